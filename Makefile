@@ -1,0 +1,121 @@
+# make setup run     install missing packages, build, evaluate a formula
+# make setup test    the C tests
+#
+# BUILD=dir keeps a second configuration apart. PCRE2=0, UTF8PROC=0 and SLEEF=0 leave a library
+# out. The goals of the tests, the benchmark and each binding are in the .mk file beside them.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all run setup clean
+
+# Which libraries exist is decided while this file is read, so `setup` must finish before the
+# other goals are even considered.
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+LATER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
+.PHONY: $(LATER_GOALS)
+setup:
+	@.ci/install-packages build-essential pkg-config re2c lemon libcmocka-dev libjansson-dev \
+	    libpcre2-dev libutf8proc-dev libexpat1-dev libedit-dev libpng-dev libsleef-dev
+	$(if $(LATER_GOALS),@$(MAKE) --no-print-directory -j$$(getconf _NPROCESSORS_ONLN) $(LATER_GOALS))
+$(LATER_GOALS): setup
+	@:
+else
+
+VERSION := $(shell sed -n 's/^.define TX_VERSION "\(.*\)"/\1/p' include/trigex/trigex.h)
+SONAME := libtrigex.so.$(firstword $(subst ., ,$(VERSION)))
+
+installed = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo 1 || echo 0)
+package_flags = $(if $(2),$(shell $(PKG_CONFIG) --$(1) $(2)))
+ifndef PCRE2
+PCRE2 := $(call installed,libpcre2-8)
+endif
+ifndef UTF8PROC
+UTF8PROC := $(call installed,libutf8proc)
+endif
+ifndef SLEEF
+SLEEF := $(call installed,sleef)
+endif
+
+LIB_PACKAGES := $(strip $(if $(filter 1,$(PCRE2)),libpcre2-8) \
+    $(if $(filter 1,$(UTF8PROC)),libutf8proc) $(if $(filter 1,$(SLEEF)),sleef))
+CLI_PACKAGES := jansson expat libedit libpng
+LIB_LIBS = $(call package_flags,libs,$(LIB_PACKAGES)) -lm
+CLI_LIBS = $(call package_flags,libs,$(CLI_PACKAGES))
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)
+# None of these changes a result. Contraction is off so that every target rounds alike.
+MATH_FLAGS := -ffp-contract=off -fno-math-errno -fno-trapping-math
+GENERATED ?= $(BUILD)/generated
+INCLUDES := -Iinclude -Isrc -I$(GENERATED)
+FEATURES := -DTX_HAVE_PCRE2=$(PCRE2) -DTX_HAVE_UTF8PROC=$(UTF8PROC) -DTX_HAVE_SLEEF=$(SLEEF)
+BASE_CFLAGS = -std=c11 $(WARNINGS) $(MATH_FLAGS) $(INCLUDES) $(FEATURES)
+LIB_CFLAGS = -fPIC -fvisibility=hidden $(call package_flags,cflags,$(LIB_PACKAGES))
+# The command, the tests and the benchmark may use POSIX; the library may not.
+APP_CFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE \
+    $(patsubst -I%,-isystem %,$(call package_flags,cflags,$(CLI_PACKAGES)))
+
+LIB_FOLDERS := base geometry syntax state builtins compiler vm services api
+LIB_SOURCES := $(wildcard $(LIB_FOLDERS:%=src/%/*.c))
+CLI_SOURCES := $(wildcard src/act/*.c src/cli/*.c src/cli/*/*.c)
+GENERATED_SOURCES := $(patsubst grammar/%.re,$(GENERATED)/%.c,$(wildcard grammar/*.re)) \
+    $(patsubst grammar/%.y,$(GENERATED)/%.c,$(wildcard grammar/*.y))
+
+LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) \
+    $(GENERATED_SOURCES:$(GENERATED)/%.c=$(BUILD)/grammar/%.o)
+CLI_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/%.o)
+
+all: $(BUILD)/trigex $(BUILD)/libtrigex.a $(BUILD)/libtrigex.so
+
+run: $(BUILD)/trigex
+	$(BUILD)/trigex eval 'roundir(θ, -4)' θ=0.8
+
+clean:
+	rm -rf $(BUILD)
+
+$(GENERATED)/%.c: grammar/%.re
+	@mkdir -p $(@D)
+	re2c -W --no-generation-date --input-encoding utf8 -o $@ $<
+
+$(GENERATED)/%.c: grammar/%.y
+	@mkdir -p $(@D)
+	lemon -q -d$(@D) $<
+
+$(BUILD)/grammar/%.o: $(GENERATED)/%.c | $(GENERATED_SOURCES)
+	@mkdir -p $(@D)
+	$(CC) $(BASE_CFLAGS) $(LIB_CFLAGS) -Wno-conversion -Wno-unused-parameter -Wno-unused-variable \
+	    $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(LIB_SOURCES:%.c=$(BUILD)/%.o): $(BUILD)/%.o: %.c | $(GENERATED_SOURCES)
+	@mkdir -p $(@D)
+	$(CC) $(BASE_CFLAGS) $(LIB_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/%.o: %.c | $(GENERATED_SOURCES)
+	@mkdir -p $(@D)
+	$(CC) $(BASE_CFLAGS) $(APP_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/libtrigex.a: $(LIB_OBJECTS)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/libtrigex.so: $(LIB_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -o $@ $^ $(LIB_LIBS)
+	ln -sf libtrigex.so $(BUILD)/$(SONAME)
+
+# All of the command but main(), so that tests and fuzzers can link its parts.
+$(BUILD)/libcli.a: $(filter-out %/main.o,$(CLI_OBJECTS))
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/trigex: $(BUILD)/src/cli/main.o $(BUILD)/libcli.a $(BUILD)/libtrigex.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBS) $(LIB_LIBS)
+
+include $(wildcard tests/*.mk tests/*/*.mk src/*.mk src/bindings/*/*.mk examples/*.mk)
+-include $(wildcard $(BUILD)/grammar/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d \
+    $(BUILD)/tests/*/*.d $(BUILD)/examples/*.d)
+
+endif
