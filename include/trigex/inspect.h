@@ -1,0 +1,133 @@
+/* Looking into programs and runs: for editors, checkers and the question "why is it blank?".
+ *
+ * The library allocates the structs here, so later releases may add fields at their ends. What a
+ * callback is given lasts for that call. Texts are NUL-terminated; spans are bytes of the source.
+ */
+#ifndef TRIGEX_INSPECT_H
+#define TRIGEX_INSPECT_H
+
+#include "trigex.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- What a program reads ---- */
+
+typedef enum tx_read_kind {
+    TX_READ_STORE = 0,  /* a name in a tx_store; for TX_SPECIALS, the whole body */
+    TX_READ_ENTITY = 1, /* the name is what stands in the brackets, or "_me" or "_tgt" */
+    TX_READ_INPUT = 2   /* a bare name */
+} tx_read_kind;
+
+typedef struct tx_read {
+    tx_read_kind kind;
+    int store;        /* the tx_store, or a bare name's slot */
+    const char *name; /* NULL if it is itself computed, as in ${v:a${i}} */
+    size_t start, end;
+} tx_read;
+
+/* Visits each place where the source reads something, inner placeholders first. What the text of
+ * a variable reads in turn is not known. Fails only for want of memory. */
+typedef void tx_read_fn(void *user, const tx_read *read);
+TX_API tx_status tx_program_reads(const tx_program *program, tx_read_fn *visit, void *user);
+
+/* Visits the look-ups of the last run that found nothing and so gave "" or the missing entity: a
+ * variable, an index, a key, an entity. The first 16 are kept. Returns how many there were. */
+TX_API size_t tx_vm_misses(const tx_vm *vm, tx_read_fn *visit, void *user);
+
+/* What a formula's result stands for, as far as its outermost step shows. */
+typedef enum tx_meaning {
+    TX_MEANS_NUMBER = 0,
+    TX_MEANS_TRUTH = 1,     /* a comparison, logic or a test such as IsPointInRay */
+    TX_MEANS_HEADING = 2,   /* θ(), dir2rad(), v.θ */
+    TX_MEANS_DIRECTION = 3, /* a sector's number, from roundir() or roundvec() */
+    TX_MEANS_VECTOR = 4,
+    TX_MEANS_TEXT = 5
+} tx_meaning;
+TX_API tx_meaning tx_program_meaning(const tx_program *program);
+
+/* ---- Findings: tx_lint and tx_explain ---- */
+
+typedef enum tx_finding_kind {
+    TX_FINDING_ERROR = 0,     /* sure to fail */
+    TX_FINDING_WARNING = 1,   /* likely not what was meant */
+    TX_FINDING_NOTE = 2,      /* could not be checked */
+    TX_FINDING_PASTED = 3,    /* text is a formula or a placeholder after pasting */
+    TX_FINDING_BRACKETED = 4, /* text is that formula with all its brackets */
+    TX_FINDING_STEP = 5       /* text is one step or placeholder, and detail its value */
+} tx_finding_kind;
+
+/* An error's or note's code is its tx_status_name(). The codes of warnings are:
+ *   pasted-sign     ${x}^2 or ${x} %% 4, where a pasted minus applies last
+ *   precedence      a*b%c, which is a*(b%c), and its kin
+ *   degrees         x%90°, which is (x%90)°
+ *   text-equality   == on numbers, which compares their text
+ *   trigex-only     syntax or a function that Triggernometry rejects
+ *   likely-syntax   a formula that fails unless a pasted value supplies syntax
+ *   not-found       a look-up that found nothing (tx_explain only) */
+typedef struct tx_finding {
+    tx_finding_kind kind;
+    const char *code;   /* "" for the last three kinds */
+    const char *text;   /* the message */
+    const char *detail; /* a hint, or "" */
+    size_t start, end;
+} tx_finding;
+
+typedef void tx_finding_fn(void *user, const tx_finding *finding);
+
+/* Reports faults and traps without running anything. Unlike tx_compile(), it goes on after a
+ * faulty placeholder. `visit`, if not NULL, is told what the source reads, as by
+ * tx_program_reads(). Fails only for want of memory. */
+TX_API tx_status tx_lint(const tx_engine *engine, tx_mode mode, const char *source, size_t length,
+                         tx_finding_fn *report, tx_read_fn *visit, void *user);
+
+/* Does what tx_run() does, slowly, and reports each step, and each trap that changed a value.
+ * `report` is a callback like those of host.h. */
+TX_API tx_status tx_explain(tx_vm *vm, const tx_program *program, tx_finding_fn *report, void *user,
+                            tx_result *result, tx_error *error);
+
+/* ---- Bytecode ---- */
+
+/* Lists the instructions, a line at a time. The format is for people, and may change. */
+typedef void tx_line_fn(void *user, const char *line);
+TX_API void tx_disassemble(const tx_program *program, tx_line_fn *write, void *user);
+
+/* The bytes that the program has from the allocator. */
+TX_API size_t tx_program_size(const tx_program *program);
+
+/* How often this VM has had to paste text and parse it, because a value did not have the shape
+ * that was expected. If it grows with every run, that program is on the slow path. */
+TX_API uint64_t tx_vm_paste_count(const tx_vm *vm);
+
+/* ---- The reference ---- */
+
+typedef enum tx_topic_kind {
+    TX_TOPIC_FUNCTION = 0,
+    TX_TOPIC_CONSTANT = 1,
+    TX_TOPIC_PREFIX = 2,
+    TX_TOPIC_STRING_FUNCTION = 3,
+    TX_TOPIC_LIST_METHOD = 4,
+    TX_TOPIC_DICT_METHOD = 5,
+    TX_TOPIC_TABLE_METHOD = 6,
+    TX_TOPIC_ENTITY_MEMBER = 7,
+    TX_TOPIC_SPECIAL_NAME = 8
+} tx_topic_kind;
+
+/* A row of the tables that define the language. No text is NULL. */
+typedef struct tx_topic {
+    const char *names;   /* the usual name, then its aliases, with a space between: "θ angle" */
+    const char *params;  /* "x1, y1, x2, y2", or "" */
+    const char *help;    /* a sentence or two */
+    const char *example; /* a formula for functions and constants, otherwise a template */
+    const char *result;  /* what it prints, given the state that docs/reference.md shows */
+} tx_topic;
+
+/* The topics of a kind, from index 0; NULL past the last. They last for the process. */
+TX_API const tx_topic *tx_topic_at(tx_topic_kind kind, size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

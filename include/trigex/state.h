@@ -1,0 +1,148 @@
+/* The state: what placeholders read. A program that was compiled once sees every later change.
+ *
+ * Several VMs, on any threads, may read one state while no one changes it. A change from inside a
+ * callback of a VM that is reading the state is refused with TX_ERROR_BUSY. A change that fails
+ * leaves the state as it was. Names are NUL-terminated; invalid UTF-8 is TX_ERROR_ENCODING. */
+#ifndef TRIGEX_STATE_H
+#define TRIGEX_STATE_H
+
+#include "trigex.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The state takes the engine's allocator and services. It may serve the VMs of other engines, and
+ * may outlive this one. Returns NULL when out of memory. */
+TX_API tx_state *tx_state_new(const tx_engine *engine);
+TX_API void tx_state_free(tx_state *state);
+
+/* Forgets all values and entities. Capture slots stay valid. */
+TX_API tx_status tx_state_clear(tx_state *state);
+
+/* ---- Named values ---- */
+
+/* Each store has names of its own. */
+typedef enum tx_store {
+    TX_CAPTURES = 0, /* ${x}; a numbered group is named "1" */
+    TX_ENV = 1,      /* ${env:x}; names ignore case */
+    TX_SPECIALS = 2, /* a host's standing answers, by whole body: "_since", "_const[Port]" */
+    TX_SCALARS = 3,  /* ${v:x} */
+    TX_LISTS = 4,    /* ${l:x[1]} */
+    TX_DICTS = 5,    /* ${d:x[key]}; keys ignore case */
+    TX_TABLES = 6,   /* ${t:x[column][row]} */
+    TX_PERSISTENT_SCALARS = 7, /* ${pv:x} */
+    TX_PERSISTENT_LISTS = 8,
+    TX_PERSISTENT_DICTS = 9,
+    TX_PERSISTENT_TABLES = 10
+} tx_store;
+
+/* Sets a capture, an env value, a special or a scalar. */
+TX_API tx_status tx_set(tx_state *state, tx_store store, const char *name, const char *text,
+                        size_t length, tx_error *error);
+
+/* For captures that are set on every log line: look the name up once, then set it by slot. A slot
+ * lasts as long as the state, and does not by itself make the capture exist. -1 on failure. */
+TX_API int tx_capture_slot(tx_state *state, const char *name, tx_error *error);
+TX_API tx_status tx_set_capture(tx_state *state, int slot, const char *text, size_t length,
+                                tx_error *error);
+
+/* Makes an empty list, dict or table, in place of any that has the name. */
+TX_API tx_status tx_set_empty(tx_state *state, tx_store store, const char *name, tx_error *error);
+
+/* These three make the list, dict or table if it is missing. Columns and rows count from 1; a
+ * table grows to hold the cell, and its other new cells are empty. */
+TX_API tx_status tx_list_push(tx_state *state, tx_store store, const char *name, const char *text,
+                              size_t length, tx_error *error);
+TX_API tx_status tx_dict_set(tx_state *state, tx_store store, const char *name, const char *key,
+                             const char *text, size_t length, tx_error *error);
+TX_API tx_status tx_table_set(tx_state *state, tx_store store, const char *name, size_t column,
+                              size_t row, const char *text, size_t length, tx_error *error);
+
+/* Removes one name, which need not exist, or all the names of a store. */
+TX_API tx_status tx_unset(tx_state *state, tx_store store, const char *name);
+TX_API tx_status tx_unset_all(tx_state *state, tx_store store);
+
+/* One piece of text in a store. The texts are NUL-terminated and last for the call. */
+typedef struct tx_item {
+    const char *name;
+    const char *key;    /* in a dict; otherwise NULL */
+    size_t column, row; /* from 1, in a table; a list counts in row; otherwise 0 */
+    const char *text;   /* NULL stands for a list, dict or table that is empty */
+    size_t length;
+} tx_item;
+
+/* Visits a store: names in the order in which they were first set, a table row by row. */
+typedef void tx_item_fn(void *user, const tx_item *item);
+TX_API void tx_state_visit(const tx_state *state, tx_store store, tx_item_fn *visit, void *user);
+
+/* ---- Entities ---- */
+
+/* It belongs to its state, and lasts until it is removed. */
+typedef struct tx_entity tx_entity;
+
+/* The entity with this ID, added at the end of the list if there is none; ID 0 always adds one.
+ * A new entity's properties are those of the missing entity. Returns NULL on failure. */
+TX_API tx_entity *tx_entity_add(tx_state *state, uint32_t id, tx_error *error);
+
+/* NULL if there is none. It does not scan. */
+TX_API tx_entity *tx_entity_find(const tx_state *state, uint32_t id);
+TX_API tx_status tx_entity_remove(tx_state *state, uint32_t id);
+TX_API tx_status tx_entity_remove_all(tx_state *state);
+
+/* The entities in order: pass NULL for the first. NULL after the last. */
+TX_API tx_entity *tx_entity_next(const tx_state *state, const tx_entity *entity);
+
+/* Who ${_me} is. 0 is no one. */
+TX_API tx_status tx_set_player(tx_state *state, uint32_t id);
+TX_API uint32_t tx_player(const tx_state *state);
+
+/* The order that ${_party[1]} counts in: at most TX_PARTY_SIZE IDs. With a count of 0, as at
+ * first, it is the list order of the entities that have InParty. */
+#define TX_PARTY_SIZE 8
+TX_API tx_status tx_set_party_order(tx_state *state, const uint32_t *ids, size_t count);
+TX_API size_t tx_party_order(const tx_state *state, uint32_t ids[TX_PARTY_SIZE]);
+
+/* A stored property is known by a number from 0, which lasts for the process. tx_property() takes
+ * a name or an alias in any case ("X", "PosX", "heading") and gives -1 for any other.
+ * tx_property_name() gives the first name, and NULL past the last property. */
+TX_API int tx_property(const char *name);
+TX_API const char *tx_property_name(int property);
+
+typedef enum tx_property_type {
+    TX_PROPERTY_TEXT = 0,    /* Name */
+    TX_PROPERTY_ID = 1,      /* TargetID: 32 bits, written in hex */
+    TX_PROPERTY_REAL = 2,    /* X: kept as a 32-bit float, as in the game */
+    TX_PROPERTY_INTEGER = 3, /* CurrentHP */
+    TX_PROPERTY_FLAG = 4     /* InParty: 1 or 0 */
+} tx_property_type;
+TX_API tx_property_type tx_property_type_of(int property);
+
+/* Any property can be set as text (an ID in hex), and all but text ones as a number. A value that
+ * does not fit is TX_ERROR_VALUE. The ID of an entity in a state cannot be changed. */
+TX_API tx_status tx_entity_set_number(tx_entity *entity, int property, double number,
+                                      tx_error *error);
+TX_API tx_status tx_entity_set_text(tx_entity *entity, int property, const char *text,
+                                    size_t length, tx_error *error);
+
+/* What is stored, unrounded. The first gives 0 for a text property, the second "" for any other. */
+TX_API double tx_entity_number(const tx_entity *entity, int property);
+TX_API const char *tx_entity_text(const tx_entity *entity, int property);
+
+/* A status effect. The list keeps its order and may hold an ID more than once. */
+typedef struct tx_effect {
+    uint16_t id;
+    uint16_t stack;
+    float timer; /* seconds left */
+} tx_effect;
+
+/* Replaces the entity's statuses. The getter's array lasts until they are next set. */
+TX_API tx_status tx_entity_set_effects(tx_entity *entity, const tx_effect *effects, size_t count,
+                                       tx_error *error);
+TX_API const tx_effect *tx_entity_effects(const tx_entity *entity, size_t *count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,60 @@
+/* Memory that is handed out in order and given back all at once. */
+#ifndef TX_BASE_ARENA_H
+#define TX_BASE_ARENA_H
+
+#include "base/memory.h"
+
+typedef struct tx_arena_block tx_arena_block;
+
+typedef struct tx_arena {
+    char *next, *end;
+    tx_arena_block *blocks; /* newest first */
+    tx_allocator allocator;
+    char *buffer; /* the owner's own memory, used before any block */
+    size_t buffer_size;
+} tx_arena;
+
+/* buffer may be NULL, and must otherwise be aligned for a double. */
+void tx_arena_init(tx_arena *arena, const tx_allocator *allocator, void *buffer, size_t size);
+void tx_arena_free(tx_arena *arena);
+
+/* Takes everything back, but keeps a moderate amount, so that the same work does not allocate the
+ * next time. */
+void tx_arena_reset(tx_arena *arena);
+
+/* The bytes held from the allocator. */
+size_t tx_arena_size(const tx_arena *arena);
+
+void *tx_arena_alloc_block(tx_arena *arena, size_t size);
+
+static inline size_t tx_arena_align(size_t size)
+{
+    return (size + 7) & ~(size_t)7;
+}
+
+/* Returns uninitialised memory, or NULL on failure. */
+static inline void *tx_arena_alloc(tx_arena *arena, size_t size)
+{
+    if (size >= (size_t)(arena->end - arena->next))
+        return tx_arena_alloc_block(arena, size);
+    void *memory = arena->next;
+    arena->next += tx_arena_align(size);
+    return memory;
+}
+
+static inline void *tx_arena_array(tx_arena *arena, size_t count, size_t item_size)
+{
+    return count > SIZE_MAX / 4 / item_size ? NULL : tx_arena_alloc(arena, count * item_size);
+}
+
+void *tx_arena_zeroed(tx_arena *arena, size_t count, size_t item_size);
+void *tx_arena_copy(tx_arena *arena, const void *from, size_t size);
+
+/* Grows or shrinks an allocation: in place if it is the latest, otherwise by copying. */
+void *tx_arena_resize(tx_arena *arena, void *memory, size_t old_size, size_t new_size);
+
+/* As tx_grow(), in an arena. */
+void *tx_arena_grow(tx_arena *arena, void *items, size_t *capacity, size_t needed,
+                    size_t item_size);
+
+#endif

@@ -1,0 +1,49 @@
+/* Text that grows in an arena, up to a limit.
+ *
+ * A failure sticks: later additions do nothing, so a caller checks once, at the end. A loop that
+ * could run long should also stop on it. */
+#ifndef TX_BASE_BUILDER_H
+#define TX_BASE_BUILDER_H
+
+#include "base/arena.h"
+#include "base/str.h"
+
+typedef struct tx_builder {
+    tx_arena *arena;
+    char *data;
+    size_t length, capacity, limit;
+    tx_status status; /* TX_OK, TX_ERROR_MEMORY or TX_ERROR_LIMIT */
+} tx_builder;
+
+static inline tx_builder tx_builder_in(tx_arena *arena, size_t limit)
+{
+    return (tx_builder){.arena = arena, .limit = limit};
+}
+
+/* Makes room for `extra` more bytes and a NUL. */
+bool tx_builder_reserve(tx_builder *builder, size_t extra);
+
+static inline void tx_add(tx_builder *builder, tx_str text)
+{
+    if (text.length < builder->capacity - builder->length ||
+        tx_builder_reserve(builder, text.length)) {
+        memcpy(builder->data + builder->length, text.data, text.length);
+        builder->length += text.length;
+    }
+}
+
+static inline void tx_add_char(tx_builder *builder, char c)
+{
+    tx_add(builder, (tx_str){&c, 1});
+}
+
+void tx_add_code_point(tx_builder *builder, uint32_t code_point);
+void tx_add_integer(tx_builder *builder, int64_t integer);
+
+/* Adds text with each CR LF, CR and LF as TX_LINE_BREAK. */
+void tx_add_marking_line_breaks(tx_builder *builder, tx_str text);
+
+/* Ends the text with a NUL and gives spare room back. After a failure the text is empty. */
+tx_str tx_builder_finish(tx_builder *builder);
+
+#endif

@@ -1,0 +1,42 @@
+/* The host's allocator, and arrays that grow through it. */
+#ifndef TX_BASE_MEMORY_H
+#define TX_BASE_MEMORY_H
+
+#include "trigex/trigex.h"
+
+#define TX_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+#ifdef __GNUC__
+#define TX_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define TX_COLD __attribute__((cold, noinline))
+#define TX_NOINLINE __attribute__((noinline))
+#define TX_INLINE inline __attribute__((always_inline))
+#else
+#define TX_LIKELY(condition) (condition)
+#define TX_COLD
+#define TX_NOINLINE
+#define TX_INLINE inline
+#endif
+
+typedef struct tx_allocator {
+    tx_allocate_fn *allocate;
+    void *user;
+} tx_allocator;
+
+tx_allocator tx_libc_allocator(void);
+
+/* size must not be 0. Each returns NULL on failure. */
+void *tx_alloc(const tx_allocator *allocator, size_t size);
+void *tx_alloc_zeroed(const tx_allocator *allocator, size_t size);
+void tx_free(const tx_allocator *allocator, void *block, size_t size);
+
+/* Makes room for `needed` items and returns the array, which may have moved. On failure returns
+ * NULL, and the array and *capacity are as they were. */
+void *tx_grow(const tx_allocator *allocator, void *items, size_t *capacity, size_t needed,
+              size_t item_size);
+
+/* Copies a struct that a host filled and that starts with its size. Fields that the host's release
+ * lacked become zero, as does everything if `from` is NULL. */
+void tx_copy_sized(void *to, size_t size, const void *from);
+
+#endif

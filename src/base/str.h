@@ -1,0 +1,99 @@
+/* A view of bytes that someone else owns. It need not end in a NUL. */
+#ifndef TX_BASE_STR_H
+#define TX_BASE_STR_H
+
+#include <string.h>
+
+#include "trigex/trigex.h"
+
+typedef struct tx_str {
+    const char *data; /* never NULL */
+    size_t length;
+} tx_str;
+
+#define TX_STR(literal) ((tx_str){"" literal, sizeof(literal) - 1})
+#define TX_NOWHERE ((size_t)-1)
+
+/* Triggernometry's stand-in for a line break, which is what templates see until the very end. */
+#define TX_LINE_BREAK "⏎"
+
+static inline tx_str tx_str_of(const char *string)
+{
+    return (tx_str){string, strlen(string)};
+}
+
+/* Text as the public API takes it: NULL is empty, and the length may be TX_STRLEN. */
+static inline tx_str tx_str_given(const char *text, size_t length)
+{
+    return !text ? TX_STR("") : length == TX_STRLEN ? tx_str_of(text) : (tx_str){text, length};
+}
+
+static inline tx_str tx_str_slice(tx_str text, size_t start, size_t end)
+{
+    return (tx_str){text.data + start, end - start};
+}
+
+static inline tx_str tx_str_from(tx_str text, size_t start)
+{
+    return tx_str_slice(text, start, text.length);
+}
+
+/* Most names and values are a few bytes long, for which a call to memcmp is the larger cost. */
+static inline bool tx_str_equal(tx_str a, tx_str b)
+{
+    if (a.length != b.length)
+        return false;
+    if (a.length > 4)
+        return memcmp(a.data, b.data, a.length) == 0;
+    for (size_t i = 0; i < a.length; i++)
+        if (a.data[i] != b.data[i])
+            return false;
+    return true;
+}
+
+static inline bool tx_str_starts(tx_str text, tx_str prefix)
+{
+    return text.length >= prefix.length && memcmp(text.data, prefix.data, prefix.length) == 0;
+}
+
+static inline bool tx_str_ends(tx_str text, tx_str suffix)
+{
+    return text.length >= suffix.length &&
+           tx_str_starts(tx_str_from(text, text.length - suffix.length), suffix);
+}
+
+static inline bool tx_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline char tx_ascii_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+/* Equality that ignores ASCII case, as the names of functions, prefixes and members do. */
+bool tx_str_equal_nocase(tx_str a, tx_str b);
+
+/* Offsets of the first or last occurrence, or TX_NOWHERE. */
+size_t tx_str_find_char(tx_str text, char c);
+size_t tx_str_find_last_char(tx_str text, char c);
+size_t tx_str_find(tx_str text, tx_str needle);
+
+static inline bool tx_str_has(tx_str text, char c)
+{
+    return tx_str_find_char(text, c) != TX_NOWHERE;
+}
+
+/* Trimming drops blanks: Unicode white space and TX_LINE_BREAK. */
+tx_str tx_trim_start(tx_str text);
+tx_str tx_trim_end(tx_str text);
+tx_str tx_trim(tx_str text);
+
+/* Takes the next name off a list such as "θ angle". False when none is left. */
+bool tx_next_name(tx_str *names, tx_str *name);
+tx_str tx_first_name(const char *names);
+
+uint32_t tx_hash(tx_str text);
+
+#endif

@@ -1,0 +1,74 @@
+#include "base/suggest.h"
+
+#include "base/utf8.h"
+
+enum { LONGEST_NAME = 40 };
+
+typedef struct letters {
+    uint32_t at[LONGEST_NAME];
+    size_t count;
+} letters;
+
+static bool spell(tx_str name, letters *word)
+{
+    size_t at = 0;
+    for (word->count = 0; at < name.length && word->count < LONGEST_NAME;) {
+        uint32_t letter = tx_utf8_next(name, &at);
+        word->at[word->count++] = letter < 0x80 ? (uint32_t)tx_ascii_lower((char)letter) : letter;
+    }
+    return at == name.length;
+}
+
+static unsigned least(unsigned a, unsigned b)
+{
+    return a < b ? a : b;
+}
+
+/* Letters added, dropped, changed or swapped with a neighbour. */
+static size_t edit_distance(const letters *a, const letters *b)
+{
+    unsigned char cost[LONGEST_NAME + 1][LONGEST_NAME + 1];
+    for (size_t i = 0; i <= a->count; i++) {
+        for (size_t j = 0; j <= b->count; j++) {
+            unsigned best = (unsigned)(i + j);
+            if (i > 0 && j > 0) {
+                best = least(cost[i - 1][j], cost[i][j - 1]) + 1;
+                best = least(best, cost[i - 1][j - 1] + (unsigned)(a->at[i - 1] != b->at[j - 1]));
+            }
+            if (i > 1 && j > 1 && a->at[i - 1] == b->at[j - 2] && a->at[i - 2] == b->at[j - 1])
+                best = least(best, cost[i - 2][j - 2] + 1U);
+            cost[i][j] = (unsigned char)best;
+        }
+    }
+    return cost[a->count][b->count];
+}
+
+tx_suggestion tx_suggestion_for(tx_str typed)
+{
+    /* One slip is allowed for every three letters; below that, only another letter case. */
+    return (tx_suggestion){typed, TX_STR(""), tx_utf16_length(typed) / 3 + 1};
+}
+
+void tx_consider(tx_suggestion *suggestion, tx_str candidate)
+{
+    letters typed, known;
+    if (!spell(suggestion->typed, &typed) || !spell(candidate, &known))
+        return;
+    size_t distance = edit_distance(&typed, &known);
+    if (distance < suggestion->distance) {
+        suggestion->distance = distance;
+        suggestion->best = candidate;
+    }
+}
+
+void tx_consider_names(tx_suggestion *suggestion, const char *names)
+{
+    for (tx_str rest = tx_str_of(names), name; tx_next_name(&rest, &name);)
+        tx_consider(suggestion, name);
+}
+
+bool tx_suggest(tx_error *error, const tx_suggestion *suggestion)
+{
+    return suggestion->best.length > 0 &&
+           tx_hint(error, "did you mean '%.*s'?", TX_QUOTE(suggestion->best));
+}

@@ -1,0 +1,40 @@
+/* UTF-8 in the library.
+ *
+ * Text from outside is checked once, on the way in. Inside, a slice may cut a surrogate pair, so
+ * text may also hold a lone surrogate, encoded in three bytes like any other code point. What
+ * leaves the library is mended first. */
+#ifndef TX_BASE_UTF8_H
+#define TX_BASE_UTF8_H
+
+#include "base/str.h"
+
+enum { TX_UTF8_MAX = 4, TX_REPLACEMENT_CHARACTER = 0xFFFD };
+
+/* The offset of the first byte that is not valid UTF-8, or TX_NOWHERE. */
+size_t tx_utf8_fault(tx_str text);
+
+/* Decodes the code point at *at, which must be within the text, and moves past it. A byte that
+ * starts no character is taken alone, as TX_REPLACEMENT_CHARACTER. */
+uint32_t tx_utf8_next(tx_str text, size_t *at);
+
+/* Returns the number of bytes written. */
+size_t tx_utf8_encode(uint32_t code_point, char bytes[TX_UTF8_MAX]);
+
+/* The start of the character that holds the byte at `at`; the length stays as it is. */
+size_t tx_utf8_floor(tx_str text, size_t at);
+
+size_t tx_utf16_length(tx_str text);
+
+/* Joins the halves of surrogate pairs that have come together, and replaces lone ones. In place;
+ * returns the new length, which is never greater. */
+size_t tx_utf8_mend(char *text, size_t length);
+
+/* Unicode white space, or TX_LINE_BREAK. */
+bool tx_is_blank(uint32_t code_point);
+
+static inline bool tx_is_surrogate(uint32_t code_point)
+{
+    return code_point >= 0xD800 && code_point <= 0xDFFF;
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* The services that this build brings. */
+#ifndef TX_SERVICES_SERVICES_H
+#define TX_SERVICES_SERVICES_H
+
+#include "base/memory.h"
+
+/* About 100 ms of PCRE2's backtracking. */
+enum { TX_DEFAULT_REGEX_STEPS = 10000000 };
+
+/* Copies a host's table, which may be NULL, and fills in what it left out. */
+tx_services tx_complete_services(const tx_services *given, const tx_allocator *allocator);
+
+#endif
