@@ -15,9 +15,19 @@ double tx_heading_to_angle(double heading)
     return tx_heading_from_angle(heading);
 }
 
+static double turn_from_north(double heading)
+{
+    return tx_modulo(heading + TX_PI, 2 * TX_PI);
+}
+
 bool tx_heading_is_between(double heading, double from, double to)
 {
-    return tx_modulo(heading - from, 2 * TX_PI) <= tx_modulo(to - from, 2 * TX_PI);
+    double at = turn_from_north(heading);
+    double start = turn_from_north(from);
+    double end = turn_from_north(to);
+    if (start > end) /* the arc passes north */
+        return at >= start || at <= end;
+    return at >= start && at <= end;
 }
 
 bool tx_heading_round(double heading, double n, int digits, double *sector)
