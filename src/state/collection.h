@@ -6,12 +6,37 @@
 
 typedef enum tx_collection_kind { TX_LIST, TX_DICT, TX_TABLE } tx_collection_kind;
 
+/* Finds a dict's keys whatever their case. It is open-addressed and at most half full. */
+typedef struct tx_key_index {
+    uint32_t *slots;             /* a position plus 1, or 0 */
+    size_t size;                 /* a power of two, or 0 in an empty dict */
+    const tx_services *services; /* whose idea of letter case it follows */
+} tx_key_index;
+
 /* All zero is an empty one of any kind. Its values always have text. */
 typedef struct tx_collection {
     tx_value *items; /* a table's cells go row by row */
     size_t count;
     size_t width;   /* of a table */
     tx_value *keys; /* of a dict: keys[i] belongs to items[i] */
+    size_t height;  /* of a table */
+    size_t stride;  /* of a table: from one row's start to the next, which leaves room to widen */
+    tx_key_index index;
 } tx_collection;
+
+/* Both count from 0. */
+static inline tx_value *tx_cell(const tx_collection *table, size_t column, size_t row)
+{
+    return &table->items[row * table->stride + column];
+}
+
+/* The key's position, or TX_NOWHERE. */
+size_t tx_find_key(const tx_collection *dict, tx_str key);
+
+/* The size of an index for that many keys. */
+size_t tx_key_index_size(size_t count);
+
+/* Enters keys[position], which must be new, in an index that has room for it. */
+void tx_index_key(tx_collection *dict, size_t position);
 
 #endif

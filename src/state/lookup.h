@@ -1,8 +1,8 @@
-/* What the VM asks of a state. None of it changes the state or allocates. */
+/* What the rest of the library asks of a state. The look-ups neither change it nor allocate. */
 #ifndef TX_STATE_LOOKUP_H
 #define TX_STATE_LOOKUP_H
 
-#include "base/memory.h"
+#include "base/error.h"
 #include "state/collection.h"
 
 /* The hash that a store files a name under, so that a program can work it out once. It does not
@@ -21,6 +21,16 @@ bool tx_state_has_odd_captures(const tx_state *state);
  */
 void tx_state_lock(tx_state *state);
 void tx_state_unlock(tx_state *state);
+
+typedef struct tx_capture_name {
+    tx_str text;
+    uint32_t hash;
+    size_t group; /* the number of the regex group that it stands for */
+} tx_capture_name;
+
+/* Makes the groups of a match in valid UTF-8 the only captures, or fails and changes nothing. */
+bool tx_replace_captures(tx_state *state, const tx_capture_name *names, size_t count,
+                         tx_str subject, const tx_group *groups, tx_error *error);
 
 /* services has every default filled in. Both are copied. */
 tx_state *tx_state_make(const tx_allocator *allocator, const tx_services *services);

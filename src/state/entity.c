@@ -1,0 +1,256 @@
+/* The properties of one entity. */
+#include "state/entity.h"
+
+#include <float.h>
+
+#include "state/state.h"
+
+enum { MOST_EFFECTS = 1 << 16 };
+
+#define AS_ROW(key, name, aliases, form, result, help) {name, name aliases, TX_FORM_##form},
+static const struct {
+    const char *name, *names;
+    tx_property_form form;
+} properties[] = {TX_PROPERTIES(AS_ROW)};
+
+static const struct {
+    tx_property_type type;
+    double least, most;
+    const char *expected;
+} forms[] = {
+    [TX_FORM_TEXT] = {TX_PROPERTY_TEXT, 1, 0, "text"},
+    [TX_FORM_SOURCE] = {TX_PROPERTY_TEXT, 1, 0, "None, XivPlugin or OverlayPlugin"},
+    [TX_FORM_ID] = {TX_PROPERTY_ID, 0, UINT32_MAX, "an ID of up to 8 hex digits"},
+    [TX_FORM_REAL] = {TX_PROPERTY_REAL, -FLT_MAX, FLT_MAX, "a number that fits a 32-bit float"},
+    [TX_FORM_COORDINATE] = {TX_PROPERTY_REAL, -FLT_MAX, FLT_MAX,
+                            "a number that fits a 32-bit float"},
+    [TX_FORM_INTEGER] = {TX_PROPERTY_INTEGER, INT32_MIN, UINT32_MAX, "an integer of 32 bits"},
+    [TX_FORM_ADDRESS] = {TX_PROPERTY_INTEGER, -0x1p63, 0x1p63 - 1024, "an integer of 64 bits"},
+    [TX_FORM_FLAG] = {TX_PROPERTY_FLAG, 0, 1, "1 or 0"},
+};
+
+static const char *const plugin_sources[] = {"None", "XivPlugin", "OverlayPlugin"};
+
+const tx_entity tx_missing_entity = {
+    .numbers = {[TX_P_JOB_ID] = -1, [TX_P_MARKER_ID] = -1},
+    .name = TX_NO_STORED_TEXT,
+    .world_name = TX_NO_STORED_TEXT,
+};
+
+static bool is_property(int property)
+{
+    return property >= 0 && property < TX_P_COUNT;
+}
+
+int tx_property(const char *name)
+{
+    tx_str wanted = tx_str_given(name, TX_STRLEN), alias;
+    for (int property = 0; property < TX_P_COUNT; property++)
+        for (tx_str names = tx_str_of(properties[property].names); tx_next_name(&names, &alias);)
+            if (tx_str_equal_nocase(alias, wanted))
+                return property;
+    return -1;
+}
+
+const char *tx_property_name(int property)
+{
+    return is_property(property) ? properties[property].name : NULL;
+}
+
+tx_property_form tx_property_form_of(tx_property_key property)
+{
+    return properties[property].form;
+}
+
+tx_property_type tx_property_type_of(int property)
+{
+    return is_property(property) ? forms[properties[property].form].type : TX_PROPERTY_TEXT;
+}
+
+/* ---- Reading ---- */
+
+double tx_entity_number(const tx_entity *entity, int property)
+{
+    bool is_number = entity && tx_property_type_of(property) != TX_PROPERTY_TEXT;
+    return is_number ? entity->numbers[property] : 0;
+}
+
+const char *tx_entity_text(const tx_entity *entity, int property)
+{
+    switch (entity ? property : -1) {
+    case TX_P_NAME:
+        return entity->name.data;
+    case TX_P_WORLD_NAME:
+        return entity->world_name.data;
+    case TX_P_PLUGIN_SOURCE:
+        return plugin_sources[(size_t)entity->numbers[TX_P_PLUGIN_SOURCE]];
+    default:
+        return "";
+    }
+}
+
+const tx_effect *tx_entity_effects(const tx_entity *entity, size_t *count)
+{
+    if (count)
+        *count = entity ? entity->effect_count : 0;
+    return entity ? entity->effects : NULL;
+}
+
+/* ---- Changing ---- */
+
+static tx_status check_change(const tx_entity *entity, int property, tx_error *error)
+{
+    if (entity && is_property(property))
+        return entity->state ? tx_check_changeable(entity->state, error) : TX_OK;
+    tx_set_error(error, TX_ERROR_USAGE, "there is no such %s", entity ? "property" : "entity");
+    return TX_ERROR_USAGE;
+}
+
+static tx_status refuse_value(int property, tx_str value, tx_error *error)
+{
+    tx_set_error(error, TX_ERROR_VALUE, "%s must be %s, not '%.*s'", properties[property].name,
+                 forms[properties[property].form].expected, TX_QUOTE(value));
+    return TX_ERROR_VALUE;
+}
+
+static bool fits(int property, double number)
+{
+    tx_property_form form = properties[property].form;
+    return number >= forms[form].least && number <= forms[form].most &&
+           (forms[form].type == TX_PROPERTY_REAL || number == (double)(int64_t)number);
+}
+
+static tx_status store_number(tx_entity *entity, int property, double number, tx_error *error)
+{
+    if (property == TX_P_ID && entity->state && number != entity->numbers[TX_P_ID]) {
+        tx_set_error(error, TX_ERROR_USAGE, "the ID of an entity in a state cannot be changed");
+        return TX_ERROR_USAGE;
+    }
+    bool is_real = tx_property_type_of(property) == TX_PROPERTY_REAL;
+    entity->numbers[property] = is_real ? (double)(float)number : number + 0.0;
+    if (property == TX_P_ADDRESS)
+        entity->address = (int64_t)number;
+    return TX_OK;
+}
+
+tx_status tx_entity_set_number(tx_entity *entity, int property, double number, tx_error *error)
+{
+    tx_status status = check_change(entity, property, error);
+    if (status != TX_OK)
+        return status;
+    if (fits(property, number))
+        return store_number(entity, property, number, error);
+    char text[TX_NUMBER_SIZE];
+    return refuse_value(property, (tx_str){text, tx_format_number(number, text)}, error);
+}
+
+static tx_status store_name(tx_entity *entity, tx_value *name, tx_value value, tx_error *error)
+{
+    value.traits |= TX_IS_GAME_TEXT;
+    if (tx_store_text(&entity->allocator, name, &value, error))
+        return TX_OK;
+    entity->ran_out_of_memory = true;
+    return TX_ERROR_MEMORY;
+}
+
+/* The number that a property keeps for this text. */
+static bool read_number(int property, tx_str text, double *number)
+{
+    uint64_t bits;
+    switch (properties[property].form) {
+    case TX_FORM_SOURCE:
+        for (size_t i = 0; i < TX_COUNT(plugin_sources); i++) {
+            *number = (double)i;
+            if (tx_str_equal_nocase(text, tx_str_of(plugin_sources[i])))
+                return true;
+        }
+        return false;
+    case TX_FORM_ID:
+        if (!tx_read_bits(tx_trim(text), 4, &bits))
+            return false;
+        *number = (double)bits;
+        return fits(property, *number);
+    case TX_FORM_FLAG:
+        *number = tx_str_equal_nocase(text, TX_STR("true"));
+        if (*number == 1 || tx_str_equal_nocase(text, TX_STR("false")))
+            return true;
+        break;
+    default:
+        break;
+    }
+    return tx_read_float_text(text, number) && fits(property, *number);
+}
+
+tx_status tx_entity_set_text(tx_entity *entity, int property, const char *text, size_t length,
+                             tx_error *error)
+{
+    tx_status status = check_change(entity, property, error);
+    if (status != TX_OK)
+        return status;
+    tx_value value;
+    if (!tx_accept_text(text, length, &value, error))
+        return tx_why_refused(text, length);
+    if (properties[property].form == TX_FORM_TEXT)
+        return store_name(entity, property == TX_P_NAME ? &entity->name : &entity->world_name,
+                          value, error);
+
+    int64_t address;
+    if (property == TX_P_ADDRESS && tx_read_strict_int64(tx_value_text(&value), &address)) {
+        entity->address = address;
+        entity->numbers[property] = (double)address;
+        return TX_OK;
+    }
+    double number;
+    return read_number(property, tx_value_text(&value), &number)
+               ? store_number(entity, property, number, error)
+               : refuse_value(property, tx_value_text(&value), error);
+}
+
+tx_status tx_entity_set_effects(tx_entity *entity, const tx_effect *effects, size_t count,
+                                tx_error *error)
+{
+    tx_status status = check_change(entity, TX_P_ID, error);
+    if (status != TX_OK)
+        return status;
+    if (count > MOST_EFFECTS || (count > 0 && !effects)) {
+        tx_set_error(error, TX_ERROR_USAGE, "the statuses must be an array of at most %d",
+                     MOST_EFFECTS);
+        return TX_ERROR_USAGE;
+    }
+    if (count > 0) {
+        tx_effect *room = tx_grow(&entity->allocator, entity->effects, &entity->effect_capacity,
+                                  count, sizeof *room);
+        if (!room) {
+            entity->ran_out_of_memory = true;
+            tx_fail_memory(error);
+            return TX_ERROR_MEMORY;
+        }
+        entity->effects = memmove(room, effects, count * sizeof *room);
+    }
+    entity->effect_count = count;
+    return TX_OK;
+}
+
+/* ---- Entities that a host fills ---- */
+
+static void *allocate_in_arena(void *arena, void *block, size_t old_size, size_t new_size)
+{
+    return new_size == 0 ? NULL : tx_arena_resize(arena, block, old_size, new_size);
+}
+
+tx_entity *tx_blank_entity(tx_arena *arena)
+{
+    tx_entity *entity = tx_arena_copy(arena, &tx_missing_entity, sizeof *entity);
+    if (entity)
+        entity->allocator = (tx_allocator){allocate_in_arena, arena};
+    return entity;
+}
+
+void tx_wipe_entity(tx_entity *entity)
+{
+    memcpy(entity->numbers, tx_missing_entity.numbers, sizeof entity->numbers);
+    entity->address = 0;
+    entity->effect_count = 0;
+    tx_overwrite_text(&entity->name, &TX_EMPTY_VALUE);
+    tx_overwrite_text(&entity->world_name, &TX_EMPTY_VALUE);
+}

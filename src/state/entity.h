@@ -1,0 +1,38 @@
+/* An entity: a player, an NPC or an object. It lies in a state, or a host filled it for one run. */
+#ifndef TX_STATE_ENTITY_H
+#define TX_STATE_ENTITY_H
+
+#include "base/arena.h"
+#include "base/value.h"
+#include "state/properties.h"
+#include "state/registry.h"
+
+struct tx_entity {
+    tx_node node;
+    double numbers[TX_P_COUNT]; /* by property; that of PluginSource is the number of its word */
+    int64_t address;            /* in full, which a double cannot hold */
+    tx_value name, world_name;  /* stored texts */
+    tx_effect *effects;
+    size_t effect_count, effect_capacity;
+
+    tx_allocator allocator;
+    const tx_state *state;  /* NULL if a host fills it */
+    bool ran_out_of_memory; /* which fails the run even if that host does not look */
+};
+
+extern const tx_entity tx_missing_entity;
+
+static inline uint32_t tx_entity_id(const tx_entity *entity)
+{
+    return (uint32_t)entity->numbers[TX_P_ID];
+}
+
+tx_property_form tx_property_form_of(tx_property_key property);
+
+/* An entity for a host to fill, which lasts as long as the arena. NULL when out of memory. */
+tx_entity *tx_blank_entity(tx_arena *arena);
+
+/* Makes such an entity blank again, and keeps its buffers. */
+void tx_wipe_entity(tx_entity *entity);
+
+#endif
