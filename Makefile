@@ -43,7 +43,7 @@ endif
 
 LIB_PACKAGES := $(strip $(if $(filter 1,$(PCRE2)),libpcre2-8) \
     $(if $(filter 1,$(UTF8PROC)),libutf8proc) $(if $(filter 1,$(SLEEF)),sleef))
-CLI_PACKAGES := jansson expat libedit libpng
+CLI_PACKAGES := jansson expat libedit libpng libutf8proc
 LIB_LIBS = $(call package_flags,libs,$(LIB_PACKAGES)) -lm
 CLI_LIBS = $(call package_flags,libs,$(CLI_PACKAGES))
 

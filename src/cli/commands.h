@@ -1,0 +1,9 @@
+/* The commands that main.c lists. */
+#ifndef TRIGEX_CLI_COMMANDS_H
+#define TRIGEX_CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+extern const command eval_command, text_command, batch_command;
+
+#endif

@@ -1,0 +1,206 @@
+#include "cli/json_text.h"
+
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/status.h"
+#include "cli/terminal.h"
+
+json_t *json_parse(const char *text, size_t length, json_error_t *error)
+{
+    size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES;
+    json_t *value = json_loadb(text, length, flags, error);
+    if (!value && json_error_code(error) == json_error_numeric_overflow)
+        value = json_loadb(text, length, flags | JSON_DECODE_INT_AS_REAL, error);
+    return value;
+}
+
+void shortest_number(double number, char text[TX_NUMBER_SIZE])
+{
+    number += 0.0; /* no negative zero */
+    int digits = DBL_DIG;
+    for (;; digits++) {
+        snprintf(text, TX_NUMBER_SIZE, "%.*g", digits, number);
+        if (digits == DBL_DECIMAL_DIG || strtod(text, NULL) == number)
+            break;
+    }
+
+    /* %g turns to an exponent sooner than people do. */
+    const char *mark = strchr(text, 'e');
+    int exponent = mark ? (int)strtol(mark + 1, NULL, 10) : 0;
+    if (!mark || exponent < -9 || exponent > 17)
+        return;
+    const char *point = strchr(text, '.');
+    int decimals = (point ? (int)(mark - point) - 1 : 0) - exponent;
+    snprintf(text, TX_NUMBER_SIZE, "%.*f", decimals > 0 ? decimals : 0, number);
+}
+
+json_t *json_of_bytes(const char *text, size_t length)
+{
+    if (first_invalid_byte(text, length) == length)
+        return must_have(json_stringn_nocheck(text, length));
+
+    char *mended = NULL;
+    size_t mended_length = 0;
+    FILE *stream = must_have(open_memstream(&mended, &mended_length));
+    for (size_t at = 0; at < length;) {
+        size_t valid = first_invalid_byte(text + at, length - at);
+        fwrite(text + at, 1, valid, stream);
+        if (at + valid < length)
+            fputs("\uFFFD", stream);
+        at += valid + 1;
+    }
+    fclose(stream);
+    json_t *string = must_have(json_stringn_nocheck(mended, mended_length));
+    free(mended);
+    return string;
+}
+
+json_t *json_of_text(const char *text)
+{
+    return json_of_bytes(text, strlen(text));
+}
+
+json_t *json_of_result(const tx_result *result)
+{
+    if (result->type == TX_TEXT)
+        return json_of_bytes(result->text, result->length);
+    return must_have(result->type == TX_VECTOR ? json_pack("[ff]", result->x, result->y)
+                                               : json_real(result->x));
+}
+
+static json_t *json_of_span(const char *key, const char *text, size_t start, size_t end)
+{
+    return must_have(json_pack("{sosIsI}", key, json_of_text(text), "start", (json_int_t)start,
+                               "end", (json_int_t)end));
+}
+
+json_t *json_of_error(const tx_error *error)
+{
+    json_t *object = json_of_span("message", error->message, error->start, error->end);
+    json_object_set_new(object, "code", json_string(tx_status_name(error->code)));
+    if (*error->hint)
+        json_object_set_new(object, "hint", json_of_text(error->hint));
+    if (*error->pasted)
+        json_object_set_new(
+            object, "pasted",
+            json_of_span("text", error->pasted, error->pasted_start, error->pasted_end));
+    return object;
+}
+
+/* Jansson escapes only what JSON requires, which leaves DEL, C1 and bidi controls raw. */
+static void write_leaf(FILE *stream, const json_t *value)
+{
+    char *text = must_have(json_dumps(value, JSON_ENCODE_ANY));
+    size_t length = strlen(text);
+    size_t written = 0;
+    for (size_t at = 0; at < length;) {
+        if ((unsigned char)text[at] < 0x7F) {
+            at++;
+            continue;
+        }
+        character c = character_at(text + at, length - at);
+        if (c.is_escaped) {
+            fwrite(text + written, 1, at - written, stream);
+            fprintf(stream, "\\u%04X", (unsigned)c.code_point);
+            written = at + c.length;
+        }
+        at += c.length;
+    }
+    fwrite(text + written, 1, length - written, stream);
+    free(text);
+}
+
+typedef struct layout {
+    bool is_spaced;
+    int depth; /* of indentation; -1 on one line */
+} layout;
+
+static void write_value(FILE *stream, json_t *value, layout form);
+
+static bool is_container(const json_t *value)
+{
+    return json_is_object(value) || json_is_array(value);
+}
+
+static layout inside(layout form)
+{
+    return (layout){form.is_spaced, form.depth < 0 ? -1 : form.depth + 1};
+}
+
+static void separate(FILE *stream, bool needs_comma, layout form)
+{
+    if (needs_comma)
+        fputs(form.is_spaced && form.depth < 0 ? ", " : ",", stream);
+    if (form.depth >= 0)
+        fprintf(stream, "\n%*s", 2 * form.depth, "");
+}
+
+static void write_array(FILE *stream, json_t *array, layout form)
+{
+    if (!is_container(json_array_get(array, 0)))
+        form.depth = -1;
+    fputc('[', stream);
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        separate(stream, i > 0, inside(form));
+        write_value(stream, json_array_get(array, i), inside(form));
+    }
+    separate(stream, false, form);
+    fputc(']', stream);
+}
+
+static void write_object(FILE *stream, json_t *object, layout form)
+{
+    if (json_object_size(object) == 0)
+        form.depth = -1;
+    const char *key = NULL;
+    json_t *member = NULL;
+    size_t count = 0;
+    fputc('{', stream);
+    json_object_foreach (object, key, member) {
+        separate(stream, count++ > 0, inside(form));
+        json_t *name = json_of_text(key);
+        write_leaf(stream, name);
+        json_decref(name);
+        fputs(form.is_spaced ? ": " : ":", stream);
+        write_value(stream, member, inside(form));
+    }
+    separate(stream, false, form);
+    fputc('}', stream);
+}
+
+/* Jansson has one precision for a whole document, at which 0.8 is 0.80000000000000004 or π is
+ * cut short. So the containers are walked here. */
+static void write_value(FILE *stream, json_t *value, layout form)
+{
+    if (json_is_object(value)) {
+        write_object(stream, value, form);
+    } else if (json_is_array(value)) {
+        write_array(stream, value, form);
+    } else if (json_is_real(value)) {
+        char text[TX_NUMBER_SIZE];
+        shortest_number(json_real_value(value), text);
+        fputs(text, stream);
+    } else {
+        write_leaf(stream, value);
+    }
+}
+
+void json_write(FILE *stream, json_t *value)
+{
+    write_value(stream, value, (layout){false, -1});
+}
+
+void json_write_line(FILE *stream, json_t *value)
+{
+    json_write(stream, must_have(value));
+    fputc('\n', stream);
+    json_decref(value);
+}
+
+void json_write_indented(FILE *stream, json_t *value)
+{
+    write_value(stream, value, (layout){true, 0});
+    fputc('\n', stream);
+}

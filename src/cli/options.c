@@ -1,0 +1,161 @@
+#include "cli/options.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+const option state_option = {"--state", NULL, "FILE", "load captures, variables and entities"};
+const option paste_option = {"--paste", NULL, NULL,
+                             "paste and parse at every run; the same results, more slowly"};
+const option json_option = {"--json", NULL, NULL, "print JSON"};
+static const option help_option = {"--help", NULL, NULL, "show this help"};
+
+static const given_option *last_given(const invocation *call, const option *which)
+{
+    for (size_t i = call->option_count; i-- > 0;)
+        if (call->options[i].which == which)
+            return &call->options[i];
+    return NULL;
+}
+
+bool option_given(const invocation *call, const option *which)
+{
+    return last_given(call, which) != NULL;
+}
+
+const char *option_value(const invocation *call, const option *which)
+{
+    const given_option *given = last_given(call, which);
+    return given ? given->value : NULL;
+}
+
+static bool names_option(const char *word, const option *which)
+{
+    size_t length = strcspn(word, "=");
+    return (length == strlen(which->name) && memcmp(word, which->name, length) == 0) ||
+           (which->alias && strcmp(word, which->alias) == 0);
+}
+
+const option *find_option(const command *which, const char *word)
+{
+    for (const option *const *each = which->options; *each; each++)
+        if (names_option(word, *each))
+            return *each;
+    return names_option(word, &help_option) ? &help_option : NULL;
+}
+
+/* "--jsno" is a slip of the finger, while "--3", "--x" and "--sin(1)" are formulas. */
+static bool looks_like_option(const char *word)
+{
+    if (strncmp(word, "--", 2) != 0 || word[2] == '-')
+        return false;
+    size_t length = strspn(word, "-abcdefghijklmnopqrstuvwxyz");
+    return length > strlen("--pi") && (word[length] == '\0' || word[length] == '=');
+}
+
+static void print_usage(FILE *stream, const command *which)
+{
+    fprintf(stream, "usage: trigex %s%s%s [OPTION...]\n", which->name, *which->operands ? " " : "",
+            which->operands);
+}
+
+int usage_error(const invocation *call, const char *format, ...)
+{
+    char message[512];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(message, sizeof message, format, values);
+    va_end(values);
+
+    complain("%s", message);
+    print_usage(stderr, call->which);
+    fprintf(stderr, "Try 'trigex %s --help'.\n", call->which->name);
+    return STATUS_TROUBLE;
+}
+
+static void print_option(FILE *stream, const option *which)
+{
+    char label[64];
+    snprintf(label, sizeof label, "%s%s%s %s", which->alias ? which->alias : "",
+             which->alias ? ", " : "", which->name, which->value ? which->value : "");
+    fprintf(stream, "  %-18s %s\n", label, which->help);
+}
+
+void print_command_help(FILE *stream, const command *which)
+{
+    print_usage(stream, which);
+    fprintf(stream, "\n%s\nOptions:\n", which->details);
+    for (const option *const *each = which->options; *each; each++)
+        print_option(stream, *each);
+    print_option(stream, &help_option);
+}
+
+/* Takes the option at words[*at], and its value. */
+static int take_option(invocation *call, const option *which, char *const *words, size_t count,
+                       size_t *at)
+{
+    const char *equals = strchr(words[*at], '=');
+    const char *value = equals ? equals + 1 : NULL;
+    if (value && !which->value)
+        return usage_error(call, "%s takes no value", which->name);
+    if (!value && which->value) {
+        if (*at + 1 == count)
+            return usage_error(call, "%s needs a value: %s", words[*at], which->value);
+        value = words[++*at];
+    }
+    call->options[call->option_count++] = (given_option){which, value};
+    return STATUS_OK;
+}
+
+static int parse_words(invocation *call, char *const *words, size_t count)
+{
+    bool options_ended = false;
+    for (size_t at = 0; at < count; at++) {
+        const char *word = words[at];
+        const option *which = options_ended ? NULL : find_option(call->which, word);
+        if (which) {
+            if (take_option(call, which, words, count, &at) != STATUS_OK)
+                return STATUS_TROUBLE;
+        } else if (!options_ended && strcmp(word, "--") == 0) {
+            options_ended = true;
+        } else if (!options_ended && looks_like_option(word)) {
+            return usage_error(call, "unknown option '%s'", word);
+        } else {
+            call->operands[call->operand_count++] = word;
+        }
+    }
+    return STATUS_OK;
+}
+
+static int dispatch(const invocation *call, bool wants_help)
+{
+    const command *which = call->which;
+    if (wants_help || option_given(call, &help_option)) {
+        print_command_help(stdout, which);
+        return STATUS_OK;
+    }
+    if (call->operand_count < which->min_operands)
+        return usage_error(call, "%s needs %s", which->name, which->operands);
+    if (call->operand_count > which->max_operands)
+        return usage_error(call, "unexpected argument '%s'", call->operands[which->max_operands]);
+    return which->run(call);
+}
+
+int run_command(const command *which, const command *const *all_commands, char *const *words,
+                size_t count)
+{
+    invocation call = {
+        .which = which,
+        .all_commands = all_commands,
+        .operands = must_have(calloc(count + 1, sizeof(const char *))),
+        .options = must_have(calloc(count + 1, sizeof(given_option))),
+    };
+    /* Beside other words, -h is minus a heading. */
+    bool wants_help = count == 1 && strcmp(words[0], "-h") == 0;
+    int status = parse_words(&call, words, count);
+    if (status == STATUS_OK)
+        status = dispatch(&call, wants_help);
+    free(call.operands);
+    free(call.options);
+    return status;
+}

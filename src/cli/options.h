@@ -1,0 +1,67 @@
+/* Commands and their options. A command's row gives its parsing and its --help. */
+#ifndef TRIGEX_CLI_OPTIONS_H
+#define TRIGEX_CLI_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "cli/status.h"
+
+typedef struct option {
+    const char *name;  /* "--output" */
+    const char *alias; /* "-o", or NULL */
+    const char *value; /* "FILE", or NULL if it takes none */
+    const char *help;
+} option;
+
+/* Those that several commands have. open_workspace() reads the first two. */
+extern const option state_option, paste_option, json_option;
+
+typedef struct invocation invocation;
+
+typedef struct command {
+    const char *name;
+    const char *operands; /* "EXPR [NAME=VALUE...]" */
+    const char *summary;  /* a phrase for the list of commands */
+    const char *details;  /* lines for --help, each ending in \n */
+    size_t min_operands, max_operands;
+    const option *const *options;       /* ends with NULL */
+    int (*run)(const invocation *call); /* returns the exit status */
+} command;
+
+typedef struct given_option {
+    const option *which;
+    const char *value;
+} given_option;
+
+struct invocation {
+    const command *which;
+    const command *const *all_commands; /* ends with NULL */
+    const char **operands;
+    size_t operand_count;
+    given_option *options; /* in the order given, repeats included */
+    size_t option_count;
+};
+
+bool option_given(const invocation *call, const option *which);
+
+/* The last value given, or NULL. */
+const char *option_value(const invocation *call, const option *which);
+
+/* The option of that command which a word names, as "--state", "--state=FILE" or "-o". */
+const option *find_option(const command *which, const char *word);
+
+/* Parses the words after the command's name and runs it, or answers --help.
+ *
+ * Options may stand anywhere before a "--". Since an expression may start with a minus, a word is
+ * an operand unless it is one of the command's options or is spelled like a long one. */
+int run_command(const command *which, const command *const *all_commands, char *const *words,
+                size_t count);
+
+void print_command_help(FILE *stream, const command *which);
+
+/* Says what is wrong and how the command is used. Returns STATUS_TROUBLE. */
+int usage_error(const invocation *call, const char *format, ...) PRINTF_LIKE(2);
+
+#endif

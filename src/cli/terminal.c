@@ -1,0 +1,155 @@
+#include "cli/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+#include <utf8proc.h>
+
+static bool is_bidi_control(int32_t c)
+{
+    return c == 0x061C || c == 0x200E || c == 0x200F || (c >= 0x202A && c <= 0x202E) ||
+           (c >= 0x2066 && c <= 0x2069);
+}
+
+static bool needs_escape(int32_t c)
+{
+    bool is_control = c < 0x20 || (c >= 0x7F && c < 0xA0);
+    bool is_line_separator = c == 0x2028 || c == 0x2029;
+    return is_control || is_line_separator || is_bidi_control(c);
+}
+
+static void spell_out(character *c, unsigned char first_byte)
+{
+    const char *name = first_byte == '\n'   ? "\\n"
+                       : first_byte == '\r' ? "\\r"
+                       : first_byte == '\t' ? "\\t"
+                                            : NULL;
+    if (name)
+        snprintf(c->shown, sizeof c->shown, "%s", name);
+    else if (c->length == 1)
+        snprintf(c->shown, sizeof c->shown, "\\x%02x", first_byte);
+    else
+        snprintf(c->shown, sizeof c->shown, "\\u%04x", (unsigned)c->code_point);
+    c->cells = strlen(c->shown);
+}
+
+character character_at(const char *text, size_t length)
+{
+    character c = {0};
+    const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)text;
+    utf8proc_ssize_t taken = utf8proc_iterate(bytes, (utf8proc_ssize_t)length, &c.code_point);
+    c.length = taken > 0 ? (size_t)taken : 1;
+    c.is_escaped = needs_escape(c.code_point);
+    if (c.is_escaped) {
+        spell_out(&c, bytes[0]);
+    } else {
+        memcpy(c.shown, text, c.length);
+        c.cells = (size_t)utf8proc_charwidth(c.code_point);
+    }
+    return c;
+}
+
+size_t first_invalid_byte(const char *text, size_t length)
+{
+    size_t at = 0;
+    while (at < length) {
+        if ((unsigned char)text[at] < 0x80) {
+            at++;
+            continue;
+        }
+        character c = character_at(text + at, length - at);
+        if (c.code_point < 0)
+            break;
+        at += c.length;
+    }
+    return at;
+}
+
+static void write_escaped(FILE *stream, const char *text, size_t length, bool keep_layout)
+{
+    for (size_t at = 0; at < length;) {
+        character c = character_at(text + at, length - at);
+        if (keep_layout && (c.code_point == '\n' || c.code_point == '\t'))
+            fputc(c.code_point, stream);
+        else
+            fputs(c.shown, stream);
+        at += c.length;
+    }
+}
+
+void terminal_write(FILE *stream, const char *text, size_t length)
+{
+    write_escaped(stream, text, length, false);
+}
+
+void terminal_puts(FILE *stream, const char *text)
+{
+    terminal_write(stream, text, strlen(text));
+}
+
+void terminal_write_result(FILE *stream, const char *text, size_t length)
+{
+    if (is_terminal(stream))
+        write_escaped(stream, text, length, true);
+    else
+        fwrite(text, 1, length, stream);
+}
+
+size_t terminal_cells(const char *text, size_t length)
+{
+    size_t cells = 0;
+    for (size_t at = 0; at < length;) {
+        character c = character_at(text + at, length - at);
+        cells += c.cells;
+        at += c.length;
+    }
+    return cells;
+}
+
+void terminal_pad(FILE *stream, const char *text, size_t cells)
+{
+    terminal_puts(stream, text);
+    for (size_t used = terminal_cells(text, strlen(text)); used < cells; used++)
+        fputc(' ', stream);
+}
+
+bool is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream)) == 1;
+}
+
+terminal_size terminal_size_of(FILE *stream)
+{
+    struct winsize window = {0};
+    if (ioctl(fileno(stream), TIOCGWINSZ, &window) != 0 || !window.ws_col || !window.ws_row)
+        return (terminal_size){80, 24};
+    return (terminal_size){window.ws_col, window.ws_row};
+}
+
+bool has_colour(FILE *stream)
+{
+    const char *refusal = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    if ((refusal && *refusal) || (terminal && strcmp(terminal, "dumb") == 0))
+        return false;
+    return is_terminal(stream);
+}
+
+void terminal_style(FILE *stream, style look)
+{
+    static const char *const codes[] = {
+        [STYLE_PLAIN] = "0",    [STYLE_STRONG] = "1",     [STYLE_FAINT] = "2",
+        [STYLE_ERROR] = "1;31", [STYLE_WARNING] = "1;33", [STYLE_NOTE] = "1;36",
+        [STYLE_VALUE] = "32",
+    };
+    if (has_colour(stream))
+        fprintf(stream, "\033[%sm", codes[look]);
+}
+
+void terminal_styled(FILE *stream, style look, const char *text)
+{
+    terminal_style(stream, look);
+    terminal_puts(stream, text);
+    terminal_style(stream, STYLE_PLAIN);
+}

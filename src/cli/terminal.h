@@ -1,0 +1,68 @@
+/* Showing other people's text. A chat line or a pack can hold escape sequences that a terminal
+ * would obey, so control characters, bidi controls and invalid bytes are spelled out: \x1b, \n,
+ * \u202e. Nothing here depends on the locale. */
+#ifndef TRIGEX_CLI_TERMINAL_H
+#define TRIGEX_CLI_TERMINAL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* One character, or one invalid byte. */
+typedef struct character {
+    int32_t code_point; /* -1 for an invalid byte */
+    size_t length;      /* bytes of the text, at least 1 */
+    size_t cells;       /* the width of `shown` */
+    bool is_escaped;
+    char shown[12];
+} character;
+
+/* The first character of a text that is not empty. */
+character character_at(const char *text, size_t length);
+
+/* The offset of the first byte that is not UTF-8, or `length` if there is none. */
+size_t first_invalid_byte(const char *text, size_t length);
+
+/* Writes text on one line, escaped, whatever the stream is. */
+void terminal_write(FILE *stream, const char *text, size_t length);
+void terminal_puts(FILE *stream, const char *text);
+
+/* The cells that terminal_write() takes: two for a CJK character, none for a combining mark. */
+size_t terminal_cells(const char *text, size_t length);
+
+/* terminal_puts(), then spaces up to that many cells. */
+void terminal_pad(FILE *stream, const char *text, size_t cells);
+
+/* Writes a result. A file or pipe gets its exact bytes; a terminal gets it escaped, but for line
+ * breaks and tabs. */
+void terminal_write_result(FILE *stream, const char *text, size_t length);
+
+bool is_terminal(FILE *stream);
+
+typedef struct terminal_size {
+    size_t columns, rows;
+} terminal_size;
+
+/* 80 by 24 if the stream has no size. */
+terminal_size terminal_size_of(FILE *stream);
+
+typedef enum style {
+    STYLE_PLAIN,
+    STYLE_STRONG,
+    STYLE_FAINT,
+    STYLE_ERROR,
+    STYLE_WARNING,
+    STYLE_NOTE,
+    STYLE_VALUE
+} style;
+
+/* Only a terminal has colour, and not if NO_COLOR is set or TERM is "dumb". */
+bool has_colour(FILE *stream);
+
+/* Does nothing on a stream without colour. */
+void terminal_style(FILE *stream, style look);
+
+/* terminal_puts() in a style. */
+void terminal_styled(FILE *stream, style look, const char *text);
+
+#endif

@@ -1,0 +1,43 @@
+/* Reads text as people save it: UTF-8, or UTF-16 with a byte order mark; LF or CRLF. It streams,
+ * and never waits for more than the line that it returns, so it also serves a live pipe.
+ *
+ * The result is UTF-8 but is not checked: it may hold NULs and invalid bytes. What is invalid in
+ * UTF-16 comes out as the invalid byte 0xFF. */
+#ifndef TRIGEX_CLI_TEXT_FILE_H
+#define TRIGEX_CLI_TEXT_FILE_H
+
+#include <stddef.h>
+
+enum { MIB = 1024 * 1024, LINE_LIMIT = 16 * MIB, FILE_LIMIT = 256 * MIB };
+
+typedef struct text_file text_file;
+
+/* "-" is standard input. Returns NULL and sets errno on failure. */
+text_file *text_file_open(const char *path);
+
+/* The bytes must outlive the file. */
+text_file *text_file_of_memory(const void *bytes, size_t length);
+
+void text_file_close(text_file *file);
+
+typedef enum read_status {
+    READ_OK,
+    READ_END,
+    READ_TOO_LONG, /* past the limit; such a line has been skipped, and reading can go on */
+    READ_FAILED    /* errno says why */
+} read_status;
+
+/* It is NUL-terminated, the caller may change it, and it lasts until the next read. */
+typedef struct text_line {
+    char *text;
+    size_t length;
+    size_t number; /* from 1; also set for READ_TOO_LONG */
+} text_line;
+
+/* The next line, of at most LINE_LIMIT bytes, without its ending. */
+read_status text_file_line(text_file *file, text_line *line);
+
+/* All that is left, up to FILE_LIMIT bytes, with the line endings as they are. Never READ_END. */
+read_status text_file_rest(text_file *file, text_line *rest);
+
+#endif

@@ -1,0 +1,37 @@
+/* All that a command evaluates with: an engine, a VM, a state and the bare names.
+ *
+ * An engine cannot forget a name, so a change in which names there are replaces the engine and
+ * the VM. Bind and load first, and compile after; or free the programs in between. */
+#ifndef TRIGEX_CLI_WORKSPACE_H
+#define TRIGEX_CLI_WORKSPACE_H
+
+#include <stdio.h>
+
+#include "cli/names.h"
+
+typedef struct workspace {
+    tx_engine *engine;
+    tx_vm *vm;
+    tx_state *state;
+    name_list names;
+    bool always_paste;
+} workspace;
+
+void workspace_init(workspace *space, bool always_paste);
+void workspace_free(workspace *space);
+
+/* These two change nothing if a name cannot be bound. They copy the names. */
+bool workspace_set_names(workspace *space, const name_list *names, tx_error *error);
+bool workspace_bind(workspace *space, const char *name, tx_result value, tx_error *error);
+
+/* Frees the present state and takes this one. */
+void workspace_set_state(workspace *space, tx_state *state);
+
+/* Compiles and runs once. A text result lasts until the next run or change of names. */
+bool workspace_evaluate(workspace *space, tx_mode mode, const char *source, size_t length,
+                        tx_result *result, tx_error *error);
+
+/* Prints a number as ${n:} does, a vector as "x, y" and text as it is, with no line feed. */
+void print_result(FILE *stream, const tx_result *result);
+
+#endif
