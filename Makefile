@@ -59,7 +59,7 @@ LIB_CFLAGS = -fPIC -fvisibility=hidden $(call package_flags,cflags,$(LIB_PACKAGE
 APP_CFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE \
     $(patsubst -I%,-isystem %,$(call package_flags,cflags,$(CLI_PACKAGES)))
 
-LIB_FOLDERS := base geometry syntax state builtins compiler vm services api
+LIB_FOLDERS := base geometry syntax state builtins builtins/text compiler vm services api
 LIB_SOURCES := $(wildcard $(LIB_FOLDERS:%=src/%/*.c))
 CLI_SOURCES := $(wildcard src/act/*.c src/cli/*.c src/cli/*/*.c)
 GENERATED_SOURCES := $(patsubst grammar/%.re,$(GENERATED)/%.c,$(wildcard grammar/*.re)) \

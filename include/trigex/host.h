@@ -98,6 +98,8 @@ struct tx_services {
 
     /* Seconds that local time is ahead of UTC at that Unix time. */
     double (*utc_offset)(void *user, double unix_seconds);
+
+    const void *reserved; /* the library's own; what a host puts here is ignored */
 };
 
 /* ---- Regexes ---- */

@@ -3,6 +3,7 @@
 #define TX_BUILTINS_LOOKUPS_H
 
 #include "builtins/method.h"
+#include "state/letter_case.h"
 
 /* ---- Collections ---- */
 
@@ -26,6 +27,15 @@ typedef enum tx_entity_source {
 /* The key is trimmed. Sets *found, to NULL if there is none; what a host supplied lasts for the
  * run. */
 bool tx_find_entity(tx_call *call, tx_entity_source source, tx_str key, const tx_entity **found);
+
+/* Where a search has got to. All zero is the start of one over all entities. */
+struct tx_entity_cursor {
+    bool party_only;
+    bool past_state;
+    const tx_entity *last; /* of the state's */
+    size_t host_index;
+    tx_entity *blank; /* which the host fills again for each candidate */
+};
 
 /* Moves to the next candidate of a search, in the state and then from the host. *entity is NULL at
  * the end. */
@@ -67,7 +77,9 @@ void *tx_compile_regex(const tx_services *services, tx_str pattern, tx_error *er
 /* Whether the regex matches somewhere in the subject. */
 bool tx_test_regex(tx_call *call, void *regex, tx_str subject, bool *matches);
 
-/* Equality that ignores case, beyond ASCII too where the services can. */
-bool tx_equal_ignoring_case(const tx_services *services, tx_str a, tx_str b);
+/* Searches valid UTF-8 through the service, and fills `count` groups from number `first` on. Each
+ * lies within the subject and between characters, or else took no part. */
+bool tx_search_regex(const tx_services *services, void *regex, tx_str subject, size_t steps,
+                     size_t first, tx_group *groups, size_t count, bool *matches, tx_error *error);
 
 #endif

@@ -13,6 +13,7 @@ tx_state *tx_state_make(const tx_allocator *allocator, const tx_services *servic
     atomic_init(&state->locks, 0);
     state->allocator = *allocator;
     state->services = *services;
+    state->services.reserved = &state->allocator; /* the engine's may go first */
     return state;
 }
 

@@ -1,0 +1,48 @@
+/* Calls to the regex service, with its answers checked and its failures put into words. */
+#include "base/utf8.h"
+#include "builtins/lookups.h"
+#include "state/reply.h"
+
+void *tx_compile_regex(const tx_services *services, tx_str pattern, tx_error *error)
+{
+    if (!tx_check_utf8(pattern, "the regex", error))
+        return NULL;
+    tx_reply reply = {.allocator = services->reserved, .fault = {0, (uint32_t)pattern.length}};
+    void *regex = services->regex_compile(services->user, pattern.data, pattern.length, &reply);
+    if (regex)
+        return regex;
+    if (reply.status == TX_ERROR_MEMORY) {
+        tx_fail_memory(error);
+        return NULL;
+    }
+    bool is_valid = reply.status == TX_ERROR_UNSUPPORTED;
+    tx_set_error(error, is_valid ? TX_ERROR_UNSUPPORTED : TX_ERROR_REGEX, "%s regex '%.*s': %s",
+                 is_valid ? "cannot run the" : "invalid", TX_QUOTE(pattern),
+                 reply.message[0] ? reply.message : "the regex service refused it");
+    tx_at(error, reply.fault);
+    return NULL;
+}
+
+/* A host's engine may count in UTF-16 units, and so end a group inside a character. */
+static tx_group within(tx_str subject, tx_group group)
+{
+    if (group.start > group.end || group.end > subject.length)
+        return (tx_group){SIZE_MAX, SIZE_MAX};
+    return (tx_group){tx_utf8_floor(subject, group.start), tx_utf8_floor(subject, group.end)};
+}
+
+bool tx_search_regex(const tx_services *services, void *regex, tx_str subject, size_t steps,
+                     size_t first, tx_group *groups, size_t count, bool *matches, tx_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        groups[i] = (tx_group){SIZE_MAX, SIZE_MAX};
+    tx_answer answer = services->regex_match(services->user, regex, subject.data, subject.length,
+                                             steps, first, groups, count);
+    *matches = answer == TX_FOUND;
+    for (size_t i = 0; *matches && i < count; i++)
+        groups[i] = within(subject, groups[i]);
+    if (answer == TX_FOUND || answer == TX_NOT_FOUND)
+        return true;
+    return answer == TX_OUT_OF_MEMORY ? tx_fail_memory(error)
+                                      : tx_fail_limit(error, TX_LIMIT_REGEX_STEPS, steps);
+}
