@@ -1,0 +1,52 @@
+#include <muParser.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "native.h"
+#include "peer.h"
+
+struct compiled {
+    double inputs[INPUT_COUNT] = {};
+    mu::Parser parser;
+};
+
+static void *prepare(const char *form, unsigned)
+{
+    auto *self = new compiled;
+    try {
+        for (int input = 0; input < INPUT_COUNT; input++)
+            self->parser.DefineVar(std::string(1, INPUT_NAMES[input]), &self->inputs[input]);
+        self->parser.DefineConst("pi", M_PI);
+        self->parser.DefineFun("modulo", native_mod);
+        self->parser.DefineFun("roundir", native_roundir);
+        self->parser.DefineFun("roundvec", native_roundvec);
+        self->parser.DefineFun("relangle", native_relangle);
+        self->parser.DefineFun("inray", native_inray);
+        self->parser.SetExpr(form);
+        self->parser.Eval(); // the first call makes the bytecode
+    } catch (const mu::ParserError &error) {
+        std::fprintf(stderr, "muParser: %s: %s\n", form, error.GetMsg().c_str());
+        std::exit(EXIT_FAILURE);
+    }
+    return self;
+}
+
+static void release(void *prepared)
+{
+    delete static_cast<compiled *>(prepared);
+}
+
+TIMING_LOOP number_loop(void *prepared, unsigned uses, table data)
+{
+    auto *self = static_cast<compiled *>(prepared);
+    for (size_t row = 0; row < data.rows; row++) {
+        FOR_USED (input, uses)
+            self->inputs[input] = data.numbers[input][row];
+        data.results[row] = self->parser.Eval();
+    }
+}
+
+DEFINE_RUN(run_numbers, number_loop)
+
+const peer muparser_scalar = {"muparser", prepare, run_numbers, release};
