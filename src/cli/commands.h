@@ -4,6 +4,6 @@
 
 #include "cli/options.h"
 
-extern const command eval_command, text_command, batch_command;
+extern const command eval_command, text_command, batch_command, check_command, replay_command;
 
 #endif

@@ -8,6 +8,8 @@ static const command *const commands[] = {
     &eval_command,
     &text_command,
     &batch_command,
+    &check_command,
+    &replay_command,
     NULL,
 };
 
