@@ -13,13 +13,17 @@ PKG_CONFIG ?= pkg-config
 .SECONDARY:
 .PHONY: all run setup clean
 
+# A release tarball has the output of re2c and lemon here, and so needs neither.
+SHIPPED := grammar/generated
+GENERATORS := $(if $(wildcard $(SHIPPED)),,re2c lemon)
+
 # Which libraries exist is decided while this file is read, so `setup` must finish before the
 # other goals are even considered.
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
 LATER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
 .PHONY: $(LATER_GOALS)
 setup:
-	@.ci/install-packages build-essential pkg-config re2c lemon libcmocka-dev libjansson-dev \
+	@.ci/install-packages build-essential pkg-config $(GENERATORS) libcmocka-dev libjansson-dev \
 	    libpcre2-dev libutf8proc-dev libexpat1-dev libedit-dev libpng-dev libsleef-dev
 	$(if $(LATER_GOALS),@$(MAKE) --no-print-directory -j$$(getconf _NPROCESSORS_ONLN) $(LATER_GOALS))
 $(LATER_GOALS): setup
@@ -50,7 +54,7 @@ CLI_LIBS = $(call package_flags,libs,$(CLI_PACKAGES))
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)
 # None of these changes a result. Contraction is off so that every target rounds alike.
 MATH_FLAGS := -ffp-contract=off -fno-math-errno -fno-trapping-math
-GENERATED ?= $(BUILD)/generated
+GENERATED ?= $(if $(GENERATORS),$(BUILD)/generated,$(SHIPPED))
 INCLUDES := -Iinclude -Isrc -I$(GENERATED)
 FEATURES := -DTX_HAVE_PCRE2=$(PCRE2) -DTX_HAVE_UTF8PROC=$(UTF8PROC) -DTX_HAVE_SLEEF=$(SLEEF)
 BASE_CFLAGS = -std=c11 $(WARNINGS) $(MATH_FLAGS) $(INCLUDES) $(FEATURES)
@@ -77,6 +81,7 @@ run: $(BUILD)/trigex
 clean:
 	rm -rf $(BUILD)
 
+ifneq ($(GENERATORS),)
 $(GENERATED)/%.c: grammar/%.re
 	@mkdir -p $(@D)
 	re2c -W --no-generation-date --input-encoding utf8 -o $@ $<
@@ -84,6 +89,7 @@ $(GENERATED)/%.c: grammar/%.re
 $(GENERATED)/%.c: grammar/%.y
 	@mkdir -p $(@D)
 	lemon -q -d$(@D) $<
+endif
 
 $(BUILD)/grammar/%.o: $(GENERATED)/%.c | $(GENERATED_SOURCES)
 	@mkdir -p $(@D)

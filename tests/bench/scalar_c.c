@@ -18,7 +18,7 @@ static inline double greater(double a, double b)
 #define FORMULAS(X) \
     X(arith_linear, (x - 100) * 1.5 + (y - 100) * 0.25) \
     X(arith_zone, ((x > 92) & (x < 108)) | (y < 90)) \
-    X(arith_quadrant, x < 100 ? (y < 100 ? 0 : 1) : (y < 100 ? 3 : 2)) \
+    X(arith_quadrant, 2 * (x >= 100) + ((x >= 100) != (y >= 100))) \
     X(arith_delay, t < 12.5 ? (12.5 - t) * 1000 : (t - 12.5) / 2.5 + h) \
     X(func_distance, sqrt((x - 100) * (x - 100) + (y - 100) * (y - 100))) \
     X(func_cell, rint((x - 80) / 10) + 5 * rint((y - 80) / 10)) \

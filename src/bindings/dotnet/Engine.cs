@@ -1,0 +1,178 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.ExceptionServices;
+using System.Runtime.InteropServices;
+using Trigex.Interop;
+
+namespace Trigex;
+
+/// <summary>
+/// Compiles expressions. Bind names and set limits first: the first expression or evaluator
+/// fixes the settings, and from then on any number of threads may use the engine.
+/// </summary>
+public sealed unsafe class Engine : IDisposable
+{
+    [UnmanagedFunctionPointer(Native.C)]
+    private delegate double FunctionCallback(IntPtr user, double* args, nuint count);
+
+    private static readonly IntPtr FunctionPointer = Callback.Pointer<FunctionCallback>(OnFunction);
+
+    private readonly object gate = new();
+    private readonly EngineHandle handle;
+
+    // The library's pointers to these are weak.
+    private readonly List<Func<double[], double>> functions = [];
+    private bool inUse;
+
+    /// <summary>Makes an engine with .NET's regexes, case mapping and clock.</summary>
+    /// <exception cref="DllNotFoundException">See <see cref="NativeLoader"/>.</exception>
+    public Engine()
+    {
+        NativeLoader.EnsureLoaded();
+        NativeServices services = Services.Table;
+        var config = new NativeConfig { Size = (nuint)sizeof(NativeConfig), Services = &services };
+        handle = Native.tx_engine_new(&config);
+        if (handle.IsInvalid)
+            TrigexException.Check(ErrorCode.Memory);
+    }
+
+    internal EngineHandle Handle
+    {
+        get
+        {
+            handle.ThrowIfDisposed(nameof(Engine));
+            return handle;
+        }
+    }
+
+    /// <summary>Binds a bare name, such as the x of <c>x^2</c>.</summary>
+    /// <returns>Its slot, for <see cref="Evaluator.SetInput(int, double)"/>.</returns>
+    public int BindNumber(string name) => Bind(name, vector: false);
+
+    /// <summary>Binds a bare name to a vector, which takes the slot returned and the next.</summary>
+    public int BindVector(string name) => Bind(name, vector: true);
+
+    /// <summary>
+    /// Defines a function for formulas. It fails by throwing or by returning NaN, and is called on
+    /// the thread that evaluates. <paramref name="maxArgs"/> may be int.MaxValue.
+    /// </summary>
+    public void BindFunction(string name, int minArgs, int maxArgs, Func<double[], double> function)
+    {
+        if (function is null)
+            throw new ArgumentNullException(nameof(function));
+        if (minArgs < 0 || maxArgs < minArgs)
+            throw new ArgumentOutOfRangeException(nameof(minArgs), "It must be 0 to maxArgs.");
+        nuint most = maxArgs == int.MaxValue ? ~(nuint)0 : (nuint)maxArgs;
+        lock (gate)
+        {
+            NativeError error;
+            ErrorCode status = Native.tx_bind_function(
+                ForSetup(), Utf8.Name(name), (nuint)minArgs, most, FunctionPointer,
+                handle.PointTo(function), &error);
+            TrigexException.Check(status, &error);
+            functions.Add(function);
+        }
+    }
+
+    /// <summary>The present value of a limit.</summary>
+    public int GetLimit(Limit limit) => (int)Native.tx_engine_limit(Handle, limit);
+
+    /// <summary>Sets a limit, from 1 to 2^30.</summary>
+    public void SetLimit(Limit limit, int value)
+    {
+        lock (gate)
+        {
+            ErrorCode status = Native.tx_engine_set_limit(ForSetup(), limit, (nuint)value);
+            TrigexException.Check(status, "a limit must be from 1 to 2^30");
+        }
+    }
+
+    /// <summary>Compiles a numeric expression.</summary>
+    public CompiledExpression CompileFormula(string source) => Compile(source, Mode.Formula);
+
+    /// <summary>Compiles a text template.</summary>
+    public CompiledExpression CompileTemplate(string source) => Compile(source, Mode.Template);
+
+    /// <summary>Compiles a formula or a template.</summary>
+    /// <exception cref="TrigexException">The source is sure to fail.</exception>
+    public CompiledExpression Compile(string source, Mode mode)
+    {
+        byte[] bytes = Encode(source, out nuint length);
+        using var lease = new Lease(ForUse());
+        Callback.TakeException();
+        NativeError error;
+        ProgramHandle program = Native.tx_compile(handle, mode, bytes, length, &error);
+        if (program.IsInvalid)
+            throw TrigexException.From(&error, source);
+        program.DependOn(handle);
+        return new CompiledExpression(program, source, mode);
+    }
+
+    /// <summary>Lists the faults and traps of an expression without evaluating it.</summary>
+    public IReadOnlyList<Finding> Lint(string source, Mode mode)
+    {
+        var findings = new List<Finding>();
+        ExceptionDispatchInfo? failure = null;
+        void Add(IntPtr user, NativeFinding* finding)
+        {
+            try
+            {
+                findings.Add(new Finding(finding, source));
+            }
+            catch (Exception exception)
+            {
+                failure = ExceptionDispatchInfo.Capture(exception);
+            }
+        }
+        byte[] bytes = Encode(source, out nuint length);
+        TrigexException.Check(Native.tx_lint(ForUse(), mode, bytes, length, Add, default, default));
+        failure?.Throw();
+        return findings;
+    }
+
+    /// <summary>What was made with the engine keeps working until it is disposed too.</summary>
+    public void Dispose() => handle.Dispose();
+
+    internal EngineHandle ForUse()
+    {
+        lock (gate)
+            inUse = true;
+        return Handle;
+    }
+
+    private EngineHandle ForSetup() => inUse
+        ? throw new InvalidOperationException(
+            "Bind names and set limits before compiling or making an Evaluator.")
+        : Handle;
+
+    private static byte[] Encode(string source, out nuint length) =>
+        Utf8.Encode(source ?? throw new ArgumentNullException(nameof(source)), out length);
+
+    private int Bind(string name, bool vector)
+    {
+        lock (gate)
+        {
+            NativeError error;
+            int slot = vector
+                ? Native.tx_bind_vector(ForSetup(), Utf8.Name(name), &error)
+                : Native.tx_bind_number(ForSetup(), Utf8.Name(name), &error);
+            return slot >= 0 ? slot : throw TrigexException.From(&error);
+        }
+    }
+
+    private static double OnFunction(IntPtr user, double* args, nuint count)
+    {
+        try
+        {
+            double[] values = new double[count];
+            for (int i = 0; i < values.Length; i++)
+                values[i] = args[i];
+            return Callback.Target<Func<double[], double>>(user)(values);
+        }
+        catch (Exception exception)
+        {
+            Callback.Fail(exception);
+            return double.NaN;
+        }
+    }
+}

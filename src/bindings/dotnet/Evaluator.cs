@@ -1,0 +1,269 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.InteropServices;
+using System.Threading;
+using Trigex.Interop;
+
+namespace Trigex;
+
+/// <summary>
+/// Evaluates the expressions of one engine against one state. Any thread may use it, but calls
+/// take turns with all others on that state: parallel work needs an evaluator and a state each.
+/// </summary>
+public sealed unsafe class Evaluator : IDisposable
+{
+    private const int InputSlots = 1024;
+
+    private readonly Engine engine;
+    private readonly object gate;
+    private readonly VmHandle handle;
+    private readonly HostCallbacks host;
+    private readonly double* inputs;
+    private bool running, alwaysPaste, expandGameText;
+
+    /// <summary>Without a state, only bare names and callbacks give values.</summary>
+    public Evaluator(Engine engine, State? state = null)
+    {
+        this.engine = engine ?? throw new ArgumentNullException(nameof(engine));
+        gate = state?.SyncRoot ?? new object();
+        EngineHandle settings = engine.ForUse();
+        StateHandle values = state?.Handle ?? new StateHandle();
+        using var engineLease = new Lease(settings);
+        using var stateLease = new Lease(values);
+        lock (gate)
+            handle = Native.tx_vm_new(settings, values.DangerousGetHandle());
+        if (handle.IsInvalid)
+            TrigexException.Check(ErrorCode.Memory);
+        handle.DependOn(settings);
+        handle.DependOn(values);
+        host = new HostCallbacks(handle);
+        inputs = Native.tx_vm_inputs(handle);
+    }
+
+    /// <summary>
+    /// Answers what only a host knows and the state lacks. It gets a placeholder's whole body,
+    /// such as "_since" or "_const[Port]", and returns null if it has no answer.
+    /// </summary>
+    public Func<string, string?>? Special
+    {
+        get => host.Special;
+        set => ChangeHost(() => host.Special = value);
+    }
+
+    /// <summary>Finds an entity that the state lacks by its ID, or returns null.</summary>
+    public Func<uint, Entity?>? FindEntity
+    {
+        get => host.FindEntity;
+        set => ChangeHost(() => host.FindEntity = value);
+    }
+
+    /// <summary>
+    /// Lists the entities for look-ups by name, party or filter, and by ID too if there is no
+    /// <see cref="FindEntity"/>. It is called at most once per evaluation.
+    /// </summary>
+    public Func<IEnumerable<Entity>>? ListEntities
+    {
+        get => host.ListEntities;
+        set => ChangeHost(() => host.ListEntities = value);
+    }
+
+    /// <summary>Paste and parse at every evaluation. The results are the same, only slower.</summary>
+    public bool AlwaysPaste
+    {
+        get => alwaysPaste;
+        set => alwaysPaste = SetOption(NativeOption.AlwaysPaste, value);
+    }
+
+    /// <summary>
+    /// Expand <c>${...}</c> inside captures and entity names, as Triggernometry does. Anyone who
+    /// can write to the chat can then run templates.
+    /// </summary>
+    public bool ExpandGameText
+    {
+        get => expandGameText;
+        set => expandGameText = SetOption(NativeOption.ExpandGameText, value);
+    }
+
+    /// <summary>How often a value of an unexpected shape forced pasting and parsing.</summary>
+    public long PasteCount
+    {
+        get
+        {
+            using var turn = new Turn(this);
+            return (long)Native.tx_vm_paste_count(handle);
+        }
+    }
+
+    /// <summary>Makes <c>random()</c> and <c>randjoin</c> repeatable.</summary>
+    public void Seed(ulong seed)
+    {
+        using var turn = new Turn(this);
+        Native.tx_vm_seed(handle, seed);
+    }
+
+    /// <summary>Sets a name that <see cref="Engine.BindNumber"/> bound.</summary>
+    public void SetInput(int slot, double number)
+    {
+        if (slot is < 0 or >= InputSlots)
+            throw new ArgumentOutOfRangeException(nameof(slot));
+        using var turn = new Turn(this);
+        inputs[slot] = number;
+    }
+
+    /// <summary>Sets a name that <see cref="Engine.BindVector"/> bound.</summary>
+    public void SetInput(int slot, double x, double y)
+    {
+        if (slot is < 0 or >= InputSlots - 1)
+            throw new ArgumentOutOfRangeException(nameof(slot));
+        using var turn = new Turn(this);
+        inputs[slot] = x;
+        inputs[slot + 1] = y;
+    }
+
+    /// <summary>Gives a formula's number or vector, or a template's text.</summary>
+    /// <exception cref="TrigexException">It failed, or a callback threw.</exception>
+    public Result Evaluate(CompiledExpression expression)
+    {
+        ProgramHandle program = ProgramOf(expression);
+        using var turn = new Turn(this);
+        NativeResult result;
+        NativeError error;
+        ErrorCode status = Native.tx_run(handle, program, &result, &error);
+        TrigexException.Check(status, &error, expression.Source);
+        return new Result(result);
+    }
+
+    /// <summary>Gives a template's text, or a formula's result as it would be printed.</summary>
+    public string EvaluateText(CompiledExpression expression) => Evaluate(expression).ToString();
+
+    /// <summary>Gives a formula's number; any other result is an error.</summary>
+    public double EvaluateNumber(CompiledExpression expression)
+    {
+        ProgramHandle program = ProgramOf(expression);
+        using var turn = new Turn(this);
+        double number;
+        NativeError error;
+        ErrorCode status = Native.tx_run_number(handle, program, &number, &error);
+        TrigexException.Check(status, &error, expression.Source);
+        return number;
+    }
+
+    /// <summary>Evaluates a formula once for each element of <paramref name="xs"/>.</summary>
+    /// <param name="expression">The formula.</param>
+    /// <param name="columns">An array per slot. A slot that has none keeps its input.</param>
+    /// <param name="xs">Gets the numbers, or the vectors' x. A row that fails gets NaN.</param>
+    /// <param name="ys">Gets the vectors' y.</param>
+    /// <returns>How many rows failed.</returns>
+    public int EvaluateColumns(
+        CompiledExpression expression, double[]?[] columns, double[] xs, double[]? ys = null)
+    {
+        ProgramHandle program = ProgramOf(expression);
+        double[]?[] sources = CheckedCopy(columns, xs, ys);
+        var pins = new List<GCHandle>(sources.Length);
+        try
+        {
+            foreach (double[]? column in sources)
+                pins.Add(GCHandle.Alloc(column, GCHandleType.Pinned));
+            IntPtr[] addresses = pins.Select(pin => pin.AddrOfPinnedObject()).ToArray();
+            using var turn = new Turn(this);
+            nuint failed = 0;
+            NativeError error;
+            fixed (double* x = xs, y = ys)
+            {
+                ErrorCode status = xs.Length == 0 ? ErrorCode.None : Native.tx_run_columns(
+                    handle, program, addresses, (nuint)addresses.Length, (nuint)xs.Length, x, y,
+                    &failed, &error);
+                TrigexException.Check(status, &error, expression.Source);
+            }
+            return (int)failed;
+        }
+        finally
+        {
+            pins.ForEach(pin => pin.Free());
+        }
+    }
+
+    /// <summary>Tests a trigger's condition. Where this throws, Triggernometry says false.</summary>
+    /// <param name="comparison">A ConditionType: "NumericGreater", "RegexMatch"...</param>
+    /// <param name="left">The left side.</param>
+    /// <param name="right">The right side; null for NumericTrue and NumericFalse.</param>
+    public bool Compare(string comparison, CompiledExpression left, CompiledExpression? right)
+    {
+        int kind = Native.tx_comparison(Utf8.Name(comparison));
+        if (kind < 0)
+            throw new ArgumentException($"'{comparison}' is no comparison.", nameof(comparison));
+        ProgramHandle first = ProgramOf(left), second = right?.Handle ?? ProgramHandle.None;
+        using var turn = new Turn(this);
+        byte holds;
+        NativeError error;
+        // The error does not say which side its span is in, so the exception names neither.
+        ErrorCode status = Native.tx_compare(handle, kind, first, second, &holds, &error);
+        TrigexException.Check(status, &error, right is null ? left.Source : "");
+        return holds != 0;
+    }
+
+    /// <inheritdoc/>
+    public void Dispose() => handle.Dispose();
+
+    private static ProgramHandle ProgramOf(CompiledExpression expression) =>
+        expression?.Handle ?? throw new ArgumentNullException(nameof(expression));
+
+    private static double[]?[] CheckedCopy(double[]?[] columns, double[] xs, double[]? ys)
+    {
+        if (columns is null || xs is null)
+            throw new ArgumentNullException(xs is null ? nameof(xs) : nameof(columns));
+        double[]?[] copy = [.. columns];
+        if (ys?.Length < xs.Length || copy.Any(column => column?.Length < xs.Length))
+            throw new ArgumentException("An array has fewer rows than xs.");
+        if (xs == ys || copy.Any(column => column is not null && (column == xs || column == ys)))
+            throw new ArgumentException("xs and ys need arrays of their own.");
+        return copy;
+    }
+
+    private bool SetOption(NativeOption option, bool on)
+    {
+        using var turn = new Turn(this);
+        TrigexException.Check(Native.tx_vm_set_option(handle, option, (byte)(on ? 1 : 0)));
+        return on;
+    }
+
+    private void ChangeHost(Action change)
+    {
+        using var turn = new Turn(this);
+        change();
+        host.Install();
+    }
+
+    /// <summary>Sole use of the VM, with everything that C may call kept from the collector.</summary>
+    private readonly ref struct Turn
+    {
+        private readonly Evaluator owner;
+        private readonly Lease lease;
+
+        public Turn(Evaluator owner)
+        {
+            this.owner = owner;
+            owner.handle.ThrowIfDisposed(nameof(Evaluator));
+            lease = new Lease(owner.handle);
+            Monitor.Enter(owner.gate);
+            if (owner.running)
+            {
+                Monitor.Exit(owner.gate);
+                lease.Dispose();
+                TrigexException.Check(ErrorCode.Busy);
+            }
+            owner.running = true;
+            Callback.TakeException();
+        }
+
+        public void Dispose()
+        {
+            owner.running = false;
+            owner.host.ForgetEntities();
+            Monitor.Exit(owner.gate);
+            lease.Dispose();
+            GC.KeepAlive(owner.engine);
+        }
+    }
+}

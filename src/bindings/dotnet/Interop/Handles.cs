@@ -1,0 +1,107 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+
+namespace Trigex.Interop;
+
+/// <summary>
+/// Owns a native object and keeps alive what it points to, so that objects may be disposed or
+/// finalised in any order.
+/// </summary>
+internal abstract class Handle() : SafeHandle(IntPtr.Zero, ownsHandle: true)
+{
+    private readonly List<Handle> parents = [];
+    private readonly List<GCHandle> targets = [];
+    private volatile bool disposed;
+
+    public override bool IsInvalid => handle == IntPtr.Zero;
+
+    /// <summary>A handle that others keep alive is not yet closed, but is not to be used.</summary>
+    public void ThrowIfDisposed(string owner)
+    {
+        if (disposed)
+            throw new ObjectDisposedException(owner);
+    }
+
+    public void DependOn(Handle parent)
+    {
+        parents.Add(parent);
+        bool added = false;
+        try
+        {
+            parent.DangerousAddRef(ref added);
+        }
+        finally
+        {
+            if (!added)
+                parents.Remove(parent);
+        }
+    }
+
+    /// <summary>
+    /// A `user` pointer for callbacks. It is weak: a delegate often refers to the object that
+    /// holds it, and a strong one would then keep both for ever.
+    /// </summary>
+    public IntPtr PointTo(object target)
+    {
+        GCHandle weak = GCHandle.Alloc(target, GCHandleType.Weak);
+        targets.Add(weak);
+        return GCHandle.ToIntPtr(weak);
+    }
+
+    protected abstract void Free();
+
+    protected override void Dispose(bool disposing)
+    {
+        disposed = true;
+        base.Dispose(disposing);
+    }
+
+    protected override bool ReleaseHandle()
+    {
+        Free();
+        foreach (GCHandle target in targets)
+            target.Free();
+        foreach (Handle parent in parents)
+            parent.DangerousRelease();
+        return true;
+    }
+}
+
+internal sealed class EngineHandle : Handle
+{
+    protected override void Free() => Native.tx_engine_free(handle);
+}
+
+internal sealed class ProgramHandle : Handle
+{
+    /// <summary>NULL, which a SafeHandle parameter cannot otherwise be.</summary>
+    public static readonly ProgramHandle None = new();
+
+    protected override void Free() => Native.tx_program_free(handle);
+}
+
+internal sealed class StateHandle : Handle
+{
+    protected override void Free() => Native.tx_state_free(handle);
+}
+
+internal sealed class VmHandle : Handle
+{
+    protected override void Free() => Native.tx_vm_free(handle);
+}
+
+/// <summary>Keeps a handle open while a pointer into its object is in use.</summary>
+internal readonly ref struct Lease
+{
+    private readonly Handle handle;
+
+    public Lease(Handle handle)
+    {
+        bool added = false;
+        handle.DangerousAddRef(ref added);
+        this.handle = handle;
+    }
+
+    public void Dispose() => handle.DangerousRelease();
+}

@@ -1,0 +1,121 @@
+using System;
+using System.Runtime.InteropServices;
+using System.Text.RegularExpressions;
+
+namespace Trigex.Interop;
+
+/// <summary>.NET's regexes as the library's, so that a pattern means what it does in ACT.</summary>
+internal sealed unsafe class RegexService(string pattern)
+{
+    private const double DefaultMilliseconds = 100;
+
+    [UnmanagedFunctionPointer(Native.C)]
+    private delegate IntPtr CompileCallback(IntPtr user, byte* pattern, nuint length, IntPtr reply);
+
+    [UnmanagedFunctionPointer(Native.C)]
+    private delegate void FreeCallback(IntPtr user, IntPtr regex);
+
+    [UnmanagedFunctionPointer(Native.C)]
+    private delegate int GroupCallback(IntPtr user, IntPtr regex, byte* name);
+
+    [UnmanagedFunctionPointer(Native.C)]
+    private delegate Answer MatchCallback(
+        IntPtr user, IntPtr regex, byte* subject, nuint length, nuint steps, nuint first,
+        NativeGroup* groups, nuint count);
+
+    private static readonly double DefaultSteps = FindDefaultSteps();
+
+    private Regex regex = Build(pattern, TimeSpan.FromMilliseconds(DefaultMilliseconds));
+
+    public static void AddTo(ref NativeServices services)
+    {
+        services.RegexCompile = Callback.Pointer<CompileCallback>(Compile);
+        services.RegexFree = Callback.Pointer<FreeCallback>(Free);
+        services.RegexGroup = Callback.Pointer<GroupCallback>(FindGroup);
+        services.RegexMatch = Callback.Pointer<MatchCallback>(Match);
+    }
+
+    private static double FindDefaultSteps()
+    {
+        using EngineHandle engine = Native.tx_engine_new(null);
+        return Native.tx_engine_limit(engine, Limit.RegexSteps);
+    }
+
+    private static Regex Build(string pattern, TimeSpan timeout) =>
+        new(pattern, RegexOptions.CultureInvariant, timeout);
+
+    /// <summary>.NET counts time, not steps, and fixes that limit when a regex is made.</summary>
+    private Regex LimitedTo(nuint steps)
+    {
+        double milliseconds = Math.Ceiling(steps / DefaultSteps * DefaultMilliseconds);
+        TimeSpan timeout = TimeSpan.FromMilliseconds(milliseconds);
+        Regex current = regex;
+        return current.MatchTimeout == timeout ? current : regex = Build(pattern, timeout);
+    }
+
+    private static IntPtr Compile(IntPtr user, byte* pattern, nuint length, IntPtr reply)
+    {
+        try
+        {
+            var service = new RegexService(Utf8.Decode(pattern, length));
+            return GCHandle.ToIntPtr(GCHandle.Alloc(service));
+        }
+        catch (Exception exception)
+        {
+            Callback.Fail(exception, reply);
+            return IntPtr.Zero;
+        }
+    }
+
+    private static void Free(IntPtr user, IntPtr regex)
+    {
+        if (regex != IntPtr.Zero)
+            GCHandle.FromIntPtr(regex).Free();
+    }
+
+    private static int FindGroup(IntPtr user, IntPtr regex, byte* name)
+    {
+        try
+        {
+            string text = Utf8.Decode(name);
+            return text.Length == 0
+                ? -1
+                : Callback.Target<RegexService>(regex).regex.GroupNumberFromName(text);
+        }
+        catch (Exception exception)
+        {
+            Callback.Fail(exception);
+            return -1;
+        }
+    }
+
+    private static Answer Match(
+        IntPtr user, IntPtr regex, byte* subject, nuint length, nuint steps, nuint first,
+        NativeGroup* groups, nuint count)
+    {
+        try
+        {
+            string text = Utf8.Decode(subject, length);
+            Match match = Callback.Target<RegexService>(regex).LimitedTo(steps).Match(text);
+            if (!match.Success)
+                return Answer.NotFound;
+            for (nuint i = 0; i < count; i++)
+                groups[i] = Locate(match.Groups[(int)Math.Min(first + i, int.MaxValue)], text);
+            return Answer.Found;
+        }
+        catch (Exception exception)
+        {
+            return Callback.Fail(exception);
+        }
+    }
+
+    private static NativeGroup Locate(Group group, string text)
+    {
+        nuint none = ~(nuint)0;
+        return new NativeGroup
+        {
+            Start = group.Success ? Utf8.ToByteOffset(text, group.Index) : none,
+            End = group.Success ? Utf8.ToByteOffset(text, group.Index + group.Length) : none,
+        };
+    }
+}

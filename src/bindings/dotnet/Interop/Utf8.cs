@@ -1,0 +1,51 @@
+using System;
+using System.Text;
+
+namespace Trigex.Interop;
+
+/// <summary>Text across the boundary. Half a surrogate pair becomes U+FFFD.</summary>
+internal static unsafe class Utf8
+{
+    /// <summary>The bytes and a NUL, which also keeps empty text from being NULL.</summary>
+    public static byte[] Encode(string text, out nuint length)
+    {
+        byte[] bytes = new byte[Encoding.UTF8.GetByteCount(text) + 1];
+        length = (nuint)Encoding.UTF8.GetBytes(text, 0, text.Length, bytes, 0);
+        return bytes;
+    }
+
+    public static byte[] Name(string name)
+    {
+        if (name is null)
+            throw new ArgumentNullException(nameof(name));
+        if (name.IndexOf('\0') >= 0)
+            throw new ArgumentException("A name or key cannot hold U+0000.", nameof(name));
+        return Encode(name, out _);
+    }
+
+    public static string Decode(byte* text, nuint length) =>
+        length == 0 ? "" : Encoding.UTF8.GetString(text, checked((int)length));
+
+    public static string Decode(byte* text)
+    {
+        nuint length = 0;
+        while (text[length] != 0)
+            length++;
+        return Decode(text, length);
+    }
+
+    public static int ToIndex(string text, nuint byteOffset)
+    {
+        byte[] bytes = Encode(text, out nuint length);
+        return Encoding.UTF8.GetCharCount(bytes, 0, (int)Math.Min(byteOffset, length));
+    }
+
+    /// <summary>An index within a surrogate pair counts as the end of that pair.</summary>
+    public static nuint ToByteOffset(string text, int index)
+    {
+        if (index < text.Length && char.IsLowSurrogate(text[index]))
+            index++;
+        fixed (char* start = text)
+            return index == 0 ? 0 : (nuint)Encoding.UTF8.GetByteCount(start, index);
+    }
+}

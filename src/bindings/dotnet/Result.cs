@@ -1,0 +1,38 @@
+using Trigex.Interop;
+
+namespace Trigex;
+
+/// <summary>A formula's number or vector, or a template's text.</summary>
+public readonly struct Result
+{
+    private readonly string? text;
+
+    internal unsafe Result(in NativeResult result)
+    {
+        Kind = result.Kind;
+        X = Kind == ResultKind.Text ? 0 : result.X;
+        Y = Kind == ResultKind.Vector ? result.Y : 0;
+        text = Kind == ResultKind.Text ? Utf8.Decode(result.Text, result.Length) : null;
+    }
+
+    /// <summary>Which of the three it is.</summary>
+    public ResultKind Kind { get; }
+
+    /// <summary>The number, or a vector's x.</summary>
+    public double X { get; }
+
+    /// <summary>A vector's y.</summary>
+    public double Y { get; }
+
+    /// <summary>The text, a number as <c>${n:}</c> prints it, or "x, y".</summary>
+    public override string ToString() =>
+        text ?? (Kind == ResultKind.Vector ? $"{Format(X)}, {Format(Y)}" : Format(X));
+
+    private static unsafe string Format(double number)
+    {
+        const int NumberSize = 40;
+        NativeLoader.EnsureLoaded();
+        byte* digits = stackalloc byte[NumberSize];
+        return Utf8.Decode(digits, Native.tx_format_number(number, digits));
+    }
+}

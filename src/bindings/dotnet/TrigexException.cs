@@ -1,0 +1,69 @@
+using System;
+using Trigex.Interop;
+
+namespace Trigex;
+
+/// <summary>A fault and its place. If a callback threw, that is the inner exception.</summary>
+public sealed unsafe class TrigexException : Exception
+{
+    internal TrigexException(ErrorCode code, string message) : base(message) => Code = code;
+
+    internal TrigexException(NativeError* error, string expression, Exception? cause)
+        : base(Utf8.Decode(error->Message), cause)
+    {
+        Code = error->Code;
+        Hint = Utf8.Decode(error->Hint);
+        Expression = expression;
+        Start = Utf8.ToIndex(expression, error->Start);
+        Length = Utf8.ToIndex(expression, error->End) - Start;
+        Pasted = Utf8.Decode(error->Pasted);
+        PastedStart = Utf8.ToIndex(Pasted, error->PastedStart);
+        PastedLength = Utf8.ToIndex(Pasted, error->PastedEnd) - PastedStart;
+    }
+
+    /// <summary>The kind of failure.</summary>
+    public ErrorCode Code { get; }
+
+    /// <summary>"did you mean 'distance'?", a signature, or "".</summary>
+    public string Hint { get; } = "";
+
+    /// <summary>The source that failed, or "" if the fault is not in an expression.</summary>
+    public string Expression { get; } = "";
+
+    /// <summary>Where the fault begins in <see cref="Expression"/>, as a string index.</summary>
+    public int Start { get; }
+
+    /// <summary>The chars at fault; 0 when something is missing.</summary>
+    public int Length { get; }
+
+    /// <summary>If a value was pasted into what failed: the text around it. Otherwise "".</summary>
+    public string Pasted { get; } = "";
+
+    /// <summary>Where the fault begins in <see cref="Pasted"/>.</summary>
+    public int PastedStart { get; }
+
+    /// <summary>The chars at fault in <see cref="Pasted"/>.</summary>
+    public int PastedLength { get; }
+
+    internal static void Check(ErrorCode status, NativeError* error, string expression = "")
+    {
+        if (status != ErrorCode.None)
+            throw From(error, expression);
+    }
+
+    internal static TrigexException From(NativeError* error, string expression = "") =>
+        new(error, expression, Callback.TakeException());
+
+    /// <summary>For the functions that give a status alone.</summary>
+    internal static void Check(ErrorCode status, string misuse = "an argument is out of range")
+    {
+        if (status == ErrorCode.None)
+            return;
+        throw new TrigexException(status, status switch
+        {
+            ErrorCode.Busy => "a callback cannot change the evaluator or state that called it",
+            ErrorCode.Memory => "out of memory",
+            _ => misuse,
+        });
+    }
+}

@@ -1,0 +1,56 @@
+# make dotnet        the NuGet package, with the native libraries for Windows and this Linux
+# make test-dotnet   installs it into other projects, and runs those on .NET 8 and on Mono
+# make lint-dotnet   the formatter's check and the SDK's analysers
+#
+# The SDK is DOTNET=, or dotnet on the PATH, or else conda-forge's, put in build/ by micromamba.
+
+DOTNET_BUILD := $(abspath $(BUILD))/dotnet
+DOTNET_FETCHED := $(DOTNET_BUILD)/conda/lib/dotnet/dotnet
+DOTNET ?= $(or $(shell command -v dotnet),$(DOTNET_FETCHED))
+DOTNET_PROJECT := src/bindings/dotnet
+DOTNET_RUNTIMES := $(DOTNET_BUILD)/runtimes
+DOTNET_LINUX := linux-$(if $(filter aarch64,$(shell uname -m)),arm64,x64)
+NUGET_PACKAGE := $(DOTNET_BUILD)/package/Trigex.$(VERSION).nupkg
+
+# Nothing is written outside build/, and no server is left running.
+DOTNET_ENV = DOTNET_CLI_HOME=$(DOTNET_BUILD)/home NUGET_PACKAGES=$(DOTNET_BUILD)/installed \
+    DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=0 \
+    DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+DOTNET_FLAGS = -c Release -v quiet --disable-build-servers
+
+.PHONY: dotnet dotnet-sdk dotnet-native test-dotnet lint-dotnet
+
+dotnet-sdk:
+	@command -v $(DOTNET) >/dev/null || { \
+	    [ "$(DOTNET)" = $(DOTNET_FETCHED) ] && command -v micromamba >/dev/null || { \
+	        echo "Install the .NET 8 SDK or micromamba, or give DOTNET=/path/to/dotnet." >&2; exit 1; }; \
+	    micromamba create -q -y -p $(DOTNET_BUILD)/conda -c conda-forge 'dotnet-sdk=8' \
+	        'dotnet-runtime=8'; }
+
+# Its soname is the name that DllImport asks for, so a copy loaded by its path answers to that.
+$(BUILD)/libtrigex-dotnet.so: $(LIB_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -s -shared -Wl,-soname,libtrigex.so -o $@ $^ -lm
+
+dotnet-native: windows
+	@$(MAKE) $(SELF_CONTAINED) BUILD=$(BUILD)/dotnet/linux $(BUILD)/dotnet/linux/libtrigex-dotnet.so
+	@mkdir -p $(DOTNET_RUNTIMES)/win-x64/native $(DOTNET_RUNTIMES)/$(DOTNET_LINUX)/native
+	@cp -p $(WINDOWS_BUILD)/trigex.dll $(DOTNET_RUNTIMES)/win-x64/native/
+	@cp -p $(BUILD)/dotnet/linux/libtrigex-dotnet.so \
+	    $(DOTNET_RUNTIMES)/$(DOTNET_LINUX)/native/libtrigex.so
+
+dotnet: dotnet-sdk dotnet-native
+	@$(DOTNET_ENV) $(DOTNET) pack $(DOTNET_PROJECT) $(DOTNET_FLAGS) -p:RunAnalyzers=false \
+	    --artifacts-path $(DOTNET_BUILD)/library -o $(dir $(NUGET_PACKAGE)) \
+	    -p:Version=$(VERSION) -p:NativeFolder=$(DOTNET_RUNTIMES)
+	@rm -rf $(DOTNET_BUILD)/installed/trigex
+	@echo $(NUGET_PACKAGE)
+
+test-dotnet: dotnet
+	@.ci/install-packages mono-devel python3
+	@$(DOTNET_ENV) tests/dotnet/run $(DOTNET) $(DOTNET_BUILD) $(VERSION) $(CASE_FILES)
+
+lint-dotnet: dotnet-sdk
+	@for folder in $(DOTNET_PROJECT) tests/dotnet; do \
+	    $(DOTNET_ENV) $(DOTNET) format whitespace $$folder --folder --verify-no-changes || exit; done
+	@$(DOTNET_ENV) $(DOTNET) build tests/dotnet $(DOTNET_FLAGS) -warnaserror -p:Lint=true \
+	    --artifacts-path $(DOTNET_BUILD)/lint

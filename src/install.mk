@@ -1,0 +1,70 @@
+# make install, make uninstall   under PREFIX, staged in DESTDIR if that is set
+# make dist                      build/trigex-VERSION.tar.gz, which builds without re2c and lemon
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+MANDIR ?= $(DATADIR)/man
+INSTALL ?= install
+LDCONFIG ?= ldconfig
+
+SHARED_FILE := libtrigex.so.$(VERSION)
+INSTALLED_HEADERS := $(wildcard include/trigex/*.h)
+TO_BIN = $(DESTDIR)$(BINDIR)
+TO_LIB = $(DESTDIR)$(LIBDIR)
+TO_HEADERS = $(DESTDIR)$(INCLUDEDIR)/trigex
+TO_MAN = $(DESTDIR)$(MANDIR)/man1
+TO_COMPLETIONS = $(DESTDIR)$(DATADIR)/bash-completion/completions
+
+# The loader's cache is root's, and has nothing to do with a staged install.
+REFRESH_LOADER = if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ]; then $(LDCONFIG) || true; fi
+
+SPACE := $(subst ,, )
+pkg_config_path = $(subst $(SPACE),\ ,$(1))
+
+.PHONY: install uninstall dist
+
+# -lm is public because the geometry headers have inline functions that call it.
+install: all
+	$(INSTALL) -d "$(TO_BIN)" "$(TO_LIB)/pkgconfig" "$(TO_HEADERS)" "$(TO_MAN)" "$(TO_COMPLETIONS)"
+	$(INSTALL) -m 755 $(BUILD)/trigex "$(TO_BIN)"
+	$(INSTALL) -m 644 $(INSTALLED_HEADERS) "$(TO_HEADERS)"
+	$(INSTALL) -m 644 $(BUILD)/libtrigex.a "$(TO_LIB)"
+	$(INSTALL) -m 755 $(BUILD)/libtrigex.so "$(TO_LIB)/$(SHARED_FILE)"
+	ln -sf $(SHARED_FILE) "$(TO_LIB)/$(SONAME)"
+	ln -sf $(SONAME) "$(TO_LIB)/libtrigex.so"
+	$(INSTALL) -m 644 docs/trigex.1 "$(TO_MAN)"
+	$(INSTALL) -m 644 src/cli/trigex.bash "$(TO_COMPLETIONS)/trigex"
+	@printf '%s\n' 'prefix=$(call pkg_config_path,$(PREFIX))' \
+	    'libdir=$(call pkg_config_path,$(LIBDIR))' \
+	    'includedir=$(call pkg_config_path,$(INCLUDEDIR))' '' \
+	    'Name: trigex' 'Description: Evaluates FFXIV trigger formulas and templates' \
+	    'Version: $(VERSION)' 'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -ltrigex -lm' \
+	    'Libs.private: $(strip $(LIB_LIBS))' >"$(TO_LIB)/pkgconfig/trigex.pc"
+	@chmod 644 "$(TO_LIB)/pkgconfig/trigex.pc"
+	@$(REFRESH_LOADER)
+
+uninstall:
+	rm -f "$(TO_BIN)/trigex" "$(TO_MAN)/trigex.1" "$(TO_COMPLETIONS)/trigex"
+	rm -f $(patsubst %,"$(TO_LIB)/%",libtrigex.a libtrigex.so $(SONAME) $(SHARED_FILE) pkgconfig/trigex.pc)
+	rm -f $(INSTALLED_HEADERS:include/trigex/%="$(TO_HEADERS)/%")
+	@rmdir "$(TO_HEADERS)" 2>/dev/null || true
+	@$(REFRESH_LOADER)
+
+DIST_NAME := trigex-$(VERSION)
+DIST_TREE := $(BUILD)/dist/$(DIST_NAME)
+# In a checkout, what git tracks; in an unpacked tarball, the list that came with it.
+DIST_LIST = $(if $(wildcard .git),git -c core.quotePath=off ls-files,cat $(SHIPPED)/sources.txt)
+
+dist: $(GENERATED_SOURCES)
+	@rm -rf $(DIST_TREE)
+	@mkdir -p $(DIST_TREE)/$(SHIPPED)
+	@$(DIST_LIST) >$(DIST_TREE)/$(SHIPPED)/sources.txt
+	@tar -c -T $(DIST_TREE)/$(SHIPPED)/sources.txt -f $(DIST_TREE).tar
+	@tar -x -f $(DIST_TREE).tar -C $(DIST_TREE)
+	@for file in $(GENERATED)/*.[ch]; do \
+	    sed '/^#line/s|"$(GENERATED)/|"$(SHIPPED)/|' $$file >$(DIST_TREE)/$(SHIPPED)/$${file##*/}; done
+	tar -cz --sort=name --owner=0 --group=0 --numeric-owner -C $(BUILD)/dist \
+	    -f $(BUILD)/$(DIST_NAME).tar.gz $(DIST_NAME)
