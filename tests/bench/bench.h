@@ -98,5 +98,6 @@ void run_contest(const contest *rules, const options *chosen);
 
 void bench_growth(const options *chosen);
 void bench_packs(const options *chosen);
+void bench_replay(const options *chosen);
 
 #endif

@@ -13,7 +13,7 @@ EXPRTK_INCLUDE ?= $(firstword $(dir $(wildcard $(addsuffix /exprtk.hpp, \
 EXPRTK_HEADER = $(wildcard $(EXPRTK_INCLUDE)/exprtk.hpp)
 
 BENCH_SIMD := portable $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
-BENCH_C := main measure formulas inputs contest growth packs vary trigex luajit scalar_c
+BENCH_C := main measure formulas inputs contest growth packs replay vary trigex luajit scalar_c
 BENCH_OBJECTS := $(BENCH_C:%=$(BUILD)/tests/bench/%.o) $(BUILD)/tests/support/random.o \
     $(BENCH_SIMD:%=$(BUILD)/tests/bench/vector_c_%.o) $(BUILD)/muparser.o \
     $(if $(EXPRTK_HEADER),$(BUILD)/exprtk.o)

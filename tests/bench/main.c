@@ -17,7 +17,7 @@ static const char *const simd_names[] = {"portable", "avx2", "avx512"};
 
 static const char usage[] =
     "usage: bench [OPTION...] [SECTION...] [FORMULA...]\n"
-    "  SECTION       scalar, smooth, text, column, compile, size, growth or packs\n"
+    "  SECTION       scalar, smooth, text, column, compile, size, growth, packs or replay\n"
     "  FORMULA       part of a name in formulas.tsv, such as geo or func_cell\n"
     "  --only PEER   time one evaluator alone, for a profile: trigex, exprtk...\n"
     "  --rounds N    in place of each section's own number\n"
@@ -123,7 +123,8 @@ static struct section {
 } sections[] = {{"smooth", bench_smooth, false},   {"scalar", bench_scalar, false},
                 {"text", bench_text, false},       {"column", bench_column, false},
                 {"compile", bench_compile, false}, {"size", bench_size, false},
-                {"growth", bench_growth, false},   {"packs", bench_packs, false}};
+                {"growth", bench_growth, false},   {"packs", bench_packs, false},
+                {"replay", bench_replay, false}};
 
 static bool choose_section(const char *name)
 {

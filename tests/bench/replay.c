@@ -1,0 +1,179 @@
+/* The speed of replay on a generated raid log, and of check on a generated pack. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "act/check.h"
+#include "act/replay.h"
+#include "bench.h"
+#include "support/random.h"
+
+enum { LOG_BYTES = 50 * 1000 * 1000, PACK_BYTES = 1000 * 1000, ROUNDS = 5 };
+
+/* Lines per thousand in a raid. In the fields, P is a player and N an NPC (ID and name), and p
+ * and n their IDs alone; V is HP, MP and a position, F one coordinate, and H a hex word. */
+static const struct {
+    size_t share;
+    const char *type, *fields;
+} line_mix[] = {
+    {140, "21", "%P|%H|Heavy Swing|%N|750003|%H|1B|%H|0|0|0|0|0|0|0|0|0|0|0|0|%V|%V|%H|0|1|00||01"},
+    {70, "22", "%N|%H|Shockwave|%P|750003|%H|1B|%H|0|0|0|0|0|0|0|0|0|0|0|0|%V|%V|%H|2|8|00||01"},
+    {150, "37", "%N|%H|4870000||||||%F|%F|0.00|1.98"},
+    {120, "38", "%P|46506413|%V|1500|0|0|0A016D|41F00000|E0000000|04F|0|%p|%H|41E8D4FC|%p"},
+    {60, "39", "%P|%V"},
+    {60, "26", "%H|Damage Up|15.00|%P|%P|00|120000|120000"},
+    {50, "30", "%H|Damage Up|0.00|%P|%P|00|120000|120000"},
+    {140, "261", "Change|%p|Heading|-2.3613|PosX|%F|PosY|%F|PosZ|0.0000"},
+    {60, "264", "%p|%H|%H|0||||3.141|%n"},
+    {40, "00", "12A9||  ⇒ The clockwork warden takes 25000 damage."},
+    {30, "24", "%N|DoT|0|%H|%V|%P|FFFFFFFF|%V"},
+    {25, "31", "%p|%H|%H|%H|00"},
+    {20, "270", "%n|-2.2034|0002|0014|%F|%F|0.2136"},
+    {15, "20", "%N|%H|Pendulum|%P|4.70|%F|%F|0.00|3.14"},
+    {12, "263", "%n|%H|%F|%F|0.000|1.524"},
+    {4, "03", "%N|00|64|0000|00||9001|17001|%V"},
+    {4, "04", "%N|00|64|0000|00||9001|17001|%V"},
+};
+
+static void write_field(FILE *log, char kind, uint64_t *seed)
+{
+    size_t pick = random_below(seed, 240);
+    double x = random_between(seed, 80, 120), y = random_between(seed, 80, 120);
+    if (kind == 'P' || kind == 'p')
+        fprintf(log, "10FF000%zu", 1 + pick % 8);
+    if (kind == 'N' || kind == 'n')
+        fprintf(log, "400000%02zX", 1 + pick % 40);
+    if (kind == 'P')
+        fprintf(log, "|Player Number%zu", 1 + pick % 8);
+    if (kind == 'N')
+        fputs("|Clockwork Warden", log);
+    if (kind == 'V')
+        fprintf(log, "%zu|120000|10000|10000|||%.2f|%.2f|0.00|%.2f", pick * 500, x, y, x / 7 - 14);
+    if (kind == 'F')
+        fprintf(log, "%.4f", x);
+    if (kind == 'H')
+        fprintf(log, "%zX", 0x9A00 + pick % 24);
+}
+
+static void write_line(FILE *log, size_t ms, uint64_t *seed)
+{
+    size_t kind = 0;
+    for (size_t roll = random_below(seed, 1000); roll >= line_mix[kind].share; kind++)
+        roll -= line_mix[kind].share;
+    fprintf(log, "%s|2025-03-01T%02zu:%02zu:%02zu.%03zu0000+01:00|", line_mix[kind].type,
+            ms / 3600000, ms / 60000 % 60, ms / 1000 % 60, ms % 1000);
+    for (const char *c = line_mix[kind].fields; *c; c++) {
+        if (*c == '%')
+            write_field(log, *++c, seed);
+        else
+            fputc(*c, log);
+    }
+    fprintf(log, "|%016" PRIx64 "\r\n", random_next(seed));
+}
+
+static FILE *generate_log(void)
+{
+    FILE *log = must(tmpfile());
+    uint64_t seed = 1;
+    fputs("02|2025-03-01T00:00:00.0000000+01:00|10FF0001|Player Number1|\r\n", log);
+    for (size_t ms = 0; ftell(log) < LOG_BYTES; ms += 10)
+        write_line(log, ms, &seed);
+    return log;
+}
+
+static FILE *generate_pack(void)
+{
+    FILE *pack = must(tmpfile());
+    fputs("<TriggernometryExport><ExportedFolder RawEnvironmentVariables='mid = 100'><Triggers>\n",
+          pack);
+    for (unsigned i = 0; ftell(pack) < PACK_BYTES; i++)
+        fprintf(pack,
+                "<Trigger Enabled='true' Name='Mechanic %u' RegularExpression='^.{15}\\S+ "
+                "14:(?&lt;id>4.{7}):[^:]*:(?&lt;cast>%X|9A01):(?:[^:]*:){4}(?&lt;x>[^:]*):'>\n"
+                "<Condition Enabled='true' Grouping='And'><ConditionSingle Enabled='true' "
+                "ExpressionL='${v:phase%u}' ExpressionTypeL='String' ExpressionR='2' "
+                "ExpressionTypeR='String' ConditionType='StringEqualCase'/></Condition><Actions>\n"
+                "<Action OrderNumber='1' ActionType='Variable' VariableOp='SetNumeric' "
+                "VariableName='phase%u' VariableExpression='roundvec(${x} - ${env:mid}, "
+                "${_entity[${id}].y} - 100, 8) + (0x${cast} = 0x9A01 ? 4 : 0)'/>\n"
+                "<Action OrderNumber='2' ActionType='UseTTS' ExecutionDelayExpression='2500' "
+                "UseTTSTextExpression='Go ${f:pick(${n: ${v:phase%u} %% 4}): N, W, S, E}'/>\n"
+                "</Actions></Trigger>\n",
+                i, i, i, i, i);
+    fputs("</Triggers></ExportedFolder></TriggernometryExport>\n", pack);
+    return pack;
+}
+
+static void time_replay(FILE *log, const char *title, const char *pattern, bool network, int rounds)
+{
+    static const char text[] = "${_entity[${id}].Name} is ${n: round(d(${_me.XY}, "
+                               "${_entity[${id}].XY}), 1)} away";
+    tx_engine *engine = must(tx_engine_new(NULL));
+    tx_regex *regex = must(tx_regex_new(engine, pattern, TX_STRLEN, NULL));
+    tx_program *program = must(tx_compile(engine, TX_TEMPLATE, text, TX_STRLEN, NULL));
+    act_replay_totals totals = {0};
+    double best_ns = INFINITY;
+    for (int round = 0; round < rounds; round++) {
+        char failure[ACT_PROBLEM_SIZE];
+        act_replay replay = {.regex = regex, .network = network, .text = program};
+        replay.state = must(tx_state_new(engine));
+        replay.vm = must(tx_vm_new(engine, replay.state));
+        rewind(log);
+        double start = now_ns();
+        if (!act_replay_log(&replay, log, &totals, failure))
+            die("replay: %s", failure);
+        best_ns = fmin(best_ns, now_ns() - start);
+        if (totals.matches == 0 || totals.bad_lines + totals.failures > 0)
+            die("replay: the generated log did not play cleanly");
+        tx_vm_free(replay.vm);
+        tx_state_free(replay.state);
+    }
+    printf("%-24s%6.0f MB/s  (%zu of %zu lines match)\n", title, LOG_BYTES / best_ns * 1e3,
+           totals.matches, totals.lines);
+    tx_program_free(program);
+    tx_regex_free(regex);
+    tx_engine_free(engine);
+}
+
+static void refuse_errors(void *user, const act_finding *finding)
+{
+    (void)user;
+    if (finding->severity == ACT_ERROR)
+        die("check: the generated pack has an error: %s", finding->message);
+}
+
+static void time_check(FILE *pack, int rounds)
+{
+    tx_engine *engine = must(tx_engine_new(NULL));
+    act_check_totals totals = {0};
+    double best_ns = INFINITY;
+    for (int round = 0; round < rounds; round++) {
+        act_pack_fault fault;
+        rewind(pack);
+        double start = now_ns();
+        act_checker *checker = must(act_checker_new(engine));
+        if (!act_check_pack(checker, pack, "pack", &fault))
+            die("check: %s", fault.message);
+        totals = act_check_report(checker, refuse_errors, NULL);
+        act_checker_free(checker);
+        best_ns = fmin(best_ns, now_ns() - start);
+    }
+    printf("%-24s%6.3f s/MB  (%zu triggers, %zu expressions)\n", "check",
+           best_ns / 1e3 / PACK_BYTES, totals.triggers, totals.expressions);
+    tx_engine_free(engine);
+}
+
+void bench_replay(const options *chosen)
+{
+    int rounds = chosen->rounds ? chosen->rounds : ROUNDS;
+    FILE *log = generate_log(), *pack = generate_pack();
+    printf("A generated log of %d MB and a pack of %d MB\n", LOG_BYTES / 1000000,
+           PACK_BYTES / 1000000);
+    time_replay(log, "replay", "^.{15}\\S+ 14:(?<id>4.{7}):[^:]*:9A0.:", false, rounds);
+    time_replay(log, "replay, not anchored", " 14:(?<id>4.{7}):[^:]*:9A0.:", false, rounds);
+    time_replay(log, "replay --network", "^20\\|[^|]*\\|(?<id>4.{7})\\|", true, rounds);
+    time_check(pack, rounds);
+    puts("");
+    fclose(log);
+    fclose(pack);
+}
