@@ -9,6 +9,9 @@ SELF_CONTAINED = --no-print-directory PCRE2=0 UTF8PROC=0 SLEEF=0
 # GCC spills AVX registers with aligned moves, but cannot align Windows' stack for them.
 WINDOWS_CPPFLAGS := -DTX_BUILDING_DLL -Wa,-muse-unaligned-vector-move
 
+# MinGW's isfinite() and isnan() warn of a conversion in the branch that they do not take.
+WINDOWS_CPPFLAGS += -Wno-float-conversion
+
 .PHONY: windows
 
 windows:

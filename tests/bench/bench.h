@@ -77,7 +77,7 @@ extern const peer vector_c_portable, vector_c_avx2, vector_c_avx512;
 
 /* The instructions that trigex_columns uses. choose_simd dies if the machine lacks them. */
 tx_simd chosen_simd(void);
-void choose_simd(tx_simd simd);
+void choose_simd(tx_simd wanted);
 size_t compiled_size(const char *source);
 
 /* ---- contest.c ---- */

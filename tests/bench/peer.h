@@ -38,9 +38,11 @@ extern const peer exprtk_scalar, exprtk_text, muparser_scalar;
 /* Defines a peer's `run` from an inline loop(prepared, uses, data). Each set of inputs gets a
  * copy of the loop in which `uses` is a constant, so FOR_USED costs nothing but its body. */
 #define TIMING_LOOP static inline __attribute__((always_inline)) void
+// NOLINTBEGIN(bugprone-macro-parentheses): `input` is being declared
 #define FOR_USED(input, uses) \
     _Pragma("GCC unroll 4") for (int input = 0; (input) < INPUT_COUNT; \
                                  (input)++) if ((uses) >> (input)&1)
+// NOLINTEND(bugprone-macro-parentheses)
 #define LOOP_CASE(loop, uses) \
     case (uses): \
         loop(prepared, uses, *data); \

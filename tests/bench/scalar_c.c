@@ -4,10 +4,10 @@
 #include "bench.h"
 #include "native.h"
 
-/* fmin and fmax are calls into libm, for the sake of NaN. */
+/* fmin and fmax are calls into libm, and against a constant GCC makes a branch of `a < b`. */
 static inline double lesser(double a, double b)
 {
-    return a < b ? a : b;
+    return 0.5 * (a + b - fabs(a - b));
 }
 
 static inline double greater(double a, double b)

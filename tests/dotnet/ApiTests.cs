@@ -82,7 +82,8 @@ internal static class ApiTests
         CultureInfo.CurrentCulture = commas;
         using var rig = new Rig();
         rig.State.UpdateEntity(new Entity(0x10000001) { ["X"] = 1.5f });
-        using CompiledExpression half = rig.Engine.CompileFormula("vec(${_entity[10000001].X}, 1/4)");
+        using CompiledExpression half =
+            rig.Engine.CompileFormula("vec(${_entity[10000001].X}, 1/4)");
         string printed = rig.Evaluator.EvaluateText(half);
         CultureInfo.CurrentCulture = before;
         Check.Equal("1.5, 0.25", printed);
@@ -155,7 +156,8 @@ internal static class ApiTests
     public static void ColumnsReportTheRowsThatFail()
     {
         int x = 0, boss = 0;
-        using var rig = new Rig(engine => (x, boss) = (engine.BindNumber("x"), engine.BindVector("b")));
+        using var rig = new Rig(
+            engine => (x, boss) = (engine.BindNumber("x"), engine.BindVector("b")));
         using CompiledExpression formula = rig.Engine.CompileFormula("b * sqrt(x)");
         rig.Evaluator.SetInput(boss, 1, 10);
         double[] xs = new double[3], ys = new double[3];
@@ -163,7 +165,8 @@ internal static class ApiTests
         Check.Equal(true, xs.SequenceEqual([2, double.NaN, 3]) && ys[2] == 30);
 
         Check.Throws<TrigexException>(() => rig.Evaluator.EvaluateColumns(formula, [null], xs));
-        Check.Throws<ArgumentException>(() => rig.Evaluator.EvaluateColumns(formula, [[1]], xs, ys));
+        Check.Throws<ArgumentException>(
+            () => rig.Evaluator.EvaluateColumns(formula, [[1]], xs, ys));
         Check.Throws<ArgumentException>(() => rig.Evaluator.EvaluateColumns(formula, [xs], xs, ys));
         Check.Throws<ArgumentOutOfRangeException>(() => rig.Evaluator.SetInput(1023, 1, 2));
     }

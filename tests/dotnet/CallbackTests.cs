@@ -45,7 +45,8 @@ internal static class CallbackTests
 
     public static void FunctionsGetTheirArguments()
     {
-        using var rig = new Rig(engine => engine.BindFunction("total", 1, int.MaxValue, a => a.Sum()));
+        using var rig = new Rig(
+            engine => engine.BindFunction("total", 1, int.MaxValue, a => a.Sum()));
         Check.Equal(7, rig.Number("total(1, 2, total(4))"));
     }
 
@@ -56,7 +57,8 @@ internal static class CallbackTests
         rig.Evaluator.Special = _ => throw thrown;
         rig.Evaluator.FindEntity = _ => throw thrown;
         rig.Evaluator.ListEntities = () => Party.Select<Entity, Entity>(_ => throw thrown);
-        string[] sources = ["${_since}", "${_entity[10000001].X}", "${_entity[A].X}", "${n:bad(1)}"];
+        string[] sources =
+            ["${_since}", "${_entity[10000001].X}", "${_entity[A].X}", "${n:bad(1)}"];
         foreach (string source in sources)
         {
             Check.Equal<Exception?>(

@@ -73,7 +73,8 @@ internal sealed class CaseRunner : IDisposable
             case "entity": entities.Add(new Entity((uint)Number(0))); break;
             case "property": LastEntity[field[0]] = field[1]; break;
             case "status":
-                var effect = new StatusEffect((ushort)Number(0), (float)Number(2), (ushort)Number(1));
+                var effect =
+                    new StatusEffect((ushort)Number(0), (float)Number(2), (ushort)Number(1));
                 LastEntity.Statuses = [.. LastEntity.Statuses ?? [], effect];
                 break;
             case "player": state.PlayerId = (uint)Number(0); break;

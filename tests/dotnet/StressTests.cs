@@ -87,7 +87,8 @@ internal static class StressTests
         {
             for (int i = 0; i < owners.Length; i++)
             {
-                var rig = new Rig(engine => engine.BindFunction("f", 0, 0, _ => engine.GetHashCode()));
+                var rig = new Rig(
+                    engine => engine.BindFunction("f", 0, 0, _ => engine.GetHashCode()));
                 rig.Evaluator.Special = _ => rig.ToString();
                 owners[i] = new WeakReference(rig.Engine);
             }
@@ -101,7 +102,8 @@ internal static class StressTests
     public static void ThreadsMayShareAStateAndAnEvaluator()
     {
         using var rig = new Rig();
-        using CompiledExpression balance = rig.Engine.CompileFormula("${l:a.size} * ${l:a[1]} - ${l:a.sum}");
+        using CompiledExpression balance =
+            rig.Engine.CompileFormula("${l:a.size} * ${l:a[1]} - ${l:a.sum}");
         rig.State.SetList(Store.Lists, "a", ["1"]);
         OnThreads(4, thread =>
         {

@@ -49,7 +49,7 @@ public sealed unsafe class Engine : IDisposable
     /// <returns>Its slot, for <see cref="Evaluator.SetInput(int, double)"/>.</returns>
     public int BindNumber(string name) => Bind(name, vector: false);
 
-    /// <summary>Binds a bare name to a vector, which takes the slot returned and the next.</summary>
+    /// <summary>Binds a name to a vector, which takes the slot returned and the next.</summary>
     public int BindVector(string name) => Bind(name, vector: true);
 
     /// <summary>

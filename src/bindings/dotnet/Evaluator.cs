@@ -68,7 +68,7 @@ public sealed unsafe class Evaluator : IDisposable
         set => ChangeHost(() => host.ListEntities = value);
     }
 
-    /// <summary>Paste and parse at every evaluation. The results are the same, only slower.</summary>
+    /// <summary>Paste and parse at every evaluation: the same results, only slower.</summary>
     public bool AlwaysPaste
     {
         get => alwaysPaste;
@@ -184,7 +184,7 @@ public sealed unsafe class Evaluator : IDisposable
         }
     }
 
-    /// <summary>Tests a trigger's condition. Where this throws, Triggernometry says false.</summary>
+    /// <summary>Tests a condition. Where this throws, Triggernometry says false.</summary>
     /// <param name="comparison">A ConditionType: "NumericGreater", "RegexMatch"...</param>
     /// <param name="left">The left side.</param>
     /// <param name="right">The right side; null for NumericTrue and NumericFalse.</param>
@@ -235,7 +235,7 @@ public sealed unsafe class Evaluator : IDisposable
         host.Install();
     }
 
-    /// <summary>Sole use of the VM, with everything that C may call kept from the collector.</summary>
+    /// <summary>Sole use of the VM, with all that C may call kept from the collector.</summary>
     private readonly ref struct Turn
     {
         private readonly Evaluator owner;

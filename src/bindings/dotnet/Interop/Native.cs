@@ -21,7 +21,8 @@ internal static unsafe class Native
     public static extern void tx_engine_free(IntPtr engine);
 
     [DllImport(Library, CallingConvention = C)]
-    public static extern ErrorCode tx_engine_set_limit(EngineHandle engine, Limit limit, nuint value);
+    public static extern ErrorCode tx_engine_set_limit(
+        EngineHandle engine, Limit limit, nuint value);
 
     [DllImport(Library, CallingConvention = C)]
     public static extern nuint tx_engine_limit(EngineHandle engine, Limit limit);
