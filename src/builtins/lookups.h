@@ -15,6 +15,9 @@ extern const tx_method tx_table_row_lookup, tx_table_column_lookup, tx_table_cro
  * `prepare`, it reads no state. */
 bool tx_parse_collection(tx_call *call, tx_collection_kind kind, tx_str content);
 
+/* The same for a list whose items have any separator that is not empty. */
+bool tx_parse_list(tx_call *call, tx_str content, tx_str separator);
+
 /* ---- Entities ---- */
 
 typedef enum tx_entity_source {
@@ -27,6 +30,9 @@ typedef enum tx_entity_source {
 /* The key is trimmed. Sets *found, to NULL if there is none; what a host supplied lasts for the
  * run. */
 bool tx_find_entity(tx_call *call, tx_entity_source source, tx_str key, const tx_entity **found);
+
+/* In the state, or else from the host. Finding nothing is no miss here. */
+bool tx_find_entity_by_id(tx_call *call, uint32_t id, const tx_entity **found);
 
 /* Where a search has got to. All zero is the start of one over all entities. */
 struct tx_entity_cursor {
