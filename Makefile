@@ -24,7 +24,8 @@ LATER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
 .PHONY: $(LATER_GOALS)
 setup:
 	@.ci/install-packages build-essential pkg-config $(GENERATORS) libcmocka-dev libjansson-dev \
-	    libpcre2-dev libutf8proc-dev libexpat1-dev libedit-dev libpng-dev libsleef-dev
+	    libpcre2-dev libutf8proc-dev libexpat1-dev libedit-dev libpng-dev libsleef-dev \
+	    libfontconfig-dev libfreetype-dev fonts-dejavu-core
 	$(if $(LATER_GOALS),@$(MAKE) --no-print-directory -j$$(getconf _NPROCESSORS_ONLN) $(LATER_GOALS))
 $(LATER_GOALS): setup
 	@:
@@ -47,7 +48,7 @@ endif
 
 LIB_PACKAGES := $(strip $(if $(filter 1,$(PCRE2)),libpcre2-8) \
     $(if $(filter 1,$(UTF8PROC)),libutf8proc) $(if $(filter 1,$(SLEEF)),sleef))
-CLI_PACKAGES := jansson expat libedit libpng libutf8proc
+CLI_PACKAGES := jansson expat libedit libpng libutf8proc fontconfig freetype2
 LIB_LIBS = $(call package_flags,libs,$(LIB_PACKAGES)) -lm
 CLI_LIBS = $(call package_flags,libs,$(CLI_PACKAGES))
 

@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 
-extern const command eval_command, text_command, batch_command, check_command, replay_command;
+extern const command repl_command, eval_command, text_command, batch_command, plot_command,
+    check_command, replay_command, help_command;
 
 #endif

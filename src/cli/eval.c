@@ -1,5 +1,6 @@
 /* trigex eval and trigex text */
 #include "cli/commands.h"
+#include "cli/diagnostic.h"
 #include "cli/json_text.h"
 #include "cli/outcome.h"
 #include "cli/setup.h"
@@ -19,10 +20,12 @@ static int evaluate(workspace *space, const invocation *call, tx_mode mode)
     if (option_given(call, &json_option)) {
         json_write_line(stdout, outcome_to_json(&out));
     } else {
-        outcome_report(&out, space, NULL);
+        outcome_report_steps(&out, space, NULL);
         if (out.succeeded) {
             print_result(stdout, &out.result);
             putchar('\n');
+        } else {
+            report_error(NULL, &out.error, out.source, out.length);
         }
     }
     outcome_free(&out);

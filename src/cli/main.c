@@ -2,27 +2,47 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/help.h"
 #include "trigex/trigex.h"
 
 static const command *const commands[] = {
-    &eval_command,
-    &text_command,
-    &batch_command,
-    &check_command,
-    &replay_command,
-    NULL,
+    &repl_command,  &eval_command,   &text_command, &plot_command, &batch_command,
+    &check_command, &replay_command, &help_command, NULL,
 };
+
+/* Where the command's name stands: the options that most commands have may come before it. */
+static size_t find_command_word(char **words, size_t count)
+{
+    size_t at = 0;
+    while (at < count && words[at][0] == '-') {
+        const option *which = find_option(&repl_command, words[at]);
+        at += which && which->value && !strchr(words[at], '=') ? 2 : 1;
+    }
+    return at;
+}
 
 static int dispatch(char **words, size_t count)
 {
-    if (count == 1 && strcmp(words[0], "--version") == 0) {
+    if (count > 0 && strcmp(words[0], "--version") == 0) {
         printf("trigex %s\n", tx_version());
         return STATUS_OK;
     }
-    for (const command *const *each = commands; count > 0 && *each; each++)
-        if (strcmp(words[0], (*each)->name) == 0)
-            return run_command(*each, commands, words + 1, count - 1);
-    return complain("unknown command");
+    if (count == 1 && (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0)) {
+        print_overview(stdout, commands);
+        return STATUS_OK;
+    }
+
+    size_t at = find_command_word(words, count);
+    if (at >= count)
+        return run_command(&repl_command, commands, words, count);
+    const command *which = find_command(commands, words[at]);
+    if (!which) {
+        complain("unknown command '%s'", words[at]);
+        print_overview(stderr, commands);
+        return STATUS_TROUBLE;
+    }
+    memmove(words + 1, words, at * sizeof *words);
+    return run_command(which, commands, words + 1, count - 1);
 }
 
 int main(int argc, char **argv)

@@ -6,7 +6,7 @@
 
 const option state_option = {"--state", NULL, "FILE", "load captures, variables and entities"};
 const option paste_option = {"--paste", NULL, NULL,
-                             "paste and parse at every run; the same results, more slowly"};
+                             "paste and parse at every run, as Triggernometry does"};
 const option json_option = {"--json", NULL, NULL, "print JSON"};
 static const option help_option = {"--help", NULL, NULL, "show this help"};
 
@@ -29,11 +29,23 @@ const char *option_value(const invocation *call, const option *which)
     return given ? given->value : NULL;
 }
 
+const command *find_command(const command *const *commands, const char *name)
+{
+    while (*commands && strcmp((*commands)->name, name) != 0)
+        commands++;
+    return *commands;
+}
+
+/* Only a long option takes its value after "=": -o=1 is a formula. */
+static bool spells(const char *word, const char *name)
+{
+    size_t length = strncmp(name, "--", 2) == 0 ? strcspn(word, "=") : strlen(word);
+    return length == strlen(name) && memcmp(word, name, length) == 0;
+}
+
 static bool names_option(const char *word, const option *which)
 {
-    size_t length = strcspn(word, "=");
-    return (length == strlen(which->name) && memcmp(word, which->name, length) == 0) ||
-           (which->alias && strcmp(word, which->alias) == 0);
+    return spells(word, which->name) || (which->alias && spells(word, which->alias));
 }
 
 const option *find_option(const command *which, const char *word)
@@ -78,7 +90,7 @@ static void print_option(FILE *stream, const option *which)
     char label[64];
     snprintf(label, sizeof label, "%s%s%s %s", which->alias ? which->alias : "",
              which->alias ? ", " : "", which->name, which->value ? which->value : "");
-    fprintf(stream, "  %-18s %s\n", label, which->help);
+    fprintf(stream, "  %-23s %s\n", label, which->help);
 }
 
 void print_command_help(FILE *stream, const command *which)

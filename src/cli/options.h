@@ -49,6 +49,9 @@ bool option_given(const invocation *call, const option *which);
 /* The last value given, or NULL. */
 const char *option_value(const invocation *call, const option *which);
 
+/* NULL if there is none of that name. */
+const command *find_command(const command *const *commands, const char *name);
+
 /* The option of that command which a word names, as "--state", "--state=FILE" or "-o". */
 const option *find_option(const command *which, const char *word);
 

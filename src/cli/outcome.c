@@ -29,14 +29,12 @@ void outcome_free(outcome *out)
     out->findings = NULL;
 }
 
-void outcome_report(const outcome *out, const workspace *space, const char *place)
+void outcome_report_steps(const outcome *out, const workspace *space, const char *place)
 {
     if (out->findings)
         explain_print(out->findings, out->source, out->length);
     else if (out->has_run)
         report_misses(place, space->vm, out->source, out->length);
-    if (!out->succeeded)
-        report_error(place, &out->error, out->source, out->length);
 }
 
 json_t *outcome_to_json(const outcome *out)

@@ -20,8 +20,8 @@ void outcome_evaluate(outcome *out, workspace *space, tx_mode mode, const char *
                       bool explain);
 void outcome_free(outcome *out);
 
-/* Prints all but the result: the explanation, look-ups that found nothing, and the error. */
-void outcome_report(const outcome *out, const workspace *space, const char *place);
+/* Prints what comes before the result or error: the explanation, or look-ups that found nothing. */
+void outcome_report_steps(const outcome *out, const workspace *space, const char *place);
 
 /* {"value"} or {"error"}, and "explain". */
 json_t *outcome_to_json(const outcome *out);

@@ -20,13 +20,10 @@ static void bind_if_numeric(workspace *space, const char *name, const char *text
 {
     tx_error ignored;
     tx_result value;
-    name_list names = names_copy(&space->names);
     if (evaluate_value(space, text, &value, &ignored))
-        names_set(&names, name, value);
+        workspace_bind(space, name, value, &ignored); /* not every capture's name is a word */
     else
-        names_remove(&names, name);
-    workspace_set_names(space, &names, &ignored); /* not every capture's name is a word */
-    names_free(&names);
+        workspace_unbind(space, name);
 }
 
 static int assign(workspace *space, const invocation *call, const char *word)

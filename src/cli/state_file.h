@@ -26,6 +26,12 @@ bool state_from_json(json_t *root, tx_state *state, name_list *names, problem *w
 
 json_t *state_to_json(const tx_state *state, const name_list *names);
 
+/* The members that a state file would have for it. */
+json_t *entity_to_json(const tx_entity *entity);
+
+/* Sets one name of a store from the value that a state file would have for it. */
+bool state_set_json(tx_state *state, tx_store store, const char *name, json_t *value, problem *why);
+
 /* Reads 1 to 8 hex digits. */
 bool parse_entity_id(const char *text, size_t length, uint32_t *id);
 

@@ -1,5 +1,8 @@
 #include "cli/stores.h"
 
+#include <string.h>
+#include <strings.h>
+
 const store_info stores[STORE_COUNT] = {
     [TX_CAPTURES] = {"capture", "", "captures", false, SHAPE_TEXT},
     [TX_ENV] = {"env value", "env:", "env", false, SHAPE_TEXT},
@@ -13,3 +16,22 @@ const store_info stores[STORE_COUNT] = {
     [TX_PERSISTENT_DICTS] = {"persistent dict", "pd:", "dicts", true, SHAPE_DICT},
     [TX_PERSISTENT_TABLES] = {"persistent table", "pt:", "tables", true, SHAPE_TABLE},
 };
+
+bool store_of_body(const char *body, tx_store *store, const char **name)
+{
+    size_t length = strcspn(body, ":");
+    *store = *body == '_' ? TX_SPECIALS : TX_CAPTURES;
+    *name = body;
+    if (*store == TX_SPECIALS || !body[length])
+        return true;
+
+    *name = body + length + 1;
+    const size_t suffix = strlen("var"); /* as in lvar: and pvar: */
+    if (length >= suffix && strncasecmp(body + length - suffix, "var", suffix) == 0)
+        length -= length == suffix || strncasecmp(body, "pvar", length) == 0 ? suffix - 1 : suffix;
+    for (*store = 0; (int)*store < STORE_COUNT; ++*store)
+        if (strlen(stores[*store].prefix) == length + 1 &&
+            strncasecmp(stores[*store].prefix, body, length) == 0)
+            return true;
+    return false;
+}

@@ -19,4 +19,8 @@ enum { STORE_COUNT = TX_PERSISTENT_TABLES + 1 };
 /* Indexed by tx_store. */
 extern const store_info stores[STORE_COUNT];
 
+/* The store that a placeholder's body such as "pl:order" or "_since" reads. *name gets what
+ * follows the prefix. A body without a colon is a capture. False for any other prefix. */
+bool store_of_body(const char *body, tx_store *store, const char **name);
+
 #endif

@@ -1,6 +1,7 @@
 #include "cli/workspace.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 #include "cli/status.h"
 #include "cli/terminal.h"
@@ -44,7 +45,9 @@ static bool bind_one(tx_engine *engine, bare_name *item, tx_error *error)
 {
     /* Captures are often called 1 and 2, which as bare names would change arithmetic. */
     if (isdigit((unsigned char)item->name[0])) {
-        *error = (tx_error){.code = TX_ERROR_NAME, .message = "a name cannot start with a digit"};
+        *error = (tx_error){.code = TX_ERROR_NAME};
+        snprintf(error->message, sizeof error->message, "the name '%.60s' starts with a digit",
+                 item->name);
         return false;
     }
     item->slot = item->value.type == TX_VECTOR ? tx_bind_vector(engine, item->name, error)
@@ -94,6 +97,15 @@ bool workspace_bind(workspace *space, const char *name, tx_result value, tx_erro
     return bound;
 }
 
+void workspace_unbind(workspace *space, const char *name)
+{
+    tx_error ignored; /* the other names have been bound before */
+    name_list names = names_copy(&space->names);
+    names_remove(&names, name);
+    workspace_set_names(space, &names, &ignored);
+    names_free(&names);
+}
+
 bool workspace_evaluate(workspace *space, tx_mode mode, const char *source, size_t length,
                         tx_result *result, tx_error *error)
 {
@@ -101,6 +113,14 @@ bool workspace_evaluate(workspace *space, tx_mode mode, const char *source, size
     bool succeeded = program && tx_run(space->vm, program, result, error) == TX_OK;
     tx_program_free(program);
     return succeeded;
+}
+
+bool workspace_evaluate_point(workspace *space, const char *text, tx_result *point)
+{
+    char *formula = format_text("vec(%s)", text);
+    bool succeeded = workspace_evaluate(space, TX_FORMULA, formula, TX_STRLEN, point, NULL);
+    free(formula);
+    return succeeded && point->type == TX_VECTOR;
 }
 
 static void print_number(FILE *stream, double number)

@@ -24,12 +24,17 @@ void workspace_free(workspace *space);
 bool workspace_set_names(workspace *space, const name_list *names, tx_error *error);
 bool workspace_bind(workspace *space, const char *name, tx_result value, tx_error *error);
 
+void workspace_unbind(workspace *space, const char *name);
+
 /* Frees the present state and takes this one. */
 void workspace_set_state(workspace *space, tx_state *state);
 
 /* Compiles and runs once. A text result lasts until the next run or change of names. */
 bool workspace_evaluate(workspace *space, tx_mode mode, const char *source, size_t length,
                         tx_result *result, tx_error *error);
+
+/* The vector that "100, 95" or a vector's formula stands for. */
+bool workspace_evaluate_point(workspace *space, const char *text, tx_result *point);
 
 /* Prints a number as ${n:} does, a vector as "x, y" and text as it is, with no line feed. */
 void print_result(FILE *stream, const tx_result *result);

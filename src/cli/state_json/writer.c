@@ -100,6 +100,15 @@ static json_t *json_of_entity(const tx_entity *entity, const tx_entity *blank)
     return object;
 }
 
+json_t *entity_to_json(const tx_entity *entity)
+{
+    workspace scratch;
+    workspace_init(&scratch, false);
+    json_t *object = json_of_entity(entity, must_have(tx_entity_add(scratch.state, 0, NULL)));
+    workspace_free(&scratch);
+    return object;
+}
+
 static void write_entities(json_t *root, const tx_state *state)
 {
     if (tx_player(state))
@@ -110,12 +119,8 @@ static void write_entities(json_t *root, const tx_state *state)
     for (size_t i = 0; i < party_size; i++)
         json_array_append_new(member(root, "party", json_array), json_of_id(party[i]));
 
-    workspace scratch;
-    workspace_init(&scratch, false);
-    const tx_entity *blank = must_have(tx_entity_add(scratch.state, 0, NULL));
     for (tx_entity *each = tx_entity_next(state, NULL); each; each = tx_entity_next(state, each))
-        json_array_append_new(member(root, "entities", json_array), json_of_entity(each, blank));
-    workspace_free(&scratch);
+        json_array_append_new(member(root, "entities", json_array), entity_to_json(each));
 }
 
 json_t *state_to_json(const tx_state *state, const name_list *names)

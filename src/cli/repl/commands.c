@@ -1,0 +1,232 @@
+/* The table of the REPL's commands, and those that need only a few lines. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/commands.h"
+#include "cli/help.h"
+#include "cli/repl/repl.h"
+#include "cli/repl/words.h"
+#include "cli/state_file.h"
+#include "cli/terminal.h"
+
+/* Takes off quotes and expands "~/", as a shell would have. The caller frees the result. */
+static char *path_of(char *word)
+{
+    const char *path = unquote(word);
+    const char *home = getenv("HOME");
+    bool is_at_home = home && strncmp(path, "~/", 2) == 0;
+    return format_text("%s%s", is_at_home ? home : "", path + is_at_home);
+}
+
+static bool use_file(repl *shell, char *rest, bool (*use)(repl *, const char *, problem *))
+{
+    char *path = path_of(rest);
+    problem why = {"expected the name of a file"};
+    bool is_named = *path && strcmp(path, "-") != 0;
+    bool succeeded = (is_named && use(shell, path, &why)) ||
+                     repl_fail(shell, "%s%s%s", path, *path ? ": " : "", why.message);
+    free(path);
+    return succeeded;
+}
+
+static bool save(repl *shell, const char *path, problem *why)
+{
+    workspace lasting = shell->space;
+    lasting.names = names_copy(&shell->space.names);
+    names_remove(&lasting.names, ANSWER_NAME);
+    bool saved = state_file_save(&lasting, path, why);
+    names_free(&lasting.names);
+    return saved;
+}
+
+static void forget_answer(repl *shell)
+{
+    free(shell->text_answer);
+    shell->text_answer = NULL;
+}
+
+static bool load(repl *shell, const char *path, problem *why)
+{
+    bool loaded = state_file_load(&shell->space, path, why);
+    if (loaded)
+        forget_answer(shell);
+    return loaded;
+}
+
+static bool run_save(repl *shell, char *rest)
+{
+    return use_file(shell, rest, save);
+}
+
+static bool run_load(repl *shell, char *rest)
+{
+    return use_file(shell, rest, load);
+}
+
+static bool takes_nothing(const repl *shell, const char *rest)
+{
+    return !*rest || repl_fail(shell, "unexpected '%.60s' after the command", rest);
+}
+
+static bool run_clear(repl *shell, char *rest)
+{
+    tx_error error;
+    if (!takes_nothing(shell, rest))
+        return false;
+    forget_answer(shell);
+    tx_state_clear(shell->space.state);
+    return workspace_set_names(&shell->space, &(name_list){0}, &error);
+}
+
+static bool run_list(repl *shell, char *rest)
+{
+    if (!takes_nothing(shell, rest))
+        return false;
+    print_state(shell, NULL);
+    return true;
+}
+
+static bool run_quit(repl *shell, char *rest)
+{
+    shell->wants_to_leave = takes_nothing(shell, rest);
+    return shell->wants_to_leave;
+}
+
+/* ---- :plot ---- */
+
+typedef struct plot_line {
+    plot_request request;
+    char *path;
+    FILE *formula; /* gathers the words that are not options */
+} plot_line;
+
+static bool take_plot_word(repl *shell, plot_line *line, char **rest)
+{
+    size_t length = word_length(*rest);
+    char *word = must_have(strndup(*rest, length));
+    given_option given = {find_option(&plot_command, word), NULL};
+    free(word);
+    if (!is_plot_option(given.which)) {
+        length += strspn(*rest + length, BLANKS);
+        fwrite(*rest, 1, length, line->formula);
+        *rest += length;
+        return true;
+    }
+
+    char *equals = strchr(take_word(rest), '=');
+    char *value = equals ? equals + 1 : given.which->value ? take_word(rest) : NULL;
+    if (given.which->value && !value)
+        return repl_fail(shell, "%s needs a value: %s", given.which->name, given.which->value);
+    if (value && strcmp(given.which->name, "--output") == 0) {
+        free(line->path);
+        value = line->path = path_of(value);
+    }
+    given.value = value;
+    problem why;
+    return plot_apply_option(&line->request, &shell->space, given, &why) ||
+           repl_fail(shell, "%s", why.message);
+}
+
+static bool run_plot(repl *shell, char *rest)
+{
+    char *words = NULL;
+    size_t length = 0;
+    plot_line line = {shell->plot, NULL, must_have(open_memstream(&words, &length))};
+    bool ok = true;
+    while (ok && *(rest += strspn(rest, BLANKS)))
+        ok = take_plot_word(shell, &line, &rest);
+    fclose(line.formula);
+
+    const char *formula = length > 0 ? trim(words) : shell->last_expression;
+    ok = ok &&
+         (formula ? plot_formula(&line.request, &shell->space, formula, shell->place) == STATUS_OK
+                  : repl_fail(shell, ":plot needs a formula of x and y"));
+    if (ok) {
+        shell->plot = line.request;
+        shell->plot.path = NULL;
+        repl_remember(shell, formula);
+    }
+    free(line.path);
+    free(words);
+    return ok;
+}
+
+/* ---- :help ---- */
+
+static void print_command_row(const repl_command_row *row)
+{
+    terminal_styled(stdout, STYLE_STRONG, row->name);
+    printf(" %-*s %s\n", 29 - (int)strlen(row->name), row->operands, row->summary);
+}
+
+static void print_introduction(void)
+{
+    puts("A line is a formula, unless it is in double quotes or is one whole placeholder:\n"
+         "then it is a text template. Tab completes names, and turns theta, pi, deg and\n"
+         "sqrt into θ, π, ° and √.\n\n"
+         "  roundir(0.8, -4)               a formula; ans is the last result\n"
+         "  let θ = 0.8                    binds a name (= alone compares)\n"
+         "  \"go ${v:side}\"                 a template\n");
+    for (const repl_command_row *row = repl_commands; row->name; row++) {
+        fputs("  ", stdout);
+        print_command_row(row);
+    }
+    print_topic_groups(stdout,
+                       "\n:help NAME describes a command or a builtin, or lists one of these:");
+}
+
+static bool run_help(repl *shell, char *rest)
+{
+    if (!*rest || strcmp(rest, "let") == 0 || strcmp(rest, ANSWER_NAME) == 0) {
+        print_introduction();
+        return true;
+    }
+    for (const repl_command_row *row = repl_commands; row->name; row++) {
+        if (strcmp(rest + (*rest == ':'), row->name + 1) == 0) {
+            print_command_row(row);
+            fputs(row->details, stdout);
+            return true;
+        }
+    }
+    problem why;
+    return print_topic_help(stdout, rest, &why) || repl_fail(shell, "%s", why.message);
+}
+
+const repl_command_row repl_commands[] = {
+    {":set", "NAME = VALUE", "sets a capture or a variable",
+     "  :set x = 103.5               the capture ${x}\n"
+     "  :set v:side = in             a variable; likewise env:NAME and _since\n"
+     "  :set l:order = MT, ST        a list\n"
+     "  :set d:job = MT=PLD, H1=WHM  a dict\n"
+     "  :set t:grid = a, b | c, d    a table, row by row\n"
+     "  pv:, pl:, pd: and pt: are persistent. Quotes protect blanks and separators.\n",
+     run_set},
+    {":unset", "NAME", "forgets a name, capture or variable", "", run_unset},
+    {":me", "[KEY] PROPERTY=VALUE...", "makes or changes the player",
+     "  :me X=25 Y=30 Heading=π/2 Job=PLD\n"
+     "  With a name or an ID first, that entity becomes the player. See :help entity.\n",
+     run_me},
+    {":entity", "KEY PROPERTY=VALUE...", "makes or changes an entity",
+     "  :entity Boss XY=100,95 Heading=π\n"
+     "  :entity 10FF0002 Name=\"Beta Healer\" TargetID=Boss Statuses=0x32:9.5:1\n"
+     "  KEY is a name or a hex ID. Numbers are formulas. A status is ID:TIMER:STACK.\n"
+     "  With no property it shows the entity, and with no key, all of them.\n",
+     run_entity},
+    {":party", "KEY, KEY...", "sets the party and its order", "", run_party},
+    {":remove", "KEY", "removes an entity", "", run_remove},
+    {":list", "", "shows all names, values and entities", "", run_list},
+    {":clear", "", "forgets them all", "", run_clear},
+    {":save", "FILE", "writes them to a state file", "", run_save},
+    {":load", "FILE", "replaces them with a state file's", "", run_load},
+    {":explain", "[EXPR]", "shows each step, and any traps",
+     "  Without EXPR, it takes the last expression, as :plot and :bytecode do.\n", run_explain},
+    {":plot", "[EXPR] [OPTION...]", "draws a formula of x and y",
+     "  :plot roundvec(x - 100, y - 100, 8)\n"
+     "  :plot --centre 0,0 --radius 30 --square -o arena.png\n"
+     "  The options are those of 'trigex plot'. All but -o hold for later plots too.\n",
+     run_plot},
+    {":bytecode", "[EXPR]", "shows the compiled program", "", run_bytecode},
+    {":help", "[NAME]", "describes a command or a builtin", "", run_help},
+    {":quit", "", "leaves, as Ctrl-D does", "", run_quit},
+    {0},
+};

@@ -1,0 +1,69 @@
+/* The REPL, apart from where its lines come from. docs/repl.md describes what it understands. */
+#ifndef TRIGEX_CLI_REPL_REPL_H
+#define TRIGEX_CLI_REPL_REPL_H
+
+#include "cli/plot/plot.h"
+#include "cli/text_file.h"
+#include "cli/workspace.h"
+
+#define ANSWER_NAME "ans"
+
+typedef struct repl {
+    workspace space;
+    bool prints_json;
+    char *place;           /* "line 3" in a script; otherwise NULL */
+    char *last_expression; /* what :explain, :bytecode and :plot take when given none */
+    char *text_answer;     /* the last result, if it was text that no bare name can hold */
+    plot_request plot;     /* the arena stays as the last :plot left it */
+    bool wants_to_leave;
+} repl;
+
+/* Takes over the workspace. */
+void repl_init(repl *shell, workspace space);
+void repl_free(repl *shell);
+
+/* Runs one entry, which may have several lines. If it fails, it says why and changes nothing. */
+bool repl_run(repl *shell, const char *entry, size_t length);
+
+/* These return an exit status. */
+int repl_run_script(repl *shell, text_file *file);
+int repl_run_editor(repl *shell);
+
+/* ---- For the REPL's own files ---- */
+
+/* Reports a failed entry, and returns false. */
+bool repl_fail(const repl *shell, const char *format, ...) PRINTF_LIKE(2);
+
+typedef struct repl_command_row {
+    const char *name; /* with its colon */
+    const char *operands;
+    const char *summary;
+    const char *details; /* lines, each ending in \n */
+    bool (*run)(repl *shell, char *rest);
+} repl_command_row;
+
+/* It ends with a row without a name. */
+extern const repl_command_row repl_commands[];
+
+/* evaluate.c */
+void repl_remember(repl *shell, const char *text);
+bool run_expression(repl *shell, const char *text);
+bool run_let(repl *shell, char *rest);
+bool run_explain(repl *shell, char *rest);
+bool run_bytecode(repl *shell, char *rest);
+
+/* values.c */
+bool run_set(repl *shell, char *rest);
+bool run_unset(repl *shell, char *rest);
+
+/* entities.c */
+bool run_entity(repl *shell, char *rest);
+bool run_me(repl *shell, char *rest);
+bool run_party(repl *shell, char *rest);
+bool run_remove(repl *shell, char *rest);
+
+/* listing.c; a key of the state file picks one part, and NULL lists all. */
+void print_state(const repl *shell, const char *only_key);
+void print_entity(const repl *shell, const tx_entity *entity);
+
+#endif

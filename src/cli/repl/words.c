@@ -1,0 +1,153 @@
+#include "cli/repl/words.h"
+
+#include <string.h>
+
+const char *after_blanks(const char *text)
+{
+    return text + strspn(text, BLANKS);
+}
+
+char *trim(char *text)
+{
+    text += strspn(text, BLANKS);
+    size_t length = strlen(text);
+    while (length > 0 && strchr(BLANKS, text[length - 1]))
+        length--;
+    text[length] = '\0';
+    return text;
+}
+
+static bool is_quote(char c)
+{
+    return c == '"' || c == '\'';
+}
+
+char *unquote(char *text)
+{
+    size_t length = strlen(text);
+    if (length < 2 || !is_quote(text[0]) || text[length - 1] != text[0])
+        return text;
+    text[length - 1] = '\0';
+    return text + 1;
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+const char *after_word(const char *text, const char *word)
+{
+    if (!starts_with(text, word) || !strchr(BLANKS, text[strlen(word)]))
+        return NULL;
+    return after_blanks(text + strlen(word));
+}
+
+/* The last byte of what starts at `at`: a quoted text, or one byte. A quote counts only at the
+ * start of a value, so that a name such as Y'shtola needs no care. */
+static size_t end_of_piece(const char *text, size_t at)
+{
+    bool opens = is_quote(text[at]) && (at == 0 || strchr("=,| ", text[at - 1]));
+    const char *closing = opens ? strchr(text + at + 1, text[at]) : NULL;
+    return closing ? (size_t)(closing - text) : at;
+}
+
+static bool continues_list(const char *blank)
+{
+    const char *next = after_blanks(blank);
+    return blank[-1] == ',' && *next && !starts_with(next, "--") &&
+           next[strcspn(next, "=" BLANKS)] != '=';
+}
+
+size_t word_length(const char *text)
+{
+    size_t depth = 0;
+    size_t at = 0;
+    for (; text[at]; at = end_of_piece(text, at) + 1) {
+        if (strchr("([{", text[at]))
+            depth++;
+        else if (strchr(")]}", text[at]) && depth > 0)
+            depth--;
+        else if (strchr(BLANKS, text[at]) && depth == 0 && (at == 0 || !continues_list(text + at)))
+            break;
+    }
+    return at;
+}
+
+char *take_word(char **text)
+{
+    char *word = *text + strspn(*text, BLANKS);
+    size_t length = word_length(word);
+    *text = word + length + (word[length] ? 1 : 0);
+    word[length] = '\0';
+    if (length > 1 && word[length - 1] == ',')
+        word[length - 1] = '\0';
+    return length > 0 ? word : NULL;
+}
+
+char *take_field(char **text, char separator)
+{
+    char *field = *text;
+    if (!field)
+        return NULL;
+    size_t at = 0;
+    while (field[at] && field[at] != separator)
+        at = end_of_piece(field, at) + 1;
+    *text = field[at] ? field + at + 1 : NULL;
+    field[at] = '\0';
+    return trim(field);
+}
+
+bool is_comment_or_blank(const char *line)
+{
+    line = after_blanks(line);
+    return !*line || *line == '#' || starts_with(line, "//");
+}
+
+/* What follows the placeholder at the start of the text; NULL if it never closes. */
+static const char *after_placeholder(const char *text)
+{
+    size_t depth = 0;
+    for (; *text; text++) {
+        if (starts_with(text, "${"))
+            depth++;
+        else if (*text == '}' && --depth == 0)
+            return text + 1;
+    }
+    return NULL;
+}
+
+bool is_template(const char *text)
+{
+    if (text[0] == '$' && text[1] >= '0' && text[1] <= '9')
+        return !*after_blanks(text + 2);
+    const char *rest = starts_with(text, "${") ? after_placeholder(text) : NULL;
+    return text[0] == '"' || (rest && !*after_blanks(rest));
+}
+
+/* The part of an entry that is an expression, or NULL. */
+static const char *expression_in(const char *entry)
+{
+    static const char *const leads[] = {":explain", ":bytecode", ":plot"};
+    for (size_t i = 0; i < sizeof leads / sizeof *leads; i++)
+        if (after_word(entry, leads[i]))
+            return after_word(entry, leads[i]);
+    return *entry == ':' || is_comment_or_blank(entry) ? NULL : entry;
+}
+
+bool is_unfinished(const char *entry)
+{
+    const char *text = expression_in(after_blanks(entry));
+    if (!text)
+        return false;
+    bool parentheses_count = *text != '"';
+    long depth = 0;
+    while (text && *text && depth >= 0) {
+        if (parentheses_count && (*text == '(' || starts_with(text, "（")))
+            depth++;
+        else if (parentheses_count && (*text == ')' || starts_with(text, "）")))
+            depth--;
+        text = starts_with(text, "${") ? after_placeholder(text) : text + 1;
+    }
+    return !text || depth > 0;
+}

@@ -1,0 +1,26 @@
+/* The builtin tables as help, completion and the reference present them. */
+#ifndef TRIGEX_CLI_TOPICS_H
+#define TRIGEX_CLI_TOPICS_H
+
+#include "trigex/trigex.h"
+
+typedef struct topic_group {
+    const char *word; /* for `help WORD` */
+    const char *title;
+    const char *before, *after; /* what stands around a name where it is used */
+    bool is_called;             /* its parameters go in parentheses */
+    tx_mode example_mode;
+} topic_group;
+
+enum { TOPIC_KIND_COUNT = TX_TOPIC_SPECIAL_NAME + 1, TOPIC_NAME_SIZE = 64 };
+
+/* Indexed by tx_topic_kind. */
+extern const topic_group topic_groups[TOPIC_KIND_COUNT];
+
+/* Copies the next of a topic's names and moves past it. False after the last. */
+bool next_topic_name(const char **names, char name[TOPIC_NAME_SIZE]);
+
+/* How it is written: "${f:pick(index):text}". The caller frees it. */
+char *topic_signature(tx_topic_kind kind, const tx_topic *topic);
+
+#endif

@@ -1,0 +1,65 @@
+# Bash completion for trigex. Commands, options and builtins come from the program's own help,
+# so they are always those of the version that is installed.
+# shellcheck shell=bash
+
+_trigex_words() {
+    mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W "$1" -- "$2")
+}
+
+# Folders, and files with one of the endings, as in "svg|png". "*" is any file.
+_trigex_files() {
+    local path
+    compopt -o filenames 2>/dev/null
+    while IFS= read -r path; do
+        if [[ -d $path || $1 == '*' || ${path,,} =~ \.($1)$ ]]; then
+            COMPREPLY+=("$path")
+        fi
+    done < <(compgen -f -- "$2")
+}
+
+_trigex_commands() {
+    "$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
+}
+
+_trigex_options() {
+    "$1" "$2" --help | sed -n '/^Options:/,$p' | cut -c1-26 | grep -oE -e ' --?[a-z][a-z-]*'
+}
+
+_trigex_topics() {
+    local group
+    for group in $("$1" --help | tail -n 1); do
+        echo "$group"
+        "$1" help "$group" | tail -n +2 | tr -d '!?'
+    done
+}
+
+_trigex() {
+    local program=${1/#\~/$HOME} word=$2 previous=$3 commands command='' each
+    COMPREPLY=()
+    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
+
+    commands=$(_trigex_commands "$program")
+    for each in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+        if [[ -z $command && $'\n'$commands$'\n' == *$'\n'"$each"$'\n'* ]]; then
+            command=$each
+        fi
+    done
+
+    case $previous in
+    --state | --save-state) _trigex_files '*' "$word" ;;
+    -o | --output) _trigex_files 'svg|png' "$word" ;;
+    --centre | --center | --radius | --pixels | --on | --when | --me | --at | --ignore | --warn) ;;
+    *)
+        case $command:$word in
+        :-*) _trigex_words "--version $(_trigex_options "$program" repl)" "$word" ;;
+        *:-*) _trigex_words "$(_trigex_options "$program" "$command")" "$word" ;;
+        :*) _trigex_words "$commands" "$word" ;;
+        help:*) _trigex_words "$commands $(_trigex_topics "$program")" "$word" ;;
+        check:*) _trigex_files xml "$word" ;;
+        replay:*) _trigex_files '*' "$word" ;;
+        esac
+        ;;
+    esac
+}
+
+complete -F _trigex trigex

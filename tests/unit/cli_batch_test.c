@@ -1,0 +1,180 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/program_cache.h"
+#include "cli/status.h"
+#include "support/check.h"
+#include "support/command.h"
+
+static const command_result *batch(const char *requests)
+{
+    return run_trigex_on(requests, SIZE_MAX, "batch");
+}
+
+static void each_request_gets_its_value(void **state)
+{
+    (void)state;
+    assert_prints(batch("{\"id\":1,\"mode\":\"numeric\",\"expr\":\"0.1+0.2\",\"other\":[]}\n"
+                        "{\"id\":2,\"mode\":\"text\",\"expr\":\"0.1+0.2\"}\n"
+                        "{\"expr\":\"vec(2^70, -0)\"}"),
+                  "{\"id\":1,\"value\":0.30000000000000004}\n"
+                  "{\"id\":2,\"value\":\"0.1+0.2\"}\n"
+                  "{\"id\":null,\"value\":[1.1805916207174113e+21,0]}\n");
+}
+
+static void ids_come_back_as_given(void **state)
+{
+    (void)state;
+    static const char *const ids[] = {"\"北\"",
+                                      "1.10",
+                                      "1e3",
+                                      "123456789012345678901234567890",
+                                      "-7",
+                                      "null",
+                                      "[1,{\"a\":true}]",
+                                      "9007199254740993"};
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        char *request = format_text("{\"expr\": \"1\", \"x\": {\"id\": 0}, \"id\": %s }", ids[i]);
+        char *reply = format_text("{\"id\":%s,\"value\":1}\n", ids[i]);
+        assert_prints(batch(request), reply);
+        free(request);
+        free(reply);
+    }
+}
+
+static void nothing_carries_over(void **state)
+{
+    (void)state;
+    assert_prints(batch("{\"expr\":\"e\",\"state\":{\"names\":{\"e\":5}}}\n"
+                        "{\"expr\":\"e\"}\n"
+                        "{\"expr\":\"e\",\"state\":{\"names\":{\"a\":1,\"e\":[1,2]}}}\n"
+                        "{\"expr\":\"e\",\"state\":{\"names\":{\"e\":[3,4],\"a\":1}}}\n"
+                        "{\"expr\":\"e\",\"state\":{\"names\":{\"e\":6}}}\n"
+                        "{\"expr\":\"${v:a} ?? 0\",\"state\":{\"scalars\":{\"a\":7}}}\n"
+                        "{\"expr\":\"${v:a} ?? 0\"}\n"),
+                  "{\"id\":null,\"value\":5}\n{\"id\":null,\"value\":2.718281828459045}\n"
+                  "{\"id\":null,\"value\":[1,2]}\n{\"id\":null,\"value\":[3,4]}\n"
+                  "{\"id\":null,\"value\":6}\n{\"id\":null,\"value\":7}\n"
+                  "{\"id\":null,\"value\":0}\n");
+}
+
+static void many_sets_of_names_take_turns(void **state)
+{
+    (void)state;
+    assert_prints(run_shell("for i in $(seq 30) $(seq 30); do printf "
+                            "'{\"expr\":\"n7 ?? 0\",\"state\":{\"names\":{\"n%%s\":5}}}\\n' $i; "
+                            "done | trigex batch | grep -n ':5}'"),
+                  "7:{\"id\":null,\"value\":5}\n37:{\"id\":null,\"value\":5}\n");
+}
+
+static void a_request_is_laid_over_the_state_file(void **state)
+{
+    (void)state;
+    assert_prints(run_trigex_on("{\"expr\":\"θ + ${x}\",\"state\":{\"names\":{\"θ\":1}}}\n"
+                                "{\"expr\":\"θ\"}\n",
+                                SIZE_MAX, "batch", "--paste", "--state",
+                                "tests/cases/state-v1.json"),
+                  "{\"id\":null,\"value\":104.5}\n{\"id\":null,\"value\":0.8}\n");
+}
+
+static void a_malformed_line_is_answered_and_the_run_goes_on(void **state)
+{
+    (void)state;
+    static const char *const lines[][2] = {
+        {"nonsense", "{\"id\":null,\"error\":{\"message\":\"line 1, byte 8: invalid JSON"},
+        {"[1]", "must be a JSON object"},
+        {"{\"id\":3}", "{\"id\":3,\"error\":{\"message\":\"expr: expected a string\""},
+        {"{\"id\":3,\"expr\":\"1\",\"mode\":\"Text\"}", "mode: expected"},
+        {"{\"id\":3,\"expr\":\"\xFF\"}", "{\"id\":3,\"error\":"},
+        {"{\"id\":3,\"expr\":\"\\ud800\"}", "{\"id\":3,\"error\":"},
+        {"{\"id\":3,\"expr\":\"1\"", "{\"id\":3,\"error\":"},
+        {"{\"expr\":\"1\",\"state\":{\"scalar\":{}}}", "state: scalar: unknown key"},
+        {"{\"expr\":\"1\",\"state\":{\"names\":{\"a+b\":1}}}", "state: names: "},
+        {"{\"expr\":\"π+f(1)\"}", "\"start\":3,\"end\":4"},
+    };
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        char *requests = format_text("%s\n{\"id\":9,\"expr\":\"2\"}\n", lines[i][0]);
+        const command_result *run = batch(requests);
+        assert_int_equal(run->status, 0);
+        assert_contains(run->out, lines[i][1]);
+        assert_string_equal(strchr(run->out, '\n'), "\n{\"id\":9,\"value\":2}\n");
+        free(requests);
+    }
+}
+
+static void a_nul_does_not_cut_a_line_short(void **state)
+{
+    (void)state;
+    static const char raw[] = "{\"expr\":\"1\"}\0junk\n\0\n";
+    const command_result *run = run_trigex_on(raw, sizeof raw - 1, "batch");
+    assert_lacks(run->out, "\"value\"");
+    assert_contains(run->out, "line 2");
+    assert_prints(batch("{\"mode\":\"text\",\"expr\":\"a\\u0000b\"}"),
+                  "{\"id\":null,\"value\":\"a\\u0000b\"}\n");
+}
+
+static void windows_files_and_blank_lines_are_read(void **state)
+{
+    (void)state;
+    assert_prints(
+        batch("\xEF\xBB\xBF{\"id\":1,\"expr\":\"1\"}\r\n \r\n{\"id\":2,\"expr\":\"2\"}\r\n"),
+        "{\"id\":1,\"value\":1}\n{\"id\":2,\"value\":2}\n");
+}
+
+static void a_line_past_the_limit_is_refused_by_name(void **state)
+{
+    (void)state;
+    const command_result *run =
+        run_shell("{ head -c 17000000 /dev/zero; echo; echo '{\"expr\":\"2\"}'; } | trigex batch");
+    assert_contains(run->out, "line 1 is past the limit of 16 MiB");
+    assert_string_equal(strchr(run->out, '\n'), "\n{\"id\":null,\"value\":2}\n");
+}
+
+static void a_reply_comes_before_the_next_request_is_sent(void **state)
+{
+    (void)state;
+    assert_prints(run_shell("cd '%s' && mkfifo in out && { trigex batch <in >out & } && "
+                            "exec 3>in 4<out && echo '{\"expr\":\"5\"}' >&3 && head -n 1 <&4",
+                            scratch_path(".")),
+                  "{\"id\":null,\"value\":5}\n");
+}
+
+static void the_cache_reuses_programs_and_stays_bounded(void **state)
+{
+    (void)state;
+    tx_engine *engine = tx_engine_new(NULL);
+    program_cache cache = {0};
+    const tx_program *first = cache_compile(&cache, engine, TX_FORMULA, "1+1", 3, NULL);
+    assert_non_null(first);
+    assert_ptr_not_equal(cache_compile(&cache, engine, TX_TEMPLATE, "1+1", 3, NULL), first);
+    assert_null(cache_compile(&cache, engine, TX_FORMULA, "1+(", 3, NULL));
+    assert_ptr_equal(cache_compile(&cache, engine, TX_FORMULA, "1+1", 3, NULL), first);
+    assert_int_equal(cache.count, 2);
+
+    for (int i = 0; i < 2 * CACHE_PROGRAMS; i++) {
+        char *source = format_text("%d", i);
+        assert_non_null(cache_compile(&cache, engine, TX_FORMULA, source, strlen(source), NULL));
+        assert_in_range(cache.count, 1, CACHE_PROGRAMS);
+        free(source);
+    }
+    cache_clear(&cache);
+    tx_engine_free(engine);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_request_gets_its_value),
+        cmocka_unit_test(ids_come_back_as_given),
+        cmocka_unit_test(nothing_carries_over),
+        cmocka_unit_test(many_sets_of_names_take_turns),
+        cmocka_unit_test(a_request_is_laid_over_the_state_file),
+        cmocka_unit_test(a_malformed_line_is_answered_and_the_run_goes_on),
+        cmocka_unit_test(a_nul_does_not_cut_a_line_short),
+        cmocka_unit_test(windows_files_and_blank_lines_are_read),
+        cmocka_unit_test(a_line_past_the_limit_is_refused_by_name),
+        cmocka_unit_test(a_reply_comes_before_the_next_request_is_sent),
+        cmocka_unit_test(the_cache_reuses_programs_and_stays_bounded),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
