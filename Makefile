@@ -64,7 +64,8 @@ LIB_CFLAGS = -fPIC -fvisibility=hidden $(call package_flags,cflags,$(LIB_PACKAGE
 APP_CFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE \
     $(patsubst -I%,-isystem %,$(call package_flags,cflags,$(CLI_PACKAGES)))
 
-LIB_FOLDERS := base geometry syntax state builtins builtins/text compiler vm services api
+LIB_FOLDERS := base geometry syntax state bytecode builtins builtins/numeric builtins/text \
+    compiler vm services api
 LIB_SOURCES := $(wildcard $(LIB_FOLDERS:%=src/%/*.c))
 CLI_SOURCES := $(wildcard src/act/*.c src/cli/*.c src/cli/*/*.c)
 GENERATED_SOURCES := $(patsubst grammar/%.re,$(GENERATED)/%.c,$(wildcard grammar/*.re)) \
@@ -85,7 +86,7 @@ clean:
 ifneq ($(GENERATORS),)
 $(GENERATED)/%.c: grammar/%.re
 	@mkdir -p $(@D)
-	re2c -W --no-generation-date --input-encoding utf8 -o $@ $<
+	re2c -W --no-generation-date -o $@ $<
 
 $(GENERATED)/%.c: grammar/%.y
 	@mkdir -p $(@D)

@@ -15,16 +15,28 @@ extern "C" {
 
 #define TX_PI 3.14159265358979323846
 
-/* Has the sign of a. NaN if b is 0, like fmod. */
+/* What tx_remainder falls back on. A loop that must not call out can define it as NAN, and do
+ * those few values again. */
+#ifndef TX_HARD_REMAINDER
+#define TX_HARD_REMAINDER(a, b) fmod(a, b)
+#endif
+
+/* What fmod gives, several times sooner: it has the sign of a, and is NaN if b is 0. Subtracting
+ * is exact whenever quotient × b is, which it is if the two have few enough bits between them. */
 static inline double tx_remainder(double a, double b)
 {
-    return fmod(a, b);
+    double quotient = trunc(a / b);
+    double spread = b * 134217729.0; /* 2^27 + 1 */
+    double most = spread - (spread - b) == b ? 67108864.0 : 2; /* does b have 26 bits or fewer? */
+    double rest = a - quotient * b;
+    return fabs(quotient) + rest * 0 <= most ? rest : TX_HARD_REMAINDER(a, b);
 }
 
-/* Has the sign of b. NaN if b is 0. */
+/* (a % b + b) % b: it has the sign of b, and is NaN if b is 0. */
 static inline double tx_modulo(double a, double b)
 {
-    return tx_remainder(tx_remainder(a, b) + b, b);
+    double sum = tx_remainder(a, b) + b;
+    return sum - trunc(sum / b) * b; /* that quotient is 0, 1 or 2 */
 }
 
 /* The same heading in [-π, π). */

@@ -335,3 +335,10 @@ size_t tx_format_hex(uint64_t bits, size_t width, char text[TX_NUMBER_SIZE])
         text[i] = "0123456789ABCDEF"[bits & 15];
     return length;
 }
+
+bool tx_read_printed(tx_str text, double *number)
+{
+    char printed[TX_NUMBER_SIZE];
+    return tx_read_decimal(text, number) &&
+           tx_str_equal(text, (tx_str){printed, tx_format_number(*number, printed)});
+}

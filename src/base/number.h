@@ -48,6 +48,9 @@ double tx_decimal_value(tx_decimal decimal);
 /* The number that is left after tx_format_number() and reading that text back. */
 double tx_as_printed(double number);
 
+/* Reads a number only if it is written just as tx_format_number() would: "1", but not "1.0". */
+bool tx_read_printed(tx_str text, double *number);
+
 /* Each writes a NUL and returns the length. Hex is upper case, padded with zeros to `width`. */
 size_t tx_format_integer(int64_t integer, char text[TX_NUMBER_SIZE]);
 size_t tx_format_hex(uint64_t bits, size_t width, char text[TX_NUMBER_SIZE]);
