@@ -1,0 +1,37 @@
+/* Telling a host what tx_lint() and tx_explain() find. */
+#ifndef TX_COMPILER_FINDINGS_H
+#define TX_COMPILER_FINDINGS_H
+
+#include "compiler/formula.h"
+
+typedef struct tx_reporter {
+    tx_finding_fn *report; /* either may be NULL */
+    tx_read_fn *visit;
+    void *user;
+    const tx_span *place; /* if not NULL, the span of everything: for text that is not the source */
+} tx_reporter;
+
+/* The texts need not end in a NUL, and long ones are cut short. */
+void tx_report(const tx_reporter *reporter, tx_finding_kind kind, const char *code, tx_span span,
+               tx_str text, tx_str detail);
+void tx_report_error(const tx_reporter *reporter, const tx_error *error);
+void tx_warn(const tx_reporter *reporter, const char *code, const tx_error *message);
+
+/* A name with no data is one that is computed. */
+void tx_report_read(const tx_reporter *reporter, tx_read_kind kind, int store, tx_str name,
+                    tx_span span);
+
+/* Reports what a formula reads, and what in it Triggernometry would reject. */
+void tx_lint_formula(const tx_reporter *reporter, const tx_draft *draft);
+
+/* The offsets in a pasted formula of the minus signs that values brought, in rising order. */
+typedef struct tx_pasted_signs {
+    const uint32_t *offsets;
+    size_t count;
+} tx_pasted_signs;
+
+/* Reports the traps of the language: with a frame, those that changed a value; without one, those
+ * that could. */
+void tx_report_traps(const tx_reporter *reporter, const tx_trace *trace, tx_pasted_signs signs);
+
+#endif
