@@ -44,6 +44,8 @@ tx_value tx_value_of(tx_str text);
 /* The TX_HAS_ traits and TX_IS_BLANK. */
 uint32_t tx_traits_of(tx_str text);
 
+bool tx_is_template_mark(uint32_t code_point);
+
 /* The number must be below TX_PRINTABLE_BELOW, and one that tx_as_printed() leaves as it is. */
 static inline tx_value tx_value_of_number(double number)
 {
@@ -54,6 +56,13 @@ static inline tx_value tx_value_of_number(double number)
 static inline tx_str tx_value_text(const tx_value *value)
 {
     return (tx_str){value->data, value->length};
+}
+
+/* The text of any value; an unprinted one is printed into `digits`. */
+static inline tx_str tx_spell(const tx_value *value, char digits[TX_NUMBER_SIZE])
+{
+    return value->traits & TX_IS_UNPRINTED ? (tx_str){digits, tx_format_number(value->number, digits)}
+                                           : tx_value_text(value);
 }
 
 #endif

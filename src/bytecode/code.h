@@ -54,6 +54,7 @@ typedef struct tx_callee {
     double (*worldly)(const tx_world *world, const double *args);
     tx_function_fn *host;
     void *user;
+    const char *name; /* for the disassembler, if it is not a table row's own */
 } tx_callee;
 
 static inline bool tx_has_effects(const tx_callee *callee)

@@ -113,7 +113,7 @@ static bool bind_key(tx_binder *binder, const tx_access *access)
 static void note_entity(const tx_binder *binder)
 {
     const tx_step *step = binder->step;
-    tx_operand own = tx_constant_operand(tx_str_of(step->source == TX_ENTITY_ME ? "_me" : "_tgt"));
+    tx_operand own = tx_constant_operand(tx_own_entity_name(step->source));
     tx_note_read(binder, TX_READ_ENTITY, 0, step->source < TX_ENTITY_ANY ? &own : &step->subject);
 }
 

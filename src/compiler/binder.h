@@ -36,6 +36,7 @@ typedef struct tx_binder {
 /* ---- body.c, access.c ---- */
 
 bool tx_bind_body(tx_binder *binder);
+bool tx_bind_capture(tx_binder *binder, tx_str name, bool is_required);
 bool tx_bind_collection(tx_binder *binder, const tx_prefix *prefix, tx_str rest);
 
 /* Whether the body is a plain special name, or could be nothing but one with an index or member. */

@@ -4,7 +4,7 @@
 #include "state/lookup.h"
 #include "syntax/arguments.h"
 
-static bool bind_capture(tx_binder *binder, tx_str name, bool is_required)
+bool tx_bind_capture(tx_binder *binder, tx_str name, bool is_required)
 {
     tx_step *step = binder->step;
     step->op = TX_STEP_VALUE;
@@ -19,7 +19,7 @@ static bool bind_capture(tx_binder *binder, tx_str name, bool is_required)
 static bool bind_numbered_capture(tx_binder *binder, int32_t number)
 {
     char *digits = tx_arena_alloc(binder->arena, TX_NUMBER_SIZE);
-    return digits ? bind_capture(binder, (tx_str){digits, tx_format_integer(number, digits)}, false)
+    return digits ? tx_bind_capture(binder, (tx_str){digits, tx_format_integer(number, digits)}, false)
                   : tx_fail_memory(binder->error);
 }
 
@@ -117,6 +117,7 @@ static bool bind_function(tx_binder *binder, tx_str rest)
         return tx_blame_slice(binder, rest);
     }
     binder->step->op = TX_STEP_FUNCTION;
+    binder->step->store = TX_LISTS; /* a pick that finds nothing is a miss in a list */
     tx_invocation *invocation = tx_add_invocations(binder, 1);
     if (!invocation)
         return false;
@@ -131,6 +132,7 @@ bool tx_bind_question(tx_binder *binder, const tx_method *method)
 {
     tx_step *step = binder->step;
     step->op = TX_STEP_FUNCTION;
+    step->store = TX_SPECIALS;
     tx_str body = tx_str_in(binder->masked, step->body);
     if (!tx_add_invocations(binder, 1) || !tx_bind_text(binder, body, 0, &step->subject))
         return false;
@@ -204,7 +206,7 @@ bool tx_bind_body(tx_binder *binder)
         return tx_at(binder->error, step->span);
     }
     if (step->holes.count == 0)
-        return bind_capture(binder, tx_str_in(binder->source, step->body), true);
+        return tx_bind_capture(binder, tx_str_in(binder->source, step->body), true);
     tx_note_read(binder, TX_READ_STORE, TX_CAPTURES, &(tx_operand){.kind = TX_OPERAND_JOIN});
     return true;
 }

@@ -28,6 +28,12 @@ typedef struct tx_load {
     double (*read)(tx_str text);
 } tx_load;
 
+/* How many registers it fills. */
+static inline size_t tx_load_width(const tx_load *load)
+{
+    return load->shape == TX_SHAPE_PAIR || load->shape == TX_SHAPE_NUMBER_OR_WORD ? 2 : 1;
+}
+
 typedef struct tx_formula {
     const tx_code *code; /* NULL if only pasting will do */
     tx_load *loads;      /* they fill the pasted registers in order */

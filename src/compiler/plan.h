@@ -107,6 +107,12 @@ typedef struct tx_step {
     tx_span span, body;
 } tx_step;
 
+/* How reads and misses name the two entities that have no key. */
+static inline tx_str tx_own_entity_name(tx_entity_source source)
+{
+    return source == TX_ENTITY_ME ? TX_STR("_me") : TX_STR("_tgt");
+}
+
 typedef struct tx_owned_regex {
     void *regex;
     struct tx_owned_regex *next;

@@ -38,7 +38,7 @@ static tx_refs offset(tx_graph *graph, const tx_ref *from, const tx_ref *to)
 
 static tx_refs build_distance(tx_graph *graph, const tx_ref *a, size_t n)
 {
-    static const tx_callee any_dimensions = {.number = euclidean};
+    static const tx_callee any_dimensions = {euclidean, .name = "d"};
     return n == 4 ? tx_scalar(TX_OPERATE(graph, DISTANCE, a[0], a[2], a[1], a[3]))
                   : tx_call_out(graph, &any_dimensions, a, n, TX_NO_REF);
 }
@@ -80,7 +80,7 @@ static bool has_quick_sectors(const tx_graph *graph, tx_ref sectors)
 
 static tx_refs build_roundvec(tx_graph *graph, const tx_ref *a, size_t n)
 {
-    static const tx_callee general = {.number = roundvec};
+    static const tx_callee general = {roundvec, .name = "roundvec"};
     return n == 3 && has_quick_sectors(graph, a[2])
                ? tx_scalar(TX_OPERATE(graph, ROUND_VEC, a[0], a[1], a[2]))
                : tx_call_out(graph, &general, a, n, TX_NO_REF);
@@ -88,7 +88,7 @@ static tx_refs build_roundvec(tx_graph *graph, const tx_ref *a, size_t n)
 
 static tx_refs build_roundir(tx_graph *graph, const tx_ref *a, size_t n)
 {
-    static const tx_callee to_digits = {.number = roundir};
+    static const tx_callee to_digits = {roundir, .name = "roundir"};
     if (n > 2)
         return tx_call_out(graph, &to_digits, a, n, TX_NO_REF);
     const tx_graph_value *heading = &graph->values[a[0]];

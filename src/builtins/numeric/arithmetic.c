@@ -73,7 +73,7 @@ static tx_refs build_degtorad(tx_graph *graph, const tx_ref *a, size_t n)
 
 static tx_refs build_round(tx_graph *graph, const tx_ref *a, size_t n)
 {
-    static const tx_callee to_digits = {.number = round_to_digits};
+    static const tx_callee to_digits = {round_to_digits, .name = "round"};
     return n == 1 ? tx_scalar(TX_OPERATE(graph, ROUND, a[0]))
                   : tx_call_out(graph, &to_digits, a, n, TX_NO_REF);
 }

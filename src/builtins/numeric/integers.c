@@ -36,6 +36,6 @@ TX_NUMBER_FUNCTION(bit_xor, on_bits(a[0], XOR, a[1]))
 TX_NUMBER_FUNCTION(shift_left, on_bits(a[0], LEFT, a[1]))
 TX_NUMBER_FUNCTION(shift_right, on_bits(a[0], RIGHT, a[1]))
 
-const tx_callee tx_bit_not = {.number = bit_not}, tx_bit_and = {.number = bit_and},
-                tx_bit_or = {.number = bit_or}, tx_bit_xor = {.number = bit_xor},
-                tx_shift_left = {.number = shift_left}, tx_shift_right = {.number = shift_right};
+const tx_callee tx_bit_not = {bit_not, .name = "~"}, tx_bit_and = {bit_and, .name = "&"},
+                tx_bit_or = {bit_or, .name = "|"}, tx_bit_xor = {bit_xor, .name = "⊕"},
+                tx_shift_left = {shift_left, .name = "<<"}, tx_shift_right = {shift_right, .name = ">>"};

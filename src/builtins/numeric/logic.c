@@ -4,7 +4,7 @@
 
 TX_NUMBER_FUNCTION(same_digits, a[0] == a[1] || tx_as_printed(a[0]) == tx_as_printed(a[1]))
 
-const tx_callee tx_same_digits = {.number = same_digits};
+const tx_callee tx_same_digits = {same_digits, .name = "=="};
 
 static tx_refs build_and(tx_graph *graph, const tx_ref *a, size_t n)
 {

@@ -1,0 +1,35 @@
+/* Each instruction as a loop over a block of rows, once for each instruction set. */
+#ifndef TX_VM_KERNELS_H
+#define TX_VM_KERNELS_H
+
+#include <stddef.h>
+
+#include "bytecode/code.h"
+
+/* A kernel does a whole number of strides, so that no loop needs a tail. */
+enum { TX_STRIDE = 32 };
+
+/* An output may be one of the operands, but overlaps none otherwise. A kernel may give NaN for a
+ * row that is merely hard, since the scalar loop repeats every row that fails. */
+typedef void tx_kernel(double *out, const double *const *operands, size_t rows);
+
+typedef struct tx_kernels {
+    tx_kernel *by_opcode[TX_OP_FACING];
+    void (*facing)(double *sine, double *cosine, const double *heading, size_t rows);
+
+    /* Clears negative zeros, and says whether every row is finite. */
+    bool (*settle)(double *values, size_t rows);
+} tx_kernels;
+
+/* GCC does not align the stack for wide registers on Windows. */
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
+#define TX_HAVE_X86_KERNELS 1
+#else
+#define TX_HAVE_X86_KERNELS 0
+#endif
+extern const tx_kernels tx_portable_kernels, tx_avx2_kernels, tx_avx512_kernels;
+
+/* NULL if this machine lacks the instructions. */
+const tx_kernels *tx_kernels_for(tx_simd simd);
+
+#endif

@@ -1,0 +1,174 @@
+/* Running a formula so that every step keeps its value: for an error's cause, and for explaining. */
+#include "bytecode/emit.h"
+#include "vm/vm.h"
+
+/* Each step's text holds those within it, so a report of all would be quadratic. */
+enum { MOST_STEPS_REPORTED = 200 };
+
+tx_str tx_format_outcome(const tx_outcome *outcome, char text[TX_OUTCOME_SIZE])
+{
+    size_t length = tx_format_number(outcome->value.x, text);
+    if (outcome->is_vector) {
+        text[length++] = ',';
+        text[length++] = ' ';
+        length += tx_format_number(outcome->value.y, text + length);
+    }
+    return (tx_str){text, length};
+}
+
+/* Whether the node gets brackets of its own. Those that were typed are left out. */
+static bool is_bracketed(const tx_tree *tree, uint32_t node)
+{
+    tx_node_kind kind = tree->nodes[node].kind;
+    if (kind == TX_NODE_LEAF || kind == TX_NODE_GROUP || kind == TX_NODE_CALL || kind == TX_NODE_MEMBER)
+        return false;
+    uint32_t parent = tree->nodes[node].parent;
+    while (parent != TX_NO_NODE && tree->nodes[parent].kind == TX_NODE_GROUP)
+        parent = tree->nodes[parent].parent;
+    return parent != TX_NO_NODE && tree->nodes[parent].kind != TX_NODE_CALL;
+}
+
+static void add_token(tx_builder *text, const tx_tree *tree, const tx_token *token)
+{
+    tx_str typed = tx_str_in(tree->source, token->span);
+    if (token->kind == TX_T_WORD)
+        tx_add(text, token > tree->tokens && token[-1].kind == TX_T_DEGREES ? TX_STR("1°") : token->text);
+    else if (token->kind == TX_T_NOTHING)
+        tx_add_char(text, '0');
+    else if (tx_is_sign(token->kind))
+        tx_add_char(text, token->flags & TX_TOKEN_NEGATIVE ? '-' : '+');
+    else if (token->kind == TX_T_PLUS || token->kind == TX_T_MINUS)
+        tx_add_char(text, token->kind == TX_T_PLUS ? '+' : '-');
+    else if (token->kind == TX_T_DEGREES || typed.length == 0)
+        tx_add_char(text, '*');
+    else
+        tx_add(text, typed);
+}
+
+/* What is written of a node before its first child. */
+static void add_opening(tx_builder *text, const tx_tree *tree, uint32_t node)
+{
+    tx_node_kind kind = tree->nodes[node].kind;
+    if (is_bracketed(tree, node))
+        tx_add_char(text, '(');
+    if (kind == TX_NODE_LEAF || kind == TX_NODE_PREFIX || kind == TX_NODE_SIGN || kind == TX_NODE_CALL)
+        add_token(text, tree, tx_node_token(tree, node));
+    if (kind == TX_NODE_CALL)
+        tx_add_char(text, '(');
+}
+
+/* What is written after a node's last child, and then before its next sibling. */
+static void add_closing(tx_builder *text, const tx_tree *tree, uint32_t node)
+{
+    uint32_t parent = tree->nodes[node].parent;
+    if (tree->nodes[node].kind == TX_NODE_MEMBER)
+        add_token(text, tree, tx_node_token(tree, node));
+    if (tree->nodes[node].kind == TX_NODE_CALL || is_bracketed(tree, node))
+        tx_add_char(text, ')');
+    if (parent == TX_NO_NODE || parent == node + 1)
+        return;
+    if (tree->nodes[parent].kind == TX_NODE_CALL) {
+        tx_add(text, TX_STR(", "));
+    } else if (tree->nodes[node].first != tree->nodes[parent].first) {
+        tx_add(text, TX_STR(" : "));
+    } else {
+        tx_add_char(text, ' ');
+        add_token(text, tree, tx_node_token(tree, parent));
+        tx_add_char(text, ' ');
+    }
+}
+
+static bool report_brackets(tx_vm *vm, const tx_reporter *reporter, const tx_tree *tree)
+{
+    uint32_t *opening = tx_arena_array(&vm->formula_arena, tree->count, sizeof *opening);
+    if (!opening)
+        return false;
+    tx_builder text = tx_builder_in(&vm->formula_arena, SIZE_MAX / 8);
+    for (uint32_t node = 0; node < tree->count; node++) {
+        size_t count = 0;
+        for (uint32_t up = node; up != TX_NO_NODE && tree->nodes[up].first == node;
+             up = tree->nodes[up].parent)
+            opening[count++] = up;
+        while (count > 0)
+            add_opening(&text, tree, opening[--count]);
+        add_closing(&text, tree, node);
+    }
+    tx_report(reporter, TX_FINDING_BRACKETED, "", vm->place, tx_builder_finish(&text), TX_STR(""));
+    return text.status == TX_OK;
+}
+
+static bool is_worth_reporting(const tx_trace *trace, uint32_t node)
+{
+    const tx_tree *tree = &trace->draft->tree;
+    const tx_term *term = &trace->draft->terms[node];
+    if (term->kind == TX_TERM_WORD || tree->nodes[node].kind == TX_NODE_GROUP)
+        return false;
+    return tree->nodes[node].kind != TX_NODE_LEAF ||
+           trace->draft->graph.values[term->value.x].op != TX_VALUE_CONSTANT;
+}
+
+static void report_steps(const tx_reporter *reporter, const tx_trace *trace)
+{
+    const tx_tree *tree = &trace->draft->tree;
+    size_t reported = 0;
+    for (uint32_t node = 0; node < tree->count && reported < MOST_STEPS_REPORTED; node++) {
+        if (!is_worth_reporting(trace, node))
+            continue;
+        tx_refs refs = trace->draft->terms[node].value;
+        tx_outcome outcome = {{tx_traced(trace, refs.x), tx_traced(trace, refs.y)}, refs.y != TX_NO_REF};
+        char digits[TX_OUTCOME_SIZE];
+        bool is_finite = isfinite(outcome.value.x) && isfinite(outcome.value.y);
+        tx_report(reporter, TX_FINDING_STEP, "", tree->nodes[node].span,
+                  tx_str_in(tree->source, tree->nodes[node].span),
+                  is_finite ? tx_format_outcome(&outcome, digits) : TX_STR("(no value)"));
+        reported++;
+    }
+}
+
+static bool explain(tx_vm *vm, const tx_trace *trace, tx_pasted_signs signs)
+{
+    tx_reporter reporter = *vm->reporter;
+    reporter.place = &vm->place;
+    if (!report_brackets(vm, &reporter, &trace->draft->tree))
+        return tx_fail_memory(vm->call.error);
+    report_steps(&reporter, trace);
+    tx_report_traps(&reporter, trace, signs);
+    return true;
+}
+
+bool tx_trace_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, bool replays,
+                     tx_pasted_signs signs, tx_outcome *outcome)
+{
+    tx_draft draft = {.scope = &vm->scope, .arena = &vm->formula_arena, .error = vm->call.error};
+    if (!tx_draft_formula(&draft, text, tokens))
+        return false;
+    tx_trace trace = {.draft = &draft};
+    const tx_code *code = tx_emit_traced(&draft.graph, draft.result, &trace.registers);
+    if (!code)
+        return tx_fail_memory(vm->call.error);
+    tx_effects earlier = vm->effects;
+    double *frame = tx_open_frame(vm, code);
+    if (!frame)
+        return false;
+    if (replays && code->has_effects && earlier.count > 0) {
+        size_t room = tx_most_calls(code);
+        vm->effects.replayed = earlier.count < room ? earlier.count : room;
+        memcpy(vm->effects.log, earlier.log, vm->effects.replayed * sizeof *earlier.log);
+    }
+    trace.frame = frame;
+    bool succeeded = tx_run_code(vm, code, frame, outcome);
+    if (vm->reporter && !explain(vm, &trace, signs))
+        return false;
+    if (!succeeded)
+        tx_diagnose(&trace);
+    return succeeded;
+}
+
+bool tx_trace_text(tx_vm *vm, tx_str text, bool replays, tx_pasted_signs signs, tx_outcome *outcome)
+{
+    if (vm->reporter)
+        tx_report(vm->reporter, TX_FINDING_PASTED, "", vm->place, tx_trim(text), TX_STR(""));
+    tx_tokens tokens;
+    return tx_tokenize_text(vm, text, &tokens) &&
+           tx_trace_tokens(vm, text, &tokens, replays, signs, outcome);
+}
