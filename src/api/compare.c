@@ -77,7 +77,8 @@ static bool side_as_text(tx_vm *vm, const tx_program *side, tx_str *text)
 
 static bool list_contains(const tx_vm *vm, tx_str name, tx_str item)
 {
-    const tx_collection *list = tx_state_collection(vm->state, TX_LISTS, name, tx_name_hash(TX_LISTS, name));
+    const tx_collection *list =
+        tx_state_collection(vm->state, TX_LISTS, name, tx_name_hash(TX_LISTS, name));
     for (size_t i = 0; list && i < list->count; i++)
         if (tx_str_equal(tx_value_text(&list->items[i]), item))
             return true;
@@ -101,7 +102,8 @@ static bool compare(tx_vm *vm, const comparison_row *row, const tx_program *left
 {
     if (!row || (row->family != TRUTH && (!right || right->scope.engine != vm->engine)))
         return tx_fail(vm->call.error, TX_ERROR_USAGE,
-                       row ? "the right side is not a program of this VM's engine" : "unknown comparison");
+                       row ? "the right side is not a program of this VM's engine"
+                           : "unknown comparison");
     if (row->family > TRUTH) {
         tx_str a, b;
         return side_as_text(vm, left, &a) && side_as_text(vm, right, &b) &&

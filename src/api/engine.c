@@ -64,7 +64,8 @@ static bool check_name(tx_str name, tx_error *error)
     if (!tx_check_utf8(name, "the name", error))
         return false;
     if (name.length > 0 && !tx_is_digit(name.data[0]) && name.data[0] != '.' &&
-        !(tx_traits_of(name) & TX_HAS_TEMPLATE_MARK) && tx_is_one_word(name, &has_spaces) && !has_spaces)
+        !(tx_traits_of(name) & TX_HAS_TEMPLATE_MARK) && tx_is_one_word(name, &has_spaces) &&
+        !has_spaces)
         return true;
     tx_set_error(error, TX_ERROR_NAME, "'%.*s' cannot be a name", TX_QUOTE(name));
     return tx_hint(error, "a name is one word, with no operator in it and no digit at its start");
@@ -91,7 +92,8 @@ static int bind_input(tx_engine *engine, tx_str name, bool is_vector, tx_error *
     if (known && known->is_vector == is_vector)
         return (int)known->slot;
     if (engine->slot_count + 1 + is_vector > TX_INPUT_SLOTS) {
-        tx_set_error(error, TX_ERROR_LIMIT, "too many names: the input limit is %d numbers", TX_INPUT_SLOTS);
+        tx_set_error(error, TX_ERROR_LIMIT, "too many names: the input limit is %d numbers",
+                     TX_INPUT_SLOTS);
         return -1;
     }
     tx_binding *added = add_binding(engine, name, error);
@@ -113,7 +115,8 @@ int tx_bind_vector(tx_engine *engine, const char *name, tx_error *error)
     return bind_input(engine, tx_str_given(name, TX_STRLEN), true, error);
 }
 
-static bool bind_function(tx_engine *engine, tx_str name, tx_host_function function, tx_error *error)
+static bool bind_function(tx_engine *engine, tx_str name, tx_host_function function,
+                          tx_error *error)
 {
     if (!function.row.callee.host || function.min_args > function.max_args)
         return tx_fail(error, TX_ERROR_USAGE, "a function needs code, and min_args <= max_args");
@@ -135,8 +138,10 @@ tx_status tx_bind_function(tx_engine *engine, const char *name, size_t min_args,
 {
     tx_error unwanted;
     error = error ? error : &unwanted;
-    tx_function row = {.topic.names = "", .takes = "m*", .callee = {.host = function, .user = user}};
-    return bind_function(engine, tx_str_given(name, TX_STRLEN), (tx_host_function){row, min_args, max_args}, error)
+    tx_function row = {
+        .topic.names = "", .takes = "m*", .callee = {.host = function, .user = user}};
+    return bind_function(engine, tx_str_given(name, TX_STRLEN),
+                         (tx_host_function){row, min_args, max_args}, error)
                ? TX_OK
                : error->code;
 }
@@ -149,7 +154,8 @@ tx_program *tx_compile(const tx_engine *engine, tx_mode mode, const char *source
     /* Compiling can meet a fault and get over it, which must leave the caller's error alone. */
     tx_error own;
     tx_scope scope = tx_current_scope(engine);
-    tx_program *program = tx_compile_program(&scope, mode, tx_str_given(source, length), NULL, &own);
+    tx_program *program =
+        tx_compile_program(&scope, mode, tx_str_given(source, length), NULL, &own);
     if (!program && error)
         *error = own;
     return program;

@@ -1,7 +1,8 @@
 /* Looking into programs, runs and the tables of builtins. */
 #include "vm/vm.h"
 
-static tx_status lint(const tx_scope *scope, tx_mode mode, tx_str source, const tx_reporter *reporter)
+static tx_status lint(const tx_scope *scope, tx_mode mode, tx_str source,
+                      const tx_reporter *reporter)
 {
     tx_error error;
     tx_program *program = tx_compile_program(scope, mode, source, reporter, &error);
@@ -17,13 +18,15 @@ tx_status tx_lint(const tx_engine *engine, tx_mode mode, const char *source, siz
                   tx_finding_fn *report, tx_read_fn *visit, void *user)
 {
     tx_scope scope = tx_current_scope(engine);
-    return lint(&scope, mode, tx_str_given(source, length), &(tx_reporter){report, visit, user, NULL});
+    return lint(&scope, mode, tx_str_given(source, length),
+                &(tx_reporter){report, visit, user, NULL});
 }
 
 /* Few hosts ask, so a program does not carry the list: its source is read again. */
 tx_status tx_program_reads(const tx_program *program, tx_read_fn *visit, void *user)
 {
-    return lint(&program->scope, program->mode, program->source, &(tx_reporter){NULL, visit, user, NULL});
+    return lint(&program->scope, program->mode, program->source,
+                &(tx_reporter){NULL, visit, user, NULL});
 }
 
 static size_t misses_kept(const tx_vm *vm)
@@ -46,9 +49,11 @@ static void report_misses(const tx_vm *vm, const tx_program *program)
     for (size_t i = 0; i < misses_kept(vm); i++) {
         const tx_miss *miss = &vm->misses[i];
         tx_error message;
-        tx_set_error(&message, TX_OK, "%.*s found nothing", TX_QUOTE(tx_str_in(program->source, miss->span)));
+        tx_set_error(&message, TX_OK, "%.*s found nothing",
+                     TX_QUOTE(tx_str_in(program->source, miss->span)));
         if (miss->kind == TX_READ_ENTITY)
-            tx_set_hint(&message, "no entity fits '%.*s', so its numbers are 0 and its name is empty",
+            tx_set_hint(&message,
+                        "no entity fits '%.*s', so its numbers are 0 and its name is empty",
                         (int)miss->length, miss->name);
         else
             tx_set_hint(&message, "what is missing counts as empty text");

@@ -1,6 +1,6 @@
 /* The VM's settings, and running programs. */
-#include "vm/kernels.h"
 #include "vm/vm.h"
+#include "vm/kernels.h"
 
 static void *find_regex(tx_call *call, tx_str pattern)
 {
@@ -136,7 +136,8 @@ static bool run_to_number(tx_vm *vm, const tx_program *program, double *number)
 {
     tx_outcome outcome;
     if (program->mode == TX_TEMPLATE)
-        return tx_fail(vm->call.error, TX_ERROR_TYPE, "expected a number, but a template gives text");
+        return tx_fail(vm->call.error, TX_ERROR_TYPE,
+                       "expected a number, but a template gives text");
     if (!tx_run_formula(vm, program, &outcome))
         return false;
     *number = outcome.value.x;
@@ -144,8 +145,8 @@ static bool run_to_number(tx_vm *vm, const tx_program *program, double *number)
            tx_at(vm->call.error, (tx_span){0, (uint32_t)program->source.length});
 }
 
-static TX_NOINLINE tx_status run_number_in_full(tx_vm *vm, const tx_program *program, double *number,
-                                                tx_error *error)
+static TX_NOINLINE tx_status run_number_in_full(tx_vm *vm, const tx_program *program,
+                                                double *number, tx_error *error)
 {
     tx_status status = tx_begin_run(vm, program, error);
     return status != TX_OK ? status : tx_end_run(vm, run_to_number(vm, program, number));

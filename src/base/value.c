@@ -31,7 +31,8 @@ static uint32_t wide_traits(uint32_t code_point)
 
 bool tx_is_template_mark(uint32_t code_point)
 {
-    return (code_point < 0x80 ? ascii_traits[code_point] : wide_traits(code_point)) & TX_HAS_TEMPLATE_MARK;
+    return (code_point < 0x80 ? ascii_traits[code_point] : wide_traits(code_point)) &
+           TX_HAS_TEMPLATE_MARK;
 }
 
 static bool may_have_wide_traits(unsigned char first_byte)

@@ -25,7 +25,7 @@ enum tx_trait {
     TX_IS_NUMBER = 1 << 12,    /* the text is a decimal number, and `number` is its value */
     TX_IS_UNPRINTED = 1 << 13, /* there is no text yet: it is tx_format_number() of `number` */
     TX_IS_GAME_TEXT = 1 << 14, /* anyone may have written it, so its template marks stay text */
-    TX_IS_ACTIVE = 1 << 15 /* its template marks count, so it must be scanned again */
+    TX_IS_ACTIVE = 1 << 15     /* its template marks count, so it must be scanned again */
 };
 
 typedef struct tx_value {
@@ -61,8 +61,9 @@ static inline tx_str tx_value_text(const tx_value *value)
 /* The text of any value; an unprinted one is printed into `digits`. */
 static inline tx_str tx_spell(const tx_value *value, char digits[TX_NUMBER_SIZE])
 {
-    return value->traits & TX_IS_UNPRINTED ? (tx_str){digits, tx_format_number(value->number, digits)}
-                                           : tx_value_text(value);
+    return value->traits & TX_IS_UNPRINTED
+               ? (tx_str){digits, tx_format_number(value->number, digits)}
+               : tx_value_text(value);
 }
 
 #endif

@@ -36,7 +36,8 @@ static inline bool tx_holds_collections(tx_store store)
 
 static inline tx_collection_kind tx_kind_in(tx_store store)
 {
-    return (tx_collection_kind)(store - (store < TX_PERSISTENT_LISTS ? TX_LISTS : TX_PERSISTENT_LISTS));
+    return (tx_collection_kind)(store -
+                                (store < TX_PERSISTENT_LISTS ? TX_LISTS : TX_PERSISTENT_LISTS));
 }
 
 #endif

@@ -224,7 +224,8 @@ static tx_refs call_or_fold(tx_graph *graph, const tx_callee *callee, const tx_r
         return constant_vector(graph, tx_call_pure(callee, known, count));
     call->callee = callee;
     call->count = (uint32_t)count;
-    call->operands[0] = guard != TX_NO_REF && tx_has_effects(callee) ? guard : tx_constant(graph, 1);
+    call->operands[0] =
+        guard != TX_NO_REF && tx_has_effects(callee) ? guard : tx_constant(graph, 1);
     return intern_pair(graph,
                        &(tx_graph_value){.op = TX_OP_CALL, .count = call->count + 1, .call = call});
 }

@@ -1,6 +1,6 @@
 /* The bodies of the form name[index].member(args): collections, entities and special names. */
-#include "compiler/binder.h"
 #include "syntax/access.h"
+#include "compiler/binder.h"
 
 static bool fail_shape(const tx_binder *binder, tx_str text, const char *expected)
 {
@@ -35,7 +35,8 @@ static const struct {
 } kinds[] = {
     [TX_LIST] = {TX_TOPIC_LIST_METHOD, &tx_list_index, "[index] or .method after the list"},
     [TX_DICT] = {TX_TOPIC_DICT_METHOD, &tx_dict_index, "[key] or .method after the dict"},
-    [TX_TABLE] = {TX_TOPIC_TABLE_METHOD, &tx_table_index, "[column][row] or .method after the table"},
+    [TX_TABLE] = {TX_TOPIC_TABLE_METHOD, &tx_table_index,
+                  "[column][row] or .method after the table"},
 };
 
 static bool bind_indices(tx_binder *binder, const tx_access *access, size_t count,
@@ -90,7 +91,8 @@ bool tx_bind_collection(tx_binder *binder, const tx_prefix *prefix, tx_str rest)
     bool has_indices = kind == TX_TABLE ? access.index_count == 2 : access.index_count > 0;
     if (!has_method && !has_indices)
         return fail_shape(binder, rest, prefix->method ? "two indices" : kinds[kind].expected);
-    if (!(is_temporary ? bind_content(binder, kind, access.name) : tx_bind_name(binder, access.name)))
+    if (!(is_temporary ? bind_content(binder, kind, access.name)
+                       : tx_bind_name(binder, access.name)))
         return false;
     if (has_method)
         return bind_member(binder, kinds[kind].methods, access.member, 0, invocation);
@@ -188,7 +190,8 @@ static const struct {
     [TX_SPECIAL_PLAIN] = {false, false, "nothing after this special name"},
     [TX_SPECIAL_PLAIN_OR_INDEXED] = {true, false, "nothing or an [index] after this special name"},
     [TX_SPECIAL_INDEXED] = {true, false, "an [index] after this special name"},
-    [TX_SPECIAL_INDEXED_MEMBER] = {true, true, "an [index] and a .property after this special name"},
+    [TX_SPECIAL_INDEXED_MEMBER] = {true, true,
+                                   "an [index] and a .property after this special name"},
 };
 
 bool tx_bind_special(tx_binder *binder, tx_str body)

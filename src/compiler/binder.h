@@ -13,8 +13,8 @@
 typedef struct tx_workshop {
     tx_call call; /* for `prepare`; first, so that the regex hook finds the rest */
     tx_plan *plan;
-    tx_arena *scratch;     /* reset for each formula */
-    char *masked, *source; /* the binder's two texts, for replacing look-alikes */
+    tx_arena *scratch;           /* reset for each formula */
+    char *masked, *source;       /* the binder's two texts, for replacing look-alikes */
     const tx_reporter *reporter; /* may be NULL */
     tx_meaning meaning;          /* of the latest formula */
 } tx_workshop;
@@ -75,7 +75,8 @@ const tx_method *tx_bind_method_name(tx_binder *binder, tx_topic_kind kind, tx_s
 /* Makes the slice the subject: a name in the step's store. */
 bool tx_bind_name(tx_binder *binder, tx_str name);
 
-void tx_note_read(const tx_binder *binder, tx_read_kind kind, tx_store store, const tx_operand *name);
+void tx_note_read(const tx_binder *binder, tx_read_kind kind, tx_store store,
+                  const tx_operand *name);
 
 static inline bool tx_blame_slice(const tx_binder *binder, tx_str slice)
 {

@@ -19,8 +19,9 @@ bool tx_bind_capture(tx_binder *binder, tx_str name, bool is_required)
 static bool bind_numbered_capture(tx_binder *binder, int32_t number)
 {
     char *digits = tx_arena_alloc(binder->arena, TX_NUMBER_SIZE);
-    return digits ? tx_bind_capture(binder, (tx_str){digits, tx_format_integer(number, digits)}, false)
-                  : tx_fail_memory(binder->error);
+    return digits
+               ? tx_bind_capture(binder, (tx_str){digits, tx_format_integer(number, digits)}, false)
+               : tx_fail_memory(binder->error);
 }
 
 /* Takes a branch off the end of `condition ? yes : no`. A quoted one may hold the separator. */
@@ -125,7 +126,8 @@ static bool bind_function(tx_binder *binder, tx_str rest)
     tx_claim(binder, text, 0);
     return invocation->method &&
            tx_bind_arguments(binder, name, args, TX_HAS_PARENTHESIS, invocation) &&
-           tx_bind_text(binder, text, 0, &binder->step->subject) && prepare(binder, invocation, text);
+           tx_bind_text(binder, text, 0, &binder->step->subject) &&
+           prepare(binder, invocation, text);
 }
 
 bool tx_bind_question(tx_binder *binder, const tx_method *method)

@@ -183,8 +183,8 @@ static const tx_function *choose_overload(const tx_function *first, size_t count
 static size_t count_arguments(const tx_tree *tree, uint32_t node)
 {
     const tx_function *function = tx_node_token(tree, node)->function;
-    bool is_empty = tree->nodes[node].child_count == 1 &&
-                    tx_node_token(tree, node - 1)->kind == TX_T_NOTHING;
+    bool is_empty =
+        tree->nodes[node].child_count == 1 && tx_node_token(tree, node - 1)->kind == TX_T_NOTHING;
     return is_empty && function->callee.host ? 0 : tree->nodes[node].child_count;
 }
 
@@ -194,7 +194,8 @@ bool tx_lower_call(tx_draft *draft, uint32_t node)
     const tx_function *named = tx_node_token(tree, node)->function;
     size_t child_count = tree->nodes[node].child_count;
     if (named->laziness == TX_LAZY_IF)
-        return child_count == 3 ? tx_lower_choice(draft, node) : fail_count(draft, node, child_count);
+        return child_count == 3 ? tx_lower_choice(draft, node)
+                                : fail_count(draft, node, child_count);
 
     uint32_t *room = tx_arena_array(draft->arena, child_count, 3 * sizeof *room);
     if (!room)

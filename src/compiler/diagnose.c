@@ -1,8 +1,8 @@
 /* Saying why a formula failed. The VM only knows that it did, so this follows the failure from the
  * root of the tree down to the step whose operands were still fine. */
+#include "base/number.h"
 #include "base/suggest.h"
 #include "compiler/lower.h"
-#include "base/number.h"
 
 double tx_traced(const tx_trace *trace, tx_ref ref)
 {
@@ -106,7 +106,8 @@ static const char *operator_problem(const tx_trace *trace, uint32_t node)
         double base = number_at(trace, tx_left_child(tree, node));
         if (base == 0)
             return "division by zero: 0 has no negative powers";
-        return base < 0 && right != rint(right) ? "a negative number has no fractional powers" : NULL;
+        return base < 0 && right != rint(right) ? "a negative number has no fractional powers"
+                                                : NULL;
     }
     case TX_T_BIT_NOT:
     case TX_T_BIT_AND:
@@ -127,8 +128,8 @@ static void describe_call(const tx_draft *draft, const tx_token *name)
         tx_set_error(draft->error, TX_ERROR_HOST, "the host's function '%.*s' failed",
                      TX_QUOTE(name->text));
     else if (function->read && !isfinite(function->read(name[2].text)))
-        tx_set_error(draft->error, TX_ERROR_VALUE, "'%.*s' cannot read '%.*s'", TX_QUOTE(name->text),
-                     TX_QUOTE(name[2].text));
+        tx_set_error(draft->error, TX_ERROR_VALUE, "'%.*s' cannot read '%.*s'",
+                     TX_QUOTE(name->text), TX_QUOTE(name[2].text));
     else
         tx_set_error(draft->error, TX_ERROR_MATH, "'%.*s' has no finite result for these arguments",
                      TX_QUOTE(name->text));
@@ -147,7 +148,8 @@ static void describe(const tx_trace *trace, uint32_t node)
                      TX_QUOTE(token->text));
     } else {
         const char *problem = operator_problem(trace, node);
-        tx_set_error(draft->error, TX_ERROR_MATH, "%s", problem ? problem : "the result is too large");
+        tx_set_error(draft->error, TX_ERROR_MATH, "%s",
+                     problem ? problem : "the result is too large");
     }
     tx_blame(draft, node);
 }

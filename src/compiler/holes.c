@@ -19,8 +19,8 @@ tx_ref tx_add_load(tx_draft *draft, tx_load load)
 tx_ref tx_load_number(tx_draft *draft, uint32_t token)
 {
     const tx_token *hole = &draft->tree.tokens[token];
-    bool follows_bracket = token >= 2 && hole[-2].kind == TX_T_CLOSE && hole[-1].kind == TX_T_TIMES &&
-                           hole[-1].span.start == hole[-1].span.end;
+    bool follows_bracket = token >= 2 && hole[-2].kind == TX_T_CLOSE &&
+                           hole[-1].kind == TX_T_TIMES && hole[-1].span.start == hole[-1].span.end;
     if (follows_bracket)
         return tx_add_load(draft, (tx_load){.shape = TX_SHAPE_UNSIGNED, .hole = hole->hole});
     tx_ref *number = &draft->hole_numbers[hole->hole];
@@ -144,8 +144,8 @@ static tx_ref sum_up(tx_draft *draft, const summand *summands, size_t count, boo
         summand next = summands[i];
         tx_ref value = of_y ? draft->terms[next.node].value.y : draft->terms[next.node].value.x;
         bool is_pasted = is_pasted_sign(tree, next.node);
-        bool ends_group =
-            i == 0 || (!summands[i - 1].is_subtracted && !is_pasted_sign(tree, summands[i - 1].node));
+        bool ends_group = i == 0 || (!summands[i - 1].is_subtracted &&
+                                     !is_pasted_sign(tree, summands[i - 1].node));
         if (sum.group == TX_NO_REF)
             sum.group = value;
         else if (is_pasted && !(ends_group && sum.total == TX_NO_REF))

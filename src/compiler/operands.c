@@ -60,7 +60,8 @@ static bool bind_literal(tx_binder *binder, tx_span span, unsigned options, tx_o
         return tx_fail_memory(binder->error);
     *operand = tx_constant_operand(text);
     uint32_t to_convert = TX_HAS_RAW_LINE_BREAK | (options & TX_FINAL ? TX_HAS_LINE_BREAK : 0U);
-    if (text.length == 0 || (!(operand->constant.traits & to_convert) && !(options & TX_DROP_SPACES)))
+    if (text.length == 0 ||
+        (!(operand->constant.traits & to_convert) && !(options & TX_DROP_SPACES)))
         return true;
 
     tx_builder copy = tx_builder_in(binder->arena, SIZE_MAX / 8);
@@ -93,7 +94,8 @@ bool tx_bind_text(tx_binder *binder, tx_str slice, unsigned options, tx_operand 
     for (size_t i = 0; i <= holes.count; i++) {
         tx_span literal = {i > 0 ? holes.at[i - 1].span.end : span.start,
                            i < holes.count ? holes.at[i].span.start : span.end};
-        if (literal.start < literal.end && !bind_literal(binder, literal, options, &pieces[count++]))
+        if (literal.start < literal.end &&
+            !bind_literal(binder, literal, options, &pieces[count++]))
             return false;
         if (i < holes.count)
             pieces[count++] = (tx_operand){TX_OPERAND_REGISTER, .step = holes.at[i].step};
@@ -113,13 +115,15 @@ bool tx_bind_name(tx_binder *binder, tx_str name)
     return true;
 }
 
-void tx_note_read(const tx_binder *binder, tx_read_kind kind, tx_store store, const tx_operand *name)
+void tx_note_read(const tx_binder *binder, tx_read_kind kind, tx_store store,
+                  const tx_operand *name)
 {
     if (!binder->workshop || !binder->workshop->reporter)
         return;
     bool is_known = name->kind == TX_OPERAND_CONSTANT;
     tx_report_read(binder->workshop->reporter, kind, (int)store,
-                   is_known ? tx_value_text(&name->constant) : (tx_str){NULL, 0}, binder->step->span);
+                   is_known ? tx_value_text(&name->constant) : (tx_str){NULL, 0},
+                   binder->step->span);
 }
 
 tx_invocation *tx_add_invocations(tx_binder *binder, size_t count)
@@ -158,7 +162,8 @@ static bool fail_count(tx_binder *binder, tx_str name, tx_str args, const tx_inv
     tx_set_hint(binder->error, "it is %.*s(%s)", TX_QUOTE(tx_first_name(method->topic.names)),
                 method->topic.params);
     binder->is_beyond_repair = has_surplus && method->max_args > 0;
-    size_t length = args.length > 0 ? (size_t)(args.data - name.data) + args.length + 1 : name.length;
+    size_t length =
+        args.length > 0 ? (size_t)(args.data - name.data) + args.length + 1 : name.length;
     return tx_blame_slice(binder, (tx_str){name.data, length});
 }
 

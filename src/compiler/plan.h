@@ -45,10 +45,10 @@ typedef struct tx_operand {
 } tx_operand;
 
 typedef enum tx_site_role {
-    TX_SITE_ROOT,     /* the whole source */
-    TX_SITE_PLAIN,    /* in n: or if:, where it is trimmed */
-    TX_SITE_INDEX,    /* it may also be the word `last` */
-    TX_SITE_ARGUMENT  /* its escapes are replaced */
+    TX_SITE_ROOT,    /* the whole source */
+    TX_SITE_PLAIN,   /* in n: or if:, where it is trimmed */
+    TX_SITE_INDEX,   /* it may also be the word `last` */
+    TX_SITE_ARGUMENT /* its escapes are replaced */
 } tx_site_role;
 
 /* A formula at its place in the source. */

@@ -13,7 +13,8 @@ static void *keep_regex(tx_call *call, tx_str pattern)
     tx_owned_regex *owned = tx_arena_alloc(&plan->arena, sizeof *owned);
     if (!owned)
         return tx_fail_memory(call->error), NULL;
-    *owned = (tx_owned_regex){tx_compile_regex(call->services, pattern, call->error), plan->regexes};
+    *owned =
+        (tx_owned_regex){tx_compile_regex(call->services, pattern, call->error), plan->regexes};
     if (owned->regex)
         plan->regexes = owned;
     return owned->regex;
@@ -61,8 +62,9 @@ static bool bind_root(tx_binder *binder, tx_mode mode)
         return true;
     }
     root->op = mode == TX_FORMULA ? TX_STEP_FORMULA : TX_STEP_TEXT;
-    return mode == TX_FORMULA ? tx_bind_formula(binder, binder->masked, TX_SITE_ROOT, &root->subject)
-                              : tx_bind_text(binder, binder->masked, TX_FINAL, &root->subject);
+    return mode == TX_FORMULA
+               ? tx_bind_formula(binder, binder->masked, TX_SITE_ROOT, &root->subject)
+               : tx_bind_text(binder, binder->masked, TX_FINAL, &root->subject);
 }
 
 static bool bind_step(tx_binder *binder, bool is_root, tx_mode mode)
@@ -75,7 +77,8 @@ static bool bind_step(tx_binder *binder, bool is_root, tx_mode mode)
         return true;
     }
     bool is_bound = is_root ? bind_root(binder, mode) : tx_bind_body(binder);
-    if (!is_bound && (is_root || !tx_postpone_failure(binder, tx_str_in(binder->masked, step->body)))) {
+    if (!is_bound &&
+        (is_root || !tx_postpone_failure(binder, tx_str_in(binder->masked, step->body)))) {
         if (!binder->workshop->reporter || binder->error->code == TX_ERROR_MEMORY)
             return false;
         tx_report_error(binder->workshop->reporter, binder->error);
@@ -107,8 +110,8 @@ static bool make_steps(tx_binder *binder, tx_mode mode, tx_arena *temporary)
 {
     tx_plan *plan = binder->workshop->plan;
     tx_template tree;
-    if (!tx_parse_template(binder->source, binder->scope->engine->limits[TX_LIMIT_NESTING], temporary,
-                           &tree, binder->error))
+    if (!tx_parse_template(binder->source, binder->scope->engine->limits[TX_LIMIT_NESTING],
+                           temporary, &tree, binder->error))
         return false;
     uint32_t *registers = tx_arena_array(temporary, tree.count, sizeof *registers);
     char *masked = tx_arena_copy(temporary, binder->source.data, binder->source.length);
@@ -119,8 +122,10 @@ static bool make_steps(tx_binder *binder, tx_mode mode, tx_arena *temporary)
 
     for (size_t i = 0; i < tree.count; i++) {
         binder->step = &plan->steps[plan->step_count];
-        *binder->step = (tx_step){.span = tree.placeholders[i].span, .body = tree.placeholders[i].body};
-        if (!make_holes(binder, &tree, i, registers) || !bind_step(binder, i + 1 == tree.count, mode))
+        *binder->step =
+            (tx_step){.span = tree.placeholders[i].span, .body = tree.placeholders[i].body};
+        if (!make_holes(binder, &tree, i, registers) ||
+            !bind_step(binder, i + 1 == tree.count, mode))
             return false;
         registers[i] = keep_step(plan);
     }
@@ -137,7 +142,7 @@ static tx_program *new_program(const tx_binder *binder, tx_mode mode, size_t ext
         return tx_fail_memory(binder->error), NULL;
     source.data = memcpy((char *)(program + 1) + extra, source.data, source.length);
     /* Until it proves quick, its own address stands in: that is no engine, and not NULL. */
-    *program = (tx_program){program, .scope = *binder->scope, .source = source, .size = size,
+    *program = (tx_program){program,      .scope = *binder->scope, .source = source, .size = size,
                             .mode = mode, .meaning = TX_MEANS_TEXT};
     return program;
 }
@@ -154,8 +159,11 @@ static tx_program *compile_template(tx_binder *binder, tx_mode mode)
 
     tx_workshop *workshop = binder->workshop;
     size_t text_limit = engine->limits[TX_LIMIT_TEXT];
-    workshop->call = (tx_call){.arena = &plan->arena, .text_left = text_limit, .text_limit = text_limit,
-                               .services = &engine->services, .hooks = &compile_hooks,
+    workshop->call = (tx_call){.arena = &plan->arena,
+                               .text_left = text_limit,
+                               .text_limit = text_limit,
+                               .services = &engine->services,
+                               .hooks = &compile_hooks,
                                .error = binder->error};
     workshop->plan = plan;
     workshop->source = (char *)program->source.data;
@@ -169,7 +177,8 @@ static tx_program *compile_template(tx_binder *binder, tx_mode mode)
     if (!is_complete)
         return tx_program_free(program), NULL;
     if (mode == TX_FORMULA)
-        program->meaning = binder->step->op == TX_STEP_FORMULA ? workshop->meaning : TX_MEANS_NUMBER;
+        program->meaning =
+            binder->step->op == TX_STEP_FORMULA ? workshop->meaning : TX_MEANS_NUMBER;
     return program;
 }
 
@@ -192,7 +201,8 @@ static tx_program *compile_formula(tx_binder *binder)
         return NULL;
     program->code = memcpy(program + 1, code, code->size);
     program->meaning = workshop->meaning;
-    if (code->y == TX_NO_REGISTER && !code->has_effects && code->register_count <= TX_QUICK_REGISTERS)
+    if (code->y == TX_NO_REGISTER && !code->has_effects &&
+        code->register_count <= TX_QUICK_REGISTERS)
         program->quick_engine = binder->scope->engine;
     return program;
 }

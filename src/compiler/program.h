@@ -5,7 +5,8 @@
 #include "compiler/findings.h"
 #include "compiler/plan.h"
 
-/* The registers that every VM has beyond its inputs. Code that needs more gets a frame of its own. */
+/* The registers that every VM has beyond its inputs. Code that needs more gets a frame of its own.
+ */
 enum { TX_QUICK_REGISTERS = TX_INPUT_SLOTS + 256 };
 
 struct tx_program {

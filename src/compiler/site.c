@@ -134,7 +134,7 @@ static bool is_closed_name(const tx_binder *binder, tx_span name, uint32_t first
         return false;
     tx_str after = tx_trim(tx_str_slice(binder->masked, name.end, first_hole));
     bool is_formula = binder->step->op == TX_STEP_CHOICE || binder->step->op == TX_STEP_NUMBER ||
-                        binder->step->op == TX_STEP_FORMULA;
+                      binder->step->op == TX_STEP_FORMULA;
     return tx_str_starts(after, TX_STR("(")) || (tx_str_starts(after, TX_STR(":")) && !is_formula);
 }
 
@@ -176,7 +176,8 @@ bool tx_bind_formula(tx_binder *binder, tx_str slice, tx_site_role role, tx_oper
     int32_t integer = -1;
     bool is_last = role == TX_SITE_INDEX && tx_str_equal_nocase(slice, TX_STR("last"));
     if (is_last || (role > TX_SITE_PLAIN && tx_read_strict_int(slice, &integer))) {
-        *operand = (tx_operand){TX_OPERAND_CONSTANT, .constant = {"", 0, TX_NUMBER_TRAITS, integer}};
+        *operand =
+            (tx_operand){TX_OPERAND_CONSTANT, .constant = {"", 0, TX_NUMBER_TRAITS, integer}};
         return true;
     }
     tx_site *site = tx_arena_alloc(binder->arena, sizeof *site);

@@ -35,8 +35,9 @@ static bool is_at_edge(const tx_draft *draft, const tx_term *hole)
 
 static tx_load load_for(const tx_draft *draft, tx_shape shape, const tx_term *hole)
 {
-    return (tx_load){
-        .shape = shape, .hole = token_of(draft, hole)->hole, .may_be_empty = is_at_edge(draft, hole)};
+    return (tx_load){.shape = shape,
+                     .hole = token_of(draft, hole)->hole,
+                     .may_be_empty = is_at_edge(draft, hole)};
 }
 
 static tx_ref same_digits(tx_draft *draft, tx_ref a, tx_ref b)

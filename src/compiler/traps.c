@@ -44,7 +44,8 @@ static void warn(const search *in, uint32_t node, const char *code, const char *
     } else if (fabs(actual - expected) >= TX_TOLERANCE) {
         tx_format_number(actual, actual_text);
         tx_format_number(expected, expected_text);
-        tx_set_error(&message, TX_OK, "%s: this gives %s, not %s", problem, actual_text, expected_text);
+        tx_set_error(&message, TX_OK, "%s: this gives %s, not %s", problem, actual_text,
+                     expected_text);
     } else {
         return;
     }
@@ -166,7 +167,8 @@ void tx_report_traps(const tx_reporter *reporter, const tx_trace *trace, tx_past
             check_degrees(&in, node);
         else if (op == TX_T_SAME_TEXT)
             check_text_equality(&in, node);
-        else if (in.tree->nodes[node].kind == TX_NODE_LEAF && follows_pasted_sign(&in, node, &signs))
+        else if (in.tree->nodes[node].kind == TX_NODE_LEAF &&
+                 follows_pasted_sign(&in, node, &signs))
             check_pasted_sign(&in, node);
     }
 }

@@ -153,7 +153,8 @@ static tx_refs read_addition(tx_draft *draft, uint32_t node, tx_str word)
     bool is_factor = !after_prefix && tx_read_decimal(tx_str_slice(word, 0, digits), &number);
     tx_ref factor = tx_constant(graph, is_factor ? number : NAN);
     value.x = TX_OPERATE(graph, MUL, factor, value.x);
-    return value.y == TX_NO_REF ? value : (tx_refs){value.x, TX_OPERATE(graph, MUL, factor, value.y)};
+    return value.y == TX_NO_REF ? value
+                                : (tx_refs){value.x, TX_OPERATE(graph, MUL, factor, value.y)};
 }
 
 static tx_refs read_word(tx_draft *draft, uint32_t node)

@@ -1,4 +1,5 @@
-/* Characters that an input method types in place of ASCII ones: tabs, wide spaces, （ ） ， − × ÷. */
+/* Characters that an input method types in place of ASCII ones: tabs, wide spaces, （ ） ， − × ÷.
+ */
 #ifndef TX_SYNTAX_LOOKALIKES_H
 #define TX_SYNTAX_LOOKALIKES_H
 

@@ -30,8 +30,8 @@ static tx_span numbered_body(tx_span span)
 static const tx_placeholder *add_placeholder(scanner *scan, tx_span span, tx_span body)
 {
     tx_template *tree = scan->tree;
-    tx_placeholder *all =
-        tx_arena_grow(scan->arena, tree->placeholders, &scan->capacity, tree->count + 1, sizeof *all);
+    tx_placeholder *all = tx_arena_grow(scan->arena, tree->placeholders, &scan->capacity,
+                                        tree->count + 1, sizeof *all);
     if (!all)
         return NULL;
     tx_placeholder added = {span, body, (uint32_t)tree->count, 0, 1};

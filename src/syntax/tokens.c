@@ -128,8 +128,8 @@ static inline tx_token *add(lexer *lex, tx_token_kind kind, const char *start)
 {
     tx_tokens *tokens = lex->tokens;
     if (tokens->count == lex->capacity) {
-        tx_token *grown =
-            tx_arena_grow(lex->arena, tokens->at, &lex->capacity, tokens->count + 32, sizeof *grown);
+        tx_token *grown = tx_arena_grow(lex->arena, tokens->at, &lex->capacity, tokens->count + 32,
+                                        sizeof *grown);
         if (!grown)
             return tx_fail_memory(lex->error), NULL;
         tokens->at = grown;
@@ -297,9 +297,10 @@ static bool read_word(lexer *lex)
         !take_exponent(lex, start, &text))
         return false;
     const void *function = NULL;
-    tx_call_style style = lex->next == TX_T_OPEN
-                              ? lex->settings->find_function(lex->settings->context, text, &function)
-                              : TX_NOT_A_CALL;
+    tx_call_style style =
+        lex->next == TX_T_OPEN
+            ? lex->settings->find_function(lex->settings->context, text, &function)
+            : TX_NOT_A_CALL;
     return style == TX_NOT_A_CALL ? add_word(lex, start, text, 0)
                                   : read_call(lex, start, text, style, function);
 }

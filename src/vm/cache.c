@@ -44,7 +44,8 @@ bool tx_keep_formula(tx_formula_cache *cache, const tx_allocator *allocator, tx_
         return false;
     entry->size = size;
     entry->formula = tx_copy_formula(formula, entry->memory);
-    entry->key = (tx_str){memcpy((char *)entry->memory + formula_size, key.data, key.length), key.length};
+    entry->key =
+        (tx_str){memcpy((char *)entry->memory + formula_size, key.data, key.length), key.length};
 
     tx_cached_formula **set = cache->entries[tx_hash(key) % TX_FORMULA_SETS];
     free_formula(allocator, set[TX_FORMULA_WAYS - 1]);
@@ -76,7 +77,8 @@ void *tx_cached_regex(tx_regex_cache *cache, const tx_engine *engine, tx_str pat
         if (entry->regex && tx_str_equal((tx_str){entry->pattern, entry->length}, pattern))
             return entry->regex;
     }
-    struct tx_cached_regex added = {tx_alloc(&engine->allocator, pattern.length + 1), pattern.length, NULL};
+    struct tx_cached_regex added = {tx_alloc(&engine->allocator, pattern.length + 1),
+                                    pattern.length, NULL};
     if (!added.pattern)
         return tx_fail_memory(error), NULL;
     memcpy(added.pattern, pattern.data, pattern.length);

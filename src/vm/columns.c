@@ -60,7 +60,8 @@ static void call_each_row(const job *work, const uint32_t *at, size_t rows)
             args[i] = work->columns[at[TX_CALL_ARGS + i]][row];
             are_finite &= isfinite(args[i]);
         }
-        tx_vec2 result = are_finite ? tx_call_pure(callee, args, at[TX_CALL_COUNT]) : tx_vec2_make(NAN, NAN);
+        tx_vec2 result =
+            are_finite ? tx_call_pure(callee, args, at[TX_CALL_COUNT]) : tx_vec2_make(NAN, NAN);
         xs[row] = result.x;
         ys[row] = result.y;
     }
@@ -73,13 +74,15 @@ static void run_instructions(const job *work, double *result, size_t rows)
         if (op == TX_OP_CALL) {
             call_each_row(work, at, rows);
         } else if (op == TX_OP_FACING) {
-            work->kernels->facing(own_block(work, at[TX_FACING_SINE]), own_block(work, at[TX_FACING_COSINE]),
+            work->kernels->facing(own_block(work, at[TX_FACING_SINE]),
+                                  own_block(work, at[TX_FACING_COSINE]),
                                   work->columns[at[TX_FACING_HEADING]], rows);
         } else {
             const double *operands[TX_MOST_OPERANDS];
             for (uint32_t i = 0; i < tx_op_arity(op); i++)
                 operands[i] = work->columns[at[2 + i]];
-            work->kernels->by_opcode[op](*at >= TX_RETURNS ? result : own_block(work, at[1]), operands, rows);
+            work->kernels->by_opcode[op](*at >= TX_RETURNS ? result : own_block(work, at[1]),
+                                         operands, rows);
         }
     }
 }
@@ -93,7 +96,8 @@ static void run_block(job *work, size_t first, size_t rows)
             continue;
         work->columns[slot] = work->inputs[slot] + first;
         if (padded != rows)
-            work->columns[slot] = memcpy(own_block(work, slot), work->columns[slot], rows * sizeof(double));
+            work->columns[slot] =
+                memcpy(own_block(work, slot), work->columns[slot], rows * sizeof(double));
     }
     double *xs = padded == rows ? work->xs + first : spare_block(work);
     run_instructions(work, xs, padded);
@@ -202,8 +206,12 @@ tx_status tx_run_columns(tx_vm *vm, const tx_program *program, const double *con
     tx_status status = tx_begin_run(vm, program, error);
     if (status != TX_OK)
         return status;
-    job work = {.vm = vm, .kernels = tx_kernels_for(vm->simd), .inputs = inputs,
-                .input_count = inputs ? input_count : 0, .xs = xs, .ys = ys};
+    job work = {.vm = vm,
+                .kernels = tx_kernels_for(vm->simd),
+                .inputs = inputs,
+                .input_count = inputs ? input_count : 0,
+                .xs = xs,
+                .ys = ys};
     bool succeeded = run_columns(&work, program, rows);
     if (failed)
         *failed = work.failed;

@@ -103,7 +103,8 @@ static tx_str callee_name(const tx_scope *scope, const tx_callee *callee)
 static void put_instruction(printer *out, const tx_code *code, const uint32_t *at, size_t indent)
 {
 #define AS_NAME(name, arity, value) [TX_OP_##name] = #name,
-    static const char *const names[] = {TX_OPCODES(AS_NAME)[TX_OP_FACING] = "FACING", [TX_OP_CALL] = "CALL"};
+    static const char *const names[] = {TX_OPCODES(AS_NAME)[TX_OP_FACING] = "FACING", [TX_OP_CALL] =
+                                                                                          "CALL"};
     tx_op op = tx_op_at(at);
     bool gives_two = op == TX_OP_FACING || (op == TX_OP_CALL && tx_callee_at(at)->vector);
     if (indent > 0)
@@ -166,10 +167,10 @@ static void put_operand(printer *out, const tx_operand *operand)
 static void print_site(printer *out, const tx_operand *operand)
 {
     static const char *const shapes[] = {
-        [TX_SHAPE_NUMBER] = "number",         [TX_SHAPE_UNSIGNED] = "unsigned",
-        [TX_SHAPE_PRINTED] = "printed",       [TX_SHAPE_PAIR] = "pair",
-        [TX_SHAPE_NUMBER_OR_WORD] = "maybe",  [TX_SHAPE_SAME_AS_WORD] = "same",
-        [TX_SHAPE_SAME_AS_HOLE] = "same",     [TX_SHAPE_RAW] = "raw",
+        [TX_SHAPE_NUMBER] = "number",        [TX_SHAPE_UNSIGNED] = "unsigned",
+        [TX_SHAPE_PRINTED] = "printed",      [TX_SHAPE_PAIR] = "pair",
+        [TX_SHAPE_NUMBER_OR_WORD] = "maybe", [TX_SHAPE_SAME_AS_WORD] = "same",
+        [TX_SHAPE_SAME_AS_HOLE] = "same",    [TX_SHAPE_RAW] = "raw",
     };
     if (operand->kind != TX_OPERAND_FORMULA || !operand->site->formula.code)
         return;
@@ -184,7 +185,8 @@ static void print_site(printer *out, const tx_operand *operand)
         put(out, shapes[load->shape]);
         pad_to(out, 30);
         put_operand(out, &site->operands[load->hole]);
-        put(out, load->shape == TX_SHAPE_SAME_AS_WORD || load->shape == TX_SHAPE_SAME_AS_HOLE ? ", " : "");
+        put(out, load->shape == TX_SHAPE_SAME_AS_WORD || load->shape == TX_SHAPE_SAME_AS_HOLE ? ", "
+                                                                                              : "");
         if (load->shape == TX_SHAPE_SAME_AS_WORD)
             put_quoted(out, load->word);
         if (load->shape == TX_SHAPE_SAME_AS_HOLE)

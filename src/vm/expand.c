@@ -36,7 +36,8 @@ bool tx_paste(tx_vm *vm, const tx_context *context, tx_span span, tx_holes holes
     tx_builder pasted = tx_start_text(&vm->call);
     uint32_t copied = span.start;
     for (const tx_hole *hole = holes.at; holes.count-- > 0; hole++) {
-        tx_add_marking_line_breaks(&pasted, tx_str_slice(context->source, copied, hole->span.start));
+        tx_add_marking_line_breaks(&pasted,
+                                   tx_str_slice(context->source, copied, hole->span.start));
         (seals ? add_for_scanning : tx_add_value)(&pasted, &context->registers[hole->step]);
         copied = hole->span.end;
     }

@@ -24,11 +24,16 @@ static tx_call_style find_member_or_function(const void *scope, tx_str word, con
     return usual.find_function(scope, word, function);
 }
 
-static bool bind_use(tx_vm *vm, filter *in, const tx_method *member, const tx_token *name, tx_str args)
+static bool bind_use(tx_vm *vm, filter *in, const tx_method *member, const tx_token *name,
+                     tx_str args)
 {
     tx_step step = {0};
-    tx_binder binder = {.scope = &vm->scope, .arena = vm->call.arena, .error = vm->call.error,
-                        .source = in->text, .masked = in->text, .step = &step};
+    tx_binder binder = {.scope = &vm->scope,
+                        .arena = vm->call.arena,
+                        .error = vm->call.error,
+                        .source = in->text,
+                        .masked = in->text,
+                        .step = &step};
     use *added = &in->uses[in->use_count++];
     *added = (use){in->tokens.count, {.method = member}};
     return tx_bind_arguments(&binder, tx_str_in(in->text, name->span), args, 0, &added->invocation);
@@ -92,7 +97,8 @@ static bool test_entity(tx_vm *vm, filter *in, bool *is_selected)
             return false;
     tx_arena_reset(&vm->formula_arena);
     tx_outcome outcome;
-    if (!tx_evaluate_tokens(vm, in->text, &in->tokens, &outcome) || !tx_require_number(vm, &outcome))
+    if (!tx_evaluate_tokens(vm, in->text, &in->tokens, &outcome) ||
+        !tx_require_number(vm, &outcome))
         return false;
     *is_selected = fabs(outcome.value.x) >= TX_TOLERANCE;
     return true;
@@ -112,7 +118,8 @@ static bool search(tx_vm *vm, filter *in, tx_entity_cursor *cursor, const tx_ent
     return true;
 }
 
-bool tx_filter_entities(tx_call *call, tx_str text, tx_entity_cursor *cursor, const tx_entity **found)
+bool tx_filter_entities(tx_call *call, tx_str text, tx_entity_cursor *cursor,
+                        const tx_entity **found)
 {
     tx_vm *vm = (tx_vm *)call;
     const tx_reporter *reporter = vm->reporter;

@@ -44,7 +44,7 @@ bool tx_require_number(tx_vm *vm, const tx_outcome *outcome)
 }
 
 tx_attempt tx_try_formula(tx_vm *vm, const tx_formula *formula, const tx_value *holes,
-                           tx_outcome *outcome)
+                          tx_outcome *outcome)
 {
     double *frame = tx_open_frame(vm, formula->code);
     if (!frame)
@@ -52,7 +52,8 @@ tx_attempt tx_try_formula(tx_vm *vm, const tx_formula *formula, const tx_value *
     if (formula->load_count > 0 &&
         !tx_load_holes(&vm->scope, formula, holes, frame + tx_first_pasted(formula->code)))
         return TX_ATTEMPT_MISFIT;
-    return tx_run_code(vm, formula->code, frame, outcome) ? TX_ATTEMPT_SUCCEEDED : TX_ATTEMPT_NOT_FINITE;
+    return tx_run_code(vm, formula->code, frame, outcome) ? TX_ATTEMPT_SUCCEEDED
+                                                          : TX_ATTEMPT_NOT_FINITE;
 }
 
 /* ---- Pasted text ----
@@ -149,7 +150,8 @@ bool tx_evaluate_tokens(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_outcome *o
     restore_values(tokens);
     if (result == TX_ATTEMPT_SUCCEEDED || result == TX_ATTEMPT_FAILED)
         return result == TX_ATTEMPT_SUCCEEDED;
-    return tx_trace_tokens(vm, text, tokens, result == TX_ATTEMPT_NOT_FINITE, (tx_pasted_signs){0}, outcome);
+    return tx_trace_tokens(vm, text, tokens, result == TX_ATTEMPT_NOT_FINITE, (tx_pasted_signs){0},
+                           outcome);
 }
 
 bool tx_tokenize_text(tx_vm *vm, tx_str text, tx_tokens *tokens)

@@ -1,5 +1,6 @@
 /* The body of a set of kernels. Before including it, a file defines TX_FOR_COLUMNS and TX_KERNELS,
- * the name of the table. To use SLEEF it also defines TX_LANES, TX_SLEEF(name) and a type `lanes`. */
+ * the name of the table. To use SLEEF it also defines TX_LANES, TX_SLEEF(name) and a type `lanes`.
+ */
 #include "bytecode/arithmetic.h"
 #include "vm/kernels.h"
 
@@ -61,7 +62,8 @@ static void kernel_facing(double *sine, double *cosine, const double *heading, s
     }
 }
 
-/* On an axis or a diagonal, the last digit decides ties, so those rows are left to the C library. */
+/* On an axis or a diagonal, the last digit decides ties, so those rows are left to the C library.
+ */
 static void kernel_HEADING(double *out, const double *const *operands, size_t rows)
 {
     for (size_t stride = 0; stride < rows; stride += TX_STRIDE) {

@@ -9,7 +9,8 @@ const tx_kernels *tx_kernels_for(tx_simd simd)
     bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
     if (simd == TX_SIMD_AVX2 && has_avx2)
         return &tx_avx2_kernels;
-    if (simd == TX_SIMD_AVX512 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq"))
+    if (simd == TX_SIMD_AVX512 && __builtin_cpu_supports("avx512f") &&
+        __builtin_cpu_supports("avx512dq"))
         return &tx_avx512_kernels;
 #endif
     return simd == TX_SIMD_PORTABLE ? &tx_portable_kernels : NULL;

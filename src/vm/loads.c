@@ -14,7 +14,8 @@ static bool read_word(const tx_value *value, bool may_be_empty, word *out)
     if (value->traits & TX_IS_NUMBER)
         return out->text.data[0] != '+';
     bool has_spaces;
-    if (!tx_is_one_word(out->text, &has_spaces) || (has_spaces && value->length > sizeof out->buffer))
+    if (!tx_is_one_word(out->text, &has_spaces) ||
+        (has_spaces && value->length > sizeof out->buffer))
         return false;
     if (has_spaces)
         out->text = (tx_str){out->buffer, tx_drop_spaces(out->text, out->buffer)};
@@ -22,7 +23,8 @@ static bool read_word(const tx_value *value, bool may_be_empty, word *out)
 }
 
 /* A word that stays as it was typed. */
-static bool read_plain_word(const tx_scope *scope, const tx_value *value, bool may_be_empty, word *out)
+static bool read_plain_word(const tx_scope *scope, const tx_value *value, bool may_be_empty,
+                            word *out)
 {
     return read_word(value, may_be_empty, out) &&
            (value->traits & TX_IS_NUMBER || !tx_is_named_number(scope, out->text));
@@ -67,7 +69,8 @@ static bool load_number_or_word(const tx_scope *scope, const tx_load *load, cons
     return true;
 }
 
-static bool load_same(const tx_scope *scope, const tx_load *load, const tx_value *holes, double *same)
+static bool load_same(const tx_scope *scope, const tx_load *load, const tx_value *holes,
+                      double *same)
 {
     word a, b;
     b.text = load->word;
@@ -80,8 +83,8 @@ static bool load_same(const tx_scope *scope, const tx_load *load, const tx_value
     return true;
 }
 
-static TX_NOINLINE bool load_other(const tx_scope *scope, const tx_load *load, const tx_value *holes,
-                                   double *registers)
+static TX_NOINLINE bool load_other(const tx_scope *scope, const tx_load *load,
+                                   const tx_value *holes, double *registers)
 {
     const tx_value *value = &holes[load->hole];
     word read;
@@ -110,7 +113,8 @@ static TX_NOINLINE bool load_other(const tx_scope *scope, const tx_load *load, c
 bool tx_load_holes(const tx_scope *scope, const tx_formula *formula, const tx_value *holes,
                    double *registers)
 {
-    for (const tx_load *load = formula->loads, *end = load + formula->load_count; load < end; load++) {
+    for (const tx_load *load = formula->loads, *end = load + formula->load_count; load < end;
+         load++) {
         const tx_value *value = &holes[load->hole];
         if (TX_LIKELY(load->shape == TX_SHAPE_NUMBER && value->traits & TX_IS_NUMBER)) {
             *registers++ = value->number;

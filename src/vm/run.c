@@ -57,7 +57,8 @@ static bool expand_source(tx_vm *vm, const tx_program *program, tx_str *text)
 {
     vm->place = whole(program);
     vm->paste_count++;
-    return (tx_paste(vm, &(tx_context){program->source, NULL}, vm->place, (tx_holes){0}, false, text) &&
+    return (tx_paste(vm, &(tx_context){program->source, NULL}, vm->place, (tx_holes){0}, false,
+                     text) &&
             tx_expand(vm, *text, text)) ||
            blame_place(vm);
 }
@@ -68,12 +69,14 @@ static TX_NOINLINE void report_step(tx_vm *vm, const tx_context *context, const 
     char digits[TX_NUMBER_SIZE];
     tx_str text = tx_spell(value, digits);
     if (!tx_str_has(text, TX_SEAL))
-        tx_report(vm->reporter, TX_FINDING_STEP, "", step->span, tx_str_in(context->source, step->span), text);
+        tx_report(vm->reporter, TX_FINDING_STEP, "", step->span,
+                  tx_str_in(context->source, step->span), text);
 }
 
 /* Runs every step but the root. Sets *root to that, or to NULL if a value has placeholders of its
  * own; vm->place is then the first such hole. */
-static bool run_steps(tx_vm *vm, const tx_program *program, tx_context *context, const tx_step **root)
+static bool run_steps(tx_vm *vm, const tx_program *program, tx_context *context,
+                      const tx_step **root)
 {
     const tx_plan *plan = program->plan;
     tx_value *registers = tx_arena_array(&vm->run_arena, plan->step_count, sizeof *registers);
@@ -98,11 +101,13 @@ static bool run_steps(tx_vm *vm, const tx_program *program, tx_context *context,
     return true;
 }
 
-static bool expand_root(tx_vm *vm, const tx_program *program, const tx_context *context, tx_str *text)
+static bool expand_root(tx_vm *vm, const tx_program *program, const tx_context *context,
+                        tx_str *text)
 {
     const tx_step *root = &program->plan->steps[program->plan->step_count - 1];
     vm->paste_count++;
-    return (tx_paste(vm, context, root->span, root->holes, true, text) && tx_expand(vm, *text, text)) ||
+    return (tx_paste(vm, context, root->span, root->holes, true, text) &&
+            tx_expand(vm, *text, text)) ||
            blame_place(vm);
 }
 
@@ -133,7 +138,8 @@ bool tx_run_text(tx_vm *vm, const tx_program *program, tx_str *text)
                                             : expand_root(vm, program, &context, text);
 }
 
-static bool evaluate_expanded(tx_vm *vm, const tx_program *program, tx_str text, tx_outcome *outcome)
+static bool evaluate_expanded(tx_vm *vm, const tx_program *program, tx_str text,
+                              tx_outcome *outcome)
 {
     if (tx_evaluate_text(vm, text, outcome))
         return true;
@@ -142,7 +148,8 @@ static bool evaluate_expanded(tx_vm *vm, const tx_program *program, tx_str text,
 
 static bool run_plain_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome)
 {
-    tx_site site = {.formula.code = vm->always_pastes ? NULL : program->code, .span = whole(program)};
+    tx_site site = {.formula.code = vm->always_pastes ? NULL : program->code,
+                    .span = whole(program)};
     return tx_run_site(vm, &(tx_context){program->source, NULL}, &site, outcome);
 }
 
@@ -159,7 +166,8 @@ bool tx_run_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome)
         return false;
     if (root)
         return tx_run_site(vm, &context, root->subject.site, outcome);
-    return expand_root(vm, program, &context, &text) && evaluate_expanded(vm, program, text, outcome);
+    return expand_root(vm, program, &context, &text) &&
+           evaluate_expanded(vm, program, text, outcome);
 }
 
 bool tx_run_program(tx_vm *vm, const tx_program *program, tx_result *result)
@@ -174,6 +182,7 @@ bool tx_run_program(tx_vm *vm, const tx_program *program, tx_result *result)
     tx_outcome outcome;
     if (!tx_run_formula(vm, program, &outcome))
         return false;
-    *result = (tx_result){outcome.is_vector ? TX_VECTOR : TX_NUMBER, outcome.value.x, outcome.value.y, "", 0};
+    *result = (tx_result){outcome.is_vector ? TX_VECTOR : TX_NUMBER, outcome.value.x,
+                          outcome.value.y, "", 0};
     return true;
 }

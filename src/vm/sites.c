@@ -45,7 +45,8 @@ static bool paste_site(tx_vm *vm, const tx_context *context, const tx_site *site
 }
 
 /* An offset within a value goes to the start or the end of its placeholder. */
-static uint32_t source_offset(const tx_site *site, const pasted_site *pasted, size_t at, bool is_end)
+static uint32_t source_offset(const tx_site *site, const pasted_site *pasted, size_t at,
+                              bool is_end)
 {
     uint32_t offset = (uint32_t)at, in_source = site->span.start, in_text = 0;
     for (size_t i = 0; i < site->holes.count; i++) {
@@ -68,7 +69,8 @@ static bool blame_site(tx_vm *vm, const tx_site *site, const pasted_site *pasted
     uint32_t start = source_offset(site, pasted, error->start, false);
     uint32_t end = source_offset(site, pasted, error->end, true);
     tx_span place = {start, end < start ? start : end};
-    return site->holes.count > 0 ? tx_blame_pasted(vm, evaluated, place) : tx_at(vm->call.error, place);
+    return site->holes.count > 0 ? tx_blame_pasted(vm, evaluated, place)
+                                 : tx_at(vm->call.error, place);
 }
 
 static bool trace_site(tx_vm *vm, const tx_site *site, const pasted_site *pasted, tx_str text,
@@ -76,8 +78,8 @@ static bool trace_site(tx_vm *vm, const tx_site *site, const pasted_site *pasted
 {
     tx_span outer = vm->place;
     vm->place = vm->call.arena == &vm->run_arena ? site->span : outer;
-    bool succeeded =
-        tx_trace_text(vm, text, replays, (tx_pasted_signs){pasted->signs, pasted->sign_count}, outcome);
+    bool succeeded = tx_trace_text(vm, text, replays,
+                                   (tx_pasted_signs){pasted->signs, pasted->sign_count}, outcome);
     vm->place = outer;
     return succeeded;
 }
@@ -103,12 +105,14 @@ static TX_NOINLINE bool run_pasted_site(tx_vm *vm, const tx_context *context, co
         memset(own, ' ', start);
         memset(own + start + trimmed.length, ' ', text.length - start - trimmed.length);
     }
-    bool succeeded = has_failed || vm->reporter ? trace_site(vm, site, &pasted, text, has_failed, outcome)
-                                                : tx_evaluate_text(vm, text, outcome);
+    bool succeeded = has_failed || vm->reporter
+                         ? trace_site(vm, site, &pasted, text, has_failed, outcome)
+                         : tx_evaluate_text(vm, text, outcome);
     return succeeded || blame_site(vm, site, &pasted, text);
 }
 
-static tx_attempt try_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_outcome *outcome)
+static tx_attempt try_site(tx_vm *vm, const tx_context *context, const tx_site *site,
+                           tx_outcome *outcome)
 {
     tx_value *holes = tx_arena_array(vm->call.arena, site->operand_count, sizeof *holes);
     if (!holes)
@@ -125,7 +129,8 @@ static tx_attempt try_site(tx_vm *vm, const tx_context *context, const tx_site *
 
 bool tx_run_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_outcome *outcome)
 {
-    tx_attempt result = site->formula.code && !vm->reporter ? try_site(vm, context, site, outcome) : TX_ATTEMPT_MISFIT;
+    tx_attempt result = site->formula.code && !vm->reporter ? try_site(vm, context, site, outcome)
+                                                            : TX_ATTEMPT_MISFIT;
     if (result == TX_ATTEMPT_SUCCEEDED || result == TX_ATTEMPT_FAILED)
         return result == TX_ATTEMPT_SUCCEEDED;
     return run_pasted_site(vm, context, site, result == TX_ATTEMPT_NOT_FINITE, outcome);

@@ -10,7 +10,8 @@ static void note_miss(tx_vm *vm, tx_read_kind kind, tx_store store, tx_str name)
     if (vm->miss_count++ >= TX_MISSES_KEPT)
         return;
     tx_miss *miss = &vm->misses[vm->miss_count - 1];
-    size_t length = name.length <= sizeof miss->name ? name.length : tx_utf8_floor(name, sizeof miss->name);
+    size_t length =
+        name.length <= sizeof miss->name ? name.length : tx_utf8_floor(name, sizeof miss->name);
     miss->kind = kind;
     miss->store = store;
     miss->span = vm->place;
@@ -31,12 +32,13 @@ static TX_COLD bool fail_missing(tx_vm *vm, tx_store store, tx_str name)
     if (store != TX_CAPTURES) {
         tx_set_error(error, TX_ERROR_VALUE, "there is no %s%s '%.*s'",
                      store >= TX_PERSISTENT_SCALARS ? "persistent " : "",
-                     tx_holds_collections(store) ? nouns[tx_kind_in(store)] : "variable", TX_QUOTE(name));
+                     tx_holds_collections(store) ? nouns[tx_kind_in(store)] : "variable",
+                     TX_QUOTE(name));
         return false;
     }
     bool looks_special = tx_str_starts(name, TX_STR("_"));
-    tx_set_error(error, TX_ERROR_NAME, "unknown %s '%.*s'", looks_special ? "special name" : "capture",
-                 TX_QUOTE(name));
+    tx_set_error(error, TX_ERROR_NAME, "unknown %s '%.*s'",
+                 looks_special ? "special name" : "capture", TX_QUOTE(name));
     if (vm->state)
         tx_state_visit(vm->state, store, consider_capture, &suggestion);
     const tx_method *special;
@@ -106,7 +108,8 @@ static bool invoke_noting(tx_vm *vm, const tx_context *context, const tx_step *s
     return true;
 }
 
-static bool run_collection(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+static bool run_collection(tx_vm *vm, const tx_context *context, const tx_step *step,
+                           tx_value *result)
 {
     static const tx_collection empty = {0};
     hashed_name name;
@@ -131,7 +134,8 @@ static bool run_on_text(tx_vm *vm, const tx_context *context, const tx_step *ste
     return invoke_noting(vm, context, step, subject, false, result);
 }
 
-static bool join_members(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+static bool join_members(tx_vm *vm, const tx_context *context, const tx_step *step,
+                         tx_value *result)
 {
     tx_builder text = tx_start_text(&vm->call);
     for (size_t i = 0; i < step->invocation_count; i++) {
@@ -157,7 +161,8 @@ static bool run_entity(tx_vm *vm, const tx_context *context, const tx_step *step
         return false;
     if (!entity)
         note_miss(vm, TX_READ_ENTITY, TX_CAPTURES,
-                  step->source < TX_ENTITY_ANY ? tx_own_entity_name(step->source) : tx_value_text(&key));
+                  step->source < TX_ENTITY_ANY ? tx_own_entity_name(step->source)
+                                               : tx_value_text(&key));
     call->entity = entity;
     if (step->invocation_count > 1 ? !join_members(vm, context, step, &call->result)
                                    : !tx_invoke(vm, context, step->invocations))
@@ -172,7 +177,8 @@ static bool run_job(tx_vm *vm, const tx_context *context, const tx_step *step, t
     tx_value key;
     vm->call.method = step->invocations->method;
     vm->call.count = 0;
-    if (!tx_fetch_text(vm, context, &step->subject, &key) || !tx_read_job(&vm->call, tx_value_text(&key)))
+    if (!tx_fetch_text(vm, context, &step->subject, &key) ||
+        !tx_read_job(&vm->call, tx_value_text(&key)))
         return false;
     *result = vm->call.result;
     return true;
@@ -180,8 +186,10 @@ static bool run_job(tx_vm *vm, const tx_context *context, const tx_step *step, t
 
 bool tx_value_of_outcome(tx_vm *vm, const tx_outcome *outcome, tx_value *value)
 {
-    if (fabs(outcome->value.x) >= TX_PRINTABLE_BELOW || fabs(outcome->value.y) >= TX_PRINTABLE_BELOW)
-        return tx_fail(vm->call.error, TX_ERROR_MATH, "the result is too large to print: 2^96 or more");
+    if (fabs(outcome->value.x) >= TX_PRINTABLE_BELOW ||
+        fabs(outcome->value.y) >= TX_PRINTABLE_BELOW)
+        return tx_fail(vm->call.error, TX_ERROR_MATH,
+                       "the result is too large to print: 2^96 or more");
     if (!outcome->is_vector) {
         *value = tx_value_of_number(tx_as_printed(outcome->value.x));
         return true;
@@ -207,7 +215,8 @@ static bool run_choice(tx_vm *vm, const tx_context *context, const tx_step *step
            tx_fetch(vm, context, &step->invocations->args[fabs(condition) < TX_TOLERANCE], result);
 }
 
-static bool run_compiled(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+static bool run_compiled(tx_vm *vm, const tx_context *context, const tx_step *step,
+                         tx_value *result)
 {
     switch (step->op) {
     case TX_STEP_VALUE:
@@ -236,7 +245,8 @@ static bool run_compiled(tx_vm *vm, const tx_context *context, const tx_step *st
  * from game text that has such marks is game text too. */
 static TX_NOINLINE bool settle(tx_vm *vm, bool is_from_game_text, tx_value *result)
 {
-    bool is_text = !vm->expands_game_text && (is_from_game_text || result->traits & TX_IS_GAME_TEXT);
+    bool is_text =
+        !vm->expands_game_text && (is_from_game_text || result->traits & TX_IS_GAME_TEXT);
     if (result->traits & TX_HAS_RAW_LINE_BREAK) {
         tx_builder marked = tx_start_text(&vm->call);
         tx_add_marking_line_breaks(&marked, tx_value_text(result));
@@ -263,10 +273,15 @@ static bool bind_and_run(tx_vm *vm, tx_str body, bool has_game_text, tx_value *r
 {
     tx_span whole = {0, (uint32_t)body.length};
     tx_step step = {.span = whole, .body = whole};
-    tx_binder binder = {.scope = &vm->scope, .arena = &vm->body_arena, .error = vm->call.error,
-                        .source = body, .masked = body, .step = &step};
-    bool is_odd_capture = tx_state_has_odd_captures(vm->state) &&
-                          tx_state_value(vm->state, TX_CAPTURES, body, tx_name_hash(TX_CAPTURES, body));
+    tx_binder binder = {.scope = &vm->scope,
+                        .arena = &vm->body_arena,
+                        .error = vm->call.error,
+                        .source = body,
+                        .masked = body,
+                        .step = &step};
+    bool is_odd_capture =
+        tx_state_has_odd_captures(vm->state) &&
+        tx_state_value(vm->state, TX_CAPTURES, body, tx_name_hash(TX_CAPTURES, body));
     return (is_odd_capture ? tx_bind_capture(&binder, body, true) : tx_bind_body(&binder)) &&
            run_and_settle(vm, &(tx_context){body, NULL}, &step, has_game_text, result);
 }
@@ -290,7 +305,8 @@ static TX_NOINLINE bool run_pasted(tx_vm *vm, const tx_context *context, const t
     if (step->op == TX_STEP_DEFER || traits & TX_IS_ACTIVE) {
         if (!tx_paste(vm, context, step->span, step->holes, true, &text))
             return false;
-        *result = (tx_value){text.data, (uint32_t)text.length, TX_HAS_TEMPLATE_MARK | TX_IS_ACTIVE, 0};
+        *result =
+            (tx_value){text.data, (uint32_t)text.length, TX_HAS_TEMPLATE_MARK | TX_IS_ACTIVE, 0};
         return true;
     }
     if (!tx_paste(vm, context, step->body, step->holes, false, &text) ||

@@ -1,4 +1,5 @@
-/* Running a formula so that every step keeps its value: for an error's cause, and for explaining. */
+/* Running a formula so that every step keeps its value: for an error's cause, and for explaining.
+ */
 #include "bytecode/emit.h"
 #include "vm/vm.h"
 
@@ -20,7 +21,8 @@ tx_str tx_format_outcome(const tx_outcome *outcome, char text[TX_OUTCOME_SIZE])
 static bool is_bracketed(const tx_tree *tree, uint32_t node)
 {
     tx_node_kind kind = tree->nodes[node].kind;
-    if (kind == TX_NODE_LEAF || kind == TX_NODE_GROUP || kind == TX_NODE_CALL || kind == TX_NODE_MEMBER)
+    if (kind == TX_NODE_LEAF || kind == TX_NODE_GROUP || kind == TX_NODE_CALL ||
+        kind == TX_NODE_MEMBER)
         return false;
     uint32_t parent = tree->nodes[node].parent;
     while (parent != TX_NO_NODE && tree->nodes[parent].kind == TX_NODE_GROUP)
@@ -32,7 +34,8 @@ static void add_token(tx_builder *text, const tx_tree *tree, const tx_token *tok
 {
     tx_str typed = tx_str_in(tree->source, token->span);
     if (token->kind == TX_T_WORD)
-        tx_add(text, token > tree->tokens && token[-1].kind == TX_T_DEGREES ? TX_STR("1°") : token->text);
+        tx_add(text,
+               token > tree->tokens && token[-1].kind == TX_T_DEGREES ? TX_STR("1°") : token->text);
     else if (token->kind == TX_T_NOTHING)
         tx_add_char(text, '0');
     else if (tx_is_sign(token->kind))
@@ -51,7 +54,8 @@ static void add_opening(tx_builder *text, const tx_tree *tree, uint32_t node)
     tx_node_kind kind = tree->nodes[node].kind;
     if (is_bracketed(tree, node))
         tx_add_char(text, '(');
-    if (kind == TX_NODE_LEAF || kind == TX_NODE_PREFIX || kind == TX_NODE_SIGN || kind == TX_NODE_CALL)
+    if (kind == TX_NODE_LEAF || kind == TX_NODE_PREFIX || kind == TX_NODE_SIGN ||
+        kind == TX_NODE_CALL)
         add_token(text, tree, tx_node_token(tree, node));
     if (kind == TX_NODE_CALL)
         tx_add_char(text, '(');
@@ -115,7 +119,8 @@ static void report_steps(const tx_reporter *reporter, const tx_trace *trace)
         if (!is_worth_reporting(trace, node))
             continue;
         tx_refs refs = trace->draft->terms[node].value;
-        tx_outcome outcome = {{tx_traced(trace, refs.x), tx_traced(trace, refs.y)}, refs.y != TX_NO_REF};
+        tx_outcome outcome = {{tx_traced(trace, refs.x), tx_traced(trace, refs.y)},
+                              refs.y != TX_NO_REF};
         char digits[TX_OUTCOME_SIZE];
         bool is_finite = isfinite(outcome.value.x) && isfinite(outcome.value.y);
         tx_report(reporter, TX_FINDING_STEP, "", tree->nodes[node].span,

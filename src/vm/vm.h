@@ -19,7 +19,8 @@ typedef struct tx_miss {
 struct tx_vm {
     tx_call call; /* first, so that a hook finds the rest */
 
-    /* The engine while the VM is idle, has no misses to forget and need not paste; otherwise NULL. */
+    /* The engine while the VM is idle, has no misses to forget and need not paste; otherwise NULL.
+     */
     const void *quick_engine;
 
     const tx_engine *engine;
@@ -92,7 +93,8 @@ bool tx_value_of_outcome(tx_vm *vm, const tx_outcome *outcome, tx_value *value);
 /* A constant or a register. */
 static inline const tx_value *tx_piece(const tx_context *context, const tx_operand *operand)
 {
-    return operand->kind == TX_OPERAND_CONSTANT ? &operand->constant : &context->registers[operand->step];
+    return operand->kind == TX_OPERAND_CONSTANT ? &operand->constant
+                                                : &context->registers[operand->step];
 }
 
 /* The result ends in a NUL, is the caller's to change, and has only the TX_HAS_ traits. */
@@ -185,7 +187,8 @@ bool tx_load_holes(const tx_scope *scope, const tx_formula *formula, const tx_va
  * effects that the latest run of the same formula made are not made again if `replays`. */
 bool tx_trace_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, bool replays,
                      tx_pasted_signs signs, tx_outcome *outcome);
-bool tx_trace_text(tx_vm *vm, tx_str text, bool replays, tx_pasted_signs signs, tx_outcome *outcome);
+bool tx_trace_text(tx_vm *vm, tx_str text, bool replays, tx_pasted_signs signs,
+                   tx_outcome *outcome);
 
 /* Writes "3" or "3, 4". */
 enum { TX_OUTCOME_SIZE = 2 * TX_NUMBER_SIZE + 2 };

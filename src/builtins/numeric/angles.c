@@ -61,7 +61,8 @@ static tx_refs build_projh(tx_graph *graph, const tx_ref *a, size_t n)
 {
     (void)n;
     tx_refs facing = tx_facing(graph, a[2]), v = offset(graph, a, a + 3);
-    return tx_scalar(TX_OPERATE(graph, ABS, TX_OPERATE(graph, CROSS, v.x, v.y, facing.x, facing.y)));
+    return tx_scalar(
+        TX_OPERATE(graph, ABS, TX_OPERATE(graph, CROSS, v.x, v.y, facing.x, facing.y)));
 }
 
 static tx_refs build_in_ray(tx_graph *graph, const tx_ref *a, size_t n)

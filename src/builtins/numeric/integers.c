@@ -38,4 +38,5 @@ TX_NUMBER_FUNCTION(shift_right, on_bits(a[0], RIGHT, a[1]))
 
 const tx_callee tx_bit_not = {bit_not, .name = "~"}, tx_bit_and = {bit_and, .name = "&"},
                 tx_bit_or = {bit_or, .name = "|"}, tx_bit_xor = {bit_xor, .name = "⊕"},
-                tx_shift_left = {shift_left, .name = "<<"}, tx_shift_right = {shift_right, .name = ">>"};
+                tx_shift_left = {shift_left, .name = "<<"},
+                tx_shift_right = {shift_right, .name = ">>"};
