@@ -45,7 +45,8 @@ static void assignments_are_laid_over_the_state(void **state)
 {
     (void)state;
     assert_prints(run_trigex("eval", "θ + ${x}", "--state", STATE), "104.3\n");
-    assert_prints(run_trigex("eval", "θ + ${x}", "θ=1", "--state=" STATE), "104.5\n");
+    const char *joined = "--state=" STATE;
+    assert_prints(run_trigex("eval", "θ + ${x}", "θ=1", joined), "104.5\n");
     assert_prints(run_trigex("--state", STATE, "text", "${_me}", "--paste"), "Alpha Tank\n");
 }
 
