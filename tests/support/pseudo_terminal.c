@@ -12,7 +12,7 @@
 #include "support/check.h"
 #include "support/command.h"
 
-enum { PATIENCE_MS = 60 * 1000, MAX_WORDS = 16 };
+enum { PATIENCE_MS = 30 * 1000, MAX_WORDS = 16 };
 
 static void become_trigex(const char *const *arguments, const char *const *settings,
                           const char *home)

@@ -60,7 +60,7 @@ static void json_has_the_value_or_the_error(void **state)
 
     const command_result *run = run_trigex("eval", "--json", "1 + distanse(0, 0)");
     assert_int_equal(run->status, 1);
-    assert_contains(run->out, "\"start\":4,\"end\":12,\"code\":\"name\",\"hint\":");
+    assert_contains(run->out, "\"start\":4,\"end\":12,\"code\":\"unknown-name\",\"hint\":");
 }
 
 static void a_fault_is_shown_in_its_place(void **state)
