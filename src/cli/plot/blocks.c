@@ -263,9 +263,12 @@ static void print_shade(screen *out, const shade *entry)
 static void print_swatch(screen *out, const shade *entry)
 {
     put_plain(out, "  ");
-    print_shade(out, entry);
-    print_shade(out, entry);
-    put_plain(out, " ");
+    bool is_own_symbol = entry->label[0] == entry->symbol && !entry->label[1];
+    if (out->in_colour || !is_own_symbol) {
+        print_shade(out, entry);
+        print_shade(out, entry);
+        put_plain(out, " ");
+    }
     put_plain(out, entry->label);
 }
 

@@ -139,7 +139,7 @@ static void draw_axis(const figure *f, bool is_x)
     double rail = (is_x ? 1 : 0) + (RIM + 0.5) * outward;
     draw_line(f, place(f, on_axis(is_x, 0, rail)), place(f, on_axis(is_x, 1, rail)), axis_pen);
     tx_vec2 end = place(f, on_axis(is_x, is_x ? 1 : 0, rail));
-    draw_text(f, is_x ? moved(f, end, 16, 0) : moved(f, end, 4, -16), is_x ? "x" : "y", look);
+    draw_text(f, is_x ? moved(f, end, 30, 0) : moved(f, end, -9, -20), is_x ? "x" : "y", look);
 
     double centre = is_x ? floor->centre.x : floor->centre.y;
     double step = tick_step(f);
