@@ -39,8 +39,11 @@ void names_remove(name_list *names, const char *name)
 name_list names_copy(const name_list *names)
 {
     name_list copy = {0};
-    for (size_t i = 0; i < names->count; i++)
-        append(&copy, names->items[i].name)->value = names->items[i].value;
+    for (size_t i = 0; i < names->count; i++) {
+        bare_name *item = append(&copy, names->items[i].name);
+        item->value = names->items[i].value;
+        item->meaning = names->items[i].meaning;
+    }
     return copy;
 }
 

@@ -6,8 +6,9 @@
 
 typedef struct bare_name {
     char *name;
-    tx_result value; /* a number or a vector */
-    int slot;        /* set by the workspace that binds it */
+    tx_result value;    /* a number or a vector */
+    tx_meaning meaning; /* what the formula that gave it stood for, if that is known */
+    int slot;           /* set by the workspace that binds it */
 } bare_name;
 
 /* All zero is empty. */

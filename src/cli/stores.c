@@ -17,10 +17,20 @@ const store_info stores[STORE_COUNT] = {
     [TX_PERSISTENT_TABLES] = {"persistent table", "pt:", "tables", true, SHAPE_TABLE},
 };
 
+static bool is_for_host(const char *body)
+{
+    static const char *const starts[] = {
+        "_", "reg:", "!reg:", "ereg:", "etext:", "eimage:", "ecallback:", "estorage:", "sfunc:"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (strncmp(body, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
 bool store_of_body(const char *body, tx_store *store, const char **name)
 {
     size_t length = strcspn(body, ":");
-    *store = *body == '_' ? TX_SPECIALS : TX_CAPTURES;
+    *store = is_for_host(body) ? TX_SPECIALS : TX_CAPTURES;
     *name = body;
     if (*store == TX_SPECIALS || !body[length])
         return true;

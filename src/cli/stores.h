@@ -20,7 +20,7 @@ enum { STORE_COUNT = TX_PERSISTENT_TABLES + 1 };
 extern const store_info stores[STORE_COUNT];
 
 /* The store that a placeholder's body such as "pl:order" or "_since" reads. *name gets what
- * follows the prefix. A body without a colon is a capture. False for any other prefix. */
+ * follows the prefix. Any other body without a colon is a capture. False for any other prefix. */
 bool store_of_body(const char *body, tx_store *store, const char **name);
 
 #endif

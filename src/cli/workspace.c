@@ -81,6 +81,7 @@ bool workspace_set_names(workspace *space, const name_list *names, tx_error *err
     for (size_t i = 0; i < names->count; i++) {
         bare_name *item = names_find(&space->names, names->items[i].name);
         item->value = names->items[i].value;
+        item->meaning = names->items[i].meaning;
         inputs[item->slot] = item->value.x;
         if (item->value.type == TX_VECTOR)
             inputs[item->slot + 1] = item->value.y;

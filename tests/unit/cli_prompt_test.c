@@ -48,6 +48,7 @@ static void results_are_glossed(void **state)
     (void)state;
     pty *terminal = open_plain_prompt();
     enter(terminal, "let h = θ(0, 0, 1, 1)", "h = 0.785398163397448  (45°, SE)");
+    enter(terminal, "h", "0.785398163397448  (45°, SE)");
     enter(terminal, "dir2rad(1, 4)", "-1.5707963267949  (-90°, W)");
     enter(terminal, "h > 0", "1  (true)");
     enter(terminal, "ans + 1", "2");
@@ -90,7 +91,7 @@ static void open_brackets_continue_and_ctrl_c_drops(void **state)
 
     pty_type(terminal, "min(1,\r");
     pty_expect(terminal, "\n. ");
-    pty_type(terminal, "junk" CTRL_C);
+    pty_type(terminal, "junk" LEFT CTRL_C);
     pty_expect(terminal, "^C\n> ");
     enter(terminal, "ans + 1", "6");
 

@@ -29,6 +29,14 @@ static bool use_file(repl *shell, char *rest, bool (*use)(repl *, const char *, 
     return succeeded;
 }
 
+static void confirm(const char *text)
+{
+    if (is_terminal(stdout)) {
+        terminal_styled(stdout, STYLE_FAINT, text);
+        putchar('\n');
+    }
+}
+
 static bool save(repl *shell, const char *path, problem *why)
 {
     workspace lasting = shell->space;
@@ -36,6 +44,8 @@ static bool save(repl *shell, const char *path, problem *why)
     names_remove(&lasting.names, ANSWER_NAME);
     bool saved = state_file_save(&lasting, path, why);
     names_free(&lasting.names);
+    if (saved)
+        confirm("saved");
     return saved;
 }
 
@@ -48,8 +58,10 @@ static void forget_answer(repl *shell)
 static bool load(repl *shell, const char *path, problem *why)
 {
     bool loaded = state_file_load(&shell->space, path, why);
-    if (loaded)
+    if (loaded) {
         forget_answer(shell);
+        confirm("loaded; :list shows it");
+    }
     return loaded;
 }
 
@@ -145,6 +157,8 @@ static bool run_plot(repl *shell, char *rest)
         shell->plot = line.request;
         shell->plot.path = NULL;
         repl_remember(shell, formula);
+        if (line.path)
+            confirm("saved");
     }
     free(line.path);
     free(words);

@@ -91,7 +91,12 @@ static unsigned char on_tab(EditLine *line, int key)
 /* While a line is edited, Ctrl-C is an ordinary key, which no signal can race with. */
 static unsigned char on_interrupt(EditLine *line, int key)
 {
-    (void)key;
+    const LineInfoW *info = el_wline(line);
+    if (info->cursor < info->lastchar) { /* first move below a line that wraps */
+        el_cursor(line, (int)(info->lastchar - info->cursor));
+        el_push(line, (char[]){(char)key, '\0'});
+        return CC_CURSOR;
+    }
     editor_of(line)->was_dropped = true;
     return CC_NEWLINE;
 }
@@ -114,7 +119,6 @@ static void use_utf8(void)
 static void start(editor *self)
 {
     static const char *const keys[][2] = {
-        {"^I", "trigex-complete"},         {"^C", "trigex-drop"},
         {"^R", "em-inc-search-prev"},      {"^W", "ed-delete-prev-word"},
         {"\\e[1;5C", "em-next-word"},      {"\\e[1;5D", "ed-prev-word"},
         {"\\e[1~", "ed-move-to-beg"},      {"\\e[4~", "ed-move-to-end"},
@@ -138,6 +142,10 @@ static void start(editor *self)
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         el_set(line, EL_BIND, keys[i][0], keys[i][1], NULL);
     el_source(line, NULL);
+
+    /* After ~/.editrc, where choosing vi's keys resets them all. */
+    el_set(line, EL_BIND, "^I", "trigex-complete", NULL);
+    el_set(line, EL_BIND, "^C", "trigex-drop", NULL);
 }
 
 static void forget_entry(editor *self)

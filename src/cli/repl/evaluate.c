@@ -65,8 +65,7 @@ static void print_gloss(const outcome *out)
     terminal_style(stdout, STYLE_FAINT);
     if (out->meaning == TX_MEANS_TRUTH)
         fputs(fabs(value.x) < TX_TOLERANCE ? "  (false)" : "  (true)", stdout);
-    else if ((out->meaning == TX_MEANS_HEADING || is_entity_heading(out->source)) &&
-             tx_heading_round(value.x, 8, 0, &sector))
+    else if (out->meaning == TX_MEANS_HEADING && tx_heading_round(value.x, 8, 0, &sector))
         printf("  (%g°, %s)", round(value.x / TX_PI * 1800) / 10 + 0.0,
                points[(size_t)lround(sector + 8) % COUNT_OF(points)]);
     terminal_style(stdout, STYLE_PLAIN);
@@ -104,8 +103,7 @@ static void add_hint(repl *shell, outcome *out, tx_mode mode)
     if (mode == TX_TEMPLATE)
         return;
     if (is_assignment) {
-        snprintf(hint, sizeof out->error.hint, "= compares; to bind a name, write: let %.150s",
-                 source);
+        snprintf(hint, sizeof out->error.hint, "to bind a name, write: let %.150s", source);
     } else if (!*hint && strstr(source, "${") && out->error.code != TX_ERROR_MATH) {
         if (workspace_evaluate(&shell->space, TX_TEMPLATE, source, TX_STRLEN, &text, NULL))
             snprintf(hint, sizeof out->error.hint, "for a text template, put it in double quotes");
@@ -123,6 +121,11 @@ void repl_remember(repl *shell, const char *text)
 static bool evaluate(repl *shell, const expression *typed, bool explain, outcome *out)
 {
     outcome_evaluate(out, &shell->space, typed->mode, typed->source, explain);
+    const bare_name *alone = names_find(&shell->space.names, typed->source);
+    if (alone && typed->mode == TX_FORMULA)
+        out->meaning = alone->meaning;
+    else if (is_entity_heading(typed->source))
+        out->meaning = TX_MEANS_HEADING;
     if (!shell->prints_json)
         outcome_report_steps(out, &shell->space, shell->place);
     if (out->succeeded)
@@ -134,14 +137,24 @@ static bool evaluate(repl *shell, const expression *typed, bool explain, outcome
     return false;
 }
 
-static void set_answer(repl *shell, const tx_result *result)
+static bool bind_meaning(repl *shell, const char *name, tx_result value, tx_meaning meaning,
+                         tx_error *error)
+{
+    if (!workspace_bind(&shell->space, name, value, error))
+        return false;
+    names_find(&shell->space.names, name)->meaning = meaning;
+    return true;
+}
+
+static void set_answer(repl *shell, const tx_result *result, tx_meaning meaning)
 {
     tx_result value;
     tx_error ignored;
     free(shell->text_answer);
+    shell->answer_meaning = meaning;
     shell->text_answer = result->type == TX_TEXT ? must_have(strdup(result->text)) : NULL;
     if (as_value(result, &value))
-        workspace_bind(&shell->space, ANSWER_NAME, value, &ignored);
+        bind_meaning(shell, ANSWER_NAME, value, meaning, &ignored);
     else
         workspace_unbind(&shell->space, ANSWER_NAME);
 }
@@ -155,7 +168,7 @@ static bool answer(repl *shell, const char *text, bool explain)
     if (evaluate(shell, &typed, explain, &out)) {
         show(shell, &out);
         if (!is_repeat)
-            set_answer(shell, &out.result);
+            set_answer(shell, &out.result, out.meaning);
     }
     outcome_free(&out);
     free(typed.source);
@@ -167,7 +180,10 @@ bool run_expression(repl *shell, const char *text)
     if (!shell->text_answer || strcmp(text, ANSWER_NAME) != 0)
         return answer(shell, text, false);
     tx_result result = {TX_TEXT, 0, 0, shell->text_answer, strlen(shell->text_answer)};
-    show(shell, &(outcome){.source = text, .succeeded = true, .result = result});
+    show(shell, &(outcome){.source = text,
+                           .succeeded = true,
+                           .result = result,
+                           .meaning = shell->answer_meaning});
     return true;
 }
 
@@ -184,7 +200,7 @@ static bool bind(repl *shell, const char *name, outcome *out)
     if (!as_value(&out->result, &value))
         return repl_fail(shell, "a name holds a number or a vector; for text, write :set %s TEXT",
                          name);
-    if (!workspace_bind(&shell->space, name, value, &error))
+    if (!bind_meaning(shell, name, value, out->meaning, &error))
         return repl_fail(shell, "%s", error.message);
     if (is_terminal(stdout) && !shell->prints_json) {
         out->result = value;

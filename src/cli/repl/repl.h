@@ -13,8 +13,9 @@ typedef struct repl {
     bool prints_json;
     char *place;           /* "line 3" in a script; otherwise NULL */
     char *last_expression; /* what :explain, :bytecode and :plot take when given none */
-    char *text_answer;     /* the last result, if it was text that no bare name can hold */
-    plot_request plot;     /* the arena stays as the last :plot left it */
+    char *text_answer;     /* the last result, if it was text */
+    tx_meaning answer_meaning;
+    plot_request plot; /* the arena stays as the last :plot left it */
     bool wants_to_leave;
 } repl;
 

@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+#include <strings.h>
 
 #include "cli/state_json/reader.h"
 
@@ -45,14 +45,14 @@ static bool read_id(reader *in, const node *at, uint32_t *id)
 static bool read_effect_field(reader *in, const node *field, tx_effect *effect)
 {
     double number = json_number_value(field->value);
-    if (strcmp(field->key, "Timer") == 0) {
+    if (strcasecmp(field->key, "Timer") == 0) {
         effect->timer = (float)number;
         return expect(in, field, json_is_number(field->value) && isfinite(effect->timer),
                       "a number of seconds");
     }
-    uint16_t *target = strcmp(field->key, "ID") == 0      ? &effect->id
-                       : strcmp(field->key, "Stack") == 0 ? &effect->stack
-                                                          : NULL;
+    uint16_t *target = strcasecmp(field->key, "ID") == 0      ? &effect->id
+                       : strcasecmp(field->key, "Stack") == 0 ? &effect->stack
+                                                              : NULL;
     if (!target)
         return refuse(in, field, "unknown key; a status has ID, Timer and Stack");
     if (!read_whole(in, field, 0, UINT16_MAX, &number))
@@ -122,7 +122,7 @@ static bool read_entity(reader *in, const node *at)
     tx_entity *entity = must_have(tx_entity_add(in->state, id, NULL));
     bool ok = true;
     json_object_foreach (at->value, field.key, field.value) {
-        if (strcmp(field.key, "Statuses") == 0)
+        if (strcasecmp(field.key, "Statuses") == 0)
             ok = ok && read_effects(in, &field, entity);
         else if (tx_property(field.key) != id_property)
             ok = ok && read_property(in, &field, entity);
