@@ -41,6 +41,7 @@ static void ans_is_the_last_result(void **state)
 static void every_store_can_be_set_and_unset(void **state)
 {
     (void)state;
+    assert_prints(script(":set reg:mode = safe\n${reg:mode}\n"), "safe\n");
     assert_prints(
         script(":set 1 7CD2\n:set v:a=\" x \"\n:set pvar:a = 5\n:set env:X0 = 100\n"
                ":set _since = 3\n:set l:o = MT, \"S,T\"\n:set d:j = MT=PLD, H1 = WHM\n"
@@ -143,6 +144,8 @@ static void scripts_are_read_as_people_save_them(void **state)
     assert_prints(script("\xEF\xBB\xBF# first (\r\n\r\n  1 + 1  \r\n\t// caf\xE9\r\n\"a\"\r\n3"),
                   "2\na\n3\n");
     assert_prints(run_shell("printf 'π > 3\\r\\n' | iconv -f UTF-8 -t UTF-16 | trigex"), "1\n");
+    assert_prints(script("# old Mac\r1\r\r2\r"), "1\n2\n");
+    assert_fails(script("1\r2\r\n1/0"), 1, "line 3: ");
     assert_prints(script(""), "");
 }
 

@@ -12,26 +12,40 @@ enum { MAX_ENTRY_LINES = 100 };
 
 typedef struct script {
     text_file *file;
+    text_line rest; /* what is left of the file's last line, if it has a text */
+    size_t number;
     text_line ahead[MAX_ENTRY_LINES]; /* copies; a line that was too long has no text */
     size_t count;
     bool has_ended;
     int read_error;
 } script;
 
+/* A lone CR ends a line too; otherwise a comment could hide all that follows it. */
+static text_line copy_next_line(script *in)
+{
+    text_line *rest = &in->rest;
+    const char *text = rest->text;
+    char *cr = memchr(rest->text, '\r', rest->length);
+    size_t length = cr ? (size_t)(cr - text) : rest->length;
+    *rest = (text_line){cr ? cr + 1 : NULL, cr ? rest->length - length - 1 : 0, 0};
+    char *copy = memcpy(must_have(calloc(length + 1, 1)), text, length);
+    return (text_line){copy, length, ++in->number};
+}
+
 static bool has_line(script *in, size_t index)
 {
     if (index < in->count || in->has_ended)
         return index < in->count;
-    text_line line;
-    read_status status = text_file_line(in->file, &line);
+    read_status status = in->rest.text ? READ_OK : text_file_line(in->file, &in->rest);
     in->read_error = status == READ_FAILED ? errno : 0;
     in->has_ended = status == READ_END || status == READ_FAILED;
-    if (in->has_ended)
-        return false;
-    size_t size = line.length + 1;
-    line.text = status == READ_OK ? memcpy(must_have(malloc(size)), line.text, size) : NULL;
-    in->ahead[in->count++] = line;
-    return true;
+    if (status == READ_OK) {
+        in->ahead[in->count++] = copy_next_line(in);
+    } else if (status == READ_TOO_LONG) {
+        in->ahead[in->count++] = (text_line){.number = ++in->number};
+        in->rest.text = NULL;
+    }
+    return !in->has_ended;
 }
 
 static void drop_lines(script *in, size_t count)
