@@ -1,0 +1,63 @@
+import { byId, element } from './dom.js';
+
+/** @typedef {import('trigex').Topic} Topic */
+
+/** @type {Record<Topic['kind'], string>} */
+const HEADINGS = {
+  function: 'Functions',
+  constant: 'Constants',
+  prefix: 'Prefixes',
+  stringFunction: 'String functions',
+  listMethod: 'List methods',
+  dictMethod: 'Dict methods',
+  tableMethod: 'Table methods',
+  entityMember: 'Entity members',
+  specialName: 'Special names',
+};
+
+/**
+ * @param {Topic} topic
+ * @param {(topic: Topic) => void} onTry
+ */
+function articleFor(topic, onTry) {
+  const { kind, names: [name, ...aliases], params, help, example, result } = topic;
+  const call = params === '' ? name : `${name}(${params})`;
+  const signature = { prefix: `${name}:${params}`, specialName: name + params }[String(kind)];
+  return element('article', {},
+    element('code', { className: 'signature' }, signature ?? call),
+    element('code', { className: 'aliases' }, aliases.join(' ')),
+    element('p', {}, help),
+    element('button', { title: 'Try it', onclick: () => onTry(topic) }, `${example} → ${result}`));
+}
+
+/**
+ * Lower is better: the name itself, a part of a name, a word of the help.
+ * @param {Topic} topic
+ * @param {string} query
+ */
+function rank({ names, help }, query) {
+  const lowerNames = names.map((name) => name.toLowerCase());
+  if (query === '' || lowerNames.includes(query)) return 0;
+  if (lowerNames.some((name) => name.includes(query))) return 1;
+  return help.toLowerCase().includes(query) ? 2 : Infinity;
+}
+
+/**
+ * @param {Topic[]} topics
+ * @param {(topic: Topic) => void} onTry
+ */
+export function addReference(topics, onTry) {
+  const search = byId('search', HTMLInputElement);
+  const show = () => {
+    const query = search.value.trim().toLowerCase();
+    const found = topics.filter((topic) => rank(topic, query) < Infinity)
+      .sort((a, b) => rank(a, query) - rank(b, query));
+    const groups = [...new Set(found.map(({ kind }) => kind))].map((kind) => element('div', {},
+      element('h3', {}, HEADINGS[kind]),
+      ...found.filter((topic) => topic.kind === kind).map((topic) => articleFor(topic, onTry))));
+    byId('topics').replaceChildren(...(groups.length > 0 ? groups : ['No builtin matches that.']));
+    byId('topics').scrollTop = 0;
+  };
+  search.oninput = show;
+  show();
+}

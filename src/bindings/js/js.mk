@@ -1,0 +1,97 @@
+# make js            the npm package, in build/js/trigex and packed as build/js/trigex-VERSION.tgz
+# make pages         the overlay and the playground, in build/pages
+# make test-js       the binding's tests and the cases, under Node
+# make test-browser  both pages in headless Chromium (CHROMIUM=path picks the browser)
+# make lint-js       ESLint and the type checker
+#
+# Each installs the Debian and npm packages that it needs.
+
+JS_SOURCE := src/bindings/js
+JS_BUILD := $(BUILD)/js
+JS_PACKAGE := $(JS_BUILD)/trigex
+JS_TARBALL := $(JS_BUILD)/trigex-$(VERSION).tgz
+JS_TOOLS := $(JS_BUILD)/tools/node_modules/.package-lock.json
+JS_BIN := $(JS_BUILD)/tools/node_modules/.bin
+PAGES := overlay playground
+
+WASM_CC ?= clang
+WASM_CFLAGS ?= -O2
+WASM_OBJECTS := $(patsubst %.c,$(JS_BUILD)/objects/%.o,$(LIB_SOURCES) $(JS_SOURCE)/glue.c) \
+    $(GENERATED_SOURCES:$(GENERATED)/%.c=$(JS_BUILD)/objects/grammar/%.o)
+WASM_COMPILE = $(WASM_CC) --target=wasm32-wasi -std=c11 $(MATH_FLAGS) $(INCLUDES) -mbulk-memory \
+    -DTX_HAVE_PCRE2=0 -DTX_HAVE_UTF8PROC=0 -DTX_HAVE_SLEEF=0 $(WASM_CFLAGS) -MMD -MP -c
+# The module exports the functions that exports.ts declares; the linker drops the rest.
+WASM_EXPORTS = $(shell sed -n 's/^  \([a-z_]*\)[(].*/\1/p' $(JS_SOURCE)/src/exports.ts)
+# With the stack first, an overflow traps and corrupts nothing. Below 2 GiB, no pointer reaches
+# JavaScript as a negative number.
+WASM_LDFLAGS = -mexec-model=reactor -Wl,--stack-first,-z,stack-size=524288 \
+    -Wl,--max-memory=2147483648,--strip-all $(WASM_EXPORTS:%=-Wl,--export=%)
+
+.PHONY: js pages test-js test-browser lint-js wasm-toolchain node-toolchain
+
+wasm-toolchain:
+	@.ci/install-packages re2c lemon clang lld wasi-libc libclang-rt-dev-wasm32
+
+node-toolchain:
+	@command -v npm >/dev/null || .ci/install-packages nodejs npm
+
+$(JS_TOOLS): $(JS_SOURCE)/tools/package.json $(JS_SOURCE)/tools/package-lock.json | node-toolchain
+	@mkdir -p $(JS_BUILD)/tools
+	cp $^ $(JS_BUILD)/tools
+	cd $(JS_BUILD)/tools && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+$(JS_BUILD)/objects/grammar/%.o: $(GENERATED)/%.c | wasm-toolchain $(GENERATED_SOURCES)
+	@mkdir -p $(@D)
+	$(WASM_COMPILE) -o $@ $<
+
+$(JS_BUILD)/objects/%.o: %.c | wasm-toolchain $(GENERATED_SOURCES)
+	@mkdir -p $(@D)
+	$(WASM_COMPILE) $(WARNINGS) -o $@ $<
+
+$(JS_PACKAGE)/trigex.wasm: $(WASM_OBJECTS) $(JS_SOURCE)/src/exports.ts
+	@mkdir -p $(@D)
+	@echo "Linking $@"
+	@$(WASM_CC) --target=wasm32-wasi $(WASM_LDFLAGS) -o $@ $(WASM_OBJECTS)
+
+$(JS_PACKAGE)/index.js: $(wildcard $(JS_SOURCE)/src/*.ts $(JS_SOURCE)/src/*/*.ts) \
+    $(JS_SOURCE)/tsconfig.json $(JS_TOOLS)
+	$(JS_BIN)/tsc -p $(JS_SOURCE) --typeRoots $(JS_BUILD)/tools/node_modules/@types --outDir $(@D)
+
+$(JS_PACKAGE)/package.json: $(JS_SOURCE)/package.json include/trigex/trigex.h LICENSE \
+    docs/javascript.md
+	@mkdir -p $(@D)
+	cp LICENSE $(@D)
+	cp docs/javascript.md $(@D)/README.md
+	sed 's/"version": ".*"/"version": "$(VERSION)"/' $< >$@
+
+$(JS_TARBALL): $(addprefix $(JS_PACKAGE)/,trigex.wasm index.js package.json)
+	cd $(JS_PACKAGE) && npm pack --loglevel=error --pack-destination ..
+
+js: wasm-toolchain $(JS_TARBALL)
+
+# A page becomes one classic script with the WebAssembly inside, because browsers load neither
+# modules nor .wasm files into a page that was opened from disk. rules.js stays apart, for editing.
+$(BUILD)/pages/%/main.js: $(wildcard $(PAGES:%=examples/%/*)) $(JS_TARBALL)
+	NODE_PATH=$(JS_BUILD) $(JS_BIN)/esbuild examples/$*/main.js --bundle --loader:.wasm=binary \
+	    --target=es2022 --log-level=warning --log-override:empty-import-meta=silent --outfile=$@
+	cp examples/$*/index.html examples/$*/style.css $(wildcard examples/$*/rules.js) $(@D)
+
+pages: js $(PAGES:%=$(BUILD)/pages/%/main.js)
+
+test-js: js
+	TRIGEX_BUILD=$(BUILD) node --test --test-reporter=spec tests/js/*.test.mjs
+
+test-browser: pages
+	@[ -n "$(CHROMIUM)" ] || command -v chromium >/dev/null || .ci/install-packages chromium
+	TRIGEX_BUILD=$(BUILD) CHROMIUM="$(or $(CHROMIUM),$$(command -v chromium))" \
+	    node --test --test-reporter=spec tests/browser/*.test.mjs
+
+# The configuration is copied to where its imports are installed.
+lint-js: $(JS_TOOLS)
+	cp $(JS_SOURCE)/tools/eslint.config.js $(JS_BUILD)/tools
+	$(JS_BIN)/eslint -c $(JS_BUILD)/tools/eslint.config.js --max-warnings 0 \
+	    $(JS_SOURCE) $(PAGES:%=examples/%) tests/js tests/browser
+	$(JS_BIN)/tsc -p $(JS_SOURCE) --typeRoots $(JS_BUILD)/tools/node_modules/@types --noEmit
+	$(JS_BIN)/tsc -p $(JS_SOURCE)/tools/tsconfig.pages.json
+
+-include $(wildcard $(WASM_OBJECTS:.o=.d))

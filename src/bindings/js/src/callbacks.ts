@@ -1,0 +1,153 @@
+import { mapCase } from './casing.js';
+import { writeEntity } from './entity.js';
+import { describeThrown, TrigexError } from './error.js';
+import type { Pointer } from './exports.js';
+import type { Library } from './library.js';
+import { toByteOffset } from './offsets.js';
+import { Regex, type Watchdog } from './regex/regex.js';
+import { asArray, asText, unexpected } from './shapes.js';
+import type { Host } from './types.js';
+
+const NOT_FOUND = 0;
+const FOUND = 1;
+const FAILED = 2;
+const TO_UPPER = 0;
+const TO_SIMPLIFIED = 2;
+const NO_PART = 0xffffffff;
+
+/**
+ * The functions that C calls. An exception must not unwind through C, which would leave its stack
+ * pointer and its locks as they were; each is caught here and kept for the caller of the run.
+ */
+export class Callbacks {
+  /** Set once the module, which needs `imports` first, has been instantiated. */
+  library!: Library;
+  readonly host: Host;
+  readonly watchdog: Watchdog | undefined;
+  /** The host's functions; C knows each by its index. */
+  readonly functions: ((...args: number[]) => number)[] = [];
+  /** Gets each struct that C visits. */
+  visit: (item: Pointer) => void = () => {};
+
+  #thrown: { cause: unknown } | undefined;
+  #entities: unknown[] | undefined;
+  readonly #regexes = new Map<number, Regex>();
+  #lastRegexHandle = 0;
+
+  constructor(host: Host, watchdog: Watchdog | undefined) {
+    this.host = host;
+    this.watchdog = watchdog;
+  }
+
+  /** Forgets what was kept for the call into C that has just ended, and gives its exception. */
+  finishCall(): { cause: unknown } | undefined {
+    const thrown = this.#thrown;
+    this.#thrown = undefined;
+    this.#entities = undefined;
+    return thrown;
+  }
+
+  /** In the order and with the parameters of their declarations in glue.c. */
+  readonly imports = {
+    regex_compile: (_: Pointer, pattern: Pointer, size: number, reply: Pointer) =>
+      this.#guard(0, () => this.#compileRegex(this.library.text(pattern, size), reply)),
+    regex_free: (_: Pointer, handle: number) => this.#regexes.delete(handle),
+    regex_group: (_: Pointer, handle: number, name: Pointer) =>
+      this.#guard(-1, () => this.#regex(handle).groupNumber(this.library.text(name))),
+    regex_match: (
+      _: Pointer, handle: number, text: Pointer, size: number, steps: number, first: number,
+      groups: Pointer, count: number,
+    ) => this.#guard(FAILED, () =>
+      this.#match(this.#regex(handle), this.library.text(text, size), steps, first, groups, count)),
+    map_case: (_: Pointer, codePoint: number, conversion: number) =>
+      this.#guard(codePoint, () => mapCase(codePoint, conversion === TO_UPPER ? 'upper' : 'lower')),
+    convert_chinese: (_: Pointer, text: Pointer, size: number, to: number, reply: Pointer) =>
+      this.#reply(reply, () => this.host.convertChinese?.(
+        this.library.text(text, size), to === TO_SIMPLIFIED ? 'simplified' : 'traditional')),
+    now: () => this.#guard(0, () => Date.now()),
+    utc_offset: (_: Pointer, seconds: number) =>
+      this.#guard(0, () => -60 * new Date(1000 * seconds).getTimezoneOffset() || 0),
+    special: (_: Pointer, body: Pointer, size: number, reply: Pointer) =>
+      this.#reply(reply, () => this.host.special?.(this.library.text(body, size))),
+    entity_by_id: (_: Pointer, id: number, entity: Pointer) =>
+      this.#fill(entity, () => this.host.entityById?.(id >>> 0)),
+    entity_at: (_: Pointer, index: number, entity: Pointer) =>
+      this.#fill(entity, () => (this.#entities ??= asArray(this.host.entities?.()))[index]),
+    call_function: (index: number, args: Pointer, count: number) => this.#guard(NaN, () => {
+      const result: unknown = this.functions[index](...this.library.doubles(args, count));
+      // Left to WebAssembly, the conversion of anything else could throw outside this guard.
+      if (typeof result !== 'number' && typeof result !== 'boolean') {
+        throw unexpected('a number', result);
+      }
+      return Number(result);
+    }),
+    visit_read: (_: Pointer, read: Pointer) => this.#guard(undefined, () => this.visit(read)),
+    visit_finding: (_: Pointer, item: Pointer) => this.#guard(undefined, () => this.visit(item)),
+  };
+
+  /** After one exception the call is lost, so the host is not asked again. */
+  #guard<T>(failure: T, callback: () => T): T {
+    if (this.#thrown) return failure;
+    try {
+      return callback();
+    } catch (cause) {
+      this.#thrown = { cause };
+      return failure;
+    }
+  }
+
+  #reply(reply: Pointer, ask: () => unknown): number {
+    return this.#guard(FAILED, () => {
+      const answer = ask();
+      if (answer === undefined || answer === null) return NOT_FOUND;
+      const { library } = this;
+      library.withText(asText(answer), (text, size) =>
+        library.c.tx_reply_text(reply, text, size));
+      return FOUND;
+    });
+  }
+
+  #fill(entity: Pointer, ask: () => unknown): number {
+    return this.#guard(FAILED, () => {
+      const properties = ask();
+      if (properties === undefined || properties === null) return NOT_FOUND;
+      writeEntity(this.library, entity, properties);
+      return FOUND;
+    });
+  }
+
+  #compileRegex(pattern: string, reply: Pointer): number {
+    try {
+      this.#regexes.set(++this.#lastRegexHandle, new Regex(pattern, 0, this.watchdog));
+      return this.#lastRegexHandle;
+    } catch (error) {
+      const { library } = this;
+      library.withText(describeThrown(error), (text) => library.c.tx_reply_error(reply, text));
+      return 0;
+    }
+  }
+
+  #regex(handle: number): Regex {
+    const regex = this.#regexes.get(handle);
+    if (!regex) throw new TrigexError('usage', 'the regex has been freed');
+    return regex;
+  }
+
+  #match(
+    regex: Regex, subject: string, steps: number, first: number, groups: Pointer, count: number,
+  ): number {
+    let spanOf;
+    try {
+      spanOf = regex.search(subject, steps);
+    } catch {
+      return FAILED; // which the library reports as past the limit on regex steps
+    }
+    if (!spanOf) return NOT_FOUND;
+    for (let index = 0; index < count; index++) {
+      const span = spanOf(first + index)?.map((offset) => toByteOffset(subject, offset));
+      this.library.setWord(groups + 8 * index, span?.[0] ?? NO_PART);
+      this.library.setWord(groups + 8 * index + 4, span?.[1] ?? NO_PART);
+    }
+    return FOUND;
+  }
+}

@@ -1,0 +1,134 @@
+import { Callbacks } from './callbacks.js';
+import { TrigexError } from './error.js';
+import { type Finding, findingReader, readTopics, type Topic } from './inspect.js';
+import { Library } from './library.js';
+import { Machine } from './machine.js';
+import { Formula, type Mode, MODES, Program, type Template } from './program.js';
+import { Regex, type Watchdog } from './regex/regex.js';
+import { asInteger, enumValue, unexpected } from './shapes.js';
+import { State } from './state.js';
+import type { EngineOptions, Vector } from './types.js';
+
+const SIZE_MAX = 0xffffffff;
+const WASI_NOT_SUPPORTED = 52;
+
+/** How many arguments a host's function takes. Both default to the function's `length`. */
+export interface Arity {
+  minArgs?: number;
+  /** May be Infinity. */
+  maxArgs?: number;
+}
+
+function runOnce<Value>(program: Program<Value>): Value {
+  try {
+    return program.run();
+  } finally {
+    program.dispose();
+  }
+}
+
+/**
+ * Compiles and runs expressions against one state. Each engine has a WebAssembly memory of its
+ * own, which the garbage collector frees with it. Every failure is a TrigexError.
+ */
+export class Engine {
+  readonly state: State;
+  readonly #machine: Machine;
+
+  private constructor(machine: Machine) {
+    this.#machine = machine;
+    this.state = new State(machine);
+  }
+
+  /** @internal */
+  static async start(
+    module: WebAssembly.Module, options: EngineOptions, watchdog?: Watchdog,
+  ): Promise<Engine> {
+    const callbacks = new Callbacks(options.host ?? {}, watchdog);
+    // The C library links to a few system calls, which trigex never makes.
+    const system = new Proxy({}, { get: () => () => WASI_NOT_SUPPORTED });
+    const imports = { host: callbacks.imports, wasi_snapshot_preview1: system };
+    callbacks.library = new Library(await WebAssembly.instantiate(module, imports));
+    return new Engine(new Machine(callbacks, options));
+  }
+
+  get version(): string {
+    const { library } = this.#machine;
+    return library.text(library.c.tx_version());
+  }
+
+  /** Computes a formula once. To run one often, compile it with `formula`. */
+  evaluate(source: string): number | Vector {
+    return runOnce(this.formula(source));
+  }
+
+  /** Expands a template once. To run one often, compile it with `template`. */
+  expand(source: string): string {
+    return runOnce(this.template(source));
+  }
+
+  formula(source: string): Formula {
+    return new Formula(this.#machine, 'formula', source);
+  }
+
+  template(source: string): Template {
+    return new Program(this.#machine, 'template', source);
+  }
+
+  /** Compiles a trigger's regex, which is written for .NET. */
+  regex(pattern: string): Regex {
+    return new Regex(pattern, this.#machine.regexSteps, this.#machine.callbacks.watchdog);
+  }
+
+  /**
+   * Tests a trigger's condition, by Triggernometry's name for it: 'NumericGreater',
+   * 'StringEqualNocase', 'RegexMatch'... It throws where Triggernometry would fail and give false;
+   * either side may be at fault, so the error has no span.
+   */
+  compare(type: string, left: Formula | Template, right?: Formula | Template): boolean {
+    const machine = this.#machine;
+    const { library } = machine;
+    const comparison = library.withName(type, library.c.tx_comparison);
+    if (comparison < 0) throw new TrigexError('name', `unknown comparison '${type}'`);
+    const sides = [left.pointerIn(machine), right?.pointerIn(machine) ?? 0] as const;
+    machine.call('', () =>
+      library.c.tx_compare(machine.core.vm, comparison, ...sides, library.output, library.error));
+    return library.bytes[library.output] !== 0;
+  }
+
+  /** Adds a function for formulas. Its name ignores case and hides a builtin's. NaN fails it. */
+  defineFunction(
+    name: string, body: (...args: number[]) => number | boolean, arity: Arity = {},
+  ): void {
+    this.#machine.refuseIfRunning();
+    if (typeof body !== 'function') throw unexpected('a function', body);
+    const { minArgs = body.length, maxArgs = Math.max(minArgs, body.length) } = arity;
+    this.#machine.defineFunction(
+      name, asInteger(minArgs, 0, SIZE_MAX), asInteger(Math.min(maxArgs, SIZE_MAX), 0, SIZE_MAX),
+      body as (...args: number[]) => number);
+  }
+
+  /** Finds faults and traps without running anything. */
+  lint(source: string, mode: Mode = 'formula'): Finding[] {
+    const machine = this.#machine;
+    const { library } = machine;
+    const modeNumber = enumValue(MODES, mode, 'mode');
+    return library.withText(source, (text, size) =>
+      machine.collect(source, findingReader(library, source), () => {
+        const status = library.c.js_lint(machine.core.engine, modeNumber, text, size);
+        library.checkStatus(status, 'out of memory');
+        return 0;
+      }));
+  }
+
+  /** Every builtin, from the tables that define the language. */
+  reference(): Topic[] {
+    return readTopics(this.#machine.library);
+  }
+
+  /** Prints a result as `${n:}` does. */
+  format(value: number | Vector | string): string {
+    if (typeof value === 'string') return value;
+    return [value].flat().map((number) => this.#machine.library.formatNumber(number)).join(', ');
+  }
+}

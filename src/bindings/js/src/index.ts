@@ -1,0 +1,22 @@
+// The package's entry, and its types. Node enters through node.ts.
+
+import { Engine } from './engine.js';
+import { download, loadModule } from './module.js';
+import type { EngineOptions } from './types.js';
+
+export type { Column, ColumnResults, Columns } from './columns.js';
+export type { Arity, Engine } from './engine.js';
+export { type ErrorCode, type PastedText, type Span, TrigexError } from './error.js';
+export type { Finding, Meaning, Read, Topic } from './inspect.js';
+export type { Explanation, Formula, Mode, Program, Template } from './program.js';
+export type { Regex } from './regex/regex.js';
+export type { State } from './state.js';
+export type {
+  EngineOptions, Entity, EntityId, Host, Keyed, Limits, StateFile, StatusEffect, Store, Stores,
+  Text, Variables, Vector,
+} from './types.js';
+
+/** Loads the library and makes an engine with an empty state. All else is synchronous. */
+export async function createEngine(options: EngineOptions = {}): Promise<Engine> {
+  return Engine.start(await loadModule(options.wasm, download), options);
+}

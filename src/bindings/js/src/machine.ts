@@ -1,0 +1,251 @@
+import type { Callbacks } from './callbacks.js';
+import { describeThrown, TrigexError, within } from './error.js';
+import type { Pointer, Status } from './exports.js';
+import { allocated, type Library } from './library.js';
+import { asEntries, asInteger, enumValue } from './shapes.js';
+import type { EngineOptions, Vector } from './types.js';
+
+// In the order of tx_limit and tx_option.
+const LIMITS = ['source', 'nesting', 'text', 'passes', 'regexSteps'] as const;
+const OPTIONS = ['alwaysPaste', 'expandGameText'] as const;
+
+export type Names = ReadonlyMap<string, number | Vector>;
+
+interface Input {
+  slot: number;
+  isVector: boolean;
+}
+
+interface HostFunction {
+  name: string;
+  minArgs: number;
+  maxArgs: number;
+  index: number;
+}
+
+/** A tx_engine, its VM, and the bare names that are bound in it. */
+interface Core {
+  engine: Pointer;
+  vm: Pointer;
+  inputs: Map<string, Input>;
+}
+
+/** Holds a tx_program, or 0 when the source has to be compiled again. */
+export interface Compiled {
+  pointer: Pointer;
+}
+
+/**
+ * Owns the C objects behind an Engine.
+ *
+ * C fixes the bare names of a program when it is compiled, and cannot unbind one. To let a
+ * program always see today's names, a change in which names exist drops the compiled programs,
+ * and losing a name also replaces the tx_engine.
+ */
+export class Machine {
+  readonly library: Library;
+  readonly callbacks: Callbacks;
+  core: Core;
+  state: Pointer;
+  readonly #options: EngineOptions;
+  readonly #functions: HostFunction[] = [];
+  readonly #compiled = new Set<Compiled>();
+  readonly collector = new FinalizationRegistry((compiled: Compiled) => this.release(compiled));
+  #seed: bigint;
+  #isRunning = false;
+
+  constructor(callbacks: Callbacks, options: EngineOptions) {
+    const { seed = Math.floor(Math.random() * 2 ** 53) } = options;
+    this.library = callbacks.library;
+    this.callbacks = callbacks;
+    this.#options = { ...options, limits: { ...options.limits } };
+    this.#seed = BigInt(within('seed', () => asInteger(seed, -(2 ** 53), 2 ** 53)));
+    this.core = this.#createCore(new Map());
+    this.state = this.createState();
+    this.library.c.tx_vm_set_state(this.core.vm, this.state);
+  }
+
+  get regexSteps(): number {
+    return this.library.c.tx_engine_limit(this.core.engine, LIMITS.indexOf('regexSteps'));
+  }
+
+  // ---- Calls that may reach the host ----
+
+  refuseIfRunning(): void {
+    if (this.#isRunning) {
+      throw new TrigexError('busy', 'a callback cannot use the engine that called it');
+    }
+  }
+
+  /** Makes a call that fills the library's error if it fails, with spans in `source`. */
+  call(source: string, task: () => Status): void {
+    this.refuseIfRunning();
+    this.#isRunning = true;
+    let status, thrown;
+    try {
+      status = task();
+    } finally {
+      this.#isRunning = false;
+      thrown = this.callbacks.finishCall();
+    }
+    if (status === 0 && !thrown) return;
+    const error = status === 0 ? undefined : this.library.lastError(source);
+    throw thrown ? callbackError(thrown.cause, error) : error;
+  }
+
+  /** Makes a call that visits structs, and gives what `read` makes of each. */
+  collect<T>(source: string, read: (item: Pointer) => T, task: () => Status): T[] {
+    const items: T[] = [];
+    this.call(source, () => {
+      this.callbacks.visit = (item) => items.push(read(item));
+      return task();
+    });
+    return items;
+  }
+
+  // ---- Programs ----
+
+  compile(compiled: Compiled, mode: number, source: string): void {
+    const { library } = this;
+    library.withText(source, (text, size) => this.call(source, () => {
+      compiled.pointer = library.c.tx_compile(this.core.engine, mode, text, size, library.error);
+      if (compiled.pointer !== 0) this.#compiled.add(compiled);
+      return compiled.pointer === 0 ? 1 : 0;
+    }));
+  }
+
+  release(compiled: Compiled): void {
+    this.library.c.tx_program_free(compiled.pointer);
+    compiled.pointer = 0;
+    this.#compiled.delete(compiled);
+  }
+
+  #releasePrograms(): void {
+    for (const compiled of this.#compiled) this.release(compiled);
+  }
+
+  // ---- Names and functions ----
+
+  setName(name: string, value: number | Vector): void {
+    const input = this.core.inputs.get(name);
+    if (!input) {
+      this.#bindName(this.core, name, value);
+      this.#releasePrograms();
+    } else if (input.isVector === (typeof value !== 'number')) {
+      this.#writeInput(this.core, input, value);
+    } else {
+      this.replaceNames(this.names().set(name, value));
+    }
+  }
+
+  names(): Map<string, number | Vector> {
+    const start = this.library.c.tx_vm_inputs(this.core.vm);
+    const read = (slot: number) => this.library.view.getFloat64(start + 8 * slot, true);
+    return new Map([...this.core.inputs].map(([name, { slot, isVector }]) =>
+      [name, isVector ? [read(slot), read(slot + 1)] : read(slot)]));
+  }
+
+  /** Changes nothing if it fails. */
+  replaceNames(names: Names): void {
+    const { inputs } = this.core;
+    const areSame = names.size === inputs.size && [...names].every(([name, value]) =>
+      inputs.get(name)?.isVector === (typeof value !== 'number'));
+    if (areSame) {
+      names.forEach((value, name) => this.setName(name, value));
+      return;
+    }
+    const core = this.#createCore(names);
+    this.#releasePrograms();
+    this.#freeCore(this.core);
+    this.core = core;
+    this.library.c.tx_vm_set_state(core.vm, this.state);
+  }
+
+  defineFunction(
+    name: string, minArgs: number, maxArgs: number, body: (...args: number[]) => number,
+  ): void {
+    const definition = { name, minArgs, maxArgs, index: this.callbacks.functions.length };
+    this.#bindFunction(this.core, definition);
+    this.callbacks.functions.push(body);
+    this.#functions.push(definition);
+    this.#releasePrograms();
+  }
+
+  #bindName(core: Core, name: string, value: number | Vector): void {
+    const { library } = this;
+    const isVector = typeof value !== 'number';
+    const bind = isVector ? library.c.tx_bind_vector : library.c.tx_bind_number;
+    const slot = library.withName(name, (text) => bind(core.engine, text, library.error));
+    if (slot < 0) throw library.lastError();
+    core.inputs.set(name, { slot, isVector });
+    this.#writeInput(core, { slot, isVector }, value);
+  }
+
+  #writeInput(core: Core, { slot }: Input, value: number | Vector): void {
+    const place = this.library.c.tx_vm_inputs(core.vm) + 8 * slot;
+    const { view } = this.library;
+    view.setFloat64(place, typeof value === 'number' ? value : value[0], true);
+    if (typeof value !== 'number') view.setFloat64(place + 8, value[1], true);
+  }
+
+  #bindFunction(core: Core, { name, minArgs, maxArgs, index }: HostFunction): void {
+    const { library } = this;
+    library.withName(name, (text) => library.check(
+      library.c.js_bind_function(core.engine, text, minArgs, maxArgs, index, library.error)));
+  }
+
+  // ---- The C objects ----
+
+  createState(): Pointer {
+    return allocated(this.library.c.tx_state_new(this.core.engine));
+  }
+
+  replaceState(state: Pointer): void {
+    this.library.c.tx_vm_set_state(this.core.vm, state);
+    this.library.c.tx_state_free(this.state);
+    this.state = state;
+  }
+
+  #createCore(names: Names): Core {
+    const { c } = this.library;
+    const { host } = this.callbacks;
+    const engine = allocated(c.js_engine_new(Boolean(host.convertChinese)));
+    const core: Core = { engine, vm: 0, inputs: new Map() };
+    try {
+      this.#setLimits(engine);
+      core.vm = allocated(c.tx_vm_new(engine, 0));
+      c.js_vm_set_host(
+        core.vm, Boolean(host.special), Boolean(host.entityById), Boolean(host.entities));
+      OPTIONS.forEach((name, option) =>
+        c.tx_vm_set_option(core.vm, option, Boolean(this.#options[name])));
+      c.tx_vm_seed(core.vm, this.#seed++);
+      this.#functions.forEach((definition) => this.#bindFunction(core, definition));
+      names.forEach((value, name) => this.#bindName(core, name, value));
+      return core;
+    } catch (error) {
+      this.#freeCore(core);
+      throw error;
+    }
+  }
+
+  #setLimits(engine: Pointer): void {
+    for (const [name, value] of asEntries(this.#options.limits)) {
+      if (value === undefined) continue;
+      const limit = enumValue(LIMITS, name, 'limit');
+      const checked = within(name, () => asInteger(value, 1, 2 ** 30));
+      this.library.checkStatus(
+        this.library.c.tx_engine_set_limit(engine, limit, checked), `cannot set the ${name} limit`);
+    }
+  }
+
+  #freeCore({ engine, vm }: Core): void {
+    this.library.c.tx_vm_free(vm);
+    this.library.c.tx_engine_free(engine);
+  }
+}
+
+/** C knows where a callback failed, and the exception knows why. */
+function callbackError(cause: unknown, error: TrigexError | undefined): TrigexError {
+  const message = `${error?.message ?? 'a callback failed'}: ${describeThrown(cause)}`;
+  return new TrigexError('host', message, { start: error?.start, end: error?.end, cause });
+}
