@@ -18,10 +18,13 @@ WASM_CC ?= clang
 WASM_CFLAGS ?= -O2
 WASM_OBJECTS := $(patsubst %.c,$(JS_BUILD)/objects/%.o,$(LIB_SOURCES) $(JS_SOURCE)/glue.c) \
     $(GENERATED_SOURCES:$(GENERATED)/%.c=$(JS_BUILD)/objects/grammar/%.o)
+# Loops that ask to be vectorised stay scalar here, which is not worth a warning.
 WASM_COMPILE = $(WASM_CC) --target=wasm32-wasi -std=c11 $(MATH_FLAGS) $(INCLUDES) -mbulk-memory \
-    -DTX_HAVE_PCRE2=0 -DTX_HAVE_UTF8PROC=0 -DTX_HAVE_SLEEF=0 $(WASM_CFLAGS) -MMD -MP -c
+    -DTX_HAVE_PCRE2=0 -DTX_HAVE_UTF8PROC=0 -DTX_HAVE_SLEEF=0 -Wno-pass-failed \
+    $(WASM_CFLAGS) -MMD -MP -c
 # The module exports the functions that exports.ts declares; the linker drops the rest.
-WASM_EXPORTS = $(shell sed -n 's/^  \([a-z_]*\)[(].*/\1/p' $(JS_SOURCE)/src/exports.ts)
+PARENTHESIS := (
+WASM_EXPORTS = $(shell sed -n 's/^  \([a-z_]*\)$(PARENTHESIS).*/\1/p' $(JS_SOURCE)/src/exports.ts)
 # With the stack first, an overflow traps and corrupts nothing. Below 2 GiB, no pointer reaches
 # JavaScript as a negative number.
 WASM_LDFLAGS = -mexec-model=reactor -Wl,--stack-first,-z,stack-size=524288 \
