@@ -9,7 +9,7 @@ import { fromFragment, toFragment } from './link.js';
 import { evaluateScene } from './outcome.js';
 import { drawPlot } from './plot.js';
 import { addReference } from './reference.js';
-import { SAMPLES } from './samples.js';
+import { SAMPLES, withExample } from './samples.js';
 import { emptyScene, loadScene } from './scene.js';
 import { addVariableEditor, showVariableFaults } from './variables.js';
 
@@ -33,9 +33,8 @@ class Playground {
   /** @param {import('trigex').Engine} engine */
   constructor(engine) {
     this.#engine = engine;
-    addReference(engine.reference(), ({ kind, example }) => {
-      const mode = kind === 'function' || kind === 'constant' ? 'formula' : 'template';
-      this.#visit({ ...this.#scene, mode, source: example });
+    addReference(engine.reference(), (topic) => {
+      this.#visit(withExample(engine, this.#scene, topic));
       byId('source').focus();
     });
     const samples = byId('samples', HTMLSelectElement);

@@ -2,29 +2,38 @@ import { byId, element } from './dom.js';
 
 /** @typedef {import('trigex').Topic} Topic */
 
-/** @type {Record<Topic['kind'], string>} */
-const HEADINGS = {
-  function: 'Functions',
-  constant: 'Constants',
-  prefix: 'Prefixes',
-  stringFunction: 'String functions',
-  listMethod: 'List methods',
-  dictMethod: 'Dict methods',
-  tableMethod: 'Table methods',
-  entityMember: 'Entity members',
-  specialName: 'Special names',
+/**
+ * Each kind's heading, and what a template writes before and after a name of that kind.
+ * @type {Record<Topic['kind'], [heading: string, before: string, after: string]>}
+ */
+const GROUPS = {
+  function: ['Functions', '', ''],
+  constant: ['Constants', '', ''],
+  prefix: ['Prefixes', '${', '}'],
+  stringFunction: ['String functions', '${f:', ':text}'],
+  listMethod: ['List methods', '${l:name.', '}'],
+  dictMethod: ['Dict methods', '${d:name.', '}'],
+  tableMethod: ['Table methods', '${t:name.', '}'],
+  entityMember: ['Entity members', '${_me.', '}'],
+  specialName: ['Special names', '${', '}'],
 };
+
+/** @param {Topic} topic */
+function signatureOf({ kind, names: [name], params }) {
+  const [, before, after] = GROUPS[kind];
+  if (kind === 'prefix') return `${before}${name}:${params}${after}`;
+  const isCall = kind !== 'specialName' && params !== '';
+  return `${before}${name}${isCall ? `(${params})` : params}${after}`;
+}
 
 /**
  * @param {Topic} topic
  * @param {(topic: Topic) => void} onTry
  */
 function articleFor(topic, onTry) {
-  const { kind, names: [name, ...aliases], params, help, example, result } = topic;
-  const call = params === '' ? name : `${name}(${params})`;
-  const signature = { prefix: `${name}:${params}`, specialName: name + params }[String(kind)];
+  const { names: [, ...aliases], help, example, result } = topic;
   return element('article', {},
-    element('code', { className: 'signature' }, signature ?? call),
+    element('code', { className: 'signature' }, signatureOf(topic)),
     element('code', { className: 'aliases' }, aliases.join(' ')),
     element('p', {}, help),
     element('button', { title: 'Try it', onclick: () => onTry(topic) }, `${example} → ${result}`));
@@ -53,7 +62,7 @@ export function addReference(topics, onTry) {
     const found = topics.filter((topic) => rank(topic, query) < Infinity)
       .sort((a, b) => rank(a, query) - rank(b, query));
     const groups = [...new Set(found.map(({ kind }) => kind))].map((kind) => element('div', {},
-      element('h3', {}, HEADINGS[kind]),
+      element('h3', {}, GROUPS[kind][0]),
       ...found.filter((topic) => topic.kind === kind).map((topic) => articleFor(topic, onTry))));
     byId('topics').replaceChildren(...(groups.length > 0 ? groups : ['No builtin matches that.']));
     byId('topics').scrollTop = 0;

@@ -1,3 +1,6 @@
+import referenceState from '../../tests/cases/reference-state.json';
+import { KINDS } from './scene.js';
+
 /**
  * The menu of examples. The page opens with the first.
  * @type {Record<string, Partial<import('./scene.js').Scene>>}
@@ -28,3 +31,23 @@ export const SAMPLES = {
     variables: [{ kind: 'captures', name: 'dx', value: '-3' }],
   },
 };
+
+/**
+ * The scene with a builtin's example in it, and the variables that the example was written for.
+ * @param {import('trigex').Engine} engine
+ * @param {import('./scene.js').Scene} scene
+ * @param {import('trigex').Topic} topic
+ * @returns {import('./scene.js').Scene}
+ */
+export function withExample(engine, scene, { kind: topicKind, example }) {
+  const mode = topicKind === 'function' || topicKind === 'constant' ? 'formula' : 'template';
+  let { variables } = scene;
+  for (const { from: kind, name = '' } of engine[mode](example).reads()) {
+    const store = kind.split('.')
+      .reduce((part, key) => Reflect.get(part, key) ?? {}, referenceState);
+    if (kind === 'entities' || !Object.hasOwn(store, name)) continue;
+    const others = variables.filter((other) => other.kind !== kind || other.name !== name);
+    variables = [...others, { kind, name, value: KINDS[kind].write(Reflect.get(store, name)) }];
+  }
+  return { ...scene, mode, source: example, variables };
+}

@@ -32,12 +32,21 @@ function readDict(text) {
   }));
 }
 
-const TEXT = { sample: 'text', read: (/** @type {string} */ text) => text };
-const LIST = { sample: 'a, b, c', read: readList };
-const DICT = { sample: 'a=1, b=2', read: readDict };
+const TEXT = { sample: 'text', read: String, write: String };
+const LIST = {
+  sample: 'a, b, c',
+  read: readList,
+  write: (/** @type {string[]} */ items) => items.join(', '),
+};
+const DICT = {
+  sample: 'a=1, b=2',
+  read: readDict,
+  write: (/** @type {object} */ dict) => LIST.write(Object.entries(dict).map((p) => p.join('='))),
+};
 const TABLE = {
   sample: 'a, b | c, d',
   read: (/** @type {string} */ text) => text.split('|').map(readList),
+  write: (/** @type {string[][]} */ rows) => rows.map(LIST.write).join(' | '),
 };
 
 /** The kinds of variable: bare names, then the stores. Links hold these keys. */

@@ -121,6 +121,16 @@ test("the reference is searched and tried, and Back restores the user's work", a
   await eventually(result, '42');
 });
 
+test("a builtin's example brings the variables that it reads", async (t) => {
+  const { page, result } = await openPlayground(t);
+  for (const name of ['joinall', 'vlookup', 'lastindexof', 'sum', '_since']) {
+    await page.fill('#search', name);
+    const button = page.locator('#topics button').first();
+    await button.click();
+    assert.equal(await result(), (await button.textContent()).split(' → ')[1]);
+  }
+});
+
 test('every example runs', async (t) => {
   const { page, result } = await openPlayground(t);
   for (const title of (await page.locator('#samples option').allTextContents()).slice(1)) {

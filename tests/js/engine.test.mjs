@@ -20,7 +20,7 @@ test('gives numbers, vectors and text', async () => {
 test('spans are string offsets, at compile time and at run time', async () => {
   const engine = await createEngine();
   const source = '😀目标 ${n: distanse(0, 0, 3, 4)}';
-  const error = failure('name', () => engine.expand(source));
+  const error = failure('unknown-name', () => engine.expand(source));
   assert.equal(spanOf(source, error), 'distanse');
   assert.match(error.hint, /distance/);
 
@@ -69,7 +69,7 @@ test('columns take and give vectors', async () => {
   assert.equal(formula.runColumns({ p: { x: [], y: [] } }).x.length, 0);
   failure('usage', () => formula.runColumns({ p: { x: [1], y: [1, 2] } }));
   failure('usage', () => formula.runColumns({}));
-  failure('name', () => formula.runColumns({ q: [1] }));
+  failure('unknown-name', () => formula.runColumns({ q: [1] }));
   failure('value', () => formula.runColumns({ p: [1, 2] }));
 });
 
@@ -90,7 +90,7 @@ test('compares as conditions do', async () => {
   assert.equal(engine.compare('NumericFalse', five), false);
   assert.equal(engine.compare('StringEqualNocase', text, engine.template('éTÉ')), true);
   assert.equal(engine.compare('RegexMatch', text, engine.template('^\\w+$')), true);
-  failure('name', () => engine.compare('Alike', text, text));
+  failure('unknown-name', () => engine.compare('Alike', text, text));
   const other = await createEngine();
   failure('usage', () => other.compare('NumericTrue', five));
 });
@@ -144,7 +144,7 @@ test('lints, explains and lists what is read', async () => {
   assert.equal(formula.meaning, 'heading');
   assert.deepEqual(formula.reads().map((read) => [read.from, read.name, spanOf(source, read)]),
     [['captures', '北', '${北}']]);
-  assert.equal(formula.explain().error.code, 'name');
+  assert.equal(formula.explain().error.code, 'unknown-name');
   engine.state.set('captures', '北', -3);
   const { value, findings } = formula.explain();
   assert.equal(value, formula.run());

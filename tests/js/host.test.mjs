@@ -38,7 +38,7 @@ test('the host defines functions', async () => {
   engine.state.load({ names: { x: 4 } });
   assert.equal(engine.evaluate('twice(x) + count(1, 2, 3)'), 11);
   assert.deepEqual([...engine.formula('twice(x)').runColumns({ x: [1, 2] }).x], [2, 4]);
-  failure('arguments', () => engine.evaluate('twice(1, 2)'));
+  failure('argument-count', () => engine.evaluate('twice(1, 2)'));
 });
 
 const USES = ['${_since}', '${_entity[40000001].X}', '${_entity[Boss].X}', '${f:tosimpcn:東}',

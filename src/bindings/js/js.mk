@@ -15,7 +15,8 @@ JS_BIN := $(JS_BUILD)/tools/node_modules/.bin
 PAGES := overlay playground
 
 WASM_CC ?= clang
-WASM_CFLAGS ?= -O2
+# At -O2 the module passes 400 KB.
+WASM_CFLAGS ?= -Os
 WASM_OBJECTS := $(patsubst %.c,$(JS_BUILD)/objects/%.o,$(LIB_SOURCES) $(JS_SOURCE)/glue.c) \
     $(GENERATED_SOURCES:$(GENERATED)/%.c=$(JS_BUILD)/objects/grammar/%.o)
 # Loops that ask to be vectorised stay scalar here, which is not worth a warning.
@@ -43,11 +44,13 @@ $(JS_TOOLS): $(JS_SOURCE)/tools/package.json $(JS_SOURCE)/tools/package-lock.jso
 	cp $^ $(JS_BUILD)/tools
 	cd $(JS_BUILD)/tools && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
-$(JS_BUILD)/objects/grammar/%.o: $(GENERATED)/%.c | wasm-toolchain $(GENERATED_SOURCES)
+$(JS_BUILD)/objects/grammar/%.o: $(GENERATED)/%.c $(JS_SOURCE)/js.mk \
+    | wasm-toolchain $(GENERATED_SOURCES)
 	@mkdir -p $(@D)
 	$(WASM_COMPILE) -o $@ $<
 
-$(JS_BUILD)/objects/%.o: %.c | wasm-toolchain $(GENERATED_SOURCES)
+$(JS_BUILD)/objects/%.o: %.c $(JS_SOURCE)/js.mk \
+    | wasm-toolchain $(GENERATED_SOURCES)
 	@mkdir -p $(@D)
 	$(WASM_COMPILE) $(WARNINGS) -o $@ $<
 
@@ -70,11 +73,12 @@ $(JS_PACKAGE)/package.json: $(JS_SOURCE)/package.json include/trigex/trigex.h LI
 $(JS_TARBALL): $(addprefix $(JS_PACKAGE)/,trigex.wasm index.js package.json)
 	cd $(JS_PACKAGE) && npm pack --loglevel=error --pack-destination ..
 
-js: wasm-toolchain $(JS_TARBALL)
+js: wasm-toolchain $(JS_TOOLS) $(JS_TARBALL)
 
 # A page becomes one classic script with the WebAssembly inside, because browsers load neither
 # modules nor .wasm files into a page that was opened from disk. rules.js stays apart, for editing.
-$(BUILD)/pages/%/main.js: $(wildcard $(PAGES:%=examples/%/*)) $(JS_TARBALL)
+$(BUILD)/pages/%/main.js: $(wildcard $(PAGES:%=examples/%/*)) $(JS_TARBALL) \
+    tests/cases/reference-state.json
 	NODE_PATH=$(JS_BUILD) $(JS_BIN)/esbuild examples/$*/main.js --bundle --loader:.wasm=binary \
 	    --target=es2022 --log-level=warning --log-override:empty-import-meta=silent --outfile=$@
 	cp examples/$*/index.html examples/$*/style.css $(wildcard examples/$*/rules.js) $(@D)

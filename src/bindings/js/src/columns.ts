@@ -29,7 +29,8 @@ function columnsBySlot(machine: Machine, columns: Columns): [slot: number, colum
   return asEntries(columns).flatMap(([name, column]): [number, Column][] => {
     const input = machine.core.inputs.get(name);
     if (!input) {
-      throw new TrigexError('name', `'${name}' is not a bare name`, { hint: 'call setName first' });
+      const hint = 'call state.setName first';
+      throw new TrigexError('unknown-name', `'${name}' is not a bare name`, { hint });
     }
     if (!input.isVector) return [[input.slot, asColumn(name, column)]];
     const { x, y } = (column ?? {}) as Record<string, unknown>;

@@ -45,7 +45,7 @@ export class Engine {
     module: WebAssembly.Module, options: EngineOptions, watchdog?: Watchdog,
   ): Promise<Engine> {
     const callbacks = new Callbacks(options.host ?? {}, watchdog);
-    // The C library links to a few system calls, which trigex never makes.
+    // The C library links to a few system calls, which the services make needless.
     const system = new Proxy({}, { get: () => () => WASI_NOT_SUPPORTED });
     const imports = { host: callbacks.imports, wasi_snapshot_preview1: system };
     callbacks.library = new Library(await WebAssembly.instantiate(module, imports));
@@ -89,7 +89,7 @@ export class Engine {
     const machine = this.#machine;
     const { library } = machine;
     const comparison = library.withName(type, library.c.tx_comparison);
-    if (comparison < 0) throw new TrigexError('name', `unknown comparison '${type}'`);
+    if (comparison < 0) throw new TrigexError('unknown-name', `unknown comparison '${type}'`);
     const sides = [left.pointerIn(machine), right?.pointerIn(machine) ?? 0] as const;
     machine.call('', () =>
       library.c.tx_compare(machine.core.vm, comparison, ...sides, library.output, library.error));

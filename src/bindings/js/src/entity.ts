@@ -14,7 +14,7 @@ function findProperty(library: Library, name: string): number {
   let property = propertyNumbers.get(name);
   if (property === undefined) {
     property = library.withName(name, library.c.tx_property);
-    if (property < 0) throw new TrigexError('name', 'no such entity property');
+    if (property < 0) throw new TrigexError('unknown-name', 'no such entity property');
     propertyNumbers.set(name, property);
   }
   return property;
@@ -35,7 +35,7 @@ function writeProperty(library: Library, entity: Pointer, name: string, value: u
 function writeStatus({ view }: Library, effect: Pointer, status: unknown): void {
   const { ID, Stack = 0, Timer = 0, ...others } = Object.fromEntries(asEntries(status));
   const [unknownKey] = Object.keys(others);
-  if (unknownKey) throw new TrigexError('name', `a status has no '${unknownKey}'`);
+  if (unknownKey) throw new TrigexError('unknown-name', `a status has no '${unknownKey}'`);
   if (typeof Timer !== 'number') throw unexpected('a number of seconds', Timer);
   view.setUint16(effect + EFFECT.id, asInteger(ID, 0, 0xffff), true);
   view.setUint16(effect + EFFECT.stack, asInteger(Stack, 0, 0xffff), true);

@@ -70,5 +70,5 @@ function readPart(path: string, value: unknown, writer: StateWriter): void {
   else if (path === 'entities') writer.putEntities(checkEntities(writer.library, value));
   else if (path === 'me') writer.setPlayer(checkId(value));
   else if (path === 'party') writer.setPartyOrder(asArray(value).map(checkId));
-  else throw new TrigexError('name', 'a state has no such key');
+  else throw new TrigexError('unknown-name', 'a state has no such key');
 }
