@@ -63,7 +63,7 @@ static void replace_typed(EditLine *line, const char *typed, const char *choice,
     free(shared);
 }
 
-static unsigned char on_tab(EditLine *line, int key)
+static unsigned char on_tab(EditLine *line, wint_t key)
 {
     (void)key;
     editor *self = editor_of(line);
@@ -89,7 +89,7 @@ static unsigned char on_tab(EditLine *line, int key)
 }
 
 /* While a line is edited, Ctrl-C is an ordinary key, which no signal can race with. */
-static unsigned char on_interrupt(EditLine *line, int key)
+static unsigned char on_interrupt(EditLine *line, wint_t key)
 {
     const LineInfoW *info = el_wline(line);
     if (info->cursor < info->lastchar) { /* first move below a line that wraps */
@@ -135,8 +135,9 @@ static void start(editor *self)
     el_set(line, EL_EDITOR, "emacs");
     el_set(line, EL_SIGNAL, 1);
     el_set(line, EL_HIST, history, self->past.entries);
-    el_set(line, EL_ADDFN, "trigex-complete", "Complete a name", on_tab);
-    el_set(line, EL_ADDFN, "trigex-drop", "Drop the entry", on_interrupt);
+    /* The wide form, since the narrow one never frees its copies of the names. */
+    el_wset(line, EL_ADDFN, L"trigex-complete", L"Complete a name", on_tab);
+    el_wset(line, EL_ADDFN, L"trigex-drop", L"Drop the entry", on_interrupt);
     el_set(line, EL_SETTY, "-d", "-intr", NULL);
     el_set(line, EL_PREP_TERM, 1); /* this rebinds the terminal's own keys, so it comes first */
     for (size_t i = 0; i < COUNT_OF(keys); i++)
