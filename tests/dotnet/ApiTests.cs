@@ -31,7 +31,7 @@ internal static class ApiTests
     public static void SpansAreStringIndices()
     {
         using var rig = new Rig();
-        const string Source = "目标😀 ${n: distanse(0, 0, 3, 4)}";
+        const string Source = "目标😀 ${n: distanse(3)}";
         TrigexException fault = Check.Fails(ErrorCode.Name, () => rig.Text(Source));
         Check.Equal(Source, fault.Expression);
         Check.Equal("distanse", Source.Substring(fault.Start, fault.Length));

@@ -5,7 +5,7 @@ CASE_FILES ?= $(filter-out %/vec2-library.jsonl,$(wildcard tests/cases/*.jsonl))
 WINE ?= wine
 WINE_ENV = WINEPREFIX=$(abspath $(WINDOWS_BUILD))/wine WINEDEBUG=-all LC_ALL=C.UTF-8 \
     WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-WINDOWS_TESTS := $(WINDOWS_BUILD)/case_runner.exe $(WINDOWS_BUILD)/columns.exe
+WINDOWS_TESTS := $(BUILD)/windows/case_runner.exe $(BUILD)/windows/columns.exe
 
 .PHONY: test-install test-windows
 
@@ -13,7 +13,7 @@ test-install: dist
 	@.ci/install-packages git
 	+@tests/hosts/install $(BUILD)/$(DIST_NAME).tar.gz $(VERSION)
 
-$(WINDOWS_TESTS): $(WINDOWS_BUILD)/%.exe: tests/hosts/%.c windows
+$(WINDOWS_TESTS): $(BUILD)/windows/%.exe: tests/hosts/%.c windows
 	$(MINGW)gcc -std=c11 -O1 $(WARNINGS) -Iinclude -o $@ $< -L$(WINDOWS_BUILD) -ltrigex
 
 test-windows: $(WINDOWS_TESTS)

@@ -75,16 +75,14 @@ public sealed unsafe class State : IDisposable
             Clear(Store.Captures);
             if (!match.Success)
                 return;
-            // Groups come in order of number, and only one named by a number can leave a gap.
             int number = -1;
             foreach (Group group in match.Groups)
             {
+                number = NumberOf(group, match, after: number);
+                Set(Store.Captures, number.ToString(CultureInfo.InvariantCulture), group.Value);
                 string name = GroupName.Value(group);
-                Set(Store.Captures, name, group.Value);
-                if (name[0] is >= '0' and <= '9')
-                    number = int.Parse(name, CultureInfo.InvariantCulture);
-                else
-                    Set(Store.Captures, Convert.ToString(++number, 10), group.Value);
+                if (name.Length > 0 && name[0] is < '0' or > '9')
+                    Set(Store.Captures, name, group.Value);
             }
         }
     }
@@ -239,6 +237,21 @@ public sealed unsafe class State : IDisposable
 
     /// <summary>An evaluator that reads the state keeps its values until it is disposed.</summary>
     public void Dispose() => handle.Dispose();
+
+    /// <summary>
+    /// Groups come in order of number, but (?&lt;9&gt;...) leaves a gap, and .NET then gives that
+    /// group a wrong Name.
+    /// </summary>
+    private static int NumberOf(Group group, Match match, int after)
+    {
+        const int Highest = 100_000;
+        for (int number = after + 1; number <= Highest; number++)
+        {
+            if (ReferenceEquals(match.Groups[number], group))
+                return number;
+        }
+        throw new ArgumentException($"A group's number is above {Highest}.", nameof(match));
+    }
 
     private static byte[] Encode(string text, out nuint length) =>
         Utf8.Encode(text ?? throw new ArgumentNullException(nameof(text)), out length);
