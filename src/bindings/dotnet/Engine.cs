@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 using Trigex.Interop;
@@ -29,9 +30,7 @@ public sealed unsafe class Engine : IDisposable
     public Engine()
     {
         NativeLoader.EnsureLoaded();
-        NativeServices services = Services.Table;
-        var config = new NativeConfig { Size = (nuint)sizeof(NativeConfig), Services = &services };
-        handle = Native.tx_engine_new(&config);
+        handle = NewHandle();
         if (handle.IsInvalid)
             TrigexException.Check(ErrorCode.Memory);
     }
@@ -75,6 +74,7 @@ public sealed unsafe class Engine : IDisposable
     }
 
     /// <summary>The present value of a limit.</summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
     public int GetLimit(Limit limit) => (int)Native.tx_engine_limit(Handle, limit);
 
     /// <summary>Sets a limit, from 1 to 2^30.</summary>
@@ -138,6 +138,14 @@ public sealed unsafe class Engine : IDisposable
         lock (gate)
             inUse = true;
         return Handle;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static EngineHandle NewHandle()
+    {
+        NativeServices services = Services.Table;
+        var config = new NativeConfig { Size = (nuint)sizeof(NativeConfig), Services = &services };
+        return Native.tx_engine_new(&config);
     }
 
     private EngineHandle ForSetup() => inUse

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Trigex.Interop;
 
@@ -61,14 +62,17 @@ public sealed unsafe class Entity(uint id)
     private static int Find(string property)
     {
         NativeLoader.EnsureLoaded();
-        int number = Native.tx_property(Utf8.Name(property));
+        int number = NumberOf(Utf8.Name(property));
         if (number < 0)
             throw new ArgumentException($"'{property}' is no stored property.", nameof(property));
         return number;
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static int NumberOf(byte[] name) => Native.tx_property(name);
+
     internal void WriteId(IntPtr entity) =>
-        Write(entity, Native.tx_property(IdName), (double)Id);
+        Write(entity, NumberOf(IdName), (double)Id);
 
     internal void WriteProperties(IntPtr entity)
     {

@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Trigex.Interop;
 
@@ -20,12 +21,12 @@ public static class NativeLoader
     private static bool IsWindows => RuntimeInformation.IsOSPlatform(OSPlatform.Windows);
 
     /// <summary>The version of the native library, such as "1.0.0".</summary>
-    public static unsafe string Version
+    public static string Version
     {
         get
         {
             EnsureLoaded();
-            return Utf8.Decode((byte*)Native.tx_version());
+            return ReadVersion();
         }
     }
 
@@ -47,6 +48,10 @@ public static class NativeLoader
         }
     }
 
+    /// <summary>
+    /// Mono binds an import when it compiles a method that calls it, and remembers a failure. So a
+    /// method that calls this one leaves its native calls to another, marked NoInlining.
+    /// </summary>
     internal static void EnsureLoaded()
     {
         if (loaded)
@@ -58,6 +63,9 @@ public static class NativeLoader
             loaded = true;
         }
     }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static unsafe string ReadVersion() => Utf8.Decode((byte*)Native.tx_version());
 
     private static IEnumerable<string> UsualFolders()
     {
@@ -94,6 +102,7 @@ public static class NativeLoader
             $"{path} cannot be loaded into this {RuntimeInformation.ProcessArchitecture} process.");
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private static void LeaveToRuntime()
     {
         try
@@ -108,7 +117,7 @@ public static class NativeLoader
         }
     }
 
-    // Mono remembers an import that failed, so the one that may fail is used for nothing else.
+    // The import that may fail is used for nothing else.
     [DllImport(Native.Library, CallingConvention = Native.C, EntryPoint = "tx_version")]
     private static extern IntPtr Probe();
 

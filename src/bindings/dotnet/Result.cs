@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Trigex.Interop;
 
 namespace Trigex;
@@ -25,13 +26,16 @@ public readonly struct Result
     public double Y { get; }
 
     /// <summary>The text, a number as <c>${n:}</c> prints it, or "x, y".</summary>
-    public override string ToString() =>
-        text ?? (Kind == ResultKind.Vector ? $"{Format(X)}, {Format(Y)}" : Format(X));
+    public override string ToString()
+    {
+        NativeLoader.EnsureLoaded();
+        return text ?? (Kind == ResultKind.Vector ? $"{Format(X)}, {Format(Y)}" : Format(X));
+    }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     private static unsafe string Format(double number)
     {
         const int NumberSize = 40;
-        NativeLoader.EnsureLoaded();
         byte* digits = stackalloc byte[NumberSize];
         return Utf8.Decode(digits, Native.tx_format_number(number, digits));
     }

@@ -13,6 +13,8 @@ namespace Trigex;
 /// </summary>
 public sealed unsafe class State : IDisposable
 {
+    private const int HighestGroup = 100_000;
+
     // Every runtime since .NET Framework 4.7 has Group.Name, but netstandard2.0 does not show it.
     private static readonly Lazy<Func<Group, string>> GroupName = new(() =>
         (Func<Group, string>)Delegate.CreateDelegate(
@@ -75,14 +77,17 @@ public sealed unsafe class State : IDisposable
             Clear(Store.Captures);
             if (!match.Success)
                 return;
-            int number = -1;
-            foreach (Group group in match.Groups)
+            // (?<9>...) leaves a gap in the numbers, which .NET's own enumerator mishandles.
+            GroupCollection groups = match.Groups;
+            Group absent = groups[-1];
+            for (int number = 0, found = 0; found < groups.Count; number++)
             {
-                number = NumberOf(group, match, after: number);
-                Set(Store.Captures, number.ToString(CultureInfo.InvariantCulture), group.Value);
-                string name = GroupName.Value(group);
-                if (name.Length > 0 && name[0] is < '0' or > '9')
-                    Set(Store.Captures, name, group.Value);
+                if (number > HighestGroup)
+                    throw new ArgumentException($"A group's number is above {HighestGroup}.");
+                if (ReferenceEquals(groups[number], absent))
+                    continue;
+                found++;
+                SetGroup(number, groups[number]);
             }
         }
     }
@@ -238,19 +243,12 @@ public sealed unsafe class State : IDisposable
     /// <summary>An evaluator that reads the state keeps its values until it is disposed.</summary>
     public void Dispose() => handle.Dispose();
 
-    /// <summary>
-    /// Groups come in order of number, but (?&lt;9&gt;...) leaves a gap, and .NET then gives that
-    /// group a wrong Name.
-    /// </summary>
-    private static int NumberOf(Group group, Match match, int after)
+    private void SetGroup(int number, Group group)
     {
-        const int Highest = 100_000;
-        for (int number = after + 1; number <= Highest; number++)
-        {
-            if (ReferenceEquals(match.Groups[number], group))
-                return number;
-        }
-        throw new ArgumentException($"A group's number is above {Highest}.", nameof(match));
+        string text = group.Value, name = GroupName.Value(group);
+        Set(Store.Captures, number.ToString(CultureInfo.InvariantCulture), text);
+        if (name.Length > 0 && name[0] is < '0' or > '9')
+            Set(Store.Captures, name, text);
     }
 
     private static byte[] Encode(string text, out nuint length) =>

@@ -23,12 +23,13 @@ internal sealed unsafe class RegexService(string pattern)
         IntPtr user, IntPtr regex, byte* subject, nuint length, nuint steps, nuint first,
         NativeGroup* groups, nuint count);
 
-    private static readonly double DefaultSteps = FindDefaultSteps();
+    private static double defaultSteps;
 
     private Regex regex = Build(pattern, TimeSpan.FromMilliseconds(DefaultMilliseconds));
 
     public static void AddTo(ref NativeServices services)
     {
+        defaultSteps = FindDefaultSteps();
         services.RegexCompile = Callback.Pointer<CompileCallback>(Compile);
         services.RegexFree = Callback.Pointer<FreeCallback>(Free);
         services.RegexGroup = Callback.Pointer<GroupCallback>(FindGroup);
@@ -47,7 +48,7 @@ internal sealed unsafe class RegexService(string pattern)
     /// <summary>.NET counts time, not steps, and fixes that limit when a regex is made.</summary>
     private Regex LimitedTo(nuint steps)
     {
-        double milliseconds = Math.Ceiling(steps / DefaultSteps * DefaultMilliseconds);
+        double milliseconds = Math.Ceiling(steps / defaultSteps * DefaultMilliseconds);
         TimeSpan timeout = TimeSpan.FromMilliseconds(milliseconds);
         Regex current = regex;
         return current.MatchTimeout == timeout ? current : regex = Build(pattern, timeout);
