@@ -13,22 +13,47 @@ import { placePlayer } from './scene.js';
  * @property {ArrayLike<number | string>} values NaN where the expression fails.
  */
 
-const MAX_SIZE = 400;
 const TRIAL_SIZE = 24;
-const BUDGET_MS = 40;
+const MAX_EVEN_SIZE = 160;
+const MAX_SIZE = 640;
+const BUDGET_MS = 15; // for the even grid, and again for each sharpening
 
 /**
+ * The middles of some cells of a grid over the arena.
  * @param {import('./scene.js').Arena} arena
  * @param {number} size
+ * @param {number[]} cells
  */
-function gridOf(arena, size) {
-  const points = { x: new Float64Array(size * size), y: new Float64Array(size * size) };
-  const offset = (/** @type {number} */ cell) => arena.radius * ((2 * cell + 1) / size - 1);
-  for (let i = 0; i < size * size; i++) {
-    points.x[i] = arena.x + offset(i % size);
-    points.y[i] = arena.y + offset(Math.floor(i / size));
-  }
+function pointsOf(arena, size, cells) {
+  const points = { x: new Float64Array(cells.length), y: new Float64Array(cells.length) };
+  const offset = (/** @type {number} */ index) => arena.radius * ((2 * index + 1) / size - 1);
+  cells.forEach((cell, i) => {
+    points.x[i] = arena.x + offset(cell % size);
+    points.y[i] = arena.y + offset(Math.floor(cell / size));
+  });
   return points;
+}
+
+/**
+ * Cuts each cell in four, and lists the quarters that touch a cell of another value.
+ * @param {Field} field
+ */
+function subdivide({ size, values }) {
+  const finer = { size: 2 * size, values: new Array(4 * size * size) };
+  const unsure = [];
+  const toward = (/** @type {number} */ index) =>
+    Math.min(Math.max((index >> 1) + (index & 1 ? 1 : -1), 0), size - 1);
+  for (let row = 0, cell = 0; row < finer.size; row++) {
+    const [ownRow, nextRow] = [(row >> 1) * size, toward(row) * size];
+    for (let column = 0; column < finer.size; column++, cell++) {
+      const value = finer.values[cell] = values[ownRow + (column >> 1)];
+      const isSure = Object.is(value, values[ownRow + toward(column)])
+        && Object.is(value, values[nextRow + (column >> 1)])
+        && Object.is(value, values[nextRow + toward(column)]);
+      if (!isSure) unsure.push(cell);
+    }
+  }
+  return { finer, unsure };
 }
 
 /**
@@ -65,7 +90,8 @@ function orUndefined(run) {
 }
 
 /**
- * Samples as finely as the time allows, so that dragging stays smooth whatever the expression.
+ * Samples an even grid and then sharpens its borders, each as far as the time allows, so that
+ * dragging stays smooth whatever the expression.
  * @param {Engine} engine
  * @param {Program} program
  * @param {Scene} scene
@@ -74,16 +100,34 @@ function orUndefined(run) {
  */
 export function sampleField(engine, program, scene, patience) {
   const evaluate = evaluatorFor(engine, program, scene);
+  let affordable = 0; // cells, judging by the last sample
+  const sample = (/** @type {number} */ size, /** @type {number[]} */ cells) => {
+    const start = performance.now();
+    const values = orUndefined(() => evaluate(pointsOf(scene.arena, size, cells)));
+    affordable = cells.length * patience * BUDGET_MS / (performance.now() - start);
+    return values;
+  };
+
   /** @type {Field | undefined} */
   let field;
   for (let size = 2; size > 1.25 * (field?.size ?? 0);) {
-    const start = performance.now();
-    const values = orUndefined(() => evaluate(gridOf(scene.arena, size)));
+    const values = sample(size, [...new Array(size * size).keys()]);
     if (!values) break;
     field = { size, values };
-    const growth = Math.sqrt(patience * BUDGET_MS / (performance.now() - start));
-    size = Math.floor(Math.min(size * growth, size < TRIAL_SIZE ? TRIAL_SIZE : MAX_SIZE));
+    // The first four cells only weed out the hopeless: code is slow until it has warmed up.
+    if (size >= TRIAL_SIZE) size = Math.floor(Math.min(Math.sqrt(affordable), MAX_EVEN_SIZE));
+    else if (affordable > 4) size = TRIAL_SIZE;
+  }
+  const maxSize = patience > 1 ? MAX_SIZE : MAX_SIZE / 2;
+  while (field && field.size >= TRIAL_SIZE && 2 * field.size <= maxSize) {
+    const { finer, unsure } = subdivide(field);
+    const values = unsure.length > 0 && unsure.length <= affordable && sample(finer.size, unsure);
+    if (!values) break;
+    unsure.forEach((cell, i) => {
+      finer.values[cell] = values[i];
+    });
+    field = finer;
   }
   placePlayer(engine, scene.me.x, scene.me.y);
-  return field && field.size > 2 ? field : undefined;
+  return field && field.size >= TRIAL_SIZE ? field : undefined;
 }

@@ -24,7 +24,9 @@ const MAX_LABEL = 20;
 
 /** @param {number | string} value */
 export function labelOf(value) {
-  if (typeof value === 'number') return String(Number(value.toPrecision(4)));
+  if (typeof value === 'number') {
+    return String(Number(Math.abs(value) < 10 ? value.toPrecision(4) : value.toFixed(2)));
+  }
   if (value === '') return '(empty)';
   return value.length > MAX_LABEL ? `${value.slice(0, MAX_LABEL)}…` : value;
 }

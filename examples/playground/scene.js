@@ -51,7 +51,7 @@ const TABLE = {
 
 /** The kinds of variable: bare names, then the stores. Links hold these keys. */
 export const KINDS = {
-  names: { label: 'Name  r', ...TEXT, sample: '8, π/2 or vec(3, 4)' },
+  names: { label: 'Bare name', ...TEXT, sample: '8, π/2 or vec(3, 4)' },
   captures: { label: 'Capture  ${…}', ...TEXT },
   scalars: { label: 'Scalar  ${v:…}', ...TEXT },
   lists: { label: 'List  ${l:…}', ...LIST },

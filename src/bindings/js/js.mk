@@ -16,7 +16,7 @@ PAGES := overlay playground
 
 WASM_CC ?= clang
 # At -O2 the module passes 400 KB.
-WASM_CFLAGS ?= -Os
+WASM_CFLAGS ?= -Oz -flto
 WASM_OBJECTS := $(patsubst %.c,$(JS_BUILD)/objects/%.o,$(LIB_SOURCES) $(JS_SOURCE)/glue.c) \
     $(GENERATED_SOURCES:$(GENERATED)/%.c=$(JS_BUILD)/objects/grammar/%.o)
 # Loops that ask to be vectorised stay scalar here, which is not worth a warning.
