@@ -51,6 +51,8 @@ test('a faulty state names the place, and changes nothing', async () => {
     ['', /not JSON/],
     ['[]', /expected an object/],
     [{ version: 2, future: 1 }, /^version: /],
+    [{ version: '1' }, /a number as the version/],
+    [{ entities: [{ Name: null }] }, /Name: expected a value/],
     [{ scalar: {} }, /^scalar: /],
     [{ persistent: { env: {} } }, /^persistent: env: /],
     [{ lists: { a: [1, null] } }, /^lists: a: expected text/],

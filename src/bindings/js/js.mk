@@ -19,10 +19,9 @@ WASM_CC ?= clang
 WASM_CFLAGS ?= -Oz -flto
 WASM_OBJECTS := $(patsubst %.c,$(JS_BUILD)/objects/%.o,$(LIB_SOURCES) $(JS_SOURCE)/glue.c) \
     $(GENERATED_SOURCES:$(GENERATED)/%.c=$(JS_BUILD)/objects/grammar/%.o)
-# Loops that ask to be vectorised stay scalar here, which is not worth a warning.
 WASM_COMPILE = $(WASM_CC) --target=wasm32-wasi -std=c11 $(MATH_FLAGS) $(INCLUDES) -mbulk-memory \
-    -DTX_HAVE_PCRE2=0 -DTX_HAVE_UTF8PROC=0 -DTX_HAVE_SLEEF=0 -Wno-pass-failed \
-    $(WASM_CFLAGS) -MMD -MP -c
+    -DTX_HAVE_PCRE2=0 -DTX_HAVE_UTF8PROC=0 -DTX_HAVE_SLEEF=0 $(WASM_CFLAGS) $(FILE_CFLAGS) \
+    -MMD -MP -c
 # The module exports the functions that exports.ts declares; the linker drops the rest.
 PARENTHESIS := (
 WASM_EXPORTS = $(shell sed -n 's/^  \([a-z_]*\)$(PARENTHESIS).*/\1/p' $(JS_SOURCE)/src/exports.ts)
@@ -43,6 +42,9 @@ $(JS_TOOLS): $(JS_SOURCE)/tools/package.json $(JS_SOURCE)/tools/package-lock.jso
 	@mkdir -p $(JS_BUILD)/tools
 	cp $^ $(JS_BUILD)/tools
 	cd $(JS_BUILD)/tools && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+# Its loops ask to be vectorised and stay scalar. The linker could not be told to keep quiet.
+$(JS_BUILD)/objects/src/vm/kernels.o: FILE_CFLAGS = -fno-lto -Wno-pass-failed
 
 $(JS_BUILD)/objects/grammar/%.o: $(GENERATED)/%.c $(JS_SOURCE)/js.mk \
     | wasm-toolchain $(GENERATED_SOURCES)

@@ -31,6 +31,7 @@ export function parseInOrder(json: string): unknown {
 /** Writes all of a state file but its bare names, which belong to the engine, and gives those. */
 export function readStateFile(file: unknown, writer: StateWriter): Names {
   const { version = VERSION, names = {}, ...parts } = Object.fromEntries(asEntries(file));
+  if (typeof version !== 'number') throw unexpected('a number as the version', version);
   if (version !== VERSION) {
     throw new TrigexError('unsupported', `version: this release reads only version ${VERSION}`);
   }
@@ -49,7 +50,10 @@ function checkEntities(library: Library, entities: unknown): unknown {
   const ids = new Set<number>();
   asArray(entities).forEach((entity, index) => within(`entity ${index + 1}`, () => {
     for (const [name, value] of asEntries(entity)) {
-      within(name, () => holdsAnId(library, name) && checkId(value));
+      within(name, () => {
+        if (value === null) throw unexpected('a value', value);
+        if (holdsAnId(library, name)) checkId(value);
+      });
     }
     const id = idOf(entity);
     if (id !== 0 && ids.has(id)) throw new TrigexError('value', 'an earlier entity has this ID');
