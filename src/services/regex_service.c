@@ -8,6 +8,7 @@
 #include <pcre2.h>
 #include <stdatomic.h>
 
+#include "base/number.h"
 #include "services/translate.h"
 
 enum {
@@ -243,8 +244,12 @@ static size_t unseen_scan(const search *s, const pcre2_callout_block *block)
     const tx_translation *translation = &s->regex->translation;
     tx_str item = {translation->text.data + block->pattern_position, block->next_item_length};
     size_t rest = block->subject_length - block->current_position;
-    if (translation->has_backreference && tx_str_starts(item, TX_STR("\\g")))
-        return rest / BYTES_PER_STEP;
+    int32_t group;
+    if (tx_str_starts(item, TX_STR("\\g{")) &&
+        tx_read_strict_int(tx_leading_group_name(tx_str_from(item, 3)), &group)) {
+        const PCRE2_SIZE *captured = block->offset_vector + 2 * (size_t)group;
+        return (uint32_t)group < block->capture_top ? captured[1] - captured[0] : 0;
+    }
     if (translation->largest_count <= BYTES_PER_STEP || !tx_str_has(item, '{'))
         return 0;
     return 2 * (translation->largest_count < rest ? translation->largest_count : rest);

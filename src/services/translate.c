@@ -167,7 +167,6 @@ static bool put_reference(translator *t, int group)
             before = TX_STR("}|\\g{");
         }
     }
-    t->result.has_backreference = true;
     return put(t, TX_STR("})"), ATOM);
 }
 

@@ -11,7 +11,6 @@
 typedef struct tx_translation {
     tx_str text;
     size_t largest_count; /* the greatest n of any {n} or {n,m} */
-    bool has_backreference;
 } tx_translation;
 
 /* The error's span is in the pattern. */

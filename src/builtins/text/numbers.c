@@ -55,7 +55,7 @@ static bool float_to_hex(tx_call *call)
     double number;
     if (!tx_read_float_text(tx_subject(call), &number) || fabs(number) >= rounds_to_infinity)
         return tx_needs(call, "a number that fits a 32-bit float", tx_subject(call));
-    float narrowed = (float)number;
+    float narrowed = (float)number + 0.0F; /* .NET Framework reads -0 as 0 */
     uint32_t bits;
     memcpy(&bits, &narrowed, sizeof bits);
     return tx_give_hex(call, bits, 8);
@@ -66,6 +66,7 @@ static bool double_to_hex(tx_call *call)
     double number;
     if (!tx_read_float_text(tx_subject(call), &number))
         return tx_needs(call, "a number", tx_subject(call));
+    number += 0.0;
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
     return tx_give_hex(call, bits, 1);
