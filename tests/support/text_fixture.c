@@ -37,7 +37,7 @@ text_fixture *fixture_open_sample(const tx_services *services)
     name_list names = {0};
     json_t *root = state_file_parse("tests/cases/reference-state.json", &why);
     assert_true(root && state_from_json(root, f->state, &names, &why));
-    name_list_free(&names);
+    names_free(&names);
     json_decref(root);
     return f;
 }
@@ -101,7 +101,8 @@ void check_text_cases_without_memory(const text_case *cases, size_t count)
             const char *actual = fixture_run(f, c->source);
             has_failed = f->allocations > f->fail_from;
             f->fail_from = SIZE_MAX;
-            if (!is_expected(actual, c->expected) && !(has_failed && is_expected(actual, "!memory"))) {
+            if (!is_expected(actual, c->expected) &&
+                !(has_failed && is_expected(actual, "!memory"))) {
                 report(c, "short of memory", actual);
                 fail();
             }

@@ -28,7 +28,8 @@ static const text_case cases[] = {
     {"${l:hits.max(N)}", "!value: max needs a type of n (number), h (hex) or s (string), not 'N'"},
     {"${l:none.min}", "!value: min has no items to choose from"},
 
-    {"${d:side.get(7cd3)} [${d:side[x]}${d:none[x]}${d:side.keyof(x)}] ${d:side.keyof(x, -)}", "out [] -"},
+    {"${d:side.get(7cd3)} [${d:side[x]}${d:none[x]}${d:side.keyof(x)}] ${d:side.keyof(x, -)}",
+     "out [] -"},
     {"${d:side.get(x)}", "!value: get finds no key 'x' in the dict"},
     {"${d:side.joinvalues} ${d:side.joinvalues(-, x, 7cd2)}", "in,out,in -in"},
     {"${d:side.joinall(:, ;, 7cd3, x, 7CD2)}", "7cd3:out;;7CD2:in"},
@@ -36,11 +37,13 @@ static const text_case cases[] = {
 
     {"${t:spots[last][-2]} [${t:spots[4][1]}${t:spots[1][0]}${t:none[1][1]}]", "85 []"},
     {"${t:spots.get(2, 2, none)} ${t:spots.hjoin(-)}", "100 role-x-y\nMT-100-85\nST-90-110"},
-    {"${t:spots.vjoin(-, /, \"3, 1\", ::-1)} [${t:spots.hjoin(-, /, 9)}]", "110-85-y/ST-MT-role []"},
+    {"${t:spots.vjoin(-, /, \"3, 1\", ::-1)} [${t:spots.hjoin(-, /, 9)}]",
+     "110-85-y/ST-MT-role []"},
     {"${t:spots.hl(90, -1)} ${t:spots.hl(90, 9)} ${t:spots.vl(mt, 1, \"1, 3\")}", "2 0 0"},
     {"${t:spots.hl(a, 1, x)}", "!value"},
     {"${t:spots.sum(x)}", "!value"},
-    {"${trl:spots[st][0]} ${trl:spots[st][-0.5]} ${trl:spots[st][last]} ${tcl:spots[X][2]}", "ST ST 110 90"},
+    {"${trl:spots[st][0]} ${trl:spots[st][-0.5]} ${trl:spots[st][last]} ${tcl:spots[X][2]}",
+     "ST ST 110 90"},
     {"[${trl:spots[st][3]}${tcl:spots[z][1]}${tdl:spots[x][z]}${tdl:none[x][y]}]", "[]"},
     {"${?t: a | b, c, d | .hjoin(-, /)} ${?t: | .h} ${?t: | .hl(a, 1)}", "a--/b-c-d/-- 2 0"},
     {"${?t: 1, 2 | 01, 02.max} ${?t: 1, 2 | 01, 02.min}", "2 01"},
@@ -88,7 +91,8 @@ static void misses_are_reported(void **unused)
 {
     (void)unused;
     text_fixture *f = fixture_open_sample(NULL);
-    assert_string_equal(fixture_run(f, "${l:order[9]}${d:side[x]}${t:spots[9][9]}${l:order[1]}"), "MT");
+    assert_string_equal(fixture_run(f, "${l:order[9]}${d:side[x]}${t:spots[9][9]}${l:order[1]}"),
+                        "MT");
     assert_int_equal(tx_vm_misses(f->vm, NULL, NULL), 3);
     fixture_close(f);
 }
@@ -119,7 +123,8 @@ static void hosts_answer_special_names(void **unused)
     assert_ok(tx_set(f->state, TX_SPECIALS, "_since", "3", 1, NULL));
     assert_texts(f, {"${_env[HOME]}", "!host: only a host can answer '_env[HOME]', and none does"},
                  {"${_idx}", "!host"}, {"${_SINCE}", "!unknown-name"});
-    assert_ok(tx_vm_set_host(f->vm, &(tx_host){.size = sizeof(tx_host), .user = f, .special = answer}));
+    assert_ok(
+        tx_vm_set_host(f->vm, &(tx_host){.size = sizeof(tx_host), .user = f, .special = answer}));
     assert_texts(f, {"${_since} ${_const[Port]} ${_event}", "3 expanded ${v:a}"},
                  {"[${_env[HOME]}${_key}] ${_idx} ${_col} ${_config[x]}", "[] 0 0 0"},
                  {"${_col[1]}", "!host: the host has no answer for '_col[1]'"},

@@ -9,21 +9,27 @@ static tx_status set(tx_entity *entity, const char *property, const char *text)
 }
 
 static const text_case cases[] = {
-    {"${_entity[10ff0002].Name}|${_entity[ Dummy ].ID}|${_entity[dummy].Exist}", "Beta Healer|40000001|0"},
+    {"${_entity[10ff0002].Name}|${_entity[ Dummy ].ID}|${_entity[dummy].Exist}",
+     "Beta Healer|40000001|0"},
     {"${_entity[1].Exist} ${_entity[IsT].Exist} ${_entity[A (b)].Exist}", "0 0 0"},
     {"${_entity[HasStatus(50)].Job} ${_entity[Type = 1 && !IsSelf].Job}", "PLD WHM"},
-    {"${_party[1].Job} ${_party[3].Job} ${_party[Dummy].Job} ${_party[40000001].Exist}", "PLD None None 0"},
+    {"${_party[1].Job} ${_party[3].Job} ${_party[Dummy].Job} ${_party[40000001].Exist}",
+     "PLD None None 0"},
     {"${_party[X < 101].Job}", "WHM"},
     {"${_entity[x].ID, JobID, Marker, TypeName, Role, RoleID, IsVisible, IsSelf, Pos, JobEN}",
      "0, -1, None, None, None, 0, 1, 0, 0, 0, 0, "},
-    {"${_me.IsTargetingSelf, HasAllStatus(50, 65615), StatusStack(50), StatusTimer(1, 2.5)}", "1, 1, 0, 2.5"},
+    {"${_me.IsTargetingSelf, HasAllStatus(50, 65615), StatusStack(50), StatusTimer(1, 2.5)}",
+     "1, 1, 0, 2.5"},
     {"${_tgt.HasTankStance, HasStatus(10^30), PercentHP(2)}", "0, 0, 0.00"},
     {"${_me.PercentHP(0), PercentHP(0.9), PercentHP(-0.9)}", "63, 63, 63"},
     {"${_me.PercentHP(100)}", "!value: PercentHP prints no more than 99 decimals"},
-    {"${_tgt.DistanceTo(102, 103, 6), LocalToWorld(1, 2, 3), WorldToLocal(99, 98, 3)}", "7, 99, 98, 3, 1, 2, 3"},
-    {"${_tgt.LocalAngleTo(100, 110), DirTo(110, 105, 4, 2), DirTo(110, 100, -4, -1)}", "-3.14159265, 2.7, 2.5"},
+    {"${_tgt.DistanceTo(102, 103, 6), LocalToWorld(1, 2, 3), WorldToLocal(99, 98, 3)}",
+     "7, 99, 98, 3, 1, 2, 3"},
+    {"${_tgt.LocalAngleTo(100, 110), DirTo(110, 105, 4, 2), DirTo(110, 100, -4, -1)}",
+     "-3.14159265, 2.7, 2.5"},
     {"${_tgt.DirTo(1, 1, 0)}", "!math: DirTo needs a number of directions other than 0"},
-    {"${_job[white MAGE].JobID} ${_job[龙骑].Job} ${_job[0].Job} ${_job[BLM].IsHR}", "24 DRG ADV 1"},
+    {"${_job[white MAGE].JobID} ${_job[龙骑].Job} ${_job[0].Job} ${_job[BLM].IsHR}",
+     "24 DRG ADV 1"},
     {"${_job[019].Job}", "!unknown-name: unknown job '019'"},
     {"${_job[PLD].X}", "!unknown-name"},
 };
@@ -43,18 +49,27 @@ static void properties_print_as_the_game_keeps_them(void **unused)
     text_fixture *f = fixture_open_sample(NULL);
     tx_entity *me = tx_entity_find(f->state, TANK);
     static const char *const settings[][2] = {
-        {"posx", "0.03125"}, {"Y", "-0.00004"}, {"Z", "12345.678"}, {"Radius", "0.123456789"},
-        {"Address", "9223372036854775807"}, {"IsCasting", "false"}, {"Type", "99"},
-        {"MarkerID", "16"}, {"JobID", "200"}, {"PluginSource", "xivplugin"}, {"Name", "${v:phase}"},
+        {"posx", "0.03125"},
+        {"Y", "-0.00004"},
+        {"Z", "12345.678"},
+        {"Radius", "0.123456789"},
+        {"Address", "9223372036854775807"},
+        {"IsCasting", "false"},
+        {"Type", "99"},
+        {"MarkerID", "16"},
+        {"JobID", "200"},
+        {"PluginSource", "xivplugin"},
+        {"Name", "${v:phase}"},
     };
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
         assert_ok(set(me, settings[i][0], settings[i][1]));
     assert_ok(tx_entity_set_effects(me, &(tx_effect){1, 2, 9.81F}, 1, NULL));
-    assert_texts(f, {"${_me.X, Y, Z, Radius, Pos}", "0.0312, 0, 12345.68, 0.1234568, 0.0312, 0, 12345.68"},
-                 {"${_me.Address, HexAddress}", "9223372036854775807, 7FFFFFFFFFFFFFFF"},
-                 {"${_me.CastTargetID, TypeName, Marker, WorldName, Job}", "0, 99, Attack8, , None"},
-                 {"${_me.PluginSource, StatusTimer(1)}", "XivPlugin, 9.81000042"},
-                 {"${_me} ${_ffxivplayer} ${_me.Name, ID}", "${v:phase} ${v:phase} ${v:phase}, 10FF0001"});
+    assert_texts(
+        f, {"${_me.X, Y, Z, Radius, Pos}", "0.0312, 0, 12345.68, 0.1234568, 0.0312, 0, 12345.68"},
+        {"${_me.Address, HexAddress}", "9223372036854775807, 7FFFFFFFFFFFFFFF"},
+        {"${_me.CastTargetID, TypeName, Marker, WorldName, Job}", "0, 99, Attack8, , None"},
+        {"${_me.PluginSource, StatusTimer(1)}", "XivPlugin, 9.81000042"},
+        {"${_me} ${_ffxivplayer} ${_me.Name, ID}", "${v:phase} ${v:phase} ${v:phase}, 10FF0001"});
     assert_near(tx_entity_number(me, tx_property("X")), 0.03125, 0);
     assert_near(tx_entity_number(me, tx_property("PluginSource")), 0, 0);
     assert_string_equal(tx_entity_text(me, tx_property("WorldName")), "Adamantoise");
@@ -81,8 +96,11 @@ static void unfit_values_are_refused(void **unused)
     text_fixture *f = fixture_open_sample(NULL);
     tx_entity *me = tx_entity_find(f->state, TANK);
     static const char *const unfit[][2] = {
-        {"X", "1e39"}, {"X", ""}, {"HP", "1.5"}, {"HP", "1e10"}, {"InParty", "2"},
-        {"TargetID", "100000000"}, {"TargetID", "0x1"}, {"PluginSource", "ACT"}, {"Address", "1e19"},
+        {"X", "1e39"},       {"X", ""},
+        {"HP", "1.5"},       {"HP", "1e10"},
+        {"InParty", "2"},    {"TargetID", "100000000"},
+        {"TargetID", "0x1"}, {"PluginSource", "ACT"},
+        {"Address", "1e19"},
     };
     for (size_t i = 0; i < sizeof unfit / sizeof *unfit; i++)
         assert_int_equal(set(me, unfit[i][0], unfit[i][1]), TX_ERROR_VALUE);
@@ -140,7 +158,8 @@ static void the_list_keeps_its_order(void **unused)
     assert_ok(tx_entity_remove_all(f->state));
     assert_ptr_not_equal(tx_entity_add(f->state, 0, NULL), tx_entity_add(f->state, 0, NULL));
     assert_null(tx_entity_find(f->state, 0));
-    assert_texts(f, {"${_entity[].Exist, IsSelf} ${_me.Exist} ${_tgt.Exist} [${_me}]", "1, 0 0 0 []"});
+    assert_texts(f,
+                 {"${_entity[].Exist, IsSelf} ${_me.Exist} ${_tgt.Exist} [${_me}]", "1, 0 0 0 []"});
     fixture_close(f);
 }
 
@@ -162,7 +181,8 @@ static void the_host_orders_the_party(void **unused)
 
 static tx_answer entity_at(void *user, size_t index, tx_entity *entity)
 {
-    static const char *const rows[][3] = {{"10FF0001", "Stale Tank", "1"}, {"10FF0003", "Gamma Mage", "1"}, {"40000002", "", "0"}};
+    static const char *const rows[][3] = {
+        {"10FF0001", "Stale Tank", "1"}, {"10FF0003", "Gamma Mage", "1"}, {"40000002", "", "0"}};
     (void)user;
     if (index == 3)
         return TX_NOT_FOUND;
@@ -197,16 +217,18 @@ static void a_host_supplies_what_the_state_lacks(void **unused)
     text_fixture *f = fixture_open_sample(NULL);
     tx_host host = {.size = sizeof host, .user = f, .entity_at = entity_at};
     assert_ok(tx_vm_set_host(f->vm, &host));
-    assert_texts(f, {"${_party[3].Name} ${_entity[Stale Tank].Exist}", "Gamma Mage 0"},
-                 {"${_entity[HasStatus(7)].ID} ${_entity[].ID, StatusCount}", "10FF0003 40000002, 0"},
-                 {"${_entity[10FF0003].Name} ${_entity[10FF0004].Exist}", "Gamma Mage 0"});
+    assert_texts(
+        f, {"${_party[3].Name} ${_entity[Stale Tank].Exist}", "Gamma Mage 0"},
+        {"${_entity[HasStatus(7)].ID} ${_entity[].ID, StatusCount}", "10FF0003 40000002, 0"},
+        {"${_entity[10FF0003].Name} ${_entity[10FF0004].Exist}", "Gamma Mage 0"});
     host.entity_by_id = entity_by_id;
     host.entity_at = endless;
     assert_ok(tx_vm_set_host(f->vm, &host));
-    assert_texts(f, {"${_entity[40000007].ID, Name} ${_entity[40000009].Name}", "40000007, ${v:phase} "},
-                 {"${_entity[40000008].X}", "!host: the host failed to look up an entity"},
-                 {"${_party[40000008].X}", "!host"},
-                 {"${_party[8].X}", "!host: the host's list of entities does not end"});
+    assert_texts(
+        f, {"${_entity[40000007].ID, Name} ${_entity[40000009].Name}", "40000007, ${v:phase} "},
+        {"${_entity[40000008].X}", "!host: the host failed to look up an entity"},
+        {"${_party[40000008].X}", "!host"},
+        {"${_party[8].X}", "!host: the host's list of entities does not end"});
     fixture_close(f);
 }
 

@@ -26,7 +26,8 @@ static const char *search(text_fixture *f, const char *pattern, const char *subj
     static char text[512];
     bool matched = false;
     tx_regex *regex = tx_regex_new(f->engine, pattern, TX_STRLEN, &f->error);
-    bool ran = regex && tx_regex_match(regex, subject, TX_STRLEN, f->state, &matched, &f->error) == TX_OK;
+    bool ran =
+        regex && tx_regex_match(regex, subject, TX_STRLEN, f->state, &matched, &f->error) == TX_OK;
     tx_regex_free(regex);
     text[0] = '\0';
     if (!ran)
@@ -53,7 +54,8 @@ static void patterns_mean_what_they_do_in_dotnet(void **unused)
         {"(?<a>x)(y)", "xy", "0=xy 1=y 2=x a=x"},
         {"(?<a>x)(?<a>y)(?<a>z)?", "xy", "0=xy 1=y a=y"},
         {"(?:(?<a>x)|(?<a>y))+", "yx", "0=yx 1=x a=x"},
-        {"(?'名字很长很长很长很长很长很长很长'.)(b)?", "北", "0=北 1= 2=北 名字很长很长很长很长很长很长很长=北"},
+        {"(?'名字很长很长很长很长很长很长很长'.)(b)?", "北",
+         "0=北 1= 2=北 名字很长很长很长很长很长很长很长=北"},
         {"(?<3>a)(b)(?<n>c)(?<m>d)", "abcd", "0=abcd 1=b 2=c n=c 3=a 4=d m=d"},
         {"(?<5>a)", "a", "0=a 5=a"},
         {"(?n)(a)(?<x>b)(?-n:(c))", "abc", "0=abc 1=c 2=b x=b"},
@@ -85,12 +87,15 @@ static void faults_are_told_from_what_is_unsupported(void **unused)
 {
     (void)unused;
     static const char *const invalid[] = {
-        "(", ")", "[a", "a\\", "*a", "a++", "a*??", "(*FAIL)", "(?P<a>b)", "(?R)", "(?<0>a)", "(?<1a>b)", "(?#",
-        "\\h", "\\K", "\\8", "\\81", "\\1", "\\k<a>", "\\k", "\\k<a", "\\xG", "\\c1", "\\p", "\\p{Han}", "\\p{Lx}",
-        "[b-a]", "[a-\\d]", "[a-[b]c]", "a{3,2}", "(?(a)b|c|d)",
+        "(",        ")",        "[a",          "a\\",      "*a",       "a++",   "a*??",
+        "(*FAIL)",  "(?P<a>b)", "(?R)",        "(?<0>a)",  "(?<1a>b)", "(?#",   "\\h",
+        "\\K",      "\\8",      "\\81",        "\\1",      "\\k<a>",   "\\k",   "\\k<a",
+        "\\xG",     "\\c1",     "\\p",         "\\p{Han}", "\\p{Lx}",  "[b-a]", "[a-\\d]",
+        "[a-[b]c]", "a{3,2}",   "(?(a)b|c|d)",
     };
     static const char *const unsupported[] = {
-        "(?<=a+)b", "(?<a>x)(?<-a>y)", "\\uD83D", "\\p{IsOgham}", "a{70000}", "(?<9999>a)", "(?<a>x)(?<a>y)(?(a)z)",
+        "(?<=a+)b",   "(?<a>x)(?<-a>y)",       "\\uD83D", "\\p{IsOgham}", "a{70000}",
+        "(?<9999>a)", "(?<a>x)(?<a>y)(?(a)z)",
     };
     text_fixture *f = open_with_pcre2();
     for (size_t i = 0; i < sizeof invalid / sizeof *invalid; i++)
@@ -104,7 +109,8 @@ static void faults_are_told_from_what_is_unsupported(void **unused)
     assert_string_equal(search(f, repeated("\\w", 300000, ""), ""), "!unsupported");
 
     search(f, "(?<name>\\w+)\\q", "");
-    assert_string_equal(f->error.message, "invalid regex '(?<name>\\w+)\\q': '\\q' is not an escape that .NET knows");
+    assert_string_equal(f->error.message,
+                        "invalid regex '(?<name>\\w+)\\q': '\\q' is not an escape that .NET knows");
     assert_int_equal(f->error.start, 12);
     search(f, "(?<name>\\w+)(?<=a+)", "");
     assert_int_equal(f->error.start, 12);
@@ -166,8 +172,10 @@ static void templates_use_regexes(void **unused)
     (void)unused;
     static const text_case cases[] = {
         {"${f:match(aa):^a｛2｝$} ${f:ifmatch(b, yes, no):a}", "1 no"},
-        {"${f:capture(xy, 1):(?<a>x)(y)}${f:capture(xy, a):(?<a>x)(y)}${f:capture(xy, 0):y}", "yxy"},
-        {"[${f:capture(x, 5):(x)}${f:capture(x, b):(x)}${f:capture(x, -1):x}${f:capture(x, 0):y}]", "[]"},
+        {"${f:capture(xy, 1):(?<a>x)(y)}${f:capture(xy, a):(?<a>x)(y)}${f:capture(xy, 0):y}",
+         "yxy"},
+        {"[${f:capture(x, 5):(x)}${f:capture(x, b):(x)}${f:capture(x, -1):x}${f:capture(x, 0):y}]",
+         "[]"},
         {"${f:match(${f:slice(0):😀}):^\\uFFFD$}", "1"},
         {"${f:match(b${f:repeat(9000):a}):b(?:a|c)*$}", "1"},
         {"${f:match(a):(}", "!regex: invalid regex '(': a '(' is not closed"},
@@ -259,7 +267,12 @@ static void a_host_brings_its_own_regexes(void **unused)
 {
     (void)unused;
     int freed = 0;
-    text_fixture *f = fixture_open(&(tx_services){.size = sizeof(tx_services), .user = &freed, .regex_compile = host_compile, .regex_free = host_free, .regex_group = host_group, .regex_match = host_match});
+    text_fixture *f = fixture_open(&(tx_services){.size = sizeof(tx_services),
+                                                  .user = &freed,
+                                                  .regex_compile = host_compile,
+                                                  .regex_free = host_free,
+                                                  .regex_group = host_group,
+                                                  .regex_match = host_match});
     assert_string_equal(search(f, "(?<n>x)(y)", "a北"), "0=a北 1=a 2= n=");
     assert_string_equal(search(f, "()", "b"), "!limit");
     assert_string_equal(search(f, "(", "a"), "!regex");

@@ -85,7 +85,8 @@ static void emptying_forgets_old_items(void **unused)
     assert_ok(tx_set_empty(f->state, TX_DICTS, "side", NULL));
     assert_ok(tx_table_set(f->state, TX_TABLES, "spots", 2, 2, "x", 1, NULL));
     assert_ok(tx_dict_set(f->state, TX_DICTS, "side", "7cd4", "new", 3, NULL));
-    assert_texts(f, {"${t:spots.hjoin(\",\", /)} ${d:side.joinall} ${d:side.ekey(7CD2)}", ",/,x 7cd4=new 0"});
+    assert_texts(f, {"${t:spots.hjoin(\",\", /)} ${d:side.joinall} ${d:side.ekey(7CD2)}",
+                     ",/,x 7cd4=new 0"});
     fixture_close(f);
 }
 
@@ -151,11 +152,13 @@ static void large_collections_work(void **unused)
     for (size_t i = 1; i <= MANY; i++) {
         assert_ok(tx_list_push(f->state, TX_LISTS, "l", numbered("", i), TX_STRLEN, NULL));
         assert_ok(tx_dict_set(f->state, TX_DICTS, "d", numbered("键k", i), "2", 1, NULL));
-        assert_ok(tx_table_set(f->state, TX_TABLES, "t", (i + 1) / 2, 2 - i % 2, numbered("", i), TX_STRLEN, NULL));
+        assert_ok(tx_table_set(f->state, TX_TABLES, "t", (i + 1) / 2, 2 - i % 2, numbered("", i),
+                               TX_STRLEN, NULL));
         set(f, TX_SCALARS, numbered("v", i), "3");
     }
     assert_texts(f, {"${l:l.sum} ${d:d.sum} ${d:d[键K77777]} ${v:v99999}", "5000050000 200000 2 3"},
-                 {"${t:t.w} ${t:t.sum} ${t:t[40000][2]} ${t:t.sum(:, 1)}", "50000 5000050000 80000 2500000000"});
+                 {"${t:t.w} ${t:t.sum} ${t:t[40000][2]} ${t:t.sum(:, 1)}",
+                  "50000 5000050000 80000 2500000000"});
     size_t full = f->bytes;
     assert_ok(tx_set_empty(f->state, TX_LISTS, "l", NULL));
     assert_true(f->bytes < full - MANY);
@@ -176,7 +179,8 @@ static void faulty_calls_are_refused(void **unused)
     assert_int_equal(tx_set_capture(s, slot, "\xED\xA0\x80", 3, NULL), TX_ERROR_ENCODING);
     assert_int_equal(tx_set_capture(s, slot, "", huge, NULL), TX_ERROR_LIMIT);
     assert_int_equal(tx_list_push(s, TX_LISTS, "l", "", huge, NULL), TX_ERROR_LIMIT);
-    assert_int_equal(tx_table_set(s, TX_TABLES, "t", SIZE_MAX, SIZE_MAX, "", 0, NULL), TX_ERROR_LIMIT);
+    assert_int_equal(tx_table_set(s, TX_TABLES, "t", SIZE_MAX, SIZE_MAX, "", 0, NULL),
+                     TX_ERROR_LIMIT);
     assert_int_equal(tx_table_set(s, TX_TABLES, "t", 5000, 5000, "", 0, NULL), TX_ERROR_LIMIT);
     assert_int_equal(tx_table_set(s, TX_TABLES, "t", 0, 1, "", 0, NULL), TX_ERROR_USAGE);
     assert_int_equal(tx_set(s, TX_LISTS, "a", "", 0, &f->error), TX_ERROR_USAGE);

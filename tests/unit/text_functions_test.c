@@ -61,7 +61,8 @@ static const text_case building[] = {
     {"${f:padleft(32.0, 3):a}", "!value"},
     {"${f:repeat(-2, \", \"):ab北}|${f:repeat(0):a}|${f:repeat(1, -):a}", "北ba, 北ba||a"},
     {"[${f:repeat(2147483647):}${f:repeat(-2147483648):}]", "[]"},
-    {"${f:replace(aa, a):aaaaa} ${f:replace(aa, a, True):aaaaa} ${f:replace(a):banana}", "aaa a bnn"},
+    {"${f:replace(aa, a):aaaaa} ${f:replace(aa, a, True):aaaaa} ${f:replace(a):banana}",
+     "aaa a bnn"},
     {"${f:replace(\"\", a):b}", "!value: replace needs some text to look for"},
     {"${f:replace(a, ba, true):b}", "!value: replace would loop for ever, since 'ba' holds 'a'"},
     {"${f:dictreplace(a=b=c, b=__LP__):ab} ${f:dictreplace:ab}", "(( ab"},
@@ -94,7 +95,10 @@ static const text_case converting[] = {
     {"${f:parsedmg:000000001}", "!value"},
 };
 
-#define FORMAT(type, format, text, expected) {"${f:format(System." type ", \"" format "\"):" text "}", expected}
+#define FORMAT(type, format, text, expected) \
+    { \
+        "${f:format(System." type ", \"" format "\"):" text "}", expected \
+    }
 
 static const text_case formatting[] = {
     FORMAT("Double", "0.00", "1.005", "1.01"),
@@ -142,7 +146,8 @@ static const text_case formatting[] = {
     {"${f:utctime:951868799}", "02/29/2000 23:59:59"},
     {"${f:utctime(r):-62135596800}", "Mon, 01 Jan 0001 00:00:00 GMT"},
     {"${f:utctime(o):253402300799}", "9999-12-31T23:59:59.0000000Z"},
-    {"${f:utctime(dddd d MMMM yy g h:m:s tt z):-1}", "Wednesday 31 December 69 A.D. 11:59:59 PM +0"},
+    {"${f:utctime(dddd d MMMM yy g h:m:s tt z):-1}",
+     "Wednesday 31 December 69 A.D. 11:59:59 PM +0"},
     {"${f:utctime(H'h'\\m ss.FF):0} ${f:utctime(%d):0} ${f:utctime(M月d日):0}", "0hm 00 1 1月1日"},
     {"${f:utctime(H):0}", "!value: utctime needs a .NET date format such as HH:mm:ss, not 'H'"},
     {"${f:utctime(HH'a):0}", "!value"},
@@ -268,21 +273,27 @@ static void a_host_replaces_services(void **unused)
 {
     (void)unused;
     double offset = -3.5 * 3600;
-    text_fixture *f = fixture_open(&(tx_services){.size = sizeof(tx_services), .user = &offset, .map_case = map_to_nonsense, .convert_chinese = convert, .utc_offset = offset_from_user});
-    assert_texts(f, {"${f:toupper:aéö}", "Aé★"},
-                 {"${f:tosimpcn:a} ${f:totradcn:${f:slice(0):😀}}", "简a 繁\uFFFD"},
-                 {"${f:tosimpcn:}", "!host: the host failed to answer 'tosimpcn': nothing to convert"},
-                 {"${f:localtime(d HH:mm K zz):0}", "31 20:30 -03:30 -03"},
-                 {"${f:localtime:1}", "!host"},
-                 {"${f:match(a):a}", TX_HAVE_PCRE2 ? "1" : "!unsupported"});
+    text_fixture *f = fixture_open(&(tx_services){.size = sizeof(tx_services),
+                                                  .user = &offset,
+                                                  .map_case = map_to_nonsense,
+                                                  .convert_chinese = convert,
+                                                  .utc_offset = offset_from_user});
+    assert_texts(
+        f, {"${f:toupper:aéö}", "Aé★"},
+        {"${f:tosimpcn:a} ${f:totradcn:${f:slice(0):😀}}", "简a 繁\uFFFD"},
+        {"${f:tosimpcn:}", "!host: the host failed to answer 'tosimpcn': nothing to convert"},
+        {"${f:localtime(d HH:mm K zz):0}", "31 20:30 -03:30 -03"}, {"${f:localtime:1}", "!host"},
+        {"${f:match(a):a}", TX_HAVE_PCRE2 ? "1" : "!unsupported"});
     fixture_close(f);
 }
 
 static void local_time_follows_the_system(void **unused)
 {
     (void)unused;
-    assert_prints(run_shell("TZ=XXX-9 trigex text '${f:localtime(s):-3600}'"), "1970-01-01T08:00:00\n");
-    assert_prints(run_shell("TZ=XXX5 trigex text '${f:localtime(s):86400}'"), "1970-01-01T19:00:00\n");
+    assert_prints(run_shell("TZ=XXX-9 trigex text '${f:localtime(s):-3600}'"),
+                  "1970-01-01T08:00:00\n");
+    assert_prints(run_shell("TZ=XXX5 trigex text '${f:localtime(s):86400}'"),
+                  "1970-01-01T19:00:00\n");
 }
 
 int main(void)
