@@ -30,16 +30,29 @@ static inline uint32_t tx_stored_capacity(const tx_value *stored)
 
 TX_COLD bool tx_fail_too_long(tx_error *error);
 
+static inline bool tx_is_ascii(tx_str text)
+{
+    char bits = 0;
+    for (size_t i = 0; i < text.length; i++)
+        bits = (char)(bits | text.data[i]);
+    return (unsigned char)bits < 0x80;
+}
+
 /* Checks text from the host, and makes a value that borrows it. */
-static inline bool tx_accept_text(const char *text, size_t length, tx_value *value, tx_error *error)
+static TX_INLINE bool tx_accept_text(const char *text, size_t length, tx_value *value,
+                                     tx_error *error)
 {
     tx_str given = tx_str_given(text, length);
     if (given.length > TX_LONGEST_STORED_TEXT) {
         tx_fail_too_long(error);
         return false;
     }
-    *value = tx_value_of(given);
-    return (value->traits & TX_IS_NUMBER) || tx_check_utf8(given, "the value", error);
+    /* This is tx_value_of(), with a number spared both a call and the check of its encoding. */
+    double number = 0;
+    bool is_number = tx_read_decimal(given, &number);
+    uint32_t traits = is_number ? TX_NUMBER_TRAITS : tx_traits_of(given);
+    *value = (tx_value){given.data, (uint32_t)given.length, traits, number};
+    return is_number || tx_is_ascii(given) || tx_check_utf8(given, "the value", error);
 }
 
 /* The status with which tx_accept_text() refused this text. */
@@ -52,12 +65,31 @@ static inline tx_status tx_why_refused(const char *text, size_t length)
 /* Makes room for a text of that length, and keeps the present one. False when out of memory. */
 bool tx_reserve_text(const tx_allocator *allocator, tx_value *stored, size_t length);
 
+/* As memmove, but most captures are so short that a call would cost more than the copy. */
+static TX_INLINE void tx_move_bytes(char *to, const char *from, size_t length)
+{
+    if (length > 8) {
+        memmove(to, from, length);
+    } else if (length >= 4) {
+        uint32_t head, tail;
+        memcpy(&head, from, 4);
+        memcpy(&tail, from + length - 4, 4);
+        memcpy(to, &head, 4);
+        memcpy(to + length - 4, &tail, 4);
+    } else if (length > 0) {
+        char first = from[0], middle = from[length / 2], last = from[length - 1];
+        to[0] = first;
+        to[length / 2] = middle;
+        to[length - 1] = last;
+    }
+}
+
 /* Copies a value into room that is there already. The texts may overlap. */
-static inline void tx_overwrite_text(tx_value *stored, const tx_value *value)
+static TX_INLINE void tx_overwrite_text(tx_value *stored, const tx_value *value)
 {
     if (stored->data != tx_no_text.text) {
         char *buffer = (char *)stored->data;
-        memmove(buffer, value->data, value->length);
+        tx_move_bytes(buffer, value->data, value->length);
         buffer[value->length] = '\0';
     }
     stored->length = value->length;
@@ -66,8 +98,8 @@ static inline void tx_overwrite_text(tx_value *stored, const tx_value *value)
 }
 
 /* Text that needs more room cannot lie in the old buffer, so that may be given up first. */
-static inline bool tx_store_text(const tx_allocator *allocator, tx_value *stored,
-                                 const tx_value *value, tx_error *error)
+static TX_INLINE bool tx_store_text(const tx_allocator *allocator, tx_value *stored,
+                                    const tx_value *value, tx_error *error)
 {
     if (value->length >= tx_stored_capacity(stored) &&
         !tx_reserve_text(allocator, stored, value->length))
