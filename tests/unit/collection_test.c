@@ -38,7 +38,7 @@ static const text_case cases[] = {
     {"${t:spots[last][-2]} [${t:spots[4][1]}${t:spots[1][0]}${t:none[1][1]}]", "85 []"},
     {"${t:spots.get(2, 2, none)} ${t:spots.hjoin(-)}", "100 role-x-y\nMT-100-85\nST-90-110"},
     {"${t:spots.vjoin(-, /, \"3, 1\", ::-1)} [${t:spots.hjoin(-, /, 9)}]",
-     "110-85-y/ST-MT-role []"},
+     "110-85-y/ST-MT-role [//]"},
     {"${t:spots.hl(90, -1)} ${t:spots.hl(90, 9)} ${t:spots.vl(mt, 1, \"1, 3\")}", "2 0 0"},
     {"${t:spots.hl(a, 1, x)}", "!value"},
     {"${t:spots.sum(x)}", "!value"},

@@ -70,6 +70,15 @@ bool tx_run_contain(tx_call *call)
     return tx_give_test(call, false);
 }
 
+/* The walk has no items, but the lines are still there to be joined. */
+static bool join_empty_lines(tx_call *call, uint64_t lines, tx_builder *out)
+{
+    tx_str joiner = tx_arg_or(call, 1, TX_STR(TX_LINE_BREAK));
+    for (; lines > 1 && joiner.length > 0 && out->status == TX_OK; lines--)
+        tx_add(out, joiner);
+    return tx_give_built(call, out);
+}
+
 bool tx_run_join(tx_call *call)
 {
     bool is_table = call->method->variant & (TX_BY_ROW | TX_BY_COLUMN);
@@ -78,6 +87,8 @@ bool tx_run_join(tx_call *call)
         return false;
     tx_str inner = tx_arg_or(call, 0, TX_STR(",")), outer = TX_STR("");
     tx_builder out = tx_start_text(call);
+    if (walk.cells.count == 0)
+        return join_empty_lines(call, walk.lines.count, &out);
     for (const tx_value *item; out.status == TX_OK && (item = tx_next_item(&walk));) {
         tx_add(&out, walk.starts_line ? outer : inner);
         tx_add(&out, tx_value_text(item));
