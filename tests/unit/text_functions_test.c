@@ -126,7 +126,7 @@ static const text_case formatting[] = {
     FORMAT("Double", "N1", "-1234.56", "-1,234.6"),
     FORMAT("Double", "e", "1234.5", "1.234500e+003"),
     FORMAT("Double", "P0", "0.125", "13 %"),
-    FORMAT("Double", "C", "-1234", "(¤1,234.00)"),
+    FORMAT("Double", "C", "-1234", "($1,234.00)"), /* ¤ before a digit is an escape */
     FORMAT("Single", "R", "0.1", "0.1"),
     FORMAT("Single", "G", "16777217", "1.677722E+07"),
     FORMAT("Int32", "D4", "-12", "-0012"),
