@@ -67,8 +67,8 @@ struct tx_method {
     /* Work that is done once if it can be: sets call->collection or call->regex for `run`. It
      * reads the subject and the TX_ARG()s in prepared_args, and no state. If those are constant it
      * runs when the program is compiled, and otherwise before each `run`. May be NULL. */
-    bool (*prepare)(tx_call *call);
     uint32_t prepared_args;
+    bool (*prepare)(tx_call *call);
 };
 
 /* The rows of one kind, from TX_TOPIC_STRING_FUNCTION on; NULL past the last. */

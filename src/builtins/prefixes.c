@@ -37,7 +37,7 @@ static const tx_prefix prefixes[] = {
     {{"d dvar", "name[key] or name.method(args)", "A value or a method of a dict.",
       "${d:side[7CD2]}", "in"}, TX_PREFIX_COLLECTION, .store = TX_DICTS},
     {{"t tvar", "name[column][row] or name.method(args)", "A cell or a method of a table.",
-      "${t:t.width}", "2"}, TX_PREFIX_COLLECTION, .store = TX_TABLES},
+      "${t:spots[2][3]}", "90"}, TX_PREFIX_COLLECTION, .store = TX_TABLES},
     {{"?l ?lvar", "a, b, ... [index] or .method(args)", "A list that is written in place.",
       "${?l: N, W, S, E [2]}", "W"}, TX_PREFIX_TEMPORARY, .store = TX_LISTS},
     {{"?d ?dvar", "key = value, ... [key] or .method(args)", "A dict that is written in place.",
@@ -47,11 +47,11 @@ static const tx_prefix prefixes[] = {
     {{"s string", "text", "The text as it stands.", "${s:a b}", "a b"}, .form = TX_PREFIX_TEXT},
 
     {{"trl tvarrl", "name[header][n]", "Cell n after the header, in the row that starts with it.",
-      "${trl:t[x][1]}", ""}, TX_PREFIX_COLLECTION, TX_TABLES, &tx_table_row_lookup},
+      "${trl:spots[ST][1]}", "90"}, TX_PREFIX_COLLECTION, TX_TABLES, &tx_table_row_lookup},
     {{"tcl tvarcl", "name[header][n]", "Cell n below the header, in the column that starts with it.",
-      "${tcl:t[x][1]}", ""}, TX_PREFIX_COLLECTION, TX_TABLES, &tx_table_column_lookup},
+      "${tcl:spots[y][1]}", "85"}, TX_PREFIX_COLLECTION, TX_TABLES, &tx_table_column_lookup},
     {{"tdl tvardl", "name[column header][row header]", "The cell where a column and a row cross.",
-      "${tdl:t[x][y]}", ""}, TX_PREFIX_COLLECTION, TX_TABLES, &tx_table_cross_lookup},
+      "${tdl:spots[y][ST]}", "110"}, TX_PREFIX_COLLECTION, TX_TABLES, &tx_table_cross_lookup},
 
     {{"pv pvar", "name", "v, in the persistent store.", "[${pv:nosuch}]", "[]"},
      TX_PREFIX_VALUE, .store = TX_PERSISTENT_SCALARS},

@@ -82,6 +82,7 @@ static void repeated_slices_meet_the_text_limit(void **unused)
     assert_ok(tx_set(f->state, TX_SCALARS, "c", "${f:repeat(20000):,}", TX_STRLEN, NULL));
     assert_texts(f, {"${?l:${v:c}.count(a, \"${v:c}\")}", "!limit"},
                  {"${?t:${v:c}.hl(a, 1, \"${v:c}\")}", "!limit"},
+                 {"${f:pick(0):${f:repeat(3000000):,}}", "!limit"},
                  {"${?t:${v:c}${f:repeat(20000):|}.w}", "!limit"});
     assert_in_range(f->peak_bytes, 0, 32 << 20);
     fixture_close(f);

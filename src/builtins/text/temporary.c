@@ -25,13 +25,20 @@ static tx_str take_field(tx_splitter *splitter)
     return tx_next_field(splitter, &field) ? field.text : TX_STR("");
 }
 
-/* An empty collection with room for that many items. */
+/* An empty collection with room for that many items. A large one is charged in full, since one byte
+ * of text can make an item. */
 static tx_collection *new_collection(tx_call *call, uint64_t room)
 {
-    tx_value *items = tx_scratch(call, room, sizeof *items);
-    tx_collection *collection = items ? tx_scratch(call, 1, sizeof *collection) : NULL;
+    enum { FREE_ITEMS = 64 };
+    if (room > FREE_ITEMS &&
+        !tx_charge(call, room > UINT32_MAX ? UINT64_MAX : room * sizeof(tx_value)))
+        return NULL;
+    tx_value *items = tx_arena_array(call->arena, (size_t)room, sizeof *items);
+    tx_collection *collection = items ? tx_arena_alloc(call->arena, sizeof *collection) : NULL;
     if (collection)
         *collection = (tx_collection){.items = items};
+    else
+        tx_fail_memory(call->error);
     call->collection = collection;
     return collection;
 }
