@@ -11,12 +11,13 @@ act_checker *act_checker_new(const tx_engine *engine)
         return NULL;
     checker->engine = engine;
     checker->variables = act_variables_new();
-    checker->capture_readers = json_object();
+    checker->trigger_captures = json_object();
+    checker->action_captures = json_object();
     checker->folders = json_array();
     checker->env = json_array();
-    checker->trigger.suspected = json_object();
-    if (checker->variables && checker->capture_readers && checker->folders && checker->env &&
-        checker->trigger.suspected)
+    checker->suspected = json_object();
+    if (checker->variables && checker->trigger_captures && checker->action_captures &&
+        checker->folders && checker->env && checker->suspected)
         return checker;
     act_checker_free(checker);
     return NULL;
@@ -28,10 +29,11 @@ void act_checker_free(act_checker *checker)
         return;
     act_free_findings(checker);
     act_variables_free(checker->variables);
-    json_decref(checker->capture_readers);
+    json_decref(checker->trigger_captures);
+    json_decref(checker->action_captures);
     json_decref(checker->folders);
     json_decref(checker->env);
-    json_decref(checker->trigger.suspected);
+    json_decref(checker->suspected);
     act_buffer_free(&checker->trigger.name);
     act_buffer_free(&checker->trigger.id);
     act_buffer_free(&checker->trigger.pattern);
@@ -61,7 +63,6 @@ static void leave_trigger(act_checker *checker)
     act_truncate(&checker->trigger.pattern, 0);
     tx_regex_free(checker->trigger.regex);
     checker->trigger.regex = NULL;
-    json_object_clear(checker->trigger.suspected);
 }
 
 static void enter_trigger(act_checker *checker, const act_element *trigger)
@@ -101,14 +102,17 @@ static void check_firing(act_checker *checker, const act_element *action)
         (*operation && strcmp(operation, "FireTrigger") != 0))
         return;
     look_at(checker, "TriggerForce");
-    if (!act_contains(checker->value, "regexp") && !act_attribute_is_true(action, "TriggerForce"))
+    bool skips_all = act_attribute_is_true(action, "TriggerForce");
+    if (!skips_all && !act_contains(checker->value, "regexp"))
         return;
+    bool skips_conditions = skips_all || act_contains(checker->value, "conditions");
+    act_proviso proviso = skips_conditions ? ACT_IF_ACTIONS_CAPTURE : ACT_IF_TRIGGER_CAPTURES;
     act_add_finding(checker,
                     (act_remark){.severity = ACT_WARNING,
                                  .code = "skipped-regex",
                                  .message = "this skips the regex of a trigger that needs it",
                                  .span = {0, checker->value.length},
-                                 .proviso = ACT_IF_READS_CAPTURES,
+                                 .proviso = proviso,
                                  .subject = act_attribute(action, "TriggerId")});
 }
 
@@ -153,6 +157,7 @@ static void leave(void *user, act_part part)
 bool act_check_pack(act_checker *checker, FILE *file, const char *name, act_pack_fault *fault)
 {
     checker->file = name;
+    json_object_clear(checker->suspected);
     act_pack_visitor visitor = {.user = checker, .enter = enter, .leave = leave};
     act_pack_status status = act_read_pack(file, &visitor, fault);
     checker->incomplete |= status != ACT_PACK_READ;

@@ -1,4 +1,6 @@
 /* Checks that the captures, env values and variables that an expression reads can exist. */
+#include <ctype.h>
+
 #include "act/checker.h"
 #include "act/regex.h"
 
@@ -40,12 +42,22 @@ static void suggest_capture(const tx_regex *regex, const char *name, char *hint,
     act_suggest(&nearest, hint, size);
 }
 
-static void note_capture_reader(act_checker *checker, const char *name)
+static void note_capture(act_checker *checker, json_t *by_trigger, const char *name)
 {
     const char *id = act_buffer_text(&checker->trigger.id).bytes;
-    if (*id && !is_number(name) && !json_object_get(checker->capture_readers, id) &&
-        json_object_set_new_nocheck(checker->capture_readers, id, json_string_nocheck(name)) != 0)
+    if (*id && !is_number(name) && !json_object_get(by_trigger, id) &&
+        json_object_set_new_nocheck(by_trigger, id, json_string_nocheck(name)) != 0)
         checker->out_of_memory = true;
+}
+
+/* .NET allows only word characters in a group's name; any beyond ASCII may be one. */
+static bool could_name_group(const char *name)
+{
+    for (const char *c = name; *c; c++) {
+        if ((unsigned char)*c < 0x80 && !isalnum((unsigned char)*c) && *c != '_')
+            return is_number(name);
+    }
+    return true;
 }
 
 static void check_capture(act_checker *checker, const char *name, act_span span)
@@ -54,19 +66,22 @@ static void check_capture(act_checker *checker, const char *name, act_span span)
     act_text pattern = act_buffer_text(&checker->trigger.pattern);
     if (regex ? act_regex_has_group(regex, name)
               : pattern.length > 0 && may_have_group(pattern, name)) {
-        note_capture_reader(checker, name);
+        note_capture(checker, checker->trigger_captures, name);
+        if (checker->element->part != ACT_COMPARISON)
+            note_capture(checker, checker->action_captures, name);
         return;
     }
     char message[ACT_MESSAGE_SIZE], hint[ACT_MESSAGE_SIZE] = "";
-    bool special = name[0] == '_';
-    const char *complaint = special              ? "unknown special name"
+    bool is_sure = name[0] == '_' || !could_name_group(name);
+    const char *complaint = name[0] == '_'       ? "unknown special name"
+                            : is_sure            ? "no prefix, and no capture can have the name"
                             : pattern.length > 0 ? "the trigger's regex has no group"
                                                  : "the trigger has no regex to capture";
     snprintf(message, sizeof message, "%s '%.*s'", complaint, ACT_QUOTE(act_text_of(name)));
     suggest_capture(regex, name, hint, sizeof hint);
     act_add_finding(
-        checker, (act_remark){.severity = special ? ACT_ERROR : ACT_WARNING,
-                              .code = special ? tx_status_name(TX_ERROR_NAME) : "missing-capture",
+        checker, (act_remark){.severity = is_sure ? ACT_ERROR : ACT_WARNING,
+                              .code = is_sure ? tx_status_name(TX_ERROR_NAME) : "missing-capture",
                               .message = message,
                               .hint = hint,
                               .span = span});
@@ -97,19 +112,17 @@ static void check_variable(act_checker *checker, tx_store store, const char *nam
     char message[ACT_MESSAGE_SIZE];
     snprintf(message, sizeof message, "the %s '%.*s' is read but never set", act_store_name(store),
              ACT_QUOTE(act_text_of(name)));
-    if (json_object_get(checker->trigger.suspected, message))
+    if (json_object_get(checker->suspected, message))
         return;
-    if (json_object_set_new_nocheck(checker->trigger.suspected, message, json_null()) != 0)
+    if (json_object_set_new_nocheck(checker->suspected, message, json_null()) != 0)
         checker->out_of_memory = true;
-    bool persistent = store >= TX_PERSISTENT_SCALARS;
-    act_add_finding(checker,
-                    (act_remark){.severity = ACT_WARNING,
-                                 .code = persistent ? "unset-persistent" : "unset-variable",
-                                 .message = message,
-                                 .span = span,
-                                 .proviso = ACT_UNLESS_SET,
-                                 .subject = name,
-                                 .store = store});
+    act_add_finding(checker, (act_remark){.severity = ACT_WARNING,
+                                          .code = "unset-variable",
+                                          .message = message,
+                                          .span = span,
+                                          .proviso = ACT_UNLESS_SET,
+                                          .subject = name,
+                                          .store = store});
 }
 
 void act_check_read(act_checker *checker, tx_store store, const char *name, act_span span)

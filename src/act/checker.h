@@ -12,8 +12,10 @@ enum { ACT_MESSAGE_SIZE = 320 };
 /* Some findings stand or fall by what the rest of the files hold. */
 typedef enum act_proviso {
     ACT_CERTAIN,
-    ACT_UNLESS_SET,       /* the subject is a variable of the store */
-    ACT_IF_READS_CAPTURES /* the subject is a trigger's ID */
+    ACT_UNLESS_SET, /* the subject is a variable of the store */
+    /* For these two, the subject is a trigger's ID. */
+    ACT_IF_TRIGGER_CAPTURES,
+    ACT_IF_ACTIONS_CAPTURE /* as above, but conditions do not count */
 } act_proviso;
 
 /* A finding before it has its place. */
@@ -34,18 +36,19 @@ struct act_checker {
     struct act_record **records;
     size_t record_count, record_capacity;
     act_variables *variables;
-    json_t *capture_readers; /* by trigger ID, a named capture that it reads */
-    bool incomplete;         /* some file broke off, so its variables are not all known */
+    json_t *trigger_captures; /* by trigger ID, a named capture that it reads */
+    json_t *action_captures;  /* the same without its conditions */
+    bool incomplete;          /* some file broke off, so its variables are not all known */
     act_check_totals totals;
 
     /* Where the reader is. */
     const char *file;
     json_t *folders; /* their names, the innermost last */
     json_t *env;
+    json_t *suspected; /* the variables that already have a finding in this file */
     struct {
         act_buffer name, id, pattern;
-        tx_regex *regex;   /* NULL if the pattern is blank or did not compile */
-        json_t *suspected; /* the variables that already have a finding here */
+        tx_regex *regex; /* NULL if the pattern is blank or did not compile */
     } trigger;
     const act_element *element;
     const char *attribute;

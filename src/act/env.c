@@ -96,12 +96,11 @@ static void paste(const json_t *env, act_text source, int depth, size_t *budget,
     for (size_t at = 0; (at += act_find(act_from(source, at), "${")) < source.length;) {
         size_t length = 0;
         const char *value = value_at(env, act_from(source, at), &length);
-        size_t cost = value && *budget > 0 ? strlen(value) + 1 : SIZE_MAX;
-        if (cost > *budget || depth == DEEPEST_VALUE) {
+        if (!value || depth == DEEPEST_VALUE || strnlen(value, *budget) == *budget) {
             at += 2;
             continue;
         }
-        *budget -= cost;
+        *budget -= strlen(value) + 1;
         act_append(&out->text, act_slice(source, copied, at));
         size_t start = out->text.length;
         paste(env, act_text_of(value), depth + 1, budget, out);

@@ -4,6 +4,15 @@
 /* Lines 37 to 39 bring fresh HP at least this often while it changes. */
 enum { HP_TICK_MS = 3500 };
 
+/* In a line without a hash, the last field may be what is left of one, or a remark in its place. */
+static bool refuse_field(act_arena *arena, const act_line *line, size_t index, const char *wanted)
+{
+    if (line->has_hash || index + 1 < line->count)
+        act_complain(arena, "field %zu is '%.*s', not %s", index, ACT_QUOTE(act_field(line, index)),
+                     wanted);
+    return false;
+}
+
 bool act_hex_field(act_arena *arena, const act_line *line, size_t index, uint32_t *value)
 {
     act_text text = act_field(line, index);
@@ -12,8 +21,7 @@ bool act_hex_field(act_arena *arena, const act_line *line, size_t index, uint32_
     text = act_trim(text);
     if (text.length == 0 || act_read_hex(text, value))
         return text.length > 0;
-    act_complain(arena, "field %zu is '%.*s', not a hex number", index, ACT_QUOTE(text));
-    return false;
+    return refuse_field(arena, line, index, "a hex number");
 }
 
 /* Older plugins wrote numbers in the user's locale, with a decimal comma. */
@@ -39,8 +47,7 @@ bool act_number_field(act_arena *arena, const act_line *line, size_t index, doub
         return false;
     if (read_local_number(text, value))
         return true;
-    act_complain(arena, "field %zu is '%.*s', not a number", index, ACT_QUOTE(text));
-    return false;
+    return refuse_field(arena, line, index, "a number");
 }
 
 void act_copy_field(act_arena *arena, const act_actor *actor, act_property property,

@@ -114,7 +114,9 @@ static bool stands(act_checker *checker, const struct act_record *record, char *
         act_variables_hint(checker->variables, record->store, record->subject, hint, size);
         return true;
     }
-    const json_t *capture = json_object_get(checker->capture_readers, record->subject);
+    bool actions_only = record->proviso == ACT_IF_ACTIONS_CAPTURE;
+    const json_t *captures = actions_only ? checker->action_captures : checker->trigger_captures;
+    const json_t *capture = json_object_get(captures, record->subject);
     if (capture)
         snprintf(hint, size,
                  "it reads ${%.*s}, and gets no captures from the trigger that fires it",
@@ -132,6 +134,10 @@ act_check_totals act_check_report(act_checker *checker, act_finding_fn *visit, v
             if (!stands(checker, record, hint, sizeof hint))
                 continue;
             finding.hint = hint;
+            /* A persistent variable may well be set elsewhere, unless the packs have one like it.
+             */
+            if (record->store >= TX_PERSISTENT_SCALARS && !hint[0])
+                finding.code = "unset-persistent";
         }
         visit(user, &finding);
     }

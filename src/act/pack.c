@@ -29,6 +29,7 @@ typedef struct reader {
     const act_pack_visitor *visitor;
     act_pack_fault *fault;
     size_t skipped_lines; /* blank ones before the XML, which Expat never sees */
+    bool has_root;
     size_t depth;
     struct {
         role role;
@@ -153,6 +154,7 @@ static void XMLCALL start_element(void *user, const char *name, const char **att
     r->open[r->depth].role = found;
     r->open[r->depth].loops = found == ACTION && strcmp(act_action_type(&element), "Loop") == 0;
     r->depth++;
+    r->has_root = true;
     if (found >= CONTAINER)
         return;
     element.part = (act_part)found;
@@ -194,7 +196,7 @@ static void explain_xml_error(reader *r, bool at_end)
         set_fault(r, "the file ends before the export does; was all of it copied?", "");
     else if (here.length > 0 && act_valid_utf8(here) == 0)
         set_fault(r, "the text is not valid UTF-8 or UTF-16; save the file as UTF-8", "");
-    else if (error == XML_ERROR_JUNK_AFTER_DOC_ELEMENT)
+    else if (r->has_root && r->depth == 0)
         set_fault(r, "there is more text after the end of the export", "");
     else if (XML_GetCurrentByteIndex(r->parser) < 4 && error != XML_ERROR_NO_ELEMENTS)
         set_fault(r, "not a Triggernometry export: it does not start with XML", "");

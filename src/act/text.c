@@ -236,7 +236,7 @@ static size_t edit_distance(act_text a, act_text b)
 
 act_nearest act_nearest_to(act_text typed)
 {
-    size_t allowed = typed.length < 3 ? 0 : typed.length < 8 ? 1 : 2;
+    size_t allowed = typed.length < 3 ? 0 : typed.length < 12 ? 1 : 2;
     return (act_nearest){.typed = typed, .best = {"", 0}, .distance = allowed + 1};
 }
 

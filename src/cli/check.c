@@ -19,10 +19,10 @@ static const struct {
     const char *code;
     bool by_default;
 } optional_codes[] = {
-    {"missing-capture", true}, {"skipped-regex", true},    {"missing-env", true},
-    {"unset-variable", true},  {"unset-persistent", true}, {"likely-syntax", true},
-    {"trigex-only", true},     {"precedence", true},       {"degrees", true},
-    {"pasted-sign", true},     {"text-equality", true},    {"unsupported", true},
+    {"missing-capture", true}, {"skipped-regex", true},     {"missing-env", true},
+    {"unset-variable", true},  {"unset-persistent", false}, {"likely-syntax", true},
+    {"trigex-only", true},     {"precedence", true},        {"degrees", true},
+    {"pasted-sign", true},     {"text-equality", true},     {"unsupported", true},
 };
 
 static const severity severities[] = {
