@@ -30,7 +30,7 @@
           RegularExpression="^.{15}\S+ 14:(?&lt;id&gt;4.{7}):[^:]*:9A02:">
         <Actions>
           <Action OrderNumber="1" ActionType="Variable" VariableOp="SetNumeric" VariableName="corner"
-              VariableExpression="roundir(angel(${env:centre}, ${_entity[${id}].XY}), -4)" />
+              VariableExpression="roundir(angle(${env:centre}, ${_entity[${id}].Position}), -4)" />
           <Action OrderNumber="2" ActionType="UseTTS"
               UseTTSTextExpression="Spark ${f:pick(${v:corner}): NW, SW, SE, NE}" />
         </Actions>

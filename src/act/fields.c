@@ -37,10 +37,25 @@ static bool read_local_number(act_text text, double *value)
     return tx_parse_number(digits, text.length, value);
 }
 
+/* Half of a log's numbers are HP and MP, which need none of the care that fractions do. */
+static bool read_count(act_text text, double *value)
+{
+    enum { MOST_DIGITS = 9 };
+    uint32_t count = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (!act_is_digit(text.bytes[i]))
+            return false;
+        count = count * 10 + (uint32_t)(text.bytes[i] - '0');
+    }
+    *value = count;
+    return text.length <= MOST_DIGITS;
+}
+
 bool act_number_field(act_arena *arena, const act_line *line, size_t index, double *value)
 {
     act_text text = act_field(line, index);
-    if (text.length > 0 && tx_parse_number(text.bytes, text.length, value))
+    if (text.length > 0 &&
+        (read_count(text, value) || tx_parse_number(text.bytes, text.length, value)))
         return true;
     text = act_trim(text);
     if (text.length == 0 || act_is(text, "NaN"))

@@ -1,5 +1,6 @@
 #include "act/line.h"
 
+#include <endian.h>
 #include <stdio.h>
 
 static const char *const type_names[256] = {
@@ -43,22 +44,43 @@ static const char *const type_names[256] = {
 
 enum { LONGEST_TYPE = 9 };
 
-/* Fields are a few bytes long, so a branch on each bar would mostly be mispredicted. Returns
- * whether the line is all ASCII. */
+#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+enum { BLOCK = 64 };
+
+/* A bit for each bar in a block, the first byte's lowest. Also ORs all its bytes into *seen. */
+static uint64_t find_bars(const unsigned char block[BLOCK], uint64_t *seen)
+{
+    uint64_t bars = 0;
+    for (size_t at = 0; at < BLOCK; at += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, block + at, sizeof word);
+        word = le64toh(word);
+        *seen |= word;
+        word ^= EACH_BYTE('|');
+        uint64_t zeros = ~(((word & EACH_BYTE(0x7F)) + EACH_BYTE(0x7F)) | word) & EACH_BYTE(0x80);
+        bars |= (zeros * UINT64_C(0x0002040810204081) >> 56) << at; /* gathers the top bits */
+    }
+    return bars;
+}
+
+/* Fields are a few bytes long, so testing byte by byte would take a quarter of a replay's time.
+ * Returns whether the line is all ASCII. */
 static bool find_fields(act_line *line)
 {
     const unsigned char *bytes = (const unsigned char *)line->raw.bytes;
     size_t count = 1, length = line->raw.length;
-    unsigned bits = 0;
-    line->starts[0] = 0;
-    for (size_t at = 0; at < length; at++) {
-        line->starts[count] = (uint32_t)at + 1;
-        count += (size_t)((bytes[at] == '|') & (count < ACT_MOST_FIELDS));
-        bits |= bytes[at];
+    uint64_t seen = 0;
+    unsigned char last[BLOCK] = {0};
+    memcpy(last, bytes + length - length % BLOCK, length % BLOCK);
+    for (size_t at = 0; at < length; at += BLOCK) {
+        uint64_t bars = find_bars(at + BLOCK <= length ? bytes + at : last, &seen);
+        for (; bars && count < ACT_MOST_FIELDS; bars &= bars - 1)
+            line->starts[count++] = (uint32_t)at + (uint32_t)__builtin_ctzll(bars) + 1;
     }
+    line->starts[0] = 0;
     line->starts[count] = (uint32_t)length + 1;
     line->count = count;
-    return bits < 0x80;
+    return (seen & EACH_BYTE(0x80)) == 0;
 }
 
 static bool is_hash(act_text text)

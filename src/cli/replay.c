@@ -175,7 +175,9 @@ static int conclude(const session *s)
         return complain("%s: nothing was saved, as %s is outside the log, which runs from %s to %s",
                         s->log_name, option_value(s->call, &at_option), first, last);
     }
-    if (s->regex && totals->matches + totals->failures == 0 && is_terminal(stderr))
+    if (totals->lines == 0)
+        complain("%s: the log is empty", s->log_name);
+    else if (s->regex && totals->matches + totals->failures == 0 && is_terminal(stderr))
         fprintf(stderr, "none of the %zu lines matched\n", totals->lines);
     if (s->could_not_save)
         return STATUS_TROUBLE;

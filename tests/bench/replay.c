@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "act/check.h"
 #include "act/replay.h"
@@ -104,6 +105,12 @@ static FILE *generate_pack(void)
     return pack;
 }
 
+/* A round is long enough to be interrupted many times, which the wall clock would count. */
+static double processor_ns(void)
+{
+    return (double)clock() / CLOCKS_PER_SEC * 1e9;
+}
+
 static void time_replay(FILE *log, const char *title, const char *pattern, bool network, int rounds)
 {
     static const char text[] = "${_entity[${id}].Name} is ${n: round(d(${_me.XY}, "
@@ -119,10 +126,10 @@ static void time_replay(FILE *log, const char *title, const char *pattern, bool 
         replay.state = must(tx_state_new(engine));
         replay.vm = must(tx_vm_new(engine, replay.state));
         rewind(log);
-        double start = now_ns();
+        double start = processor_ns();
         if (!act_replay_log(&replay, log, &totals, failure))
             die("replay: %s", failure);
-        best_ns = fmin(best_ns, now_ns() - start);
+        best_ns = fmin(best_ns, processor_ns() - start);
         if (totals.matches == 0 || totals.bad_lines + totals.failures > 0)
             die("replay: the generated log did not play cleanly");
         tx_vm_free(replay.vm);
@@ -150,13 +157,13 @@ static void time_check(FILE *pack, int rounds)
     for (int round = 0; round < rounds; round++) {
         act_pack_fault fault;
         rewind(pack);
-        double start = now_ns();
+        double start = processor_ns();
         act_checker *checker = must(act_checker_new(engine));
         if (!act_check_pack(checker, pack, "pack", &fault))
             die("check: %s", fault.message);
         totals = act_check_report(checker, refuse_errors, NULL);
         act_checker_free(checker);
-        best_ns = fmin(best_ns, now_ns() - start);
+        best_ns = fmin(best_ns, processor_ns() - start);
     }
     printf("%-24s%6.3f s/MB  (%zu triggers, %zu expressions)\n", "check",
            best_ns / 1e3 / PACK_BYTES, totals.triggers, totals.expressions);
@@ -167,7 +174,7 @@ void bench_replay(const options *chosen)
 {
     int rounds = chosen->rounds ? chosen->rounds : ROUNDS;
     FILE *log = generate_log(), *pack = generate_pack();
-    printf("A generated log of %d MB and a pack of %d MB\n", LOG_BYTES / 1000000,
+    printf("A generated log of %d MB and a pack of %d MB: processor time\n", LOG_BYTES / 1000000,
            PACK_BYTES / 1000000);
     time_replay(log, "replay", "^.{15}\\S+ 14:(?<id>4.{7}):[^:]*:9A0.:", false, rounds);
     time_replay(log, "replay, not anchored", " 14:(?<id>4.{7}):[^:]*:9A0.:", false, rounds);

@@ -96,6 +96,7 @@ static void mistakes_are_refused_before_anything_is_written(void **state)
     assert_fails(run_trigex("replay", LOG, "--at", "20:15", "--on", "a", "b"), 2, "--save-state");
     assert_fails(run_trigex("replay", LOG, "x"), 2, "--on REGEX");
     assert_fails(run_trigex("replay", LOG, "--on", "x"), 2, "TEMPLATE");
+    assert_fails(run_trigex("replay", "-", "--on", "x", "y"), 0, "the log is empty");
     assert_fails(run_trigex("replay", "no-such.log", "--on", "x", "y"), 2, "No such file");
     assert_fails(run_trigex("replay", LOG, "--on", "(", "y"), 1, "--on: error:");
     assert_fails(run_trigex("replay", LOG, "--on", "x", "--when", "1 +", "y"), 1, "--when: error:");
