@@ -86,7 +86,7 @@ clean:
 ifneq ($(GENERATORS),)
 $(GENERATED)/%.c: grammar/%.re
 	@mkdir -p $(@D)
-	re2c -W --no-generation-date -o $@ $<
+	re2c -W --bit-vectors --no-generation-date -o $@ $<
 
 $(GENERATED)/%.c: grammar/%.y
 	@mkdir -p $(@D)
@@ -106,10 +106,10 @@ $(BUILD)/%.o: %.c | $(GENERATED_SOURCES)
 	@mkdir -p $(@D)
 	$(CC) $(BASE_CFLAGS) $(APP_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
 
-# These two are entered only after a look at what the processor has.
+# These are entered only after a look at what the processor has.
 ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
-$(BUILD)/src/vm/kernels_avx2.o: FILE_CFLAGS += -mavx2 -mfma
-$(BUILD)/src/vm/kernels_avx512.o: FILE_CFLAGS += -mavx512f -mavx512dq -mprefer-vector-width=512
+$(BUILD)/src/vm/%_avx2.o: FILE_CFLAGS += -mavx2 -mfma
+$(BUILD)/src/vm/kernels_avx512.o: FILE_CFLAGS += -mavx512f -mavx512dq -mfma -mprefer-vector-width=512
 endif
 $(BUILD)/src/vm/kernels%.o $(BUILD)/src/vm/kernels.o: FILE_CFLAGS += -ftree-vectorize
 

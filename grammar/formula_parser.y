@@ -63,12 +63,13 @@
 formula ::= expr.
 
 expr ::= WORD|HOLE|NOTHING(T).      { tx_add_leaf(parser, T); }
-expr ::= OPEN(L) expr CLOSE(R).     { tx_add_node(parser, TX_NODE_GROUP, L, 1, R); }
+expr ::= OPEN(L) expr CLOSE(R).     { tx_add_brackets(parser, L, R); }
 expr ::= expr MEMBER(T).            { tx_add_node(parser, TX_NODE_MEMBER, T, 1, T); }
 expr ::= BIT_NOT|NOT|ROOT(T) expr.  { tx_add_node(parser, TX_NODE_PREFIX, T, 1, T); }
 
-expr ::= FUNCTION(F) OPEN args(N) CLOSE(R).       { tx_add_node(parser, TX_NODE_CALL, F, N, R); }
-expr ::= FUNCTION(F) OPEN args(N) COMMA CLOSE(R). { tx_add_node(parser, TX_NODE_CALL, F, N, R); }
+/* A function's '(' is implied by the function. */
+expr ::= FUNCTION(F) args(N) CLOSE(R).       { tx_add_node(parser, TX_NODE_CALL, F, N, R); }
+expr ::= FUNCTION(F) args(N) COMMA CLOSE(R). { tx_add_node(parser, TX_NODE_CALL, F, N, R); }
 args(N) ::= expr.                { N = 1; }
 args(N) ::= args(M) COMMA expr.  { N = M + 1; }
 
@@ -116,11 +117,11 @@ expr ::= expr OR(T) expr.             { tx_add_binary(parser, T); }
 expr ::= expr QUESTION(T) expr COLON expr.  { tx_add_node(parser, TX_NODE_CHOICE, T, 3, T); }
 
 %code {
-void tx_run_parser(tx_parser *parser, const tx_token *tokens, size_t count)
+TX_FLATTEN void tx_run_parser(tx_parser *parser, const tx_token *tokens, size_t count)
 {
     yyParser engine;
     tx_lemonInit(&engine, parser);
-    for (uint32_t i = 0; i < count && !parser->failed; i++)
+    for (uint32_t i = 0; i < count && !parser->failed; i += tokens[i].kind == TX_T_FUNCTION ? 2 : 1)
         tx_lemon(&engine, tokens[i].kind, i);
 }
 }

@@ -21,22 +21,21 @@ extern "C" {
 #define TX_HARD_REMAINDER(a, b) fmod(a, b)
 #endif
 
-/* What fmod gives, several times sooner: it has the sign of a, and is NaN if b is 0. Subtracting
- * is exact whenever quotient × b is, which it is if the two have few enough bits between them. */
+/* What fmod gives, several times sooner: it has the sign of a, and is NaN if b is 0 or infinite.
+ * Subtracting is exact whenever quotient × b is, which it is if b has no more bits than a float. */
 static inline double tx_remainder(double a, double b)
 {
     double quotient = trunc(a / b);
-    double spread = b * 134217729.0; /* 2^27 + 1 */
-    double most = spread - (spread - b) == b ? 67108864.0 : 2; /* does b have 26 bits or fewer? */
-    double rest = a - quotient * b;
-    return fabs(quotient) + rest * 0 <= most ? rest : TX_HARD_REMAINDER(a, b);
+    double most = (double)(float)b == b ? 268435456.0 : 2.0;
+    return fabs(quotient) <= most ? a - quotient * b : TX_HARD_REMAINDER(a, b);
 }
 
-/* (a % b + b) % b: it has the sign of b, and is NaN if b is 0. */
+/* (a % b + b) % b: it has the sign of b, and is NaN if b is 0 or infinite. */
 static inline double tx_modulo(double a, double b)
 {
     double sum = tx_remainder(a, b) + b;
-    return sum - trunc(sum / b) * b; /* that quotient is 0, 1 or 2 */
+    double rest = sum - (fabs(sum) >= fabs(b) ? b : 0.0);
+    return rest == b ? 0.0 : rest; /* the sum can round up to 2b */
 }
 
 /* The same heading in [-π, π). */

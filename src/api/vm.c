@@ -1,5 +1,6 @@
 /* The VM's settings, and running programs. */
 #include "vm/vm.h"
+#include "state/lookup.h"
 #include "vm/kernels.h"
 
 static void *find_regex(tx_call *call, tx_str pattern)
@@ -41,7 +42,8 @@ tx_vm *tx_vm_new(const tx_engine *engine, tx_state *state)
     tx_vm *vm = tx_alloc_zeroed(&engine->allocator, sizeof *vm);
     if (!vm)
         return NULL;
-    vm->quick_engine = vm->engine = engine;
+    vm->engine = engine;
+    vm->ready = TX_NONE_READY;
     vm->call.state = vm->state = state;
     vm->call.arena = &vm->run_arena;
     vm->call.services = &engine->services;
@@ -49,7 +51,7 @@ tx_vm *tx_vm_new(const tx_engine *engine, tx_state *state)
     vm->call.hooks = &run_hooks;
     vm->call.random = fresh_seed(vm);
     vm->effects.world = (tx_world){&vm->call.random, &engine->services};
-    vm->simd = best_simd();
+    tx_vm_set_simd(vm, best_simd());
     tx_arena_init(&vm->run_arena, &engine->allocator, vm->run_memory, sizeof vm->run_memory);
     tx_arena_init(&vm->body_arena, &engine->allocator, NULL, 0);
     tx_arena_init(&vm->formula_arena, &engine->allocator, NULL, 0);
@@ -94,7 +96,7 @@ tx_status tx_vm_set_option(tx_vm *vm, tx_option option, bool on)
     if (option != TX_OPTION_ALWAYS_PASTE && option != TX_OPTION_EXPAND_GAME_TEXT)
         return TX_ERROR_USAGE;
     *(option == TX_OPTION_ALWAYS_PASTE ? &vm->always_pastes : &vm->expands_game_text) = on;
-    vm->quick_engine = NULL;
+    vm->ready = TX_NONE_READY;
     return TX_OK;
 }
 
@@ -118,6 +120,7 @@ tx_status tx_vm_set_simd(tx_vm *vm, tx_simd simd)
     if (!tx_kernels_for(simd))
         return TX_ERROR_UNSUPPORTED;
     vm->simd = simd;
+    vm->links = tx_links_for(simd);
     return TX_OK;
 }
 
@@ -126,41 +129,52 @@ uint64_t tx_vm_paste_count(const tx_vm *vm)
     return vm->paste_count;
 }
 
-tx_status tx_run(tx_vm *vm, const tx_program *program, tx_result *result, tx_error *error)
+static inline bool read_numbers(tx_vm *vm, const tx_program *program)
 {
-    tx_status status = tx_begin_run(vm, program, error);
-    return status != TX_OK ? status : tx_end_run(vm, tx_run_program(vm, program, result));
+    double *pasted = vm->frame + tx_first_pasted(program->code);
+    for (const tx_step *read = program->reads, *end = read + program->read_count; read < end;
+         read++) {
+        const tx_value *value = tx_state_value(vm->state, read->store,
+                                               tx_value_text(&read->subject.constant), read->hash);
+        if (!value || !(value->traits & TX_IS_NUMBER))
+            return false;
+        *pasted++ = value->number;
+    }
+    return !tx_state_has_odd_captures(vm->state);
 }
 
-static bool run_to_number(tx_vm *vm, const tx_program *program, double *number)
+static inline bool may_run_quickly(const tx_vm *vm, const tx_program *program)
 {
-    tx_outcome outcome;
-    if (program->mode == TX_TEMPLATE)
-        return tx_fail(vm->call.error, TX_ERROR_TYPE,
-                       "expected a number, but a template gives text");
-    if (!tx_run_formula(vm, program, &outcome))
-        return false;
-    *number = outcome.value.x;
-    return tx_require_number(vm, &outcome) ||
-           tx_at(vm->call.error, (tx_span){0, (uint32_t)program->source.length});
+    return program && program->serial && program->scope.engine == vm->engine && !vm->is_running &&
+           !vm->always_pastes;
 }
 
-static TX_NOINLINE tx_status run_number_in_full(tx_vm *vm, const tx_program *program,
-                                                double *number, tx_error *error)
+static TX_NOINLINE tx_status run_another(tx_vm *vm, const tx_program *program, double *number,
+                                         tx_error *error)
 {
-    tx_status status = tx_begin_run(vm, program, error);
-    return status != TX_OK ? status : tx_end_run(vm, run_to_number(vm, program, number));
+    if (!may_run_quickly(vm, program))
+        return tx_run_number_in_full(vm, program, number, error);
+    tx_load_constants(program->code, vm->frame);
+    vm->ready = program->reads ? TX_NONE_READY : program->serial;
+    vm->miss_count = 0;
+    if (program->reads && !read_numbers(vm, program))
+        return tx_run_number_in_full(vm, program, number, error);
+    return vm->links[*program->entry](vm, program, number, error, program->entry);
 }
 
 tx_status tx_run_number(tx_vm *vm, const tx_program *program, double *number, tx_error *error)
 {
-    if (TX_LIKELY(program && program->quick_engine == vm->quick_engine)) {
-        tx_load_constants(program->code, vm->frame);
-        double result = tx_execute(tx_instructions(program->code), vm->frame, NULL);
-        if (TX_LIKELY(isfinite(result))) {
-            *number = result + 0.0;
-            return TX_OK;
-        }
+    if (TX_LIKELY(program && program->serial == vm->ready))
+        return vm->links[*program->entry](vm, program, number, error, program->entry);
+    return run_another(vm, program, number, error);
+}
+
+tx_status tx_run(tx_vm *vm, const tx_program *program, tx_result *result, tx_error *error)
+{
+    if (program && program->serial) {
+        *result = (tx_result){.type = TX_NUMBER, .text = ""};
+        return tx_run_number(vm, program, &result->x, error);
     }
-    return run_number_in_full(vm, program, number, error);
+    tx_status status = tx_begin_run(vm, program, error);
+    return status != TX_OK ? status : tx_end_run(vm, tx_run_program(vm, program, result));
 }

@@ -11,11 +11,13 @@
 #define TX_COLD __attribute__((cold, noinline))
 #define TX_NOINLINE __attribute__((noinline))
 #define TX_INLINE inline __attribute__((always_inline))
+#define TX_FLATTEN __attribute__((flatten))
 #else
 #define TX_LIKELY(condition) (condition)
 #define TX_COLD
 #define TX_NOINLINE
 #define TX_INLINE inline
+#define TX_FLATTEN
 #endif
 
 typedef struct tx_allocator {

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
+
 /* A double holds these powers of ten exactly, so one multiplication or division by one of them
  * rounds correctly. */
 enum { LARGEST_EXACT_POWER = 22 };
@@ -75,7 +77,45 @@ static inline size_t read_digits(tx_str text, size_t at, uint64_t *digits)
     return at;
 }
 
-bool tx_read_decimal(tx_str text, double *number)
+static inline uint64_t four_bytes(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+/* Reads 4 to 8 bytes such as -103.52 as one word. A log's numbers vary in sign and length, so a
+ * loop over their digits spends most of its time on wrong guesses; this has no jump that depends
+ * on either. False if they are anything else, an exponent included. */
+static inline bool read_short_decimal(tx_str text, double *number)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    /* The text goes to the high end of the word, with zero digits before it. */
+    unsigned padding = 8 * (8 - (unsigned)text.length);
+    uint64_t word =
+        (four_bytes(text.data + text.length - 4) << 32 | four_bytes(text.data) << padding) ^
+        ones * '0' << padding;
+    uint64_t negative = text.data[0] == '-';
+    word ^= negative * ('-' ^ '0') << padding;
+
+    /* Of all that may be here, only the point has this bit. The digits before it move up over it.
+     */
+    uint64_t point = (word >> 4) & ones, has_point = point != 0;
+    uint64_t before = point - has_point;
+    word ^= point * ('.' ^ '0');
+    if ((((word + ones * 6) | word) & ones * 0xF0) | (point & (point - 1)) | (word & point * 0xFF))
+        return false;
+    word = (word & before) << 8 | (word & ~before);
+    uint64_t decimals = (7 - ((before & ones) * ones >> 56)) * has_point;
+
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFU;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
+    word = (word * 10000 + (word >> 32)) & 0xFFFFFFFFU;
+    static const double signs[] = {1, -1};
+    *number = (double)(int64_t)word / powers_of_ten[decimals] * signs[negative];
+    return true;
+}
+
+static TX_NOINLINE bool read_any_decimal(tx_str text, double *number)
 {
     uint64_t digits = 0;
     size_t start = sign_length(text), point = read_digits(text, start, &digits), end = point;
@@ -94,6 +134,17 @@ bool tx_read_decimal(tx_str text, double *number)
                            : read_long_decimal(tx_str_slice(text, start, end), exponent);
     *number = text.data[0] == '-' ? -magnitude : magnitude;
     return magnitude < HUGE_VAL;
+}
+
+bool tx_read_decimal(tx_str text, double *number)
+{
+    uint64_t digits = 0;
+    if (text.length - 1 < 3 && read_digits(text, 0, &digits) == text.length) {
+        *number = (double)(int64_t)digits;
+        return true;
+    }
+    return (text.length >= 4 && text.length <= 8 && read_short_decimal(text, number)) ||
+           read_any_decimal(text, number);
 }
 
 bool tx_parse_number(const char *text, size_t length, double *number)

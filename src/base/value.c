@@ -54,11 +54,3 @@ uint32_t tx_traits_of(tx_str text)
     }
     return tx_trim_start(text).length == 0 ? traits | TX_IS_BLANK : traits;
 }
-
-tx_value tx_value_of(tx_str text)
-{
-    tx_value value = {text.data, (uint32_t)text.length, TX_NUMBER_TRAITS, 0};
-    if (!tx_read_decimal(text, &value.number))
-        value.traits = tx_traits_of(text);
-    return value;
-}

@@ -38,13 +38,19 @@ typedef struct tx_value {
 #define TX_EMPTY_VALUE ((tx_value){"", 0, TX_IS_BLANK, 0})
 #define TX_NUMBER_TRAITS (TX_IS_NUMBER | TX_HAS_DOT)
 
-/* The value borrows the text, which must be under 4 GiB. */
-tx_value tx_value_of(tx_str text);
-
 /* The TX_HAS_ traits and TX_IS_BLANK. */
 uint32_t tx_traits_of(tx_str text);
 
 bool tx_is_template_mark(uint32_t code_point);
+
+/* The value borrows the text, which must be under 4 GiB. */
+static inline tx_value tx_value_of(tx_str text)
+{
+    double number;
+    return tx_read_decimal(text, &number)
+               ? (tx_value){text.data, (uint32_t)text.length, TX_NUMBER_TRAITS, number}
+               : (tx_value){text.data, (uint32_t)text.length, tx_traits_of(text), 0};
+}
 
 /* The number must be below TX_PRINTABLE_BELOW, and one that tx_as_printed() leaves as it is. */
 static inline tx_value tx_value_of_number(double number)

@@ -11,34 +11,57 @@
 
 #include "base/memory.h"
 #include "bytecode/opcodes.h"
-#include "trigex/heading.h"
+#include "bytecode/trigonometry.h"
 #include "trigex/interpolate.h"
 
-/* 0 for finite numbers, otherwise NaN. Adding it keeps a failure from being hidden. */
-static TX_INLINE double taint(double a)
+/* value + zero × a, where zero is 0 or NaN. That is exact, so fusing it changes no result. */
+static TX_INLINE double add_nothing(double value, double zero, double a)
 {
-    return a * 0;
+#ifdef __FMA__
+    return fma(zero, a, value);
+#else
+    return value + zero * a;
+#endif
 }
 
-static TX_INLINE double taint2(double a, double b)
+/* The value, or NaN unless the others are finite: this keeps a failure from being hidden. */
+static TX_INLINE double checked(double value, double a)
 {
-    return a * 0 * b;
+    return add_nothing(value, 0, a);
 }
 
-static TX_INLINE double truth(bool holds)
+static TX_INLINE double checked2(double value, double a, double b)
 {
-    return holds ? 1.0 : 0.0;
+    return add_nothing(value, a * 0, b);
 }
 
 #if defined(__SSE2__) && !defined(TX_FOR_COLUMNS)
-#include <emmintrin.h>
+#include <immintrin.h>
+
+/* The number is in such a register already; _mm_set_sd would spend an instruction on clearing the
+ * other half, which nothing here reads. */
+static TX_INLINE __m128d widen(double number)
+{
+#if defined(__GNUC__) && !defined(__clang__)
+    __m128d wide;
+    if (!__builtin_constant_p(number)) {
+        __asm__("" : "=x"(wide) : "0"(number));
+        return wide;
+    }
+#endif
+    return _mm_set_sd(number);
+}
 
 /* Compilers turn the plain form into a jump, which positions in an arena make unpredictable. */
 static TX_INLINE double if_greater(double a, double b, double then, double otherwise)
 {
-    __m128d mask = _mm_cmplt_sd(_mm_set_sd(b), _mm_set_sd(a));
+    __m128d mask = _mm_cmplt_sd(widen(b), widen(a));
+#ifdef __AVX__
+    return _mm_cvtsd_f64(_mm_blendv_pd(widen(otherwise), widen(then), mask));
+#else
     return _mm_cvtsd_f64(
-        _mm_or_pd(_mm_and_pd(mask, _mm_set_sd(then)), _mm_andnot_pd(mask, _mm_set_sd(otherwise))));
+        _mm_or_pd(_mm_and_pd(mask, widen(then)), _mm_andnot_pd(mask, widen(otherwise))));
+#endif
 }
 #else
 static TX_INLINE double if_greater(double a, double b, double then, double otherwise)
@@ -52,7 +75,33 @@ static TX_INLINE double if_zero(double a, double then, double otherwise)
     return if_greater(TX_TOLERANCE, fabs(a), then, otherwise);
 }
 
+#if defined(TX_FOR_COLUMNS) && defined(__FMA__)
+/* A divisor is nearly always a constant, whose reciprocal a kernel works out once. One correction
+ * then gives just what a / b would, unless something
+ * underflows. */
+static TX_INLINE double divide(double a, double b)
+{
+    double reciprocal =
+        1 / b + if_greater(fabs(b), 1e50, NAN, 0) + if_greater(1e-50, fabs(b), NAN, 0);
+    double estimate = a * reciprocal;
+    double quotient = fma(fma(-estimate, b, a), reciprocal, estimate);
+    return if_greater(1e-200, fabs(a), a == 0 ? quotient : NAN, quotient);
+}
+#else
+static TX_INLINE double divide(double a, double b)
+{
+    return checked(a / b, b);
+}
+#endif
+
 #define VEC(x, y) tx_vec2_make(x, y)
+
+/* tx_ray_contains() as a number, and without the jumps that compilers make of a bool. */
+static TX_INLINE double in_ray(tx_vec2 offset, tx_vec2 facing, double half_width)
+{
+    double is_ahead = if_greater(0, tx_ray_distance(offset, facing), 0, 1);
+    return if_greater(tx_ray_height(offset, facing), half_width, 0, is_ahead);
+}
 
 /* The heading of (x, y) in turns, to within 2e-6; NaN for (0, 0). The coefficients are those of
  * Abramowitz and Stegun's formula 4.4.47 for the arc tangent. */
@@ -63,24 +112,39 @@ static TX_INLINE double estimate_turns(double x, double y)
     double low = 0.9998660 / turn - 0.3302995 / turn * s;
     double high = 0.1801410 / turn - 0.0851330 / turn * s + 0.0208351 / turn * (s * s);
     double from_east = 0.125 - t * (low + s * s * high);
-    return copysign(0.25 - copysign(from_east, y), x) + taint(sum);
+    return checked(copysign(0.25 - copysign(from_east, y), x), sum);
 }
 
-/* roundvec(x, y, n) for a whole n up to TX_MOST_QUICK_SECTORS. Only a point that is almost on the
- * border of two sectors needs the real arc tangent. */
-static TX_INLINE double round_vector(double x, double y, double n)
+/* Rounds a heading in turns, from -1/2 to 1/2, to one of n sectors. False if it is so near a border
+ * that only the exact arithmetic can tell. */
+static TX_INLINE bool round_turns(double turns, double n, double *sector)
 {
     double sectors = fabs(n);
-    double estimate = estimate_turns(x, y) * sectors + (sectors - truth(n < 0)) / 2;
+    double estimate = turns * sectors + (sectors * 0.5 - if_greater(0, n, 0.5, 0));
     double nearest = rint(estimate);
-    double sector = if_greater(sectors, nearest, nearest, 0);
+    *sector = if_greater(sectors, nearest, nearest, 0);
+    return fabs(estimate - nearest) < 0.4998;
+}
+
 #ifdef TX_FOR_COLUMNS
-    return if_greater(0.4998, fabs(estimate - nearest), sector, NAN);
+#define round_exactly(heading, n) NAN
 #else
-    if (TX_LIKELY(fabs(estimate - nearest) < 0.4998))
-        return sector;
-    return rint(tx_heading_sector(tx_heading_of(VEC(x, y)), n)) + taint2(x, y);
+#define round_exactly(heading, n) rint(tx_heading_sector(heading, n))
 #endif
+
+static TX_INLINE double round_vector(double x, double y, double n)
+{
+    double sector;
+    return TX_LIKELY(round_turns(estimate_turns(x, y), n, &sector))
+               ? sector
+               : round_exactly(tx_arc_tangent(x, y), n);
+}
+
+static TX_INLINE double round_heading(double heading, double n)
+{
+    double turns = heading * (0.5 / TX_PI), sector;
+    bool is_clear = round_turns(turns - rint(turns), n, &sector);
+    return TX_LIKELY(is_clear & (fabs(turns) < 1e6)) ? sector : round_exactly(heading, n);
 }
 
 #define TX_PARAMETERS_1 double a
@@ -88,6 +152,7 @@ static TX_INLINE double round_vector(double x, double y, double n)
 #define TX_PARAMETERS_3 TX_PARAMETERS_2, double c
 #define TX_PARAMETERS_4 TX_PARAMETERS_3, double d
 #define TX_PARAMETERS_5 TX_PARAMETERS_4, double e
+#define TX_PARAMETERS_6 TX_PARAMETERS_5, double f
 
 /* TX_OPERANDS_3(get) is get(0), get(1), get(2). */
 #define TX_OPERANDS_1(get) get(0)
@@ -95,6 +160,7 @@ static TX_INLINE double round_vector(double x, double y, double n)
 #define TX_OPERANDS_3(get) TX_OPERANDS_2(get), get(2)
 #define TX_OPERANDS_4(get) TX_OPERANDS_3(get), get(3)
 #define TX_OPERANDS_5(get) TX_OPERANDS_4(get), get(4)
+#define TX_OPERANDS_6(get) TX_OPERANDS_5(get), get(5)
 
 #define OP(name, ...) op_##name(__VA_ARGS__)
 #define TX_AS_FUNCTION(name, arity, value) \

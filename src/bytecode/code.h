@@ -22,6 +22,10 @@ enum {
     /* So many can be copied from any code without a look at how many there are. */
     TX_QUICK_CONSTANTS = 8,
 
+    /* The frame that every VM has, and the longest code that runs as a chain of calls. */
+    TX_QUICK_REGISTERS = TX_INPUT_SLOTS + 256,
+    TX_QUICK_INSTRUCTIONS = 96,
+
     /* The most sectors that TX_OP_ROUND_VEC's estimate is good for. */
     TX_MOST_QUICK_SECTORS = 64
 };
@@ -84,6 +88,7 @@ typedef struct tx_code {
     uint32_t y;           /* where a vector's y is left, while its x is returned; or none */
     uint16_t input_count; /* the slots from here on are not read */
     bool has_effects;
+    bool is_quick;      /* it has no effects, and fits the two TX_QUICK_ bounds on its size */
     double constants[]; /* followed by the instructions */
 } tx_code;
 

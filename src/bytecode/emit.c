@@ -21,7 +21,7 @@ static bool has_second(const tx_graph_value *value)
     return value->op == TX_OP_FACING || value->op == TX_OP_CALL;
 }
 
-static bool is_needed(const emitter *out, tx_ref ref)
+static inline bool is_needed(const emitter *out, tx_ref ref)
 {
     const tx_graph_value *value = &out->values[ref];
     if (out->uses[ref] > 0 || (has_second(value) && out->uses[ref + 1] > 0))
@@ -33,7 +33,7 @@ static void count_uses(emitter *out)
 {
     for (tx_ref ref = out->count; ref-- > 0;) {
         const tx_graph_value *value = &out->values[ref];
-        if (is_needed(out, ref))
+        if (value->count > 0 && is_needed(out, ref))
             for (uint32_t i = 0; i < value->count; i++)
                 out->uses[tx_operands_of(value)[i]]++;
     }
@@ -55,22 +55,28 @@ static tx_op fusion_of(uint32_t outer, uint32_t position, uint32_t inner)
     }
 }
 
-/* Takes in the first operand that nothing else reads and that it has a fusion with. */
+/* Takes in the first operand that it has a fusion with, and that nothing else reads. A comparison
+ * may have other readers, since repeating it costs less than a dispatch. */
 static bool fuse_once(emitter *out, tx_graph_value *outer)
 {
     for (uint32_t position = 0; position < outer->count; position++) {
         tx_ref ref = outer->operands[position];
-        tx_graph_value fused = out->values[ref];
-        if (!is_instruction(&fused) || out->uses[ref] != 1)
+        const tx_graph_value *inner = &out->values[ref];
+        if (!is_instruction(inner) || (out->uses[ref] > 1 && inner->op != TX_OP_ABOVE))
             continue;
-        fused.op = fusion_of(outer->op, position, fused.op);
-        if (fused.op == TX_OP_NONE)
+        tx_op fused = fusion_of(outer->op, position, inner->op);
+        if (fused == TX_OP_NONE)
             continue;
-        for (uint32_t i = 0; i < outer->count; i++)
+        bool is_repeated = --out->uses[ref] > 0;
+        for (uint32_t i = outer->count, to = inner->count + outer->count - 1; i-- > 0;)
             if (i != position)
-                fused.operands[fused.count++] = outer->operands[i];
-        *outer = fused;
-        out->uses[ref] = 0;
+                outer->operands[--to] = outer->operands[i];
+        for (uint32_t i = 0; i < inner->count; i++) {
+            outer->operands[i] = inner->operands[i];
+            out->uses[inner->operands[i]] += is_repeated;
+        }
+        outer->count += inner->count - 1;
+        outer->op = fused;
         return true;
     }
     return false;
@@ -79,50 +85,46 @@ static bool fuse_once(emitter *out, tx_graph_value *outer)
 static void fuse(emitter *out)
 {
     for (tx_ref ref = 0; ref < out->count; ref++)
-        if (out->uses[ref] > 0 && out->values[ref].op < TX_OP_FACING)
+        if (out->values[ref].op < TX_OP_FACING && out->uses[ref] > 0)
             while (fuse_once(out, &out->values[ref]))
                 continue;
 }
 
 /* ---- Registers ---- */
 
-/* Sizes the code, and places the values that are there before it runs. */
-static bool lay_out(emitter *out, tx_graph *graph)
+/* Each value is at most a constant or an instruction; only a call's length has no bound. */
+static tx_code *new_code(const tx_graph *graph)
 {
-    size_t constants = 0, words = 3, most_args = 0; /* 3 for a last MOVE */
-    for (tx_ref ref = 0; ref < out->count; ref++) {
-        const tx_graph_value *value = &out->values[ref];
-        if (!is_needed(out, ref))
-            continue;
-        constants += value->op == TX_VALUE_CONSTANT;
-        if (is_instruction(value))
-            words += value->count + (value->op == TX_OP_CALL ? TX_CALL_ARGS : 3U);
-        if (value->op == TX_OP_CALL && value->count > most_args)
-            most_args = value->count;
-    }
-    size_t size = sizeof(tx_code) + (constants + TX_QUICK_CONSTANTS) * sizeof(double) + words * 4;
-    tx_code *code = out->code = size < UINT32_MAX ? tx_arena_zeroed(graph->arena, size, 1) : NULL;
-    if (!code)
-        return false;
+    size_t head = sizeof(tx_code) + TX_QUICK_CONSTANTS * sizeof(double);
+    size_t size = head + ((graph->count + 1) * (2 + TX_MOST_OPERANDS) + graph->argument_count) *
+                             sizeof(uint32_t);
+    tx_code *code = size < UINT32_MAX ? tx_arena_alloc(graph->arena, size) : NULL;
+    return code ? memset(code, 0, head) : NULL;
+}
 
-    uint32_t first_pasted = TX_FIRST_CONSTANT + (uint32_t)constants;
+/* Places the values that are there before the code runs. */
+static void lay_out(emitter *out, const tx_graph *graph)
+{
+    tx_code *code = out->code;
+    uint32_t constants = 0, inputs = 0;
     for (tx_ref ref = 0; ref < out->count; ref++) {
         const tx_graph_value *value = &out->values[ref];
-        if (out->uses[ref] > 0 && value->op == TX_VALUE_CONSTANT) {
-            out->registers[ref] = TX_FIRST_CONSTANT + code->constant_count;
-            code->constants[code->constant_count++] = value->constant;
-        } else if (out->uses[ref] > 0 && value->op == TX_VALUE_INPUT) {
+        if (value->op == TX_VALUE_CONSTANT && out->uses[ref] > 0) {
+            out->registers[ref] = TX_FIRST_CONSTANT + constants;
+            code->constants[constants++] = value->constant;
+        } else if (value->op == TX_VALUE_INPUT && out->uses[ref] > 0) {
             out->registers[ref] = value->index;
-            if (value->index >= code->input_count)
-                code->input_count = (uint16_t)(value->index + 1);
-        } else if (value->op == TX_VALUE_PASTED) {
-            out->registers[ref] = first_pasted + value->index;
+            inputs = value->index < inputs ? inputs : value->index + 1;
         }
     }
-    out->scratch = first_pasted + graph->pasted_count;
-    code->register_count = out->first_temporary = out->scratch + (uint32_t)most_args;
+    code->constant_count = constants;
+    code->input_count = (uint16_t)inputs;
+    for (tx_ref ref = 0; graph->pasted_count > 0 && ref < out->count; ref++)
+        if (out->values[ref].op == TX_VALUE_PASTED)
+            out->registers[ref] = tx_first_pasted(code) + out->values[ref].index;
+    out->scratch = tx_first_pasted(code) + graph->pasted_count;
+    code->register_count = out->first_temporary = out->scratch + graph->most_arguments;
     out->next = (uint32_t *)(void *)(code->constants + constants);
-    return true;
 }
 
 static uint32_t assign(emitter *out, tx_ref ref)
@@ -139,7 +141,7 @@ static void release_if_unused(emitter *out, tx_ref ref)
 }
 
 /* Every instruction reads its operands before it writes, so a result may take their place. */
-static uint32_t consume(emitter *out, tx_ref ref)
+static inline uint32_t consume(emitter *out, tx_ref ref)
 {
     out->uses[ref]--;
     release_if_unused(out, ref);
@@ -185,6 +187,7 @@ static void write_call(emitter *out, tx_ref ref)
 {
     const tx_graph_call *call = out->values[ref].call;
     const void *callee = call->callee;
+    out->next[TX_CALL_CALLEE + 1] = 0; /* a pointer may fill only one word */
     memcpy(out->next + TX_CALL_CALLEE, &callee, sizeof callee);
     out->next[TX_CALL_SCRATCH] = out->scratch;
     out->next[TX_CALL_GUARD] = consume(out, call->operands[0]);
@@ -201,10 +204,12 @@ static void write_instructions(emitter *out, tx_ref result)
     /* If nothing else reads the result, its instruction can wait to be last, and return it. */
     const tx_graph_value *last = &out->values[result];
     bool returns_itself = last->op < TX_OP_FACING && out->uses[result] == 1;
+    size_t written = 1;
     for (tx_ref ref = 0; ref < out->count; ref++) {
         const tx_graph_value *value = &out->values[ref];
         if (!is_instruction(value) || !is_needed(out, ref) || (returns_itself && ref == result))
             continue;
+        written++;
         if (value->op == TX_OP_CALL)
             write_call(out, ref);
         else if (value->op == TX_OP_FACING)
@@ -220,17 +225,21 @@ static void write_instructions(emitter *out, tx_ref result)
     size_t size = (size_t)((char *)out->next - (char *)out->code);
     size_t least = sizeof(tx_code) + TX_QUICK_CONSTANTS * sizeof(double);
     out->code->size = (uint32_t)(size < least ? least : size);
+    out->code->is_quick = !out->code->has_effects && written <= TX_QUICK_INSTRUCTIONS &&
+                          out->code->register_count <= TX_QUICK_REGISTERS;
 }
 
-static tx_code *emit(tx_graph *graph, tx_refs result, const uint32_t **traced)
+static TX_FLATTEN tx_code *emit(tx_graph *graph, tx_refs result, const uint32_t **traced)
 {
     /* A vector's x carries a failure of its y, so that one look at the result is enough. */
     bool is_vector = result.y != TX_NO_REF;
     tx_ref root = is_vector ? TX_OPERATE(graph, KEEP, result.x, result.y) : result.x;
     uint32_t *tables = tx_arena_zeroed(graph->arena, graph->count, 3 * sizeof *tables);
-    if (!tables || graph->out_of_memory)
+    tx_code *code = new_code(graph);
+    if (!tables || !code || graph->out_of_memory)
         return NULL;
-    emitter out = {.values = graph->values,
+    emitter out = {.code = code,
+                   .values = graph->values,
                    .count = (uint32_t)graph->count,
                    .uses = tables,
                    .registers = tables + graph->count,
@@ -246,8 +255,7 @@ static tx_code *emit(tx_graph *graph, tx_refs result, const uint32_t **traced)
         *traced = out.registers;
     else
         fuse(&out);
-    if (!lay_out(&out, graph))
-        return NULL;
+    lay_out(&out, graph);
     write_instructions(&out, root);
     out.code->y = is_vector ? out.registers[result.y] : TX_NO_REGISTER;
     return out.code;

@@ -1,32 +1,38 @@
 #include "bytecode/graph.h"
 
-#include "trigex/heading.h"
+#include "bytecode/trigonometry.h"
 
 /* The first value of every graph. It stands in for whatever there was no memory for. */
 enum { FAILED = 0 };
 
-static uint32_t hash_of(const tx_graph_value *value)
+/* A constant or an index lies in the words of the first two operands. */
+static size_t word_count(const tx_graph_value *value)
 {
-    uint64_t hash = value->op;
-    const tx_ref *words = tx_operands_of(value);
-    size_t count = value->count < 2 ? 2 : value->count; /* two cover a constant or an index */
-    for (size_t i = 0; i < count; i++)
-        hash = (hash + words[i]) * 0x9E3779B97F4A7C15U;
-    return (uint32_t)((hash ^ hash >> 32) * 0x9E3779B97F4A7C15U >> 32);
+    return value->count < 2 ? 2 : value->count;
 }
 
-static bool same_value(const tx_graph_value *a, const tx_graph_value *b)
+static inline uint32_t hash_of(const tx_graph_value *value)
 {
-    if (a->op != b->op || a->count != b->count)
+    const tx_ref *words = tx_operands_of(value);
+    uint64_t sum = words[0] + ((uint64_t)words[1] << 21) + ((uint64_t)value->op << 50);
+    for (size_t i = 2; i < value->count; i++)
+        sum = sum * 0x01000193 + words[i];
+    return (uint32_t)((sum ^ sum >> 29) * 0x9E3779B97F4A7C15U >> 32);
+}
+
+static inline bool same_value(const tx_graph_value *a, const tx_graph_value *b)
+{
+    if (a->op != b->op || a->count != b->count ||
+        (a->op == TX_OP_CALL && a->call->callee != b->call->callee))
         return false;
-    if (a->op != TX_OP_CALL)
-        return memcmp(a->operands, b->operands, sizeof a->operands) == 0;
-    return a->call->callee == b->call->callee &&
-           memcmp(a->call->operands, b->call->operands, a->count * sizeof(tx_ref)) == 0;
+    for (size_t i = 0; i < word_count(a); i++)
+        if (tx_operands_of(a)[i] != tx_operands_of(b)[i])
+            return false;
+    return true;
 }
 
 /* Where the value's twin is, or else where it would go. */
-static tx_ref *slot_for(const tx_graph *graph, const tx_graph_value *value)
+static TX_INLINE tx_ref *slot_for(const tx_graph *graph, const tx_graph_value *value)
 {
     size_t mask = 2 * graph->capacity - 1, at = hash_of(value) & mask;
     while (graph->table[at] != FAILED && !same_value(&graph->values[graph->table[at]], value))
@@ -34,14 +40,14 @@ static tx_ref *slot_for(const tx_graph *graph, const tx_graph_value *value)
     return &graph->table[at];
 }
 
-static bool is_shareable(const tx_graph_value *value)
+static inline bool is_shareable(const tx_graph_value *value)
 {
     if (value->op == TX_OP_CALL)
         return !tx_has_effects(value->call->callee);
     return value->op != TX_VALUE_SECOND && value->op != TX_VALUE_PASTED;
 }
 
-static bool resize(tx_graph *graph, size_t capacity)
+static TX_NOINLINE bool resize(tx_graph *graph, size_t capacity)
 {
     tx_graph_value *values = tx_arena_array(graph->arena, capacity, sizeof *values);
     tx_ref *table = tx_arena_zeroed(graph->arena, 2 * capacity, sizeof *table);
@@ -72,7 +78,7 @@ bool tx_graph_init(tx_graph *graph, tx_arena *arena, size_t expected_values)
 }
 
 /* Finds or adds a value, and leaves room for its second result. */
-static tx_ref intern(tx_graph *graph, const tx_graph_value *value)
+static TX_INLINE tx_ref intern(tx_graph *graph, const tx_graph_value *value)
 {
     if (graph->count + 2 > graph->capacity && !resize(graph, 2 * graph->capacity))
         return FAILED;
@@ -82,7 +88,14 @@ static tx_ref intern(tx_graph *graph, const tx_graph_value *value)
             return *slot;
         *slot = (tx_ref)graph->count;
     }
-    graph->values[graph->count] = *value;
+    /* Word by word, as it was just written: a wider read would wait for those writes. */
+    tx_graph_value *added = &graph->values[graph->count];
+    added->op = value->op;
+    added->count = value->count;
+    added->operands[0] = value->operands[0];
+    added->operands[1] = value->operands[1];
+    if (value->count > 2)
+        memcpy(added->operands, value->operands, sizeof added->operands);
     return (tx_ref)graph->count++;
 }
 
@@ -124,8 +137,9 @@ static bool is_lazy(tx_op op)
 
 static bool has_exact_reciprocal(double number)
 {
-    int exponent;
-    return fabs(frexp(number, &exponent)) == 0.5 && exponent > -1000 && exponent < 1000;
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits << 12 == 0 && fabs(number) > 1e-300 && fabs(number) < 1e300; /* a power of two */
 }
 
 /* A choice on the opposite of a comparison is a choice on that comparison, which can be fused. */
@@ -171,20 +185,29 @@ static tx_ref simplify(tx_graph *graph, tx_graph_value *value)
     return TX_NO_REF;
 }
 
+static TX_NOINLINE tx_ref fold(tx_graph *graph, tx_op op, const tx_ref *operands)
+{
+    double known[TX_MOST_OPERANDS] = {0};
+    for (uint32_t i = 0; i < tx_op_arity(op); i++)
+        known[i] = graph->values[operands[i]].constant;
+    return tx_constant(graph, tx_apply(op, known));
+}
+
 tx_ref tx_operate(tx_graph *graph, tx_op op, const tx_ref *operands)
 {
     tx_graph_value value = {.op = op, .count = tx_op_arity(op), .operands = {0}};
-    double known[TX_MOST_OPERANDS] = {0};
     bool all_known = true;
     for (uint32_t i = 0; i < value.count; i++) {
         if (operands[i] == FAILED && (i == 0 || !is_lazy(op)))
             return FAILED;
         value.operands[i] = operands[i];
-        all_known &= tx_is_constant(graph, operands[i], &known[i]);
+        all_known &= graph->values[operands[i]].op == TX_VALUE_CONSTANT;
     }
     if (all_known)
-        return tx_constant(graph, tx_apply(op, known));
-    tx_ref simpler = simplify(graph, &value);
+        return fold(graph, op, operands);
+    tx_ref simpler = is_lazy(op) || op == TX_OP_KEEP || op == TX_OP_POWER || op == TX_OP_DIV
+                         ? simplify(graph, &value)
+                         : TX_NO_REF;
     return simpler != TX_NO_REF ? simpler : intern(graph, &value);
 }
 
@@ -198,7 +221,7 @@ tx_refs tx_facing(tx_graph *graph, tx_ref heading)
 {
     double known;
     if (tx_is_constant(graph, heading, &known))
-        return constant_vector(graph, tx_heading_vector(known));
+        return constant_vector(graph, tx_sine_and_cosine(known));
     return intern_pair(graph,
                        &(tx_graph_value){.op = TX_OP_FACING, .count = 1, .operands = {heading}});
 }
@@ -222,6 +245,8 @@ static tx_refs call_or_fold(tx_graph *graph, const tx_callee *callee, const tx_r
     }
     if (all_known)
         return constant_vector(graph, tx_call_pure(callee, known, count));
+    graph->argument_count += count;
+    graph->most_arguments = count > graph->most_arguments ? (uint32_t)count : graph->most_arguments;
     call->callee = callee;
     call->count = (uint32_t)count;
     call->operands[0] =

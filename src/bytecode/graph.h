@@ -52,6 +52,8 @@ typedef struct tx_graph {
     size_t count, capacity;
     tx_ref *table; /* finds equal values; twice the capacity, which is a power of two */
     uint32_t pasted_count;
+    size_t argument_count;   /* of all calls */
+    uint32_t most_arguments; /* of one */
     bool out_of_memory;
 } tx_graph;
 

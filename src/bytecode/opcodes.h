@@ -9,11 +9,11 @@
 
 #include <stdint.h>
 
-/* Name, number of operands, value. The operands are a to e; the helpers are in arithmetic.h. */
+/* Name, number of operands, value. The operands are a to f; the helpers are in arithmetic.h. */
 /* clang-format off */
 #define TX_PLAIN_OPCODES(X) \
     X(MOVE,         1, a) \
-    X(KEEP,         2, a + taint(b)) \
+    X(KEEP,         2, checked(a, b)) \
     X(NEGATE,       1, -a) \
     X(ABS,          1, fabs(a)) \
     X(SQUARE,       1, a * a) \
@@ -21,23 +21,23 @@
     X(ADD,          2, a + b) \
     X(SUB,          2, a - b) \
     X(MUL,          2, a * b) \
-    X(DIV,          2, a / b + taint(b)) \
-    X(POWER,        2, (b == 2 ? a * a : pow(a, b)) + taint2(a, b)) \
-    X(REMAINDER,    2, tx_remainder(a, b) + taint(b)) \
+    X(DIV,          2, divide(a, b)) \
+    X(POWER,        2, checked2(b == 2 ? a * a : pow(a, b), a, b)) \
+    X(REMAINDER,    2, tx_remainder(a, b)) \
     X(MODULO,       2, tx_modulo(a, b)) \
     X(FLOOR,        1, floor(a + TX_TOLERANCE)) \
     X(CEILING,      1, ceil(a - TX_TOLERANCE)) \
     X(ROUND,        1, rint(a)) \
-    X(MIN,          2, (a < b ? a : b) + taint2(a, b)) \
-    X(MAX,          2, (a > b ? a : b) + taint2(a, b)) \
-    X(IF_ABOVE,     4, if_greater(a, b + TX_TOLERANCE, c, d) + taint2(a, b)) \
-    X(IF_EQUAL,     4, if_zero(a - b, c, d) + taint2(a, b)) \
-    X(IF,           3, if_zero(a, c, b) + taint(a)) \
+    X(MIN,          2, checked2(a < b ? a : b, a, b)) \
+    X(MAX,          2, checked2(a > b ? a : b, a, b)) \
+    X(IF_ABOVE,     4, checked2(if_greater(a, b + TX_TOLERANCE, c, d), a, b)) \
+    X(IF_EQUAL,     4, checked2(if_zero(a - b, c, d), a, b)) \
+    X(IF,           3, checked(if_zero(a, c, b), a)) \
     X(ABOVE,        2, OP(IF_ABOVE, a, b, 1, 0)) \
     X(NOT_ABOVE,    2, OP(IF_ABOVE, a, b, 0, 1)) \
     X(EQUAL,        2, OP(IF_EQUAL, a, b, 1, 0)) \
     X(UNEQUAL,      2, OP(IF_EQUAL, a, b, 0, 1)) \
-    X(NEAR,         2, if_greater(fabs(a - b), 0.5, 0, 1) + taint2(a, b)) \
+    X(NEAR,         2, checked2(if_greater(fabs(a - b), 0.5, 0, 1), a, b)) \
     X(NOT,          1, OP(IF, a, 0, 1)) \
     X(AND,          2, OP(IF, a, OP(IF, b, 1, 0), 0)) \
     X(OR,           2, OP(IF, a, 1, OP(IF, b, 1, 0))) \
@@ -47,13 +47,15 @@
     X(IF_MINUS,     3, if_greater(0, copysign(1, a), b, c)) \
     /* Geometry. A facing is the sine and cosine of a heading. */ \
     X(DOT,          4, tx_vec2_dot(VEC(a, c), VEC(b, d))) \
+    X(PROJECT,      6, tx_ray_distance(VEC(a - b, d - e), VEC(c, f))) \
     X(CROSS,        4, tx_vec2_cross(VEC(a, b), VEC(c, d))) \
     X(LENGTH,       2, tx_vec2_length(VEC(a, b))) \
     X(DISTANCE,     4, tx_vec2_distance(VEC(a, c), VEC(b, d))) \
     X(LERP,         3, tx_lerp(a, b, c)) \
     X(TURN,         2, tx_heading_relative(a, b)) \
-    X(IN_RAY,       5, truth(tx_ray_contains(VEC(a, b), VEC(c, d), e)) + taint2(a, b) * c * e) \
-    X(ROUND_DIR,    2, rint(tx_heading_sector(a, b))) \
+    X(IN_RAY,       5, checked2(checked2(in_ray(VEC(a, b), VEC(c, d), e), a, b), c, e)) \
+    /* These two take a whole number of sectors, up to TX_MOST_QUICK_SECTORS. */ \
+    X(ROUND_DIR,    2, round_heading(a, b)) \
     X(ROUND_VEC,    3, round_vector(a, b, c))
 
 /* Each does exactly what its parts do, in one dispatch. */
@@ -72,6 +74,9 @@
     X(SUB_SQUARE,   2, OP(SQUARE, a - b)) \
     X(SUB_SQUARE_ADD, 3, OP(SQUARE, a - b) + c) \
     X(DISTANCE_SQUARED, 4, tx_vec2_distance_squared(VEC(a, c), VEC(b, d))) \
+    X(ADD_REMAINDER, 3, OP(REMAINDER, a + b, c)) \
+    X(SUB_REMAINDER, 3, OP(REMAINDER, a - b, c)) \
+    X(REMAINDER_EQUAL, 3, OP(EQUAL, OP(REMAINDER, a, b), c)) \
     X(ADD_MODULO,   3, OP(MODULO, a + b, c)) \
     X(SUB_MODULO,   3, OP(MODULO, a - b, c)) \
     X(MODULO_ADD,   3, OP(MODULO, a, b) + c) \
@@ -85,9 +90,10 @@
 
 /* Over columns, a vector library does these where there is one. */
 #define TX_TRIGONOMETRIC_OPCODES(X) \
-    X(SIN,          1, sin(a)) \
-    X(COS,          1, cos(a)) \
-    X(HEADING,      2, tx_heading_of(VEC(a, b)) + taint2(a, b))
+    X(SIN,          1, tx_sine_and_cosine(a).x) \
+    X(COS,          1, tx_sine_and_cosine(a).y) \
+    X(HEADING,      2, tx_arc_tangent(a, b)) \
+    X(BEARING,      4, tx_arc_tangent(a - b, c - d))
 
 /* Outer instruction, which of its operands the inner one computes, inner instruction, and their
  * fusion. That takes the operands of the inner one first, then the others in order. */
@@ -102,6 +108,7 @@
     X(MUL,       1, SUB,            SUB_MUL) \
     X(ADD,       0, SUB_MUL,        SUB_MUL_ADD) \
     X(ADD,       1, SUB_MUL,        SUB_MUL_ADD) \
+    X(SUB_MUL_ADD, 3, SUB_MUL,      PROJECT) \
     X(DIV,       0, SUB,            SUB_DIV) \
     X(ADD,       0, DIV,            DIV_ADD) \
     X(ADD,       1, DIV,            DIV_ADD) \
@@ -114,6 +121,9 @@
     X(ADD,       0, SUB_SQUARE,     SUB_SQUARE_ADD) \
     X(SUB_SQUARE_ADD, 2, SUB_SQUARE, DISTANCE_SQUARED) \
     X(SQRT,      0, DISTANCE_SQUARED, DISTANCE) \
+    X(REMAINDER, 0, ADD,            ADD_REMAINDER) \
+    X(REMAINDER, 0, SUB,            SUB_REMAINDER) \
+    X(EQUAL,     0, REMAINDER,      REMAINDER_EQUAL) \
     X(MODULO,    0, ADD,            ADD_MODULO) \
     X(MODULO,    0, SUB,            SUB_MODULO) \
     X(ADD,       0, MODULO,         MODULO_ADD) \
@@ -142,7 +152,7 @@ typedef enum tx_op {
 } tx_op;
 #undef TX_AS_ENUM
 
-enum { TX_MOST_OPERANDS = 5 };
+enum { TX_MOST_OPERANDS = 6 };
 
 /* Of the opcodes in the lists. */
 static inline uint32_t tx_op_arity(tx_op op)

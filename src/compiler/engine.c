@@ -1,5 +1,15 @@
 #include "compiler/engine.h"
 
+uint64_t tx_next_serial(const tx_engine *engine)
+{
+    /* Starting from the engine's address keeps those of two engines apart as well. */
+    uint64_t start = (uint64_t)(uintptr_t)engine * 0x9E3779B97F4A7C15U;
+    return (start + atomic_fetch_add_explicit(&((tx_engine *)engine)->program_count, 1,
+                                              memory_order_relaxed))
+               << 1 |
+           1;
+}
+
 const tx_binding *tx_scope_name(const tx_scope *scope, tx_str name)
 {
     for (size_t i = scope->binding_count; i-- > 0;) {

@@ -2,6 +2,8 @@
 #ifndef TX_COMPILER_ENGINE_H
 #define TX_COMPILER_ENGINE_H
 
+#include <stdatomic.h>
+
 #include "base/arena.h"
 #include "builtins/function.h"
 
@@ -33,7 +35,11 @@ struct tx_engine {
     tx_arena arena; /* what the bindings point to */
 
     tx_function_index functions;
+    _Atomic uint64_t program_count; /* all that compiling changes */
 };
+
+/* An odd number that no other program of the engine has. */
+uint64_t tx_next_serial(const tx_engine *engine);
 
 /* An engine as it stood when a program was compiled. What that program pastes and parses later
  * must not see newer bindings. */

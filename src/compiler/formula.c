@@ -2,12 +2,14 @@
 
 #include "bytecode/emit.h"
 
-static tx_call_style find_function(const void *scope, tx_str word, const void **found)
+static tx_call_style find_function(const void *scope, tx_str word, const void **found,
+                                   bool *has_effects)
 {
     const tx_function *function = tx_scope_function(scope, word);
     *found = function;
     if (!function)
         return TX_NOT_A_CALL;
+    *has_effects |= tx_has_effects(&function->callee);
     if (!function->read)
         return TX_CALL_WITH_FORMULAS;
     return function->takes[0] == 'T' ? TX_CALL_WITH_TEXT_ONLY : TX_CALL_WITH_TEXT_FIRST;
@@ -78,16 +80,6 @@ static tx_ref guard_after(tx_draft *draft, uint32_t node, const tx_ref *guards)
     return TX_OPERATE(&draft->graph, AND, guards[tree->nodes[test].first], passes);
 }
 
-static bool has_effects(const tx_tokens *tokens)
-{
-    for (size_t i = 0; i < tokens->count; i++) {
-        const tx_function *function = tokens->at[i].function;
-        if (function && tx_has_effects(&function->callee))
-            return true;
-    }
-    return false;
-}
-
 static bool lower_guarded(tx_draft *draft)
 {
     tx_ref *guards = tx_arena_array(draft->arena, draft->tree.count, sizeof *guards);
@@ -113,10 +105,25 @@ static bool lower_unguarded(tx_draft *draft)
     return true;
 }
 
+/* The parser trips over the comma of distanse(1, 2), but the fault is the name. */
+static bool blame_misspelt_call(const tx_draft *draft, const tx_tokens *tokens)
+{
+    size_t at = 0;
+    while (at < tokens->count &&
+           (tokens->at[at].kind != TX_T_COMMA || tokens->at[at].span.start != draft->error->start))
+        at++;
+    if (at == tokens->count || draft->error->code != TX_ERROR_SYNTAX)
+        return false;
+    const tx_token *open = tx_enclosing_bracket(tokens, at);
+    if (!open || open < tokens->at + 2 || open[-1].kind != TX_T_TIGHT || open[-2].kind != TX_T_WORD)
+        return false;
+    return !tx_is_digit(open[-2].text.data[0]) && tx_fail_unknown_function(draft, &open[-2]);
+}
+
 bool tx_draft_formula(tx_draft *draft, tx_str source, const tx_tokens *tokens)
 {
     if (!tx_parse_formula(source, tokens, draft->arena, &draft->tree, draft->error))
-        return false;
+        return blame_misspelt_call(draft, tokens);
     draft->terms = tx_arena_array(draft->arena, draft->tree.count, sizeof *draft->terms);
     draft->hole_numbers = tx_arena_zeroed(draft->arena, tokens->hole_count, sizeof(tx_ref));
     if (!draft->terms || !draft->hole_numbers ||
@@ -124,7 +131,7 @@ bool tx_draft_formula(tx_draft *draft, tx_str source, const tx_tokens *tokens)
         return tx_fail_memory(draft->error);
     draft->must_paste = tokens->is_unsettled;
 
-    bool lowered = has_effects(tokens) ? lower_guarded(draft) : lower_unguarded(draft);
+    bool lowered = tokens->has_effects ? lower_guarded(draft) : lower_unguarded(draft);
     if (lowered) {
         uint32_t root = draft->tree.count - 1;
         draft->result = tx_value_of_node(draft, root);

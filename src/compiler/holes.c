@@ -79,20 +79,26 @@ typedef struct summand {
     bool is_subtracted;
 } summand;
 
-static bool is_sum(const tx_tree *tree, uint32_t node)
+static bool adds(tx_token_kind op)
 {
-    tx_token_kind op = tx_binary_operator(tree, node);
     return op == TX_T_PLUS || op == TX_T_MINUS;
+}
+
+/* Whether the node is part of a longer chain of + and -. */
+static bool is_inner_sum(const tx_tree *tree, uint32_t node)
+{
+    return adds(tx_bare_operator(tree, node)) &&
+           adds(tx_binary_operator(tree, tree->nodes[node].parent));
 }
 
 /* Lists the summands under a node from the last to the first. */
 static size_t list_summands(const tx_tree *tree, uint32_t top, summand *summands)
 {
     size_t count = 0;
-    for (uint32_t end = top + 1; end > tree->nodes[top].first;) {
+    for (uint32_t end = top; end > tree->nodes[top].first;) {
         uint32_t node = end - 1;
-        end = is_sum(tree, node) ? node : tree->nodes[node].first;
-        if (is_sum(tree, node))
+        end = is_inner_sum(tree, node) ? node : tree->nodes[node].first;
+        if (is_inner_sum(tree, node))
             continue;
         /* Its operator is that of the lowest sum that it starts the right side of. */
         uint32_t side = node;
@@ -161,7 +167,7 @@ static tx_ref sum_up(tx_draft *draft, const summand *summands, size_t count, boo
 bool tx_regroup_sum(tx_draft *draft, uint32_t node)
 {
     const tx_tree *tree = &draft->tree;
-    if (draft->load_count == 0 || !is_sum(tree, node) || is_sum(tree, tree->nodes[node].parent))
+    if (!adds(tx_binary_operator(tree, node)) || is_inner_sum(tree, node))
         return true;
     size_t count = list_summands(tree, node, NULL);
     summand *summands = tx_arena_array(draft->arena, count, sizeof *summands);

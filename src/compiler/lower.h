@@ -29,8 +29,16 @@ static inline bool tx_blame(const tx_draft *draft, uint32_t node)
 bool tx_lower_leaf(tx_draft *draft, uint32_t node);
 bool tx_lower_member(tx_draft *draft, uint32_t node);
 
+/* Gives a word or a hole its value. */
+void tx_read_as_number(tx_draft *draft, uint32_t node);
+
 /* A node as a number or a vector. Plain text is a number that always fails. */
-tx_refs tx_value_of_node(tx_draft *draft, uint32_t node);
+static inline tx_refs tx_value_of_node(tx_draft *draft, uint32_t node)
+{
+    if (draft->terms[node].value.x == TX_NO_REF)
+        tx_read_as_number(draft, node);
+    return (tx_refs){draft->terms[node].value.x, draft->terms[node].value.y};
+}
 
 /* The same, where a vector is a type error. `user` is the operator or function that wants it. */
 bool tx_number_of_node(tx_draft *draft, uint32_t node, uint32_t user, tx_ref *number);

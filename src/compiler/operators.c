@@ -21,42 +21,42 @@ typedef struct operator_row {
 
 /* clang-format off */
 static const operator_row operators[] = {
-    [TX_T_ROOT]          = {TX_OP_SQRT},
-    [TX_T_NOT]           = {TX_OP_NOT, TEST},
+    [TX_T_ROOT]          = {.op = TX_OP_SQRT},
+    [TX_T_NOT]           = {.op = TX_OP_NOT, TEST},
     [TX_T_BIT_NOT]       = {.callee = &tx_bit_not},
-    [TX_T_TIGHT]         = {TX_OP_MUL, .vectors = EITHER_SIDE},
-    [TX_T_POWER]         = {TX_OP_POWER},
-    [TX_T_REMAINDER]     = {TX_OP_REMAINDER},
-    [TX_T_MODULO]        = {TX_OP_MODULO},
-    [TX_T_DIVIDE]        = {TX_OP_DIV, .vectors = LEFT_SIDE},
-    [TX_T_FLOOR_DIVIDE]  = {TX_OP_DIV, .then = TX_OP_FLOOR},
-    [TX_T_TIMES]         = {TX_OP_MUL, .vectors = EITHER_SIDE},
-    [TX_T_DEGREES]       = {TX_OP_MUL, .vectors = EITHER_SIDE},
-    [TX_T_MINUS]         = {TX_OP_SUB, .vectors = BOTH_ALIKE},
-    [TX_T_PLUS]          = {TX_OP_ADD, .vectors = BOTH_ALIKE},
+    [TX_T_TIGHT]         = {.op = TX_OP_MUL, .vectors = EITHER_SIDE},
+    [TX_T_POWER]         = {.op = TX_OP_POWER},
+    [TX_T_REMAINDER]     = {.op = TX_OP_REMAINDER},
+    [TX_T_MODULO]        = {.op = TX_OP_MODULO},
+    [TX_T_DIVIDE]        = {.op = TX_OP_DIV, .vectors = LEFT_SIDE},
+    [TX_T_FLOOR_DIVIDE]  = {.op = TX_OP_DIV, .then = TX_OP_FLOOR},
+    [TX_T_TIMES]         = {.op = TX_OP_MUL, .vectors = EITHER_SIDE},
+    [TX_T_DEGREES]       = {.op = TX_OP_MUL, .vectors = EITHER_SIDE},
+    [TX_T_MINUS]         = {.op = TX_OP_SUB, .vectors = BOTH_ALIKE},
+    [TX_T_PLUS]          = {.op = TX_OP_ADD, .vectors = BOTH_ALIKE},
     [TX_T_SHIFT_LEFT]    = {.callee = &tx_shift_left},
     [TX_T_SHIFT_RIGHT]   = {.callee = &tx_shift_right},
-    [TX_T_GREATER]       = {TX_OP_ABOVE, TEST},
-    [TX_T_AT_LEAST_SIGN] = {TX_OP_NOT_ABOVE, .swaps = true, TEST},
-    [TX_T_AT_LEAST]      = {TX_OP_NOT_ABOVE, .swaps = true, TEST},
-    [TX_T_LESS]          = {TX_OP_ABOVE, .swaps = true, TEST},
-    [TX_T_AT_MOST_SIGN]  = {TX_OP_NOT_ABOVE, TEST},
-    [TX_T_AT_MOST]       = {TX_OP_NOT_ABOVE, TEST},
-    [TX_T_EQUAL]         = {TX_OP_EQUAL, TEST, .vectors = COMPARES},
-    [TX_T_UNEQUAL_SIGN]  = {TX_OP_UNEQUAL, TEST, .vectors = COMPARES},
-    [TX_T_UNEQUAL]       = {TX_OP_UNEQUAL, TEST, .vectors = COMPARES},
-    [TX_T_NEAR]          = {TX_OP_NEAR, TEST},
-    [TX_T_NOT_NEAR]      = {TX_OP_NEAR, .then = TX_OP_NOT, TEST},
+    [TX_T_GREATER]       = {.op = TX_OP_ABOVE, TEST},
+    [TX_T_AT_LEAST_SIGN] = {.op = TX_OP_NOT_ABOVE, .swaps = true, TEST},
+    [TX_T_AT_LEAST]      = {.op = TX_OP_NOT_ABOVE, .swaps = true, TEST},
+    [TX_T_LESS]          = {.op = TX_OP_ABOVE, .swaps = true, TEST},
+    [TX_T_AT_MOST_SIGN]  = {.op = TX_OP_NOT_ABOVE, TEST},
+    [TX_T_AT_MOST]       = {.op = TX_OP_NOT_ABOVE, TEST},
+    [TX_T_EQUAL]         = {.op = TX_OP_EQUAL, TEST, .vectors = COMPARES},
+    [TX_T_UNEQUAL_SIGN]  = {.op = TX_OP_UNEQUAL, TEST, .vectors = COMPARES},
+    [TX_T_UNEQUAL]       = {.op = TX_OP_UNEQUAL, TEST, .vectors = COMPARES},
+    [TX_T_NEAR]          = {.op = TX_OP_NEAR, TEST},
+    [TX_T_NOT_NEAR]      = {.op = TX_OP_NEAR, .then = TX_OP_NOT, TEST},
     [TX_T_BIT_AND]       = {.callee = &tx_bit_and},
     [TX_T_BIT_XOR]       = {.callee = &tx_bit_xor},
     [TX_T_BIT_OR]        = {.callee = &tx_bit_or},
-    [TX_T_AND]           = {TX_OP_AND, TEST},
-    [TX_T_XOR]           = {TX_OP_XOR, TEST},
-    [TX_T_OR]            = {TX_OP_OR, TEST},
+    [TX_T_AND]           = {.op = TX_OP_AND, TEST},
+    [TX_T_XOR]           = {.op = TX_OP_XOR, TEST},
+    [TX_T_OR]            = {.op = TX_OP_OR, TEST},
 };
 /* clang-format on */
 
-static tx_ref apply(tx_graph *graph, const operator_row *row, tx_ref a, tx_ref b)
+static inline tx_ref apply(tx_graph *graph, const operator_row *row, tx_ref a, tx_ref b)
 {
     const tx_ref operands[] = {row->swaps ? b : a, row->swaps ? a : b};
     if (row->callee)
@@ -125,8 +125,8 @@ static bool fail_mixed(const tx_draft *draft, uint32_t node, const char *rule)
     return tx_blame(draft, node);
 }
 
-static bool lower_on_vectors(tx_draft *draft, uint32_t node, const operator_row *row, tx_refs a,
-                             tx_refs b)
+static TX_NOINLINE bool lower_on_vectors(tx_draft *draft, uint32_t node, const operator_row *row,
+                                         tx_refs a, tx_refs b)
 {
     tx_graph *graph = &draft->graph;
     bool both = a.y != TX_NO_REF && b.y != TX_NO_REF;
@@ -173,14 +173,15 @@ static bool check_not_a_call(tx_draft *draft, uint32_t node)
 
 bool tx_lower_binary(tx_draft *draft, uint32_t node)
 {
-    tx_token_kind kind = tx_node_token(&draft->tree, node)->kind;
+    tx_token_kind kind = draft->tree.nodes[node].symbol;
     if (kind == TX_T_SAME_TEXT)
         return tx_lower_same_text(draft, node);
     if (kind == TX_T_OR_ELSE)
         return tx_lower_or_else(draft, node);
     if (kind == TX_T_TIGHT && !check_not_a_call(draft, node))
         return false;
-    return lower_operator(draft, node, &operators[kind]) && tx_regroup_sum(draft, node);
+    return lower_operator(draft, node, &operators[kind]) &&
+           (draft->load_count == 0 || tx_regroup_sum(draft, node));
 }
 
 bool tx_lower_choice(tx_draft *draft, uint32_t node)

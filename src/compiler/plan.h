@@ -57,6 +57,10 @@ struct tx_site {
     const tx_operand *operands; /* for the holes that its loads name: 0x${id} is one of them */
     size_t operand_count;
 
+    /* The usual case, which needs no loads: the code is quick, and its pasted registers are just
+     * the numbers in the operands' registers. It may even do nothing but return the first. */
+    bool takes_numbers, is_one_number;
+
     tx_span span;
     tx_holes holes;
     tx_site_role role;

@@ -141,10 +141,39 @@ static tx_program *new_program(const tx_binder *binder, tx_mode mode, size_t ext
     if (!program)
         return tx_fail_memory(binder->error), NULL;
     source.data = memcpy((char *)(program + 1) + extra, source.data, source.length);
-    /* Until it proves quick, its own address stands in: that is no engine, and not NULL. */
-    *program = (tx_program){program,      .scope = *binder->scope, .source = source, .size = size,
-                            .mode = mode, .meaning = TX_MEANS_TEXT};
+    *program = (tx_program){.scope = *binder->scope,
+                            .source = source,
+                            .size = size,
+                            .mode = mode,
+                            .meaning = TX_MEANS_TEXT};
     return program;
+}
+
+static void mark_if_quick(tx_program *program, const tx_code *code)
+{
+    if (!code->is_quick || code->y != TX_NO_REGISTER)
+        return;
+    program->serial = tx_next_serial(program->scope.engine);
+    program->code = code;
+    program->entry = tx_instructions(code);
+}
+
+/* Most formulas in triggers are arithmetic on captures and variables, which needs no steps. */
+static void mark_if_plain_reads(tx_program *program)
+{
+    const tx_step *steps = program->plan->steps;
+    size_t count = program->plan->step_count - 1;
+    if (steps[count].op != TX_STEP_FORMULA)
+        return;
+    const tx_site *site = steps[count].subject.site;
+    if (!site->takes_numbers || site->operand_count != count)
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (steps[i].op != TX_STEP_VALUE || steps[i].holes.count > 0 || site->operands[i].step != i)
+            return;
+    program->reads = steps;
+    program->read_count = (uint32_t)count;
+    mark_if_quick(program, site->formula.code);
 }
 
 static tx_program *compile_template(tx_binder *binder, tx_mode mode)
@@ -176,6 +205,8 @@ static tx_program *compile_template(tx_binder *binder, tx_mode mode)
     tx_arena_free(&temporary);
     if (!is_complete)
         return tx_program_free(program), NULL;
+    if (!workshop->reporter)
+        mark_if_plain_reads(program);
     if (mode == TX_FORMULA)
         program->meaning =
             binder->step->op == TX_STEP_FORMULA ? workshop->meaning : TX_MEANS_NUMBER;
@@ -201,9 +232,7 @@ static tx_program *compile_formula(tx_binder *binder)
         return NULL;
     program->code = memcpy(program + 1, code, code->size);
     program->meaning = workshop->meaning;
-    if (code->y == TX_NO_REGISTER && !code->has_effects &&
-        code->register_count <= TX_QUICK_REGISTERS)
-        program->quick_engine = binder->scope->engine;
+    mark_if_quick(program, program->code);
     return program;
 }
 

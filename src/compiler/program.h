@@ -5,17 +5,19 @@
 #include "compiler/findings.h"
 #include "compiler/plan.h"
 
-/* The registers that every VM has beyond its inputs. Code that needs more gets a frame of its own.
- */
-enum { TX_QUICK_REGISTERS = TX_INPUT_SLOTS + 256 };
-
 struct tx_program {
-    /* The engine, if the program is a number that its code alone computes in a VM's own frame.
-     * One comparison then lets tx_run_number() skip all else. */
-    const void *quick_engine;
+    /* Of a number that quick code alone computes: what tells it from every other program, and its
+     * first instruction. The serial number of any other is 0. */
+    uint64_t serial;
+    const uint32_t *entry;
 
-    const tx_code *code; /* of a formula without placeholders; every other program has a plan */
-    tx_plan *plan;
+    /* If such a formula has placeholders, each is a plain read of a stored value, and these steps
+     * fill its pasted registers in order, as long as the values are numbers. */
+    const tx_step *reads;
+    uint32_t read_count;
+
+    const tx_code *code; /* of a formula that has no plan, or that has a serial number */
+    tx_plan *plan;       /* NULL for a formula without placeholders */
     tx_scope scope;
     tx_str source; /* with the look-alikes that its formulas need as ASCII replaced */
     size_t size;

@@ -153,6 +153,22 @@ bool tx_postpone_failure(tx_binder *binder, tx_str slice)
     return true;
 }
 
+static void find_short_cuts(tx_site *site)
+{
+    const tx_formula *formula = &site->formula;
+    if (!formula->code || !formula->code->is_quick || formula->load_count != site->operand_count)
+        return;
+    for (size_t i = 0; i < formula->load_count; i++)
+        if (formula->loads[i].shape != TX_SHAPE_NUMBER || formula->loads[i].hole != i ||
+            site->operands[i].kind != TX_OPERAND_REGISTER)
+            return;
+    const uint32_t *first = tx_instructions(formula->code);
+    site->takes_numbers = true;
+    site->is_one_number = formula->load_count == 1 && first[0] == TX_OP_MOVE + TX_RETURNS &&
+                          first[2] == tx_first_pasted(formula->code) &&
+                          formula->code->y == TX_NO_REGISTER;
+}
+
 static bool compile_site(tx_binder *binder, tx_str slice, tx_site_role role, tx_site *site)
 {
     attempt work;
@@ -168,6 +184,7 @@ static bool compile_site(tx_binder *binder, tx_str slice, tx_site_role role, tx_
     site->formula = tx_copy_formula(&formula, memory);
     site->operands = work.operands;
     site->operand_count = work.tokens.hole_count;
+    find_short_cuts(site);
     return true;
 }
 

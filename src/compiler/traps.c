@@ -76,7 +76,7 @@ static void check_precedence(const search *in, uint32_t node, tx_token_kind op)
     double sign = 1;
     for (; is_sign_node(in->tree, right); right--)
         sign *= tx_node_token(in->tree, right)->flags & TX_TOKEN_NEGATIVE ? -1 : 1;
-    tx_token_kind inner = tx_binary_operator(in->tree, right);
+    tx_token_kind inner = tx_bare_operator(in->tree, right);
     if (product_level(inner) <= product_level(op) || (op == TX_T_TIMES && inner == TX_T_DIVIDE))
         return;
     double from_left = compute(op, value_at(in, tx_left_child(in->tree, node)),
@@ -89,7 +89,7 @@ static void check_precedence(const search *in, uint32_t node, tx_token_kind op)
 static void check_degrees(const search *in, uint32_t node)
 {
     uint32_t left = tx_left_child(in->tree, node);
-    tx_token_kind inner = tx_binary_operator(in->tree, left);
+    tx_token_kind inner = tx_bare_operator(in->tree, left);
     if (product_level(inner) < product_level(TX_T_FLOOR_DIVIDE))
         return;
     uint32_t dividend = tx_left_child(in->tree, left);
@@ -134,7 +134,7 @@ static void check_pasted_sign(const search *in, uint32_t node)
         uint32_t parent = in->tree->nodes[node].parent;
         tx_token_kind op = tx_binary_operator(in->tree, parent);
         bool binds_first = product_level(op) > 0 || op == TX_T_POWER || op == TX_T_TIGHT;
-        if (!binds_first || node + 1 == parent)
+        if (!binds_first || node + 1 == parent || in->tree->nodes[node].is_bracketed)
             return;
         if (op == TX_T_POWER || op == TX_T_MODULO || op == TX_T_FLOOR_DIVIDE) {
             warn(in, parent, "pasted-sign", "the minus of a pasted negative value is applied last",

@@ -134,7 +134,7 @@ static tx_refs lenient_name(tx_draft *draft, tx_str name)
 }
 
 /* What trigex accepts where Triggernometry would stop at plain text: 0XFF, PI and 2π. */
-static tx_refs read_addition(tx_draft *draft, uint32_t node, tx_str word)
+static TX_COLD tx_refs read_addition(tx_draft *draft, uint32_t node, tx_str word)
 {
     tx_graph *graph = &draft->graph;
     double number;
@@ -180,7 +180,7 @@ static tx_refs read_word(tx_draft *draft, uint32_t node)
     return value;
 }
 
-static tx_refs read_hole(tx_draft *draft, uint32_t node)
+static TX_NOINLINE tx_refs read_hole(tx_draft *draft, uint32_t node)
 {
     uint32_t token = draft->terms[node].token;
     tx_ref number = tx_load_number(draft, token);
@@ -191,12 +191,10 @@ static tx_refs read_hole(tx_draft *draft, uint32_t node)
                          : number);
 }
 
-tx_refs tx_value_of_node(tx_draft *draft, uint32_t node)
+void tx_read_as_number(tx_draft *draft, uint32_t node)
 {
     tx_term *term = &draft->terms[node];
-    if (term->value.x == TX_NO_REF)
-        term->value = term->kind == TX_TERM_WORD ? read_word(draft, node) : read_hole(draft, node);
-    return term->value;
+    term->value = term->kind == TX_TERM_WORD ? read_word(draft, node) : read_hole(draft, node);
 }
 
 bool tx_is_numeric_word(tx_draft *draft, uint32_t node)

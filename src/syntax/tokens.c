@@ -9,6 +9,7 @@ typedef struct lexer {
     const tx_lexer_settings *settings;
     tx_arena *arena;
     tx_error *error;
+    bool has_holes;
 
     /* The lexeme that is next, which is never a space. */
     tx_token_kind next;
@@ -110,12 +111,14 @@ size_t tx_drop_spaces(tx_str text, char *copy)
 static inline void advance(lexer *lex)
 {
     lex->taken = lex->end;
+    const char *at = lex->end;
     do {
-        while (lex->end < lex->limit && *lex->end == ' ')
-            lex->end++;
-        lex->start = lex->end;
-        lex->next = tx_scan_lexeme(&lex->end, lex->limit);
+        while (at < lex->limit && *at == ' ')
+            at++;
+        lex->start = at;
+        lex->next = tx_scan_lexeme(&at, lex->limit);
     } while (lex->next == TX_T_SPACE);
+    lex->end = at;
 }
 
 static tx_span span_between(const lexer *lex, const char *start, const char *end)
@@ -123,17 +126,22 @@ static tx_span span_between(const lexer *lex, const char *start, const char *end
     return tx_span_of((tx_str){start, (size_t)(end - start)}, lex->source);
 }
 
+/* The first guess is enough for nearly any formula, so a long one is not copied again and again. */
+static TX_NOINLINE bool make_room(lexer *lex)
+{
+    tx_tokens *tokens = lex->tokens;
+    size_t guess = tokens->count + (size_t)(lex->limit - lex->start) / 2 + 16;
+    tx_token *grown = tx_arena_grow(lex->arena, tokens->at, &lex->capacity, guess, sizeof *grown);
+    tokens->at = grown ? grown : tokens->at;
+    return grown || tx_fail_memory(lex->error);
+}
+
 /* Adds a token that reaches from `start` to the end of the last lexeme taken. */
 static inline tx_token *add(lexer *lex, tx_token_kind kind, const char *start)
 {
     tx_tokens *tokens = lex->tokens;
-    if (tokens->count == lex->capacity) {
-        tx_token *grown = tx_arena_grow(lex->arena, tokens->at, &lex->capacity, tokens->count + 32,
-                                        sizeof *grown);
-        if (!grown)
-            return tx_fail_memory(lex->error), NULL;
-        tokens->at = grown;
-    }
+    if (tokens->count == lex->capacity && !make_room(lex))
+        return NULL;
     tx_token *token = &tokens->at[tokens->count++];
     const char *end = start < lex->taken ? lex->taken : start;
     *token = (tx_token){.kind = kind, .span = span_between(lex, start, end), .text = TX_STR("")};
@@ -146,7 +154,7 @@ static bool add_implied(lexer *lex, tx_token_kind kind)
     return add(lex, kind, lex->start) != NULL;
 }
 
-static bool add_lexeme(lexer *lex)
+static inline bool add_lexeme(lexer *lex)
 {
     const char *start = lex->start;
     tx_token_kind kind = lex->next;
@@ -156,7 +164,7 @@ static bool add_lexeme(lexer *lex)
 
 static bool add_word(lexer *lex, const char *start, tx_str text, uint8_t flags)
 {
-    bool is_hole = tx_str_has(text, TX_HOLE_MARK);
+    bool is_hole = lex->has_holes && tx_str_has(text, TX_HOLE_MARK);
     tx_token *token = add(lex, is_hole ? TX_T_HOLE : TX_T_WORD, start);
     if (!token)
         return false;
@@ -167,7 +175,7 @@ static bool add_word(lexer *lex, const char *start, tx_str text, uint8_t flags)
 }
 
 /* The text from `start` to the last lexeme taken, after a prefix and without its spaces. */
-static bool copy_taken(lexer *lex, tx_str prefix, const char *start, tx_str *text)
+static TX_NOINLINE bool copy_taken(lexer *lex, tx_str prefix, const char *start, tx_str *text)
 {
     tx_str taken = {start, start < lex->taken ? (size_t)(lex->taken - start) : 0};
     char *copy = tx_arena_alloc(lex->arena, prefix.length + taken.length);
@@ -226,7 +234,7 @@ static size_t collapse_signs(char *text, size_t length)
     return kept;
 }
 
-static bool read_raw_argument(lexer *lex, tx_call_style style)
+static TX_NOINLINE bool read_raw_argument(lexer *lex, tx_call_style style)
 {
     const char *start = lex->start;
     for (size_t depth = 0; lex->next != TX_T_END; advance(lex)) {
@@ -267,7 +275,7 @@ static bool imply_before_word(lexer *lex)
     return sign != NULL;
 }
 
-static bool read_member(lexer *lex)
+static TX_NOINLINE bool read_member(lexer *lex)
 {
     const char *start = lex->start;
     tx_str text;
@@ -297,16 +305,16 @@ static bool read_word(lexer *lex)
         !take_exponent(lex, start, &text))
         return false;
     const void *function = NULL;
-    tx_call_style style =
-        lex->next == TX_T_OPEN
-            ? lex->settings->find_function(lex->settings->context, text, &function)
-            : TX_NOT_A_CALL;
+    tx_call_style style = lex->next == TX_T_OPEN
+                              ? lex->settings->find_function(lex->settings->context, text,
+                                                             &function, &lex->tokens->has_effects)
+                              : TX_NOT_A_CALL;
     return style == TX_NOT_A_CALL ? add_word(lex, start, text, 0)
                                   : read_call(lex, start, text, style, function);
 }
 
 /* Triggernometry replaces ° by "*" and these digits, so a word after it runs on into them. */
-static bool read_degrees(lexer *lex)
+static TX_NOINLINE bool read_degrees(lexer *lex)
 {
     const char *sign = lex->start;
     tx_str factor = TX_STR("0.017453292519943295");
@@ -381,17 +389,25 @@ static bool read_token(lexer *lex)
     }
 }
 
-static bool fail_unclosed(const tx_tokens *tokens, tx_error *error)
+const tx_token *tx_enclosing_bracket(const tx_tokens *tokens, size_t at)
 {
-    size_t at = tokens->count, closed = 0;
-    while (at-- > 0 && (tokens->at[at].kind != TX_T_OPEN || closed-- > 0))
+    for (size_t closed = 0; at-- > 0;) {
+        if (tokens->at[at].kind == TX_T_OPEN && closed-- == 0)
+            return &tokens->at[at];
         closed += tokens->at[at].kind == TX_T_CLOSE;
-    tx_set_error(error, TX_ERROR_SYNTAX, "unclosed '(': expected ')' before the end");
-    return tx_at(error, tokens->at[at].span);
+    }
+    return NULL;
 }
 
-bool tx_tokenize(tx_str source, tx_span span, const tx_lexer_settings *settings, tx_arena *arena,
-                 tx_tokens *tokens, tx_error *error)
+static bool fail_unclosed(const tx_tokens *tokens, tx_error *error)
+{
+    const tx_token *open = tx_enclosing_bracket(tokens, tokens->count);
+    tx_set_error(error, TX_ERROR_SYNTAX, "unclosed '(': expected ')' before the end");
+    return open && tx_at(error, open->span);
+}
+
+TX_FLATTEN bool tx_tokenize(tx_str source, tx_span span, const tx_lexer_settings *settings,
+                            tx_arena *arena, tx_tokens *tokens, tx_error *error)
 {
     *tokens = (tx_tokens){0};
     lexer lex = {.source = source,
@@ -399,6 +415,7 @@ bool tx_tokenize(tx_str source, tx_span span, const tx_lexer_settings *settings,
                  .settings = settings,
                  .arena = arena,
                  .error = error,
+                 .has_holes = tx_str_has(tx_str_in(source, span), TX_HOLE_MARK),
                  .end = source.data + span.start,
                  .tokens = tokens};
     for (advance(&lex); lex.next != TX_T_END;)

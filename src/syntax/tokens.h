@@ -30,6 +30,7 @@ typedef struct tx_token {
 typedef struct tx_tokens {
     tx_token *at; /* the last is TX_T_END */
     size_t count, hole_count;
+    bool has_effects;
     bool is_unsettled; /* a hole's value could join the tokens before it, as in 1e-${x} */
 } tx_tokens;
 
@@ -41,8 +42,9 @@ typedef enum tx_call_style {
 } tx_call_style;
 
 typedef struct tx_lexer_settings {
-    /* Says what a word before '(' is. */
-    tx_call_style (*find_function)(const void *context, tx_str word, const void **function);
+    /* Says what a word before '(' is. It sets *has_effects for a call that has some. */
+    tx_call_style (*find_function)(const void *context, tx_str word, const void **function,
+                                   bool *has_effects);
     const void *context;
     size_t nesting_limit;
 } tx_lexer_settings;
@@ -56,6 +58,9 @@ bool tx_is_one_word(tx_str text, bool *has_spaces);
 
 /* Copies text without the spaces that a formula drops, and returns the new length. */
 size_t tx_drop_spaces(tx_str text, char *copy);
+
+/* The innermost '(' that is still open before that token, or NULL. */
+const tx_token *tx_enclosing_bracket(const tx_tokens *tokens, size_t at);
 
 bool tx_is_sign(tx_token_kind kind);
 

@@ -1,25 +1,5 @@
 #include "syntax/parser.h"
 
-static tx_span enclose(tx_span a, tx_span b)
-{
-    return (tx_span){a.start < b.start ? a.start : b.start, a.end > b.end ? a.end : b.end};
-}
-
-void tx_add_node(tx_parser *parser, tx_node_kind kind, uint32_t token, uint32_t child_count,
-                 uint32_t last_token)
-{
-    tx_tree *tree = parser->tree;
-    uint32_t index = tree->count++, first = index;
-    tx_span span = {tree->tokens[token].span.start, tree->tokens[last_token].span.end};
-    for (uint32_t i = 0; i < child_count; i++) {
-        tx_node *child = &tree->nodes[first - 1];
-        child->parent = index;
-        span = enclose(span, child->span);
-        first = child->first;
-    }
-    tree->nodes[index] = (tx_node){kind, token, child_count, first, TX_NO_NODE, span};
-}
-
 void tx_list_children(const tx_tree *tree, uint32_t node, uint32_t *children)
 {
     uint32_t child = node - 1;

@@ -9,7 +9,7 @@
 
 typedef enum tx_node_kind {
     TX_NODE_LEAF,
-    TX_NODE_GROUP, /* (a) */
+    TX_NODE_GROUP, /* (a), where a is a word, has a sign or is the result of ?? */
     TX_NODE_MEMBER,
     TX_NODE_PREFIX,
     TX_NODE_SIGN,
@@ -21,7 +21,9 @@ typedef enum tx_node_kind {
 #define TX_NO_NODE UINT32_MAX
 
 typedef struct tx_node {
-    tx_node_kind kind;
+    uint8_t kind; /* a tx_node_kind */
+    bool is_bracketed;
+    tx_token_kind symbol; /* the kind of its token */
     uint32_t token;       /* the word, the operator or the function */
     uint32_t child_count; /* the last child is the node before this one */
     uint32_t first;       /* where its subtree starts */
@@ -59,7 +61,14 @@ static inline uint32_t tx_left_child(const tx_tree *tree, uint32_t binary)
 static inline tx_token_kind tx_binary_operator(const tx_tree *tree, uint32_t node)
 {
     bool is_binary = node != TX_NO_NODE && tree->nodes[node].kind == TX_NODE_BINARY;
-    return is_binary ? tx_node_token(tree, node)->kind : TX_T_END;
+    return is_binary ? tree->nodes[node].symbol : TX_T_END;
+}
+
+/* The same, but TX_T_END if brackets keep the node apart from the operators around it. */
+static inline tx_token_kind tx_bare_operator(const tx_tree *tree, uint32_t node)
+{
+    return node != TX_NO_NODE && tree->nodes[node].is_bracketed ? TX_T_END
+                                                                : tx_binary_operator(tree, node);
 }
 
 /* Lists a node's children from the left. */

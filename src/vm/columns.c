@@ -5,7 +5,7 @@
 #include "vm/vm.h"
 
 /* A block of each register should stay in the first-level cache. */
-enum { BLOCK = 128, MOST_BLOCKS = 2048 };
+enum { BLOCK = 256, MOST_BLOCKS = 1024 };
 
 typedef struct job {
     tx_vm *vm;
@@ -67,6 +67,27 @@ static void call_each_row(const job *work, const uint32_t *at, size_t rows)
     }
 }
 
+static bool is_uniform(const job *work, uint32_t register_number)
+{
+    if (register_number >= TX_FIRST_CONSTANT)
+        return register_number < tx_first_pasted(work->code);
+    return register_number >= work->input_count || !work->inputs[register_number];
+}
+
+static void run_kernel(const job *work, const uint32_t *at, double *out, size_t rows)
+{
+    const double *operands[TX_MOST_OPERANDS];
+    unsigned varying = 0;
+    for (uint32_t i = 0, arity = tx_op_arity(tx_op_at(at)); i < arity; i++) {
+        operands[i] = work->columns[at[2 + i]];
+        varying |= (unsigned)!is_uniform(work, at[2 + i]) << i;
+    }
+    const tx_kernel_form *form = work->kernels->by_opcode[tx_op_at(at)];
+    while (form->uniform & varying)
+        form++;
+    form->run(out, operands, rows);
+}
+
 static void run_instructions(const job *work, double *result, size_t rows)
 {
     for (const uint32_t *at = tx_instructions(work->code); at; at = tx_next_instruction(at)) {
@@ -78,11 +99,7 @@ static void run_instructions(const job *work, double *result, size_t rows)
                                   own_block(work, at[TX_FACING_COSINE]),
                                   work->columns[at[TX_FACING_HEADING]], rows);
         } else {
-            const double *operands[TX_MOST_OPERANDS];
-            for (uint32_t i = 0; i < tx_op_arity(op); i++)
-                operands[i] = work->columns[at[2 + i]];
-            work->kernels->by_opcode[op](*at >= TX_RETURNS ? result : own_block(work, at[1]),
-                                         operands, rows);
+            run_kernel(work, at, *at >= TX_RETURNS ? result : own_block(work, at[1]), rows);
         }
     }
 }
@@ -101,7 +118,7 @@ static void run_block(job *work, size_t first, size_t rows)
     }
     double *xs = padded == rows ? work->xs + first : spare_block(work);
     run_instructions(work, xs, padded);
-    bool are_finite = work->kernels->settle(xs, padded);
+    bool are_finite = work->kernels->are_finite(xs, padded);
     if (padded != rows)
         memcpy(work->xs + first, xs, rows * sizeof *xs);
     for (size_t row = 0; work->code->y != TX_NO_REGISTER && row < rows; row++)
@@ -162,7 +179,7 @@ static bool run_rows(job *work, size_t rows)
 /* Placeholders are the same for all rows, so they are pasted once, and become constants. */
 static const tx_code *code_for(tx_vm *vm, const tx_program *program)
 {
-    if (program->code)
+    if (!program->plan)
         return program->code;
     tx_str text;
     tx_tokens tokens;

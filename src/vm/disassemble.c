@@ -238,7 +238,7 @@ static void print_step(printer *out, const tx_step *step, size_t index, bool is_
 void tx_disassemble(const tx_program *program, tx_line_fn *write, void *user)
 {
     printer out = {.program = program, .write = write, .user = user};
-    if (program->code)
+    if (!program->plan)
         print_code(&out, program->code, 0);
     for (size_t i = 0; program->plan && i < program->plan->step_count; i++)
         print_step(&out, &program->plan->steps[i], i, i + 1 == program->plan->step_count);

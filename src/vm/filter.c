@@ -16,12 +16,13 @@ typedef struct filter {
 } filter;
 
 /* A member hides a function of the same name, and its arguments are not the filter's tokens. */
-static tx_call_style find_member_or_function(const void *scope, tx_str word, const void **function)
+static tx_call_style find_member_or_function(const void *scope, tx_str word, const void **function,
+                                             bool *has_effects)
 {
     if (tx_find_method(TX_TOPIC_ENTITY_MEMBER, word))
         return TX_CALL_WITH_TEXT_ONLY;
     tx_lexer_settings usual = tx_lexer_settings_for(scope);
-    return usual.find_function(scope, word, function);
+    return usual.find_function(scope, word, function, has_effects);
 }
 
 static bool bind_use(tx_vm *vm, filter *in, const tx_method *member, const tx_token *name,

@@ -29,8 +29,14 @@ double *tx_open_frame(tx_vm *vm, const tx_code *code)
 
 bool tx_run_code(tx_vm *vm, const tx_code *code, double *frame, tx_outcome *outcome)
 {
-    vm->effects.count = 0;
-    double x = tx_execute(tx_instructions(code), frame, &vm->effects);
+    double x = NAN;
+    const uint32_t *entry = tx_instructions(code);
+    if (code->is_quick) {
+        vm->links[*entry](vm, NULL, &x, NULL, entry);
+    } else {
+        vm->effects.count = 0;
+        x = tx_execute(entry, frame, &vm->effects);
+    }
     outcome->is_vector = code->y != TX_NO_REGISTER;
     /* Adding 0 clears a negative zero. */
     outcome->value = tx_vec2_make(x + 0.0, outcome->is_vector ? frame[code->y] + 0.0 : 0);

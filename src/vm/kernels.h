@@ -9,20 +9,26 @@
 /* A kernel does a whole number of strides, so that no loop needs a tail. */
 enum { TX_STRIDE = 32 };
 
-/* An output may be one of the operands, but overlaps none otherwise. A kernel may give NaN for a
- * row that is merely hard, since the scalar loop repeats every row that fails. */
+/* An output may be one of the operands, but overlaps none otherwise. A kernel gives no negative
+ * zero. It may give NaN for a row that is merely hard, since the scalar loop repeats every row that
+ * fails. */
 typedef void tx_kernel(double *out, const double *const *operands, size_t rows);
 
+/* Loads are what a kernel waits for, so it has forms that keep some operands in a register. Bit i
+ * of `uniform` says that operand i must be the same in all rows. */
+typedef struct tx_kernel_form {
+    unsigned uniform;
+    tx_kernel *run;
+} tx_kernel_form;
+
 typedef struct tx_kernels {
-    tx_kernel *by_opcode[TX_OP_FACING];
+    const tx_kernel_form *by_opcode[TX_OP_FACING]; /* the best first; the last needs nothing */
     void (*facing)(double *sine, double *cosine, const double *heading, size_t rows);
 
-    /* Clears negative zeros, and says whether every row is finite. */
-    bool (*settle)(double *values, size_t rows);
+    bool (*are_finite)(const double *values, size_t rows);
 } tx_kernels;
 
-/* GCC does not align the stack for wide registers on Windows. */
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
+#if defined(__x86_64__) && defined(__GNUC__)
 #define TX_HAVE_X86_KERNELS 1
 #else
 #define TX_HAVE_X86_KERNELS 0

@@ -4,10 +4,10 @@
 #if TX_HAVE_X86_KERNELS
 #define TX_FOR_COLUMNS
 #define TX_KERNELS tx_avx512_kernels
+#define TX_LANES 8
 
 #if TX_HAVE_SLEEF
 #include <sleef.h>
-#define TX_LANES 8
 #define TX_SLEEF(name) Sleef_##name##d8_u35avx512f
 typedef __m512d lanes;
 typedef Sleef___m512d_2 lane_pair;

@@ -14,7 +14,7 @@ tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error)
         return TX_ERROR_USAGE;
     }
     vm->is_running = true;
-    vm->quick_engine = NULL;
+    vm->ready = TX_NONE_READY;
     vm->scope = program->scope;
     vm->miss_count = 0;
     vm->call.error = error ? error : &vm->unwanted_error;
@@ -34,7 +34,6 @@ tx_status tx_end_run(tx_vm *vm, bool succeeded)
     if (vm->holds_lock)
         tx_state_unlock(vm->state);
     vm->is_running = false;
-    vm->quick_engine = vm->miss_count == 0 && !vm->always_pastes ? vm->engine : NULL;
     return succeeded ? TX_OK : vm->call.error->code;
 }
 
@@ -185,4 +184,24 @@ bool tx_run_program(tx_vm *vm, const tx_program *program, tx_result *result)
     *result = (tx_result){outcome.is_vector ? TX_VECTOR : TX_NUMBER, outcome.value.x,
                           outcome.value.y, "", 0};
     return true;
+}
+
+static bool run_to_number(tx_vm *vm, const tx_program *program, double *number)
+{
+    tx_outcome outcome;
+    if (program->mode == TX_TEMPLATE)
+        return tx_fail(vm->call.error, TX_ERROR_TYPE,
+                       "expected a number, but a template gives text");
+    if (!tx_run_formula(vm, program, &outcome))
+        return false;
+    *number = outcome.value.x;
+    return tx_require_number(vm, &outcome) ||
+           tx_at(vm->call.error, (tx_span){0, (uint32_t)program->source.length});
+}
+
+tx_status tx_run_number_in_full(tx_vm *vm, const tx_program *program, double *number,
+                                tx_error *error)
+{
+    tx_status status = tx_begin_run(vm, program, error);
+    return status != TX_OK ? status : tx_end_run(vm, run_to_number(vm, program, number));
 }

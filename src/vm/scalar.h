@@ -1,8 +1,10 @@
-/* The loop that runs a formula's bytecode on one set of inputs. */
+/* The loop that runs any formula's bytecode on one set of inputs. chain.h is the quicker way for
+ * the usual, short ones. */
 #ifndef TX_VM_SCALAR_H
 #define TX_VM_SCALAR_H
 
 #include "bytecode/code.h"
+#include "bytecode/trigonometry.h"
 
 /* What calls with effects need. Their results are logged, so that finding the cause of a failure
  * can run the formula again without calling the host twice. */
@@ -19,6 +21,15 @@ static inline size_t tx_most_calls(const tx_code *code)
 
 /* effects may be NULL if the code has none. */
 double tx_execute(const uint32_t *instruction, double *frame, tx_effects *effects);
+
+void tx_execute_call(const uint32_t *at, double *frame, tx_effects *effects);
+
+static TX_INLINE void tx_execute_facing(const uint32_t *at, double *frame)
+{
+    tx_vec2 facing = tx_sine_and_cosine(frame[at[TX_FACING_HEADING]]);
+    frame[at[TX_FACING_SINE]] = facing.x;
+    frame[at[TX_FACING_COSINE]] = facing.y;
+}
 
 /* Fills in a frame's constants. Both have room for TX_QUICK_CONSTANTS, which usually is enough. */
 static inline void tx_load_constants(const tx_code *code, double *frame)

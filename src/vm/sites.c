@@ -127,11 +127,34 @@ static tx_attempt try_site(tx_vm *vm, const tx_context *context, const tx_site *
     return tx_try_formula(vm, &site->formula, holes, outcome);
 }
 
-bool tx_run_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_outcome *outcome)
+static TX_NOINLINE bool run_in_general(tx_vm *vm, const tx_context *context, const tx_site *site,
+                                       tx_outcome *outcome)
 {
     tx_attempt result = site->formula.code && !vm->reporter ? try_site(vm, context, site, outcome)
                                                             : TX_ATTEMPT_MISFIT;
     if (result == TX_ATTEMPT_SUCCEEDED || result == TX_ATTEMPT_FAILED)
         return result == TX_ATTEMPT_SUCCEEDED;
     return run_pasted_site(vm, context, site, result == TX_ATTEMPT_NOT_FINITE, outcome);
+}
+
+bool tx_run_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_outcome *outcome)
+{
+    if (!site->takes_numbers || vm->reporter)
+        return run_in_general(vm, context, site, outcome);
+    const tx_code *code = site->formula.code;
+    double *pasted = vm->frame + tx_first_pasted(code);
+    uint32_t traits = TX_IS_NUMBER;
+    if (!site->is_one_number)
+        tx_load_constants(code, vm->frame);
+    for (size_t i = 0; i < site->operand_count; i++) {
+        const tx_value *value = &context->registers[site->operands[i].step];
+        pasted[i] = value->number;
+        traits &= value->traits;
+    }
+    if (traits && site->is_one_number) {
+        *outcome = (tx_outcome){{*pasted + 0.0, 0}, false};
+        return true;
+    }
+    return (traits && tx_run_code(vm, code, vm->frame, outcome)) ||
+           run_in_general(vm, context, site, outcome);
 }

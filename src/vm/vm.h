@@ -4,9 +4,10 @@
 
 #include "compiler/program.h"
 #include "vm/cache.h"
+#include "vm/chain.h"
 #include "vm/scalar.h"
 
-enum { TX_MISSES_KEPT = 16, TX_MISS_NAME_SIZE = 120 };
+enum { TX_MISSES_KEPT = 16, TX_MISS_NAME_SIZE = 120, TX_NONE_READY = 2 };
 
 typedef struct tx_miss {
     tx_read_kind kind;
@@ -19,9 +20,10 @@ typedef struct tx_miss {
 struct tx_vm {
     tx_call call; /* first, so that a hook finds the rest */
 
-    /* The engine while the VM is idle, has no misses to forget and need not paste; otherwise NULL.
-     */
-    const void *quick_engine;
+    /* The serial number of the program whose constants are in the frame, while tx_run_number()
+     * could go straight to its code; otherwise TX_NONE_READY. */
+    uint64_t ready;
+    tx_link *const *links;
 
     const tx_engine *engine;
     tx_state *state;
@@ -69,6 +71,10 @@ typedef struct tx_context {
 /* Every use of the VM's memory or callbacks lies between these two. */
 tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error);
 tx_status tx_end_run(tx_vm *vm, bool succeeded);
+
+/* What tx_run_number() does when it can take no short cut. */
+tx_status tx_run_number_in_full(tx_vm *vm, const tx_program *program, double *number,
+                                tx_error *error);
 
 bool tx_run_program(tx_vm *vm, const tx_program *program, tx_result *result);
 

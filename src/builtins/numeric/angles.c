@@ -3,11 +3,10 @@
 #include "trigex/distance.h"
 #include "trigex/heading.h"
 
-static double rounded_sector(double heading, const double *n_and_digits, size_t count)
+static double roundir(const double *a, size_t n)
 {
-    int digits = count > 1 ? tx_digit_count(n_and_digits[1]) : 0;
     double sector;
-    return tx_heading_round(heading, n_and_digits[0], digits, &sector) ? sector : NAN;
+    return tx_heading_round(a[0], a[1], n > 2 ? tx_digit_count(a[2]) : 0, &sector) ? sector : NAN;
 }
 
 static double lerped_sector(const double *a, tx_turn turn)
@@ -20,8 +19,6 @@ TX_NUMBER_FUNCTION(euclidean, tx_distance_euclidean(a, a + n / 2, n / 2))
 TX_NUMBER_FUNCTION(manhattan, tx_distance_manhattan(a, a + n / 2, n / 2))
 TX_NUMBER_FUNCTION(chebyshev, tx_distance_chebyshev(a, a + n / 2, n / 2))
 TX_NUMBER_FUNCTION(is_between, tx_heading_is_between(a[0], a[1], a[2]))
-TX_NUMBER_FUNCTION(roundir, rounded_sector(a[0], a + 1, n - 1))
-TX_NUMBER_FUNCTION(roundvec, rounded_sector(tx_heading_of(tx_vec2_at(a)), a + 2, n - 2))
 TX_NUMBER_FUNCTION(dir2rad, tx_sector_heading(a[0], a[1]))
 TX_NUMBER_FUNCTION(lerp_angle, tx_heading_lerp(a[0], a[1], a[2], TX_TURN_SHORTEST))
 TX_NUMBER_FUNCTION(lerp_angle_ccw, tx_heading_lerp(a[0], a[1], a[2], TX_TURN_COUNTERCLOCKWISE))
@@ -46,15 +43,14 @@ static tx_refs build_distance(tx_graph *graph, const tx_ref *a, size_t n)
 static tx_refs build_angle(tx_graph *graph, const tx_ref *a, size_t n)
 {
     (void)n;
-    tx_refs v = offset(graph, a, a + 2);
-    return tx_scalar(TX_OPERATE(graph, HEADING, v.x, v.y));
+    return tx_scalar(TX_OPERATE(graph, BEARING, a[2], a[0], a[3], a[1]));
 }
 
 static tx_refs build_projd(tx_graph *graph, const tx_ref *a, size_t n)
 {
     (void)n;
-    tx_refs facing = tx_facing(graph, a[2]), v = offset(graph, a, a + 3);
-    return tx_scalar(TX_OPERATE(graph, DOT, v.x, facing.x, v.y, facing.y));
+    tx_refs facing = tx_facing(graph, a[2]);
+    return tx_scalar(TX_OPERATE(graph, PROJECT, a[3], a[0], facing.x, a[4], a[1], facing.y));
 }
 
 static tx_refs build_projh(tx_graph *graph, const tx_ref *a, size_t n)
@@ -79,24 +75,24 @@ static bool has_quick_sectors(const tx_graph *graph, tx_ref sectors)
            fabs(n) <= TX_MOST_QUICK_SECTORS;
 }
 
-static tx_refs build_roundvec(tx_graph *graph, const tx_ref *a, size_t n)
-{
-    static const tx_callee general = {roundvec, .name = "roundvec"};
-    return n == 3 && has_quick_sectors(graph, a[2])
-               ? tx_scalar(TX_OPERATE(graph, ROUND_VEC, a[0], a[1], a[2]))
-               : tx_call_out(graph, &general, a, n, TX_NO_REF);
-}
-
 static tx_refs build_roundir(tx_graph *graph, const tx_ref *a, size_t n)
 {
-    static const tx_callee to_digits = {roundir, .name = "roundir"};
-    if (n > 2)
-        return tx_call_out(graph, &to_digits, a, n, TX_NO_REF);
-    const tx_graph_value *heading = &graph->values[a[0]];
-    if (heading->op == TX_OP_HEADING && has_quick_sectors(graph, a[1]))
-        return tx_scalar(
-            TX_OPERATE(graph, ROUND_VEC, heading->operands[0], heading->operands[1], a[1]));
+    static const tx_callee general = {roundir, .name = "roundir"};
+    if (n > 2 || !has_quick_sectors(graph, a[1]))
+        return tx_call_out(graph, &general, a, n, TX_NO_REF);
+    const tx_graph_value heading = graph->values[a[0]];
+    const tx_ref *of = heading.operands;
+    if (heading.op == TX_OP_BEARING)
+        return tx_scalar(TX_OPERATE(graph, ROUND_OFFSET, of[2], of[3], of[0], of[1], a[1]));
+    if (heading.op == TX_OP_HEADING)
+        return tx_scalar(TX_OPERATE(graph, ROUND_VEC, of[0], of[1], a[1]));
     return tx_scalar(TX_OPERATE(graph, ROUND_DIR, a[0], a[1]));
+}
+
+static tx_refs build_roundvec(tx_graph *graph, const tx_ref *a, size_t n)
+{
+    const tx_ref args[] = {TX_OPERATE(graph, HEADING, a[0], a[1]), a[2], a[n - 1]};
+    return build_roundir(graph, args, n - 1);
 }
 
 #define NEEDS_SECTORS .needs = "n must not be 0"

@@ -1,0 +1,54 @@
+/* The body of a set of links. A file defines TX_LINKS, the name of the table, and includes it. */
+#include "bytecode/arithmetic.h"
+#include "vm/vm.h"
+
+#define LINK(name) \
+    static tx_status name(tx_vm *vm, const tx_program *program, double *number, tx_error *error, \
+                          const uint32_t *at)
+#define GO_ON(words) TX_LINKS[at[words]](vm, program, number, error, at + (words))
+#define OPERAND(index) vm->frame[at[2 + (index)]]
+
+static TX_COLD tx_status fail(tx_vm *vm, const tx_program *program, double *number, tx_error *error)
+{
+    return program ? tx_run_number_in_full(vm, program, number, error) : TX_ERROR_MATH;
+}
+
+static TX_INLINE tx_status finish(tx_vm *vm, const tx_program *program, double *number,
+                                  tx_error *error, double result)
+{
+    /* Adding 0 clears a negative zero, and this one is NaN instead if the result is not finite. */
+    double settled = result + (result - result);
+    if (!TX_LIKELY(settled == settled))
+        return fail(vm, program, number, error);
+    *number = settled;
+    return TX_OK;
+}
+
+#define AS_LINKS(name, arity, value) \
+    LINK(do_##name) \
+    { \
+        vm->frame[at[1]] = op_##name(TX_OPERANDS_##arity(OPERAND)); \
+        return GO_ON(2 + (arity)); \
+    } \
+    LINK(return_##name) \
+    { \
+        return finish(vm, program, number, error, op_##name(TX_OPERANDS_##arity(OPERAND))); \
+    }
+TX_OPCODES(AS_LINKS)
+
+LINK(do_FACING)
+{
+    tx_execute_facing(at, vm->frame);
+    return GO_ON(TX_FACING_LENGTH);
+}
+
+LINK(do_CALL)
+{
+    tx_execute_call(at, vm->frame, NULL);
+    return GO_ON(TX_CALL_ARGS + at[TX_CALL_COUNT]);
+}
+
+#define AS_ENTRIES(name, arity, value) \
+    [TX_OP_##name] = do_##name, [TX_OP_##name + TX_RETURNS] = return_##name,
+tx_link *const TX_LINKS[2 * TX_OP_COUNT] = {
+    [TX_OP_FACING] = do_FACING, [TX_OP_CALL] = do_CALL, TX_OPCODES(AS_ENTRIES)};
