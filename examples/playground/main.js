@@ -26,6 +26,7 @@ class Playground {
   #scene = emptyScene();
   #frame = 0;
   #pause = 0;
+  #rest = 0;
   #showActors = addActorControls(this.#scene, () => this.#edited());
   #showSource = addEditor(this.#scene, () => this.#edited());
   #showVariables = addVariableEditor(this.#scene, () => this.#edited());
@@ -82,15 +83,14 @@ class Playground {
   #edited() {
     this.#redrawSoon();
     clearTimeout(this.#pause);
-    this.#pause = setTimeout(() => {
-      this.#saveLink();
-      this.#redraw(PATIENCE_AT_REST);
-    }, PAUSE_MS);
+    this.#pause = setTimeout(() => this.#saveLink(), PAUSE_MS);
   }
 
   #redrawSoon() {
     cancelAnimationFrame(this.#frame);
     this.#frame = requestAnimationFrame(() => this.#redraw(1));
+    clearTimeout(this.#rest);
+    this.#rest = setTimeout(() => this.#redraw(PATIENCE_AT_REST), PAUSE_MS);
   }
 
   /** @param {number} patience */

@@ -12,7 +12,7 @@ const LINK_V1 = readFileSync('tests/browser/link-v1.txt', 'utf8').trim();
 /** Where a coordinate of the default arena, 80 to 120, lies in the plot. */
 const toFraction = (coordinate) => 0.5 + (coordinate - 100) * 0.0216;
 
-async function openPlayground(t, url = PAGE, viewport = { width: 1280, height: 860 }) {
+async function openPlayground(t, url = PAGE, viewport = { width: 1280, height: 940 }) {
   const page = await newPage(t, { viewport, permissions: ['clipboard-read', 'clipboard-write'] });
   await page.goto(url);
   await page.waitForSelector('#result:not(:empty)');

@@ -70,5 +70,5 @@ export function isRed([red, green, blue]) {
 }
 
 export function screenshot(page, name) {
-  return page.screenshot({ path: join(build, 'screenshots', `${name}.png`), fullPage: true });
+  return page.screenshot({ path: join(build, 'screenshots', `${name}.png`) });
 }
