@@ -6,17 +6,17 @@
 
 #include "act/arena.h"
 
-/* The properties that logs give, by their names in the state. */
+/* The properties that logs give, by their names in the state. Fields that follow each other in a
+ * line, as X to Heading do, must do so here. */
+/* clang-format off */
 #define ACT_PROPERTIES(P) \
-    P(Name) \
-    P(OwnerID) \
-    P(TargetID) \
-    P(X) P(Y) P(Z) P(Heading) P(Radius) P(CurrentHP) P(MaxHP) P(CurrentMP) P(MaxMP) P(CurrentCP) \
-        P(MaxCP) P(CurrentGP) P(MaxGP) P(BNpcID) P(BNpcNameID) P(Type) P(Level) P(JobID) \
-            P(WorldID) P(CurrentWorldID) P(WorldName) P(Distance) P(ObjectStatus) P(ModelStatus) \
-                P(MonsterType) P(TransformationID) P(WeaponID) P(IsTargetable) P(IsCasting) \
-                    P(CastID) P(CastTargetID) P(CastX) P(CastY) P(CastZ) P(CastTime) \
-                        P(MaxCastTime) P(InParty) P(InAlliance) P(MarkerID) P(ID)
+    P(Name) P(OwnerID) P(TargetID) P(X) P(Y) P(Z) P(Heading) P(Radius) P(CurrentHP) P(MaxHP) \
+    P(CurrentMP) P(MaxMP) P(CurrentCP) P(MaxCP) P(CurrentGP) P(MaxGP) P(BNpcID) P(BNpcNameID) \
+    P(Type) P(Level) P(JobID) P(WorldID) P(CurrentWorldID) P(WorldName) P(Distance) \
+    P(ObjectStatus) P(ModelStatus) P(MonsterType) P(TransformationID) P(WeaponID) \
+    P(IsTargetable) P(IsCasting) P(CastID) P(CastTargetID) P(CastX) P(CastY) P(CastZ) \
+    P(CastTime) P(MaxCastTime) P(InParty) P(InAlliance) P(MarkerID) P(ID)
+/* clang-format on */
 #define ACT_AS_KEY(name) ACT_##name,
 typedef enum act_property { ACT_PROPERTIES(ACT_AS_KEY) ACT_PROPERTY_COUNT } act_property;
 

@@ -74,7 +74,7 @@ static void check_capture(act_checker *checker, const char *name, act_span span)
     char message[ACT_MESSAGE_SIZE], hint[ACT_MESSAGE_SIZE] = "";
     bool is_sure = name[0] == '_' || !could_name_group(name);
     const char *complaint = name[0] == '_'       ? "unknown special name"
-                            : is_sure            ? "no prefix, and no capture can have the name"
+                            : is_sure            ? "unknown placeholder"
                             : pattern.length > 0 ? "the trigger's regex has no group"
                                                  : "the trigger has no regex to capture";
     snprintf(message, sizeof message, "%s '%.*s'", complaint, ACT_QUOTE(act_text_of(name)));
