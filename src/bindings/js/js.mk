@@ -28,7 +28,8 @@ WASM_EXPORTS = $(shell sed -n 's/^  \([a-z_]*\)$(PARENTHESIS).*/\1/p' $(JS_SOURC
 # With the stack first, an overflow traps and corrupts nothing. Below 2 GiB, no pointer reaches
 # JavaScript as a negative number.
 WASM_LDFLAGS = -mexec-model=reactor -Wl,--stack-first,-z,stack-size=524288 \
-    -Wl,--max-memory=2147483648,--strip-all $(WASM_EXPORTS:%=-Wl,--export=%)
+    -Wl,--max-memory=2147483648,--strip-all,--compress-relocations \
+    $(WASM_EXPORTS:%=-Wl,--export=%)
 
 .PHONY: js pages test-js test-browser lint-js wasm-toolchain node-toolchain
 
