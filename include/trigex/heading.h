@@ -15,25 +15,24 @@ extern "C" {
 
 #define TX_PI 3.14159265358979323846
 
-/* What tx_remainder falls back on. A loop that must not call out can define it as NAN, and do
- * those few values again. */
-#ifndef TX_HARD_REMAINDER
-#define TX_HARD_REMAINDER(a, b) fmod(a, b)
-#endif
-
 /* What fmod gives, several times sooner: it has the sign of a, and is NaN if b is 0 or infinite.
  * Subtracting is exact whenever quotient × b is, which it is if b has no more bits than a float. */
 static inline double tx_remainder(double a, double b)
 {
     double quotient = trunc(a / b);
     double most = (double)(float)b == b ? 268435456.0 : 2.0;
-    return fabs(quotient) <= most ? a - quotient * b : TX_HARD_REMAINDER(a, b);
+    return fabs(quotient) <= most ? a - quotient * b : fmod(a, b);
 }
+
+/* A vectorised loop can name a remainder of its own, which makes no call. */
+#ifndef TX_REMAINDER
+#define TX_REMAINDER tx_remainder
+#endif
 
 /* (a % b + b) % b: it has the sign of b, and is NaN if b is 0 or infinite. */
 static inline double tx_modulo(double a, double b)
 {
-    double sum = tx_remainder(a, b) + b;
+    double sum = TX_REMAINDER(a, b) + b;
     double rest = sum - (fabs(sum) >= fabs(b) ? b : 0.0);
     return rest == b ? 0.0 : rest; /* the sum can round up to 2b */
 }

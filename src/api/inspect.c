@@ -19,14 +19,14 @@ tx_status tx_lint(const tx_engine *engine, tx_mode mode, const char *source, siz
 {
     tx_scope scope = tx_current_scope(engine);
     return lint(&scope, mode, tx_str_given(source, length),
-                &(tx_reporter){report, visit, user, NULL});
+                &(tx_reporter){.report = report, .visit = visit, .user = user});
 }
 
 /* Few hosts ask, so a program does not carry the list: its source is read again. */
 tx_status tx_program_reads(const tx_program *program, tx_read_fn *visit, void *user)
 {
     return lint(&program->scope, program->mode, program->source,
-                &(tx_reporter){NULL, visit, user, NULL});
+                &(tx_reporter){.visit = visit, .user = user});
 }
 
 static size_t misses_kept(const tx_vm *vm)
@@ -38,7 +38,7 @@ size_t tx_vm_misses(const tx_vm *vm, tx_read_fn *visit, void *user)
 {
     for (size_t i = 0; i < misses_kept(vm); i++) {
         const tx_miss *miss = &vm->misses[i];
-        tx_report_read(&(tx_reporter){NULL, visit, user, NULL}, miss->kind, (int)miss->store,
+        tx_report_read(&(tx_reporter){.visit = visit, .user = user}, miss->kind, (int)miss->store,
                        (tx_str){miss->name, miss->length}, miss->span);
     }
     return vm->miss_count;
@@ -67,7 +67,7 @@ tx_status tx_explain(tx_vm *vm, const tx_program *program, tx_finding_fn *report
 {
     if (vm->is_running)
         return tx_begin_run(vm, program, error);
-    const tx_reporter reporter = {report, NULL, user, NULL};
+    const tx_reporter reporter = {.report = report, .user = user};
     vm->reporter = &reporter;
     tx_status status = tx_begin_run(vm, program, error);
     if (status == TX_OK) {

@@ -83,6 +83,11 @@ void *tx_compile_regex(const tx_services *services, tx_str pattern, tx_error *er
 /* Whether the regex matches somewhere in the subject. */
 bool tx_test_regex(tx_call *call, void *regex, tx_str subject, bool *matches);
 
+/* tx_search_regex() for a run. Each search has the step limit, and all together a few times that.
+ */
+bool tx_search_in_run(tx_call *call, void *regex, tx_str subject, size_t first, tx_group *groups,
+                      size_t count, bool *matches);
+
 /* Searches valid UTF-8 through the service, and fills `count` groups from number `first` on. Each
  * lies within the subject and between characters, or else took no part. */
 bool tx_search_regex(const tx_services *services, void *regex, tx_str subject, size_t steps,

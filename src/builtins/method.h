@@ -30,6 +30,8 @@ struct tx_call {
     /* For the whole run. */
     tx_arena *arena; /* lasts until the next run */
     size_t text_left, text_limit, regex_steps;
+    size_t regex_searches; /* so far, and how long the later ones have taken */
+    double regex_ms;
     const tx_services *services; /* every default is filled in */
     const tx_state *state;       /* may be NULL */
     const tx_host *host;         /* never NULL, though its callbacks may be */

@@ -29,15 +29,4 @@ const tx_prefix *tx_prefix_at(size_t index);
 /* In any letter case. A '!' before the prefix of a variable sets *is_required. */
 const tx_prefix *tx_find_prefix(tx_str name, bool *is_required);
 
-static inline bool tx_holds_collections(tx_store store)
-{
-    return store > TX_SCALARS && store != TX_PERSISTENT_SCALARS;
-}
-
-static inline tx_collection_kind tx_kind_in(tx_store store)
-{
-    return (tx_collection_kind)(store -
-                                (store < TX_PERSISTENT_LISTS ? TX_LISTS : TX_PERSISTENT_LISTS));
-}
-
 #endif

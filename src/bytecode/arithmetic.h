@@ -5,11 +5,23 @@
 #ifndef TX_BYTECODE_ARITHMETIC_H
 #define TX_BYTECODE_ARITHMETIC_H
 
-#ifdef TX_FOR_COLUMNS
-#define TX_HARD_REMAINDER(a, b) NAN
-#endif
+#include <math.h>
 
 #include "base/memory.h"
+
+#if defined(TX_FOR_COLUMNS) && defined(__FMA__)
+/* The quotient may be one off either way, which the size or the sign of what is left gives away. */
+static TX_INLINE double remainder_by_reciprocal(double a, double b)
+{
+    double size = fabs(b), quotient = trunc(fabs(a) * (1 / size));
+    double rest = fma(-quotient, size, fabs(a));
+    quotient += (rest >= size ? 1.0 : 0.0) - (rest < 0 ? 1.0 : 0.0);
+    rest = fma(-quotient, size, fabs(a));
+    return quotient < 0x1p50 ? copysign(rest, a) : NAN;
+}
+#define TX_REMAINDER remainder_by_reciprocal
+#endif
+
 #include "bytecode/opcodes.h"
 #include "bytecode/trigonometry.h"
 #include "trigex/interpolate.h"

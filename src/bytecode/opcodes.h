@@ -23,7 +23,7 @@
     X(MUL,          2, a * b) \
     X(DIV,          2, divide(a, b)) \
     X(POWER,        2, checked2(b == 2 ? a * a : pow(a, b), a, b)) \
-    X(REMAINDER,    2, tx_remainder(a, b)) \
+    X(REMAINDER,    2, TX_REMAINDER(a, b)) \
     X(MODULO,       2, tx_modulo(a, b)) \
     X(FLOOR,        1, floor(a + TX_TOLERANCE)) \
     X(CEILING,      1, ceil(a - TX_TOLERANCE)) \
@@ -51,6 +51,7 @@
     X(CROSS,        4, tx_vec2_cross(VEC(a, b), VEC(c, d))) \
     X(LENGTH,       2, tx_vec2_length(VEC(a, b))) \
     X(DISTANCE,     4, tx_vec2_distance(VEC(a, c), VEC(b, d))) \
+    X(CHEBYSHEV,    4, OP(MAX, fabs(a - b), fabs(c - d))) \
     X(LERP,         3, tx_lerp(a, b, c)) \
     X(TURN,         2, tx_heading_relative(a, b)) \
     X(IN_RAY,       5, checked2(checked2(in_ray(VEC(a, b), VEC(c, d), e), a, b), c, e)) \
@@ -71,6 +72,7 @@
     X(DIV_ROUND,    2, rint(OP(DIV, a, b))) \
     X(SUB_DIV_ROUND, 3, rint(OP(DIV, a - b, c))) \
     X(SUB_ABS,      2, fabs(a - b)) \
+    X(SUB_ABS_MAX,  3, OP(MAX, fabs(a - b), c)) \
     X(SUB_SQUARE,   2, OP(SQUARE, a - b)) \
     X(SUB_SQUARE_ADD, 3, OP(SQUARE, a - b) + c) \
     X(DISTANCE_SQUARED, 4, tx_vec2_distance_squared(VEC(a, c), VEC(b, d))) \
@@ -85,6 +87,8 @@
     X(ABOVE_OR,     3, OP(IF, c, 1, OP(ABOVE, a, b))) \
     X(EQUAL_AND,    3, OP(IF, c, OP(EQUAL, a, b), 0)) \
     X(EQUAL_OR,     3, OP(IF, c, 1, OP(EQUAL, a, b))) \
+    X(BOTH_ABOVE,   4, OP(IF_ABOVE, a, b, OP(ABOVE, c, d), 0)) \
+    X(EITHER_EQUAL, 4, OP(IF_EQUAL, a, b, 1, OP(EQUAL, c, d))) \
     X(SUB_ROUND_VEC, 4, OP(ROUND_VEC, a - b, c, d)) \
     X(ROUND_OFFSET, 5, OP(ROUND_VEC, c - d, a - b, e))
 
@@ -117,6 +121,8 @@
     X(ROUND,     0, DIV,            DIV_ROUND) \
     X(ROUND,     0, SUB_DIV,        SUB_DIV_ROUND) \
     X(ABS,       0, SUB,            SUB_ABS) \
+    X(MAX,       0, SUB_ABS,        SUB_ABS_MAX) \
+    X(SUB_ABS_MAX, 2, SUB_ABS,      CHEBYSHEV) \
     X(SQUARE,    0, SUB,            SUB_SQUARE) \
     X(ADD,       0, SUB_SQUARE,     SUB_SQUARE_ADD) \
     X(SUB_SQUARE_ADD, 2, SUB_SQUARE, DISTANCE_SQUARED) \
@@ -134,6 +140,8 @@
     X(OR,        1, ABOVE,          ABOVE_OR) \
     X(AND,       1, EQUAL,          EQUAL_AND) \
     X(OR,        1, EQUAL,          EQUAL_OR) \
+    X(ABOVE_AND, 2, ABOVE,          BOTH_ABOVE) \
+    X(EQUAL_OR,  2, EQUAL,          EITHER_EQUAL) \
     X(ROUND_VEC, 0, SUB,            SUB_ROUND_VEC) \
     X(SUB_ROUND_VEC, 2, SUB,        ROUND_OFFSET)
 /* clang-format on */

@@ -21,7 +21,7 @@ void tx_report(const tx_reporter *reporter, tx_finding_kind kind, const char *co
     if (!reporter->report)
         return;
     char text_copy[LONGEST_TEXT + sizeof "…"], detail_copy[sizeof text_copy];
-    span = reporter->place ? *reporter->place : span;
+    span = reporter->locate ? reporter->locate(reporter->origin, span) : span;
     tx_finding finding = {
         kind,       code,    terminated(text, text_copy), terminated(detail, detail_copy),
         span.start, span.end};

@@ -8,7 +8,14 @@ typedef struct tx_reporter {
     tx_finding_fn *report; /* either may be NULL */
     tx_read_fn *visit;
     void *user;
-    const tx_span *place; /* if not NULL, the span of everything: for text that is not the source */
+
+    /* For findings in text that is not the source: where each span of it came from. May be NULL. */
+    tx_span (*locate)(const void *origin, tx_span span);
+    const void *origin;
+
+    /* The offsets in that text of the minus signs that values brought, in rising order. */
+    const uint32_t *signs;
+    size_t sign_count;
 } tx_reporter;
 
 /* The texts need not end in a NUL, and long ones are cut short. */
@@ -24,14 +31,8 @@ void tx_report_read(const tx_reporter *reporter, tx_read_kind kind, int store, t
 /* Reports what a formula reads, and what in it Triggernometry would reject. */
 void tx_lint_formula(const tx_reporter *reporter, const tx_draft *draft);
 
-/* The offsets in a pasted formula of the minus signs that values brought, in rising order. */
-typedef struct tx_pasted_signs {
-    const uint32_t *offsets;
-    size_t count;
-} tx_pasted_signs;
-
 /* Reports the traps of the language: with a frame, those that changed a value; without one, those
  * that could. */
-void tx_report_traps(const tx_reporter *reporter, const tx_trace *trace, tx_pasted_signs signs);
+void tx_report_traps(const tx_reporter *reporter, const tx_trace *trace);
 
 #endif

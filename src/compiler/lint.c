@@ -52,5 +52,5 @@ void tx_lint_formula(const tx_reporter *reporter, const tx_draft *draft)
         if (term->kind == TX_TERM_WORD && term->is_addition)
             lint_product(reporter, draft, &draft->tree.tokens[term->token]);
     }
-    tx_report_traps(reporter, &(tx_trace){.draft = draft}, (tx_pasted_signs){0});
+    tx_report_traps(reporter, &(tx_trace){.draft = draft});
 }

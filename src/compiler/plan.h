@@ -126,6 +126,7 @@ typedef struct tx_owned_regex {
 typedef struct tx_plan {
     tx_step *steps;
     size_t step_count;
+    size_t depth; /* of its placeholders, which is the passes that pasting would take */
     tx_arena arena;
     tx_owned_regex *regexes;
 } tx_plan;

@@ -113,6 +113,7 @@ static bool make_steps(tx_binder *binder, tx_mode mode, tx_arena *temporary)
     if (!tx_parse_template(binder->source, binder->scope->engine->limits[TX_LIMIT_NESTING],
                            temporary, &tree, binder->error))
         return false;
+    plan->depth = tree.placeholders[tree.count - 1].height - 1;
     uint32_t *registers = tx_arena_array(temporary, tree.count, sizeof *registers);
     char *masked = tx_arena_copy(temporary, binder->source.data, binder->source.length);
     plan->steps = tx_arena_array(&plan->arena, tree.count, sizeof *plan->steps);

@@ -146,18 +146,21 @@ static void check_pasted_sign(const search *in, uint32_t node)
     }
 }
 
-static bool follows_pasted_sign(const search *in, uint32_t leaf, tx_pasted_signs *signs)
+/* The leaves come in order, so *next moves through the signs once. */
+static bool follows_pasted_sign(const search *in, uint32_t leaf, size_t *next)
 {
     if (!in->trace->frame)
         return tx_sign_applies_late(in->tree, leaf);
+    const tx_reporter *reporter = in->reporter;
     uint32_t start = in->tree->nodes[leaf].span.start;
-    for (; signs->count > 0 && signs->offsets[0] + 1 < start; signs->count--)
-        signs->offsets++;
-    return signs->count > 0 && signs->offsets[0] + 1 == start;
+    while (*next < reporter->sign_count && reporter->signs[*next] + 1 < start)
+        ++*next;
+    return *next < reporter->sign_count && reporter->signs[*next] + 1 == start;
 }
 
-void tx_report_traps(const tx_reporter *reporter, const tx_trace *trace, tx_pasted_signs signs)
+void tx_report_traps(const tx_reporter *reporter, const tx_trace *trace)
 {
+    size_t next_sign = 0;
     const search in = {reporter, trace, &trace->draft->tree};
     for (uint32_t node = 0; node < in.tree->count; node++) {
         tx_token_kind op = tx_binary_operator(in.tree, node);
@@ -168,7 +171,7 @@ void tx_report_traps(const tx_reporter *reporter, const tx_trace *trace, tx_past
         else if (op == TX_T_SAME_TEXT)
             check_text_equality(&in, node);
         else if (in.tree->nodes[node].kind == TX_NODE_LEAF &&
-                 follows_pasted_sign(&in, node, &signs))
+                 follows_pasted_sign(&in, node, &next_sign))
             check_pasted_sign(&in, node);
     }
 }

@@ -13,6 +13,18 @@ typedef struct tx_key_index {
     const tx_services *services; /* whose idea of letter case it follows */
 } tx_key_index;
 
+/* Whether a store has lists, dicts or tables, and not single values. */
+static inline bool tx_holds_collections(tx_store store)
+{
+    return store > TX_SCALARS && store != TX_PERSISTENT_SCALARS;
+}
+
+static inline tx_collection_kind tx_kind_in(tx_store store)
+{
+    return (tx_collection_kind)(store -
+                                (store < TX_PERSISTENT_LISTS ? TX_LISTS : TX_PERSISTENT_LISTS));
+}
+
 /* All zero is an empty one of any kind. Its values always have text. */
 typedef struct tx_collection {
     tx_value *items; /* a table's cells go row by row */

@@ -12,7 +12,7 @@ static uint32_t hash_id(uint32_t id)
 tx_entity *tx_entity_find(const tx_state *state, uint32_t id)
 {
     uint32_t hash = hash_id(id);
-    tx_node *node = state ? tx_registry_chain(&state->entities, hash) : NULL;
+    tx_registered *node = state ? tx_registry_chain(&state->entities, hash) : NULL;
     while (node && node->hash != hash)
         node = node->chain;
     return (tx_entity *)node;
@@ -69,7 +69,7 @@ tx_status tx_entity_remove(tx_state *state, uint32_t id)
 
 void tx_free_entities(tx_state *state)
 {
-    for (tx_node *node = state->entities.first, *next; node; node = next) {
+    for (tx_registered *node = state->entities.first, *next; node; node = next) {
         next = node->next;
         free_entity(state, (tx_entity *)node);
     }

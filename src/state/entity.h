@@ -8,7 +8,7 @@
 #include "state/registry.h"
 
 struct tx_entity {
-    tx_node node;
+    tx_registered node;
     double numbers[TX_P_COUNT]; /* by property; that of PluginSource is the number of its word */
     int64_t address;            /* in full, which a double cannot hold */
     tx_value name, world_name;  /* stored texts */

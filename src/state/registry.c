@@ -2,9 +2,9 @@
 
 enum { FEWEST_BUCKETS = 16 };
 
-static void push(tx_node **buckets, size_t bucket_count, tx_node *node)
+static void push(tx_registered **buckets, size_t bucket_count, tx_registered *node)
 {
-    tx_node **bucket = &buckets[node->hash & (bucket_count - 1)];
+    tx_registered **bucket = &buckets[node->hash & (bucket_count - 1)];
     node->chain = *bucket;
     *bucket = node;
 }
@@ -12,22 +12,22 @@ static void push(tx_node **buckets, size_t bucket_count, tx_node *node)
 static bool grow(tx_registry *registry, const tx_allocator *allocator)
 {
     size_t count = registry->buckets ? 2 * registry->bucket_count : FEWEST_BUCKETS;
-    tx_node **buckets = tx_alloc_zeroed(allocator, count * sizeof(tx_node *));
+    tx_registered **buckets = tx_alloc_zeroed(allocator, count * sizeof(tx_registered *));
     if (!buckets)
         return false;
     for (size_t i = 0; registry->buckets && i < registry->bucket_count; i++) {
-        for (tx_node *node = registry->buckets[i], *chain; node; node = chain) {
+        for (tx_registered *node = registry->buckets[i], *chain; node; node = chain) {
             chain = node->chain;
             push(buckets, count, node);
         }
     }
-    tx_free(allocator, registry->buckets, registry->bucket_count * sizeof(tx_node *));
+    tx_free(allocator, registry->buckets, registry->bucket_count * sizeof(tx_registered *));
     registry->buckets = buckets;
     registry->bucket_count = count;
     return true;
 }
 
-bool tx_registry_hash(tx_registry *registry, const tx_allocator *allocator, tx_node *node)
+bool tx_registry_hash(tx_registry *registry, const tx_allocator *allocator, tx_registered *node)
 {
     if (2 * registry->hashed_count >= registry->bucket_count && !grow(registry, allocator))
         return false;
@@ -36,9 +36,9 @@ bool tx_registry_hash(tx_registry *registry, const tx_allocator *allocator, tx_n
     return true;
 }
 
-void tx_registry_unhash(tx_registry *registry, tx_node *node)
+void tx_registry_unhash(tx_registry *registry, tx_registered *node)
 {
-    tx_node **link = &registry->buckets[node->hash & (registry->bucket_count - 1)];
+    tx_registered **link = &registry->buckets[node->hash & (registry->bucket_count - 1)];
     while (*link != node)
         link = &(*link)->chain;
     *link = node->chain;
@@ -47,6 +47,6 @@ void tx_registry_unhash(tx_registry *registry, tx_node *node)
 
 void tx_registry_free(tx_registry *registry, const tx_allocator *allocator)
 {
-    tx_free(allocator, registry->buckets, registry->bucket_count * sizeof(tx_node *));
+    tx_free(allocator, registry->buckets, registry->bucket_count * sizeof(tx_registered *));
     *registry = (tx_registry){0};
 }

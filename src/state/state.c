@@ -57,7 +57,7 @@ static tx_str name_of(const tx_entry *entry)
 TX_NOINLINE static tx_entry *find_ignoring_case(const tx_state *state, tx_str name)
 {
     uint32_t hash = tx_hash_ignoring_case(&state->services, name);
-    tx_node *node = tx_registry_chain(&state->stores[TX_ENV], hash);
+    tx_registered *node = tx_registry_chain(&state->stores[TX_ENV], hash);
     while (node && (node->hash != hash ||
                     !tx_equal_ignoring_case(&state->services, name_of((tx_entry *)node), name)))
         node = node->chain;
@@ -79,7 +79,7 @@ static TX_INLINE tx_entry *find(const tx_state *state, tx_store store, tx_str na
 {
     if (store == TX_ENV)
         return find_ignoring_case(state, name);
-    tx_node *node = tx_registry_chain(&state->stores[store], hash);
+    tx_registered *node = tx_registry_chain(&state->stores[store], hash);
     while (node && (node->hash != hash || !has_name((tx_entry *)node, name)))
         node = node->chain;
     return (tx_entry *)node;
@@ -171,7 +171,7 @@ static void free_unset_captures(tx_state *state, bool even_with_slots)
 {
     tx_registry *captures = &state->stores[TX_CAPTURES];
     for (size_t i = 0; i < captures->bucket_count; i++) {
-        for (tx_node *node = captures->buckets[i], *chain; node; node = chain) {
+        for (tx_registered *node = captures->buckets[i], *chain; node; node = chain) {
             tx_entry *entry = (tx_entry *)node;
             chain = node->chain;
             if (!entry->is_set && (even_with_slots || entry->slot < 0)) {

@@ -14,7 +14,7 @@ enum { TX_STORE_COUNT = TX_PERSISTENT_TABLES + 1 };
 /* A name in a store. It is listed while it is set. A capture that is unset stays hashed, with its
  * buffer, since the next log line will most likely set it again. */
 typedef struct tx_entry {
-    tx_node node;
+    tx_registered node;
     uint32_t name_length;
     int slot; /* of a capture, or -1 */
     bool is_set;
@@ -49,12 +49,6 @@ static inline bool tx_state_is_locked(const tx_state *state)
 
 /* Says why a state may not be changed now, or gives TX_OK. */
 tx_status tx_check_changeable(const tx_state *state, tx_error *error);
-
-/* Whether a store has lists, dicts or tables, and not single values. */
-static inline bool tx_holds_collections(tx_store store)
-{
-    return store >= TX_LISTS && store != TX_PERSISTENT_SCALARS;
-}
 
 /* The name's entry, set or not; NULL if it has none. */
 tx_entry *tx_find_entry(const tx_state *state, tx_store store, tx_str name, uint32_t hash);

@@ -182,7 +182,7 @@ void tx_state_visit(const tx_state *state, tx_store store, tx_item_fn *visit, vo
     if (!state || !visit || (unsigned)store >= TX_STORE_COUNT)
         return;
     tx_state_lock((tx_state *)state);
-    for (const tx_node *node = state->stores[store].first; node; node = node->next)
+    for (const tx_registered *node = state->stores[store].first; node; node = node->next)
         visit_entry((const tx_entry *)node, store, visit, user);
     tx_state_unlock((tx_state *)state);
 }

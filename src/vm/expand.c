@@ -4,10 +4,6 @@
 #include "syntax/template.h"
 #include "vm/vm.h"
 
-/* What a placeholder costs of the text limit, so that millions of tiny ones end as soon as a few
- * large ones do. */
-enum { PLACEHOLDER_COST = 48 };
-
 static void add_sealed(tx_builder *builder, tx_str text)
 {
     size_t copied = 0;
@@ -61,12 +57,9 @@ static bool replace_placeholder(tx_vm *vm, tx_str body, tx_builder *next)
     bool has_game_text = tx_str_has(body, TX_SEAL);
     body = has_game_text ? unsealed(body) : body;
     tx_value value;
-    if (!tx_run_body(vm, body, has_game_text, &value))
+    if (!tx_charge_work(vm, TX_WORK_PER_PLACEHOLDER) ||
+        !tx_run_body(vm, body, has_game_text, &value))
         return false;
-    size_t left = vm->call.text_left;
-    vm->call.text_left = left > PLACEHOLDER_COST ? left - PLACEHOLDER_COST : 0;
-    if (next->length >= vm->call.text_left)
-        return tx_fail_limit(vm->call.error, TX_LIMIT_TEXT, vm->call.text_limit);
     add_for_scanning(next, &value);
     return true;
 }
@@ -86,12 +79,12 @@ static bool replace_all(tx_vm *vm, tx_str *text, tx_span span, tx_span body)
     return tx_finish_text(&vm->call, &next, text);
 }
 
-bool tx_expand(tx_vm *vm, tx_str text, tx_str *expanded)
+bool tx_expand(tx_vm *vm, tx_str text, size_t passes_done, tx_str *expanded)
 {
     size_t limit = vm->engine->limits[TX_LIMIT_PASSES];
     tx_span span, body;
-    for (size_t passes = 0; tx_find_innermost(text, 0, &span, &body); passes++) {
-        if (passes == limit)
+    for (size_t passes = passes_done; tx_find_innermost(text, 0, &span, &body); passes++) {
+        if (passes >= limit)
             return tx_fail_limit(vm->call.error, TX_LIMIT_PASSES, limit) ||
                    tx_hint(vm->call.error, "does a variable refer to itself?");
         if (!replace_all(vm, &text, span, body))

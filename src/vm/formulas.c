@@ -152,12 +152,13 @@ static tx_attempt try_by_shape(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_out
 
 bool tx_evaluate_tokens(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_outcome *outcome)
 {
+    if (!tx_charge_work(vm, tokens->count))
+        return false;
     tx_attempt result = try_by_shape(vm, text, tokens, outcome);
     restore_values(tokens);
     if (result == TX_ATTEMPT_SUCCEEDED || result == TX_ATTEMPT_FAILED)
         return result == TX_ATTEMPT_SUCCEEDED;
-    return tx_trace_tokens(vm, text, tokens, result == TX_ATTEMPT_NOT_FINITE, (tx_pasted_signs){0},
-                           outcome);
+    return tx_trace_tokens(vm, text, tokens, result == TX_ATTEMPT_NOT_FINITE, outcome);
 }
 
 bool tx_tokenize_text(tx_vm *vm, tx_str text, tx_tokens *tokens)
@@ -175,7 +176,7 @@ bool tx_evaluate_text(tx_vm *vm, tx_str text, tx_outcome *outcome)
 {
     *outcome = (tx_outcome){0};
     if (vm->reporter)
-        return tx_trace_text(vm, text, false, (tx_pasted_signs){0}, outcome);
+        return tx_trace_text(vm, text, false, outcome);
     vm->paste_count++;
     if (tx_read_decimal(text, &outcome->value.x)) {
         outcome->value.x += 0.0;

@@ -20,6 +20,9 @@ tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error)
     vm->call.error = error ? error : &vm->unwanted_error;
     vm->call.text_left = vm->call.text_limit = vm->engine->limits[TX_LIMIT_TEXT];
     vm->call.regex_steps = vm->engine->limits[TX_LIMIT_REGEX_STEPS];
+    vm->call.regex_searches = 0;
+    vm->call.regex_ms = 0;
+    vm->work_left = vm->call.text_limit / TX_TEXT_PER_WORK + TX_LEAST_WORK;
     tx_arena_reset(&vm->run_arena);
 
     /* Only a host's code could change the state now, and the lock is not free. */
@@ -37,6 +40,14 @@ tx_status tx_end_run(tx_vm *vm, bool succeeded)
     return succeeded ? TX_OK : vm->call.error->code;
 }
 
+bool tx_charge_work(tx_vm *vm, size_t amount)
+{
+    if (amount > vm->work_left)
+        return tx_fail_limit(vm->call.error, TX_LIMIT_TEXT, vm->call.text_limit);
+    vm->work_left -= amount;
+    return true;
+}
+
 static tx_span whole(const tx_program *program)
 {
     return (tx_span){0, (uint32_t)program->source.length};
@@ -44,7 +55,8 @@ static tx_span whole(const tx_program *program)
 
 static bool must_paste_all(const tx_vm *vm, const tx_program *program)
 {
-    return vm->always_pastes || (program->plan && tx_state_has_odd_captures(vm->state));
+    return vm->always_pastes || tx_state_has_odd_captures(vm->state) ||
+           program->plan->depth > vm->engine->limits[TX_LIMIT_PASSES];
 }
 
 static bool blame_place(tx_vm *vm)
@@ -58,7 +70,7 @@ static bool expand_source(tx_vm *vm, const tx_program *program, tx_str *text)
     vm->paste_count++;
     return (tx_paste(vm, &(tx_context){program->source, NULL}, vm->place, (tx_holes){0}, false,
                      text) &&
-            tx_expand(vm, *text, text)) ||
+            tx_expand(vm, *text, 0, text)) ||
            blame_place(vm);
 }
 
@@ -106,7 +118,7 @@ static bool expand_root(tx_vm *vm, const tx_program *program, const tx_context *
     const tx_step *root = &program->plan->steps[program->plan->step_count - 1];
     vm->paste_count++;
     return (tx_paste(vm, context, root->span, root->holes, true, text) &&
-            tx_expand(vm, *text, text)) ||
+            tx_expand(vm, *text, root->holes.count > 0, text)) ||
            blame_place(vm);
 }
 

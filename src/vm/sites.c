@@ -13,6 +13,8 @@ bool tx_blame_pasted(tx_vm *vm, tx_str pasted, tx_span place)
 /* A site's text, with each value where its hole was. Line breaks need no marking in a formula, so
  * the literal parts keep their lengths. */
 typedef struct pasted_site {
+    const tx_site *site;
+    bool is_rewritten; /* its escapes were replaced, so offsets in it mean nothing */
     tx_str text;
     tx_span *values; /* where each hole's value lies in the text */
     uint32_t *signs;
@@ -21,7 +23,7 @@ typedef struct pasted_site {
 
 static bool paste_site(tx_vm *vm, const tx_context *context, const tx_site *site, pasted_site *out)
 {
-    *out = (pasted_site){.text = tx_str_in(context->source, site->span)};
+    *out = (pasted_site){site, .text = tx_str_in(context->source, site->span)};
     if (site->holes.count == 0)
         return true;
     out->values = tx_arena_array(vm->call.arena, site->holes.count, sizeof *out->values);
@@ -45,43 +47,65 @@ static bool paste_site(tx_vm *vm, const tx_context *context, const tx_site *site
 }
 
 /* An offset within a value goes to the start or the end of its placeholder. */
-static uint32_t source_offset(const tx_site *site, const pasted_site *pasted, size_t at,
-                              bool is_end)
+static uint32_t source_offset(const pasted_site *pasted, uint32_t offset, bool is_end)
 {
-    uint32_t offset = (uint32_t)at, in_source = site->span.start, in_text = 0;
-    for (size_t i = 0; i < site->holes.count; i++) {
-        tx_span value = pasted->values[i], hole = site->holes.at[i].span;
-        if (offset < value.start + is_end)
-            break;
-        if (offset < value.end + is_end)
-            return is_end ? hole.end : hole.start;
-        in_source = hole.end;
-        in_text = value.end;
+    size_t reached = 0;
+    for (size_t beyond = pasted->site->holes.count; reached < beyond;) {
+        size_t middle = reached + (beyond - reached) / 2;
+        if (offset < pasted->values[middle].start + is_end)
+            beyond = middle;
+        else
+            reached = middle + 1;
     }
-    return in_source + (offset - in_text);
+    if (reached == 0)
+        return pasted->site->span.start + offset;
+    tx_span value = pasted->values[reached - 1], hole = pasted->site->holes.at[reached - 1].span;
+    if (offset < value.end + is_end)
+        return is_end ? hole.end : hole.start;
+    return hole.end + (offset - value.end);
 }
 
-static bool blame_site(tx_vm *vm, const tx_site *site, const pasted_site *pasted, tx_str evaluated)
+static tx_span source_span(const void *origin, tx_span span)
 {
-    const tx_error *error = vm->call.error;
-    if (evaluated.length != pasted->text.length && site->role == TX_SITE_ARGUMENT)
-        return tx_blame_pasted(vm, evaluated, site->span);
-    uint32_t start = source_offset(site, pasted, error->start, false);
-    uint32_t end = source_offset(site, pasted, error->end, true);
-    tx_span place = {start, end < start ? start : end};
-    return site->holes.count > 0 ? tx_blame_pasted(vm, evaluated, place)
-                                 : tx_at(vm->call.error, place);
+    const pasted_site *pasted = origin;
+    if (pasted->is_rewritten)
+        return pasted->site->span;
+    uint32_t start = source_offset(pasted, span.start, false),
+             end = source_offset(pasted, span.end, true);
+    return (tx_span){start, end < start ? start : end};
 }
 
-static bool trace_site(tx_vm *vm, const tx_site *site, const pasted_site *pasted, tx_str text,
-                       bool replays, tx_outcome *outcome)
+static bool blame_site(tx_vm *vm, const pasted_site *pasted)
 {
-    tx_span outer = vm->place;
-    vm->place = vm->call.arena == &vm->run_arena ? site->span : outer;
-    bool succeeded = tx_trace_text(vm, text, replays,
-                                   (tx_pasted_signs){pasted->signs, pasted->sign_count}, outcome);
-    vm->place = outer;
+    tx_error *error = vm->call.error;
+    tx_span place = source_span(pasted, (tx_span){(uint32_t)error->start, (uint32_t)error->end});
+    bool is_as_typed = pasted->site->holes.count == 0 && !pasted->is_rewritten;
+    return is_as_typed ? tx_at(error, place) : tx_blame_pasted(vm, pasted->text, place);
+}
+
+static bool explain_site(tx_vm *vm, const pasted_site *pasted, tx_outcome *outcome)
+{
+    const tx_reporter *outer = vm->reporter;
+    tx_reporter reporter = *outer;
+    bool is_in_source = vm->call.arena != &vm->body_arena;
+    reporter.locate = is_in_source ? source_span : NULL;
+    reporter.origin = pasted;
+    reporter.signs = pasted->signs;
+    reporter.sign_count = pasted->sign_count;
+    vm->reporter = &reporter;
+    bool succeeded = tx_trace_text(vm, pasted->text, false, outcome);
+    vm->reporter = outer;
     return succeeded;
+}
+
+/* The body was trimmed, which drops more than a formula does: tabs and wide spaces too. */
+static void blank_ends(tx_str own_text)
+{
+    tx_str trimmed = tx_trim(own_text);
+    char *text = (char *)own_text.data;
+    size_t start = (size_t)(trimmed.data - text);
+    memset(text, ' ', start);
+    memset(text + start + trimmed.length, ' ', own_text.length - start - trimmed.length);
 }
 
 static TX_NOINLINE bool run_pasted_site(tx_vm *vm, const tx_context *context, const tx_site *site,
@@ -90,25 +114,19 @@ static TX_NOINLINE bool run_pasted_site(tx_vm *vm, const tx_context *context, co
     pasted_site pasted;
     if (!paste_site(vm, context, site, &pasted))
         return false;
-    tx_str text = pasted.text;
-    if (site->role == TX_SITE_ARGUMENT && !tx_unescape(vm->call.arena, &text))
-        return tx_fail_memory(vm->call.error);
-    /* Trimming drops more than the formula would: tabs and wide spaces too. */
-    tx_str trimmed = site->role == TX_SITE_ROOT ? text : tx_trim(text);
-    if (site->role == TX_SITE_INDEX && tx_str_equal_nocase(trimmed, TX_STR("last"))) {
+    if (site->holes.count > 0 && site->role != TX_SITE_ROOT)
+        blank_ends(pasted.text);
+    if (site->role == TX_SITE_INDEX && tx_str_equal_nocase(tx_trim(pasted.text), TX_STR("last"))) {
         *outcome = (tx_outcome){{-1, 0}, false};
         return true;
     }
-    if (site->holes.count > 0) {
-        char *own = (char *)text.data;
-        size_t start = (size_t)(trimmed.data - own);
-        memset(own, ' ', start);
-        memset(own + start + trimmed.length, ' ', text.length - start - trimmed.length);
-    }
-    bool succeeded = has_failed || vm->reporter
-                         ? trace_site(vm, site, &pasted, text, has_failed, outcome)
-                         : tx_evaluate_text(vm, text, outcome);
-    return succeeded || blame_site(vm, site, &pasted, text);
+    pasted.is_rewritten = site->role == TX_SITE_ARGUMENT && tx_may_hold_escapes(pasted.text);
+    if (pasted.is_rewritten && !tx_unescape(vm->call.arena, &pasted.text))
+        return tx_fail_memory(vm->call.error);
+    bool succeeded = vm->reporter ? explain_site(vm, &pasted, outcome)
+                     : has_failed ? tx_trace_text(vm, pasted.text, true, outcome)
+                                  : tx_evaluate_text(vm, pasted.text, outcome);
+    return succeeded || blame_site(vm, &pasted);
 }
 
 static tx_attempt try_site(tx_vm *vm, const tx_context *context, const tx_site *site,

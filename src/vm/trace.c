@@ -97,7 +97,8 @@ static bool report_brackets(tx_vm *vm, const tx_reporter *reporter, const tx_tre
             add_opening(&text, tree, opening[--count]);
         add_closing(&text, tree, node);
     }
-    tx_report(reporter, TX_FINDING_BRACKETED, "", vm->place, tx_builder_finish(&text), TX_STR(""));
+    tx_report(reporter, TX_FINDING_BRACKETED, "", tx_span_of(tree->source, tree->source),
+              tx_builder_finish(&text), TX_STR(""));
     return text.status == TX_OK;
 }
 
@@ -130,19 +131,35 @@ static void report_steps(const tx_reporter *reporter, const tx_trace *trace)
     }
 }
 
-static bool explain(tx_vm *vm, const tx_trace *trace, tx_pasted_signs signs)
+static tx_span one_place(const void *place, tx_span span)
+{
+    (void)span;
+    return *(const tx_span *)place;
+}
+
+/* Text that no site has traced back to the source is put down to the placeholder at hand. */
+static tx_reporter located_reporter(const tx_vm *vm)
 {
     tx_reporter reporter = *vm->reporter;
-    reporter.place = &vm->place;
+    if (!reporter.locate) {
+        reporter.locate = one_place;
+        reporter.origin = &vm->place;
+    }
+    return reporter;
+}
+
+static bool explain(tx_vm *vm, const tx_trace *trace)
+{
+    tx_reporter reporter = located_reporter(vm);
     if (!report_brackets(vm, &reporter, &trace->draft->tree))
         return tx_fail_memory(vm->call.error);
     report_steps(&reporter, trace);
-    tx_report_traps(&reporter, trace, signs);
+    tx_report_traps(&reporter, trace);
     return true;
 }
 
 bool tx_trace_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, bool replays,
-                     tx_pasted_signs signs, tx_outcome *outcome)
+                     tx_outcome *outcome)
 {
     tx_draft draft = {.scope = &vm->scope, .arena = &vm->formula_arena, .error = vm->call.error};
     if (!tx_draft_formula(&draft, text, tokens))
@@ -162,18 +179,21 @@ bool tx_trace_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, bool repla
     }
     trace.frame = frame;
     bool succeeded = tx_run_code(vm, code, frame, outcome);
-    if (vm->reporter && !explain(vm, &trace, signs))
+    if (vm->reporter && !explain(vm, &trace))
         return false;
     if (!succeeded)
         tx_diagnose(&trace);
     return succeeded;
 }
 
-bool tx_trace_text(tx_vm *vm, tx_str text, bool replays, tx_pasted_signs signs, tx_outcome *outcome)
+bool tx_trace_text(tx_vm *vm, tx_str text, bool replays, tx_outcome *outcome)
 {
-    if (vm->reporter)
-        tx_report(vm->reporter, TX_FINDING_PASTED, "", vm->place, tx_trim(text), TX_STR(""));
+    if (vm->reporter) {
+        tx_reporter reporter = located_reporter(vm);
+        tx_report(&reporter, TX_FINDING_PASTED, "", tx_span_of(text, text), tx_trim(text),
+                  TX_STR(""));
+    }
     tx_tokens tokens;
     return tx_tokenize_text(vm, text, &tokens) &&
-           tx_trace_tokens(vm, text, &tokens, replays, signs, outcome);
+           tx_trace_tokens(vm, text, &tokens, replays, outcome);
 }

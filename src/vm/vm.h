@@ -39,6 +39,7 @@ struct tx_vm {
     tx_span place;               /* of the placeholder at hand */
     tx_effects effects;
     size_t miss_count;
+    size_t work_left; /* see tx_charge_work() */
 
     tx_arena run_arena;     /* the values of one run */
     tx_arena body_arena;    /* one body that was pasted */
@@ -75,6 +76,12 @@ tx_status tx_end_run(tx_vm *vm, bool succeeded);
 /* What tx_run_number() does when it can take no short cut. */
 tx_status tx_run_number_in_full(tx_vm *vm, const tx_program *program, double *number,
                                 tx_error *error);
+
+/* A few bytes of text can stand for much parsing, again and again, so the tokens and placeholders
+ * that a run parses have an allowance that goes with the text limit. It is enough for the longest
+ * source. */
+enum { TX_TEXT_PER_WORK = 10, TX_LEAST_WORK = 1 << 16, TX_WORK_PER_PLACEHOLDER = 2 };
+bool tx_charge_work(tx_vm *vm, size_t amount);
 
 bool tx_run_program(tx_vm *vm, const tx_program *program, tx_result *result);
 
@@ -140,7 +147,7 @@ bool tx_paste(tx_vm *vm, const tx_context *context, tx_span span, tx_holes holes
 
 /* The definition of a template: replaces placeholders, pass after pass, until none is left. The
  * text is one that tx_paste() made, and is used up. */
-bool tx_expand(tx_vm *vm, tx_str text, tx_str *expanded);
+bool tx_expand(tx_vm *vm, tx_str text, size_t passes_done, tx_str *expanded);
 
 /* What is done to text once nothing more is expanded. In place; returns the new length. */
 size_t tx_finish_expansion(char *text, size_t length, bool converts_currency_signs);
@@ -192,9 +199,8 @@ bool tx_load_holes(const tx_scope *scope, const tx_formula *formula, const tx_va
 /* Computes tokens the slow way, which says why they fail and reports their steps. The calls with
  * effects that the latest run of the same formula made are not made again if `replays`. */
 bool tx_trace_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, bool replays,
-                     tx_pasted_signs signs, tx_outcome *outcome);
-bool tx_trace_text(tx_vm *vm, tx_str text, bool replays, tx_pasted_signs signs,
-                   tx_outcome *outcome);
+                     tx_outcome *outcome);
+bool tx_trace_text(tx_vm *vm, tx_str text, bool replays, tx_outcome *outcome);
 
 /* Writes "3" or "3, 4". */
 enum { TX_OUTCOME_SIZE = 2 * TX_NUMBER_SIZE + 2 };

@@ -40,6 +40,13 @@ static tx_refs build_distance(tx_graph *graph, const tx_ref *a, size_t n)
                   : tx_call_out(graph, &any_dimensions, a, n, TX_NO_REF);
 }
 
+static tx_refs build_chebyshev(tx_graph *graph, const tx_ref *a, size_t n)
+{
+    static const tx_callee any_dimensions = {chebyshev, .name = "L∞d"};
+    return n == 4 ? tx_scalar(TX_OPERATE(graph, CHEBYSHEV, a[0], a[2], a[1], a[3]))
+                  : tx_call_out(graph, &any_dimensions, a, n, TX_NO_REF);
+}
+
 static tx_refs build_angle(tx_graph *graph, const tx_ref *a, size_t n)
 {
     (void)n;
@@ -106,7 +113,7 @@ const tx_function tx_angle_functions[] = {
     {{"L1d ManhattanDistance", "x1, y1, ..., x2, y2, ...", "The sum of the distances along the axes.",
       "L1d(100, 100, 103, 96)", "7"}, "h", .callee.number = manhattan},
     {{"L∞d ChebyshevDistance", "x1, y1, ..., x2, y2, ...", "The largest distance along one axis.",
-      "L∞d(100, 100, 103, 96)", "4"}, "h", .callee.number = chebyshev},
+      "L∞d(100, 100, 103, 96)", "4"}, "h", .build = build_chebyshev},
 
     {{"atan2 arctan2", "x, y", "The heading of (x, y). x comes first, since south is 0.",
       "atan2(1, 0) / π", "0.5"}, "v", .op = TX_OP_HEADING, .means = TX_MEANS_HEADING},

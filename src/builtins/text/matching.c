@@ -16,8 +16,7 @@ bool tx_test_regex(tx_call *call, void *regex, tx_str subject, bool *matches)
 {
     tx_group unused;
     return tx_mend_for_host(call, &subject) &&
-           tx_search_regex(call->services, regex, subject, call->regex_steps, 0, &unused, 0,
-                           matches, call->error);
+           tx_search_in_run(call, regex, subject, 0, &unused, 0, matches);
 }
 
 static bool match(tx_call *call)
@@ -46,9 +45,8 @@ static bool capture(tx_call *call)
     int32_t number;
     bool matches;
     if (!read_group(call, &number) || !tx_mend_for_host(call, &subject) ||
-        !tx_search_regex(call->services, call->regex, subject, call->regex_steps,
-                         number < 0 ? 0 : (size_t)number, &group, number >= 0, &matches,
-                         call->error))
+        !tx_search_in_run(call, call->regex, subject, number < 0 ? 0 : (size_t)number, &group,
+                          number >= 0, &matches))
         return false;
     return matches && group.start != SIZE_MAX
                ? tx_give_text(call, tx_str_slice(subject, group.start, group.end))

@@ -1,4 +1,6 @@
 /* Calls to the regex service, with its answers checked and its failures put into words. */
+#include <math.h>
+
 #include "base/utf8.h"
 #include "builtins/lookups.h"
 #include "state/reply.h"
@@ -45,4 +47,21 @@ bool tx_search_regex(const tx_services *services, void *regex, tx_str subject, s
         return true;
     return answer == TX_OUT_OF_MEMORY ? tx_fail_memory(error)
                                       : tx_fail_limit(error, TX_LIMIT_REGEX_STEPS, steps);
+}
+
+/* A service does not say how many steps it took, so the clock has to. Runs with few searches, which
+ * is all real ones, never look at it. */
+bool tx_search_in_run(tx_call *call, void *regex, tx_str subject, size_t first, tx_group *groups,
+                      size_t count, bool *matches)
+{
+    enum { UNTIMED_SEARCHES = 3, MOST_MS = 400, STEPS_PER_MS = 25000 };
+    const tx_services *services = call->services;
+    bool is_timed = call->regex_searches++ >= UNTIMED_SEARCHES;
+    double start = is_timed ? services->now(services->user) : 0;
+    if (!tx_search_regex(services, regex, subject, call->regex_steps, first, groups, count, matches,
+                         call->error))
+        return false;
+    call->regex_ms += is_timed ? services->now(services->user) - start : 0;
+    return call->regex_ms <= fmax(MOST_MS, (double)call->regex_steps / STEPS_PER_MS) ||
+           tx_fail_limit(call->error, TX_LIMIT_REGEX_STEPS, call->regex_steps);
 }
