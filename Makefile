@@ -86,7 +86,7 @@ clean:
 ifneq ($(GENERATORS),)
 $(GENERATED)/%.c: grammar/%.re
 	@mkdir -p $(@D)
-	re2c -W --bit-vectors --no-generation-date -o $@ $<
+	re2c -W --no-generation-date -o $@ $<
 
 $(GENERATED)/%.c: grammar/%.y
 	@mkdir -p $(@D)
