@@ -25,7 +25,7 @@ LATER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
 setup:
 	@.ci/install-packages build-essential pkg-config $(GENERATORS) libcmocka-dev libjansson-dev \
 	    libpcre2-dev libutf8proc-dev libexpat1-dev libedit-dev libpng-dev libsleef-dev \
-	    libfontconfig-dev libfreetype-dev fonts-dejavu-core
+	    libfontconfig-dev libfreetype-dev fonts-dejavu-core locales
 	$(if $(LATER_GOALS),@$(MAKE) --no-print-directory -j$$(getconf _NPROCESSORS_ONLN) $(LATER_GOALS))
 $(LATER_GOALS): setup
 	@:

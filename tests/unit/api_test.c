@@ -235,6 +235,7 @@ static void an_input_that_is_not_finite_fails_the_run_that_reads_it(void **state
                                           "atan2(1, x)",
                                           "in(1, 1, x)",
                                           "x || 1",
+
                                           "roundvec(x, 1, 8)",
                                           "between(1, 2, x)"};
     const double values[] = {NAN, INFINITY, -INFINITY};

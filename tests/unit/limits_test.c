@@ -301,7 +301,7 @@ static void expansion_stops_after_1000_passes(void **state)
 {
     set_chain_of_variables(*state, 1000);
     expect(*state, TX_TEMPLATE, "${v:0}", "end", NULL);
-    set_chain_of_variables(*state, 1002);
+    set_chain_of_variables(*state, 1001);
     expect(*state, TX_TEMPLATE, "${v:0}", "!limit", "pass limit is 1000");
 }
 

@@ -1,0 +1,17 @@
+# make coverage   runs the C tests, and fails unless they reach 95% of the library's lines.
+#                 The command and the generated lexers and parser do not count.
+
+COVERAGE_BUILD := $(BUILD)/coverage
+LEAST_COVERAGE := 95
+
+.PHONY: coverage
+
+coverage:
+	@.ci/install-packages gcovr
+	@mkdir -p $(COVERAGE_BUILD)/report
+	@find $(COVERAGE_BUILD) -name '*.gcda' -delete
+	@$(MAKE) --no-print-directory BUILD=$(COVERAGE_BUILD) \
+	    CFLAGS='-O0 --coverage -fprofile-update=prefer-atomic' $(UNIT_TESTS:%=test-%)
+	gcovr --root . $(LIB_FOLDERS:%=--filter src/%/) --filter include/ --txt --print-summary \
+	    --html-details $(COVERAGE_BUILD)/report/index.html --fail-under-line $(LEAST_COVERAGE) \
+	    $(COVERAGE_BUILD)/src

@@ -1,0 +1,33 @@
+# make test-threads       threads that share programs, under ThreadSanitizer
+# make test-minimal       the library with nothing but libc and libm
+# make test-long-chains   flat chains as long as the source limit allows; takes minutes and 4 GB
+
+LOCALES := $(BUILD)/locales/de_DE.UTF-8 $(BUILD)/locales/tr_TR.UTF-8
+MINIMAL_TESTS := api callbacks conditions errors inspect number_text out_of_memory services warm_run
+
+.PHONY: test-threads test-minimal test-long-chains
+
+$(LOCALES:%=%/LC_CTYPE): $(BUILD)/locales/%.UTF-8/LC_CTYPE:
+	@mkdir -p $(@D)
+	localedef -i $* -f UTF-8 $(@D)
+
+test-locale: $(LOCALES:%=%/LC_CTYPE)
+test-abi: $(BUILD)/libtrigex.so
+
+# A unit test without the command, which these configurations have no need to build.
+$(BUILD)/tests/unit/%_alone: $(BUILD)/tests/unit/%_test.o $(BUILD)/libsupport.a $(BUILD)/libtrigex.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS) $(LIB_LIBS)
+
+test-threads:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' \
+	    $(BUILD)/threads/tests/unit/concurrency_alone
+	TSAN_OPTIONS=halt_on_error=1 $(BUILD)/threads/tests/unit/concurrency_alone
+
+test-minimal:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/minimal PCRE2=0 UTF8PROC=0 SLEEF=0 examples \
+	    $(MINIMAL_TESTS:%=$(BUILD)/minimal/tests/unit/%_alone)
+	@for name in $(MINIMAL_TESTS); do \
+	    TRIGEX_BUILD=$(BUILD)/minimal $(BUILD)/minimal/tests/unit/$${name}_alone || exit; done
+
+test-long-chains: $(BUILD)/tests/unit/limits_alone
+	$< --long-chains
