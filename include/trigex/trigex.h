@@ -105,8 +105,9 @@ typedef enum tx_mode {
     TX_TEMPLATE = 1 /* placeholders are pasted, and that is all: `go ${v:side}` */
 } tx_mode;
 
-/* Returns NULL if the source is sure to fail. A pasted value may be any piece of syntax, so a
- * fault near a placeholder shows only when the program runs; tx_lint() points those out. */
+/* Returns NULL for bad syntax, an unknown name, a wrong argument count, a type mistake, an invalid
+ * regex, or a formula that can never have a value. But a pasted value may be any piece of syntax,
+ * so a fault near a placeholder shows only when the program runs; tx_lint() points those out. */
 TX_API tx_program *tx_compile(const tx_engine *engine, tx_mode mode, const char *source,
                               size_t length, tx_error *error);
 TX_API void tx_program_free(tx_program *program);

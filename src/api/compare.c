@@ -54,7 +54,7 @@ bool tx_comparison_is_numeric(int comparison)
 static bool side_as_number(tx_vm *vm, const tx_program *side, double *number)
 {
     tx_outcome outcome;
-    vm->scope = side->scope;
+    tx_enter_program(vm, side);
     if (!tx_run_formula(vm, side, &outcome) || !tx_require_number(vm, &outcome))
         return false;
     *number = outcome.value.x;
@@ -63,7 +63,7 @@ static bool side_as_number(tx_vm *vm, const tx_program *side, double *number)
 
 static bool side_as_text(tx_vm *vm, const tx_program *side, tx_str *text)
 {
-    vm->scope = side->scope;
+    tx_enter_program(vm, side);
     if (side->mode == TX_TEMPLATE)
         return tx_run_text(vm, side, text);
     tx_outcome outcome;

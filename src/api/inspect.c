@@ -1,10 +1,10 @@
 /* Looking into programs, runs and the tables of builtins. */
 #include "vm/vm.h"
 
-static tx_status lint(const tx_scope *scope, tx_mode mode, tx_str source,
-                      const tx_reporter *reporter)
+static tx_status lint(const tx_scope *scope, tx_mode mode, tx_str source, tx_reporter *reporter)
 {
     tx_error error;
+    reporter->typed = source;
     tx_program *program = tx_compile_program(scope, mode, source, reporter, &error);
     if (!program && error.code == TX_ERROR_MEMORY)
         return TX_ERROR_MEMORY;
@@ -25,7 +25,7 @@ tx_status tx_lint(const tx_engine *engine, tx_mode mode, const char *source, siz
 /* Few hosts ask, so a program does not carry the list: its source is read again. */
 tx_status tx_program_reads(const tx_program *program, tx_read_fn *visit, void *user)
 {
-    return lint(&program->scope, program->mode, program->source,
+    return lint(&program->scope, program->mode, program->typed,
                 &(tx_reporter){.visit = visit, .user = user});
 }
 
@@ -67,7 +67,8 @@ tx_status tx_explain(tx_vm *vm, const tx_program *program, tx_finding_fn *report
 {
     if (vm->is_running)
         return tx_begin_run(vm, program, error);
-    const tx_reporter reporter = {.report = report, .user = user};
+    const tx_reporter reporter = {
+        .report = report, .user = user, .typed = program ? program->typed : TX_STR("")};
     vm->reporter = &reporter;
     tx_status status = tx_begin_run(vm, program, error);
     if (status == TX_OK) {

@@ -29,6 +29,13 @@ const char *tx_status_name(tx_status status)
     return (size_t)status < TX_COUNT(names) ? names[status] : "unknown";
 }
 
+tx_span tx_whole_characters(tx_str text, tx_span span)
+{
+    while (tx_utf8_floor(text, span.end) < span.end)
+        span.end++;
+    return (tx_span){(uint32_t)tx_utf8_floor(text, span.start), span.end};
+}
+
 int tx_quoted_length(tx_str text)
 {
     return (int)(text.length <= LONGEST_QUOTE ? text.length : tx_utf8_floor(text, LONGEST_QUOTE));

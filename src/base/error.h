@@ -24,6 +24,9 @@ static inline tx_span tx_span_of(tx_str part, tx_str text)
     return (tx_span){start, start + (uint32_t)part.length};
 }
 
+/* Widens a span until it cuts no character of the text. */
+tx_span tx_whole_characters(tx_str text, tx_span span);
+
 #if defined(__MINGW32__)
 #define TX_PRINTF(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
 #elif defined(__GNUC__)
@@ -58,6 +61,11 @@ static inline bool tx_at(tx_error *error, tx_span span)
         error->end = span.end;
     }
     return false;
+}
+
+static inline tx_span tx_error_span(const tx_error *error)
+{
+    return (tx_span){(uint32_t)error->start, (uint32_t)error->end};
 }
 
 static inline bool tx_fail_memory(tx_error *error)

@@ -13,8 +13,9 @@
 typedef struct tx_workshop {
     tx_call call; /* for `prepare`; first, so that the regex hook finds the rest */
     tx_plan *plan;
-    tx_arena *scratch;           /* reset for each formula */
-    char *masked, *source;       /* the binder's two texts, for replacing look-alikes */
+    tx_arena *scratch;     /* reset for each formula */
+    char *masked, *source; /* the binder's two texts, for replacing look-alikes */
+    bool has_replaced;
     const tx_reporter *reporter; /* may be NULL */
     tx_meaning meaning;          /* of the latest formula */
 } tx_workshop;

@@ -178,6 +178,7 @@ static bool fail_unknown_prefix(const tx_binder *binder, tx_str name)
 {
     tx_set_error(binder->error, TX_ERROR_NAME, "unknown prefix '%.*s'", TX_QUOTE(name));
     tx_suggestion suggestion = tx_suggestion_for(name);
+    suggestion.distance += name.length == 2; /* most prefixes are that short */
     const tx_prefix *prefix;
     for (size_t i = 0; (prefix = tx_prefix_at(i)) != NULL; i++)
         tx_consider_names(&suggestion, prefix->topic.names);

@@ -66,27 +66,49 @@ bool tx_hint_signature(tx_error *error, const tx_function *function)
 {
     tx_str name = tx_first_name(function->topic.names);
     const tx_function *other = next_overload(function);
+    arity counts = arity_of(function);
     if (function->callee.host)
-        return false;
+        return counts.most == SIZE_MAX
+                   ? tx_hint(error, "it takes %lu or more numbers", (unsigned long)counts.least)
+               : counts.most == counts.least
+                   ? tx_hint(error, "it takes %lu", (unsigned long)counts.least)
+                   : tx_hint(error, "it takes %lu to %lu numbers", (unsigned long)counts.least,
+                             (unsigned long)counts.most);
     if (!other)
         return tx_hint(error, "it is %.*s(%s)", TX_QUOTE(name), function->topic.params);
     return tx_hint(error, "it is %.*s(%s) or %.*s(%s)", TX_QUOTE(name), function->topic.params,
                    TX_QUOTE(name), other->topic.params);
 }
 
+/* Blames the last vector among the arguments. */
+static bool fail_vector(tx_draft *draft, uint32_t call)
+{
+    uint32_t argument = call - 1;
+    while (draft->terms[argument].value.y == TX_NO_REF)
+        argument = tx_previous_sibling(&draft->tree, argument);
+    tx_ref unused;
+    return tx_number_of_node(draft, argument, call, &unused);
+}
+
 static bool fail_count(tx_draft *draft, uint32_t node, size_t count)
 {
-    const tx_token *token = tx_node_token(&draft->tree, node);
-    arity counts = arity_of(token->function);
-    draft->has_surplus = count > counts.most && !next_overload(token->function);
-    const char *problem = count < counts.least  ? "too few"
-                          : count > counts.most ? "too many"
-                                                : "an odd number of";
-    tx_set_error(draft->error, TX_ERROR_ARGUMENTS, "%s arguments for '%.*s': %lu given%s",
-                 next_overload(token->function) ? "the wrong number of" : problem,
-                 TX_QUOTE(token->text), (unsigned long)count,
-                 count == draft->tree.nodes[node].child_count ? "" : ", counting a vector as two");
-    tx_hint_signature(draft->error, token->function);
+    const tx_token *name = tx_node_token(&draft->tree, node);
+    const tx_function *function = name->function;
+    arity counts = arity_of(function);
+    size_t written = draft->tree.nodes[node].child_count;
+    if (count > written && accepts(counts, written) && function->takes[0] == 'n' &&
+        !next_overload(function))
+        return fail_vector(draft, node);
+
+    draft->has_surplus = count > counts.most && !next_overload(function);
+    const char *problem = next_overload(function) ? "the wrong number of"
+                          : count < counts.least  ? "too few"
+                          : count > counts.most   ? "too many"
+                                                  : "an odd number of";
+    tx_set_error(draft->error, TX_ERROR_ARGUMENTS, "%s arguments for '%.*s': %lu given%s", problem,
+                 TX_QUOTE(name->text), (unsigned long)count,
+                 count > written ? ", counting a vector as two" : "");
+    tx_hint_signature(draft->error, function);
     return tx_blame(draft, node);
 }
 

@@ -62,6 +62,14 @@ bool tx_fail_unknown_function(const tx_draft *draft, const tx_token *word)
     return tx_at(draft->error, word->span);
 }
 
+/* 1e999 is hex digits too, but hardly meant so. */
+static bool has_exponent(tx_str word)
+{
+    double mantissa;
+    size_t mark = tx_str_find_char(word, 'e');
+    return mark != TX_NOWHERE && tx_read_decimal(tx_str_slice(word, 0, mark), &mantissa);
+}
+
 static void describe_word(const tx_draft *draft, const tx_token *word)
 {
     tx_error *error = draft->error;
@@ -81,7 +89,12 @@ static void describe_word(const tx_draft *draft, const tx_token *word)
     for (size_t i = 0; (constant = tx_constant_at(i)) != NULL; i++)
         tx_consider_names(&suggestion, constant->topic.names);
     const tx_function *function = tx_scope_function(draft->scope, word->text);
-    if (word->text.length > 1 && tx_read_bits(word->text, 4, &bits))
+    size_t dot = tx_str_find_last_char(word->text, '.');
+    if (dot != TX_NOWHERE && tx_scope_name(draft->scope, tx_str_slice(word->text, 0, dot)))
+        tx_set_hint(error, "only a vector has parts, and '%.*s' is a number",
+                    TX_QUOTE(tx_str_slice(word->text, 0, dot)));
+    else if (word->text.length > 1 && tx_read_bits(word->text, 4, &bits) &&
+             !has_exponent(word->text))
         tx_set_hint(error, "hex digits need 0x before them");
     else if (suggestion.best.length > 0)
         tx_suggest(error, &suggestion);

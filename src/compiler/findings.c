@@ -22,6 +22,7 @@ void tx_report(const tx_reporter *reporter, tx_finding_kind kind, const char *co
         return;
     char text_copy[LONGEST_TEXT + sizeof "…"], detail_copy[sizeof text_copy];
     span = reporter->locate ? reporter->locate(reporter->origin, span) : span;
+    span = tx_whole_characters(reporter->typed, span);
     tx_finding finding = {
         kind,       code,    terminated(text, text_copy), terminated(detail, detail_copy),
         span.start, span.end};
@@ -31,8 +32,8 @@ void tx_report(const tx_reporter *reporter, tx_finding_kind kind, const char *co
 static void report_message(const tx_reporter *reporter, tx_finding_kind kind, const char *code,
                            const tx_error *message)
 {
-    tx_report(reporter, kind, code, (tx_span){(uint32_t)message->start, (uint32_t)message->end},
-              tx_str_of(message->message), tx_str_of(message->hint));
+    tx_report(reporter, kind, code, tx_error_span(message), tx_str_of(message->message),
+              tx_str_of(message->hint));
 }
 
 void tx_report_error(const tx_reporter *reporter, const tx_error *error)

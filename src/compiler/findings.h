@@ -8,6 +8,7 @@ typedef struct tx_reporter {
     tx_finding_fn *report; /* either may be NULL */
     tx_read_fn *visit;
     void *user;
+    tx_str typed; /* the source */
 
     /* For findings in text that is not the source: where each span of it came from. May be NULL. */
     tx_span (*locate)(const void *origin, tx_span span);

@@ -144,6 +144,7 @@ static tx_program *new_program(const tx_binder *binder, tx_mode mode, size_t ext
     source.data = memcpy((char *)(program + 1) + extra, source.data, source.length);
     *program = (tx_program){.scope = *binder->scope,
                             .source = source,
+                            .typed = source,
                             .size = size,
                             .mode = mode,
                             .meaning = TX_MEANS_TEXT};
@@ -197,6 +198,7 @@ static tx_program *compile_template(tx_binder *binder, tx_mode mode)
                                .error = binder->error};
     workshop->plan = plan;
     workshop->source = (char *)program->source.data;
+    tx_str typed = binder->source;
     binder->source = program->source;
     binder->arena = &plan->arena;
 
@@ -204,6 +206,10 @@ static tx_program *compile_template(tx_binder *binder, tx_mode mode)
     tx_arena_init(&temporary, &engine->allocator, NULL, 0);
     bool is_complete = make_steps(binder, mode, &temporary);
     tx_arena_free(&temporary);
+    if (is_complete && workshop->has_replaced) {
+        program->typed.data = tx_arena_copy(&plan->arena, typed.data, typed.length);
+        is_complete = program->typed.data || tx_fail_memory(binder->error);
+    }
     if (!is_complete)
         return tx_program_free(program), NULL;
     if (!workshop->reporter)
@@ -217,6 +223,7 @@ static tx_program *compile_template(tx_binder *binder, tx_mode mode)
 static tx_program *compile_formula(tx_binder *binder)
 {
     tx_workshop *workshop = binder->workshop;
+    tx_str typed = binder->source;
     workshop->source = workshop->masked =
         tx_arena_copy(workshop->scratch, binder->source.data, binder->source.length);
     if (!workshop->source)
@@ -228,9 +235,12 @@ static tx_program *compile_formula(tx_binder *binder)
     if (!tx_compile_plain_formula(binder, binder->masked, &formula))
         return NULL;
     const tx_code *code = formula.code;
-    tx_program *program = new_program(binder, TX_FORMULA, code->size);
+    size_t typed_size = workshop->has_replaced ? typed.length : 0;
+    tx_program *program = new_program(binder, TX_FORMULA, code->size + typed_size);
     if (!program)
         return NULL;
+    if (workshop->has_replaced)
+        program->typed.data = memcpy((char *)(program + 1) + code->size, typed.data, typed_size);
     program->code = memcpy(program + 1, code, code->size);
     program->meaning = workshop->meaning;
     mark_if_quick(program, program->code);
@@ -251,12 +261,15 @@ tx_program *tx_compile_program(const tx_scope *scope, tx_mode mode, tx_str sourc
     tx_arena_init(&scratch, &scope->engine->allocator, buffer, sizeof buffer);
     tx_workshop workshop;
     workshop.scratch = &scratch;
+    workshop.has_replaced = false;
     workshop.reporter = reporter;
     tx_binder binder = {.scope = scope, .error = error, .workshop = &workshop, .source = source};
     bool is_plain = mode == TX_FORMULA && !tx_str_has(source, '$') &&
                     tx_str_find(source, TX_STR("¤")) == TX_NOWHERE;
     tx_program *program = is_plain ? compile_formula(&binder) : compile_template(&binder, mode);
     tx_arena_free(&scratch);
+    if (!program)
+        tx_at(error, tx_whole_characters(source, tx_error_span(error)));
     return program;
 }
 

@@ -20,6 +20,7 @@ struct tx_program {
     tx_plan *plan;       /* NULL for a formula without placeholders */
     tx_scope scope;
     tx_str source; /* with the look-alikes that its formulas need as ASCII replaced */
+    tx_str typed;  /* as it was given; spans are widened to its characters */
     size_t size;
     tx_mode mode;
     tx_meaning meaning;

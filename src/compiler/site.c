@@ -61,7 +61,8 @@ static bool draft(tx_binder *binder, tx_str slice, attempt *work)
 
 static void replace_lookalikes(const tx_binder *binder, tx_str slice)
 {
-    const tx_workshop *workshop = binder->workshop;
+    tx_workshop *workshop = binder->workshop;
+    workshop->has_replaced = true;
     tx_span span = tx_span_of(slice, binder->masked);
     tx_str searched = tx_str_slice(binder->masked, 0, span.end);
     tx_span found = tx_find_lookalike(searched, span.start);
@@ -144,7 +145,7 @@ bool tx_postpone_failure(tx_binder *binder, tx_str slice)
     tx_holes holes = tx_holes_in(binder, slice);
     if (holes.count == 0 || error->code == TX_ERROR_MEMORY || error->code == TX_ERROR_LIMIT)
         return false;
-    tx_span fault = {(uint32_t)error->start, (uint32_t)error->end};
+    tx_span fault = tx_error_span(error);
     if (error->code == TX_ERROR_NAME && is_closed_name(binder, fault, holes.at[0].span.start))
         return false;
     if (binder->workshop->reporter)

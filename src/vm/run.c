@@ -15,7 +15,7 @@ tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error)
     }
     vm->is_running = true;
     vm->ready = TX_NONE_READY;
-    vm->scope = program->scope;
+    tx_enter_program(vm, program);
     vm->miss_count = 0;
     vm->call.error = error ? error : &vm->unwanted_error;
     vm->call.text_left = vm->call.text_limit = vm->engine->limits[TX_LIMIT_TEXT];
@@ -37,7 +37,10 @@ tx_status tx_end_run(tx_vm *vm, bool succeeded)
     if (vm->holds_lock)
         tx_state_unlock(vm->state);
     vm->is_running = false;
-    return succeeded ? TX_OK : vm->call.error->code;
+    if (succeeded)
+        return TX_OK;
+    tx_at(vm->call.error, tx_whole_characters(vm->typed, tx_error_span(vm->call.error)));
+    return vm->call.error->code;
 }
 
 bool tx_charge_work(tx_vm *vm, size_t amount)

@@ -6,7 +6,7 @@ bool tx_blame_pasted(tx_vm *vm, tx_str pasted, tx_span place)
 {
     tx_error *error = vm->call.error;
     if (error->pasted[0] == '\0' && error->code != TX_ERROR_MEMORY)
-        tx_show_pasted(error, pasted, (tx_span){(uint32_t)error->start, (uint32_t)error->end});
+        tx_show_pasted(error, pasted, tx_error_span(error));
     return tx_at(error, place);
 }
 
@@ -78,7 +78,7 @@ static tx_span source_span(const void *origin, tx_span span)
 static bool blame_site(tx_vm *vm, const pasted_site *pasted)
 {
     tx_error *error = vm->call.error;
-    tx_span place = source_span(pasted, (tx_span){(uint32_t)error->start, (uint32_t)error->end});
+    tx_span place = source_span(pasted, tx_error_span(error));
     bool is_as_typed = pasted->site->holes.count == 0 && !pasted->is_rewritten;
     return is_as_typed ? tx_at(error, place) : tx_blame_pasted(vm, pasted->text, place);
 }

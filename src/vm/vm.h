@@ -35,6 +35,7 @@ struct tx_vm {
     /* The run. */
     bool is_running, holds_lock;
     tx_scope scope;
+    tx_str typed;                /* the source that spans refer to */
     const tx_reporter *reporter; /* only tx_explain() has one */
     tx_span place;               /* of the placeholder at hand */
     tx_effects effects;
@@ -76,6 +77,12 @@ tx_status tx_end_run(tx_vm *vm, bool succeeded);
 /* What tx_run_number() does when it can take no short cut. */
 tx_status tx_run_number_in_full(tx_vm *vm, const tx_program *program, double *number,
                                 tx_error *error);
+
+static inline void tx_enter_program(tx_vm *vm, const tx_program *program)
+{
+    vm->scope = program->scope;
+    vm->typed = program->typed;
+}
 
 /* A few bytes of text can stand for much parsing, again and again, so the tokens and placeholders
  * that a run parses have an allowance that goes with the text limit. It is enough for the longest

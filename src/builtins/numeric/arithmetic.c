@@ -134,7 +134,7 @@ const tx_function tx_arithmetic_functions[] = {
      "nn", .callee.number = root, .needs = "a must not be negative, and n must not be 0"},
     {{"exp", "a", "e to the power of a.", "exp(0)", "1"}, "n", .callee.number = exponential},
     {{"log", "a, base=e", "The logarithm.", "log(8, 2)", "3"},
-     "n|n", .callee.number = logarithm, .needs = "both must be above 0, and base must not be 1"},
+     "n|n", .callee.number = logarithm, .needs = "a must be above 0, and a base must be above 0 and not 1"},
 
     {{"sin", "θ", "The sine of an angle in radians.", "sin(30°)", "0.5"}, "n", .build = build_sin},
     {{"cos", "θ", "The cosine of an angle in radians.", "cos(π)", "-1"}, "n", .build = build_cos},
