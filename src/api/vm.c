@@ -143,21 +143,22 @@ static inline bool read_numbers(tx_vm *vm, const tx_program *program)
     return !tx_state_has_odd_captures(vm->state);
 }
 
-static inline bool may_run_quickly(const tx_vm *vm, const tx_program *program)
+/* Readies the frame for a program's code, unless the program needs a full run. */
+static inline bool prepare_quick_run(tx_vm *vm, const tx_program *program)
 {
-    return program && program->serial && program->scope.engine == vm->engine && !vm->is_running &&
-           !vm->always_pastes;
+    if (!program || !program->serial || program->scope.engine != vm->engine || vm->is_running ||
+        vm->always_pastes)
+        return false;
+    tx_load_constants(program->code, vm->frame);
+    vm->ready = program->reads ? TX_NONE_READY : program->serial;
+    vm->miss_count = 0;
+    return !program->reads || read_numbers(vm, program);
 }
 
 static TX_NOINLINE tx_status run_another(tx_vm *vm, const tx_program *program, double *number,
                                          tx_error *error)
 {
-    if (!may_run_quickly(vm, program))
-        return tx_run_number_in_full(vm, program, number, error);
-    tx_load_constants(program->code, vm->frame);
-    vm->ready = program->reads ? TX_NONE_READY : program->serial;
-    vm->miss_count = 0;
-    if (program->reads && !read_numbers(vm, program))
+    if (!prepare_quick_run(vm, program))
         return tx_run_number_in_full(vm, program, number, error);
     return vm->links[*program->entry](vm, program, number, error, program->entry);
 }
@@ -171,9 +172,11 @@ tx_status tx_run_number(tx_vm *vm, const tx_program *program, double *number, tx
 
 tx_status tx_run(tx_vm *vm, const tx_program *program, tx_result *result, tx_error *error)
 {
-    if (program && program->serial) {
-        *result = (tx_result){.type = TX_NUMBER, .text = ""};
-        return tx_run_number(vm, program, &result->x, error);
+    double number;
+    if (prepare_quick_run(vm, program) &&
+        vm->links[*program->entry](vm, NULL, &number, NULL, program->entry) == TX_OK) {
+        *result = (tx_result){.type = TX_NUMBER, .x = number, .text = ""};
+        return TX_OK;
     }
     tx_status status = tx_begin_run(vm, program, error);
     return status != TX_OK ? status : tx_end_run(vm, tx_run_program(vm, program, result));

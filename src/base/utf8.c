@@ -41,7 +41,11 @@ size_t tx_utf8_fault(tx_str text)
     for (size_t at = 0; at < text.length;) {
         uint32_t code_point = 0;
         tx_str rest = tx_str_from(text, at);
-        size_t length = starts_with_eight_ascii(rest) ? 8 : decode(rest, &code_point);
+        if ((unsigned char)rest.data[0] < 0x80) {
+            at += starts_with_eight_ascii(rest) ? 8 : 1;
+            continue;
+        }
+        size_t length = decode(rest, &code_point);
         if (length == 0 || tx_is_surrogate(code_point))
             return at;
         at += length;

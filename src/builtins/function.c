@@ -26,7 +26,7 @@ static bool same_name(tx_str a, tx_str b)
     if (a.length != b.length)
         return false;
     for (size_t at = 0; at < a.length; at++)
-        if (folded(a, at) != folded(b, at))
+        if (a.data[at] != b.data[at] && folded(a, at) != folded(b, at))
             return false;
     return true;
 }

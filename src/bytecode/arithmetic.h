@@ -10,14 +10,13 @@
 #include "base/memory.h"
 
 #if defined(TX_FOR_COLUMNS) && defined(__FMA__)
-/* The quotient may be one off either way, which the size or the sign of what is left gives away. */
+/* The reciprocal errs on the large side, so the quotient is right or else, rarely, too large; and
+ * then what is left has the wrong sign. */
 static TX_INLINE double remainder_by_reciprocal(double a, double b)
 {
-    double size = fabs(b), quotient = trunc(fabs(a) * (1 / size));
-    double rest = fma(-quotient, size, fabs(a));
-    quotient += (rest >= size ? 1.0 : 0.0) - (rest < 0 ? 1.0 : 0.0);
-    rest = fma(-quotient, size, fabs(a));
-    return quotient < 0x1p50 ? copysign(rest, a) : NAN;
+    double reciprocal = (1 + 0x1p-50) / b + (fabs(b) < 1e300 ? 0 : NAN);
+    double rest = fma(-trunc(a * reciprocal), b, a);
+    return rest * copysign(1, a) >= 0 ? rest : NAN;
 }
 #define TX_REMAINDER remainder_by_reciprocal
 #endif
@@ -97,7 +96,7 @@ static TX_INLINE double divide(double a, double b)
         1 / b + if_greater(fabs(b), 1e50, NAN, 0) + if_greater(1e-50, fabs(b), NAN, 0);
     double estimate = a * reciprocal;
     double quotient = fma(fma(-estimate, b, a), reciprocal, estimate);
-    return if_greater(1e-200, fabs(a), a == 0 ? quotient : NAN, quotient);
+    return (fabs(a) < 1e-200) & (a != 0) ? NAN : quotient;
 }
 #else
 static TX_INLINE double divide(double a, double b)
@@ -111,8 +110,16 @@ static TX_INLINE double divide(double a, double b)
 /* tx_ray_contains() as a number, and without the jumps that compilers make of a bool. */
 static TX_INLINE double in_ray(tx_vec2 offset, tx_vec2 facing, double half_width)
 {
-    double is_ahead = if_greater(0, tx_ray_distance(offset, facing), 0, 1);
-    return if_greater(tx_ray_height(offset, facing), half_width, 0, is_ahead);
+    double ahead = tx_ray_distance(offset, facing), aside = tx_ray_height(offset, facing);
+    double is_inside = if_greater(aside, half_width, 0, if_greater(0, ahead, 0, 1));
+#ifdef TX_FOR_COLUMNS
+    /* On an edge, the last digit of the facing decides, and that may not be the scalar loop's. */
+    double to_side = fabs(aside - half_width),
+           to_edge = fabs(ahead) < to_side ? fabs(ahead) : to_side;
+    return if_greater(to_edge, 1e-12 * (fabs(ahead) + aside), is_inside, NAN);
+#else
+    return is_inside;
+#endif
 }
 
 /* The heading of (x, y) in turns, to within 2e-6; NaN for (0, 0). The coefficients are those of

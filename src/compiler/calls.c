@@ -86,11 +86,10 @@ static bool fail_vector(tx_draft *draft, uint32_t call)
     uint32_t argument = call - 1;
     while (draft->terms[argument].value.y == TX_NO_REF)
         argument = tx_previous_sibling(&draft->tree, argument);
-    tx_ref unused;
-    return tx_number_of_node(draft, argument, call, &unused);
+    return tx_fail_vector(draft, argument, call);
 }
 
-static bool fail_count(tx_draft *draft, uint32_t node, size_t count)
+static TX_COLD bool fail_count(tx_draft *draft, uint32_t node, size_t count)
 {
     const tx_token *name = tx_node_token(&draft->tree, node);
     const tx_function *function = name->function;
@@ -164,7 +163,8 @@ static bool gather(tx_draft *draft, uint32_t call, const tx_function *function, 
     for (size_t i = 0; i < args->node_count; i++) {
         uint32_t node = args->nodes[i];
         tx_ref *next = &args->numbers[args->count];
-        bool is_pair = pair_may_start(function->takes, args->count++, total);
+        size_t position = args->count++;
+        bool is_pair = total > args->node_count && pair_may_start(function->takes, position, total);
         if (is_pair && args->missing > 0 && is_unread_hole(draft, node)) {
             load_pair(draft, &draft->terms[node]);
             args->missing--;
@@ -210,7 +210,7 @@ static size_t count_arguments(const tx_tree *tree, uint32_t node)
     return is_empty && function->callee.host ? 0 : tree->nodes[node].child_count;
 }
 
-bool tx_lower_call(tx_draft *draft, uint32_t node)
+TX_FLATTEN bool tx_lower_call(tx_draft *draft, uint32_t node)
 {
     const tx_tree *tree = &draft->tree;
     const tx_function *named = tx_node_token(tree, node)->function;

@@ -14,7 +14,7 @@ const tx_binding *tx_scope_name(const tx_scope *scope, tx_str name)
 {
     for (size_t i = scope->binding_count; i-- > 0;) {
         const tx_binding *binding = &scope->engine->bindings[i];
-        if (!binding->function && tx_str_equal(binding->name, name))
+        if (tx_str_equal(binding->name, name) && !binding->function)
             return binding;
     }
     return NULL;

@@ -20,7 +20,7 @@ tx_lexer_settings tx_lexer_settings_for(const tx_scope *scope)
     return (tx_lexer_settings){find_function, scope, scope->engine->limits[TX_LIMIT_NESTING]};
 }
 
-static bool lower_node(tx_draft *draft, uint32_t node)
+static TX_INLINE bool lower_node(tx_draft *draft, uint32_t node)
 {
     switch (draft->tree.nodes[node].kind) {
     case TX_NODE_LEAF:

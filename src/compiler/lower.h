@@ -40,8 +40,15 @@ static inline tx_refs tx_value_of_node(tx_draft *draft, uint32_t node)
     return (tx_refs){draft->terms[node].value.x, draft->terms[node].value.y};
 }
 
-/* The same, where a vector is a type error. `user` is the operator or function that wants it. */
-bool tx_number_of_node(tx_draft *draft, uint32_t node, uint32_t user, tx_ref *number);
+/* `user` is the operator or function that wanted a number. Returns false. */
+TX_COLD bool tx_fail_vector(const tx_draft *draft, uint32_t node, uint32_t user);
+
+static inline bool tx_number_of_node(tx_draft *draft, uint32_t node, uint32_t user, tx_ref *number)
+{
+    tx_refs value = tx_value_of_node(draft, node);
+    *number = value.x;
+    return value.y == TX_NO_REF || tx_fail_vector(draft, node, user);
+}
 
 /* Whether a word could be used as a number at all. */
 bool tx_is_numeric_word(tx_draft *draft, uint32_t node);

@@ -160,7 +160,7 @@ static bool lower_operator(tx_draft *draft, uint32_t node, const operator_row *r
 }
 
 /* In nosuch(1), the lexer saw a word times a bracket. */
-static bool check_not_a_call(tx_draft *draft, uint32_t node)
+static TX_NOINLINE bool check_not_a_call(tx_draft *draft, uint32_t node)
 {
     const tx_token *product = tx_node_token(&draft->tree, node), *word = product - 1;
     uint32_t before = tx_left_child(&draft->tree, node);
@@ -171,7 +171,7 @@ static bool check_not_a_call(tx_draft *draft, uint32_t node)
     return !is_call || tx_fail_unknown_function(draft, word);
 }
 
-bool tx_lower_binary(tx_draft *draft, uint32_t node)
+TX_FLATTEN bool tx_lower_binary(tx_draft *draft, uint32_t node)
 {
     tx_token_kind kind = draft->tree.nodes[node].symbol;
     if (kind == TX_T_SAME_TEXT)

@@ -81,9 +81,7 @@ static tx_ref with_taint_of(tx_graph *graph, tx_ref value, const tx_term *term)
 
 static bool check_not_vector(tx_draft *draft, uint32_t operand, uint32_t node)
 {
-    tx_ref unused;
-    return draft->terms[operand].kind != TX_TERM_VECTOR ||
-           tx_number_of_node(draft, operand, node, &unused);
+    return draft->terms[operand].kind != TX_TERM_VECTOR || tx_fail_vector(draft, operand, node);
 }
 
 bool tx_lower_same_text(tx_draft *draft, uint32_t node)

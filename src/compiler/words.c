@@ -29,10 +29,11 @@ static tx_refs bound_value(tx_graph *graph, const tx_binding *binding)
     return (tx_refs){x, binding->is_vector ? tx_input(graph, binding->slot + 1) : TX_NO_REF};
 }
 
-/* A failure of the other part counts, unless that is just an input which is not read. */
-static tx_ref part_of(tx_graph *graph, tx_ref part, tx_ref other)
+/* A failure of the other part counts, except that boss.x does not read boss.y at all. */
+static tx_ref part_of(tx_draft *draft, uint32_t node, tx_ref part, tx_ref other)
 {
-    return graph->values[other].op == TX_VALUE_INPUT ? part : TX_OPERATE(graph, KEEP, part, other);
+    bool is_of_name = draft->tree.nodes[node].kind == TX_NODE_LEAF;
+    return is_of_name ? part : TX_OPERATE(&draft->graph, KEEP, part, other);
 }
 
 static bool lower_member_of(tx_draft *draft, uint32_t node, tx_refs v, tx_str member)
@@ -44,9 +45,9 @@ static bool lower_member_of(tx_draft *draft, uint32_t node, tx_refs v, tx_str me
         return tx_blame(draft, node);
     }
     if (tx_str_equal_nocase(member, TX_STR("x")))
-        return tx_set_number(draft, node, part_of(graph, v.x, v.y), TX_MEANS_NUMBER);
+        return tx_set_number(draft, node, part_of(draft, node, v.x, v.y), TX_MEANS_NUMBER);
     if (tx_str_equal_nocase(member, TX_STR("y")))
-        return tx_set_number(draft, node, part_of(graph, v.y, v.x), TX_MEANS_NUMBER);
+        return tx_set_number(draft, node, part_of(draft, node, v.y, v.x), TX_MEANS_NUMBER);
     if (tx_str_equal_nocase(member, TX_STR("r")))
         return tx_set_number(draft, node, TX_OPERATE(graph, LENGTH, v.x, v.y), TX_MEANS_NUMBER);
     if (tx_str_equal(member, TX_STR("θ")) || tx_str_equal_nocase(member, TX_STR("heading")))
@@ -202,12 +203,8 @@ bool tx_is_numeric_word(tx_draft *draft, uint32_t node)
     return !tx_always_fails(&draft->graph, tx_value_of_node(draft, node).x);
 }
 
-bool tx_number_of_node(tx_draft *draft, uint32_t node, uint32_t user, tx_ref *number)
+bool tx_fail_vector(const tx_draft *draft, uint32_t node, uint32_t user)
 {
-    tx_refs value = tx_value_of_node(draft, node);
-    *number = value.x;
-    if (value.y == TX_NO_REF)
-        return true;
     const tx_token *token = tx_node_token(&draft->tree, user);
     tx_set_error(draft->error, TX_ERROR_TYPE, "'%.*s' needs a number here, but this is a vector",
                  TX_QUOTE(tx_str_in(draft->tree.source, token->span)));

@@ -5,7 +5,7 @@
 #include "vm/vm.h"
 
 /* A block of each register should stay in the first-level cache. */
-enum { BLOCK = 256, MOST_BLOCKS = 1024 };
+enum { BLOCK = 512, MOST_BLOCKS = 512 };
 
 typedef struct job {
     tx_vm *vm;
@@ -130,9 +130,10 @@ static void run_block(job *work, size_t first, size_t rows)
 
 static void fill_block(job *work, uint32_t register_number, size_t rows)
 {
-    double *block = own_block(work, register_number), value = work->frame[register_number];
-    for (size_t row = 0; row < rows && row < BLOCK; row++)
-        block[row] = value;
+    double *block = own_block(work, register_number);
+    block[0] = work->frame[register_number];
+    for (size_t filled = 1; filled < rows && filled < BLOCK; filled *= 2)
+        memcpy(block + filled, block, filled * sizeof *block);
 }
 
 static bool open_blocks(job *work, size_t block_count, size_t rows)

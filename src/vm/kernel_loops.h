@@ -20,10 +20,10 @@
 /* For each number of operands, the places where triggers have their constants. */
 #ifdef TX_LANES
 #define FORMS_2(X, name) X(name, 2, 2) X(name, 2, 1)
-#define FORMS_3(X, name) X(name, 3, 6) X(name, 3, 2) X(name, 3, 1)
+#define FORMS_3(X, name) X(name, 3, 6) X(name, 3, 5) X(name, 3, 4) X(name, 3, 2) X(name, 3, 1)
 #define FORMS_4(X, name) \
     X(name, 4, 14) X(name, 4, 13) X(name, 4, 10) X(name, 4, 6) X(name, 4, 2) X(name, 4, 1)
-#define FORMS_5(X, name) X(name, 5, 26)
+#define FORMS_5(X, name) X(name, 5, 26) X(name, 5, 16)
 #define FORMS_6(X, name) X(name, 6, 54) X(name, 6, 18)
 #else
 #define FORMS_2(X, name)
