@@ -19,7 +19,7 @@ FUZZ_EXAMPLES := $(wildcard tests/cases/*.json examples/*.xml examples/*.log)
 # Expressions are short; the files need room for a whole example.
 fuzz_length = $(if $(filter state pack log,$(1)),8192,600)
 run_fuzzer = $(FUZZ_BUILD)/$(1)_fuzz -dict=$(FUZZ_SEEDS)/$(1).dict -max_len=$(call fuzz_length,$(1)) \
-    -timeout=10 -artifact_prefix=$(FUZZ_BUILD)/findings/$(1)- -verbosity=0 -print_final_stats=1 \
+    -timeout=10 -entropic=0 -artifact_prefix=$(FUZZ_BUILD)/findings/$(1)- -verbosity=0 -print_final_stats=1 \
     $(FUZZ_FLAGS)
 
 .PHONY: fuzz fuzz-smoke fuzz-programs $(FUZZ_TARGETS:%=fuzz-%) $(FUZZ_TARGETS:%=fuzz-smoke-%)

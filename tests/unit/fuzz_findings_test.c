@@ -1,0 +1,82 @@
+/* What the fuzzers and the property tests have found, cut down, each with its right answer. */
+#include <stdio.h>
+#include <string.h>
+
+#include "support/check.h"
+#include "support/generate_trial.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+/* Between a sample's expression and its values a, b...; x is -3, y is 0.75 and p is (4, -2). */
+#define WITH "\x1F"
+
+static trial shared;
+
+static int set_up(void **unused)
+{
+    (void)unused;
+    trial_open(&shared);
+    return 0;
+}
+
+static int tear_down(void **unused)
+{
+    (void)unused;
+    trial_close(&shared);
+    return 0;
+}
+
+/* The result as text, or "error: " and the bytes of the source at fault. */
+static const char *outcome_of(tx_mode mode, const char *text)
+{
+    static char outcome[300];
+    tx_error error;
+    tx_result result;
+    size_t length = trial_set_values(&shared, text, strlen(text), 0);
+    tx_program *program = tx_compile(shared.engine, mode, text, length, &error);
+    tx_vm *vm = trial_vm(&shared);
+    if (!program || tx_run(vm, program, &result, &error) != TX_OK)
+        snprintf(outcome, sizeof outcome, "error: %.*s", (int)(error.end - error.start),
+                 text + error.start);
+    else if (result.type == TX_TEXT)
+        snprintf(outcome, sizeof outcome, "%s", result.text);
+    else
+        snprintf(outcome, sizeof outcome, result.type == TX_VECTOR ? "%.15g, %.15g" : "%.15g",
+                 result.x, result.y);
+    tx_vm_free(vm);
+    tx_program_free(program);
+    return outcome;
+}
+
+static void check(tx_mode mode, const char *text, const char *expected)
+{
+    assert_string_equal(outcome_of(mode, text), expected);
+    if (!trial_paths_agree(&shared, mode, text, strlen(text)) ||
+        !trial_columns_agree(&shared, text, strlen(text)))
+        fail_msg("%s: %s", text, shared.difference);
+}
+
+static void a_lone_hole_may_hold_a_vector(void **unused)
+{
+    (void)unused;
+    check(TX_FORMULA, "${v:a}" WITH "vec(1, 2)", "1, 2");
+    check(TX_FORMULA, "${a}" WITH "p", "4, -2");
+    check(TX_FORMULA, "2 * ${a}" WITH "p", "8, -4");
+}
+
+static void a_span_holds_the_whole_of_a_lookalike(void **unused)
+{
+    (void)unused;
+    check(TX_FORMULA, "1+）", "error: ）");
+    check(TX_FORMULA, "1 ×× 2", "error: ×");
+    check(TX_TEMPLATE, "${n: 2（}", "error: （");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_lone_hole_may_hold_a_vector),
+        cmocka_unit_test(a_span_holds_the_whole_of_a_lookalike),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
