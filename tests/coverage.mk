@@ -4,14 +4,17 @@
 COVERAGE_BUILD := $(BUILD)/coverage
 LEAST_COVERAGE := 95
 
+# kernel_loops.h defines its functions anew for each instruction set, which gcovr 5 cannot merge.
+COVERED := $(LIB_FOLDERS:%=--filter src/%/) --filter include/ --exclude src/vm/kernel_loops.h
+
 .PHONY: coverage
 
 coverage:
 	@.ci/install-packages gcovr
 	@mkdir -p $(COVERAGE_BUILD)/report
 	@find $(COVERAGE_BUILD) -name '*.gcda' -delete
-	@$(MAKE) --no-print-directory BUILD=$(COVERAGE_BUILD) \
+	@$(MAKE) --no-print-directory BUILD=$(COVERAGE_BUILD) LDFLAGS=-Wl,--exclude-libs,libgcov.a \
 	    CFLAGS='-O0 --coverage -fprofile-update=prefer-atomic' $(UNIT_TESTS:%=test-%)
-	gcovr --root . $(LIB_FOLDERS:%=--filter src/%/) --filter include/ --txt --print-summary \
+	gcovr --root . $(COVERED) --txt --print-summary \
 	    --html-details $(COVERAGE_BUILD)/report/index.html --fail-under-line $(LEAST_COVERAGE) \
 	    $(COVERAGE_BUILD)/src
