@@ -72,7 +72,19 @@ static void a_result_lasts_until_the_next_run(void **state)
 static void a_split_character_still_gives_valid_text(void **state)
 {
     assert_template(*state, "${f:substring(0, 1):😀}", "\uFFFD");
+    assert_template(*state, "${f:toupper:a${f:substring(1):😀}}", "A\uFFFD");
     assert_template(*state, "${f:substring(0, 1):😀}${f:substring(1):😀}", "😀");
+}
+
+static void a_long_text_is_found_like_a_short_one(void **state)
+{
+    char *needle = repeated("", "ab", 50, "c"), *text = repeated("", "ab", 80, "c");
+    plugin_set(*state, TX_SCALARS, "needle", needle);
+    plugin_set(*state, TX_SCALARS, "text", text);
+    assert_template(*state, "${f:indexof(${v:needle}):${v:needle}${v:text}}", "0");
+    assert_template(*state, "${f:indexof(${v:needle}):${v:text}}", "60");
+    assert_template(*state, "${f:indexof(${v:needle}c):${v:text}${v:text}}", "-1");
+    free(needle), free(text);
 }
 
 static void run_number_gives_only_numbers(void **state)
@@ -235,6 +247,7 @@ static void an_input_that_is_not_finite_fails_the_run_that_reads_it(void **state
                                           "atan2(1, x)",
                                           "in(1, 1, x)",
                                           "x || 1",
+                                          "vec(1, x).x",
 
                                           "roundvec(x, 1, 8)",
                                           "between(1, 2, x)"};
@@ -337,6 +350,7 @@ int main(void)
         plugin_test(text_is_copied_and_ends_at_its_length),
         plugin_test(a_result_lasts_until_the_next_run),
         plugin_test(a_split_character_still_gives_valid_text),
+        plugin_test(a_long_text_is_found_like_a_short_one),
         plugin_test(run_number_gives_only_numbers),
         plugin_test(wrong_calls_are_refused),
         plugin_test(a_bare_name_is_its_whole_value),

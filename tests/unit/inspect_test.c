@@ -172,6 +172,7 @@ static void lint_finds_each_trap(void **state)
         {"1 + ceil(x)", "warning trigex-only at ceil\n"},
         {"2 * 1e-3", "warning trigex-only at 1e-3\n"},
         {"2 × 3", "warning trigex-only at ×\n"},
+        {"1 + * ${a}", "warning likely-syntax at *\n"},
         {"x + 1/0", "error math at 1/0\n"},
         {"(${a})^2 + ${a} % 4 + x^2 + x*7/4 + x*(7%4) + x%(90°) + 360/8° + (${a} == in)", ""},
         {"-1e-3", ""},

@@ -316,6 +316,11 @@ static void variables_that_refer_to_themselves_end_in_a_limit(void **state)
     assert_contains(host->error.hint, "refer to itself");
     expect(host, TX_FORMULA, "${v:ping}", "!limit", " limit is ");
     expect(host, TX_TEMPLATE, "${v:twice}", "!limit", "text limit");
+
+    /* Its text is small beside the work of compiling it at every pass. */
+    plugin_set(host, TX_SCALARS, "busy", "${n:${f:repeat(2000):x+}1}${v:busy}");
+    assert_int_equal(tx_engine_set_limit(host->engine, TX_LIMIT_TEXT, 16 * MIB), TX_OK);
+    expect(host, TX_TEMPLATE, "${v:busy}", "!limit", "text limit");
 }
 
 #if TX_HAVE_PCRE2
@@ -327,6 +332,23 @@ static void a_runaway_regex_ends_in_a_limit(void **state)
     expect(host, TX_TEMPLATE, "${f:match(${f:repeat(50):a}!):^(a+)+$}", "!limit", "regex step");
     assert_int_equal(tx_engine_set_limit(host->engine, TX_LIMIT_REGEX_STEPS, 100), TX_OK);
     expect(host, TX_TEMPLATE, modest, "!limit", "regex step limit is 100");
+}
+
+static double advance_clock(void *user)
+{
+    return *(double *)user += 100;
+}
+
+/* By this clock each search takes 100 ms. */
+static void many_slow_searches_end_in_a_limit_too(void **state)
+{
+    (void)state;
+    double now = 0;
+    plugin *host = plugin_open(
+        &(tx_services){.size = sizeof(tx_services), .user = &now, .now = advance_clock});
+    plugin_set(host, TX_SCALARS, "again", "${f:match(a):a}${v:again}");
+    expect(host, TX_TEMPLATE, "${v:again}", "!limit", "regex step");
+    plugin_close(host);
 }
 #endif
 
@@ -380,6 +402,7 @@ int main(int argc, char **argv)
         limit_test(variables_that_refer_to_themselves_end_in_a_limit),
 #if TX_HAVE_PCRE2
         limit_test(a_runaway_regex_ends_in_a_limit),
+        cmocka_unit_test(many_slow_searches_end_in_a_limit_too),
 #endif
         limit_test(a_million_values_through_one_hole_take_bounded_memory),
     };

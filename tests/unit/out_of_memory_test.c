@@ -214,6 +214,12 @@ static void setting_up_survives(void **state)
     }
 }
 
+static double give_one(void *user, const double *args, size_t count)
+{
+    (void)user, (void)args, (void)count;
+    return 1;
+}
+
 static void bind_many_names(plugin *host, const sample *subject, char outcome[OUTCOME_SIZE])
 {
     for (int i = 0; i < 300; i++) {
@@ -225,6 +231,10 @@ static void bind_many_names(plugin *host, const sample *subject, char outcome[OU
             return;
         }
         tx_vm_inputs(host->vm)[slot] = slot;
+        if (tx_bind_function(host->engine, name, 0, 0, give_one, NULL, &host->error) != TX_OK) {
+            print_outcome(host->error.code, NULL, outcome);
+            return;
+        }
     }
     evaluate(host, subject, outcome);
 }
