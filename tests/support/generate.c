@@ -10,6 +10,7 @@
 
 /* In a production, @ and a letter stand for that rule; ` ends an alternative. The first
  * alternative is also the one that ends a recursion. F and T are code, in expand_symbol(). */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
 /* clang-format off */
 static const char *const rules[128] = {
     /* Formulas: an expression, an atom, a vector, operators. */
@@ -67,6 +68,7 @@ static const char *const rules[128] = {
             "123456789012345678901234567890123`9007199254740993`@s]@x`1:2",
 };
 /* clang-format on */
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 typedef struct generator {
     uint64_t *seed;

@@ -196,6 +196,7 @@ static void every_instruction(void **unused)
         "a && b > c", "a || b > c", "a && b = c", "a || b = c", "roundir(a, 8)",
         "(a + b) % c", "(a - b) % c", "a % b = c", "θ(a, b, c, d)", "roundir(a, b)", "roundvec(a, b, 8)",
         "roundvec(a - b, c, -4)", "roundvec(a - b, c - d, 16)", "sin(a)", "cos(a)", "atan2(a, b)",
+        "L∞d(a, b, c, d)", "max(abs(a - b), c)", "a > b && c > d", "a = b || c = d",
         "cross(a, b, c, d)", "vec(a, b).r", "lerp(a, b, c)", "relθ(a, b)", "projd(a, b, c, d, e)",
         "IsPointInRay(a, b, c, d, e, f)", "vec(a, b)", "vec(a, 1/b).x"};
     /* clang-format on */
@@ -325,13 +326,13 @@ static void a_cause_that_all_rows_share_fails_the_call(void **unused)
 {
     (void)unused;
     static const struct {
-        tx_mode mode;
         const char *source;
+        tx_mode mode;
         tx_status status;
-    } cases[] = {{TX_FORMULA, "a + ${!v:nosuch}", TX_ERROR_VALUE},
-                 {TX_FORMULA, "a + ${v:nosuch} * 2", TX_ERROR_SYNTAX},
-                 {TX_FORMULA, "vec(a, b)", TX_ERROR_TYPE},
-                 {TX_TEMPLATE, "${n: a}", TX_ERROR_TYPE}};
+    } cases[] = {{"a + ${!v:nosuch}", TX_FORMULA, TX_ERROR_VALUE},
+                 {"a + ${v:nosuch} * 2", TX_FORMULA, TX_ERROR_SYNTAX},
+                 {"vec(a, b)", TX_FORMULA, TX_ERROR_TYPE},
+                 {"${n: a}", TX_TEMPLATE, TX_ERROR_TYPE}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         tx_program *program = tx_compile(engine, cases[i].mode, cases[i].source, TX_STRLEN, NULL);
         assert_non_null(program);
