@@ -117,6 +117,11 @@ void check_outcome(plugin *host, tx_mode mode, const char *source, const char *o
     }
 }
 
+void ignore_finding(void *user, const tx_finding *finding)
+{
+    (void)user, (void)finding;
+}
+
 char *repeated(const char *before, const char *piece, size_t count, const char *after)
 {
     char *text = malloc(strlen(before) + strlen(piece) * count + strlen(after) + 1);

@@ -49,6 +49,9 @@ const char *plugin_evaluate(plugin *host, tx_mode mode, const char *source);
 void check_outcome(plugin *host, tx_mode mode, const char *source, const char *outcome,
                    const char *file, int line);
 
+/* A tx_finding_fn for when only the run matters. */
+void ignore_finding(void *user, const tx_finding *finding);
+
 /* before, `count` times the piece, then after. The caller frees it. */
 char *repeated(const char *before, const char *piece, size_t count, const char *after);
 

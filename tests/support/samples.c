@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "support/plugin.h"
-
 const sample samples[] = {
     {TX_FORMULA, "1.5 + 2 * 3", "7.5"},
     {TX_FORMULA, "x^2 + 2x - sin(0) + 1e-1", "11.35"},
@@ -159,4 +157,14 @@ tx_status fill_sample_state(tx_state *state)
     tx_status status = add_values(state);
     status = status ? status : add_collections(state);
     return status ? status : add_player(state);
+}
+
+plugin *open_with_samples(const tx_services *services)
+{
+    plugin *host = plugin_open(services);
+    assert_int_equal(bind_sample_names(host->engine), TX_OK);
+    assert_int_equal(fill_sample_state(host->state), TX_OK);
+    prepare_sample_vm(host->vm);
+    tx_vm_seed(host->vm, 1);
+    return host;
 }

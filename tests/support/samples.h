@@ -3,7 +3,7 @@
 #ifndef TRIGEX_TESTS_SAMPLES_H
 #define TRIGEX_TESTS_SAMPLES_H
 
-#include "trigex/trigex.h"
+#include "support/plugin.h"
 
 typedef struct sample {
     tx_mode mode;
@@ -21,5 +21,8 @@ tx_status bind_sample_names(tx_engine *engine);
 void prepare_sample_vm(tx_vm *vm);
 
 tx_status fill_sample_state(tx_state *state);
+
+/* A plugin that has had all three, and a seed. services may be NULL. */
+plugin *open_with_samples(const tx_services *services);
 
 #endif

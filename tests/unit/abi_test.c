@@ -65,14 +65,13 @@ static void the_library_neither_prints_nor_exits_nor_uses_the_locale(void **stat
     static const char *const forbidden[] = {
         "v?[fd]?printf|f?puts|f?putc|putchar|perror|f?write|f?read|f?open(64)?|std(in|out|err)",
         "exit|Exit|quick_exit|abort|assert_fail|raise|(sig)?(set|long)jmp|system|signal",
-        "(set|new|use)locale|localeconv|nl_langinfo|ctype_.*|tow?(upper|lower)|strn?casecmp|"
+        "(set|new|use)locale|localeconv|nl_langinfo|ctype_.*|tow?(upper|lower)|strn?casecmp",
         "strcoll|strxfrm|strftime|atof|.*scanf|mbr?towc",
         "s?rand|strtok|localtime|gmtime|getenv|setenv|strn?dup",
     };
-    for (size_t i = 0; i < COUNT(forbidden); i++) {
-        assert_string_not_equal(imports("libcli.a", forbidden[i]), "");
+    assert_contains(imports("libcli.a", forbidden[0]), "stderr");
+    for (size_t i = 0; i < COUNT(forbidden); i++)
         assert_string_equal(imports("libtrigex.a", forbidden[i]), "");
-    }
 }
 
 static void only_the_default_allocator_uses_the_c_librarys(void **state)

@@ -23,11 +23,6 @@ static double note(void *user, const double *args, size_t count)
     return args[0] < 0 ? NAN : args[0];
 }
 
-static void ignore_finding(void *user, const tx_finding *finding)
-{
-    (void)user, (void)finding;
-}
-
 static const struct call_case {
     const char *source, *outcome, *calls;
 } call_cases[] = {

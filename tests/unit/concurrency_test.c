@@ -33,11 +33,6 @@ static void compare(worker *self, const char *source, const char *outcome, const
         snprintf(self->mismatch, sizeof self->mismatch, "%s gave %s", source, outcome);
 }
 
-static void ignore_finding(void *user, const tx_finding *finding)
-{
-    (void)user, (void)finding;
-}
-
 /* The rounds take turns at the shared program, explaining it, and compiling one's own. */
 static void run_sample(worker *self, tx_vm *vm, size_t index, size_t round)
 {

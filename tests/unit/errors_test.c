@@ -115,6 +115,8 @@ static void bad_syntax_is_found_when_compiling(void **state)
         FAULT("1 * «*» 2", SYNTAX, "expected a number, a name or '(', but found '*'"),
         FAULT("(1«,» 2)", SYNTAX, "expected an operator, but found ','",
               "a comma only separates a function's arguments"),
+        FAULT("1 «，» 2", SYNTAX, "expected an operator, but found ','",
+              "a comma only separates a function's arguments"),
         FAULT("x ? 1«»", SYNTAX, "expected the ':' that goes with '?', but the formula ends"),
         FAULT("1 «:» 2", SYNTAX, "expected an operator, but found ':'"),
         FAULT("1 + «\xFF» + 2", TX_ERROR_ENCODING,
@@ -127,6 +129,11 @@ static void unknown_words_get_a_hint(void **state)
 {
     static const fault faults[] = {
         FAULT("«sine»(1)", NAME, "unknown function 'sine'", "did you mean 'sin'?"),
+        FAULT("1 + «distanse»(0, 0, 3, 4)", NAME, "unknown function 'distanse'",
+              "did you mean 'distance'?"),
+        FAULT("«1e999»", VALUE, "'1e999' is not a number, or is too large"),
+        FAULT("«x.r»", NAME, "expected a number, but 'x.r' is plain text",
+              "only a vector has parts, and 'x' is a number"),
         FAULT("«twise»(1)", NAME, "unknown function 'twise'", "did you mean 'twice'?"),
         FAULT("x ? 1 : «qwerty»(1)", NAME, "unknown function 'qwerty'"),
         FAULT("1 + «bos»", NAME, "expected a number, but 'bos' is plain text",
@@ -153,6 +160,9 @@ static void a_wrong_call_shows_the_signature(void **state)
               "it is atan2(x, y)"),
         FAULT("«d(1, 2, 3)»", ARGUMENTS, "an odd number of arguments for 'd': 3 given",
               "it is d(x1, y1, ..., x2, y2, ...)"),
+        FAULT("«twice()»", ARGUMENTS, "too few arguments for 'twice': 0 given",
+              "it takes 1 to 2 numbers"),
+        FAULT("sin(«v»)", TYPE, "'sin' needs a number here, but this is a vector", "it is sin(θ)"),
         FAULT("roundvec(1, «v»)", TYPE, "'roundvec' needs a number here, but this is a vector",
               "it is roundvec(dx, dy, n, digits=0)"),
         FAULT("rotate(1, «v»)", TYPE, "'rotate' needs a number here, but this is a vector",
@@ -228,6 +238,7 @@ static void faults_of_templates(void **state)
     static const fault sure[] = {
         FAULT("目标距离 ${n: «sine»(0)}", NAME, "unknown function 'sine'", "did you mean 'sin'?"),
         FAULT("a ${«qwerty»:x} b", NAME, "unknown prefix 'qwerty'"),
+        FAULT("${«vv»:x}", NAME, "unknown prefix 'vv'", "did you mean 'v'?"),
         FAULT("a «${}» b", SYNTAX, "expected a name between '${' and '}'"),
         FAULT("${f:«lenght»:a}", NAME, "unknown string function 'lenght'",
               "did you mean 'length'?"),

@@ -236,6 +236,24 @@ static void explain_reports_a_trap_only_if_it_changed_the_value(void **state)
     }
 }
 
+static void note_warning(void *user, const tx_finding *finding)
+{
+    if (finding->kind == TX_FINDING_WARNING)
+        note_verdict(user, finding);
+}
+
+static void explain_points_at_each_trap_in_the_source(void **state)
+{
+    plugin *host = *state;
+    notes found = {"1 + ${neg}^2 + 2*7%4", ""};
+    tx_result result;
+    plugin_compile(host, TX_FORMULA, found.source);
+    assert_int_equal(tx_explain(host->vm, host->program, note_warning, &found, &result, NULL),
+                     TX_OK);
+    assert_string_equal(found.text,
+                        "warning pasted-sign at ${neg}^2\nwarning precedence at 2*7%4\n");
+}
+
 static const char *listing(plugin *host, tx_mode mode, const char *source)
 {
     static notes lines;
@@ -324,6 +342,7 @@ int main(void)
         inspect_test(lint_goes_on_after_a_fault),
         inspect_test(explain_shows_each_step),
         inspect_test(explain_reports_a_trap_only_if_it_changed_the_value),
+        inspect_test(explain_points_at_each_trap_in_the_source),
         inspect_test(formulas_are_folded_shared_and_fused),
         inspect_test(registers_are_used_again),
         inspect_test(a_listing_shows_holes_and_steps),

@@ -29,11 +29,6 @@ typedef struct job {
     bool inspects;
 } job;
 
-static void ignore_finding(void *user, const tx_finding *finding)
-{
-    (void)user, (void)finding;
-}
-
 static void ignore_line(void *user, const char *line)
 {
     (void)user, (void)line;

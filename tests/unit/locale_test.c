@@ -36,20 +36,12 @@ static double stopped_clock(void *user)
     return 1700000003250;
 }
 
-static plugin *open_with_samples(void)
-{
-    plugin *host = plugin_open(&(tx_services){.size = sizeof(tx_services), .now = stopped_clock});
-    assert_int_equal(bind_sample_names(host->engine), TX_OK);
-    assert_int_equal(fill_sample_state(host->state), TX_OK);
-    prepare_sample_vm(host->vm);
-    tx_vm_seed(host->vm, 1);
-    return host;
-}
+static const tx_services services = {.size = sizeof services, .now = stopped_clock};
 
 static void samples_give_their_outcomes(void **state)
 {
     enter_locale(*state);
-    plugin *host = open_with_samples();
+    plugin *host = open_with_samples(&services);
     for (const sample *s = samples; s < samples + sample_count; s++)
         check_outcome(host, s->mode, s->source, s->outcome, __FILE__, __LINE__);
 
@@ -66,7 +58,7 @@ static void samples_give_their_outcomes(void **state)
 
 static size_t evaluate_examples(char (*outcomes)[OUTCOME_SIZE])
 {
-    plugin *host = open_with_samples();
+    plugin *host = open_with_samples(&services);
     size_t count = 0;
     for (tx_topic_kind kind = TX_TOPIC_FUNCTION; kind <= TX_TOPIC_SPECIAL_NAME; kind++) {
         const tx_topic *topic;

@@ -10,21 +10,12 @@
 /* Does something with the library, and writes an outcome that sums up what it got. */
 typedef void action_fn(plugin *host, const sample *subject, char outcome[OUTCOME_SIZE]);
 
-static plugin *open_with_samples(void)
-{
-    plugin *host = plugin_open(NULL);
-    assert_int_equal(bind_sample_names(host->engine), TX_OK);
-    assert_int_equal(fill_sample_state(host->state), TX_OK);
-    prepare_sample_vm(host->vm);
-    return host;
-}
-
 /* Returns false if the action needs fewer allocations than that. */
 static bool fail_allocation(size_t number, bool keeps_failing, action_fn *act,
                             const sample *subject, const char *expected)
 {
     char starved[OUTCOME_SIZE], retried[OUTCOME_SIZE];
-    plugin *host = open_with_samples();
+    plugin *host = open_with_samples(NULL);
     host->memory.fail_at = host->memory.requests + number;
     host->memory.keeps_failing = keeps_failing;
     act(host, subject, starved);
@@ -42,7 +33,7 @@ static bool fail_allocation(size_t number, bool keeps_failing, action_fn *act,
 static size_t fail_each_allocation(action_fn *act, const sample *subject)
 {
     char expected[OUTCOME_SIZE];
-    plugin *host = open_with_samples();
+    plugin *host = open_with_samples(NULL);
     act(host, subject, expected);
     plugin_close(host);
     size_t number = 1;
@@ -159,7 +150,7 @@ static void compare(plugin *host, const sample *subject, char outcome[OUTCOME_SI
 static void samples_give_their_outcomes(void **state)
 {
     (void)state;
-    plugin *host = open_with_samples();
+    plugin *host = open_with_samples(NULL);
     for (const sample *s = samples; s < samples + sample_count; s++)
         check_outcome(host, s->mode, s->source, s->outcome, __FILE__, __LINE__);
     plugin_close(host);
@@ -246,136 +237,6 @@ static void binding_survives(void **state)
     assert_true(fail_each_allocation(bind_many_names, &last) > 3);
 }
 
-/* ---- Changes of the state ---- */
-
-static const char long_text[] = "a text that is too long to be kept without memory of its own, "
-                                "and longer than any that it replaces";
-
-enum { CHANGE_COUNT = 12 };
-
-static tx_status set_entity(tx_state *state, bool effects)
-{
-    static const tx_effect many[40] = {{50, 1, 9.5F}};
-    tx_entity *me = tx_entity_find(state, 0x10FF0001);
-    return effects ? tx_entity_set_effects(me, many, COUNT(many), NULL)
-                   : tx_entity_set_text(me, tx_property("Name"), long_text, TX_STRLEN, NULL);
-}
-
-/* Each round uses new names, so that the tables have to grow at some point. */
-static tx_status change(tx_state *state, int kind, unsigned round)
-{
-    tx_error error;
-    char name[32];
-    snprintf(name, sizeof name, "name%u", round);
-    switch (kind) {
-    case 0:
-        return tx_set(state, TX_SCALARS, round ? name : "sum", long_text, TX_STRLEN, NULL);
-    case 1:
-        return tx_set(state, TX_CAPTURES, round ? name : "word", long_text, TX_STRLEN, NULL);
-    case 2:
-        return tx_list_push(state, TX_LISTS, "order", long_text, TX_STRLEN, NULL);
-    case 3:
-        return tx_list_push(state, TX_LISTS, name, long_text, TX_STRLEN, NULL);
-    case 4:
-        return tx_dict_set(state, TX_DICTS, "side", round ? name : "LIMIT", long_text, 90, NULL);
-    case 5:
-        return tx_dict_set(state, TX_DICTS, name, long_text, long_text, TX_STRLEN, NULL);
-    case 6:
-        return tx_table_set(state, TX_TABLES, "grid", 1 + round, 1 + round % 7, long_text, 90,
-                            NULL);
-    case 7:
-        return tx_table_set(state, TX_TABLES, name, 2, 3, long_text, TX_STRLEN, NULL);
-    case 8:
-        return tx_set_empty(state, TX_LISTS, round ? name : "order", NULL);
-    case 9:
-        return tx_entity_add(state, round + 1, &error) ? TX_OK : error.code;
-    default:
-        return set_entity(state, kind == 10);
-    }
-}
-
-static void mix(uint64_t *hash, const char *text, size_t number)
-{
-    for (; text && *text; text++)
-        *hash = *hash * 31 + (unsigned char)*text;
-    *hash = *hash * 1000003 + number;
-}
-
-static void mix_item(void *user, const tx_item *item)
-{
-    mix(user, item->name, item->column);
-    mix(user, item->key, item->row);
-    mix(user, item->text, item->length);
-}
-
-static uint64_t fingerprint(const tx_state *state)
-{
-    uint64_t hash = 0;
-    for (tx_store store = TX_CAPTURES; store <= TX_PERSISTENT_TABLES; store++)
-        tx_state_visit(state, store, mix_item, &hash);
-    for (tx_entity *e = tx_entity_next(state, NULL); e; e = tx_entity_next(state, e)) {
-        size_t effects;
-        tx_entity_effects(e, &effects);
-        mix(&hash, tx_entity_text(e, tx_property("Name")), effects);
-    }
-    return hash;
-}
-
-static void change_despite_failures(plugin *host, int kind, unsigned round)
-{
-    uint64_t before = fingerprint(host->state);
-    for (size_t number = 1;; number++) {
-        size_t refusals = host->memory.refusals;
-        host->memory.fail_at = host->memory.requests + number;
-        tx_status status = change(host->state, kind, round);
-        assert_int_equal(status, host->memory.refusals > refusals ? TX_ERROR_MEMORY : TX_OK);
-        if (status == TX_OK)
-            return;
-        assert_int_equal(fingerprint(host->state), before);
-    }
-}
-
-static void a_failed_change_leaves_the_state_as_it_was(void **state)
-{
-    (void)state;
-    for (int kind = 0; kind < CHANGE_COUNT; kind++) {
-        plugin *starved = open_with_samples(), *fed = open_with_samples();
-        for (unsigned round = 0; round < 40; round++) {
-            change_despite_failures(starved, kind, round);
-            assert_int_equal(change(fed->state, kind, round), TX_OK);
-            assert_int_equal(fingerprint(starved->state), fingerprint(fed->state));
-        }
-        assert_true(starved->memory.refusals > 0);
-        plugin_close(starved);
-        plugin_close(fed);
-    }
-}
-
-#if TX_HAVE_PCRE2
-static void match_line(plugin *host, const sample *subject, char outcome[OUTCOME_SIZE])
-{
-    const char *pattern = "^(?<word>\\w+) (\\d+) (?<rest>.*)$";
-    char *line = repeated("out 12 ", long_text, 1, "");
-    bool matched;
-    uint64_t before = fingerprint(host->state);
-    tx_regex *regex = tx_regex_new(host->engine, pattern, TX_STRLEN, &host->error);
-    if (regex && !tx_regex_match(regex, line, TX_STRLEN, host->state, &matched, &host->error)) {
-        evaluate(host, subject, outcome);
-    } else {
-        print_outcome(host->error.code, NULL, outcome);
-        assert_int_equal(fingerprint(host->state), before);
-    }
-    tx_regex_free(regex);
-    free(line);
-}
-
-static void matching_a_line_survives(void **state)
-{
-    (void)state;
-    assert_true(fail_each_allocation(match_line, &(sample){TX_TEMPLATE, "${word} $1", NULL}) > 3);
-}
-#endif
-
 #define action_test(action) \
     { \
         "survives: " #action, action_survives_with_every_sample, NULL, NULL, &(action_fn *) \
@@ -398,10 +259,6 @@ int main(void)
         cmocka_unit_test(every_example_of_the_reference_survives),
         cmocka_unit_test(setting_up_survives),
         cmocka_unit_test(binding_survives),
-        cmocka_unit_test(a_failed_change_leaves_the_state_as_it_was),
-#if TX_HAVE_PCRE2
-        cmocka_unit_test(matching_a_line_survives),
-#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

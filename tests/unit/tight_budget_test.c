@@ -6,15 +6,6 @@
 #include "support/plugin.h"
 #include "support/samples.h"
 
-static plugin *open_with_samples(void)
-{
-    plugin *host = plugin_open(NULL);
-    assert_int_equal(bind_sample_names(host->engine), TX_OK);
-    assert_int_equal(fill_sample_state(host->state), TX_OK);
-    prepare_sample_vm(host->vm);
-    return host;
-}
-
 /* Returns whether it is the sample's own outcome. The only other one allowed is `excuse`. */
 static bool check_right_or(const char *excuse, const plugin *host, const sample *subject,
                            size_t budget)
@@ -28,7 +19,7 @@ static bool check_right_or(const char *excuse, const plugin *host, const sample 
 
 static void check_every_value_of(tx_limit limit)
 {
-    plugin *host = open_with_samples();
+    plugin *host = open_with_samples(NULL);
     size_t refusals = 0;
     for (size_t i = 0; i < 2 * sample_count; i++) {
         const sample *subject = &samples[i / 2];
@@ -83,7 +74,7 @@ static void run_starved_on_a_new_vm(plugin *host)
 static void a_run_may_find_its_block_full_at_any_step(void **state)
 {
     (void)state;
-    plugin *host = open_with_samples();
+    plugin *host = open_with_samples(NULL);
     size_t room = room_of_a_new_vm(host);
     assert_true(room > 2048);
     char *filler = repeated("", "a", room, "");
@@ -123,7 +114,7 @@ static void compile_padded(plugin *host, const sample *subject, size_t pieces)
 static void compiling_may_find_its_block_full_at_any_step(void **state)
 {
     (void)state;
-    plugin *host = open_with_samples();
+    plugin *host = open_with_samples(NULL);
     for (const sample *subject = samples; subject < samples + sample_count; subject++) {
         bool takes_no_zero = subject->mode == TX_FORMULA && strchr(subject->outcome, ',');
         for (size_t pieces = 0; pieces < 64 && !takes_no_zero; pieces++)
