@@ -7,7 +7,7 @@
 
 #include "cli/state_file.h"
 #include "compiler/program.h"
-#include "support/random.h"
+#include "syntax/lookalikes.h"
 
 enum { ROWS = 19 };
 
@@ -178,16 +178,18 @@ static bool answers_agree(trial *t, const answer *a, const answer *b)
 }
 
 /* A variable's text is expanded as the source is, but the compiler never sees it. Only the source
- * has its look-alike symbols read as ASCII, which may turn a failure into a result. */
+ * has its look-alike symbols read as ASCII, so with those only one of the two may fail. */
 static bool agrees_as_value(trial *t, tx_mode mode, const char *source, size_t length,
-                            const answer *direct, bool has_lookalikes)
+                            const answer *direct)
 {
     if (tx_set(t->state, TX_SCALARS, "the source", source, length, NULL) != TX_OK)
         return true;
     tx_program *program = tx_compile(t->engine, mode, "${v:the source}", TX_STRLEN, NULL);
     tx_vm *vm = trial_vm(t);
     answer pasted = ask(t, "as a variable's value", vm, program, RUN);
-    bool agree = (has_lookalikes && pasted.status != TX_OK) || answers_agree(t, direct, &pasted);
+    bool one_failed = direct->status != TX_OK || pasted.status != TX_OK;
+    bool agree = (one_failed && tx_has_lookalike((tx_str){source, length})) ||
+                 answers_agree(t, direct, &pasted);
     tx_vm_free(vm);
     tx_program_free(program);
     tx_unset(t->state, TX_SCALARS, "the source");
@@ -225,15 +227,14 @@ bool trial_paths_agree(trial *t, tx_mode mode, const char *bytes, size_t length)
     refusal.status = refusal.error.code;
     t->refusals += !program;
     if (!program)
-        return agrees_as_value(t, mode, bytes, source_length, &refusal, false);
+        return agrees_as_value(t, mode, bytes, source_length, &refusal);
 
     /* Later rounds meet what earlier ones left in the caches. */
     tx_vm *vm = trial_vm(t), *other = trial_vm(t);
     bool agree = runs_agree(t, program, vm, other);
     if (agree) {
         answer direct = ask(t, "compiled", vm, program, RUN);
-        bool has_lookalikes = !tx_str_equal(program->source, (tx_str){bytes, source_length});
-        agree = agrees_as_value(t, mode, bytes, source_length, &direct, has_lookalikes);
+        agree = agrees_as_value(t, mode, bytes, source_length, &direct);
     }
     for (size_t round = 1; agree && round <= 2; round++) {
         trial_set_values(t, bytes, length, round % 2);

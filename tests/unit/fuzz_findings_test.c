@@ -35,7 +35,9 @@ static const char *outcome_of(tx_mode mode, const char *text)
     size_t length = trial_set_values(&shared, text, strlen(text), 0);
     tx_program *program = tx_compile(shared.engine, mode, text, length, &error);
     tx_vm *vm = trial_vm(&shared);
-    if (!program || tx_run(vm, program, &result, &error) != TX_OK)
+    bool failed = !program || tx_run(vm, program, &result, &error) != TX_OK;
+    assert_true(!failed || (error.start <= error.end && error.end <= length));
+    if (failed)
         snprintf(outcome, sizeof outcome, "error: %.*s", (int)(error.end - error.start),
                  text + error.start);
     else if (result.type == TX_TEXT)
@@ -72,11 +74,19 @@ static void a_span_holds_the_whole_of_a_lookalike(void **unused)
     check(TX_TEMPLATE, "${n: 2（}", "error: （");
 }
 
+static void a_pasted_regex_is_blamed_within_the_source(void **unused)
+{
+    (void)unused;
+    check(TX_TEMPLATE, "- ${f:match(x):${a}} -" WITH "0123456789012345678901234567890123456789[",
+          "error: ${f:match(x):${a}}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_hole_may_hold_a_vector),
         cmocka_unit_test(a_span_holds_the_whole_of_a_lookalike),
+        cmocka_unit_test(a_pasted_regex_is_blamed_within_the_source),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
