@@ -96,7 +96,7 @@ endif
 $(BUILD)/grammar/%.o: $(GENERATED)/%.c | $(GENERATED_SOURCES)
 	@mkdir -p $(@D)
 	$(CC) $(BASE_CFLAGS) $(LIB_CFLAGS) -Wno-conversion -Wno-unused-parameter -Wno-unused-variable \
-	    $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	    $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(LIB_SOURCES:%.c=$(BUILD)/%.o): $(BUILD)/%.o: %.c | $(GENERATED_SOURCES)
 	@mkdir -p $(@D)
@@ -112,6 +112,8 @@ $(BUILD)/src/vm/%_avx2.o: FILE_CFLAGS += -mavx2 -mfma
 $(BUILD)/src/vm/kernels_avx512.o: FILE_CFLAGS += -mavx512f -mavx512dq -mfma -mprefer-vector-width=512
 endif
 $(BUILD)/src/vm/kernels%.o $(BUILD)/src/vm/kernels.o: FILE_CFLAGS += -ftree-vectorize
+# Their switches go another way at every token, which compares predict better than a jump table.
+$(BUILD)/grammar/%.o $(BUILD)/src/syntax/%.o $(BUILD)/src/compiler/%.o: FILE_CFLAGS += -fno-jump-tables
 
 $(BUILD)/libtrigex.a: $(LIB_OBJECTS)
 	rm -f $@

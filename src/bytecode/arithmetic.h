@@ -96,7 +96,8 @@ static TX_INLINE double divide(double a, double b)
         1 / b + if_greater(fabs(b), 1e50, NAN, 0) + if_greater(1e-50, fabs(b), NAN, 0);
     double estimate = a * reciprocal;
     double quotient = fma(fma(-estimate, b, a), reciprocal, estimate);
-    return (fabs(a) < 1e-200) & (a != 0) ? NAN : quotient;
+    bool may_underflow = (fabs(a) < 1e-200) & (a != 0);
+    return may_underflow ? NAN : quotient;
 }
 #else
 static TX_INLINE double divide(double a, double b)

@@ -57,11 +57,6 @@ const char *tx_property_name(int property)
     return is_property(property) ? properties[property].name : NULL;
 }
 
-tx_property_form tx_property_form_of(tx_property_key property)
-{
-    return properties[property].form;
-}
-
 tx_property_type tx_property_type_of(int property)
 {
     return is_property(property) ? forms[properties[property].form].type : TX_PROPERTY_TEXT;

@@ -27,8 +27,6 @@ static inline uint32_t tx_entity_id(const tx_entity *entity)
     return (uint32_t)entity->numbers[TX_P_ID];
 }
 
-tx_property_form tx_property_form_of(tx_property_key property);
-
 /* An entity for a host to fill, which lasts as long as the arena. NULL when out of memory. */
 tx_entity *tx_blank_entity(tx_arena *arena);
 

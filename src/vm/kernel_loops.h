@@ -6,6 +6,7 @@
 #include "vm/kernels.h"
 
 #if defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed" /* some loops cannot be vectorised */
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #elif defined(__GNUC__)
 #define INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
