@@ -117,7 +117,7 @@ expr ::= expr OR(T) expr.             { tx_add_binary(parser, T); }
 expr ::= expr QUESTION(T) expr COLON expr.  { tx_add_node(parser, TX_NODE_CHOICE, T, 3, T); }
 
 %code {
-TX_FLATTEN void tx_run_parser(tx_parser *parser, const tx_token *tokens, size_t count)
+TX_FLATTEN void tx_drive_parser(tx_parser *parser, const tx_token *tokens, size_t count)
 {
     yyParser engine;
     tx_lemonInit(&engine, parser);

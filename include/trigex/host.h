@@ -12,8 +12,6 @@
 extern "C" {
 #endif
 
-typedef struct tx_entity tx_entity;
-
 /* Where a callback puts its answer. It lasts for that call. */
 typedef struct tx_reply tx_reply;
 
@@ -48,7 +46,7 @@ typedef struct tx_host {
     tx_answer (*entity_at)(void *user, size_t index, tx_entity *entity);
 } tx_host;
 
-/* The struct is copied. NULL removes the callbacks. */
+/* The struct is copied. NULL removes the callbacks. A `size` of 0 is TX_ERROR_USAGE. */
 TX_API tx_status tx_vm_set_host(tx_vm *vm, const tx_host *host);
 
 /* ---- Services ---- */

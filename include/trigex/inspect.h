@@ -33,7 +33,8 @@ typedef void tx_read_fn(void *user, const tx_read *read);
 TX_API tx_status tx_program_reads(const tx_program *program, tx_read_fn *visit, void *user);
 
 /* Visits the look-ups of the last run that found nothing and so gave "" or the missing entity: a
- * variable, an index, a key, an entity. The first 16 are kept. Returns how many there were. */
+ * variable, an index, a key, an entity. The first 16 are kept, with long names cut short. Returns
+ * how many there were; a placeholder that is written twice may count once. */
 TX_API size_t tx_vm_misses(const tx_vm *vm, tx_read_fn *visit, void *user);
 
 /* What a formula's result stands for, as far as its outermost step shows. */

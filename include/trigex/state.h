@@ -78,8 +78,7 @@ TX_API void tx_state_visit(const tx_state *state, tx_store store, tx_item_fn *vi
 
 /* ---- Entities ---- */
 
-/* It belongs to its state, and lasts until it is removed. */
-typedef struct tx_entity tx_entity;
+/* An entity belongs to its state, and lasts until it is removed. */
 
 /* The entity with this ID, added at the end of the list if there is none; ID 0 always adds one.
  * A new entity's properties are those of the missing entity. Returns NULL on failure. */

@@ -8,7 +8,8 @@
  *     tx_vm_inputs(vm)[heading] = 0.8;
  *     tx_run_number(vm, program, &quadrant, &error);
  *
- * There are four objects. Whoever makes one frees it, the engine last; freeing NULL is harmless.
+ * Whoever makes an object frees it, before its engine; only a state may outlive that. Freeing NULL
+ * is harmless.
  *
  *   tx_engine   The settings: allocator, services, limits, bare names and host functions. Set it
  *               up on one thread; while no one changes it, any number of threads may use it.
@@ -17,8 +18,8 @@
  *   tx_state    What placeholders read: captures, variables and entities. See state.h.
  *
  * Text is UTF-8. It is passed as a pointer and a length in bytes, or as a NUL-terminated string
- * where there is no length; it is copied, never kept. The library has no global state, does no
- * I/O, never exits and ignores the locale. It needs no more than 256 KB of stack.
+ * where there is no length; it is copied, never kept. The library has no global state, never
+ * prints or exits, and ignores the locale. It needs no more than 256 KB of stack.
  *
  * This header includes the rest of the evaluator's API: error.h, state.h, host.h (callbacks and
  * services) and inspect.h (for editors and checkers). geometry.h stands alone. */
@@ -47,6 +48,7 @@ typedef struct tx_engine tx_engine;
 typedef struct tx_program tx_program;
 typedef struct tx_vm tx_vm;
 typedef struct tx_state tx_state;
+typedef struct tx_entity tx_entity;
 typedef struct tx_services tx_services;
 
 /* ---- Engine ---- */
@@ -55,8 +57,9 @@ typedef struct tx_services tx_services;
  * of 0 frees the block. It may return NULL, and is called from every thread that uses trigex. */
 typedef void *tx_allocate_fn(void *user, void *block, size_t old_size, size_t new_size);
 
-/* Every struct that a host fills starts with its own size, so that later releases can add fields
- * at the end. Set `size` to sizeof the struct; a field left zero has its default. */
+/* A struct of settings starts with its own size, so that later releases can add fields at the end.
+ * Set `size` to sizeof the struct, or it is refused; any other field left zero has its default.
+ * The plain records (tx_error, tx_result, tx_effect, tx_group) never change. */
 typedef struct tx_config {
     size_t size;
     tx_allocate_fn *allocate; /* default: the C library's */
@@ -64,12 +67,14 @@ typedef struct tx_config {
     const tx_services *services; /* copied; default: those that this build has */
 } tx_config;
 
-/* config may be NULL. Returns NULL when out of memory. */
+/* config may be NULL. Returns NULL when out of memory, or if a `size` was left 0. */
 TX_API tx_engine *tx_engine_new(const tx_config *config);
 TX_API void tx_engine_free(tx_engine *engine);
 
+/* The text limit also bounds how much a run may parse, and the regex limit the time of all its
+ * matches together; docs/limits.md has the details. */
 typedef enum tx_limit {
-    TX_LIMIT_SOURCE = 0,     /* bytes in an expression, also after pasting: 4 MiB */
+    TX_LIMIT_SOURCE = 0,     /* bytes in any text that is parsed: 4 MiB */
     TX_LIMIT_NESTING = 1,    /* brackets within brackets, or placeholders likewise: 200 */
     TX_LIMIT_TEXT = 2,       /* bytes of text that one run makes, on the way too: 64 MiB */
     TX_LIMIT_PASSES = 3,     /* passes of expansion in one run: 1,000 */
@@ -83,7 +88,7 @@ TX_API size_t tx_engine_limit(const tx_engine *engine, tx_limit limit);
 /* Binds a bare name, such as the x of `x^2`, for the programs compiled from now on, and returns
  * its slot in tx_vm_inputs(). A vector takes that slot (x) and the next (y). The name hides a
  * constant that is spelled alike. Binding a name again as the same type gives the same slot.
- * Returns -1 if the name is not one word, or if all TX_INPUT_SLOTS are taken. */
+ * Returns -1 if the name is not one word, all TX_INPUT_SLOTS are taken, or memory runs out. */
 #define TX_INPUT_SLOTS 1024
 TX_API int tx_bind_number(tx_engine *engine, const char *name, tx_error *error);
 TX_API int tx_bind_vector(tx_engine *engine, const char *name, tx_error *error);
@@ -125,8 +130,8 @@ TX_API tx_status tx_vm_set_state(tx_vm *vm, tx_state *state);
 TX_API double *tx_vm_inputs(tx_vm *vm);
 
 typedef enum tx_option {
-    /* Paste and parse at every run, as Triggernometry does. The results are the same, only
-     * slower; it exists to prove that. */
+    /* Paste and parse at every run, as Triggernometry does. The results are the same, though
+     * it is slower and meets a limit sooner; it exists to prove that. */
     TX_OPTION_ALWAYS_PASTE = 0,
     /* Expand `${...}` inside captures, entity names and _event, as Triggernometry does. Anyone
      * who can write to the chat can then run templates. */
@@ -150,7 +155,7 @@ typedef struct tx_result {
 
 /* Runs a program of the VM's engine. A formula gives a number or a vector, a template text, with
  * line breaks as \n. Once the VM is warm, a run neither parses nor allocates as long as each
- * pasted value has the shape that its place suggests. */
+ * pasted value has the shape that its place suggests. An entity filter is parsed at each run. */
 TX_API tx_status tx_run(tx_vm *vm, const tx_program *program, tx_result *result, tx_error *error);
 
 /* The quickest way to run a formula. Any result but a number is TX_ERROR_TYPE. */
@@ -177,8 +182,8 @@ typedef enum tx_simd { TX_SIMD_PORTABLE = 0, TX_SIMD_AVX2 = 1, TX_SIMD_AVX512 = 
 TX_API tx_simd tx_vm_simd(const tx_vm *vm);
 TX_API tx_status tx_vm_set_simd(tx_vm *vm, tx_simd simd);
 
-/* Writes a number as `${n:}` prints it: 15 significant digits, no exponent, a NUL. Magnitudes
- * from 2^96 up, which `${n:}` refuses, get an exponent. Returns the length. */
+/* Writes a number as `${n:}` prints it: 15 significant digits, at most 28 decimals, a NUL.
+ * Magnitudes from 2^96 up, which `${n:}` refuses, get an exponent. Returns the length. */
 #define TX_NUMBER_SIZE 40
 TX_API size_t tx_format_number(double number, char text[TX_NUMBER_SIZE]);
 
@@ -196,7 +201,8 @@ TX_API bool tx_comparison_is_numeric(int comparison);
 
 /* Tests a trigger's condition. Compile each side in the mode that its ExpressionType names.
  * right may be NULL for NumericTrue and NumericFalse. If anything fails, *holds is false, as in
- * Triggernometry, and the status says why. */
+ * Triggernometry, and the status says why. The span is in the side that failed; the left is first.
+ */
 TX_API tx_status tx_compare(tx_vm *vm, int comparison, const tx_program *left,
                             const tx_program *right, bool *holds, tx_error *error);
 

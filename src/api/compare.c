@@ -55,7 +55,7 @@ static bool side_as_number(tx_vm *vm, const tx_program *side, double *number)
 {
     tx_outcome outcome;
     tx_enter_program(vm, side);
-    if (!tx_run_formula(vm, side, &outcome) || !tx_require_number(vm, &outcome))
+    if (!tx_exec_formula(vm, side, &outcome) || !tx_require_number(vm, &outcome))
         return false;
     *number = outcome.value.x;
     return true;
@@ -65,10 +65,10 @@ static bool side_as_text(tx_vm *vm, const tx_program *side, tx_str *text)
 {
     tx_enter_program(vm, side);
     if (side->mode == TX_TEMPLATE)
-        return tx_run_text(vm, side, text);
+        return tx_exec_text(vm, side, text);
     tx_outcome outcome;
     tx_value value;
-    if (!tx_run_formula(vm, side, &outcome) || !tx_value_of_outcome(vm, &outcome, &value) ||
+    if (!tx_exec_formula(vm, side, &outcome) || !tx_value_of_outcome(vm, &outcome, &value) ||
         !tx_print(vm, &value))
         return false;
     *text = tx_value_text(&value);

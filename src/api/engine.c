@@ -2,6 +2,7 @@
 #include "compiler/program.h"
 #include "services/services.h"
 #include "state/lookup.h"
+#include "syntax/lookalikes.h"
 
 const char *tx_version(void)
 {
@@ -12,6 +13,8 @@ tx_engine *tx_engine_new(const tx_config *config)
 {
     tx_config given;
     tx_copy_sized(&given, sizeof given, config);
+    if ((config && config->size == 0) || (given.services && given.services->size == 0))
+        return NULL;
     tx_allocator allocator =
         given.allocate ? (tx_allocator){given.allocate, given.allocate_user} : tx_libc_allocator();
     tx_engine *engine = tx_alloc_zeroed(&allocator, sizeof *engine);
@@ -63,12 +66,13 @@ static bool check_name(tx_str name, tx_error *error)
     bool has_spaces;
     if (!tx_check_utf8(name, "the name", error))
         return false;
-    if (name.length > 0 && !tx_is_digit(name.data[0]) && name.data[0] != '.' &&
-        !(tx_traits_of(name) & TX_HAS_TEMPLATE_MARK) && tx_is_one_word(name, &has_spaces) &&
-        !has_spaces)
+    if (name.length > 0 && !tx_is_digit(name.data[0]) && !tx_str_has(name, '.') &&
+        !tx_has_lookalike(name) && !(tx_traits_of(name) & TX_HAS_TEMPLATE_MARK) &&
+        tx_is_one_word(name, &has_spaces) && !has_spaces)
         return true;
     tx_set_error(error, TX_ERROR_NAME, "'%.*s' cannot be a name", TX_QUOTE(name));
-    return tx_hint(error, "a name is one word, with no operator in it and no digit at its start");
+    return tx_hint(error,
+                   "a name is one word, with no operator or dot in it and no digit at its start");
 }
 
 static tx_binding *add_binding(tx_engine *engine, tx_str name, tx_error *error)

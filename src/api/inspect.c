@@ -65,14 +65,13 @@ static void report_misses(const tx_vm *vm, const tx_program *program)
 tx_status tx_explain(tx_vm *vm, const tx_program *program, tx_finding_fn *report, void *user,
                      tx_result *result, tx_error *error)
 {
-    if (vm->is_running)
+    if (vm->is_running || !program)
         return tx_begin_run(vm, program, error);
-    const tx_reporter reporter = {
-        .report = report, .user = user, .typed = program ? program->typed : TX_STR("")};
+    const tx_reporter reporter = {.report = report, .user = user, .typed = program->typed};
     vm->reporter = &reporter;
     tx_status status = tx_begin_run(vm, program, error);
     if (status == TX_OK) {
-        bool succeeded = tx_run_program(vm, program, result);
+        bool succeeded = tx_exec_program(vm, program, result);
         report_misses(vm, program);
         status = tx_end_run(vm, succeeded);
     }

@@ -88,8 +88,7 @@ static TX_INLINE double if_zero(double a, double then, double otherwise)
 
 #if defined(TX_FOR_COLUMNS) && defined(__FMA__)
 /* A divisor is nearly always a constant, whose reciprocal a kernel works out once. One correction
- * then gives just what a / b would, unless something
- * underflows. */
+ * then gives just what a / b would, unless something underflows. */
 static TX_INLINE double divide(double a, double b)
 {
     double reciprocal =

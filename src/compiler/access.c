@@ -21,9 +21,9 @@ static bool bind_member(tx_binder *binder, tx_topic_kind kind, tx_str text, uint
     tx_member member;
     if (!tx_parse_member(text, &member))
         return fail_shape(binder, text, "')' at the end of the arguments");
-    invocation->method = tx_bind_method_name(binder, kind, member.name);
+    invocation->method = tx_plan_method_name(binder, kind, member.name);
     return invocation->method &&
-           tx_bind_arguments(binder, member.name, member.args, forbidden, invocation);
+           tx_plan_arguments(binder, member.name, member.args, forbidden, invocation);
 }
 
 /* ---- Collections ---- */
@@ -52,8 +52,8 @@ static bool bind_indices(tx_binder *binder, const tx_access *access, size_t coun
         tx_str index = access->indices[i];
         claim_index(binder, index);
         if (invocation->method->formula_args & TX_ARG(i)
-                ? !tx_bind_formula(binder, index, TX_SITE_INDEX, &args[i])
-                : !tx_bind_text(binder, index, TX_TRIM, &args[i]))
+                ? !tx_plan_formula(binder, index, TX_SITE_INDEX, &args[i])
+                : !tx_plan_text(binder, index, TX_TRIM, &args[i]))
             return false;
     }
     return true;
@@ -62,7 +62,7 @@ static bool bind_indices(tx_binder *binder, const tx_access *access, size_t coun
 static bool bind_content(tx_binder *binder, tx_collection_kind kind, tx_str content)
 {
     tx_step *step = binder->step;
-    if (!tx_bind_text(binder, content, TX_TRIM, &step->subject))
+    if (!tx_plan_text(binder, content, TX_TRIM, &step->subject))
         return false;
     if (!binder->workshop || step->subject.kind != TX_OPERAND_CONSTANT)
         return true;
@@ -74,7 +74,7 @@ static bool bind_content(tx_binder *binder, tx_collection_kind kind, tx_str cont
     return true;
 }
 
-bool tx_bind_collection(tx_binder *binder, const tx_prefix *prefix, tx_str rest)
+bool tx_plan_collection(tx_binder *binder, const tx_prefix *prefix, tx_str rest)
 {
     tx_collection_kind kind = tx_kind_in(prefix->store);
     tx_access access = tx_parse_access(rest);
@@ -92,7 +92,7 @@ bool tx_bind_collection(tx_binder *binder, const tx_prefix *prefix, tx_str rest)
     if (!has_method && !has_indices)
         return fail_shape(binder, rest, prefix->method ? "two indices" : kinds[kind].expected);
     if (!(is_temporary ? bind_content(binder, kind, access.name)
-                       : tx_bind_name(binder, access.name)))
+                       : tx_plan_name(binder, access.name)))
         return false;
     if (has_method)
         return bind_member(binder, kinds[kind].methods, access.member, 0, invocation);
@@ -109,7 +109,7 @@ static bool bind_key(tx_binder *binder, const tx_access *access)
         return true;
     }
     claim_index(binder, access->indices[0]);
-    return tx_bind_text(binder, access->indices[0], TX_TRIM, &binder->step->subject);
+    return tx_plan_text(binder, access->indices[0], TX_TRIM, &binder->step->subject);
 }
 
 static void note_entity(const tx_binder *binder)
@@ -194,10 +194,10 @@ static const struct {
                                    "an [index] and a .property after this special name"},
 };
 
-bool tx_bind_special(tx_binder *binder, tx_str body)
+bool tx_plan_special(tx_binder *binder, tx_str body)
 {
     tx_access access = tx_parse_access(body);
-    const tx_method *special = tx_bind_method_name(binder, TX_TOPIC_SPECIAL_NAME, access.name);
+    const tx_method *special = tx_plan_method_name(binder, TX_TOPIC_SPECIAL_NAME, access.name);
     if (!special)
         return false;
     int form = special->variant;
@@ -211,7 +211,7 @@ bool tx_bind_special(tx_binder *binder, tx_str body)
     if (form > TX_SPECIAL_JOB) {
         if (access.index_count > 0)
             claim_index(binder, access.indices[0]);
-        return tx_bind_question(binder, special);
+        return tx_plan_question(binder, special);
     }
     binder->step->op = TX_STEP_ENTITY;
     binder->step->source = (tx_entity_source)form;

@@ -36,16 +36,16 @@ typedef struct tx_binder {
 
 /* ---- body.c, access.c ---- */
 
-bool tx_bind_body(tx_binder *binder);
-bool tx_bind_capture(tx_binder *binder, tx_str name, bool is_required);
-bool tx_bind_collection(tx_binder *binder, const tx_prefix *prefix, tx_str rest);
+bool tx_plan_body(tx_binder *binder);
+bool tx_plan_capture(tx_binder *binder, tx_str name, bool is_required);
+bool tx_plan_collection(tx_binder *binder, const tx_prefix *prefix, tx_str rest);
 
 /* Whether the body is a plain special name, or could be nothing but one with an index or member. */
 bool tx_looks_special(tx_str body);
-bool tx_bind_special(tx_binder *binder, tx_str body);
+bool tx_plan_special(tx_binder *binder, tx_str body);
 
 /* Makes the step run the method on the whole body, as what a host answers needs. */
-bool tx_bind_question(tx_binder *binder, const tx_method *method);
+bool tx_plan_question(tx_binder *binder, const tx_method *method);
 
 /* ---- operands.c ---- */
 
@@ -60,21 +60,21 @@ tx_holes tx_holes_in(const tx_binder *binder, tx_str slice);
 void tx_claim(tx_binder *binder, tx_str slice, uint32_t forbidden);
 
 /* Neither claims its holes. */
-bool tx_bind_text(tx_binder *binder, tx_str slice, unsigned options, tx_operand *operand);
+bool tx_plan_text(tx_binder *binder, tx_str slice, unsigned options, tx_operand *operand);
 tx_operand tx_constant_operand(tx_str text);
 
 /* Splits and claims the arguments of the invocation's method. */
-bool tx_bind_arguments(tx_binder *binder, tx_str name, tx_str args, uint32_t forbidden,
+bool tx_plan_arguments(tx_binder *binder, tx_str name, tx_str args, uint32_t forbidden,
                        tx_invocation *invocation);
 
 /* Gives the step that many invocations, all zero. */
 tx_invocation *tx_add_invocations(tx_binder *binder, size_t count);
 
 /* The method with that name, or an error with a suggestion. */
-const tx_method *tx_bind_method_name(tx_binder *binder, tx_topic_kind kind, tx_str name);
+const tx_method *tx_plan_method_name(tx_binder *binder, tx_topic_kind kind, tx_str name);
 
 /* Makes the slice the subject: a name in the step's store. */
-bool tx_bind_name(tx_binder *binder, tx_str name);
+bool tx_plan_name(tx_binder *binder, tx_str name);
 
 void tx_note_read(const tx_binder *binder, tx_read_kind kind, tx_store store,
                   const tx_operand *name);
@@ -87,7 +87,7 @@ static inline bool tx_blame_slice(const tx_binder *binder, tx_str slice)
 /* ---- site.c ---- */
 
 /* Does not claim its holes. */
-bool tx_bind_formula(tx_binder *binder, tx_str slice, tx_site_role role, tx_operand *operand);
+bool tx_plan_formula(tx_binder *binder, tx_str slice, tx_site_role role, tx_operand *operand);
 
 /* Compiles a slice that has no holes. The formula lies in the workshop's scratch. */
 bool tx_compile_plain_formula(tx_binder *binder, tx_str slice, tx_formula *formula);

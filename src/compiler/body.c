@@ -4,7 +4,7 @@
 #include "state/lookup.h"
 #include "syntax/arguments.h"
 
-bool tx_bind_capture(tx_binder *binder, tx_str name, bool is_required)
+bool tx_plan_capture(tx_binder *binder, tx_str name, bool is_required)
 {
     tx_step *step = binder->step;
     step->op = TX_STEP_VALUE;
@@ -20,7 +20,7 @@ static bool bind_numbered_capture(tx_binder *binder, int32_t number)
 {
     char *digits = tx_arena_alloc(binder->arena, TX_NUMBER_SIZE);
     return digits
-               ? tx_bind_capture(binder, (tx_str){digits, tx_format_integer(number, digits)}, false)
+               ? tx_plan_capture(binder, (tx_str){digits, tx_format_integer(number, digits)}, false)
                : tx_fail_memory(binder->error);
 }
 
@@ -41,7 +41,7 @@ static bool take_branch(tx_binder *binder, tx_str *text, char separator, tx_oper
     }
     *text = tx_str_slice(whole, 0, cut);
     tx_field field = tx_unquote(tx_str_from(whole, cut + 1));
-    return tx_bind_text(binder, field.text, field.quoted ? 0U : TX_TRIM, branch);
+    return tx_plan_text(binder, field.text, field.quoted ? 0U : TX_TRIM, branch);
 }
 
 static bool bind_choice(tx_binder *binder, tx_str rest)
@@ -56,7 +56,7 @@ static bool bind_choice(tx_binder *binder, tx_str rest)
     *holder = (tx_invocation){.args = branches, .count = 2};
     return take_branch(binder, &rest, ':', &branches[1]) &&
            take_branch(binder, &rest, '?', &branches[0]) &&
-           tx_bind_formula(binder, tx_trim(rest), TX_SITE_PLAIN, &binder->step->subject);
+           tx_plan_formula(binder, tx_trim(rest), TX_SITE_PLAIN, &binder->step->subject);
 }
 
 /* Takes `name(args):text` apart. The arguments end at the first ')', whatever the quotes. */
@@ -122,21 +122,21 @@ static bool bind_function(tx_binder *binder, tx_str rest)
     tx_invocation *invocation = tx_add_invocations(binder, 1);
     if (!invocation)
         return false;
-    invocation->method = tx_bind_method_name(binder, TX_TOPIC_STRING_FUNCTION, name);
+    invocation->method = tx_plan_method_name(binder, TX_TOPIC_STRING_FUNCTION, name);
     tx_claim(binder, text, 0);
     return invocation->method &&
-           tx_bind_arguments(binder, name, args, TX_HAS_PARENTHESIS, invocation) &&
-           tx_bind_text(binder, text, 0, &binder->step->subject) &&
+           tx_plan_arguments(binder, name, args, TX_HAS_PARENTHESIS, invocation) &&
+           tx_plan_text(binder, text, 0, &binder->step->subject) &&
            prepare(binder, invocation, text);
 }
 
-bool tx_bind_question(tx_binder *binder, const tx_method *method)
+bool tx_plan_question(tx_binder *binder, const tx_method *method)
 {
     tx_step *step = binder->step;
     step->op = TX_STEP_FUNCTION;
     step->store = TX_SPECIALS;
     tx_str body = tx_str_in(binder->masked, step->body);
-    if (!tx_add_invocations(binder, 1) || !tx_bind_text(binder, body, 0, &step->subject))
+    if (!tx_add_invocations(binder, 1) || !tx_plan_text(binder, body, 0, &step->subject))
         return false;
     step->invocations->method = method;
     tx_note_read(binder, TX_READ_STORE, TX_SPECIALS, &step->subject);
@@ -153,24 +153,24 @@ static bool bind_prefixed(tx_binder *binder, const tx_prefix *prefix, tx_str res
         step->op = prefix->form == TX_PREFIX_VALUE ? TX_STEP_VALUE : TX_STEP_EXISTS;
         step->gives_stored = true;
         tx_claim(binder, rest, 0);
-        return tx_bind_name(binder, tx_trim(rest));
+        return tx_plan_name(binder, tx_trim(rest));
     case TX_PREFIX_NUMBER:
         step->op = TX_STEP_NUMBER;
         tx_claim(binder, rest, 0);
-        return tx_bind_formula(binder, tx_trim(rest), TX_SITE_PLAIN, &step->subject);
+        return tx_plan_formula(binder, tx_trim(rest), TX_SITE_PLAIN, &step->subject);
     case TX_PREFIX_TEXT:
         step->op = TX_STEP_TEXT;
         tx_claim(binder, rest, 0);
-        return tx_bind_text(binder, rest, 0, &step->subject);
+        return tx_plan_text(binder, rest, 0, &step->subject);
     case TX_PREFIX_CHOICE:
         return bind_choice(binder, rest);
     case TX_PREFIX_FUNCTION:
         return bind_function(binder, rest);
     case TX_PREFIX_HOST:
         tx_claim(binder, rest, 0);
-        return tx_bind_question(binder, prefix->method);
+        return tx_plan_question(binder, prefix->method);
     default:
-        return tx_bind_collection(binder, prefix, tx_trim(rest));
+        return tx_plan_collection(binder, prefix, tx_trim(rest));
     }
 }
 
@@ -186,7 +186,7 @@ static bool fail_unknown_prefix(const tx_binder *binder, tx_str name)
     return tx_blame_slice(binder, name);
 }
 
-bool tx_bind_body(tx_binder *binder)
+bool tx_plan_body(tx_binder *binder)
 {
     tx_step *step = binder->step;
     tx_str body = tx_str_in(binder->masked, step->body);
@@ -201,7 +201,7 @@ bool tx_bind_body(tx_binder *binder)
         return bind_prefixed(binder, prefix, tx_str_from(body, colon + 1));
 
     if (tx_looks_special(body))
-        return tx_bind_special(binder, body);
+        return tx_plan_special(binder, body);
     if (colon != TX_NOWHERE)
         return fail_unknown_prefix(binder, name);
     if (body.length == 0) {
@@ -209,7 +209,7 @@ bool tx_bind_body(tx_binder *binder)
         return tx_at(binder->error, step->span);
     }
     if (step->holes.count == 0)
-        return tx_bind_capture(binder, tx_str_in(binder->source, step->body), true);
+        return tx_plan_capture(binder, tx_str_in(binder->source, step->body), true);
     tx_note_read(binder, TX_READ_STORE, TX_CAPTURES, &(tx_operand){.kind = TX_OPERAND_JOIN});
     return true;
 }

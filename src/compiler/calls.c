@@ -130,12 +130,16 @@ static bool is_unread_hole(const tx_draft *draft, uint32_t node)
     return term->kind == TX_TERM_HOLE && term->value.x == TX_NO_REF && !is_raw(draft, node);
 }
 
-static size_t count_numbers(tx_draft *draft, const arguments *args)
+/* Also sets what is known to be missing. */
+static size_t count_numbers(tx_draft *draft, arguments *args)
 {
     size_t count = args->node_count;
     for (size_t i = 0; i < args->node_count; i++) {
         uint32_t node = args->nodes[i];
-        if (!is_raw(draft, node) && !is_unread_hole(draft, node))
+        if (is_unread_hole(draft, node))
+            args->missing +=
+                (draft->tree.tokens[draft->terms[node].token].flags & TX_TOKEN_PAIR) != 0;
+        else if (!is_raw(draft, node))
             count += tx_value_of_node(draft, node).y != TX_NO_REF;
     }
     return count;
@@ -226,7 +230,7 @@ TX_FLATTEN bool tx_lower_call(tx_draft *draft, uint32_t node)
     tx_list_children(tree, node, args.nodes);
 
     size_t given = count_numbers(draft, &args);
-    const tx_function *function = choose_overload(named, given);
+    const tx_function *function = choose_overload(named, given + args.missing);
     while (!function && args.missing < args.node_count)
         function = choose_overload(named, given + ++args.missing);
     if (!function)

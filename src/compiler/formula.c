@@ -62,7 +62,8 @@ tx_laziness tx_laziness_of(const tx_tree *tree, uint32_t node)
 }
 
 /* The bytecode computes both sides of every choice, which only a call with effects could notice.
- * So such a call gets a guard, and this works out the guard of what follows a node. */
+ * So such a call gets a guard, and this works out the guard of what follows a node.
+ * guards[n] is the one that was in force when node n was reached. */
 static tx_ref guard_after(tx_draft *draft, uint32_t node, const tx_ref *guards)
 {
     const tx_tree *tree = &draft->tree;

@@ -31,9 +31,7 @@ static void lint_word(const tx_reporter *reporter, const tx_draft *draft, const 
 /* In 2x the name is part of a longer word. */
 static void lint_product(const tx_reporter *reporter, const tx_draft *draft, const tx_token *word)
 {
-    tx_str name = word->text;
-    while (name.length > 0 && (tx_is_digit(name.data[0]) || name.data[0] == '.'))
-        name = tx_str_from(name, 1);
+    tx_str name = tx_str_from(word->text, tx_factor_length(word->text));
     const tx_binding *binding = tx_scope_name(draft->scope, name);
     if (binding)
         tx_report_read(reporter, TX_READ_INPUT, (int)binding->slot, binding->name, word->span);

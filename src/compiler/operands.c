@@ -75,7 +75,7 @@ static bool bind_literal(tx_binder *binder, tx_span span, unsigned options, tx_o
     return true;
 }
 
-bool tx_bind_text(tx_binder *binder, tx_str slice, unsigned options, tx_operand *operand)
+bool tx_plan_text(tx_binder *binder, tx_str slice, unsigned options, tx_operand *operand)
 {
     tx_span span = tx_span_of(slice, binder->masked);
     tx_holes holes = tx_holes_in(binder, slice);
@@ -104,10 +104,10 @@ bool tx_bind_text(tx_binder *binder, tx_str slice, unsigned options, tx_operand 
     return true;
 }
 
-bool tx_bind_name(tx_binder *binder, tx_str name)
+bool tx_plan_name(tx_binder *binder, tx_str name)
 {
     tx_step *step = binder->step;
-    if (!tx_bind_text(binder, name, TX_TRIM, &step->subject))
+    if (!tx_plan_text(binder, name, TX_TRIM, &step->subject))
         return false;
     if (step->subject.kind == TX_OPERAND_CONSTANT)
         step->hash = tx_name_hash(step->store, tx_value_text(&step->subject.constant));
@@ -134,7 +134,7 @@ tx_invocation *tx_add_invocations(tx_binder *binder, size_t count)
     return step->invocations ? step->invocations : (tx_fail_memory(binder->error), NULL);
 }
 
-const tx_method *tx_bind_method_name(tx_binder *binder, tx_topic_kind kind, tx_str name)
+const tx_method *tx_plan_method_name(tx_binder *binder, tx_topic_kind kind, tx_str name)
 {
     static const char *const nouns[] = {
         [TX_TOPIC_STRING_FUNCTION] = "string function", [TX_TOPIC_LIST_METHOD] = "list method",
@@ -179,7 +179,7 @@ static void claim_arguments(tx_binder *binder, tx_str args, size_t count, uint32
     tx_claim(binder, args, forbidden | TX_HAS_COMMA | TX_HAS_QUOTE | TX_HAS_ESCAPE);
 }
 
-bool tx_bind_arguments(tx_binder *binder, tx_str name, tx_str args, uint32_t forbidden,
+bool tx_plan_arguments(tx_binder *binder, tx_str name, tx_str args, uint32_t forbidden,
                        tx_invocation *invocation)
 {
     const tx_method *method = invocation->method;
@@ -201,8 +201,8 @@ bool tx_bind_arguments(tx_binder *binder, tx_str name, tx_str args, uint32_t for
     for (size_t i = 0; tx_next_field(&fields, &field); i++) {
         unsigned options = TX_UNESCAPE | (field.quoted ? 0U : TX_TRIM);
         if (method->formula_args & TX_ARG(i < 31 ? i : 31)
-                ? !tx_bind_formula(binder, field.text, TX_SITE_ARGUMENT, &operands[i])
-                : !tx_bind_text(binder, field.text, options, &operands[i]))
+                ? !tx_plan_formula(binder, field.text, TX_SITE_ARGUMENT, &operands[i])
+                : !tx_plan_text(binder, field.text, options, &operands[i]))
             return false;
     }
     return true;

@@ -63,8 +63,8 @@ static bool bind_root(tx_binder *binder, tx_mode mode)
     }
     root->op = mode == TX_FORMULA ? TX_STEP_FORMULA : TX_STEP_TEXT;
     return mode == TX_FORMULA
-               ? tx_bind_formula(binder, binder->masked, TX_SITE_ROOT, &root->subject)
-               : tx_bind_text(binder, binder->masked, TX_FINAL, &root->subject);
+               ? tx_plan_formula(binder, binder->masked, TX_SITE_ROOT, &root->subject)
+               : tx_plan_text(binder, binder->masked, TX_FINAL, &root->subject);
 }
 
 static bool bind_step(tx_binder *binder, bool is_root, tx_mode mode)
@@ -76,7 +76,7 @@ static bool bind_step(tx_binder *binder, bool is_root, tx_mode mode)
         step->op = TX_STEP_DEFER;
         return true;
     }
-    bool is_bound = is_root ? bind_root(binder, mode) : tx_bind_body(binder);
+    bool is_bound = is_root ? bind_root(binder, mode) : tx_plan_body(binder);
     if (!is_bound &&
         (is_root || !tx_postpone_failure(binder, tx_str_in(binder->masked, step->body)))) {
         if (!binder->workshop->reporter || binder->error->code == TX_ERROR_MEMORY)

@@ -24,6 +24,14 @@ static uint32_t number_hole(tx_operand *operands, size_t *count)
     return (uint32_t)(*count)++;
 }
 
+/* d(${a}, ${b}) may be two numbers or two points; an entity's XY leaves no doubt. */
+static bool is_position(const tx_plan *plan, const tx_operand *operand)
+{
+    const tx_step *step = operand->kind == TX_OPERAND_REGISTER ? &plan->steps[operand->step] : NULL;
+    return step && step->op == TX_STEP_ENTITY && step->invocation_count == 1 &&
+           tx_str_equal(tx_first_name(step->invocations->method->topic.names), TX_STR("XY"));
+}
+
 static bool bind_holes(tx_binder *binder, attempt *work)
 {
     tx_tokens *tokens = &work->tokens;
@@ -36,9 +44,11 @@ static bool bind_holes(tx_binder *binder, attempt *work)
     for (tx_token *token = tokens->at; token->kind != TX_T_END; token++) {
         if (token->kind != TX_T_HOLE)
             continue;
-        if (!tx_bind_text(binder, tx_str_in(binder->masked, token->span), TX_DROP_SPACES,
+        if (!tx_plan_text(binder, tx_str_in(binder->masked, token->span), TX_DROP_SPACES,
                           &work->operands[tokens->hole_count]))
             return false;
+        if (is_position(binder->workshop->plan, &work->operands[tokens->hole_count]))
+            token->flags |= TX_TOKEN_PAIR;
         token->hole = number_hole(work->operands, &tokens->hole_count);
     }
     return true;
@@ -49,7 +59,7 @@ static bool draft(tx_binder *binder, tx_str slice, attempt *work)
     tx_arena *scratch = binder->workshop->scratch;
     *work = (attempt){.draft = {.scope = binder->scope, .arena = scratch, .error = binder->error}};
     tx_lexer_settings settings = tx_lexer_settings_for(binder->scope);
-    /* Triggers do not paste brackets that lack their partner. */
+    /* Only unmatched brackets stop the lexer, and triggers do not paste the missing one. */
     binder->is_beyond_repair = !tx_tokenize(binder->masked, tx_span_of(slice, binder->masked),
                                             &settings, scratch, &work->tokens, binder->error);
     if (binder->is_beyond_repair || !bind_holes(binder, work))
@@ -189,7 +199,7 @@ static bool compile_site(tx_binder *binder, tx_str slice, tx_site_role role, tx_
     return true;
 }
 
-bool tx_bind_formula(tx_binder *binder, tx_str slice, tx_site_role role, tx_operand *operand)
+bool tx_plan_formula(tx_binder *binder, tx_str slice, tx_site_role role, tx_operand *operand)
 {
     int32_t integer = -1;
     bool is_last = role == TX_SITE_INDEX && tx_str_equal_nocase(slice, TX_STR("last"));

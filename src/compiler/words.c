@@ -135,23 +135,18 @@ static tx_refs lenient_name(tx_draft *draft, tx_str name)
 }
 
 /* What trigex accepts where Triggernometry would stop at plain text: 0XFF, PI and 2π. */
-static TX_COLD tx_refs read_addition(tx_draft *draft, uint32_t node, tx_str word)
+static TX_COLD tx_refs read_addition(tx_draft *draft, tx_str word)
 {
     tx_graph *graph = &draft->graph;
     double number;
     if (word.length > 2 && read_integer(word, tx_ascii_lower(word.data[1]), &number))
         return tx_scalar(tx_constant(graph, number));
 
-    size_t digits = 0;
-    while (digits < word.length && (tx_is_digit(word.data[digits]) || word.data[digits] == '.'))
-        digits++;
+    size_t digits = tx_factor_length(word);
     tx_refs value = lenient_name(draft, tx_str_from(word, digits));
     if (digits == 0)
         return value;
-    /* √2π is (√2)π, which one factor cannot stand for. */
-    uint32_t parent = draft->tree.nodes[node].parent;
-    bool after_prefix = parent != TX_NO_NODE && draft->tree.nodes[parent].kind == TX_NODE_PREFIX;
-    bool is_factor = !after_prefix && tx_read_decimal(tx_str_slice(word, 0, digits), &number);
+    bool is_factor = tx_read_decimal(tx_str_slice(word, 0, digits), &number);
     tx_ref factor = tx_constant(graph, is_factor ? number : NAN);
     value.x = TX_OPERATE(graph, MUL, factor, value.x);
     return value.y == TX_NO_REF ? value
@@ -168,7 +163,7 @@ static tx_refs read_word(tx_draft *draft, uint32_t node)
     if (tx_read_decimal(word, &number)) {
         value = tx_scalar(tx_constant(graph, number));
     } else {
-        value = read_addition(draft, node, word);
+        value = read_addition(draft, word);
         term->is_addition = !tx_always_fails(graph, value.x);
         draft->misread_symbol |= tx_has_lookalike(word);
     }

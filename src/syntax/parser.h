@@ -56,6 +56,6 @@ void *tx_grow_parser_stack(tx_parser *parser, void *stack, size_t size);
 void tx_parser_out_of_memory(tx_parser *parser);
 void tx_parser_reject(tx_parser *parser, uint32_t token);
 
-void tx_run_parser(tx_parser *parser, const tx_token *tokens, size_t count);
+void tx_drive_parser(tx_parser *parser, const tx_token *tokens, size_t count);
 
 #endif

@@ -295,6 +295,27 @@ static bool starts_member(const lexer *lex)
     return after.length > 0 && !tx_is_digit(after.data[0]);
 }
 
+size_t tx_factor_length(tx_str word)
+{
+    size_t length = 0;
+    while (length < word.length && (tx_is_digit(word.data[length]) || word.data[length] == '.'))
+        length++;
+    return length;
+}
+
+/* Elsewhere 2π stays one word, since it may be wanted as text. But √2π is (√2)π. */
+static TX_NOINLINE bool add_word_after_prefix(lexer *lex, const char *start, tx_str text)
+{
+    double number;
+    size_t length = tx_factor_length(text);
+    bool may_be_integer = length == 1 && text.data[0] == '0';
+    if (length == 0 || length == text.length || may_be_integer || tx_read_decimal(text, &number) ||
+        tx_str_has(text, TX_HOLE_MARK))
+        return add_word(lex, start, text, 0);
+    return add_word(lex, start, tx_str_slice(text, 0, length), 0) &&
+           add(lex, TX_T_TIGHT, lex->taken) && add_word(lex, start, tx_str_from(text, length), 0);
+}
+
 static bool read_word(lexer *lex)
 {
     if (starts_member(lex))
@@ -309,8 +330,10 @@ static bool read_word(lexer *lex)
                               ? lex->settings->find_function(lex->settings->context, text,
                                                              &function, &lex->tokens->has_effects)
                               : TX_NOT_A_CALL;
-    return style == TX_NOT_A_CALL ? add_word(lex, start, text, 0)
-                                  : read_call(lex, start, text, style, function);
+    if (style != TX_NOT_A_CALL)
+        return read_call(lex, start, text, style, function);
+    return sign_after(lex->last) == TX_T_SIGN_AFTER_PREFIX ? add_word_after_prefix(lex, start, text)
+                                                           : add_word(lex, start, text, 0);
 }
 
 /* Triggernometry replaces ° by "*" and these digits, so a word after it runs on into them. */

@@ -13,6 +13,7 @@ enum { TX_T_END = 0, TX_T_SPACE = 255 };
 enum tx_token_flag {
     TX_TOKEN_NEGATIVE = 1 << 0,    /* a sign that is a minus */
     TX_TOKEN_PASTED_SIGN = 1 << 1, /* a sign that stands for that of the hole after it */
+    TX_TOKEN_PAIR = 1 << 3,        /* a hole that is known to bring two numbers */
     TX_TOKEN_RAW = 1 << 2          /* the raw text that a function such as hex2dec takes */
 };
 
@@ -61,6 +62,9 @@ size_t tx_drop_spaces(tx_str text, char *copy);
 
 /* The innermost '(' that is still open before that token, or NULL. */
 const tx_token *tx_enclosing_bracket(const tx_tokens *tokens, size_t at);
+
+/* The length of the 2 in a word such as 2π. */
+size_t tx_factor_length(tx_str word);
 
 bool tx_is_sign(tx_token_kind kind);
 

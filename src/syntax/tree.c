@@ -76,6 +76,6 @@ bool tx_parse_formula(tx_str source, const tx_tokens *tokens, tx_arena *arena, t
     if (!tree->nodes)
         return tx_fail_memory(error);
     tx_parser parser = {.tree = tree, .arena = arena, .error = error};
-    tx_run_parser(&parser, tokens->at, tokens->count);
+    tx_drive_parser(&parser, tokens->at, tokens->count);
     return !parser.failed;
 }

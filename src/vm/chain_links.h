@@ -10,7 +10,7 @@
 
 static TX_COLD tx_status fail(tx_vm *vm, const tx_program *program, double *number, tx_error *error)
 {
-    return program ? tx_run_number_in_full(vm, program, number, error) : TX_ERROR_MATH;
+    return program ? tx_exec_number_in_full(vm, program, number, error) : TX_ERROR_MATH;
 }
 
 static TX_INLINE tx_status finish(tx_vm *vm, const tx_program *program, double *number,

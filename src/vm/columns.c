@@ -42,7 +42,7 @@ static void run_row(job *work, size_t row)
         if (work->inputs[slot])
             work->frame[slot] = work->inputs[slot][row];
     tx_outcome outcome;
-    bool succeeded = tx_run_code(work->vm, work->code, work->frame, &outcome);
+    bool succeeded = tx_exec_code(work->vm, work->code, work->frame, &outcome);
     work->failed += !succeeded;
     work->xs[row] = succeeded ? outcome.value.x : NAN;
     if (outcome.is_vector)
@@ -186,7 +186,7 @@ static const tx_code *code_for(tx_vm *vm, const tx_program *program)
     tx_tokens tokens;
     tx_formula formula;
     tx_draft draft = {.scope = &vm->scope, .arena = &vm->formula_arena, .error = vm->call.error};
-    if (!tx_run_text(vm, program, &text))
+    if (!tx_exec_text(vm, program, &text))
         return NULL;
     if (tx_tokenize_text(vm, text, &tokens) && tx_draft_formula(&draft, text, &tokens) &&
         !tx_draft_always_fails(&draft) && tx_finish_formula(&draft, &formula))
@@ -221,6 +221,8 @@ tx_status tx_run_columns(tx_vm *vm, const tx_program *program, const double *con
                          size_t input_count, size_t rows, double *xs, double *ys, size_t *failed,
                          tx_error *error)
 {
+    if (failed)
+        *failed = 0;
     tx_status status = tx_begin_run(vm, program, error);
     if (status != TX_OK)
         return status;

@@ -58,7 +58,7 @@ static bool replace_placeholder(tx_vm *vm, tx_str body, tx_builder *next)
     body = has_game_text ? unsealed(body) : body;
     tx_value value;
     if (!tx_charge_work(vm, TX_WORK_PER_PLACEHOLDER) ||
-        !tx_run_body(vm, body, has_game_text, &value))
+        !tx_exec_body(vm, body, has_game_text, &value))
         return false;
     add_for_scanning(next, &value);
     return true;

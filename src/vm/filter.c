@@ -37,7 +37,7 @@ static bool bind_use(tx_vm *vm, filter *in, const tx_method *member, const tx_to
                         .step = &step};
     use *added = &in->uses[in->use_count++];
     *added = (use){in->tokens.count, {.method = member}};
-    return tx_bind_arguments(&binder, tx_str_in(in->text, name->span), args, 0, &added->invocation);
+    return tx_plan_arguments(&binder, tx_str_in(in->text, name->span), args, 0, &added->invocation);
 }
 
 /* Leaves one word for each member, in place of its name and any arguments. */

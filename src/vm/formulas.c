@@ -27,7 +27,7 @@ double *tx_open_frame(tx_vm *vm, const tx_code *code)
     return frame;
 }
 
-bool tx_run_code(tx_vm *vm, const tx_code *code, double *frame, tx_outcome *outcome)
+bool tx_exec_code(tx_vm *vm, const tx_code *code, double *frame, tx_outcome *outcome)
 {
     double x = NAN;
     const uint32_t *entry = tx_instructions(code);
@@ -58,8 +58,8 @@ tx_attempt tx_try_formula(tx_vm *vm, const tx_formula *formula, const tx_value *
     if (formula->load_count > 0 &&
         !tx_load_holes(&vm->scope, formula, holes, frame + tx_first_pasted(formula->code)))
         return TX_ATTEMPT_MISFIT;
-    return tx_run_code(vm, formula->code, frame, outcome) ? TX_ATTEMPT_SUCCEEDED
-                                                          : TX_ATTEMPT_NOT_FINITE;
+    return tx_exec_code(vm, formula->code, frame, outcome) ? TX_ATTEMPT_SUCCEEDED
+                                                           : TX_ATTEMPT_NOT_FINITE;
 }
 
 /* ---- Pasted text ----

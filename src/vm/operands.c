@@ -62,7 +62,7 @@ bool tx_fetch(tx_vm *vm, const tx_context *context, const tx_operand *operand, t
 bool tx_fetch_number(tx_vm *vm, const tx_context *context, const tx_site *site, double *number)
 {
     tx_outcome outcome;
-    if (!tx_run_site(vm, context, site, &outcome))
+    if (!tx_exec_site(vm, context, site, &outcome))
         return false;
     *number = outcome.value.x;
     return tx_require_number(vm, &outcome) || tx_at(vm->call.error, site->span);

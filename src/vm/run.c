@@ -99,7 +99,7 @@ static bool run_steps(tx_vm *vm, const tx_program *program, tx_context *context,
     *context = (tx_context){program->source, registers};
     const tx_step *step = plan->steps, *last = step + plan->step_count - 1;
     for (; step < last; step++, registers++) {
-        if (!tx_run_step(vm, context, step, registers))
+        if (!tx_exec_step(vm, context, step, registers))
             return false;
         if (vm->reporter)
             report_step(vm, context, step, registers);
@@ -140,7 +140,7 @@ static bool join_root(tx_vm *vm, const tx_context *context, const tx_step *root,
     return true;
 }
 
-bool tx_run_text(tx_vm *vm, const tx_program *program, tx_str *text)
+bool tx_exec_text(tx_vm *vm, const tx_program *program, tx_str *text)
 {
     if (!program->plan || must_paste_all(vm, program))
         return expand_source(vm, program, text);
@@ -164,37 +164,37 @@ static bool run_plain_formula(tx_vm *vm, const tx_program *program, tx_outcome *
 {
     tx_site site = {.formula.code = vm->always_pastes ? NULL : program->code,
                     .span = whole(program)};
-    return tx_run_site(vm, &(tx_context){program->source, NULL}, &site, outcome);
+    return tx_exec_site(vm, &(tx_context){program->source, NULL}, &site, outcome);
 }
 
-bool tx_run_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome)
+bool tx_exec_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome)
 {
     if (!program->plan)
         return run_plain_formula(vm, program, outcome);
     tx_str text;
     if (program->mode == TX_TEMPLATE || must_paste_all(vm, program))
-        return tx_run_text(vm, program, &text) && evaluate_expanded(vm, program, text, outcome);
+        return tx_exec_text(vm, program, &text) && evaluate_expanded(vm, program, text, outcome);
     tx_context context;
     const tx_step *root;
     if (!run_steps(vm, program, &context, &root))
         return false;
     if (root)
-        return tx_run_site(vm, &context, root->subject.site, outcome);
+        return tx_exec_site(vm, &context, root->subject.site, outcome);
     return expand_root(vm, program, &context, &text) &&
            evaluate_expanded(vm, program, text, outcome);
 }
 
-bool tx_run_program(tx_vm *vm, const tx_program *program, tx_result *result)
+bool tx_exec_program(tx_vm *vm, const tx_program *program, tx_result *result)
 {
     if (program->mode == TX_TEMPLATE) {
         tx_str text;
-        if (!tx_run_text(vm, program, &text))
+        if (!tx_exec_text(vm, program, &text))
             return false;
         *result = (tx_result){.type = TX_TEXT, .text = text.data, .length = text.length};
         return true;
     }
     tx_outcome outcome;
-    if (!tx_run_formula(vm, program, &outcome))
+    if (!tx_exec_formula(vm, program, &outcome))
         return false;
     *result = (tx_result){outcome.is_vector ? TX_VECTOR : TX_NUMBER, outcome.value.x,
                           outcome.value.y, "", 0};
@@ -207,15 +207,15 @@ static bool run_to_number(tx_vm *vm, const tx_program *program, double *number)
     if (program->mode == TX_TEMPLATE)
         return tx_fail(vm->call.error, TX_ERROR_TYPE,
                        "expected a number, but a template gives text");
-    if (!tx_run_formula(vm, program, &outcome))
+    if (!tx_exec_formula(vm, program, &outcome))
         return false;
     *number = outcome.value.x;
     return tx_require_number(vm, &outcome) ||
            tx_at(vm->call.error, (tx_span){0, (uint32_t)program->source.length});
 }
 
-tx_status tx_run_number_in_full(tx_vm *vm, const tx_program *program, double *number,
-                                tx_error *error)
+tx_status tx_exec_number_in_full(tx_vm *vm, const tx_program *program, double *number,
+                                 tx_error *error)
 {
     tx_status status = tx_begin_run(vm, program, error);
     return status != TX_OK ? status : tx_end_run(vm, run_to_number(vm, program, number));

@@ -155,7 +155,7 @@ static TX_NOINLINE bool run_in_general(tx_vm *vm, const tx_context *context, con
     return run_pasted_site(vm, context, site, result == TX_ATTEMPT_NOT_FINITE, outcome);
 }
 
-bool tx_run_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_outcome *outcome)
+bool tx_exec_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_outcome *outcome)
 {
     if (!site->takes_numbers || vm->reporter)
         return run_in_general(vm, context, site, outcome);
@@ -173,6 +173,6 @@ bool tx_run_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_o
         *outcome = (tx_outcome){{*pasted + 0.0, 0}, false};
         return true;
     }
-    return (traits && tx_run_code(vm, code, vm->frame, outcome)) ||
+    return (traits && tx_exec_code(vm, code, vm->frame, outcome)) ||
            run_in_general(vm, context, site, outcome);
 }

@@ -204,7 +204,7 @@ bool tx_value_of_outcome(tx_vm *vm, const tx_outcome *outcome, tx_value *value)
 static bool run_number(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
 {
     tx_outcome outcome;
-    return tx_run_site(vm, context, step->subject.site, &outcome) &&
+    return tx_exec_site(vm, context, step->subject.site, &outcome) &&
            tx_value_of_outcome(vm, &outcome, result);
 }
 
@@ -282,11 +282,11 @@ static bool bind_and_run(tx_vm *vm, tx_str body, bool has_game_text, tx_value *r
     bool is_odd_capture =
         tx_state_has_odd_captures(vm->state) &&
         tx_state_value(vm->state, TX_CAPTURES, body, tx_name_hash(TX_CAPTURES, body));
-    return (is_odd_capture ? tx_bind_capture(&binder, body, true) : tx_bind_body(&binder)) &&
+    return (is_odd_capture ? tx_plan_capture(&binder, body, true) : tx_plan_body(&binder)) &&
            run_and_settle(vm, &(tx_context){body, NULL}, &step, has_game_text, result);
 }
 
-bool tx_run_body(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result)
+bool tx_exec_body(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result)
 {
     vm->paste_count++;
     tx_arena_reset(&vm->body_arena);
@@ -310,14 +310,14 @@ static TX_NOINLINE bool run_pasted(tx_vm *vm, const tx_context *context, const t
         return true;
     }
     if (!tx_paste(vm, context, step->body, step->holes, false, &text) ||
-        !tx_run_body(vm, text, traits & TX_HAS_TEMPLATE_MARK, result))
+        !tx_exec_body(vm, text, traits & TX_HAS_TEMPLATE_MARK, result))
         return false;
     if (result->length > 0)
         result->data = tx_arena_copy(&vm->run_arena, result->data, result->length);
     return result->data || tx_fail_memory(vm->call.error);
 }
 
-bool tx_run_step(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+bool tx_exec_step(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
 {
     uint32_t traits = 0, misfits = 0;
     for (size_t i = 0; i < step->holes.count; i++) {

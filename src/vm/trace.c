@@ -1,6 +1,7 @@
 /* Running a formula so that every step keeps its value: for an error's cause, and for explaining.
  */
 #include "bytecode/emit.h"
+#include "syntax/brackets.h"
 #include "vm/vm.h"
 
 /* Each step's text holds those within it, so a report of all would be quadratic. */
@@ -17,89 +18,14 @@ tx_str tx_format_outcome(const tx_outcome *outcome, char text[TX_OUTCOME_SIZE])
     return (tx_str){text, length};
 }
 
-/* Whether the node gets brackets of its own. Those that were typed are left out. */
-static bool is_bracketed(const tx_tree *tree, uint32_t node)
-{
-    tx_node_kind kind = tree->nodes[node].kind;
-    if (kind == TX_NODE_LEAF || kind == TX_NODE_GROUP || kind == TX_NODE_CALL ||
-        kind == TX_NODE_MEMBER)
-        return false;
-    uint32_t parent = tree->nodes[node].parent;
-    while (parent != TX_NO_NODE && tree->nodes[parent].kind == TX_NODE_GROUP)
-        parent = tree->nodes[parent].parent;
-    return parent != TX_NO_NODE && tree->nodes[parent].kind != TX_NODE_CALL;
-}
-
-static void add_token(tx_builder *text, const tx_tree *tree, const tx_token *token)
-{
-    tx_str typed = tx_str_in(tree->source, token->span);
-    if (token->kind == TX_T_WORD)
-        tx_add(text,
-               token > tree->tokens && token[-1].kind == TX_T_DEGREES ? TX_STR("1°") : token->text);
-    else if (token->kind == TX_T_NOTHING)
-        tx_add_char(text, '0');
-    else if (tx_is_sign(token->kind))
-        tx_add_char(text, token->flags & TX_TOKEN_NEGATIVE ? '-' : '+');
-    else if (token->kind == TX_T_PLUS || token->kind == TX_T_MINUS)
-        tx_add_char(text, token->kind == TX_T_PLUS ? '+' : '-');
-    else if (token->kind == TX_T_DEGREES || typed.length == 0)
-        tx_add_char(text, '*');
-    else
-        tx_add(text, typed);
-}
-
-/* What is written of a node before its first child. */
-static void add_opening(tx_builder *text, const tx_tree *tree, uint32_t node)
-{
-    tx_node_kind kind = tree->nodes[node].kind;
-    if (is_bracketed(tree, node))
-        tx_add_char(text, '(');
-    if (kind == TX_NODE_LEAF || kind == TX_NODE_PREFIX || kind == TX_NODE_SIGN ||
-        kind == TX_NODE_CALL)
-        add_token(text, tree, tx_node_token(tree, node));
-    if (kind == TX_NODE_CALL)
-        tx_add_char(text, '(');
-}
-
-/* What is written after a node's last child, and then before its next sibling. */
-static void add_closing(tx_builder *text, const tx_tree *tree, uint32_t node)
-{
-    uint32_t parent = tree->nodes[node].parent;
-    if (tree->nodes[node].kind == TX_NODE_MEMBER)
-        add_token(text, tree, tx_node_token(tree, node));
-    if (tree->nodes[node].kind == TX_NODE_CALL || is_bracketed(tree, node))
-        tx_add_char(text, ')');
-    if (parent == TX_NO_NODE || parent == node + 1)
-        return;
-    if (tree->nodes[parent].kind == TX_NODE_CALL) {
-        tx_add(text, TX_STR(", "));
-    } else if (tree->nodes[node].first != tree->nodes[parent].first) {
-        tx_add(text, TX_STR(" : "));
-    } else {
-        tx_add_char(text, ' ');
-        add_token(text, tree, tx_node_token(tree, parent));
-        tx_add_char(text, ' ');
-    }
-}
-
 static bool report_brackets(tx_vm *vm, const tx_reporter *reporter, const tx_tree *tree)
 {
-    uint32_t *opening = tx_arena_array(&vm->formula_arena, tree->count, sizeof *opening);
-    if (!opening)
-        return false;
     tx_builder text = tx_builder_in(&vm->formula_arena, SIZE_MAX / 8);
-    for (uint32_t node = 0; node < tree->count; node++) {
-        size_t count = 0;
-        for (uint32_t up = node; up != TX_NO_NODE && tree->nodes[up].first == node;
-             up = tree->nodes[up].parent)
-            opening[count++] = up;
-        while (count > 0)
-            add_opening(&text, tree, opening[--count]);
-        add_closing(&text, tree, node);
-    }
+    if (!tx_add_bracketed(&text, tree, &vm->formula_arena))
+        return false;
     tx_report(reporter, TX_FINDING_BRACKETED, "", tx_span_of(tree->source, tree->source),
               tx_builder_finish(&text), TX_STR(""));
-    return text.status == TX_OK;
+    return true;
 }
 
 static bool is_worth_reporting(const tx_trace *trace, uint32_t node)
@@ -178,7 +104,7 @@ bool tx_trace_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, bool repla
         memcpy(vm->effects.log, earlier.log, vm->effects.replayed * sizeof *earlier.log);
     }
     trace.frame = frame;
-    bool succeeded = tx_run_code(vm, code, frame, outcome);
+    bool succeeded = tx_exec_code(vm, code, frame, outcome);
     if (vm->reporter && !explain(vm, &trace))
         return false;
     if (!succeeded)
@@ -194,6 +120,6 @@ bool tx_trace_text(tx_vm *vm, tx_str text, bool replays, tx_outcome *outcome)
                   TX_STR(""));
     }
     tx_tokens tokens;
-    return tx_tokenize_text(vm, text, &tokens) &&
+    return tx_tokenize_text(vm, text, &tokens) && (replays || tx_charge_work(vm, tokens.count)) &&
            tx_trace_tokens(vm, text, &tokens, replays, outcome);
 }

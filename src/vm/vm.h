@@ -75,8 +75,8 @@ tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error);
 tx_status tx_end_run(tx_vm *vm, bool succeeded);
 
 /* What tx_run_number() does when it can take no short cut. */
-tx_status tx_run_number_in_full(tx_vm *vm, const tx_program *program, double *number,
-                                tx_error *error);
+tx_status tx_exec_number_in_full(tx_vm *vm, const tx_program *program, double *number,
+                                 tx_error *error);
 
 static inline void tx_enter_program(tx_vm *vm, const tx_program *program)
 {
@@ -90,20 +90,20 @@ static inline void tx_enter_program(tx_vm *vm, const tx_program *program)
 enum { TX_TEXT_PER_WORK = 10, TX_LEAST_WORK = 1 << 16, TX_WORK_PER_PLACEHOLDER = 2 };
 bool tx_charge_work(tx_vm *vm, size_t amount);
 
-bool tx_run_program(tx_vm *vm, const tx_program *program, tx_result *result);
+bool tx_exec_program(tx_vm *vm, const tx_program *program, tx_result *result);
 
 /* Computes a formula, or the text that a template gives. */
-bool tx_run_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome);
+bool tx_exec_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome);
 
 /* The source with everything pasted: a template's result, or the text that a formula computes. */
-bool tx_run_text(tx_vm *vm, const tx_program *program, tx_str *text);
+bool tx_exec_text(tx_vm *vm, const tx_program *program, tx_str *text);
 
 /* ---- steps.c ---- */
 
-bool tx_run_step(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result);
+bool tx_exec_step(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result);
 
 /* Compiles and runs a body that has no placeholders. The result lasts until the next such body. */
-bool tx_run_body(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result);
+bool tx_exec_body(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result);
 
 /* A result as `${n:}` prints it. */
 bool tx_value_of_outcome(tx_vm *vm, const tx_outcome *outcome, tx_value *value);
@@ -165,7 +165,7 @@ size_t tx_finish_expansion(char *text, size_t length, bool converts_currency_sig
 double *tx_open_frame(tx_vm *vm, const tx_code *code);
 
 /* Runs code on its frame. False means only that the result is not finite: no error is filled. */
-bool tx_run_code(tx_vm *vm, const tx_code *code, double *frame, tx_outcome *outcome);
+bool tx_exec_code(tx_vm *vm, const tx_code *code, double *frame, tx_outcome *outcome);
 
 typedef enum tx_attempt {
     TX_ATTEMPT_SUCCEEDED,
@@ -190,7 +190,7 @@ bool tx_require_number(tx_vm *vm, const tx_outcome *outcome);
 
 /* ---- sites.c ---- */
 
-bool tx_run_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_outcome *outcome);
+bool tx_exec_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_outcome *outcome);
 
 /* Turns an error within pasted text into one at a place in the source. Returns false. */
 bool tx_blame_pasted(tx_vm *vm, tx_str pasted, tx_span place);

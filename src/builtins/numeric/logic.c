@@ -2,7 +2,12 @@
 #include "base/number.h"
 #include "builtins/numeric/rows.h"
 
-TX_NUMBER_FUNCTION(same_digits, a[0] == a[1] || tx_as_printed(a[0]) == tx_as_printed(a[1]))
+static double to_15_digits(double number)
+{
+    return tx_decimal_value(tx_decimal_of(number, TX_DOUBLE_DIGITS));
+}
+
+TX_NUMBER_FUNCTION(same_digits, a[0] == a[1] || to_15_digits(a[0]) == to_15_digits(a[1]))
 
 const tx_callee tx_same_digits = {same_digits, .name = "=="};
 

@@ -104,7 +104,7 @@ static double ms_until(const tx_world *world, const double *minute_of_day)
 
 /* clang-format off */
 const tx_function tx_text_functions[] = {
-    {{"hex2dec", "hex", "Hex digits as a signed 64-bit integer. 0x before the digits does the same.",
+    {{"hex2dec", "hex", "The whole number that up to 16 hex digits spell; the top bit is its sign. Writing 0x before them does the same.",
       "hex2dec(FF)", "255"}, "t", .read = read_hex, .needs = "it takes 1 to 16 hex digits"},
     {{"hex2float X8float", "hex", "The 32-bit float that has those bits.",
       "hex2float(42C80000)", "100"},

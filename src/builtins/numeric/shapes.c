@@ -55,7 +55,7 @@ const tx_function tx_shape_functions[] = {
       "1 if p is in the cone that faces θ. spread is the full opening angle.",
       "IsPointInCone(vec(100, 100), 0, 90°, 20, vec(103, 108))", "1"},
      "vnnnv", .callee.number = in_cone, POINT_TEST},
-    {{"IsPointInRect", "source, θ, halfWidth, length, p", "IsPointInRay with a far end.",
+    {{"IsPointInRect", "source, θ, halfWidth, length, p", "1 if p is in the line attack that reaches that length from the source toward θ.",
       "IsPointInRect(vec(100, 100), 0, 4, 10, vec(103, 112))", "0"},
      "vnnnv", .callee.number = in_rect, POINT_TEST},
     {{"IsPointInPolygon", "q1, q2, q3, ..., p", "1 if p is in the polygon that has those corners.",

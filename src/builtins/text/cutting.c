@@ -122,7 +122,7 @@ static const tx_method rows[] = {
       "${f:length:北 side}", "6"},
      .run = length},
     {{"pick", "i, sep=\",\"",
-      "Splits the text as arguments and gives field i. The first is 0 and the last -1; out of range gives nothing.",
+      "One of the comma-separated choices in the text, counted from 0; -1 is the last. Nothing if there is no such choice.",
       "${f:pick(1): N, W, S, E}", "W"},
      .run = pick,
      .min_args = 1,

@@ -93,8 +93,7 @@ const tx_method tx_dict_index = {
     .max_args = 1};
 
 static const tx_method rows[] = {
-    {{"get", "key, default",
-      "The key's value. A missing key gives the default, or an error without one.",
+    {{"get", "key, default", "The key's value. If there is none, it needs the default.",
       "${d:side.get(FFFF, stay)}", "stay"},
      .run = get,
      .min_args = 1,

@@ -91,7 +91,7 @@ const tx_method tx_list_index = {{"l", "[index]",
 
 static const tx_method rows[] = {
     {{"get", "index, default",
-      "The item at the index, which is a formula. Out of range gives the default, or an error without one.",
+      "The item at the index, which is a formula. If there is none, it needs the default.",
       "${l:order.get(9, none)}", "none"},
      .run = get,
      .min_args = 1,

@@ -82,7 +82,8 @@ static bool parse_damage(tx_call *call)
 }
 
 static const tx_method rows[] = {
-    {{"hex2dec", "", "Hex digits as a signed 64-bit integer.", "${f:hex2dec:7CD2}", "31954"},
+    {{"hex2dec", "", "The whole number that up to 16 hex digits spell; the top bit is its sign.",
+      "${f:hex2dec:7CD2}", "31954"},
      .run = hex_to_integer},
     {{"hex2float", "", "Hex digits as the bits of a 32-bit float.", "${f:hex2float:42CF0000}",
       "103.5"},

@@ -175,7 +175,7 @@ static const tx_method rows[] = {
       "${f:ifendwith(2, in, out):7CD2}", "in"},
      TEST(ENDS, 3)},
     {{"compare", "s, ignorecase=true",
-      "-1, 0 or 1 as the text sorts before, with or after s in alphabetical order.",
+      "Alphabetical order: -1 if the text comes first, 1 if s does, 0 for a tie.",
       "${f:compare(Banana):apple}", "-1"},
      .run = compare,
      .min_args = 1,

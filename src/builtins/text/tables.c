@@ -129,7 +129,8 @@ const tx_method tx_table_cross_lookup = {{"tdl", "[column header][row header]",
                                          .max_args = 2};
 
 static const tx_method rows[] = {
-    {{"get", "col, row, default", "The cell, or the default if it is out of range.",
+    {{"get", "col, row, default",
+      "That cell, with the default standing in for one beyond the table.",
       "${t:spots.get(9, 1, none)}", "none"},
      .run = cell,
      .min_args = 3,
