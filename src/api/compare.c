@@ -88,7 +88,7 @@ static bool list_contains(const tx_vm *vm, tx_str name, tx_str item)
 static bool compare_texts(tx_vm *vm, family kind, tx_str left, tx_str right, bool *holds)
 {
     if (kind == REGEX) {
-        void *regex = tx_cached_regex(&vm->regexes, vm->engine, right, vm->call.error);
+        void *regex = vm->call.hooks->regex(&vm->call, right);
         return regex && tx_test_regex(&vm->call, regex, left, holds);
     }
     *holds = kind == LIST   ? list_contains(vm, left, right)

@@ -5,7 +5,10 @@
 static void *find_regex(tx_call *call, tx_str pattern)
 {
     tx_vm *vm = (tx_vm *)call;
-    return tx_cached_regex(&vm->regexes, vm->engine, pattern, call->error);
+    void *regex = tx_cached_regex(&vm->regexes, vm->engine, pattern, call->error);
+    if (!regex) /* the error's span is one within the pattern */
+        tx_blame_pasted(vm, pattern, (tx_span){0, 0});
+    return regex;
 }
 
 static bool evaluate(tx_call *call, tx_str formula, double *number)
