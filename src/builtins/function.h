@@ -22,9 +22,9 @@ typedef struct tx_function {
     /* How it is computed, from its arguments as plain numbers: by one instruction, by a function
      * that builds it from several, or by a call. */
     tx_op op;
+    tx_laziness laziness;
     tx_refs (*build)(tx_graph *graph, const tx_ref *args, size_t count);
     tx_callee callee;
-    tx_laziness laziness;
 
     /* Makes the raw text a number, or NaN. Where nothing else is given, that is the result. */
     double (*read)(tx_str text);

@@ -14,9 +14,10 @@
 #define INDEPENDENT
 #endif
 
-#define FOR_EACH_ROW(row) \
+/* Sets `row`, and `lane` within its stride. */
+#define FOR_EACH_ROW \
     for (size_t stride = 0; stride < rows; stride += TX_STRIDE) \
-    INDEPENDENT for (size_t lane = 0, row = stride; lane < TX_STRIDE; lane++, (row)++)
+    INDEPENDENT for (size_t lane = 0, row = stride; lane < TX_STRIDE; lane++, row++)
 
 /* For each number of operands, the places where triggers have their constants. */
 #ifdef TX_LANES
@@ -44,7 +45,7 @@
         enum { UNIFORM = (uniform) }; \
         const double *const in[] = {TX_OPERANDS_##arity(POINTER)}; \
         const double fixed[] = {TX_OPERANDS_##arity(FIRST_ROW)}; \
-        FOR_EACH_ROW(row) out[row] = op_##name(TX_OPERANDS_##arity(OPERAND)) + 0.0; \
+        FOR_EACH_ROW out[row] = op_##name(TX_OPERANDS_##arity(OPERAND)) + 0.0; \
     }
 #define AS_FORM(name, arity, uniform) {uniform, kernel_##name##_##uniform},
 #define AS_KERNEL(name, arity, value) \
@@ -135,7 +136,7 @@ static void kernel_facing(double *sine, double *cosine, const double *heading, s
 static bool are_finite(const double *values, size_t rows)
 {
     double faults[TX_STRIDE] = {0};
-    FOR_EACH_ROW(row) faults[lane] = checked(faults[lane], values[row]);
+    FOR_EACH_ROW faults[lane] = checked(faults[lane], values[row]);
     uint64_t any = 0, bits;
     for (size_t lane = 0; lane < TX_STRIDE; lane++) {
         memcpy(&bits, &faults[lane], sizeof bits);

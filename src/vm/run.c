@@ -171,7 +171,7 @@ bool tx_exec_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome)
 {
     if (!program->plan)
         return run_plain_formula(vm, program, outcome);
-    tx_str text;
+    tx_str text = TX_STR("");
     if (program->mode == TX_TEMPLATE || must_paste_all(vm, program))
         return tx_exec_text(vm, program, &text) && evaluate_expanded(vm, program, text, outcome);
     tx_context context;
