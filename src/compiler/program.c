@@ -71,6 +71,7 @@ static bool bind_step(tx_binder *binder, bool is_root, tx_mode mode)
 {
     tx_step *step = binder->step;
     binder->claimed = 0;
+    binder->workshop->meaning = TX_MEANS_NUMBER;
     binder->must_paste = binder->is_beyond_repair = false;
     if (has_dollar_before_hole(binder)) {
         step->op = TX_STEP_DEFER;
@@ -215,8 +216,7 @@ static tx_program *compile_template(tx_binder *binder, tx_mode mode)
     if (!workshop->reporter)
         mark_if_plain_reads(program);
     if (mode == TX_FORMULA)
-        program->meaning =
-            binder->step->op == TX_STEP_FORMULA ? workshop->meaning : TX_MEANS_NUMBER;
+        program->meaning = workshop->meaning;
     return program;
 }
 
