@@ -182,8 +182,6 @@ static bool answers_agree(trial *t, const answer *a, const answer *b)
 static bool agrees_as_value(trial *t, tx_mode mode, const char *source, size_t length,
                             const answer *direct)
 {
-    if (tx_set(t->state, TX_SCALARS, "the source", source, length, NULL) != TX_OK)
-        return true;
     tx_program *program = tx_compile(t->engine, mode, "${v:the source}", TX_STRLEN, NULL);
     tx_vm *vm = trial_vm(t);
     answer pasted = ask(t, "as a variable's value", vm, program, RUN);
@@ -192,7 +190,6 @@ static bool agrees_as_value(trial *t, tx_mode mode, const char *source, size_t l
                  answers_agree(t, direct, &pasted);
     tx_vm_free(vm);
     tx_program_free(program);
-    tx_unset(t->state, TX_SCALARS, "the source");
     return agree;
 }
 
@@ -222,6 +219,9 @@ static bool runs_agree(trial *t, const tx_program *program, tx_vm *vm, tx_vm *ot
 bool trial_paths_agree(trial *t, tx_mode mode, const char *bytes, size_t length)
 {
     size_t source_length = trial_set_values(t, bytes, length, 0);
+    /* It is set for every run, since a fuzzer learns to read it. */
+    if (tx_set(t->state, TX_SCALARS, "the source", bytes, source_length, NULL) != TX_OK)
+        return true;
     answer refusal = {.way = "compiling"};
     tx_program *program = tx_compile(t->engine, mode, bytes, source_length, &refusal.error);
     refusal.status = refusal.error.code;
