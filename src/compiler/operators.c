@@ -10,8 +10,8 @@ typedef enum vector_rule {
 } vector_rule;
 
 typedef struct operator_row {
-    tx_op op; /* or else a callee */
     const tx_callee *callee;
+    tx_op op;   /* where there is no callee */
     tx_op then; /* applied to the result */
     bool swaps, gives_truth;
     vector_rule vectors;
