@@ -21,6 +21,7 @@ static TX_INLINE double remainder_by_reciprocal(double a, double b)
 #define TX_REMAINDER remainder_by_reciprocal
 #endif
 
+#include "bytecode/choice.h"
 #include "bytecode/opcodes.h"
 #include "bytecode/trigonometry.h"
 #include "trigex/interpolate.h"
@@ -45,41 +46,6 @@ static TX_INLINE double checked2(double value, double a, double b)
 {
     return add_nothing(value, a * 0, b);
 }
-
-#if defined(__SSE2__) && !defined(TX_FOR_COLUMNS)
-#include <immintrin.h>
-
-/* The number is in such a register already; _mm_set_sd would spend an instruction on clearing the
- * other half, which nothing here reads. */
-static TX_INLINE __m128d widen(double number)
-{
-#if defined(__GNUC__) && !defined(__clang__)
-    __m128d wide;
-    if (!__builtin_constant_p(number)) {
-        __asm__("" : "=x"(wide) : "0"(number));
-        return wide;
-    }
-#endif
-    return _mm_set_sd(number);
-}
-
-/* Compilers turn the plain form into a jump, which positions in an arena make unpredictable. */
-static TX_INLINE double if_greater(double a, double b, double then, double otherwise)
-{
-    __m128d mask = _mm_cmplt_sd(widen(b), widen(a));
-#ifdef __AVX__
-    return _mm_cvtsd_f64(_mm_blendv_pd(widen(otherwise), widen(then), mask));
-#else
-    return _mm_cvtsd_f64(
-        _mm_or_pd(_mm_and_pd(mask, widen(then)), _mm_andnot_pd(mask, widen(otherwise))));
-#endif
-}
-#else
-static TX_INLINE double if_greater(double a, double b, double then, double otherwise)
-{
-    return a > b ? then : otherwise;
-}
-#endif
 
 static TX_INLINE double if_zero(double a, double then, double otherwise)
 {

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-#include "base/memory.h"
+#include "bytecode/choice.h"
 #include "trigex/heading.h"
 
 /* c[0] + c[1] z + ... + c[5] z^5, in an order that keeps the chain of dependencies short. */
@@ -57,31 +57,33 @@ static TX_INLINE double tx_arc_tangent(double x, double y)
         -0.3333333333333333,  0.19999999999995513, -0.1428571428466518,   0.11111111015146714,
         -0.0909090457366906,  0.07692183087342026, -0.06664509989818045,  0.058581362519061465,
         -0.05085383488842832, 0.03922974453661223, -0.019174543572021335, 0};
-    /* The five directions from south to north, and their headings with what a double cannot hold.
-     */
-    static const struct direction {
-        double south, east, heading, remainder;
-    } directions[] = {
-        {1, 0, 0.0, 0.0},
-        {1, 1, 0.7853981633974483, 3.061616997868383e-17},
-        {0, 1, 1.5707963267948966, 6.123233995736766e-17},
-        {-1, 1, 2.356194490192345, 9.184850993605148e-17},
-        {-1, 0, 3.141592653589793, 1.2246467991473532e-16},
+    /* Eight wedges lie between south and north. Each is measured from an axis or a diagonal: its
+     * heading, what a double cannot hold of that, and which way the measure runs. */
+    static const struct wedge {
+        double heading, remainder, way;
+    } wedges[] = {
+        {0.0, 0.0, 1},
+        {0.7853981633974483, 3.061616997868383e-17, 1},
+        {1.5707963267948966, 6.123233995736766e-17, -1},
+        {0.7853981633974483, 3.061616997868383e-17, -1},
+        {3.141592653589793, 1.2246467991473532e-16, -1},
+        {2.356194490192345, 9.184850993605148e-17, -1},
+        {1.5707963267948966, 6.123233995736766e-17, 1},
+        {2.356194490192345, 9.184850993605148e-17, 1},
     };
     const double tangent = 0.41421356237309503; /* of π/8 */
-    double east = fabs(x), size = east + fabs(y);
+    double east = fabs(x), along = fabs(y), size = east + along;
     if (!TX_LIKELY(size > 1e-290 && size < 1e290))
         return tx_heading_of(tx_vec2_make(x, y)) + x * 0 * y;
 
-    double near_axis = east * tangent, near_across = y * tangent;
-    int eighths = (east > near_across) + (near_axis > y) + (near_axis < -y) + (east < -near_across);
-    const struct direction *nearest = &directions[eighths];
-    double t =
-        (east * nearest->south - y * nearest->east) / (east * nearest->east + y * nearest->south);
+    double less = east < along ? east : along, more = east > along ? east : along;
+    double border = more * tangent;
+    const struct wedge *in = &wedges[(less > border) + 2 * (east > along) + 4 * (y < 0)];
+    double t = if_greater(less, border, less - more, less) / if_greater(less, border, size, more);
 
     double z = t * t, cube = z * z * z;
     double beyond = t * z * (six_terms(terms, z) + cube * cube * six_terms(terms + 6, z));
-    return copysign(nearest->heading + (t + (beyond + nearest->remainder)), x + 0.0);
+    return copysign(in->heading + in->way * (t + (beyond + in->way * in->remainder)), x + 0.0);
 }
 
 #endif

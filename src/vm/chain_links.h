@@ -13,14 +13,20 @@ static TX_COLD tx_status fail(tx_vm *vm, const tx_program *program, double *numb
     return program ? tx_exec_number_in_full(vm, program, number, error) : TX_ERROR_MATH;
 }
 
+/* isfinite(), in the integer unit, which has nothing else to do. */
+static TX_INLINE bool is_finite(double number)
+{
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return (uint32_t)(bits >> 31) < 0xFFE00000U;
+}
+
 static TX_INLINE tx_status finish(tx_vm *vm, const tx_program *program, double *number,
                                   tx_error *error, double result)
 {
-    /* Adding 0 clears a negative zero, and this one is NaN instead if the result is not finite. */
-    double settled = result + (result - result);
-    if (!TX_LIKELY(settled == settled))
+    if (!TX_LIKELY(is_finite(result)))
         return fail(vm, program, number, error);
-    *number = settled;
+    *number = result + 0.0; /* clears a negative zero */
     return TX_OK;
 }
 
