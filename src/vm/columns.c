@@ -130,10 +130,10 @@ static void run_block(job *work, size_t first, size_t rows)
 
 static void fill_block(job *work, uint32_t register_number, size_t rows)
 {
-    double *block = own_block(work, register_number);
-    block[0] = work->frame[register_number];
-    for (size_t filled = 1; filled < rows && filled < BLOCK; filled *= 2)
-        memcpy(block + filled, block, filled * sizeof *block);
+    double *block = own_block(work, register_number), value = work->frame[register_number];
+    for (size_t row = 0; row < rows && row < BLOCK; row += TX_STRIDE)
+        for (size_t lane = 0; lane < TX_STRIDE; lane++)
+            block[row + lane] = value;
 }
 
 static bool open_blocks(job *work, size_t block_count, size_t rows)
@@ -151,12 +151,12 @@ static bool open_blocks(job *work, size_t block_count, size_t rows)
 
     for (uint32_t slot = 0; slot < code->input_count; slot++) {
         work->columns[slot] = own_block(work, slot);
-        fill_block(work, slot, rows + TX_STRIDE);
+        fill_block(work, slot, rows);
     }
     for (uint32_t number = TX_FIRST_CONSTANT; number < code->register_count; number++) {
         work->columns[number] = own_block(work, number);
         if (number < tx_first_pasted(code))
-            fill_block(work, number, rows + TX_STRIDE);
+            fill_block(work, number, rows);
     }
     return true;
 }

@@ -9,15 +9,15 @@
 #pragma clang diagnostic ignored "-Wpass-failed" /* some loops cannot be vectorised */
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #elif defined(__GNUC__)
-#define INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
+#define INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 2")
 #else
 #define INDEPENDENT
 #endif
 
-/* Sets `row`, and `lane` within its stride. */
+/* The rounding changes nothing, but tells the compiler that there is no tail. */
 #define FOR_EACH_ROW \
-    for (size_t stride = 0; stride < rows; stride += TX_STRIDE) \
-    INDEPENDENT for (size_t lane = 0, row = stride; lane < TX_STRIDE; lane++, row++)
+    const size_t end = rows / TX_STRIDE * TX_STRIDE; \
+    INDEPENDENT for (size_t row = 0; row < end; row++)
 
 /* For each number of operands, the places where triggers have their constants. */
 #ifdef TX_LANES
@@ -133,13 +133,16 @@ static void kernel_facing(double *sine, double *cosine, const double *heading, s
 }
 #endif
 
+/* A sum is finite only if its terms are, so four quarters of the block share each test. */
 static bool are_finite(const double *values, size_t rows)
 {
-    double faults[TX_STRIDE] = {0};
-    FOR_EACH_ROW faults[lane] = checked(faults[lane], values[row]);
-    uint64_t any = 0, bits;
-    for (size_t lane = 0; lane < TX_STRIDE; lane++) {
-        memcpy(&bits, &faults[lane], sizeof bits);
+    const size_t quarter = rows / TX_STRIDE * (TX_STRIDE / 4);
+    uint64_t any = 0;
+    for (size_t row = 0; row < quarter; row++) {
+        const double *at = values + row;
+        double sum = (at[0] + at[quarter]) + (at[2 * quarter] + at[3 * quarter]), zero = sum - sum;
+        uint64_t bits;
+        memcpy(&bits, &zero, sizeof bits);
         any |= bits;
     }
     return any == 0;

@@ -25,6 +25,7 @@ typedef struct tx_kernels {
     const tx_kernel_form *by_opcode[TX_OP_FACING]; /* the best first; the last needs nothing */
     void (*facing)(double *sine, double *cosine, const double *heading, size_t rows);
 
+    /* May also say no to values that are merely huge. */
     bool (*are_finite)(const double *values, size_t rows);
 } tx_kernels;
 
