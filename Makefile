@@ -114,8 +114,6 @@ endif
 $(BUILD)/src/vm/kernels%.o $(BUILD)/src/vm/kernels.o: FILE_CFLAGS += -ftree-vectorize
 # A link is a line or two of the instruction cache, and should not straddle one more.
 $(BUILD)/src/vm/chain%.o $(BUILD)/src/vm/chain.o $(BUILD)/src/api/run.o: FILE_CFLAGS += -falign-functions=64
-# Their switches go another way at every token, which compares predict better than a jump table.
-$(BUILD)/grammar/%.o $(BUILD)/src/syntax/%.o $(BUILD)/src/compiler/%.o: FILE_CFLAGS += -fno-jump-tables
 
 $(BUILD)/libtrigex.a: $(LIB_OBJECTS)
 	rm -f $@

@@ -4,10 +4,10 @@
  * piece of a word; src/syntax/tokens.c joins the pieces and adds what the text only implies. */
 #include "syntax/tokens.h"
 
-tx_token_kind tx_scan_lexeme(const char **cursor, const char *limit)
+tx_lexeme tx_scan_lexeme(const char *at, const char *limit)
 {
-    const char *at = *cursor, *mark = at;
-#define FOUND(kind) return *cursor = at, (kind)
+    const char *mark = at;
+#define FOUND(kind) return (tx_lexeme){kind, at}
     /*!re2c
         re2c:api = custom;
         re2c:api:style = free-form;

@@ -99,7 +99,11 @@ static tx_code *new_code(const tx_graph *graph)
     size_t size = head + ((graph->count + 1) * (2 + TX_MOST_OPERANDS) + graph->argument_count) *
                              sizeof(uint32_t);
     tx_code *code = size < UINT32_MAX ? tx_arena_alloc(graph->arena, size) : NULL;
-    return code ? memset(code, 0, head) : NULL;
+    if (!code)
+        return NULL;
+    *code = (tx_code){0};
+    memset(code->constants, 0, TX_QUICK_CONSTANTS * sizeof(double));
+    return code;
 }
 
 /* Places the values that are there before the code runs. */

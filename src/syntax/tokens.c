@@ -87,10 +87,11 @@ bool tx_is_one_word(tx_str text, bool *has_spaces)
 {
     *has_spaces = false;
     for (const char *at = text.data, *limit = at + text.length; at < limit;) {
-        tx_token_kind kind = tx_scan_lexeme(&at, limit);
-        if (kind != TX_T_WORD && kind != TX_T_SPACE)
+        tx_lexeme found = tx_scan_lexeme(at, limit);
+        if (found.kind != TX_T_WORD && found.kind != TX_T_SPACE)
             return false;
-        *has_spaces |= kind == TX_T_SPACE;
+        *has_spaces |= found.kind == TX_T_SPACE;
+        at = found.end;
     }
     return true;
 }
@@ -111,14 +112,16 @@ size_t tx_drop_spaces(tx_str text, char *copy)
 static inline void advance(lexer *lex)
 {
     lex->taken = lex->end;
-    const char *at = lex->end;
-    do {
+    tx_lexeme found = {TX_T_SPACE, lex->end};
+    while (found.kind == TX_T_SPACE) {
+        const char *at = found.end;
         while (at < lex->limit && *at == ' ')
             at++;
         lex->start = at;
-        lex->next = tx_scan_lexeme(&at, lex->limit);
-    } while (lex->next == TX_T_SPACE);
-    lex->end = at;
+        found = tx_scan_lexeme(at, lex->limit);
+    }
+    lex->next = found.kind;
+    lex->end = found.end;
 }
 
 static tx_span span_between(const lexer *lex, const char *start, const char *end)

@@ -72,7 +72,12 @@ bool tx_is_sign(tx_token_kind kind);
 bool tx_opens_group(tx_token_kind kind);
 bool tx_closes_group(tx_token_kind kind);
 
-/* From grammar/formula_lexer.re: moves past one lexeme. A word may come in several pieces. */
-tx_token_kind tx_scan_lexeme(const char **cursor, const char *limit);
+typedef struct tx_lexeme {
+    tx_token_kind kind;
+    const char *end;
+} tx_lexeme;
+
+/* From grammar/formula_lexer.re. A word may come in several pieces. */
+tx_lexeme tx_scan_lexeme(const char *at, const char *limit);
 
 #endif
