@@ -156,6 +156,7 @@ bool tx_finish_formula(tx_draft *draft, tx_formula *formula)
     *formula = (tx_formula){0};
     if (draft->must_paste)
         return true;
+    tx_order_loads(draft);
     *formula = (tx_formula){tx_emit(&draft->graph, draft->result), draft->loads, draft->load_count};
     return formula->code || tx_fail_memory(draft->error);
 }

@@ -1,6 +1,7 @@
 /* A warm run neither allocates nor pastes, for each shape that a pasted value can have. */
 #include <string.h>
 
+#include "compiler/program.h"
 #include "support/plugin.h"
 
 typedef struct hole_case {
@@ -81,6 +82,18 @@ static void other_shapes_are_pasted_without_allocating(void **state)
     assert_true(tx_vm_paste_count(host->vm) > 0);
 }
 
+static void placeholders_in_nested_calls_are_plain_reads(void **state)
+{
+    plugin *host = *state;
+    plugin_set(host, TX_CAPTURES, "a", "10");
+    plugin_set(host, TX_CAPTURES, "b", "-3");
+    plugin_set(host, TX_SCALARS, "c", "0.5");
+    const tx_program *program =
+        plugin_compile(host, TX_FORMULA, "lerp(${a}, abs(${b}) * ${v:c}, 2)");
+    assert_int_equal(program->read_count, 3);
+    assert_string_equal(plugin_run(host, program), "-7");
+}
+
 static void the_option_pastes_at_every_run(void **state)
 {
     plugin *host = *state;
@@ -101,6 +114,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         plugin_test(expected_shapes_are_neither_pasted_nor_allocated_for),
         plugin_test(other_shapes_are_pasted_without_allocating),
+        plugin_test(placeholders_in_nested_calls_are_plain_reads),
         plugin_test(the_option_pastes_at_every_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
