@@ -54,13 +54,19 @@ static TX_INLINE double if_zero(double a, double then, double otherwise)
 
 #if defined(TX_FOR_COLUMNS) && defined(__FMA__)
 /* A divisor is nearly always a constant, whose reciprocal a kernel works out once. One correction
- * then gives just what a / b would, unless something underflows. */
-static TX_INLINE double divide(double a, double b)
+ * then gives just what a / b would, unless something underflows; and that is 0 once it is rounded.
+ */
+static TX_INLINE double divide_for_rounding(double a, double b)
 {
     double reciprocal =
         1 / b + if_greater(fabs(b), 1e50, NAN, 0) + if_greater(1e-50, fabs(b), NAN, 0);
     double estimate = a * reciprocal;
-    double quotient = fma(fma(-estimate, b, a), reciprocal, estimate);
+    return fma(fma(-estimate, b, a), reciprocal, estimate);
+}
+
+static TX_INLINE double divide(double a, double b)
+{
+    double quotient = divide_for_rounding(a, b);
     bool may_underflow = (fabs(a) < 1e-200) & (a != 0);
     return may_underflow ? NAN : quotient;
 }
@@ -69,6 +75,7 @@ static TX_INLINE double divide(double a, double b)
 {
     return checked(a / b, b);
 }
+#define divide_for_rounding divide
 #endif
 
 #define VEC(x, y) tx_vec2_make(x, y)

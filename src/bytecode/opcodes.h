@@ -69,8 +69,8 @@
     X(SUB_DIV,      3, OP(DIV, a - b, c)) \
     X(DIV_ADD,      3, OP(DIV, a, b) + c) \
     X(SUB_DIV_ADD,  4, OP(DIV, a - b, c) + d) \
-    X(DIV_ROUND,    2, rint(OP(DIV, a, b))) \
-    X(SUB_DIV_ROUND, 3, rint(OP(DIV, a - b, c))) \
+    X(DIV_ROUND,    2, rint(divide_for_rounding(a, b))) \
+    X(SUB_DIV_ROUND, 3, OP(DIV_ROUND, a - b, c)) \
     X(SUB_ABS,      2, fabs(a - b)) \
     X(SUB_ABS_MAX,  3, OP(MAX, fabs(a - b), c)) \
     X(SUB_SQUARE,   2, OP(SQUARE, a - b)) \

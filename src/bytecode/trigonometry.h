@@ -16,7 +16,7 @@
 static TX_INLINE double six_terms(const double *c, double z)
 {
     double square = z * z;
-    return (c[0] + c[1] * z) + square * ((c[2] + c[3] * z) + square * (c[4] + c[5] * z));
+    return (c[0] + c[1] * z) + (square * (c[2] + c[3] * z) + square * square * (c[4] + c[5] * z));
 }
 
 /* As tx_heading_vector(). */
@@ -44,7 +44,7 @@ static TX_INLINE tx_vec2 tx_sine_and_cosine(double angle)
 
     double z = rest * rest;
     double sine = rest + rest * z * six_terms(sine_terms, z);
-    double cosine = 1 - (0.5 * z - z * z * six_terms(cosine_terms, z));
+    double cosine = (1 - 0.5 * z) + z * z * six_terms(cosine_terms, z);
     double turn_sine = quarter_sines[bits % 4], turn_cosine = quarter_sines[bits % 4 + 1];
     return tx_vec2_make(sine * turn_cosine + cosine * turn_sine,
                         cosine * turn_cosine - sine * turn_sine);
