@@ -177,17 +177,13 @@ static bool answers_agree(trial *t, const answer *a, const answer *b)
     return false;
 }
 
-/* A variable's text is expanded as the source is, but the compiler never sees it. Only the source
- * has its look-alike symbols read as ASCII, so with those only one of the two may fail. */
-static bool agrees_as_value(trial *t, tx_mode mode, const char *source, size_t length,
-                            const answer *direct)
+/* A variable's text is expanded as the source is, but the compiler never sees it. */
+static bool agrees_as_value(trial *t, tx_mode mode, const answer *direct)
 {
     tx_program *program = tx_compile(t->engine, mode, "${v:the source}", TX_STRLEN, NULL);
     tx_vm *vm = trial_vm(t);
     answer pasted = ask(t, "as a variable's value", vm, program, RUN);
-    bool one_failed = direct->status != TX_OK || pasted.status != TX_OK;
-    bool agree = (one_failed && tx_has_lookalike((tx_str){source, length})) ||
-                 answers_agree(t, direct, &pasted);
+    bool agree = answers_agree(t, direct, &pasted);
     tx_vm_free(vm);
     tx_program_free(program);
     return agree;
@@ -227,14 +223,17 @@ bool trial_paths_agree(trial *t, tx_mode mode, const char *bytes, size_t length)
     refusal.status = refusal.error.code;
     t->refusals += !program;
     if (!program)
-        return agrees_as_value(t, mode, bytes, source_length, &refusal);
+        return tx_has_lookalike((tx_str){bytes, source_length}) ||
+               agrees_as_value(t, mode, &refusal);
+    /* Only compiling reads look-alike symbols as ASCII, so the variable gets the result of that. */
+    tx_set(t->state, TX_SCALARS, "the source", program->source.data, source_length, NULL);
 
     /* Later rounds meet what earlier ones left in the caches. */
     tx_vm *vm = trial_vm(t), *other = trial_vm(t);
     bool agree = runs_agree(t, program, vm, other);
     if (agree) {
         answer direct = ask(t, "compiled", vm, program, RUN);
-        agree = agrees_as_value(t, mode, bytes, source_length, &direct);
+        agree = agrees_as_value(t, mode, &direct);
     }
     for (size_t round = 1; agree && round <= 2; round++) {
         trial_set_values(t, bytes, length, round % 2);

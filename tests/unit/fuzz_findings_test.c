@@ -74,6 +74,13 @@ static void a_span_holds_the_whole_of_a_lookalike(void **unused)
     check(TX_TEMPLATE, "${n: 2（}", "error: （");
 }
 
+static void lookalikes_are_settled_when_compiling(void **unused)
+{
+    (void)unused;
+    check(TX_TEMPLATE, "2×${n: 2×${v:a}}" WITH "3", "2×6");
+    check(TX_TEMPLATE, "2×${n: 2×${v:a}}" WITH "${v:b" WITH "3", "2×${n: 2* 3");
+}
+
 static void a_pasted_regex_is_blamed_within_the_source(void **unused)
 {
     (void)unused;
@@ -86,6 +93,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_hole_may_hold_a_vector),
         cmocka_unit_test(a_span_holds_the_whole_of_a_lookalike),
+        cmocka_unit_test(lookalikes_are_settled_when_compiling),
         cmocka_unit_test(a_pasted_regex_is_blamed_within_the_source),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
