@@ -57,8 +57,7 @@ static bool replace_placeholder(tx_vm *vm, tx_str body, tx_builder *next)
     bool has_game_text = tx_str_has(body, TX_SEAL);
     body = has_game_text ? unsealed(body) : body;
     tx_value value;
-    if (!tx_charge_work(vm, TX_WORK_PER_PLACEHOLDER) ||
-        !tx_exec_body(vm, body, has_game_text, &value))
+    if (!tx_exec_body(vm, body, has_game_text, &value))
         return false;
     add_for_scanning(next, &value);
     return true;
@@ -71,7 +70,8 @@ static bool replace_all(tx_vm *vm, tx_str *text, tx_span span, tx_span body)
     uint32_t copied = 0;
     do {
         tx_add(&next, tx_str_slice(*text, copied, span.start));
-        if (!replace_placeholder(vm, tx_str_in(*text, body), &next))
+        size_t work = body.end == span.end ? TX_WORK_PER_NUMBERED : TX_WORK_PER_BRACED;
+        if (!tx_charge_work(vm, work) || !replace_placeholder(vm, tx_str_in(*text, body), &next))
             return false;
         copied = span.end;
     } while (next.status == TX_OK && tx_find_innermost(*text, copied, &span, &body));
