@@ -17,7 +17,8 @@ typedef struct job {
     size_t failed;
 
     double *frame;          /* for single rows */
-    const double **columns; /* where each register's block is */
+    size_t block_rows;      /* the most that any block has */
+    const double **columns; /* where each register's block is; NULL for one that is not spread */
     double *own;            /* the VM's memory for them: the registers after the inputs first */
 } job;
 
@@ -34,6 +35,18 @@ static double *spare_block(const job *work)
 {
     size_t used = work->code->register_count - TX_FIRST_CONSTANT + work->code->input_count;
     return work->own + used * BLOCK;
+}
+
+/* A constant, or an input without an array, is spread over a block only if something needs that. */
+static const double *column_of(const job *work, uint32_t register_number)
+{
+    if (work->columns[register_number])
+        return work->columns[register_number];
+    double *block = own_block(work, register_number), value = work->frame[register_number];
+    for (size_t row = 0; row < work->block_rows; row += TX_STRIDE)
+        for (size_t lane = 0; lane < TX_STRIDE; lane++)
+            block[row + lane] = value;
+    return work->columns[register_number] = block;
 }
 
 static void run_row(job *work, size_t row)
@@ -57,7 +70,7 @@ static void call_each_row(const job *work, const uint32_t *at, size_t rows)
     for (size_t row = 0; row < rows; row++) {
         bool are_finite = true;
         for (uint32_t i = 0; i < at[TX_CALL_COUNT]; i++) {
-            args[i] = work->columns[at[TX_CALL_ARGS + i]][row];
+            args[i] = column_of(work, at[TX_CALL_ARGS + i])[row];
             are_finite &= isfinite(args[i]);
         }
         tx_vec2 result =
@@ -76,15 +89,17 @@ static bool is_uniform(const job *work, uint32_t register_number)
 
 static void run_kernel(const job *work, const uint32_t *at, double *out, size_t rows)
 {
-    const double *operands[TX_MOST_OPERANDS];
+    uint32_t arity = tx_op_arity(tx_op_at(at));
     unsigned varying = 0;
-    for (uint32_t i = 0, arity = tx_op_arity(tx_op_at(at)); i < arity; i++) {
-        operands[i] = work->columns[at[2 + i]];
+    for (uint32_t i = 0; i < arity; i++)
         varying |= (unsigned)!is_uniform(work, at[2 + i]) << i;
-    }
     const tx_kernel_form *form = work->kernels->by_opcode[tx_op_at(at)];
     while (form->uniform & varying)
         form++;
+
+    const double *operands[TX_MOST_OPERANDS];
+    for (uint32_t i = 0; i < arity; i++)
+        operands[i] = form->uniform >> i & 1 ? &work->frame[at[2 + i]] : column_of(work, at[2 + i]);
     form->run(out, operands, rows);
 }
 
@@ -97,11 +112,18 @@ static void run_instructions(const job *work, double *result, size_t rows)
         } else if (op == TX_OP_FACING) {
             work->kernels->facing(own_block(work, at[TX_FACING_SINE]),
                                   own_block(work, at[TX_FACING_COSINE]),
-                                  work->columns[at[TX_FACING_HEADING]], rows);
+                                  column_of(work, at[TX_FACING_HEADING]), rows);
         } else {
             run_kernel(work, at, *at >= TX_RETURNS ? result : own_block(work, at[1]), rows);
         }
     }
+}
+
+static const double *pad(double *block, const double *values, size_t rows, size_t padded)
+{
+    for (size_t row = rows; row < padded; row++)
+        block[row] = values[0];
+    return memcpy(block, values, rows * sizeof *block);
 }
 
 /* The kernels work on the caller's arrays, except for a last block that is not whole strides. */
@@ -113,8 +135,7 @@ static void run_block(job *work, size_t first, size_t rows)
             continue;
         work->columns[slot] = work->inputs[slot] + first;
         if (padded != rows)
-            work->columns[slot] =
-                memcpy(own_block(work, slot), work->columns[slot], rows * sizeof(double));
+            work->columns[slot] = pad(own_block(work, slot), work->columns[slot], rows, padded);
     }
     double *xs = padded == rows ? work->xs + first : spare_block(work);
     run_instructions(work, xs, padded);
@@ -122,18 +143,10 @@ static void run_block(job *work, size_t first, size_t rows)
     if (padded != rows)
         memcpy(work->xs + first, xs, rows * sizeof *xs);
     for (size_t row = 0; work->code->y != TX_NO_REGISTER && row < rows; row++)
-        work->ys[first + row] = work->columns[work->code->y][row] + 0.0;
+        work->ys[first + row] = column_of(work, work->code->y)[row] + 0.0;
     for (size_t row = first; !are_finite && row < first + rows; row++)
         if (!isfinite(work->xs[row]))
             run_row(work, row);
-}
-
-static void fill_block(job *work, uint32_t register_number, size_t rows)
-{
-    double *block = own_block(work, register_number), value = work->frame[register_number];
-    for (size_t row = 0; row < rows && row < BLOCK; row += TX_STRIDE)
-        for (size_t lane = 0; lane < TX_STRIDE; lane++)
-            block[row + lane] = value;
 }
 
 static bool open_blocks(job *work, size_t block_count, size_t rows)
@@ -148,16 +161,12 @@ static bool open_blocks(job *work, size_t block_count, size_t rows)
     if (!memory || !work->columns)
         return tx_fail_memory(vm->call.error);
     work->own = memory + (line - (uintptr_t)memory % line) / sizeof *memory;
+    work->block_rows = rows < BLOCK ? rows : BLOCK;
 
-    for (uint32_t slot = 0; slot < code->input_count; slot++) {
-        work->columns[slot] = own_block(work, slot);
-        fill_block(work, slot, rows);
-    }
-    for (uint32_t number = TX_FIRST_CONSTANT; number < code->register_count; number++) {
-        work->columns[number] = own_block(work, number);
-        if (number < tx_first_pasted(code))
-            fill_block(work, number, rows);
-    }
+    for (uint32_t slot = 0; slot < code->input_count; slot++)
+        work->columns[slot] = NULL;
+    for (uint32_t number = TX_FIRST_CONSTANT; number < code->register_count; number++)
+        work->columns[number] = is_uniform(work, number) ? NULL : own_block(work, number);
     return true;
 }
 

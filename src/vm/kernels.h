@@ -15,7 +15,7 @@ enum { TX_STRIDE = 32 };
 typedef void tx_kernel(double *out, const double *const *operands, size_t rows);
 
 /* Loads are what a kernel waits for, so it has forms that keep some operands in a register. Bit i
- * of `uniform` says that operand i must be the same in all rows. */
+ * of `uniform` says that operand i must be the same in all rows, and only its first is read. */
 typedef struct tx_kernel_form {
     unsigned uniform;
     tx_kernel *run;
