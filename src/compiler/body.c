@@ -191,7 +191,8 @@ bool tx_plan_body(tx_binder *binder)
     tx_step *step = binder->step;
     tx_str body = tx_str_in(binder->masked, step->body);
     int32_t number;
-    if (tx_read_strict_int(body, &number))
+    /* By the time a placeholder is read, its line breaks are ⏎, which is no space in a number. */
+    if (tx_read_strict_int(body, &number) && !tx_str_has(body, '\n') && !tx_str_has(body, '\r'))
         return bind_numbered_capture(binder, number);
 
     size_t colon = tx_str_find_char(body, ':');
@@ -209,7 +210,8 @@ bool tx_plan_body(tx_binder *binder)
         return tx_at(binder->error, step->span);
     }
     if (step->holes.count == 0)
-        return tx_plan_capture(binder, tx_str_in(binder->source, step->body), true);
+        return tx_plan_text(binder, body, 0, &step->subject) &&
+               tx_plan_capture(binder, tx_value_text(&step->subject.constant), true);
     tx_note_read(binder, TX_READ_STORE, TX_CAPTURES, &(tx_operand){.kind = TX_OPERAND_JOIN});
     return true;
 }

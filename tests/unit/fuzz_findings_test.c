@@ -81,6 +81,21 @@ static void lookalikes_are_settled_when_compiling(void **unused)
     check(TX_TEMPLATE, "2×${n: 2×${v:a}}" WITH "${v:b" WITH "3", "2×${n: 2* 3");
 }
 
+static void a_line_break_is_no_space_in_a_captures_number(void **unused)
+{
+    (void)unused;
+    check(TX_TEMPLATE, "<${ 40 }>", "<>");
+    check(TX_TEMPLATE, "<${40\r}>", "error: ${40\r}");
+    check(TX_TEMPLATE, "<${\n40}>", "error: ${\n40}");
+}
+
+static void a_line_break_in_a_captures_name_is_its_mark(void **unused)
+{
+    (void)unused;
+    assert_int_equal(tx_set(shared.state, TX_CAPTURES, "m⏎n", "found", TX_STRLEN, NULL), TX_OK);
+    check(TX_TEMPLATE, "${m\r\nn}", "found");
+}
+
 static void a_pasted_regex_is_blamed_within_the_source(void **unused)
 {
     (void)unused;
@@ -94,6 +109,8 @@ int main(void)
         cmocka_unit_test(a_lone_hole_may_hold_a_vector),
         cmocka_unit_test(a_span_holds_the_whole_of_a_lookalike),
         cmocka_unit_test(lookalikes_are_settled_when_compiling),
+        cmocka_unit_test(a_line_break_is_no_space_in_a_captures_number),
+        cmocka_unit_test(a_line_break_in_a_captures_name_is_its_mark),
         cmocka_unit_test(a_pasted_regex_is_blamed_within_the_source),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
