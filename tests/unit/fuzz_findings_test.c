@@ -96,6 +96,13 @@ static void a_line_break_in_a_captures_name_is_its_mark(void **unused)
     check(TX_TEMPLATE, "${m\r\nn}", "found");
 }
 
+static void a_misspelt_function_is_refused_whatever_its_values(void **unused)
+{
+    (void)unused;
+    check(TX_TEMPLATE, "${f:touper:${v:a}}" WITH "in", "error: touper");
+    check(TX_TEMPLATE, "${f:touper:${v:a}}" WITH "${v:b" WITH "in", "error: touper");
+}
+
 static void a_pasted_regex_is_blamed_within_the_source(void **unused)
 {
     (void)unused;
@@ -111,6 +118,7 @@ int main(void)
         cmocka_unit_test(lookalikes_are_settled_when_compiling),
         cmocka_unit_test(a_line_break_is_no_space_in_a_captures_number),
         cmocka_unit_test(a_line_break_in_a_captures_name_is_its_mark),
+        cmocka_unit_test(a_misspelt_function_is_refused_whatever_its_values),
         cmocka_unit_test(a_pasted_regex_is_blamed_within_the_source),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
