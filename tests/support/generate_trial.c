@@ -178,15 +178,13 @@ static bool answers_agree(trial *t, const answer *a, const answer *b)
 }
 
 /* A variable's text is expanded as the source is, but the compiler never sees it. */
-static bool agrees_as_value(trial *t, tx_mode mode, const answer *direct, bool was_compiled)
+static bool agrees_as_value(trial *t, tx_mode mode, const answer *direct, bool may_stay_open)
 {
     tx_program *program = tx_compile(t->engine, mode, "${v:the source}", TX_STRLEN, NULL);
     tx_vm *vm = trial_vm(t);
     answer pasted = ask(t, "as a variable's value", vm, program, RUN);
-    /* A faulty placeholder is refused even if a value's unmatched "${" would keep it from closing.
-     */
     bool stayed_open = pasted.status == TX_OK && strstr(pasted.result.text, "${");
-    bool agree = (!was_compiled && stayed_open) || answers_agree(t, direct, &pasted);
+    bool agree = (may_stay_open && stayed_open) || answers_agree(t, direct, &pasted);
     tx_vm_free(vm);
     tx_program_free(program);
     return agree;
@@ -225,9 +223,11 @@ bool trial_paths_agree(trial *t, tx_mode mode, const char *bytes, size_t length)
     tx_program *program = tx_compile(t->engine, mode, bytes, source_length, &refusal.error);
     refusal.status = refusal.error.code;
     t->refusals += !program;
+    /* A faulty placeholder is refused even if a value's "${" would keep it from closing. */
+    tx_str values = {bytes + source_length, length - source_length};
     if (!program)
         return tx_has_lookalike((tx_str){bytes, source_length}) ||
-               agrees_as_value(t, mode, &refusal, false);
+               agrees_as_value(t, mode, &refusal, tx_str_find(values, TX_STR("${")) != TX_NOWHERE);
     /* Only compiling reads look-alike symbols as ASCII, so the variable gets the result of that. */
     tx_set(t->state, TX_SCALARS, "the source", program->source.data, source_length, NULL);
 
@@ -236,7 +236,7 @@ bool trial_paths_agree(trial *t, tx_mode mode, const char *bytes, size_t length)
     bool agree = runs_agree(t, program, vm, other);
     if (agree) {
         answer direct = ask(t, "compiled", vm, program, RUN);
-        agree = agrees_as_value(t, mode, &direct, true);
+        agree = agrees_as_value(t, mode, &direct, false);
     }
     for (size_t round = 1; agree && round <= 2; round++) {
         trial_set_values(t, bytes, length, round % 2);
