@@ -10,6 +10,8 @@
 
 #include <cmocka.h>
 
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
 /* Fails unless actual is within tolerance of expected. A NaN always fails. cmocka's own
  * assert_float_equal narrows to float. */
 #define assert_near(actual, expected, tolerance) \

@@ -4,9 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "support/random.h"
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* In a production, @ and a letter stand for that rule; ` ends an alternative. The first
  * alternative is also the one that ends a recursion. F and T are code, in expand_symbol(). */
@@ -161,7 +160,7 @@ static void expand_symbol(generator *g, char symbol, int depth)
     else if (symbol == 'F')
         vary_example(g, TX_TOPIC_FUNCTION, depth);
     else if (symbol == 'T')
-        vary_example(g, template_kinds[random_below(g->seed, COUNT(template_kinds))], depth);
+        vary_example(g, template_kinds[random_below(g->seed, TX_COUNT(template_kinds))], depth);
     else /* choosing a word or a sign is no recursion, so it goes on at any depth */
         expand_rule(g, rules[(int)symbol], strchr("oqubkinvjsxpN", symbol) ? 1 : depth);
 }
@@ -198,7 +197,7 @@ double generate_number(uint64_t *seed)
     double whole = (double)random_below(seed, 17) - 8;
     switch (random_below(seed, 16)) {
     case 0:
-        return odd[random_below(seed, COUNT(odd))];
+        return odd[random_below(seed, TX_COUNT(odd))];
     case 1:
         return whole * M_PI_4;
     case 2:

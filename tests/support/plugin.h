@@ -5,8 +5,6 @@
 #include "support/check.h"
 #include "support/heap.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 enum { OUTCOME_SIZE = 512 };
 
 typedef struct plugin {

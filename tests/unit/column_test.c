@@ -7,8 +7,6 @@
 #include "support/check.h"
 #include "support/generate_trial.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 enum { SLOTS = 12, MOST_ROWS = 1101, UNTOUCHED = 12345 };
 
 /* The bare names are a to l. */

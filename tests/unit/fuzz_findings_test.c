@@ -5,8 +5,6 @@
 #include "support/check.h"
 #include "support/generate_trial.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 /* Between a sample's expression and its values a, b...; x is -3, y is 0.75 and p is (4, -2). */
 #define WITH "\x1F"
 

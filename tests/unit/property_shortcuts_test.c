@@ -9,8 +9,6 @@
 #include "support/random.h"
 #include "trigex/geometry.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 enum { SLOTS = 10 };
 
 static tx_engine *engine;

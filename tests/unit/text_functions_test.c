@@ -5,8 +5,6 @@
 #include "support/command.h"
 #include "support/text_fixture.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 static const text_case cutting[] = {
     {"${f:length:a😀北}", "4"},
     {"${f:substring(1, 2):a😀北}", "😀"},
