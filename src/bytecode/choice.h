@@ -6,7 +6,7 @@
 #include "base/memory.h"
 
 #if defined(__AVX__) && defined(__GNUC__) && !defined(TX_FOR_COLUMNS)
-/* The intrinsics for this cost a third more, in moves between scalars and vectors. */
+/* The intrinsics for this add moves between scalars and vectors. */
 static TX_INLINE double if_greater(double a, double b, double then, double otherwise)
 {
     double mask, chosen;

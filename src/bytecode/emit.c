@@ -101,6 +101,7 @@ static tx_code *new_code(const tx_graph *graph)
     tx_code *code = size < UINT32_MAX ? tx_arena_alloc(graph->arena, size) : NULL;
     if (!code)
         return NULL;
+    /* In two parts, since gcc clears the whole with a slow string instruction. */
     *code = (tx_code){0};
     memset(code->constants, 0, TX_QUICK_CONSTANTS * sizeof(double));
     return code;

@@ -192,7 +192,7 @@ bool tx_plan_body(tx_binder *binder)
     tx_str body = tx_str_in(binder->masked, step->body);
     int32_t number;
     /* By the time a placeholder is read, its line breaks are ⏎, which is no space in a number. */
-    if (tx_read_strict_int(body, &number) && !tx_str_has(body, '\n') && !tx_str_has(body, '\r'))
+    if (tx_read_strict_int(body, &number) && !(tx_traits_of(body) & TX_HAS_RAW_LINE_BREAK))
         return bind_numbered_capture(binder, number);
 
     size_t colon = tx_str_find_char(body, ':');
