@@ -1,8 +1,9 @@
 # make setup run     install missing packages, build, evaluate a formula
 # make setup test    the C tests
 #
-# BUILD=dir keeps a second configuration apart. PCRE2=0, UTF8PROC=0 and SLEEF=0 leave a library
-# out. The goals of the tests, the benchmark and each binding are in the .mk file beside them.
+# BUILD=dir keeps a second configuration apart. PCRE2=0, UTF8PROC=0, SLEEF=0, EXPAT=0 and JANSSON=0
+# leave a library out. V=1 prints whole commands.
+# The goals of the tests, the benchmark and each binding are in the .mk file beside them.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -45,9 +46,20 @@ endif
 ifndef SLEEF
 SLEEF := $(call installed,sleef)
 endif
+ifndef EXPAT
+EXPAT := $(call installed,expat)
+endif
+ifndef JANSSON
+JANSSON := $(call installed,jansson)
+endif
+
+# Each step prints a short line, or with V=1 its whole command. A silent make prints neither.
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+step = $(if $(V),,@$(if $(SILENT),,printf '  %-6s %s\n' $(1) $@;))
 
 LIB_PACKAGES := $(strip $(if $(filter 1,$(PCRE2)),libpcre2-8) \
-    $(if $(filter 1,$(UTF8PROC)),libutf8proc) $(if $(filter 1,$(SLEEF)),sleef))
+    $(if $(filter 1,$(UTF8PROC)),libutf8proc) $(if $(filter 1,$(SLEEF)),sleef) \
+    $(if $(filter 1,$(EXPAT)),expat) $(if $(filter 1,$(JANSSON)),jansson))
 CLI_PACKAGES := jansson expat libedit libpng libutf8proc fontconfig freetype2
 LIB_LIBS = $(call package_flags,libs,$(LIB_PACKAGES)) -lm
 CLI_LIBS = $(call package_flags,libs,$(CLI_PACKAGES))
@@ -57,16 +69,16 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(WERRO
 MATH_FLAGS := -ffp-contract=off -fno-math-errno -fno-trapping-math
 GENERATED ?= $(if $(GENERATORS),$(BUILD)/generated,$(SHIPPED))
 INCLUDES := -Iinclude -Isrc -I$(GENERATED)
-FEATURES := -DTX_HAVE_PCRE2=$(PCRE2) -DTX_HAVE_UTF8PROC=$(UTF8PROC) -DTX_HAVE_SLEEF=$(SLEEF)
+FEATURES := -DTX_HAVE_PCRE2=$(PCRE2) -DTX_HAVE_UTF8PROC=$(UTF8PROC) -DTX_HAVE_SLEEF=$(SLEEF) \
+    -DTX_HAVE_EXPAT=$(EXPAT) -DTX_HAVE_JANSSON=$(JANSSON)
 BASE_CFLAGS = -std=c11 $(WARNINGS) $(MATH_FLAGS) $(INCLUDES) $(FEATURES)
 LIB_CFLAGS = -fPIC -fvisibility=hidden $(call package_flags,cflags,$(LIB_PACKAGES))
 # The command, the tests and the benchmark may use POSIX; the library may not.
 APP_CFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE \
     $(patsubst -I%,-isystem %,$(call package_flags,cflags,$(CLI_PACKAGES)))
 
-LIB_FOLDERS := base geometry syntax state bytecode builtins builtins/numeric builtins/text \
-    compiler vm services api
-LIB_SOURCES := $(wildcard $(LIB_FOLDERS:%=src/%/*.c))
+LIB_FOLDERS := $(filter-out act cli bindings,$(patsubst src/%/,%,$(wildcard src/*/)))
+LIB_SOURCES := $(wildcard $(LIB_FOLDERS:%=src/%/*.c) $(LIB_FOLDERS:%=src/%/*/*.c))
 CLI_SOURCES := $(wildcard src/act/*.c src/cli/*.c src/cli/*/*.c)
 GENERATED_SOURCES := $(patsubst grammar/%.re,$(GENERATED)/%.c,$(wildcard grammar/*.re)) \
     $(patsubst grammar/%.y,$(GENERATED)/%.c,$(wildcard grammar/*.y))
@@ -86,50 +98,48 @@ clean:
 ifneq ($(GENERATORS),)
 $(GENERATED)/%.c: grammar/%.re
 	@mkdir -p $(@D)
-	re2c -W --no-generation-date -o $@ $<
+	$(call step,RE2C)re2c -W --no-generation-date -o $@ $<
 
 $(GENERATED)/%.c: grammar/%.y
 	@mkdir -p $(@D)
-	lemon -q -d$(@D) $<
+	$(call step,LEMON)lemon -q -d$(@D) $<
 endif
 
 $(BUILD)/grammar/%.o: $(GENERATED)/%.c | $(GENERATED_SOURCES)
 	@mkdir -p $(@D)
-	$(CC) $(BASE_CFLAGS) $(LIB_CFLAGS) -Wno-conversion -Wno-unused-parameter -Wno-unused-variable \
+	$(call step,CC)$(CC) $(BASE_CFLAGS) $(LIB_CFLAGS) -Wno-conversion -Wno-unused-parameter -Wno-unused-variable \
 	    $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(LIB_SOURCES:%.c=$(BUILD)/%.o): $(BUILD)/%.o: %.c | $(GENERATED_SOURCES)
 	@mkdir -p $(@D)
-	$(CC) $(BASE_CFLAGS) $(LIB_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
+	$(call step,CC)$(CC) $(BASE_CFLAGS) $(LIB_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/%.o: %.c | $(GENERATED_SOURCES)
 	@mkdir -p $(@D)
-	$(CC) $(BASE_CFLAGS) $(APP_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
+	$(call step,CC)$(CC) $(BASE_CFLAGS) $(APP_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
 
 # These are entered only after a look at what the processor has.
 ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
-$(BUILD)/src/vm/%_avx2.o: FILE_CFLAGS += -mavx2 -mfma
-$(BUILD)/src/vm/kernels_avx512.o: FILE_CFLAGS += -mavx512f -mavx512dq -mfma -mprefer-vector-width=512
+$(BUILD)/src/formula/%_avx2.o: FILE_CFLAGS += -mavx2 -mfma
+$(BUILD)/src/formula/kernels_avx512.o: FILE_CFLAGS += -mavx512f -mavx512dq -mfma -mprefer-vector-width=512
 endif
-$(BUILD)/src/vm/kernels%.o $(BUILD)/src/vm/kernels.o: FILE_CFLAGS += -ftree-vectorize
+$(BUILD)/src/formula/kernels%.o $(BUILD)/src/formula/kernels.o: FILE_CFLAGS += -ftree-vectorize
 # A link is a line or two of the instruction cache, and should not straddle one more.
-$(BUILD)/src/vm/chain%.o $(BUILD)/src/vm/chain.o $(BUILD)/src/api/run.o: FILE_CFLAGS += -falign-functions=64
+$(BUILD)/src/formula/chain%.o $(BUILD)/src/formula/chain.o $(BUILD)/src/template/entry.o: FILE_CFLAGS += -falign-functions=64
 
 $(BUILD)/libtrigex.a: $(LIB_OBJECTS)
-	rm -f $@
-	$(AR) rcs $@ $^
+	$(call step,AR)rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/libtrigex.so: $(LIB_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -o $@ $^ $(LIB_LIBS)
-	ln -sf libtrigex.so $(BUILD)/$(SONAME)
+	$(call step,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -o $@ $^ $(LIB_LIBS)
+	@ln -sf libtrigex.so $(BUILD)/$(SONAME)
 
 # All of the command but main(), so that tests and fuzzers can link its parts.
 $(BUILD)/libcli.a: $(filter-out %/main.o,$(CLI_OBJECTS))
-	rm -f $@
-	$(AR) rcs $@ $^
+	$(call step,AR)rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/trigex: $(BUILD)/src/cli/main.o $(BUILD)/libcli.a $(BUILD)/libtrigex.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBS) $(LIB_LIBS)
+	$(call step,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBS) $(LIB_LIBS)
 
 include $(wildcard tests/*.mk tests/*/*.mk src/*.mk src/bindings/*/*.mk examples/*.mk)
 -include $(wildcard $(BUILD)/grammar/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d \

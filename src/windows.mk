@@ -4,7 +4,7 @@ MINGW ?= x86_64-w64-mingw32-
 WINDOWS_BUILD := $(BUILD)/windows
 
 # Arguments for a second make, of a library that needs only the system's.
-SELF_CONTAINED = --no-print-directory PCRE2=0 UTF8PROC=0 SLEEF=0
+SELF_CONTAINED = --no-print-directory PCRE2=0 UTF8PROC=0 SLEEF=0 EXPAT=0 JANSSON=0
 
 # GCC spills AVX registers with aligned moves, but cannot align Windows' stack for them.
 WINDOWS_CPPFLAGS := -DTX_BUILDING_DLL -Wa,-muse-unaligned-vector-move

@@ -9,8 +9,8 @@ HEADER_FLAGS := -Iinclude -fsyntax-only -pedantic -Wall -Wextra -Wconversion -Ws
 $(BUILD)/headers/%.checked: include/%.h $(PUBLIC_HEADERS)
 	@mkdir -p $(@D)
 	@printf '#include <%s.h>\n#include <%s.h>\ntypedef int not_empty;\n' $* $* >$(@:.checked=.c)
-	$(CC) -std=c11 $(HEADER_FLAGS) $(@:.checked=.c)
-	$(CXX) -std=c++11 -x c++ $(HEADER_FLAGS) $(@:.checked=.c)
+	$(call step,CC)$(CC) -std=c11 $(HEADER_FLAGS) $(@:.checked=.c)
+	$(call step,CXX)$(CXX) -std=c++11 -x c++ $(HEADER_FLAGS) $(@:.checked=.c)
 	@touch $@
 
 check-headers: $(PUBLIC_HEADERS:include/%.h=$(BUILD)/headers/%.checked)

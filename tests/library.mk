@@ -9,14 +9,14 @@ MINIMAL_TESTS := api callbacks conditions errors inspect number_text out_of_memo
 
 $(LOCALES:%=%/LC_CTYPE): $(BUILD)/locales/%.UTF-8/LC_CTYPE:
 	@mkdir -p $(@D)
-	localedef -i $* -f UTF-8 $(@D)
+	$(call step,LOCALE)localedef -i $* -f UTF-8 $(@D)
 
 test-locale: $(LOCALES:%=%/LC_CTYPE)
 test-abi: $(BUILD)/libtrigex.so
 
 # A unit test without the command, which these configurations have no need to build.
 $(BUILD)/tests/unit/%_alone: $(BUILD)/tests/unit/%_test.o $(BUILD)/libsupport.a $(BUILD)/libtrigex.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS) $(LIB_LIBS)
+	$(call step,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS) $(LIB_LIBS)
 
 test-threads:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' \
@@ -24,7 +24,7 @@ test-threads:
 	TSAN_OPTIONS=halt_on_error=1 $(BUILD)/threads/tests/unit/concurrency_alone
 
 test-minimal:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/minimal PCRE2=0 UTF8PROC=0 SLEEF=0 examples \
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/minimal PCRE2=0 UTF8PROC=0 SLEEF=0 EXPAT=0 JANSSON=0 examples \
 	    $(MINIMAL_TESTS:%=$(BUILD)/minimal/tests/unit/%_alone)
 	@for name in $(MINIMAL_TESTS); do \
 	    TRIGEX_BUILD=$(BUILD)/minimal $(BUILD)/minimal/tests/unit/$${name}_alone || exit; done

@@ -11,15 +11,14 @@ TEST_LIBS = $(call package_flags,libs,cmocka) -pthread -lutil
 $(BUILD)/tests/%.o: FILE_CFLAGS += -Itests -Wno-conversion
 
 $(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
-	rm -f $@
-	$(AR) rcs $@ $^
+	$(call step,AR)rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/libsupport.a $(BUILD)/libcli.a \
     $(BUILD)/libtrigex.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS) $(CLI_LIBS) $(LIB_LIBS)
+	$(call step,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS) $(CLI_LIBS) $(LIB_LIBS)
 
 $(EXAMPLES): %: %.o $(BUILD)/libtrigex.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIB_LIBS)
+	$(call step,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIB_LIBS)
 
 examples: $(EXAMPLES)
 
@@ -28,3 +27,5 @@ $(UNIT_TESTS:%=test-%): test-%: $(BUILD)/tests/unit/%_test $(BUILD)/trigex $(EXA
 	@TRIGEX_BUILD=$(BUILD) $< >$<.log 2>&1; status=$$?; cat $<.log; exit $$status
 
 test: $(UNIT_TESTS:%=test-%)
+	@awk '/^\[  PASSED  \]/ { passed += $$4 } /^\[  FAILED  \].*listed below/ { failed += $$(NF - 3) } \
+	    END { printf "%d passed, %d failed\n", passed, failed }' $(UNIT_TESTS:%=$(BUILD)/tests/unit/%_test.log)

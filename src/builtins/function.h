@@ -1,9 +1,9 @@
-/* The functions and constants of formulas. Each is one table row, in src/builtins/numeric/. */
+/* The functions and constants of formulas. Each is one table row, in src/builtins/math/. */
 #ifndef TX_BUILTINS_FUNCTION_H
 #define TX_BUILTINS_FUNCTION_H
 
 #include "base/str.h"
-#include "bytecode/graph.h"
+#include "formula/graph.h"
 
 /* The functions that leave some of their arguments uncomputed. */
 typedef enum tx_laziness { TX_EAGER, TX_LAZY_IF, TX_LAZY_AND, TX_LAZY_OR } tx_laziness;

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "cli/help.h"
+#include "cli/commands/help.h"
 #include "trigex/trigex.h"
 
 static const command *const commands[] = {

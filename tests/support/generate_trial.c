@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "cli/state_file.h"
-#include "compiler/program.h"
 #include "syntax/lookalikes.h"
+#include "template/program.h"
 
 enum { ROWS = 19 };
 

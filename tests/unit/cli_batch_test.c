@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/program_cache.h"
+#include "cli/commands/program_cache.h"
 #include "cli/status.h"
 #include "support/check.h"
 #include "support/command.h"

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/program.h"
 #include "support/check.h"
 #include "support/generate_trial.h"
+#include "template/program.h"
 
 enum { SLOTS = 12, MOST_ROWS = 1101, UNTOUCHED = 12345 };
 

@@ -1,8 +1,8 @@
 /* A warm run neither allocates nor pastes, for each shape that a pasted value can have. */
 #include <string.h>
 
-#include "compiler/program.h"
 #include "support/plugin.h"
+#include "template/program.h"
 
 typedef struct hole_case {
     tx_mode mode;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "cli/help.h"
+#include "cli/commands/help.h"
 #include "cli/repl/repl.h"
 #include "cli/repl/words.h"
 #include "cli/state_file.h"

@@ -1,0 +1,148 @@
+/* Finding the entity that ${_me}, ${_tgt}, ${_entity[key]} or ${_party[key]} means. */
+#include "builtins/call.h"
+#include "builtins/host.h"
+#include "state/entity.h"
+
+enum { LOWEST_ID = 0x10000000, MOST_HOST_ENTITIES = 1 << 20 };
+
+/* Sets *entity to the one that the host filled, or to NULL. */
+static bool take_answer(tx_call *call, tx_answer answer, const tx_entity *filled,
+                        const tx_entity **entity)
+{
+    *entity = answer == TX_FOUND ? filled : NULL;
+    if (filled->ran_out_of_memory)
+        return tx_fail_memory(call->error);
+    return answer == TX_FOUND || answer == TX_NOT_FOUND ||
+           tx_fail(call->error, TX_ERROR_HOST, "the host failed to look up an entity");
+}
+
+static bool next_from_host(tx_call *call, tx_entity_cursor *cursor, const tx_entity **entity)
+{
+    *entity = NULL;
+    if (!call->host->entity_at)
+        return true;
+    if (cursor->host_index == MOST_HOST_ENTITIES)
+        return tx_fail(call->error, TX_ERROR_HOST, "the host's list of entities does not end");
+    if (!cursor->blank && !(cursor->blank = tx_blank_entity(call->arena)))
+        return tx_fail_memory(call->error);
+    tx_wipe_entity(cursor->blank);
+    tx_enter_host(call);
+    tx_answer answer = call->host->entity_at(call->host->user, cursor->host_index++, cursor->blank);
+    tx_leave_host(call);
+    return take_answer(call, answer, cursor->blank, entity);
+}
+
+static bool is_wanted(const tx_entity_cursor *cursor, const tx_entity *entity)
+{
+    return !cursor->party_only || entity->numbers[TX_P_IN_PARTY] != 0;
+}
+
+bool tx_next_entity(tx_call *call, tx_entity_cursor *cursor, const tx_entity **entity)
+{
+    while (!cursor->past_state) {
+        *entity = cursor->last = tx_entity_next(call->state, cursor->last);
+        cursor->past_state = !*entity;
+        if (*entity && is_wanted(cursor, *entity))
+            return true;
+    }
+    /* Where both know an entity, the state's word stands. */
+    do {
+        if (!next_from_host(call, cursor, entity))
+            return false;
+    } while (*entity &&
+             (!is_wanted(cursor, *entity) || tx_entity_find(call->state, tx_entity_id(*entity))));
+    return true;
+}
+
+/* A host that can only list its entities is searched. */
+static bool ask_host_by_id(tx_call *call, uint32_t id, const tx_entity **found)
+{
+    if (!call->host->entity_by_id) {
+        tx_entity_cursor cursor = {0};
+        while (next_from_host(call, &cursor, found))
+            if (!*found || tx_entity_id(*found) == id)
+                return true;
+        return false;
+    }
+    tx_entity *blank = tx_blank_entity(call->arena);
+    if (!blank)
+        return tx_fail_memory(call->error);
+    tx_enter_host(call);
+    tx_answer answer = call->host->entity_by_id(call->host->user, id, blank);
+    tx_leave_host(call);
+    if (tx_entity_id(blank) == 0)
+        blank->numbers[TX_P_ID] = id;
+    return take_answer(call, answer, blank, found);
+}
+
+bool tx_find_entity_by_id(tx_call *call, uint32_t id, const tx_entity **found)
+{
+    *found = tx_entity_find(call->state, id);
+    return *found || id == 0 || ask_host_by_id(call, id, found);
+}
+
+static bool find_by_place(tx_call *call, size_t place, const tx_entity **found)
+{
+    uint32_t order[TX_PARTY_SIZE] = {0};
+    if (tx_party_order(call->state, order) > 0)
+        return tx_find_entity_by_id(call, order[place - 1], found);
+    tx_entity_cursor cursor = {.party_only = true};
+    while (tx_next_entity(call, &cursor, found))
+        if (!*found || --place == 0)
+            return true;
+    return false;
+}
+
+/* Names may hold a parenthesis too, but only at the start or after a space. */
+static bool is_filter(tx_str key)
+{
+    for (size_t i = 0; i < key.length; i++) {
+        char c = key.data[i];
+        if (c == '=' || c == '<' || c == '>' || c == '&' || c == '|' ||
+            (c == '(' && i > 0 && key.data[i - 1] != ' '))
+            return true;
+    }
+    return false;
+}
+
+static bool find_by_key(tx_call *call, bool party_only, tx_str key, const tx_entity **found)
+{
+    int32_t place;
+    if (party_only && tx_read_strict_int(key, &place) && place >= 1 && place <= TX_PARTY_SIZE)
+        return find_by_place(call, (size_t)place, found);
+
+    tx_entity_cursor cursor = {.party_only = party_only};
+    uint64_t id;
+    if (tx_read_bits(key, 4, &id) && id >= LOWEST_ID && id <= UINT32_MAX) {
+        if (!tx_find_entity_by_id(call, (uint32_t)id, found))
+            return false;
+        if (*found && !is_wanted(&cursor, *found) && id != tx_player(call->state))
+            *found = NULL;
+        return true;
+    }
+    if (is_filter(key))
+        return call->hooks->filter(call, key, &cursor, found);
+    while (tx_next_entity(call, &cursor, found))
+        if (!*found || tx_str_equal(tx_value_text(&(*found)->name), key))
+            return true;
+    return false;
+}
+
+static bool find(tx_call *call, tx_entity_source source, tx_str key, const tx_entity **found)
+{
+    if (source == TX_ENTITY_ANY || source == TX_ENTITY_PARTY)
+        return find_by_key(call, source == TX_ENTITY_PARTY, key, found);
+    if (!tx_find_entity_by_id(call, tx_player(call->state), found))
+        return false;
+    return source == TX_ENTITY_ME || !*found ||
+           tx_find_entity_by_id(call, (uint32_t)(*found)->numbers[TX_P_TARGET_ID], found);
+}
+
+bool tx_find_entity(tx_call *call, tx_entity_source source, tx_str key, const tx_entity **found)
+{
+    if (!find(call, source, key, found))
+        return false;
+    if (!*found)
+        call->missed = true;
+    return true;
+}

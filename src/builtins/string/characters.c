@@ -1,0 +1,179 @@
+/* The string functions that work character by character. */
+#include <math.h>
+
+#include "builtins/call.h"
+#include "builtins/host.h"
+#include "builtins/units.h"
+#include "syntax/arguments.h"
+
+enum { UPPER, LOWER, FULL_WIDTH, HALF_WIDTH, WHITE_BOX };
+
+/* The game's font has boxed letters and numbers in the private use area. */
+enum { BLACK_A = 0xE071, BLACK_ZERO = 0xE08F, LARGEST_BLACK_NUMBER = 31, WHITE_ZERO = 0xE0E0 };
+enum { TO_FULL_WIDTH = U'！' - '!', FULL_WIDTH_SPACE = 0x3000 };
+
+static bool is_between(uint32_t code_point, uint32_t first, uint32_t last)
+{
+    return code_point >= first && code_point <= last;
+}
+
+static uint32_t mapped(const tx_call *call, uint32_t c)
+{
+    switch (call->method->variant) {
+    case UPPER:
+        return tx_map_case(call->services, c, TX_TO_UPPER);
+    case LOWER:
+        return tx_map_case(call->services, c, TX_TO_LOWER);
+    case FULL_WIDTH:
+        return c == ' ' ? FULL_WIDTH_SPACE : is_between(c, '!', '~') ? c + TO_FULL_WIDTH : c;
+    case HALF_WIDTH:
+        return c == FULL_WIDTH_SPACE ? ' ' : is_between(c, U'！', U'～') ? c - TO_FULL_WIDTH : c;
+    default:
+        return is_between(c, '0', '9') ? WHITE_ZERO + (c - '0') : c;
+    }
+}
+
+static bool map_characters(tx_call *call)
+{
+    tx_str text = tx_subject(call);
+    tx_builder out = tx_start_text(call);
+    for (size_t at = 0; at < text.length && out.status == TX_OK;) {
+        bool is_ascii = (unsigned char)text.data[at] < 0x80;
+        uint32_t c = mapped(call, is_ascii ? (uint32_t)text.data[at++] : tx_utf8_next(text, &at));
+        if (c < 0x80)
+            tx_add_char(&out, (char)c);
+        else
+            tx_add_code_point(&out, c);
+    }
+    return tx_give_built(call, &out);
+}
+
+static bool read_combine(tx_call *call, bool *combine)
+{
+    tx_str word = tx_trim(tx_arg_or(call, 0, TX_STR("false")));
+    *combine = tx_str_equal_nocase(word, TX_STR("true"));
+    if (*combine || tx_str_equal_nocase(word, TX_STR("false")))
+        return true;
+    double number;
+    if (!call->hooks->evaluate(call, word, &number))
+        return false;
+    *combine = fabs(number) >= 1e-9;
+    return true;
+}
+
+static bool to_black_boxes(tx_call *call)
+{
+    tx_str text = tx_subject(call);
+    bool combine;
+    if (!read_combine(call, &combine))
+        return false;
+    tx_builder out = tx_start_text(call);
+    for (size_t at = 0; at < text.length && out.status == TX_OK;) {
+        char c = tx_ascii_lower(text.data[at++]);
+        if (c >= 'a' && c <= 'z') {
+            tx_add_code_point(&out, BLACK_A + (uint32_t)(c - 'a'));
+        } else if (tx_is_digit(c)) {
+            int number = c - '0';
+            if (combine && number > 0 && at < text.length && tx_is_digit(text.data[at]) &&
+                10 * number + (text.data[at] - '0') <= LARGEST_BLACK_NUMBER)
+                number = 10 * number + (text.data[at++] - '0');
+            tx_add_code_point(&out, BLACK_ZERO + (uint32_t)number);
+        } else {
+            tx_add_char(&out, c);
+        }
+    }
+    return tx_give_built(call, &out);
+}
+
+static bool convert_chinese(tx_call *call)
+{
+    tx_str text = tx_subject(call);
+    if (!tx_mend_for_host(call, &text))
+        return false;
+    tx_builder out = tx_start_text(call);
+    tx_reply reply = {.text = &out};
+    tx_enter_host(call);
+    tx_answer answer = call->services->convert_chinese(
+        call->services->user, text.data, text.length, (tx_conversion)call->method->variant, &reply);
+    tx_leave_host(call);
+    tx_str name = tx_first_name(call->method->topic.names);
+    return answer == TX_NOT_FOUND && out.status == TX_OK
+               ? tx_fail_without_host(call, name)
+               : tx_give_reply(call, answer, &reply, name);
+}
+
+static bool to_codes(tx_call *call)
+{
+    tx_str text = tx_subject(call);
+    if (!tx_join_pairs(call, &text))
+        return false;
+    tx_builder out = tx_start_text(call);
+    for (size_t at = 0; at < text.length && out.status == TX_OK;) {
+        tx_add(&out, at > 0 ? tx_arg_or(call, 0, TX_STR(",")) : TX_STR(""));
+        tx_add_integer(&out, tx_utf8_next(text, &at));
+    }
+    return tx_give_built(call, &out);
+}
+
+static bool from_codes(tx_call *call)
+{
+    tx_str text = tx_subject(call), separator;
+    if (!tx_separator_arg(call, 0, &separator))
+        return false;
+    if (!tx_unescape(call->arena, &text))
+        return tx_fail_memory(call->error);
+    tx_builder out = tx_start_text(call);
+    tx_splitter codes = tx_split(text, separator);
+    for (tx_field field; out.status == TX_OK && tx_next_field(&codes, &field);) {
+        int32_t code;
+        if (!tx_read_strict_int(field.text, &code) || code < 0 || code > 0x10FFFF ||
+            tx_is_surrogate((uint32_t)code))
+            return tx_needs(call, "the decimal code of a Unicode character", field.text);
+        tx_add_code_point(&out, (uint32_t)code);
+    }
+    return tx_give_built(call, &out);
+}
+
+static const tx_method rows[] = {
+    {{"toupper", "", "The text in upper case.", "${f:toupper:go nw}", "GO NW"},
+     .run = map_characters,
+     .variant = UPPER},
+    {{"tolower", "", "The text in lower case.", "${f:tolower:7CD2}", "7cd2"},
+     .run = map_characters,
+     .variant = LOWER},
+    {{"tofullwidth", "", "ASCII characters become their full-width forms.", "${f:tofullwidth:D1}",
+      "Ｄ１"},
+     .run = map_characters,
+     .variant = FULL_WIDTH},
+    {{"tohalfwidth", "", "Full-width forms become ASCII.", "${f:tohalfwidth:Ｄ１}", "D1"},
+     .run = map_characters,
+     .variant = HALF_WIDTH},
+    {{"toblackchar toxivchar", "combine=false",
+      "Letters and digits become the game's black boxed glyphs. With combine, 10 to 31 are one glyph each.",
+      "${f:ord:${f:toblackchar(true):A12}}", "57457,57499"},
+     .run = to_black_boxes,
+     .max_args = 1},
+    {{"towhitechar", "", "Digits become the game's white boxed glyphs.",
+      "${f:ord:${f:towhitechar:1}}", "57569"},
+     .run = map_characters,
+     .variant = WHITE_BOX},
+    {{"tosimpcn", "",
+      "The text in simplified Chinese. Only a host can convert it, so the example is escaped with ¤ and not run.",
+      "¤{f:tosimpcn:龍騎}", "${f:tosimpcn:龍騎}"},
+     .run = convert_chinese,
+     .variant = TX_TO_SIMPLIFIED},
+    {{"totradcn", "",
+      "The text in traditional Chinese. Only a host can convert it, so the example is escaped with ¤ and not run.",
+      "¤{f:totradcn:龙骑}", "${f:totradcn:龙骑}"},
+     .run = convert_chinese,
+     .variant = TX_TO_TRADITIONAL},
+    {{"ord", "sep=\",\"", "The code of each character, in decimal.", "${f:ord:A北}", "65,21271"},
+     .run = to_codes,
+     .max_args = 1},
+    {{"chr", "sep=\",\"", "The characters that have these decimal codes.", "${f:chr:65, 21271}",
+      "A北"},
+     .run = from_codes,
+     .max_args = 1},
+};
+
+const tx_method_table tx_character_functions = {rows, TX_COUNT(rows)};

@@ -1,0 +1,181 @@
+/* Saying why a formula failed. The VM only knows that it did, so this follows the failure from the
+ * root of the tree down to the step whose operands were still fine. */
+#include "base/number.h"
+#include "base/suggest.h"
+#include "formula/lower.h"
+
+double tx_traced(const tx_trace *trace, tx_ref ref)
+{
+    double number = 0;
+    if (ref == TX_NO_REF || tx_is_constant(&trace->draft->graph, ref, &number) || !trace->frame)
+        return number;
+    return trace->frame[trace->registers[ref]];
+}
+
+static double number_at(const tx_trace *trace, uint32_t node)
+{
+    return tx_traced(trace, trace->draft->terms[node].value.x);
+}
+
+static bool fails(const tx_trace *trace, uint32_t node)
+{
+    const tx_term *term = &trace->draft->terms[node];
+    bool is_tainted = term->kind == TX_TERM_WORD && !isfinite(tx_traced(trace, term->taint));
+    return is_tainted || !isfinite(number_at(trace, node)) ||
+           !isfinite(tx_traced(trace, term->value.y));
+}
+
+/* The leftmost child whose failure counts, or TX_NO_NODE. */
+static uint32_t failing_child(const tx_trace *trace, uint32_t node)
+{
+    const tx_tree *tree = &trace->draft->tree;
+    if (tx_laziness_of(tree, node) == TX_LAZY_IF) {
+        uint32_t children[3];
+        tx_list_children(tree, node, children);
+        bool is_zero = fabs(number_at(trace, children[0])) < TX_TOLERANCE;
+        return fails(trace, children[0]) ? children[0] : children[is_zero ? 2 : 1];
+    }
+    uint32_t found = TX_NO_NODE, child = node - 1;
+    for (uint32_t i = 0; i < tree->nodes[node].child_count; i++) {
+        found = fails(trace, child) ? child : found;
+        child = tx_previous_sibling(tree, child);
+    }
+    return found;
+}
+
+static void consider_bindings(tx_suggestion *suggestion, const tx_scope *scope, bool functions)
+{
+    for (size_t i = 0; i < scope->binding_count; i++)
+        if ((scope->engine->bindings[i].function != NULL) == functions)
+            tx_consider(suggestion, scope->engine->bindings[i].name);
+}
+
+bool tx_fail_unknown_function(const tx_draft *draft, const tx_token *word)
+{
+    tx_set_error(draft->error, TX_ERROR_NAME, "unknown function '%.*s'", TX_QUOTE(word->text));
+    tx_suggestion suggestion = tx_suggestion_for(word->text);
+    consider_bindings(&suggestion, draft->scope, true);
+    const tx_function *function;
+    for (size_t i = 0; (function = tx_function_at(i)) != NULL; i++)
+        tx_consider_names(&suggestion, function->topic.names);
+    tx_suggest(draft->error, &suggestion);
+    return tx_at(draft->error, word->span);
+}
+
+/* 1e999 is hex digits too, but hardly meant so. */
+static bool has_exponent(tx_str word)
+{
+    double mantissa;
+    size_t mark = tx_str_find_char(word, 'e');
+    return mark != TX_NOWHERE && tx_read_decimal(tx_str_slice(word, 0, mark), &mantissa);
+}
+
+static void describe_word(const tx_draft *draft, const tx_token *word)
+{
+    tx_error *error = draft->error;
+    uint64_t bits;
+    if (word->text.length == 0)
+        tx_set_error(error, TX_ERROR_VALUE, "expected a number, but the text is empty");
+    else if (tx_is_digit(word->text.data[0]) || word->text.data[0] == '.')
+        tx_set_error(error, TX_ERROR_VALUE, "'%.*s' is not a number, or is too large",
+                     TX_QUOTE(word->text));
+    else
+        tx_set_error(error, TX_ERROR_NAME, "expected a number, but '%.*s' is plain text",
+                     TX_QUOTE(word->text));
+
+    tx_suggestion suggestion = tx_suggestion_for(word->text);
+    consider_bindings(&suggestion, draft->scope, false);
+    const tx_constant_row *constant;
+    for (size_t i = 0; (constant = tx_constant_at(i)) != NULL; i++)
+        tx_consider_names(&suggestion, constant->topic.names);
+    const tx_function *function = tx_scope_function(draft->scope, word->text);
+    size_t dot = tx_str_find_last_char(word->text, '.');
+    if (dot != TX_NOWHERE && tx_scope_name(draft->scope, tx_str_slice(word->text, 0, dot)))
+        tx_set_hint(error, "only a vector has parts, and '%.*s' is a number",
+                    TX_QUOTE(tx_str_slice(word->text, 0, dot)));
+    else if (word->text.length > 1 && tx_read_bits(word->text, 4, &bits) &&
+             !has_exponent(word->text))
+        tx_set_hint(error, "hex digits need 0x before them");
+    else if (suggestion.best.length > 0)
+        tx_suggest(error, &suggestion);
+    else if (function && word->text.length > 2)
+        tx_hint_signature(error, function);
+    tx_at(error, word->span);
+}
+
+static const char *operator_problem(const tx_trace *trace, uint32_t node)
+{
+    const tx_tree *tree = &trace->draft->tree;
+    double right = number_at(trace, node - 1);
+    switch (tx_node_token(tree, node)->kind) {
+    case TX_T_DIVIDE:
+    case TX_T_FLOOR_DIVIDE:
+    case TX_T_REMAINDER:
+    case TX_T_MODULO:
+        return right == 0 ? "division by zero" : NULL;
+    case TX_T_ROOT:
+        return "a negative number has no square root";
+    case TX_T_POWER: {
+        double base = number_at(trace, tx_left_child(tree, node));
+        if (base == 0)
+            return "division by zero: 0 has no negative powers";
+        return base < 0 && right != rint(right) ? "a negative number has no fractional powers"
+                                                : NULL;
+    }
+    case TX_T_BIT_NOT:
+    case TX_T_BIT_AND:
+    case TX_T_BIT_XOR:
+    case TX_T_BIT_OR:
+    case TX_T_SHIFT_LEFT:
+    case TX_T_SHIFT_RIGHT:
+        return "an operand of a bit operator does not fit 64 bits";
+    default:
+        return NULL;
+    }
+}
+
+static void describe_call(const tx_draft *draft, const tx_token *name)
+{
+    const tx_function *function = name->function;
+    if (function->callee.host)
+        tx_set_error(draft->error, TX_ERROR_HOST, "the host's function '%.*s' failed",
+                     TX_QUOTE(name->text));
+    else if (function->read && !isfinite(function->read(name[2].text)))
+        tx_set_error(draft->error, TX_ERROR_VALUE, "'%.*s' cannot read '%.*s'",
+                     TX_QUOTE(name->text), TX_QUOTE(name[2].text));
+    else
+        tx_set_error(draft->error, TX_ERROR_MATH, "'%.*s' has no finite result for these arguments",
+                     TX_QUOTE(name->text));
+    if (function->needs)
+        tx_set_hint(draft->error, "%s", function->needs);
+}
+
+static void describe(const tx_trace *trace, uint32_t node)
+{
+    const tx_draft *draft = trace->draft;
+    const tx_token *token = tx_node_token(&draft->tree, node);
+    if (token->kind == TX_T_FUNCTION) {
+        describe_call(draft, token);
+    } else if (draft->tree.nodes[node].kind == TX_NODE_LEAF) {
+        tx_set_error(draft->error, TX_ERROR_MATH, "the input '%.*s' is not a finite number",
+                     TX_QUOTE(token->text));
+    } else {
+        const char *problem = operator_problem(trace, node);
+        tx_set_error(draft->error, TX_ERROR_MATH, "%s",
+                     problem ? problem : "the result is too large");
+    }
+    tx_blame(draft, node);
+}
+
+void tx_diagnose(const tx_trace *trace)
+{
+    const tx_draft *draft = trace->draft;
+    uint32_t node = draft->tree.count - 1;
+    for (uint32_t child; (child = failing_child(trace, node)) != TX_NO_NODE;)
+        node = child;
+    const tx_term *term = &draft->terms[node];
+    if (term->kind == TX_TERM_WORD)
+        describe_word(draft, &draft->tree.tokens[term->token]);
+    else
+        describe(trace, node);
+}

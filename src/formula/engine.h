@@ -1,0 +1,59 @@
+/* The settings that programs are compiled and run with. */
+#ifndef TX_FORMULA_ENGINE_H
+#define TX_FORMULA_ENGINE_H
+
+#include <stdatomic.h>
+
+#include "base/arena.h"
+#include "builtins/function.h"
+
+enum { TX_LIMIT_COUNT = TX_LIMIT_REGEX_STEPS + 1 };
+
+typedef struct tx_host_function {
+    tx_function row; /* first, so that a token's function leads back here */
+    size_t min_args, max_args;
+} tx_host_function;
+
+/* A bare name, or else a host's function. */
+typedef struct tx_binding {
+    tx_str name; /* ends in a NUL */
+    uint32_t slot;
+    bool is_vector;
+    const tx_host_function *function;
+} tx_binding;
+
+struct tx_engine {
+    tx_allocator allocator;
+    tx_services services; /* every default is filled in */
+    bool calls_host;      /* some service or function is the host's */
+    size_t limits[TX_LIMIT_COUNT];
+
+    /* Bindings are only ever added; a later one hides an earlier one. */
+    tx_binding *bindings;
+    size_t binding_count, binding_capacity;
+    uint32_t slot_count;
+    tx_arena arena; /* what the bindings point to */
+
+    tx_function_index functions;
+    _Atomic uint64_t program_count; /* all that compiling changes */
+};
+
+/* An odd number that no other program of the engine has. */
+uint64_t tx_next_serial(const tx_engine *engine);
+
+/* An engine as it stood when a program was compiled. What that program pastes and parses later
+ * must not see newer bindings. */
+typedef struct tx_scope {
+    const tx_engine *engine;
+    size_t binding_count;
+} tx_scope;
+
+static inline tx_scope tx_current_scope(const tx_engine *engine)
+{
+    return (tx_scope){engine, engine->binding_count};
+}
+
+const tx_binding *tx_scope_name(const tx_scope *scope, tx_str name);
+const tx_function *tx_scope_function(const tx_scope *scope, tx_str name);
+
+#endif

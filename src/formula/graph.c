@@ -1,0 +1,263 @@
+#include "formula/graph.h"
+
+#include "formula/trigonometry.h"
+
+/* The first value of every graph. It stands in for whatever there was no memory for. */
+enum { FAILED = 0 };
+
+/* A constant or an index lies in the words of the first two operands. */
+static size_t word_count(const tx_graph_value *value)
+{
+    return value->count < 2 ? 2 : value->count;
+}
+
+static inline uint32_t hash_of(const tx_graph_value *value)
+{
+    const tx_ref *words = tx_operands_of(value);
+    uint64_t sum = words[0] + ((uint64_t)words[1] << 21) + ((uint64_t)value->op << 50);
+    for (size_t i = 2; i < value->count; i++)
+        sum = sum * 0x01000193 + words[i];
+    return (uint32_t)((sum ^ sum >> 29) * 0x9E3779B97F4A7C15U >> 32);
+}
+
+static inline bool same_value(const tx_graph_value *a, const tx_graph_value *b)
+{
+    if (a->op != b->op || a->count != b->count ||
+        (a->op == TX_OP_CALL && a->call->callee != b->call->callee))
+        return false;
+    for (size_t i = 0; i < word_count(a); i++)
+        if (tx_operands_of(a)[i] != tx_operands_of(b)[i])
+            return false;
+    return true;
+}
+
+/* Where the value's twin is, or else where it would go. */
+static TX_INLINE tx_ref *slot_for(const tx_graph *graph, const tx_graph_value *value)
+{
+    size_t mask = 2 * graph->capacity - 1, at = hash_of(value) & mask;
+    while (graph->table[at] != FAILED && !same_value(&graph->values[graph->table[at]], value))
+        at = (at + 1) & mask;
+    return &graph->table[at];
+}
+
+static inline bool is_shareable(const tx_graph_value *value)
+{
+    if (value->op == TX_OP_CALL)
+        return !tx_has_effects(value->call->callee);
+    return value->op != TX_VALUE_SECOND && value->op != TX_VALUE_PASTED;
+}
+
+static TX_NOINLINE bool resize(tx_graph *graph, size_t capacity)
+{
+    tx_graph_value *values = tx_arena_array(graph->arena, capacity, sizeof *values);
+    tx_ref *table = tx_arena_zeroed(graph->arena, 2 * capacity, sizeof *table);
+    graph->out_of_memory |= !values || !table;
+    if (graph->out_of_memory)
+        return false;
+    if (graph->count > 0)
+        memcpy(values, graph->values, graph->count * sizeof *values);
+    graph->values = values;
+    graph->table = table;
+    graph->capacity = capacity;
+    for (tx_ref ref = FAILED + 1; ref < graph->count; ref++)
+        if (is_shareable(&values[ref]))
+            *slot_for(graph, &values[ref]) = ref;
+    return true;
+}
+
+bool tx_graph_init(tx_graph *graph, tx_arena *arena, size_t expected_values)
+{
+    *graph = (tx_graph){.arena = arena};
+    size_t capacity = 16;
+    while (capacity < expected_values + 4)
+        capacity *= 2;
+    if (!resize(graph, capacity))
+        return false;
+    graph->values[graph->count++] = (tx_graph_value){.op = TX_VALUE_CONSTANT, .constant = NAN};
+    return true;
+}
+
+/* Finds or adds a value, and leaves room for its second result. */
+static TX_INLINE tx_ref intern(tx_graph *graph, const tx_graph_value *value)
+{
+    if (graph->count + 2 > graph->capacity && !resize(graph, 2 * graph->capacity))
+        return FAILED;
+    if (is_shareable(value)) {
+        tx_ref *slot = slot_for(graph, value);
+        if (*slot != FAILED)
+            return *slot;
+        *slot = (tx_ref)graph->count;
+    }
+    /* Word by word, as it was just written: a wider read would wait for those writes. */
+    tx_graph_value *added = &graph->values[graph->count];
+    added->op = value->op;
+    added->count = value->count;
+    added->operands[0] = value->operands[0];
+    added->operands[1] = value->operands[1];
+    if (value->count > 2)
+        memcpy(added->operands, value->operands, sizeof added->operands);
+    return (tx_ref)graph->count++;
+}
+
+static tx_refs intern_pair(tx_graph *graph, const tx_graph_value *value)
+{
+    size_t before = graph->count;
+    tx_ref first = intern(graph, value);
+    if (graph->count > before)
+        graph->values[graph->count++] = (tx_graph_value){.op = TX_VALUE_SECOND};
+    return (tx_refs){first, first == FAILED ? FAILED : first + 1};
+}
+
+tx_ref tx_constant(tx_graph *graph, double number)
+{
+    if (!isfinite(number))
+        return FAILED;
+    tx_graph_value value = {.op = TX_VALUE_CONSTANT, .operands = {0}};
+    value.constant = number;
+    return intern(graph, &value);
+}
+
+tx_ref tx_input(tx_graph *graph, uint32_t slot)
+{
+    return intern(graph, &(tx_graph_value){.op = TX_VALUE_INPUT, .operands = {slot}});
+}
+
+tx_ref tx_pasted(tx_graph *graph)
+{
+    return intern(graph,
+                  &(tx_graph_value){.op = TX_VALUE_PASTED, .operands = {graph->pasted_count++}});
+}
+
+/* ---- Simplifying. No rule here changes a result, or whether it fails. ---- */
+
+static bool is_lazy(tx_op op)
+{
+    return op == TX_OP_IF || op == TX_OP_IF_MINUS || op == TX_OP_AND || op == TX_OP_OR;
+}
+
+static bool has_exact_reciprocal(double number)
+{
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits << 12 == 0 && fabs(number) > 1e-300 && fabs(number) < 1e300; /* a power of two */
+}
+
+/* A choice on the opposite of a comparison is a choice on that comparison, which can be fused. */
+static void turn_choice_around(tx_graph *graph, tx_graph_value *choice)
+{
+    tx_graph_value test = graph->values[choice->operands[0]];
+    if (test.op != TX_OP_NOT && test.op != TX_OP_NOT_ABOVE && test.op != TX_OP_UNEQUAL)
+        return;
+    tx_ref then = choice->operands[1];
+    choice->operands[1] = choice->operands[2];
+    choice->operands[2] = then;
+    choice->operands[0] = test.operands[0];
+    if (test.op != TX_OP_NOT) {
+        test.op = test.op == TX_OP_UNEQUAL ? TX_OP_EQUAL : TX_OP_ABOVE;
+        choice->operands[0] = intern(graph, &test);
+    }
+}
+
+/* Returns the value that it comes to, or TX_NO_REF after rewriting it as it sees fit. */
+static tx_ref simplify(tx_graph *graph, tx_graph_value *value)
+{
+    tx_ref *operands = value->operands;
+    double a = 0, b = 0;
+    bool a_known = tx_is_constant(graph, operands[0], &a);
+    bool b_known = value->count > 1 && tx_is_constant(graph, operands[1], &b);
+
+    if (value->op == TX_OP_IF && a_known)
+        return operands[fabs(a) < TX_TOLERANCE ? 2 : 1];
+    if (value->op == TX_OP_IF)
+        turn_choice_around(graph, value);
+    else if (value->op == TX_OP_AND && a_known && fabs(a) < TX_TOLERANCE)
+        return tx_constant(graph, 0);
+    else if (value->op == TX_OP_OR && a_known && fabs(a) >= TX_TOLERANCE)
+        return tx_constant(graph, 1);
+    else if (value->op == TX_OP_KEEP && b_known)
+        return operands[0];
+    else if (value->op == TX_OP_POWER && b_known && b == 2)
+        *value = (tx_graph_value){.op = TX_OP_SQUARE, .count = 1, .operands = {operands[0]}};
+    else if (value->op == TX_OP_DIV && b_known && has_exact_reciprocal(b)) {
+        value->op = TX_OP_MUL;
+        operands[1] = tx_constant(graph, 1 / b);
+    }
+    return TX_NO_REF;
+}
+
+static TX_NOINLINE tx_ref fold(tx_graph *graph, tx_op op, const tx_ref *operands)
+{
+    double known[TX_MOST_OPERANDS] = {0};
+    for (uint32_t i = 0; i < tx_op_arity(op); i++)
+        known[i] = graph->values[operands[i]].constant;
+    return tx_constant(graph, tx_apply(op, known));
+}
+
+tx_ref tx_operate(tx_graph *graph, tx_op op, const tx_ref *operands)
+{
+    tx_graph_value value = {.op = op, .count = tx_op_arity(op), .operands = {0}};
+    bool all_known = true;
+    for (uint32_t i = 0; i < value.count; i++) {
+        if (operands[i] == FAILED && (i == 0 || !is_lazy(op)))
+            return FAILED;
+        value.operands[i] = operands[i];
+        all_known &= graph->values[operands[i]].op == TX_VALUE_CONSTANT;
+    }
+    if (all_known)
+        return fold(graph, op, operands);
+    tx_ref simpler = is_lazy(op) || op == TX_OP_KEEP || op == TX_OP_POWER || op == TX_OP_DIV
+                         ? simplify(graph, &value)
+                         : TX_NO_REF;
+    return simpler != TX_NO_REF ? simpler : intern(graph, &value);
+}
+
+static tx_refs constant_vector(tx_graph *graph, tx_vec2 v)
+{
+    tx_ref x = tx_constant(graph, v.x);
+    return (tx_refs){x, tx_constant(graph, v.y)};
+}
+
+tx_refs tx_facing(tx_graph *graph, tx_ref heading)
+{
+    double known;
+    if (tx_is_constant(graph, heading, &known))
+        return constant_vector(graph, tx_sine_and_cosine(known));
+    return intern_pair(graph,
+                       &(tx_graph_value){.op = TX_OP_FACING, .count = 1, .operands = {heading}});
+}
+
+static tx_refs call_or_fold(tx_graph *graph, const tx_callee *callee, const tx_ref *args,
+                            size_t count, tx_ref guard)
+{
+    const tx_refs failed = {FAILED, FAILED};
+    tx_graph_call *call = tx_arena_alloc(graph->arena, sizeof *call + (count + 1) * sizeof *args);
+    double *known = tx_arena_array(graph->arena, count, sizeof *known);
+    graph->out_of_memory |= !call || !known;
+    if (!call || !known)
+        return failed;
+
+    bool all_known = !tx_has_effects(callee);
+    for (size_t i = 0; i < count; i++) {
+        if (args[i] == FAILED)
+            return failed;
+        call->operands[i + 1] = args[i];
+        all_known &= tx_is_constant(graph, args[i], &known[i]);
+    }
+    if (all_known)
+        return constant_vector(graph, tx_call_pure(callee, known, count));
+    graph->argument_count += count;
+    graph->most_arguments = count > graph->most_arguments ? (uint32_t)count : graph->most_arguments;
+    call->callee = callee;
+    call->count = (uint32_t)count;
+    call->operands[0] =
+        guard != TX_NO_REF && tx_has_effects(callee) ? guard : tx_constant(graph, 1);
+    return intern_pair(graph,
+                       &(tx_graph_value){.op = TX_OP_CALL, .count = call->count + 1, .call = call});
+}
+
+tx_refs tx_call_out(tx_graph *graph, const tx_callee *callee, const tx_ref *args, size_t count,
+                    tx_ref guard)
+{
+    tx_refs result = call_or_fold(graph, callee, args, count, guard);
+    return callee->vector ? result : tx_scalar(result.x);
+}

@@ -1,0 +1,17 @@
+/* The kernels for AVX2. The Makefile turns those instructions on for this file alone. */
+#include "formula/kernels.h"
+
+#if TX_HAVE_X86_KERNELS
+#define TX_FOR_COLUMNS
+#define TX_KERNELS tx_avx2_kernels
+#define TX_LANES 4
+
+#if TX_HAVE_SLEEF
+#include <sleef.h>
+#define TX_SLEEF(name) Sleef_##name##d4_u35avx2
+typedef __m256d lanes;
+typedef Sleef___m256d_2 lane_pair;
+#endif
+
+#include "formula/kernel_loops.h"
+#endif

@@ -1,0 +1,17 @@
+/* The kernels for AVX-512. The Makefile turns those instructions on for this file alone. */
+#include "formula/kernels.h"
+
+#if TX_HAVE_X86_KERNELS
+#define TX_FOR_COLUMNS
+#define TX_KERNELS tx_avx512_kernels
+#define TX_LANES 8
+
+#if TX_HAVE_SLEEF
+#include <sleef.h>
+#define TX_SLEEF(name) Sleef_##name##d8_u35avx512f
+typedef __m512d lanes;
+typedef Sleef___m512d_2 lane_pair;
+#endif
+
+#include "formula/kernel_loops.h"
+#endif

@@ -1,0 +1,57 @@
+#include "formula/scalar.h"
+
+#include "formula/arithmetic.h"
+
+static double call_with_effects(const tx_callee *callee, const double *args, size_t count,
+                                tx_effects *effects)
+{
+    double *logged = &effects->log[effects->count];
+    if (effects->count++ >= effects->replayed)
+        *logged = callee->host ? callee->host(callee->user, args, count)
+                               : callee->worldly(&effects->world, args);
+    return *logged;
+}
+
+void tx_execute_call(const uint32_t *at, double *frame, tx_effects *effects)
+{
+    const tx_callee *callee = tx_callee_at(at);
+    double *args = frame + at[TX_CALL_SCRATCH];
+    uint32_t count = at[TX_CALL_COUNT];
+    double guard = frame[at[TX_CALL_GUARD]];
+    for (uint32_t i = 0; i < count; i++) {
+        args[i] = frame[at[TX_CALL_ARGS + i]];
+        guard = checked(guard, args[i]);
+    }
+    tx_vec2 result = {NAN, NAN};
+    if (guard == 1 && tx_has_effects(callee))
+        result.x = call_with_effects(callee, args, count, effects);
+    else if (guard == 1)
+        result = tx_call_pure(callee, args, count);
+    frame[at[TX_CALL_X]] = result.x;
+    frame[at[TX_CALL_Y]] = result.y;
+}
+
+#define OPERAND(index) frame[at[2 + (index)]]
+#define AS_CASE(name, arity, value) \
+    case TX_OP_##name: \
+        result = op_##name(TX_OPERANDS_##arity(OPERAND)); \
+        break;
+
+double tx_execute(const uint32_t *instruction, double *frame, tx_effects *effects)
+{
+    for (const uint32_t *at = instruction;; at = tx_next_instruction(at)) {
+        double result;
+        switch (tx_op_at(at)) {
+            TX_OPCODES(AS_CASE)
+        case TX_OP_FACING:
+            tx_execute_facing(at, frame);
+            continue;
+        default:
+            tx_execute_call(at, frame, effects);
+            continue;
+        }
+        if (*at >= TX_RETURNS)
+            return result;
+        frame[at[1]] = result;
+    }
+}

@@ -1,0 +1,373 @@
+#include "regex/translate.h"
+
+#include "base/number.h"
+#include "base/utf8.h"
+#include "regex/escapes.h"
+
+enum { LAST_CODE_POINT = 0x10FFFF, LONGEST_TRANSLATION = 1 << 22 };
+
+/* What was written last, which decides what may follow. */
+typedef enum written {
+    NOTHING,     /* the start of a group, a branch or a class */
+    ATOM,        /* in a class, a set or a whole range */
+    ANCHOR,      /* which .NET lets a quantifier follow, and PCRE2 does not */
+    QUANTIFIER,  /* a ? after it makes it lazy */
+    LAZY_MARK,   /* that ? */
+    RANGE_START, /* a character in a class */
+    RANGE_HYPHEN,
+    SUBTRACTED_CLASS
+} written;
+
+typedef struct translator {
+    tx_pattern_scanner scanner;
+    const tx_pattern_groups *groups;
+    tx_builder out;
+    tx_translation result;
+    tx_error *error;
+    tx_str token; /* the source of what is being written */
+    written last;
+    size_t item_start; /* in the output, of the last anchor or class */
+    uint32_t range_start;
+    size_t open_groups;
+} translator;
+
+static bool refuse(translator *t, tx_status status, const char *problem)
+{
+    tx_set_error(t->error, status, "'%.*s' %s", TX_QUOTE(t->token), problem);
+    return tx_at(t->error, tx_span_of(t->token, t->scanner.pattern));
+}
+
+static bool put(translator *t, tx_str text, written last)
+{
+    tx_add(&t->out, text);
+    t->last = last;
+    return true;
+}
+
+static void put_code_point(translator *t, uint32_t code_point)
+{
+    char hex[TX_NUMBER_SIZE], lower = tx_ascii_lower((char)code_point);
+    if (code_point >= 0x80 || tx_is_digit(lower) || (lower >= 'a' && lower <= 'z')) {
+        tx_add_code_point(&t->out, code_point);
+    } else if (code_point >= ' ') {
+        tx_add(&t->out, (tx_str){(char[]){'\\', (char)code_point}, 2});
+    } else {
+        tx_add(&t->out, TX_STR("\\x"));
+        tx_add(&t->out, (tx_str){hex, tx_format_hex(code_point, 2, hex)});
+    }
+}
+
+static void put_range(translator *t, uint32_t first, uint32_t last)
+{
+    put_code_point(t, first);
+    tx_add_char(&t->out, '-');
+    put_code_point(t, last);
+}
+
+/* Opens a group around the anchor or class that was written last. */
+static void enclose_item(translator *t)
+{
+    tx_str opener = TX_STR("(?:");
+    size_t length = t->out.length - t->item_start;
+    tx_add(&t->out, opener);
+    if (t->out.status == TX_OK) {
+        char *item = t->out.data + t->item_start;
+        memmove(item + opener.length, item, length);
+        memcpy(item, opener.data, opener.length);
+    }
+}
+
+/* ---- Characters and classes ---- */
+
+static bool in_class(const translator *t)
+{
+    return t->scanner.class_depth > 0;
+}
+
+static bool end_range(translator *t, uint32_t last)
+{
+    if (last < t->range_start)
+        return refuse(t, TX_ERROR_REGEX, "ends a range that is in reverse order");
+    put_code_point(t, last);
+    /* .NET sees the characters beyond U+FFFF as surrogates, which this range holds. */
+    if (t->range_start < 0xD800 && last > 0xDFFF)
+        put_range(t, 0x10000, LAST_CODE_POINT);
+    t->last = ATOM;
+    return true;
+}
+
+static bool put_literal(translator *t, uint32_t code_point)
+{
+    if (tx_is_surrogate(code_point))
+        return refuse(t, TX_ERROR_UNSUPPORTED, "is half of a surrogate pair");
+    if (t->last == RANGE_HYPHEN)
+        return end_range(t, code_point);
+    put_code_point(t, code_point);
+    t->range_start = code_point;
+    t->last = in_class(t) ? RANGE_START : ATOM;
+    return true;
+}
+
+static bool put_anchor(translator *t)
+{
+    t->item_start = t->out.length;
+    return put(t, t->token, ANCHOR);
+}
+
+static bool put_character(translator *t)
+{
+    size_t at = 0;
+    uint32_t code_point = tx_utf8_next(t->token, &at);
+    if (in_class(t)) {
+        bool is_last = tx_str_starts(tx_str_from(t->scanner.pattern, t->scanner.at), TX_STR("]"));
+        bool is_range = code_point == '-' && t->last == RANGE_START && !is_last;
+        return is_range ? put(t, t->token, RANGE_HYPHEN) : put_literal(t, code_point);
+    }
+    if (code_point == '^' || code_point == '$')
+        return put_anchor(t);
+    if (code_point == '.' || code_point == '|')
+        return put(t, t->token, code_point == '.' ? ATOM : NOTHING);
+    return put_literal(t, code_point);
+}
+
+/* .NET's word characters include combining marks and connectors. */
+static bool put_set(translator *t)
+{
+    if (tx_str_equal(t->token, TX_STR("\\w")))
+        return put(t, in_class(t) ? TX_STR("\\w\\p{Mn}\\p{Pc}") : TX_STR("[\\w\\p{Mn}\\p{Pc}]"),
+                   ATOM);
+    if (tx_str_equal(t->token, TX_STR("\\W")) && !in_class(t))
+        return put(t, TX_STR("[^\\w\\p{Mn}\\p{Pc}]"), ATOM);
+    return put(t, t->token, ATOM);
+}
+
+static bool put_block(translator *t, const tx_escape *block)
+{
+    tx_add(&t->out, in_class(t) ? TX_STR("") : TX_STR("["));
+    if (!block->negated) {
+        put_range(t, block->first, block->last);
+    } else {
+        if (block->first > 0)
+            put_range(t, 0, block->first == 0xE000 ? 0xD7FF : block->first - 1);
+        put_range(t, block->last + 1, LAST_CODE_POINT);
+    }
+    return put(t, in_class(t) ? TX_STR("") : TX_STR("]"), ATOM);
+}
+
+/* Any of the parentheses that make up the group, the rightmost first. */
+static bool put_reference(translator *t, int group)
+{
+    if (group <= 0)
+        return refuse(t, TX_ERROR_REGEX, "refers to a group that does not exist");
+    tx_str before = TX_STR("(?:\\g{");
+    for (size_t i = t->groups->count; i > 0; i--) {
+        if (t->groups->parentheses[i - 1].number == group) {
+            tx_add(&t->out, before);
+            tx_add_integer(&t->out, (int64_t)i);
+            before = TX_STR("}|\\g{");
+        }
+    }
+    return put(t, TX_STR("})"), ATOM);
+}
+
+static bool put_escape(translator *t)
+{
+    size_t start = tx_span_of(t->token, t->scanner.pattern).start;
+    tx_str rest = tx_str_from(t->scanner.pattern, start);
+    tx_escape escape = tx_read_escape(rest, in_class(t), t->groups);
+    t->token.length = escape.length;
+    t->scanner.at = start + escape.length;
+    if (escape.kind == TX_ESCAPE_CHARACTER)
+        return put_literal(t, escape.first);
+    if (escape.kind == TX_ESCAPE_INVALID)
+        return refuse(t, TX_ERROR_REGEX, "is not an escape that .NET knows");
+    if (t->last == RANGE_HYPHEN)
+        return refuse(t, TX_ERROR_REGEX, "cannot end a range");
+    switch (escape.kind) {
+    case TX_ESCAPE_SET:
+        return put_set(t);
+    case TX_ESCAPE_BLOCK:
+        return put_block(t, &escape);
+    case TX_ESCAPE_ANCHOR:
+        return put_anchor(t);
+    case TX_ESCAPE_REFERENCE:
+        return put_reference(t, escape.group);
+    default:
+        return refuse(t, TX_ERROR_UNSUPPORTED, "is not a known block of Unicode");
+    }
+}
+
+/* [a-z-[aeiou]] becomes (?:[a-z](?<![aeiou])). */
+static bool put_subtraction(translator *t)
+{
+    if (t->scanner.class_depth > TX_DEEPEST_GROUP)
+        return refuse(t, TX_ERROR_UNSUPPORTED, "is nested too deeply");
+    enclose_item(t);
+    return put(t, TX_STR("](?<!"), NOTHING);
+}
+
+static bool close_class(translator *t)
+{
+    tx_str closer = t->last == SUBTRACTED_CLASS ? TX_STR("))") : TX_STR("]");
+    return put(t, closer, in_class(t) ? SUBTRACTED_CLASS : ATOM);
+}
+
+/* ---- Groups and quantifiers ---- */
+
+static bool put_quantifier(translator *t)
+{
+    if (t->last == QUANTIFIER && t->token.data[0] == '?')
+        return put(t, t->token, LAZY_MARK);
+    if (t->last != ATOM && t->last != ANCHOR)
+        return refuse(t, TX_ERROR_REGEX, "follows nothing that it could repeat");
+    if (t->last == ANCHOR) {
+        enclose_item(t);
+        tx_add_char(&t->out, ')');
+    }
+    int32_t count;
+    if (tx_read_strict_int(tx_leading_group_name(tx_str_from(t->token, 1)), &count) &&
+        (size_t)count > t->result.largest_count)
+        t->result.largest_count = (size_t)count;
+    return put(t, t->token, QUANTIFIER);
+}
+
+/* The scanner sees to x and n. PCRE2 wants the others that go off after those that go on. */
+static bool put_options(translator *t, tx_str letters)
+{
+    char settings[] = {0, 0, 0}, sign = '+';
+    for (size_t i = 0; i < letters.length; i++) {
+        size_t option = tx_str_find_char(TX_STR("ims"), tx_ascii_lower(letters.data[i]));
+        if (option != TX_NOWHERE)
+            settings[option] = sign;
+        else if (letters.data[i] == '+' || letters.data[i] == '-')
+            sign = letters.data[i];
+    }
+    tx_add(&t->out, TX_STR("(?"));
+    for (size_t option = 0; option < sizeof settings; option++)
+        if (settings[option] == '+')
+            tx_add_char(&t->out, "ims"[option]);
+    tx_add_char(&t->out, '-');
+    for (size_t option = 0; option < sizeof settings; option++)
+        if (settings[option] == '-')
+            tx_add_char(&t->out, "ims"[option]);
+    return put(t, tx_str_from(t->token, t->token.length - 1), NOTHING);
+}
+
+/* The test of a condition is whether a group has matched, or else a look-ahead. */
+static bool put_test(translator *t)
+{
+    tx_str rest = tx_str_from(t->scanner.pattern, t->scanner.at);
+    tx_str name = tx_leading_group_name(rest);
+    int group = tx_group_number(t->groups, name);
+    if (group <= 0 || !tx_str_starts(tx_str_from(rest, name.length), TX_STR(")")))
+        return put(t, TX_STR("(?="), NOTHING);
+    t->scanner.at += name.length;
+    size_t found = 0;
+    for (size_t i = 0; i < t->groups->count; i++) {
+        if (t->groups->parentheses[i].number != group)
+            continue;
+        if (found > 0)
+            return refuse(t, TX_ERROR_UNSUPPORTED, "tests a group whose name is used twice");
+        found = i + 1;
+    }
+    tx_add_char(&t->out, '(');
+    tx_add_integer(&t->out, (int64_t)found);
+    return true;
+}
+
+static bool open_group(translator *t, const tx_pattern_token *token)
+{
+    t->open_groups++;
+    if (token->kind == TX_PATTERN_TEST)
+        return put_test(t);
+    if (token->kind == TX_PATTERN_CAPTURE)
+        return put(t, TX_STR("("), NOTHING);
+    if (token->name.length > 0)
+        return put_options(t, token->name);
+    return put(t, token->text.length == 1 ? TX_STR("(?:") : token->text, NOTHING);
+}
+
+static bool put_token(translator *t, const tx_pattern_token *token)
+{
+    if (t->last == SUBTRACTED_CLASS && token->kind != TX_PATTERN_CLASS_CLOSE)
+        return refuse(t, TX_ERROR_REGEX, "follows a subtraction, which must end its class");
+    switch (token->kind) {
+    case TX_PATTERN_CHARACTER:
+        return put_character(t);
+    case TX_PATTERN_ESCAPE:
+        return put_escape(t);
+    case TX_PATTERN_QUANTIFIER:
+        return put_quantifier(t);
+    case TX_PATTERN_CLASS_OPEN:
+        t->item_start = t->out.length;
+        return put(t, token->text, NOTHING);
+    case TX_PATTERN_SUBTRACTION:
+        return put_subtraction(t);
+    case TX_PATTERN_CLASS_CLOSE:
+        return close_class(t);
+    case TX_PATTERN_OPTIONS:
+        return put_options(t, token->name);
+    case TX_PATTERN_CLOSE:
+        return t->open_groups-- > 0 ? put(t, token->text, ATOM)
+                                    : refuse(t, TX_ERROR_REGEX, "closes no group");
+    case TX_PATTERN_BALANCE:
+        return refuse(t, TX_ERROR_UNSUPPORTED, "opens a balancing group");
+    case TX_PATTERN_TOO_DEEP:
+        return refuse(t, TX_ERROR_UNSUPPORTED, "is nested too deeply");
+    case TX_PATTERN_FAULT:
+        return refuse(t, TX_ERROR_REGEX, "does not open a group that .NET knows");
+    default:
+        return open_group(t, token);
+    }
+}
+
+/* Stops after the token that takes the output past `stop` bytes. */
+static bool translate(translator *t, size_t stop)
+{
+    while (t->out.length <= stop && t->out.status == TX_OK) {
+        tx_pattern_token token = tx_next_pattern_token(&t->scanner);
+        t->token = token.text;
+        if (token.kind == TX_PATTERN_END)
+            break;
+        if (!put_token(t, &token))
+            return false;
+    }
+    return true;
+}
+
+static translator start(tx_arena *arena, tx_str pattern, const tx_pattern_groups *groups,
+                        tx_error *error)
+{
+    return (translator){.scanner.pattern = pattern,
+                        .groups = groups,
+                        .out = tx_builder_in(arena, LONGEST_TRANSLATION),
+                        .error = error,
+                        .token = pattern};
+}
+
+bool tx_translate_regex(tx_arena *arena, tx_str pattern, const tx_pattern_groups *groups,
+                        tx_translation *translation, tx_error *error)
+{
+    translator t = start(arena, pattern, groups, error);
+    if (!translate(&t, SIZE_MAX))
+        return false;
+    if (t.out.status == TX_ERROR_MEMORY)
+        return tx_fail_memory(error);
+    if (t.out.status != TX_OK)
+        return tx_fail(error, TX_ERROR_UNSUPPORTED, "it is too large");
+    if (in_class(&t) || t.open_groups > 0) {
+        tx_set_error(error, TX_ERROR_REGEX, "a '%c' is not closed", in_class(&t) ? '[' : '(');
+        return tx_at(error, tx_span_of(t.token, pattern));
+    }
+    *translation = t.result;
+    translation->text = tx_builder_finish(&t.out);
+    return true;
+}
+
+tx_span tx_regex_source_of(tx_arena *arena, tx_str pattern, const tx_pattern_groups *groups,
+                           size_t offset)
+{
+    translator t = start(arena, pattern, groups, NULL);
+    translate(&t, offset);
+    return tx_span_of(t.token, pattern);
+}

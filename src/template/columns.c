@@ -1,0 +1,248 @@
+/* One formula over many rows. The bytecode is the same, but each register is a block of rows, and
+ * each instruction one call of a kernel. A row that fails there is run again by the scalar loop,
+ * which has the last word. */
+#include "formula/kernels.h"
+#include "template/vm.h"
+
+/* A block of each register should stay in the first-level cache. */
+enum { BLOCK = 512, MOST_BLOCKS = 512 };
+
+typedef struct job {
+    tx_vm *vm;
+    const tx_code *code;
+    const tx_kernels *kernels;
+    const double *const *inputs;
+    size_t input_count; /* only those that the code may read */
+    double *xs, *ys;
+    size_t failed;
+
+    double *frame;          /* for single rows */
+    size_t block_rows;      /* the most that any block has */
+    const double **columns; /* where each register's block is; NULL for one that is not spread */
+    double *own;            /* the VM's memory for them: the registers after the inputs first */
+} job;
+
+static double *own_block(const job *work, uint32_t register_number)
+{
+    size_t beyond_inputs = work->code->register_count - TX_FIRST_CONSTANT;
+    size_t index = register_number >= TX_FIRST_CONSTANT ? register_number - TX_FIRST_CONSTANT
+                                                        : beyond_inputs + register_number;
+    return work->own + index * BLOCK;
+}
+
+/* The one after all the others. */
+static double *spare_block(const job *work)
+{
+    size_t used = work->code->register_count - TX_FIRST_CONSTANT + work->code->input_count;
+    return work->own + used * BLOCK;
+}
+
+/* A constant, or an input without an array, is spread over a block only if something needs that. */
+static const double *column_of(const job *work, uint32_t register_number)
+{
+    if (work->columns[register_number])
+        return work->columns[register_number];
+    double *block = own_block(work, register_number), value = work->frame[register_number];
+    for (size_t row = 0; row < work->block_rows; row += TX_STRIDE)
+        for (size_t lane = 0; lane < TX_STRIDE; lane++)
+            block[row + lane] = value;
+    return work->columns[register_number] = block;
+}
+
+static void run_row(job *work, size_t row)
+{
+    for (size_t slot = 0; slot < work->input_count; slot++)
+        if (work->inputs[slot])
+            work->frame[slot] = work->inputs[slot][row];
+    tx_outcome outcome;
+    bool succeeded = tx_exec_code(work->vm, work->code, work->frame, &outcome);
+    work->failed += !succeeded;
+    work->xs[row] = succeeded ? outcome.value.x : NAN;
+    if (outcome.is_vector)
+        work->ys[row] = succeeded ? outcome.value.y : NAN;
+}
+
+static void call_each_row(const job *work, const uint32_t *at, size_t rows)
+{
+    const tx_callee *callee = tx_callee_at(at);
+    double *args = work->frame + at[TX_CALL_SCRATCH];
+    double *xs = own_block(work, at[TX_CALL_X]), *ys = own_block(work, at[TX_CALL_Y]);
+    for (size_t row = 0; row < rows; row++) {
+        bool are_finite = true;
+        for (uint32_t i = 0; i < at[TX_CALL_COUNT]; i++) {
+            args[i] = column_of(work, at[TX_CALL_ARGS + i])[row];
+            are_finite &= isfinite(args[i]);
+        }
+        tx_vec2 result =
+            are_finite ? tx_call_pure(callee, args, at[TX_CALL_COUNT]) : tx_vec2_make(NAN, NAN);
+        xs[row] = result.x;
+        ys[row] = result.y;
+    }
+}
+
+static bool is_uniform(const job *work, uint32_t register_number)
+{
+    if (register_number >= TX_FIRST_CONSTANT)
+        return register_number < tx_first_pasted(work->code);
+    return register_number >= work->input_count || !work->inputs[register_number];
+}
+
+static void run_kernel(const job *work, const uint32_t *at, double *out, size_t rows)
+{
+    uint32_t arity = tx_op_arity(tx_op_at(at));
+    unsigned varying = 0;
+    for (uint32_t i = 0; i < arity; i++)
+        varying |= (unsigned)!is_uniform(work, at[2 + i]) << i;
+    const tx_kernel_form *form = work->kernels->by_opcode[tx_op_at(at)];
+    while (form->uniform & varying)
+        form++;
+
+    const double *operands[TX_MOST_OPERANDS];
+    for (uint32_t i = 0; i < arity; i++)
+        operands[i] = form->uniform >> i & 1 ? &work->frame[at[2 + i]] : column_of(work, at[2 + i]);
+    form->run(out, operands, rows);
+}
+
+static void run_instructions(const job *work, double *result, size_t rows)
+{
+    for (const uint32_t *at = tx_instructions(work->code); at; at = tx_next_instruction(at)) {
+        tx_op op = tx_op_at(at);
+        if (op == TX_OP_CALL) {
+            call_each_row(work, at, rows);
+        } else if (op == TX_OP_FACING) {
+            work->kernels->facing(own_block(work, at[TX_FACING_SINE]),
+                                  own_block(work, at[TX_FACING_COSINE]),
+                                  column_of(work, at[TX_FACING_HEADING]), rows);
+        } else {
+            run_kernel(work, at, *at >= TX_RETURNS ? result : own_block(work, at[1]), rows);
+        }
+    }
+}
+
+static const double *pad(double *block, const double *values, size_t rows, size_t padded)
+{
+    for (size_t row = rows; row < padded; row++)
+        block[row] = values[0];
+    return memcpy(block, values, rows * sizeof *block);
+}
+
+/* The kernels work on the caller's arrays, except for a last block that is not whole strides. */
+static void run_block(job *work, size_t first, size_t rows)
+{
+    size_t padded = (rows + TX_STRIDE - 1) / TX_STRIDE * TX_STRIDE;
+    for (uint32_t slot = 0; slot < work->input_count; slot++) {
+        if (!work->inputs[slot])
+            continue;
+        work->columns[slot] = work->inputs[slot] + first;
+        if (padded != rows)
+            work->columns[slot] = pad(own_block(work, slot), work->columns[slot], rows, padded);
+    }
+    double *xs = padded == rows ? work->xs + first : spare_block(work);
+    run_instructions(work, xs, padded);
+    bool are_finite = work->kernels->are_finite(xs, padded);
+    if (padded != rows)
+        memcpy(work->xs + first, xs, rows * sizeof *xs);
+    for (size_t row = 0; work->code->y != TX_NO_REGISTER && row < rows; row++)
+        work->ys[first + row] = column_of(work, work->code->y)[row] + 0.0;
+    for (size_t row = first; !are_finite && row < first + rows; row++)
+        if (!isfinite(work->xs[row]))
+            run_row(work, row);
+}
+
+static bool open_blocks(job *work, size_t block_count, size_t rows)
+{
+    tx_vm *vm = work->vm;
+    const tx_code *code = work->code;
+    const size_t line = 64;
+    double *memory = tx_grow(&vm->engine->allocator, vm->columns, &vm->columns_capacity,
+                             block_count * BLOCK + line, sizeof *memory);
+    vm->columns = memory ? memory : vm->columns;
+    work->columns = tx_arena_array(&vm->run_arena, code->register_count, sizeof *work->columns);
+    if (!memory || !work->columns)
+        return tx_fail_memory(vm->call.error);
+    work->own = memory + (line - (uintptr_t)memory % line) / sizeof *memory;
+    work->block_rows = rows < BLOCK ? rows : BLOCK;
+
+    for (uint32_t slot = 0; slot < code->input_count; slot++)
+        work->columns[slot] = NULL;
+    for (uint32_t number = TX_FIRST_CONSTANT; number < code->register_count; number++)
+        work->columns[number] = is_uniform(work, number) ? NULL : own_block(work, number);
+    return true;
+}
+
+static bool run_rows(job *work, size_t rows)
+{
+    const tx_code *code = work->code;
+    size_t block_count = code->register_count - TX_FIRST_CONSTANT + code->input_count + 1U;
+    if (code->has_effects || block_count > MOST_BLOCKS) {
+        for (size_t row = 0; row < rows; row++)
+            run_row(work, row);
+        return true;
+    }
+    if (!open_blocks(work, block_count, rows))
+        return false;
+    for (size_t first = 0; first < rows; first += BLOCK)
+        run_block(work, first, rows - first < BLOCK ? rows - first : BLOCK);
+    return true;
+}
+
+/* Placeholders are the same for all rows, so they are pasted once, and become constants. */
+static const tx_code *code_for(tx_vm *vm, const tx_program *program)
+{
+    if (!program->plan)
+        return program->code;
+    tx_str text;
+    tx_tokens tokens;
+    tx_formula formula;
+    tx_draft draft = {.scope = &vm->scope, .arena = &vm->formula_arena, .error = vm->call.error};
+    if (!tx_exec_text(vm, program, &text))
+        return NULL;
+    if (tx_tokenize_text(vm, text, &tokens) && tx_draft_formula(&draft, text, &tokens) &&
+        !tx_draft_always_fails(&draft) && tx_finish_formula(&draft, &formula))
+        return formula.code;
+    return tx_blame_pasted(vm, text, (tx_span){0, (uint32_t)program->source.length}), NULL;
+}
+
+static bool run_columns(job *work, const tx_program *program, size_t rows)
+{
+    tx_vm *vm = work->vm;
+    if (program->mode != TX_FORMULA)
+        return tx_fail(vm->call.error, TX_ERROR_TYPE, "only a formula can run over columns");
+    const tx_code *code = work->code = code_for(vm, program);
+    if (!code || !(work->frame = tx_open_frame(vm, code)))
+        return false;
+    if (code->y != TX_NO_REGISTER && !work->ys)
+        return tx_fail(vm->call.error, TX_ERROR_TYPE, "the formula gives a vector, so it needs ys");
+    if (work->input_count > code->input_count)
+        work->input_count = code->input_count;
+
+    /* Single rows write to the inputs, which the host expects to find as it left them. */
+    size_t size = code->input_count * sizeof(double);
+    const double *kept = tx_arena_copy(&vm->run_arena, vm->frame, size);
+    if (!kept)
+        return tx_fail_memory(vm->call.error);
+    bool succeeded = run_rows(work, rows);
+    memcpy(vm->frame, kept, size);
+    return succeeded;
+}
+
+tx_status tx_run_columns(tx_vm *vm, const tx_program *program, const double *const *inputs,
+                         size_t input_count, size_t rows, double *xs, double *ys, size_t *failed,
+                         tx_error *error)
+{
+    if (failed)
+        *failed = 0;
+    tx_status status = tx_begin_run(vm, program, error);
+    if (status != TX_OK)
+        return status;
+    job work = {.vm = vm,
+                .kernels = tx_kernels_for(vm->simd),
+                .inputs = inputs,
+                .input_count = inputs ? input_count : 0,
+                .xs = xs,
+                .ys = ys};
+    bool succeeded = run_columns(&work, program, rows);
+    if (failed)
+        *failed = work.failed;
+    return tx_end_run(vm, succeeded);
+}

@@ -1,0 +1,166 @@
+/* The engine, its bindings, and compiling. */
+#include "state/lookup.h"
+#include "syntax/lookalikes.h"
+#include "template/program.h"
+#include "template/services.h"
+
+const char *tx_version(void)
+{
+    return TX_VERSION;
+}
+
+tx_engine *tx_engine_new(const tx_config *config)
+{
+    tx_config given;
+    tx_copy_sized(&given, sizeof given, config);
+    if ((config && config->size == 0) || (given.services && given.services->size == 0))
+        return NULL;
+    tx_allocator allocator =
+        given.allocate ? (tx_allocator){given.allocate, given.allocate_user} : tx_libc_allocator();
+    tx_engine *engine = tx_alloc_zeroed(&allocator, sizeof *engine);
+    if (!engine)
+        return NULL;
+    engine->allocator = allocator;
+    engine->services = tx_complete_services(given.services, &engine->allocator);
+    engine->calls_host = given.services != NULL;
+    engine->limits[TX_LIMIT_SOURCE] = 4 << 20;
+    engine->limits[TX_LIMIT_NESTING] = 200;
+    engine->limits[TX_LIMIT_TEXT] = 64 << 20;
+    engine->limits[TX_LIMIT_PASSES] = 1000;
+    engine->limits[TX_LIMIT_REGEX_STEPS] = TX_DEFAULT_REGEX_STEPS;
+    tx_arena_init(&engine->arena, &allocator, NULL, 0);
+    tx_index_functions(&engine->functions);
+    return engine;
+}
+
+void tx_engine_free(tx_engine *engine)
+{
+    if (!engine)
+        return;
+    tx_allocator allocator = engine->allocator;
+    tx_arena_free(&engine->arena);
+    tx_free(&allocator, engine->bindings, engine->binding_capacity * sizeof *engine->bindings);
+    tx_free(&allocator, engine, sizeof *engine);
+}
+
+tx_status tx_engine_set_limit(tx_engine *engine, tx_limit limit, size_t value)
+{
+    if ((size_t)limit >= TX_LIMIT_COUNT || value < 1 || value > (size_t)1 << 30)
+        return TX_ERROR_USAGE;
+    engine->limits[limit] = value;
+    return TX_OK;
+}
+
+size_t tx_engine_limit(const tx_engine *engine, tx_limit limit)
+{
+    return (size_t)limit < TX_LIMIT_COUNT ? engine->limits[limit] : 0;
+}
+
+tx_state *tx_state_new(const tx_engine *engine)
+{
+    return tx_state_make(&engine->allocator, &engine->services);
+}
+
+static bool check_name(tx_str name, tx_error *error)
+{
+    bool has_spaces;
+    if (!tx_check_utf8(name, "the name", error))
+        return false;
+    if (name.length > 0 && !tx_is_digit(name.data[0]) && !tx_str_has(name, '.') &&
+        !tx_has_lookalike(name) && !(tx_traits_of(name) & TX_HAS_TEMPLATE_MARK) &&
+        tx_is_one_word(name, &has_spaces) && !has_spaces)
+        return true;
+    tx_set_error(error, TX_ERROR_NAME, "'%.*s' cannot be a name", TX_QUOTE(name));
+    return tx_hint(error,
+                   "a name is one word, with no operator or dot in it and no digit at its start");
+}
+
+static tx_binding *add_binding(tx_engine *engine, tx_str name, tx_error *error)
+{
+    tx_binding *bindings = tx_grow(&engine->allocator, engine->bindings, &engine->binding_capacity,
+                                   engine->binding_count + 1, sizeof *bindings);
+    engine->bindings = bindings ? bindings : engine->bindings;
+    name.data = bindings ? tx_arena_copy(&engine->arena, name.data, name.length + 1) : NULL;
+    if (!name.data)
+        return tx_fail_memory(error), NULL;
+    bindings[engine->binding_count] = (tx_binding){.name = name};
+    return &bindings[engine->binding_count++];
+}
+
+static int bind_input(tx_engine *engine, tx_str name, bool is_vector, tx_error *error)
+{
+    if (!check_name(name, error))
+        return -1;
+    tx_scope scope = tx_current_scope(engine);
+    const tx_binding *known = tx_scope_name(&scope, name);
+    if (known && known->is_vector == is_vector)
+        return (int)known->slot;
+    if (engine->slot_count + 1 + is_vector > TX_INPUT_SLOTS) {
+        tx_set_error(error, TX_ERROR_LIMIT, "too many names: the input limit is %d numbers",
+                     TX_INPUT_SLOTS);
+        return -1;
+    }
+    tx_binding *added = add_binding(engine, name, error);
+    if (!added)
+        return -1;
+    added->slot = engine->slot_count;
+    added->is_vector = is_vector;
+    engine->slot_count += is_vector ? 2 : 1;
+    return (int)added->slot;
+}
+
+int tx_bind_number(tx_engine *engine, const char *name, tx_error *error)
+{
+    return bind_input(engine, tx_str_given(name, TX_STRLEN), false, error);
+}
+
+int tx_bind_vector(tx_engine *engine, const char *name, tx_error *error)
+{
+    return bind_input(engine, tx_str_given(name, TX_STRLEN), true, error);
+}
+
+static bool bind_function(tx_engine *engine, tx_str name, tx_host_function function,
+                          tx_error *error)
+{
+    if (!function.row.callee.host || function.min_args > function.max_args)
+        return tx_fail(error, TX_ERROR_USAGE, "a function needs code, and min_args <= max_args");
+    if (!check_name(name, error))
+        return false;
+    const tx_host_function *kept = tx_arena_copy(&engine->arena, &function, sizeof function);
+    if (!kept)
+        return tx_fail_memory(error);
+    tx_binding *added = add_binding(engine, name, error);
+    if (!added)
+        return false;
+    added->function = kept;
+    engine->calls_host = true;
+    return true;
+}
+
+tx_status tx_bind_function(tx_engine *engine, const char *name, size_t min_args, size_t max_args,
+                           tx_function_fn *function, void *user, tx_error *error)
+{
+    tx_error unwanted;
+    error = error ? error : &unwanted;
+    tx_function row = {
+        .topic.names = "", .takes = "m*", .callee = {.host = function, .user = user}};
+    return bind_function(engine, tx_str_given(name, TX_STRLEN),
+                         (tx_host_function){row, min_args, max_args}, error)
+               ? TX_OK
+               : error->code;
+}
+
+tx_program *tx_compile(const tx_engine *engine, tx_mode mode, const char *source, size_t length,
+                       tx_error *error)
+{
+    if (mode != TX_FORMULA && mode != TX_TEMPLATE)
+        return tx_fail(error, TX_ERROR_USAGE, "unknown mode"), NULL;
+    /* Compiling can meet a fault and get over it, which must leave the caller's error alone. */
+    tx_error own;
+    tx_scope scope = tx_current_scope(engine);
+    tx_program *program =
+        tx_compile_program(&scope, mode, tx_str_given(source, length), NULL, &own);
+    if (!program && error)
+        *error = own;
+    return program;
+}

@@ -1,0 +1,287 @@
+/* From source to program: a step for each placeholder, or just bytecode if there is none. */
+#include "template/program.h"
+
+#include "syntax/template.h"
+#include "template/binder.h"
+
+/* How far back a read looks for an equal one, which keeps a long template linear. */
+enum { STEPS_COMPARED = 32 };
+
+static void *keep_regex(tx_call *call, tx_str pattern)
+{
+    tx_plan *plan = ((tx_workshop *)call)->plan;
+    tx_owned_regex *owned = tx_arena_alloc(&plan->arena, sizeof *owned);
+    if (!owned)
+        return tx_fail_memory(call->error), NULL;
+    *owned =
+        (tx_owned_regex){tx_compile_regex(call->services, pattern, call->error), plan->regexes};
+    if (owned->regex)
+        plan->regexes = owned;
+    return owned->regex;
+}
+
+static const tx_hooks compile_hooks = {.regex = keep_regex};
+
+/* Lists a placeholder's children as holes, and masks them in its body. */
+static bool make_holes(tx_binder *binder, const tx_template *tree, size_t index,
+                       const uint32_t *registers)
+{
+    tx_holes *holes = &binder->step->holes;
+    holes->count = tree->placeholders[index].child_count;
+    holes->at = tx_arena_array(binder->arena, holes->count, sizeof *holes->at);
+    if (!holes->at)
+        return tx_fail_memory(binder->error);
+    char *masked = binder->workshop->masked;
+    for (size_t i = holes->count; i-- > 0; index = tree->placeholders[index - 1].first) {
+        tx_span span = tree->placeholders[index - 1].span;
+        holes->at[i] = (tx_hole){span, registers[index - 1], TX_IS_ACTIVE};
+        masked[span.start] = TX_HOLE_MARK;
+        memset(masked + span.start + 1, TX_HOLE_FILLER, span.end - span.start - 1);
+    }
+    return true;
+}
+
+/* In $${v:n}, the value completes a placeholder that the source only starts. */
+static bool has_dollar_before_hole(const tx_binder *binder)
+{
+    const tx_step *step = binder->step;
+    for (size_t i = 0; i < step->holes.count; i++) {
+        uint32_t start = step->holes.at[i].span.start;
+        if (start > step->body.start && binder->masked.data[start - 1] == '$')
+            return true;
+    }
+    return false;
+}
+
+static bool bind_root(tx_binder *binder, tx_mode mode)
+{
+    tx_step *root = binder->step;
+    tx_claim(binder, binder->masked, 0);
+    if (tx_str_find(binder->masked, TX_STR("¤")) != TX_NOWHERE) {
+        root->op = TX_STEP_DEFER;
+        return true;
+    }
+    root->op = mode == TX_FORMULA ? TX_STEP_FORMULA : TX_STEP_TEXT;
+    return mode == TX_FORMULA
+               ? tx_plan_formula(binder, binder->masked, TX_SITE_ROOT, &root->subject)
+               : tx_plan_text(binder, binder->masked, TX_FINAL, &root->subject);
+}
+
+static bool bind_step(tx_binder *binder, bool is_root, tx_mode mode)
+{
+    tx_step *step = binder->step;
+    binder->claimed = 0;
+    binder->workshop->meaning = TX_MEANS_NUMBER;
+    binder->must_paste = binder->is_beyond_repair = false;
+    if (has_dollar_before_hole(binder)) {
+        step->op = TX_STEP_DEFER;
+        return true;
+    }
+    bool is_bound = is_root ? bind_root(binder, mode) : tx_plan_body(binder);
+    if (!is_bound &&
+        (is_root || !tx_postpone_failure(binder, tx_str_in(binder->masked, step->body)))) {
+        if (!binder->workshop->reporter || binder->error->code == TX_ERROR_MEMORY)
+            return false;
+        tx_report_error(binder->workshop->reporter, binder->error);
+    }
+    if (!is_bound || binder->must_paste || binder->claimed != step->holes.count)
+        step->op = TX_STEP_PASTE;
+    return true;
+}
+
+static bool is_same_read(const tx_step *a, const tx_step *b)
+{
+    return a->op == TX_STEP_VALUE && b->op == TX_STEP_VALUE && a->store == b->store &&
+           a->holes.count + b->holes.count == 0 && a->is_required == b->is_required &&
+           tx_str_equal(tx_value_text(&a->subject.constant), tx_value_text(&b->subject.constant));
+}
+
+/* Keeps the step that was just bound, unless an earlier one has the same value. */
+static uint32_t keep_step(tx_plan *plan)
+{
+    size_t added = plan->step_count;
+    for (size_t i = added > STEPS_COMPARED ? added - STEPS_COMPARED : 0; i < added; i++)
+        if (is_same_read(&plan->steps[i], &plan->steps[added]))
+            return (uint32_t)i;
+    return (uint32_t)plan->step_count++;
+}
+
+/* `temporary` holds what is needed only until the plan is complete. */
+static bool make_steps(tx_binder *binder, tx_mode mode, tx_arena *temporary)
+{
+    tx_plan *plan = binder->workshop->plan;
+    tx_template tree;
+    if (!tx_parse_template(binder->source, binder->scope->engine->limits[TX_LIMIT_NESTING],
+                           temporary, &tree, binder->error))
+        return false;
+    plan->depth = tree.placeholders[tree.count - 1].height - 1;
+    uint32_t *registers = tx_arena_array(temporary, tree.count, sizeof *registers);
+    char *masked = tx_arena_copy(temporary, binder->source.data, binder->source.length);
+    plan->steps = tx_arena_array(&plan->arena, tree.count, sizeof *plan->steps);
+    if (!registers || !masked || !plan->steps)
+        return tx_fail_memory(binder->error);
+    binder->masked = (tx_str){binder->workshop->masked = masked, binder->source.length};
+
+    for (size_t i = 0; i < tree.count; i++) {
+        binder->step = &plan->steps[plan->step_count];
+        *binder->step =
+            (tx_step){.span = tree.placeholders[i].span, .body = tree.placeholders[i].body};
+        if (!make_holes(binder, &tree, i, registers) ||
+            !bind_step(binder, i + 1 == tree.count, mode))
+            return false;
+        registers[i] = keep_step(plan);
+    }
+    return true;
+}
+
+/* The block holds the program, then `extra` bytes, then the source. */
+static tx_program *new_program(const tx_binder *binder, tx_mode mode, size_t extra)
+{
+    tx_str source = binder->source;
+    size_t size = sizeof(tx_program) + extra + source.length;
+    tx_program *program = tx_alloc(&binder->scope->engine->allocator, size);
+    if (!program)
+        return tx_fail_memory(binder->error), NULL;
+    source.data = memcpy((char *)(program + 1) + extra, source.data, source.length);
+    *program = (tx_program){.scope = *binder->scope,
+                            .source = source,
+                            .typed = source,
+                            .size = size,
+                            .mode = mode,
+                            .meaning = TX_MEANS_TEXT};
+    return program;
+}
+
+static void mark_if_quick(tx_program *program, const tx_code *code)
+{
+    if (!code->is_quick || code->y != TX_NO_REGISTER)
+        return;
+    program->serial = tx_next_serial(program->scope.engine);
+    program->code = code;
+    program->entry = tx_instructions(code);
+}
+
+/* Most formulas in triggers are arithmetic on captures and variables, which needs no steps. */
+static void mark_if_plain_reads(tx_program *program)
+{
+    const tx_step *steps = program->plan->steps;
+    size_t count = program->plan->step_count - 1;
+    if (steps[count].op != TX_STEP_FORMULA)
+        return;
+    const tx_site *site = steps[count].subject.site;
+    if (!site->takes_numbers || site->operand_count != count)
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (steps[i].op != TX_STEP_VALUE || steps[i].holes.count > 0 || site->operands[i].step != i)
+            return;
+    program->reads = steps;
+    program->read_count = (uint32_t)count;
+    mark_if_quick(program, site->formula.code);
+}
+
+static tx_program *compile_template(tx_binder *binder, tx_mode mode)
+{
+    const tx_engine *engine = binder->scope->engine;
+    tx_program *program = new_program(binder, mode, sizeof(tx_plan));
+    if (!program)
+        return NULL;
+    tx_plan *plan = program->plan = (tx_plan *)(program + 1);
+    *plan = (tx_plan){0};
+    tx_arena_init(&plan->arena, &engine->allocator, NULL, 0);
+
+    tx_workshop *workshop = binder->workshop;
+    size_t text_limit = engine->limits[TX_LIMIT_TEXT];
+    workshop->call = (tx_call){.arena = &plan->arena,
+                               .text_left = text_limit,
+                               .text_limit = text_limit,
+                               .services = &engine->services,
+                               .hooks = &compile_hooks,
+                               .error = binder->error};
+    workshop->plan = plan;
+    workshop->source = (char *)program->source.data;
+    tx_str typed = binder->source;
+    binder->source = program->source;
+    binder->arena = &plan->arena;
+
+    tx_arena temporary;
+    tx_arena_init(&temporary, &engine->allocator, NULL, 0);
+    bool is_complete = make_steps(binder, mode, &temporary);
+    tx_arena_free(&temporary);
+    if (is_complete && workshop->has_replaced) {
+        program->typed.data = tx_arena_copy(&plan->arena, typed.data, typed.length);
+        is_complete = program->typed.data || tx_fail_memory(binder->error);
+    }
+    if (!is_complete)
+        return tx_program_free(program), NULL;
+    if (!workshop->reporter)
+        mark_if_plain_reads(program);
+    if (mode == TX_FORMULA)
+        program->meaning = workshop->meaning;
+    return program;
+}
+
+static tx_program *compile_formula(tx_binder *binder)
+{
+    tx_workshop *workshop = binder->workshop;
+    tx_str typed = binder->source;
+    workshop->source = workshop->masked =
+        tx_arena_copy(workshop->scratch, binder->source.data, binder->source.length);
+    if (!workshop->source)
+        return tx_fail_memory(binder->error), NULL;
+    binder->source.data = workshop->source;
+    binder->masked = binder->source;
+
+    tx_formula formula;
+    if (!tx_compile_plain_formula(binder, binder->masked, &formula))
+        return NULL;
+    const tx_code *code = formula.code;
+    size_t typed_size = workshop->has_replaced ? typed.length : 0;
+    tx_program *program = new_program(binder, TX_FORMULA, code->size + typed_size);
+    if (!program)
+        return NULL;
+    if (workshop->has_replaced)
+        program->typed.data = memcpy((char *)(program + 1) + code->size, typed.data, typed_size);
+    program->code = memcpy(program + 1, code, code->size);
+    program->meaning = workshop->meaning;
+    mark_if_quick(program, program->code);
+    return program;
+}
+
+tx_program *tx_compile_program(const tx_scope *scope, tx_mode mode, tx_str source,
+                               const tx_reporter *reporter, tx_error *error)
+{
+    size_t limit = scope->engine->limits[TX_LIMIT_SOURCE];
+    if (source.length > limit)
+        return tx_fail_limit(error, TX_LIMIT_SOURCE, limit), NULL;
+    if (!tx_check_utf8(source, "the expression", error))
+        return NULL;
+
+    double buffer[1536]; /* enough that a formula of a line or two allocates only its program */
+    tx_arena scratch;
+    tx_arena_init(&scratch, &scope->engine->allocator, buffer, sizeof buffer);
+    tx_workshop workshop;
+    workshop.scratch = &scratch;
+    workshop.has_replaced = false;
+    workshop.reporter = reporter;
+    tx_binder binder = {.scope = scope, .error = error, .workshop = &workshop, .source = source};
+    bool is_plain = mode == TX_FORMULA && !tx_str_has(source, '$') &&
+                    tx_str_find(source, TX_STR("¤")) == TX_NOWHERE;
+    tx_program *program = is_plain ? compile_formula(&binder) : compile_template(&binder, mode);
+    tx_arena_free(&scratch);
+    if (!program)
+        tx_at(error, tx_whole_characters(source, tx_error_span(error)));
+    return program;
+}
+
+void tx_program_free(tx_program *program)
+{
+    if (!program)
+        return;
+    const tx_engine *engine = program->scope.engine;
+    if (program->plan) {
+        for (const tx_owned_regex *owned = program->plan->regexes; owned; owned = owned->next)
+            engine->services.regex_free(engine->services.user, owned->regex);
+        tx_arena_free(&program->plan->arena);
+    }
+    tx_free(&engine->allocator, program, program->size);
+}

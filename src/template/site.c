@@ -1,0 +1,221 @@
+/* A formula within a template, or at its root. */
+#include "syntax/arguments.h"
+#include "syntax/lookalikes.h"
+#include "syntax/template.h"
+#include "template/binder.h"
+
+/* How far back a hole looks for an equal one, which keeps a long formula linear. */
+enum { HOLES_COMPARED = 32 };
+
+typedef struct attempt {
+    tx_draft draft;
+    tx_tokens tokens;
+    tx_operand *operands;
+} attempt;
+
+/* Holes that read the same register get the same number, so that sin(${h}) and cos(${h}) meet. */
+static uint32_t number_hole(tx_operand *operands, size_t *count)
+{
+    const tx_operand *added = &operands[*count];
+    size_t from = *count > HOLES_COMPARED ? *count - HOLES_COMPARED : 0;
+    for (size_t i = from; i < *count && added->kind == TX_OPERAND_REGISTER; i++)
+        if (operands[i].kind == TX_OPERAND_REGISTER && operands[i].step == added->step)
+            return (uint32_t)i;
+    return (uint32_t)(*count)++;
+}
+
+/* d(${a}, ${b}) may be two numbers or two points; an entity's XY leaves no doubt. */
+static bool is_position(const tx_plan *plan, const tx_operand *operand)
+{
+    const tx_step *step = operand->kind == TX_OPERAND_REGISTER ? &plan->steps[operand->step] : NULL;
+    return step && step->op == TX_STEP_ENTITY && step->invocation_count == 1 &&
+           tx_str_equal(tx_first_name(step->invocations->method->topic.names), TX_STR("XY"));
+}
+
+static bool bind_holes(tx_binder *binder, attempt *work)
+{
+    tx_tokens *tokens = &work->tokens;
+    if (tokens->hole_count == 0 || tokens->is_unsettled)
+        return true;
+    work->operands = tx_arena_array(binder->arena, tokens->hole_count, sizeof *work->operands);
+    if (!work->operands)
+        return tx_fail_memory(binder->error);
+    tokens->hole_count = 0;
+    for (tx_token *token = tokens->at; token->kind != TX_T_END; token++) {
+        if (token->kind != TX_T_HOLE)
+            continue;
+        if (!tx_plan_text(binder, tx_str_in(binder->masked, token->span), TX_DROP_SPACES,
+                          &work->operands[tokens->hole_count]))
+            return false;
+        if (is_position(binder->workshop->plan, &work->operands[tokens->hole_count]))
+            token->flags |= TX_TOKEN_PAIR;
+        token->hole = number_hole(work->operands, &tokens->hole_count);
+    }
+    return true;
+}
+
+static bool draft(tx_binder *binder, tx_str slice, attempt *work)
+{
+    tx_arena *scratch = binder->workshop->scratch;
+    *work = (attempt){.draft = {.scope = binder->scope, .arena = scratch, .error = binder->error}};
+    tx_lexer_settings settings = tx_lexer_settings_for(binder->scope);
+    /* Only unmatched brackets stop the lexer, and triggers do not paste the missing one. */
+    binder->is_beyond_repair = !tx_tokenize(binder->masked, tx_span_of(slice, binder->masked),
+                                            &settings, scratch, &work->tokens, binder->error);
+    if (binder->is_beyond_repair || !bind_holes(binder, work))
+        return false;
+    bool drafted = tx_draft_formula(&work->draft, binder->masked, &work->tokens);
+    binder->is_beyond_repair = work->draft.has_surplus;
+    return drafted && (work->draft.must_paste || !tx_draft_always_fails(&work->draft));
+}
+
+static void replace_lookalikes(const tx_binder *binder, tx_str slice)
+{
+    tx_workshop *workshop = binder->workshop;
+    workshop->has_replaced = true;
+    tx_span span = tx_span_of(slice, binder->masked);
+    tx_str searched = tx_str_slice(binder->masked, 0, span.end);
+    tx_span found = tx_find_lookalike(searched, span.start);
+    if (workshop->reporter) {
+        tx_error message;
+        tx_set_error(&message, TX_OK, "Triggernometry does not read '%.*s' as its ASCII form",
+                     TX_QUOTE(tx_str_in(searched, found)));
+        tx_at(&message, found);
+        tx_warn(workshop->reporter, "trigex-only", &message);
+    }
+    for (; found.end > 0; found = tx_find_lookalike(searched, found.end)) {
+        tx_replace_lookalike(workshop->source, found);
+        if (workshop->masked != workshop->source)
+            tx_replace_lookalike(workshop->masked, found);
+    }
+}
+
+/* Look-alikes are text to Triggernometry, so they count as ASCII only where that would fail. In an
+ * argument they stay as they are, since a new comma would split it. */
+static bool draft_leniently(tx_binder *binder, tx_str slice, tx_site_role role, attempt *work)
+{
+    bool drafted = draft(binder, slice, work);
+    bool is_fine = drafted ? !work->draft.misread_symbol : binder->error->code == TX_ERROR_MEMORY;
+    if (!is_fine && role != TX_SITE_ARGUMENT && tx_has_lookalike(slice)) {
+        replace_lookalikes(binder, slice);
+        drafted = draft(binder, slice, work);
+    }
+    if (drafted && binder->workshop->reporter)
+        tx_lint_formula(binder->workshop->reporter, &work->draft);
+    binder->workshop->meaning = drafted ? work->draft.meaning : TX_MEANS_NUMBER;
+    return drafted;
+}
+
+bool tx_compile_plain_formula(tx_binder *binder, tx_str slice, tx_formula *formula)
+{
+    attempt work;
+    return draft_leniently(binder, slice, TX_SITE_ROOT, &work) &&
+           tx_finish_formula(&work.draft, formula);
+}
+
+static bool is_hole_byte(char byte)
+{
+    return byte == TX_HOLE_MARK || byte == TX_HOLE_FILLER;
+}
+
+static bool touches_hole(const tx_binder *binder, tx_span fault)
+{
+    tx_str before = tx_trim_end(tx_str_slice(binder->masked, 0, fault.start));
+    tx_str after = tx_trim_start(tx_str_from(binder->masked, fault.end));
+    return (before.length > 0 && is_hole_byte(before.data[before.length - 1])) ||
+           (after.length > 0 && is_hole_byte(after.data[0]));
+}
+
+/* A message quotes the masked text, so one about a hole is of no use; nor is it likely a fault. */
+static void report_postponed(const tx_binder *binder, tx_span fault)
+{
+    const tx_reporter *reporter = binder->workshop->reporter;
+    bool is_about_hole = tx_holes_in(binder, tx_str_in(binder->masked, fault)).count > 0;
+    bool is_doubtful = binder->error->code == TX_ERROR_SYNTAX && touches_hole(binder, fault);
+    if (binder->is_beyond_repair || !(is_about_hole || is_doubtful))
+        tx_report_error(reporter, binder->error);
+    else if (!is_about_hole)
+        tx_warn(reporter, "likely-syntax", binder->error);
+}
+
+/* Whether a name is complete before the first hole, so that no value can make it a known one. */
+static bool is_closed_name(const tx_binder *binder, tx_span name, uint32_t first_hole)
+{
+    if (name.end >= first_hole)
+        return false;
+    tx_str after = tx_trim(tx_str_slice(binder->masked, name.end, first_hole));
+    bool is_formula = binder->step->op == TX_STEP_CHOICE || binder->step->op == TX_STEP_NUMBER ||
+                      binder->step->op == TX_STEP_FORMULA;
+    return tx_str_starts(after, TX_STR("(")) || (tx_str_starts(after, TX_STR(":")) && !is_formula);
+}
+
+bool tx_postpone_failure(tx_binder *binder, tx_str slice)
+{
+    const tx_error *error = binder->error;
+    tx_holes holes = tx_holes_in(binder, slice);
+    if (holes.count == 0 || error->code == TX_ERROR_MEMORY || error->code == TX_ERROR_LIMIT)
+        return false;
+    tx_span fault = tx_error_span(error);
+    if (error->code == TX_ERROR_NAME && is_closed_name(binder, fault, holes.at[0].span.start))
+        return false;
+    if (binder->workshop->reporter)
+        report_postponed(binder, fault);
+    binder->is_beyond_repair = false;
+    return true;
+}
+
+static void find_short_cuts(tx_site *site)
+{
+    const tx_formula *formula = &site->formula;
+    if (!formula->code || !formula->code->is_quick || formula->load_count != site->operand_count)
+        return;
+    for (size_t i = 0; i < formula->load_count; i++)
+        if (formula->loads[i].shape != TX_SHAPE_NUMBER || formula->loads[i].hole != i ||
+            site->operands[i].kind != TX_OPERAND_REGISTER)
+            return;
+    const uint32_t *first = tx_instructions(formula->code);
+    site->takes_numbers = true;
+    site->is_one_number = formula->load_count == 1 && first[0] == TX_OP_MOVE + TX_RETURNS &&
+                          first[2] == tx_first_pasted(formula->code) &&
+                          formula->code->y == TX_NO_REGISTER;
+}
+
+static bool compile_site(tx_binder *binder, tx_str slice, tx_site_role role, tx_site *site)
+{
+    attempt work;
+    tx_formula formula;
+    tx_arena_reset(binder->workshop->scratch);
+    if (!draft_leniently(binder, slice, role, &work))
+        return tx_postpone_failure(binder, slice);
+    if (!tx_finish_formula(&work.draft, &formula))
+        return false;
+    void *memory = tx_arena_alloc(binder->arena, tx_formula_size(&formula));
+    if (!memory)
+        return tx_fail_memory(binder->error);
+    site->formula = tx_copy_formula(&formula, memory);
+    site->operands = work.operands;
+    site->operand_count = work.tokens.hole_count;
+    find_short_cuts(site);
+    return true;
+}
+
+bool tx_plan_formula(tx_binder *binder, tx_str slice, tx_site_role role, tx_operand *operand)
+{
+    int32_t integer = -1;
+    bool is_last = role == TX_SITE_INDEX && tx_str_equal_nocase(slice, TX_STR("last"));
+    if (is_last || (role > TX_SITE_PLAIN && tx_read_strict_int(slice, &integer))) {
+        *operand =
+            (tx_operand){TX_OPERAND_CONSTANT, .constant = {"", 0, TX_NUMBER_TRAITS, integer}};
+        return true;
+    }
+    tx_site *site = tx_arena_alloc(binder->arena, sizeof *site);
+    if (!site)
+        return tx_fail_memory(binder->error);
+    *site = (tx_site){.span = tx_span_of(slice, binder->masked),
+                      .holes = tx_holes_in(binder, slice),
+                      .role = role};
+    *operand = (tx_operand){TX_OPERAND_FORMULA, .site = site};
+    if (!binder->workshop || (role == TX_SITE_ARGUMENT && tx_may_hold_escapes(slice)))
+        return true;
+    return compile_site(binder, slice, role, site);
+}

@@ -1,0 +1,333 @@
+/* Running one step of a template. */
+#include "base/suggest.h"
+#include "base/utf8.h"
+#include "state/lookup.h"
+#include "template/binder.h"
+#include "template/vm.h"
+
+static void note_miss(tx_vm *vm, tx_read_kind kind, tx_store store, tx_str name)
+{
+    if (vm->miss_count++ >= TX_MISSES_KEPT)
+        return;
+    tx_miss *miss = &vm->misses[vm->miss_count - 1];
+    size_t length =
+        name.length <= sizeof miss->name ? name.length : tx_utf8_floor(name, sizeof miss->name);
+    miss->kind = kind;
+    miss->store = store;
+    miss->span = vm->place;
+    miss->length = length;
+    memcpy(miss->name, name.data, length);
+}
+
+static void consider_capture(void *suggestion, const tx_item *item)
+{
+    tx_consider(suggestion, tx_str_of(item->name));
+}
+
+static TX_COLD bool fail_missing(tx_vm *vm, tx_store store, tx_str name)
+{
+    static const char *const nouns[] = {"list", "dict", "table"};
+    tx_error *error = vm->call.error;
+    tx_suggestion suggestion = tx_suggestion_for(name);
+    if (store != TX_CAPTURES) {
+        tx_set_error(error, TX_ERROR_VALUE, "there is no %s%s '%.*s'",
+                     store >= TX_PERSISTENT_SCALARS ? "persistent " : "",
+                     tx_holds_collections(store) ? nouns[tx_kind_in(store)] : "variable",
+                     TX_QUOTE(name));
+        return false;
+    }
+    bool looks_special = tx_str_starts(name, TX_STR("_"));
+    tx_set_error(error, TX_ERROR_NAME, "unknown %s '%.*s'",
+                 looks_special ? "special name" : "capture", TX_QUOTE(name));
+    if (vm->state)
+        tx_state_visit(vm->state, store, consider_capture, &suggestion);
+    const tx_method *special;
+    for (size_t i = 0; looks_special && (special = tx_method_at(TX_TOPIC_SPECIAL_NAME, i)); i++)
+        tx_consider_names(&suggestion, special->topic.names);
+    return tx_suggest(error, &suggestion);
+}
+
+typedef struct hashed_name {
+    tx_str text;
+    uint32_t hash;
+} hashed_name;
+
+static inline bool fetch_name(tx_vm *vm, const tx_context *context, const tx_step *step,
+                              hashed_name *name)
+{
+    if (step->subject.kind == TX_OPERAND_CONSTANT) {
+        *name = (hashed_name){tx_value_text(&step->subject.constant), step->hash};
+        return true;
+    }
+    tx_value value;
+    if (!tx_fetch_text(vm, context, &step->subject, &value))
+        return false;
+    *name = (hashed_name){tx_value_text(&value), tx_name_hash(step->store, tx_value_text(&value))};
+    return true;
+}
+
+static bool run_value(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+{
+    hashed_name name;
+    if (!fetch_name(vm, context, step, &name))
+        return false;
+    const tx_value *found = tx_state_value(vm->state, step->store, name.text, name.hash);
+    if (found) {
+        *result = *found;
+        return true;
+    }
+    if (step->is_required)
+        return fail_missing(vm, step->store, name.text);
+    note_miss(vm, TX_READ_STORE, step->store, name.text);
+    *result = TX_EMPTY_VALUE;
+    return true;
+}
+
+static bool run_exists(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+{
+    hashed_name name;
+    if (!fetch_name(vm, context, step, &name))
+        return false;
+    bool exists = tx_holds_collections(step->store)
+                      ? tx_state_collection(vm->state, step->store, name.text, name.hash) != NULL
+                      : tx_state_value(vm->state, step->store, name.text, name.hash) != NULL;
+    *result = (tx_value){exists ? "1" : "0", 1, TX_IS_NUMBER, exists};
+    return true;
+}
+
+/* Invokes the step's one method. If that finds nothing, the name is noted as a miss. */
+static bool invoke_noting(tx_vm *vm, const tx_context *context, const tx_step *step, tx_str name,
+                          bool is_missing, tx_value *result)
+{
+    vm->call.missed = is_missing;
+    if (!tx_invoke(vm, context, step->invocations))
+        return false;
+    if (vm->call.missed)
+        note_miss(vm, TX_READ_STORE, step->store, name);
+    *result = vm->call.result;
+    return true;
+}
+
+static bool run_collection(tx_vm *vm, const tx_context *context, const tx_step *step,
+                           tx_value *result)
+{
+    static const tx_collection empty = {0};
+    hashed_name name;
+    if (!fetch_name(vm, context, step, &name))
+        return false;
+    const tx_collection *found = tx_state_collection(vm->state, step->store, name.text, name.hash);
+    if (!found && step->is_required)
+        return fail_missing(vm, step->store, name.text);
+    vm->call.collection = found ? found : &empty;
+    return invoke_noting(vm, context, step, name.text, !found, result);
+}
+
+static bool run_on_text(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+{
+    tx_call *call = &vm->call;
+    if (!tx_fetch_text(vm, context, &step->subject, &call->subject))
+        return false;
+    tx_str subject = tx_value_text(&call->subject);
+    if (step->op == TX_STEP_TEMPORARY && !step->invocations->is_prepared &&
+        !tx_parse_collection(call, tx_kind_in(step->store), subject))
+        return false;
+    return invoke_noting(vm, context, step, subject, false, result);
+}
+
+static bool join_members(tx_vm *vm, const tx_context *context, const tx_step *step,
+                         tx_value *result)
+{
+    tx_builder text = tx_start_text(&vm->call);
+    for (size_t i = 0; i < step->invocation_count; i++) {
+        if (!tx_invoke(vm, context, &step->invocations[i]))
+            return false;
+        tx_add(&text, i > 0 ? TX_STR(", ") : TX_STR(""));
+        tx_add_value(&text, &vm->call.result);
+    }
+    tx_str joined;
+    if (!tx_finish_text(&vm->call, &text, &joined))
+        return false;
+    *result = tx_value_of(joined);
+    return true;
+}
+
+static bool run_entity(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+{
+    tx_call *call = &vm->call;
+    tx_value key;
+    const tx_entity *entity;
+    if (!tx_fetch_text(vm, context, &step->subject, &key) ||
+        !tx_find_entity(call, step->source, tx_value_text(&key), &entity))
+        return false;
+    if (!entity)
+        note_miss(vm, TX_READ_ENTITY, TX_CAPTURES,
+                  step->source < TX_ENTITY_ANY ? tx_own_entity_name(step->source)
+                                               : tx_value_text(&key));
+    call->entity = entity;
+    if (step->invocation_count > 1 ? !join_members(vm, context, step, &call->result)
+                                   : !tx_invoke(vm, context, step->invocations))
+        return false;
+    *result = call->result;
+    result->traits |= TX_IS_GAME_TEXT;
+    return true;
+}
+
+static bool run_job(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+{
+    tx_value key;
+    vm->call.method = step->invocations->method;
+    vm->call.count = 0;
+    if (!tx_fetch_text(vm, context, &step->subject, &key) ||
+        !tx_read_job(&vm->call, tx_value_text(&key)))
+        return false;
+    *result = vm->call.result;
+    return true;
+}
+
+bool tx_value_of_outcome(tx_vm *vm, const tx_outcome *outcome, tx_value *value)
+{
+    if (fabs(outcome->value.x) >= TX_PRINTABLE_BELOW ||
+        fabs(outcome->value.y) >= TX_PRINTABLE_BELOW)
+        return tx_fail(vm->call.error, TX_ERROR_MATH,
+                       "the result is too large to print: 2^96 or more");
+    if (!outcome->is_vector) {
+        *value = tx_value_of_number(tx_as_printed(outcome->value.x));
+        return true;
+    }
+    char *text = tx_arena_alloc(vm->call.arena, TX_OUTCOME_SIZE);
+    if (!text)
+        return tx_fail_memory(vm->call.error);
+    *value = tx_value_of(tx_format_outcome(outcome, text));
+    return true;
+}
+
+static bool run_number(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+{
+    tx_outcome outcome;
+    return tx_exec_site(vm, context, step->subject.site, &outcome) &&
+           tx_value_of_outcome(vm, &outcome, result);
+}
+
+static bool run_choice(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+{
+    double condition;
+    return tx_fetch_number(vm, context, step->subject.site, &condition) &&
+           tx_fetch(vm, context, &step->invocations->args[fabs(condition) < TX_TOLERANCE], result);
+}
+
+static bool run_compiled(tx_vm *vm, const tx_context *context, const tx_step *step,
+                         tx_value *result)
+{
+    switch (step->op) {
+    case TX_STEP_VALUE:
+        return run_value(vm, context, step, result);
+    case TX_STEP_EXISTS:
+        return run_exists(vm, context, step, result);
+    case TX_STEP_COLLECTION:
+        return run_collection(vm, context, step, result);
+    case TX_STEP_TEMPORARY:
+    case TX_STEP_FUNCTION:
+        return run_on_text(vm, context, step, result);
+    case TX_STEP_ENTITY:
+        return run_entity(vm, context, step, result);
+    case TX_STEP_JOB:
+        return run_job(vm, context, step, result);
+    case TX_STEP_NUMBER:
+        return run_number(vm, context, step, result);
+    case TX_STEP_CHOICE:
+        return run_choice(vm, context, step, result);
+    default:
+        return tx_fetch(vm, context, &step->subject, result);
+    }
+}
+
+/* Marks a result's line breaks, and decides whether its template marks count. What is computed
+ * from game text that has such marks is game text too. */
+static TX_NOINLINE bool settle(tx_vm *vm, bool is_from_game_text, tx_value *result)
+{
+    bool is_text =
+        !vm->expands_game_text && (is_from_game_text || result->traits & TX_IS_GAME_TEXT);
+    if (result->traits & TX_HAS_RAW_LINE_BREAK) {
+        tx_builder marked = tx_start_text(&vm->call);
+        tx_add_marking_line_breaks(&marked, tx_value_text(result));
+        tx_str text;
+        if (!tx_finish_text(&vm->call, &marked, &text))
+            return false;
+        *result = tx_value_of(text);
+    }
+    if (result->traits & TX_HAS_TEMPLATE_MARK && !is_text)
+        result->traits |= TX_IS_ACTIVE;
+    return true;
+}
+
+static inline bool run_and_settle(tx_vm *vm, const tx_context *context, const tx_step *step,
+                                  bool has_game_text, tx_value *result)
+{
+    if (!run_compiled(vm, context, step, result))
+        return false;
+    return !(result->traits & (TX_HAS_RAW_LINE_BREAK | TX_HAS_TEMPLATE_MARK)) ||
+           settle(vm, has_game_text && !step->gives_stored, result);
+}
+
+static bool bind_and_run(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result)
+{
+    tx_span whole = {0, (uint32_t)body.length};
+    tx_step step = {.span = whole, .body = whole};
+    tx_binder binder = {.scope = &vm->scope,
+                        .arena = &vm->body_arena,
+                        .error = vm->call.error,
+                        .source = body,
+                        .masked = body,
+                        .step = &step};
+    bool is_odd_capture =
+        tx_state_has_odd_captures(vm->state) &&
+        tx_state_value(vm->state, TX_CAPTURES, body, tx_name_hash(TX_CAPTURES, body));
+    return (is_odd_capture ? tx_plan_capture(&binder, body, true) : tx_plan_body(&binder)) &&
+           run_and_settle(vm, &(tx_context){body, NULL}, &step, has_game_text, result);
+}
+
+bool tx_exec_body(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result)
+{
+    vm->paste_count++;
+    tx_arena_reset(&vm->body_arena);
+    vm->call.arena = &vm->body_arena;
+    bool succeeded = bind_and_run(vm, body, has_game_text, result);
+    vm->call.arena = &vm->run_arena;
+    if (!succeeded && vm->call.error->end == 0)
+        tx_at(vm->call.error, (tx_span){0, (uint32_t)body.length});
+    return succeeded || tx_blame_pasted(vm, body, vm->place);
+}
+
+static TX_NOINLINE bool run_pasted(tx_vm *vm, const tx_context *context, const tx_step *step,
+                                   uint32_t traits, tx_value *result)
+{
+    tx_str text;
+    if (step->op == TX_STEP_DEFER || traits & TX_IS_ACTIVE) {
+        if (!tx_paste(vm, context, step->span, step->holes, true, &text))
+            return false;
+        *result =
+            (tx_value){text.data, (uint32_t)text.length, TX_HAS_TEMPLATE_MARK | TX_IS_ACTIVE, 0};
+        return true;
+    }
+    if (!tx_paste(vm, context, step->body, step->holes, false, &text) ||
+        !tx_exec_body(vm, text, traits & TX_HAS_TEMPLATE_MARK, result))
+        return false;
+    if (result->length > 0)
+        result->data = tx_arena_copy(&vm->run_arena, result->data, result->length);
+    return result->data || tx_fail_memory(vm->call.error);
+}
+
+bool tx_exec_step(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+{
+    uint32_t traits = 0, misfits = 0;
+    for (size_t i = 0; i < step->holes.count; i++) {
+        uint32_t own = context->registers[step->holes.at[i].step].traits;
+        traits |= own;
+        misfits |= own & step->holes.at[i].forbidden;
+    }
+    vm->place = step->span;
+    bool succeeded = misfits || step->op >= TX_STEP_PASTE
+                         ? run_pasted(vm, context, step, traits, result)
+                         : run_and_settle(vm, context, step, traits & TX_HAS_TEMPLATE_MARK, result);
+    return succeeded || (vm->call.error->end == 0 && tx_at(vm->call.error, step->span));
+}

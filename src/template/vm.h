@@ -1,0 +1,222 @@
+/* A VM, and the run that is under way in it. */
+#ifndef TX_TEMPLATE_VM_H
+#define TX_TEMPLATE_VM_H
+
+#include "formula/chain.h"
+#include "formula/scalar.h"
+#include "template/cache.h"
+#include "template/program.h"
+
+enum { TX_MISSES_KEPT = 16, TX_MISS_NAME_SIZE = 120, TX_NONE_READY = 2 };
+
+typedef struct tx_miss {
+    tx_read_kind kind;
+    tx_store store;
+    tx_span span;
+    size_t length;
+    char name[TX_MISS_NAME_SIZE];
+} tx_miss;
+
+struct tx_vm {
+    tx_call call; /* first, so that a hook finds the rest */
+
+    /* The serial number of the program whose constants are in the frame, while tx_run_number()
+     * could go straight to its code; otherwise TX_NONE_READY. */
+    uint64_t ready;
+    tx_link *const *links;
+
+    const tx_engine *engine;
+    tx_state *state;
+    tx_host host;
+    bool always_pastes, expands_game_text;
+    tx_simd simd;
+    uint64_t paste_count;
+
+    /* The run. */
+    bool is_running, holds_lock;
+    tx_scope scope;
+    tx_str typed;                /* the source that spans refer to */
+    const tx_reporter *reporter; /* only tx_explain() has one */
+    tx_span place;               /* of the placeholder at hand */
+    tx_effects effects;
+    size_t miss_count;
+    size_t work_left; /* see tx_charge_work() */
+
+    tx_arena run_arena;     /* the values of one run */
+    tx_arena body_arena;    /* one body that was pasted */
+    tx_arena formula_arena; /* one formula that was pasted */
+    tx_formula_cache formulas;
+    tx_regex_cache regexes;
+    double *large_frame, *columns;
+    size_t large_frame_capacity, columns_capacity;
+
+    double frame[TX_QUICK_REGISTERS + TX_QUICK_CONSTANTS];
+    double run_memory[1024]; /* so that most runs never allocate, not even the first */
+    tx_miss misses[TX_MISSES_KEPT];
+    tx_error unwanted_error;
+};
+
+/* A formula's result. */
+typedef struct tx_outcome {
+    tx_vec2 value; /* a number is in x */
+    bool is_vector;
+} tx_outcome;
+
+/* The text that steps refer to, and the values of those that have run. */
+typedef struct tx_context {
+    tx_str source;
+    tx_value *registers;
+} tx_context;
+
+/* ---- run.c ---- */
+
+/* Every use of the VM's memory or callbacks lies between these two. */
+tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error);
+tx_status tx_end_run(tx_vm *vm, bool succeeded);
+
+/* What tx_run_number() does when it can take no short cut. */
+tx_status tx_exec_number_in_full(tx_vm *vm, const tx_program *program, double *number,
+                                 tx_error *error);
+
+static inline void tx_enter_program(tx_vm *vm, const tx_program *program)
+{
+    vm->scope = program->scope;
+    vm->typed = program->typed;
+}
+
+/* A few bytes of text can stand for much parsing, again and again, so the tokens and placeholders
+ * that a run parses have an allowance that goes with the text limit. It is enough for the longest
+ * source. */
+enum { TX_TEXT_PER_WORK = 10, TX_LEAST_WORK = 1 << 16 };
+enum { TX_WORK_PER_NUMBERED = 2, TX_WORK_PER_BRACED = 4 }; /* the bytes of $1 and of ${x} */
+bool tx_charge_work(tx_vm *vm, size_t amount);
+
+bool tx_exec_program(tx_vm *vm, const tx_program *program, tx_result *result);
+
+/* Computes a formula, or the text that a template gives. */
+bool tx_exec_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome);
+
+/* The source with everything pasted: a template's result, or the text that a formula computes. */
+bool tx_exec_text(tx_vm *vm, const tx_program *program, tx_str *text);
+
+/* ---- steps.c ---- */
+
+bool tx_exec_step(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result);
+
+/* Compiles and runs a body that has no placeholders. The result lasts until the next such body. */
+bool tx_exec_body(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result);
+
+/* A result as `${n:}` prints it. */
+bool tx_value_of_outcome(tx_vm *vm, const tx_outcome *outcome, tx_value *value);
+
+/* ---- operands.c ---- */
+
+/* A constant or a register. */
+static inline const tx_value *tx_piece(const tx_context *context, const tx_operand *operand)
+{
+    return operand->kind == TX_OPERAND_CONSTANT ? &operand->constant
+                                                : &context->registers[operand->step];
+}
+
+/* The result ends in a NUL, is the caller's to change, and has only the TX_HAS_ traits. */
+bool tx_join(tx_vm *vm, const tx_context *context, const tx_operand *pieces, size_t count,
+             tx_value *joined);
+
+/* Any operand but a formula. It may still be unprinted. */
+bool tx_fetch(tx_vm *vm, const tx_context *context, const tx_operand *operand, tx_value *value);
+bool tx_fetch_number(tx_vm *vm, const tx_context *context, const tx_site *site, double *number);
+
+/* Gives an unprinted value its text. */
+bool tx_print(tx_vm *vm, tx_value *value);
+
+static inline bool tx_fetch_text(tx_vm *vm, const tx_context *context, const tx_operand *operand,
+                                 tx_value *value)
+{
+    if (operand->kind != TX_OPERAND_CONSTANT)
+        return tx_fetch(vm, context, operand, value) && tx_print(vm, value);
+    *value = operand->constant;
+    return true;
+}
+
+/* Runs a method on call->subject, call->collection or call->entity, whichever it needs. */
+bool tx_invoke(tx_vm *vm, const tx_context *context, const tx_invocation *invocation);
+
+/* ---- expand.c ---- */
+
+static inline void tx_add_value(tx_builder *builder, const tx_value *value)
+{
+    char digits[TX_NUMBER_SIZE];
+    tx_add(builder, tx_spell(value, digits));
+}
+
+/* A span of the source with its holes filled. `seals` is for text that will be scanned again. */
+bool tx_paste(tx_vm *vm, const tx_context *context, tx_span span, tx_holes holes, bool seals,
+              tx_str *text);
+
+/* The definition of a template: replaces placeholders, pass after pass, until none is left. The
+ * text is one that tx_paste() made, and is used up. */
+bool tx_expand(tx_vm *vm, tx_str text, size_t passes_done, tx_str *expanded);
+
+/* What is done to text once nothing more is expanded. In place; returns the new length. */
+size_t tx_finish_expansion(char *text, size_t length, bool converts_currency_signs);
+
+/* ---- formulas.c ---- */
+
+/* A frame with the inputs and the code's constants; NULL on failure. */
+double *tx_open_frame(tx_vm *vm, const tx_code *code);
+
+/* Runs code on its frame. False means only that the result is not finite: no error is filled. */
+bool tx_exec_code(tx_vm *vm, const tx_code *code, double *frame, tx_outcome *outcome);
+
+typedef enum tx_attempt {
+    TX_ATTEMPT_SUCCEEDED,
+    TX_ATTEMPT_MISFIT,     /* a value does not have its shape; nothing has run */
+    TX_ATTEMPT_NOT_FINITE, /* it ran and failed; a trace can say why */
+    TX_ATTEMPT_FAILED      /* the error is filled */
+} tx_attempt;
+
+tx_attempt tx_try_formula(tx_vm *vm, const tx_formula *formula, const tx_value *holes,
+                          tx_outcome *outcome);
+
+/* Computes text that has no placeholders. An error's span is within that text. */
+bool tx_evaluate_text(tx_vm *vm, tx_str text, tx_outcome *outcome);
+
+/* The same for its tokens, which are left as they were. The formula arena is used, not reset. */
+bool tx_evaluate_tokens(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_outcome *outcome);
+
+/* Resets the formula arena, and reads text that has no placeholders into it. */
+bool tx_tokenize_text(tx_vm *vm, tx_str text, tx_tokens *tokens);
+
+bool tx_require_number(tx_vm *vm, const tx_outcome *outcome);
+
+/* ---- sites.c ---- */
+
+bool tx_exec_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_outcome *outcome);
+
+/* Turns an error within pasted text into one at a place in the source. Returns false. */
+bool tx_blame_pasted(tx_vm *vm, tx_str pasted, tx_span place);
+
+/* ---- loads.c ---- */
+
+/* Fills the pasted registers. False if a value does not have its shape. */
+bool tx_load_holes(const tx_scope *scope, const tx_formula *formula, const tx_value *holes,
+                   double *registers);
+
+/* ---- trace.c ---- */
+
+/* Computes tokens the slow way, which says why they fail and reports their steps. The calls with
+ * effects that the latest run of the same formula made are not made again if `replays`. */
+bool tx_trace_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, bool replays,
+                     tx_outcome *outcome);
+bool tx_trace_text(tx_vm *vm, tx_str text, bool replays, tx_outcome *outcome);
+
+/* Writes "3" or "3, 4". */
+enum { TX_OUTCOME_SIZE = 2 * TX_NUMBER_SIZE + 2 };
+tx_str tx_format_outcome(const tx_outcome *outcome, char text[TX_OUTCOME_SIZE]);
+
+/* ---- filter.c ---- */
+
+bool tx_filter_entities(tx_call *call, tx_str text, tx_entity_cursor *cursor,
+                        const tx_entity **found);
+
+#endif
