@@ -1,10 +1,21 @@
-/* The commands that main.c lists. */
+/* The list of commands. Each describes itself, with its options, in its own file. */
 #ifndef TRIGEX_CLI_COMMANDS_H
 #define TRIGEX_CLI_COMMANDS_H
 
 #include "cli/options.h"
 
-extern const command repl_command, eval_command, text_command, batch_command, plot_command,
-    check_command, replay_command, help_command;
+/* In the order of `trigex --help`. */
+#define EACH_COMMAND(X) \
+    X(repl_command) \
+    X(eval_command) \
+    X(text_command) \
+    X(plot_command) \
+    X(batch_command) \
+    X(check_command) \
+    X(replay_command) \
+    X(help_command)
+
+#define DECLARE_COMMAND(name) extern const command name;
+EACH_COMMAND(DECLARE_COMMAND)
 
 #endif

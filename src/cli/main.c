@@ -5,10 +5,8 @@
 #include "cli/commands/help.h"
 #include "trigex/trigex.h"
 
-static const command *const commands[] = {
-    &repl_command,  &eval_command,   &text_command, &plot_command, &batch_command,
-    &check_command, &replay_command, &help_command, NULL,
-};
+#define LIST_COMMAND(name) &(name),
+static const command *const commands[] = {EACH_COMMAND(LIST_COMMAND) NULL};
 
 /* Where the command's name stands: the options that most commands have may come before it. */
 static size_t find_command_word(char **words, size_t count)

@@ -85,12 +85,20 @@ int usage_error(const invocation *call, const char *format, ...)
     return STATUS_TROUBLE;
 }
 
+char *option_names(const option *which)
+{
+    return which->alias ? format_text("%s, %s", which->alias, which->name)
+                        : format_text("%s", which->name);
+}
+
+/* Bash completion reads these lines, and takes two spaces as the end of the label. */
 static void print_option(FILE *stream, const option *which)
 {
-    char label[64];
-    snprintf(label, sizeof label, "%s%s%s %s", which->alias ? which->alias : "",
-             which->alias ? ", " : "", which->name, which->value ? which->value : "");
-    fprintf(stream, "  %-23s %s\n", label, which->help);
+    char *names = option_names(which);
+    char *label = format_text("%s %s", names, which->value ? which->value : "");
+    fprintf(stream, "  %-22s  %s\n", label, which->help);
+    free(label);
+    free(names);
 }
 
 void print_command_help(FILE *stream, const command *which)

@@ -1,4 +1,5 @@
-/* Commands and their options. A command's row gives its parsing and its --help. */
+/* Commands and their options. A command's row gives its parsing, its --help, its part of the man
+ * page and its bash completion. */
 #ifndef TRIGEX_CLI_OPTIONS_H
 #define TRIGEX_CLI_OPTIONS_H
 
@@ -11,7 +12,7 @@
 typedef struct option {
     const char *name;  /* "--output" */
     const char *alias; /* "-o", or NULL */
-    const char *value; /* "FILE", or NULL if it takes none */
+    const char *value; /* "FILE", or NULL if it takes none; bash completes a FILE */
     const char *help;
 } option;
 
@@ -61,6 +62,9 @@ const option *find_option(const command *which, const char *word);
  * an operand unless it is one of the command's options or is spelled like a long one. */
 int run_command(const command *which, const command *const *all_commands, char *const *words,
                 size_t count);
+
+/* "-o, --output". The caller frees it. */
+char *option_names(const option *which);
 
 void print_command_help(FILE *stream, const command *which);
 

@@ -21,8 +21,13 @@ _trigex_commands() {
     "$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
 }
 
+# One line for each option, as in " -o, --output FILE".
+_trigex_labels() {
+    "$1" "$2" --help | sed -n '/^Options:/,$s/^ \( -[^ ]*\( [^ ]\{1,\}\)*\).*/\1/p'
+}
+
 _trigex_options() {
-    "$1" "$2" --help | sed -n '/^Options:/,$p' | cut -c1-26 | grep -oE -e ' --?[a-z][a-z-]*'
+    _trigex_labels "$1" "$2" | grep -oE -e ' --?[a-z][a-z-]*'
 }
 
 _trigex_topics() {
@@ -34,7 +39,7 @@ _trigex_topics() {
 }
 
 _trigex() {
-    local program=${1/#\~/$HOME} word=$2 previous=$3 commands command='' each
+    local program=${1/#\~/$HOME} word=$2 previous=$3 commands command='' each label
     COMPREPLY=()
     [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
 
@@ -45,18 +50,23 @@ _trigex() {
         fi
     done
 
-    case $previous in
-    --state | --save-state) _trigex_files '*' "$word" ;;
-    -o | --output) _trigex_files 'svg|png' "$word" ;;
-    --centre | --center | --radius | --pixels | --on | --when | --me | --at | --ignore | --warn) ;;
+    if [[ $previous == -* ]]; then
+        label=$(_trigex_labels "$program" "${command:-repl}" | grep -F -e " $previous " -e " $previous,")
+        case ${label##* } in
+        FILE | *.xml) _trigex_files '*' "$word" && return ;;
+        [A-Z]*) return ;;
+        esac
+    fi
+
+    case $command:$word in
+    :-*) _trigex_words "--version $(_trigex_options "$program" repl)" "$word" ;;
+    *:-*) _trigex_words "$(_trigex_options "$program" "$command")" "$word" ;;
+    :*) _trigex_words "$commands" "$word" ;;
+    help:*) _trigex_words "$commands $(_trigex_topics "$program")" "$word" ;;
     *)
-        case $command:$word in
-        :-*) _trigex_words "--version $(_trigex_options "$program" repl)" "$word" ;;
-        *:-*) _trigex_words "$(_trigex_options "$program" "$command")" "$word" ;;
-        :*) _trigex_words "$commands" "$word" ;;
-        help:*) _trigex_words "$commands $(_trigex_topics "$program")" "$word" ;;
-        check:*) _trigex_files xml "$word" ;;
-        replay:*) _trigex_files '*' "$word" ;;
+        case $("$program" "$command" --help | head -n 1) in
+        *LOG* | *FILE*) _trigex_files '*' "$word" ;;
+        *PACK*) _trigex_files xml "$word" ;;
         esac
         ;;
     esac

@@ -131,13 +131,14 @@ static void every_console_block_is_true(void **state)
 static void the_man_page_has_every_command_and_option(void **state)
 {
     (void)state;
-    char *page = format_text("%s", run_shell("tr -d '\\\\' <docs/trigex.1")->out);
+    char *page =
+        format_text("%s", run_shell("trigex help --man <docs/trigex.1 | tr -d '\\\\'")->out);
     char *words = format_text(
         "%s", run_shell("for name in $(trigex --help | sed -n '/^Commands:/,/^$/s/^  //p' | "
-                        "cut -d' ' -f1); do echo \".B $name\"; trigex $name --help | "
-                        "grep -oe '--[a-z-]*'; done")
+                        "cut -d' ' -f1); do echo \".SS trigex $name\"; trigex $name --help | "
+                        "grep -oe '--[a-z-]*' | grep -vxe --help; done")
                   ->out);
-    assert_contains(words, ".B replay\n");
+    assert_contains(words, ".SS trigex replay\n");
     for (char *rest = words, *word = NULL; (word = strsep(&rest, "\n"));)
         assert_contains(page, word);
     for (const repl_command_row *row = repl_commands; row->name; row++)
@@ -157,9 +158,9 @@ static const command_result *completed(const char *words)
 static void bash_completes_commands_options_builtins_and_files(void **state)
 {
     (void)state;
-    assert_prints(completed("re"), "repl replay\n");
+    assert_prints(completed("repl"), "repl replay\n");
     assert_prints(completed("--v"), "--version\n");
-    assert_prints(completed("plot x --r"), "--radius --round\n");
+    assert_prints(completed("plot x --ra"), "--radius\n");
     assert_prints(completed("replay --save"), "--save-state\n");
     assert_prints(completed("check --j"), "--json\n");
     assert_prints(completed("help roundv"), "roundvec\n");

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "cli/commands.h"
+#include "cli/repl/repl.h"
 #include "cli/state_file.h"
 #include "cli/terminal.h"
 #include "cli/topics.h"
@@ -178,6 +179,63 @@ void print_overview(FILE *stream, const command *const *commands)
     print_topic_groups(stream, "'trigex help NAME' describes a builtin, or lists one of these:");
 }
 
+/* ---- The man page ---- */
+
+/* The escape at the start keeps a line that begins with a dot from being read as a request. */
+static void print_roff_line(const char *text, size_t length)
+{
+    fputs("\\&", stdout);
+    for (size_t i = 0; i < length; i++) {
+        if (strchr("-\\'", text[i]))
+            fputs(text[i] == '-' ? "\\-" : text[i] == '\\' ? "\\e" : "\\(aq", stdout);
+        else
+            putchar(text[i]);
+    }
+    putchar('\n');
+}
+
+static void print_roff_item(const char *name, const char *value, const char *meaning)
+{
+    char *tag = format_text("%s %s", name, value ? value : "");
+    puts(".TP\n.B");
+    print_roff_line(tag, strlen(tag));
+    print_roff_line(meaning, strlen(meaning));
+    free(tag);
+}
+
+static void print_roff_command(const command *which)
+{
+    printf(".SS trigex %s %s\n.nf\n", which->name, which->operands);
+    for (const char *line = which->details; *line; line += strcspn(line, "\n") + 1)
+        print_roff_line(line, strcspn(line, "\n"));
+    puts(".fi");
+    for (const option *const *each = which->options; *each; each++) {
+        char *names = option_names(*each);
+        print_roff_item(names, (*each)->value, (*each)->help);
+        free(names);
+    }
+}
+
+/* Copies docs/trigex.1 from standard input, with the lists in place of its two markers. */
+static int run_man(const invocation *call)
+{
+    for (char line[BUFSIZ]; fgets(line, sizeof line, stdin);) {
+        if (strstr(line, "--man: commands"))
+            for (const command *const *each = call->all_commands; *each; each++)
+                print_roff_command(*each);
+        else if (strstr(line, "--man: prompt"))
+            for (const repl_command_row *row = repl_commands; row->name; row++)
+                print_roff_item(row->name, row->operands, row->summary);
+        else
+            fputs(line, stdout);
+    }
+    return STATUS_OK;
+}
+
+/* ---- trigex help ---- */
+
+static const option man_option = {"--man", NULL, NULL,
+                                  "fill in the man page, given on standard input"};
 static const option markdown_option = {"--markdown", NULL, NULL,
                                        "print the reference of all builtins"};
 static const option sample_option = {"--state", NULL, "FILE",
@@ -201,6 +259,8 @@ static int run_help(const invocation *call)
 {
     if (option_given(call, &markdown_option))
         return run_markdown(call);
+    if (option_given(call, &man_option))
+        return run_man(call);
     if (call->operand_count == 0) {
         print_overview(stdout, call->all_commands);
         return STATUS_OK;
@@ -224,6 +284,6 @@ const command help_command = {
                "  trigex help roundir\n"
                "  trigex help functions\n",
     .max_operands = 1,
-    .options = (const option *const[]){&markdown_option, &sample_option, NULL},
+    .options = (const option *const[]){&markdown_option, &sample_option, &man_option, NULL},
     .run = run_help,
 };
