@@ -118,15 +118,6 @@ $(BUILD)/%.o: %.c | $(GENERATED_SOURCES)
 	@mkdir -p $(@D)
 	$(call step,CC)$(CC) $(BASE_CFLAGS) $(APP_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
 
-# These are entered only after a look at what the processor has.
-ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
-$(BUILD)/src/formula/%_avx2.o: FILE_CFLAGS += -mavx2 -mfma
-$(BUILD)/src/formula/kernels_avx512.o: FILE_CFLAGS += -mavx512f -mavx512dq -mfma -mprefer-vector-width=512
-endif
-$(BUILD)/src/formula/kernels%.o $(BUILD)/src/formula/kernels.o: FILE_CFLAGS += -ftree-vectorize
-# A link is a line or two of the instruction cache, and should not straddle one more.
-$(BUILD)/src/formula/chain%.o $(BUILD)/src/formula/chain.o $(BUILD)/src/template/entry.o: FILE_CFLAGS += -falign-functions=64
-
 $(BUILD)/libtrigex.a: $(LIB_OBJECTS)
 	$(call step,AR)rm -f $@ && $(AR) rcs $@ $^
 

@@ -5,7 +5,7 @@ COVERAGE_BUILD := $(BUILD)/coverage
 LEAST_COVERAGE := 95
 
 # kernel_loops.h defines its functions anew for each instruction set, which gcovr 5 cannot merge.
-COVERED := $(LIB_FOLDERS:%=--filter src/%/) --filter include/ --exclude src/formula/kernel_loops.h
+COVERED := $(LIB_FOLDERS:%=--filter src/%/) --filter include/ --exclude src/bytecode/kernel_loops.h
 
 .PHONY: coverage
 

@@ -3,7 +3,7 @@
 #define TX_BUILTINS_FUNCTION_H
 
 #include "base/str.h"
-#include "formula/graph.h"
+#include "bytecode/graph.h"
 
 /* The functions that leave some of their arguments uncomputed. */
 typedef enum tx_laziness { TX_EAGER, TX_LAZY_IF, TX_LAZY_AND, TX_LAZY_OR } tx_laziness;

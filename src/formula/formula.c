@@ -1,7 +1,5 @@
 #include "formula/lower.h"
 
-#include "formula/emit.h"
-
 static tx_call_style find_function(const void *scope, tx_str word, const void **found,
                                    bool *has_effects)
 {
@@ -130,6 +128,7 @@ bool tx_draft_formula(tx_draft *draft, tx_str source, const tx_tokens *tokens)
     if (!draft->terms || !draft->hole_numbers ||
         !tx_graph_init(&draft->graph, draft->arena, draft->tree.count))
         return tx_fail_memory(draft->error);
+    draft->hole_count = tokens->hole_count;
     draft->must_paste = tokens->is_unsettled;
 
     bool lowered = tokens->has_effects ? lower_guarded(draft) : lower_unguarded(draft);
@@ -156,8 +155,10 @@ bool tx_finish_formula(tx_draft *draft, tx_formula *formula)
     *formula = (tx_formula){0};
     if (draft->must_paste)
         return true;
-    tx_order_loads(draft);
-    *formula = (tx_formula){tx_emit(&draft->graph, draft->result), draft->loads, draft->load_count};
+    bool is_ordered = tx_order_loads(draft);
+    const tx_code *code = tx_emit(&draft->graph, draft->result);
+    *formula = (tx_formula){code, draft->loads, draft->load_count,
+                            .takes_numbers = is_ordered && code && code->is_quick};
     return formula->code || tx_fail_memory(draft->error);
 }
 
@@ -182,5 +183,5 @@ tx_formula tx_copy_formula(const tx_formula *formula, void *memory)
         words += word.length;
     }
     return (tx_formula){memcpy(memory, formula->code, formula->code->size), loads,
-                        formula->load_count};
+                        formula->load_count, formula->takes_numbers};
 }

@@ -38,6 +38,10 @@ typedef struct tx_formula {
     const tx_code *code; /* NULL if only pasting will do */
     tx_load *loads;      /* they fill the pasted registers in order */
     size_t load_count;
+
+    /* The usual case, which needs no look at the loads: the code is quick, and each pasted register
+     * takes the number in the hole of the same index. */
+    bool takes_numbers;
 } tx_formula;
 
 typedef enum tx_term_kind {
@@ -72,7 +76,7 @@ typedef struct tx_draft {
     tx_meaning meaning;
 
     tx_load *loads;
-    size_t load_count, load_capacity;
+    size_t load_count, load_capacity, hole_count;
     tx_ref *hole_numbers; /* so that a hole that repeats is loaded once */
     tx_ref guard;         /* whether the node at hand is reached */
 

@@ -29,15 +29,16 @@ tx_ref tx_load_number(tx_draft *draft, uint32_t token)
     return *number;
 }
 
-void tx_order_loads(tx_draft *draft)
+bool tx_order_loads(tx_draft *draft)
 {
     for (size_t i = 0; i < draft->load_count; i++)
         if (draft->loads[i].shape != TX_SHAPE_NUMBER || draft->loads[i].hole >= draft->load_count)
-            return;
+            return false;
     for (uint32_t hole = 0; hole < draft->load_count; hole++) {
         draft->loads[hole].hole = hole;
         draft->graph.values[draft->hole_numbers[hole]].index = hole;
     }
+    return draft->load_count == draft->hole_count;
 }
 
 static bool is_pasted_sign(const tx_tree *tree, uint32_t node)

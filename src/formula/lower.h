@@ -62,7 +62,7 @@ bool tx_lower_pasted_sign(tx_draft *draft, uint32_t node);
 
 /* Inner calls load first. If each hole is loaded once, as a number, this gives the loads and their
  * registers the order of the source, which the VM's short cuts expect. */
-void tx_order_loads(tx_draft *draft);
+bool tx_order_loads(tx_draft *draft);
 
 /* Whether a pasted minus would apply after an operator that treats it differently: ^ %% or //. */
 bool tx_sign_applies_late(const tx_tree *tree, uint32_t leaf);

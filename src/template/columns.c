@@ -1,7 +1,6 @@
 /* One formula over many rows. The bytecode is the same, but each register is a block of rows, and
  * each instruction one call of a kernel. A row that fails there is run again by the scalar loop,
  * which has the last word. */
-#include "formula/kernels.h"
 #include "template/vm.h"
 
 /* A block of each register should stay in the first-level cache. */
@@ -218,11 +217,11 @@ static bool run_columns(job *work, const tx_program *program, size_t rows)
 
     /* Single rows write to the inputs, which the host expects to find as it left them. */
     size_t size = code->input_count * sizeof(double);
-    const double *kept = tx_arena_copy(&vm->run_arena, vm->frame, size);
+    const double *kept = tx_arena_copy(&vm->run_arena, vm->machine.frame, size);
     if (!kept)
         return tx_fail_memory(vm->call.error);
     bool succeeded = run_rows(work, rows);
-    memcpy(vm->frame, kept, size);
+    memcpy(vm->machine.frame, kept, size);
     return succeeded;
 }
 

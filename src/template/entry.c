@@ -5,7 +5,7 @@
 
 static inline bool read_numbers(tx_vm *vm, const tx_program *program)
 {
-    double *pasted = vm->frame + tx_first_pasted(program->code);
+    double *pasted = vm->machine.frame + tx_first_pasted(program->code);
     for (const tx_step *read = program->reads, *end = read + program->read_count; read < end;
          read++) {
         const tx_value *value = tx_state_value(vm->state, read->store,
@@ -23,7 +23,7 @@ static inline bool prepare_quick_run(tx_vm *vm, const tx_program *program)
     if (!program || !program->serial || program->scope.engine != vm->engine || vm->is_running ||
         vm->always_pastes)
         return false;
-    tx_load_constants(program->code, vm->frame);
+    tx_load_constants(program->code, vm->machine.frame);
     vm->ready = program->reads ? TX_NONE_READY : program->serial;
     vm->miss_count = 0;
     return !program->reads || read_numbers(vm, program);
@@ -34,13 +34,13 @@ static TX_NOINLINE tx_status run_another(tx_vm *vm, const tx_program *program, d
 {
     if (!prepare_quick_run(vm, program))
         return tx_exec_number_in_full(vm, program, number, error);
-    return vm->links[*program->entry](vm, program, number, error, program->entry);
+    return tx_run_quick(&vm->machine, program->entry, program, number, error);
 }
 
 tx_status tx_run_number(tx_vm *vm, const tx_program *program, double *number, tx_error *error)
 {
     if (TX_LIKELY(program && program->serial == vm->ready))
-        return vm->links[*program->entry](vm, program, number, error, program->entry);
+        return tx_run_quick(&vm->machine, program->entry, program, number, error);
     return run_another(vm, program, number, error);
 }
 
@@ -48,7 +48,7 @@ tx_status tx_run(tx_vm *vm, const tx_program *program, tx_result *result, tx_err
 {
     double number;
     if (prepare_quick_run(vm, program) &&
-        vm->links[*program->entry](vm, NULL, &number, NULL, program->entry) == TX_OK) {
+        tx_run_quick(&vm->machine, program->entry, NULL, &number, NULL) == TX_OK) {
         *result = (tx_result){.type = TX_NUMBER, .x = number, .text = ""};
         return TX_OK;
     }

@@ -8,7 +8,7 @@ static TX_NOINLINE double *large_frame(tx_vm *vm, const tx_code *code)
     if (!frame)
         return tx_fail_memory(vm->call.error), NULL;
     vm->large_frame = frame;
-    return memcpy(frame, vm->frame, TX_INPUT_SLOTS * sizeof *frame);
+    return memcpy(frame, vm->machine.frame, TX_INPUT_SLOTS * sizeof *frame);
 }
 
 static TX_NOINLINE bool open_log(tx_vm *vm, const tx_code *code)
@@ -20,7 +20,8 @@ static TX_NOINLINE bool open_log(tx_vm *vm, const tx_code *code)
 
 double *tx_open_frame(tx_vm *vm, const tx_code *code)
 {
-    double *frame = code->register_count <= TX_QUICK_REGISTERS ? vm->frame : large_frame(vm, code);
+    double *frame =
+        code->register_count <= TX_QUICK_REGISTERS ? vm->machine.frame : large_frame(vm, code);
     if (!frame || (code->has_effects && !open_log(vm, code)))
         return NULL;
     tx_load_constants(code, frame);
@@ -32,7 +33,7 @@ bool tx_exec_code(tx_vm *vm, const tx_code *code, double *frame, tx_outcome *out
     double x = NAN;
     const uint32_t *entry = tx_instructions(code);
     if (code->is_quick) {
-        vm->links[*entry](vm, NULL, &x, NULL, entry);
+        tx_run_quick(&vm->machine, entry, NULL, &x, NULL);
     } else {
         vm->effects.count = 0;
         x = tx_execute(entry, frame, &vm->effects);

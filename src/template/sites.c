@@ -160,10 +160,10 @@ bool tx_exec_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_
     if (!site->takes_numbers || vm->reporter)
         return run_in_general(vm, context, site, outcome);
     const tx_code *code = site->formula.code;
-    double *pasted = vm->frame + tx_first_pasted(code);
+    double *pasted = vm->machine.frame + tx_first_pasted(code);
     uint32_t traits = TX_IS_NUMBER;
     if (!site->is_one_number)
-        tx_load_constants(code, vm->frame);
+        tx_load_constants(code, vm->machine.frame);
     for (size_t i = 0; i < site->operand_count; i++) {
         const tx_value *value = &context->registers[site->operands[i].step];
         pasted[i] = value->number;
@@ -173,6 +173,6 @@ bool tx_exec_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_
         *outcome = (tx_outcome){{*pasted + 0.0, 0}, false};
         return true;
     }
-    return (traits && tx_exec_code(vm, code, vm->frame, outcome)) ||
+    return (traits && tx_exec_code(vm, code, vm->machine.frame, outcome)) ||
            run_in_general(vm, context, site, outcome);
 }

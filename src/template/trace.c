@@ -1,6 +1,5 @@
 /* Running a formula so that every step keeps its value: for an error's cause, and for explaining.
  */
-#include "formula/emit.h"
 #include "syntax/brackets.h"
 #include "template/vm.h"
 

@@ -1,6 +1,5 @@
 /* Making a VM, and its settings. */
 #include "template/vm.h"
-#include "formula/kernels.h"
 
 static void *find_regex(tx_call *call, tx_str pattern)
 {
@@ -22,6 +21,13 @@ static bool evaluate(tx_call *call, tx_str formula, double *number)
 }
 
 static const tx_hooks run_hooks = {find_regex, evaluate, tx_filter_entities};
+
+static tx_status run_again(tx_machine *machine, const tx_program *program, double *number,
+                           tx_error *error)
+{
+    tx_vm *vm = (void *)((char *)machine - offsetof(tx_vm, machine));
+    return tx_exec_number_in_full(vm, program, number, error);
+}
 
 static tx_simd best_simd(void)
 {
@@ -46,13 +52,14 @@ tx_vm *tx_vm_new(const tx_engine *engine, tx_state *state)
         return NULL;
     vm->engine = engine;
     vm->ready = TX_NONE_READY;
+    vm->machine.on_failure = run_again;
     vm->call.state = vm->state = state;
     vm->call.arena = &vm->run_arena;
     vm->call.services = &engine->services;
     vm->call.host = &vm->host;
     vm->call.hooks = &run_hooks;
     vm->call.random = fresh_seed(vm);
-    vm->effects.world = (tx_world){&vm->call.random, &engine->services};
+    vm->effects.environment = (tx_environment){&vm->call.random, &engine->services};
     tx_vm_set_simd(vm, best_simd());
     tx_arena_init(&vm->run_arena, &engine->allocator, vm->run_memory, sizeof vm->run_memory);
     tx_arena_init(&vm->body_arena, &engine->allocator, NULL, 0);
@@ -106,7 +113,7 @@ tx_status tx_vm_set_option(tx_vm *vm, tx_option option, bool on)
 
 double *tx_vm_inputs(tx_vm *vm)
 {
-    return vm->frame;
+    return vm->machine.frame;
 }
 
 void tx_vm_seed(tx_vm *vm, uint64_t seed)
@@ -124,7 +131,7 @@ tx_status tx_vm_set_simd(tx_vm *vm, tx_simd simd)
     if (!tx_kernels_for(simd))
         return TX_ERROR_UNSUPPORTED;
     vm->simd = simd;
-    vm->links = tx_links_for(simd);
+    vm->machine.links = tx_links_for(simd);
     return TX_OK;
 }
 

@@ -2,8 +2,7 @@
 #ifndef TX_TEMPLATE_VM_H
 #define TX_TEMPLATE_VM_H
 
-#include "formula/chain.h"
-#include "formula/scalar.h"
+#include "bytecode/machine.h"
 #include "template/cache.h"
 #include "template/program.h"
 
@@ -23,7 +22,7 @@ struct tx_vm {
     /* The serial number of the program whose constants are in the frame, while tx_run_number()
      * could go straight to its code; otherwise TX_NONE_READY. */
     uint64_t ready;
-    tx_link *const *links;
+    tx_machine machine;
 
     const tx_engine *engine;
     tx_state *state;
@@ -50,7 +49,6 @@ struct tx_vm {
     double *large_frame, *columns;
     size_t large_frame_capacity, columns_capacity;
 
-    double frame[TX_QUICK_REGISTERS + TX_QUICK_CONSTANTS];
     double run_memory[1024]; /* so that most runs never allocate, not even the first */
     tx_miss misses[TX_MISSES_KEPT];
     tx_error unwanted_error;

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "formula/opcodes.h"
+#include "bytecode/opcodes.h"
 #include "support/check.h"
 #include "support/generate_trial.h"
 #include "support/random.h"

@@ -1,5 +1,5 @@
 /* The evaluator's own sine, cosine and arc tangent, against the C library's long double ones. */
-#include "formula/trigonometry.h"
+#include "bytecode/trigonometry.h"
 #include "support/check.h"
 #include "support/random.h"
 

@@ -45,7 +45,7 @@ $(JS_TOOLS): $(JS_SOURCE)/tools/package.json $(JS_SOURCE)/tools/package-lock.jso
 	cd $(JS_BUILD)/tools && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
 # Its loops ask to be vectorised and stay scalar. The linker could not be told to keep quiet.
-$(JS_BUILD)/objects/src/formula/kernels.o: FILE_CFLAGS = -fno-lto -Wno-pass-failed
+$(JS_BUILD)/objects/src/bytecode/kernels.o: FILE_CFLAGS = -fno-lto -Wno-pass-failed
 
 $(JS_BUILD)/objects/grammar/%.o: $(GENERATED)/%.c $(JS_SOURCE)/js.mk \
     | wasm-toolchain $(GENERATED_SOURCES)

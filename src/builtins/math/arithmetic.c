@@ -33,12 +33,13 @@ static double round_to_digits(const double *a, size_t n)
     return fabs(a[0]) < 1e16 ? rint(a[0] * scale) / scale : a[0];
 }
 
-static double random_integer(const tx_world *world, const double *a)
+static double random_integer(const tx_environment *environment, const double *a)
 {
     double low = rint(a[0]), choices = rint(a[1]) - low;
     if (choices < 0 || choices > 0x1p53)
         return NAN;
-    return choices == 0 ? low : low + (double)tx_random_below(world->random, (uint64_t)choices);
+    return choices == 0 ? low
+                        : low + (double)tx_random_below(environment->random, (uint64_t)choices);
 }
 
 static tx_refs build_sin(tx_graph *graph, const tx_ref *a, size_t n)
@@ -125,7 +126,7 @@ const tx_function tx_arithmetic_functions[] = {
       "rem(7, 4)", "-1"}, "nn", .callee.number = nearest_remainder, .needs = "b must not be 0"},
     {{"random", "low, high", "A random whole number from low up to but not including high.",
       "random(3, 4)", "3"},
-     "nn", .callee.worldly = random_integer, .needs = "low must not be above high"},
+     "nn", .callee.impure = random_integer, .needs = "low must not be above high"},
 
     {{"sqrt", "a", "The square root.", "sqrt(16)", "4"},
      "n", .op = TX_OP_SQRT, .needs = "a must not be negative"},

@@ -96,9 +96,9 @@ static double read_time_of_day(tx_str text)
     return hours >= 0 && minutes >= 0 && total <= MINUTES_PER_DAY ? total : NAN;
 }
 
-static double ms_until(const tx_world *world, const double *minute_of_day)
+static double ms_until(const tx_environment *environment, const double *minute_of_day)
 {
-    double now = world->services->now(world->services->user) / MS_PER_EORZEAN_MINUTE;
+    double now = environment->services->now(environment->services->user) / MS_PER_EORZEAN_MINUTE;
     return rint(tx_modulo(*minute_of_day - now, MINUTES_PER_DAY) * MS_PER_EORZEAN_MINUTE);
 }
 
@@ -119,7 +119,7 @@ const tx_function tx_text_functions[] = {
       "freq(A4, 12)", "880"}, "t|n", .read = read_frequency, .callee.number = transposed},
     {{"nextETms", "hh:mm", "Milliseconds until that Eorzean time, which may also be given in minutes.",
       "nextETms(6:00) <= 70 * 60 * 1000", "1"},
-     "t", .read = read_time_of_day, .callee.worldly = ms_until,
+     "t", .read = read_time_of_day, .callee.impure = ms_until,
      .needs = "it takes a time from 0:00 to 24:00, or minutes from 0 to 1440"},
     {.takes = NULL},
 };

@@ -1,4 +1,5 @@
-#include "formula/emit.h"
+/* From a graph to bytecode: drops what is unused, fuses instructions and assigns registers. */
+#include "bytecode/graph.h"
 
 typedef struct emitter {
     tx_graph_value *values;

@@ -2,8 +2,8 @@
  * the name of the table. For vector instructions it also defines TX_LANES, and to use SLEEF,
  * TX_SLEEF(name) and the types `lanes` and `lane_pair`.
  */
-#include "formula/arithmetic.h"
-#include "formula/kernels.h"
+#include "bytecode/arithmetic.h"
+#include "bytecode/machine.h"
 
 #if defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed" /* some loops cannot be vectorised */

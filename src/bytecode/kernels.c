@@ -1,7 +1,7 @@
 /* The kernels that every machine can run, and the choice among all sets. */
 #define TX_FOR_COLUMNS
 #define TX_KERNELS tx_portable_kernels
-#include "formula/kernel_loops.h"
+#include "bytecode/kernel_loops.h"
 
 const tx_kernels *tx_kernels_for(tx_simd simd)
 {

@@ -1,5 +1,5 @@
-/* The kernels for AVX2. The Makefile turns those instructions on for this file alone. */
-#include "formula/kernels.h"
+/* The kernels for AVX2. bytecode.mk turns those instructions on for this file alone. */
+#include "bytecode/machine.h"
 
 #if TX_HAVE_X86_KERNELS
 #define TX_FOR_COLUMNS
@@ -13,5 +13,5 @@ typedef __m256d lanes;
 typedef Sleef___m256d_2 lane_pair;
 #endif
 
-#include "formula/kernel_loops.h"
+#include "bytecode/kernel_loops.h"
 #endif

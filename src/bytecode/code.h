@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-#include "formula/opcodes.h"
+#include "bytecode/opcodes.h"
 #include "trigex/trigex.h"
 #include "trigex/vec2.h"
 
@@ -45,17 +45,17 @@ enum {
 };
 
 /* What random() and nextETms() draw on. */
-typedef struct tx_world {
+typedef struct tx_environment {
     uint64_t *random;
     const tx_services *services;
-} tx_world;
+} tx_environment;
 
 /* A C function that formulas call: exactly one of the four. It gets finite arguments, and fails by
  * giving NaN. The first two depend on nothing else, so their calls may be folded and shared. */
 typedef struct tx_callee {
     double (*number)(const double *args, size_t count);
     tx_vec2 (*vector)(const double *args, size_t count);
-    double (*worldly)(const tx_world *world, const double *args);
+    double (*impure)(const tx_environment *environment, const double *args);
     tx_function_fn *host;
     void *user;
     const char *name; /* for the disassembler, if it is not a table row's own */
@@ -63,7 +63,7 @@ typedef struct tx_callee {
 
 static inline bool tx_has_effects(const tx_callee *callee)
 {
-    return callee->worldly || callee->host;
+    return callee->impure || callee->host;
 }
 
 /* Calls one that has no effects. A number is in x. */

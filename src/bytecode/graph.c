@@ -1,6 +1,6 @@
-#include "formula/graph.h"
+#include "bytecode/graph.h"
 
-#include "formula/trigonometry.h"
+#include "bytecode/trigonometry.h"
 
 /* The first value of every graph. It stands in for whatever there was no memory for. */
 enum { FAILED = 0 };

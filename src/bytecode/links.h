@@ -1,16 +1,17 @@
 /* The body of a set of links. A file defines TX_LINKS, the name of the table, and includes it. */
-#include "formula/arithmetic.h"
-#include "template/vm.h"
+#include "bytecode/arithmetic.h"
+#include "bytecode/machine.h"
 
 #define LINK(name) \
-    static tx_status name(tx_vm *vm, const tx_program *program, double *number, tx_error *error, \
-                          const uint32_t *at)
-#define GO_ON(words) TX_LINKS[at[words]](vm, program, number, error, at + (words))
-#define OPERAND(index) vm->frame[at[2 + (index)]]
+    static tx_status name(tx_machine *machine, const tx_program *program, double *number, \
+                          tx_error *error, const uint32_t *at)
+#define GO_ON(words) TX_LINKS[at[words]](machine, program, number, error, at + (words))
+#define OPERAND(index) machine->frame[at[2 + (index)]]
 
-static TX_COLD tx_status fail(tx_vm *vm, const tx_program *program, double *number, tx_error *error)
+static TX_COLD tx_status fail(tx_machine *machine, const tx_program *program, double *number,
+                              tx_error *error)
 {
-    return program ? tx_exec_number_in_full(vm, program, number, error) : TX_ERROR_MATH;
+    return program ? machine->on_failure(machine, program, number, error) : TX_ERROR_MATH;
 }
 
 /* isfinite(), in the integer unit, which has nothing else to do. */
@@ -21,11 +22,11 @@ static TX_INLINE bool is_finite(double number)
     return (uint32_t)(bits >> 31) < 0xFFE00000U;
 }
 
-static TX_INLINE tx_status finish(tx_vm *vm, const tx_program *program, double *number,
+static TX_INLINE tx_status finish(tx_machine *machine, const tx_program *program, double *number,
                                   tx_error *error, double result)
 {
     if (!TX_LIKELY(is_finite(result)))
-        return fail(vm, program, number, error);
+        return fail(machine, program, number, error);
     *number = result + 0.0; /* clears a negative zero */
     return TX_OK;
 }
@@ -33,24 +34,24 @@ static TX_INLINE tx_status finish(tx_vm *vm, const tx_program *program, double *
 #define AS_LINKS(name, arity, value) \
     LINK(do_##name) \
     { \
-        vm->frame[at[1]] = op_##name(TX_OPERANDS_##arity(OPERAND)); \
+        machine->frame[at[1]] = op_##name(TX_OPERANDS_##arity(OPERAND)); \
         return GO_ON(2 + (arity)); \
     } \
     LINK(return_##name) \
     { \
-        return finish(vm, program, number, error, op_##name(TX_OPERANDS_##arity(OPERAND))); \
+        return finish(machine, program, number, error, op_##name(TX_OPERANDS_##arity(OPERAND))); \
     }
 TX_OPCODES(AS_LINKS)
 
 LINK(do_FACING)
 {
-    tx_execute_facing(at, vm->frame);
+    execute_facing(at, machine->frame);
     return GO_ON(TX_FACING_LENGTH);
 }
 
 LINK(do_CALL)
 {
-    tx_execute_call(at, vm->frame, NULL);
+    tx_execute_call(at, machine->frame, NULL);
     return GO_ON(TX_CALL_ARGS + at[TX_CALL_COUNT]);
 }
 

@@ -6,7 +6,7 @@
 #define TX_FORMULA_GRAPH_H
 
 #include "base/arena.h"
-#include "formula/code.h"
+#include "bytecode/code.h"
 
 typedef uint32_t tx_ref;
 #define TX_NO_REF UINT32_MAX
@@ -94,5 +94,14 @@ static inline const tx_ref *tx_operands_of(const tx_graph_value *value)
 {
     return value->op == TX_OP_CALL ? value->call->operands : value->operands;
 }
+
+/* ---- emit.c ---- */
+
+/* The code lies in the graph's arena; NULL when out of memory. The graph is used up. */
+tx_code *tx_emit(tx_graph *graph, tx_refs result);
+
+/* Code that leaves every value in a register of its own, for explaining a run. (*registers)[ref]
+ * says in which. The graph stays as it is. */
+tx_code *tx_emit_traced(tx_graph *graph, tx_refs result, const uint32_t **registers);
 
 #endif

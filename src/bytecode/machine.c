@@ -1,6 +1,30 @@
-#include "formula/scalar.h"
+/* The plain loop, and the links that every processor can run. */
+#define TX_LINKS tx_portable_links
+#include "bytecode/links.h"
 
-#include "formula/arithmetic.h"
+tx_link *const *tx_links_for(tx_simd simd)
+{
+#if TX_HAVE_X86_KERNELS
+    if (simd != TX_SIMD_PORTABLE)
+        return tx_avx2_links;
+#endif
+    (void)simd;
+    return tx_portable_links;
+}
+
+#define GIVEN(index) operands[index]
+#define AS_RETURN(name, arity, value) \
+    case TX_OP_##name: \
+        return op_##name(TX_OPERANDS_##arity(GIVEN));
+
+double tx_apply(tx_op op, const double operands[TX_MOST_OPERANDS])
+{
+    switch (op) {
+        TX_OPCODES(AS_RETURN)
+    default:
+        return NAN;
+    }
+}
 
 static double call_with_effects(const tx_callee *callee, const double *args, size_t count,
                                 tx_effects *effects)
@@ -8,7 +32,7 @@ static double call_with_effects(const tx_callee *callee, const double *args, siz
     double *logged = &effects->log[effects->count];
     if (effects->count++ >= effects->replayed)
         *logged = callee->host ? callee->host(callee->user, args, count)
-                               : callee->worldly(&effects->world, args);
+                               : callee->impure(&effects->environment, args);
     return *logged;
 }
 
@@ -31,10 +55,10 @@ void tx_execute_call(const uint32_t *at, double *frame, tx_effects *effects)
     frame[at[TX_CALL_Y]] = result.y;
 }
 
-#define OPERAND(index) frame[at[2 + (index)]]
+#define IN_FRAME(index) frame[at[2 + (index)]]
 #define AS_CASE(name, arity, value) \
     case TX_OP_##name: \
-        result = op_##name(TX_OPERANDS_##arity(OPERAND)); \
+        result = op_##name(TX_OPERANDS_##arity(IN_FRAME)); \
         break;
 
 double tx_execute(const uint32_t *instruction, double *frame, tx_effects *effects)
@@ -44,7 +68,7 @@ double tx_execute(const uint32_t *instruction, double *frame, tx_effects *effect
         switch (tx_op_at(at)) {
             TX_OPCODES(AS_CASE)
         case TX_OP_FACING:
-            tx_execute_facing(at, frame);
+            execute_facing(at, frame);
             continue;
         default:
             tx_execute_call(at, frame, effects);

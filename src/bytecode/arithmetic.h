@@ -21,9 +21,8 @@ static TX_INLINE double remainder_by_reciprocal(double a, double b)
 #define TX_REMAINDER remainder_by_reciprocal
 #endif
 
-#include "formula/choice.h"
-#include "formula/opcodes.h"
-#include "formula/trigonometry.h"
+#include "bytecode/code.h"
+#include "bytecode/trigonometry.h"
 #include "trigex/interpolate.h"
 
 /* value + zero × a, where zero is 0 or NaN. That is exact, so fusing it changes no result. */
@@ -153,6 +152,13 @@ static TX_INLINE double round_heading(double heading, double n)
 #define TX_OPERANDS_4(get) TX_OPERANDS_3(get), get(3)
 #define TX_OPERANDS_5(get) TX_OPERANDS_4(get), get(4)
 #define TX_OPERANDS_6(get) TX_OPERANDS_5(get), get(5)
+
+static TX_INLINE void execute_facing(const uint32_t *at, double *frame)
+{
+    tx_vec2 facing = tx_sine_and_cosine(frame[at[TX_FACING_HEADING]]);
+    frame[at[TX_FACING_SINE]] = facing.x;
+    frame[at[TX_FACING_COSINE]] = facing.y;
+}
 
 #define OP(name, ...) op_##name(__VA_ARGS__)
 #define TX_AS_FUNCTION(name, arity, value) \
