@@ -13,7 +13,7 @@ extern const tx_method tx_table_row_lookup, tx_table_column_lookup, tx_table_cro
 
 /* Sets call->collection to the temporary collection that the text spells, in call->arena. Like a
  * `prepare`, it reads no state. */
-bool tx_parse_collection(tx_call *call, tx_collection_kind kind, tx_str content);
+bool tx_parse_collection(tx_call *call, tx_store_kind kind, tx_str content);
 
 /* The same for a list whose items have any separator that is not empty. */
 bool tx_parse_list(tx_call *call, tx_str content, tx_str separator);

@@ -3,8 +3,7 @@
 #define TX_STATE_COLLECTION_H
 
 #include "base/value.h"
-
-typedef enum tx_collection_kind { TX_LIST, TX_DICT, TX_TABLE } tx_collection_kind;
+#include "state/stores.h"
 
 /* Finds a dict's keys whatever their case. It is open-addressed and at most half full. */
 typedef struct tx_key_index {
@@ -12,18 +11,6 @@ typedef struct tx_key_index {
     size_t size;                 /* a power of two, or 0 in an empty dict */
     const tx_services *services; /* whose idea of letter case it follows */
 } tx_key_index;
-
-/* Whether a store has lists, dicts or tables, and not single values. */
-static inline bool tx_holds_collections(tx_store store)
-{
-    return store > TX_SCALARS && store != TX_PERSISTENT_SCALARS;
-}
-
-static inline tx_collection_kind tx_kind_in(tx_store store)
-{
-    return (tx_collection_kind)(store -
-                                (store < TX_PERSISTENT_LISTS ? TX_LISTS : TX_PERSISTENT_LISTS));
-}
 
 /* All zero is an empty one of any kind. Its values always have text. */
 typedef struct tx_collection {

@@ -3,9 +3,9 @@
 #define TX_STATE_ENTITY_H
 
 #include "base/arena.h"
+#include "base/map.h"
 #include "base/value.h"
 #include "state/properties.h"
-#include "state/registry.h"
 
 struct tx_entity {
     tx_registered node;

@@ -4,12 +4,10 @@
 
 #include <stdatomic.h>
 
+#include "base/map.h"
 #include "state/lookup.h"
-#include "state/registry.h"
 #include "state/stored_collection.h"
 #include "state/stored_text.h"
-
-enum { TX_STORE_COUNT = TX_PERSISTENT_TABLES + 1 };
 
 /* A name in a store. It is listed while it is set. A capture that is unset stays hashed, with its
  * buffer, since the next log line will most likely set it again. */

@@ -59,7 +59,7 @@ static bool bind_indices(tx_binder *binder, const tx_access *access, size_t coun
     return true;
 }
 
-static bool bind_content(tx_binder *binder, tx_collection_kind kind, tx_str content)
+static bool bind_content(tx_binder *binder, tx_store_kind kind, tx_str content)
 {
     tx_step *step = binder->step;
     if (!tx_plan_text(binder, content, TX_TRIM, &step->subject))
@@ -76,7 +76,7 @@ static bool bind_content(tx_binder *binder, tx_collection_kind kind, tx_str cont
 
 bool tx_plan_collection(tx_binder *binder, const tx_prefix *prefix, tx_str rest)
 {
-    tx_collection_kind kind = tx_kind_in(prefix->store);
+    tx_store_kind kind = tx_stores[prefix->store].kind;
     tx_access access = tx_parse_access(rest);
     bool is_temporary = prefix->form == TX_PREFIX_TEMPORARY;
     binder->step->op = is_temporary ? TX_STEP_TEMPORARY : TX_STEP_COLLECTION;

@@ -32,7 +32,7 @@ static TX_COLD bool fail_missing(tx_vm *vm, tx_store store, tx_str name)
     if (store != TX_CAPTURES) {
         tx_set_error(error, TX_ERROR_VALUE, "there is no %s%s '%.*s'",
                      store >= TX_PERSISTENT_SCALARS ? "persistent " : "",
-                     tx_holds_collections(store) ? nouns[tx_kind_in(store)] : "variable",
+                     tx_holds_collections(store) ? nouns[tx_stores[store].kind] : "variable",
                      TX_QUOTE(name));
         return false;
     }
@@ -129,7 +129,7 @@ static bool run_on_text(tx_vm *vm, const tx_context *context, const tx_step *ste
         return false;
     tx_str subject = tx_value_text(&call->subject);
     if (step->op == TX_STEP_TEMPORARY && !step->invocations->is_prepared &&
-        !tx_parse_collection(call, tx_kind_in(step->store), subject))
+        !tx_parse_collection(call, tx_stores[step->store].kind, subject))
         return false;
     return invoke_noting(vm, context, step, subject, false, result);
 }

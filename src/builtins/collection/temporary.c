@@ -120,7 +120,7 @@ static bool parse_table(tx_call *call, tx_str content)
     return true;
 }
 
-bool tx_parse_collection(tx_call *call, tx_collection_kind kind, tx_str content)
+bool tx_parse_collection(tx_call *call, tx_store_kind kind, tx_str content)
 {
     if (kind == TX_LIST)
         return tx_parse_list(call, content, TX_STR(","));
