@@ -35,7 +35,8 @@ install: all
 	$(INSTALL) -m 755 $(BUILD)/libtrigex.so "$(TO_LIB)/$(SHARED_FILE)"
 	ln -sf $(SHARED_FILE) "$(TO_LIB)/$(SONAME)"
 	ln -sf $(SONAME) "$(TO_LIB)/libtrigex.so"
-	$(INSTALL) -m 644 docs/trigex.1 "$(TO_MAN)"
+	$(BUILD)/trigex help --man <docs/trigex.1 >$(BUILD)/trigex.1
+	$(INSTALL) -m 644 $(BUILD)/trigex.1 "$(TO_MAN)"
 	$(INSTALL) -m 644 src/cli/trigex.bash "$(TO_COMPLETIONS)/trigex"
 	@printf '%s\n' 'prefix=$(call pkg_config_path,$(PREFIX))' \
 	    'libdir=$(call pkg_config_path,$(LIBDIR))' \

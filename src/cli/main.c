@@ -43,11 +43,15 @@ static int dispatch(char **words, size_t count)
     return run_command(which, commands, words + 1, count - 1);
 }
 
-int main(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     int status = dispatch(argv + 1, argc > 0 ? (size_t)argc - 1 : 0);
     if (fflush(stdout) != 0)
         return complain("cannot write to standard output: %s", strerror(errno));
     return ferror(stdout) ? complain("cannot write to standard output") : status;
+}
+
+int main(int argc, char **argv)
+{
+    return system_main(argc, argv, run);
 }

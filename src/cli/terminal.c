@@ -1,9 +1,6 @@
 #include "cli/terminal.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 #include <utf8proc.h>
 
 static bool is_bidi_control(int32_t c)
@@ -112,28 +109,6 @@ void terminal_pad(FILE *stream, const char *text, size_t cells)
     terminal_puts(stream, text);
     for (size_t used = terminal_cells(text, strlen(text)); used < cells; used++)
         fputc(' ', stream);
-}
-
-bool is_terminal(FILE *stream)
-{
-    return isatty(fileno(stream)) == 1;
-}
-
-terminal_size terminal_size_of(FILE *stream)
-{
-    struct winsize window = {0};
-    if (ioctl(fileno(stream), TIOCGWINSZ, &window) != 0 || !window.ws_col || !window.ws_row)
-        return (terminal_size){80, 24};
-    return (terminal_size){window.ws_col, window.ws_row};
-}
-
-bool has_colour(FILE *stream)
-{
-    const char *refusal = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    if ((refusal && *refusal) || (terminal && strcmp(terminal, "dumb") == 0))
-        return false;
-    return is_terminal(stream);
 }
 
 void terminal_style(FILE *stream, style look)

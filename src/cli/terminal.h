@@ -4,9 +4,7 @@
 #ifndef TRIGEX_CLI_TERMINAL_H
 #define TRIGEX_CLI_TERMINAL_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
+#include "cli/system/system.h"
 
 /* One character, or one invalid byte. */
 typedef struct character {
@@ -37,15 +35,6 @@ void terminal_pad(FILE *stream, const char *text, size_t cells);
  * breaks and tabs. */
 void terminal_write_result(FILE *stream, const char *text, size_t length);
 
-bool is_terminal(FILE *stream);
-
-typedef struct terminal_size {
-    size_t columns, rows;
-} terminal_size;
-
-/* 80 by 24 if the stream has no size. */
-terminal_size terminal_size_of(FILE *stream);
-
 typedef enum style {
     STYLE_PLAIN,
     STYLE_STRONG,
@@ -55,9 +44,6 @@ typedef enum style {
     STYLE_NOTE,
     STYLE_VALUE
 } style;
-
-/* Only a terminal has colour, and not if NO_COLOR is set or TERM is "dumb". */
-bool has_colour(FILE *stream);
 
 /* Does nothing on a stream without colour. */
 void terminal_style(FILE *stream, style look);

@@ -1,21 +1,17 @@
-/* Reads text as people save it: UTF-8, or UTF-16 with a byte order mark; LF or CRLF. It streams,
- * and never waits for more than the line that it returns, so it also serves a live pipe.
- *
- * The result is UTF-8 but is not checked: it may hold NULs and invalid bytes. What is invalid in
- * UTF-16 comes out as the invalid byte 0xFF. */
+/* Reads a text file through the library's decoder. It streams, and never waits for more than the
+ * line that it returns, so it also serves a live pipe. The text may hold NULs and invalid bytes. */
 #ifndef TRIGEX_CLI_TEXT_FILE_H
 #define TRIGEX_CLI_TEXT_FILE_H
 
-#include <stddef.h>
+#include "base/decode.h"
 
-enum { MIB = 1024 * 1024, LINE_LIMIT = 16 * MIB, FILE_LIMIT = 256 * MIB };
+enum { MIB = 1024 * 1024, LINE_LIMIT = TX_LINE_LIMIT, FILE_LIMIT = TX_FILE_LIMIT };
 
 typedef struct text_file text_file;
 
 /* "-" is standard input. Returns NULL and sets errno on failure. */
 text_file *text_file_open(const char *path);
 
-/* The bytes must outlive the file. */
 text_file *text_file_of_memory(const void *bytes, size_t length);
 
 void text_file_close(text_file *file);

@@ -1,0 +1,146 @@
+#include "cli/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { HEAD_SIZE = 4096 };
+
+/* Reads the start of a file as a string, and returns its length. */
+static size_t read_head(const char *path, char head[HEAD_SIZE])
+{
+    FILE *file = open_file(path);
+    size_t length = file ? fread(head, 1, HEAD_SIZE - 1, file) : 0;
+    head[length] = '\0';
+    if (file)
+        fclose(file);
+    return length;
+}
+
+/* A pack is XML too, so it is the first element that tells. */
+static bool is_svg(const char *path)
+{
+    char head[HEAD_SIZE];
+    read_head(path, head);
+    const char *tag = strchr(head, '<');
+    while (tag && (tag[1] == '?' || tag[1] == '!'))
+        tag = strchr(tag + 1, '<');
+    return tag && strncmp(tag, "<svg", strlen("<svg")) == 0;
+}
+
+const file_kind svg_file = {"<", is_svg, "it is not an SVG picture, so it will not be replaced"};
+const file_kind png_file = {"\x89PNG", NULL, "it is not a PNG picture, so it will not be replaced"};
+
+static bool is_of_kind(const char *path, const file_kind *kind)
+{
+    /* Blanks, the bytes of byte order marks, and with its NUL the other half of UTF-16. */
+    static const char skipped[] = " \t\r\n\xEF\xBB\xBF\xFE\xFF";
+    char head[HEAD_SIZE];
+    size_t length = read_head(path, head), at = 0;
+    while (at < length && memchr(skipped, head[at], sizeof skipped))
+        at++;
+    return strncmp(head + at, kind->opening, strlen(kind->opening)) == 0 &&
+           (!kind->is_one || kind->is_one(path));
+}
+
+static bool fail_to_write(problem *why, int cause)
+{
+    return fail_with(why, "cannot write: %s", strerror(cause));
+}
+
+static bool has_folder(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    char *folder = format_text("%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    file_facts facts;
+    bool exists = facts_of_path(folder, &facts);
+    free(folder);
+    return exists;
+}
+
+static bool may_replace(const char *path, const file_kind *kind, char *const *inputs,
+                        size_t input_count, problem *why)
+{
+    file_facts old;
+    if (!facts_of_path(path, &old))
+        return has_folder(path) || fail_to_write(why, ENOENT);
+    if (old.is_folder)
+        return fail_to_write(why, EISDIR);
+
+    bool is_input = are_same_file(path, "-");
+    for (size_t i = 0; i < input_count; i++)
+        is_input = is_input || are_same_file(path, inputs[i]);
+    if (is_input)
+        return fail_with(why, "it is being read, so it will not be replaced");
+    return !old.is_regular || old.size == 0 || is_of_kind(path, kind) ||
+           fail_with(why, "%s", kind->refusal);
+}
+
+bool may_save(const char *path, const file_kind *kind, char *const *inputs, size_t input_count,
+              problem *why)
+{
+    if (!may_replace(path, kind, inputs, input_count, why))
+        return false;
+    outlive_closed_pipes();
+    return true;
+}
+
+bool save_bytes(const char *path, const file_kind *kind, const void *bytes, size_t length,
+                problem *why)
+{
+    if (!may_replace(path, kind, NULL, 0, why))
+        return false;
+    int cause = replace_bytes(path, bytes, length);
+    return cause == 0 || fail_to_write(why, cause);
+}
+
+bool save_file(const char *path, const file_kind *kind, file_writer *write_content, void *content,
+               problem *why)
+{
+    memory_stream whole;
+    bool is_whole = write_content(memory_stream_open(&whole), content);
+    memory_stream_close(&whole);
+    bool saved =
+        is_whole ? save_bytes(path, kind, whole.text, whole.length, why) : fail_to_write(why, EIO);
+    free(whole.text);
+    return saved;
+}
+
+static char *newest_log_among(const path_list *files)
+{
+    const char *newest = NULL;
+    double latest = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = files->paths[i], *ending = strrchr(path, '.');
+        file_facts facts;
+        if (ending && strcasecmp(ending, ".log") == 0 && facts_of_path(path, &facts) &&
+            facts.modified >= latest) {
+            newest = path;
+            latest = facts.modified;
+        }
+    }
+    return newest ? must_have(strdup(newest)) : NULL;
+}
+
+char *newest_log(problem *why)
+{
+    char *folder = environment_text("TRIGEX_LOG_FOLDER");
+    folder = folder ? folder : act_log_folder();
+    if (!folder) {
+        fail_with(why, "ACT's folder of logs is unknown; set TRIGEX_LOG_FOLDER to it");
+        return NULL;
+    }
+
+    char *start = format_text("%s%cNetwork_", folder, PATH_SEPARATOR);
+    path_list files = {0};
+    add_paths_starting(&files, start);
+    char *newest = newest_log_among(&files);
+    if (!newest)
+        fail_with(why, "there is no Network_*.log in %s; set TRIGEX_LOG_FOLDER to ACT's folder",
+                  folder);
+    path_list_free(&files);
+    free(start);
+    free(folder);
+    return newest;
+}

@@ -1,0 +1,39 @@
+/* Saves files without ever losing one, and finds ACT's newest log. */
+#ifndef TRIGEX_CLI_FILES_H
+#define TRIGEX_CLI_FILES_H
+
+#include "cli/problem.h"
+#include "cli/system/system.h"
+
+/* What a command writes. It may replace only an empty file, or one of the same kind. */
+typedef struct file_kind {
+    const char *opening; /* what such a file starts with, after any blanks */
+    /* A closer look at a file that starts so, such as loading it. May be NULL. */
+    bool (*is_one)(const char *path);
+    const char *refusal; /* the message for any other file */
+} file_kind;
+
+extern const file_kind svg_file, png_file;
+
+/* Asks, before the work starts, whether save_file() would refuse. `inputs` are the paths that the
+ * command is going to read, and may not be replaced; standard input never may.
+ *
+ * After a yes, a closed pipe no longer ends the process. A command can then finish and save, or
+ * stop once ferror(stdout) is set and say that nothing was saved. */
+bool may_save(const char *path, const file_kind *kind, char *const *inputs, size_t input_count,
+              problem *why);
+
+/* Returns false on a failure that the stream's error flag does not show. */
+typedef bool file_writer(FILE *stream, void *content);
+
+/* Both replace the file all at once or not at all. Their messages do not repeat the path. */
+bool save_file(const char *path, const file_kind *kind, file_writer *write_content, void *content,
+               problem *why);
+bool save_bytes(const char *path, const file_kind *kind, const void *bytes, size_t length,
+                problem *why);
+
+/* The Network_*.log last written in $TRIGEX_LOG_FOLDER, or else in ACT's usual folder. Returns a
+ * new string, or NULL with a message that names the folder. */
+char *newest_log(problem *why);
+
+#endif

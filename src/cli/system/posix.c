@@ -1,0 +1,479 @@
+/* Linux and its like. Lines are edited with libedit. */
+#include <errno.h>
+#include <glob.h>
+#include <histedit.h>
+#include <iconv.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/system/system.h"
+
+/* ---- Memory ---- */
+
+FILE *memory_stream_open(memory_stream *memory)
+{
+    *memory = (memory_stream){0};
+    return memory->stream = must_have(open_memstream(&memory->text, &memory->length));
+}
+
+char *memory_stream_close(memory_stream *memory)
+{
+    bool is_whole = !ferror(memory->stream);
+    is_whole = fclose(memory->stream) == 0 && is_whole;
+    return must_have(is_whole ? memory->text : NULL);
+}
+
+/* ---- The process ---- */
+
+static volatile sig_atomic_t interrupted;
+
+int system_main(int argc, char **argv, int (*run)(int argc, char **argv))
+{
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    return run(argc, argv);
+}
+
+const tx_config *system_config(void)
+{
+    return NULL;
+}
+
+size_t system_code_page(void *user, const char *name, const char *bytes, size_t length, char *utf8)
+{
+    (void)user;
+    iconv_t converter = iconv_open("UTF-8", name);
+    if ((intptr_t)converter == -1)
+        return SIZE_MAX;
+    char *from = (char *)bytes, *to = utf8;
+    size_t room = 3 * length;
+    while (iconv(converter, &from, &length, &to, &room) == (size_t)-1 && room > 0) {
+        *to++ = '\xFF';
+        room--;
+        from++;
+        length--;
+    }
+    iconv_close(converter);
+    return (size_t)(to - utf8);
+}
+
+const char *system_language(void)
+{
+    static const char *const names[] = {"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *language = getenv(names[i]);
+        if (language && *language)
+            return language;
+    }
+    return "";
+}
+
+static double seconds_of(struct timespec time)
+{
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+double monotonic_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return seconds_of(now);
+}
+
+static void note_interrupt(int number)
+{
+    (void)number;
+    interrupted = true;
+}
+
+void catch_interrupts(void)
+{
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART},
+              NULL);
+}
+
+bool was_interrupted(void)
+{
+    return interrupted;
+}
+
+void outlive_closed_pipes(void)
+{
+    signal(SIGPIPE, SIG_IGN);
+}
+
+/* ---- Files ---- */
+
+FILE *open_file(const char *path)
+{
+    return fopen(path, "rb");
+}
+
+ptrdiff_t read_some(FILE *stream, void *bytes, size_t size)
+{
+    ssize_t count = 0;
+    while ((count = read(fileno(stream), bytes, size)) < 0 && errno == EINTR)
+        continue;
+    return count;
+}
+
+static bool take_facts(int result, const struct stat *about, file_facts *facts)
+{
+    if (result != 0)
+        return false;
+    *facts = (file_facts){
+        .is_regular = S_ISREG(about->st_mode),
+        .is_folder = S_ISDIR(about->st_mode),
+        .size = (uint64_t)about->st_size,
+        .modified = seconds_of(about->st_mtim),
+        .device = about->st_dev,
+        .serial = about->st_ino,
+    };
+    return true;
+}
+
+bool facts_of_path(const char *path, file_facts *facts)
+{
+    struct stat about;
+    return take_facts(stat(path, &about), &about, facts);
+}
+
+bool facts_of_stream(FILE *stream, file_facts *facts)
+{
+    struct stat about;
+    return take_facts(fstat(fileno(stream), &about), &about, facts);
+}
+
+/* This and the next two return 0 or an errno. */
+static int write_and_close(FILE *stream, const void *bytes, size_t length, bool sync)
+{
+    bool written = fwrite(bytes, 1, length, stream) == length && fflush(stream) == 0 &&
+                   (!sync || fsync(fileno(stream)) == 0);
+    int cause = written ? 0 : errno;
+    return fclose(stream) != 0 && !cause ? errno : cause;
+}
+
+/* Signals wait for as long as the temporary file exists. */
+static int write_beside(const char *path, mode_t mode, const void *bytes, size_t length)
+{
+    char *temporary = format_text("%s.XXXXXX", path);
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+
+    int descriptor = mkstemp(temporary);
+    int cause = descriptor < 0 ? errno : 0;
+    if (!cause) {
+        (void)fchmod(descriptor, mode); /* some file systems have no permissions */
+        FILE *stream = fdopen(descriptor, "w");
+        cause = stream ? write_and_close(stream, bytes, length, true) : errno;
+        if (!cause && rename(temporary, path) != 0)
+            cause = errno;
+        if (cause)
+            unlink(temporary);
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    free(temporary);
+    return cause;
+}
+
+int replace_bytes(const char *path, const void *bytes, size_t length)
+{
+    struct stat old;
+    if (stat(path, &old) != 0) {
+        mode_t mask = umask(0);
+        umask(mask);
+        return write_beside(path, 0666 & ~mask, bytes, length);
+    }
+    if (!S_ISREG(old.st_mode)) {
+        FILE *stream = fopen(path, "w");
+        return stream ? write_and_close(stream, bytes, length, false) : errno;
+    }
+
+    char *target = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
+    int cause = target ? write_beside(target, old.st_mode & 0777, bytes, length) : errno;
+    free(target);
+    return cause;
+}
+
+void add_paths_starting(path_list *list, const char *start)
+{
+    memory_stream pattern;
+    memory_stream_open(&pattern);
+    for (const char *c = start; *c; c++)
+        fprintf(pattern.stream, "%s%c", strchr("*?[\\", *c) ? "\\" : "", *c);
+    fputc('*', pattern.stream);
+
+    glob_t found;
+    if (glob(memory_stream_close(&pattern), GLOB_MARK, NULL, &found) == 0)
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            path_list_add(list, found.gl_pathv[i]);
+    globfree(&found);
+    free(pattern.text);
+}
+
+void add_operand_paths(path_list *list, const char *operand)
+{
+    path_list_add(list, operand);
+}
+
+char *environment_text(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? must_have(strdup(value)) : NULL;
+}
+
+char *home_folder(void)
+{
+    return environment_text("HOME");
+}
+
+/* Here ACT runs under Wine. */
+char *act_log_folder(void)
+{
+    const char *prefix = getenv("WINEPREFIX"), *home = getenv("HOME"), *user = getenv("USER");
+    if (!user || (!prefix && !home))
+        return NULL;
+    return format_text("%s%s/drive_c/users/%s/AppData/Roaming/Advanced Combat Tracker/FFXIVLogs",
+                       prefix ? prefix : home, prefix ? "" : "/.wine", user);
+}
+
+/* ---- The terminal ---- */
+
+bool is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream)) == 1;
+}
+
+terminal_size terminal_size_of(FILE *stream)
+{
+    struct winsize window = {0};
+    if (ioctl(fileno(stream), TIOCGWINSZ, &window) != 0 || !window.ws_col || !window.ws_row)
+        return (terminal_size){80, 24};
+    return (terminal_size){window.ws_col, window.ws_row};
+}
+
+bool has_colour(FILE *stream)
+{
+    return !is_colour_refused() && is_terminal(stream);
+}
+
+bool has_true_colour(void)
+{
+    const char *depth = getenv("COLORTERM");
+    return depth && (strcmp(depth, "truecolor") == 0 || strcmp(depth, "24bit") == 0);
+}
+
+/* ---- The history, in $XDG_STATE_HOME/trigex/history ---- */
+
+enum { KEPT_ENTRIES = 1000 };
+
+/* The XDG specification has a relative path ignored. */
+static char *history_path(void)
+{
+    const char *state_home = getenv("XDG_STATE_HOME");
+    const char *home = getenv("HOME");
+    if (state_home && *state_home == '/')
+        return format_text("%s/trigex/history", state_home);
+    return home && *home ? format_text("%s/.local/state/trigex/history", home) : NULL;
+}
+
+static void make_folders(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, S_IRWXU);
+        *slash = '/';
+    }
+}
+
+static History *load_history(const char *path)
+{
+    HistEvent event;
+    History *entries = must_have(history_init());
+    history(entries, &event, H_SETSIZE, KEPT_ENTRIES);
+    history(entries, &event, H_SETUNIQUE, 1);
+    if (path)
+        history(entries, &event, H_LOAD, path);
+    return entries;
+}
+
+/* The file is read again, for what other prompts have written meanwhile. libedit saves only to a
+ * real file, and not atomically, so it is given a scratch one. Returns 0 or an errno. */
+static int append_to_history(char *path, const char *entry)
+{
+    FILE *scratch = tmpfile();
+    if (!scratch)
+        return errno;
+    HistEvent event;
+    History *stored = load_history(path);
+    history(stored, &event, H_ENTER, entry);
+    history(stored, &event, H_SAVE_FP, scratch);
+    history_end(stored);
+
+    size_t length = (size_t)ftell(scratch);
+    char *bytes = must_have(malloc(length + 1));
+    bool is_whole = fseek(scratch, 0, SEEK_SET) == 0 && fread(bytes, 1, length, scratch) == length;
+    make_folders(path);
+    int cause = is_whole ? replace_bytes(path, bytes, length) : EIO;
+    free(bytes);
+    fclose(scratch);
+    return cause;
+}
+
+/* ---- Editing a line ---- */
+
+struct line_editor {
+    EditLine *line;
+    FILE *screen;
+    History *past;
+    char *history_path; /* NULL if there is nowhere to keep it */
+    const char *prompt;
+    tab_handler *on_tab;
+    void *user;
+    bool was_dropped;
+};
+
+static line_editor *editor_of(EditLine *line)
+{
+    void *editor = NULL;
+    el_get(line, EL_CLIENTDATA, &editor);
+    return editor;
+}
+
+static const char *prompt_of(EditLine *line)
+{
+    return editor_of(line)->prompt;
+}
+
+static unsigned char on_tab_key(EditLine *line, wint_t key)
+{
+    (void)key;
+    line_editor *editor = editor_of(line);
+    const LineInfo *info = el_line(line);
+    size_t length = (size_t)(info->cursor - info->buffer);
+    char *typed = must_have(strndup(info->buffer, length));
+    tab_answer answer = editor->on_tab(editor->user, typed);
+
+    unsigned char redraw = answer.has_listed ? CC_REDISPLAY : CC_REFRESH_BEEP;
+    if (answer.replacement) {
+        el_deletestr(line, (int)mbstowcs(NULL, typed + length - answer.replaced, 0));
+        el_insertstr(line, answer.replacement);
+        redraw = CC_REFRESH;
+    }
+    free(answer.replacement);
+    free(typed);
+    return redraw;
+}
+
+/* While a line is edited, Ctrl-C is an ordinary key, which no signal can race with. */
+static unsigned char on_interrupt_key(EditLine *line, wint_t key)
+{
+    const LineInfoW *info = el_wline(line);
+    if (info->cursor < info->lastchar) { /* first move below a line that wraps */
+        el_cursor(line, (int)(info->lastchar - info->cursor));
+        el_push(line, (char[]){(char)key, '\0'});
+        return CC_CURSOR;
+    }
+    editor_of(line)->was_dropped = true;
+    return CC_NEWLINE;
+}
+
+/* Text is UTF-8 whatever the locale says, and libedit edits whole characters only if it agrees. */
+static void use_utf8(void)
+{
+    static const char *const locales[] = {"", "C.UTF-8", "en_US.UTF-8"};
+    for (size_t i = 0; i < COUNT_OF(locales); i++)
+        if (setlocale(LC_CTYPE, locales[i]) && strcmp(nl_langinfo(CODESET), "UTF-8") == 0)
+            return;
+}
+
+static void bind_keys(EditLine *line)
+{
+    static const char *const keys[][2] = {
+        {"^R", "em-inc-search-prev"},      {"^W", "ed-delete-prev-word"},
+        {"\\e[1;5C", "em-next-word"},      {"\\e[1;5D", "ed-prev-word"},
+        {"\\e[1~", "ed-move-to-beg"},      {"\\e[4~", "ed-move-to-end"},
+        {"\\e[3~", "ed-delete-next-char"},
+    };
+    /* The wide form, since the narrow one never frees its copies of the names. */
+    el_wset(line, EL_ADDFN, L"trigex-complete", L"Complete a name", on_tab_key);
+    el_wset(line, EL_ADDFN, L"trigex-drop", L"Drop the entry", on_interrupt_key);
+    el_set(line, EL_SETTY, "-d", "-intr", NULL);
+    el_set(line, EL_PREP_TERM, 1); /* this rebinds the terminal's own keys, so it comes first */
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        el_set(line, EL_BIND, keys[i][0], keys[i][1], NULL);
+    el_source(line, NULL);
+
+    /* After ~/.editrc, where choosing vi's keys resets them all. */
+    el_set(line, EL_BIND, "^I", "trigex-complete", NULL);
+    el_set(line, EL_BIND, "^C", "trigex-drop", NULL);
+}
+
+line_editor *line_editor_open(FILE *screen, tab_handler *on_tab, void *user)
+{
+    use_utf8();
+    line_editor *editor = must_have(malloc(sizeof *editor));
+    *editor = (line_editor){
+        .line = must_have(el_init("trigex", stdin, screen, stderr)),
+        .screen = screen,
+        .history_path = history_path(),
+        .on_tab = on_tab,
+        .user = user,
+    };
+    editor->past = load_history(editor->history_path);
+    el_set(editor->line, EL_CLIENTDATA, editor);
+    el_set(editor->line, EL_PROMPT, prompt_of);
+    el_set(editor->line, EL_EDITOR, "emacs");
+    el_set(editor->line, EL_SIGNAL, 1);
+    el_set(editor->line, EL_HIST, history, editor->past);
+    bind_keys(editor->line);
+    return editor;
+}
+
+void line_editor_close(line_editor *editor)
+{
+    el_end(editor->line);
+    history_end(editor->past);
+    free(editor->history_path);
+    free(editor);
+}
+
+line_outcome line_editor_read(line_editor *editor, const char *prompt, char **line)
+{
+    int count = 0;
+    editor->prompt = prompt;
+    editor->was_dropped = false;
+    interrupted = false;
+    el_set(editor->line, EL_PREP_TERM, 1); /* keys count from the moment the prompt shows */
+    const char *text = el_gets(editor->line, &count);
+    if (editor->was_dropped || (count < 0 && errno == EINTR)) {
+        fputs("^C\n", editor->screen);
+        return LINE_DROPPED;
+    }
+    if (!text) {
+        fputc('\n', editor->screen);
+        return LINE_END_OF_INPUT;
+    }
+    *line = must_have(strndup(text, strcspn(text, "\r\n")));
+    return LINE_ENTERED;
+}
+
+char *line_editor_remember(line_editor *editor, const char *entry)
+{
+    HistEvent event;
+    history(editor->past, &event, H_ENTER, entry);
+    int cause = editor->history_path ? append_to_history(editor->history_path, entry) : 0;
+    if (!cause)
+        return NULL;
+    char *trouble = format_text("%s: %s", editor->history_path, strerror(cause));
+    free(editor->history_path);
+    editor->history_path = NULL;
+    return trouble;
+}

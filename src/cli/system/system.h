@@ -1,0 +1,172 @@
+/* All that the command needs of an operating system beyond ISO C. posix.c and windows.c each
+ * implement it, and common.c has what they share. Text and paths are UTF-8 on both. */
+#ifndef TRIGEX_CLI_SYSTEM_SYSTEM_H
+#define TRIGEX_CLI_SYSTEM_SYSTEM_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "trigex/trigex.h"
+
+/* ---- Memory ---- */
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#ifdef _WIN32
+#define PRINTF_LIKE(at) __attribute__((format(gnu_printf, at, (at) + 1)))
+char *strndup(const char *text, size_t length);
+#else
+#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+#endif
+
+/* Returns the block, or ends the process if it is NULL: must_have(malloc(size)). */
+void *must_have(void *block) __attribute__((returns_nonnull));
+
+/* printf into a new string, which the caller frees. */
+char *format_text(const char *format, ...) PRINTF_LIKE(1);
+char *format_list(const char *format, va_list values);
+
+/* Collects what is written to a stream. On Windows each one costs a temporary file, so it does not
+ * belong in a loop. */
+typedef struct memory_stream {
+    FILE *stream;
+    char *text;
+    size_t length; /* set by closing */
+} memory_stream;
+
+FILE *memory_stream_open(memory_stream *memory);
+
+/* Returns the text, NUL-terminated, which the caller frees. */
+char *memory_stream_close(memory_stream *memory);
+
+/* ---- The process ---- */
+
+/* The body of main(): prepares the standard streams, which pass bytes unchanged, and calls `run`
+ * with the arguments as UTF-8. */
+int system_main(int argc, char **argv, int (*run)(int argc, char **argv));
+
+/* For tx_engine_new(): adds what only the system can do, which on Windows is tosimpcn and
+ * totradcn. */
+const tx_config *system_config(void);
+
+/* A tx_code_page_fn: converts from a code page such as "GB2312", with the system's tables. */
+size_t system_code_page(void *user, const char *name, const char *bytes, size_t length, char *utf8);
+
+/* The user's language for messages, such as "zh_CN.UTF-8" or "zh-CN"; "" if there is none. */
+const char *system_language(void);
+
+/* Seconds since some moment, on a clock that never goes back. */
+double monotonic_seconds(void);
+
+/* From now on Ctrl-C does not end the process, but is remembered until the next prompt. */
+void catch_interrupts(void);
+bool was_interrupted(void);
+
+/* From now on, writing to a pipe that nobody reads sets the stream's error flag and errno, and does
+ * not end the process. */
+void outlive_closed_pipes(void);
+
+/* ---- Files ---- */
+
+/* For making paths that look native. Windows takes a slash too. */
+#ifdef _WIN32
+#define PATH_SEPARATOR '\\'
+#else
+#define PATH_SEPARATOR '/'
+#endif
+
+/* For reading bytes. Another program may go on writing the file, as ACT does. Returns NULL and sets
+ * errno on failure. */
+FILE *open_file(const char *path);
+
+/* Like fread(), but takes what a pipe has and does not wait for more. Do not mix the two on one
+ * stream. Returns 0 at the end, or -1 with errno set. */
+ptrdiff_t read_some(FILE *stream, void *bytes, size_t size);
+
+typedef struct file_facts {
+    bool is_regular, is_folder; /* a pipe or a device is neither */
+    uint64_t size;
+    double modified; /* in seconds, for comparing */
+    uint64_t device, serial;
+} file_facts;
+
+/* Symbolic links are followed. False if there is no such file. */
+bool facts_of_path(const char *path, file_facts *facts);
+bool facts_of_stream(FILE *stream, file_facts *facts);
+
+/* Whether two paths lead to one regular file, by whatever links. "-" is standard input. */
+bool are_same_file(const char *path, const char *other);
+
+/* Replaces a file all at once or not at all, and leaves nothing behind if Ctrl-C or a signal comes
+ * meanwhile. Permissions are kept, and a symbolic link is followed. A device or a pipe is simply
+ * written to. Returns 0 or an errno. Commands call save_file(), which looks first. */
+int replace_bytes(const char *path, const void *bytes, size_t length);
+
+typedef struct path_list {
+    char **paths;
+    size_t count;
+} path_list;
+
+void path_list_add(path_list *list, const char *path);
+void path_list_free(path_list *list);
+
+/* Adds the paths that begin so, in order. A folder's ends in a slash. */
+void add_paths_starting(path_list *list, const char *start);
+
+/* Adds the files that an operand names. Windows' shells leave * and ? to the program, so there a
+ * pattern gives its matches, in order. Anything else is added as it is. */
+void add_operand_paths(path_list *list, const char *operand);
+
+/* These give new strings, or NULL if there is no such thing. */
+char *environment_text(const char *name);
+char *home_folder(void);
+char *act_log_folder(void); /* where ACT writes unless told otherwise; it may not exist */
+
+/* ---- The terminal ---- */
+
+bool is_terminal(FILE *stream);
+
+typedef struct terminal_size {
+    size_t columns, rows;
+} terminal_size;
+
+/* 80 by 24 if the stream has no size. */
+terminal_size terminal_size_of(FILE *stream);
+
+/* Whether NO_COLOR is set, or TERM is "dumb". */
+bool is_colour_refused(void);
+
+/* Only a terminal has colour, and not if it is refused. */
+bool has_colour(FILE *stream);
+
+/* Whether that colour can be given as red, green and blue. */
+bool has_true_colour(void);
+
+/* ---- Editing a line ---- */
+
+/* What Tab does. With neither a replacement nor a list, it rings the bell. */
+typedef struct tab_answer {
+    size_t replaced;   /* bytes before the cursor */
+    char *replacement; /* the editor frees it */
+    bool has_listed;   /* choices were printed, so the line must be drawn again */
+} tab_answer;
+
+typedef tab_answer tab_handler(void *user, const char *before_cursor);
+
+typedef struct line_editor line_editor;
+
+line_editor *line_editor_open(FILE *screen, tab_handler *on_tab, void *user);
+void line_editor_close(line_editor *editor);
+
+typedef enum line_outcome { LINE_ENTERED, LINE_DROPPED, LINE_END_OF_INPUT } line_outcome;
+
+/* Ctrl-C drops the line. An entered line has no ending, and the caller frees it. */
+line_outcome line_editor_read(line_editor *editor, const char *prompt, char **line);
+
+/* Adds an entry of one line to the history. The first time that the history cannot be kept, returns
+ * a new string with its path and the reason; otherwise NULL. */
+char *line_editor_remember(line_editor *editor, const char *entry);
+
+#endif
