@@ -301,7 +301,6 @@ static void print_legend(screen *out)
 
 void blocks_print(FILE *stream, const chart *picture)
 {
-    const char *depth = getenv("COLORTERM");
     size_t columns = picture->grid->columns;
     screen out = {
         .stream = stream,
@@ -309,7 +308,7 @@ void blocks_print(FILE *stream, const chart *picture)
         .columns = columns,
         .lines = columns / 2,
         .in_colour = picture->grid->rows == columns,
-        .in_true_colour = depth && (strcmp(depth, "truecolor") == 0 || strcmp(depth, "24bit") == 0),
+        .in_true_colour = has_true_colour(),
         .ink = NO_COLOUR,
         .ground = NO_COLOUR,
         .marks = must_have(calloc(columns * columns / 2, sizeof(mark))),

@@ -82,22 +82,17 @@ static void draw_text(const figure *f, tx_vec2 at, const char *text, lettering l
 /* Escapes the user's text and cuts it short. The caller frees the result. */
 static char *tamed(const char *text, size_t max_cells)
 {
-    char *shown = NULL;
-    size_t shown_length = 0;
-    FILE *stream = must_have(open_memstream(&shown, &shown_length));
-    size_t cells = 0;
+    char *shown = must_have(calloc(max_cells + 1, sizeof(character){0}.shown));
+    size_t cells = 0, used = 0;
     for (size_t at = 0, length = strlen(text); at < length;) {
         character c = character_at(text + at, length - at);
         cells += c.cells ? c.cells : 1;
-        if (cells > max_cells) {
-            fputs("…", stream);
-            break;
-        }
-        fputs(strchr("\t\r\n", text[at]) ? " " : c.shown, stream);
-        at += c.length;
+        const char *piece = cells > max_cells ? "…" : strchr("\t\r\n", text[at]) ? " " : c.shown;
+        memcpy(shown + used, piece, strlen(piece) + 1);
+        used += strlen(piece);
+        at = cells > max_cells ? length : at + c.length;
     }
-    fclose(stream);
-    return must_have(shown);
+    return shown;
 }
 
 /* Text across the whole figure, in smaller letters if it is long. */

@@ -4,12 +4,16 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/atomic_file.h"
 #include "cli/commands.h"
 #include "cli/diagnostic.h"
+#include "cli/files.h"
 #include "cli/plot/blocks.h"
 #include "cli/plot/canvas.h"
 #include "cli/setup.h"
+
+#ifndef TX_HAVE_PNG
+#define TX_HAVE_PNG 1
+#endif
 
 enum { MIN_PIXELS = 100, MAX_PIXELS = 4000 };
 
@@ -29,14 +33,36 @@ bool is_plot_option(const option *which)
            which == &round_option || which == &square_option || which == &pixels_option;
 }
 
-static file_writer *writer_for(const char *path)
+typedef struct file_format {
+    const char *ending;
+    const file_kind *kind;
+    file_writer *write; /* NULL if this build lacks it */
+} file_format;
+
+static const file_format *format_of(const char *path)
 {
+    static const file_format formats[] = {
+        {".svg", &svg_file, write_svg},
+#if TX_HAVE_PNG
+        {".png", &png_file, write_png},
+#else
+        {".png", &png_file, NULL},
+#endif
+    };
     const char *ending = strrchr(path, '.');
-    if (!ending)
-        return NULL;
-    return strcasecmp(ending, ".svg") == 0   ? write_svg
-           : strcasecmp(ending, ".png") == 0 ? write_png
-                                             : NULL;
+    for (size_t i = 0; ending && i < COUNT_OF(formats); i++)
+        if (strcasecmp(ending, formats[i].ending) == 0)
+            return &formats[i];
+    return NULL;
+}
+
+static bool check_path(const char *path, problem *why)
+{
+    const file_format *format = format_of(path);
+    if (!format)
+        return fail_with(why, "'%s' must end in .svg or .png", path);
+    return format->write || fail_with(why, "this build cannot write PNG; name a .svg file, which "
+                                           "any browser opens");
 }
 
 static bool read_number(workspace *space, given_option given, double low, double high,
@@ -69,8 +95,7 @@ bool plot_apply_option(plot_request *request, workspace *space, given_option giv
         return read_number(space, given, min_radius, max_extent, &request->floor.radius, why);
     if (given.which == &output_option) {
         request->path = given.value;
-        return writer_for(given.value) ||
-               fail_with(why, "'%s' must end in .svg or .png", given.value);
+        return check_path(given.value, why);
     }
     if (given.which == &pixels_option) {
         double pixels = 0;
@@ -110,7 +135,8 @@ static int draw(const plot_request *request, chart *picture, const char *place)
     problem why;
     if (!request->path)
         blocks_print(stdout, picture);
-    else if (!replace_file(request->path, writer_for(request->path), picture, &why))
+    else if (!save_file(request->path, format_of(request->path)->kind,
+                        format_of(request->path)->write, picture, &why))
         return complain("%s%s%s: %s", place ? place : "", place ? ": " : "", request->path,
                         why.message);
     explain_blank_picture(picture->grid, picture->title, place);
