@@ -127,6 +127,58 @@ typedef struct tx_topic {
 /* The topics of a kind, from index 0; NULL past the last. They last for the process. */
 TX_API const tx_topic *tx_topic_at(tx_topic_kind kind, size_t index);
 
+/* ---- Editors ----
+ *
+ * These take text as it is while someone types: unfinished, faulty, or not even UTF-8. They fail
+ * only for want of memory. */
+
+/* What a segment of source is. Later releases may add more. */
+typedef enum tx_syntax {
+    TX_SYNTAX_TEXT = 0,     /* a template's own text, or a word that means nothing in a formula */
+    TX_SYNTAX_NUMBER = 1,   /* 1.5, 0x1F */
+    TX_SYNTAX_OPERATOR = 2, /* also the commas, colons and dots that divide a placeholder */
+    TX_SYNTAX_BRACKET = 3,  /* ( ) [ ] */
+    TX_SYNTAX_BRACE = 4,    /* ${ } */
+    TX_SYNTAX_FUNCTION = 5, /* of formulas or of text */
+    TX_SYNTAX_CONSTANT = 6, /* π */
+    TX_SYNTAX_INPUT = 7,    /* a bare name */
+    TX_SYNTAX_PREFIX = 8,   /* the v of ${v:side} */
+    TX_SYNTAX_VARIABLE = 9, /* the name of a capture, a variable or an entity */
+    TX_SYNTAX_SPECIAL = 10, /* _me, _since */
+    TX_SYNTAX_MEMBER = 11   /* a method, a property, or the x of v.x */
+} tx_syntax;
+
+typedef struct tx_completion {
+    const char *text; /* replaces the source from `start` to the cursor: "roundir(" */
+    size_t start;     /* the same for all the completions of one call */
+    tx_syntax syntax;
+    const tx_topic *topic; /* NULL unless it is a builtin */
+} tx_completion;
+
+/* Offers the ways to finish the name at the cursor, unsorted. The source is what stands left of
+ * the cursor. Captures, variables and entities come from the state, which may be NULL. A spelling
+ * such as "theta" gets its symbol, so a completion need not start with what it replaces. */
+typedef void tx_completion_fn(void *user, const tx_completion *completion);
+TX_API tx_status tx_complete(const tx_engine *engine, const tx_state *state, tx_mode mode,
+                             const char *source, size_t length, tx_completion_fn *offer,
+                             void *user);
+
+typedef struct tx_segment {
+    tx_syntax syntax;
+    size_t start, end;
+    size_t depth; /* how many brackets and braces are open around it; a pair has the same */
+} tx_segment;
+
+typedef void tx_segment_fn(void *user, const tx_segment *segment);
+
+typedef struct tx_signature {
+    const tx_topic *topic;
+    tx_topic_kind kind;
+    size_t start, end;             /* the name, as the source spells it */
+    size_t argument;               /* which one the cursor is in, from 0 */
+    size_t param_start, param_end; /* its bytes in topic->params; equal if that is not known */
+} tx_signature;
+
 #ifdef __cplusplus
 }
 #endif

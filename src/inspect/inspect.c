@@ -22,7 +22,7 @@ tx_status tx_lint(const tx_engine *engine, tx_mode mode, const char *source, siz
                 &(tx_reporter){.report = report, .visit = visit, .user = user});
 }
 
-/* Few hosts ask, so a program does not carry the list: its source is read again. */
+/* Few hosts ask for this, so a program does not store the list. Its source is compiled again. */
 tx_status tx_program_reads(const tx_program *program, tx_read_fn *visit, void *user)
 {
     return lint(&program->scope, program->mode, program->typed,
@@ -89,7 +89,7 @@ size_t tx_program_size(const tx_program *program)
     return program->size + (program->plan ? tx_arena_size(&program->plan->arena) : 0);
 }
 
-/* Every kind of row starts with its topic. */
+/* Every kind of row has its topic as its first field, so the casts are safe. */
 const tx_topic *tx_topic_at(tx_topic_kind kind, size_t index)
 {
     switch (kind) {

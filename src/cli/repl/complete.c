@@ -1,79 +1,53 @@
 #include "cli/repl/complete.h"
 
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "cli/repl/repl.h"
 #include "cli/repl/words.h"
-#include "cli/stores.h"
 #include "cli/terminal.h"
 #include "cli/topics.h"
-
-enum { MAX_NESTING = 64 };
+#include "state/stores.h"
 
 typedef struct search {
     const workspace *space;
-    const char *typed; /* the end of the line, which a choice must start with */
+    const char *typed; /* the end of the line, which a choice replaces */
     const char *lead;  /* what offer_item() puts before a name */
+    const char *expression;
     completion found;
 } search;
 
+/* Takes the choice. One with control characters is left out, since it would be echoed as it is. */
 static void add_choice(search *s, char *choice)
 {
+    for (const char *at = choice; *at;) {
+        character c = character_at(at, strlen(at));
+        if (c.is_escaped) {
+            free(choice);
+            return;
+        }
+        at += c.length;
+    }
     completion *found = &s->found;
     found->choices = must_have(realloc(found->choices, (found->count + 1) * sizeof(char *)));
     found->choices[found->count++] = choice;
 }
 
-/* A name with control characters is left out: it would be echoed as it is. */
 static void offer(search *s, const char *lead, const char *name, const char *tail)
 {
     char *choice = format_text("%s%s%s", lead, name, tail);
-    bool fits = strncasecmp(choice, s->typed, strlen(s->typed)) == 0;
-    for (const char *at = choice; fits && *at;) {
-        character c = character_at(at, strlen(at));
-        fits = !c.is_escaped;
-        at += c.length;
-    }
-    if (fits)
+    if (strncasecmp(choice, s->typed, strlen(s->typed)) == 0)
         add_choice(s, choice);
     else
         free(choice);
 }
 
-static void offer_topics(search *s, tx_topic_kind kind, const char *tail)
-{
-    const tx_topic *topic = NULL;
-    for (size_t i = 0; (topic = tx_topic_at(kind, i)); i++) {
-        char name[TOPIC_NAME_SIZE];
-        for (const char *names = topic->names; next_topic_name(&names, name);)
-            offer(s, "", name, tail);
-    }
-}
-
-/* The items of one list or table come in a row, and count once. */
 static void offer_item(void *user, const tx_item *item)
 {
     search *s = user;
-    const completion *found = &s->found;
-    if (found->count == 0 ||
-        strncmp(found->choices[found->count - 1], s->lead, strlen(s->lead)) != 0 ||
-        strcmp(found->choices[found->count - 1] + strlen(s->lead), item->name) != 0)
+    if (item->column <= 1 && item->row <= 1)
         offer(s, s->lead, item->name, "");
-}
-
-static void offer_store(search *s, tx_store store, const char *lead)
-{
-    s->lead = lead;
-    tx_state_visit(s->space->state, store, offer_item, s);
-}
-
-static void offer_bare_names(search *s)
-{
-    for (size_t i = 0; i < s->space->names.count; i++)
-        offer(s, "", s->space->names.items[i].name, "");
 }
 
 static void offer_entities(search *s)
@@ -92,150 +66,38 @@ static const char *after_last(const char *text, const char *bytes)
     return start;
 }
 
-/* ---- Formulas ---- */
+/* ---- Expressions ---- */
 
-/* The name that the text ends with. Digits before it are a number, as in 90deg. */
-static const char *last_name(const char *text)
+static void take_completion(void *user, const tx_completion *offered)
 {
-    static const char *const operators[] = {"√", "°", "≥", "≤", "≠",  "≈",
-                                            "⊕", "×", "÷", "−", "（", "，"};
-    const char *name = after_last(text, BLANKS "+-*/%^&|~!?:<>=,.()[]{}\"");
-    for (size_t i = 0; i < COUNT_OF(operators); i++)
-        for (const char *found = NULL; (found = strstr(name, operators[i]));)
-            name = found + strlen(operators[i]);
-    return name + strspn(name, "0123456789");
+    search *s = user;
+    s->typed = s->expression + offered->start;
+    add_choice(s, must_have(strdup(offered->text)));
 }
 
-/* A whole spelling becomes its symbol; so does the start of one, if nothing else fits. */
-static bool offer_symbol(search *s, bool may_be_partial)
+/* Only the θ for "theta" and its like, which have no topic. */
+static void take_symbol(void *user, const tx_completion *offered)
 {
-    static const struct {
-        const char *spelling, *symbol;
-    } symbols[] = {{"theta", "θ"},   {"reltheta", "relθ("}, {"istheta", "isθbetween("},
-                   {"pi", "π"},      {"deg", "°"},          {"degree", "°"},
-                   {"degrees", "°"}, {"sqrt", "√"}};
-    size_t length = strlen(s->typed);
-    for (size_t i = 0; i < COUNT_OF(symbols) && length > 0; i++) {
-        if (strncmp(symbols[i].spelling, s->typed, length + !may_be_partial) == 0) {
-            add_choice(s, must_have(strdup(symbols[i].symbol)));
-            return true;
-        }
-    }
-    return false;
+    if (!offered->topic)
+        take_completion(user, offered);
 }
 
-static void complete_formula(search *s, const char *text)
+static void complete_expression(search *s, const char *text, tx_completion_fn *take)
 {
-    static const char *const members[] = {"x", "y", "r", "θ", "heading"};
-    s->typed = last_name(text);
-    if (offer_symbol(s, false))
-        return;
-    if (s->typed > text && s->typed[-1] == '.') {
-        for (size_t i = 0; i < COUNT_OF(members); i++)
-            offer(s, "", members[i], "");
-        return;
-    }
-    offer_bare_names(s);
-    offer_topics(s, TX_TOPIC_FUNCTION, "(");
-    offer_topics(s, TX_TOPIC_CONSTANT, "");
-    if (s->found.count == 0)
-        offer_symbol(s, true);
-}
-
-/* ---- Placeholders ---- */
-
-/* The body of the innermost placeholder that is still open, or NULL. */
-static const char *open_placeholder(const char *line)
-{
-    const char *bodies[MAX_NESTING];
-    size_t depth = 0;
-    for (; *line; line++) {
-        if (line[0] == '$' && line[1] == '{' && depth < MAX_NESTING)
-            bodies[depth++] = line + 2;
-        else if (*line == '}' && depth > 0)
-            depth--;
-    }
-    return depth > 0 ? bodies[depth - 1] : NULL;
-}
-
-static bool is_inside(const char *text, const char *brackets)
-{
-    const char *last = after_last(text, brackets);
-    return last > text && last[-1] == brackets[0];
-}
-
-static bool has_prefix(const char *body, const char *short_form, const char *long_form)
-{
-    return strncasecmp(body, short_form, strlen(short_form)) == 0 ||
-           strncasecmp(body, long_form, strlen(long_form)) == 0;
-}
-
-static void complete_special(search *s, const char *body)
-{
-    if (is_inside(body, "[]")) {
-        s->typed = after_last(body, "[");
-        offer_entities(s);
-        if (s->found.count > 0)
-            return;
-    }
-    s->typed = last_name(body);
-    offer_topics(s, TX_TOPIC_ENTITY_MEMBER, "");
-}
-
-static void complete_variable(search *s, const char *body)
-{
-    static const tx_topic_kind methods[] = {[SHAPE_LIST] = TX_TOPIC_LIST_METHOD,
-                                            [SHAPE_DICT] = TX_TOPIC_DICT_METHOD,
-                                            [SHAPE_TABLE] = TX_TOPIC_TABLE_METHOD};
-    tx_store store = TX_CAPTURES;
-    const char *name = NULL;
-    body += strspn(body, "!?");
-    if (!store_of_body(body, &store, &name) && !store_of_body(body + (*body == 'e'), &store, &name))
-        return;
-    if (stores[store].shape != SHAPE_TEXT && strchr(name, '.')) {
-        s->typed = after_last(name, ".");
-        offer_topics(s, methods[stores[store].shape], "");
-    } else {
-        s->typed = after_blanks(name);
-        offer_store(s, store, "");
-    }
-}
-
-static void complete_placeholder(search *s, const char *body)
-{
-    const char *colon = strchr(body, ':');
-    s->typed = body;
-    if (has_prefix(body, "n:", "numeric:") || has_prefix(body, "if:", "if:") ||
-        is_inside(body, "()")) {
-        complete_formula(s, body);
-    } else if (*body == '_' && strpbrk(body, ".[")) {
-        complete_special(s, body);
-    } else if (!colon && strcmp(body, "theta") == 0) {
-        offer_symbol(s, false);
-    } else if (!colon) {
-        offer_store(s, TX_CAPTURES, "");
-        offer_store(s, TX_SPECIALS, "");
-        offer_topics(s, TX_TOPIC_PREFIX, ":");
-        offer_topics(s, TX_TOPIC_SPECIAL_NAME, "");
-    } else if (has_prefix(body, "f:", "func:")) {
-        s->typed = after_blanks(colon + 1);
-        offer_topics(s, TX_TOPIC_STRING_FUNCTION, "");
-    } else {
-        complete_variable(s, body);
-    }
+    s->expression = text;
+    tx_complete(s->space->engine, s->space->state, *text == '"' ? TX_TEMPLATE : TX_FORMULA, text,
+                TX_STRLEN, take, s);
 }
 
 /* ---- Commands ---- */
 
 static void complete_file(search *s)
 {
-    char *pattern = format_text("%s*", s->typed);
-    glob_t paths;
-    if (glob(pattern, GLOB_MARK, NULL, &paths) == 0)
-        for (size_t i = 0; i < paths.gl_pathc; i++)
-            offer(s, "", paths.gl_pathv[i], "");
-    globfree(&paths);
-    free(pattern);
+    path_list found = {0};
+    add_paths_starting(&found, s->typed);
+    for (size_t i = 0; i < found.count; i++)
+        offer(s, "", found.paths[i], "");
+    path_list_free(&found);
 }
 
 static void complete_help(search *s)
@@ -244,19 +106,26 @@ static void complete_help(search *s)
         offer(s, "", row->name + 1, "");
     for (tx_topic_kind kind = 0; (int)kind < TOPIC_KIND_COUNT; kind++) {
         offer(s, "", topic_groups[kind].word, "");
-        offer_topics(s, kind, "");
+        const tx_topic *topic = NULL;
+        char name[TOPIC_NAME_SIZE];
+        for (size_t i = 0; (topic = tx_topic_at(kind, i)); i++)
+            for (const char *names = topic->names; next_topic_name(&names, name);)
+                offer(s, "", name, "");
     }
     if (s->found.count == 0)
-        offer_symbol(s, true);
+        complete_expression(s, s->typed, take_symbol);
 }
 
 static void complete_value_name(search *s)
 {
-    offer_bare_names(s);
-    for (tx_store store = 0; (int)store < STORE_COUNT; store++)
-        offer_store(s, store, stores[store].prefix);
+    for (size_t i = 0; i < s->space->names.count; i++)
+        offer(s, "", s->space->names.items[i].name, "");
+    for (tx_store store = 0; (int)store < TX_STORE_COUNT; store++) {
+        s->lead = tx_stores[store].prefix;
+        tx_state_visit(s->space->state, store, offer_item, s);
+    }
     if (s->found.count == 0)
-        offer_symbol(s, true);
+        complete_expression(s, s->typed, take_symbol);
 }
 
 static void complete_entity_name(search *s)
@@ -272,7 +141,7 @@ static void complete_entity_edit(search *s)
         return;
     s->typed = after_last(s->typed, BLANKS);
     if (strchr(s->typed, '=')) {
-        complete_formula(s, s->typed);
+        complete_expression(s, s->typed, take_completion);
         return;
     }
     for (int property = 0; tx_property_name(property); property++)
@@ -332,11 +201,8 @@ completion complete(const workspace *space, const char *line)
 {
     search s = {.space = space, .typed = line + strlen(line)};
     const char *entry = after_blanks(line);
-    const char *body = open_placeholder(line);
-    if (body)
-        complete_placeholder(&s, body);
-    else if (*entry != '"' && (*entry != ':' || !complete_command(&s, entry)))
-        complete_formula(&s, entry);
+    if (*entry != ':' || strstr(entry, "${") || !complete_command(&s, entry))
+        complete_expression(&s, entry, take_completion);
     s.found.start = (size_t)(s.typed - line);
     sort_choices(&s.found);
     return s.found;
