@@ -44,6 +44,12 @@ typedef struct tx_host {
      * 2... until it returns TX_NOT_FOUND. */
     tx_answer (*entity_by_id)(void *user, uint32_t id, tx_entity *entity);
     tx_answer (*entity_at)(void *user, size_t index, tx_entity *entity);
+
+    /* As `special`, and asked before it, but with the body taken apart and trimmed. The name is the
+     * first in the reference, whichever alias was written: `_waymark[ A ].x` gives "_wm", "A" and
+     * "x". A prefix keeps its colon: `reg:name` gives "reg:" and "name". An absent part is NULL. */
+    tx_answer (*parsed_special)(void *user, const char *name, const char *index, const char *member,
+                                tx_reply *reply);
 } tx_host;
 
 /* The struct is copied. NULL removes the callbacks. A `size` of 0 is TX_ERROR_USAGE. */

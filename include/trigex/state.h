@@ -17,8 +17,30 @@ extern "C" {
 TX_API tx_state *tx_state_new(const tx_engine *engine);
 TX_API void tx_state_free(tx_state *state);
 
-/* Forgets all values and entities. Capture slots stay valid. */
+/* Forgets all values, entities, times and the cursor. Its base, its limits and its capture slots
+ * stay. */
 TX_API tx_status tx_state_clear(tx_state *state);
+
+/* Lays a state over another, which must outlive that use; NULL takes it off again. A placeholder
+ * reads the base for any name, time or cursor that the state lacks, and for the entities if the
+ * state has none. The functions below never do: each works on just the state that it is given.
+ *
+ * This keeps a firing apart from the variables. Give each firing a state for its captures and
+ * `_event`, over one for its folder's env, over the one with the variables and entities. Any number
+ * of states may share a base, and tx_vm_set_state() switches between them at no cost. */
+TX_API tx_status tx_state_set_base(tx_state *state, tx_state *base);
+
+/* Bounds the items of each list, dict or table (at first, and at most, 2^24) and the bytes that all
+ * variables hold together (at first SIZE_MAX). A change past either is TX_ERROR_LIMIT. */
+TX_API tx_status tx_state_set_limits(tx_state *state, size_t items, size_t bytes);
+
+typedef enum tx_time {
+    TX_TIME_NOW = 0,  /* gives _systemtime, _ET and their kin, and is the clock of nextETms() */
+    TX_TIME_FIRED = 1 /* gives _timestamp and, with the time now, _since */
+} tx_time;
+
+/* In milliseconds since 1970. NaN, as at first, leaves those names to the host. */
+TX_API tx_status tx_set_time(tx_state *state, tx_time which, double milliseconds);
 
 /* ---- Named values ---- */
 
@@ -26,7 +48,7 @@ TX_API tx_status tx_state_clear(tx_state *state);
 typedef enum tx_store {
     TX_CAPTURES = 0, /* ${x}; a numbered group is named "1" */
     TX_ENV = 1,      /* ${env:x}; names ignore case */
-    TX_SPECIALS = 2, /* a host's standing answers, by whole body: "_since", "_const[Port]" */
+    TX_SPECIALS = 2, /* a host's standing answers: "_i", "_const[Port]"; any spelling finds them */
     TX_SCALARS = 3,  /* ${v:x} */
     TX_LISTS = 4,    /* ${l:x[1]} */
     TX_DICTS = 5,    /* ${d:x[key]}; keys ignore case */
@@ -59,11 +81,38 @@ TX_API tx_status tx_dict_set(tx_state *state, tx_store store, const char *name, 
 TX_API tx_status tx_table_set(tx_state *state, tx_store store, const char *name, size_t column,
                               size_t row, const char *text, size_t length, tx_error *error);
 
+/* The next four take a table, or a list, which is a table of one column. Each makes it if it is
+ * missing. New cells are empty, and a table with no columns or no rows has neither. */
+typedef enum tx_axis { TX_ROWS = 0, TX_COLUMNS = 1 } tx_axis;
+TX_API tx_status tx_list_set(tx_state *state, tx_store store, const char *name, size_t row,
+                             const char *text, size_t length, tx_error *error);
+TX_API tx_status tx_resize(tx_state *state, tx_store store, const char *name, size_t columns,
+                           size_t rows, tx_error *error);
+
+/* Puts `count` empty rows or columns at place `at`, from 1, and moves the later ones along. A place
+ * past the end is reached by padding. An empty table gets one cell in each. */
+TX_API tx_status tx_insert(tx_state *state, tx_store store, const char *name, tx_axis axis,
+                           size_t at, size_t count, tx_error *error);
+
+/* Removes the row or column at that place, if there is one. */
+TX_API tx_status tx_remove(tx_state *state, tx_store store, const char *name, tx_axis axis,
+                           size_t at, tx_error *error);
+
+/* Makes the dict if it is missing. As in .NET, a new key takes the place of the most recently
+ * removed one whose place is still vacant, and otherwise goes last. */
+TX_API tx_status tx_dict_remove(tx_state *state, tx_store store, const char *name, const char *key,
+                                tx_error *error);
+
+/* Replaces a variable with a copy of one of the same kind, from this state or another. A missing
+ * one copies as an empty one. */
+TX_API tx_status tx_copy(tx_state *state, tx_store store, const char *name, const tx_state *from,
+                         tx_store from_store, const char *from_name, tx_error *error);
+
 /* Removes one name, which need not exist, or all the names of a store. */
 TX_API tx_status tx_unset(tx_state *state, tx_store store, const char *name);
 TX_API tx_status tx_unset_all(tx_state *state, tx_store store);
 
-/* One piece of text in a store. The texts are NUL-terminated and last for the call. */
+/* One piece of text in a store. The texts are NUL-terminated and last until that name changes. */
 typedef struct tx_item {
     const char *name;
     const char *key;    /* in a dict; otherwise NULL */
@@ -75,6 +124,26 @@ typedef struct tx_item {
 /* Visits a store: names in the order in which they were first set, a table row by row. */
 typedef void tx_item_fn(void *user, const tx_item *item);
 TX_API void tx_state_visit(const tx_state *state, tx_store store, tx_item_fn *visit, void *user);
+
+/* Whether the name is set. If not, the size is 0 by 0. A list or dict has one column, and a row for
+ * each item; a single value is 1 by 1. Either pointer may be NULL. */
+TX_API bool tx_size(const tx_state *state, tx_store store, const char *name, size_t *columns,
+                    size_t *rows);
+
+/* Reads one cell of that size, counting from 1. If there is none, the result is false and the
+ * item's text is "". */
+TX_API bool tx_get(const tx_state *state, tx_store store, const char *name, size_t column,
+                   size_t row, tx_item *item);
+
+/* The row of a dict's key, or 0. */
+TX_API size_t tx_dict_find(const tx_state *state, tx_store store, const char *name,
+                           const char *key);
+
+/* Says which item a running action has reached. In a list, the row gives _idx and _this; in a dict,
+ * _idx, _key and _val. In a table, the two give _col, _row, _this and their indexed forms; 0 leaves
+ * one of them out. The variable is looked up at each run. A NULL name removes the cursor. */
+TX_API tx_status tx_set_cursor(tx_state *state, tx_store store, const char *name, size_t column,
+                               size_t row, tx_error *error);
 
 /* ---- Entities ---- */
 

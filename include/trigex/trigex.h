@@ -58,7 +58,8 @@ typedef struct tx_services tx_services;
 typedef void *tx_allocate_fn(void *user, void *block, size_t old_size, size_t new_size);
 
 /* A struct of settings starts with its own size, so that later releases can add fields at the end.
- * Set `size` to sizeof the struct, or it is refused; any other field left zero has its default.
+ * Set `size` to sizeof the struct. Fields beyond that size count as zero, and a size of 0 is
+ * refused. Any other field left zero has its default.
  * The plain records (tx_error, tx_result, tx_effect, tx_group) never change. */
 typedef struct tx_config {
     size_t size;

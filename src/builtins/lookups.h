@@ -4,6 +4,7 @@
 
 #include "builtins/method.h"
 #include "state/letter_case.h"
+#include "state/lookup.h"
 
 /* ---- Collections ---- */
 
@@ -73,6 +74,9 @@ typedef enum tx_special_form {
  * the host says that there is no such thing the result is `if_missing`, or an error if that is
  * NULL. With no host to ask, it is an error that says so. */
 bool tx_ask_host(tx_call *call, const char *if_missing);
+
+/* The state's own answer for that body, or NULL. */
+const tx_value *tx_stored_special(const tx_call *call);
 
 /* ---- Regexes ---- */
 

@@ -1,5 +1,7 @@
-/* The names that start with an underscore. But for entities and jobs, only a host can answer them;
- * a row's function says what it gives when the host has no such thing. */
+/* The names that start with an underscore. An answer that is stored in the state comes first, then
+ * one that follows from its times or its cursor, and then the host's. */
+#include <math.h>
+
 #include "builtins/entity/entity_members.h"
 
 static bool or_fail(tx_call *call)
@@ -17,10 +19,161 @@ static bool or_zero(tx_call *call)
     return tx_ask_host(call, "0");
 }
 
-static bool or_zero_unless_indexed(tx_call *call)
+/* ---- Times ---- */
+
+static bool give_time(tx_call *call, double time)
 {
-    return tx_ask_host(call, tx_str_has(tx_subject(call), '[') ? NULL : "0");
+    return isnan(time) || tx_stored_special(call) ? or_fail(call)
+                                                  : tx_give_number(call, tx_as_printed(time));
 }
+
+static double now(const tx_call *call)
+{
+    return tx_state_time(call->state, TX_TIME_NOW);
+}
+
+static double fired(const tx_call *call)
+{
+    return tx_state_time(call->state, TX_TIME_FIRED);
+}
+
+static double eorzean_minute(const tx_call *call)
+{
+    return fmod(now(call) / 1000 * 3600 / 175 / 60, 24 * 60);
+}
+
+#define TIME(name, value) \
+    static bool name(tx_call *call) \
+    { \
+        return give_time(call, value); \
+    }
+
+TIME(since, floor((now(call) - fired(call)) / 1000))
+TIME(since_ms, floor(now(call) - fired(call)))
+TIME(timestamp, floor(fired(call) / 1000))
+TIME(timestamp_ms, floor(fired(call)))
+TIME(system_time, floor(now(call) / 1000))
+TIME(system_time_ms, floor(now(call)))
+TIME(eorzean_time, floor(eorzean_minute(call)))
+TIME(precise_eorzean_time, eorzean_minute(call))
+
+/* ---- The item that an action has reached ---- */
+
+/* The cursor, if it is in a variable of one of these kinds and no stored answer comes first. Sets
+ * call->collection to that variable. */
+static const tx_cursor *cursor_in(tx_call *call, tx_store_kind kind, tx_store_kind other_kind)
+{
+    static const tx_collection missing = {0};
+    const tx_cursor *cursor = tx_state_cursor(call->state);
+    if (!cursor ||
+        (tx_stores[cursor->store].kind != kind && tx_stores[cursor->store].kind != other_kind) ||
+        tx_stored_special(call))
+        return NULL;
+    tx_str name = tx_value_text(&cursor->name);
+    const tx_collection *found =
+        tx_state_collection(call->state, cursor->store, name, tx_name_hash(cursor->store, name));
+    call->collection = found ? found : &missing;
+    return cursor;
+}
+
+/* Both count from 1. */
+static tx_value cell_or_empty(const tx_collection *table, size_t column, size_t row)
+{
+    bool exists = column - 1 < table->width && row - 1 < table->height;
+    return exists ? *tx_cell(table, column - 1, row - 1) : TX_EMPTY_VALUE;
+}
+
+static bool current_index(tx_call *call)
+{
+    const tx_cursor *cursor = cursor_in(call, TX_LIST, TX_DICT);
+    return cursor ? tx_give_integer(call, (int64_t)cursor->row) : or_zero(call);
+}
+
+static bool current_key(tx_call *call)
+{
+    const tx_cursor *cursor = cursor_in(call, TX_DICT, TX_DICT);
+    if (!cursor)
+        return or_nothing(call);
+    bool exists = cursor->row - 1 < call->collection->count;
+    return tx_give(call, exists ? &call->collection->keys[cursor->row - 1] : &TX_EMPTY_VALUE);
+}
+
+static bool give_current_cell(tx_call *call, const tx_cursor *cursor)
+{
+    size_t column = tx_stores[cursor->store].kind == TX_TABLE ? cursor->column : 1;
+    call->result = cell_or_empty(call->collection, column, cursor->row);
+    return true;
+}
+
+static bool current_value(tx_call *call)
+{
+    const tx_cursor *cursor = cursor_in(call, TX_DICT, TX_DICT);
+    return cursor ? give_current_cell(call, cursor) : or_nothing(call);
+}
+
+static bool current_item(tx_call *call)
+{
+    const tx_cursor *cursor = cursor_in(call, TX_LIST, TX_TABLE);
+    return cursor ? give_current_cell(call, cursor) : or_fail(call);
+}
+
+static bool run_on_table(tx_call *call, const tx_method *method, const tx_value args[2])
+{
+    call->args = args;
+    call->count = 2;
+    return method->run(call);
+}
+
+/* _col and _row are the number of the current line. An index picks a cell of that line. */
+static bool current_line(tx_call *call, tx_axis axis)
+{
+    tx_special special = tx_parse_special(tx_subject(call));
+    const tx_cursor *cursor = cursor_in(call, TX_TABLE, TX_TABLE);
+    if (!cursor)
+        return special.has_index ? or_fail(call) : or_zero(call);
+    size_t line = axis == TX_ROWS ? cursor->row : cursor->column;
+    if (!special.has_index)
+        return tx_give_integer(call, (int64_t)line);
+    tx_value args[2] = {{.number = -1}, {.number = -1}};
+    args[axis == TX_ROWS].number = (double)line;
+    return (tx_str_equal_nocase(special.index, TX_STR("last")) ||
+            call->hooks->evaluate(call, special.index, &args[axis != TX_ROWS].number)) &&
+           run_on_table(call, &tx_table_index, args);
+}
+
+static bool current_column(tx_call *call)
+{
+    return current_line(call, TX_COLUMNS);
+}
+
+static bool current_row(tx_call *call)
+{
+    return current_line(call, TX_ROWS);
+}
+
+/* The cell where the current line, found by its header, crosses the one with the given header. */
+static bool cross_current_line(tx_call *call, tx_axis axis)
+{
+    const tx_cursor *cursor = cursor_in(call, TX_TABLE, TX_TABLE);
+    if (!cursor)
+        return or_fail(call);
+    tx_value args[2] = {cell_or_empty(call->collection, cursor->column, 1),
+                        cell_or_empty(call->collection, 1, cursor->row)};
+    args[axis != TX_ROWS] = tx_value_of(tx_parse_special(tx_subject(call)).index);
+    return run_on_table(call, &tx_table_cross_lookup, args);
+}
+
+static bool cross_current_column(tx_call *call)
+{
+    return cross_current_line(call, TX_COLUMNS);
+}
+
+static bool cross_current_row(tx_call *call)
+{
+    return cross_current_line(call, TX_ROWS);
+}
+
+/* ---- The table ---- */
 
 static bool player_name(tx_call *call)
 {
@@ -51,25 +204,24 @@ static const tx_method rows[] = {
     {{"_job", "[key].member", "One job property of the job with that ID, name or abbreviation.",
       "${_job[DRG].JobEN}", "Dragoon"},
      .variant = TX_SPECIAL_JOB},
-    {{"_since", "", "Whole seconds since the trigger fired.", "${_since}", "3"},
-     ASK(PLAIN, or_fail)},
+    {{"_since", "", "Whole seconds since the trigger fired.", "${_since}", "3"}, ASK(PLAIN, since)},
     {{"_sincems", "", "Milliseconds since the trigger fired.", "${_sincems}", "3250"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, since_ms)},
     {{"_timestamp", "", "When the trigger fired, in Unix seconds.", "${_timestamp}", "1700000000"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, timestamp)},
     {{"_timestampms", "", "When the trigger fired, in Unix milliseconds.", "${_timestampms}",
       "1700000000000"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, timestamp_ms)},
     {{"_systemtime", "", "The time now, in Unix seconds.", "${_systemtime}", "1700000003"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, system_time)},
     {{"_systemtimems", "", "The time now, in Unix milliseconds.", "${_systemtimems}",
       "1700000003250"},
-     ASK(PLAIN, or_fail)},
-    {{"_ffxivtime _ET", "", "The whole minute of the Eorzean day.", "${_ffxivtime}", "618"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, system_time_ms)},
+    {{TX_NAMES_OF_EORZEAN_TIME, "", "The whole minute of the Eorzean day.", "${_ffxivtime}", "618"},
+     ASK(PLAIN, eorzean_time)},
     {{"_ETprecise", "", "The minute of the Eorzean day, with its fraction.", "${_ETprecise}",
       "618.25"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, precise_eorzean_time)},
     {{"_event", "", "The line that fired the trigger. It is game text, so it is never expanded.",
       "${_event}", "Engage!"},
      ASK(PLAIN, or_fail)},
@@ -160,36 +312,37 @@ static const tx_method rows[] = {
     {{"_imageaura", "[name].p", "The x, y, w, h or opacity of an image overlay.",
       "${_imageaura[arrow].opacity}", "100"},
      ASK(INDEXED_MEMBER, or_nothing)},
-    {{"_wm _waymark", "[m].p", "The active, x, y, z, xy or xyz of waymark A to D or One to Four.",
-      "${_wm[A].xy}", "100, 90"},
+    {{TX_NAMES_OF_WAYMARK, "[m].p",
+      "The active, x, y, z, xy or xyz of waymark A to D or One to Four.", "${_wm[A].xy}",
+      "100, 90"},
      ASK(INDEXED_MEMBER, or_fail)},
-    {{"_tm2id _targetmarker2id", "[m]", "The ID of the entity that bears the marker.",
+    {{TX_NAMES_OF_MARKER, "[m]", "The ID of the entity that bears the marker.",
       "${_tm2id[Attack1]}", "10FF0001"},
      ASK(INDEXED, or_fail)},
-    {{"_i _loopiterator", "", "The counter of the running loop.", "${_i}", "0"},
+    {{TX_NAMES_OF_LOOP_COUNTER, "", "The counter of the running loop.", "${_i}", "0"},
      ASK(PLAIN, or_zero)},
     {{"_idx", "", "The index that the running list action has reached.", "${_idx}", "2"},
-     ASK(PLAIN, or_zero)},
+     ASK(PLAIN, current_index)},
     {{"_col", "[r]",
       "The column that the running table action has reached; with an index, that cell of it.",
       "${_col}", "2"},
-     ASK(PLAIN_OR_INDEXED, or_zero_unless_indexed)},
+     ASK(PLAIN_OR_INDEXED, current_column)},
     {{"_row", "[c]",
       "The row that the running table action has reached; with an index, that cell of it.",
       "${_row}", "3"},
-     ASK(PLAIN_OR_INDEXED, or_zero_unless_indexed)},
+     ASK(PLAIN_OR_INDEXED, current_row)},
     {{"_key", "", "The key that the running dict action has reached.", "${_key}", "7CD2"},
-     ASK(PLAIN, or_nothing)},
+     ASK(PLAIN, current_key)},
     {{"_val", "", "The value that the running dict action has reached.", "${_val}", "in"},
-     ASK(PLAIN, or_nothing)},
+     ASK(PLAIN, current_value)},
     {{"_this", "", "The item or cell that the running action has reached.", "${_this}", "ST"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, current_item)},
     {{"_colrl", "[h]", "The cell of the current column in the row with that header.",
       "${_colrl[MT]}", "100"},
-     ASK(INDEXED, or_fail)},
+     ASK(INDEXED, cross_current_column)},
     {{"_rowcl", "[h]", "The cell of the current row in the column with that header.",
       "${_rowcl[y]}", "110"},
-     ASK(INDEXED, or_fail)},
+     ASK(INDEXED, cross_current_row)},
 };
 
 const tx_method_table tx_special_names = {rows, TX_COUNT(rows)};

@@ -1,6 +1,12 @@
 #include "state/collection.h"
 
 #include "state/letter_case.h"
+#include "state/stored_text.h"
+
+/* An emptied collection keeps the memory of this many items for its next filling. */
+enum { MOST_ITEMS_KEPT = 256 };
+
+/* ---- A dict's index ---- */
 
 /* The slot that holds the key, or the free one where it belongs. */
 static uint32_t *slot_for(const tx_collection *dict, tx_str key)
@@ -31,4 +37,287 @@ size_t tx_key_index_size(size_t count)
 void tx_index_key(tx_collection *dict, size_t position)
 {
     *slot_for(dict, tx_value_text(&dict->keys[position])) = (uint32_t)position + 1;
+}
+
+/* The keys after it in the same run of slots may have probed past it, so they are entered anew. */
+static void unindex_key(tx_collection *dict, size_t position)
+{
+    uint32_t *slots = dict->index.slots,
+             *freed = slot_for(dict, tx_value_text(&dict->keys[position]));
+    size_t mask = dict->index.size - 1;
+    *freed = 0;
+    for (size_t at = (size_t)(freed - slots + 1) & mask; slots[at] != 0; at = (at + 1) & mask) {
+        size_t displaced = slots[at] - 1;
+        slots[at] = 0;
+        tx_index_key(dict, displaced);
+    }
+}
+
+/* Follows a move of all keys from that position on. */
+static void shift_index(tx_key_index *index, size_t position, int32_t distance)
+{
+    for (size_t at = 0; at < index->size; at++)
+        index->slots[at] += index->slots[at] > position ? (uint32_t)distance : 0;
+}
+
+/* ---- Lists and tables ---- */
+
+static size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+/* Values only ever trade places, so that each buffer stays in the array. */
+static void swap(tx_value *a, tx_value *b)
+{
+    tx_value spare = *a;
+    *a = *b;
+    *b = spare;
+}
+
+static bool reserve_values(const tx_edit *edit, tx_value **values, size_t *capacity, size_t needed)
+{
+    size_t old_capacity = *capacity;
+    tx_value *grown = tx_grow(edit->allocator, *values, capacity, needed, sizeof *grown);
+    if (!grown)
+        return tx_fail_memory(edit->error);
+    for (size_t i = old_capacity; i < *capacity; i++)
+        grown[i] = (tx_value)TX_NO_STORED_TEXT;
+    *values = grown;
+    return true;
+}
+
+static void set_size(tx_collection *table, size_t width, size_t height)
+{
+    table->count = width * height;
+    table->width = table->count > 0 ? width : 0;
+    table->height = table->count > 0 ? height : 0;
+}
+
+/* Empties the cells beyond that size, and shrinks the table to what is left. */
+static void crop(tx_collection *table, size_t width, size_t height)
+{
+    width = width < table->width ? width : table->width;
+    height = height < table->height ? height : table->height;
+    for (size_t row = width < table->width ? 0 : height; row < table->height; row++)
+        for (size_t column = row < height ? width : 0; column < table->width; column++)
+            tx_overwrite_text(tx_cell(table, column, row), &TX_EMPTY_VALUE);
+    set_size(table, width, height);
+}
+
+/* Rows that move apart go last cell first, so that none lands on one that has yet to move. */
+static void change_stride(tx_collection *table, size_t stride)
+{
+    for (size_t i = 0; i < table->count && stride != table->stride; i++) {
+        size_t cell = stride > table->stride ? table->count - 1 - i : i;
+        size_t column = cell % table->width, row = cell / table->width;
+        swap(tx_cell(table, column, row), &table->items[row * stride + column]);
+    }
+    table->stride = stride;
+}
+
+static void make_empty(const tx_edit *edit)
+{
+    tx_collection *view = &edit->collection->view;
+    if (edit->collection->item_capacity > MOST_ITEMS_KEPT)
+        tx_release_collection(edit->allocator, edit->collection);
+    crop(view, 0, 0);
+    if (view->index.slots)
+        memset(view->index.slots, 0, view->index.size * sizeof *view->index.slots);
+    edit->collection->vacancy_count = 0;
+}
+
+bool tx_edit_size(const tx_edit *edit, size_t width, size_t height)
+{
+    tx_collection *view = &edit->collection->view;
+    if (width == 0 || height == 0) {
+        make_empty(edit);
+        return true;
+    }
+    if (width > edit->most_items / height)
+        return tx_fail(edit->error, TX_ERROR_LIMIT, "a list, dict or table is limited to %lu items",
+                       (unsigned long)edit->most_items);
+    size_t stride = width > view->stride       ? larger(width, view->stride * 3 / 2)
+                    : width * 2 > view->stride ? view->stride
+                                               : width;
+    if (!reserve_values(edit, &view->items, &edit->collection->item_capacity, stride * height))
+        return false;
+    crop(view, width, height);
+    change_stride(view, stride);
+    set_size(view, width, height);
+    return true;
+}
+
+static bool fail_place_0(const tx_edit *edit)
+{
+    return tx_fail(edit->error, TX_ERROR_USAGE, "a table's columns and rows count from 1");
+}
+
+bool tx_edit_cell(const tx_edit *edit, size_t column, size_t row, const tx_value *value)
+{
+    tx_collection *view = &edit->collection->view;
+    size_t width = view->width, height = view->height;
+    if (column == 0 || row == 0)
+        return fail_place_0(edit);
+    if (!tx_edit_size(edit, larger(width, column), larger(height, row)))
+        return false;
+    if (tx_store_text(edit->allocator, tx_cell(view, column - 1, row - 1), value, edit->error))
+        return true;
+    crop(view, width, height);
+    return false;
+}
+
+/* Both count from 0. */
+static void swap_lines(tx_collection *table, tx_axis axis, size_t a, size_t b)
+{
+    for (size_t i = 0; axis == TX_ROWS && i < table->width; i++)
+        swap(tx_cell(table, i, a), tx_cell(table, i, b));
+    for (size_t i = 0; axis != TX_ROWS && i < table->height; i++)
+        swap(tx_cell(table, a, i), tx_cell(table, b, i));
+}
+
+static size_t line_count(const tx_collection *table, tx_axis axis)
+{
+    return axis == TX_ROWS ? table->height : table->width;
+}
+
+static bool set_line_count(const tx_edit *edit, tx_axis axis, size_t count)
+{
+    const tx_collection *view = &edit->collection->view;
+    return axis == TX_ROWS ? tx_edit_size(edit, larger(view->width, 1), count)
+                           : tx_edit_size(edit, count, larger(view->height, 1));
+}
+
+bool tx_edit_insert(const tx_edit *edit, tx_axis axis, size_t at, size_t count)
+{
+    tx_collection *view = &edit->collection->view;
+    if (at == 0)
+        return fail_place_0(edit);
+    size_t old_count = line_count(view, axis), padded = larger(old_count, at - 1);
+    if (!set_line_count(edit, axis, count > SIZE_MAX - padded ? SIZE_MAX : padded + count))
+        return false;
+    for (size_t line = old_count; line >= at; line--)
+        swap_lines(view, axis, line - 1, line - 1 + count);
+    return true;
+}
+
+bool tx_edit_remove(const tx_edit *edit, tx_axis axis, size_t at)
+{
+    tx_collection *view = &edit->collection->view;
+    size_t count = line_count(view, axis);
+    if (at == 0 || at > count)
+        return true;
+    for (size_t line = at; line < count; line++)
+        swap_lines(view, axis, line - 1, line);
+    crop(view, view->width - (axis != TX_ROWS), view->height - (axis == TX_ROWS));
+    return true;
+}
+
+/* ---- Dicts ---- */
+
+static bool reserve_index(const tx_edit *edit, tx_collection *dict)
+{
+    if (2 * (dict->count + 1) <= dict->index.size)
+        return true;
+    size_t size = tx_key_index_size(dict->count + 1);
+    uint32_t *slots = tx_alloc_zeroed(edit->allocator, size * sizeof *slots);
+    if (!slots)
+        return tx_fail_memory(edit->error);
+    tx_free(edit->allocator, dict->index.slots, dict->index.size * sizeof *slots);
+    dict->index.slots = slots;
+    dict->index.size = size;
+    for (size_t i = 0; i < dict->count; i++)
+        tx_index_key(dict, i);
+    return true;
+}
+
+/* Each new key undoes the latest removal, so the position that was noted then is right again. */
+static size_t fill_vacancy(tx_stored_collection *dict)
+{
+    tx_collection *view = &dict->view;
+    size_t position = dict->vacancies[--dict->vacancy_count];
+    for (size_t i = view->count - 1; i > position; i--) {
+        swap(&view->keys[i], &view->keys[i - 1]);
+        swap(&view->items[i], &view->items[i - 1]);
+    }
+    shift_index(&view->index, position, 1);
+    return position;
+}
+
+bool tx_edit_pair(const tx_edit *edit, const tx_value *key, const tx_value *value)
+{
+    tx_stored_collection *dict = edit->collection;
+    tx_collection *view = &dict->view;
+    size_t position = tx_find_key(view, tx_value_text(key)), last = view->count;
+    if (position != TX_NOWHERE)
+        return tx_store_text(edit->allocator, &view->items[position], value, edit->error);
+    if (!reserve_index(edit, view) ||
+        !reserve_values(edit, &view->keys, &dict->key_capacity, last + 1) ||
+        !tx_store_text(edit->allocator, &view->keys[last], key, edit->error) ||
+        !tx_edit_cell(edit, 1, last + 1, value))
+        return false;
+    tx_index_key(view, dict->vacancy_count > 0 ? fill_vacancy(dict) : last);
+    return true;
+}
+
+bool tx_edit_remove_key(const tx_edit *edit, tx_str key)
+{
+    tx_stored_collection *dict = edit->collection;
+    tx_collection *view = &dict->view;
+    size_t position = tx_find_key(view, key);
+    if (position == TX_NOWHERE)
+        return true;
+    uint32_t *vacancies = tx_grow(edit->allocator, dict->vacancies, &dict->vacancy_capacity,
+                                  dict->vacancy_count + 1, sizeof *vacancies);
+    if (!vacancies)
+        return tx_fail_memory(edit->error);
+    dict->vacancies = vacancies;
+    vacancies[dict->vacancy_count++] = (uint32_t)position;
+    unindex_key(view, position);
+    shift_index(&view->index, position, -1);
+    for (size_t i = position + 1; i < view->count; i++)
+        swap(&view->keys[i - 1], &view->keys[i]);
+    return tx_edit_remove(edit, TX_ROWS, position + 1);
+}
+
+/* ---- Whole collections ---- */
+
+static bool fill(const tx_edit *edit, const tx_collection *from)
+{
+    if (!from->keys && !tx_edit_size(edit, from->width, from->height))
+        return false;
+    for (size_t i = 0; i < from->count; i++) {
+        size_t column = i % from->width, row = i / from->width;
+        if (from->keys ? !tx_edit_pair(edit, &from->keys[i], &from->items[i])
+                       : !tx_edit_cell(edit, column + 1, row + 1, tx_cell(from, column, row)))
+            return false;
+    }
+    return true;
+}
+
+bool tx_edit_copy(const tx_edit *edit, const tx_collection *from)
+{
+    tx_stored_collection copy = {.view.index.services = edit->collection->view.index.services};
+    bool is_whole = fill(&(tx_edit){&copy, edit->allocator, edit->most_items, edit->error}, from);
+    tx_release_collection(edit->allocator, is_whole ? edit->collection : &copy);
+    if (is_whole)
+        *edit->collection = copy;
+    return is_whole;
+}
+
+static void release_values(const tx_allocator *allocator, tx_value *values, size_t capacity)
+{
+    for (size_t i = 0; i < capacity; i++)
+        tx_release_text(allocator, &values[i]);
+    tx_free(allocator, values, capacity * sizeof *values);
+}
+
+void tx_release_collection(const tx_allocator *allocator, tx_stored_collection *collection)
+{
+    tx_collection *view = &collection->view;
+    release_values(allocator, view->items, collection->item_capacity);
+    release_values(allocator, view->keys, collection->key_capacity);
+    tx_free(allocator, view->index.slots, view->index.size * sizeof *view->index.slots);
+    tx_free(allocator, collection->vacancies, collection->vacancy_capacity * sizeof(uint32_t));
+    *collection = (tx_stored_collection){.view.index.services = view->index.services};
 }

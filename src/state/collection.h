@@ -2,6 +2,7 @@
 #ifndef TX_STATE_COLLECTION_H
 #define TX_STATE_COLLECTION_H
 
+#include "base/error.h"
 #include "base/value.h"
 #include "state/stores.h"
 
@@ -37,5 +38,40 @@ size_t tx_key_index_size(size_t count);
 
 /* Enters keys[position], which must be new, in an index that has room for it. */
 void tx_index_key(tx_collection *dict, size_t position);
+
+/* ---- Collections that own their values ---- */
+
+enum { TX_MOST_ITEMS = 1 << 24 };
+
+/* All zero is an empty one. A list or dict is a table of one column. Up to their capacity, the
+ * items and keys are stored texts, and the items that are not in use are empty. */
+typedef struct tx_stored_collection {
+    tx_collection view;
+    size_t item_capacity, key_capacity;
+    uint32_t *vacancies; /* a stack of the positions that a dict's keys were removed from */
+    size_t vacancy_count, vacancy_capacity;
+} tx_stored_collection;
+
+/* One change to a collection. If it fails, the collection reads as it did before. */
+typedef struct tx_edit {
+    tx_stored_collection *collection;
+    const tx_allocator *allocator;
+    size_t most_items;
+    tx_error *error;
+} tx_edit;
+
+/* Columns, rows and places count from 1, as in the public calls that these carry out. */
+bool tx_edit_size(const tx_edit *edit, size_t width, size_t height);
+bool tx_edit_cell(const tx_edit *edit, size_t column, size_t row, const tx_value *value);
+bool tx_edit_insert(const tx_edit *edit, tx_axis axis, size_t at, size_t count);
+bool tx_edit_remove(const tx_edit *edit, tx_axis axis, size_t at);
+
+/* The dict's view.index.services must be set. */
+bool tx_edit_pair(const tx_edit *edit, const tx_value *key, const tx_value *value);
+bool tx_edit_remove_key(const tx_edit *edit, tx_str key);
+
+bool tx_edit_copy(const tx_edit *edit, const tx_collection *from);
+
+void tx_release_collection(const tx_allocator *allocator, tx_stored_collection *collection);
 
 #endif

@@ -9,7 +9,7 @@ static uint32_t hash_id(uint32_t id)
     return id ^ id >> 15;
 }
 
-tx_entity *tx_entity_find(const tx_state *state, uint32_t id)
+tx_entity *tx_entity_as_stored(const tx_state *state, uint32_t id)
 {
     uint32_t hash = hash_id(id);
     tx_registered *node = state ? tx_registry_chain(&state->entities, hash) : NULL;
@@ -18,8 +18,22 @@ tx_entity *tx_entity_find(const tx_state *state, uint32_t id)
     return (tx_entity *)node;
 }
 
+static tx_entity *refreshed(tx_entity *entity)
+{
+    if (entity && entity->tracker)
+        entity->tracker->refresh(entity->tracker);
+    return entity;
+}
+
+tx_entity *tx_entity_find(const tx_state *state, uint32_t id)
+{
+    return refreshed(tx_entity_as_stored(state, id));
+}
+
 static void free_entity(tx_state *state, tx_entity *entity)
 {
+    if (entity->tracker)
+        entity->tracker->release(entity->tracker);
     const tx_allocator *allocator = &state->allocator;
     tx_release_text(allocator, &entity->name);
     tx_release_text(allocator, &entity->world_name);
@@ -49,7 +63,7 @@ tx_entity *tx_entity_add(tx_state *state, uint32_t id, tx_error *error)
 {
     if (tx_check_changeable(state, error) != TX_OK)
         return NULL;
-    tx_entity *entity = tx_entity_find(state, id);
+    tx_entity *entity = tx_entity_as_stored(state, id);
     if (!entity && !(entity = add_entity(state, id)))
         tx_fail_memory(error);
     return entity;
@@ -58,7 +72,7 @@ tx_entity *tx_entity_add(tx_state *state, uint32_t id, tx_error *error)
 tx_status tx_entity_remove(tx_state *state, uint32_t id)
 {
     tx_status status = tx_check_changeable(state, NULL);
-    tx_entity *entity = status == TX_OK ? tx_entity_find(state, id) : NULL;
+    tx_entity *entity = status == TX_OK ? tx_entity_as_stored(state, id) : NULL;
     if (entity) {
         tx_registry_unhash(&state->entities, &entity->node);
         tx_registry_unlist(&state->entities, &entity->node);
@@ -86,7 +100,30 @@ tx_status tx_entity_remove_all(tx_state *state)
 
 tx_entity *tx_entity_next(const tx_state *state, const tx_entity *entity)
 {
-    return (tx_entity *)(entity ? entity->node.next : state ? state->entities.first : NULL);
+    return refreshed((tx_entity *)(entity  ? entity->node.next
+                                   : state ? state->entities.first
+                                           : NULL));
+}
+
+const tx_state *tx_state_with_entities(const tx_state *state)
+{
+    while (state && !state->entities.first)
+        state = state->base;
+    return state;
+}
+
+const tx_state *tx_state_with_player(const tx_state *state)
+{
+    while (state && state->player == 0)
+        state = state->base;
+    return state;
+}
+
+const tx_state *tx_state_with_party(const tx_state *state)
+{
+    while (state && state->party_count == 0)
+        state = state->base;
+    return state;
 }
 
 tx_status tx_set_player(tx_state *state, uint32_t id)

@@ -7,6 +7,13 @@
 #include "base/value.h"
 #include "state/properties.h"
 
+/* Keeps an entity's timers up to date only when it is looked at, so that moving the clock of a
+ * fight costs nothing. tx_entity_find() and tx_entity_next() refresh the entity that they give. */
+typedef struct tx_tracker {
+    void (*refresh)(struct tx_tracker *tracker);
+    void (*release)(struct tx_tracker *tracker); /* before its entity is freed */
+} tx_tracker;
+
 struct tx_entity {
     tx_registered node;
     double numbers[TX_P_COUNT]; /* by property; that of PluginSource is the number of its word */
@@ -15,6 +22,7 @@ struct tx_entity {
     tx_effect *effects;
     size_t effect_count, effect_capacity;
 
+    tx_tracker *tracker; /* may be NULL */
     tx_allocator allocator;
     const tx_state *state;  /* NULL if a host fills it */
     bool ran_out_of_memory; /* which fails the run even if that host does not look */
@@ -26,6 +34,9 @@ static inline uint32_t tx_entity_id(const tx_entity *entity)
 {
     return (uint32_t)entity->numbers[TX_P_ID];
 }
+
+/* tx_entity_find() without the refresh. */
+tx_entity *tx_entity_as_stored(const tx_state *state, uint32_t id);
 
 /* An entity for a host to fill, which lasts as long as the arena. NULL when out of memory. */
 tx_entity *tx_blank_entity(tx_arena *arena);

@@ -1,9 +1,25 @@
-/* A state's life, and the entries of its stores. */
+/* A state's life, the entries of its stores, and the quick ways to set captures. */
 #include "state/state.h"
+
+#include <limits.h>
+#include <math.h>
 
 #include "state/letter_case.h"
 
 enum { MOST_UNSET_CAPTURES = 1024 };
+
+static void *allocate_variable(void *user, void *block, size_t old_size, size_t new_size)
+{
+    tx_state *state = user;
+    size_t others = state->variable_bytes - old_size;
+    state->refused_bytes = new_size > old_size && others + new_size > state->most_bytes;
+    if (state->refused_bytes)
+        return NULL;
+    block = state->allocator.allocate(state->allocator.user, block, old_size, new_size);
+    if (block || new_size == 0)
+        state->variable_bytes = others + new_size;
+    return block;
+}
 
 tx_state *tx_state_make(const tx_allocator *allocator, const tx_services *services)
 {
@@ -14,18 +30,23 @@ tx_state *tx_state_make(const tx_allocator *allocator, const tx_services *servic
     state->allocator = *allocator;
     state->services = *services;
     state->services.reserved = &state->allocator; /* the engine's may go first */
+    state->variable_allocator = (tx_allocator){allocate_variable, state};
+    state->most_bytes = SIZE_MAX;
+    state->most_items = TX_MOST_ITEMS;
+    state->times[TX_TIME_NOW] = state->times[TX_TIME_FIRED] = NAN;
+    state->cursor.name = (tx_value)TX_NO_STORED_TEXT;
     return state;
 }
 
 void tx_state_lock(tx_state *state)
 {
-    if (state)
+    for (; state; state = state->base)
         atomic_fetch_add_explicit(&state->locks, 1, memory_order_relaxed);
 }
 
 void tx_state_unlock(tx_state *state)
 {
-    if (state)
+    for (; state; state = state->base)
         atomic_fetch_sub_explicit(&state->locks, 1, memory_order_relaxed);
 }
 
@@ -41,12 +62,42 @@ tx_status tx_check_changeable(const tx_state *state, tx_error *error)
     return TX_ERROR_BUSY;
 }
 
+tx_status tx_state_set_base(tx_state *state, tx_state *base)
+{
+    for (const tx_state *below = base; below; below = below->base)
+        if (below == state)
+            return TX_ERROR_USAGE;
+    tx_status status = tx_check_changeable(state, NULL);
+    if (status == TX_OK)
+        state->base = base;
+    return status;
+}
+
+tx_status tx_state_set_limits(tx_state *state, size_t items, size_t bytes)
+{
+    tx_status status = items > TX_MOST_ITEMS ? TX_ERROR_USAGE : tx_check_changeable(state, NULL);
+    if (status == TX_OK) {
+        state->most_items = items;
+        state->most_bytes = bytes;
+    }
+    return status;
+}
+
+tx_status tx_set_time(tx_state *state, tx_time which, double milliseconds)
+{
+    bool is_wrong = (unsigned)which > TX_TIME_FIRED || fabs(milliseconds) >= 1e15;
+    tx_status status = is_wrong ? TX_ERROR_USAGE : tx_check_changeable(state, NULL);
+    if (status == TX_OK)
+        state->times[which] = milliseconds;
+    return status;
+}
+
 /* ---- Finding ---- */
 
 /* Letter case depends on a state's services, so a store that ignores it hashes for itself. */
 uint32_t tx_name_hash(tx_store store, tx_str name)
 {
-    return store == TX_ENV ? 0 : tx_hash(name);
+    return store == TX_ENV ? 0 : store == TX_SPECIALS ? tx_hash_special(name) : tx_hash(name);
 }
 
 static tx_str name_of(const tx_entry *entry)
@@ -64,6 +115,14 @@ TX_NOINLINE static tx_entry *find_ignoring_case(const tx_state *state, tx_str na
     return (tx_entry *)node;
 }
 
+TX_NOINLINE static tx_entry *find_special(const tx_state *state, tx_str body, uint32_t hash)
+{
+    tx_registered *node = tx_registry_chain(&state->stores[TX_SPECIALS], hash);
+    while (node && (node->hash != hash || !tx_same_special(name_of((tx_entry *)node), body)))
+        node = node->chain;
+    return (tx_entry *)node;
+}
+
 /* A loop, and no call, keeps the look-up from having to save registers. */
 static inline bool has_name(const tx_entry *entry, tx_str name)
 {
@@ -75,53 +134,101 @@ static inline bool has_name(const tx_entry *entry, tx_str name)
     return true;
 }
 
-static TX_INLINE tx_entry *find(const tx_state *state, tx_store store, tx_str name, uint32_t hash)
+static TX_INLINE tx_entry *find_exactly(const tx_state *state, tx_store store, tx_str name,
+                                        uint32_t hash)
 {
-    if (store == TX_ENV)
-        return find_ignoring_case(state, name);
     tx_registered *node = tx_registry_chain(&state->stores[store], hash);
     while (node && (node->hash != hash || !has_name((tx_entry *)node, name)))
         node = node->chain;
     return (tx_entry *)node;
 }
 
+static bool matches_loosely(tx_store store)
+{
+    return store == TX_ENV || store == TX_SPECIALS;
+}
+
 tx_entry *tx_find_entry(const tx_state *state, tx_store store, tx_str name, uint32_t hash)
 {
-    return find(state, store, name, hash);
+    if (!matches_loosely(store))
+        return find_exactly(state, store, name, hash);
+    if (state->stores[store].hashed_count == 0)
+        return NULL;
+    return store == TX_ENV ? find_ignoring_case(state, name) : find_special(state, name, hash);
+}
+
+TX_NOINLINE static const tx_value *loose_value(const tx_state *state, tx_store store, tx_str name,
+                                               uint32_t hash)
+{
+    const tx_entry *entry = NULL;
+    for (; state && !entry; state = state->base)
+        entry = tx_find_entry(state, store, name, hash);
+    return entry ? &entry->value : NULL;
+}
+
+static TX_INLINE const tx_entry *exact_entry(const tx_state *state, tx_store store, tx_str name,
+                                             uint32_t hash)
+{
+    for (; state; state = state->base) {
+        const tx_entry *entry = find_exactly(state, store, name, hash);
+        if (entry && entry->is_set)
+            return entry;
+    }
+    return NULL;
 }
 
 const tx_value *tx_state_value(const tx_state *state, tx_store store, tx_str name, uint32_t hash)
 {
-    const tx_entry *entry = state ? find(state, store, name, hash) : NULL;
-    return entry && entry->is_set ? &entry->value : NULL;
+    if (matches_loosely(store))
+        return loose_value(state, store, name, hash);
+    const tx_entry *entry = exact_entry(state, store, name, hash);
+    return entry ? &entry->value : NULL;
 }
 
 const tx_collection *tx_state_collection(const tx_state *state, tx_store store, tx_str name,
                                          uint32_t hash)
 {
-    const tx_entry *entry = state ? find(state, store, name, hash) : NULL;
-    return entry && entry->is_set ? &entry->collection.view : NULL;
+    const tx_entry *entry = exact_entry(state, store, name, hash);
+    return entry ? &entry->collection.view : NULL;
+}
+
+double tx_state_time(const tx_state *state, tx_time which)
+{
+    while (state && isnan(state->times[which]))
+        state = state->base;
+    return state ? state->times[which] : NAN;
+}
+
+const tx_cursor *tx_state_cursor(const tx_state *state)
+{
+    while (state && !state->cursor.is_set)
+        state = state->base;
+    return state ? &state->cursor : NULL;
 }
 
 bool tx_state_has_odd_captures(const tx_state *state)
 {
-    return state && state->odd_captures > 0;
+    while (state && state->odd_captures == 0)
+        state = state->base;
+    return state != NULL;
 }
 
 /* ---- Adding and removing ---- */
 
 static void free_entry(tx_state *state, tx_store store, tx_entry *entry)
 {
+    const tx_allocator *allocator = tx_allocator_of(state, store);
     if (tx_holds_collections(store))
-        tx_release_collection(&state->allocator, &entry->collection);
+        tx_release_collection(allocator, &entry->collection);
     else
-        tx_release_text(&state->allocator, &entry->value);
-    tx_free(&state->allocator, entry, sizeof *entry + entry->name_length + 1);
+        tx_release_text(allocator, &entry->value);
+    tx_free(allocator, entry, sizeof *entry + entry->name_length + 1);
 }
 
 static tx_entry *add_entry(tx_state *state, tx_store store, tx_str name, uint32_t hash)
 {
-    tx_entry *entry = tx_alloc_zeroed(&state->allocator, sizeof *entry + name.length + 1);
+    tx_entry *entry =
+        tx_alloc_zeroed(tx_allocator_of(state, store), sizeof *entry + name.length + 1);
     if (!entry)
         return NULL;
     memcpy(entry->name, name.data, name.length);
@@ -216,6 +323,8 @@ tx_status tx_state_clear(tx_state *state)
     tx_free_entities(state);
     state->player = 0;
     state->party_count = 0;
+    state->times[TX_TIME_NOW] = state->times[TX_TIME_FIRED] = NAN;
+    state->cursor.is_set = false;
     return TX_OK;
 }
 
@@ -230,6 +339,108 @@ void tx_state_free(tx_state *state)
     for (int store = 0; store < TX_STORE_COUNT; store++)
         tx_registry_free(&state->stores[store], &allocator);
     tx_free_entities(state);
+    tx_release_text(&allocator, &state->cursor.name);
     tx_free(&allocator, state->slots, state->slot_capacity * sizeof(tx_entry *));
     tx_free(&allocator, state, sizeof *state);
+}
+
+/* ---- Captures, which change with every log line ---- */
+
+static bool add_slot(tx_state *state, tx_entry *entry)
+{
+    if (state->slot_count == INT_MAX)
+        return false;
+    tx_entry **slots = tx_grow(&state->allocator, state->slots, &state->slot_capacity,
+                               state->slot_count + 1, sizeof(tx_entry *));
+    if (!slots)
+        return false;
+    state->slots = slots;
+    entry->slot = (int)state->slot_count;
+    slots[state->slot_count++] = entry;
+    return true;
+}
+
+int tx_capture_slot(tx_state *state, const char *name, tx_error *error)
+{
+    if (tx_check_changeable(state, error) != TX_OK)
+        return -1;
+    if (!name) {
+        tx_set_error(error, TX_ERROR_USAGE, "the name is NULL");
+        return -1;
+    }
+    tx_str text = tx_str_of(name);
+    tx_entry *entry =
+        tx_open_entry(state, TX_CAPTURES, text, tx_name_hash(TX_CAPTURES, text), error);
+    if (!entry)
+        return -1;
+    if (entry->slot < 0 && !add_slot(state, entry))
+        tx_fail_memory(error);
+    return entry->slot;
+}
+
+TX_COLD static tx_status refuse_slot(const tx_state *state, int slot, tx_error *error)
+{
+    tx_status status = tx_check_changeable(state, error);
+    if (status != TX_OK)
+        return status;
+    tx_set_error(error, TX_ERROR_USAGE, "%d is not a capture slot of this state", slot);
+    return TX_ERROR_USAGE;
+}
+
+tx_status tx_set_capture(tx_state *state, int slot, const char *text, size_t length,
+                         tx_error *error)
+{
+    if (!state || tx_state_is_locked(state) || (size_t)slot >= state->slot_count)
+        return refuse_slot(state, slot, error);
+    tx_entry *entry = state->slots[slot];
+    tx_value value;
+    if (!tx_accept_text(text, length, &value, error))
+        return tx_why_refused(text, length);
+    value.traits |= TX_IS_GAME_TEXT;
+    if (!tx_store_text(&state->allocator, &entry->value, &value, error))
+        return TX_ERROR_MEMORY;
+    tx_mark_set(state, TX_CAPTURES, entry);
+    return TX_OK;
+}
+
+static tx_str text_of(tx_str subject, tx_group group)
+{
+    return group.start == SIZE_MAX ? TX_STR("") : tx_str_slice(subject, group.start, group.end);
+}
+
+static bool reserve_capture(tx_state *state, const tx_capture_name *name, size_t length,
+                            tx_error *error)
+{
+    if (length > TX_LONGEST_STORED_TEXT)
+        return tx_fail_too_long(error);
+    tx_entry *entry = tx_open_entry(state, TX_CAPTURES, name->text, name->hash, error);
+    return entry &&
+           (tx_reserve_text(&state->allocator, &entry->value, length) || tx_fail_memory(error));
+}
+
+bool tx_replace_captures(tx_state *state, const tx_capture_name *names, size_t count,
+                         tx_str subject, const tx_group *groups, tx_error *error)
+{
+    if (tx_check_changeable(state, error) != TX_OK)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!reserve_capture(state, &names[i], text_of(subject, groups[names[i].group]).length,
+                             error))
+            return false;
+
+    /* Nothing can fail from here on. */
+    tx_registry *captures = &state->stores[TX_CAPTURES];
+    while (captures->last)
+        tx_unset_entry(state, TX_CAPTURES, (tx_entry *)captures->last);
+    tx_value value = TX_EMPTY_VALUE;
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || names[i].group != names[i - 1].group)
+            value = tx_value_of(text_of(subject, groups[names[i].group]));
+        value.traits |= TX_IS_GAME_TEXT;
+        tx_entry *entry = tx_find_entry(state, TX_CAPTURES, names[i].text, names[i].hash);
+        tx_overwrite_text(&entry->value, &value);
+        tx_mark_set(state, TX_CAPTURES, entry);
+    }
+    tx_sweep_captures(state);
+    return true;
 }

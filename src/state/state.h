@@ -6,7 +6,6 @@
 
 #include "base/map.h"
 #include "state/lookup.h"
-#include "state/stored_collection.h"
 #include "state/stored_text.h"
 
 /* A name in a store. It is listed while it is set. A capture that is unset stays hashed, with its
@@ -26,11 +25,20 @@ typedef struct tx_entry {
 
 struct tx_state {
     atomic_uint locks;
+    tx_state *base;
     tx_entry **slots;
     size_t slot_count, slot_capacity;
     size_t set_captures, odd_captures;
     tx_allocator allocator;
     tx_registry stores[TX_STORE_COUNT];
+
+    tx_allocator
+        variable_allocator; /* the same, but it counts the bytes and enforces their limit */
+    size_t variable_bytes, most_bytes, most_items;
+    bool refused_bytes; /* the latest allocation failed for that limit */
+
+    double times[TX_TIME_FIRED + 1];
+    tx_cursor cursor;
 
     tx_registry entities;
     uint32_t player;
@@ -43,6 +51,11 @@ struct tx_state {
 static inline bool tx_state_is_locked(const tx_state *state)
 {
     return atomic_load_explicit(&state->locks, memory_order_relaxed) != 0;
+}
+
+static inline const tx_allocator *tx_allocator_of(const tx_state *state, tx_store store)
+{
+    return store >= TX_SCALARS ? &state->variable_allocator : &state->allocator;
 }
 
 /* Says why a state may not be changed now, or gives TX_OK. */

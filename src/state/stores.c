@@ -1,5 +1,8 @@
 #include "state/stores.h"
 
+#include "base/memory.h"
+#include "syntax/access.h"
+
 const tx_store_info tx_stores[TX_STORE_COUNT] = {
     [TX_CAPTURES] = {"capture", "", "captures", false, TX_SINGLE_VALUE},
     [TX_ENV] = {"env value", "env:", "env", false, TX_SINGLE_VALUE},
@@ -20,4 +23,49 @@ tx_store tx_variable_store(tx_store_kind kind, bool is_persistent)
     while (tx_stores[store].kind != kind || tx_stores[store].is_persistent != is_persistent)
         store++;
     return store;
+}
+
+static tx_str without_alias(tx_str name)
+{
+    static const char *const lists[] = {TX_NAMES_OF_EORZEAN_TIME, TX_NAMES_OF_WAYMARK,
+                                        TX_NAMES_OF_MARKER, TX_NAMES_OF_LOOP_COUNTER};
+    for (size_t i = 0; i < TX_COUNT(lists); i++)
+        if (tx_str_equal(name, tx_str_of(strchr(lists[i], ' ') + 1)))
+            return tx_first_name(lists[i]);
+    return name;
+}
+
+tx_special tx_parse_special(tx_str body)
+{
+    body = tx_trim(body);
+    size_t colon = tx_str_starts(body, TX_STR("_")) ? TX_NOWHERE : tx_str_find_char(body, ':');
+    if (colon != TX_NOWHERE)
+        return (tx_special){tx_trim(tx_str_slice(body, 0, colon)),
+                            tx_trim(tx_str_from(body, colon + 1)),
+                            TX_STR(""),
+                            true,
+                            true,
+                            false};
+    tx_access access = tx_parse_access(body);
+    return (tx_special){.name = without_alias(access.name),
+                        .index = access.index_count > 0 ? access.indices[0] : TX_STR(""),
+                        .member = access.has_member ? tx_trim(access.member) : TX_STR(""),
+                        .has_index = access.index_count > 0,
+                        .has_member = access.has_member};
+}
+
+bool tx_same_special(tx_str a, tx_str b)
+{
+    if (tx_str_equal(a, b))
+        return true;
+    tx_special x = tx_parse_special(a), y = tx_parse_special(b);
+    return x.is_prefix == y.is_prefix && x.has_index == y.has_index &&
+           (x.is_prefix ? tx_str_equal_nocase(x.name, y.name) : tx_str_equal(x.name, y.name)) &&
+           tx_str_equal(x.index, y.index) && tx_str_equal_nocase(x.member, y.member);
+}
+
+uint32_t tx_hash_special(tx_str body)
+{
+    tx_special special = tx_parse_special(body);
+    return (special.is_prefix ? 0 : tx_hash(special.name)) * 31 + tx_hash(special.index);
 }

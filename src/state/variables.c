@@ -1,49 +1,65 @@
-/* Setting, unsetting and visiting the names of a store. */
+/* The public calls that set, edit, read and visit the names of a store. */
 #include "state/state.h"
 
-/* The stores that a function works on. */
-typedef struct store_kind {
-    const char *noun;
-    uint32_t stores; /* a bit for each */
-} store_kind;
+/* The kinds of store that a call takes, a bit for each. */
+enum {
+    SINGLE_VALUES = 1 << TX_SINGLE_VALUE,
+    LISTS = 1 << TX_LIST,
+    DICTS = 1 << TX_DICT,
+    TABLES = 1 << TX_TABLE,
+    COLLECTIONS = LISTS | DICTS | TABLES
+};
 
-#define STORE(store) (1U << (store))
-#define LIST_STORES (STORE(TX_LISTS) | STORE(TX_PERSISTENT_LISTS))
-#define DICT_STORES (STORE(TX_DICTS) | STORE(TX_PERSISTENT_DICTS))
-#define TABLE_STORES (STORE(TX_TABLES) | STORE(TX_PERSISTENT_TABLES))
-#define COLLECTION_STORES (LIST_STORES | DICT_STORES | TABLE_STORES)
+static bool is_store(tx_store store)
+{
+    return (unsigned)store < TX_STORE_COUNT;
+}
 
-static const store_kind of_values = {"single values", ~COLLECTION_STORES};
-static const store_kind of_lists = {"lists", LIST_STORES};
-static const store_kind of_dicts = {"dicts", DICT_STORES};
-static const store_kind of_tables = {"tables", TABLE_STORES};
-static const store_kind of_collections = {"lists, dicts or tables", COLLECTION_STORES};
+static bool check_name(int kinds, tx_store store, const char *name, tx_error *error)
+{
+    if (!is_store(store) || !(kinds & 1 << tx_stores[store].kind))
+        return tx_fail(error, TX_ERROR_USAGE, "store %d is not of the kind that this call needs",
+                       (int)store);
+    return name || tx_fail(error, TX_ERROR_USAGE, "the name is NULL");
+}
+
+/* NULL unless the name is set in this very state. */
+static tx_entry *own_entry(const tx_state *state, tx_store store, const char *name)
+{
+    if (!state || !name || !is_store(store))
+        return NULL;
+    tx_str text = tx_str_of(name);
+    tx_entry *entry = tx_find_entry(state, store, text, tx_name_hash(store, text));
+    return entry && entry->is_set ? entry : NULL;
+}
+
+/* ---- Changing ---- */
 
 /* One change to one name. It is all or nothing: a name that was new is gone again if it fails. */
 typedef struct change {
     tx_state *state;
     tx_store store;
     tx_entry *entry;
-    tx_error *error; /* never NULL, so that the status can be read from it */
+    tx_edit edit; /* its error is never NULL, so that the status can be read from it */
+    tx_value value;
     tx_error own_error;
 } change;
 
-static bool begin(change *c, tx_state *state, const store_kind *kind, tx_store store,
-                  const char *name, tx_error *error)
+static bool begin(change *c, tx_state *state, int kinds, tx_store store, const char *name,
+                  tx_error *error)
 {
     c->state = state;
     c->store = store;
     c->entry = NULL;
-    c->error = error ? error : &c->own_error;
-    if (tx_check_changeable(state, c->error) != TX_OK)
+    c->edit.error = error = error ? error : &c->own_error;
+    if (tx_check_changeable(state, error) != TX_OK || !check_name(kinds, store, name, error))
         return false;
-    if ((unsigned)store >= TX_STORE_COUNT || !(kind->stores & STORE(store)))
-        return tx_fail(c->error, TX_ERROR_USAGE, "store %d does not hold %s", (int)store,
-                       kind->noun);
-    if (!name)
-        return tx_fail(c->error, TX_ERROR_USAGE, "the name is NULL");
     tx_str text = tx_str_of(name);
-    c->entry = tx_open_entry(state, store, text, tx_name_hash(store, text), c->error);
+    state->refused_bytes = false;
+    c->entry = tx_open_entry(state, store, text, tx_name_hash(store, text), error);
+    if (c->entry)
+        c->edit = (tx_edit){&c->entry->collection, tx_allocator_of(state, store), state->most_items,
+                            error};
     return c->entry != NULL;
 }
 
@@ -53,133 +69,242 @@ static tx_status end(change *c, bool succeeded)
         tx_mark_set(c->state, c->store, c->entry);
         return TX_OK;
     }
+    if (c->edit.error->code == TX_ERROR_MEMORY && c->state->refused_bytes)
+        tx_set_error(c->edit.error, TX_ERROR_LIMIT,
+                     "the variables are limited to %llu bytes in all",
+                     (unsigned long long)c->state->most_bytes);
     if (c->entry && !c->entry->is_set) {
         tx_unset_entry(c->state, c->store, c->entry);
         tx_sweep_captures(c->state);
     }
-    return c->error->code;
+    return c->edit.error->code;
 }
 
-static bool set_value(change *c, tx_value *value)
+static bool take_text(change *c, const char *text, size_t length)
 {
-    if (c->store == TX_CAPTURES || (c->store == TX_SPECIALS && !strcmp(c->entry->name, "_event")))
-        value->traits |= TX_IS_GAME_TEXT;
-    return tx_store_text(&c->state->allocator, &c->entry->value, value, c->error);
+    return tx_accept_text(text, length, &c->value, c->edit.error);
+}
+
+static bool take_key(const change *c, const char *key, tx_value *value)
+{
+    if (!key)
+        return tx_fail(c->edit.error, TX_ERROR_USAGE, "the key is NULL");
+    return tx_check_utf8(tx_str_of(key), "the key", c->edit.error) &&
+           tx_accept_text(key, TX_STRLEN, value, c->edit.error);
+}
+
+static bool set_value(change *c)
+{
+    if (c->store == TX_CAPTURES ||
+        (c->store == TX_SPECIALS &&
+         tx_str_equal(tx_trim(tx_str_of(c->entry->name)), TX_STR("_event"))))
+        c->value.traits |= TX_IS_GAME_TEXT;
+    return tx_store_text(c->edit.allocator, &c->entry->value, &c->value, c->edit.error);
 }
 
 tx_status tx_set(tx_state *state, tx_store store, const char *name, const char *text, size_t length,
                  tx_error *error)
 {
     change c;
-    tx_value value;
-    return end(&c, begin(&c, state, &of_values, store, name, error) &&
-                       tx_accept_text(text, length, &value, c.error) && set_value(&c, &value));
+    return end(&c, begin(&c, state, SINGLE_VALUES, store, name, error) &&
+                       take_text(&c, text, length) && set_value(&c));
 }
 
 tx_status tx_set_empty(tx_state *state, tx_store store, const char *name, tx_error *error)
 {
     change c;
-    bool begun = begin(&c, state, &of_collections, store, name, error);
-    if (begun)
-        tx_empty_collection(&state->allocator, &c.entry->collection);
-    return end(&c, begun);
+    return end(&c,
+               begin(&c, state, COLLECTIONS, store, name, error) && tx_edit_size(&c.edit, 0, 0));
 }
 
 tx_status tx_list_push(tx_state *state, tx_store store, const char *name, const char *text,
                        size_t length, tx_error *error)
 {
     change c;
-    tx_value value;
-    return end(&c, begin(&c, state, &of_lists, store, name, error) &&
-                       tx_accept_text(text, length, &value, c.error) &&
-                       tx_store_item(&state->allocator, &c.entry->collection, &value, c.error));
+    return end(&c, begin(&c, state, LISTS, store, name, error) && take_text(&c, text, length) &&
+                       tx_edit_cell(&c.edit, 1, c.entry->collection.view.count + 1, &c.value));
 }
 
-static bool accept_key(const char *key, tx_value *value, tx_error *error)
-{
-    if (!key)
-        return tx_fail(error, TX_ERROR_USAGE, "the key is NULL");
-    return tx_check_utf8(tx_str_of(key), "the key", error) &&
-           tx_accept_text(key, TX_STRLEN, value, error);
-}
-
-tx_status tx_dict_set(tx_state *state, tx_store store, const char *name, const char *key,
+tx_status tx_list_set(tx_state *state, tx_store store, const char *name, size_t row,
                       const char *text, size_t length, tx_error *error)
 {
     change c;
-    tx_value key_value, value;
-    return end(&c, begin(&c, state, &of_dicts, store, name, error) &&
-                       accept_key(key, &key_value, c.error) &&
-                       tx_accept_text(text, length, &value, c.error) &&
-                       tx_store_pair(&state->allocator, &c.entry->collection, &key_value, &value,
-                                     c.error));
+    return end(&c, begin(&c, state, LISTS, store, name, error) && take_text(&c, text, length) &&
+                       tx_edit_cell(&c.edit, 1, row, &c.value));
 }
 
 tx_status tx_table_set(tx_state *state, tx_store store, const char *name, size_t column, size_t row,
                        const char *text, size_t length, tx_error *error)
 {
     change c;
-    tx_value value;
-    return end(&c, begin(&c, state, &of_tables, store, name, error) &&
-                       tx_accept_text(text, length, &value, c.error) &&
-                       tx_store_cell(&state->allocator, &c.entry->collection, column, row, &value,
-                                     c.error));
+    return end(&c, begin(&c, state, TABLES, store, name, error) && take_text(&c, text, length) &&
+                       tx_edit_cell(&c.edit, column, row, &c.value));
+}
+
+tx_status tx_resize(tx_state *state, tx_store store, const char *name, size_t columns, size_t rows,
+                    tx_error *error)
+{
+    change c;
+    return end(&c, begin(&c, state, columns > 1 ? TABLES : TABLES | LISTS, store, name, error) &&
+                       tx_edit_size(&c.edit, columns, rows));
+}
+
+static int kinds_with(tx_axis axis)
+{
+    return axis == TX_ROWS ? TABLES | LISTS : TABLES;
+}
+
+tx_status tx_insert(tx_state *state, tx_store store, const char *name, tx_axis axis, size_t at,
+                    size_t count, tx_error *error)
+{
+    change c;
+    return end(&c, begin(&c, state, kinds_with(axis), store, name, error) &&
+                       tx_edit_insert(&c.edit, axis, at, count));
+}
+
+tx_status tx_remove(tx_state *state, tx_store store, const char *name, tx_axis axis, size_t at,
+                    tx_error *error)
+{
+    change c;
+    return end(&c, begin(&c, state, kinds_with(axis), store, name, error) &&
+                       tx_edit_remove(&c.edit, axis, at));
+}
+
+tx_status tx_dict_set(tx_state *state, tx_store store, const char *name, const char *key,
+                      const char *text, size_t length, tx_error *error)
+{
+    change c;
+    tx_value key_value;
+    return end(&c, begin(&c, state, DICTS, store, name, error) && take_key(&c, key, &key_value) &&
+                       take_text(&c, text, length) && tx_edit_pair(&c.edit, &key_value, &c.value));
+}
+
+tx_status tx_dict_remove(tx_state *state, tx_store store, const char *name, const char *key,
+                         tx_error *error)
+{
+    change c;
+    return end(&c, begin(&c, state, DICTS, store, name, error) && take_key(&c, key, &c.value) &&
+                       tx_edit_remove_key(&c.edit, tx_value_text(&c.value)));
+}
+
+static bool copy_entry(change *c, const tx_entry *from)
+{
+    if (tx_holds_collections(c->store))
+        return tx_edit_copy(&c->edit, from ? &from->collection.view : &(tx_collection){0});
+    c->value = from ? from->value : TX_EMPTY_VALUE;
+    c->value.traits &= ~(uint32_t)TX_IS_GAME_TEXT;
+    return set_value(c);
+}
+
+tx_status tx_copy(tx_state *state, tx_store store, const char *name, const tx_state *from,
+                  tx_store from_store, const char *from_name, tx_error *error)
+{
+    change c;
+    return end(&c,
+               begin(&c, state, SINGLE_VALUES | COLLECTIONS, store, name, error) &&
+                   check_name(1 << tx_stores[store].kind, from_store, from_name, c.edit.error) &&
+                   copy_entry(&c, own_entry(from, from_store, from_name)));
 }
 
 tx_status tx_unset(tx_state *state, tx_store store, const char *name)
 {
     tx_status status = tx_check_changeable(state, NULL);
-    if (status != TX_OK || (unsigned)store >= TX_STORE_COUNT || !name)
+    if (status != TX_OK || !is_store(store) || !name)
         return status != TX_OK ? status : TX_ERROR_USAGE;
-    tx_str text = tx_str_of(name);
-    tx_entry *entry = tx_find_entry(state, store, text, tx_name_hash(store, text));
+    tx_entry *entry = own_entry(state, store, name);
     if (entry)
         tx_unset_entry(state, store, entry);
     tx_sweep_captures(state);
     return TX_OK;
 }
 
-/* ---- Visiting ---- */
-
-static tx_item item_at(const tx_entry *entry, tx_store store, size_t position)
+tx_status tx_set_cursor(tx_state *state, tx_store store, const char *name, size_t column,
+                        size_t row, tx_error *error)
 {
-    const tx_collection *collection = &entry->collection.view;
-    const tx_value *value = &collection->items[position];
-    tx_item item = {.name = entry->name};
-    if (STORE(store) & LIST_STORES) {
-        item.row = position + 1;
-    } else if (STORE(store) & DICT_STORES) {
-        item.key = collection->keys[position].data;
-    } else {
-        item.column = position % collection->width + 1;
-        item.row = position / collection->width + 1;
-        value = tx_cell(collection, item.column - 1, item.row - 1);
-    }
-    item.text = value->data;
-    item.length = value->length;
-    return item;
+    tx_status status = tx_check_changeable(state, error);
+    if (status != TX_OK)
+        return status;
+    if (name && !check_name(COLLECTIONS, store, name, error))
+        return TX_ERROR_USAGE;
+    tx_value text;
+    if (!tx_accept_text(name, TX_STRLEN, &text, error))
+        return tx_why_refused(name, TX_STRLEN);
+    if (!tx_store_text(&state->allocator, &state->cursor.name, &text, error))
+        return TX_ERROR_MEMORY;
+    state->cursor = (tx_cursor){name != NULL, store, state->cursor.name, column, row};
+    return TX_OK;
+}
+
+/* ---- Reading ---- */
+
+/* A single value reads as a table of one cell. */
+static tx_collection view_of(const tx_entry *entry, tx_store store)
+{
+    if (!entry)
+        return (tx_collection){0};
+    return tx_holds_collections(store)
+               ? entry->collection.view
+               : (tx_collection){
+                     .items = (tx_value *)&entry->value, .count = 1, .width = 1, .height = 1};
+}
+
+static tx_item item_at(const tx_entry *entry, tx_store store, size_t column, size_t row)
+{
+    tx_store_kind kind = tx_stores[store].kind;
+    const tx_collection *view = &entry->collection.view;
+    const tx_value *value =
+        kind == TX_SINGLE_VALUE ? &entry->value : tx_cell(view, column - 1, row - 1);
+    return (tx_item){.name = entry->name,
+                     .key = kind == TX_DICT ? view->keys[row - 1].data : NULL,
+                     .column = kind == TX_TABLE ? column : 0,
+                     .row = kind == TX_TABLE || kind == TX_LIST ? row : 0,
+                     .text = value->data,
+                     .length = value->length};
+}
+
+bool tx_size(const tx_state *state, tx_store store, const char *name, size_t *columns, size_t *rows)
+{
+    const tx_entry *entry = own_entry(state, store, name);
+    if (columns)
+        *columns = view_of(entry, store).width;
+    if (rows)
+        *rows = view_of(entry, store).height;
+    return entry != NULL;
+}
+
+bool tx_get(const tx_state *state, tx_store store, const char *name, size_t column, size_t row,
+            tx_item *item)
+{
+    const tx_entry *entry = own_entry(state, store, name);
+    tx_collection view = view_of(entry, store);
+    bool exists = entry && column - 1 < view.width && row - 1 < view.height;
+    *item = exists ? item_at(entry, store, column, row) : (tx_item){.name = name, .text = ""};
+    return exists;
+}
+
+size_t tx_dict_find(const tx_state *state, tx_store store, const char *name, const char *key)
+{
+    const tx_entry *entry = own_entry(state, store, name);
+    if (!entry || !key || tx_stores[store].kind != TX_DICT)
+        return 0;
+    size_t position = tx_find_key(&entry->collection.view, tx_str_of(key));
+    return position == TX_NOWHERE ? 0 : position + 1;
 }
 
 static void visit_entry(const tx_entry *entry, tx_store store, tx_item_fn *visit, void *user)
 {
-    tx_item item = {.name = entry->name};
-    if (!tx_holds_collections(store)) {
-        item.text = entry->value.data;
-        item.length = entry->value.length;
-        visit(user, &item);
-        return;
-    }
-    if (entry->collection.view.count == 0)
-        visit(user, &item);
-    for (size_t i = 0; i < entry->collection.view.count; i++) {
-        item = item_at(entry, store, i);
+    tx_collection view = view_of(entry, store);
+    if (view.count == 0)
+        visit(user, &(tx_item){.name = entry->name});
+    for (size_t i = 0; i < view.count; i++) {
+        tx_item item = item_at(entry, store, i % view.width + 1, i / view.width + 1);
         visit(user, &item);
     }
 }
 
 void tx_state_visit(const tx_state *state, tx_store store, tx_item_fn *visit, void *user)
 {
-    if (!state || !visit || (unsigned)store >= TX_STORE_COUNT)
+    if (!state || !visit || !is_store(store))
         return;
     tx_state_lock((tx_state *)state);
     for (const tx_registered *node = state->stores[store].first; node; node = node->next)

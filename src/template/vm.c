@@ -36,6 +36,14 @@ static tx_simd best_simd(void)
                                           : TX_SIMD_PORTABLE;
 }
 
+/* The time that the host has set in the state, or else the real one. */
+static double read_clock(void *user)
+{
+    const tx_vm *vm = user;
+    double now = tx_state_time(vm->state, TX_TIME_NOW);
+    return isnan(now) ? vm->engine->services.now(vm->engine->services.user) : now;
+}
+
 /* The clock tells runs of a program apart, and the address its VMs. */
 static uint64_t fresh_seed(const tx_vm *vm)
 {
@@ -59,7 +67,8 @@ tx_vm *tx_vm_new(const tx_engine *engine, tx_state *state)
     vm->call.host = &vm->host;
     vm->call.hooks = &run_hooks;
     vm->call.random = fresh_seed(vm);
-    vm->effects.environment = (tx_environment){&vm->call.random, &engine->services};
+    vm->clock = (tx_services){.user = vm, .now = read_clock};
+    vm->effects.environment = (tx_environment){&vm->call.random, &vm->clock};
     tx_vm_set_simd(vm, best_simd());
     tx_arena_init(&vm->run_arena, &engine->allocator, vm->run_memory, sizeof vm->run_memory);
     tx_arena_init(&vm->body_arena, &engine->allocator, NULL, 0);

@@ -27,6 +27,7 @@ struct tx_vm {
     const tx_engine *engine;
     tx_state *state;
     tx_host host;
+    tx_services clock; /* all that formulas need of the services */
     bool always_pastes, expands_game_text;
     tx_simd simd;
     uint64_t paste_count;

@@ -105,7 +105,8 @@ void prepare_sample_vm(tx_vm *vm)
 {
     const double inputs[] = {2.5, 3, 4};
     memcpy(tx_vm_inputs(vm), inputs, sizeof inputs);
-    tx_vm_set_host(vm, &(tx_host){sizeof(tx_host), NULL, answer_special, answer_entity, NULL});
+    tx_vm_set_host(vm,
+                   &(tx_host){sizeof(tx_host), NULL, answer_special, answer_entity, NULL, NULL});
 }
 
 static tx_status add_values(tx_state *state)

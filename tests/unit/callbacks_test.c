@@ -285,7 +285,7 @@ static void a_callback_may_use_another_vm_but_not_its_own_nor_change_the_state(v
     plugin *host = *state;
     meddler self = new_meddler(host);
     tx_vm_set_host(host->vm, &(tx_host){sizeof(tx_host), &self, meddle_in_special, meddle_by_id,
-                                        meddle_by_index});
+                                        meddle_by_index, NULL});
     assert_template(host, "${v:a} ${_since} ${_entity[40000001].x} ${_entity[Bob].x}", "21 1 0 0");
     assert_int_equal(self.visits, 6);
     plugin_set(host, TX_SCALARS, "a", "free again");

@@ -131,7 +131,7 @@ static tx_answer place_entity(void *user, uint32_t id, tx_entity *entity)
 static void callbacks_may_be_of_an_older_or_a_later_size(void **state)
 {
     plugin *host = *state;
-    const tx_host present = {sizeof present, NULL, answer_seven, place_entity, NULL};
+    const tx_host present = {sizeof present, NULL, answer_seven, place_entity, NULL, NULL};
     const size_t sizes[] = {offsetof(tx_host, entity_by_id), sizeof present + 64};
     for (size_t i = 0; i < COUNT(sizes); i++) {
         tx_host *given = resized(&present, sizes[i]);

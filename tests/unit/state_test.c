@@ -184,7 +184,7 @@ static void faulty_calls_are_refused(void **unused)
     assert_int_equal(tx_table_set(s, TX_TABLES, "t", 5000, 5000, "", 0, NULL), TX_ERROR_LIMIT);
     assert_int_equal(tx_table_set(s, TX_TABLES, "t", 0, 1, "", 0, NULL), TX_ERROR_USAGE);
     assert_int_equal(tx_set(s, TX_LISTS, "a", "", 0, &f->error), TX_ERROR_USAGE);
-    assert_string_equal(f->error.message, "store 4 does not hold single values");
+    assert_string_equal(f->error.message, "store 4 is not of the kind that this call needs");
     assert_int_equal(tx_set(s, 99, "a", "", 0, NULL), TX_ERROR_USAGE);
     assert_int_equal(tx_set(s, TX_SCALARS, NULL, "", 0, NULL), TX_ERROR_USAGE);
     assert_int_equal(tx_set(NULL, TX_SCALARS, "a", "", 0, NULL), TX_ERROR_USAGE);

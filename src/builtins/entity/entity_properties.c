@@ -157,7 +157,7 @@ static bool marker_name(tx_call *call)
 static bool is_self(tx_call *call)
 {
     uint32_t id = tx_entity_id(tx_entity_of(call));
-    return tx_give_number(call, id != 0 && id == tx_player(call->state));
+    return tx_give_number(call, id != 0 && id == tx_player(tx_state_with_player(call->state)));
 }
 
 static bool is_player(tx_call *call)
@@ -173,7 +173,7 @@ static bool is_zero(tx_call *call)
 static bool shares_target(tx_call *call)
 {
     const tx_entity *player;
-    return tx_find_entity_by_id(call, tx_player(call->state), &player) &&
+    return tx_find_entity_by_id(call, tx_player(tx_state_with_player(call->state)), &player) &&
            tx_give_number(call, stored_variant(call) == tx_entity_number(player, TX_P_TARGET_ID));
 }
 

@@ -40,7 +40,7 @@ static bool is_wanted(const tx_entity_cursor *cursor, const tx_entity *entity)
 bool tx_next_entity(tx_call *call, tx_entity_cursor *cursor, const tx_entity **entity)
 {
     while (!cursor->past_state) {
-        *entity = cursor->last = tx_entity_next(call->state, cursor->last);
+        *entity = cursor->last = tx_entity_next(tx_state_with_entities(call->state), cursor->last);
         cursor->past_state = !*entity;
         if (*entity && is_wanted(cursor, *entity))
             return true;
@@ -50,7 +50,8 @@ bool tx_next_entity(tx_call *call, tx_entity_cursor *cursor, const tx_entity **e
         if (!next_from_host(call, cursor, entity))
             return false;
     } while (*entity &&
-             (!is_wanted(cursor, *entity) || tx_entity_find(call->state, tx_entity_id(*entity))));
+             (!is_wanted(cursor, *entity) ||
+              tx_entity_find(tx_state_with_entities(call->state), tx_entity_id(*entity))));
     return true;
 }
 
@@ -77,14 +78,14 @@ static bool ask_host_by_id(tx_call *call, uint32_t id, const tx_entity **found)
 
 bool tx_find_entity_by_id(tx_call *call, uint32_t id, const tx_entity **found)
 {
-    *found = tx_entity_find(call->state, id);
+    *found = tx_entity_find(tx_state_with_entities(call->state), id);
     return *found || id == 0 || ask_host_by_id(call, id, found);
 }
 
 static bool find_by_place(tx_call *call, size_t place, const tx_entity **found)
 {
     uint32_t order[TX_PARTY_SIZE] = {0};
-    if (tx_party_order(call->state, order) > 0)
+    if (tx_party_order(tx_state_with_party(call->state), order) > 0)
         return tx_find_entity_by_id(call, order[place - 1], found);
     tx_entity_cursor cursor = {.party_only = true};
     while (tx_next_entity(call, &cursor, found))
@@ -116,7 +117,8 @@ static bool find_by_key(tx_call *call, bool party_only, tx_str key, const tx_ent
     if (tx_read_bits(key, 4, &id) && id >= LOWEST_ID && id <= UINT32_MAX) {
         if (!tx_find_entity_by_id(call, (uint32_t)id, found))
             return false;
-        if (*found && !is_wanted(&cursor, *found) && id != tx_player(call->state))
+        if (*found && !is_wanted(&cursor, *found) &&
+            id != tx_player(tx_state_with_player(call->state)))
             *found = NULL;
         return true;
     }
@@ -132,7 +134,7 @@ static bool find(tx_call *call, tx_entity_source source, tx_str key, const tx_en
 {
     if (source == TX_ENTITY_ANY || source == TX_ENTITY_PARTY)
         return find_by_key(call, source == TX_ENTITY_PARTY, key, found);
-    if (!tx_find_entity_by_id(call, tx_player(call->state), found))
+    if (!tx_find_entity_by_id(call, tx_player(tx_state_with_player(call->state)), found))
         return false;
     return source == TX_ENTITY_ME || !*found ||
            tx_find_entity_by_id(call, (uint32_t)(*found)->numbers[TX_P_TARGET_ID], found);
