@@ -117,6 +117,18 @@ expr ::= expr OR(T) expr.             { tx_add_binary(parser, T); }
 expr ::= expr QUESTION(T) expr COLON expr.  { tx_add_node(parser, TX_NODE_CHOICE, T, 3, T); }
 
 %code {
+tx_token_kind tx_sign_after(tx_token_kind kind)
+{
+#define AFTER(name) case TX_T_##name: case TX_T_SIGN_AFTER_##name: return TX_T_SIGN_AFTER_##name;
+    switch (kind) {
+    AFTER(TIMES) AFTER(FLOOR_DIVIDE) AFTER(DIVIDE) AFTER(MODULO) AFTER(REMAINDER) AFTER(POWER)
+    case TX_T_ROOT: case TX_T_NOT: case TX_T_BIT_NOT: case TX_T_SIGN_AFTER_PREFIX:
+        return TX_T_SIGN_AFTER_PREFIX;
+    default:
+        return TX_T_SIGN;
+    }
+}
+
 TX_FLATTEN void tx_drive_parser(tx_parser *parser, const tx_token *tokens, size_t count)
 {
     yyParser engine;

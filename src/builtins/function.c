@@ -1,8 +1,9 @@
+/* Finding functions and constants, and reading a function's row. */
 #include "builtins/function.h"
 
 static const tx_function *const tables[] = {
     tx_arithmetic_functions, tx_logic_functions,  tx_angle_functions,
-    tx_text_functions,       tx_vector_functions, tx_shape_functions,
+    tx_text_functions,       tx_vector_functions,
 };
 
 const tx_function *tx_function_at(size_t index)
@@ -73,4 +74,108 @@ bool tx_is_added_name(const tx_function *function, tx_str name)
         if (added.data[0] == '*' || same_name(added, name))
             return true;
     return false;
+}
+
+static size_t width_of(char letter)
+{
+    return letter == 'v' ? 2 : 1;
+}
+
+tx_arity tx_arity_of(const tx_function *function)
+{
+    if (function->callee.host) {
+        const tx_host_function *host = (const void *)function;
+        return (tx_arity){host->min_args, host->max_args, 1};
+    }
+    if (function->takes[0] == 'h')
+        return (tx_arity){2, SIZE_MAX, 2};
+    tx_arity counts = {0, 0, 1};
+    bool is_optional = false;
+    for (const char *letter = function->takes; *letter; letter++) {
+        if (letter[1] == '*')
+            return (tx_arity){counts.least, SIZE_MAX, width_of(*letter)};
+        is_optional |= *letter == '|';
+        counts.most += *letter == '|' ? 0 : width_of(*letter);
+        counts.least += is_optional ? 0 : width_of(*letter);
+    }
+    return counts;
+}
+
+bool tx_takes_count(const tx_function *function, size_t count)
+{
+    tx_arity counts = tx_arity_of(function);
+    return count >= counts.least && count <= counts.most &&
+           (counts.step == 1 || (count - counts.least) % counts.step == 0);
+}
+
+bool tx_takes_vector_at(const tx_function *function, size_t position, size_t count)
+{
+    if (function->takes[0] == 'h')
+        return position + 1 != count / 2;
+    for (const char *letter = function->takes; *letter; letter++) {
+        if (*letter == '|')
+            continue;
+        size_t width = width_of(*letter);
+        if (letter[1] == '*' || position < width)
+            return *letter == 'm' || (*letter == 'v' && position % 2 == 0);
+        position -= width;
+    }
+    return false;
+}
+
+const tx_function *tx_next_overload(const tx_function *function)
+{
+    const tx_function *next = function + 1;
+    if (function->callee.host || !next->topic.names)
+        return NULL;
+    return strcmp(next->topic.names, function->topic.names) == 0 ? next : NULL;
+}
+
+/* ---- Constants ---- */
+
+/* clang-format off */
+static const tx_constant_row constants[] = {
+    {{"pi π", "", "Half a turn, in radians.", "π", "3.14159265358979"}, TX_PI},
+    {{"pi2", "", "A whole turn: 2π.", "pi2 / π", "2"}, TX_PI * 2},
+    {{"pi05", "", "A quarter turn: π/2.", "radtodeg(pi05)", "90"}, TX_PI / 2},
+    {{"pi025", "", "An eighth of a turn: π/4.", "radtodeg(pi025)", "45"}, TX_PI / 4},
+    {{"pi0125", "", "A sixteenth of a turn: π/8.", "radtodeg(pi0125)", "22.5"}, TX_PI / 8},
+    {{"pitorad pitograd", "", "Degrees in a radian.", "π * pitorad", "180"}, 180 / TX_PI},
+    {{"piofrad piofgrad", "", "Radians in a degree.", "180 * piofrad = π", "1"}, TX_PI / 180},
+    {{"e", "", "The base of natural logarithms.", "log(e)", "1"}, 2.718281828459045},
+    {{"phi", "", "The golden ratio.", "phi", "1.61803398874989"}, 1.618033988749895},
+    {{"major", "", "The longer part of a golden cut: phi - 1.", "major * phi", "1"},
+     0.6180339887498949},
+    {{"minor", "", "The shorter part of a golden cut: 2 - phi.", "major + minor", "1"},
+     0.3819660112501051},
+    {{"ETmin2sec", "", "Real seconds in an Eorzean minute.", "60 * ETmin2sec", "175"}, 70.0 / 24},
+    {{"semitone", "", "The ratio between neighbouring notes.", "round(semitone^12, 9)", "2"},
+     1.0594630943592953},
+    {{"cent", "", "A hundredth of a semitone.", "round(cent^1200, 9)", "2"}, 1.0005777895065548},
+    {{"δ", "", "The tolerance of comparisons.", "δ", "0.000000001"}, TX_TOLERANCE},
+};
+/* clang-format on */
+
+const tx_constant_row *tx_constant_at(size_t index)
+{
+    return index < TX_COUNT(constants) ? &constants[index] : NULL;
+}
+
+/* Every word that == compares comes here, and its first byte rules out nearly every row. */
+static bool could_name(const char *names, char first)
+{
+    return tx_ascii_lower(names[0]) == tx_ascii_lower(first) || first == "π"[0];
+}
+
+const tx_constant_row *tx_find_constant(tx_str name, bool ignore_case)
+{
+    for (size_t i = 0; i < TX_COUNT(constants) && name.length > 0; i++) {
+        if (!could_name(constants[i].topic.names, name.data[0]))
+            continue;
+        for (tx_str names = tx_str_of(constants[i].topic.names), known;
+             tx_next_name(&names, &known);)
+            if (ignore_case ? tx_str_equal_nocase(known, name) : tx_str_equal(known, name))
+                return &constants[i];
+    }
+    return NULL;
 }

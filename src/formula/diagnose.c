@@ -7,28 +7,29 @@
 double tx_traced(const tx_trace *trace, tx_ref ref)
 {
     double number = 0;
-    if (ref == TX_NO_REF || tx_is_constant(&trace->draft->graph, ref, &number) || !trace->frame)
+    if (ref == TX_NO_REF || tx_is_constant(&trace->compiler->graph, ref, &number) || !trace->frame)
         return number;
     return trace->frame[trace->registers[ref]];
 }
 
 static double number_at(const tx_trace *trace, uint32_t node)
 {
-    return tx_traced(trace, trace->draft->terms[node].value.x);
+    return tx_traced(trace, trace->compiler->terms[node].value.x);
 }
 
 static bool fails(const tx_trace *trace, uint32_t node)
 {
-    const tx_term *term = &trace->draft->terms[node];
-    bool is_tainted = term->kind == TX_TERM_WORD && !isfinite(tx_traced(trace, term->taint));
-    return is_tainted || !isfinite(number_at(trace, node)) ||
+    const tx_term *term = &trace->compiler->terms[node];
+    bool discarded_fails =
+        term->kind == TX_TERM_WORD && !isfinite(tx_traced(trace, term->discarded));
+    return discarded_fails || !isfinite(number_at(trace, node)) ||
            !isfinite(tx_traced(trace, term->value.y));
 }
 
 /* The leftmost child whose failure counts, or TX_NO_NODE. */
 static uint32_t failing_child(const tx_trace *trace, uint32_t node)
 {
-    const tx_tree *tree = &trace->draft->tree;
+    const tx_tree *tree = &trace->compiler->tree;
     if (tx_laziness_of(tree, node) == TX_LAZY_IF) {
         uint32_t children[3];
         tx_list_children(tree, node, children);
@@ -43,6 +44,36 @@ static uint32_t failing_child(const tx_trace *trace, uint32_t node)
     return found;
 }
 
+bool tx_hint_signature(tx_error *error, const tx_function *function)
+{
+    tx_str name = tx_first_name(function->topic.names);
+    const tx_function *other = tx_next_overload(function);
+    tx_arity counts = tx_arity_of(function);
+    if (function->callee.host)
+        return counts.most == SIZE_MAX
+                   ? tx_hint(error, "it takes %lu or more numbers", (unsigned long)counts.least)
+               : counts.most == counts.least
+                   ? tx_hint(error, "it takes %lu", (unsigned long)counts.least)
+                   : tx_hint(error, "it takes %lu to %lu numbers", (unsigned long)counts.least,
+                             (unsigned long)counts.most);
+    if (!other)
+        return tx_hint(error, "it is %.*s(%s)", TX_QUOTE(name), function->topic.params);
+    return tx_hint(error, "it is %.*s(%s) or %.*s(%s)", TX_QUOTE(name), function->topic.params,
+                   TX_QUOTE(name), other->topic.params);
+}
+
+bool tx_fail_vector(const tx_compiler *compiler, uint32_t node, uint32_t user)
+{
+    const tx_token *token = tx_node_token(&compiler->tree, user);
+    tx_set_error(compiler->error, TX_ERROR_TYPE, "'%.*s' needs a number here, but this is a vector",
+                 TX_QUOTE(tx_str_in(compiler->tree.source, token->span)));
+    if (token->function)
+        tx_hint_signature(compiler->error, token->function);
+    else
+        tx_set_hint(compiler->error, "take its length with .r, or a part with .x or .y");
+    return tx_blame(compiler, node);
+}
+
 static void consider_bindings(tx_suggestion *suggestion, const tx_scope *scope, bool functions)
 {
     for (size_t i = 0; i < scope->binding_count; i++)
@@ -50,16 +81,16 @@ static void consider_bindings(tx_suggestion *suggestion, const tx_scope *scope, 
             tx_consider(suggestion, scope->engine->bindings[i].name);
 }
 
-bool tx_fail_unknown_function(const tx_draft *draft, const tx_token *word)
+bool tx_fail_unknown_function(const tx_compiler *compiler, const tx_token *word)
 {
-    tx_set_error(draft->error, TX_ERROR_NAME, "unknown function '%.*s'", TX_QUOTE(word->text));
+    tx_set_error(compiler->error, TX_ERROR_NAME, "unknown function '%.*s'", TX_QUOTE(word->text));
     tx_suggestion suggestion = tx_suggestion_for(word->text);
-    consider_bindings(&suggestion, draft->scope, true);
+    consider_bindings(&suggestion, compiler->scope, true);
     const tx_function *function;
     for (size_t i = 0; (function = tx_function_at(i)) != NULL; i++)
         tx_consider_names(&suggestion, function->topic.names);
-    tx_suggest(draft->error, &suggestion);
-    return tx_at(draft->error, word->span);
+    tx_suggest(compiler->error, &suggestion);
+    return tx_at(compiler->error, word->span);
 }
 
 /* 1e999 is hex digits too, but hardly meant so. */
@@ -70,9 +101,9 @@ static bool has_exponent(tx_str word)
     return mark != TX_NOWHERE && tx_read_decimal(tx_str_slice(word, 0, mark), &mantissa);
 }
 
-static void describe_word(const tx_draft *draft, const tx_token *word)
+static void describe_word(const tx_compiler *compiler, const tx_token *word)
 {
-    tx_error *error = draft->error;
+    tx_error *error = compiler->error;
     uint64_t bits;
     if (word->text.length == 0)
         tx_set_error(error, TX_ERROR_VALUE, "expected a number, but the text is empty");
@@ -84,13 +115,13 @@ static void describe_word(const tx_draft *draft, const tx_token *word)
                      TX_QUOTE(word->text));
 
     tx_suggestion suggestion = tx_suggestion_for(word->text);
-    consider_bindings(&suggestion, draft->scope, false);
+    consider_bindings(&suggestion, compiler->scope, false);
     const tx_constant_row *constant;
     for (size_t i = 0; (constant = tx_constant_at(i)) != NULL; i++)
         tx_consider_names(&suggestion, constant->topic.names);
-    const tx_function *function = tx_scope_function(draft->scope, word->text);
+    const tx_function *function = tx_scope_function(compiler->scope, word->text);
     size_t dot = tx_str_find_last_char(word->text, '.');
-    if (dot != TX_NOWHERE && tx_scope_name(draft->scope, tx_str_slice(word->text, 0, dot)))
+    if (dot != TX_NOWHERE && tx_scope_name(compiler->scope, tx_str_slice(word->text, 0, dot)))
         tx_set_hint(error, "only a vector has parts, and '%.*s' is a number",
                     TX_QUOTE(tx_str_slice(word->text, 0, dot)));
     else if (word->text.length > 1 && tx_read_bits(word->text, 4, &bits) &&
@@ -103,79 +134,51 @@ static void describe_word(const tx_draft *draft, const tx_token *word)
     tx_at(error, word->span);
 }
 
-static const char *operator_problem(const tx_trace *trace, uint32_t node)
-{
-    const tx_tree *tree = &trace->draft->tree;
-    double right = number_at(trace, node - 1);
-    switch (tx_node_token(tree, node)->kind) {
-    case TX_T_DIVIDE:
-    case TX_T_FLOOR_DIVIDE:
-    case TX_T_REMAINDER:
-    case TX_T_MODULO:
-        return right == 0 ? "division by zero" : NULL;
-    case TX_T_ROOT:
-        return "a negative number has no square root";
-    case TX_T_POWER: {
-        double base = number_at(trace, tx_left_child(tree, node));
-        if (base == 0)
-            return "division by zero: 0 has no negative powers";
-        return base < 0 && right != rint(right) ? "a negative number has no fractional powers"
-                                                : NULL;
-    }
-    case TX_T_BIT_NOT:
-    case TX_T_BIT_AND:
-    case TX_T_BIT_XOR:
-    case TX_T_BIT_OR:
-    case TX_T_SHIFT_LEFT:
-    case TX_T_SHIFT_RIGHT:
-        return "an operand of a bit operator does not fit 64 bits";
-    default:
-        return NULL;
-    }
-}
-
-static void describe_call(const tx_draft *draft, const tx_token *name)
+static void describe_call(const tx_compiler *compiler, const tx_token *name)
 {
     const tx_function *function = name->function;
     if (function->callee.host)
-        tx_set_error(draft->error, TX_ERROR_HOST, "the host's function '%.*s' failed",
+        tx_set_error(compiler->error, TX_ERROR_HOST, "the host's function '%.*s' failed",
                      TX_QUOTE(name->text));
     else if (function->read && !isfinite(function->read(name[2].text)))
-        tx_set_error(draft->error, TX_ERROR_VALUE, "'%.*s' cannot read '%.*s'",
+        tx_set_error(compiler->error, TX_ERROR_VALUE, "'%.*s' cannot read '%.*s'",
                      TX_QUOTE(name->text), TX_QUOTE(name[2].text));
     else
-        tx_set_error(draft->error, TX_ERROR_MATH, "'%.*s' has no finite result for these arguments",
-                     TX_QUOTE(name->text));
+        tx_set_error(compiler->error, TX_ERROR_MATH,
+                     "'%.*s' has no finite result for these arguments", TX_QUOTE(name->text));
     if (function->needs)
-        tx_set_hint(draft->error, "%s", function->needs);
+        tx_set_hint(compiler->error, "%s", function->needs);
 }
 
 static void describe(const tx_trace *trace, uint32_t node)
 {
-    const tx_draft *draft = trace->draft;
-    const tx_token *token = tx_node_token(&draft->tree, node);
+    const tx_compiler *compiler = trace->compiler;
+    const tx_token *token = tx_node_token(&compiler->tree, node);
     if (token->kind == TX_T_FUNCTION) {
-        describe_call(draft, token);
-    } else if (draft->tree.nodes[node].kind == TX_NODE_LEAF) {
-        tx_set_error(draft->error, TX_ERROR_MATH, "the input '%.*s' is not a finite number",
+        describe_call(compiler, token);
+    } else if (compiler->tree.nodes[node].kind == TX_NODE_LEAF) {
+        tx_set_error(compiler->error, TX_ERROR_MATH, "the input '%.*s' is not a finite number",
                      TX_QUOTE(token->text));
     } else {
-        const char *problem = operator_problem(trace, node);
-        tx_set_error(draft->error, TX_ERROR_MATH, "%s",
+        const tx_operator *row = tx_operator_of(token->kind);
+        bool is_binary = compiler->tree.nodes[node].kind == TX_NODE_BINARY;
+        double left = is_binary ? number_at(trace, tx_left_child(&compiler->tree, node)) : 0;
+        const char *problem = row->failure ? row->failure(left, number_at(trace, node - 1)) : NULL;
+        tx_set_error(compiler->error, TX_ERROR_MATH, "%s",
                      problem ? problem : "the result is too large");
     }
-    tx_blame(draft, node);
+    tx_blame(compiler, node);
 }
 
 void tx_diagnose(const tx_trace *trace)
 {
-    const tx_draft *draft = trace->draft;
-    uint32_t node = draft->tree.count - 1;
+    const tx_compiler *compiler = trace->compiler;
+    uint32_t node = compiler->tree.count - 1;
     for (uint32_t child; (child = failing_child(trace, node)) != TX_NO_NODE;)
         node = child;
-    const tx_term *term = &draft->terms[node];
+    const tx_term *term = &compiler->terms[node];
     if (term->kind == TX_TERM_WORD)
-        describe_word(draft, &draft->tree.tokens[term->token]);
+        describe_word(compiler, &compiler->tree.tokens[term->token]);
     else
         describe(trace, node);
 }

@@ -9,11 +9,6 @@
 
 enum { TX_LIMIT_COUNT = TX_LIMIT_REGEX_STEPS + 1 };
 
-typedef struct tx_host_function {
-    tx_function row; /* first, so that a token's function leads back here */
-    size_t min_args, max_args;
-} tx_host_function;
-
 /* A bare name, or else a host's function. */
 typedef struct tx_binding {
     tx_str name; /* ends in a NUL */
@@ -35,7 +30,7 @@ struct tx_engine {
     tx_arena arena; /* what the bindings point to */
 
     tx_function_index functions;
-    _Atomic uint64_t program_count; /* all that compiling changes */
+    _Atomic uint64_t program_count; /* the only field that compiling changes */
 };
 
 /* An odd number that no other program of the engine has. */

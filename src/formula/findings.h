@@ -17,6 +17,9 @@ typedef struct tx_reporter {
     /* The offsets in that text of the minus signs that values brought, in rising order. */
     const uint32_t *signs;
     size_t sign_count;
+
+    /* Is told where each formula lies in the source. May be NULL. */
+    void (*formula)(void *user, tx_span span, bool is_argument);
 } tx_reporter;
 
 /* The texts need not end in a NUL, and long ones are cut short. */
@@ -30,7 +33,7 @@ void tx_report_read(const tx_reporter *reporter, tx_read_kind kind, int store, t
                     tx_span span);
 
 /* Reports what a formula reads, and what in it Triggernometry would reject. */
-void tx_lint_formula(const tx_reporter *reporter, const tx_draft *draft);
+void tx_lint_formula(const tx_reporter *reporter, const tx_compiler *compiler);
 
 /* Reports the traps of the language: with a frame, those that changed a value; without one, those
  * that could. */

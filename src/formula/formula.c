@@ -1,3 +1,4 @@
+/* Compiling a formula: one pass over the tree builds the graph. Calls are lowered here too. */
 #include "formula/lower.h"
 
 static tx_call_style find_function(const void *scope, tx_str word, const void **found,
@@ -18,53 +19,202 @@ tx_lexer_settings tx_lexer_settings_for(const tx_scope *scope)
     return (tx_lexer_settings){find_function, scope, scope->engine->limits[TX_LIMIT_NESTING]};
 }
 
-static TX_INLINE bool lower_node(tx_draft *draft, uint32_t node)
+/* ---- Calls: fitting the arguments to a function's parameters ---- */
+
+/* Blames the last vector among the arguments. */
+static bool fail_vector(tx_compiler *compiler, uint32_t call)
 {
-    switch (draft->tree.nodes[node].kind) {
-    case TX_NODE_LEAF:
-        return tx_lower_leaf(draft, node);
-    case TX_NODE_GROUP: {
-        tx_refs inner = tx_value_of_node(draft, node - 1);
-        return tx_set_term(draft, node, inner, draft->terms[node - 1].meaning);
-    }
-    case TX_NODE_MEMBER:
-        return tx_lower_member(draft, node);
-    case TX_NODE_PREFIX:
-        return tx_lower_prefix(draft, node);
-    case TX_NODE_SIGN:
-        return tx_lower_sign(draft, node);
-    case TX_NODE_BINARY:
-        return tx_lower_binary(draft, node);
-    case TX_NODE_CHOICE:
-        return tx_lower_choice(draft, node);
-    default:
-        return tx_lower_call(draft, node);
-    }
+    uint32_t argument = call - 1;
+    while (compiler->terms[argument].value.y == TX_NO_REF)
+        argument = tx_previous_sibling(&compiler->tree, argument);
+    return tx_fail_vector(compiler, argument, call);
 }
 
-tx_laziness tx_laziness_of(const tx_tree *tree, uint32_t node)
+static TX_COLD bool fail_count(tx_compiler *compiler, uint32_t node, size_t count)
 {
-    const tx_token *token = tx_node_token(tree, node);
-    switch (token->kind) {
-    case TX_T_QUESTION:
-        return TX_LAZY_IF;
-    case TX_T_AND:
-        return TX_LAZY_AND;
-    case TX_T_OR:
-        return TX_LAZY_OR;
-    case TX_T_FUNCTION:
-        return ((const tx_function *)token->function)->laziness;
+    const tx_token *name = tx_node_token(&compiler->tree, node);
+    const tx_function *function = name->function;
+    tx_arity counts = tx_arity_of(function);
+    size_t written = compiler->tree.nodes[node].child_count;
+    if (count > written && tx_takes_count(function, written) && function->takes[0] == 'n' &&
+        !tx_next_overload(function))
+        return fail_vector(compiler, node);
+
+    compiler->has_surplus = count > counts.most && !tx_next_overload(function);
+    const char *problem = tx_next_overload(function) ? "the wrong number of"
+                          : count < counts.least     ? "too few"
+                          : count > counts.most      ? "too many"
+                                                     : "an odd number of";
+    tx_set_error(compiler->error, TX_ERROR_ARGUMENTS, "%s arguments for '%.*s': %lu given%s",
+                 problem, TX_QUOTE(name->text), (unsigned long)count,
+                 count > written ? ", counting a vector as two" : "");
+    tx_hint_signature(compiler->error, function);
+    return tx_blame(compiler, node);
+}
+
+typedef struct arguments {
+    uint32_t *nodes;
+    size_t node_count;
+    tx_ref *numbers;
+    size_t count;
+    size_t missing; /* numbers that holes are expected to bring, as in d(${xy}, 0, 0) */
+} arguments;
+
+static bool is_raw(const tx_compiler *compiler, uint32_t node)
+{
+    return tx_node_token(&compiler->tree, node)->flags & TX_TOKEN_RAW;
+}
+
+static bool is_unread_hole(const tx_compiler *compiler, uint32_t node)
+{
+    const tx_term *term = &compiler->terms[node];
+    return term->kind == TX_TERM_HOLE && term->value.x == TX_NO_REF && !is_raw(compiler, node);
+}
+
+/* Also sets what is known to be missing. */
+static size_t count_numbers(tx_compiler *compiler, arguments *args)
+{
+    size_t count = args->node_count;
+    for (size_t i = 0; i < args->node_count; i++) {
+        uint32_t node = args->nodes[i];
+        if (is_unread_hole(compiler, node))
+            args->missing +=
+                (compiler->tree.tokens[compiler->terms[node].token].flags & TX_TOKEN_PAIR) != 0;
+        else if (!is_raw(compiler, node))
+            count += tx_value_of_node(compiler, node).y != TX_NO_REF;
+    }
+    return count;
+}
+
+static tx_ref read_raw(tx_compiler *compiler, const tx_function *function, uint32_t node)
+{
+    const tx_token *token = tx_node_token(&compiler->tree, node);
+    if (token->kind == TX_T_WORD)
+        return tx_constant(&compiler->graph, function->read(token->text));
+    return tx_add_load(
+        compiler, (tx_load){.shape = TX_SHAPE_RAW, .hole = token->hole, .read = function->read});
+}
+
+static void load_pair(tx_compiler *compiler, tx_term *hole)
+{
+    tx_load load = {.shape = TX_SHAPE_PAIR, .hole = compiler->tree.tokens[hole->token].hole};
+    hole->value.x = tx_add_load(compiler, load);
+    hole->value.y = tx_pasted(&compiler->graph);
+}
+
+static bool gather(tx_compiler *compiler, uint32_t call, const tx_function *function,
+                   arguments *args, size_t total)
+{
+    for (size_t i = 0; i < args->node_count; i++) {
+        uint32_t node = args->nodes[i];
+        tx_ref *next = &args->numbers[args->count];
+        size_t position = args->count++;
+        bool is_pair = total > args->node_count && tx_takes_vector_at(function, position, total);
+        if (is_pair && args->missing > 0 && is_unread_hole(compiler, node)) {
+            load_pair(compiler, &compiler->terms[node]);
+            args->missing--;
+        }
+        if (is_raw(compiler, node)) {
+            *next = read_raw(compiler, function, node);
+        } else if (is_pair && tx_value_of_node(compiler, node).y != TX_NO_REF) {
+            *next = compiler->terms[node].value.x;
+            args->numbers[args->count++] = compiler->terms[node].value.y;
+        } else if (!tx_number_of_node(compiler, node, call, next)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static tx_refs compute(tx_compiler *compiler, const tx_function *function, const arguments *args)
+{
+    const tx_callee *callee = &function->callee;
+    if (function->op)
+        return tx_scalar(tx_operate(&compiler->graph, function->op, args->numbers));
+    if (function->build)
+        return function->build(&compiler->graph, args->numbers, args->count);
+    if (callee->number || callee->vector || tx_has_effects(callee))
+        return tx_call_out(&compiler->graph, callee, args->numbers, args->count, compiler->guard);
+    return tx_scalar(args->numbers[0]);
+}
+
+static const tx_function *choose_overload(const tx_function *first, size_t count)
+{
+    for (const tx_function *function = first; function; function = tx_next_overload(function))
+        if (tx_takes_count(function, count))
+            return function;
+    return NULL;
+}
+
+/* f() has one argument, which is 0, except that a host's function may have none. */
+static size_t count_arguments(const tx_tree *tree, uint32_t node)
+{
+    const tx_function *function = tx_node_token(tree, node)->function;
+    bool is_empty =
+        tree->nodes[node].child_count == 1 && tx_node_token(tree, node - 1)->kind == TX_T_NOTHING;
+    return is_empty && function->callee.host ? 0 : tree->nodes[node].child_count;
+}
+
+static TX_FLATTEN bool lower_call(tx_compiler *compiler, uint32_t node)
+{
+    const tx_tree *tree = &compiler->tree;
+    const tx_function *named = tx_node_token(tree, node)->function;
+    size_t child_count = tree->nodes[node].child_count;
+    if (named->laziness == TX_LAZY_IF)
+        return child_count == 3 ? tx_lower_choice(compiler, node)
+                                : fail_count(compiler, node, child_count);
+
+    uint32_t *room = tx_arena_array(compiler->arena, child_count, 3 * sizeof *room);
+    if (!room)
+        return tx_fail_memory(compiler->error);
+    arguments args = {room, count_arguments(tree, node), room + child_count, 0, 0};
+    tx_list_children(tree, node, args.nodes);
+
+    size_t given = count_numbers(compiler, &args);
+    const tx_function *function = choose_overload(named, given + args.missing);
+    while (!function && args.missing < args.node_count)
+        function = choose_overload(named, given + ++args.missing);
+    if (!function)
+        return fail_count(compiler, node, given);
+    if (!gather(compiler, node, function, &args, given + args.missing))
+        return false;
+    if (args.missing > 0)
+        return fail_count(compiler, node, given);
+    return tx_set_term(compiler, node, compute(compiler, function, &args), function->means);
+}
+
+/* ---- The whole tree ---- */
+
+static TX_INLINE bool lower_node(tx_compiler *compiler, uint32_t node)
+{
+    switch (compiler->tree.nodes[node].kind) {
+    case TX_NODE_LEAF:
+        return tx_lower_leaf(compiler, node);
+    case TX_NODE_GROUP: {
+        tx_refs inner = tx_value_of_node(compiler, node - 1);
+        return tx_set_term(compiler, node, inner, compiler->terms[node - 1].meaning);
+    }
+    case TX_NODE_MEMBER:
+        return tx_lower_member(compiler, node);
+    case TX_NODE_PREFIX:
+        return tx_lower_prefix(compiler, node);
+    case TX_NODE_SIGN:
+        return tx_lower_sign(compiler, node);
+    case TX_NODE_BINARY:
+        return tx_lower_binary(compiler, node);
+    case TX_NODE_CHOICE:
+        return tx_lower_choice(compiler, node);
     default:
-        return TX_EAGER;
+        return lower_call(compiler, node);
     }
 }
 
 /* The bytecode computes both sides of every choice, which only a call with effects could notice.
  * So such a call gets a guard, and this works out the guard of what follows a node.
  * guards[n] is the one that was in force when node n was reached. */
-static tx_ref guard_after(tx_draft *draft, uint32_t node, const tx_ref *guards)
+static tx_ref guard_after(tx_compiler *compiler, uint32_t node, const tx_ref *guards)
 {
-    const tx_tree *tree = &draft->tree;
+    const tx_tree *tree = &compiler->tree;
     uint32_t parent = tree->nodes[node].parent;
     tx_laziness laziness = parent == TX_NO_NODE ? TX_EAGER : tx_laziness_of(tree, parent);
     if (laziness == TX_EAGER || node + 1 == parent)
@@ -73,93 +223,91 @@ static tx_ref guard_after(tx_draft *draft, uint32_t node, const tx_ref *guards)
     bool is_first = tree->nodes[node].first == tree->nodes[parent].first;
     bool before_else = laziness == TX_LAZY_IF && !is_first;
     uint32_t test = before_else ? tx_previous_sibling(tree, node) : node;
-    tx_ref passes = tx_value_of_node(draft, test).x;
+    tx_ref passes = tx_value_of_node(compiler, test).x;
     if (before_else || laziness == TX_LAZY_OR)
-        passes = TX_OPERATE(&draft->graph, NOT, passes);
-    return TX_OPERATE(&draft->graph, AND, guards[tree->nodes[test].first], passes);
+        passes = TX_OPERATE(&compiler->graph, NOT, passes);
+    return TX_OPERATE(&compiler->graph, AND, guards[tree->nodes[test].first], passes);
 }
 
-static bool lower_guarded(tx_draft *draft)
+static bool lower_guarded(tx_compiler *compiler)
 {
-    tx_ref *guards = tx_arena_array(draft->arena, draft->tree.count, sizeof *guards);
+    tx_ref *guards = tx_arena_array(compiler->arena, compiler->tree.count, sizeof *guards);
     if (!guards)
-        return tx_fail_memory(draft->error);
-    draft->guard = tx_constant(&draft->graph, 1);
-    for (uint32_t node = 0; node < draft->tree.count; node++) {
-        guards[node] = draft->guard;
-        draft->guard = guards[draft->tree.nodes[node].first];
-        if (!lower_node(draft, node))
+        return tx_fail_memory(compiler->error);
+    compiler->guard = tx_constant(&compiler->graph, 1);
+    for (uint32_t node = 0; node < compiler->tree.count; node++) {
+        guards[node] = compiler->guard;
+        compiler->guard = guards[compiler->tree.nodes[node].first];
+        if (!lower_node(compiler, node))
             return false;
-        draft->guard = guard_after(draft, node, guards);
+        compiler->guard = guard_after(compiler, node, guards);
     }
     return true;
 }
 
-static bool lower_unguarded(tx_draft *draft)
+static bool lower_unguarded(tx_compiler *compiler)
 {
-    draft->guard = TX_NO_REF;
-    for (uint32_t node = 0; node < draft->tree.count; node++)
-        if (!lower_node(draft, node))
+    compiler->guard = TX_NO_REF;
+    for (uint32_t node = 0; node < compiler->tree.count; node++)
+        if (!lower_node(compiler, node))
             return false;
     return true;
 }
 
 /* The parser trips over the comma of distanse(1, 2), but the fault is the name. */
-static bool blame_misspelt_call(const tx_draft *draft, const tx_tokens *tokens)
+static bool blame_misspelt_call(const tx_compiler *compiler, const tx_tokens *tokens)
 {
     size_t at = 0;
-    while (at < tokens->count &&
-           (tokens->at[at].kind != TX_T_COMMA || tokens->at[at].span.start != draft->error->start))
+    while (at < tokens->count && (tokens->at[at].kind != TX_T_COMMA ||
+                                  tokens->at[at].span.start != compiler->error->start))
         at++;
-    if (at == tokens->count || draft->error->code != TX_ERROR_SYNTAX)
+    if (at == tokens->count || compiler->error->code != TX_ERROR_SYNTAX)
         return false;
     const tx_token *open = tx_enclosing_bracket(tokens, at);
     if (!open || open < tokens->at + 2 || open[-1].kind != TX_T_TIGHT || open[-2].kind != TX_T_WORD)
         return false;
-    return !tx_is_digit(open[-2].text.data[0]) && tx_fail_unknown_function(draft, &open[-2]);
+    return !tx_is_digit(open[-2].text.data[0]) && tx_fail_unknown_function(compiler, &open[-2]);
 }
 
-bool tx_draft_formula(tx_draft *draft, tx_str source, const tx_tokens *tokens)
+bool tx_build_graph(tx_compiler *compiler, tx_str source, const tx_tokens *tokens)
 {
-    if (!tx_parse_formula(source, tokens, draft->arena, &draft->tree, draft->error))
-        return blame_misspelt_call(draft, tokens);
-    draft->terms = tx_arena_array(draft->arena, draft->tree.count, sizeof *draft->terms);
-    draft->hole_numbers = tx_arena_zeroed(draft->arena, tokens->hole_count, sizeof(tx_ref));
-    if (!draft->terms || !draft->hole_numbers ||
-        !tx_graph_init(&draft->graph, draft->arena, draft->tree.count))
-        return tx_fail_memory(draft->error);
-    draft->hole_count = tokens->hole_count;
-    draft->must_paste = tokens->is_unsettled;
+    if (!tx_parse_formula(source, tokens, compiler->arena, &compiler->tree, compiler->error))
+        return blame_misspelt_call(compiler, tokens);
+    compiler->terms =
+        tx_arena_array(compiler->arena, compiler->tree.count, sizeof *compiler->terms);
+    compiler->hole_numbers = tx_arena_zeroed(compiler->arena, tokens->hole_count, sizeof(tx_ref));
+    if (!compiler->terms || !compiler->hole_numbers ||
+        !tx_graph_init(&compiler->graph, compiler->arena, compiler->tree.count))
+        return tx_fail_memory(compiler->error);
+    compiler->must_paste = tokens->may_join_tokens;
 
-    bool lowered = tokens->has_effects ? lower_guarded(draft) : lower_unguarded(draft);
+    bool lowered = tokens->has_effects ? lower_guarded(compiler) : lower_unguarded(compiler);
     if (lowered) {
-        uint32_t root = draft->tree.count - 1;
-        draft->result = tx_value_of_node(draft, root);
-        draft->meaning = draft->terms[root].meaning;
+        uint32_t root = compiler->tree.count - 1;
+        compiler->result = tx_value_of_node(compiler, root);
+        compiler->meaning = compiler->terms[root].meaning;
     }
-    return draft->graph.out_of_memory ? tx_fail_memory(draft->error) : lowered;
+    return compiler->graph.out_of_memory ? tx_fail_memory(compiler->error) : lowered;
 }
 
-bool tx_draft_always_fails(const tx_draft *draft)
+bool tx_folds_to_failure(const tx_compiler *compiler)
 {
-    tx_refs result = draft->result;
-    if (!tx_always_fails(&draft->graph, result.x) &&
-        (result.y == TX_NO_REF || !tx_always_fails(&draft->graph, result.y)))
+    tx_refs result = compiler->result;
+    if (!tx_always_fails(&compiler->graph, result.x) &&
+        (result.y == TX_NO_REF || !tx_always_fails(&compiler->graph, result.y)))
         return false;
-    tx_diagnose(&(tx_trace){.draft = draft});
+    tx_diagnose(&(tx_trace){.compiler = compiler});
     return true;
 }
 
-bool tx_finish_formula(tx_draft *draft, tx_formula *formula)
+bool tx_finish_formula(tx_compiler *compiler, tx_formula *formula)
 {
     *formula = (tx_formula){0};
-    if (draft->must_paste)
+    if (compiler->must_paste)
         return true;
-    bool is_ordered = tx_order_loads(draft);
-    const tx_code *code = tx_emit(&draft->graph, draft->result);
-    *formula = (tx_formula){code, draft->loads, draft->load_count,
-                            .takes_numbers = is_ordered && code && code->is_quick};
-    return formula->code || tx_fail_memory(draft->error);
+    *formula = (tx_formula){tx_emit(&compiler->graph, compiler->result), compiler->loads,
+                            compiler->load_count};
+    return formula->code || tx_fail_memory(compiler->error);
 }
 
 size_t tx_formula_size(const tx_formula *formula)
@@ -183,5 +331,5 @@ tx_formula tx_copy_formula(const tx_formula *formula, void *memory)
         words += word.length;
     }
     return (tx_formula){memcpy(memory, formula->code, formula->code->size), loads,
-                        formula->load_count, formula->takes_numbers};
+                        formula->load_count};
 }

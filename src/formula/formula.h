@@ -38,10 +38,6 @@ typedef struct tx_formula {
     const tx_code *code; /* NULL if only pasting will do */
     tx_load *loads;      /* they fill the pasted registers in order */
     size_t load_count;
-
-    /* The usual case, which needs no look at the loads: the code is quick, and each pasted register
-     * takes the number in the hole of the same index. */
-    bool takes_numbers;
 } tx_formula;
 
 typedef enum tx_term_kind {
@@ -51,20 +47,20 @@ typedef enum tx_term_kind {
     TX_TERM_HOLE  /* likewise, and what it holds is not known yet */
 } tx_term_kind;
 
-/* What a node of the tree comes to. */
+/* The value of a node of the tree. */
 typedef struct tx_term {
     tx_term_kind kind;
     tx_meaning meaning;
-    tx_refs value;  /* for a word or a hole, TX_NO_REF until it is needed as a number */
-    uint32_t token; /* of a word or a hole */
-    tx_ref taint;   /* a word's: a value whose failure counts too, as in `1.0 ?? 1/x` */
+    tx_refs value;    /* for a word or a hole, TX_NO_REF until it is needed as a number */
+    uint32_t token;   /* of a word or a hole */
+    tx_ref discarded; /* of a word: the 1/x of `1.0 ?? 1/x`, whose failure still counts */
     bool is_negated;
-    bool hides_text;  /* a number made from a hole, whose text == would have wanted */
+    bool hides_text;  /* a number made from a hole; an == on it would need the text */
     bool is_addition; /* a word that is a number here, but not in Triggernometry */
 } tx_term;
 
-/* A formula on its way to bytecode. All of it lies in the arena. */
-typedef struct tx_draft {
+/* The state of one formula while it is compiled. Everything that it points to lies in the arena. */
+typedef struct tx_compiler {
     const tx_scope *scope;
     tx_arena *arena;
     tx_error *error;
@@ -76,26 +72,28 @@ typedef struct tx_draft {
     tx_meaning meaning;
 
     tx_load *loads;
-    size_t load_count, load_capacity, hole_count;
+    size_t load_count, load_capacity;
     tx_ref *hole_numbers; /* so that a hole that repeats is loaded once */
-    tx_ref guard;         /* whether the node at hand is reached */
+    tx_ref guard;         /* 1 if a run reaches the node that is being lowered */
 
-    bool must_paste;     /* some hole's place has no shape that is safe */
+    bool must_paste;     /* no shape makes some hole safe, so every run has to paste */
     bool misread_symbol; /* a word with a look-alike in it was needed as a number */
     bool has_surplus;    /* it failed for too many arguments, which no pasted value can mend */
-} tx_draft;
+} tx_compiler;
 
 /* For tx_tokenize(): finds the functions of the scope. */
 tx_lexer_settings tx_lexer_settings_for(const tx_scope *scope);
 
-/* Parses the tokens and builds the graph. Set the draft's first three fields, and zero the rest. */
-bool tx_draft_formula(tx_draft *draft, tx_str source, const tx_tokens *tokens);
+/* Parses the tokens and builds the graph. Set the compiler's first three fields, and zero the rest.
+ */
+bool tx_build_graph(tx_compiler *compiler, tx_str source, const tx_tokens *tokens);
 
-/* Whether the draft folded to a failure, which is then described in its error. */
-bool tx_draft_always_fails(const tx_draft *draft);
+/* Whether the formula fails whatever its inputs are. If so, this fills in the error. */
+bool tx_folds_to_failure(const tx_compiler *compiler);
 
-/* Uses the draft up. The formula lies in its arena, and its words in the source. */
-bool tx_finish_formula(tx_draft *draft, tx_formula *formula);
+/* Emits the code, which spoils the graph. The formula lies in the compiler's arena, and its words
+ * in the source. */
+bool tx_finish_formula(tx_compiler *compiler, tx_formula *formula);
 
 /* The bytes that tx_copy_formula() needs, and that copy, which has its own words. */
 size_t tx_formula_size(const tx_formula *formula);
@@ -103,7 +101,7 @@ tx_formula tx_copy_formula(const tx_formula *formula, void *memory);
 
 /* The values of a run of tx_emit_traced()'s code. With no frame, only constants are known. */
 typedef struct tx_trace {
-    const tx_draft *draft;
+    const tx_compiler *compiler;
     const uint32_t *registers;
     const double *frame;
 } tx_trace;
@@ -111,7 +109,7 @@ typedef struct tx_trace {
 /* 0 if it is not known. */
 double tx_traced(const tx_trace *trace, tx_ref ref);
 
-/* Finds the step where the result's failure began, and describes it in the draft's error. */
+/* Finds the step where the result's failure began, and describes it in the compiler's error. */
 void tx_diagnose(const tx_trace *trace);
 
 /* Whether Triggernometry would put a number in the word's place: a constant or 0x10, not 16. */

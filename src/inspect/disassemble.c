@@ -164,6 +164,14 @@ static void put_operand(printer *out, const tx_operand *operand)
     }
 }
 
+static void put_hole(printer *out, const tx_site *site, uint32_t hole)
+{
+    if (site->operands)
+        put_operand(out, &site->operands[hole]);
+    else
+        put_number(out, "t", hole);
+}
+
 static void print_site(printer *out, const tx_operand *operand)
 {
     static const char *const shapes[] = {
@@ -184,13 +192,13 @@ static void print_site(printer *out, const tx_operand *operand)
         put(out, "LOAD ");
         put(out, shapes[load->shape]);
         pad_to(out, 30);
-        put_operand(out, &site->operands[load->hole]);
+        put_hole(out, site, load->hole);
         put(out, load->shape == TX_SHAPE_SAME_AS_WORD || load->shape == TX_SHAPE_SAME_AS_HOLE ? ", "
                                                                                               : "");
         if (load->shape == TX_SHAPE_SAME_AS_WORD)
             put_quoted(out, load->word);
         if (load->shape == TX_SHAPE_SAME_AS_HOLE)
-            put_operand(out, &site->operands[load->other_hole]);
+            put_hole(out, site, load->other_hole);
         end_line(out);
     }
     print_code(out, site->formula.code, 6);

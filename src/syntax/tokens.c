@@ -21,48 +21,6 @@ typedef struct lexer {
     tx_token_kind last; /* of the latest token; TX_T_END before the first */
 } lexer;
 
-bool tx_is_sign(tx_token_kind kind)
-{
-    switch (kind) {
-    case TX_T_SIGN:
-    case TX_T_SIGN_AFTER_TIMES:
-    case TX_T_SIGN_AFTER_FLOOR_DIVIDE:
-    case TX_T_SIGN_AFTER_DIVIDE:
-    case TX_T_SIGN_AFTER_MODULO:
-    case TX_T_SIGN_AFTER_REMAINDER:
-    case TX_T_SIGN_AFTER_POWER:
-    case TX_T_SIGN_AFTER_PREFIX:
-        return true;
-    default:
-        return false;
-    }
-}
-
-/* The grammar gives each of these the precedence of the operator that it follows. */
-static tx_token_kind sign_after(tx_token_kind last)
-{
-    switch (last) {
-    case TX_T_TIMES:
-        return TX_T_SIGN_AFTER_TIMES;
-    case TX_T_FLOOR_DIVIDE:
-        return TX_T_SIGN_AFTER_FLOOR_DIVIDE;
-    case TX_T_DIVIDE:
-        return TX_T_SIGN_AFTER_DIVIDE;
-    case TX_T_MODULO:
-        return TX_T_SIGN_AFTER_MODULO;
-    case TX_T_REMAINDER:
-        return TX_T_SIGN_AFTER_REMAINDER;
-    case TX_T_POWER:
-        return TX_T_SIGN_AFTER_POWER;
-    case TX_T_ROOT:
-    case TX_T_NOT:
-    case TX_T_BIT_NOT:
-        return TX_T_SIGN_AFTER_PREFIX;
-    default:
-        return tx_is_sign(last) ? last : TX_T_SIGN;
-    }
-}
-
 bool tx_opens_group(tx_token_kind kind)
 {
     return kind == TX_T_END || kind == TX_T_OPEN || kind == TX_T_COMMA;
@@ -211,7 +169,7 @@ static bool take_exponent(lexer *lex, const char *start, tx_str *text)
         *lex = ahead;
         return take_pieces(lex, start, text);
     }
-    lex->tokens->is_unsettled |= ahead.next == TX_T_WORD && *ahead.start == TX_HOLE_MARK;
+    lex->tokens->may_join_tokens |= ahead.next == TX_T_WORD && *ahead.start == TX_HOLE_MARK;
     return true;
 }
 
@@ -272,7 +230,7 @@ static bool imply_before_word(lexer *lex)
         return add_implied(lex, TX_T_TIMES);
     if (*lex->start != TX_HOLE_MARK)
         return true;
-    tx_token *sign = add(lex, sign_after(lex->last), lex->start);
+    tx_token *sign = add(lex, tx_sign_after(lex->last), lex->start);
     if (sign)
         sign->flags = TX_TOKEN_PASTED_SIGN;
     return sign != NULL;
@@ -286,7 +244,7 @@ static TX_NOINLINE bool read_member(lexer *lex)
     if (!token)
         return false;
     token->text = tx_str_from(text, 1);
-    lex->tokens->is_unsettled |= tx_str_has(text, TX_HOLE_MARK);
+    lex->tokens->may_join_tokens |= tx_str_has(text, TX_HOLE_MARK);
     return true;
 }
 
@@ -335,8 +293,9 @@ static bool read_word(lexer *lex)
                               : TX_NOT_A_CALL;
     if (style != TX_NOT_A_CALL)
         return read_call(lex, start, text, style, function);
-    return sign_after(lex->last) == TX_T_SIGN_AFTER_PREFIX ? add_word_after_prefix(lex, start, text)
-                                                           : add_word(lex, start, text, 0);
+    return tx_sign_after(lex->last) == TX_T_SIGN_AFTER_PREFIX
+               ? add_word_after_prefix(lex, start, text)
+               : add_word(lex, start, text, 0);
 }
 
 /* Triggernometry replaces ° by "*" and these digits, so a word after it runs on into them. */
@@ -351,7 +310,7 @@ static TX_NOINLINE bool read_degrees(lexer *lex)
         tx_str word;
         if (!take_pieces(lex, start, &word) || !copy_taken(lex, factor, start, &factor))
             return false;
-        lex->tokens->is_unsettled |= tx_str_has(word, TX_HOLE_MARK);
+        lex->tokens->may_join_tokens |= tx_str_has(word, TX_HOLE_MARK);
     }
     return add_word(lex, sign, factor, 0);
 }
@@ -364,7 +323,7 @@ static bool read_signs(lexer *lex)
         negative ^= lex->next == TX_T_MINUS;
     if (ends_operand(lex->last))
         return add(lex, negative ? TX_T_MINUS : TX_T_PLUS, start) != NULL;
-    tx_token *sign = add(lex, sign_after(lex->last), start);
+    tx_token *sign = add(lex, tx_sign_after(lex->last), start);
     if (sign)
         sign->flags = negative ? TX_TOKEN_NEGATIVE : 0;
     return sign != NULL;

@@ -32,7 +32,7 @@ typedef struct tx_tokens {
     tx_token *at; /* the last is TX_T_END */
     size_t count, hole_count;
     bool has_effects;
-    bool is_unsettled; /* a hole's value could join the tokens before it, as in 1e-${x} */
+    bool may_join_tokens; /* a hole's value could join the tokens before it, as in 1e-${x} */
 } tx_tokens;
 
 typedef enum tx_call_style {
@@ -66,7 +66,13 @@ const tx_token *tx_enclosing_bracket(const tx_tokens *tokens, size_t at);
 /* The length of the 2 in a word such as 2π. */
 size_t tx_factor_length(tx_str word);
 
-bool tx_is_sign(tx_token_kind kind);
+/* The kind that a sign has after a token of this kind. From grammar/formula_parser.y. */
+tx_token_kind tx_sign_after(tx_token_kind kind);
+
+static inline bool tx_is_sign(tx_token_kind kind)
+{
+    return tx_sign_after(kind) == kind;
+}
 
 /* Whether a token of this kind is the edge of a group: a bracket, a comma or the end. */
 bool tx_opens_group(tx_token_kind kind);

@@ -5,6 +5,7 @@
 #ifndef TX_SYNTAX_TREE_H
 #define TX_SYNTAX_TREE_H
 
+#include "base/builder.h"
 #include "syntax/tokens.h"
 
 typedef enum tx_node_kind {
@@ -73,5 +74,8 @@ static inline tx_token_kind tx_bare_operator(const tx_tree *tree, uint32_t node)
 
 /* Lists a node's children from the left. */
 void tx_list_children(const tx_tree *tree, uint32_t node, uint32_t *children);
+
+/* Writes the formula with all its brackets, to show how it was read. False when out of memory. */
+bool tx_add_bracketed(tx_builder *text, const tx_tree *tree, tx_arena *scratch);
 
 #endif

@@ -193,11 +193,12 @@ static const tx_code *code_for(tx_vm *vm, const tx_program *program)
     tx_str text;
     tx_tokens tokens;
     tx_formula formula;
-    tx_draft draft = {.scope = &vm->scope, .arena = &vm->formula_arena, .error = vm->call.error};
+    tx_compiler compiler = {
+        .scope = &vm->scope, .arena = &vm->formula_arena, .error = vm->call.error};
     if (!tx_exec_text(vm, program, &text))
         return NULL;
-    if (tx_tokenize_text(vm, text, &tokens) && tx_draft_formula(&draft, text, &tokens) &&
-        !tx_draft_always_fails(&draft) && tx_finish_formula(&draft, &formula))
+    if (tx_tokenize_text(vm, text, &tokens) && tx_build_graph(&compiler, text, &tokens) &&
+        !tx_folds_to_failure(&compiler) && tx_finish_formula(&compiler, &formula))
         return formula.code;
     return tx_blame_pasted(vm, text, (tx_span){0, (uint32_t)program->source.length}), NULL;
 }

@@ -1,5 +1,138 @@
-/* Running a formula's code, and text that has to be compiled first. */
+/* Running a formula's code on the values that it was compiled for. */
+#include "state/lookup.h"
 #include "template/vm.h"
+
+/* ---- Loads ----
+ *
+ * Each checks that a pasted value has the shape that the code expects. In doubt it says no, since
+ * pasting and parsing is always right. */
+
+/* A value as the one word that a formula would read, in a buffer if it had to be rewritten. */
+typedef struct word {
+    tx_str text;
+    char buffer[128];
+} word;
+
+static bool read_word(const tx_value *value, bool may_be_empty, word *out)
+{
+    out->text = tx_spell(value, out->buffer);
+    if (value->traits & TX_IS_NUMBER)
+        return out->text.data[0] != '+';
+    bool has_spaces;
+    if (!tx_is_one_word(out->text, &has_spaces) ||
+        (has_spaces && value->length > sizeof out->buffer))
+        return false;
+    if (has_spaces)
+        out->text = (tx_str){out->buffer, tx_drop_spaces(out->text, out->buffer)};
+    return may_be_empty || out->text.length > 0;
+}
+
+/* A word that stays as it was typed. */
+static bool read_plain_word(const tx_scope *scope, const tx_value *value, bool may_be_empty,
+                            word *out)
+{
+    return read_word(value, may_be_empty, out) &&
+           (value->traits & TX_IS_NUMBER || !tx_is_named_number(scope, out->text));
+}
+
+/* A hex integer that is negative has no minus in its text, which a load would take it to have. */
+static bool load_number(const tx_value *value, double *number)
+{
+    *number = value->number;
+    return value->traits & TX_IS_NUMBER ||
+           (tx_read_integer_word(tx_value_text(value), number) && *number >= 0);
+}
+
+static bool load_unsigned(const tx_value *value, double *number)
+{
+    return load_number(value, number) && !signbit(*number) && value->data[0] != '+';
+}
+
+static bool load_pair(const tx_value *value, double *numbers)
+{
+    tx_str text = tx_value_text(value);
+    size_t comma = tx_str_find_char(text, ',');
+    if (comma == TX_NOWHERE)
+        return false;
+    tx_str second = tx_str_from(text, comma + 1);
+    second = tx_str_from(second, tx_str_starts(second, TX_STR(" ")));
+    return tx_read_decimal(tx_str_slice(text, 0, comma), &numbers[0]) &&
+           tx_read_decimal(second, &numbers[1]);
+}
+
+static bool load_number_or_word(const tx_scope *scope, const tx_load *load, const tx_value *value,
+                                double *registers)
+{
+    word read;
+    registers[0] = 1;
+    registers[1] = value->number;
+    if (value->traits & TX_IS_NUMBER)
+        return true;
+    if (!read_plain_word(scope, value, load->may_be_empty, &read))
+        return false;
+    registers[0] = tx_read_decimal(read.text, &registers[1]);
+    return true;
+}
+
+static bool load_same(const tx_scope *scope, const tx_load *load, const tx_value *holes,
+                      double *same)
+{
+    word a, b;
+    b.text = load->word;
+    if (!read_plain_word(scope, &holes[load->hole], load->may_be_empty, &a))
+        return false;
+    if (load->shape == TX_SHAPE_SAME_AS_HOLE &&
+        !read_plain_word(scope, &holes[load->other_hole], load->other_may_be_empty, &b))
+        return false;
+    *same = tx_str_equal(a.text, b.text);
+    return true;
+}
+
+static TX_NOINLINE bool load_other(const tx_scope *scope, const tx_load *load,
+                                   const tx_value *holes, double *registers)
+{
+    const tx_value *value = &holes[load->hole];
+    word read;
+    switch (load->shape) {
+    case TX_SHAPE_NUMBER:
+        return load_number(value, registers);
+    case TX_SHAPE_UNSIGNED:
+        return load_unsigned(value, registers);
+    case TX_SHAPE_PRINTED:
+        *registers = value->number;
+        return value->traits & TX_IS_UNPRINTED || tx_read_printed(tx_value_text(value), registers);
+    case TX_SHAPE_PAIR:
+        return load_pair(value, registers);
+    case TX_SHAPE_NUMBER_OR_WORD:
+        return load_number_or_word(scope, load, value, registers);
+    case TX_SHAPE_RAW:
+        if (!read_word(value, true, &read))
+            return false;
+        *registers = load->read(read.text);
+        return true;
+    default:
+        return load_same(scope, load, holes, registers);
+    }
+}
+
+static inline bool load_holes(const tx_scope *scope, const tx_formula *formula,
+                              const tx_value *holes, double *registers)
+{
+    for (const tx_load *load = formula->loads, *end = load + formula->load_count; load < end;
+         load++) {
+        const tx_value *value = &holes[load->hole];
+        if (TX_LIKELY(load->shape == TX_SHAPE_NUMBER && value->traits & TX_IS_NUMBER)) {
+            *registers++ = value->number;
+            continue;
+        }
+        if (!load_other(scope, load, holes, registers))
+            return false;
+        registers += tx_load_width(load);
+    }
+    return true;
+}
+
+/* ---- Within a run ---- */
 
 static TX_NOINLINE double *large_frame(tx_vm *vm, const tx_code *code)
 {
@@ -56,133 +189,68 @@ tx_attempt tx_try_formula(tx_vm *vm, const tx_formula *formula, const tx_value *
     double *frame = tx_open_frame(vm, formula->code);
     if (!frame)
         return TX_ATTEMPT_FAILED;
-    if (formula->load_count > 0 &&
-        !tx_load_holes(&vm->scope, formula, holes, frame + tx_first_pasted(formula->code)))
+    if (!load_holes(&vm->scope, formula, holes, frame + tx_first_pasted(formula->code)))
         return TX_ATTEMPT_MISFIT;
     return tx_exec_code(vm, formula->code, frame, outcome) ? TX_ATTEMPT_SUCCEEDED
                                                            : TX_ATTEMPT_NOT_FINITE;
 }
 
-/* ---- Pasted text ----
+/* ---- Without a run ----
  *
- * Its values are taken out again as holes, so that the cache is keyed by shape. */
+ * Most formulas are short, and read only inputs, captures and variables. Those go straight to their
+ * code. Anything else, and anything that goes wrong on the way, gets a full run. */
 
-static bool is_text_operator(tx_token_kind kind)
+static inline bool load_stored_values(tx_vm *vm, const tx_program *program)
 {
-    return kind == TX_T_SAME_TEXT || kind == TX_T_OR_ELSE;
-}
-
-static bool is_worth_a_hole(const tx_scope *scope, const tx_token *word, tx_token_kind before,
-                            bool compares_text, tx_value *value)
-{
-    *value = tx_value_of(word->text);
-    if (word->flags & TX_TOKEN_RAW)
-        return true;
-    if (compares_text && tx_is_sign(before))
-        return false; /* the sign is part of its text */
-    if (value->traits & TX_IS_NUMBER)
-        return true;
-    bool is_named = tx_is_named_number(scope, word->text);
-    if (before == TX_T_SAME_TEXT || is_text_operator(word[1].kind))
-        return !is_named;
-    return is_named && !compares_text && tx_is_digit(word->text.data[0]);
-}
-
-/* Makes holes of the words that are values, and spells out what is left as the key. */
-static bool abstract_values(tx_vm *vm, tx_tokens *tokens, tx_value *holes, tx_str *key)
-{
-    bool compares_text = false;
-    for (size_t i = 0; i < tokens->count; i++)
-        compares_text |= tokens->at[i].kind == TX_T_SAME_TEXT;
-
-    tx_builder shape = tx_builder_in(&vm->formula_arena, SIZE_MAX / 8);
-    tx_add(&shape, (tx_str){(const char *)&vm->scope.binding_count, sizeof(size_t)});
-    tx_token_kind before = TX_T_END;
-    for (tx_token *token = tokens->at; token->kind != TX_T_END; before = token++->kind) {
-        if (token->kind == TX_T_WORD &&
-            is_worth_a_hole(&vm->scope, token, before, compares_text, &holes[tokens->hole_count])) {
-            token->kind = TX_T_HOLE;
-            token->hole = (uint32_t)tokens->hole_count++;
-        }
-        /* No word holds a space, so one can end each token. An implied * has no text at all. */
-        bool is_implied = token->span.start == token->span.end && token->kind == TX_T_TIMES;
-        const char head[] = {' ', (char)token->kind, (char)(token->flags | is_implied << 6)};
-        tx_add(&shape, (tx_str){head, sizeof head});
-        if (token->kind != TX_T_HOLE && token->text.length > 0)
-            tx_add(&shape, token->text);
-    }
-    *key = tx_builder_finish(&shape);
-    return shape.status == TX_OK;
-}
-
-static void restore_values(tx_tokens *tokens)
-{
-    for (size_t i = 0; i < tokens->count; i++)
-        if (tokens->at[i].kind == TX_T_HOLE)
-            tokens->at[i].kind = TX_T_WORD;
-    tokens->hole_count = 0;
-}
-
-/* A shape that does not compile is kept too, as one with no code. */
-static bool compile_shape(tx_vm *vm, tx_str text, const tx_tokens *tokens, tx_str key,
-                          tx_formula *formula)
-{
-    tx_error error;
-    tx_draft draft = {.scope = &vm->scope, .arena = &vm->formula_arena, .error = &error};
-    if (!tx_draft_formula(&draft, text, tokens) || !tx_finish_formula(&draft, formula)) {
-        *formula = (tx_formula){0};
-        if (error.code == TX_ERROR_MEMORY)
+    tx_value values[TX_MOST_DIRECT_READS];
+    const tx_step *step = program->plan->steps;
+    for (tx_value *value = values; step->op == TX_STEP_VALUE; step++) {
+        const tx_value *stored = tx_state_value(vm->state, step->store,
+                                                tx_value_text(&step->subject.constant), step->hash);
+        if (!stored || stored->traits & TX_HAS_TEMPLATE_MARK)
             return false;
+        *value++ = *stored;
     }
-    return tx_keep_formula(&vm->formulas, &vm->engine->allocator, key, formula);
+    return load_holes(&program->scope, &step->subject.site->formula, values,
+                      vm->machine.frame + tx_first_pasted(program->code)) &&
+           !tx_state_has_odd_captures(vm->state);
 }
 
-static tx_attempt try_by_shape(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_outcome *outcome)
+/* Readies the frame for a program's code, unless the program needs a full run. */
+static inline bool prepare_quick_run(tx_vm *vm, const tx_program *program)
 {
-    tx_value *holes = tx_arena_array(&vm->formula_arena, tokens->count, sizeof *holes);
-    tx_str key;
-    if (!holes || !abstract_values(vm, tokens, holes, &key))
-        return tx_fail_memory(vm->call.error), TX_ATTEMPT_FAILED;
-    tx_formula compiled;
-    const tx_formula *formula = tx_find_formula(&vm->formulas, key);
-    if (!formula && !compile_shape(vm, text, tokens, key, &compiled))
-        return tx_fail_memory(vm->call.error), TX_ATTEMPT_FAILED;
-    formula = formula ? formula : &compiled;
-    return formula->code ? tx_try_formula(vm, formula, holes, outcome) : TX_ATTEMPT_MISFIT;
-}
-
-bool tx_evaluate_tokens(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_outcome *outcome)
-{
-    if (!tx_charge_work(vm, tokens->count))
+    if (!program || !program->serial || program->scope.engine != vm->engine || vm->is_running ||
+        vm->always_pastes)
         return false;
-    tx_attempt result = try_by_shape(vm, text, tokens, outcome);
-    restore_values(tokens);
-    if (result == TX_ATTEMPT_SUCCEEDED || result == TX_ATTEMPT_FAILED)
-        return result == TX_ATTEMPT_SUCCEEDED;
-    return tx_trace_tokens(vm, text, tokens, result == TX_ATTEMPT_NOT_FINITE, outcome);
+    tx_load_constants(program->code, vm->machine.frame);
+    vm->ready = program->plan ? TX_NONE_READY : program->serial;
+    vm->miss_count = 0;
+    return !program->plan || load_stored_values(vm, program);
 }
 
-bool tx_tokenize_text(tx_vm *vm, tx_str text, tx_tokens *tokens)
+static TX_NOINLINE tx_status run_another(tx_vm *vm, const tx_program *program, double *number,
+                                         tx_error *error)
 {
-    size_t limit = vm->engine->limits[TX_LIMIT_SOURCE];
-    if (text.length > limit)
-        return tx_fail_limit(vm->call.error, TX_LIMIT_SOURCE, limit);
-    tx_arena_reset(&vm->formula_arena);
-    tx_lexer_settings settings = tx_lexer_settings_for(&vm->scope);
-    return tx_tokenize(text, (tx_span){0, (uint32_t)text.length}, &settings, &vm->formula_arena,
-                       tokens, vm->call.error);
+    if (!prepare_quick_run(vm, program))
+        return tx_exec_number_in_full(vm, program, number, error);
+    return tx_run_quick(&vm->machine, program->entry, program, number, error);
 }
 
-bool tx_evaluate_text(tx_vm *vm, tx_str text, tx_outcome *outcome)
+tx_status tx_run_number(tx_vm *vm, const tx_program *program, double *number, tx_error *error)
 {
-    *outcome = (tx_outcome){0};
-    if (vm->reporter)
-        return tx_trace_text(vm, text, false, outcome);
-    vm->paste_count++;
-    if (tx_read_decimal(text, &outcome->value.x)) {
-        outcome->value.x += 0.0;
-        return true;
+    if (TX_LIKELY(program && program->serial == vm->ready))
+        return tx_run_quick(&vm->machine, program->entry, program, number, error);
+    return run_another(vm, program, number, error);
+}
+
+tx_status tx_run(tx_vm *vm, const tx_program *program, tx_result *result, tx_error *error)
+{
+    double number;
+    if (prepare_quick_run(vm, program) &&
+        tx_run_quick(&vm->machine, program->entry, NULL, &number, NULL) == TX_OK) {
+        *result = (tx_result){.type = TX_NUMBER, .x = number, .text = ""};
+        return TX_OK;
     }
-    tx_tokens tokens;
-    return tx_tokenize_text(vm, text, &tokens) && tx_evaluate_tokens(vm, text, &tokens, outcome);
+    tx_status status = tx_begin_run(vm, program, error);
+    return status != TX_OK ? status : tx_end_run(vm, tx_exec_program(vm, program, result));
 }

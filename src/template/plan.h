@@ -54,12 +54,11 @@ typedef enum tx_site_role {
 /* A formula at its place in the source. */
 struct tx_site {
     tx_formula formula;
-    const tx_operand *operands; /* for the holes that its loads name: 0x${id} is one of them */
-    size_t operand_count;
 
-    /* The usual case, which needs no loads: the code is quick, and its pasted registers are just
-     * the numbers in the operands' registers. It may even do nothing but return the first. */
-    bool takes_numbers, is_one_number;
+    /* The values that the formula's loads name, where one has to be joined, as 0x${id} has. If this
+     * is NULL, the loads name the registers of the plan. */
+    const tx_operand *operands;
+    size_t operand_count;
 
     tx_span span;
     tx_holes holes;

@@ -166,17 +166,14 @@ static void mark_if_plain_reads(tx_program *program)
 {
     const tx_step *steps = program->plan->steps;
     size_t count = program->plan->step_count - 1;
-    if (steps[count].op != TX_STEP_FORMULA)
-        return;
-    const tx_site *site = steps[count].subject.site;
-    if (!site->takes_numbers || site->operand_count != count)
+    if (steps[count].op != TX_STEP_FORMULA || count > TX_MOST_DIRECT_READS)
         return;
     for (size_t i = 0; i < count; i++)
-        if (steps[i].op != TX_STEP_VALUE || steps[i].holes.count > 0 || site->operands[i].step != i)
+        if (steps[i].op != TX_STEP_VALUE || steps[i].holes.count > 0)
             return;
-    program->reads = steps;
-    program->read_count = (uint32_t)count;
-    mark_if_quick(program, site->formula.code);
+    const tx_site *site = steps[count].subject.site;
+    if (site->formula.code && !site->operands)
+        mark_if_quick(program, site->formula.code);
 }
 
 static tx_program *compile_template(tx_binder *binder, tx_mode mode)

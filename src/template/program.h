@@ -5,16 +5,14 @@
 #include "formula/findings.h"
 #include "template/plan.h"
 
-struct tx_program {
-    /* Of a number that quick code alone computes: what tells it from every other program, and its
-     * first instruction. The serial number of any other is 0. */
-    uint64_t serial;
-    const uint32_t *entry;
+enum { TX_MOST_DIRECT_READS = 32 };
 
-    /* If such a formula has placeholders, each is a plain read of a stored value, and these steps
-     * fill its pasted registers in order, as long as the values are numbers. */
-    const tx_step *reads;
-    uint32_t read_count;
+struct tx_program {
+    /* A unique ID, or 0 if the program cannot go straight to its code. That takes quick code which
+     * gives a number, and no placeholders but a few reads of stored values. A VM remembers the last
+     * ID that it ran, so it loads the constants only when the program changes. */
+    uint64_t serial;
+    const uint32_t *entry; /* the first instruction, if there is an ID */
 
     const tx_code *code; /* of a formula that has no plan, or that has a serial number */
     tx_plan *plan;       /* NULL for a formula without placeholders */

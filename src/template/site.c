@@ -8,7 +8,7 @@
 enum { HOLES_COMPARED = 32 };
 
 typedef struct attempt {
-    tx_draft draft;
+    tx_compiler compiler;
     tx_tokens tokens;
     tx_operand *operands;
 } attempt;
@@ -35,7 +35,7 @@ static bool is_position(const tx_plan *plan, const tx_operand *operand)
 static bool bind_holes(tx_binder *binder, attempt *work)
 {
     tx_tokens *tokens = &work->tokens;
-    if (tokens->hole_count == 0 || tokens->is_unsettled)
+    if (tokens->hole_count == 0 || tokens->may_join_tokens)
         return true;
     work->operands = tx_arena_array(binder->arena, tokens->hole_count, sizeof *work->operands);
     if (!work->operands)
@@ -54,19 +54,20 @@ static bool bind_holes(tx_binder *binder, attempt *work)
     return true;
 }
 
-static bool draft(tx_binder *binder, tx_str slice, attempt *work)
+static bool try_graph(tx_binder *binder, tx_str slice, attempt *work)
 {
     tx_arena *scratch = binder->workshop->scratch;
-    *work = (attempt){.draft = {.scope = binder->scope, .arena = scratch, .error = binder->error}};
+    *work =
+        (attempt){.compiler = {.scope = binder->scope, .arena = scratch, .error = binder->error}};
     tx_lexer_settings settings = tx_lexer_settings_for(binder->scope);
     /* Only unmatched brackets stop the lexer, and triggers do not paste the missing one. */
     binder->is_beyond_repair = !tx_tokenize(binder->masked, tx_span_of(slice, binder->masked),
                                             &settings, scratch, &work->tokens, binder->error);
     if (binder->is_beyond_repair || !bind_holes(binder, work))
         return false;
-    bool drafted = tx_draft_formula(&work->draft, binder->masked, &work->tokens);
-    binder->is_beyond_repair = work->draft.has_surplus;
-    return drafted && (work->draft.must_paste || !tx_draft_always_fails(&work->draft));
+    bool is_built = tx_build_graph(&work->compiler, binder->masked, &work->tokens);
+    binder->is_beyond_repair = work->compiler.has_surplus;
+    return is_built && (work->compiler.must_paste || !tx_folds_to_failure(&work->compiler));
 }
 
 static void replace_lookalikes(const tx_binder *binder, tx_str slice)
@@ -92,25 +93,30 @@ static void replace_lookalikes(const tx_binder *binder, tx_str slice)
 
 /* Look-alikes are text to Triggernometry, so they count as ASCII only where that would fail. In an
  * argument they stay as they are, since a new comma would split it. */
-static bool draft_leniently(tx_binder *binder, tx_str slice, tx_site_role role, attempt *work)
+static bool build_leniently(tx_binder *binder, tx_str slice, tx_site_role role, attempt *work)
 {
-    bool drafted = draft(binder, slice, work);
-    bool is_fine = drafted ? !work->draft.misread_symbol : binder->error->code == TX_ERROR_MEMORY;
+    const tx_reporter *reporter = binder->workshop->reporter;
+    if (reporter && reporter->formula)
+        reporter->formula(reporter->user, tx_span_of(slice, binder->masked),
+                          role == TX_SITE_ARGUMENT);
+    bool is_built = try_graph(binder, slice, work);
+    bool is_fine =
+        is_built ? !work->compiler.misread_symbol : binder->error->code == TX_ERROR_MEMORY;
     if (!is_fine && role != TX_SITE_ARGUMENT && tx_has_lookalike(slice)) {
         replace_lookalikes(binder, slice);
-        drafted = draft(binder, slice, work);
+        is_built = try_graph(binder, slice, work);
     }
-    if (drafted && binder->workshop->reporter)
-        tx_lint_formula(binder->workshop->reporter, &work->draft);
-    binder->workshop->meaning = drafted ? work->draft.meaning : TX_MEANS_NUMBER;
-    return drafted;
+    if (is_built && reporter)
+        tx_lint_formula(reporter, &work->compiler);
+    binder->workshop->meaning = is_built ? work->compiler.meaning : TX_MEANS_NUMBER;
+    return is_built;
 }
 
 bool tx_compile_plain_formula(tx_binder *binder, tx_str slice, tx_formula *formula)
 {
     attempt work;
-    return draft_leniently(binder, slice, TX_SITE_ROOT, &work) &&
-           tx_finish_formula(&work.draft, formula);
+    return build_leniently(binder, slice, TX_SITE_ROOT, &work) &&
+           tx_finish_formula(&work.compiler, formula);
 }
 
 static bool is_hole_byte(char byte)
@@ -164,20 +170,21 @@ bool tx_postpone_failure(tx_binder *binder, tx_str slice)
     return true;
 }
 
-static void find_short_cuts(tx_site *site)
+/* If each hole is one placeholder, the loads can read the plan's registers in place. */
+static void connect_loads(tx_site *site, const tx_operand *operands, size_t count)
 {
-    const tx_formula *formula = &site->formula;
-    if (!formula->code || !formula->code->is_quick || formula->load_count != site->operand_count)
-        return;
-    for (size_t i = 0; i < formula->load_count; i++)
-        if (formula->loads[i].shape != TX_SHAPE_NUMBER || formula->loads[i].hole != i ||
-            site->operands[i].kind != TX_OPERAND_REGISTER)
+    for (size_t i = 0; i < count; i++) {
+        if (operands[i].kind != TX_OPERAND_REGISTER) {
+            site->operands = operands;
+            site->operand_count = count;
             return;
-    const uint32_t *first = tx_instructions(formula->code);
-    site->takes_numbers = true;
-    site->is_one_number = formula->load_count == 1 && first[0] == TX_OP_MOVE + TX_RETURNS &&
-                          first[2] == tx_first_pasted(formula->code) &&
-                          formula->code->y == TX_NO_REGISTER;
+        }
+    }
+    for (size_t i = 0; i < site->formula.load_count; i++) {
+        tx_load *load = &site->formula.loads[i];
+        load->hole = operands[load->hole].step;
+        load->other_hole = operands[load->other_hole].step;
+    }
 }
 
 static bool compile_site(tx_binder *binder, tx_str slice, tx_site_role role, tx_site *site)
@@ -185,17 +192,16 @@ static bool compile_site(tx_binder *binder, tx_str slice, tx_site_role role, tx_
     attempt work;
     tx_formula formula;
     tx_arena_reset(binder->workshop->scratch);
-    if (!draft_leniently(binder, slice, role, &work))
+    if (!build_leniently(binder, slice, role, &work))
         return tx_postpone_failure(binder, slice);
-    if (!tx_finish_formula(&work.draft, &formula))
+    if (!tx_finish_formula(&work.compiler, &formula))
         return false;
     void *memory = tx_arena_alloc(binder->arena, tx_formula_size(&formula));
     if (!memory)
         return tx_fail_memory(binder->error);
     site->formula = tx_copy_formula(&formula, memory);
-    site->operands = work.operands;
-    site->operand_count = work.tokens.hole_count;
-    find_short_cuts(site);
+    if (formula.code)
+        connect_loads(site, work.operands, work.tokens.hole_count);
     return true;
 }
 

@@ -177,6 +177,10 @@ typedef enum tx_attempt {
 tx_attempt tx_try_formula(tx_vm *vm, const tx_formula *formula, const tx_value *holes,
                           tx_outcome *outcome);
 
+bool tx_require_number(tx_vm *vm, const tx_outcome *outcome);
+
+/* ---- pasted_formulas.c ---- */
+
 /* Computes text that has no placeholders. An error's span is within that text. */
 bool tx_evaluate_text(tx_vm *vm, tx_str text, tx_outcome *outcome);
 
@@ -186,28 +190,10 @@ bool tx_evaluate_tokens(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_outcome *o
 /* Resets the formula arena, and reads text that has no placeholders into it. */
 bool tx_tokenize_text(tx_vm *vm, tx_str text, tx_tokens *tokens);
 
-bool tx_require_number(tx_vm *vm, const tx_outcome *outcome);
-
-/* ---- sites.c ---- */
-
 bool tx_exec_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_outcome *outcome);
 
 /* Turns an error within pasted text into one at a place in the source. Returns false. */
 bool tx_blame_pasted(tx_vm *vm, tx_str pasted, tx_span place);
-
-/* ---- loads.c ---- */
-
-/* Fills the pasted registers. False if a value does not have its shape. */
-bool tx_load_holes(const tx_scope *scope, const tx_formula *formula, const tx_value *holes,
-                   double *registers);
-
-/* ---- trace.c ---- */
-
-/* Computes tokens the slow way, which says why they fail and reports their steps. The calls with
- * effects that the latest run of the same formula made are not made again if `replays`. */
-bool tx_trace_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, bool replays,
-                     tx_outcome *outcome);
-bool tx_trace_text(tx_vm *vm, tx_str text, bool replays, tx_outcome *outcome);
 
 /* Writes "3" or "3, 4". */
 enum { TX_OUTCOME_SIZE = 2 * TX_NUMBER_SIZE + 2 };

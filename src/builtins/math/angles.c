@@ -1,5 +1,5 @@
 /* Triggernometry's distances, headings, projections and directions, over the geometry library. */
-#include "builtins/math/rows.h"
+#include "builtins/function.h"
 #include "trigex/distance.h"
 #include "trigex/heading.h"
 

@@ -1,7 +1,6 @@
 /* Powers, rounding, remainders and plain trigonometry. */
 #include "base/random.h"
-#include "builtins/math/integers.h"
-#include "builtins/math/rows.h"
+#include "builtins/function.h"
 #include "trigex/heading.h"
 
 TX_NUMBER_FUNCTION(tangent, tan(a[0]))

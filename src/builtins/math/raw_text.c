@@ -1,7 +1,7 @@
 /* The functions whose first argument is text as it stands, not a formula. */
 #include "base/number.h"
 #include "base/utf8.h"
-#include "builtins/math/rows.h"
+#include "builtins/function.h"
 #include "trigex/heading.h"
 
 enum { MINUTES_PER_DAY = 24 * 60 };
