@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/utf8.h"
 #include "cli/status.h"
 #include "cli/terminal.h"
 
@@ -38,21 +39,17 @@ void shortest_number(double number, char text[TX_NUMBER_SIZE])
 
 json_t *json_of_bytes(const char *text, size_t length)
 {
-    if (first_invalid_byte(text, length) == length)
+    if (tx_utf8_fault((tx_str){text, length}) == TX_NOWHERE)
         return must_have(json_stringn_nocheck(text, length));
 
-    char *mended = NULL;
-    size_t mended_length = 0;
-    FILE *stream = must_have(open_memstream(&mended, &mended_length));
+    tx_str given = {text, length};
+    char *mended = must_have(malloc(length * 3 + TX_UTF8_MAX)); /* U+FFFD takes three bytes */
+    size_t used = 0;
     for (size_t at = 0; at < length;) {
-        size_t valid = first_invalid_byte(text + at, length - at);
-        fwrite(text + at, 1, valid, stream);
-        if (at + valid < length)
-            fputs("\uFFFD", stream);
-        at += valid + 1;
+        uint32_t code_point = tx_utf8_next(given, &at);
+        used += tx_utf8_encode(tx_is_surrogate(code_point) ? TX_REPLACEMENT_CHARACTER : code_point, mended + used);
     }
-    fclose(stream);
-    json_t *string = must_have(json_stringn_nocheck(mended, mended_length));
+    json_t *string = must_have(json_stringn(mended, used));
     free(mended);
     return string;
 }

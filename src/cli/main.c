@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "cli/commands/help.h"
 #include "trigex/trigex.h"
 
 #define LIST_COMMAND(name) &(name),

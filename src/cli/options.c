@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/topics.h"
+
 const option state_option = {"--state", NULL, "FILE", "load captures, variables and entities"};
 const option paste_option = {"--paste", NULL, NULL,
                              "paste and parse at every run, as Triggernometry does"};
@@ -108,6 +110,19 @@ void print_command_help(FILE *stream, const command *which)
     for (const option *const *each = which->options; *each; each++)
         print_option(stream, *each);
     print_option(stream, &help_option);
+}
+
+void print_overview(FILE *stream, const command *const *commands)
+{
+    fputs("usage: trigex [COMMAND] [ARGUMENT...]\n\n"
+          "Evaluates FFXIV trigger expressions. With no command, it starts the REPL.\n\n"
+          "Commands:\n",
+          stream);
+    for (; *commands; commands++)
+        fprintf(stream, "  %-8s %s\n", (*commands)->name, (*commands)->summary);
+    fputs("\n'trigex COMMAND --help' shows its options, and 'trigex --version' the version.\n",
+          stream);
+    print_topic_groups(stream, "'trigex help NAME' describes a builtin, or lists one of these:");
 }
 
 /* Takes the option at words[*at], and its value. */

@@ -66,6 +66,7 @@ int run_command(const command *which, const command *const *all_commands, char *
 /* "-o, --output". The caller frees it. */
 char *option_names(const option *which);
 
+void print_overview(FILE *stream, const command *const *commands);
 void print_command_help(FILE *stream, const command *which);
 
 /* Says what is wrong and how the command is used. Returns STATUS_TROUBLE. */

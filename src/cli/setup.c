@@ -2,8 +2,291 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
+#include "base/number.h"
 #include "cli/state_file.h"
+#include "cli/stores.h"
+#include "cli/words.h"
+
+/* ---- Captures and variables ---- */
+
+/* Short rows are padded, so a short line could otherwise ask for a vast table. */
+enum { TABLE_CELL_LIMIT = 4 * 1024 * 1024 };
+
+bool read_target(char *body, target *out, problem *why)
+{
+    size_t length = strlen(body);
+    if (starts_with(body, "${") && body[length - 1] == '}') {
+        body[length - 1] = '\0';
+        body += 2;
+    }
+    if (!store_of_body(body, &out->store, &out->name))
+        return fail_with(why, "'%.60s' has no store's prefix; :help set lists them", body);
+    if (!*out->name)
+        return fail_with(why, "expected a name after '%s'", body);
+    if (stores[out->store].shape != SHAPE_TEXT && strchr(out->name, '['))
+        return fail_with(why, ":set takes a whole %s, not one item", stores[out->store].noun);
+    return true;
+}
+
+static bool fits_in_table(const char *text)
+{
+    size_t rows = 1, columns = 1, widest = 1;
+    for (; *text; text++) {
+        rows += *text == '|';
+        columns = *text == '|' ? 1 : columns + (*text == ',');
+        widest = columns > widest ? columns : widest;
+    }
+    return rows <= TABLE_CELL_LIMIT / widest;
+}
+
+/* Sets the items of a list, the pairs of a dict or the cells of one row of a table. */
+static tx_status set_items(tx_state *state, target where, size_t row, char *text, tx_error *error)
+{
+    store_shape shape = stores[where.store].shape;
+    tx_status status = TX_OK;
+    size_t column = 0;
+    for (char *item = NULL; status == TX_OK && (item = take_field(&text, ','));) {
+        const char *key = shape == SHAPE_DICT ? unquote(take_field(&item, '=')) : NULL;
+        const char *value = item ? unquote(trim(item)) : "";
+        if (shape == SHAPE_LIST)
+            status = tx_list_push(state, where.store, where.name, value, TX_STRLEN, error);
+        else if (shape == SHAPE_DICT)
+            status = tx_dict_set(state, where.store, where.name, key, value, TX_STRLEN, error);
+        else
+            status = tx_table_set(state, where.store, where.name, ++column, row, value, TX_STRLEN, error);
+    }
+    return status;
+}
+
+bool set_value(tx_state *state, target where, char *text, problem *why)
+{
+    store_shape shape = stores[where.store].shape;
+    if (shape == SHAPE_TABLE && !fits_in_table(text))
+        return fail_with(why, "past the limit of %d cells in a table", TABLE_CELL_LIMIT);
+    tx_error error;
+    tx_status status = shape == SHAPE_TEXT ? tx_set(state, where.store, where.name, unquote(text), TX_STRLEN, &error)
+        : tx_set_empty(state, where.store, where.name, &error);
+    text = shape != SHAPE_TEXT && *text ? text : NULL;
+    for (size_t row = 1; status == TX_OK && text; row++)
+        status = set_items(state, where, row, take_field(&text, shape == SHAPE_TABLE ? '|' : '\0'), &error);
+    return status == TX_OK || fail_with(why, "%s", error.message);
+}
+
+/* ---- Entities ---- */
+
+/* The game's ranges. A look-up takes hex digits below LOWEST_ID for a name. */
+enum { FIRST_PLAYER_ID = 0x10000001, FIRST_OTHER_ID = 0x40000001, LOWEST_ID = 0x10000000 };
+
+uint32_t entity_id(const tx_entity *entity)
+{
+    return (uint32_t)tx_entity_number(entity, tx_property("ID"));
+}
+
+static uint32_t free_id(const tx_state *state, uint32_t from)
+{
+    while (tx_entity_find(state, from))
+        from++;
+    return from;
+}
+
+/* 0 if the key is a name. */
+static uint32_t id_in_key(const char *key)
+{
+    uint64_t id = 0;
+    return strlen(key) == 8 && tx_read_bits(tx_str_of(key), 4, &id) && id >= LOWEST_ID ? (uint32_t)id : 0;
+}
+
+tx_entity *find_entity(const tx_state *state, const char *key)
+{
+    if (id_in_key(key))
+        return tx_entity_find(state, id_in_key(key));
+    tx_entity *each = tx_entity_next(state, NULL);
+    while (each && strcmp(tx_entity_text(each, tx_property("Name")), key) != 0)
+        each = tx_entity_next(state, each);
+    return each;
+}
+
+/* New values go onto a blank entity first, so that a fault in the last one changes nothing, and
+ * so that formulas see the state as it was. */
+typedef struct entity_edit {
+    workspace *space;
+    problem *why;
+    tx_entity *values;
+    int *properties; /* those that were given */
+    size_t count;
+    bool has_effects;
+} entity_edit;
+
+static bool compute(entity_edit *change, const char *label, const char *formula, double *number)
+{
+    tx_result value;
+    tx_error error = {.message = "expected a number"};
+    if (!*formula ||
+        !workspace_evaluate(change->space, TX_FORMULA, formula, TX_STRLEN, &value,
+                            &error) ||
+        value.type != TX_NUMBER)
+        return fail_with(change->why, "%s: %s", label, error.message);
+    *number = value.x;
+    return true;
+}
+
+static bool note_set(entity_edit *change, int property, tx_status status, const tx_error *error)
+{
+    if (status != TX_OK)
+        return fail_with(change->why, "%s: %s", tx_property_name(property), error->message);
+    change->properties = must_have(realloc(change->properties, (change->count + 1) * sizeof(int)));
+    change->properties[change->count++] = property;
+    return true;
+}
+
+static bool set_number(entity_edit *change, int property, double number)
+{
+    tx_error error;
+    return note_set(change, property,
+                    tx_entity_set_number(change->values, property, number, &error), &error);
+}
+
+static bool set_position(entity_edit *change, char *text)
+{
+    tx_result point;
+    if (!workspace_evaluate_point(change->space, text, &point))
+        return fail_with(change->why, "XY: expected two numbers or a vector");
+    return set_number(change, tx_property("X"), point.x) &&
+           set_number(change, tx_property("Y"), point.y);
+}
+
+static bool set_job(entity_edit *change, char *job)
+{
+    char *formula = format_text("${_job[%s].JobID}", job);
+    double id = 0;
+    bool is_set =
+        compute(change, "Job", formula, &id) && set_number(change, tx_property("JobID"), id);
+    free(formula);
+    return is_set;
+}
+
+/* ID, ID:TIMER or ID:TIMER:STACK */
+static bool read_effect(entity_edit *change, char *text, tx_effect *effect)
+{
+    double parts[3] = {0};
+    for (size_t i = 0; text && i < COUNT_OF(parts); i++)
+        if (!compute(change, "Statuses", take_field(&text, ':'), &parts[i]))
+            return false;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (text || parts[i] < 0 || parts[i] > UINT16_MAX)
+            return fail_with(change->why, "Statuses: expected ID:TIMER:STACK, each from 0 to %d",
+                             UINT16_MAX);
+    *effect = (tx_effect){(uint16_t)parts[0], (uint16_t)parts[2], (float)parts[1]};
+    return true;
+}
+
+static bool set_effects(entity_edit *change, char *text)
+{
+    tx_effect *effects = must_have(calloc(strlen(text) / 2 + 1, sizeof *effects));
+    size_t count = 0;
+    bool ok = true;
+    text = *text ? text : NULL;
+    while (ok && text)
+        ok = read_effect(change, take_field(&text, ','), &effects[count++]);
+    change->has_effects =
+        ok && tx_entity_set_effects(change->values, effects, count, NULL) == TX_OK;
+    free(effects);
+    return ok;
+}
+
+static bool edit_property(entity_edit *change, char *word)
+{
+    static const struct {
+        const char *name;
+        bool (*set)(entity_edit *change, char *text);
+    } shorthands[] = {{"XY", set_position}, {"Job", set_job}, {"Statuses", set_effects}};
+
+    char *equals = strchr(word, '=');
+    if (!equals)
+        return fail_with(change->why, "expected PROPERTY=VALUE, not '%.60s'", word);
+    *equals = '\0';
+    char *text = unquote(equals + 1);
+    for (size_t i = 0; i < COUNT_OF(shorthands); i++)
+        if (strcasecmp(word, shorthands[i].name) == 0)
+            return shorthands[i].set(change, text);
+
+    int property = tx_property(word);
+    if (property < 0)
+        return fail_with(change->why, "'%.60s' is not a property that can be set", word);
+    if (property == tx_property("ID"))
+        return fail_with(change->why, "the ID comes first, as in :entity 40001234 X=100");
+
+    tx_property_type type = tx_property_type_of(property);
+    tx_error error;
+    double number = 0;
+    if (type == TX_PROPERTY_TEXT || type == TX_PROPERTY_ID) {
+        const tx_entity *named =
+            type == TX_PROPERTY_ID && *text ? find_entity(change->space->state, text) : NULL;
+        if (named)
+            return set_number(change, property, entity_id(named));
+        tx_status status = tx_entity_set_text(change->values, property, text, TX_STRLEN, &error);
+        return note_set(change, property, status, &error);
+    }
+    return compute(change, word, text, &number) && set_number(change, property, number);
+}
+
+static void apply(const entity_edit *change, tx_entity *entity)
+{
+    for (size_t i = 0; i < change->count; i++) {
+        int property = change->properties[i];
+        if (tx_property_type_of(property) == TX_PROPERTY_TEXT)
+            tx_entity_set_text(entity, property, tx_entity_text(change->values, property),
+                               TX_STRLEN, NULL);
+        else
+            tx_entity_set_number(entity, property, tx_entity_number(change->values, property),
+                                 NULL);
+    }
+    size_t count = 0;
+    const tx_effect *effects = tx_entity_effects(change->values, &count);
+    if (change->has_effects)
+        tx_entity_set_effects(entity, effects, count, NULL);
+}
+
+static tx_entity *add_entity(tx_state *state, const char *key, bool is_player)
+{
+    uint32_t id = key ? id_in_key(key) : tx_player(state);
+    if (!id)
+        id = free_id(state, is_player ? FIRST_PLAYER_ID : FIRST_OTHER_ID);
+    tx_entity *entity = must_have(tx_entity_add(state, id, NULL));
+    if (!key || !id_in_key(key))
+        tx_entity_set_text(entity, tx_property("Name"), key ? key : "Me", TX_STRLEN, NULL);
+    if (is_player) {
+        tx_entity_set_number(entity, tx_property("Type"), 1, NULL);
+        tx_entity_set_number(entity, tx_property("InParty"), 1, NULL);
+    }
+    return entity;
+}
+
+tx_entity *edit_entity(workspace *space, const char *key, bool is_player, char *assignments,
+                       problem *why)
+{
+    tx_state *state = space->state, *scratch = must_have(tx_state_new(space->engine));
+    entity_edit change = {.space = space, .why = why, .values = must_have(tx_entity_add(scratch, 0, NULL))};
+    bool ok = true;
+    for (char *word = NULL; ok && (word = take_word(&assignments));)
+        ok = edit_property(&change, word);
+
+    tx_entity *entity = NULL;
+    if (ok) {
+        entity = key ? find_entity(state, key) : tx_entity_find(state, tx_player(state));
+        entity = entity ? entity : add_entity(state, key, is_player);
+        apply(&change, entity);
+        if (is_player)
+            tx_set_player(state, entity_id(entity));
+    }
+    free(change.properties);
+    tx_state_free(scratch);
+    return entity;
+}
+
+/* ---- The command line ---- */
 
 /* Blank text is 0 as a formula, but `x=` means that x has no value. */
 static bool evaluate_value(workspace *space, const char *text, tx_result *value, tx_error *error)

@@ -1,9 +1,11 @@
 #include "cli/topics.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-#include "cli/status.h"
+#include "base/str.h"
+#include "cli/terminal.h"
 
 const topic_group topic_groups[TOPIC_KIND_COUNT] = {
     [TX_TOPIC_FUNCTION] = {"functions", "Functions", "", "", true, TX_FORMULA},
@@ -35,4 +37,160 @@ char *topic_signature(tx_topic_kind kind, const tx_topic *topic)
     return format_text("%s%.*s%s%s%s%s", group->before, (int)strcspn(topic->names, " "),
                        topic->names, opening, topic->params, has_parentheses ? ")" : "",
                        group->after);
+}
+
+/* ---- Help ---- */
+
+enum { WIDEST_PARAGRAPH = 88, INDENT = 2 };
+
+/* Indents the text and breaks it at spaces. */
+static void print_paragraph(FILE *stream, const char *text)
+{
+    size_t columns = terminal_size_of(stream).columns;
+    size_t room = (columns < WIDEST_PARAGRAPH ? columns : WIDEST_PARAGRAPH) - 1;
+    size_t used = 0;
+    while (*text) {
+        size_t length = strcspn(text, " ");
+        size_t cells = terminal_cells(text, length);
+        if (used > 0 && used + 1 + cells > room) {
+            fputc('\n', stream);
+            used = 0;
+        }
+        used += (size_t)fprintf(stream, "%*s", used ? 1 : INDENT, "") + cells;
+        terminal_write(stream, text, length);
+        text += length + strspn(text + length, " ");
+    }
+    fputc('\n', stream);
+}
+
+static void print_topic(FILE *stream, tx_topic_kind kind, const tx_topic *topic)
+{
+    char *signature = topic_signature(kind, topic);
+    terminal_styled(stream, STYLE_STRONG, signature);
+    fputc('\n', stream);
+    free(signature);
+
+    print_paragraph(stream, topic->help);
+    const char *aliases = strchr(topic->names, ' ');
+    if (aliases) {
+        char *line = format_text("Also:%s", aliases);
+        print_paragraph(stream, line);
+        free(line);
+    }
+    if (*topic->example) {
+        fputs("  Example: ", stream);
+        terminal_puts(stream, topic->example);
+        terminal_styled(stream, STYLE_FAINT, "  → ");
+        terminal_styled(stream, STYLE_VALUE, *topic->result ? topic->result : "(empty)");
+        fputc('\n', stream);
+    }
+}
+
+static bool is_named(const tx_topic *topic, const char *wanted)
+{
+    for (tx_str names = tx_str_of(topic->names), name; tx_next_name(&names, &name);)
+        if (tx_str_equal_nocase(name, tx_str_of(wanted)))
+            return true;
+    return false;
+}
+
+static size_t print_named(FILE *stream, const char *name)
+{
+    size_t count = 0;
+    const tx_topic *topic = NULL;
+    for (tx_topic_kind kind = 0; (int)kind < TOPIC_KIND_COUNT; kind++) {
+        for (size_t i = 0; (topic = tx_topic_at(kind, i)); i++) {
+            if (!is_named(topic, name))
+                continue;
+            fputs(count++ ? "\n" : "", stream);
+            print_topic(stream, kind, topic);
+        }
+    }
+    return count;
+}
+
+static bool mentions(const char *text, const char *word)
+{
+    size_t length = strlen(word);
+    while (*text && strncasecmp(text, word, length) != 0)
+        text++;
+    return *text != '\0';
+}
+
+/* Lists the topics of a kind that mention the word; "" lists all. Returns whether there were any.
+ */
+static bool print_list(FILE *stream, tx_topic_kind kind, const char *word)
+{
+    memory_stream memory;
+    FILE *list = memory_stream_open(&memory);
+    const tx_topic *topic = NULL;
+    for (size_t i = 0; (topic = tx_topic_at(kind, i)); i++)
+        if (mentions(topic->names, word) || mentions(topic->help, word))
+            fprintf(list, "%.*s ", (int)strcspn(topic->names, " "), topic->names);
+    char *names = memory_stream_close(&memory);
+
+    if (memory.length > 0) {
+        terminal_styled(stream, STYLE_STRONG, topic_groups[kind].title);
+        if (*word) {
+            fputs(" that mention '", stream);
+            terminal_puts(stream, word);
+            fputc('\'', stream);
+        }
+        fputc('\n', stream);
+        print_paragraph(stream, names);
+    }
+    free(names);
+    return memory.length > 0;
+}
+
+/* People ask with the punctuation that they would use: "${f:pick", "v:", "_me.X", "sin()". */
+static char *bare_word(const char *name)
+{
+    name += strspn(name, "${");
+    size_t end = strcspn(name, "(}");
+    while (end > 0 && strchr(":.", name[end - 1]))
+        end--;
+    size_t start = end;
+    while (start > 0 && !strchr(":.", name[start - 1]))
+        start--;
+    return must_have(strndup(name + start, strcspn(name + start, "[(}:.")));
+}
+
+/* The compiler knows which name is near. */
+static bool refuse_unknown(const char *name, const char *word, problem *why)
+{
+    tx_engine *engine = must_have(tx_engine_new(NULL));
+    char *call = format_text("%s(0)", word);
+    tx_error error = {0};
+    tx_program_free(tx_compile(engine, TX_FORMULA, call, TX_STRLEN, &error));
+    tx_engine_free(engine);
+    free(call);
+    bool has_hint = error.code == TX_ERROR_NAME && *error.hint;
+    return fail_with(why, "no help on '%.100s'%s%s", name, has_hint ? "; " : "",
+                     has_hint ? error.hint : "");
+}
+
+bool print_topic_help(FILE *stream, const char *name, problem *why)
+{
+    for (tx_topic_kind kind = 0; (int)kind < TOPIC_KIND_COUNT; kind++)
+        if (strcasecmp(name, topic_groups[kind].word) == 0)
+            return print_list(stream, kind, "");
+
+    char *word = bare_word(name);
+    bool found = print_named(stream, word) > 0;
+    if (!found && *word)
+        for (tx_topic_kind kind = 0; (int)kind < TOPIC_KIND_COUNT; kind++)
+            found |= print_list(stream, kind, word);
+    if (!found)
+        refuse_unknown(name, word, why);
+    free(word);
+    return found;
+}
+
+void print_topic_groups(FILE *stream, const char *lead)
+{
+    fprintf(stream, "%s\n ", lead);
+    for (size_t kind = 0; kind < TOPIC_KIND_COUNT; kind++)
+        fprintf(stream, " %s", topic_groups[kind].word);
+    fputc('\n', stream);
 }

@@ -2,6 +2,9 @@
 #ifndef TRIGEX_CLI_TOPICS_H
 #define TRIGEX_CLI_TOPICS_H
 
+#include <jansson.h>
+
+#include "cli/problem.h"
 #include "trigex/trigex.h"
 
 typedef struct topic_group {
@@ -23,4 +26,15 @@ bool next_topic_name(const char **names, char name[TOPIC_NAME_SIZE]);
 /* How it is written: "${f:pick(index):text}". The caller frees it. */
 char *topic_signature(tx_topic_kind kind, const tx_topic *topic);
 
+/* Describes every builtin of that name, or lists a group such as "functions", or failing those,
+ * lists the builtins whose name or description holds the word. False if there is nothing. */
+bool print_topic_help(FILE *stream, const char *name, problem *why);
+
+/* The words that name groups, after a lead such as "Groups:". */
+void print_topic_groups(FILE *stream, const char *lead);
+
+/* All the builtins as a Markdown page, in commands/reference.c. It shows the examples' state unless that is NULL. */
+void print_reference(FILE *stream, json_t *sample_state);
+
 #endif
+

@@ -1,10 +1,77 @@
 #include "cli/workspace.h"
 
-#include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/error.h"
 #include "cli/status.h"
 #include "cli/terminal.h"
+
+/* ---- Bare names ---- */
+
+bare_name *names_find(const name_list *names, const char *name)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (strcmp(names->items[i].name, name) == 0)
+            return &names->items[i];
+    return NULL;
+}
+
+static bare_name *append(name_list *names, const char *name)
+{
+    names->items = must_have(realloc(names->items, (names->count + 1) * sizeof(bare_name)));
+    names->items[names->count] = (bare_name){.name = must_have(strdup(name))};
+    return &names->items[names->count++];
+}
+
+void names_set(name_list *names, const char *name, tx_result value)
+{
+    bare_name *item = names_find(names, name);
+    (item ? item : append(names, name))->value = value;
+}
+
+void names_remove(name_list *names, const char *name)
+{
+    bare_name *item = names_find(names, name);
+    if (!item)
+        return;
+    free(item->name);
+    names->count--;
+    memmove(item, item + 1, (size_t)(names->items + names->count - item) * sizeof *item);
+}
+
+name_list names_copy(const name_list *names)
+{
+    name_list copy = {0};
+    for (size_t i = 0; i < names->count; i++) {
+        bare_name *item = append(&copy, names->items[i].name);
+        item->value = names->items[i].value;
+        item->meaning = names->items[i].meaning;
+    }
+    return copy;
+}
+
+void names_free(name_list *names)
+{
+    for (size_t i = 0; i < names->count; i++)
+        free(names->items[i].name);
+    free(names->items);
+    *names = (name_list){0};
+}
+
+bool names_alike(const name_list *a, const name_list *b)
+{
+    if (a->count != b->count)
+        return false;
+    for (size_t i = 0; i < a->count; i++) {
+        const bare_name *twin = names_find(b, a->items[i].name);
+        if (!twin || twin->value.type != a->items[i].value.type)
+            return false;
+    }
+    return true;
+}
+
+/* ---- The workspace ---- */
 
 static void start_engine(workspace *space, tx_engine *engine)
 {
@@ -44,12 +111,8 @@ void workspace_set_state(workspace *space, tx_state *state)
 static bool bind_one(tx_engine *engine, bare_name *item, tx_error *error)
 {
     /* Captures are often called 1 and 2, which as bare names would change arithmetic. */
-    if (isdigit((unsigned char)item->name[0])) {
-        *error = (tx_error){.code = TX_ERROR_NAME};
-        snprintf(error->message, sizeof error->message, "the name '%.60s' starts with a digit",
-                 item->name);
-        return false;
-    }
+    if (tx_is_digit(item->name[0]))
+        return tx_fail(error, TX_ERROR_NAME, "the name '%.60s' starts with a digit", item->name);
     item->slot = item->value.type == TX_VECTOR ? tx_bind_vector(engine, item->name, error)
                                                : tx_bind_number(engine, item->name, error);
     return item->slot >= 0;

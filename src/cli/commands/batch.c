@@ -1,5 +1,4 @@
-#include "cli/commands/batch.h"
-
+/* trigex batch, whose requests and replies docs/command-line.md describes. */
 #include <errno.h>
 #include <string.h>
 
@@ -7,6 +6,7 @@
 #include "cli/commands/program_cache.h"
 #include "cli/json_text.h"
 #include "cli/state_file.h"
+#include "cli/text_file.h"
 
 /* A program depends on the bare names that its engine had bound. So there is a lane for each set
  * of names lately seen, and a request runs in the one whose names are exactly its own. */
@@ -214,7 +214,7 @@ static int serve_lines(server *batch, text_file *input)
     return STATUS_OK;
 }
 
-int batch_serve(text_file *input, FILE *output, json_t *base_state, bool always_paste)
+static int batch_serve(text_file *input, FILE *output, json_t *base_state, bool always_paste)
 {
     server batch = {.base_json = base_state, .output = output};
     workspace_init(&batch.base, always_paste);

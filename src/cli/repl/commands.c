@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "cli/commands/help.h"
+#include "cli/topics.h"
 #include "cli/repl/repl.h"
-#include "cli/repl/words.h"
+#include "cli/words.h"
 #include "cli/state_file.h"
 #include "cli/terminal.h"
 
@@ -13,9 +13,10 @@
 static char *path_of(char *word)
 {
     const char *path = unquote(word);
-    const char *home = getenv("HOME");
-    bool is_at_home = home && strncmp(path, "~/", 2) == 0;
-    return format_text("%s%s", is_at_home ? home : "", path + is_at_home);
+    char *home = starts_with(path, "~/") ? home_folder() : NULL;
+    char *whole = format_text("%s%s", home ? home : "", home ? path + 1 : path);
+    free(home);
+    return whole;
 }
 
 static bool use_file(repl *shell, char *rest, bool (*use)(repl *, const char *, problem *))
@@ -94,7 +95,7 @@ static bool run_list(repl *shell, char *rest)
 {
     if (!takes_nothing(shell, rest))
         return false;
-    print_state(shell, NULL);
+    print_state(shell);
     return true;
 }
 
@@ -141,15 +142,14 @@ static bool take_plot_word(repl *shell, plot_line *line, char **rest)
 
 static bool run_plot(repl *shell, char *rest)
 {
-    char *words = NULL;
-    size_t length = 0;
-    plot_line line = {shell->plot, NULL, must_have(open_memstream(&words, &length))};
+    memory_stream memory;
+    plot_line line = {shell->plot, NULL, memory_stream_open(&memory)};
     bool ok = true;
     while (ok && *(rest += strspn(rest, BLANKS)))
         ok = take_plot_word(shell, &line, &rest);
-    fclose(line.formula);
+    char *words = memory_stream_close(&memory);
 
-    const char *formula = length > 0 ? trim(words) : shell->last_expression;
+    const char *formula = *words ? trim(words) : shell->last_expression;
     ok = ok &&
          (formula ? plot_formula(&line.request, &shell->space, formula, shell->place) == STATUS_OK
                   : repl_fail(shell, ":plot needs a formula of x and y"));

@@ -7,7 +7,7 @@
 #include "cli/json_text.h"
 #include "cli/outcome.h"
 #include "cli/repl/repl.h"
-#include "cli/repl/words.h"
+#include "cli/words.h"
 #include "cli/terminal.h"
 #include "trigex/heading.h"
 
@@ -43,16 +43,11 @@ static bool as_value(const tx_result *result, tx_result *value)
 
 /* ---- Showing a result ---- */
 
-static bool ends_with(const char *text, const char *end)
-{
-    return strlen(text) >= strlen(end) && strcasecmp(text + strlen(text) - strlen(end), end) == 0;
-}
-
 static bool is_entity_heading(const char *source)
 {
-    bool is_special = is_template(source) && strncmp(source, "${_", 3) == 0;
-    return is_special && !strstr(source, "aura[") &&
-           (ends_with(source, ".heading}") || ends_with(source, ".h}"));
+    const char *dot = strrchr(source, '.');
+    return is_template(source) && starts_with(source, "${_") && !strstr(source, "aura[") && dot &&
+           (strcasecmp(dot, ".heading}") == 0 || strcasecmp(dot, ".h}") == 0);
 }
 
 static void print_gloss(const outcome *out)

@@ -19,15 +19,10 @@ typedef struct repl {
     bool wants_to_leave;
 } repl;
 
-/* Takes over the workspace. */
-void repl_init(repl *shell, workspace space);
-void repl_free(repl *shell);
-
 /* Runs one entry, which may have several lines. If it fails, it says why and changes nothing. */
 bool repl_run(repl *shell, const char *entry, size_t length);
 
-/* These return an exit status. */
-int repl_run_script(repl *shell, text_file *file);
+/* The prompt, in editor.c. Returns an exit status. */
 int repl_run_editor(repl *shell);
 
 /* ---- For the REPL's own files ---- */
@@ -53,18 +48,13 @@ bool run_let(repl *shell, char *rest);
 bool run_explain(repl *shell, char *rest);
 bool run_bytecode(repl *shell, char *rest);
 
-/* values.c */
+/* state.c */
 bool run_set(repl *shell, char *rest);
 bool run_unset(repl *shell, char *rest);
-
-/* entities.c */
 bool run_entity(repl *shell, char *rest);
 bool run_me(repl *shell, char *rest);
 bool run_party(repl *shell, char *rest);
 bool run_remove(repl *shell, char *rest);
-
-/* listing.c; a key of the state file picks one part, and NULL lists all. */
-void print_state(const repl *shell, const char *only_key);
-void print_entity(const repl *shell, const tx_entity *entity);
+void print_state(const repl *shell);
 
 #endif

@@ -1,4 +1,4 @@
-#include "cli/repl/words.h"
+#include "cli/words.h"
 
 #include <string.h>
 
@@ -31,7 +31,7 @@ char *unquote(char *text)
     return text + 1;
 }
 
-static bool starts_with(const char *text, const char *start)
+bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
 }

@@ -1,0 +1,39 @@
+/* The little syntax of the REPL's lines and of assignments. Functions that take `char *` cut the
+ * text up. */
+#ifndef TRIGEX_CLI_WORDS_H
+#define TRIGEX_CLI_WORDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define BLANKS " \t\r\n"
+
+bool starts_with(const char *text, const char *start);
+const char *after_blanks(const char *text);
+char *trim(char *text);
+
+/* Takes off a pair of matching quotes. */
+char *unquote(char *text);
+
+/* What follows the word and its blanks, if the text starts with that whole word; else NULL. */
+const char *after_word(const char *text, const char *word);
+
+/* The length of the word at the start. Quotes and brackets keep blanks inside it, and so does the
+ * comma of "100, 95". */
+size_t word_length(const char *text);
+
+/* Cuts off the next word, or gives NULL at the end. */
+char *take_word(char **text);
+
+/* Cuts off the text up to a separator that no quote protects, trimmed. NULL after the last. */
+char *take_field(char **text, char separator);
+
+bool is_comment_or_blank(const char *line);
+
+/* The rule of the prompt: text in double quotes, or one whole placeholder, is a template. */
+bool is_template(const char *text);
+
+/* Whether an entry has brackets that a further line should close. */
+bool is_unfinished(const char *entry);
+
+#endif
