@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "cli/status.h"
-#include "cli/stores.h"
 #include "cli/terminal.h"
+#include "state/stores.h"
 
 enum {
     PIPE_COLUMNS = 100, /* the width of a line that no terminal limits */
@@ -203,7 +203,7 @@ int report_error(const char *place, const tx_error *error, const char *source, s
 static void report_miss(void *user, const tx_read *read)
 {
     diagnostic report = *(const diagnostic *)user;
-    const char *noun = read->kind == TX_READ_STORE ? stores[read->store].noun : "entity";
+    const char *noun = read->kind == TX_READ_STORE ? tx_stores[read->store].noun : "entity";
     char *message = read->name ? format_text("found nothing for %s '%s'", noun, read->name)
                                : format_text("found nothing for this %s", noun);
     report.message = message;

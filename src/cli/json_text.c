@@ -47,7 +47,8 @@ json_t *json_of_bytes(const char *text, size_t length)
     size_t used = 0;
     for (size_t at = 0; at < length;) {
         uint32_t code_point = tx_utf8_next(given, &at);
-        used += tx_utf8_encode(tx_is_surrogate(code_point) ? TX_REPLACEMENT_CHARACTER : code_point, mended + used);
+        used += tx_utf8_encode(tx_is_surrogate(code_point) ? TX_REPLACEMENT_CHARACTER : code_point,
+                               mended + used);
     }
     json_t *string = must_have(json_stringn(mended, used));
     free(mended);

@@ -104,7 +104,9 @@ void outcome_evaluate(outcome *out, workspace *space, tx_mode mode, const char *
     if (!program)
         return;
     out->findings = explain ? must_have(json_array()) : NULL;
-    tx_status status = explain ? tx_explain(space->vm, program, collect, out->findings, &out->result, &out->error) : tx_run(space->vm, program, &out->result, &out->error);
+    tx_status status =
+        explain ? tx_explain(space->vm, program, collect, out->findings, &out->result, &out->error)
+                : tx_run(space->vm, program, &out->result, &out->error);
     out->has_run = true;
     out->succeeded = status == TX_OK;
     out->meaning = tx_program_meaning(program);

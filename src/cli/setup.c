@@ -5,14 +5,32 @@
 #include <strings.h>
 
 #include "base/number.h"
+#include "builtins/prefixes.h"
 #include "cli/state_file.h"
-#include "cli/stores.h"
 #include "cli/words.h"
+#include "state/stores.h"
 
 /* ---- Captures and variables ---- */
 
 /* Short rows are padded, so a short line could otherwise ask for a vast table. */
 enum { TABLE_CELL_LIMIT = 4 * 1024 * 1024 };
+
+/* Finds the store that a body such as "pl:order" or "_since" reads. */
+static bool find_store(char *body, target *out)
+{
+    bool is_required = false;
+    char *colon = strchr(body, ':');
+    const tx_prefix *prefix =
+        colon ? tx_find_prefix(tx_trim((tx_str){body, (size_t)(colon - body)}), &is_required)
+              : NULL;
+    if (prefix && (prefix->form == TX_PREFIX_VALUE || prefix->form == TX_PREFIX_COLLECTION)) {
+        *out = (target){prefix->store, trim(colon + 1)};
+        return true;
+    }
+    bool is_for_host = prefix ? prefix->form == TX_PREFIX_HOST : *body == '_';
+    *out = (target){is_for_host ? TX_SPECIALS : TX_CAPTURES, body};
+    return is_for_host || !colon;
+}
 
 bool read_target(char *body, target *out, problem *why)
 {
@@ -21,12 +39,12 @@ bool read_target(char *body, target *out, problem *why)
         body[length - 1] = '\0';
         body += 2;
     }
-    if (!store_of_body(body, &out->store, &out->name))
+    if (!find_store(body, out))
         return fail_with(why, "'%.60s' has no store's prefix; :help set lists them", body);
     if (!*out->name)
         return fail_with(why, "expected a name after '%s'", body);
-    if (stores[out->store].shape != SHAPE_TEXT && strchr(out->name, '['))
-        return fail_with(why, ":set takes a whole %s, not one item", stores[out->store].noun);
+    if (tx_stores[out->store].kind != TX_SINGLE_VALUE && strchr(out->name, '['))
+        return fail_with(why, ":set takes a whole %s, not one item", tx_stores[out->store].noun);
     return true;
 }
 
@@ -44,33 +62,37 @@ static bool fits_in_table(const char *text)
 /* Sets the items of a list, the pairs of a dict or the cells of one row of a table. */
 static tx_status set_items(tx_state *state, target where, size_t row, char *text, tx_error *error)
 {
-    store_shape shape = stores[where.store].shape;
+    tx_store_kind kind = tx_stores[where.store].kind;
     tx_status status = TX_OK;
     size_t column = 0;
     for (char *item = NULL; status == TX_OK && (item = take_field(&text, ','));) {
-        const char *key = shape == SHAPE_DICT ? unquote(take_field(&item, '=')) : NULL;
+        const char *key = kind == TX_DICT ? unquote(take_field(&item, '=')) : NULL;
         const char *value = item ? unquote(trim(item)) : "";
-        if (shape == SHAPE_LIST)
+        if (kind == TX_LIST)
             status = tx_list_push(state, where.store, where.name, value, TX_STRLEN, error);
-        else if (shape == SHAPE_DICT)
+        else if (kind == TX_DICT)
             status = tx_dict_set(state, where.store, where.name, key, value, TX_STRLEN, error);
         else
-            status = tx_table_set(state, where.store, where.name, ++column, row, value, TX_STRLEN, error);
+            status = tx_table_set(state, where.store, where.name, ++column, row, value, TX_STRLEN,
+                                  error);
     }
     return status;
 }
 
 bool set_value(tx_state *state, target where, char *text, problem *why)
 {
-    store_shape shape = stores[where.store].shape;
-    if (shape == SHAPE_TABLE && !fits_in_table(text))
+    tx_store_kind kind = tx_stores[where.store].kind;
+    if (kind == TX_TABLE && !fits_in_table(text))
         return fail_with(why, "past the limit of %d cells in a table", TABLE_CELL_LIMIT);
     tx_error error;
-    tx_status status = shape == SHAPE_TEXT ? tx_set(state, where.store, where.name, unquote(text), TX_STRLEN, &error)
-        : tx_set_empty(state, where.store, where.name, &error);
-    text = shape != SHAPE_TEXT && *text ? text : NULL;
+    tx_status status =
+        kind == TX_SINGLE_VALUE
+            ? tx_set(state, where.store, where.name, unquote(text), TX_STRLEN, &error)
+            : tx_set_empty(state, where.store, where.name, &error);
+    text = kind != TX_SINGLE_VALUE && *text ? text : NULL;
     for (size_t row = 1; status == TX_OK && text; row++)
-        status = set_items(state, where, row, take_field(&text, shape == SHAPE_TABLE ? '|' : '\0'), &error);
+        status =
+            set_items(state, where, row, take_field(&text, kind == TX_TABLE ? '|' : '\0'), &error);
     return status == TX_OK || fail_with(why, "%s", error.message);
 }
 
@@ -95,7 +117,9 @@ static uint32_t free_id(const tx_state *state, uint32_t from)
 static uint32_t id_in_key(const char *key)
 {
     uint64_t id = 0;
-    return strlen(key) == 8 && tx_read_bits(tx_str_of(key), 4, &id) && id >= LOWEST_ID ? (uint32_t)id : 0;
+    return strlen(key) == 8 && tx_read_bits(tx_str_of(key), 4, &id) && id >= LOWEST_ID
+               ? (uint32_t)id
+               : 0;
 }
 
 tx_entity *find_entity(const tx_state *state, const char *key)
@@ -124,8 +148,7 @@ static bool compute(entity_edit *change, const char *label, const char *formula,
     tx_result value;
     tx_error error = {.message = "expected a number"};
     if (!*formula ||
-        !workspace_evaluate(change->space, TX_FORMULA, formula, TX_STRLEN, &value,
-                            &error) ||
+        !workspace_evaluate(change->space, TX_FORMULA, formula, TX_STRLEN, &value, &error) ||
         value.type != TX_NUMBER)
         return fail_with(change->why, "%s: %s", label, error.message);
     *number = value.x;
@@ -268,7 +291,8 @@ tx_entity *edit_entity(workspace *space, const char *key, bool is_player, char *
                        problem *why)
 {
     tx_state *state = space->state, *scratch = must_have(tx_state_new(space->engine));
-    entity_edit change = {.space = space, .why = why, .values = must_have(tx_entity_add(scratch, 0, NULL))};
+    entity_edit change = {
+        .space = space, .why = why, .values = must_have(tx_entity_add(scratch, 0, NULL))};
     bool ok = true;
     for (char *word = NULL; ok && (word = take_word(&assignments));)
         ok = edit_property(&change, word);

@@ -89,7 +89,7 @@ static void stop_engine(workspace *space)
 
 void workspace_init(workspace *space, bool always_paste)
 {
-    tx_engine *engine = must_have(tx_engine_new(NULL));
+    tx_engine *engine = must_have(tx_engine_new(system_config()));
     *space = (workspace){.state = must_have(tx_state_new(engine)), .always_paste = always_paste};
     start_engine(space, engine);
 }
@@ -120,7 +120,7 @@ static bool bind_one(tx_engine *engine, bare_name *item, tx_error *error)
 
 static bool replace_engine(workspace *space, const name_list *names, tx_error *error)
 {
-    tx_engine *engine = must_have(tx_engine_new(NULL));
+    tx_engine *engine = must_have(tx_engine_new(system_config()));
     name_list bound = names_copy(names);
     for (size_t i = 0; i < bound.count; i++) {
         if (!bind_one(engine, &bound.items[i], error)) {

@@ -1,7 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/commands/program_cache.h"
 #include "cli/status.h"
 #include "support/check.h"
 #include "support/command.h"
@@ -139,26 +138,15 @@ static void a_reply_comes_before_the_next_request_is_sent(void **state)
                   "{\"id\":null,\"value\":5}\n");
 }
 
-static void the_cache_reuses_programs_and_stays_bounded(void **state)
+static void programs_outlast_a_full_cache_and_modes_stay_apart(void **state)
 {
     (void)state;
-    tx_engine *engine = tx_engine_new(NULL);
-    program_cache cache = {0};
-    const tx_program *first = cache_compile(&cache, engine, TX_FORMULA, "1+1", 3, NULL);
-    assert_non_null(first);
-    assert_ptr_not_equal(cache_compile(&cache, engine, TX_TEMPLATE, "1+1", 3, NULL), first);
-    assert_null(cache_compile(&cache, engine, TX_FORMULA, "1+(", 3, NULL));
-    assert_ptr_equal(cache_compile(&cache, engine, TX_FORMULA, "1+1", 3, NULL), first);
-    assert_int_equal(cache.count, 2);
-
-    for (int i = 0; i < 2 * CACHE_PROGRAMS; i++) {
-        char *source = format_text("%d", i);
-        assert_non_null(cache_compile(&cache, engine, TX_FORMULA, source, strlen(source), NULL));
-        assert_in_range(cache.count, 1, CACHE_PROGRAMS);
-        free(source);
-    }
-    cache_clear(&cache);
-    tx_engine_free(engine);
+    assert_prints(run_shell("{ seq 5000; seq 5000; } | sed 's/.*/{\"id\":&,\"expr\":\"&+0\"}/' | "
+                            "trigex batch | grep -c '^{\"id\":\\(.*\\),\"value\":\\1}$'"),
+                  "10000\n");
+    assert_prints(
+        batch("{\"expr\":\"1+1\"}\n{\"expr\":\"1+1\",\"mode\":\"text\"}\n{\"expr\":\"1+1\"}"),
+        "{\"id\":null,\"value\":2}\n{\"id\":null,\"value\":\"1+1\"}\n{\"id\":null,\"value\":2}\n");
 }
 
 int main(void)
@@ -174,7 +162,7 @@ int main(void)
         cmocka_unit_test(windows_files_and_blank_lines_are_read),
         cmocka_unit_test(a_line_past_the_limit_is_refused_by_name),
         cmocka_unit_test(a_reply_comes_before_the_next_request_is_sent),
-        cmocka_unit_test(the_cache_reuses_programs_and_stays_bounded),
+        cmocka_unit_test(programs_outlast_a_full_cache_and_modes_stay_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/map.h"
 #include "cli/commands.h"
-#include "cli/commands/program_cache.h"
 #include "cli/json_text.h"
 #include "cli/state_file.h"
 #include "cli/text_file.h"
@@ -12,10 +12,17 @@
  * of names lately seen, and a request runs in the one whose names are exactly its own. */
 enum { LANE_COUNT = 8 };
 
+/* A lane that holds more than this forgets its programs and starts afresh. */
+enum { MOST_PROGRAMS = 4096, MOST_BYTES = 16 * MIB };
+
+typedef struct compiled {
+    tx_program *by_mode[2];
+} compiled;
+
 typedef struct lane {
     workspace space;
-    program_cache programs;
-    size_t last_used;
+    tx_map programs; /* from a source to `compiled` */
+    size_t bytes, last_used;
 } lane;
 
 typedef struct server {
@@ -26,6 +33,33 @@ typedef struct server {
     FILE *output;
 } server;
 
+static void forget_programs(lane *each)
+{
+    for (compiled *entry = NULL; (entry = tx_map_next(&each->programs, entry));)
+        for (size_t mode = 0; mode < COUNT_OF(entry->by_mode); mode++)
+            tx_program_free(entry->by_mode[mode]);
+    tx_map_free(&each->programs);
+    each->bytes = 0;
+}
+
+static const tx_program *compile(lane *chosen, tx_mode mode, tx_str source, tx_error *error)
+{
+    const compiled *known = tx_map_get(&chosen->programs, source);
+    if (known && known->by_mode[mode])
+        return known->by_mode[mode];
+    tx_program *program = tx_compile(chosen->space.engine, mode, source.data, source.length, error);
+    if (!program)
+        return NULL;
+
+    size_t bytes = source.length + tx_program_size(program);
+    if (tx_map_count(&chosen->programs) == MOST_PROGRAMS || chosen->bytes + bytes > MOST_BYTES)
+        forget_programs(chosen);
+    compiled *entry = must_have(tx_map_put(&chosen->programs, source));
+    entry->by_mode[mode] = program;
+    chosen->bytes += bytes;
+    return program;
+}
+
 static lane *choose_lane(server *batch, const name_list *names)
 {
     lane *oldest = &batch->lanes[0];
@@ -35,7 +69,7 @@ static lane *choose_lane(server *batch, const name_list *names)
         if (each->last_used < oldest->last_used)
             oldest = each;
     }
-    cache_clear(&oldest->programs);
+    forget_programs(oldest);
     return oldest;
 }
 
@@ -62,9 +96,8 @@ static json_t *evaluate(server *batch, tx_mode mode, const json_t *expr, tx_stat
         return state_refusal("names: ", error.message);
     chosen->last_used = ++batch->requests;
 
-    const tx_program *program =
-        cache_compile(&chosen->programs, space->engine, mode, json_string_value(expr),
-                      json_string_length(expr), &error);
+    tx_str source = {json_string_value(expr), json_string_length(expr)};
+    const tx_program *program = compile(chosen, mode, source, &error);
     tx_result result;
     tx_vm_set_state(space->vm, state);
     json_t *reply = program && tx_run(space->vm, program, &result, &error) == TX_OK
@@ -218,8 +251,11 @@ static int batch_serve(text_file *input, FILE *output, json_t *base_state, bool 
 {
     server batch = {.base_json = base_state, .output = output};
     workspace_init(&batch.base, always_paste);
-    for (size_t i = 0; i < LANE_COUNT; i++)
+    tx_allocator allocator = tx_libc_allocator();
+    for (size_t i = 0; i < LANE_COUNT; i++) {
         workspace_init(&batch.lanes[i].space, always_paste);
+        batch.lanes[i].programs = tx_map_of(&allocator, sizeof(compiled));
+    }
 
     problem why;
     int status = base_state && !state_load_json(&batch.base, base_state, &why)
@@ -227,7 +263,7 @@ static int batch_serve(text_file *input, FILE *output, json_t *base_state, bool 
                      : serve_lines(&batch, input);
 
     for (size_t i = 0; i < LANE_COUNT; i++) {
-        cache_clear(&batch.lanes[i].programs);
+        forget_programs(&batch.lanes[i]);
         workspace_free(&batch.lanes[i].space);
     }
     workspace_free(&batch.base);

@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "cli/topics.h"
 #include "cli/repl/repl.h"
-#include "cli/words.h"
 #include "cli/state_file.h"
 #include "cli/terminal.h"
+#include "cli/topics.h"
+#include "cli/words.h"
 
 /* Takes off quotes and expands "~/", as a shell would have. The caller frees the result. */
 static char *path_of(char *word)

@@ -7,8 +7,8 @@
 #include "cli/json_text.h"
 #include "cli/outcome.h"
 #include "cli/repl/repl.h"
-#include "cli/words.h"
 #include "cli/terminal.h"
+#include "cli/words.h"
 #include "trigex/heading.h"
 
 typedef struct expression {

@@ -7,9 +7,9 @@
 
 #include "cli/commands.h"
 #include "cli/diagnostic.h"
-#include "cli/words.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
+#include "cli/words.h"
 
 static void repl_free(repl *shell)
 {

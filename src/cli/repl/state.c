@@ -6,9 +6,9 @@
 #include "cli/json_text.h"
 #include "cli/repl/repl.h"
 #include "cli/setup.h"
-#include "cli/stores.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
+#include "state/stores.h"
 
 /* ---- The state as the lines that would set it up again ---- */
 
@@ -57,14 +57,14 @@ static void print_names(const name_list *names)
 }
 
 typedef struct store_listing {
-    const store_info *store;
+    const tx_store_info *store;
     char *name; /* of the line that is open, or NULL */
 } store_listing;
 
 static void print_item(void *user, const tx_item *item)
 {
     store_listing *list = user;
-    store_shape shape = list->store->shape;
+    tx_store_kind kind = list->store->kind;
     if (list->name && strcmp(list->name, item->name) == 0) {
         fputs(item->column == 1 ? " | " : ", ", stdout);
     } else {
@@ -82,12 +82,12 @@ static void print_item(void *user, const tx_item *item)
         putchar('=');
     }
     if (item->text)
-        print_text(item->text, shape == SHAPE_TEXT ? "" : shape == SHAPE_DICT ? "," : ",|");
+        print_text(item->text, kind == TX_SINGLE_VALUE ? "" : kind == TX_DICT ? "," : ",|");
 }
 
 static void print_store(const tx_state *state, tx_store store)
 {
-    store_listing list = {&stores[store], NULL};
+    store_listing list = {&tx_stores[store], NULL};
     tx_state_visit(state, store, print_item, &list);
     fputs(list.name ? "\n" : "", stdout);
     free(list.name);
@@ -152,7 +152,7 @@ static void print_party(const tx_state *state)
 void print_state(const repl *shell)
 {
     print_names(&shell->space.names);
-    for (tx_store store = 0; (int)store < STORE_COUNT; store++)
+    for (tx_store store = 0; (int)store < TX_STORE_COUNT; store++)
         print_store(shell->space.state, store);
     print_entities(shell);
     print_party(shell->space.state);
@@ -178,7 +178,9 @@ bool run_set(repl *shell, char *rest)
 
     target where;
     problem why;
-    return (read_target(unquote(rest), &where, &why) && set_value(shell->space.state, where, trim(value), &why)) || repl_fail(shell, "%s", why.message);
+    return (read_target(unquote(rest), &where, &why) &&
+            set_value(shell->space.state, where, trim(value), &why)) ||
+           repl_fail(shell, "%s", why.message);
 }
 
 typedef struct search {
@@ -206,7 +208,8 @@ bool run_unset(repl *shell, char *rest)
     bool is_bound = where.store == TX_CAPTURES && names_find(&shell->space.names, where.name);
     if (!sought.found && !is_bound)
         return repl_fail(shell, "there is no %s '%.60s'",
-                         where.store == TX_CAPTURES ? "name or capture" : stores[where.store].noun,
+                         where.store == TX_CAPTURES ? "name or capture"
+                                                    : tx_stores[where.store].noun,
                          where.name);
 
     tx_unset(shell->space.state, where.store, where.name);
