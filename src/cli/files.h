@@ -2,7 +2,7 @@
 #ifndef TRIGEX_CLI_FILES_H
 #define TRIGEX_CLI_FILES_H
 
-#include "cli/problem.h"
+#include "cli/status.h"
 #include "cli/system/system.h"
 
 /* What a command writes. It may replace only an empty file, or one of the same kind. */

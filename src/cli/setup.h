@@ -4,7 +4,7 @@
 #define TRIGEX_CLI_SETUP_H
 
 #include "cli/options.h"
-#include "cli/problem.h"
+#include "cli/status.h"
 #include "cli/workspace.h"
 
 /* A value is named as a placeholder names it: x, v:phase, l:order, _since. */

@@ -20,3 +20,12 @@ int complain(const char *format, ...)
     free(message);
     return STATUS_TROUBLE;
 }
+
+bool fail_with(problem *why, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    vsnprintf(why->message, sizeof why->message, format, values);
+    va_end(values);
+    return false;
+}

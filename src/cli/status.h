@@ -13,4 +13,12 @@ enum {
 /* Prints "trigex: MESSAGE" on standard error, safely for a terminal. Returns STATUS_TROUBLE. */
 int complain(const char *format, ...) PRINTF_LIKE(1);
 
+/* Why something failed, in words for the user. */
+typedef struct problem {
+    char message[512];
+} problem;
+
+/* Sets the message. Returns false, for `return fail_with(...)`. */
+bool fail_with(problem *why, const char *format, ...) PRINTF_LIKE(2);
+
 #endif

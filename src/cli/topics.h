@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "cli/problem.h"
+#include "cli/status.h"
 #include "trigex/trigex.h"
 
 typedef struct topic_group {
