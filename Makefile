@@ -79,7 +79,10 @@ APP_CFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE \
 
 LIB_FOLDERS := $(filter-out act cli bindings,$(patsubst src/%/,%,$(wildcard src/*/)))
 LIB_SOURCES := $(wildcard $(LIB_FOLDERS:%=src/%/*.c) $(LIB_FOLDERS:%=src/%/*/*.c))
-CLI_SOURCES := $(wildcard src/act/*.c src/cli/*.c src/cli/*/*.c)
+# Of the files for each operating system, the command takes one.
+SYSTEM ?= posix
+OTHER_SYSTEMS := $(patsubst %,src/cli/system/%.c,$(filter-out $(SYSTEM),posix windows))
+CLI_SOURCES := $(filter-out $(OTHER_SYSTEMS),$(wildcard src/act/*.c src/cli/*.c src/cli/*/*.c))
 GENERATED_SOURCES := $(patsubst grammar/%.re,$(GENERATED)/%.c,$(wildcard grammar/*.re)) \
     $(patsubst grammar/%.y,$(GENERATED)/%.c,$(wildcard grammar/*.y))
 

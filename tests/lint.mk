@@ -4,7 +4,8 @@
 LINTED_FOLDERS := include src tests examples .ci
 C_FILES = $(shell find $(LINTED_FOLDERS) -name '*.[ch]' -o -name '*.cpp')
 SHELL_FILES = $(shell grep -rlIE '^.!.*(/sh|bash)$$' $(LINTED_FOLDERS)) src/cli/trigex.bash
-TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok,$(shell find $(LINTED_FOLDERS) -name '*.c'))
+TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok, \
+    $(filter-out $(OTHER_SYSTEMS),$(shell find $(LINTED_FOLDERS) -name '*.c')))
 TIDY_CFLAGS = $(BASE_CFLAGS) $(APP_CFLAGS) -Itests -mavx512f -mavx512dq -mavx2 -mfma \
     $(patsubst -I%,-isystem %,$(call package_flags,cflags,$(LIB_PACKAGES) luajit))
 
