@@ -15,13 +15,13 @@ tx_template_lexeme tx_scan_template(const char **cursor, const char *limit)
         re2c:define:YYLESSTHAN = "at >= limit";
         re2c:define:YYSKIP = "++at;";
 
-        seal = "\xFF"; // TX_SEAL
+        mark = "\xFF"; // TX_LITERAL_MARK
 
         $                { FOUND(TX_TEMPLATE_END); }
         "${"             { FOUND(TX_TEMPLATE_OPEN); }
         "$" [0-9]        { FOUND(TX_TEMPLATE_NUMBERED); }
         "}"              { FOUND(TX_TEMPLATE_CLOSE); }
-        seal [^]         { FOUND(TX_TEMPLATE_TEXT); }
+        mark [^]         { FOUND(TX_TEMPLATE_TEXT); }
         [^$}\xFF]+       { FOUND(TX_TEMPLATE_TEXT); }
         *                { FOUND(TX_TEMPLATE_TEXT); }
     */

@@ -29,6 +29,7 @@ TX_API tx_status tx_state_clear(tx_state *state);
  * `_event`, over one for its folder's env, over the one with the variables and entities. Any number
  * of states may share a base, and tx_vm_set_state() switches between them at no cost. */
 TX_API tx_status tx_state_set_base(tx_state *state, tx_state *base);
+TX_API tx_state *tx_state_base(const tx_state *state);
 
 /* Bounds the items of each list, dict or table (at first, and at most, 2^24) and the bytes that all
  * variables hold together (at first SIZE_MAX). A change past either is TX_ERROR_LIMIT. */

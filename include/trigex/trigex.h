@@ -125,6 +125,7 @@ TX_API void tx_program_free(tx_program *program);
 TX_API tx_vm *tx_vm_new(const tx_engine *engine, tx_state *state);
 TX_API void tx_vm_free(tx_vm *vm);
 TX_API tx_status tx_vm_set_state(tx_vm *vm, tx_state *state);
+TX_API tx_state *tx_vm_state(const tx_vm *vm);
 
 /* The values of the bare names: TX_INPUT_SLOTS numbers, 0 at first, for the host to write. The
  * pointer lasts as long as the VM. Reading a NaN or an infinity fails the run. */

@@ -1,8 +1,67 @@
-#include "builtins/call.h"
-
+/* What all builtins share: finding their rows, reading arguments, giving results, asking the host.
+ */
 #include <math.h>
 
+#include "base/utf8.h"
+#include "builtins/call.h"
 #include "builtins/units.h"
+
+/* ---- Finding a row ---- */
+
+enum { MOST_TABLES = 8 };
+
+static const tx_method_table *const tables[][MOST_TABLES + 1] = {
+    [TX_TOPIC_STRING_FUNCTION] = {&tx_cutting_functions, &tx_search_functions,
+                                  &tx_building_functions, &tx_character_functions,
+                                  &tx_number_functions, &tx_regex_functions, &tx_format_functions,
+                                  &tx_time_functions},
+    [TX_TOPIC_LIST_METHOD] = {&tx_list_methods},
+    [TX_TOPIC_DICT_METHOD] = {&tx_dict_methods},
+    [TX_TOPIC_TABLE_METHOD] = {&tx_table_methods},
+    [TX_TOPIC_ENTITY_MEMBER] = {&tx_stored_properties, &tx_derived_properties, &tx_job_properties,
+                                &tx_entity_methods},
+    [TX_TOPIC_SPECIAL_NAME] = {&tx_special_names},
+};
+
+const tx_method *tx_method_at(tx_topic_kind kind, size_t index)
+{
+    if ((size_t)kind >= TX_COUNT(tables))
+        return NULL;
+    for (const tx_method_table *const *table = tables[kind]; *table; table++) {
+        if (index < (*table)->count)
+            return &(*table)->rows[index];
+        index -= (*table)->count;
+    }
+    return NULL;
+}
+
+static bool is_among(const char *names, tx_str name, bool exactly)
+{
+    for (const char *alias = names;; alias++) {
+        size_t same = 0;
+        while (same < name.length && alias[same] > ' ' &&
+               (exactly ? alias[same] == name.data[same]
+                        : tx_ascii_lower(alias[same]) == tx_ascii_lower(name.data[same])))
+            same++;
+        if (same == name.length && alias[same] <= ' ')
+            return true;
+        alias = strchr(alias + same, ' ');
+        if (!alias)
+            return false;
+    }
+}
+
+const tx_method *tx_find_method(tx_topic_kind kind, tx_str name)
+{
+    bool is_special = kind == TX_TOPIC_SPECIAL_NAME;
+    if ((size_t)kind >= TX_COUNT(tables) || (is_special && !tx_str_starts(name, TX_STR("_"))))
+        return NULL;
+    for (const tx_method_table *const *table = tables[kind]; *table; table++)
+        for (size_t i = 0; i < (*table)->count; i++)
+            if (is_among((*table)->rows[i].topic.names, name, is_special))
+                return &(*table)->rows[i];
+    return NULL;
+}
 
 enum { REAL_DECIMALS = 8, FREE_SCRATCH = 1024, SCRATCH_PER_CHARGED_BYTE = 4 };
 
@@ -165,4 +224,120 @@ bool tx_give_real(tx_call *call, double number, int significant)
     tx_builder text = tx_start_text(call);
     tx_add_real(&text, number, significant);
     return tx_give_built(call, &text);
+}
+
+/* ---- Asking the host ---- */
+
+static char *copy_with_nul(tx_call *call, tx_str text)
+{
+    char *copy = tx_scratch(call, (uint64_t)text.length + 1, 1);
+    if (copy) {
+        memcpy(copy, text.data, text.length);
+        copy[text.length] = '\0';
+    }
+    return copy;
+}
+
+bool tx_end_with_nul(tx_call *call, tx_str *text)
+{
+    const char *copy = copy_with_nul(call, *text);
+    if (copy)
+        text->data = copy;
+    return copy != NULL;
+}
+
+bool tx_mend_for_host(tx_call *call, tx_str *text)
+{
+    if (tx_utf8_fault(*text) == TX_NOWHERE)
+        return true;
+    char *copy = copy_with_nul(call, *text);
+    if (!copy)
+        return false;
+    *text = (tx_str){copy, tx_utf8_mend(copy, text->length)};
+    return tx_check_utf8(*text, "the text", call->error);
+}
+
+bool tx_fail_without_host(tx_call *call, tx_str question)
+{
+    return tx_fail(call->error, TX_ERROR_HOST, "only a host can answer '%.*s', and none does",
+                   TX_QUOTE(question));
+}
+
+bool tx_give_reply(tx_call *call, tx_answer answer, tx_reply *reply, tx_str question)
+{
+    tx_str text;
+    if (!tx_finish_text(call, reply->text, &text))
+        return false;
+    if (answer != TX_FOUND)
+        return tx_fail(call->error, TX_ERROR_HOST, "the host failed to answer '%.*s'%s%s",
+                       TX_QUOTE(question), reply->message[0] ? ": " : "", reply->message);
+    return tx_check_utf8(text, "the host's answer", call->error) && tx_give_text(call, text);
+}
+
+static bool ask_by_parts(tx_call *call, tx_str body, tx_reply *reply, tx_answer *answer)
+{
+    tx_special parts = tx_parse_special(body);
+    char *name = tx_scratch(call, (uint64_t)parts.name.length + 2, 1);
+    if (!name || !tx_end_with_nul(call, &parts.index) || !tx_end_with_nul(call, &parts.member))
+        return false;
+    size_t length = 0;
+    for (; length < parts.name.length; length++)
+        name[length] =
+            parts.is_prefix ? tx_ascii_lower(parts.name.data[length]) : parts.name.data[length];
+    name[length] = parts.is_prefix ? ':' : '\0';
+    name[length + 1] = '\0';
+    tx_enter_host(call);
+    *answer = call->host->parsed_special(call->host->user, name,
+                                         parts.has_index ? parts.index.data : NULL,
+                                         parts.has_member ? parts.member.data : NULL, reply);
+    tx_leave_host(call);
+    return true;
+}
+
+static bool ask_callback(tx_call *call, tx_str body, const char *if_missing)
+{
+    if (!tx_mend_for_host(call, &body) || !tx_end_with_nul(call, &body))
+        return false;
+    tx_builder text = tx_start_text(call);
+    tx_reply reply = {.text = &text};
+    tx_answer answer = TX_NOT_FOUND;
+    if (call->host->parsed_special && !ask_by_parts(call, body, &reply, &answer))
+        return false;
+    if (call->host->special && answer == TX_NOT_FOUND) {
+        text.length = 0;
+        tx_enter_host(call);
+        answer = call->host->special(call->host->user, body.data, body.length, &reply);
+        tx_leave_host(call);
+    }
+    if (answer != TX_NOT_FOUND || text.status != TX_OK)
+        return tx_give_reply(call, answer, &reply, body);
+    if (!if_missing)
+        return tx_fail(call->error, TX_ERROR_HOST, "the host has no answer for '%.*s'",
+                       TX_QUOTE(body));
+    return if_missing[0] ? tx_give_text(call, tx_str_of(if_missing)) : tx_give_nothing(call);
+}
+
+const tx_value *tx_stored_special(const tx_call *call)
+{
+    tx_str body = tx_subject(call);
+    return tx_state_value(call->state, TX_SPECIALS, body, tx_name_hash(TX_SPECIALS, body));
+}
+
+bool tx_ask_host(tx_call *call, const char *if_missing)
+{
+    tx_str body = tx_subject(call);
+    const tx_value *standing = tx_stored_special(call);
+    if (standing)
+        return tx_give(call, standing);
+    if (!call->host->special && !call->host->parsed_special) {
+        tx_fail_without_host(call, body);
+        return tx_hint(call->error,
+                       "a state can stand in for the host: put \"%.*s\" in its specials",
+                       TX_QUOTE(body));
+    }
+    if (!ask_callback(call, body, if_missing))
+        return false;
+    if (tx_str_equal(body, TX_STR("_event")))
+        call->result.traits |= TX_IS_GAME_TEXT;
+    return true;
 }

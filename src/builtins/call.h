@@ -1,8 +1,91 @@
-/* What the builtins of templates share: reading arguments, giving results and failing. */
+/* The builtins of templates: string functions, the methods of collections, the members of entities
+ * and special names. Each is a tx_method: one table row and one function. */
 #ifndef TX_BUILTINS_CALL_H
 #define TX_BUILTINS_CALL_H
 
-#include "builtins/lookups.h"
+#include "base/builder.h"
+#include "base/error.h"
+#include "state/collection.h"
+#include "state/letter_case.h"
+#include "state/lookup.h"
+#include "state/reply.h"
+
+typedef struct tx_call tx_call;
+typedef struct tx_method tx_method;
+typedef struct tx_entity_cursor tx_entity_cursor;
+
+/* What a builtin needs of the layers above it. Each fails by filling call->error. */
+typedef struct tx_hooks {
+    /* The service's compiled regex, which someone else keeps and frees; NULL on failure. This is
+     * the only hook that a `prepare` may use. */
+    void *(*regex)(tx_call *call, tx_str pattern);
+
+    /* Computes text as a formula. */
+    bool (*evaluate)(tx_call *call, tx_str formula, double *number);
+
+    /* Sets *found to the first entity of the cursor that the filter selects, or to NULL. */
+    bool (*filter)(tx_call *call, tx_str filter, tx_entity_cursor *cursor, const tx_entity **found);
+} tx_hooks;
+
+/* What a builtin works with. Its text may hold lone surrogates (see utf8.h), and it does not turn
+ * line breaks into TX_LINE_BREAK or back: the VM does. */
+struct tx_call {
+    /* For the whole run. */
+    tx_arena *arena; /* lasts until the next run */
+    size_t text_left, text_limit, regex_steps;
+    size_t regex_searches; /* so far, and how long the later ones have taken */
+    double regex_ms;
+    const tx_services *services; /* every default is filled in */
+    const tx_state *state;       /* may be NULL */
+    const tx_host *host;         /* never NULL, though its callbacks may be */
+    const tx_hooks *hooks;
+    uint64_t random; /* see base/random.h */
+    tx_error *error; /* never NULL; the VM adds the span */
+
+    /* For this call. Every value has its text, except that a formula argument has only .number. */
+    const tx_method *method;
+    tx_value subject; /* a string function's text, or a special name's whole body */
+    const tx_value *args;
+    size_t count; /* within the row's bounds */
+    const tx_collection *collection;
+    const tx_entity *entity; /* NULL is the missing entity */
+    void *regex;
+
+    /* The answer: made by tx_value_of() or tx_value_of_number(), or a copy of a value that lasts
+     * for the run. */
+    tx_value result;
+    bool missed; /* set by a look-up that found nothing, and so gave "" */
+};
+
+enum { TX_ANY_COUNT = 255 };
+#define TX_ARG(index) (1U << (index))
+#define TX_ALL_ARGS 0xFFFFFFFFU
+
+struct tx_method {
+    tx_topic topic;
+    bool (*run)(tx_call *call);
+    int variant; /* tells apart the rows that share a function */
+    uint8_t min_args, max_args;
+    bool ignores_args;     /* any number may be written, and none is passed */
+    uint32_t formula_args; /* TX_ARG()s that are computed first; bit 31 covers all later ones */
+
+    /* Work that is done once if it can be: sets call->collection or call->regex for `run`. It
+     * reads the subject and the TX_ARG()s in prepared_args, and no state. If those are constant it
+     * runs when the program is compiled, and otherwise before each `run`. May be NULL. */
+    uint32_t prepared_args;
+    bool (*prepare)(tx_call *call);
+};
+
+/* The rows of one kind, from TX_TOPIC_STRING_FUNCTION on; NULL past the last. */
+const tx_method *tx_method_at(tx_topic_kind kind, size_t index);
+
+/* By name or alias. Special names are case-sensitive; all others ignore case. */
+const tx_method *tx_find_method(tx_topic_kind kind, tx_str name);
+
+/* A builder that may take what is left of the text limit, and its end: charges the limit, or fails
+ * with the builder's limit or memory error. */
+tx_builder tx_start_text(tx_call *call);
+bool tx_finish_text(tx_call *call, tx_builder *builder, tx_str *text);
 
 /* The rows that one file defines. */
 typedef struct tx_method_table {
@@ -102,5 +185,124 @@ bool tx_give_hex(tx_call *call, uint64_t bits, size_t width);
 /* A real as entities print it: that many significant digits, then at most 8 decimals. */
 void tx_add_real(tx_builder *builder, double number, int significant);
 bool tx_give_real(tx_call *call, double number, int significant);
+
+/* ---- Asking the host ---- */
+
+/* Around a callback, so that it cannot change the state that the run is reading. */
+static inline void tx_enter_host(const tx_call *call)
+{
+    tx_state_lock((tx_state *)call->state);
+}
+
+static inline void tx_leave_host(const tx_call *call)
+{
+    tx_state_unlock((tx_state *)call->state);
+}
+
+/* Hosts and services get valid UTF-8, so lone surrogates are replaced in a copy. */
+bool tx_mend_for_host(tx_call *call, tx_str *text);
+
+/* Replaces the text with a copy that has a NUL after it. */
+bool tx_end_with_nul(tx_call *call, tx_str *text);
+
+/* Sets call->result to the reply's text, or fails as the reply or the answer says. */
+bool tx_give_reply(tx_call *call, tx_answer answer, tx_reply *reply, tx_str question);
+
+/* Always false. */
+bool tx_fail_without_host(tx_call *call, tx_str question);
+
+/* ---- Collections ---- */
+
+/* The indices are the arguments. An index that is a formula arrives as -1 if it was `last`. */
+extern const tx_method tx_list_index, tx_dict_index, tx_table_index; /* l[i], d[k], t[col][row] */
+extern const tx_method tx_table_row_lookup, tx_table_column_lookup, tx_table_cross_lookup;
+
+/* Sets call->collection to the temporary collection that the text spells, in call->arena. Like a
+ * `prepare`, it reads no state. */
+bool tx_parse_collection(tx_call *call, tx_store_kind kind, tx_str content);
+
+/* The same for a list whose items have any separator that is not empty. */
+bool tx_parse_list(tx_call *call, tx_str content, tx_str separator);
+
+/* ---- Entities ---- */
+
+typedef enum tx_entity_source {
+    TX_ENTITY_ME,
+    TX_ENTITY_TARGET,
+    TX_ENTITY_ANY,  /* _entity[key] */
+    TX_ENTITY_PARTY /* _party[key] */
+} tx_entity_source;
+
+/* The key is trimmed. Sets *found, to NULL if there is none; what a host supplied lasts for the
+ * run. */
+bool tx_find_entity(tx_call *call, tx_entity_source source, tx_str key, const tx_entity **found);
+
+/* In the state, or else from the host. Finding nothing is no miss here. */
+bool tx_find_entity_by_id(tx_call *call, uint32_t id, const tx_entity **found);
+
+/* Where a search has got to. All zero is the start of one over all entities. */
+struct tx_entity_cursor {
+    bool party_only;
+    bool past_state;
+    const tx_entity *last; /* of the state's */
+    size_t host_index;
+    tx_entity *blank; /* which the host fills again for each candidate */
+};
+
+/* Moves to the next candidate of a search, in the state and then from the host. *entity is NULL at
+ * the end. */
+bool tx_next_entity(tx_call *call, tx_entity_cursor *cursor, const tx_entity **entity);
+
+/* The same for the next one that fits the key as an ID, a filter or a name. */
+bool tx_next_match(tx_call *call, tx_str key, tx_entity_cursor *cursor, const tx_entity **found);
+
+/* Whether ${_job[key].member} may read this entity member. */
+bool tx_is_job_member(const tx_method *member);
+
+/* Sets call->result to call->method, which is such a member, of the job that the key names. */
+bool tx_read_job(tx_call *call, tx_str key);
+
+/* ---- Special names ---- */
+
+/* What a special name is, as its row's `variant` says. The compiler handles the first five itself,
+ * so their rows have no function. The others are run with the whole body as the subject. */
+typedef enum tx_special_form {
+    TX_SPECIAL_ME = TX_ENTITY_ME,
+    TX_SPECIAL_TARGET = TX_ENTITY_TARGET,
+    TX_SPECIAL_ENTITY = TX_ENTITY_ANY,
+    TX_SPECIAL_PARTY = TX_ENTITY_PARTY,
+    TX_SPECIAL_JOB,
+    TX_SPECIAL_PLAIN,            /* _since */
+    TX_SPECIAL_PLAIN_OR_INDEXED, /* _col, _col[2] */
+    TX_SPECIAL_INDEXED,          /* _const[Port] */
+    TX_SPECIAL_INDEXED_MEMBER    /* _wm[A].x */
+} tx_special_form;
+
+/* Sets call->result to the state's or else the host's answer for the body in call->subject. If
+ * the host says that there is no such thing the result is `if_missing`, or an error if that is
+ * NULL. With no host to ask, it is an error that says so. */
+bool tx_ask_host(tx_call *call, const char *if_missing);
+
+/* The state's own answer for that body, or NULL. */
+const tx_value *tx_stored_special(const tx_call *call);
+
+/* ---- Regexes ---- */
+
+/* Compiles a pattern through the service, or fails with TX_ERROR_REGEX, TX_ERROR_UNSUPPORTED or
+ * TX_ERROR_MEMORY. The caller frees it with services->regex_free. */
+void *tx_compile_regex(const tx_services *services, tx_str pattern, tx_error *error);
+
+/* Whether the regex matches somewhere in the subject. */
+bool tx_test_regex(tx_call *call, void *regex, tx_str subject, bool *matches);
+
+/* tx_search_regex() for a run. Each search has the step limit, and all together a few times that.
+ */
+bool tx_search_in_run(tx_call *call, void *regex, tx_str subject, size_t first, tx_group *groups,
+                      size_t count, bool *matches);
+
+/* Searches valid UTF-8 through the service, and fills `count` groups from number `first` on. Each
+ * lies within the subject and between characters, or else took no part. */
+bool tx_search_regex(const tx_services *services, void *regex, tx_str subject, size_t steps,
+                     size_t first, tx_group *groups, size_t count, bool *matches, tx_error *error);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TX_BUILTINS_PREFIXES_H
 #define TX_BUILTINS_PREFIXES_H
 
-#include "builtins/lookups.h"
+#include "builtins/call.h"
 
 typedef enum tx_prefix_form {
     TX_PREFIX_VALUE,      /* the rest names a value in the store */

@@ -86,3 +86,11 @@ bool tx_parse_slices(tx_call *call, tx_str text, size_t length, int base, tx_pos
     tx_rewind(positions);
     return true;
 }
+
+bool tx_read_slices(tx_arena *arena, tx_str text, size_t length, tx_positions *positions,
+                    tx_error *error)
+{
+    static const tx_method action = {.topic.names = "SlicesSetAll"};
+    tx_call call = {.arena = arena, .text_left = SIZE_MAX, .error = error, .method = &action};
+    return tx_parse_slices(&call, text, length, 1, positions);
+}

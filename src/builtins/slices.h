@@ -2,7 +2,7 @@
 #ifndef TX_BUILTINS_SLICES_H
 #define TX_BUILTINS_SLICES_H
 
-#include "builtins/method.h"
+#include "builtins/call.h"
 
 typedef struct tx_slice {
     int32_t start, step;
@@ -27,6 +27,10 @@ static inline tx_positions tx_all_positions(size_t length)
 
 /* `base` is what the author calls the first position. The positions themselves count from 0. */
 bool tx_parse_slices(tx_call *call, tx_str text, size_t length, int base, tx_positions *positions);
+
+/* The same for an action, which has no call at hand. Positions are written from 1. */
+bool tx_read_slices(tx_arena *arena, tx_str text, size_t length, tx_positions *positions,
+                    tx_error *error);
 
 /* An argument that is absent selects everything. */
 static inline bool tx_slices_arg(tx_call *call, size_t index, size_t length, int base,

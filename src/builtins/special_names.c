@@ -2,7 +2,8 @@
  * one that follows from its times or its cursor, and then the host's. */
 #include <math.h>
 
-#include "builtins/entity/entity_members.h"
+#include "builtins/call.h"
+#include "state/entity.h"
 
 static bool or_fail(tx_call *call)
 {

@@ -6,7 +6,7 @@
 #define TX_BUILTINS_UNITS_H
 
 #include "base/utf8.h"
-#include "builtins/method.h"
+#include "builtins/call.h"
 
 /* Each leaves text that needs no change where it is. */
 bool tx_split_pairs(tx_call *call, tx_str *text);

@@ -1,4 +1,4 @@
-#include "regex/regex_service.h"
+#include "regex/translate.h"
 
 #include "state/reply.h"
 
@@ -9,7 +9,6 @@
 #include <stdatomic.h>
 
 #include "base/number.h"
-#include "regex/translate.h"
 
 enum {
     BYTES_PER_STEP = 8,    /* that PCRE2 scans in the 10 ns that a step stands for */

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
-#include "regex/escapes.h"
+#include "regex/pattern.h"
 
 enum { LAST_CODE_POINT = 0x10FFFF, LONGEST_TRANSLATION = 1 << 22 };
 

@@ -7,6 +7,7 @@
 
 #include "base/builder.h"
 #include "regex/pattern.h"
+#include "trigex/trigex.h"
 
 typedef struct tx_translation {
     tx_str text;
@@ -20,5 +21,9 @@ bool tx_translate_regex(tx_arena *arena, tx_str pattern, const tx_pattern_groups
 /* The part of the pattern that gave the byte at this offset of its translation. */
 tx_span tx_regex_source_of(tx_arena *arena, tx_str pattern, const tx_pattern_groups *groups,
                            size_t offset);
+
+/* Fills in the regex functions that this build brings: PCRE2's, or ones that refuse. None reads
+ * `user`, which is the host's. */
+void tx_use_own_regexes(tx_services *services);
 
 #endif

@@ -34,8 +34,9 @@ const tx_state *tx_state_with_entities(const tx_state *state);
 const tx_state *tx_state_with_player(const tx_state *state);
 const tx_state *tx_state_with_party(const tx_state *state);
 
-/* Whether a capture's name holds ':', '[' or '.', so that it could hide another kind of body. */
-bool tx_state_has_odd_captures(const tx_state *state);
+/* Whether a capture's name holds ':', '[' or '.'. Captures are looked up first, so one named "v:x"
+ * shadows the variable, and no compiled step can be trusted. */
+bool tx_has_shadowing_captures(const tx_state *state);
 
 /* Between these two, every change to the state or its bases is refused. They nest, and are safe
  * across threads. */

@@ -73,6 +73,11 @@ tx_status tx_state_set_base(tx_state *state, tx_state *base)
     return status;
 }
 
+tx_state *tx_state_base(const tx_state *state)
+{
+    return state ? state->base : NULL;
+}
+
 tx_status tx_state_set_limits(tx_state *state, size_t items, size_t bytes)
 {
     tx_status status = items > TX_MOST_ITEMS ? TX_ERROR_USAGE : tx_check_changeable(state, NULL);
@@ -206,9 +211,9 @@ const tx_cursor *tx_state_cursor(const tx_state *state)
     return state ? &state->cursor : NULL;
 }
 
-bool tx_state_has_odd_captures(const tx_state *state)
+bool tx_has_shadowing_captures(const tx_state *state)
 {
-    while (state && state->odd_captures == 0)
+    while (state && state->shadowing_captures == 0)
         state = state->base;
     return state != NULL;
 }
@@ -235,7 +240,7 @@ static tx_entry *add_entry(tx_state *state, tx_store store, tx_str name, uint32_
     entry->name_length = (uint32_t)name.length;
     entry->node.hash = store == TX_ENV ? tx_hash_ignoring_case(&state->services, name) : hash;
     entry->slot = -1;
-    entry->is_odd = store == TX_CAPTURES && strpbrk(entry->name, ":[.") != NULL;
+    entry->is_shadowing = store == TX_CAPTURES && strpbrk(entry->name, ":[.") != NULL;
     if (tx_holds_collections(store))
         entry->collection.view.index.services = &state->services;
     else
@@ -266,7 +271,7 @@ void tx_unset_entry(tx_state *state, tx_store store, tx_entry *entry)
         entry->is_set = false;
         tx_registry_unlist(&state->stores[store], &entry->node);
         state->set_captures -= store == TX_CAPTURES;
-        state->odd_captures -= entry->is_odd;
+        state->shadowing_captures -= entry->is_shadowing;
     }
     if (store != TX_CAPTURES) {
         tx_registry_unhash(&state->stores[store], &entry->node);

@@ -15,7 +15,7 @@ typedef struct tx_entry {
     uint32_t name_length;
     int slot; /* of a capture, or -1 */
     bool is_set;
-    bool is_odd; /* see tx_state_has_odd_captures() */
+    bool is_shadowing; /* see tx_has_shadowing_captures() */
     union {
         tx_value value;
         tx_stored_collection collection;
@@ -28,7 +28,7 @@ struct tx_state {
     tx_state *base;
     tx_entry **slots;
     size_t slot_count, slot_capacity;
-    size_t set_captures, odd_captures;
+    size_t set_captures, shadowing_captures;
     tx_allocator allocator;
     tx_registry stores[TX_STORE_COUNT];
 
@@ -75,7 +75,7 @@ static inline void tx_mark_set(tx_state *state, tx_store store, tx_entry *entry)
     entry->is_set = true;
     tx_registry_list(&state->stores[store], &entry->node);
     state->set_captures += store == TX_CAPTURES;
-    state->odd_captures += entry->is_odd;
+    state->shadowing_captures += entry->is_shadowing;
 }
 
 /* Any entry but a capture's is freed. */

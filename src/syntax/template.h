@@ -12,8 +12,8 @@
 #define TX_HOLE_MARK '\xFD'
 #define TX_HOLE_FILLER '\xFE'
 
-/* In pasted text, the character after a seal came from the game and is never syntax. */
-#define TX_SEAL '\xFF'
+/* In pasted text, the character after this mark came from the game and is never syntax. */
+#define TX_LITERAL_MARK '\xFF'
 
 typedef struct tx_placeholder {
     tx_span span, body;

@@ -1,6 +1,7 @@
-#include "template/cache.h"
+/* The formulas and regexes that a VM had to compile at run time. */
+#include "template/vm.h"
 
-#include "builtins/lookups.h"
+#include "builtins/call.h"
 
 /* With every entry this large, the cache holds 4 MiB. */
 enum { LARGEST_FORMULA = 16 << 10 };

@@ -4,7 +4,7 @@
 #include "syntax/template.h"
 #include "template/vm.h"
 
-static void add_sealed(tx_builder *builder, tx_str text)
+static void add_as_literal(tx_builder *builder, tx_str text)
 {
     size_t copied = 0;
     for (size_t at = 0; at < text.length;) {
@@ -12,7 +12,7 @@ static void add_sealed(tx_builder *builder, tx_str text)
         if (!tx_is_template_mark(tx_utf8_next(text, &at)))
             continue;
         tx_add(builder, tx_str_slice(text, copied, start));
-        tx_add_char(builder, TX_SEAL);
+        tx_add_char(builder, TX_LITERAL_MARK);
         copied = start;
     }
     tx_add(builder, tx_str_from(text, copied));
@@ -21,20 +21,21 @@ static void add_sealed(tx_builder *builder, tx_str text)
 static void add_for_scanning(tx_builder *builder, const tx_value *value)
 {
     if (value->traits & TX_HAS_TEMPLATE_MARK && !(value->traits & TX_IS_ACTIVE))
-        add_sealed(builder, tx_value_text(value));
+        add_as_literal(builder, tx_value_text(value));
     else
         tx_add_value(builder, value);
 }
 
-bool tx_paste(tx_vm *vm, const tx_context *context, tx_span span, tx_holes holes, bool seals,
-              tx_str *text)
+bool tx_paste(tx_vm *vm, const tx_context *context, tx_span span, tx_holes holes,
+              bool marks_literals, tx_str *text)
 {
     tx_builder pasted = tx_start_text(&vm->call);
     uint32_t copied = span.start;
     for (const tx_hole *hole = holes.at; holes.count-- > 0; hole++) {
         tx_add_marking_line_breaks(&pasted,
                                    tx_str_slice(context->source, copied, hole->span.start));
-        (seals ? add_for_scanning : tx_add_value)(&pasted, &context->registers[hole->step]);
+        (marks_literals ? add_for_scanning : tx_add_value)(&pasted,
+                                                           &context->registers[hole->step]);
         copied = hole->span.end;
     }
     tx_add_marking_line_breaks(&pasted, tx_str_slice(context->source, copied, span.end));
@@ -42,20 +43,20 @@ bool tx_paste(tx_vm *vm, const tx_context *context, tx_span span, tx_holes holes
 }
 
 /* In place: the pass that a body belongs to is not read again. */
-static tx_str unsealed(tx_str body)
+static tx_str without_literal_marks(tx_str body)
 {
     char *own = (char *)body.data;
     size_t length = 0;
     for (size_t at = 0; at < body.length; at++)
-        if (own[at] != TX_SEAL)
+        if (own[at] != TX_LITERAL_MARK)
             own[length++] = own[at];
     return (tx_str){own, length};
 }
 
 static bool replace_placeholder(tx_vm *vm, tx_str body, tx_builder *next)
 {
-    bool has_game_text = tx_str_has(body, TX_SEAL);
-    body = has_game_text ? unsealed(body) : body;
+    bool has_game_text = tx_str_has(body, TX_LITERAL_MARK);
+    body = has_game_text ? without_literal_marks(body) : body;
     tx_value value;
     if (!tx_exec_body(vm, body, has_game_text, &value))
         return false;
@@ -121,7 +122,7 @@ size_t tx_finish_expansion(char *text, size_t length, bool converts_currency_sig
             text[written++] = '\n';
             at += sizeof TX_LINE_BREAK - 1;
         } else {
-            at += text[at] == TX_SEAL;
+            at += text[at] == TX_LITERAL_MARK;
             text[written++] = text[at++];
         }
     }

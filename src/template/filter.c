@@ -1,6 +1,5 @@
 /* Entity filters: _entity[Role == Tank && X > 100]. The filter is cut into tokens once. For each
  * entity, its members' values become words, and the tokens run as a pasted formula would. */
-#include "template/binder.h"
 #include "template/vm.h"
 
 typedef struct use {
@@ -29,15 +28,11 @@ static bool bind_use(tx_vm *vm, filter *in, const tx_method *member, const tx_to
                      tx_str args)
 {
     tx_step step = {0};
-    tx_binder binder = {.scope = &vm->scope,
-                        .arena = vm->call.arena,
-                        .error = vm->call.error,
-                        .source = in->text,
-                        .masked = in->text,
-                        .step = &step};
+    tx_planner planner = tx_planner_in_run(vm, in->text, &step);
     use *added = &in->uses[in->use_count++];
     *added = (use){in->tokens.count, {.method = member}};
-    return tx_plan_arguments(&binder, tx_str_in(in->text, name->span), args, 0, &added->invocation);
+    return tx_plan_arguments(&planner, tx_str_in(in->text, name->span), args, 0,
+                             &added->invocation);
 }
 
 /* Leaves one word for each member, in place of its name and any arguments. */

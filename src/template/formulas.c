@@ -213,7 +213,7 @@ static inline bool load_stored_values(tx_vm *vm, const tx_program *program)
     }
     return load_holes(&program->scope, &step->subject.site->formula, values,
                       vm->machine.frame + tx_first_pasted(program->code)) &&
-           !tx_state_has_odd_captures(vm->state);
+           !tx_has_shadowing_captures(vm->state);
 }
 
 /* Readies the frame for a program's code, unless the program needs a full run. */

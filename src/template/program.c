@@ -2,14 +2,14 @@
 #include "template/program.h"
 
 #include "syntax/template.h"
-#include "template/binder.h"
+#include "template/planner.h"
 
 /* How far back a read looks for an equal one, which keeps a long template linear. */
 enum { STEPS_COMPARED = 32 };
 
 static void *keep_regex(tx_call *call, tx_str pattern)
 {
-    tx_plan *plan = ((tx_workshop *)call)->plan;
+    tx_plan *plan = ((tx_compilation *)call)->plan;
     tx_owned_regex *owned = tx_arena_alloc(&plan->arena, sizeof *owned);
     if (!owned)
         return tx_fail_memory(call->error), NULL;
@@ -23,15 +23,15 @@ static void *keep_regex(tx_call *call, tx_str pattern)
 static const tx_hooks compile_hooks = {.regex = keep_regex};
 
 /* Lists a placeholder's children as holes, and masks them in its body. */
-static bool make_holes(tx_binder *binder, const tx_template *tree, size_t index,
+static bool make_holes(tx_planner *planner, const tx_template *tree, size_t index,
                        const uint32_t *registers)
 {
-    tx_holes *holes = &binder->step->holes;
+    tx_holes *holes = &planner->step->holes;
     holes->count = tree->placeholders[index].child_count;
-    holes->at = tx_arena_array(binder->arena, holes->count, sizeof *holes->at);
+    holes->at = tx_arena_array(planner->arena, holes->count, sizeof *holes->at);
     if (!holes->at)
-        return tx_fail_memory(binder->error);
-    char *masked = binder->workshop->masked;
+        return tx_fail_memory(planner->error);
+    char *masked = planner->compilation->masked;
     for (size_t i = holes->count; i-- > 0; index = tree->placeholders[index - 1].first) {
         tx_span span = tree->placeholders[index - 1].span;
         holes->at[i] = (tx_hole){span, registers[index - 1], TX_IS_ACTIVE};
@@ -42,49 +42,49 @@ static bool make_holes(tx_binder *binder, const tx_template *tree, size_t index,
 }
 
 /* In $${v:n}, the value completes a placeholder that the source only starts. */
-static bool has_dollar_before_hole(const tx_binder *binder)
+static bool has_dollar_before_hole(const tx_planner *planner)
 {
-    const tx_step *step = binder->step;
+    const tx_step *step = planner->step;
     for (size_t i = 0; i < step->holes.count; i++) {
         uint32_t start = step->holes.at[i].span.start;
-        if (start > step->body.start && binder->masked.data[start - 1] == '$')
+        if (start > step->body.start && planner->masked.data[start - 1] == '$')
             return true;
     }
     return false;
 }
 
-static bool bind_root(tx_binder *binder, tx_mode mode)
+static bool plan_root(tx_planner *planner, tx_mode mode)
 {
-    tx_step *root = binder->step;
-    tx_claim(binder, binder->masked, 0);
-    if (tx_str_find(binder->masked, TX_STR("¤")) != TX_NOWHERE) {
+    tx_step *root = planner->step;
+    tx_guard_holes(planner, planner->masked, 0);
+    if (tx_str_find(planner->masked, TX_STR("¤")) != TX_NOWHERE) {
         root->op = TX_STEP_DEFER;
         return true;
     }
     root->op = mode == TX_FORMULA ? TX_STEP_FORMULA : TX_STEP_TEXT;
     return mode == TX_FORMULA
-               ? tx_plan_formula(binder, binder->masked, TX_SITE_ROOT, &root->subject)
-               : tx_plan_text(binder, binder->masked, TX_FINAL, &root->subject);
+               ? tx_plan_formula(planner, planner->masked, TX_SITE_ROOT, &root->subject)
+               : tx_plan_text(planner, planner->masked, TX_FINAL, &root->subject);
 }
 
-static bool bind_step(tx_binder *binder, bool is_root, tx_mode mode)
+static bool plan_step(tx_planner *planner, bool is_root, tx_mode mode)
 {
-    tx_step *step = binder->step;
-    binder->claimed = 0;
-    binder->workshop->meaning = TX_MEANS_NUMBER;
-    binder->must_paste = binder->is_beyond_repair = false;
-    if (has_dollar_before_hole(binder)) {
+    tx_step *step = planner->step;
+    planner->guarded = 0;
+    planner->compilation->meaning = TX_MEANS_NUMBER;
+    planner->must_paste = planner->is_beyond_repair = false;
+    if (has_dollar_before_hole(planner)) {
         step->op = TX_STEP_DEFER;
         return true;
     }
-    bool is_bound = is_root ? bind_root(binder, mode) : tx_plan_body(binder);
-    if (!is_bound &&
-        (is_root || !tx_postpone_failure(binder, tx_str_in(binder->masked, step->body)))) {
-        if (!binder->workshop->reporter || binder->error->code == TX_ERROR_MEMORY)
+    bool is_planned = is_root ? plan_root(planner, mode) : tx_plan_body(planner);
+    if (!is_planned &&
+        (is_root || !tx_postpone_failure(planner, tx_str_in(planner->masked, step->body)))) {
+        if (!planner->compilation->reporter || planner->error->code == TX_ERROR_MEMORY)
             return false;
-        tx_report_error(binder->workshop->reporter, binder->error);
+        tx_report_error(planner->compilation->reporter, planner->error);
     }
-    if (!is_bound || binder->must_paste || binder->claimed != step->holes.count)
+    if (!is_planned || planner->must_paste || planner->guarded != step->holes.count)
         step->op = TX_STEP_PASTE;
     return true;
 }
@@ -96,7 +96,7 @@ static bool is_same_read(const tx_step *a, const tx_step *b)
            tx_str_equal(tx_value_text(&a->subject.constant), tx_value_text(&b->subject.constant));
 }
 
-/* Keeps the step that was just bound, unless an earlier one has the same value. */
+/* Keeps the step that was just planned, unless an earlier one has the same value. */
 static uint32_t keep_step(tx_plan *plan)
 {
     size_t added = plan->step_count;
@@ -107,27 +107,27 @@ static uint32_t keep_step(tx_plan *plan)
 }
 
 /* `temporary` holds what is needed only until the plan is complete. */
-static bool make_steps(tx_binder *binder, tx_mode mode, tx_arena *temporary)
+static bool make_steps(tx_planner *planner, tx_mode mode, tx_arena *temporary)
 {
-    tx_plan *plan = binder->workshop->plan;
+    tx_plan *plan = planner->compilation->plan;
     tx_template tree;
-    if (!tx_parse_template(binder->source, binder->scope->engine->limits[TX_LIMIT_NESTING],
-                           temporary, &tree, binder->error))
+    if (!tx_parse_template(planner->source, planner->scope->engine->limits[TX_LIMIT_NESTING],
+                           temporary, &tree, planner->error))
         return false;
     plan->depth = tree.placeholders[tree.count - 1].height - 1;
     uint32_t *registers = tx_arena_array(temporary, tree.count, sizeof *registers);
-    char *masked = tx_arena_copy(temporary, binder->source.data, binder->source.length);
+    char *masked = tx_arena_copy(temporary, planner->source.data, planner->source.length);
     plan->steps = tx_arena_array(&plan->arena, tree.count, sizeof *plan->steps);
     if (!registers || !masked || !plan->steps)
-        return tx_fail_memory(binder->error);
-    binder->masked = (tx_str){binder->workshop->masked = masked, binder->source.length};
+        return tx_fail_memory(planner->error);
+    planner->masked = (tx_str){planner->compilation->masked = masked, planner->source.length};
 
     for (size_t i = 0; i < tree.count; i++) {
-        binder->step = &plan->steps[plan->step_count];
-        *binder->step =
+        planner->step = &plan->steps[plan->step_count];
+        *planner->step =
             (tx_step){.span = tree.placeholders[i].span, .body = tree.placeholders[i].body};
-        if (!make_holes(binder, &tree, i, registers) ||
-            !bind_step(binder, i + 1 == tree.count, mode))
+        if (!make_holes(planner, &tree, i, registers) ||
+            !plan_step(planner, i + 1 == tree.count, mode))
             return false;
         registers[i] = keep_step(plan);
     }
@@ -135,15 +135,15 @@ static bool make_steps(tx_binder *binder, tx_mode mode, tx_arena *temporary)
 }
 
 /* The block holds the program, then `extra` bytes, then the source. */
-static tx_program *new_program(const tx_binder *binder, tx_mode mode, size_t extra)
+static tx_program *new_program(const tx_planner *planner, tx_mode mode, size_t extra)
 {
-    tx_str source = binder->source;
+    tx_str source = planner->source;
     size_t size = sizeof(tx_program) + extra + source.length;
-    tx_program *program = tx_alloc(&binder->scope->engine->allocator, size);
+    tx_program *program = tx_alloc(&planner->scope->engine->allocator, size);
     if (!program)
-        return tx_fail_memory(binder->error), NULL;
+        return tx_fail_memory(planner->error), NULL;
     source.data = memcpy((char *)(program + 1) + extra, source.data, source.length);
-    *program = (tx_program){.scope = *binder->scope,
+    *program = (tx_program){.scope = *planner->scope,
                             .source = source,
                             .typed = source,
                             .size = size,
@@ -176,70 +176,70 @@ static void mark_if_plain_reads(tx_program *program)
         mark_if_quick(program, site->formula.code);
 }
 
-static tx_program *compile_template(tx_binder *binder, tx_mode mode)
+static tx_program *compile_template(tx_planner *planner, tx_mode mode)
 {
-    const tx_engine *engine = binder->scope->engine;
-    tx_program *program = new_program(binder, mode, sizeof(tx_plan));
+    const tx_engine *engine = planner->scope->engine;
+    tx_program *program = new_program(planner, mode, sizeof(tx_plan));
     if (!program)
         return NULL;
     tx_plan *plan = program->plan = (tx_plan *)(program + 1);
     *plan = (tx_plan){0};
     tx_arena_init(&plan->arena, &engine->allocator, NULL, 0);
 
-    tx_workshop *workshop = binder->workshop;
+    tx_compilation *compilation = planner->compilation;
     size_t text_limit = engine->limits[TX_LIMIT_TEXT];
-    workshop->call = (tx_call){.arena = &plan->arena,
-                               .text_left = text_limit,
-                               .text_limit = text_limit,
-                               .services = &engine->services,
-                               .hooks = &compile_hooks,
-                               .error = binder->error};
-    workshop->plan = plan;
-    workshop->source = (char *)program->source.data;
-    tx_str typed = binder->source;
-    binder->source = program->source;
-    binder->arena = &plan->arena;
+    compilation->call = (tx_call){.arena = &plan->arena,
+                                  .text_left = text_limit,
+                                  .text_limit = text_limit,
+                                  .services = &engine->services,
+                                  .hooks = &compile_hooks,
+                                  .error = planner->error};
+    compilation->plan = plan;
+    compilation->source = (char *)program->source.data;
+    tx_str typed = planner->source;
+    planner->source = program->source;
+    planner->arena = &plan->arena;
 
     tx_arena temporary;
     tx_arena_init(&temporary, &engine->allocator, NULL, 0);
-    bool is_complete = make_steps(binder, mode, &temporary);
+    bool is_complete = make_steps(planner, mode, &temporary);
     tx_arena_free(&temporary);
-    if (is_complete && workshop->has_replaced) {
+    if (is_complete && compilation->has_replaced) {
         program->typed.data = tx_arena_copy(&plan->arena, typed.data, typed.length);
-        is_complete = program->typed.data || tx_fail_memory(binder->error);
+        is_complete = program->typed.data || tx_fail_memory(planner->error);
     }
     if (!is_complete)
         return tx_program_free(program), NULL;
-    if (!workshop->reporter)
+    if (!compilation->reporter)
         mark_if_plain_reads(program);
     if (mode == TX_FORMULA)
-        program->meaning = workshop->meaning;
+        program->meaning = compilation->meaning;
     return program;
 }
 
-static tx_program *compile_formula(tx_binder *binder)
+static tx_program *compile_formula(tx_planner *planner)
 {
-    tx_workshop *workshop = binder->workshop;
-    tx_str typed = binder->source;
-    workshop->source = workshop->masked =
-        tx_arena_copy(workshop->scratch, binder->source.data, binder->source.length);
-    if (!workshop->source)
-        return tx_fail_memory(binder->error), NULL;
-    binder->source.data = workshop->source;
-    binder->masked = binder->source;
+    tx_compilation *compilation = planner->compilation;
+    tx_str typed = planner->source;
+    compilation->source = compilation->masked =
+        tx_arena_copy(compilation->scratch, planner->source.data, planner->source.length);
+    if (!compilation->source)
+        return tx_fail_memory(planner->error), NULL;
+    planner->source.data = compilation->source;
+    planner->masked = planner->source;
 
     tx_formula formula;
-    if (!tx_compile_plain_formula(binder, binder->masked, &formula))
+    if (!tx_compile_plain_formula(planner, planner->masked, &formula))
         return NULL;
     const tx_code *code = formula.code;
-    size_t typed_size = workshop->has_replaced ? typed.length : 0;
-    tx_program *program = new_program(binder, TX_FORMULA, code->size + typed_size);
+    size_t typed_size = compilation->has_replaced ? typed.length : 0;
+    tx_program *program = new_program(planner, TX_FORMULA, code->size + typed_size);
     if (!program)
         return NULL;
-    if (workshop->has_replaced)
+    if (compilation->has_replaced)
         program->typed.data = memcpy((char *)(program + 1) + code->size, typed.data, typed_size);
     program->code = memcpy(program + 1, code, code->size);
-    program->meaning = workshop->meaning;
+    program->meaning = compilation->meaning;
     mark_if_quick(program, program->code);
     return program;
 }
@@ -256,14 +256,15 @@ tx_program *tx_compile_program(const tx_scope *scope, tx_mode mode, tx_str sourc
     double buffer[1536]; /* enough that a formula of a line or two allocates only its program */
     tx_arena scratch;
     tx_arena_init(&scratch, &scope->engine->allocator, buffer, sizeof buffer);
-    tx_workshop workshop;
-    workshop.scratch = &scratch;
-    workshop.has_replaced = false;
-    workshop.reporter = reporter;
-    tx_binder binder = {.scope = scope, .error = error, .workshop = &workshop, .source = source};
+    tx_compilation compilation;
+    compilation.scratch = &scratch;
+    compilation.has_replaced = false;
+    compilation.reporter = reporter;
+    tx_planner planner = {
+        .scope = scope, .error = error, .compilation = &compilation, .source = source};
     bool is_plain = mode == TX_FORMULA && !tx_str_has(source, '$') &&
                     tx_str_find(source, TX_STR("¤")) == TX_NOWHERE;
-    tx_program *program = is_plain ? compile_formula(&binder) : compile_template(&binder, mode);
+    tx_program *program = is_plain ? compile_formula(&planner) : compile_template(&planner, mode);
     tx_arena_free(&scratch);
     if (!program)
         tx_at(error, tx_whole_characters(source, tx_error_span(error)));

@@ -2,7 +2,7 @@
 #include "syntax/arguments.h"
 #include "syntax/lookalikes.h"
 #include "syntax/template.h"
-#include "template/binder.h"
+#include "template/planner.h"
 
 /* How far back a hole looks for an equal one, which keeps a long formula linear. */
 enum { HOLES_COMPARED = 32 };
@@ -32,90 +32,90 @@ static bool is_position(const tx_plan *plan, const tx_operand *operand)
            tx_str_equal(tx_first_name(step->invocations->method->topic.names), TX_STR("XY"));
 }
 
-static bool bind_holes(tx_binder *binder, attempt *work)
+static bool bind_holes(tx_planner *planner, attempt *work)
 {
     tx_tokens *tokens = &work->tokens;
     if (tokens->hole_count == 0 || tokens->may_join_tokens)
         return true;
-    work->operands = tx_arena_array(binder->arena, tokens->hole_count, sizeof *work->operands);
+    work->operands = tx_arena_array(planner->arena, tokens->hole_count, sizeof *work->operands);
     if (!work->operands)
-        return tx_fail_memory(binder->error);
+        return tx_fail_memory(planner->error);
     tokens->hole_count = 0;
     for (tx_token *token = tokens->at; token->kind != TX_T_END; token++) {
         if (token->kind != TX_T_HOLE)
             continue;
-        if (!tx_plan_text(binder, tx_str_in(binder->masked, token->span), TX_DROP_SPACES,
+        if (!tx_plan_text(planner, tx_str_in(planner->masked, token->span), TX_DROP_SPACES,
                           &work->operands[tokens->hole_count]))
             return false;
-        if (is_position(binder->workshop->plan, &work->operands[tokens->hole_count]))
+        if (is_position(planner->compilation->plan, &work->operands[tokens->hole_count]))
             token->flags |= TX_TOKEN_PAIR;
         token->hole = number_hole(work->operands, &tokens->hole_count);
     }
     return true;
 }
 
-static bool try_graph(tx_binder *binder, tx_str slice, attempt *work)
+static bool try_graph(tx_planner *planner, tx_str slice, attempt *work)
 {
-    tx_arena *scratch = binder->workshop->scratch;
+    tx_arena *scratch = planner->compilation->scratch;
     *work =
-        (attempt){.compiler = {.scope = binder->scope, .arena = scratch, .error = binder->error}};
-    tx_lexer_settings settings = tx_lexer_settings_for(binder->scope);
+        (attempt){.compiler = {.scope = planner->scope, .arena = scratch, .error = planner->error}};
+    tx_lexer_settings settings = tx_lexer_settings_for(planner->scope);
     /* Only unmatched brackets stop the lexer, and triggers do not paste the missing one. */
-    binder->is_beyond_repair = !tx_tokenize(binder->masked, tx_span_of(slice, binder->masked),
-                                            &settings, scratch, &work->tokens, binder->error);
-    if (binder->is_beyond_repair || !bind_holes(binder, work))
+    planner->is_beyond_repair = !tx_tokenize(planner->masked, tx_span_of(slice, planner->masked),
+                                             &settings, scratch, &work->tokens, planner->error);
+    if (planner->is_beyond_repair || !bind_holes(planner, work))
         return false;
-    bool is_built = tx_build_graph(&work->compiler, binder->masked, &work->tokens);
-    binder->is_beyond_repair = work->compiler.has_surplus;
+    bool is_built = tx_build_graph(&work->compiler, planner->masked, &work->tokens);
+    planner->is_beyond_repair = work->compiler.has_surplus;
     return is_built && (work->compiler.must_paste || !tx_folds_to_failure(&work->compiler));
 }
 
-static void replace_lookalikes(const tx_binder *binder, tx_str slice)
+static void replace_lookalikes(const tx_planner *planner, tx_str slice)
 {
-    tx_workshop *workshop = binder->workshop;
-    workshop->has_replaced = true;
-    tx_span span = tx_span_of(slice, binder->masked);
-    tx_str searched = tx_str_slice(binder->masked, 0, span.end);
+    tx_compilation *compilation = planner->compilation;
+    compilation->has_replaced = true;
+    tx_span span = tx_span_of(slice, planner->masked);
+    tx_str searched = tx_str_slice(planner->masked, 0, span.end);
     tx_span found = tx_find_lookalike(searched, span.start);
-    if (workshop->reporter) {
+    if (compilation->reporter) {
         tx_error message;
         tx_set_error(&message, TX_OK, "Triggernometry does not read '%.*s' as its ASCII form",
                      TX_QUOTE(tx_str_in(searched, found)));
         tx_at(&message, found);
-        tx_warn(workshop->reporter, "trigex-only", &message);
+        tx_warn(compilation->reporter, "trigex-only", &message);
     }
     for (; found.end > 0; found = tx_find_lookalike(searched, found.end)) {
-        tx_replace_lookalike(workshop->source, found);
-        if (workshop->masked != workshop->source)
-            tx_replace_lookalike(workshop->masked, found);
+        tx_replace_lookalike(compilation->source, found);
+        if (compilation->masked != compilation->source)
+            tx_replace_lookalike(compilation->masked, found);
     }
 }
 
 /* Look-alikes are text to Triggernometry, so they count as ASCII only where that would fail. In an
  * argument they stay as they are, since a new comma would split it. */
-static bool build_leniently(tx_binder *binder, tx_str slice, tx_site_role role, attempt *work)
+static bool build_leniently(tx_planner *planner, tx_str slice, tx_site_role role, attempt *work)
 {
-    const tx_reporter *reporter = binder->workshop->reporter;
+    const tx_reporter *reporter = planner->compilation->reporter;
     if (reporter && reporter->formula)
-        reporter->formula(reporter->user, tx_span_of(slice, binder->masked),
+        reporter->formula(reporter->user, tx_span_of(slice, planner->masked),
                           role == TX_SITE_ARGUMENT);
-    bool is_built = try_graph(binder, slice, work);
+    bool is_built = try_graph(planner, slice, work);
     bool is_fine =
-        is_built ? !work->compiler.misread_symbol : binder->error->code == TX_ERROR_MEMORY;
+        is_built ? !work->compiler.misread_symbol : planner->error->code == TX_ERROR_MEMORY;
     if (!is_fine && role != TX_SITE_ARGUMENT && tx_has_lookalike(slice)) {
-        replace_lookalikes(binder, slice);
-        is_built = try_graph(binder, slice, work);
+        replace_lookalikes(planner, slice);
+        is_built = try_graph(planner, slice, work);
     }
     if (is_built && reporter)
         tx_lint_formula(reporter, &work->compiler);
-    binder->workshop->meaning = is_built ? work->compiler.meaning : TX_MEANS_NUMBER;
+    planner->compilation->meaning = is_built ? work->compiler.meaning : TX_MEANS_NUMBER;
     return is_built;
 }
 
-bool tx_compile_plain_formula(tx_binder *binder, tx_str slice, tx_formula *formula)
+bool tx_compile_plain_formula(tx_planner *planner, tx_str slice, tx_formula *formula)
 {
     attempt work;
-    return build_leniently(binder, slice, TX_SITE_ROOT, &work) &&
+    return build_leniently(planner, slice, TX_SITE_ROOT, &work) &&
            tx_finish_formula(&work.compiler, formula);
 }
 
@@ -124,49 +124,49 @@ static bool is_hole_byte(char byte)
     return byte == TX_HOLE_MARK || byte == TX_HOLE_FILLER;
 }
 
-static bool touches_hole(const tx_binder *binder, tx_span fault)
+static bool touches_hole(const tx_planner *planner, tx_span fault)
 {
-    tx_str before = tx_trim_end(tx_str_slice(binder->masked, 0, fault.start));
-    tx_str after = tx_trim_start(tx_str_from(binder->masked, fault.end));
+    tx_str before = tx_trim_end(tx_str_slice(planner->masked, 0, fault.start));
+    tx_str after = tx_trim_start(tx_str_from(planner->masked, fault.end));
     return (before.length > 0 && is_hole_byte(before.data[before.length - 1])) ||
            (after.length > 0 && is_hole_byte(after.data[0]));
 }
 
 /* A message quotes the masked text, so one about a hole is of no use; nor is it likely a fault. */
-static void report_postponed(const tx_binder *binder, tx_span fault)
+static void report_postponed(const tx_planner *planner, tx_span fault)
 {
-    const tx_reporter *reporter = binder->workshop->reporter;
-    bool is_about_hole = tx_holes_in(binder, tx_str_in(binder->masked, fault)).count > 0;
-    bool is_doubtful = binder->error->code == TX_ERROR_SYNTAX && touches_hole(binder, fault);
-    if (binder->is_beyond_repair || !(is_about_hole || is_doubtful))
-        tx_report_error(reporter, binder->error);
+    const tx_reporter *reporter = planner->compilation->reporter;
+    bool is_about_hole = tx_holes_in(planner, tx_str_in(planner->masked, fault)).count > 0;
+    bool is_doubtful = planner->error->code == TX_ERROR_SYNTAX && touches_hole(planner, fault);
+    if (planner->is_beyond_repair || !(is_about_hole || is_doubtful))
+        tx_report_error(reporter, planner->error);
     else if (!is_about_hole)
-        tx_warn(reporter, "likely-syntax", binder->error);
+        tx_warn(reporter, "likely-syntax", planner->error);
 }
 
 /* Whether a name is complete before the first hole, so that no value can make it a known one. */
-static bool is_closed_name(const tx_binder *binder, tx_span name, uint32_t first_hole)
+static bool is_closed_name(const tx_planner *planner, tx_span name, uint32_t first_hole)
 {
     if (name.end >= first_hole)
         return false;
-    tx_str after = tx_trim(tx_str_slice(binder->masked, name.end, first_hole));
-    bool is_formula = binder->step->op == TX_STEP_CHOICE || binder->step->op == TX_STEP_NUMBER ||
-                      binder->step->op == TX_STEP_FORMULA;
+    tx_str after = tx_trim(tx_str_slice(planner->masked, name.end, first_hole));
+    bool is_formula = planner->step->op == TX_STEP_CHOICE || planner->step->op == TX_STEP_NUMBER ||
+                      planner->step->op == TX_STEP_FORMULA;
     return tx_str_starts(after, TX_STR("(")) || (tx_str_starts(after, TX_STR(":")) && !is_formula);
 }
 
-bool tx_postpone_failure(tx_binder *binder, tx_str slice)
+bool tx_postpone_failure(tx_planner *planner, tx_str slice)
 {
-    const tx_error *error = binder->error;
-    tx_holes holes = tx_holes_in(binder, slice);
+    const tx_error *error = planner->error;
+    tx_holes holes = tx_holes_in(planner, slice);
     if (holes.count == 0 || error->code == TX_ERROR_MEMORY || error->code == TX_ERROR_LIMIT)
         return false;
     tx_span fault = tx_error_span(error);
-    if (error->code == TX_ERROR_NAME && is_closed_name(binder, fault, holes.at[0].span.start))
+    if (error->code == TX_ERROR_NAME && is_closed_name(planner, fault, holes.at[0].span.start))
         return false;
-    if (binder->workshop->reporter)
-        report_postponed(binder, fault);
-    binder->is_beyond_repair = false;
+    if (planner->compilation->reporter)
+        report_postponed(planner, fault);
+    planner->is_beyond_repair = false;
     return true;
 }
 
@@ -187,25 +187,25 @@ static void connect_loads(tx_site *site, const tx_operand *operands, size_t coun
     }
 }
 
-static bool compile_site(tx_binder *binder, tx_str slice, tx_site_role role, tx_site *site)
+static bool compile_site(tx_planner *planner, tx_str slice, tx_site_role role, tx_site *site)
 {
     attempt work;
     tx_formula formula;
-    tx_arena_reset(binder->workshop->scratch);
-    if (!build_leniently(binder, slice, role, &work))
-        return tx_postpone_failure(binder, slice);
+    tx_arena_reset(planner->compilation->scratch);
+    if (!build_leniently(planner, slice, role, &work))
+        return tx_postpone_failure(planner, slice);
     if (!tx_finish_formula(&work.compiler, &formula))
         return false;
-    void *memory = tx_arena_alloc(binder->arena, tx_formula_size(&formula));
+    void *memory = tx_arena_alloc(planner->arena, tx_formula_size(&formula));
     if (!memory)
-        return tx_fail_memory(binder->error);
+        return tx_fail_memory(planner->error);
     site->formula = tx_copy_formula(&formula, memory);
     if (formula.code)
         connect_loads(site, work.operands, work.tokens.hole_count);
     return true;
 }
 
-bool tx_plan_formula(tx_binder *binder, tx_str slice, tx_site_role role, tx_operand *operand)
+bool tx_plan_formula(tx_planner *planner, tx_str slice, tx_site_role role, tx_operand *operand)
 {
     int32_t integer = -1;
     bool is_last = role == TX_SITE_INDEX && tx_str_equal_nocase(slice, TX_STR("last"));
@@ -214,14 +214,14 @@ bool tx_plan_formula(tx_binder *binder, tx_str slice, tx_site_role role, tx_oper
             (tx_operand){TX_OPERAND_CONSTANT, .constant = {"", 0, TX_NUMBER_TRAITS, integer}};
         return true;
     }
-    tx_site *site = tx_arena_alloc(binder->arena, sizeof *site);
+    tx_site *site = tx_arena_alloc(planner->arena, sizeof *site);
     if (!site)
-        return tx_fail_memory(binder->error);
-    *site = (tx_site){.span = tx_span_of(slice, binder->masked),
-                      .holes = tx_holes_in(binder, slice),
+        return tx_fail_memory(planner->error);
+    *site = (tx_site){.span = tx_span_of(slice, planner->masked),
+                      .holes = tx_holes_in(planner, slice),
                       .role = role};
     *operand = (tx_operand){TX_OPERAND_FORMULA, .site = site};
-    if (!binder->workshop || (role == TX_SITE_ARGUMENT && tx_may_hold_escapes(slice)))
+    if (!planner->compilation || (role == TX_SITE_ARGUMENT && tx_may_hold_escapes(slice)))
         return true;
-    return compile_site(binder, slice, role, site);
+    return compile_site(planner, slice, role, site);
 }

@@ -1,8 +1,6 @@
 /* Running one step of a template. */
 #include "base/suggest.h"
 #include "base/utf8.h"
-#include "state/lookup.h"
-#include "template/binder.h"
 #include "template/vm.h"
 
 static void note_miss(tx_vm *vm, tx_read_kind kind, tx_store store, tx_str name)
@@ -241,9 +239,9 @@ static bool run_compiled(tx_vm *vm, const tx_context *context, const tx_step *st
     }
 }
 
-/* Marks a result's line breaks, and decides whether its template marks count. What is computed
- * from game text that has such marks is game text too. */
-static TX_NOINLINE bool settle(tx_vm *vm, bool is_from_game_text, tx_value *result)
+/* Writes a result's line breaks as TX_LINE_BREAK, and decides whether a `${` in it is expanded. It
+ * is not in game text, nor in what was computed from game text that has such marks. */
+static TX_NOINLINE bool mark_result(tx_vm *vm, bool is_from_game_text, tx_value *result)
 {
     bool is_text =
         !vm->expands_game_text && (is_from_game_text || result->traits & TX_IS_GAME_TEXT);
@@ -260,30 +258,25 @@ static TX_NOINLINE bool settle(tx_vm *vm, bool is_from_game_text, tx_value *resu
     return true;
 }
 
-static inline bool run_and_settle(tx_vm *vm, const tx_context *context, const tx_step *step,
-                                  bool has_game_text, tx_value *result)
+static inline bool run_and_mark(tx_vm *vm, const tx_context *context, const tx_step *step,
+                                bool has_game_text, tx_value *result)
 {
     if (!run_compiled(vm, context, step, result))
         return false;
     return !(result->traits & (TX_HAS_RAW_LINE_BREAK | TX_HAS_TEMPLATE_MARK)) ||
-           settle(vm, has_game_text && !step->gives_stored, result);
+           mark_result(vm, has_game_text && !step->gives_stored, result);
 }
 
-static bool bind_and_run(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result)
+static bool plan_and_run(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result)
 {
     tx_span whole = {0, (uint32_t)body.length};
     tx_step step = {.span = whole, .body = whole};
-    tx_binder binder = {.scope = &vm->scope,
-                        .arena = &vm->body_arena,
-                        .error = vm->call.error,
-                        .source = body,
-                        .masked = body,
-                        .step = &step};
-    bool is_odd_capture =
-        tx_state_has_odd_captures(vm->state) &&
+    tx_planner planner = tx_planner_in_run(vm, body, &step);
+    bool is_shadowed =
+        tx_has_shadowing_captures(vm->state) &&
         tx_state_value(vm->state, TX_CAPTURES, body, tx_name_hash(TX_CAPTURES, body));
-    return (is_odd_capture ? tx_plan_capture(&binder, body, true) : tx_plan_body(&binder)) &&
-           run_and_settle(vm, &(tx_context){body, NULL}, &step, has_game_text, result);
+    return (is_shadowed ? tx_plan_capture(&planner, body, true) : tx_plan_body(&planner)) &&
+           run_and_mark(vm, &(tx_context){body, NULL}, &step, has_game_text, result);
 }
 
 bool tx_exec_body(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result)
@@ -291,7 +284,7 @@ bool tx_exec_body(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result)
     vm->paste_count++;
     tx_arena_reset(&vm->body_arena);
     vm->call.arena = &vm->body_arena;
-    bool succeeded = bind_and_run(vm, body, has_game_text, result);
+    bool succeeded = plan_and_run(vm, body, has_game_text, result);
     vm->call.arena = &vm->run_arena;
     if (!succeeded && vm->call.error->end == 0)
         tx_at(vm->call.error, (tx_span){0, (uint32_t)body.length});
@@ -328,6 +321,106 @@ bool tx_exec_step(tx_vm *vm, const tx_context *context, const tx_step *step, tx_
     vm->place = step->span;
     bool succeeded = misfits || step->op >= TX_STEP_PASTE
                          ? run_pasted(vm, context, step, traits, result)
-                         : run_and_settle(vm, context, step, traits & TX_HAS_TEMPLATE_MARK, result);
+                         : run_and_mark(vm, context, step, traits & TX_HAS_TEMPLATE_MARK, result);
     return succeeded || (vm->call.error->end == 0 && tx_at(vm->call.error, step->span));
+}
+
+/* ---- Fetching operands, and handing them to a method ---- */
+
+bool tx_print(tx_vm *vm, tx_value *value)
+{
+    if (!(value->traits & TX_IS_UNPRINTED))
+        return true;
+    char *digits = tx_arena_alloc(vm->call.arena, TX_NUMBER_SIZE);
+    if (!digits)
+        return tx_fail_memory(vm->call.error);
+    value->length = (uint32_t)tx_format_number(value->number, digits);
+    value->data = digits;
+    value->traits &= ~(uint32_t)TX_IS_UNPRINTED;
+    return true;
+}
+
+bool tx_join(tx_vm *vm, const tx_context *context, const tx_operand *pieces, size_t count,
+             tx_value *joined)
+{
+    size_t room = 0;
+    uint32_t traits = 0;
+    for (size_t i = 0; i < count; i++) {
+        const tx_value *piece = tx_piece(context, &pieces[i]);
+        room += piece->traits & TX_IS_UNPRINTED ? TX_NUMBER_SIZE : piece->length;
+        traits |= piece->traits;
+        if (room > vm->call.text_left + count * TX_NUMBER_SIZE)
+            return tx_fail_limit(vm->call.error, TX_LIMIT_TEXT, vm->call.text_limit);
+    }
+    char *text = tx_arena_alloc(vm->call.arena, room + 1), *end = text;
+    if (!text)
+        return tx_fail_memory(vm->call.error);
+    for (size_t i = 0; i < count; i++) {
+        const tx_value *piece = tx_piece(context, &pieces[i]);
+        if (piece->traits & TX_IS_UNPRINTED)
+            end += tx_format_number(piece->number, end);
+        else
+            end = (char *)memcpy(end, piece->data, piece->length) + piece->length;
+    }
+    *end = '\0';
+    *joined = (tx_value){text, (uint32_t)(end - text), traits & (TX_IS_BLANK - 1), 0};
+    if (joined->length > vm->call.text_left)
+        return tx_fail_limit(vm->call.error, TX_LIMIT_TEXT, vm->call.text_limit);
+    vm->call.text_left -= joined->length;
+    return true;
+}
+
+bool tx_fetch(tx_vm *vm, const tx_context *context, const tx_operand *operand, tx_value *value)
+{
+    if (operand->kind != TX_OPERAND_JOIN) {
+        *value = *tx_piece(context, operand);
+        if (!operand->trims || value->traits & TX_IS_NUMBER)
+            return true;
+    } else if (!tx_join(vm, context, operand->pieces, operand->piece_count, value)) {
+        return false;
+    }
+    tx_str text = operand->trims ? tx_trim(tx_value_text(value)) : tx_value_text(value);
+    if (operand->kind == TX_OPERAND_JOIN || text.length != value->length)
+        *value = tx_value_of(text);
+    return true;
+}
+
+bool tx_fetch_number(tx_vm *vm, const tx_context *context, const tx_site *site, double *number)
+{
+    tx_outcome outcome;
+    if (!tx_exec_site(vm, context, site, &outcome))
+        return false;
+    *number = outcome.value.x;
+    return tx_require_number(vm, &outcome) || tx_at(vm->call.error, site->span);
+}
+
+static bool fetch_argument(tx_vm *vm, const tx_context *context, const tx_operand *operand,
+                           tx_value *value)
+{
+    if (operand->kind != TX_OPERAND_FORMULA)
+        return tx_fetch_text(vm, context, operand, value);
+    *value = (tx_value){"", 0, TX_NUMBER_TRAITS, 0};
+    return tx_fetch_number(vm, context, operand->site, &value->number);
+}
+
+bool tx_invoke(tx_vm *vm, const tx_context *context, const tx_invocation *invocation)
+{
+    tx_call *call = &vm->call;
+    tx_value *args = tx_arena_array(call->arena, invocation->count, sizeof *args);
+    if (!args)
+        return tx_fail_memory(call->error);
+    for (size_t i = 0; i < invocation->count; i++)
+        if (!fetch_argument(vm, context, &invocation->args[i], &args[i]))
+            return false;
+
+    const tx_method *method = call->method = invocation->method;
+    call->args = args;
+    call->count = invocation->count;
+    if (invocation->is_prepared) {
+        call->collection = invocation->collection;
+        call->regex = invocation->regex;
+    } else if (method->prepare && !method->prepare(call)) {
+        return false;
+    }
+    return method->run(call);
 }

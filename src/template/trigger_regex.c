@@ -1,5 +1,5 @@
 /* A trigger's regex, and the captures that its match leaves in a state. */
-#include "builtins/lookups.h"
+#include "builtins/call.h"
 #include "formula/engine.h"
 #include "regex/pattern.h"
 #include "state/lookup.h"

@@ -1,5 +1,7 @@
-/* Making a VM, and its settings. */
+/* Making a VM, its settings, and running a whole program on it. */
 #include "template/vm.h"
+#include "state/lookup.h"
+#include "syntax/template.h"
 
 static void *find_regex(tx_call *call, tx_str pattern)
 {
@@ -91,6 +93,11 @@ void tx_vm_free(tx_vm *vm)
     tx_free(allocator, vm, sizeof *vm);
 }
 
+tx_state *tx_vm_state(const tx_vm *vm)
+{
+    return vm->state;
+}
+
 tx_status tx_vm_set_state(tx_vm *vm, tx_state *state)
 {
     if (vm->is_running)
@@ -147,4 +154,224 @@ tx_status tx_vm_set_simd(tx_vm *vm, tx_simd simd)
 uint64_t tx_vm_paste_count(const tx_vm *vm)
 {
     return vm->paste_count;
+}
+
+/* ---- Runs ---- */
+
+tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error)
+{
+    if (vm->is_running) {
+        tx_set_error(error, TX_ERROR_BUSY, "a callback cannot use the VM that called it");
+        return TX_ERROR_BUSY;
+    }
+    if (!program || program->scope.engine != vm->engine) {
+        tx_set_error(error, TX_ERROR_USAGE, "the program is not one of this VM's engine");
+        return TX_ERROR_USAGE;
+    }
+    vm->is_running = true;
+    vm->ready = TX_NONE_READY;
+    tx_enter_program(vm, program);
+    vm->miss_count = 0;
+    vm->call.error = error ? error : &vm->unwanted_error;
+    vm->call.text_left = vm->call.text_limit = vm->engine->limits[TX_LIMIT_TEXT];
+    vm->call.regex_steps = vm->engine->limits[TX_LIMIT_REGEX_STEPS];
+    vm->call.regex_searches = 0;
+    vm->call.regex_ms = 0;
+    vm->work_left = vm->call.text_limit / TX_TEXT_PER_WORK + TX_LEAST_WORK;
+    tx_arena_reset(&vm->run_arena);
+
+    /* Only a host's code could change the state now, and the lock is not free. */
+    vm->holds_lock = vm->state && (vm->host.size > 0 || vm->engine->calls_host || vm->reporter);
+    if (vm->holds_lock)
+        tx_state_lock(vm->state);
+    return TX_OK;
+}
+
+tx_status tx_end_run(tx_vm *vm, bool succeeded)
+{
+    if (vm->holds_lock)
+        tx_state_unlock(vm->state);
+    vm->is_running = false;
+    if (succeeded)
+        return TX_OK;
+    tx_at(vm->call.error, tx_whole_characters(vm->typed, tx_error_span(vm->call.error)));
+    return vm->call.error->code;
+}
+
+bool tx_charge_work(tx_vm *vm, size_t amount)
+{
+    if (amount > vm->work_left)
+        return tx_fail_limit(vm->call.error, TX_LIMIT_TEXT, vm->call.text_limit);
+    vm->work_left -= amount;
+    return true;
+}
+
+static tx_span whole(const tx_program *program)
+{
+    return (tx_span){0, (uint32_t)program->source.length};
+}
+
+static bool must_paste_all(const tx_vm *vm, const tx_program *program)
+{
+    return vm->always_pastes || tx_has_shadowing_captures(vm->state) ||
+           program->plan->depth > vm->engine->limits[TX_LIMIT_PASSES];
+}
+
+static bool blame_place(tx_vm *vm)
+{
+    return vm->call.error->end == 0 && tx_at(vm->call.error, vm->place);
+}
+
+static bool expand_source(tx_vm *vm, const tx_program *program, tx_str *text)
+{
+    vm->place = whole(program);
+    vm->paste_count++;
+    return (tx_paste(vm, &(tx_context){program->source, NULL}, vm->place, (tx_holes){0}, false,
+                     text) &&
+            tx_expand(vm, *text, 0, text)) ||
+           blame_place(vm);
+}
+
+static TX_NOINLINE void report_step(tx_vm *vm, const tx_context *context, const tx_step *step,
+                                    const tx_value *value)
+{
+    char digits[TX_NUMBER_SIZE];
+    tx_str text = tx_spell(value, digits);
+    if (!tx_str_has(text, TX_LITERAL_MARK))
+        tx_report(vm->reporter, TX_FINDING_STEP, "", step->span,
+                  tx_str_in(context->source, step->span), text);
+}
+
+/* Runs every step but the root. Sets *root to that, or to NULL if a value has placeholders of its
+ * own; vm->place is then the first such hole. */
+static bool run_steps(tx_vm *vm, const tx_program *program, tx_context *context,
+                      const tx_step **root)
+{
+    const tx_plan *plan = program->plan;
+    tx_value *registers = tx_arena_array(&vm->run_arena, plan->step_count, sizeof *registers);
+    if (!registers)
+        return tx_fail_memory(vm->call.error);
+    *context = (tx_context){program->source, registers};
+    const tx_step *step = plan->steps, *last = step + plan->step_count - 1;
+    for (; step < last; step++, registers++) {
+        if (!tx_exec_step(vm, context, step, registers))
+            return false;
+        if (vm->reporter)
+            report_step(vm, context, step, registers);
+    }
+    *root = last->op == TX_STEP_DEFER ? NULL : last;
+    vm->place = last->span;
+    for (size_t i = last->holes.count; i-- > 0;) {
+        if (context->registers[last->holes.at[i].step].traits & TX_IS_ACTIVE) {
+            *root = NULL;
+            vm->place = last->holes.at[i].span;
+        }
+    }
+    return true;
+}
+
+static bool expand_root(tx_vm *vm, const tx_program *program, const tx_context *context,
+                        tx_str *text)
+{
+    const tx_step *root = &program->plan->steps[program->plan->step_count - 1];
+    vm->paste_count++;
+    return (tx_paste(vm, context, root->span, root->holes, true, text) &&
+            tx_expand(vm, *text, root->holes.count > 0, text)) ||
+           blame_place(vm);
+}
+
+static bool join_root(tx_vm *vm, const tx_context *context, const tx_step *root, tx_str *text)
+{
+    const tx_operand *all = &root->subject;
+    bool is_join = all->kind == TX_OPERAND_JOIN;
+    tx_value joined;
+    /* A copy of one value makes no new text, though the result needs it for its NUL. */
+    vm->call.text_left += is_join ? 0 : tx_piece(context, all)->length;
+    if (!tx_join(vm, context, is_join ? all->pieces : all, is_join ? all->piece_count : 1, &joined))
+        return blame_place(vm);
+    *text = tx_value_text(&joined);
+    if (joined.traits & (TX_HAS_LINE_BREAK | TX_HAS_SURROGATE))
+        text->length = tx_finish_expansion((char *)joined.data, joined.length, false);
+    return true;
+}
+
+bool tx_exec_text(tx_vm *vm, const tx_program *program, tx_str *text)
+{
+    if (!program->plan || must_paste_all(vm, program))
+        return expand_source(vm, program, text);
+    tx_context context;
+    const tx_step *root;
+    if (!run_steps(vm, program, &context, &root))
+        return false;
+    return root && root->op == TX_STEP_TEXT ? join_root(vm, &context, root, text)
+                                            : expand_root(vm, program, &context, text);
+}
+
+static bool evaluate_expanded(tx_vm *vm, const tx_program *program, tx_str text,
+                              tx_outcome *outcome)
+{
+    if (tx_evaluate_text(vm, text, outcome))
+        return true;
+    return !tx_str_equal(text, program->source) && tx_blame_pasted(vm, text, vm->place);
+}
+
+static bool run_plain_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome)
+{
+    tx_site site = {.formula.code = vm->always_pastes ? NULL : program->code,
+                    .span = whole(program)};
+    return tx_exec_site(vm, &(tx_context){program->source, NULL}, &site, outcome);
+}
+
+bool tx_exec_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome)
+{
+    if (!program->plan)
+        return run_plain_formula(vm, program, outcome);
+    tx_str text = TX_STR("");
+    if (program->mode == TX_TEMPLATE || must_paste_all(vm, program))
+        return tx_exec_text(vm, program, &text) && evaluate_expanded(vm, program, text, outcome);
+    tx_context context;
+    const tx_step *root;
+    if (!run_steps(vm, program, &context, &root))
+        return false;
+    if (root)
+        return tx_exec_site(vm, &context, root->subject.site, outcome);
+    return expand_root(vm, program, &context, &text) &&
+           evaluate_expanded(vm, program, text, outcome);
+}
+
+bool tx_exec_program(tx_vm *vm, const tx_program *program, tx_result *result)
+{
+    if (program->mode == TX_TEMPLATE) {
+        tx_str text;
+        if (!tx_exec_text(vm, program, &text))
+            return false;
+        *result = (tx_result){.type = TX_TEXT, .text = text.data, .length = text.length};
+        return true;
+    }
+    tx_outcome outcome;
+    if (!tx_exec_formula(vm, program, &outcome))
+        return false;
+    *result = (tx_result){outcome.is_vector ? TX_VECTOR : TX_NUMBER, outcome.value.x,
+                          outcome.value.y, "", 0};
+    return true;
+}
+
+static bool run_to_number(tx_vm *vm, const tx_program *program, double *number)
+{
+    tx_outcome outcome;
+    if (program->mode == TX_TEMPLATE)
+        return tx_fail(vm->call.error, TX_ERROR_TYPE,
+                       "expected a number, but a template gives text");
+    if (!tx_exec_formula(vm, program, &outcome))
+        return false;
+    *number = outcome.value.x;
+    return tx_require_number(vm, &outcome) ||
+           tx_at(vm->call.error, (tx_span){0, (uint32_t)program->source.length});
+}
+
+tx_status tx_exec_number_in_full(tx_vm *vm, const tx_program *program, double *number,
+                                 tx_error *error)
+{
+    tx_status status = tx_begin_run(vm, program, error);
+    return status != TX_OK ? status : tx_end_run(vm, run_to_number(vm, program, number));
 }

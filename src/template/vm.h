@@ -3,8 +3,44 @@
 #define TX_TEMPLATE_VM_H
 
 #include "bytecode/machine.h"
-#include "template/cache.h"
+#include "template/planner.h"
 #include "template/program.h"
+
+/* ---- cache.c ---- */
+
+/* What a VM keeps of the formulas and regexes that it had to compile at run time. Both caches have
+ * a fixed number of entries, and the formulas a largest size. */
+enum { TX_FORMULA_SETS = 128, TX_FORMULA_WAYS = 2, TX_CACHED_REGEXES = 16 };
+
+typedef struct tx_cached_formula tx_cached_formula;
+
+typedef struct tx_formula_cache {
+    tx_cached_formula *entries[TX_FORMULA_SETS][TX_FORMULA_WAYS]; /* the latest used first */
+} tx_formula_cache;
+
+/* NULL if there is none. It lasts until the next is added. */
+const tx_formula *tx_find_formula(tx_formula_cache *cache, tx_str key);
+
+/* Keeps a copy, unless it is too large. False when out of memory. */
+bool tx_keep_formula(tx_formula_cache *cache, const tx_allocator *allocator, tx_str key,
+                     const tx_formula *formula);
+void tx_free_formulas(tx_formula_cache *cache, const tx_allocator *allocator);
+
+typedef struct tx_regex_cache {
+    struct tx_cached_regex {
+        char *pattern;
+        size_t length;
+        void *regex;
+    } entries[TX_CACHED_REGEXES];
+    size_t next; /* to be replaced */
+} tx_regex_cache;
+
+/* Finds or compiles it. It lasts until the next call. */
+void *tx_cached_regex(tx_regex_cache *cache, const tx_engine *engine, tx_str pattern,
+                      tx_error *error);
+void tx_free_regexes(tx_regex_cache *cache, const tx_engine *engine);
+
+/* ---- The VM ---- */
 
 enum { TX_MISSES_KEPT = 16, TX_MISS_NAME_SIZE = 120, TX_NONE_READY = 2 };
 
@@ -67,7 +103,7 @@ typedef struct tx_context {
     tx_value *registers;
 } tx_context;
 
-/* ---- run.c ---- */
+/* ---- vm.c ---- */
 
 /* Every use of the VM's memory or callbacks lies between these two. */
 tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error);
@@ -100,6 +136,17 @@ bool tx_exec_text(tx_vm *vm, const tx_program *program, tx_str *text);
 
 /* ---- steps.c ---- */
 
+/* A planner for text without placeholders. What it makes lies in the arena of the moment. */
+static inline tx_planner tx_planner_in_run(tx_vm *vm, tx_str text, tx_step *step)
+{
+    return (tx_planner){.scope = &vm->scope,
+                        .arena = vm->call.arena,
+                        .error = vm->call.error,
+                        .source = text,
+                        .masked = text,
+                        .step = step};
+}
+
 bool tx_exec_step(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result);
 
 /* Compiles and runs a body that has no placeholders. The result lasts until the next such body. */
@@ -107,8 +154,6 @@ bool tx_exec_body(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result);
 
 /* A result as `${n:}` prints it. */
 bool tx_value_of_outcome(tx_vm *vm, const tx_outcome *outcome, tx_value *value);
-
-/* ---- operands.c ---- */
 
 /* A constant or a register. */
 static inline const tx_value *tx_piece(const tx_context *context, const tx_operand *operand)
@@ -148,9 +193,10 @@ static inline void tx_add_value(tx_builder *builder, const tx_value *value)
     tx_add(builder, tx_spell(value, digits));
 }
 
-/* A span of the source with its holes filled. `seals` is for text that will be scanned again. */
-bool tx_paste(tx_vm *vm, const tx_context *context, tx_span span, tx_holes holes, bool seals,
-              tx_str *text);
+/* A span of the source with its holes filled. Text that will be scanned again needs
+ * `marks_literals`, which puts TX_LITERAL_MARK before each `$` or brace that came from the game. */
+bool tx_paste(tx_vm *vm, const tx_context *context, tx_span span, tx_holes holes,
+              bool marks_literals, tx_str *text);
 
 /* The definition of a template: replaces placeholders, pass after pass, until none is left. The
  * text is one that tx_paste() made, and is used up. */
@@ -203,5 +249,15 @@ tx_str tx_format_outcome(const tx_outcome *outcome, char text[TX_OUTCOME_SIZE]);
 
 bool tx_filter_entities(tx_call *call, tx_str text, tx_entity_cursor *cursor,
                         const tx_entity **found);
+
+/* ---- queries.c: each is a whole run, and what it gives lasts until the next ---- */
+
+/* The first `room` entities that fit the key as in ${_entity[key]}, in order. */
+tx_status tx_select_entities(tx_vm *vm, tx_str key, const tx_entity **found, size_t room,
+                             size_t *count, tx_error *error);
+
+/* A member such as "X" or "DistanceTo(1, 2)", as text. NULL is the missing entity. */
+tx_status tx_read_member(tx_vm *vm, const tx_entity *entity, tx_str member, tx_str *text,
+                         tx_error *error);
 
 #endif

@@ -1,6 +1,7 @@
-/* The comparisons of a trigger's conditions. */
-#include "state/lookup.h"
+/* What a trigger asks of a VM besides running a program: comparisons, and entities for actions. */
 #include "template/vm.h"
+
+/* ---- Comparisons ---- */
 
 typedef enum family { NUMBERS, TRUTH, TEXT, TEXT_IGNORING_CASE, REGEX, LIST } family;
 
@@ -127,5 +128,47 @@ tx_status tx_compare(tx_vm *vm, int comparison, const tx_program *left, const tx
     const comparison_row *row = row_of(comparison);
     bool matches = false, succeeded = compare(vm, row, left, right, &matches);
     *holds = succeeded && matches != row->negates;
+    return tx_end_run(vm, succeeded);
+}
+
+/* ---- Entities ---- */
+
+static tx_status begin_query(tx_vm *vm, tx_str text, tx_error *error)
+{
+    return tx_begin_run(vm, &(tx_program){.scope = tx_current_scope(vm->engine), .typed = text},
+                        error);
+}
+
+tx_status tx_select_entities(tx_vm *vm, tx_str key, const tx_entity **found, size_t room,
+                             size_t *count, tx_error *error)
+{
+    *count = 0;
+    tx_status status = begin_query(vm, key, error);
+    if (status != TX_OK)
+        return status;
+    for (tx_entity_cursor cursor = {0}; *count < room; ++*count) {
+        if (!tx_next_match(&vm->call, tx_trim(key), &cursor, &found[*count]))
+            return tx_end_run(vm, false);
+        if (!found[*count])
+            break;
+        cursor.blank = NULL; /* or the host would overwrite the one just found */
+    }
+    return tx_end_run(vm, true);
+}
+
+tx_status tx_read_member(tx_vm *vm, const tx_entity *entity, tx_str member, tx_str *text,
+                         tx_error *error)
+{
+    tx_status status = begin_query(vm, member, error);
+    if (status != TX_OK)
+        return status;
+    tx_step step = {0};
+    tx_planner planner = tx_planner_in_run(vm, member, &step);
+    tx_invocation invocation = {0};
+    vm->call.entity = entity;
+    bool succeeded = tx_plan_member(&planner, TX_TOPIC_ENTITY_MEMBER, member, 0, &invocation) &&
+                     tx_invoke(vm, &(tx_context){member, NULL}, &invocation) &&
+                     tx_print(vm, &vm->call.result);
+    *text = succeeded ? tx_value_text(&vm->call.result) : TX_STR("");
     return tx_end_run(vm, succeeded);
 }

@@ -1,6 +1,5 @@
 /* Finding the entity that ${_me}, ${_tgt}, ${_entity[key]} or ${_party[key]} means. */
 #include "builtins/call.h"
-#include "builtins/host.h"
 #include "state/entity.h"
 
 enum { LOWEST_ID = 0x10000000, MOST_HOST_ENTITIES = 1 << 20 };
@@ -106,28 +105,33 @@ static bool is_filter(tx_str key)
     return false;
 }
 
-static bool find_by_key(tx_call *call, bool party_only, tx_str key, const tx_entity **found)
+bool tx_next_match(tx_call *call, tx_str key, tx_entity_cursor *cursor, const tx_entity **found)
 {
-    int32_t place;
-    if (party_only && tx_read_strict_int(key, &place) && place >= 1 && place <= TX_PARTY_SIZE)
-        return find_by_place(call, (size_t)place, found);
-
-    tx_entity_cursor cursor = {.party_only = party_only};
     uint64_t id;
     if (tx_read_bits(key, 4, &id) && id >= LOWEST_ID && id <= UINT32_MAX) {
-        if (!tx_find_entity_by_id(call, (uint32_t)id, found))
+        *found = NULL;
+        if (!cursor->past_state && !tx_find_entity_by_id(call, (uint32_t)id, found))
             return false;
-        if (*found && !is_wanted(&cursor, *found) &&
+        cursor->past_state = true;
+        if (*found && !is_wanted(cursor, *found) &&
             id != tx_player(tx_state_with_player(call->state)))
             *found = NULL;
         return true;
     }
     if (is_filter(key))
-        return call->hooks->filter(call, key, &cursor, found);
-    while (tx_next_entity(call, &cursor, found))
+        return call->hooks->filter(call, key, cursor, found);
+    while (tx_next_entity(call, cursor, found))
         if (!*found || tx_str_equal(tx_value_text(&(*found)->name), key))
             return true;
     return false;
+}
+
+static bool find_by_key(tx_call *call, bool party_only, tx_str key, const tx_entity **found)
+{
+    int32_t place;
+    if (party_only && tx_read_strict_int(key, &place) && place >= 1 && place <= TX_PARTY_SIZE)
+        return find_by_place(call, (size_t)place, found);
+    return tx_next_match(call, key, &(tx_entity_cursor){.party_only = party_only}, found);
 }
 
 static bool find(tx_call *call, tx_entity_source source, tx_str key, const tx_entity **found)

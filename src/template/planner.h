@@ -1,0 +1,82 @@
+/* Compiling the body of one placeholder to a step.
+ *
+ * The same code serves a program's source, where a body has holes, and a body that was pasted at
+ * run time, which has none. A hole is an inner placeholder, whose value is not known yet.
+ *
+ * Whoever cuts a part out of the body guards the holes in it: it names the traits of a value that
+ * would have moved the cut, such as a comma among arguments. A step pastes and parses its body at
+ * run time if a value has such a trait, or if nothing guards one of its holes. */
+#ifndef TX_TEMPLATE_PLANNER_H
+#define TX_TEMPLATE_PLANNER_H
+
+#include "formula/findings.h"
+#include "template/plan.h"
+
+/* What a planner has only while a program is compiled. */
+typedef struct tx_compilation {
+    tx_call call; /* for `prepare`; first, so that the regex hook finds the rest */
+    tx_plan *plan;
+    tx_arena *scratch;     /* reset for each formula */
+    char *masked, *source; /* the planner's two texts, for replacing look-alikes */
+    bool has_replaced;
+    const tx_reporter *reporter; /* may be NULL */
+    tx_meaning meaning;          /* of the latest formula */
+} tx_compilation;
+
+typedef struct tx_planner {
+    const tx_scope *scope;
+    tx_arena *arena; /* lasts as long as the step */
+    tx_error *error;
+    tx_compilation *compilation; /* NULL at run time */
+
+    tx_str source;
+    tx_str masked; /* the source with its holes overwritten; every slice is one of this */
+    tx_step *step; /* its span, body and holes are set beforehand */
+    size_t guarded;
+    bool must_paste;
+    bool is_beyond_repair; /* it failed, and no pasted value is likely to mend that */
+} tx_planner;
+
+/* ---- planner.c ---- */
+
+bool tx_plan_body(tx_planner *planner);
+bool tx_plan_capture(tx_planner *planner, tx_str name, bool is_required);
+
+enum tx_text_option {
+    TX_TRIM = 1 << 0,
+    TX_UNESCAPE = 1 << 1,
+    TX_DROP_SPACES = 1 << 2, /* a word of a formula */
+    TX_FINAL = 1 << 3        /* the root's text: line breaks are \n */
+};
+
+tx_holes tx_holes_in(const tx_planner *planner, tx_str slice);
+void tx_guard_holes(tx_planner *planner, tx_str slice, uint32_t forbidden);
+
+/* Does not guard its holes. */
+bool tx_plan_text(tx_planner *planner, tx_str slice, unsigned options, tx_operand *operand);
+
+/* Splits and guards the arguments of the invocation's method. */
+bool tx_plan_arguments(tx_planner *planner, tx_str name, tx_str args, uint32_t forbidden,
+                       tx_invocation *invocation);
+
+static inline bool tx_blame_slice(const tx_planner *planner, tx_str slice)
+{
+    return tx_at(planner->error, tx_span_of(slice, planner->masked));
+}
+
+/* Plans `name` or `name(args)`, a member of that kind. */
+bool tx_plan_member(tx_planner *planner, tx_topic_kind kind, tx_str text, uint32_t forbidden,
+                    tx_invocation *invocation);
+
+/* ---- site.c ---- */
+
+/* Does not guard its holes. */
+bool tx_plan_formula(tx_planner *planner, tx_str slice, tx_site_role role, tx_operand *operand);
+
+/* Compiles a slice that has no holes. The formula lies in the compilation's scratch. */
+bool tx_compile_plain_formula(tx_planner *planner, tx_str slice, tx_formula *formula);
+
+/* Decides what to do after a failure in a slice. True if it can be left for the run to find. */
+bool tx_postpone_failure(tx_planner *planner, tx_str slice);
+
+#endif
