@@ -1,9 +1,10 @@
 /* trigex check: what it finds in a pack, and what it leaves alone. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "act/check.h"
 #include "support/check.h"
+#include "trigex/pack.h"
 
 #define PACK(folder, triggers) \
     "<TriggernometryExport><ExportedFolder Name='F' " folder "><Triggers>" triggers \
@@ -24,37 +25,49 @@ typedef struct example {
     const char *findings; /* "severity code attribute bytes-at-fault;" for each */
 } example;
 
-static void describe(void *stream, const act_finding *finding)
+static void describe(void *stream, const tx_pack_finding *found)
 {
     static const char letters[] = "EWN";
-    fprintf(stream, "%c %s %s %.*s;", letters[finding->severity], finding->code, finding->attribute,
+    const tx_finding *finding = found->finding;
+    const tx_attribute *attribute = found->attribute;
+    fprintf(stream, "%c %s %s %.*s;", letters[finding->kind], finding->code,
+            attribute ? attribute->name : found->part->element,
             (int)(finding->end - finding->start),
-            finding->excerpt + (finding->start - finding->excerpt_offset));
+            attribute ? attribute->value + finding->start : "");
 }
 
-static char *findings_of(const char *pack)
+static char *report_on(const char *xml, tx_pack_finding_fn *write)
 {
     char *text;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
-    FILE *file = fmemopen((void *)pack, strlen(pack), "rb");
     tx_engine *engine = tx_engine_new(NULL);
-    act_checker *checker = act_checker_new(engine);
-    act_pack_fault fault;
-    assert_true(act_check_pack(checker, file, "pack.xml", &fault));
-    act_check_report(checker, describe, stream);
-    act_checker_free(checker);
+    tx_pack *pack = tx_pack_read(engine, xml, TX_STRLEN, NULL, NULL, NULL);
+    assert_non_null(pack);
+    assert_int_equal(tx_check(engine, &pack, 1, write, stream, NULL), TX_OK);
+    tx_pack_free(pack);
     tx_engine_free(engine);
-    fclose(file);
     fclose(stream);
     return text;
+}
+
+static void write_hint(void *stream, const tx_pack_finding *found)
+{
+    fprintf(stream, "%s;", found->finding->detail);
+}
+
+static void assert_hints(const char *xml, const char *hints)
+{
+    char *found = report_on(xml, write_hint);
+    assert_string_equal(found, hints);
+    free(found);
 }
 
 static void check_examples(const example *examples, size_t count)
 {
     size_t wrong = 0;
     for (size_t i = 0; i < count; i++) {
-        char *found = findings_of(examples[i].pack);
+        char *found = report_on(examples[i].pack, describe);
         if (strcmp(found, examples[i].findings) != 0) {
             print_error("%s\n  gives    %s\n  expected %s\n", examples[i].pack, found,
                         examples[i].findings);
@@ -146,6 +159,8 @@ static void env_values_are_pasted(void **state)
          "E unknown-name UseTTSTextExpression ${env:a};"},
         {WITH_ENV("a = ${env:a}${env:a}", SAY("${env:a}")), ""},
         {WITH_ENV("\"a = 1 +&#10;2\"", COMPUTE("${env:a}")), ""},
+        {WITH_ENV("Привет = 1", SAY("${env:привет}")), ""},
+        {WITH_ENV("b", SAY("${env:b}")), "W missing-env UseTTSTextExpression ${env:b};"},
         {WITH_ENV("//b = 1", SAY("${env:b}")), "W missing-env UseTTSTextExpression ${env:b};"},
         {"<TriggernometryExport><ExportedFolder RawEnvironmentVariables='a = 1&#10;b = 1 +'>"
          "<Folders><Folder RawEnvironmentVariables='b = 2&#10;c = 3'><Triggers>"
@@ -197,8 +212,10 @@ static void an_action_is_read_by_its_type_and_operation(void **state)
          "E unknown-name SystemBeepFreqExpression no;"},
         {DOING(SET("a", "VariableExpression='no()'")), ""},
         {DOING(ACTION("Variable", "VariableExpression='${_no}'")), ""},
-        {DOING(ACTION("Variable", "VariableOp='UnsetRegex' VariableName='${_no})'")),
+        {DOING(ACTION("Variable", "VariableOp='UnsetRegex' VariableName='a)'")),
          "E regex VariableName );"},
+        {DOING(ACTION("Variable", "VariableOp='UnsetRegex' VariableName='${_no})'")),
+         "E unknown-name VariableName ${_no};"},
         {DOING(ACTION("ListVariable", "ListVariableOp='Push' ListVariableExpression='no()'")), ""},
         {DOING(ACTION("ListVariable", "ListVariableOp='Push' ListVariableExpression='no()' "
                                       "ListVariableExpressionType='Numeric'")),
@@ -244,11 +261,20 @@ static void a_condition_is_read_by_its_types(void **state)
         {IN_TRIGGER("<Condition Enabled='false'><ConditionGroup><ConditionSingle "
                     "ExpressionL='${_no}'/></ConditionGroup></Condition>"),
          ""},
-        {IN_TRIGGER("<Conditions><Condition ExpressionL='${_no}'/></Conditions>"),
-         "E unknown-name ExpressionL ${_no};"},
+        {COMPARING("Op='NumericLess' L='no()'"), "E unknown-name L no;"},
     };
     (void)state;
     CHECK_EXAMPLES(examples);
+}
+
+static void hints_count_letters_and_not_bytes(void **state)
+{
+    (void)state;
+    assert_hints(
+        PACK("", TRIGGER("RegularExpression='(?&lt;目标一>.)'", ACTIONS(SAY("${目标二}")))),
+        "did you mean '目标一'?;");
+    assert_hints(WITH_ENV("场地中心 = 1", SAY("${env:场地中间}")), "did you mean '场地中心'?;");
+    assert_hints(DOING(SAY("${3}")), "it has 2 groups;");
 }
 
 int main(void)
@@ -258,6 +284,7 @@ int main(void)
         cmocka_unit_test(likely_mistakes_are_warnings),
         cmocka_unit_test(captures_are_those_of_the_triggers_own_regex),
         cmocka_unit_test(a_trigger_fired_without_its_regex_has_no_captures),
+        cmocka_unit_test(hints_count_letters_and_not_bytes),
         cmocka_unit_test(env_values_are_pasted),
         cmocka_unit_test(variables_must_be_set_somewhere),
         cmocka_unit_test(an_action_is_read_by_its_type_and_operation),

@@ -1,12 +1,13 @@
 /* trigex check */
-#include <errno.h>
 #include <stdlib.h>
 
-#include "act/check.h"
 #include "cli/commands.h"
 #include "cli/diagnostic.h"
 #include "cli/json_text.h"
+#include "cli/pack_file.h"
 #include "cli/terminal.h"
+#include "pack/survey.h"
+#include "syntax/arguments.h"
 
 static const option ignore_option = {"--ignore", NULL, "CODES",
                                      "turn off these warnings or notes, as in a,b"};
@@ -25,33 +26,33 @@ static const struct {
     {"pasted-sign", true},     {"text-equality", true},     {"unsupported", true},
 };
 
-static const severity severities[] = {
-    [ACT_ERROR] = SEVERITY_ERROR, [ACT_WARNING] = SEVERITY_WARNING, [ACT_NOTE] = SEVERITY_NOTE};
-
 typedef struct report {
     bool as_json;
     bool is_on[COUNT_OF(optional_codes)];
-    size_t counts[COUNT_OF(severities)];
+    path_list files;
+    size_t counts[TX_FINDING_NOTE + 1];
+    size_t triggers, expressions;
 } report;
 
-static size_t find_code(act_text code)
+static size_t find_code(tx_str code)
 {
     size_t index = 0;
-    while (index < COUNT_OF(optional_codes) && !act_is(code, optional_codes[index].code))
+    while (index < COUNT_OF(optional_codes) &&
+           !tx_str_equal(code, tx_str_of(optional_codes[index].code)))
         index++;
     return index;
 }
 
-static int refuse_code(const invocation *call, act_text code)
+static int refuse_code(const invocation *call, tx_str code)
 {
-    act_buffer known = {0};
-    for (size_t i = 0; i < COUNT_OF(optional_codes); i++) {
-        act_append(&known, act_text_of(optional_codes[i].code));
-        act_append(&known, act_text_of(", "));
-    }
+    memory_stream known;
+    memory_stream_open(&known);
+    for (size_t i = 0; i < COUNT_OF(optional_codes); i++)
+        fprintf(known.stream, "%s, ", optional_codes[i].code);
+    char *list = memory_stream_close(&known);
     int status = usage_error(call, "no warning has the code '%.*s'; there are %sand 'all'",
-                             ACT_QUOTE(code), act_buffer_text(&known).bytes);
-    act_buffer_free(&known);
+                             TX_QUOTE(code), list);
+    free(list);
     return status;
 }
 
@@ -64,12 +65,12 @@ static int choose_codes(report *out, const invocation *call)
          given++) {
         if (given->which != &ignore_option && given->which != &warn_option)
             continue;
-        for (act_text rest = act_text_of(given->value); rest.bytes;) {
-            act_text code = act_take_field(&rest, ',');
-            size_t index = find_code(code);
-            bool all = act_is(code, "all");
+        tx_splitter codes = tx_split(tx_str_of(given->value), TX_STR(","));
+        for (tx_field code; tx_next_field(&codes, &code);) {
+            size_t index = find_code(code.text);
+            bool all = tx_str_equal(code.text, TX_STR("all"));
             if (index == COUNT_OF(optional_codes) && !all)
-                return refuse_code(call, code);
+                return refuse_code(call, code.text);
             for (size_t i = 0; i < COUNT_OF(optional_codes); i++) {
                 if (all || i == index)
                     out->is_on[i] = given->which == &warn_option;
@@ -79,75 +80,76 @@ static int choose_codes(report *out, const invocation *call)
     return STATUS_OK;
 }
 
-static void print_json(const act_finding *finding)
+static diagnostic diagnostic_of(const tx_pack_finding *found)
 {
+    const tx_attribute *attribute = found->attribute;
+    diagnostic shown = diagnostic_of_finding(found->finding, NULL, 0);
+    if (attribute) {
+        /* Only the line at fault is given, as its number in the value would mislead. */
+        size_t start = found->finding->start, first = start;
+        while (first > 0 && !strchr("\r\n", attribute->value[first - 1]))
+            first--;
+        size_t end = start + strcspn(attribute->value + start, "\r\n");
+        shown.source = (excerpt){attribute->value + first, end - first, start - first,
+                                 found->finding->end - first};
+    }
+    return shown;
+}
+
+static void print_json(const char *file, const tx_pack_finding *found)
+{
+    const tx_finding *finding = found->finding;
     json_t *object = must_have(json_object());
-    json_object_set_new(object, "file", json_of_text(finding->file));
-    json_object_set_new(object, "line", json_integer((json_int_t)finding->line));
-    json_object_set_new(object, "folder", json_of_text(finding->folder));
-    json_object_set_new(object, "trigger", json_of_text(finding->trigger));
-    json_object_set_new(object, "attribute", json_of_text(finding->attribute));
+    json_object_set_new(object, "file", json_of_text(file));
+    json_object_set_new(object, "line", json_integer((json_int_t)found->line));
+    json_object_set_new(object, "folder", json_of_text(found->folder));
+    json_object_set_new(object, "trigger", json_of_text(found->trigger));
+    json_object_set_new(object, "attribute",
+                        json_of_text(found->attribute ? found->attribute->name : ""));
     json_object_set_new(object, "severity",
-                        json_of_text(severity_name(severities[finding->severity])));
+                        json_of_text(severity_name(diagnostic_of(found).level)));
     json_object_set_new(object, "code", json_of_text(finding->code));
-    json_object_set_new(object, "message", json_of_text(finding->message));
-    json_object_set_new(object, "hint", json_of_text(finding->hint));
+    json_object_set_new(object, "message", json_of_text(finding->text));
+    json_object_set_new(object, "hint", json_of_text(finding->detail));
     json_object_set_new(object, "start", json_integer((json_int_t)finding->start));
     json_object_set_new(object, "end", json_integer((json_int_t)finding->end));
     json_write_line(stdout, object);
 }
 
-/* The line of the excerpt that has the fault. Its number would count from the excerpt's start. */
-static excerpt excerpt_of(const act_finding *finding)
+static void print_whereabouts(const tx_pack_finding *found)
 {
-    const char *text = finding->excerpt;
-    size_t start = finding->start - finding->excerpt_offset, first = start;
-    while (first > 0 && text[first - 1] != '\n' && text[first - 1] != '\r')
-        first--;
-    size_t length = start - first + strcspn(text + start, "\r\n");
-    return (excerpt){text + first, length, start - first,
-                     start - first + (finding->end - finding->start)};
-}
-
-static void print_whereabouts(const act_finding *finding)
-{
-    char *text = format_text("in %s%s%s: %s", finding->folder,
-                             *finding->folder && *finding->trigger ? " / " : "", finding->trigger,
-                             finding->attribute);
+    char *text =
+        format_text("in %s%s%s: %s", found->folder, *found->folder && *found->trigger ? " / " : "",
+                    found->trigger, found->attribute->name);
     terminal_styled(stdout, STYLE_FAINT, "  = ");
     terminal_puts(stdout, text);
     putchar('\n');
     free(text);
 }
 
-static void print_text(const act_finding *finding)
+static void print_text(const char *file, const tx_pack_finding *found)
 {
-    char *place = format_text("%s:%zu", finding->file, finding->line);
-    char *message = format_text("%s [%s]", finding->message, finding->code);
-    diagnostic shown = {.level = severities[finding->severity],
-                        .place = place,
-                        .message = message,
-                        .hint = finding->hint};
-    if (*finding->attribute)
-        shown.source = excerpt_of(finding);
+    char *place = format_text("%s:%zu", file, found->line);
+    char *message = format_text("%s [%s]", found->finding->text, found->finding->code);
+    diagnostic shown = diagnostic_of(found);
+    shown.place = place;
+    shown.message = message;
     diagnostic_print(stdout, &shown);
-    if (*finding->attribute)
-        print_whereabouts(finding);
+    if (found->attribute)
+        print_whereabouts(found);
     free(place);
     free(message);
 }
 
-static void on_finding(void *user, const act_finding *finding)
+static void on_finding(void *user, const tx_pack_finding *found)
 {
     report *out = user;
-    size_t index = find_code(act_text_of(finding->code));
-    if (finding->severity != ACT_ERROR && index < COUNT_OF(optional_codes) && !out->is_on[index])
+    tx_finding_kind kind = found->finding->kind;
+    size_t index = find_code(tx_str_of(found->finding->code));
+    if (kind != TX_FINDING_ERROR && index < COUNT_OF(optional_codes) && !out->is_on[index])
         return;
-    out->counts[finding->severity]++;
-    if (out->as_json)
-        print_json(finding);
-    else
-        print_text(finding);
+    out->counts[kind]++;
+    (out->as_json ? print_json : print_text)(out->files.paths[found->pack], found);
 }
 
 static void print_count(size_t count, const char *noun, const char *after)
@@ -155,26 +157,64 @@ static void print_count(size_t count, const char *noun, const char *after)
     printf("%zu %s%s%s", count, noun, count == 1 ? "" : "s", after);
 }
 
-static void print_summary(const report *out, act_check_totals totals)
+static void print_summary(const report *out)
 {
-    print_count(out->counts[ACT_ERROR], "error", ", ");
-    print_count(out->counts[ACT_WARNING], "warning", ", ");
-    print_count(out->counts[ACT_NOTE], "note", " in ");
-    print_count(totals.triggers, "trigger", " with ");
-    print_count(totals.expressions, "expression", "\n");
+    print_count(out->counts[TX_FINDING_ERROR], "error", ", ");
+    print_count(out->counts[TX_FINDING_WARNING], "warning", ", ");
+    print_count(out->counts[TX_FINDING_NOTE], "note", " in ");
+    print_count(out->triggers, "trigger", " with ");
+    print_count(out->expressions, "expression", "\n");
 }
 
-static bool check_file(act_checker *checker, const char *path)
+static void count_contents(report *out, const tx_pack *pack)
 {
-    bool is_stdin = strcmp(path, "-") == 0;
-    FILE *file = is_stdin ? stdin : fopen(path, "rb");
-    act_pack_fault fault;
-    bool was_read = file && act_check_pack(checker, file, path, &fault);
-    if (!was_read)
-        complain("%s: %s", path, file ? fault.message : strerror(errno));
-    if (file && !is_stdin)
-        fclose(file);
-    return was_read;
+    for (const tx_part *part = tx_pack_root(pack); part;
+         part = tx_next_part(part, tx_can_take_effect(part))) {
+        out->triggers += part->kind == TX_PART_TRIGGER;
+        const tx_attribute *attribute;
+        for (size_t i = 0; tx_can_take_effect(part) && (attribute = tx_part_attribute(part, i));
+             i++)
+            out->expressions +=
+                (tx_is_expanded(attribute->use) || attribute->use == TX_USE_REGEX) &&
+                tx_trim(tx_str_of(attribute->value)).length > 0;
+    }
+}
+
+/* Malformed XML is a finding. Returns false if the file could not be read at all. */
+static bool load_pack(report *out, const tx_engine *engine, size_t index, tx_pack **pack)
+{
+    tx_error error;
+    *pack = read_pack_file(engine, out->files.paths[index], &error);
+    if (*pack) {
+        count_contents(out, *pack);
+    } else if (error.code == TX_ERROR_SYNTAX) {
+        tx_finding finding = {TX_FINDING_ERROR, "xml", error.message, error.hint, 0, 0};
+        on_finding(out, &(tx_pack_finding){&finding, index, .line = error.start, "", ""});
+    } else {
+        complain("%s: %s", out->files.paths[index], error.message);
+        return false;
+    }
+    return true;
+}
+
+static int check_files(report *out)
+{
+    size_t count = out->files.count, files_read = 0;
+    tx_engine *engine = must_have(tx_engine_new(system_config()));
+    tx_pack **packs = must_have(calloc(count, sizeof(tx_pack *)));
+    for (size_t i = 0; i < count; i++)
+        files_read += load_pack(out, engine, i, &packs[i]);
+    tx_error error;
+    int status = files_read < count ? STATUS_TROUBLE : STATUS_OK;
+    if (tx_check(engine, packs, count, on_finding, out, &error) != TX_OK)
+        status = complain("%s", error.message);
+    if (!out->as_json && files_read > 0)
+        print_summary(out);
+    for (size_t i = 0; i < count; i++)
+        tx_pack_free(packs[i]);
+    free(packs);
+    tx_engine_free(engine);
+    return status == STATUS_OK && out->counts[TX_FINDING_ERROR] > 0 ? STATUS_FAULT : status;
 }
 
 static int run_check(const invocation *call)
@@ -183,21 +223,11 @@ static int run_check(const invocation *call)
     int status = choose_codes(&out, call);
     if (status != STATUS_OK)
         return status;
-
-    tx_engine *engine = must_have(tx_engine_new(NULL));
-    act_checker *checker = must_have(act_checker_new(engine));
-    size_t files_read = 0;
     for (size_t i = 0; i < call->operand_count; i++)
-        files_read += check_file(checker, call->operands[i]);
-    act_check_totals totals = act_check_report(checker, on_finding, &out);
-    if (!out.as_json && files_read > 0)
-        print_summary(&out, totals);
-    act_checker_free(checker);
-    tx_engine_free(engine);
-
-    if (files_read < call->operand_count)
-        return STATUS_TROUBLE;
-    return out.counts[ACT_ERROR] > 0 ? STATUS_FAULT : STATUS_OK;
+        add_operand_paths(&out.files, call->operands[i]);
+    status = check_files(&out);
+    path_list_free(&out.files);
+    return status;
 }
 
 const command check_command = {

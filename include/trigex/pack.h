@@ -1,0 +1,115 @@
+/* Trigger packs: reading one, walking through it, and finding its faults without running it.
+ *
+ *     tx_pack *pack = tx_pack_read(engine, bytes, length, NULL, NULL, &error);
+ *     tx_check(engine, &pack, 1, print_finding, NULL, &error);
+ *
+ * A pack never changes, so threads may share it, and what its functions return lasts as long as it
+ * does. Texts are NUL-terminated UTF-8 and may hold control characters. The library allocates the
+ * structs here, so later releases may add fields at their ends. */
+#ifndef TRIGEX_PACK_H
+#define TRIGEX_PACK_H
+
+#include "trigex.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct tx_pack tx_pack;
+
+/* Converts text from a code page such as "GB2312". `utf8` has room for three times `length` bytes,
+ * and gets 0xFF for what is invalid. Returns the length written, or SIZE_MAX for an unknown name.
+ */
+typedef size_t tx_code_page_fn(void *user, const char *name, const char *bytes, size_t length,
+                               char *utf8);
+
+/* Reads the bytes of an export or of Triggernometry's configuration file. They are copied, and
+ * nothing outside them is read. They may be in any UTF, or in a code page that the XML declaration
+ * names and `convert` knows; `convert` may be NULL.
+ *
+ * Returns NULL on failure. If the XML is malformed or is no pack, the error is TX_ERROR_SYNTAX, and
+ * its `start` and `end` are the line at fault, from 1. A build without an XML parser gives
+ * TX_ERROR_UNSUPPORTED. */
+TX_API tx_pack *tx_pack_read(const tx_engine *engine, const char *bytes, size_t length,
+                             tx_code_page_fn *convert, void *user, tx_error *error);
+TX_API void tx_pack_free(tx_pack *pack);
+
+/* The file as UTF-8. To try a change, read a copy of this with the change made. */
+TX_API const char *tx_pack_text(const tx_pack *pack, size_t *length);
+
+/* ---- The tree ---- */
+
+/* How Triggernometry uses an attribute's value. */
+typedef enum tx_use {
+    TX_USE_NONE = 0,           /* a setting, or a leftover from another type of action */
+    TX_USE_TEMPLATE = 1,       /* expanded */
+    TX_USE_FORMULA = 2,        /* expanded, then computed */
+    TX_USE_REGEX = 3,          /* a regex as it stands */
+    TX_USE_REGEX_TEMPLATE = 4, /* expanded, then a regex */
+    TX_USE_SORT_KEYS = 5,      /* split into keys such as "n+:formula", which are then evaluated */
+    TX_USE_LITERAL = 6         /* taken as it stands, such as the ID of a trigger to fire */
+} tx_use;
+
+typedef struct tx_attribute {
+    const char *name;
+    const char *value; /* with XML's escapes resolved */
+    size_t length;
+    size_t line;
+    size_t start, end; /* the bytes between its quotes in tx_pack_text() */
+    tx_use use;
+} tx_attribute;
+
+typedef enum tx_part_kind {
+    TX_PART_FOLDER = 0,
+    TX_PART_TRIGGER = 1,
+    TX_PART_ACTION = 2,
+    TX_PART_GROUP = 3,      /* of conditions: a Condition, LoopCondition or ConditionGroup */
+    TX_PART_COMPARISON = 4, /* a single condition */
+    TX_PART_UNKNOWN = 5     /* an element that trigex does not know; its content is left out */
+} tx_part_kind;
+
+/* An element of the file. Those that only hold a list, such as <Actions>, are left out. */
+typedef struct tx_part tx_part;
+struct tx_part {
+    tx_part_kind kind;
+    bool enabled; /* its own flag, whatever those of the parts around it say */
+    size_t line;
+    const char *element; /* "Trigger" */
+    const char *name;    /* a folder's or trigger's Name, an action's type, or "" */
+    const char *id;      /* a folder's or trigger's Id, or "" */
+    const tx_part *parent, *first_child, *next; /* in the file's order; NULL if there is none */
+};
+
+/* The outermost folder or trigger; a file that was edited by hand may have a `next`. NULL if the
+ * pack is empty. */
+TX_API const tx_part *tx_pack_root(const tx_pack *pack);
+
+/* A part's attributes in the file's order, from index 0; NULL past the last. */
+TX_API const tx_attribute *tx_part_attribute(const tx_part *part, size_t index);
+
+/* ---- Checking ---- */
+
+typedef struct tx_pack_finding {
+    const tx_finding *finding; /* an error, warning or note; its span is in the attribute's value */
+    size_t pack;               /* an index into the packs that were given */
+    const tx_part *part;
+    const tx_attribute *attribute; /* NULL if the finding is about the whole part */
+    size_t line;
+    const char *folder;  /* "Raids / Floor 1" */
+    const char *trigger; /* its name, or "" outside a trigger */
+} tx_pack_finding;
+
+/* The finding lasts for the call. */
+typedef void tx_pack_finding_fn(void *user, const tx_pack_finding *finding);
+
+/* Reports the faults of packs that are used together: one may set the variables that another
+ * reads. docs/check.md lists the codes. A NULL among the packs stands for a file that could not be
+ * read, which might set any variable. Fails only for want of memory. */
+TX_API tx_status tx_check(const tx_engine *engine, tx_pack *const *packs, size_t count,
+                          tx_pack_finding_fn *report, void *user, tx_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

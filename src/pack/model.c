@@ -1,0 +1,312 @@
+/* What the attributes of folders, triggers and conditions mean, and looking things up in a pack. */
+#include "pack/model.h"
+
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "syntax/arguments.h"
+
+/* ---- Attributes ---- */
+
+tx_pack_field *tx_field_named(const tx_element *element, const char *name)
+{
+    for (size_t i = 0; name && i < element->field_count; i++)
+        if (strcmp(element->fields[i].attribute.name, name) == 0)
+            return &element->fields[i];
+    return NULL;
+}
+
+const tx_pack_field *tx_field_for(const tx_element *element, tx_field_role role)
+{
+    for (size_t i = 0; i < element->field_count; i++)
+        if (element->fields[i].role == role)
+            return &element->fields[i];
+    return NULL;
+}
+
+void tx_give_role(tx_element *element, const char *name, tx_field_role role, tx_use use)
+{
+    tx_pack_field *field = tx_field_named(element, name);
+    if (field) {
+        field->role = role;
+        field->attribute.use = use;
+    }
+}
+
+bool tx_flag(const tx_element *element, const char *name, bool by_default)
+{
+    tx_pack_field *field = tx_field_named(element, name);
+    tx_str text = tx_trim(tx_field_text(field));
+    if (tx_str_equal_nocase(text, TX_STR("true")) || tx_str_equal(text, TX_STR("1")))
+        return true;
+    if (tx_str_equal_nocase(text, TX_STR("false")) || tx_str_equal(text, TX_STR("0")))
+        return false;
+    if (field)
+        field->is_unknown = true;
+    return by_default;
+}
+
+int tx_position_in(const char *names, tx_str name)
+{
+    tx_str rest = tx_str_of(names), each;
+    for (int position = 0; tx_next_name(&rest, &each); position++)
+        if (tx_str_equal(each, name))
+            return position;
+    return -1;
+}
+
+int tx_choice(tx_element *element, const char *name, const char *choices)
+{
+    tx_pack_field *field = tx_field_named(element, name);
+    int position = field ? tx_position_in(choices, tx_field_text(field)) : 0;
+    if (position < 0)
+        field->is_unknown = true;
+    return position < 0 ? 0 : position;
+}
+
+/* Whichever of an attribute's two spellings the element uses. */
+static const char *either(const tx_element *element, const char *usual, const char *other)
+{
+    return tx_field_named(element, usual) ? usual : other;
+}
+
+/* ---- Folders ---- */
+
+static bool keep(tx_arena *arena, tx_str *text)
+{
+    if (!tx_unescape(arena, text))
+        return false;
+    tx_builder copy = tx_builder_in(arena, text->length);
+    tx_add(&copy, *text);
+    *text = tx_builder_finish(&copy);
+    return copy.status == TX_OK;
+}
+
+/* Both the lines and the sides of the = are split as arguments are, so quotes protect either. */
+static bool read_env(tx_arena *arena, tx_folder *folder, tx_str definitions)
+{
+    tx_builder marked = tx_builder_in(arena, SIZE_MAX / 4);
+    tx_add_marking_line_breaks(&marked, definitions);
+    tx_splitter lines = tx_split(tx_builder_finish(&marked), TX_STR(TX_LINE_BREAK));
+    tx_env_value *env = NULL;
+    size_t capacity = 0;
+    for (tx_field line, name, value; tx_next_field(&lines, &line);) {
+        tx_splitter sides = tx_split(line.text, TX_STR("="));
+        if (tx_str_starts(line.text, TX_STR("//")) || !tx_next_field(&sides, &name) ||
+            !tx_next_field(&sides, &value))
+            continue;
+        env = tx_arena_grow(arena, env, &capacity, folder->env_count + 1, sizeof *env);
+        if (!env || !keep(arena, &name.text) || !keep(arena, &value.text))
+            return false;
+        env[folder->env_count++] = (tx_env_value){name.text, value.text};
+    }
+    folder->env = env;
+    return marked.status == TX_OK;
+}
+
+static bool read_filter(tx_element *folder, const char *flag, const char *regex, tx_field_role role)
+{
+    bool is_on = tx_flag(folder, flag, false);
+    if (is_on)
+        tx_give_role(folder, regex, role, TX_USE_REGEX);
+    return is_on;
+}
+
+bool tx_resolve_folder(tx_arena *arena, tx_folder *folder)
+{
+    tx_element *element = &folder->element;
+    folder->filters_zone = read_filter(element, "ZoneFilterEnabled", "ZoneFilterRegularExpression",
+                                       TX_ROLE_ZONE_FILTER);
+    folder->filters_zone_id =
+        read_filter(element, "FFXIVZoneFilterEnabled", "FfxivZoneFilterRegularExpression",
+                    TX_ROLE_ZONE_ID_FILTER);
+    folder->filters_event = read_filter(element, "EventFilterEnabled",
+                                        "EventFilterRegularExpression", TX_ROLE_EVENT_FILTER);
+    folder->filters_job = tx_flag(element, "FFXIVJobFilterEnabled", false);
+    folder->jobs =
+        strtoull(tx_field_text(tx_field_named(element, "FFXIVJobFilter")).data, NULL, 10);
+    const tx_pack_field *env = tx_field_named(element, "RawEnvironmentVariables");
+    return !env || read_env(arena, folder, tx_field_text(env));
+}
+
+/* ---- Triggers ---- */
+
+bool tx_restore_controls(tx_arena *arena, tx_str *pattern)
+{
+    const tx_str lead = TX_STR("\xE2\x90"); /* how U+2400 to U+243F start in UTF-8 */
+    if (tx_str_find(*pattern, lead) == TX_NOWHERE)
+        return true;
+    tx_builder plain = tx_builder_in(arena, pattern->length);
+    for (size_t at = 0; at < pattern->length; at++) {
+        bool is_picture = at + 2 < pattern->length &&
+                          tx_str_starts(tx_str_from(*pattern, at), lead) &&
+                          (pattern->data[at + 2] & 0xE0) == 0x80;
+        at += is_picture ? 2 : 0;
+        tx_add_char(&plain, (char)(is_picture ? pattern->data[at] & 0x1F : pattern->data[at]));
+    }
+    *pattern = tx_builder_finish(&plain);
+    return plain.status == TX_OK;
+}
+
+bool tx_resolve_trigger(tx_arena *arena, tx_trigger *trigger)
+{
+    tx_element *element = &trigger->element;
+    tx_give_role(element, "RegularExpression", TX_ROLE_REGEX, TX_USE_REGEX);
+    tx_give_role(element, either(element, "RefirePeriodExpression", "RefireDelayExpression"),
+                 TX_ROLE_PERIOD, TX_USE_FORMULA);
+    tx_give_role(element, "MutexToCapture", TX_ROLE_MUTEX, TX_USE_TEMPLATE);
+    tx_give_role(element, "Tag", TX_ROLE_TAG, TX_USE_TEMPLATE);
+    trigger->source = (tx_source)tx_choice(element, "Source", "Log FFXIVNetwork ACT Endpoint None");
+    trigger->scheduling =
+        (tx_scheduling)tx_choice(element, "Scheduling", "FromFire FromLastAction FromRefirePeriod");
+    trigger->sequential = tx_flag(element, "Sequential", false);
+    trigger->denies_in_period = tx_choice(element, "PeriodRefire", "Allow Deny") ||
+                                tx_flag(element, "RefireDelayed", false);
+    trigger->interrupts_previous = tx_choice(element, "PrevActions", "Keep Interrupt");
+    trigger->denies_while_queued = tx_choice(element, "PrevActionsRefire", "Allow Deny") ||
+                                   !tx_flag(element, "AllowRefire", true);
+    const tx_pack_field *regex = tx_field_for(element, TX_ROLE_REGEX);
+    trigger->pattern = tx_field_is_blank(regex) ? TX_STR("") : tx_field_text(regex);
+    return tx_restore_controls(arena, &trigger->pattern);
+}
+
+/* ---- Conditions ---- */
+
+static tx_use use_of_side(tx_condition *condition, const char *type)
+{
+    bool is_numeric =
+        tx_choice(&condition->element, type, "String Numeric") ||
+        (condition->comparison >= 0 && tx_comparison_is_numeric(condition->comparison));
+    return is_numeric ? TX_USE_FORMULA : TX_USE_TEMPLATE;
+}
+
+/* The short names are those of the typed form, whose conditions differ in nothing else. */
+void tx_resolve_condition(tx_condition *condition)
+{
+    tx_element *element = &condition->element;
+    if (element->part.kind == TX_PART_GROUP) {
+        condition->grouping = (tx_grouping)tx_choice(element, "Grouping", "Or And Xor Not");
+        return;
+    }
+    tx_pack_field *type = tx_field_named(element, either(element, "ConditionType", "Op"));
+    element->part.name = type ? type->attribute.value : "NumericEqual";
+    condition->comparison = tx_comparison(element->part.name);
+    if (type)
+        type->is_unknown = condition->comparison < 0;
+
+    tx_str name = tx_str_of(element->part.name);
+    tx_use left = use_of_side(condition, either(element, "ExpressionTypeL", "TypeL"));
+    tx_use right = use_of_side(condition, either(element, "ExpressionTypeR", "TypeR"));
+    if (right == TX_USE_TEMPLATE && tx_position_in("RegexMatch RegexNotMatch", name) >= 0)
+        right = TX_USE_REGEX_TEMPLATE;
+    tx_give_role(element, either(element, "ExpressionL", "L"), TX_ROLE_LEFT, left);
+    if (tx_position_in("NumericTrue NumericFalse", name) < 0)
+        tx_give_role(element, either(element, "ExpressionR", "R"), TX_ROLE_RIGHT, right);
+}
+
+bool tx_read_sort_key(tx_str text, tx_sort_key *key)
+{
+    size_t colon = tx_str_find_char(text, ':');
+    tx_str prefix = tx_trim(tx_str_slice(text, 0, colon == TX_NOWHERE ? 0 : colon));
+    if (prefix.length == 0 || colon + 1 == text.length)
+        return false;
+    char type = tx_ascii_lower(prefix.data[0]);
+    tx_str order = tx_trim(tx_str_from(prefix, 1));
+    *key = (tx_sort_key){type == 'n' ? TX_FORMULA : TX_TEMPLATE, tx_str_equal(order, TX_STR("-")),
+                         tx_str_from(text, colon + 1)};
+    return (type == 'n' || type == 's') &&
+           (order.length == 0 || key->descending || tx_str_equal(order, TX_STR("+")));
+}
+
+/* ---- Looking around ---- */
+
+tx_id_key tx_key_of_id(tx_str id)
+{
+    tx_id_key key = {{0}};
+    id = tx_trim(id);
+    for (size_t at = 0, length = 0; at < id.length && length < sizeof key.letters; at++)
+        if (!strchr("{}-", id.data[at]))
+            key.letters[length++] = tx_ascii_lower(id.data[at]);
+    return key;
+}
+
+static const void *find_by_id(const tx_map *parts, tx_str id)
+{
+    tx_id_key key = tx_key_of_id(id);
+    const void **found = tx_map_get(parts, TX_KEY(key));
+    return found ? *found : NULL;
+}
+
+const tx_trigger *tx_find_trigger(const tx_pack *pack, tx_str id)
+{
+    return find_by_id(&pack->triggers_by_id, id);
+}
+
+const tx_folder *tx_find_folder(const tx_pack *pack, tx_str id)
+{
+    return find_by_id(&pack->folders_by_id, id);
+}
+
+bool tx_is_typed_action(const tx_part *part)
+{
+    tx_str name = tx_str_of(part->element);
+    return tx_str_starts(name, TX_STR("Action")) && name.data[6] >= 'A' && name.data[6] <= 'Z';
+}
+
+static size_t extend_path(char *path, size_t length, size_t size, const char *addition)
+{
+    size_t room = size - 1 - length;
+    tx_str text = {addition, 0};
+    while (text.length <= room && addition[text.length])
+        text.length++;
+    size_t taken = text.length > room ? tx_utf8_floor(text, room) : text.length;
+    memcpy(path + length, addition, taken);
+    path[length + taken] = '\0';
+    return length + taken;
+}
+
+size_t tx_folder_path(const tx_folder *folder, char *path, size_t size)
+{
+    size_t length = 0;
+    if (folder && folder->parent)
+        length = extend_path(path, tx_folder_path(folder->parent, path, size), size, " / ");
+    return extend_path(path, length, size, folder ? folder->element.part.name : "");
+}
+
+const tx_part *tx_next_part(const tx_part *part, bool enter)
+{
+    if (enter && part->first_child)
+        return part->first_child;
+    while (part && !part->next)
+        part = part->parent;
+    return part ? part->next : NULL;
+}
+
+const tx_part *tx_pack_root(const tx_pack *pack)
+{
+    return pack->root;
+}
+
+const char *tx_pack_text(const tx_pack *pack, size_t *length)
+{
+    if (length)
+        *length = pack->text.length;
+    return pack->text.data;
+}
+
+const tx_attribute *tx_part_attribute(const tx_part *part, size_t index)
+{
+    const tx_element *element = (const tx_element *)part;
+    return index < element->field_count ? &element->fields[index].attribute : NULL;
+}
+
+void tx_pack_free(tx_pack *pack)
+{
+    if (!pack)
+        return;
+    tx_allocator allocator = pack->arena.allocator;
+    tx_map_free(&pack->folders_by_id);
+    tx_map_free(&pack->triggers_by_id);
+    tx_arena_free(&pack->arena);
+    tx_free(&allocator, pack, sizeof *pack);
+}

@@ -1,0 +1,379 @@
+#include "pack/survey.h"
+
+#include "base/builder.h"
+#include "base/utf8.h"
+#include "formula/engine.h"
+#include "state/letter_case.h"
+#include "syntax/template.h"
+
+enum {
+    /* Env values may refer to each other, even in a circle. Past these they stay placeholders. */
+    DEEPEST_ENV_VALUE = 8,
+    MOST_ENV_PASTED = 1 << 16,
+
+    LONGEST_KEY = 256,
+    LONGEST_AFFIX = 48, /* as much of a computed name's start and end as is compared */
+
+    /* A hint compares a name with every known one, so a huge pack gets only the first few. */
+    MOST_COMPARISONS = 200000
+};
+
+const tx_part *tx_part_around(const tx_part *part, tx_part_kind kind)
+{
+    while (part && part->kind != kind)
+        part = part->parent;
+    return part;
+}
+
+bool tx_has_placeholder(tx_str text)
+{
+    for (size_t at = 0; at + 1 < text.length; at++)
+        if (text.data[at] == '$' && (text.data[at + 1] == '{' || tx_is_digit(text.data[at + 1])))
+            return true;
+    return false;
+}
+
+bool tx_names_group(tx_str pattern, tx_str name)
+{
+    for (size_t at; (at = tx_str_find(pattern, TX_STR("(?"))) != TX_NOWHERE;) {
+        pattern = tx_str_from(pattern, at + 2);
+        if (pattern.length > name.length + 1 && strchr("<'", pattern.data[0]) &&
+            tx_str_starts(tx_str_from(pattern, 1), name) &&
+            strchr(">'", pattern.data[name.length + 1]))
+            return true;
+    }
+    return false;
+}
+
+static void *put_in(tx_survey *survey, tx_map *map, tx_str key)
+{
+    void *value = tx_map_put(map, key);
+    survey->out_of_memory |= !value;
+    return value;
+}
+
+/* ---- Env values ---- */
+
+typedef struct env_key {
+    const tx_part *folder;
+    char name[LONGEST_KEY + TX_UTF8_MAX];
+} env_key;
+
+/* Names ignore case. The result is the bytes of the key that are in use. */
+static tx_str fill_env_key(const tx_survey *survey, env_key *key, tx_str name)
+{
+    size_t length = 0;
+    for (size_t at = 0; at < name.length && length < LONGEST_KEY;) {
+        uint32_t upper =
+            tx_map_case(&survey->engine->services, tx_utf8_next(name, &at), TX_TO_UPPER);
+        length += tx_utf8_encode(upper, key->name + length);
+    }
+    return (tx_str){(const char *)key, offsetof(env_key, name) + length};
+}
+
+static void survey_env(tx_survey *survey, const tx_folder *folder)
+{
+    env_key key = {.folder = &folder->element.part};
+    for (size_t i = 0; i < folder->env_count; i++) {
+        const tx_env_value **value =
+            put_in(survey, &survey->env, fill_env_key(survey, &key, folder->env[i].name));
+        if (value)
+            *value = &folder->env[i];
+    }
+}
+
+const tx_env_value *tx_find_env(tx_survey *survey, const tx_part *part, tx_str name)
+{
+    env_key key;
+    tx_str bytes = fill_env_key(survey, &key, name);
+    for (key.folder = tx_part_around(part, TX_PART_FOLDER); key.folder;
+         key.folder = key.folder->parent) {
+        const tx_env_value **value = tx_map_get(&survey->env, bytes);
+        if (value)
+            return *value;
+    }
+    return NULL;
+}
+
+void tx_hint_env(tx_survey *survey, const tx_part *part, tx_str name, tx_error *message)
+{
+    tx_suggestion nearest = tx_suggestion_for(name);
+    for (const tx_folder *folder = (const tx_folder *)tx_part_around(part, TX_PART_FOLDER); folder;
+         folder = folder->parent)
+        for (size_t i = 0; i < folder->env_count && survey->comparisons++ < MOST_COMPARISONS; i++)
+            tx_consider(&nearest, folder->env[i].name);
+    tx_suggest(message, &nearest);
+}
+
+typedef struct env_pasting {
+    tx_survey *survey;
+    const tx_part *part;
+    tx_builder text;
+    tx_with_env result;
+    size_t budget;
+} env_pasting;
+
+/* NULL unless the body is that of a defined ${env:name}. */
+static const tx_env_value *env_value_of(const env_pasting *p, tx_str body)
+{
+    size_t colon = tx_str_find_char(body, ':');
+    if (colon == TX_NOWHERE ||
+        !tx_str_equal_nocase(tx_trim(tx_str_slice(body, 0, colon)), TX_STR("env")))
+        return NULL;
+    return tx_find_env(p->survey, p->part, tx_trim(tx_str_from(body, colon + 1)));
+}
+
+static void record_paste(env_pasting *p, struct tx_env_paste paste)
+{
+    tx_with_env *result = &p->result;
+    struct tx_env_paste *pastes = tx_arena_grow(&p->survey->scratch, result->pastes,
+                                                &result->capacity, result->count + 1, sizeof paste);
+    p->survey->out_of_memory |= !pastes;
+    if (pastes) {
+        result->pastes = pastes;
+        pastes[result->count++] = paste;
+    }
+}
+
+static void paste_env_values(env_pasting *p, tx_str source, int depth)
+{
+    size_t copied = 0;
+    for (tx_span span = {0}, body; tx_find_innermost(source, span.end, &span, &body);) {
+        const tx_env_value *env = env_value_of(p, tx_str_in(source, body));
+        if (!env || depth == DEEPEST_ENV_VALUE || env->value.length >= p->budget)
+            continue;
+        p->budget -= env->value.length + 1;
+        tx_add(&p->text, tx_str_slice(source, copied, span.start));
+        uint32_t start = (uint32_t)p->text.length;
+        paste_env_values(p, env->value, depth + 1);
+        if (depth == 0)
+            record_paste(p, (struct tx_env_paste){span, {start, (uint32_t)p->text.length}});
+        copied = span.end;
+    }
+    tx_add(&p->text, tx_str_from(source, copied));
+}
+
+tx_with_env tx_paste_env(tx_survey *survey, const tx_part *part, tx_str source)
+{
+    env_pasting p = {survey, part, tx_builder_in(&survey->scratch, SIZE_MAX / 4),
+                     .budget = MOST_ENV_PASTED};
+    paste_env_values(&p, source, 0);
+    p.result.text = tx_builder_finish(&p.text);
+    survey->out_of_memory |= p.text.status != TX_OK;
+    return p.result;
+}
+
+/* The last paste that starts before the offset, or NULL. */
+static const struct tx_env_paste *paste_before(const tx_with_env *pasted, uint32_t offset)
+{
+    size_t low = 0, high = pasted->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (pasted->pastes[middle].pasted.start < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 ? &pasted->pastes[low - 1] : NULL;
+}
+
+/* An offset inside a value moves out to that edge of its placeholder. */
+static uint32_t offset_before_env(const tx_with_env *pasted, uint32_t offset, bool is_end)
+{
+    const struct tx_env_paste *last = paste_before(pasted, offset + !is_end);
+    if (!last)
+        return offset;
+    if (offset < last->pasted.end)
+        return is_end ? last->source.end : last->source.start;
+    return last->source.end + (offset - last->pasted.end);
+}
+
+tx_span tx_span_before_env(const tx_with_env *pasted, tx_span span)
+{
+    uint32_t start = offset_before_env(pasted, span.start, false);
+    uint32_t end = offset_before_env(pasted, span.end, true);
+    return (tx_span){start, end > start ? end : start};
+}
+
+bool tx_touches_env(const tx_with_env *pasted, tx_span span)
+{
+    const struct tx_env_paste *last = paste_before(pasted, span.end + 1);
+    return last && span.start <= last->pasted.end;
+}
+
+/* ---- Variables ----
+ *
+ * A computed name such as `mark${i}_x` stands for every name that starts and ends as it does. It is
+ * kept under two keys, "mark" and "mark$_x", so that a look-up tries the starts of a name, and its
+ * ends only for a start that is there, however many computed names there are. */
+
+typedef struct affix_key {
+    char bytes[2 * LONGEST_AFFIX + 2];
+} affix_key;
+
+/* Without an end, the key is that of the start alone. */
+static tx_str fill_affix_key(affix_key *key, tx_store store, tx_str start, const tx_str *end)
+{
+    key->bytes[0] = (char)store;
+    memcpy(key->bytes + 1, start.data, start.length);
+    if (!end)
+        return (tx_str){key->bytes, 1 + start.length};
+    key->bytes[1 + start.length] = '$';
+    memcpy(key->bytes + 2 + start.length, end->data, end->length);
+    return (tx_str){key->bytes, 2 + start.length + end->length};
+}
+
+static size_t affix_length(size_t length)
+{
+    return length < LONGEST_AFFIX ? length : LONGEST_AFFIX;
+}
+
+static void survey_computed_name(tx_survey *survey, tx_store store, tx_str name)
+{
+    size_t after = name.length;
+    while (name.data[after - 1] != '}' && name.data[after - 1] != '$')
+        after--;
+    if (name.data[after - 1] == '$' && after < name.length)
+        after++; /* the digit of $1 */
+    tx_str start = {name.data, affix_length(tx_str_find_char(name, '$'))};
+    tx_str end = tx_str_from(name, name.length - affix_length(name.length - after));
+    affix_key key;
+    put_in(survey, &survey->computed_names, fill_affix_key(&key, store, start, NULL));
+    put_in(survey, &survey->computed_names, fill_affix_key(&key, store, start, &end));
+}
+
+static bool fits_computed_name(const tx_survey *survey, tx_store store, tx_str name)
+{
+    affix_key key;
+    for (tx_str start = {name.data, 0}; start.length <= affix_length(name.length); start.length++) {
+        if (!tx_map_get(&survey->computed_names, fill_affix_key(&key, store, start, NULL)))
+            continue;
+        for (size_t length = 0; length <= affix_length(name.length - start.length); length++) {
+            tx_str end = tx_str_from(name, name.length - length);
+            if (tx_map_get(&survey->computed_names, fill_affix_key(&key, store, start, &end)))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* What lies between two strings is taken too, so that a stray quote cannot put this out of step. */
+static void survey_code(tx_survey *survey, tx_str code)
+{
+    for (size_t at = tx_str_find_char(code, '"'); at != TX_NOWHERE;) {
+        code = tx_str_from(code, at + 1);
+        at = tx_str_find_char(code, '"');
+        if (at <= LONGEST_KEY)
+            put_in(survey, &survey->named_in_code, tx_str_slice(code, 0, at));
+    }
+}
+
+static void survey_action(tx_survey *survey, const tx_action *action)
+{
+    const tx_part *part = &action->element.part;
+    tx_str value = tx_field_text(tx_field_for(&action->element, TX_ROLE_VALUE));
+    if (action->op == TX_DO_SCRIPT || action->op == TX_DO_CALLBACK)
+        survey_code(survey, tx_paste_env(survey, part, value).text);
+    if (!action->sets)
+        return;
+    tx_store store = action->sets->role == TX_ROLE_NAME ? action->name_store : action->target_store;
+    tx_str name = tx_trim(tx_paste_env(survey, part, tx_field_text(action->sets)).text);
+    if (tx_str_has(name, '$'))
+        survey_computed_name(survey, store, name);
+    else
+        put_in(survey, &survey->variables[store], name);
+}
+
+bool tx_may_be_set(tx_survey *survey, tx_store store, tx_str name)
+{
+    return tx_map_get(&survey->variables[store], name) ||
+           tx_map_get(&survey->named_in_code, name) || fits_computed_name(survey, store, name);
+}
+
+void tx_hint_variable(tx_survey *survey, tx_store store, tx_str name, tx_error *message)
+{
+    for (tx_store other = TX_SCALARS; other <= TX_PERSISTENT_TABLES; other++) {
+        if (tx_map_get(&survey->variables[other], name)) {
+            tx_set_hint(message, "a %s of that name is set", tx_stores[other].noun);
+            return;
+        }
+    }
+    const tx_map *names = &survey->variables[store];
+    tx_suggestion nearest = tx_suggestion_for(name);
+    for (const void *each = NULL;
+         (each = tx_map_next(names, each)) && survey->comparisons++ < MOST_COMPARISONS;)
+        tx_consider(&nearest, tx_map_key(names, each));
+    tx_suggest(message, &nearest);
+}
+
+/* ---- Captures ---- */
+
+static void survey_captures(tx_survey *survey, const tx_part *part, tx_str source)
+{
+    const tx_trigger *trigger = (const tx_trigger *)tx_part_around(part, TX_PART_TRIGGER);
+    tx_captures_read *read = put_in(survey, &survey->captures_read, TX_KEY(trigger));
+    if (!read || read->in_actions.length > 0)
+        return;
+    tx_str text = tx_paste_env(survey, part, source).text;
+    for (tx_span span = {0}, body; tx_find_innermost(text, span.end, &span, &body);) {
+        tx_str name = tx_trim(tx_str_in(text, body));
+        if (!tx_names_group(trigger->pattern, name))
+            continue;
+        name.data = tx_arena_copy(&survey->lasting, name.data, name.length + 1);
+        survey->out_of_memory |= !name.data;
+        if (name.data && read->anywhere.length == 0)
+            read->anywhere = name;
+        if (name.data && part->kind != TX_PART_COMPARISON)
+            read->in_actions = name;
+        return;
+    }
+}
+
+/* ---- The survey ---- */
+
+static void survey_part(tx_survey *survey, const tx_part *part)
+{
+    tx_arena_reset(&survey->scratch);
+    if (part->kind == TX_PART_FOLDER) {
+        survey_env(survey, (const tx_folder *)part);
+        return;
+    }
+    if (part->kind == TX_PART_ACTION)
+        survey_action(survey, (const tx_action *)part);
+    const tx_attribute *attribute;
+    for (size_t i = 0; (attribute = tx_part_attribute(part, i)); i++)
+        if (tx_is_expanded(attribute->use))
+            survey_captures(survey, part, (tx_str){attribute->value, attribute->length});
+}
+
+void tx_survey_packs(tx_survey *survey, const tx_engine *engine, tx_pack *const *packs,
+                     size_t count)
+{
+    const tx_allocator *allocator = &engine->allocator;
+    *survey = (tx_survey){.engine = engine,
+                          .env = tx_map_of(allocator, sizeof(void *)),
+                          .computed_names = tx_map_of(allocator, 0),
+                          .named_in_code = tx_map_of(allocator, 0),
+                          .captures_read = tx_map_of(allocator, sizeof(tx_captures_read))};
+    tx_arena_init(&survey->scratch, allocator, NULL, 0);
+    tx_arena_init(&survey->lasting, allocator, NULL, 0);
+    for (size_t store = 0; store < TX_STORE_COUNT; store++)
+        survey->variables[store] = tx_map_of(allocator, 0);
+    for (size_t i = 0; i < count; i++)
+        for (const tx_part *part = packs[i] ? packs[i]->root : NULL; part && !survey->out_of_memory;
+             part = tx_next_part(part, tx_can_take_effect(part)))
+            if (tx_can_take_effect(part))
+                survey_part(survey, part);
+}
+
+void tx_survey_free(tx_survey *survey)
+{
+    for (size_t store = 0; store < TX_STORE_COUNT; store++)
+        tx_map_free(&survey->variables[store]);
+    tx_map_free(&survey->env);
+    tx_map_free(&survey->computed_names);
+    tx_map_free(&survey->named_in_code);
+    tx_map_free(&survey->captures_read);
+    tx_arena_free(&survey->scratch);
+    tx_arena_free(&survey->lasting);
+}

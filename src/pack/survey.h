@@ -1,0 +1,77 @@
+/* What packs define, as far as reading them can tell: env values, variables and captures. The
+ * checker takes this survey of all the packs first, since one may define what another uses. */
+#ifndef TX_PACK_SURVEY_H
+#define TX_PACK_SURVEY_H
+
+#include "base/suggest.h"
+#include "pack/model.h"
+#include "state/stores.h"
+
+/* The first named capture that a trigger reads; empty if there is none. */
+typedef struct tx_captures_read {
+    tx_str anywhere, in_actions;
+} tx_captures_read;
+
+typedef struct tx_survey {
+    const tx_engine *engine;
+    tx_arena scratch; /* for the attribute in hand; whoever takes up the next one resets it */
+    tx_arena lasting;
+    bool out_of_memory;
+
+    tx_map env;                       /* a folder and an upper-case name, to the tx_env_value */
+    tx_map variables[TX_STORE_COUNT]; /* sets of the names that actions set */
+    tx_map computed_names;            /* a set of how the other names start and end */
+    tx_map named_in_code;             /* a set */
+    tx_map captures_read;             /* a trigger to its tx_captures_read */
+    size_t comparisons;               /* made for spelling hints */
+} tx_survey;
+
+/* Any pack may be NULL. Look at out_of_memory afterwards, and free the survey either way. */
+void tx_survey_packs(tx_survey *survey, const tx_engine *engine, tx_pack *const *packs,
+                     size_t count);
+void tx_survey_free(tx_survey *survey);
+
+/* Whether a part can ever take effect. Users and other triggers turn on folders and triggers, but
+ * not actions and conditions. */
+static inline bool tx_can_take_effect(const tx_part *part)
+{
+    return part->enabled || part->kind <= TX_PART_TRIGGER;
+}
+
+/* The innermost part of that kind which is, or is around, the given one. NULL if there is none. */
+const tx_part *tx_part_around(const tx_part *part, tx_part_kind kind);
+
+bool tx_has_placeholder(tx_str text);
+
+/* Whether a regex has a group of that name, judging by its text alone. */
+bool tx_names_group(tx_str pattern, tx_str name);
+
+/* ---- Env values ---- */
+
+const tx_env_value *tx_find_env(tx_survey *survey, const tx_part *part, tx_str name);
+void tx_hint_env(tx_survey *survey, const tx_part *part, tx_str name, tx_error *message);
+
+/* An expression as Triggernometry sees it once the env values are in. */
+typedef struct tx_with_env {
+    tx_str text;
+    struct tx_env_paste {
+        tx_span source, pasted;
+    } * pastes; /* in order of position */
+    size_t count, capacity;
+} tx_with_env;
+
+/* Replaces each ${env:name} that is defined, also within the values. The result is in `scratch`. */
+tx_with_env tx_paste_env(tx_survey *survey, const tx_part *part, tx_str source);
+
+/* The bytes of the source that a span of the text came from. */
+tx_span tx_span_before_env(const tx_with_env *pasted, tx_span span);
+bool tx_touches_env(const tx_with_env *pasted, tx_span span);
+
+/* ---- Variables ---- */
+
+bool tx_may_be_set(tx_survey *survey, tx_store store, tx_str name);
+
+/* Hints at what may have been meant: the name in another store, or a similar one. */
+void tx_hint_variable(tx_survey *survey, tx_store store, tx_str name, tx_error *message);
+
+#endif
