@@ -72,3 +72,37 @@ bool tx_suggest(tx_error *error, const tx_suggestion *suggestion)
     return suggestion->best.length > 0 &&
            tx_hint(error, "did you mean '%.*s'?", TX_QUOTE(suggestion->best));
 }
+
+char tx_ascii_form(uint32_t code_point)
+{
+    static const uint16_t marks[] = {U'。', U'、', U'“',  U'”',  U'‘',  U'’',
+                                     U'【', U'】', U'《', U'》', U'￥', 0x3000};
+    static const char forms[] = ".,\"\"''[]<>$ ";
+    if (code_point >= U'！' && code_point <= U'～')
+        return (char)(code_point - U'！' + '!');
+    for (size_t i = 0; i < TX_COUNT(marks); i++)
+        if (code_point == marks[i])
+            return forms[i];
+    return '\0';
+}
+
+tx_span tx_find_full_width(tx_str text, const char *forms)
+{
+    for (size_t at = 0; at < text.length;) {
+        size_t start = at;
+        char ascii = tx_ascii_form(tx_utf8_next(text, &at));
+        if (ascii && (!forms || strchr(forms, ascii)))
+            return (tx_span){(uint32_t)start, (uint32_t)at};
+    }
+    return (tx_span){0, 0};
+}
+
+bool tx_hint_full_width(tx_error *error, tx_str text)
+{
+    tx_span found = tx_find_full_width(text, NULL);
+    size_t at = found.start;
+    if (found.end > 0)
+        tx_set_hint(error, "'%.*s' is a full-width character: type '%c' instead",
+                    TX_QUOTE(tx_str_in(text, found)), tx_ascii_form(tx_utf8_next(text, &at)));
+    return found.end > 0;
+}

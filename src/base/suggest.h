@@ -1,4 +1,4 @@
-/* Finding the name that was probably meant. */
+/* Finding the name or the character that was probably meant. */
 #ifndef TX_BASE_SUGGEST_H
 #define TX_BASE_SUGGEST_H
 
@@ -17,5 +17,16 @@ void tx_consider_names(tx_suggestion *suggestion, const char *names);
 
 /* Sets the hint to "did you mean ...?" if a candidate was near enough. Returns false. */
 bool tx_suggest(tx_error *error, const tx_suggestion *suggestion);
+
+/* What a Chinese input method types in place of ASCII: １ ＜ ： ， 。 “ 【 and so on. Gives that
+ * ASCII character, or 0 for any other. */
+char tx_ascii_form(uint32_t code_point);
+
+/* The first such character whose ASCII form is among `forms`, or any if that is NULL. The span is
+ * empty if there is none. */
+tx_span tx_find_full_width(tx_str text, const char *forms);
+
+/* If the text has one, the hint names it and its ASCII form, and the result is true. */
+bool tx_hint_full_width(tx_error *error, tx_str text);
 
 #endif
