@@ -109,7 +109,7 @@ TX_API unsigned tx_world_changes(const tx_world *world);
 TX_API void tx_world_set_time(tx_world *world, double time);
 TX_API double tx_world_time(const tx_world *world);
 
-/* Answers the special names that only a log knows, such as _duration, _wm and _tm2id. Install it as
+/* Answers the special names that only a log knows, such as _duration and _wm. Install it as
  * tx_host's parsed_special, with the world as `user`, or call it from your own. */
 TX_API tx_answer tx_world_answer(void *world, const char *name, const char *index,
                                  const char *member, tx_reply *reply);

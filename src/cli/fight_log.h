@@ -25,6 +25,7 @@ typedef struct fight_log {
     bool (*advance)(void *user, double time);
 
     /* The rest is filled in on the way. */
+    char *newest; /* while it is read, the path that the operand "newest" stands for */
     size_t lines, warnings;
     double first_time, last_time, utc_offset;
     double save_time;
@@ -38,8 +39,8 @@ typedef struct fight_log {
  * before the slow work. Returns an exit status. */
 int fight_log_check_options(const invocation *call);
 
-/* A world for the state, in the zone of --zone, whose warnings are printed. `player` is a name, an
- * ID or NULL, as --me gives it. The caller frees it. */
+/* A world for the state, in the zone of --zone. `player` is a name, an ID or NULL, as --me gives
+ * it. Its warnings are printed unless the log has a world already. The caller frees it. */
 tx_world *fight_log_world(fight_log *log, tx_state *state, const char *player);
 
 /* Reads the whole log. Returns an exit status, having reported any failure. */

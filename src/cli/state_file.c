@@ -1,40 +1,38 @@
 #include "cli/state_file.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "cli/atomic_file.h"
-#include "cli/json_text.h"
 #include "cli/text_file.h"
 
-static json_t *parse_text(const text_line *all, problem *why)
+json_t *state_file_parse(const char *path, problem *why)
 {
-    json_error_t error;
-    json_t *root = json_parse(all->text, all->length, &error);
-    if (!root)
-        fail_with(why, "line %d, column %d: invalid JSON: %s", error.line, error.column,
-                  error.text);
-    return root;
-}
-
-static json_t *parse_and_close(text_file *file, problem *why)
-{
+    text_file *file = text_file_open(path);
     text_line all;
-    json_t *root = NULL;
+    tx_error error;
     read_status status = file ? text_file_rest(file, &all) : READ_FAILED;
-    if (status == READ_OK)
-        root = parse_text(&all, why);
-    else if (status == READ_TOO_LONG)
+    json_t *root = status == READ_OK ? tx_parse_state_file(all.text, all.length, &error) : NULL;
+    if (status == READ_TOO_LONG)
         fail_with(why, "past the limit of %d MiB for a state file", FILE_LIMIT / MIB);
-    else
+    else if (status != READ_OK)
         fail_with(why, "cannot read: %s", strerror(errno));
+    else if (!root)
+        fail_with(why, "%s", error.message);
     text_file_close(file);
     return root;
 }
 
-json_t *state_file_parse(const char *path, problem *why)
+static void keep_name(void *names, const tx_bare_name *name)
 {
-    return parse_and_close(text_file_open(path), why);
+    names_set(names, name->name, (tx_result){.type = name->type, .x = name->x, .y = name->y});
+}
+
+bool state_from_json(json_t *root, tx_state *state, name_list *names, problem *why)
+{
+    tx_error error;
+    return tx_state_read_json(state, root, keep_name, names, &error) ||
+           fail_with(why, "%s", error.message);
 }
 
 bool state_load_json(workspace *space, json_t *root, problem *why)
@@ -53,33 +51,47 @@ bool state_load_json(workspace *space, json_t *root, problem *why)
     return loaded;
 }
 
-static bool load_and_release(workspace *space, json_t *root, problem *why)
+bool state_file_load(workspace *space, const char *path, problem *why)
 {
+    json_t *root = state_file_parse(path, why);
     bool loaded = root && state_load_json(space, root, why);
     json_decref(root);
     return loaded;
 }
 
-bool state_file_load(workspace *space, const char *path, problem *why)
+static bool loads_as_state(const char *path)
 {
-    return load_and_release(space, state_file_parse(path, why), why);
+    workspace scratch;
+    problem why;
+    workspace_init(&scratch, false);
+    bool loaded = state_file_load(&scratch, path, &why);
+    workspace_free(&scratch);
+    return loaded;
 }
 
-bool state_load_memory(workspace *space, const void *bytes, size_t length, problem *why)
+const file_kind state_file_kind = {"{", loads_as_state,
+                                   "it is not a state file, so it will not be replaced"};
+
+static bool write_bytes(void *stream, const char *bytes, size_t length)
 {
-    return load_and_release(space, parse_and_close(text_file_of_memory(bytes, length), why), why);
+    return fwrite(bytes, 1, length, stream) == length;
 }
 
-static bool write_json(FILE *stream, void *root)
+static bool write_workspace(FILE *stream, void *content)
 {
-    json_write_indented(stream, root);
-    return true;
+    const workspace *space = content;
+    size_t count = space->names.count;
+    tx_bare_name *names = must_have(calloc(count + 1, sizeof *names));
+    for (size_t i = 0; i < count; i++) {
+        const bare_name *each = &space->names.items[i];
+        names[i] = (tx_bare_name){each->name, each->value.type, each->value.x, each->value.y};
+    }
+    tx_status status = tx_state_write(space->state, names, count, write_bytes, stream, NULL);
+    free(names);
+    return status == TX_OK;
 }
 
 bool state_file_save(const workspace *space, const char *path, problem *why)
 {
-    json_t *root = state_to_json(space->state, &space->names);
-    bool saved = replace_file(path, write_json, root, why);
-    json_decref(root);
-    return saved;
+    return save_file(path, &state_file_kind, write_workspace, (void *)space, why);
 }

@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "act/check.h"
-#include "act/replay.h"
 #include "bench.h"
 #include "support/random.h"
+#include "trigex/fight.h"
+#include "trigex/pack.h"
 
 enum { LOG_BYTES = 50 * 1000 * 1000, PACK_BYTES = 1000 * 1000, ROUNDS = 5 };
 
@@ -111,6 +111,56 @@ static double processor_ns(void)
     return (double)clock() / CLOCKS_PER_SEC * 1e9;
 }
 
+typedef struct trigger {
+    tx_regex *regex;
+    bool network;
+    tx_program *program;
+    size_t lines, matches; /* in the last round */
+} trigger;
+
+static void refuse_warnings(void *user, size_t number, const char *message)
+{
+    (void)user;
+    die("replay: line %zu of the generated log: %s", number, message);
+}
+
+static void try_trigger(trigger *tried, const tx_line *line, tx_state *state, tx_vm *vm)
+{
+    size_t length;
+    const char *event = (tried->network ? tx_line_network : tx_line_parsed)(line, &length);
+    bool matched = false;
+    tx_result result;
+    tx_error error;
+    if (tx_regex_match(tried->regex, event, length, state, &matched, &error) != TX_OK ||
+        (matched && tx_run(vm, tried->program, &result, &error) != TX_OK))
+        die("replay: %s", error.message);
+    tried->lines++;
+    tried->matches += matched;
+}
+
+static void replay(const tx_engine *engine, FILE *file, trigger *tried)
+{
+    tx_state *state = must(tx_state_new(engine));
+    tx_vm *vm = must(tx_vm_new(engine, state));
+    tx_log *log = must(tx_log_new(engine, refuse_warnings, NULL));
+    tx_world *world = must(tx_world_new(state, refuse_warnings, NULL));
+    char chunk[1 << 16];
+    tried->lines = tried->matches = 0;
+    rewind(file);
+    for (size_t length = 1; length > 0;) {
+        length = fread(chunk, 1, sizeof chunk, file);
+        tx_log_feed(log, chunk, length, NULL);
+        for (const tx_line *line; (line = tx_log_next(log));) {
+            tx_world_apply(world, line, NULL);
+            try_trigger(tried, line, state, vm);
+        }
+    }
+    tx_world_free(world);
+    tx_log_free(log);
+    tx_vm_free(vm);
+    tx_state_free(state);
+}
+
 static void time_replay(FILE *log, const char *title, const char *pattern, bool network, int rounds)
 {
     static const char text[] = "${_entity[${id}].Name} is ${n: round(d(${_me.XY}, "
@@ -118,55 +168,46 @@ static void time_replay(FILE *log, const char *title, const char *pattern, bool 
     tx_engine *engine = must(tx_engine_new(NULL));
     tx_regex *regex = must(tx_regex_new(engine, pattern, TX_STRLEN, NULL));
     tx_program *program = must(tx_compile(engine, TX_TEMPLATE, text, TX_STRLEN, NULL));
-    act_replay_totals totals = {0};
+    trigger tried = {.regex = regex, .network = network, .program = program};
     double best_ns = INFINITY;
     for (int round = 0; round < rounds; round++) {
-        char failure[ACT_PROBLEM_SIZE];
-        act_replay replay = {.regex = regex, .network = network, .text = program};
-        replay.state = must(tx_state_new(engine));
-        replay.vm = must(tx_vm_new(engine, replay.state));
-        rewind(log);
         double start = processor_ns();
-        if (!act_replay_log(&replay, log, &totals, failure))
-            die("replay: %s", failure);
+        replay(engine, log, &tried);
         best_ns = fmin(best_ns, processor_ns() - start);
-        if (totals.matches == 0 || totals.bad_lines + totals.failures > 0)
-            die("replay: the generated log did not play cleanly");
-        tx_vm_free(replay.vm);
-        tx_state_free(replay.state);
     }
+    if (tried.matches == 0)
+        die("replay: no line of the generated log matched");
     printf("%-24s%6.0f MB/s  (%zu of %zu lines match)\n", title, LOG_BYTES / best_ns * 1e3,
-           totals.matches, totals.lines);
+           tried.matches, tried.lines);
     tx_program_free(program);
     tx_regex_free(regex);
     tx_engine_free(engine);
 }
 
-static void refuse_errors(void *user, const act_finding *finding)
+static void refuse_errors(void *user, const tx_pack_finding *found)
 {
     (void)user;
-    if (finding->severity == ACT_ERROR)
-        die("check: the generated pack has an error: %s", finding->message);
+    if (found->finding->kind == TX_FINDING_ERROR)
+        die("check: the generated pack has an error: %s", found->finding->text);
 }
 
-static void time_check(FILE *pack, int rounds)
+static void time_check(FILE *file, int rounds)
 {
+    static char bytes[2 * PACK_BYTES];
+    rewind(file);
+    size_t length = fread(bytes, 1, sizeof bytes, file);
     tx_engine *engine = must(tx_engine_new(NULL));
-    act_check_totals totals = {0};
     double best_ns = INFINITY;
     for (int round = 0; round < rounds; round++) {
-        act_pack_fault fault;
-        rewind(pack);
+        tx_error error;
         double start = processor_ns();
-        act_checker *checker = must(act_checker_new(engine));
-        if (!act_check_pack(checker, pack, "pack", &fault))
-            die("check: %s", fault.message);
-        totals = act_check_report(checker, refuse_errors, NULL);
-        act_checker_free(checker);
+        tx_pack *pack = tx_pack_read(engine, bytes, length, NULL, NULL, &error);
+        if (!pack || tx_check(engine, &pack, 1, refuse_errors, NULL, &error) != TX_OK)
+            die("check: %s", error.message);
+        tx_pack_free(pack);
         best_ns = fmin(best_ns, processor_ns() - start);
     }
-    printf("%-24s%6.3f s/MB  (%zu triggers, %zu expressions)\n", "check",
-           best_ns / 1e3 / PACK_BYTES, totals.triggers, totals.expressions);
+    printf("%-24s%6.3f s/MB\n", "check", best_ns / 1e3 / PACK_BYTES);
     tx_engine_free(engine);
 }
 

@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/atomic_file.h"
 #include "cli/state_file.h"
 #include "support/check.h"
 #include "support/command.h"
@@ -26,6 +25,18 @@ static const char *expanded(workspace *space, const char *template)
     tx_result result;
     bool ok = workspace_evaluate(space, TX_TEMPLATE, template, TX_STRLEN, &result, &error);
     return ok ? result.text : error.message;
+}
+
+static bool load_text(workspace *space, const char *text, problem *why)
+{
+    return state_file_load(space, scratch_file("loaded.json", text, SIZE_MAX), why);
+}
+
+static json_t *saved_json(const workspace *space)
+{
+    problem why;
+    assert_true(state_file_save(space, scratch_path("saved.json"), &why));
+    return json_load_file(scratch_path("saved.json"), 0, NULL);
 }
 
 static void version_one_loads_with_every_key(void **state)
@@ -85,7 +96,7 @@ static void lenient_forms_are_read(void **state)
         "\"entities\": [{\"posx\": 5, \"id\": \"10ff0001\", \"InParty\": true, \"Name\": 7}]}\r\n";
     workspace space = loaded_fixture();
     problem why;
-    assert_true(state_load_memory(&space, text, strlen(text), &why));
+    assert_true(load_text(&space, text, &why));
     assert_string_equal(expanded(&space, "${l:n.join}"), "2,2,0.1,-0.0000479,9007199254740993");
     assert_string_equal(expanded(&space, "${t:t.hjoin(/, ;)} ${_party[1].X, Name}"), "1/;2/3 5, 7");
     assert_string_equal(expanded(&space, "${ev:phase}"), "0");
@@ -130,14 +141,14 @@ static void a_refusal_names_the_key_and_changes_nothing(void **state)
         {"{\"entities\": [{\"Statuses\": [{\"Time\": 1}]}]}", "Statuses[0].Time: unknown key"},
     };
     workspace space = loaded_fixture();
-    json_t *before = state_to_json(space.state, &space.names);
+    json_t *before = saved_json(&space);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         problem why = {""};
-        bool loaded = state_load_memory(&space, cases[i][0], strlen(cases[i][0]), &why);
+        bool loaded = load_text(&space, cases[i][0], &why);
         assert_contains(why.message, cases[i][1]);
         assert_false(loaded);
     }
-    json_t *after = state_to_json(space.state, &space.names);
+    json_t *after = saved_json(&space);
     assert_true(json_equal(before, after));
     assert_string_equal(expanded(&space, "${n:θ}"), "0.8");
     json_decref(before);
@@ -164,15 +175,14 @@ static void a_file_is_replaced_whole_or_not_at_all(void **state)
 {
     (void)state;
     assert_int_equal(mkdir(scratch_path("atomic"), S_IRWXU), 0);
-    const char *path = scratch_file("atomic/file", "old", SIZE_MAX);
+    const char *path = scratch_file("atomic/file", "{}", SIZE_MAX);
     const char *link = scratch_path("atomic/link");
     assert_int_equal(chmod(path, 0640) | symlink("file", link), 0);
 
     problem why;
-    assert_false(replace_file(link, write_new, NULL, &why));
-    assert_prints(run_shell("cd '%s' && ls && cat file", scratch_path("atomic")),
-                  "file\nlink\nold");
-    assert_true(replace_file(link, write_new, &why, &why));
+    assert_false(save_file(link, &state_file_kind, write_new, NULL, &why));
+    assert_prints(run_shell("cd '%s' && ls && cat file", scratch_path("atomic")), "file\nlink\n{}");
+    assert_true(save_file(link, &state_file_kind, write_new, &why, &why));
     assert_prints(run_shell("test -L '%s' && stat -c %%a '%s' && cat '%s'", link, path, path),
                   "640\nnew");
 }

@@ -46,7 +46,7 @@ static void a_state_file_supplies_variables(void **state)
                   "20:15:40.000 7\n");
 }
 
-static void the_arena_is_saved_as_it_was_at_a_moment(void **state)
+static void the_world_is_saved_as_it_was_at_a_moment(void **state)
 {
     static const char text[] = "${_zone}: ${_me.XY, StatusTimer(0xE01)}, ${_party[2].Job}, "
                                "${_entity[Spark].Exist}";
@@ -57,7 +57,7 @@ static void the_arena_is_saved_as_it_was_at_a_moment(void **state)
         {"20:16", "The Clock Tower: 100, 112, -1, WHM, 0\n"},
     };
     (void)state;
-    const char *path = scratch_path("arena.json");
+    const char *path = scratch_path("moment.json");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         assert_prints(run_trigex("replay", LOG, "--at", cases[i][0], "--save-state", path), "");
         assert_prints(run_trigex("text", "--state", path, text), cases[i][1]);
@@ -92,7 +92,7 @@ static void mistakes_are_refused_before_anything_is_written(void **state)
     assert_int_not_equal(access(path, F_OK), 0);
 
     const char *log = scratch_file("own.log", CHAT("01T20:15:00", "a"), SIZE_MAX);
-    assert_fails(run_trigex("replay", log, "--save-state", log), 2, "would overwrite the log");
+    assert_fails(run_trigex("replay", log, "--save-state", log), 2, "is being read");
     assert_fails(run_trigex("replay", LOG, "--at", "20:15", "--on", "a", "b"), 2, "--save-state");
     assert_fails(run_trigex("replay", LOG, "x"), 2, "--on REGEX");
     assert_fails(run_trigex("replay", LOG, "--on", "x"), 2, "TEMPLATE");
@@ -167,7 +167,7 @@ int main(void)
         cmocka_unit_test(matching_lines_print_their_time_and_text),
         cmocka_unit_test(another_player_can_be_me),
         cmocka_unit_test(a_state_file_supplies_variables),
-        cmocka_unit_test(the_arena_is_saved_as_it_was_at_a_moment),
+        cmocka_unit_test(the_world_is_saved_as_it_was_at_a_moment),
         cmocka_unit_test(a_time_of_day_may_lie_past_midnight),
         cmocka_unit_test(mistakes_are_refused_before_anything_is_written),
         cmocka_unit_test(a_failing_evaluation_names_its_line),

@@ -1,239 +1,294 @@
 /* trigex replay */
-#include <errno.h>
+#include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <strings.h>
 
-#include "act/regex.h"
-#include "act/replay.h"
 #include "cli/commands.h"
-#include "cli/commands/replay_progress.h"
-#include "cli/diagnostic.h"
+#include "cli/fight_log.h"
 #include "cli/json_text.h"
+#include "cli/outcome.h"
 #include "cli/setup.h"
-#include "cli/state_file.h"
 #include "cli/terminal.h"
+#include "pack/model.h"
 
 static const option on_option = {"--on", NULL, "REGEX", "the lines to act on, as a .NET regex"};
 static const option when_option = {"--when", NULL, "FORMULA", "only where this is not 0"};
 static const option network_option = {"--network", NULL, NULL,
                                       "match raw lines, not their parsed form"};
-static const option me_option = {"--me", NULL, "PLAYER", "the name or hex ID that ${_me} is"};
-static const option save_option = {"--save-state", NULL, "FILE", "write the arena to a state file"};
-static const option at_option = {"--at", NULL, "TIME",
-                                 "the moment to save, as 20:15:07.5; by default the end"};
-static const option *const options[] = {&on_option,   &when_option,  &network_option,
-                                        &me_option,   &save_option,  &at_option,
-                                        &json_option, &state_option, NULL};
+static const option explain_option = {"--explain", NULL, NULL,
+                                      "show each matching line, its captures and every step"};
+static const option *const options[] = {
+    &on_option,         &when_option, &network_option, &explain_option, &me_option, &zone_option,
+    &save_state_option, &at_option,   &json_option,    &state_option,   NULL};
 
-/* A file that has only bad lines so far is likely no log at all. */
-enum { MOST_BAD_LINES_AT_START = 20 };
+/* Triggernometry takes anything smaller for false. */
+#define LEAST_TRUTH 1e-9
+
+/* Each costs a tenth of a second, and a log has a million lines. */
+enum { MOST_REGEX_TIMEOUTS = 3 };
+
+typedef struct expression {
+    tx_mode mode;
+    const char *source; /* NULL if it was not given */
+    tx_program *program;
+} expression;
 
 typedef struct session {
-    const invocation *call;
-    const char *log_name;
+    fight_log log;
     workspace space;
-    const char *sources[ACT_STAGE_TEMPLATE + 1]; /* by act_stage; NULL if not given */
+    const char *pattern;
     tx_regex *regex;
-    tx_program *when, *text;
-    act_moment at;
-    bool as_json;
-    progress_bar bar;
-    act_replay_totals totals;
-    bool took_snapshot, could_not_save;
+    expression when, text;
+    bool is_network, as_json, explains;
+    tx_str event; /* what the regex saw */
+    size_t matches, failures, timeouts;
 } session;
 
-static bool on_match(void *user, size_t number, const act_line *line, act_text text)
+static tx_answer answer(void *user, const char *name, const char *index, const char *member,
+                        tx_reply *reply)
 {
-    session *s = user;
-    char clock[ACT_CLOCK_SIZE];
-    act_write_clock(line->time, clock);
-    if (s->bar.is_shown && is_terminal(stdout))
-        progress_hide(&s->bar);
-    if (s->as_json) {
-        act_text timestamp = act_field(line, 1);
-        json_t *object = must_have(json_object());
-        json_object_set_new(object, "line", json_integer((json_int_t)number));
-        json_object_set_new(object, "time", json_of_text(clock));
-        json_object_set_new(object, "timestamp", json_of_bytes(timestamp.bytes, timestamp.length));
-        json_object_set_new(object, "value", json_of_bytes(text.bytes, text.length));
-        json_write_line(stdout, object);
-    } else {
+    const session *s = user;
+    if (strcmp(name, "_event") != 0)
+        return tx_world_answer(s->log.world, name, index, member, reply);
+    tx_reply_text(reply, s->event.data, s->event.length);
+    return TX_FOUND;
+}
+
+/* ---- A line ---- */
+
+static void report_failure(session *s, const tx_line *line, const tx_error *error,
+                           const char *source)
+{
+    s->failures++;
+    diagnostic report =
+        diagnostic_of_error(error, source ? source : "", source ? strlen(source) : 0);
+    report.source.text = source;
+    fight_log_report(&s->log, tx_line_number(line), report);
+}
+
+static void print_capture(void *unused, const tx_item *item)
+{
+    (void)unused;
+    if (strcmp(item->name, "0") == 0)
+        return;
+    terminal_styled(stdout, STYLE_FAINT, "capture  ");
+    terminal_puts(stdout, item->name);
+    terminal_styled(stdout, STYLE_FAINT, "  → ");
+    terminal_styled(stdout, STYLE_VALUE, item->length > 0 ? item->text : "(empty)");
+    putchar('\n');
+}
+
+static void print_match(const session *s)
+{
+    terminal_styled(stdout, STYLE_FAINT, s->matches > 1 ? "\nline     " : "line     ");
+    terminal_write(stdout, s->event.data, s->event.length);
+    putchar('\n');
+    tx_state_visit(s->space.state, TX_CAPTURES, print_capture, NULL);
+}
+
+/* The caller frees the outcome. */
+static bool evaluate(session *s, const tx_line *line, const expression *which, outcome *out)
+{
+    out->findings = NULL;
+    if (s->explains)
+        outcome_evaluate(out, &s->space, which->mode, which->source, true);
+    else
+        out->succeeded = tx_run(s->space.vm, which->program, &out->result, &out->error) == TX_OK;
+    if (s->explains && !s->as_json)
+        outcome_report_steps(out, &s->space, NULL);
+    if (out->succeeded && which->mode == TX_FORMULA && out->result.type != TX_NUMBER)
+        out->succeeded =
+            tx_run_number(s->space.vm, which->program, &out->result.x, &out->error) == TX_OK;
+    if (!out->succeeded)
+        report_failure(s, line, &out->error, which->source);
+    return out->succeeded;
+}
+
+static bool passes_condition(session *s, const tx_line *line)
+{
+    if (!s->when.source)
+        return true;
+    outcome out;
+    bool passes = evaluate(s, line, &s->when, &out) && fabs(out.result.x) >= LEAST_TRUTH;
+    if (out.succeeded && s->explains && !s->as_json) {
+        terminal_styled(stdout, STYLE_FAINT, "--when   ");
+        puts(passes ? "true" : "false");
+    }
+    outcome_free(&out);
+    return passes;
+}
+
+static void print_text(const session *s, const tx_line *line, const outcome *out)
+{
+    char clock[TX_CLOCK_SIZE];
+    tx_format_clock(tx_line_time(line) + tx_line_utc_offset(line), clock);
+    if (!s->as_json) {
         /* Escaped in a pipe too: it keeps to a line per match, and `| grep` ends on a terminal. */
         printf("%s ", clock);
-        terminal_write(stdout, text.bytes, text.length);
+        terminal_write(stdout, out->result.text, out->result.length);
         putchar('\n');
+        return;
     }
-    return !ferror(stdout);
+    size_t length;
+    const char *timestamp = tx_line_field(line, 1, &length);
+    json_write_line(stdout,
+                    json_pack("{sIsssososO*}", "line", (json_int_t)tx_line_number(line), "time",
+                              clock, "timestamp", json_of_bytes(timestamp, length), "value",
+                              json_of_result(&out->result), "explain", out->findings));
 }
 
-static void print_at_line(session *s, size_t number, diagnostic report)
+/* A replayed trigger fires at its line's time, and takes none itself. */
+static void fire(session *s, const tx_line *line)
 {
-    char *place = format_text("%s:%zu", s->log_name, number);
-    report.place = place;
-    progress_hide(&s->bar);
-    diagnostic_print(stderr, &report);
-    free(place);
+    s->matches++;
+    fight_log_hide_bar(&s->log);
+    tx_set_time(s->space.state, TX_TIME_FIRED, tx_line_time(line));
+    if (s->explains && !s->as_json)
+        print_match(s);
+    if (!passes_condition(s, line))
+        return;
+    outcome out;
+    if (evaluate(s, line, &s->text, &out))
+        print_text(s, line, &out);
+    outcome_free(&out);
 }
 
-static void on_failure(void *user, size_t number, act_stage stage, const tx_error *error)
-{
-    session *s = user;
-    diagnostic report = diagnostic_of_error(error, s->sources[stage], strlen(s->sources[stage]));
-    if (stage == ACT_STAGE_REGEX)
-        report.source.text = NULL;
-    print_at_line(s, number, report);
-}
-
-static void on_bad_line(void *user, size_t number, const char *message)
-{
-    session *s = user;
-    if (s->totals.lines > 0 || s->totals.bad_lines <= MOST_BAD_LINES_AT_START)
-        print_at_line(s, number, (diagnostic){.level = SEVERITY_WARNING, .message = message});
-}
-
-/* The log may be a live pipe, so what has been found goes out before the wait for more. */
-static bool on_progress(void *user, uint64_t position)
+static bool take_line(void *user, const tx_line *line)
 {
     session *s = user;
-    bool was_written = fflush(stdout) == 0;
-    progress_update(&s->bar, position);
-    return was_written;
-}
-
-static void on_snapshot(void *user)
-{
-    session *s = user;
-    const char *path = option_value(s->call, &save_option);
-    problem why;
-    s->took_snapshot = true;
-    progress_hide(&s->bar);
-    if (path && !state_file_save(&s->space, path, &why)) {
-        complain("%s: %s", path, why.message);
-        s->could_not_save = true;
-    }
-}
-
-static bool is_same_file(const char *path, const char *other_path)
-{
-    struct stat one, other;
-    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && S_ISREG(one.st_mode) &&
-           one.st_dev == other.st_dev && one.st_ino == other.st_ino;
-}
-
-static int read_options(session *s)
-{
-    const invocation *call = s->call;
-    const char *on = option_value(call, &on_option), *at = option_value(call, &at_option);
-    const char *save = option_value(call, &save_option);
-    s->sources[ACT_STAGE_REGEX] = on;
-    s->sources[ACT_STAGE_WHEN] = option_value(call, &when_option);
-    s->sources[ACT_STAGE_TEMPLATE] = call->operand_count > 1 ? call->operands[1] : NULL;
-    s->as_json = option_given(call, &json_option);
-
-    if (!on && (!save || s->sources[ACT_STAGE_WHEN] || s->sources[ACT_STAGE_TEMPLATE]))
-        return usage_error(call, "say which lines to act on with --on REGEX");
-    if (on && !s->sources[ACT_STAGE_TEMPLATE])
-        return usage_error(call, "give a TEMPLATE to print, such as '${_event}'");
-    if (at && !save)
-        return usage_error(call, "--at needs --save-state FILE");
-    if (at && !act_read_moment(act_text_of(at), &s->at))
-        return usage_error(call, "'%s' is not a time such as 20:15:07.5 or 2025-03-01T20:15", at);
-    if (save && is_same_file(save, call->operands[0]))
-        return usage_error(call, "--save-state would overwrite the log");
-    return STATUS_OK;
-}
-
-static int compile(session *s)
-{
-    const char *on = s->sources[ACT_STAGE_REGEX], *when = s->sources[ACT_STAGE_WHEN];
-    const char *text = s->sources[ACT_STAGE_TEMPLATE];
     tx_error error;
-    if (!on)
-        return STATUS_OK;
-    s->regex = act_trigger_regex(s->space.engine, act_text_of(on), &error);
+    if (tx_world_apply(s->log.world, line, &error) != TX_OK)
+        exit(complain("%s", error.message));
     if (!s->regex)
-        return report_error(on_option.name, &error, on, strlen(on));
-    s->when = when ? tx_compile(s->space.engine, TX_FORMULA, when, TX_STRLEN, &error) : NULL;
-    if (when && !s->when)
-        return report_error(when_option.name, &error, when, strlen(when));
-    s->text = tx_compile(s->space.engine, TX_TEMPLATE, text, TX_STRLEN, &error);
-    return s->text ? STATUS_OK : report_error(NULL, &error, text, strlen(text));
-}
-
-static int conclude(const session *s)
-{
-    const act_replay_totals *totals = &s->totals;
-    const char *viewer = option_value(s->call, &me_option);
-    if (totals->lines == 0 && (totals->bad_lines > 0 || option_given(s->call, &save_option)))
-        return complain("%s: no line is from an ACT network log", s->log_name);
-    if (viewer && !totals->found_viewer)
-        return complain("%s: no player has the name or ID '%s'", s->log_name, viewer);
-    if (option_given(s->call, &at_option) && !s->took_snapshot) {
-        char first[ACT_CLOCK_SIZE], last[ACT_CLOCK_SIZE];
-        act_write_clock(totals->first, first);
-        act_write_clock(totals->last, last);
-        return complain("%s: nothing was saved, as %s is outside the log, which runs from %s to %s",
-                        s->log_name, option_value(s->call, &at_option), first, last);
+        return true;
+    bool matched;
+    s->event.data = (s->is_network ? tx_line_network : tx_line_parsed)(line, &s->event.length);
+    if (tx_regex_match(s->regex, s->event.data, s->event.length, s->space.state, &matched,
+                       &error) != TX_OK) {
+        report_failure(s, line, &error, NULL);
+        return ++s->timeouts < MOST_REGEX_TIMEOUTS;
     }
-    if (totals->lines == 0)
-        complain("%s: the log is empty", s->log_name);
-    else if (s->regex && totals->matches + totals->failures == 0 && is_terminal(stderr))
-        fprintf(stderr, "none of the %zu lines matched\n", totals->lines);
-    if (s->could_not_save)
-        return STATUS_TROUBLE;
-    return totals->failures > 0 ? STATUS_FAULT : STATUS_OK;
+    if (matched)
+        fire(s, line);
+    return !matched || !ferror(stdout);
 }
 
-static int play(session *s, FILE *log)
+static bool is_whole_run(void *user, double time)
 {
-    act_replay replay = {
-        .vm = s->space.vm,
-        .state = s->space.state,
-        .viewer = option_value(s->call, &me_option),
-        .regex = s->regex,
-        .network = option_given(s->call, &network_option),
-        .when = s->when,
-        .text = s->text,
-        .snapshot_at = option_given(s->call, &at_option) ? &s->at : NULL,
-        .user = s,
-        .match = on_match,
-        .failure = on_failure,
-        .bad_line = on_bad_line,
-        .progress = on_progress,
-        .snapshot = on_snapshot,
-    };
-    char failure[ACT_PROBLEM_SIZE];
-    s->bar = progress_for(log);
-    bool was_read = act_replay_log(&replay, log, &s->totals, failure);
-    progress_hide(&s->bar);
-    return was_read ? conclude(s) : complain("%s: %s", s->log_name, failure);
+    (void)time;
+    return ((const session *)user)->timeouts < MOST_REGEX_TIMEOUTS;
 }
 
-static int open_and_play(session *s)
+/* ---- The command ---- */
+
+/* A shell turns Network_*.log into several operands, and the second would pass for a template. */
+static bool looks_like_a_log(const char *operand)
 {
-    if (strcmp(s->log_name, "-") == 0)
-        return play(s, stdin);
-    FILE *log = fopen(s->log_name, "rb");
-    if (!log)
-        return complain("%s: %s", s->log_name, strerror(errno));
-    int status = play(s, log);
-    fclose(log);
+    size_t length = strlen(operand);
+    file_facts facts;
+    return !strchr(operand, '$') &&
+           ((length > 4 && strcasecmp(operand + length - 4, ".log") == 0) ||
+            (strchr(operand, '.') && facts_of_path(operand, &facts) && facts.is_regular));
+}
+
+static int check_options(const session *s)
+{
+    const invocation *call = s->log.call;
+    for (size_t i = 1; i < call->operand_count; i++)
+        if (looks_like_a_log(call->operands[i]))
+            return usage_error(call, "replay reads one log at a time, and '%s' looks like a second",
+                               call->operands[i]);
+    if (call->operand_count > 2)
+        return usage_error(call, "'%s' is one word too many; put the template in quotes",
+                           call->operands[2]);
+    if (!s->pattern &&
+        (!option_given(call, &save_state_option) || s->when.source || s->text.source))
+        return usage_error(call, "say which lines to act on with --on REGEX");
+    if (s->pattern && !s->text.source)
+        return usage_error(call, "give a TEMPLATE to print, such as '${_event}'");
+    return fight_log_check_options(call);
+}
+
+static int compile_regex(session *s)
+{
+    tx_allocator allocator = tx_libc_allocator();
+    tx_arena arena;
+    tx_arena_init(&arena, &allocator, NULL, 0);
+    tx_str pattern = tx_str_of(s->pattern);
+    tx_error error;
+    must_have(tx_restore_controls(&arena, &pattern) ? &arena : NULL);
+    s->regex = tx_regex_new(s->space.engine, pattern.data, pattern.length, &error);
+    int status =
+        s->regex ? STATUS_OK : report_error(on_option.name, &error, pattern.data, pattern.length);
+    tx_arena_free(&arena);
     return status;
+}
+
+static int compile(session *s, expression *which, const char *place)
+{
+    static const char *const player_names[] = {"_me", "_tgt", "party[", "_ffxivplayer"};
+    tx_error error;
+    if (!which->source)
+        return STATUS_OK;
+    for (size_t i = 0; i < COUNT_OF(player_names); i++)
+        s->log.needs_player |= strstr(which->source, player_names[i]) != NULL;
+    which->program = tx_compile(s->space.engine, which->mode, which->source, TX_STRLEN, &error);
+    return which->program ? STATUS_OK
+                          : report_error(place, &error, which->source, strlen(which->source));
+}
+
+static void note_silence(session *s)
+{
+    char *message = format_text("the regex matched none of the %zu lines", s->log.lines);
+    fight_log_report(&s->log, 0, (diagnostic){.level = SEVERITY_NOTE, .message = message});
+    free(message);
+}
+
+static int play(session *s)
+{
+    s->log.world = fight_log_world(&s->log, s->space.state, option_value(s->log.call, &me_option));
+    tx_vm_set_host(s->space.vm,
+                   &(tx_host){.size = sizeof(tx_host), .user = s, .parsed_special = answer});
+    int status = fight_log_play(&s->log);
+    tx_world_free(s->log.world);
+    if (s->timeouts == MOST_REGEX_TIMEOUTS)
+        complain(
+            "gave up, as the regex is too slow; anchor it with ^, and write [^:]* for a field, not .*");
+    else if (status == STATUS_OK && s->regex && s->log.lines > 0 && s->matches + s->failures == 0)
+        note_silence(s);
+    return status == STATUS_OK && s->failures > 0 ? STATUS_FAULT : status;
 }
 
 static int run_replay(const invocation *call)
 {
-    session s = {.call = call, .log_name = call->operands[0]};
-    int status = read_options(&s);
+    session s = {
+        .log = {.call = call,
+                .space = &s.space,
+                .only_saves = !option_given(call, &on_option),
+                .user = &s,
+                .line = take_line,
+                .advance = is_whole_run},
+        .pattern = option_value(call, &on_option),
+        .when = {TX_FORMULA, option_value(call, &when_option), NULL},
+        .text = {TX_TEMPLATE, call->operand_count > 1 ? call->operands[1] : NULL, NULL},
+        .is_network = option_given(call, &network_option),
+        .as_json = option_given(call, &json_option),
+        .explains = option_given(call, &explain_option),
+    };
+    int status = check_options(&s);
     if (status != STATUS_OK)
         return status;
     status = open_workspace(&s.space, call, call->operand_count);
+    if (status == STATUS_OK && s.pattern)
+        status = compile_regex(&s);
     if (status == STATUS_OK)
-        status = compile(&s);
+        status = compile(&s, &s.when, when_option.name);
     if (status == STATUS_OK)
-        status = open_and_play(&s);
-    tx_program_free(s.text);
-    tx_program_free(s.when);
+        status = compile(&s, &s.text, NULL);
+    if (status == STATUS_OK)
+        status = play(&s);
+    tx_program_free(s.text.program);
+    tx_program_free(s.when.program);
     tx_regex_free(s.regex);
     workspace_free(&s.space);
     return status;
@@ -243,13 +298,15 @@ const command replay_command = {
     .name = "replay",
     .operands = "LOG --on REGEX TEMPLATE",
     .summary = "expand a template on each matching line of a fight log",
-    .details = "Reads an ACT network log (- is standard input) and keeps the entities, the party,\n"
-               "statuses and the zone current. For each line that matches, it prints the time\n"
-               "and the template. With --save-state, the regex and template may be left out.\n\n"
-               "  trigex replay fight.log --on ' 14:(?<id>4.{7}):' '${_entity[${id}].XY}'\n"
-               "  trigex replay fight.log --at 20:15:12 --save-state arena.json\n",
+    .details =
+        "Reads an ACT network log or pasted parsed lines, and keeps the entities, the party,\n"
+        "statuses and the zone current. For each line that matches, it prints the time\n"
+        "and the template. With --save-state, the regex and template may be left out.\n"
+        "As the LOG, - is standard input, and newest is the log that ACT wrote last.\n\n"
+        "  trigex replay fight.log --on ' 14:(?<id>4.{7}):' '${_entity[${id}].XY}'\n"
+        "  trigex replay fight.log --at 20:15:12 --save-state moment.json\n",
     .min_operands = 1,
-    .max_operands = 2,
+    .max_operands = SIZE_MAX,
     .options = options,
     .run = run_replay,
 };

@@ -1,9 +1,11 @@
-/* What log lines do to the arena, and how they are parsed. */
+/* What log lines do to the world, and how they are parsed. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "act/replay.h"
 #include "support/check.h"
+#include "support/heap.h"
+#include "trigex/fight.h"
 
 #define AT(type, time, fields) \
     type "|2025-03-01T20:" time "0000+01:00|" fields "|0123456789abcdef\n"
@@ -26,52 +28,101 @@ typedef struct example {
     const char *expected; /* "result;" for each, and "!line problem;" */
 } example;
 
-static bool write_match(void *stream, size_t number, const act_line *line, act_text text)
-{
-    (void)number, (void)line;
-    fprintf(stream, "%.*s;", (int)text.length, text.bytes);
-    return true;
-}
+/* A log that is being played. What it prints goes to `stream`. */
+typedef struct fight {
+    tx_engine *engine;
+    tx_state *state;
+    tx_log *log;
+    tx_world *world;
+    FILE *stream;
+    char *output;
+    size_t length;
+} fight;
 
-static void write_bad_line(void *stream, size_t number, const char *message)
+static void write_warning(void *stream, size_t number, const char *message)
 {
     fprintf(stream, "!%zu %s;", number, message);
 }
 
-static void write_failure(void *stream, size_t number, act_stage stage, const tx_error *error)
+static void open_fight(fight *f)
 {
-    (void)stage;
-    write_bad_line(stream, number, error->message);
+    f->stream = open_memstream(&f->output, &f->length);
+    f->engine = tx_engine_new(NULL);
+    f->state = tx_state_new(f->engine);
+    f->log = tx_log_new(f->engine, write_warning, f->stream);
+    f->world = tx_world_new(f->state, write_warning, f->stream);
 }
 
-static char *replayed(const char *log, const char *pattern, const char *text)
+/* Returns the output, which the caller frees. */
+static char *close_fight(fight *f)
 {
-    char *output, failure[ACT_PROBLEM_SIZE];
-    size_t length;
-    FILE *stream = open_memstream(&output, &length);
-    FILE *file = fmemopen((void *)log, strlen(log), "rb");
-    tx_engine *engine = tx_engine_new(NULL);
-    tx_state *state = tx_state_new(engine);
-    tx_regex *regex = tx_regex_new(engine, pattern, TX_STRLEN, NULL);
-    tx_program *program = tx_compile(engine, TX_TEMPLATE, text, TX_STRLEN, NULL);
+    tx_world_free(f->world);
+    tx_log_free(f->log);
+    tx_state_free(f->state);
+    tx_engine_free(f->engine);
+    fclose(f->stream);
+    return f->output;
+}
+
+/* The result lasts until the next call. */
+static const char *expanded(const fight *f, const char *text)
+{
+    static tx_error error;
+    tx_result result;
+    tx_vm *vm = tx_vm_new(f->engine, f->state);
+    tx_vm_set_host(
+        vm,
+        &(tx_host){.size = sizeof(tx_host), .user = f->world, .parsed_special = tx_world_answer});
+    tx_program *program = tx_compile(f->engine, TX_TEMPLATE, text, TX_STRLEN, NULL);
     assert_non_null(program);
-    act_replay replay = {.vm = tx_vm_new(engine, state),
-                         .state = state,
-                         .regex = regex,
-                         .text = program,
-                         .user = stream,
-                         .match = write_match,
-                         .failure = write_failure,
-                         .bad_line = write_bad_line};
-    act_replay_totals totals;
-    assert_true(act_replay_log(&replay, file, &totals, failure));
-    tx_vm_free(replay.vm);
+    if (tx_run(vm, program, &result, &error) == TX_OK)
+        snprintf(error.message, sizeof error.message, "%s", result.text);
     tx_program_free(program);
-    tx_regex_free(regex);
-    tx_state_free(state);
-    tx_engine_free(engine);
-    fclose(file);
-    fclose(stream);
+    tx_vm_free(vm);
+    return error.message;
+}
+
+typedef void line_action(fight *f, const tx_line *line, const void *detail);
+
+static void play(fight *f, const char *log, size_t length, size_t chunk, line_action *act,
+                 const void *detail)
+{
+    for (size_t at = 0; chunk > 0; at += chunk) {
+        chunk = chunk < length - at ? chunk : length - at;
+        assert_int_equal(tx_log_feed(f->log, log + at, chunk, NULL), TX_OK);
+        for (const tx_line *line; (line = tx_log_next(f->log));) {
+            assert_int_equal(tx_world_apply(f->world, line, NULL), TX_OK);
+            act(f, line, detail);
+        }
+    }
+}
+
+typedef struct question {
+    const char *word, *text;
+} question;
+
+static void ask(fight *f, const tx_line *line, const void *detail)
+{
+    const question *asked = detail;
+    if (!strstr(tx_line_parsed(line, NULL), asked->word))
+        return;
+    tx_set(f->state, TX_SPECIALS, "_event", tx_line_parsed(line, NULL), TX_STRLEN, NULL);
+    tx_set(f->state, TX_CAPTURES, "network", tx_line_network(line, NULL), TX_STRLEN, NULL);
+    tx_set_time(f->state, TX_TIME_FIRED, tx_line_time(line));
+    fprintf(f->stream, "%s;", expanded(f, asked->text));
+}
+
+/* Where the chunks end must not matter. */
+static char *replayed(const char *log, const char *word, const char *text)
+{
+    fight whole, bytewise;
+    open_fight(&whole);
+    open_fight(&bytewise);
+    play(&whole, log, strlen(log), SIZE_MAX, ask, &(question){word, text});
+    play(&bytewise, log, strlen(log), 1, ask, &(question){word, text});
+    char *output = close_fight(&whole), *other = close_fight(&bytewise);
+    assert_string_equal(output, other);
+    free(other);
     return output;
 }
 
@@ -108,7 +159,7 @@ static void lines_are_parsed_as_act_does(void **state)
         {LINE("00", "${_zone} $1"), "${_event}", "[20:15:00.000] ChatLog 00:${_zone} $1;"},
     };
     (void)state;
-    CHECK_EXAMPLES("^", examples);
+    CHECK_EXAMPLES("", examples);
 }
 
 static void entities_come_move_and_go(void **state)
@@ -192,8 +243,8 @@ static void the_party_and_the_zone_are_kept(void **state)
     static const example examples[] = {
         {ME LINE("11", "2|10FF0002|10FF0001|10FF0003") LINE("03", "10FF0002|B")
              LINE("03", "10FF0003|C") ASK LINE("11", "1|10FF0001") ASK,
-         "${_party[1].Name}: ${_entity[B].InParty} ${_entity[C].InParty, InAlliance}",
-         "B: 1 0, 1;Alpha Tank: 0 0, 0;"},
+         "${_party[2].Name}: ${_entity[B].InParty} ${_entity[C].InParty, InAlliance}",
+         "B: 1 0, 1;: 0 0, 0;"},
         {LINE("01", "3E7|Tower") ME BOSS LINE("01", "3E7|Tower") ASK LINE("01", "80|Town") ASK,
          "${_zone} ${_ffxivzoneid} ${_me} ${_entity[Boss].Exist}",
          "Tower 999 Alpha Tank 1;Town 128 Alpha Tank 0;"},
@@ -224,9 +275,10 @@ static void special_names_follow_the_log(void **state)
 static void a_bad_line_is_reported_and_the_run_goes_on(void **state)
 {
     static const example examples[] = {
-        {"\nhello\n" ASK, "ok", "!2 not a log line: it does not start with 'type|time|';ok;"},
-        {"[20:15:00.000] ChatLog 00:x\n", "ok",
-         "!1 this is a parsed line; replay reads ACT's Network_*.log;"},
+        {"\nhello\n" ASK, "ok",
+         "!2 not a log line: it starts with neither 'type|time|' nor '[time]';ok;"},
+        {"[20:15:00.000] 15:40000001:Boss\n", "ok",
+         "!1 a parsed line must start like '[20:15:07.123] StartsCasting 14:';"},
         {"00|noon|x\n", "ok", "!1 'noon' is not a time such as 2025-03-01T20:15:07.1230000+01:00;"},
         {LINE("00", "\xE9") ASK, "ok", "!1 byte 38 is not valid UTF-8; save the log as UTF-8;ok;"},
         {LINE("26", "E01"), "ok", "!1 a line of type 26 needs at least 8 fields, and this has 3;"},
@@ -234,9 +286,9 @@ static void a_bad_line_is_reported_and_the_run_goes_on(void **state)
         {BOSS LINE("270", "40000001|0|0|0|far|8|9") ASK, "${_entity[Boss].XY}",
          "!2 field 6 is 'far', not a number;100, 8;"},
         {"39|2025-03-01T20:15:00|40000001|ask|5|9|and so on\n", "${_entity[ask].HP}", "5;"},
-        {ASK "00|2025-03-01T2", "ok", "ok;!2 the last line is cut off;"},
+        {ASK "00|2025-03-01T2", "ok", "ok;!2 the line is cut off;"},
         {ASK "39|2025-03-01T20:15:00|40000001|ask|5|9|0|0|||10", "${_entity[ask].HP, X}",
-         "0, 0;!2 the last line is cut off; only its whole fields are used;5, 0;"},
+         "0, 0;!2 the line is cut off; only its whole fields are used;5, 0;"},
         {ASK "00|2025-03-01T20:15:00|ask|0123456789abcdef", "ok", "ok;ok;"},
     };
     (void)state;

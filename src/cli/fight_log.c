@@ -1,0 +1,281 @@
+#include "cli/fight_log.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/state_file.h"
+
+const option me_option = {"--me", NULL, "PLAYER", "the name or hex ID that ${_me} is"};
+const option zone_option = {
+    "--zone", NULL, "ZONE",
+    "the zone's name or decimal ID until the log gives one; twice for both"};
+const option save_state_option = {"--save-state", NULL, "FILE",
+                                  "write the entities and variables to a state file"};
+const option at_option = {"--at", NULL, "TIME",
+                          "the moment to save, as 20:15:07.5; by default the end"};
+
+/* ---- Progress and warnings ---- */
+
+#define FIRST_DRAW_SECONDS 0.2
+#define REDRAW_SECONDS 0.1
+enum { BAR_CELLS = 20, LINE_CELLS = 40 };
+
+static void start_bar(fight_log *log, FILE *file)
+{
+    file_facts facts;
+    if (is_terminal(stderr) && terminal_size_of(stderr).columns > LINE_CELLS &&
+        facts_of_stream(file, &facts) && facts.is_regular)
+        log->size = facts.size;
+    log->next_draw = monotonic_seconds() + FIRST_DRAW_SECONDS;
+}
+
+static void update_bar(fight_log *log, uint64_t position)
+{
+    if (log->size == 0 || monotonic_seconds() < log->next_draw)
+        return;
+    if (position > log->size)
+        log->size = position; /* ACT may still be writing */
+    char cells[BAR_CELLS + 1] = "";
+    memset(cells, '#', (size_t)(position * BAR_CELLS / log->size));
+    fprintf(stderr, "\r[%-*s] %3u%% of %.0f MB", BAR_CELLS, cells,
+            (unsigned)(position * 100 / log->size), (double)log->size / 1e6);
+    fflush(stderr);
+    log->shows_bar = true;
+    log->next_draw = monotonic_seconds() + REDRAW_SECONDS;
+}
+
+static void erase_bar(fight_log *log)
+{
+    if (!log->shows_bar)
+        return;
+    fprintf(stderr, "\r%*s\r", LINE_CELLS, "");
+    fflush(stderr);
+    log->shows_bar = false;
+}
+
+void fight_log_hide_bar(fight_log *log)
+{
+    if (log->shows_bar && is_terminal(stdout))
+        erase_bar(log);
+}
+
+static const char *name_of(const fight_log *log)
+{
+    return log->newest ? log->newest : log->call->operands[0];
+}
+
+void fight_log_report(fight_log *log, size_t line_number, diagnostic report)
+{
+    char *place = format_text("%s:%zu", name_of(log), line_number);
+    report.place = line_number > 0 ? place : name_of(log);
+    erase_bar(log);
+    fflush(stdout);
+    diagnostic_print(stderr, &report);
+    free(place);
+}
+
+/* A file that has had only bad lines is likely no log at all, and a few warnings show that. */
+static void warn(void *user, size_t line_number, const char *message)
+{
+    enum { MOST_AT_START = 20 };
+    fight_log *log = user;
+    if (++log->warnings <= MOST_AT_START || log->lines > 0)
+        fight_log_report(log, line_number,
+                         (diagnostic){.level = SEVERITY_WARNING, .message = message});
+}
+
+/* ---- Options ---- */
+
+int fight_log_check_options(const invocation *call)
+{
+    const char *at = option_value(call, &at_option), *save = option_value(call, &save_state_option);
+    problem why;
+    if (at && !save)
+        return usage_error(call, "--at needs --save-state FILE");
+    if (at && !tx_parse_time(at, NULL, NULL))
+        return usage_error(call, "'%s' is not a time such as 20:15:07.5 or 2025-03-01T20:15", at);
+    if (save &&
+        !may_save(save, &state_file_kind, (char *const *)call->operands, call->operand_count, &why))
+        return complain("%s: %s", save, why.message);
+    return STATUS_OK;
+}
+
+static void set_zone(const invocation *call, tx_world *world)
+{
+    enum { MOST_DIGITS = 9 };
+    char *name = must_have(strdup(tx_world_zone(world)));
+    const char *chosen = name;
+    uint32_t id = tx_world_zone_id(world);
+    for (size_t i = 0; i < call->option_count; i++) {
+        if (call->options[i].which != &zone_option)
+            continue;
+        const char *zone = call->options[i].value;
+        size_t digits = strspn(zone, "0123456789");
+        if (digits > 0 && digits <= MOST_DIGITS && zone[digits] == '\0')
+            id = (uint32_t)strtoul(zone, NULL, 10);
+        else
+            chosen = zone;
+    }
+    tx_error error;
+    if (tx_world_set_zone(world, chosen, id, &error) != TX_OK)
+        exit(complain("%s: %s", zone_option.name, error.message));
+    free(name);
+}
+
+tx_world *fight_log_world(fight_log *log, tx_state *state, const char *player)
+{
+    /* Several worlds on one log would all give the same warnings. */
+    tx_world *world = must_have(tx_world_new(state, log->world ? NULL : warn, log));
+    tx_error error;
+    if (player && tx_world_set_player(world, player, &error) != TX_OK)
+        exit(complain("%s: %s", me_option.name, error.message));
+    if (option_given(log->call, &zone_option))
+        set_zone(log->call, world);
+    return world;
+}
+
+/* ---- Playing ---- */
+
+static bool advance(fight_log *log, double time)
+{
+    if (log->advance && !log->advance(log->user, time))
+        return false;
+    tx_world_set_time(log->world, time);
+    return true;
+}
+
+static void save(fight_log *log)
+{
+    const char *path = option_value(log->call, &save_state_option);
+    problem why;
+    log->is_save_due = false;
+    log->reached_save_time = true;
+    erase_bar(log);
+    log->could_not_save = !state_file_save(log->space, path, &why);
+    if (log->could_not_save)
+        complain("%s: %s", path, why.message);
+}
+
+static bool take_line(fight_log *log, const tx_line *line)
+{
+    log->last_time = tx_line_time(line);
+    log->utc_offset = tx_line_utc_offset(line);
+    if (log->lines++ == 0) {
+        log->first_time = log->last_time;
+        log->is_save_due =
+            tx_parse_time(option_value(log->call, &at_option), line, &log->save_time) &&
+            log->save_time >= log->first_time;
+    }
+    if (log->is_save_due && log->last_time > log->save_time) {
+        if (!advance(log, log->save_time))
+            return false;
+        save(log);
+        if (log->only_saves)
+            return false;
+    }
+    return log->line(log->user, line);
+}
+
+/* The log may be a live pipe, so what has been found goes out before each wait for more. */
+static int read_lines(fight_log *log, FILE *file, tx_log *reader)
+{
+    char chunk[1 << 16];
+    tx_error error;
+    for (uint64_t position = 0;;) {
+        ptrdiff_t count = read_some(file, chunk, sizeof chunk);
+        if (count < 0 || tx_log_feed(reader, chunk, (size_t)count, &error) != TX_OK) {
+            const char *cause = count < 0 ? strerror(errno) : error.message;
+            erase_bar(log);
+            return complain("%s: %s", name_of(log), cause);
+        }
+        for (const tx_line *line; (line = tx_log_next(reader));)
+            if (!take_line(log, line))
+                return STATUS_OK;
+        if (count == 0 || fflush(stdout) != 0)
+            return STATUS_OK;
+        position += (uint64_t)count;
+        update_bar(log, position);
+    }
+}
+
+/* A moment soon after the last line is as good as one within the log. */
+static int finish(fight_log *log)
+{
+    enum { SOON_MS = 60 * 60 * 1000 };
+    const char *at = option_value(log->call, &at_option);
+    double end = log->last_time + log->run_on_ms;
+    bool goes_on = !ferror(stdout);
+    if (goes_on && log->is_save_due && log->save_time - log->last_time <= SOON_MS &&
+        (goes_on = advance(log, log->save_time)))
+        save(log);
+    if (goes_on && !(log->reached_save_time && (log->only_saves || log->save_time > end)))
+        goes_on = advance(log, end);
+    if (option_given(log->call, &save_state_option) && !log->reached_save_time) {
+        if (ferror(stdout))
+            return complain("the state was not saved, as the output was closed before the end");
+        if (!goes_on)
+            return complain("the state was not saved, as the run stopped early");
+        if (at) {
+            char first[TX_CLOCK_SIZE], last[TX_CLOCK_SIZE];
+            tx_format_clock(log->first_time + log->utc_offset, first);
+            tx_format_clock(log->last_time + log->utc_offset, last);
+            return complain(
+                "%s: nothing was saved, as %s is outside the log, which runs from %s to %s",
+                name_of(log), at, first, last);
+        }
+        save(log);
+    }
+    return log->could_not_save ? STATUS_TROUBLE : STATUS_OK;
+}
+
+static int conclude(fight_log *log)
+{
+    const char *player = option_value(log->call, &me_option);
+    if (log->lines == 0 && (log->warnings > 0 || option_given(log->call, &save_state_option)))
+        return complain("%s: no line is from an ACT network log", name_of(log));
+    if (!tx_world_found_player(log->world) && player && strcmp(player, "all") != 0 &&
+        !ferror(stdout))
+        return complain("%s: no player has the name or ID '%s'", name_of(log), player);
+    if (log->lines == 0) {
+        complain("%s: the log is empty", name_of(log));
+        return STATUS_OK;
+    }
+    if (!tx_world_found_player(log->world) && log->needs_player)
+        fight_log_report(log, 0,
+                         (diagnostic){.level = SEVERITY_WARNING,
+                                      .message = "the log names no player, so ${_me} is no one",
+                                      .hint = "say who it is with --me NAME, or --me and an ID"});
+    return finish(log);
+}
+
+static int open_and_play(fight_log *log)
+{
+    FILE *file = strcmp(name_of(log), "-") == 0 ? stdin : open_file(name_of(log));
+    if (!file)
+        return complain("%s: %s", name_of(log), strerror(errno));
+    tx_log *reader = must_have(tx_log_new(log->space->engine, warn, log));
+    start_bar(log, file);
+    int status = read_lines(log, file, reader);
+    erase_bar(log);
+    tx_log_free(reader);
+    if (file != stdin)
+        fclose(file);
+    return status == STATUS_OK ? conclude(log) : status;
+}
+
+int fight_log_play(fight_log *log)
+{
+    file_facts facts;
+    problem why;
+    if (strcmp(name_of(log), "newest") != 0 || facts_of_path(name_of(log), &facts))
+        return open_and_play(log);
+    log->newest = newest_log(&why);
+    if (!log->newest)
+        return complain("%s", why.message);
+    complain("reading %s", log->newest);
+    int status = open_and_play(log);
+    free(log->newest);
+    log->newest = NULL;
+    return status;
+}

@@ -1,0 +1,694 @@
+/* What each type of line does to the world. The numbers are field positions, the type being 0. */
+#include <math.h>
+
+#include "base/number.h"
+#include "base/utf8.h"
+#include "fight/world.h"
+#include "state/state.h"
+
+/* ---- Fields ----
+ *
+ * Reading one gives false if it is empty, which means unknown, or if it is damaged. */
+
+static bool field_is(const tx_line *line, size_t index, const char *text)
+{
+    return tx_str_equal(tx_field(line, index), tx_str_of(text));
+}
+
+/* In a line without a hash, the last field may be what is left of one, or a remark in its place. */
+static tx_error *problem_in(tx_world *world, const tx_line *line, size_t index)
+{
+    return line->has_hash || index + 1 < line->count ? tx_first_problem(world) : NULL;
+}
+
+static bool hex_field(tx_world *world, const tx_line *line, size_t index, uint32_t *value)
+{
+    tx_str text = tx_field(line, index);
+    if (tx_read_hex32(text, value))
+        return true;
+    text = tx_trim(text);
+    if (text.length == 0 || tx_read_hex32(text, value))
+        return text.length > 0;
+    return tx_fail(problem_in(world, line, index), TX_ERROR_VALUE,
+                   "field %zu is '%.*s', not a hex number", index, TX_QUOTE(text));
+}
+
+static uint32_t hex_or_zero(tx_world *world, const tx_line *line, size_t index)
+{
+    uint32_t value;
+    return hex_field(world, line, index, &value) ? value : 0;
+}
+
+/* Older plugins wrote numbers in the user's locale, with a decimal comma. */
+static bool read_local_number(tx_str text, double *value)
+{
+    char digits[64];
+    if (text.length > sizeof digits)
+        return false;
+    memcpy(digits, text.data, text.length);
+    char *comma = memchr(digits, ',', text.length);
+    if (comma)
+        *comma = '.';
+    return tx_read_decimal((tx_str){digits, text.length}, value);
+}
+
+/* Half of a log's numbers are HP and MP, which need none of the care that fractions do. */
+static bool read_count(tx_str text, double *value)
+{
+    enum { MOST_DIGITS = 9 };
+    uint32_t count = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (!tx_is_digit(text.data[i]))
+            return false;
+        count = count * 10 + (uint32_t)(text.data[i] - '0');
+    }
+    *value = count;
+    return text.length <= MOST_DIGITS;
+}
+
+static bool number_field(tx_world *world, const tx_line *line, size_t index, double *value)
+{
+    tx_str text = tx_field(line, index);
+    if (text.length == 0 || read_count(text, value) || tx_read_decimal(text, value))
+        return text.length > 0;
+    text = tx_trim(text);
+    if (text.length == 0 || tx_str_equal(text, TX_STR("NaN")))
+        return false;
+    return read_local_number(text, value) ||
+           tx_fail(problem_in(world, line, index), TX_ERROR_VALUE,
+                   "field %zu is '%.*s', not a number", index, TX_QUOTE(text));
+}
+
+typedef enum field_format { AS_DECIMAL, AS_HEX, AS_FLAG, AS_TEXT } field_format;
+
+static void copy_field(const tx_actor *actor, tx_property_key property, field_format format,
+                       const tx_line *line, size_t index)
+{
+    tx_str text = tx_field(line, index);
+    uint32_t bits;
+    double number;
+    if (format == AS_DECIMAL) {
+        if (number_field(actor->world, line, index, &number))
+            tx_actor_set(actor, property, number);
+    } else if (format == AS_TEXT) {
+        tx_actor_set_text(actor, property, text);
+    } else if (format == AS_FLAG && tx_str_equal_nocase(text, TX_STR("true"))) {
+        tx_actor_set(actor, property, true);
+    } else if (format == AS_FLAG && tx_str_equal_nocase(text, TX_STR("false"))) {
+        tx_actor_set(actor, property, false);
+    } else if (hex_field(actor->world, line, index, &bits)) {
+        tx_actor_set(actor, property, format == AS_FLAG ? bits != 0 : bits);
+    }
+}
+
+/* Runs of decimal fields. */
+static const tx_property_key position[] = {TX_P_POS_X, TX_P_POS_Y, TX_P_POS_Z, TX_P_HEADING};
+static const tx_property_key health[] = {TX_P_CURRENT_HP, TX_P_MAX_HP, TX_P_CURRENT_MP,
+                                         TX_P_MAX_MP};
+static const tx_property_key cast_position[] = {TX_P_CAST_X, TX_P_CAST_Y, TX_P_CAST_Z};
+
+static void copy_run(const tx_actor *actor, const tx_property_key *properties, size_t count,
+                     const tx_line *line, size_t index)
+{
+    for (size_t i = 0; i < count; i++)
+        copy_field(actor, properties[i], AS_DECIMAL, line, index + i);
+}
+
+/* Whether HP from a line that may lag is the best there is. While HP changes, lines 37 to 39 bring
+ * a fresh value at least once a tick. */
+static bool takes_lagging_hp(const tx_actor *actor)
+{
+    enum { HP_TICK_MS = 3500 };
+    return actor->fresh_hp_ms < actor->world->now_ms - HP_TICK_MS;
+}
+
+/* HP, its maximum, MP, its maximum, two unused fields, and the position. */
+static void copy_vitals(const tx_actor *actor, const tx_line *line, size_t index, bool has_heading)
+{
+    if (takes_lagging_hp(actor))
+        copy_run(actor, health, 4, line, index);
+    copy_run(actor, position, has_heading ? 4 : 3, line, index + 6);
+}
+
+static void copy_fresh_vitals(tx_actor *actor, const tx_line *line, size_t index)
+{
+    copy_run(actor, health, 4, line, index);
+    copy_run(actor, position, 4, line, index + 6);
+    if (tx_field(line, index).length > 0)
+        actor->fresh_hp_ms = actor->world->now_ms;
+}
+
+static tx_actor *actor_at(tx_world *world, const tx_line *line, size_t index)
+{
+    return tx_mention(world, hex_or_zero(world, line, index));
+}
+
+/* An ID and then a name. */
+static tx_actor *named_actor_at(tx_world *world, const tx_line *line, size_t index)
+{
+    tx_actor *actor = actor_at(world, line, index);
+    if (actor)
+        tx_actor_set_text(actor, TX_P_NAME, tx_field(line, index + 1));
+    return actor;
+}
+
+/* ---- Pulls, by the rules of cactbot's log splitter ---- */
+
+static bool is_pulling(const tx_world *world)
+{
+    return world->pull.number > 0 && world->pull.outcome == TX_PULL_RUNNING;
+}
+
+/* A pull that is running keeps its number, and starts anew. */
+static void start_pull(tx_world *world, bool is_guessed)
+{
+    tx_str zone = tx_str_of(tx_world_zone(world));
+    if (zone.length >= sizeof world->pull_zone)
+        zone.length = tx_utf8_floor(zone, sizeof world->pull_zone - 1);
+    memcpy(world->pull_zone, zone.data, zone.length);
+    world->pull_zone[zone.length] = '\0';
+    world->pull = (tx_pull){.start = (double)world->now_ms,
+                            .end = (double)world->now_ms,
+                            .number = world->pull.number + !is_pulling(world),
+                            .zone_id = world->zone_id,
+                            .zone = world->pull_zone};
+    world->is_start_guessed = is_guessed;
+    world->changes |= TX_PULL_STARTED;
+}
+
+static void end_pull(tx_world *world, tx_pull_outcome outcome)
+{
+    if (!is_pulling(world))
+        return;
+    world->pull.outcome = outcome;
+    world->changes |= TX_PULL_ENDED;
+}
+
+static bool can_combat_start_a_pull(const tx_world *world)
+{
+    return !world->has_won && !world->has_seals;
+}
+
+static void chat(tx_world *world, const tx_line *line)
+{
+    if (field_is(line, 2, "0038") && field_is(line, 4, "cactbot wipe") && !world->has_seals)
+        end_pull(world, TX_PULL_WIPE);
+}
+
+static void direct(tx_world *world, const tx_line *line)
+{
+    enum { VARIANT_VICTORY = 0x40000002, VICTORY, WIPE = 0x4000000F, WIPE_BEFORE_6_2 };
+    uint32_t order = world->has_seals ? 0 : hex_or_zero(world, line, 3);
+    if (order == WIPE || order == WIPE_BEFORE_6_2) {
+        end_pull(world, TX_PULL_WIPE);
+    } else if (order == VICTORY || order == VARIANT_VICTORY) {
+        end_pull(world, TX_PULL_VICTORY);
+        world->has_won = true;
+    }
+}
+
+static void system_message(tx_world *world, const tx_line *line)
+{
+    enum { SEALED = 0x7DC, UNSEALED = 0x7DE };
+    uint32_t message = hex_or_zero(world, line, 3);
+    world->has_seals |= message == SEALED;
+    if (message == SEALED)
+        start_pull(world, false);
+    else if (message == UNSEALED)
+        end_pull(world, TX_PULL_UNSEALED);
+}
+
+static void change_combat(tx_world *world, const tx_line *line)
+{
+    bool in_encounter = field_is(line, 2, "1");
+    if (in_encounter != world->in_encounter) {
+        world->changes |= in_encounter ? TX_COMBAT_STARTED : TX_COMBAT_ENDED;
+        world->encounter_start_ms = world->now_ms;
+    }
+    world->has_combat_lines = true;
+    world->in_encounter = in_encounter;
+    world->in_combat = field_is(line, 3, "1");
+    tx_set_special(world, "_incombat", in_encounter ? TX_STR("1") : TX_STR("0"));
+    tx_set_special(world, "_ffxivincombat", world->in_combat ? TX_STR("1") : TX_STR("0"));
+    if (world->in_combat && field_is(line, 5, "1") && can_combat_start_a_pull(world) &&
+        (!is_pulling(world) || world->is_start_guessed))
+        start_pull(world, false);
+}
+
+static void clash(tx_actor *player, tx_actor *enemy)
+{
+    tx_world *world = player->world;
+    if (!tx_is_player(player->id) || tx_actor_number(enemy, TX_P_IS_ENEMY) == 0)
+        return;
+    player->has_fought = enemy->has_fought = true;
+    if (!world->has_combat_lines && !is_pulling(world) && can_combat_start_a_pull(world))
+        start_pull(world, true);
+}
+
+/* ---- The zone, the player and the party ---- */
+
+static void change_zone(tx_world *world, const tx_line *line)
+{
+    uint32_t id;
+    end_pull(world, TX_PULL_LEFT);
+    world->has_won = world->has_seals = false;
+    world->changes |= TX_ZONE_ENTERED;
+    tx_enter_zone(world, tx_field(line, 3), hex_field(world, line, 2, &id) ? id : world->zone_id);
+}
+
+static void change_player(tx_world *world, const tx_line *line)
+{
+    const tx_actor *actor = named_actor_at(world, line, 2);
+    if (actor)
+        tx_set_writer(world, actor->id);
+}
+
+/* In an alliance, the other parties follow the counted one. */
+static void change_party(tx_world *world, const tx_line *line)
+{
+    uint32_t ids[TX_ALLIANCE_SIZE] = {0};
+    size_t count = 0, in_party = 0;
+    double size = TX_PARTY_SIZE;
+    if (!number_field(world, line, 2, &size) || size > TX_PARTY_SIZE)
+        size = TX_PARTY_SIZE;
+    for (size_t place = 0; place < TX_ALLIANCE_SIZE; place++) {
+        if (!hex_field(world, line, 3 + place, &ids[count]) || ids[count] == 0)
+            continue;
+        count++;
+        in_party += (double)place < size;
+    }
+    tx_set_members(world, ids, count, in_party);
+}
+
+/* A value in a line such as "Client Mode: FFXIV_64, Game Version: 2025.01.01.0000.0000". */
+static tx_str setting(const tx_line *line, tx_str label)
+{
+    tx_str text = tx_str_from(line->network, line->starts[2]);
+    size_t at = tx_str_find(text, label);
+    text = tx_str_from(text, at == TX_NOWHERE ? text.length : at + label.length);
+    return (tx_str){text.data, strcspn(text.data, ",|")};
+}
+
+static void note_language(tx_world *world, const tx_line *line)
+{
+    /* In the order of Triggernometry's numbers. The first four are the global client's. */
+    static const char *const languages[][2] = {{"Japanese", "JP"}, {"English", "EN"},
+                                               {"German", "DE"},   {"French", "FR"},
+                                               {"Chinese", "CN"},  {"Korean", "KR"}};
+    tx_str name = setting(line, TX_STR("Language ID: "));
+    for (size_t i = 0; i < TX_COUNT(languages); i++) {
+        if (!tx_str_equal(name, tx_str_of(languages[i][0])))
+            continue;
+        tx_set_special(world, "_ffxivlanguage", tx_str_of(languages[i][1]));
+        tx_set_special(world, "_ffxivlanguageid", (tx_str){&"012345"[i], 1});
+        tx_set_special(world, "_ffxivisglobal", i < 4 ? TX_STR("1") : TX_STR("0"));
+    }
+}
+
+static void note_process(tx_world *world, const tx_line *line)
+{
+    tx_str version = setting(line, TX_STR("Game Version: "));
+    tx_str process = setting(line, TX_STR("Process ID: "));
+    if (version.length > 0)
+        tx_set_special(world, "_ffxivversion", version);
+    if (process.length > 0)
+        tx_set_special(world, "_ffxivprocid", process);
+}
+
+/* ---- Entities ---- */
+
+/* No line says who is hostile. Pets have a player for an owner, and allied NPCs have a job. */
+static void guess_hostility(const tx_actor *actor)
+{
+    tx_actor_set(actor, TX_P_IS_ENEMY,
+                 tx_actor_number(actor, TX_P_TYPE) == TX_BATTLE_NPC &&
+                     tx_actor_number(actor, TX_P_JOB_ID) <= 0 &&
+                     !tx_is_player((uint32_t)tx_actor_number(actor, TX_P_OWNER_ID)));
+}
+
+static void add_combatant(tx_world *world, const tx_line *line)
+{
+    tx_actor *actor = named_actor_at(world, line, 2);
+    if (!actor)
+        return;
+    tx_announce(actor);
+    copy_field(actor, TX_P_JOB_ID, AS_HEX, line, 4);
+    copy_field(actor, TX_P_LEVEL, AS_HEX, line, 5);
+    copy_field(actor, TX_P_OWNER_ID, AS_HEX, line, 6);
+    copy_field(actor, TX_P_WORLD_ID, AS_HEX, line, 7);
+    copy_field(actor, TX_P_WORLD_NAME, AS_TEXT, line, 8);
+    copy_field(actor, TX_P_BNPC_NAME_ID, AS_DECIMAL, line, 9);
+    copy_field(actor, TX_P_BNPC_ID, AS_DECIMAL, line, 10);
+    copy_vitals(actor, line, 11, true);
+    guess_hostility(actor);
+}
+
+static void remove_combatant(tx_world *world, const tx_line *line)
+{
+    tx_entity_remove(world->state, hex_or_zero(world, line, 2));
+}
+
+static void start_cast(tx_world *world, const tx_line *line)
+{
+    tx_actor *actor = named_actor_at(world, line, 2);
+    if (!actor)
+        return;
+    tx_end_cast(actor);
+    actor->is_casting = true;
+    actor->cast_start_ms = world->now_ms;
+    tx_actor_set(actor, TX_P_IS_CASTING, true);
+    copy_field(actor, TX_P_MAX_CAST_TIME, AS_DECIMAL, line, 8);
+    copy_field(actor, TX_P_CAST_ID, AS_HEX, line, 4);
+    copy_field(actor, TX_P_CAST_TARGET_ID, AS_HEX, line, 6);
+    copy_run(actor, position, 4, line, 9);
+    named_actor_at(world, line, 6);
+}
+
+static void aim_cast(tx_world *world, const tx_line *line)
+{
+    const tx_actor *actor = actor_at(world, line, 2);
+    if (actor)
+        copy_run(actor, cast_position, 3, line, 4);
+}
+
+/* A cast ends when its ability lands or is cancelled; an auto-attack meanwhile does not end it. */
+static void end_cast_of(tx_actor *actor, const tx_line *line)
+{
+    uint32_t ability;
+    if (actor && actor->is_casting && hex_field(actor->world, line, 4, &ability) &&
+        ability == tx_actor_number(actor, TX_P_CAST_ID))
+        tx_end_cast(actor);
+}
+
+static void cancel_cast(tx_world *world, const tx_line *line)
+{
+    end_cast_of(named_actor_at(world, line, 2), line);
+}
+
+static void use_ability(tx_world *world, const tx_line *line)
+{
+    /* Before 2020 or so, positions had no heading. Such lines are known by their length. */
+    bool has_headings = !line->has_hash || line->count != 43;
+    tx_actor *target = named_actor_at(world, line, 6);
+    if (target)
+        copy_vitals(target, line, 24, has_headings);
+    tx_actor *source = named_actor_at(world, line, 2);
+    if (!source)
+        return;
+    copy_vitals(source, line, has_headings ? 34 : 33, has_headings);
+    end_cast_of(source, line);
+
+    uint32_t owner; /* of a pet whose arrival the log has missed */
+    if (source->is_stray && tx_read_hex32(tx_field(line, 47), &owner) && tx_is_player(owner)) {
+        tx_actor_set(source, TX_P_OWNER_ID, owner);
+        guess_hostility(source);
+    }
+    if (target) {
+        clash(source, target);
+        clash(target, source);
+    }
+}
+
+static void die(tx_world *world, const tx_line *line)
+{
+    tx_actor *actor = named_actor_at(world, line, 2);
+    if (!actor)
+        return;
+    tx_actor_set(actor, TX_P_CURRENT_HP, 0);
+    actor->fresh_hp_ms = world->now_ms;
+    tx_end_cast(actor);
+}
+
+static void update_hp(tx_world *world, const tx_line *line)
+{
+    tx_actor *actor = named_actor_at(world, line, 2);
+    if (actor)
+        copy_fresh_vitals(actor, line, line->type == 37 ? 5 : 4);
+}
+
+static void move(tx_world *world, const tx_line *line)
+{
+    const tx_actor *actor = actor_at(world, line, 2);
+    if (!actor)
+        return;
+    copy_field(actor, TX_P_HEADING, AS_DECIMAL, line, 3);
+    copy_run(actor, position, 3, line, 6);
+}
+
+static void toggle_name(tx_world *world, const tx_line *line)
+{
+    const tx_actor *actor = named_actor_at(world, line, 2);
+    if (actor)
+        copy_field(actor, TX_P_IS_TARGETABLE, AS_FLAG, line, 6);
+}
+
+/* ---- Statuses ---- */
+
+static float status_seconds(double seconds)
+{
+    return fabs(seconds) < 1e9 ? (float)fabs(seconds) : 0;
+}
+
+static void gain_status(tx_world *world, const tx_line *line)
+{
+    tx_actor *target = named_actor_at(world, line, 7);
+    tx_timed_status status = {.id = (uint16_t)hex_or_zero(world, line, 2)};
+    double seconds;
+    status.seconds = number_field(world, line, 4, &seconds) ? status_seconds(seconds) : 0;
+    status.source = hex_or_zero(world, line, 5);
+    status.stack = (uint16_t)hex_or_zero(world, line, 9);
+    if (target && status.id)
+        tx_add_status(target, status);
+}
+
+static void lose_status(tx_world *world, const tx_line *line)
+{
+    uint16_t id = (uint16_t)hex_or_zero(world, line, 2);
+    tx_actor *target = tx_find_actor(world, hex_or_zero(world, line, 7));
+    if (target)
+        tx_remove_status(target, id, hex_or_zero(world, line, 5));
+}
+
+static void list_statuses(tx_world *world, const tx_line *line)
+{
+    enum { FIRST_STATUS = 18 };
+    tx_actor *actor = named_actor_at(world, line, 2);
+    if (!actor)
+        return;
+    uint32_t job_and_level = hex_or_zero(world, line, 4);
+    if (job_and_level) {
+        tx_actor_set(actor, TX_P_JOB_ID, job_and_level & 0xFF);
+        tx_actor_set(actor, TX_P_LEVEL, job_and_level >> 8 & 0xFF);
+    }
+    copy_fresh_vitals(actor, line, 5);
+
+    /* An anonymised log blanks the statuses, and one that is cut off lacks some. */
+    bool is_blanked = line->count > FIRST_STATUS + 2 && field_is(line, FIRST_STATUS, "");
+    if (line->count >= FIRST_STATUS && !is_blanked && !line->is_cut_off)
+        actor->status_count = 0;
+    for (size_t index = FIRST_STATUS; index + 2 < line->count; index += 3) {
+        uint32_t word = hex_or_zero(world, line, index);
+        uint32_t bits = hex_or_zero(world, line, index + 1);
+        float seconds;
+        memcpy(&seconds, &bits, sizeof seconds);
+        tx_timed_status status = {.id = (uint16_t)word,
+                                  .stack = (uint16_t)(word >> 16),
+                                  .seconds = status_seconds(seconds),
+                                  .source = hex_or_zero(world, line, index + 2)};
+        if (status.id)
+            tx_add_status(actor, status);
+    }
+}
+
+/* ---- Waymarks and markers ---- */
+
+/* Which one a line is about; `count` if it is none that is known. */
+static size_t mark_of(tx_world *world, const tx_line *line, size_t count)
+{
+    double mark;
+    bool known = number_field(world, line, 3, &mark) && mark >= 0 && mark < (double)count;
+    return known ? (size_t)mark : count;
+}
+
+static void place_waymark(tx_world *world, const tx_line *line)
+{
+    size_t mark = mark_of(world, line, TX_WAYMARKS);
+    if (mark == TX_WAYMARKS)
+        return;
+    tx_waymark *waymark = &world->waymarks[mark];
+    *waymark = (tx_waymark){.active = !field_is(line, 2, "Delete")};
+    double coordinate;
+    for (size_t axis = 0; axis < 3 && waymark->active; axis++)
+        if (number_field(world, line, 6 + axis, &coordinate))
+            waymark->position[axis] = coordinate;
+}
+
+static void place_marker(tx_world *world, const tx_line *line)
+{
+    size_t mark = mark_of(world, line, TX_MARKERS);
+    if (mark == TX_MARKERS)
+        return;
+    const tx_actor *former = tx_find_actor(world, world->marked[mark]);
+    if (former && tx_actor_number(former, TX_P_MARKER_ID) == (double)mark)
+        tx_actor_set(former, TX_P_MARKER_ID, -1);
+    bool has_names = line->count != 6 || line->is_cut_off; /* old logs have only the two IDs */
+    const tx_actor *bearer =
+        field_is(line, 2, "Delete") ? NULL : named_actor_at(world, line, has_names ? 6 : 5);
+    world->marked[mark] = bearer ? bearer->id : 0;
+    if (bearer)
+        tx_actor_set(bearer, TX_P_MARKER_ID, (double)mark);
+}
+
+/* ---- Line 261, in which OverlayPlugin reports what changed in the game's memory ---- */
+
+/* clang-format off */
+#define KEY(name, property, format) {name, sizeof(name) - 1, TX_P_##property, AS_##format}
+/* clang-format on */
+
+/* The commonest come first. Casts are left to lines 20 and 263, which are timed better. */
+static const struct memory_key {
+    const char *name;
+    size_t length;
+    tx_property_key property;
+    field_format format;
+} memory_keys[] = {
+    KEY("Heading", HEADING, DECIMAL),
+    KEY("PosX", POS_X, DECIMAL),
+    KEY("PosY", POS_Y, DECIMAL),
+    KEY("PosZ", POS_Z, DECIMAL),
+    KEY("CurrentMP", CURRENT_MP, DECIMAL),
+    KEY("CurrentHP", CURRENT_HP, DECIMAL),
+    KEY("TargetID", TARGET_ID, HEX),
+    KEY("PCTargetID", TARGET_ID, HEX),
+    KEY("NPCTargetID", TARGET_ID, HEX),
+    KEY("Name", NAME, TEXT),
+    KEY("Type", TYPE, DECIMAL),
+    KEY("Job", JOB_ID, DECIMAL),
+    KEY("Level", LEVEL, DECIMAL),
+    KEY("OwnerID", OWNER_ID, HEX),
+    KEY("BNpcID", BNPC_ID, HEX),
+    KEY("BNpcNameID", BNPC_NAME_ID, HEX),
+    KEY("MaxHP", MAX_HP, DECIMAL),
+    KEY("MaxMP", MAX_MP, DECIMAL),
+    KEY("CurrentCP", CURRENT_CP, DECIMAL),
+    KEY("MaxCP", MAX_CP, DECIMAL),
+    KEY("CurrentGP", CURRENT_GP, DECIMAL),
+    KEY("MaxGP", MAX_GP, DECIMAL),
+    KEY("Radius", RADIUS, DECIMAL),
+    KEY("WorldID", WORLD_ID, DECIMAL),
+    KEY("CurrentWorldID", CURRENT_WORLD_ID, DECIMAL),
+    KEY("WorldName", WORLD_NAME, TEXT),
+    KEY("EffectiveDistance", DISTANCE, DECIMAL),
+    KEY("IsTargetable", IS_TARGETABLE, FLAG),
+    KEY("Status", OBJECT_STATUS, DECIMAL),
+    KEY("ModelStatus", MODEL_STATUS, DECIMAL),
+    KEY("MonsterType", MONSTER_TYPE, DECIMAL),
+    KEY("TransformationId", TRANSFORMATION_ID, DECIMAL),
+    KEY("WeaponId", WEAPON_ID, DECIMAL),
+    KEY("CastGroundTargetX", CAST_X, DECIMAL),
+    KEY("CastGroundTargetY", CAST_Y, DECIMAL),
+    KEY("CastGroundTargetZ", CAST_Z, DECIMAL),
+};
+
+static const struct memory_key *find_memory_key(tx_str name)
+{
+    for (const struct memory_key *key = memory_keys; key < memory_keys + TX_COUNT(memory_keys);
+         key++)
+        if (tx_str_equal(name, (tx_str){key->name, key->length}))
+            return key;
+    return NULL;
+}
+
+/* Memory has a target field for players and one for NPCs; the other kind's holds rubbish. */
+static bool applies(const tx_actor *actor, const struct memory_key *key)
+{
+    if (key->property == TX_P_TARGET_ID)
+        return strcmp(key->name, tx_is_player(actor->id) ? "NPCTargetID" : "PCTargetID") != 0;
+    return key->property != TX_P_CURRENT_HP || takes_lagging_hp(actor);
+}
+
+static void change_memory(tx_world *world, const tx_line *line)
+{
+    if (field_is(line, 2, "Remove")) {
+        tx_entity_remove(world->state, hex_or_zero(world, line, 3));
+        return;
+    }
+    tx_actor *actor = actor_at(world, line, 3);
+    if (!actor)
+        return;
+    for (size_t index = 4; index + 1 < line->count; index += 2) {
+        const struct memory_key *key = find_memory_key(tx_field(line, index));
+        if (key && applies(actor, key))
+            copy_field(actor, key->property, key->format, line, index + 1);
+    }
+    if (field_is(line, 2, "Add")) {
+        tx_announce(actor);
+        guess_hostility(actor);
+    }
+}
+
+/* ---- Any line ---- */
+
+static const struct {
+    void (*apply)(tx_world *world, const tx_line *line);
+    size_t least_fields; /* without which it says nothing */
+} line_types[] = {
+    [0] = {chat, 2},
+    [1] = {change_zone, 4},
+    [2] = {change_player, 3},
+    [3] = {add_combatant, 4},
+    [4] = {remove_combatant, 3},
+    [11] = {change_party, 3},
+    [20] = {start_cast, 6},
+    [21] = {use_ability, 8},
+    [22] = {use_ability, 8},
+    [23] = {cancel_cast, 5},
+    [25] = {die, 3},
+    [26] = {gain_status, 8},
+    [28] = {place_waymark, 4},
+    [29] = {place_marker, 4},
+    [30] = {lose_status, 8},
+    [33] = {direct, 2},
+    [34] = {toggle_name, 7},
+    [37] = {update_hp, 6},
+    [38] = {list_statuses, 5},
+    [39] = {update_hp, 5},
+    [41] = {system_message, 2},
+    [249] = {note_language, 3},
+    [250] = {note_process, 3},
+    [260] = {change_combat, 4},
+    [261] = {change_memory, 4},
+    [263] = {aim_cast, 4},
+    [270] = {move, 4},
+    [271] = {move, 4},
+};
+
+static void apply_type(tx_world *world, const tx_line *line)
+{
+    size_t least = line_types[line->type].least_fields;
+    if (line->count >= least)
+        line_types[line->type].apply(world, line);
+    else if (!line->is_cut_off)
+        tx_set_error(&world->problem, TX_ERROR_VALUE,
+                     "a line of type %02u needs at least %zu fields, and this has %zu", line->type,
+                     least, line->count);
+}
+
+tx_status tx_world_apply(tx_world *world, const tx_line *line, tx_error *error)
+{
+    world->changes = 0;
+    if (tx_check_changeable(world->state, error) != TX_OK)
+        return TX_ERROR_BUSY;
+    tx_world_set_time(world, tx_line_time(line));
+    tx_forget_strays(world);
+    if (is_pulling(world))
+        world->pull.end = fmax(world->pull.end, (double)world->now_ms);
+    if (line->type < TX_COUNT(line_types) && line_types[line->type].apply)
+        apply_type(world, line);
+    if (world->problem.code != TX_ERROR_VALUE)
+        return tx_take_problem(world, error);
+    world->problem.code = TX_OK;
+    if (world->warn)
+        world->warn(world->user, line->number, world->problem.message);
+    return TX_OK;
+}

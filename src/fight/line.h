@@ -1,0 +1,51 @@
+/* One line of an ACT log, split into fields: type|time|fields...|hash. */
+#ifndef TX_FIGHT_LINE_H
+#define TX_FIGHT_LINE_H
+
+#include "base/error.h"
+#include "trigex/fight.h"
+
+/* The longest lines that matter, status lists, have about 200. Further ones stay in the last. */
+enum { TX_MOST_FIELDS = 400 };
+
+/* One form of a line is never longer than the other by this many bytes. */
+enum { TX_FORM_MARGIN = 80 };
+
+struct tx_line {
+    size_t number;
+    unsigned type;
+    int64_t local_ms;                      /* since 1970, on the writer's clock */
+    int32_t offset_ms;                     /* how far that clock is ahead of UTC */
+    bool has_hash, is_cut_off, was_pasted; /* a pasted line came in the parsed form */
+
+    tx_str network, parsed; /* the second is empty until someone asks for it */
+    char *spare;            /* room for the form that the line did not come in */
+
+    size_t count;                        /* of fields: type and time count, the hash does not */
+    uint32_t starts[TX_MOST_FIELDS + 1]; /* of each field, and of the one after the last */
+};
+
+/* Reads a text of either form, which ends in a NUL and lasts as long as the line. The line must
+ * have its spare room, and the time of the line before it. */
+bool tx_split_line(tx_line *line, tx_str text, tx_error *error);
+
+/* Field 0 is the type. One that the line lacks is empty. */
+static inline tx_str tx_field(const tx_line *line, size_t index)
+{
+    if (index >= line->count)
+        return TX_STR("");
+    return tx_str_slice(line->network, line->starts[index], line->starts[index + 1] - 1);
+}
+
+static inline int64_t tx_line_ms(const tx_line *line)
+{
+    return line->local_ms - line->offset_ms;
+}
+
+/* What the parsed form calls a type, such as "StartsCasting"; NULL if it uses the number. */
+const char *tx_line_type_name(unsigned type);
+
+/* One to eight hex digits, after any leading zeros. */
+bool tx_read_hex32(tx_str text, uint32_t *value);
+
+#endif

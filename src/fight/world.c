@@ -1,0 +1,562 @@
+/* Who is in the world, their timers, and what the world can be asked. */
+#include "fight/world.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "state/state.h"
+
+#define NOBODY 0xE0000000U
+
+/* A log that starts mid-fight has no lines that add its entities, so a mention makes one.
+ * Stragglers are also mentioned just after their removal, and would pile up if they never lapsed.
+ */
+enum { STRAY_LIFE_MS = 5 * 60 * 1000 };
+
+/* ---- Timers ----
+ *
+ * An actor keeps when each status and cast began. Its entity gets the seconds only when something
+ * looks it up, so moving the clock costs nothing, however many entities there are. */
+
+enum { MOST_STATUSES = 120 }; /* twice what the game allows */
+
+/* A status outlives its timer by this much, in case the line that removes it never comes. */
+#define GRACE_SECONDS 2.0
+
+/* Logs give a stance or the like either this duration or 0. */
+#define ENDLESS_SECONDS 9999.0F
+
+/* Time can step back a little between lines. */
+static double seconds_since(const tx_world *world, int64_t start_ms)
+{
+    return world->now_ms > start_ms ? (double)(world->now_ms - start_ms) / 1000 : 0;
+}
+
+static double seconds_left(const tx_world *world, const tx_timed_status *status)
+{
+    bool endless = status->seconds == 0 || status->seconds == ENDLESS_SECONDS;
+    return status->seconds - (endless ? 0 : seconds_since(world, status->since_ms));
+}
+
+static void drop_status(tx_actor *actor, size_t index)
+{
+    actor->status_count--;
+    memmove(actor->statuses + index, actor->statuses + index + 1,
+            (actor->status_count - index) * sizeof *actor->statuses);
+}
+
+static void drop_lapsed(tx_actor *actor)
+{
+    for (size_t i = actor->status_count; i-- > 0;)
+        if (seconds_left(actor->world, &actor->statuses[i]) < -GRACE_SECONDS)
+            drop_status(actor, i);
+}
+
+static size_t find_status(const tx_actor *actor, uint16_t id, uint32_t source)
+{
+    size_t i = 0;
+    while (i < actor->status_count &&
+           (actor->statuses[i].id != id || actor->statuses[i].source != source))
+        i++;
+    return i;
+}
+
+/* The entity's own array grows too, since refreshing it must not fail. */
+static bool reserve_statuses(tx_actor *actor, size_t count)
+{
+    tx_entity *entity = actor->entity;
+    tx_effect *effects = tx_grow(&entity->allocator, entity->effects, &entity->effect_capacity,
+                                 count, sizeof *effects);
+    if (!effects)
+        return false;
+    entity->effects = effects;
+    tx_timed_status *statuses = tx_grow(&entity->allocator, actor->statuses,
+                                        &actor->status_capacity, count, sizeof *statuses);
+    if (statuses)
+        actor->statuses = statuses;
+    return statuses != NULL;
+}
+
+void tx_add_status(tx_actor *actor, tx_timed_status status)
+{
+    if (actor->status_count == MOST_STATUSES)
+        drop_lapsed(actor);
+    size_t index = find_status(actor, status.id, status.source);
+    if (index == MOST_STATUSES) {
+        drop_status(actor, 0);
+        index--;
+    }
+    if (index >= actor->status_capacity || index >= actor->entity->effect_capacity) {
+        if (!reserve_statuses(actor, index + 1)) {
+            tx_fail_memory(&actor->world->problem);
+            return;
+        }
+    }
+    status.since_ms = actor->world->now_ms;
+    actor->statuses[index] = status;
+    actor->status_count += index == actor->status_count;
+    actor->has_had_statuses = true;
+}
+
+void tx_remove_status(tx_actor *actor, uint16_t id, uint32_t source)
+{
+    size_t index = find_status(actor, id, source);
+    if (index < actor->status_count)
+        drop_status(actor, index);
+}
+
+void tx_end_cast(tx_actor *actor)
+{
+    static const tx_property_key cleared[] = {
+        TX_P_IS_CASTING,    TX_P_CAST_ID, TX_P_CAST_TARGET_ID, TX_P_CAST_TIME,
+        TX_P_MAX_CAST_TIME, TX_P_CAST_X,  TX_P_CAST_Y,         TX_P_CAST_Z};
+    actor->is_casting = false;
+    for (size_t i = 0; i < TX_COUNT(cleared); i++)
+        actor->entity->numbers[cleared[i]] = 0;
+}
+
+static void refresh_statuses(tx_actor *actor)
+{
+    drop_lapsed(actor);
+    for (size_t i = 0; i < actor->status_count; i++) {
+        const tx_timed_status *status = &actor->statuses[i];
+        /* Logs count in milliseconds; any finer digits are the noise of a float. */
+        double left = rint(fmax(seconds_left(actor->world, status), 0) * 1000) / 1000;
+        actor->entity->effects[i] = (tx_effect){status->id, status->stack, (float)left};
+    }
+    actor->entity->effect_count = actor->status_count;
+}
+
+/* This writes past the setters, which refuse while a run is reading the state. */
+static void refresh_actor(tx_tracker *tracker)
+{
+    tx_actor *actor = (tx_actor *)tracker;
+    const tx_world *world = actor->world;
+    double *numbers = actor->entity->numbers;
+    if (actor->is_casting) {
+        numbers[TX_P_CAST_TIME] = (float)seconds_since(world, actor->cast_start_ms);
+        if (numbers[TX_P_CAST_TIME] > numbers[TX_P_MAX_CAST_TIME])
+            tx_end_cast(actor);
+    }
+    if (actor->has_had_statuses)
+        refresh_statuses(actor);
+    if (world->has_combat_lines)
+        numbers[TX_P_IN_COMBAT] =
+            world->in_combat && (actor->has_fought || numbers[TX_P_IN_PARTY] != 0);
+}
+
+/* ---- Actors ---- */
+
+static void release_actor(tx_tracker *tracker)
+{
+    tx_actor *actor = (tx_actor *)tracker;
+    tx_entity *entity = actor->entity;
+    tx_announce(actor);
+    entity->tracker = NULL;
+    tx_free(&entity->allocator, actor->statuses, actor->status_capacity * sizeof *actor->statuses);
+    tx_free(&entity->allocator, actor, sizeof *actor);
+}
+
+tx_actor *tx_find_actor(const tx_world *world, uint32_t id)
+{
+    const tx_entity *entity = tx_entity_as_stored(world->state, id);
+    return entity ? (tx_actor *)entity->tracker : NULL;
+}
+
+void tx_actor_set(const tx_actor *actor, tx_property_key property, double number)
+{
+    tx_entity_set_number(actor->entity, (int)property, number, tx_first_problem(actor->world));
+}
+
+static size_t place_among_members(const tx_world *world, uint32_t id)
+{
+    size_t place = 0;
+    while (place < world->member_count && world->members[place] != id)
+        place++;
+    return place;
+}
+
+/* A player who is alone has no party line, yet is in the party. */
+static bool is_in_party(const tx_world *world, uint32_t id)
+{
+    return id == world->writer || id == tx_player(world->state) ||
+           place_among_members(world, id) < world->party_count;
+}
+
+static void update_membership(tx_world *world, uint32_t id)
+{
+    const tx_actor *actor = tx_find_actor(world, id);
+    if (!actor)
+        return;
+    bool in_party = is_in_party(world, id);
+    tx_actor_set(actor, TX_P_IN_PARTY, in_party);
+    tx_actor_set(actor, TX_P_IN_ALLIANCE,
+                 !in_party && place_among_members(world, id) < world->member_count);
+}
+
+void tx_set_members(tx_world *world, const uint32_t *ids, size_t count, size_t party_count)
+{
+    size_t former = world->member_count;
+    world->member_count = world->party_count = 0;
+    for (size_t i = 0; i < former; i++)
+        update_membership(world, world->members[i]);
+    memcpy(world->members, ids, count * sizeof *ids);
+    world->member_count = count;
+    world->party_count = party_count;
+    for (size_t i = 0; i < count; i++)
+        update_membership(world, ids[i]);
+}
+
+static void make_player(tx_world *world, uint32_t id)
+{
+    uint32_t former = tx_player(world->state);
+    tx_set_player(world->state, id);
+    update_membership(world, former);
+    update_membership(world, id);
+}
+
+void tx_set_writer(tx_world *world, uint32_t id)
+{
+    uint32_t former = world->writer;
+    world->writer = id;
+    make_player(world, world->wanted_player[0] ? tx_player(world->state) : id);
+    update_membership(world, former);
+    update_membership(world, id);
+}
+
+static uint32_t wanted_id(const tx_world *world)
+{
+    tx_str wanted = tx_str_of(world->wanted_player);
+    uint32_t id;
+    return wanted.length == 8 && tx_read_hex32(wanted, &id) ? id : 0;
+}
+
+/* Only a player's name counts, since NPCs can copy one. */
+static void consider_as_player(tx_world *world, const tx_entity *entity)
+{
+    if (!world->wanted_player[0] || world->found_player)
+        return;
+    uint32_t id = tx_entity_id(entity);
+    world->found_player =
+        (id != 0 && id == wanted_id(world)) ||
+        (tx_is_player(id) &&
+         tx_str_equal_nocase(tx_value_text(&entity->name), tx_str_of(world->wanted_player)));
+    if (world->found_player)
+        make_player(world, id);
+}
+
+void tx_actor_set_text(const tx_actor *actor, tx_property_key property, tx_str text)
+{
+    tx_entity *entity = actor->entity;
+    if (text.length == 0 ||
+        tx_str_equal(text,
+                     tx_value_text(property == TX_P_NAME ? &entity->name : &entity->world_name)))
+        return;
+    tx_entity_set_text(entity, (int)property, text.data, text.length, &actor->world->problem);
+    consider_as_player(actor->world, entity);
+}
+
+/* Logs tell only of changes to these flags, so an entity starts as most do. */
+static void give_defaults(tx_actor *actor)
+{
+    bool is_player = tx_is_player(actor->id);
+    tx_actor_set(actor, TX_P_TYPE, is_player ? TX_PLAYER_CHARACTER : TX_BATTLE_NPC);
+    tx_actor_set(actor, TX_P_IS_TARGETABLE, true);
+    tx_actor_set(actor, TX_P_IS_ENEMY, !is_player);
+    update_membership(actor->world, actor->id);
+    actor->is_stray = true;
+    tx_registry_list(&actor->world->strays, &actor->among_strays);
+}
+
+static tx_actor *add_actor(tx_world *world, uint32_t id)
+{
+    bool is_new = !tx_entity_as_stored(world->state, id); /* the state may have come from a file */
+    tx_actor *actor = tx_alloc(&world->state->allocator, sizeof *actor);
+    tx_entity *entity = actor ? tx_entity_add(world->state, id, NULL) : NULL;
+    if (!entity) {
+        tx_free(&world->state->allocator, actor, sizeof *actor);
+        tx_fail_memory(&world->problem);
+        return NULL;
+    }
+    *actor = (tx_actor){.tracker = {refresh_actor, release_actor},
+                        .world = world,
+                        .entity = entity,
+                        .id = id,
+                        .fresh_hp_ms = INT64_MIN};
+    entity->tracker = &actor->tracker;
+    if (is_new)
+        give_defaults(actor);
+    consider_as_player(world, entity);
+    return actor;
+}
+
+tx_actor *tx_mention(tx_world *world, uint32_t id)
+{
+    if (id == 0 || id == NOBODY)
+        return NULL;
+    tx_actor *actor = tx_find_actor(world, id);
+    if (!actor)
+        actor = add_actor(world, id);
+    if (actor && actor->is_stray) {
+        actor->seen_ms = world->now_ms;
+        tx_registry_unlist(&world->strays, &actor->among_strays);
+        tx_registry_list(&world->strays, &actor->among_strays);
+    }
+    return actor;
+}
+
+void tx_announce(tx_actor *actor)
+{
+    if (actor->is_stray)
+        tx_registry_unlist(&actor->world->strays, &actor->among_strays);
+    actor->is_stray = false;
+}
+
+void tx_forget_strays(tx_world *world)
+{
+    while (world->strays.first) {
+        tx_actor *oldest =
+            (tx_actor *)((char *)world->strays.first - offsetof(tx_actor, among_strays));
+        int64_t unseen_ms = world->now_ms - oldest->seen_ms;
+        if (unseen_ms <= STRAY_LIFE_MS && unseen_ms >= -STRAY_LIFE_MS)
+            return;
+        tx_announce(oldest);
+        if (!is_in_party(world, oldest->id))
+            tx_entity_remove(world->state, oldest->id);
+    }
+}
+
+/* ---- The zone ---- */
+
+void tx_set_special(tx_world *world, const char *name, tx_str text)
+{
+    tx_set(world->state, TX_SPECIALS, name, text.data, text.length, &world->problem);
+}
+
+static const char *special(const tx_world *world, const char *name)
+{
+    tx_item item;
+    tx_get(world->state, TX_SPECIALS, name, 1, 1, &item);
+    return item.text;
+}
+
+static void name_zone(tx_world *world, tx_str name, uint32_t id)
+{
+    char decimal[TX_NUMBER_SIZE];
+    world->zone_id = id;
+    tx_set_special(world, "_zone", name);
+    tx_set_special(world, "_ffxivzoneid", (tx_str){decimal, tx_format_integer(id, decimal)});
+}
+
+/* The first zone line keeps the entities that came from a state file, which are meant for it. */
+void tx_enter_zone(tx_world *world, tx_str name, uint32_t id)
+{
+    if (id != world->zone_id) {
+        for (tx_entity *each = tx_entity_next(world->state, NULL), *next; each; each = next) {
+            next = tx_entity_next(world->state, each);
+            if ((each->tracker || world->has_zone_line) && !is_in_party(world, tx_entity_id(each)))
+                tx_entity_remove(world->state, tx_entity_id(each));
+        }
+        memset(world->waymarks, 0, sizeof world->waymarks);
+    }
+    world->has_zone_line = true;
+    name_zone(world, name, id);
+}
+
+/* ---- Special names ---- */
+
+static const char *const waymark_names[TX_WAYMARKS] = {"A",   "B",   "C",     "D",
+                                                       "One", "Two", "Three", "Four"};
+
+static const char *const marker_names[TX_MARKERS] = {
+    "Attack1", "Attack2", "Attack3", "Attack4", "Attack5",  "Bind1",   "Bind2",   "Bind3",  "Stop1",
+    "Stop2",   "Square",  "Circle",  "Cross",   "Triangle", "Attack6", "Attack7", "Attack8"};
+
+static const struct {
+    const char *name, *alias;
+    size_t first_axis, axes;
+} waymark_members[] = {
+    {"x", "posx", 0, 1},   {"y", "posy", 1, 1},  {"z", "posz", 2, 1},
+    {"xy", "posxy", 0, 2}, {"xyz", "pos", 0, 3},
+};
+
+static tx_answer reply_text(tx_reply *reply, const char *text)
+{
+    tx_reply_text(reply, text, TX_STRLEN);
+    return TX_FOUND;
+}
+
+static tx_answer reply_number(tx_reply *reply, double number)
+{
+    char text[TX_NUMBER_SIZE];
+    tx_format_number(number, text);
+    return reply_text(reply, text);
+}
+
+static bool is_word(const char *text, const char *word)
+{
+    return tx_str_equal_nocase(tx_str_given(text, TX_STRLEN), tx_str_of(word));
+}
+
+/* The place of a name in a list, or a number that is one; `count` if it is neither. */
+static size_t index_of(const char *word, const char *const *names, size_t count)
+{
+    double number;
+    if (tx_read_decimal(tx_str_given(word, TX_STRLEN), &number))
+        return number >= 0 && number < (double)count ? (size_t)number : count;
+    size_t index = 0;
+    while (index < count && !is_word(word, names[index]))
+        index++;
+    return index;
+}
+
+static tx_answer answer_waymark(const tx_world *world, const char *mark, const char *member,
+                                tx_reply *reply)
+{
+    size_t index = index_of(mark, waymark_names, TX_WAYMARKS);
+    if (index == TX_WAYMARKS)
+        return TX_NOT_FOUND;
+    const tx_waymark *waymark = &world->waymarks[index];
+    if (is_word(member, "active"))
+        return reply_number(reply, waymark->active);
+    for (size_t i = 0; i < TX_COUNT(waymark_members); i++) {
+        if (!is_word(member, waymark_members[i].name) && !is_word(member, waymark_members[i].alias))
+            continue;
+        for (size_t axis = 0; axis < waymark_members[i].axes; axis++) {
+            reply_text(reply, axis > 0 ? ", " : "");
+            double coordinate = waymark->position[waymark_members[i].first_axis + axis];
+            reply_number(reply, rint(coordinate * 1000) / 1000);
+        }
+        return TX_FOUND;
+    }
+    return TX_NOT_FOUND;
+}
+
+static tx_answer answer_marker(const tx_world *world, const char *mark, tx_reply *reply)
+{
+    size_t index = index_of(mark, marker_names, TX_MARKERS);
+    if (index == TX_MARKERS)
+        return TX_NOT_FOUND;
+    const tx_actor *bearer = tx_find_actor(world, world->marked[index]);
+    bool is_borne = bearer && tx_actor_number(bearer, TX_P_MARKER_ID) == (double)index;
+    char id[TX_NUMBER_SIZE];
+    tx_format_hex(is_borne ? bearer->id : NOBODY, 8, id);
+    return reply_text(reply, id);
+}
+
+tx_answer tx_world_answer(void *world, const char *name, const char *index, const char *member,
+                          tx_reply *reply)
+{
+    /* Lines put these in the state, which is asked first. This is what they are until then. */
+    static const char *const defaults[][2] = {
+        {"_zone", ""}, {"_ffxivzoneid", "0"}, {"_incombat", "0"}, {"_ffxivincombat", "0"}};
+    const tx_world *self = world;
+    for (size_t i = 0; i < TX_COUNT(defaults); i++)
+        if (strcmp(name, defaults[i][0]) == 0)
+            return reply_text(reply, defaults[i][1]);
+    if (strcmp(name, "_duration") == 0)
+        return reply_number(
+            reply, self->in_encounter ? floor(seconds_since(self, self->encounter_start_ms)) : 0);
+    if (strcmp(name, "_wm") == 0)
+        return answer_waymark(self, index, member, reply);
+    return strcmp(name, "_tm2id") == 0 ? answer_marker(self, index, reply) : TX_NOT_FOUND;
+}
+
+/* ---- The rest of the API ---- */
+
+tx_world *tx_world_new(tx_state *state, tx_warning_fn *warn, void *user)
+{
+    tx_world *world = state ? tx_alloc(&state->allocator, sizeof *world) : NULL;
+    if (!world)
+        return NULL;
+    *world = (tx_world){.state = state, .warn = warn, .user = user};
+    int32_t zone_id;
+    if (tx_read_int(tx_str_of(special(world, "_ffxivzoneid")), &zone_id))
+        world->zone_id = (uint32_t)zone_id;
+    return world;
+}
+
+/* Going through the entities refreshes each, so they stay as they are at the world's last time. */
+void tx_world_free(tx_world *world)
+{
+    if (!world)
+        return;
+    for (tx_entity *each = NULL; (each = tx_entity_next(world->state, each));)
+        if (each->tracker)
+            release_actor(each->tracker);
+    tx_free(&world->state->allocator, world, sizeof *world);
+}
+
+tx_status tx_take_problem(tx_world *world, tx_error *error)
+{
+    tx_status status = world->problem.code;
+    if (status != TX_OK && error)
+        *error = world->problem;
+    world->problem.code = TX_OK;
+    return status;
+}
+
+tx_status tx_world_set_player(tx_world *world, const char *name_or_id, tx_error *error)
+{
+    tx_str wanted = tx_trim(tx_str_given(name_or_id, TX_STRLEN));
+    if (wanted.length >= sizeof world->wanted_player)
+        tx_set_error(&world->problem, TX_ERROR_VALUE, "no player has a name as long as that");
+    else if (tx_check_changeable(world->state, &world->problem) == TX_OK) {
+        memcpy(world->wanted_player, wanted.data, wanted.length);
+        world->wanted_player[wanted.length] = '\0';
+        world->found_player = false;
+        make_player(world, wanted.length > 0 ? wanted_id(world) : world->writer);
+        for (tx_entity *each = NULL; (each = tx_entity_next(world->state, each));)
+            consider_as_player(world, each);
+    }
+    return tx_take_problem(world, error);
+}
+
+bool tx_world_found_player(const tx_world *world)
+{
+    return world->wanted_player[0] ? world->found_player : tx_player(world->state) != 0;
+}
+
+tx_status tx_world_set_zone(tx_world *world, const char *name, uint32_t id, tx_error *error)
+{
+    name_zone(world, tx_str_given(name, TX_STRLEN), id);
+    return tx_take_problem(world, error);
+}
+
+const char *tx_world_zone(const tx_world *world)
+{
+    return special(world, "_zone");
+}
+
+uint32_t tx_world_zone_id(const tx_world *world)
+{
+    return world->zone_id;
+}
+
+unsigned tx_world_changes(const tx_world *world)
+{
+    return world->changes;
+}
+
+void tx_world_set_time(tx_world *world, double time)
+{
+    if (fabs(time) < 0x1p53 && tx_set_time(world->state, TX_TIME_NOW, time) == TX_OK)
+        world->now_ms = (int64_t)time;
+}
+
+double tx_world_time(const tx_world *world)
+{
+    return (double)world->now_ms;
+}
+
+size_t tx_world_party(const tx_world *world, uint32_t ids[TX_PARTY_SIZE])
+{
+    ids[0] = tx_player(world->state);
+    memcpy(ids, world->members, world->party_count * sizeof *ids);
+    return world->party_count > 0 ? world->party_count : ids[0] != 0;
+}
+
+const tx_pull *tx_world_pull(const tx_world *world)
+{
+    return world->pull.number > 0 ? &world->pull : NULL;
+}

@@ -1,0 +1,118 @@
+/* The inside of a world. world.c keeps it, and events.c says what each line does to it. */
+#ifndef TX_FIGHT_WORLD_H
+#define TX_FIGHT_WORLD_H
+
+#include "fight/line.h"
+#include "state/entity.h"
+
+enum { TX_ALLIANCE_SIZE = 72, TX_WAYMARKS = 8, TX_MARKERS = 17, TX_NAME_SIZE = 128 };
+
+/* Values of the property Type. */
+enum { TX_PLAYER_CHARACTER = 1, TX_BATTLE_NPC = 2 };
+
+typedef struct tx_timed_status {
+    uint16_t id, stack;
+    uint32_t source;
+    float seconds; /* left at since_ms */
+    int64_t since_ms;
+} tx_timed_status;
+
+/* What a world knows of an entity beyond what the state holds. The entity owns it. */
+typedef struct tx_actor {
+    tx_tracker tracker;
+    tx_world *world;
+    tx_entity *entity;
+    uint32_t id;
+
+    bool is_stray; /* it was mentioned but never added, so perhaps no line will remove it */
+    tx_registered among_strays;
+    int64_t seen_ms, fresh_hp_ms;
+    bool has_fought;
+
+    bool is_casting, has_had_statuses;
+    int64_t cast_start_ms;
+    tx_timed_status *statuses;
+    size_t status_count, status_capacity;
+} tx_actor;
+
+typedef struct tx_waymark {
+    bool active;
+    double position[3];
+} tx_waymark;
+
+struct tx_world {
+    tx_state *state;
+    tx_warning_fn *warn;
+    void *user;
+    int64_t now_ms;
+    unsigned changes; /* by the present line */
+    tx_error problem; /* the first that it has; the code is TX_OK if there is none */
+
+    tx_registry strays; /* listed with the longest unseen first */
+    uint32_t writer;    /* the player whose log it is */
+    char wanted_player[TX_NAME_SIZE];
+    bool found_player;
+    uint32_t members[TX_ALLIANCE_SIZE]; /* the party, then the rest of the alliance */
+    size_t party_count, member_count;
+
+    uint32_t zone_id;
+    bool has_zone_line;
+    tx_waymark waymarks[TX_WAYMARKS];
+    uint32_t marked[TX_MARKERS]; /* who bears each marker */
+
+    bool has_combat_lines, in_encounter, in_combat; /* ACT's encounter, and the game's combat */
+    int64_t encounter_start_ms;
+
+    tx_pull pull;
+    char pull_zone[TX_NAME_SIZE];
+    bool is_start_guessed, has_won, has_seals; /* the last two: since entering the zone */
+};
+
+static inline bool tx_is_player(uint32_t id)
+{
+    return id >> 28 == 1;
+}
+
+static inline double tx_actor_number(const tx_actor *actor, tx_property_key property)
+{
+    return actor->entity->numbers[property];
+}
+
+/* Where to put a problem of the present line: NULL if it has had one already. */
+static inline tx_error *tx_first_problem(tx_world *world)
+{
+    return world->problem.code == TX_OK ? &world->problem : NULL;
+}
+
+/* The functions below leave their failures in the world's `problem`. */
+
+tx_actor *tx_find_actor(const tx_world *world, uint32_t id);
+
+/* Finds or makes the actor that a line speaks of. NULL for "nobody", and when out of memory. */
+tx_actor *tx_mention(tx_world *world, uint32_t id);
+
+/* From now on it stays until a line removes it. */
+void tx_announce(tx_actor *actor);
+void tx_forget_strays(tx_world *world);
+
+void tx_actor_set(const tx_actor *actor, tx_property_key property, double number);
+
+/* Empty text is unknown, and changes nothing. */
+void tx_actor_set_text(const tx_actor *actor, tx_property_key property, tx_str text);
+
+/* Adds a status, or refreshes the one that has its ID and source. */
+void tx_add_status(tx_actor *actor, tx_timed_status status);
+void tx_remove_status(tx_actor *actor, uint16_t id, uint32_t source);
+void tx_end_cast(tx_actor *actor);
+
+void tx_set_writer(tx_world *world, uint32_t id);
+void tx_set_members(tx_world *world, const uint32_t *ids, size_t count, size_t party_count);
+void tx_set_special(tx_world *world, const char *name, tx_str text);
+
+/* A change of zone removes everyone but the player and the party. */
+void tx_enter_zone(tx_world *world, tx_str name, uint32_t id);
+
+/* Passes on the world's problem as the result of a public call, and forgets it. */
+tx_status tx_take_problem(tx_world *world, tx_error *error);
+
+#endif

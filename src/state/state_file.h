@@ -1,0 +1,22 @@
+/* The parts of reading a state file, for callers that have JSON of their own around one. */
+#ifndef TX_STATE_STATE_FILE_H
+#define TX_STATE_STATE_FILE_H
+
+#include "trigex/state_file.h"
+
+/* The fewest digits that read back as the same double: 0.1, 2, 1e+30. Returns the length. */
+size_t tx_format_shortest(double number, char text[TX_NUMBER_SIZE]);
+
+#if TX_HAVE_JANSSON
+#include <jansson.h>
+
+/* Any value, without repeated keys. An integer beyond 64 bits makes all numbers reals. */
+json_t *tx_parse_json(const char *text, size_t length, json_error_t *error);
+
+/* The two steps of tx_state_read(). The first takes UTF-8; neither takes a NULL error. */
+json_t *tx_parse_state_file(const char *text, size_t length, tx_error *error);
+bool tx_state_read_json(tx_state *state, json_t *root, tx_bare_name_fn *on_name, void *user,
+                        tx_error *error);
+#endif
+
+#endif
