@@ -77,12 +77,12 @@ LIB_CFLAGS = -fPIC -fvisibility=hidden $(call package_flags,cflags,$(LIB_PACKAGE
 APP_CFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE \
     $(patsubst -I%,-isystem %,$(call package_flags,cflags,$(CLI_PACKAGES)))
 
-LIB_FOLDERS := $(filter-out act cli bindings,$(patsubst src/%/,%,$(wildcard src/*/)))
+LIB_FOLDERS := $(filter-out cli bindings,$(patsubst src/%/,%,$(wildcard src/*/)))
 LIB_SOURCES := $(wildcard $(LIB_FOLDERS:%=src/%/*.c) $(LIB_FOLDERS:%=src/%/*/*.c))
 # Of the files for each operating system, the command takes one.
 SYSTEM ?= posix
 OTHER_SYSTEMS := $(patsubst %,src/cli/system/%.c,$(filter-out $(SYSTEM),posix windows))
-CLI_SOURCES := $(filter-out $(OTHER_SYSTEMS),$(wildcard src/act/*.c src/cli/*.c src/cli/*/*.c))
+CLI_SOURCES := $(filter-out $(OTHER_SYSTEMS),$(wildcard src/cli/*.c src/cli/*/*.c))
 GENERATED_SOURCES := $(patsubst grammar/%.re,$(GENERATED)/%.c,$(wildcard grammar/*.re)) \
     $(patsubst grammar/%.y,$(GENERATED)/%.c,$(wildcard grammar/*.y))
 
