@@ -1,41 +1,12 @@
 #include "cli/json_text.h"
 
-#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/utf8.h"
 #include "cli/status.h"
 #include "cli/terminal.h"
-
-json_t *json_parse(const char *text, size_t length, json_error_t *error)
-{
-    size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES;
-    json_t *value = json_loadb(text, length, flags, error);
-    if (!value && json_error_code(error) == json_error_numeric_overflow)
-        value = json_loadb(text, length, flags | JSON_DECODE_INT_AS_REAL, error);
-    return value;
-}
-
-void shortest_number(double number, char text[TX_NUMBER_SIZE])
-{
-    number += 0.0; /* no negative zero */
-    int digits = DBL_DIG;
-    for (;; digits++) {
-        snprintf(text, TX_NUMBER_SIZE, "%.*g", digits, number);
-        if (digits == DBL_DECIMAL_DIG || strtod(text, NULL) == number)
-            break;
-    }
-
-    /* %g turns to an exponent sooner than people do. */
-    const char *mark = strchr(text, 'e');
-    int exponent = mark ? (int)strtol(mark + 1, NULL, 10) : 0;
-    if (!mark || exponent < -9 || exponent > 17)
-        return;
-    const char *point = strchr(text, '.');
-    int decimals = (point ? (int)(mark - point) - 1 : 0) - exponent;
-    snprintf(text, TX_NUMBER_SIZE, "%.*f", decimals > 0 ? decimals : 0, number);
-}
+#include "state/state_file.h"
 
 json_t *json_of_bytes(const char *text, size_t length)
 {
@@ -178,7 +149,7 @@ static void write_value(FILE *stream, json_t *value, layout form)
         write_array(stream, value, form);
     } else if (json_is_real(value)) {
         char text[TX_NUMBER_SIZE];
-        shortest_number(json_real_value(value), text);
+        tx_format_shortest(json_real_value(value), text);
         fputs(text, stream);
     } else {
         write_leaf(stream, value);

@@ -7,12 +7,6 @@
 
 #include "trigex/trigex.h"
 
-/* Any value, without repeated keys. An integer beyond 64 bits makes all numbers reals. */
-json_t *json_parse(const char *text, size_t length, json_error_t *error);
-
-/* The fewest digits that read back as the same double: 0.1, 2, 1e+30. */
-void shortest_number(double number, char text[TX_NUMBER_SIZE]);
-
 /* A string of any bytes: those that are not UTF-8 become U+FFFD. */
 json_t *json_of_bytes(const char *text, size_t length);
 json_t *json_of_text(const char *text);

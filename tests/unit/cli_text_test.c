@@ -7,6 +7,7 @@
 #include "cli/status.h"
 #include "cli/terminal.h"
 #include "cli/text_file.h"
+#include "state/state_file.h"
 #include "support/check.h"
 #include "support/command.h"
 
@@ -148,7 +149,7 @@ static void numbers_take_their_shortest_form(void **state)
                  {0.1 + 0.2, "0.30000000000000004"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[TX_NUMBER_SIZE];
-        shortest_number(cases[i].number, text);
+        tx_format_shortest(cases[i].number, text);
         assert_string_equal(text, cases[i].text);
     }
 }

@@ -217,7 +217,7 @@ static void serve_line(server *batch, const text_line *line)
 {
     json_error_t error;
     problem why;
-    json_t *request = json_parse(line->text, line->length, &error);
+    json_t *request = tx_parse_json(line->text, line->length, &error);
     if (!request)
         fail_with(&why, "line %zu, byte %d: invalid JSON: %s", line->number, error.position,
                   error.text);

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/json_text.h"
 #include "cli/repl/repl.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
+#include "state/state_file.h"
 #include "state/stores.h"
 
 /* ---- The state as the lines that would set it up again ---- */
@@ -32,7 +32,7 @@ static void print_float(double number)
     do
         snprintf(text, sizeof text, "%.*g", digits++, number);
     while (strtof(text, NULL) != (float)number && digits <= FLT_DECIMAL_DIG);
-    shortest_number(strtod(text, NULL), text);
+    tx_format_shortest(strtod(text, NULL), text);
     fputs(text, stdout);
 }
 
