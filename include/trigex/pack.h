@@ -97,6 +97,9 @@ typedef struct tx_pack_finding {
     size_t line;
     const char *folder;  /* "Raids / Floor 1" */
     const char *trigger; /* its name, or "" outside a trigger */
+
+    /* Equal for the findings of a pack that one change, or one kind of change, would mend. */
+    const char *cause;
 } tx_pack_finding;
 
 /* The finding lasts for the call. */

@@ -314,6 +314,18 @@ static const action_type *find_operation(tx_action *action)
     return NULL;
 }
 
+void tx_consider_actions(tx_suggestion *nearest, const char *attribute)
+{
+    for (const action_type *type = types; type < types + TX_COUNT(types); type++) {
+        if (strcmp(attribute, "ActionType") == 0)
+            tx_consider_names(nearest, type->names);
+        if (!type->chooser || strcmp(attribute, type->chooser) != 0)
+            continue;
+        for (const tx_operation *operation = type->operations; operation->names; operation++)
+            tx_consider_names(nearest, operation->names);
+    }
+}
+
 static void give_roles(tx_action *action, const action_type *type)
 {
     tx_element *element = &action->element;

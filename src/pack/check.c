@@ -1,10 +1,15 @@
 /* tx_check(): walks the packs, and looks at each attribute in the way that it is used. */
+#include <stdio.h>
+
 #include "base/utf8.h"
 #include "formula/engine.h"
-#include "pack/survey.h"
+#include "pack/patterns.h"
+#include "pack/ranges.h"
+#include "syntax/access.h"
 #include "syntax/arguments.h"
+#include "syntax/template.h"
 
-enum { LONGEST_FOLDER_PATH = 1000 };
+enum { LONGEST_SUBJECT = 1000 };
 
 typedef struct pack_checker {
     tx_survey survey;
@@ -16,9 +21,10 @@ typedef struct pack_checker {
 
     /* Where the walk is. */
     size_t pack;
-    tx_map seen[TX_STORE_COUNT]; /* the variables that this pack has read so far */
-    const tx_trigger *trigger;   /* NULL in a folder's own attributes */
-    tx_regex *regex;             /* NULL if the trigger's is blank or did not compile */
+    tx_map seen[TX_STORE_COUNT]; /* the variables that this trigger has read so far */
+    bool has_met_typed_action;
+    const tx_trigger *trigger; /* NULL in a folder's own attributes */
+    tx_regex *regex;           /* NULL if the trigger's is blank or did not compile */
     const tx_part *part;
     const tx_pack_field *field;
     tx_with_env source; /* what is being linted: the value, or one sort key in it */
@@ -27,15 +33,19 @@ typedef struct pack_checker {
 
 /* ---- Reporting ---- */
 
-/* The message's span is in the attribute's value. */
-static void report_finding(pack_checker *c, tx_finding_kind kind, const char *code,
+/* The message's span is in the attribute's value. Findings with one code and subject have one
+ * cause. */
+static void report_finding(pack_checker *c, tx_finding_kind kind, const char *code, tx_str subject,
                            const tx_error *message)
 {
     if (c->survey.out_of_memory)
         return;
-    char folder[LONGEST_FOLDER_PATH];
+    char folder[TX_LONGEST_FOLDER_PATH], cause[LONGEST_SUBJECT + 32];
     tx_folder_path((const tx_folder *)tx_part_around(c->part, TX_PART_FOLDER), folder,
                    sizeof folder);
+    int shown = (int)tx_utf8_floor(subject, subject.length < LONGEST_SUBJECT ? subject.length
+                                                                             : LONGEST_SUBJECT);
+    snprintf(cause, sizeof cause, "%s %.*s", code, shown, subject.data);
     tx_finding finding = {kind,          code,           message->message,
                           message->hint, message->start, message->end};
     c->report(c->user, &(tx_pack_finding){
@@ -46,17 +56,25 @@ static void report_finding(pack_checker *c, tx_finding_kind kind, const char *co
                            .line = c->field ? c->field->attribute.line : c->part->line,
                            .folder = folder,
                            .trigger = c->trigger ? c->trigger->element.part.name : "",
+                           .cause = cause,
                        });
 }
 
 /* A message with a status is an error, and has that for its code. */
-static void report_at(pack_checker *c, const char *code, tx_error *message, tx_span span)
+static void report_about(pack_checker *c, const char *code, tx_str subject, tx_error *message,
+                         tx_span span)
 {
     tx_at(message, span);
     if (message->code == TX_OK)
-        report_finding(c, TX_FINDING_WARNING, code, message);
+        report_finding(c, TX_FINDING_WARNING, code, subject, message);
     else
-        report_finding(c, TX_FINDING_ERROR, tx_status_name(message->code), message);
+        report_finding(c, TX_FINDING_ERROR, tx_status_name(message->code), subject, message);
+}
+
+/* For a message that tells its own cause. */
+static void report_at(pack_checker *c, const char *code, tx_error *message, tx_span span)
+{
+    report_about(c, code, tx_str_of(message->message), message, span);
 }
 
 static tx_span whole_value(const pack_checker *c)
@@ -135,7 +153,33 @@ static void check_capture(pack_checker *c, tx_str name, tx_span span)
     else
         tx_set_error(&message, TX_OK, "the trigger has no regex to capture '%.*s'", TX_QUOTE(name));
     hint_capture(c->regex, name.data, &message);
-    report_at(c, "missing-capture", &message, span);
+    /* Each regex needs its own mending, but a misspelt special name is the same slip anywhere. */
+    report_about(c, "missing-capture",
+                 message.code == TX_OK && c->trigger->pattern.length > 0 ? c->trigger->pattern
+                                                                         : name,
+                 &message, span);
+}
+
+/* In ${env:R}${env:L}, each folder defines the one that it wants. Those are pasted by now, so a
+ * missing one has only other missing ones between it and a pasted value. */
+static bool is_either_or(const pack_checker *c, tx_span span)
+{
+    enum { MOST_ALTERNATIVES = 8 };
+    tx_str text = c->source.text;
+    for (int i = 0; i < MOST_ALTERNATIVES; i++) {
+        if (tx_adjoins_env(&c->source, span))
+            return true;
+        tx_str before = tx_str_slice(text, 0, span.start), after = tx_str_from(text, span.end);
+        size_t open = tx_str_find_last_char(before, '$'), close = tx_str_find_char(after, '}');
+        if (tx_str_ends(before, TX_STR("}")) && open != TX_NOWHERE &&
+            tx_str_starts(tx_str_from(before, open), TX_STR("${env:")))
+            span.start = (uint32_t)open;
+        else if (tx_str_starts(after, TX_STR("${env:")) && close != TX_NOWHERE)
+            span.end += (uint32_t)close + 1;
+        else
+            break;
+    }
+    return false;
 }
 
 /* Defined values have been pasted by now, all but those that go round in a circle. */
@@ -159,10 +203,16 @@ static void check_variable(pack_checker *c, tx_store store, tx_str name, tx_span
     tx_error message;
     tx_set_error(&message, TX_OK, "the %s '%.*s' is read but never set", tx_stores[store].noun,
                  TX_QUOTE(name));
-    tx_hint_variable(&c->survey, store, name, &message);
+    if (store == TX_SCALARS && tx_names_group(c->trigger->pattern, name))
+        tx_set_hint(&message, "the regex has a group of that name, which ${%.*s} reads",
+                    TX_QUOTE(name));
+    else
+        tx_hint_variable(&c->survey, store, name, &message);
     /* A persistent variable may well be set elsewhere, unless the packs have one like it. */
-    bool may_be_setting = tx_stores[store].is_persistent && !message.hint[0];
-    report_at(c, may_be_setting ? "unset-persistent" : "unset-variable", &message, span);
+    const char *code = tx_stores[store].is_persistent && !message.hint[0] ? "unset-persistent"
+                       : tx_may_come_from_helper(&c->survey, name)        ? "unset-shared"
+                                                                          : "unset-variable";
+    report_about(c, code, tx_parse_access(name).name, &message, span);
 }
 
 static void on_read(void *user, const tx_read *read)
@@ -173,19 +223,142 @@ static void on_read(void *user, const tx_read *read)
     tx_span span = span_in_value(c, read->start, read->end);
     if (read->store == TX_CAPTURES)
         check_capture(c, tx_str_of(read->name), span);
-    else if (read->store == TX_ENV)
+    else if (read->store == TX_ENV &&
+             !is_either_or(c, (tx_span){(uint32_t)read->start, (uint32_t)read->end}))
         check_env(c, tx_str_of(read->name), span);
-    else if (read->store != TX_SPECIALS)
+    else if (read->store >= TX_SCALARS)
         check_variable(c, (tx_store)read->store, tx_str_of(read->name), span);
 }
 
+/* ---- Slips that are valid syntax ---- */
+
+/* `first` is the number of the first item. */
+static void check_choices(pack_checker *c, tx_span span, tx_str index, tx_str items,
+                          tx_str separator, int first)
+{
+    tx_range range = tx_range_of(&c->survey, c->part, index);
+    if (!range.is_sectors || range.low < 0)
+        return;
+    size_t count = 0;
+    tx_splitter fields = tx_split(items, separator);
+    for (tx_field field; tx_next_field(&fields, &field);)
+        count++;
+    tx_error message;
+    if (range.low < first) {
+        tx_set_error(&message, TX_OK, "a list starts at 1, but the sectors start at 0");
+        tx_set_hint(&message,
+                    "add 1 to the index, or sector 0 gives a blank and the others the item before");
+    } else if (count > 0 && !tx_has_placeholder(items) && range.high - first >= (double)count &&
+               range.high < INT32_MAX) {
+        tx_set_error(&message, TX_OK, "the index goes up to %d, but the last item is number %d",
+                     (int)range.high, (int)count - 1 + first);
+        tx_set_hint(&message, "the sectors beyond it give a blank");
+    } else {
+        return;
+    }
+    report_about(c, "sector-index", tx_str_in(c->source.text, span), &message,
+                 span_in_value(c, span.start, span.end));
+}
+
+/* `call` is what follows "f:". */
+static void check_pick(pack_checker *c, tx_span span, tx_str call)
+{
+    size_t open = tx_find_outside(call, "(:"), colon = tx_find_outside(call, ":");
+    if (open == colon || colon == call.length || !tx_is_among("pick", tx_str_slice(call, 0, open)))
+        return;
+    tx_str arguments = tx_str_slice(call, open + 1, colon);
+    arguments.length = tx_find_outside(arguments, ")");
+    size_t comma = tx_find_outside(arguments, ",");
+    tx_str separator =
+        comma < arguments.length ? tx_unquote(tx_str_from(arguments, comma + 1)).text : TX_STR(",");
+    if (separator.length > 0 && !tx_has_placeholder(separator) && !tx_may_hold_escapes(separator))
+        check_choices(c, span, tx_str_slice(arguments, 0, comma), tx_str_from(call, colon + 1),
+                      separator, 0);
+}
+
+static void check_indexing(pack_checker *c, const tx_placeholder *placeholder)
+{
+    tx_str body = tx_str_in(c->source.text, placeholder->body);
+    size_t colon = tx_find_outside(body, ":");
+    if (colon == body.length || placeholder->child_count == 0)
+        return;
+    tx_str prefix = tx_str_slice(body, 0, colon), rest = tx_trim_end(tx_str_from(body, colon + 1));
+    size_t open = tx_find_outside(rest, "[");
+    bool is_temporary = tx_is_among("?l ?lvar", prefix);
+    if (tx_is_among("f func", prefix))
+        check_pick(c, placeholder->span, rest);
+    else if ((is_temporary || tx_is_among("l lvar pl plvar", prefix)) && open < rest.length &&
+             tx_str_ends(rest, TX_STR("]")))
+        check_choices(c, placeholder->span, tx_str_slice(rest, open + 1, rest.length - 1),
+                      tx_str_slice(rest, 0, is_temporary ? open : 0), TX_STR(","), 1);
+}
+
+static void check_sector_indexes(pack_checker *c)
+{
+    tx_template tree;
+    tx_error error;
+    if (!tx_parse_template(c->source.text, c->survey.engine->limits[TX_LIMIT_NESTING],
+                           &c->survey.scratch, &tree, &error)) {
+        c->survey.out_of_memory |= error.code == TX_ERROR_MEMORY;
+        return;
+    }
+    for (size_t i = 0; i + 1 < tree.count; i++)
+        check_indexing(c, &tree.placeholders[i]);
+}
+
+/* Braces are common in JSON and in formats such as {0}, so only these bodies are suspect. */
+static bool reads_something(const pack_checker *c, tx_str body)
+{
+    size_t colon = tx_str_find_char(body, ':');
+    if (colon != TX_NOWHERE)
+        return tx_is_among("v var pv pvar l lvar pl plvar dvar pd tvar pt env func numeric",
+                           tx_str_slice(body, 0, colon));
+    return tx_names_group(c->trigger->pattern, body) ||
+           tx_is_among("_me _ffxivplayer _idx _this _i", tx_parse_access(body).name);
+}
+
+static void check_dollars(pack_checker *c)
+{
+    tx_str text = c->source.text;
+    if (c->part->kind == TX_PART_ACTION && ((const tx_action *)c->part)->op == TX_DO_SCRIPT)
+        return; /* C# has $"{x}" */
+    for (size_t open = 0; open < text.length; open++) {
+        tx_str before = tx_str_slice(text, 0, open);
+        if (text.data[open] != '{' || tx_str_ends(before, TX_STR("$")) ||
+            tx_str_ends(before, TX_STR("＄")))
+            continue;
+        size_t close = open + 1 + strcspn(text.data + open + 1, "{}");
+        tx_str body = tx_str_slice(text, open + 1, close);
+        if (text.data[close] != '}' || !reads_something(c, body))
+            continue;
+        tx_error message;
+        tx_set_error(&message, TX_OK, "{%.*s} has no $ before it, so it stays as it is",
+                     TX_QUOTE(body));
+        tx_set_hint(&message, "write ${%.*s}", TX_QUOTE(body));
+        report_at(c, "missing-dollar", &message, span_in_value(c, open, close + 1));
+    }
+}
+
 /* ---- Expressions ---- */
+
+/* The text starts with the placeholder in question. */
+static bool may_be_negative(pack_checker *c, tx_str text)
+{
+    if (!tx_str_starts(text, TX_STR("$")) || text.length < 2)
+        return true;
+    size_t end = text.data[1] == '{' ? 3 + tx_find_outside(tx_str_from(text, 2), "}") : 2;
+    return end > text.length ||
+           tx_range_of(&c->survey, c->part, tx_str_slice(text, 0, end)).low < 0;
+}
 
 static void on_lint_finding(void *user, const tx_finding *finding)
 {
     enum { MARGIN = 20 };
     pack_checker *c = user;
     tx_span span = {(uint32_t)finding->start, (uint32_t)finding->end};
+    tx_str at_fault = tx_str_in(c->source.text, span);
+    if (strcmp(finding->code, "pasted-sign") == 0 && !may_be_negative(c, at_fault))
+        return;
     tx_error message;
     tx_set_error(&message, TX_OK, "%s", finding->text);
     tx_set_hint(&message, "%s", finding->detail);
@@ -196,7 +369,10 @@ static void on_lint_finding(void *user, const tx_finding *finding)
                     TX_QUOTE(tx_str_from(c->source.text, from)));
     }
     tx_at(&message, span_in_value(c, span.start, span.end));
-    report_finding(c, finding->kind, finding->code, &message);
+    /* The same bytes may be at fault for different reasons only if they are few, as a bracket is.
+     */
+    report_finding(c, finding->kind, finding->code, at_fault.length > 2 ? at_fault : c->source.text,
+                   &message);
 }
 
 /* `source` lies within the value. */
@@ -208,6 +384,8 @@ static void check_expression(pack_checker *c, tx_mode mode, tx_str source)
     if (tx_lint(c->survey.engine, mode, text.data, text.length, on_lint_finding, on_read, c) !=
         TX_OK)
         c->survey.out_of_memory = true;
+    check_sector_indexes(c);
+    check_dollars(c);
 }
 
 /* Returns NULL, with a finding, for a pattern that does not compile. */
@@ -222,8 +400,21 @@ static tx_regex *compile_pattern(pack_checker *c, tx_str pattern)
     bool is_shortened = c->source.count == 0 && pattern.length != whole_value(c).end;
     tx_at(&error, is_shortened ? whole_value(c) : span_in_value(c, error.start, error.end));
     report_finding(c, error.code == TX_ERROR_REGEX ? TX_FINDING_ERROR : TX_FINDING_NOTE,
-                   tx_status_name(error.code), &error);
+                   tx_status_name(error.code), pattern, &error);
     return NULL;
+}
+
+static void check_trigger_regex(pack_checker *c)
+{
+    const tx_trigger *trigger = c->trigger;
+    c->regex = compile_pattern(c, trigger->pattern);
+    if (trigger->source != TX_SOURCE_LOG && trigger->source != TX_SOURCE_NETWORK)
+        return;
+    tx_error why;
+    const char *code =
+        tx_pattern_trouble(trigger->pattern, trigger->source == TX_SOURCE_NETWORK, &why);
+    if (code)
+        report_at(c, code, &why, whole_value(c));
 }
 
 /* The keys are split before anything is expanded, so a comma in a placeholder splits too. */
@@ -250,7 +441,7 @@ static void check_value(pack_checker *c, tx_str value)
 {
     tx_use use = c->field->attribute.use;
     if (c->field->role == TX_ROLE_REGEX)
-        c->regex = compile_pattern(c, c->trigger->pattern);
+        check_trigger_regex(c);
     else if (use == TX_USE_REGEX)
         tx_regex_free(compile_pattern(c, value));
     else if (use == TX_USE_SORT_KEYS)
@@ -267,35 +458,57 @@ static void check_value(pack_checker *c, tx_str value)
         check_variable(c, TX_LISTS, c->source.text, whole_value(c));
 }
 
+static void report_unknown_value(pack_checker *c, tx_str value)
+{
+    const char *name = c->field->attribute.name;
+    tx_suggestion nearest = tx_suggestion_for(value);
+    tx_consider_actions(&nearest, name);
+    bool is_operation = c->part->kind == TX_PART_ACTION &&
+                        ((const tx_action *)c->part)->op == TX_DO_UNKNOWN &&
+                        (strcmp(name, "ActionType") == 0 || strstr(name, "Op") ||
+                         strcmp(name, "KeypressType") == 0);
+    tx_error message;
+    if (is_operation)
+        tx_set_error(&message, TX_OK, "unknown %s '%.*s', so the action was not checked", name,
+                     TX_QUOTE(value));
+    else
+        tx_set_error(&message, TX_OK, "unknown %s '%.*s'", name, TX_QUOTE(value));
+    tx_suggest(&message, &nearest);
+    report_at(c, is_operation ? "unknown-action" : "unknown-setting", &message, whole_value(c));
+}
+
 static void check_field(pack_checker *c, const tx_pack_field *field)
 {
     tx_arena_reset(&c->survey.scratch);
     c->field = field;
     c->source = (tx_with_env){.text = tx_field_text(field)};
     c->offset = 0;
-    if (!tx_field_is_blank(field))
+    if (field && field->is_unknown)
+        report_unknown_value(c, tx_field_text(field));
+    else if (!tx_field_is_blank(field))
         check_value(c, tx_field_text(field));
 }
 
 /* ---- Actions on other triggers ---- */
 
 /* An action's own pack is searched first. */
-static const tx_trigger *find_target(const pack_checker *c, tx_str id)
+static const void *find_target(const pack_checker *c, tx_str id, bool is_folder)
 {
-    const tx_trigger *found = tx_find_trigger(c->packs[c->pack], id);
-    for (size_t i = 0; i < c->pack_count && !found; i++)
-        found = c->packs[i] ? tx_find_trigger(c->packs[i], id) : NULL;
+    const void *found = NULL;
+    for (size_t i = 0; i <= c->pack_count && !found; i++) {
+        const tx_pack *pack = c->packs[i == 0 ? c->pack : i - 1];
+        if (pack)
+            found = is_folder ? (const void *)tx_find_folder(pack, id) : tx_find_trigger(pack, id);
+    }
     return found;
 }
 
 /* A fired trigger has the captures of its own regex, matched against TriggerText. If the action
  * skips that regex, it has none at all. */
-static void check_firing(pack_checker *c, const tx_action *action)
+static void check_firing(pack_checker *c, const tx_action *action, const tx_trigger *fired)
 {
     if (!(action->force & TX_FORCE_REGEX))
         return;
-    const tx_trigger *fired =
-        find_target(c, tx_field_text(tx_field_for(&action->element, TX_ROLE_TARGET)));
     const tx_captures_read *read = tx_map_get(&c->survey.captures_read, TX_KEY(fired));
     if (!read)
         return;
@@ -307,39 +520,109 @@ static void check_firing(pack_checker *c, const tx_action *action)
     tx_set_hint(&message, "it reads ${%.*s}, and gets no captures from the trigger that fires it",
                 TX_QUOTE(capture));
     c->field = tx_field_named(&action->element, "TriggerForce");
-    report_at(c, "skipped-regex", &message, whole_value(c));
+    report_about(c, "skipped-regex", tx_str_of(fired->element.part.id), &message, whole_value(c));
+}
+
+static void check_target(pack_checker *c, const tx_action *action)
+{
+    if (action->op < TX_DO_FIRE_TRIGGER || action->op > TX_DO_CANCEL_FOLDER ||
+        action->op == TX_DO_CANCEL_ALL)
+        return;
+    bool is_folder = action->op >= TX_DO_ENABLE_FOLDER;
+    c->field = tx_field_for(&action->element, TX_ROLE_TARGET);
+    tx_str id = tx_field_text(c->field);
+    const void *target = find_target(c, id, is_folder);
+    bool is_unchosen = id.data[strspn(id.data, "0- ")] == '\0';
+    if (target && action->op == TX_DO_FIRE_TRIGGER)
+        check_firing(c, action, target);
+    if (target || (c->lacks_a_pack && !is_unchosen))
+        return;
+    tx_error message;
+    if (is_unchosen)
+        tx_set_error(&message, TX_OK, "this action has no trigger or folder chosen to act on");
+    else if (is_folder)
+        tx_set_error(&message, TX_OK, "no folder in the given files has this ID");
+    else
+        tx_set_error(&message, TX_OK, "no trigger in the given files has this ID");
+    if (!is_unchosen)
+        tx_set_hint(
+            &message,
+            "if it is in another pack, check the two together; otherwise choose it again in the action");
+    report_about(c, "missing-target", id, &message, whole_value(c));
 }
 
 /* ---- The walk ---- */
+
+static void report_unknown_part(pack_checker *c, const tx_part *part)
+{
+    tx_error message;
+    c->field = NULL;
+    if (!tx_is_typed_action(part)) {
+        tx_set_error(&message, TX_OK, "the element <%.*s> is unknown here, and was not checked",
+                     TX_QUOTE(tx_str_of(part->element)));
+        report_at(c, "unknown-element", &message, whole_value(c));
+    } else if (!c->has_met_typed_action) {
+        c->has_met_typed_action = true;
+        tx_set_error(
+            &message, TX_OK,
+            "actions such as <%.*s> are in a newer form that is unknown to trigex, and were not checked",
+            TX_QUOTE(tx_str_of(part->element)));
+        tx_set_hint(&message,
+                    "export the pack from a released Triggernometry, which writes <Action>");
+        report_at(c, "unknown-action", &message, whole_value(c));
+    }
+}
+
+static void leave_trigger(pack_checker *c)
+{
+    tx_regex_free(c->regex);
+    c->regex = NULL;
+    for (size_t store = 0; store < TX_STORE_COUNT; store++)
+        tx_map_free(&c->seen[store]);
+}
 
 static void check_part(pack_checker *c, const tx_part *part)
 {
     const tx_element *element = (const tx_element *)part;
     c->part = part;
     c->trigger = (const tx_trigger *)tx_part_around(part, TX_PART_TRIGGER);
+    if (part->kind == TX_PART_UNKNOWN) {
+        report_unknown_part(c, part);
+        return;
+    }
     if (part->kind == TX_PART_TRIGGER) {
+        leave_trigger(c);
         /* The other attributes may read its captures, wherever it stands among them. */
-        tx_regex_free(c->regex);
-        c->regex = NULL;
         check_field(c, tx_field_for(element, TX_ROLE_REGEX));
     }
     for (size_t i = 0; i < element->field_count; i++)
         if (element->fields[i].role != TX_ROLE_REGEX)
             check_field(c, &element->fields[i]);
     if (part->kind == TX_PART_ACTION)
-        check_firing(c, (const tx_action *)part);
+        check_target(c, (const tx_action *)part);
+}
+
+static void report_code_page(pack_checker *c, const tx_pack *pack)
+{
+    tx_error message;
+    tx_set_error(&message, TX_OK,
+                 "the file looks like UTF-8, but was read as its XML declaration says");
+    tx_set_hint(&message, "if its text is garbled, make the declaration encoding=\"utf-8\"");
+    c->part = pack->root;
+    c->trigger = NULL;
+    c->field = NULL;
+    report_at(c, "code-page", &message, whole_value(c));
 }
 
 static void check_pack(pack_checker *c, const tx_pack *pack)
 {
-    for (size_t store = 0; store < TX_STORE_COUNT; store++)
-        c->seen[store] = tx_map_of(&c->survey.engine->allocator, 0);
+    c->has_met_typed_action = false;
+    if (pack->doubts_code_page && pack->root)
+        report_code_page(c, pack);
     for (const tx_part *part = pack->root; part && !c->survey.out_of_memory;
          part = tx_next_part(part, tx_can_take_effect(part)))
         if (tx_can_take_effect(part))
             check_part(c, part);
-    for (size_t store = 0; store < TX_STORE_COUNT; store++)
-        tx_map_free(&c->seen[store]);
 }
 
 tx_status tx_check(const tx_engine *engine, tx_pack *const *packs, size_t count,
@@ -348,11 +631,13 @@ tx_status tx_check(const tx_engine *engine, tx_pack *const *packs, size_t count,
     pack_checker c = {.packs = packs, .pack_count = count, .report = report, .user = user};
     for (size_t i = 0; i < count; i++)
         c.lacks_a_pack |= !packs[i];
+    for (size_t store = 0; store < TX_STORE_COUNT; store++)
+        c.seen[store] = tx_map_of(&engine->allocator, 0);
     tx_survey_packs(&c.survey, engine, packs, count);
     for (; c.pack < count; c.pack++)
         if (packs[c.pack])
             check_pack(&c, packs[c.pack]);
-    tx_regex_free(c.regex);
+    leave_trigger(&c);
     tx_survey_free(&c.survey);
     if (!c.survey.out_of_memory)
         return TX_OK;

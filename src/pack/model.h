@@ -8,6 +8,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/map.h"
+#include "base/suggest.h"
 #include "pack/actions.h"
 
 /* An attribute. Spans of errors and findings are bytes of its value. */
@@ -113,6 +114,14 @@ typedef struct tx_trigger {
     tx_str pattern; /* TX_ROLE_REGEX with control characters restored; empty if it is blank */
 } tx_trigger;
 
+/* One value of a persistent variable or a constant, from a configuration file. */
+typedef struct tx_saved_item {
+    tx_store store;
+    const char *name, *key;
+    size_t column, row;
+    const char *text; /* NULL starts a list, dict or table */
+} tx_saved_item;
+
 struct tx_pack {
     tx_arena arena;
     const tx_part *root;
@@ -120,8 +129,11 @@ struct tx_pack {
     const tx_trigger **triggers; /* as Triggernometry registers them: subfolders' come first */
     size_t folder_count, trigger_count, action_count, field_count;
     tx_map folders_by_id, triggers_by_id;
-    const tx_part *typed; /* the first action in the typed form, which is not supported */
-    tx_str text;          /* the file, decoded */
+    const tx_part *typed;  /* the first action in the typed form, which is not supported */
+    bool doubts_code_page; /* the file declares one, but its bytes make sense as UTF-8 too */
+    tx_str text;           /* the file, decoded */
+    tx_saved_item *saved;
+    size_t saved_count;
 };
 
 /* The attribute in that role. NULL if it is absent, or if the operation does not read it. */
@@ -147,6 +159,7 @@ static inline bool tx_is_expanded(tx_use use)
 bool tx_is_typed_action(const tx_part *part);
 
 /* Writes "Raids / Floor 1", or "" for NULL, and cuts what does not fit. Returns the length. */
+enum { TX_LONGEST_FOLDER_PATH = 1000 };
 size_t tx_folder_path(const tx_folder *folder, char *path, size_t size);
 
 /* The first registered with that ID, in either case; NULL if there is none. They do not scan. */
@@ -168,6 +181,10 @@ bool tx_restore_controls(tx_arena *arena, tx_str *pattern);
 /* The part after this one in the file's order, or NULL. It passes over the children unless asked.
  */
 const tx_part *tx_next_part(const tx_part *part, bool enter);
+
+/* Considers the names of all types of action, or those of the operations that an attribute names.
+ */
+void tx_consider_actions(tx_suggestion *nearest, const char *attribute);
 
 /* ---- For the reader ---- */
 

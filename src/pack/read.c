@@ -1,14 +1,13 @@
 /* Builds the model of a pack from its XML, with Expat. */
 #include "base/decode.h"
+#include "base/utf8.h"
 #include "formula/engine.h"
-#include "pack/model.h"
+#include "pack/saved.h"
 
 #if TX_HAVE_EXPAT
 
 #include <expat.h>
 #include <stdlib.h>
-
-#include "base/utf8.h"
 
 enum { DEEPEST_ELEMENT = 1000 };
 
@@ -27,6 +26,7 @@ typedef enum xml_place {
     IN_TRIGGERS,
     IN_ACTIONS,
     IN_OLD_CONDITIONS,
+    IN_SAVED,
     IN_IGNORED
 } xml_place;
 
@@ -55,6 +55,8 @@ static const struct {
     {IN_EXPORT, IN_FOLDER, "ExportedFolder"},
     {IN_EXPORT, IN_TRIGGER, "ExportedTrigger"},
     {IN_CONFIGURATION, IN_FOLDER, "Root"},
+    {IN_CONFIGURATION, IN_SAVED, "PersistentVariables Constants"},
+    {IN_SAVED, IN_SAVED, NULL},
     {IN_CONFIGURATION, IN_IGNORED, NULL},
     {IN_UNKNOWN, IN_IGNORED, NULL},
     {IN_IGNORED, IN_IGNORED, NULL},
@@ -72,6 +74,7 @@ typedef struct pack_reader {
     const tx_part **link; /* where the next part is to be hung */
     size_t depth;
     unsigned char places[DEEPEST_ELEMENT + 1];
+    tx_saved_reader saved;
 } pack_reader;
 
 /* ---- Expat's memory ---- */
@@ -341,13 +344,18 @@ static bool open_element(pack_reader *r, tx_str name, const char **attributes)
         return tx_fail(r->error, TX_ERROR_SYNTAX, "elements are nested more than %d deep",
                        DEEPEST_ELEMENT);
     r->places[++r->depth] = (unsigned char)place;
-    return place > IN_UNKNOWN || open_part(r, (tx_part_kind)place, name.data, attributes) ||
-           tx_fail_memory(r->error);
+    bool ok = place == IN_SAVED
+                  ? tx_open_saved(&r->saved, name)
+                  : place > IN_UNKNOWN || open_part(r, (tx_part_kind)place, name.data, attributes);
+    return ok || tx_fail_memory(r->error);
 }
 
-static bool close_element(pack_reader *r)
+static bool close_element(pack_reader *r, tx_str name)
 {
-    return r->places[r->depth--] > IN_UNKNOWN || close_part(r) || tx_fail_memory(r->error);
+    xml_place place = r->places[r->depth--];
+    bool ok =
+        place == IN_SAVED ? tx_close_saved(&r->saved, name) : place > IN_UNKNOWN || close_part(r);
+    return ok || tx_fail_memory(r->error);
 }
 
 static void XMLCALL on_start_tag(void *user, const char *name, const char **attributes)
@@ -360,9 +368,15 @@ static void XMLCALL on_start_tag(void *user, const char *name, const char **attr
 static void XMLCALL on_end_tag(void *user, const char *name)
 {
     pack_reader *r = user;
-    (void)name;
-    if (!r->failed && !close_element(r))
+    if (!r->failed && !close_element(r, tx_str_of(name)))
         stop_reading(r);
+}
+
+static void XMLCALL on_text(void *user, const char *text, int length)
+{
+    pack_reader *r = user;
+    if (r->saved.is_leaf)
+        tx_add(&r->saved.text, (tx_str){text, (size_t)length});
 }
 
 /* No export has entities, and they can name other files or swell to gigabytes. */
@@ -425,10 +439,12 @@ static bool parse_xml(tx_pack *pack, const char *code_page, tx_error *error)
                      .skipped = pack->text.length - xml.length,
                      .line = 1,
                      .link = &pack->root,
-                     .places = {IN_DOCUMENT}};
+                     .places = {IN_DOCUMENT},
+                     .saved = {.pack = pack}};
     if (r.parser) {
         XML_SetUserData(r.parser, &r);
         XML_SetElementHandler(r.parser, on_start_tag, on_end_tag);
+        XML_SetCharacterDataHandler(r.parser, on_text);
         XML_SetEntityDeclHandler(r.parser, on_entity);
         if (XML_Parse(r.parser, xml.data, (int)xml.length, true) != XML_STATUS_OK && !r.failed) {
             explain_xml_error(&r, code_page);
@@ -471,9 +487,11 @@ tx_pack *tx_pack_read(const tx_engine *engine, const char *bytes, size_t length,
     pack->folders_by_id = pack->triggers_by_id = tx_map_of(&engine->allocator, sizeof(void *));
 
     tx_decoder decoder = tx_decoder_of(&engine->allocator);
-    tx_str text;
-    bool ok = tx_decode_file(&decoder, tx_str_given(bytes, length), convert, user, &text, error) &&
+    tx_str given = tx_str_given(bytes, length), text;
+    bool ok = tx_decode_file(&decoder, given, convert, user, &text, error) &&
               keep_text(pack, text, error) && parse_xml(pack, decoder.code_page, error);
+    pack->doubts_code_page = ok && decoder.code_page[0] && !tx_str_equal(given, text) &&
+                             tx_utf8_fault(given) == TX_NOWHERE;
     tx_decoder_free(&decoder);
     if (!ok)
         tx_pack_free(pack);

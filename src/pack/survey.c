@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "formula/engine.h"
 #include "state/letter_case.h"
+#include "syntax/access.h"
 #include "syntax/template.h"
 
 enum {
@@ -23,6 +24,14 @@ const tx_part *tx_part_around(const tx_part *part, tx_part_kind kind)
     while (part && part->kind != kind)
         part = part->parent;
     return part;
+}
+
+bool tx_is_among(const char *names, tx_str name)
+{
+    for (tx_str rest = tx_str_of(names), each; tx_next_name(&rest, &each);)
+        if (tx_str_equal_nocase(each, tx_trim(name)))
+            return true;
+    return false;
 }
 
 bool tx_has_placeholder(tx_str text)
@@ -201,6 +210,13 @@ bool tx_touches_env(const tx_with_env *pasted, tx_span span)
     return last && span.start <= last->pasted.end;
 }
 
+bool tx_adjoins_env(const tx_with_env *pasted, tx_span span)
+{
+    const struct tx_env_paste *left = paste_before(pasted, span.start + 1);
+    const struct tx_env_paste *right = paste_before(pasted, span.end + 1);
+    return (left && left->pasted.end == span.start) || (right && right->pasted.start == span.end);
+}
+
 /* ---- Variables ----
  *
  * A computed name such as `mark${i}_x` stands for every name that starts and ends as it does. It is
@@ -258,7 +274,7 @@ static bool fits_computed_name(const tx_survey *survey, tx_store store, tx_str n
 }
 
 /* What lies between two strings is taken too, so that a stray quote cannot put this out of step. */
-static void survey_code(tx_survey *survey, tx_str code)
+static void survey_quoted(tx_survey *survey, tx_str code)
 {
     for (size_t at = tx_str_find_char(code, '"'); at != TX_NOWHERE;) {
         code = tx_str_from(code, at + 1);
@@ -268,12 +284,47 @@ static void survey_code(tx_survey *survey, tx_str code)
     }
 }
 
+/* A callback's parameter has no fixed syntax, so any word outside a placeholder may be a name. */
+static void survey_words(tx_survey *survey, tx_str parameter)
+{
+    for (size_t at = 0, start = 0, depth = 0; at <= parameter.length; at++) {
+        char c = parameter.data[at]; /* the text ends in a NUL */
+        if (!strchr(" \t\r\n,;:=|'\"()[]{}$", c))
+            continue;
+        if (depth == 0 && at > start && at - start <= LONGEST_KEY)
+            put_in(survey, &survey->named_in_code, tx_str_slice(parameter, start, at));
+        depth += c == '{' && at > 0 && parameter.data[at - 1] == '$';
+        depth -= c == '}' && depth > 0;
+        start = at + 1;
+    }
+}
+
+static void add_setter(tx_survey *survey, tx_store store, tx_str name, const tx_action *action)
+{
+    const tx_setter **first = put_in(survey, &survey->variables[store], name);
+    if (!first)
+        return;
+    const tx_setter *added =
+        tx_arena_copy(&survey->lasting, &(tx_setter){action, *first}, sizeof *added);
+    survey->out_of_memory |= !added;
+    *first = added;
+}
+
+static bool mentions_helper_line(tx_str text)
+{
+    return tx_str_find(text, TX_STR(" AAA:")) != TX_NOWHERE;
+}
+
 static void survey_action(tx_survey *survey, const tx_action *action)
 {
     const tx_part *part = &action->element.part;
     tx_str value = tx_field_text(tx_field_for(&action->element, TX_ROLE_VALUE));
     if (action->op == TX_DO_SCRIPT || action->op == TX_DO_CALLBACK)
-        survey_code(survey, tx_paste_env(survey, part, value).text);
+        survey_quoted(survey, tx_paste_env(survey, part, value).text);
+    if (action->op == TX_DO_CALLBACK)
+        survey_words(survey, tx_paste_env(survey, part, value).text);
+    if (action->is_message && tx_part_around(part, TX_PART_TRIGGER)->enabled)
+        survey->has_helper |= mentions_helper_line(value);
     if (!action->sets)
         return;
     tx_store store = action->sets->role == TX_ROLE_NAME ? action->name_store : action->target_store;
@@ -281,20 +332,38 @@ static void survey_action(tx_survey *survey, const tx_action *action)
     if (tx_str_has(name, '$'))
         survey_computed_name(survey, store, name);
     else
-        put_in(survey, &survey->variables[store], name);
+        add_setter(survey, store, name, action);
 }
 
 bool tx_may_be_set(tx_survey *survey, tx_store store, tx_str name)
 {
-    return tx_map_get(&survey->variables[store], name) ||
+    return tx_map_get(&survey->variables[store], name) || tx_map_get(&survey->probed, name) ||
            tx_map_get(&survey->named_in_code, name) || fits_computed_name(survey, store, name);
+}
+
+const tx_setter *tx_setters_of(tx_survey *survey, tx_str name)
+{
+    const tx_setter **first = tx_map_get(&survey->variables[TX_SCALARS], name);
+    bool has_others =
+        tx_map_get(&survey->named_in_code, name) || fits_computed_name(survey, TX_SCALARS, name);
+    return first && !has_others ? *first : NULL;
+}
+
+bool tx_may_come_from_helper(const tx_survey *survey, tx_str name)
+{
+    const tx_part **reader = tx_map_get(&survey->readers, name);
+    return survey->awaits_helper && !survey->has_helper && reader && !*reader;
 }
 
 void tx_hint_variable(tx_survey *survey, tx_store store, tx_str name, tx_error *message)
 {
+    /* ${v:a.size} reads a scalar that is named "a.size". */
+    tx_str stem = tx_parse_access(name).name;
     for (tx_store other = TX_SCALARS; other <= TX_PERSISTENT_TABLES; other++) {
-        if (tx_map_get(&survey->variables[other], name)) {
-            tx_set_hint(message, "a %s of that name is set", tx_stores[other].noun);
+        if (tx_map_get(&survey->variables[other], name) ||
+            (tx_holds_collections(other) && tx_map_get(&survey->variables[other], stem))) {
+            tx_set_hint(message, "a %s of that name is set, which ${%s%.*s} reads",
+                        tx_stores[other].noun, tx_stores[other].prefix, TX_QUOTE(name));
             return;
         }
     }
@@ -306,26 +375,46 @@ void tx_hint_variable(tx_survey *survey, tx_store store, tx_str name, tx_error *
     tx_suggest(message, &nearest);
 }
 
-/* ---- Captures ---- */
+/* ---- What expressions read ---- */
 
-static void survey_captures(tx_survey *survey, const tx_part *part, tx_str source)
+static void survey_capture(tx_survey *survey, const tx_part *part, tx_str name)
 {
     const tx_trigger *trigger = (const tx_trigger *)tx_part_around(part, TX_PART_TRIGGER);
     tx_captures_read *read = put_in(survey, &survey->captures_read, TX_KEY(trigger));
-    if (!read || read->in_actions.length > 0)
+    if (!read || read->in_actions.length > 0 || !tx_names_group(trigger->pattern, name))
         return;
+    name.data = tx_arena_copy(&survey->lasting, name.data, name.length + 1);
+    survey->out_of_memory |= !name.data;
+    if (name.data && read->anywhere.length == 0)
+        read->anywhere = name;
+    if (name.data && part->kind != TX_PART_COMPARISON)
+        read->in_actions = name;
+}
+
+static const char probes[] =
+    "ev el ed et epv epl epd ept evar elvar edvar etvar epvar eplvar epdvar eptvar";
+
+static void survey_reader(tx_survey *survey, const tx_part *part, tx_str name)
+{
+    const tx_part *trigger = tx_part_around(part, TX_PART_TRIGGER);
+    bool is_first = !tx_map_get(&survey->readers, name);
+    const tx_part **reader = put_in(survey, &survey->readers, name);
+    if (reader && *reader != trigger)
+        *reader = is_first ? trigger : NULL;
+}
+
+static void survey_reads(tx_survey *survey, const tx_part *part, tx_str source)
+{
     tx_str text = tx_paste_env(survey, part, source).text;
-    for (tx_span span = {0}, body; tx_find_innermost(text, span.end, &span, &body);) {
-        tx_str name = tx_trim(tx_str_in(text, body));
-        if (!tx_names_group(trigger->pattern, name))
-            continue;
-        name.data = tx_arena_copy(&survey->lasting, name.data, name.length + 1);
-        survey->out_of_memory |= !name.data;
-        if (name.data && read->anywhere.length == 0)
-            read->anywhere = name;
-        if (name.data && part->kind != TX_PART_COMPARISON)
-            read->in_actions = name;
-        return;
+    for (tx_span span = {0}, inside; tx_find_innermost(text, span.end, &span, &inside);) {
+        tx_str body = tx_trim(tx_str_in(text, inside));
+        size_t colon = tx_str_find_char(body, ':');
+        if (colon == TX_NOWHERE)
+            survey_capture(survey, part, body);
+        else if (tx_is_among(probes, tx_str_slice(body, 0, colon)))
+            put_in(survey, &survey->probed, tx_trim(tx_str_from(body, colon + 1)));
+        else
+            survey_reader(survey, part, tx_parse_access(tx_str_from(body, colon + 1)).name);
     }
 }
 
@@ -338,12 +427,24 @@ static void survey_part(tx_survey *survey, const tx_part *part)
         survey_env(survey, (const tx_folder *)part);
         return;
     }
+    if (part->kind == TX_PART_TRIGGER)
+        survey->awaits_helper |= mentions_helper_line(((const tx_trigger *)part)->pattern);
     if (part->kind == TX_PART_ACTION)
         survey_action(survey, (const tx_action *)part);
     const tx_attribute *attribute;
     for (size_t i = 0; (attribute = tx_part_attribute(part, i)); i++)
         if (tx_is_expanded(attribute->use))
-            survey_captures(survey, part, (tx_str){attribute->value, attribute->length});
+            survey_reads(survey, part, (tx_str){attribute->value, attribute->length});
+}
+
+static void survey_pack(tx_survey *survey, const tx_pack *pack)
+{
+    for (size_t i = 0; i < pack->saved_count; i++)
+        put_in(survey, &survey->variables[pack->saved[i].store], tx_str_of(pack->saved[i].name));
+    for (const tx_part *part = pack->root; part && !survey->out_of_memory;
+         part = tx_next_part(part, tx_can_take_effect(part)))
+        if (tx_can_take_effect(part))
+            survey_part(survey, part);
 }
 
 void tx_survey_packs(tx_survey *survey, const tx_engine *engine, tx_pack *const *packs,
@@ -354,16 +455,16 @@ void tx_survey_packs(tx_survey *survey, const tx_engine *engine, tx_pack *const 
                           .env = tx_map_of(allocator, sizeof(void *)),
                           .computed_names = tx_map_of(allocator, 0),
                           .named_in_code = tx_map_of(allocator, 0),
+                          .readers = tx_map_of(allocator, sizeof(void *)),
+                          .probed = tx_map_of(allocator, 0),
                           .captures_read = tx_map_of(allocator, sizeof(tx_captures_read))};
     tx_arena_init(&survey->scratch, allocator, NULL, 0);
     tx_arena_init(&survey->lasting, allocator, NULL, 0);
     for (size_t store = 0; store < TX_STORE_COUNT; store++)
-        survey->variables[store] = tx_map_of(allocator, 0);
+        survey->variables[store] = tx_map_of(allocator, sizeof(void *));
     for (size_t i = 0; i < count; i++)
-        for (const tx_part *part = packs[i] ? packs[i]->root : NULL; part && !survey->out_of_memory;
-             part = tx_next_part(part, tx_can_take_effect(part)))
-            if (tx_can_take_effect(part))
-                survey_part(survey, part);
+        if (packs[i])
+            survey_pack(survey, packs[i]);
 }
 
 void tx_survey_free(tx_survey *survey)
@@ -373,6 +474,8 @@ void tx_survey_free(tx_survey *survey)
     tx_map_free(&survey->env);
     tx_map_free(&survey->computed_names);
     tx_map_free(&survey->named_in_code);
+    tx_map_free(&survey->readers);
+    tx_map_free(&survey->probed);
     tx_map_free(&survey->captures_read);
     tx_arena_free(&survey->scratch);
     tx_arena_free(&survey->lasting);

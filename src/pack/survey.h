@@ -12,6 +12,12 @@ typedef struct tx_captures_read {
     tx_str anywhere, in_actions;
 } tx_captures_read;
 
+/* The actions that set one variable. */
+typedef struct tx_setter {
+    const tx_action *action;
+    const struct tx_setter *next;
+} tx_setter;
+
 typedef struct tx_survey {
     const tx_engine *engine;
     tx_arena scratch; /* for the attribute in hand; whoever takes up the next one resets it */
@@ -19,11 +25,14 @@ typedef struct tx_survey {
     bool out_of_memory;
 
     tx_map env;                       /* a folder and an upper-case name, to the tx_env_value */
-    tx_map variables[TX_STORE_COUNT]; /* sets of the names that actions set */
+    tx_map variables[TX_STORE_COUNT]; /* a name to its first tx_setter */
     tx_map computed_names;            /* a set of how the other names start and end */
-    tx_map named_in_code;             /* a set */
+    tx_map named_in_code;             /* a set of the names that scripts and callbacks are given */
+    tx_map probed;                    /* a set of those that are tested with ${ev:} and its kin */
     tx_map captures_read;             /* a trigger to its tx_captures_read */
-    size_t comparisons;               /* made for spelling hints */
+    tx_map readers; /* a name to the one trigger that reads it, or to NULL if several do */
+    bool awaits_helper, has_helper; /* lines of type AAA come from a helper pack */
+    size_t comparisons;             /* made for spelling hints */
 } tx_survey;
 
 /* Any pack may be NULL. Look at out_of_memory afterwards, and free the survey either way. */
@@ -40,6 +49,9 @@ static inline bool tx_can_take_effect(const tx_part *part)
 
 /* The innermost part of that kind which is, or is around, the given one. NULL if there is none. */
 const tx_part *tx_part_around(const tx_part *part, tx_part_kind kind);
+
+/* Whether the name, trimmed and in any case, is in a list such as "n numeric". */
+bool tx_is_among(const char *names, tx_str name);
 
 bool tx_has_placeholder(tx_str text);
 
@@ -67,9 +79,20 @@ tx_with_env tx_paste_env(tx_survey *survey, const tx_part *part, tx_str source);
 tx_span tx_span_before_env(const tx_with_env *pasted, tx_span span);
 bool tx_touches_env(const tx_with_env *pasted, tx_span span);
 
+/* Whether a pasted value ends where the span starts, or starts where it ends. */
+bool tx_adjoins_env(const tx_with_env *pasted, tx_span span);
+
 /* ---- Variables ---- */
 
+/* Also true of one whose existence is tested, since its author knows that it may be missing. */
 bool tx_may_be_set(tx_survey *survey, tx_store store, tx_str name);
+
+/* Whether a variable is likely to be set by a helper pack that is needed and was not given. A slip
+ * is seldom made twice, so this holds for the names that several triggers read. */
+bool tx_may_come_from_helper(const tx_survey *survey, tx_str name);
+
+/* The actions that set a scalar. NULL if there is none, or if something else might set it. */
+const tx_setter *tx_setters_of(tx_survey *survey, tx_str name);
 
 /* Hints at what may have been meant: the name in another store, or a similar one. */
 void tx_hint_variable(tx_survey *survey, tx_store store, tx_str name, tx_error *message);

@@ -140,6 +140,79 @@ static void control_characters_are_spelled_out(void **state)
     assert_lacks(result->out, "\xC2\x9B");
 }
 
+static void a_declaration_that_does_not_fit_the_bytes_is_named(void **state)
+{
+    (void)state;
+    assert_contains(check_text("<?xml version='1.0' encoding='gb2312'?>" EXPORT("Tag='北'"))->out,
+                    "not in gb2312, as its XML declaration says");
+    assert_contains(check_text("<?xml version='1.0' encoding='gbk'?>" EXPORT("Tag='北北'"))->out,
+                    "[code-page]");
+    assert_contains(check_text("<?xml version='1.0' encoding='gbk'?>" EXPORT("Tag='N'"))->out,
+                    "0 warnings");
+}
+
+#define FOLDER(name, triggers) "<Folder Name='" name "'><Triggers>" triggers "</Triggers></Folder>"
+#define TAGGED(id, tag) "\n<Trigger Id='" id "' Tag='" tag "'/>"
+#define FOLDERS(folders) \
+    "<TriggernometryExport><ExportedFolder Name='All'><Folders>" folders \
+    "</Folders></ExportedFolder></TriggernometryExport>"
+
+static const char two_floors[] =
+    FOLDERS(FOLDER("Floor 1", TAGGED("a", "${v:x}") TAGGED("b", "${_no}"))
+                FOLDER("Floor 2", TAGGED("c", "${v:x}") TAGGED("d", "${v:x}")));
+
+static void findings_of_one_cause_are_grouped(void **state)
+{
+    (void)state;
+    const char *out = check_text(two_floors)->out;
+    assert_contains(out, "= and 2 more like it, on lines 4, 5\n-:3: error");
+    assert_contains(out, "1 error, 1 warning, 0 notes in 4 triggers with 4 expressions\n2 more of");
+    assert_contains(run_trigex_on(two_floors, SIZE_MAX, "check", "--all", "-")->out, "3 warnings");
+    assert_contains(run_trigex_on(two_floors, SIZE_MAX, "check", "--json", "-")->out, "\"line\":5");
+}
+
+static void a_folder_can_be_checked_alone(void **state)
+{
+    (void)state;
+    const command_result *result =
+        run_trigex_on(two_floors, SIZE_MAX, "check", "--folder", "floor 2", "-");
+    assert_int_equal(result->status, 0);
+    assert_contains(result->out, "-:4: warning");
+    assert_contains(result->out, "0 errors, 1 warning, 0 notes in 2 triggers");
+    assert_fails(run_trigex_on(two_floors, SIZE_MAX, "check", "--folder", "Floor 3", "-"), 2,
+                 "'Floor 3'");
+}
+
+static void a_baseline_hides_what_was_known(void **state)
+{
+    static const char later[] = "\n\n" FOLDERS(
+        FOLDER("Floor 1 v2", TAGGED("b", "a ${_no} ${_no}") TAGGED("a", "${v:x} ${v:y}")));
+    (void)state;
+    char *known = strdup(scratch_file("known.txt", "", 0));
+    char *pack = strdup(scratch_file("p.xml", two_floors, SIZE_MAX));
+    assert_int_equal(run_trigex("check", pack, "--save-baseline", known)->status, 1);
+    assert_prints(
+        run_trigex("check", pack, "--baseline", known, "--save-baseline", known),
+        "0 errors, 0 warnings, 0 notes in 4 triggers with 4 expressions\n4 more in the baseline\n");
+    assert_contains(
+        run_shell("sed 's/$/\\r/' %s | iconv -t UTF-16 | trigex check %s --baseline -", known, pack)
+            ->out,
+        "4 more in the baseline");
+    assert_fails(run_trigex_on("<", 1, "check", "-", "--save-baseline", known), 2, "not saved");
+
+    const char *out = run_trigex_on(later, SIZE_MAX, "check", "--baseline", known, "-")->out;
+    assert_contains(out, "the variable 'y'");
+    assert_contains(out, "1 error, 1 warning,");
+
+    assert_fails(run_trigex("check", "--save-baseline", pack, "examples/pack.xml"), 2,
+                 "not a baseline");
+    assert_fails(run_trigex("check", "--baseline", pack, pack), 2, "--save-baseline makes one");
+    assert_fails(run_trigex("check", "--baseline", "no-such", pack), 2, "No such file");
+    assert_contains(run_trigex("check", pack)->out, "4 triggers");
+    free(known);
+    free(pack);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +223,10 @@ int main(void)
         cmocka_unit_test(an_unreadable_file_does_not_stop_the_others),
         cmocka_unit_test(every_way_of_saving_gives_the_same_findings),
         cmocka_unit_test(a_broken_file_names_the_cause),
+        cmocka_unit_test(a_declaration_that_does_not_fit_the_bytes_is_named),
+        cmocka_unit_test(findings_of_one_cause_are_grouped),
+        cmocka_unit_test(a_folder_can_be_checked_alone),
+        cmocka_unit_test(a_baseline_hides_what_was_known),
         cmocka_unit_test(control_characters_are_spelled_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

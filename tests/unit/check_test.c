@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "pack/patterns.h"
 #include "support/check.h"
 #include "trigex/pack.h"
 
@@ -159,6 +160,9 @@ static void env_values_are_pasted(void **state)
          "E unknown-name UseTTSTextExpression ${env:a};"},
         {WITH_ENV("a = ${env:a}${env:a}", SAY("${env:a}")), ""},
         {WITH_ENV("\"a = 1 +&#10;2\"", COMPUTE("${env:a}")), ""},
+        {WITH_ENV("R = x", SAY("${env:R}${env:L}, ${env:A}${env:B}${env:R}${env:C}${env:D}")), ""},
+        {WITH_ENV("R = x", SAY("${env:R} ${env:L}")),
+         "W missing-env UseTTSTextExpression ${env:L};"},
         {WITH_ENV("Привет = 1", SAY("${env:привет}")), ""},
         {WITH_ENV("b", SAY("${env:b}")), "W missing-env UseTTSTextExpression ${env:b};"},
         {WITH_ENV("//b = 1", SAY("${env:b}")), "W missing-env UseTTSTextExpression ${env:b};"},
@@ -174,6 +178,8 @@ static void env_values_are_pasted(void **state)
 }
 
 #define SET(name, more) ACTION("Variable", "VariableOp='SetString' VariableName='" name "' " more)
+
+#define READING_A(regex) TRIGGER("RegularExpression='" regex "' Tag='${v:a}'", "")
 
 static void variables_must_be_set_somewhere(void **state)
 {
@@ -194,6 +200,18 @@ static void variables_must_be_set_somewhere(void **state)
         {DOING(SAY("${v:a}") ACTION("ListVariable", "ListVariableOp='PopFirst' "
                                                     "ListVariableTarget='a'")),
          ""},
+        {DOING(SAY("${ev:a} ${v:a} ${EPL:b}")), ""},
+        {DOING(SAY("${l:a[1]} ${v:b}")
+                   ACTION("NamedCallback", "NamedCallbackParam='out: a, ${v:b}'")),
+         "W unset-variable UseTTSTextExpression ${v:b};"},
+        {PACK("", READING_A(" AAA:") READING_A("")),
+         "W unset-shared Tag ${v:a};W unset-shared Tag ${v:a};"},
+        {PACK("", READING_A(" AAA:")), "W unset-variable Tag ${v:a};"},
+        {PACK("",
+              READING_A(" AAA:") READING_A("") TRIGGER(
+                  "Enabled='true'",
+                  ACTIONS(ACTION("LogMessage", "LogProcess='true' LogMessageText='x AAA:01'")))),
+         "W unset-variable Tag ${v:a};W unset-variable Tag ${v:a};"},
         {COMPARING("ConditionType='ListContains' ExpressionL='a'"),
          "W unset-variable ExpressionL a;"},
     };
@@ -207,7 +225,7 @@ static void an_action_is_read_by_its_type_and_operation(void **state)
     static const example examples[] = {
         {DOING(ACTION("LogMessage", "UseTTSTextExpression='${_no}' Description='${_no}'")), ""},
         {DOING(ACTION("FromTheFuture", "NewThing='${_no}' ExecutionDelayExpression='no()'")),
-         "E unknown-name ExecutionDelayExpression no;"},
+         "W unknown-action ActionType FromTheFuture;E unknown-name ExecutionDelayExpression no;"},
         {DOING("<Action SystemBeepFreqExpression='no()'/>"),
          "E unknown-name SystemBeepFreqExpression no;"},
         {DOING(SET("a", "VariableExpression='no()'")), ""},
@@ -267,6 +285,177 @@ static void a_condition_is_read_by_its_types(void **state)
     CHECK_EXAMPLES(examples);
 }
 
+#define SECTOR(count) "${n:roundvec(${id}, ${1}, " #count ")}"
+#define SHORT_LIST(template) \
+    { \
+        DOING(SAY(template)), "W sector-index UseTTSTextExpression " template ";" \
+    }
+#define NUMBER(name, formula) \
+    ACTION("Variable", \
+           "VariableOp='SetNumeric' VariableName='" name "' VariableExpression='" formula "'")
+
+static void sectors_need_an_item_each(void **state)
+{
+    static const example examples[] = {
+        SHORT_LIST("${f:pick(" SECTOR(8) "): N, W, S, E}"),
+        SHORT_LIST("${func:pick(roundir(${id}, -4) + 1, |): N|W|S|E}"),
+        SHORT_LIST("${?l: N, W, S, E [" SECTOR(4) "]}"),
+        SHORT_LIST("${?l: N, W, S [1 + " SECTOR(4) "]}"),
+        {DOING(SAY("${f:pick(" SECTOR(-4) "): N, W, S, E} ${?l: N, W, S, E [" SECTOR(4) " + 1]}")),
+         ""},
+        {DOING(SAY("${f:pick(" SECTOR(8) "): ${id}} ${f:pick(" SECTOR(8) " // 2): N, W, S, E}")),
+         ""},
+        {DOING(SAY("${f:pick(" SECTOR(4) " - 2): a, b} ${f:pick(${n:roundir(${id}, 8, 1)}): a}")),
+         ""},
+        {DOING(NUMBER("d", "roundir(${id}, 8)") SAY("${f:pick(${v:d}): a, b}")),
+         "W sector-index UseTTSTextExpression ${f:pick(${v:d}): a, b};"},
+        {DOING(NUMBER("d", "roundir(${id}, 8)") NUMBER("d", "roundir(${id}, 2)")
+                   SAY("${f:pick(${v:d}): a, b}")),
+         ""},
+    };
+    (void)state;
+    CHECK_EXAMPLES(examples);
+}
+
+#define CAPTURING(regex, formula) \
+    PACK("", TRIGGER("RegularExpression='" regex "'", ACTIONS(COMPUTE(formula))))
+#define SIGN_MATTERS(formula) "W pasted-sign VariableExpression " formula ";"
+
+static void a_sign_matters_only_where_there_can_be_one(void **state)
+{
+    static const example examples[] = {
+        {CAPTURING("(?&lt;a>\\d+\\.?\\d*):([0-7])", "${a}^2 + $1 %% 4 + ${_idx} // 2"), ""},
+        {CAPTURING("(?&lt;a>-?\\d+)", "${a}^2"), SIGN_MATTERS("${a}^2")},
+        {CAPTURING("(?&lt;a>[-0-9]+)", "${a}^2"), SIGN_MATTERS("${a}^2")},
+        {CAPTURING("(?&lt;a>[^:]*)", "${a}^2"), SIGN_MATTERS("${a}^2")},
+        {CAPTURING("(?&lt;a>\\d):|(?&lt;a>.+)", "${a}^2"), SIGN_MATTERS("${a}^2")},
+        {DOING(COMPUTE("${_me.Distance}^2 + ${n:d(${id}, 1, 2) * 2}^2 + ${f:length:${id}} %% 2")),
+         ""},
+        {DOING(COMPUTE("${_me.X}^2")), SIGN_MATTERS("${_me.X}^2")},
+        {DOING(COMPUTE("${n:abs(${id}) - 1}^2")), SIGN_MATTERS("${n:abs(${id}) - 1}^2")},
+        {DOING(NUMBER("a", "round(abs(${id}))") NUMBER("a", "(${id}) %% 8")
+                   ACTION("Variable", "VariableOp='Increment' VariableName='a'")
+                       ACTION("ListVariable", "ListVariableOp='Push' ListVariableName='b'")
+                           COMPUTE("${v:a}^2 + ${l:b.size} %% 2")),
+         ""},
+        {DOING(NUMBER("a", "1") NUMBER("a", "${id}") COMPUTE("${v:a}^2")),
+         SIGN_MATTERS("${v:a}^2")},
+        {DOING(COMPUTE("${v:n}^2")), SIGN_MATTERS("${v:n}^2")},
+    };
+    (void)state;
+    CHECK_EXAMPLES(examples);
+}
+
+static void braces_need_their_dollar(void **state)
+{
+    static const example examples[] = {
+        {DOING(SAY("{id} $ {v:a}")),
+         "W missing-dollar UseTTSTextExpression {id};W missing-dollar UseTTSTextExpression {v:a};"},
+        {DOING(SAY("{0} {other} {\"id\": 1} {")
+                   ACTION("ExecuteScript", "ExecScriptExpression='$\"{id}\"'")),
+         ""},
+    };
+    (void)state;
+    CHECK_EXAMPLES(examples);
+}
+
+static void an_id_must_name_something(void **state)
+{
+    static const example examples[] = {
+        {PACK("Id='F1'",
+              TRIGGER(
+                  "Id='a1'",
+                  ACTIONS(ACTION("Trigger", "TriggerId='A1'") ACTION("Folder", "FolderId='f1'")
+                              ACTION("Trigger", "TriggerOp='CancelAllTrigger' TriggerId='gone'")))),
+         ""},
+        {PACK("Id='f1'",
+              TRIGGER("Id='a1'",
+                      ACTIONS(ACTION("Trigger", "TriggerOp='CancelTrigger' TriggerId='f1'")
+                                  ACTION("Folder", "FolderId='a1'")))),
+         "W missing-target TriggerId f1;W missing-target FolderId a1;"},
+        {DOING(ACTION("Trigger", "")), "W missing-target Action ;"},
+    };
+    (void)state;
+    CHECK_EXAMPLES(examples);
+}
+
+static void nothing_unknown_is_passed_over(void **state)
+{
+    static const example examples[] = {
+        {DOING(ACTION("ListVariable", "ListVariableOp='Shuffle'")),
+         "W unknown-action ListVariableOp Shuffle;"},
+        {DOING("<ActionPlaySpeech/><ActionLoop><LoopActions/></ActionLoop>"),
+         "W unknown-action ActionPlaySpeech ;"},
+        {IN_TRIGGER("<Action/><Conditions/><Conditions><Condition/></Conditions>"),
+         "W unknown-element Action ;W unknown-element Condition ;"},
+        {PACK("", TRIGGER("Source='Network' Sequential='yes'", "")),
+         "W unknown-setting Source Network;W unknown-setting Sequential yes;"},
+        {COMPARING("ConditionType='Equal'"), "W unknown-setting ConditionType Equal;"},
+    };
+    (void)state;
+    CHECK_EXAMPLES(examples);
+    assert_hints(DOING(ACTION("UseTts", "") ACTION("Trigger", "TriggerOp='CancelTriger'")),
+                 "did you mean 'UseTTS'?;did you mean 'CancelTrigger'?;");
+}
+
+static void a_regex_must_fit_its_source(void **state)
+{
+    static const char *const cases[][3] = {
+        /* The pattern, and the codes on parsed and on network lines. */
+        {"^.{15}\\S+ 1[56]:4.{7}:[^:]*:9A01:", NULL, "wrong-source"},
+        {"^(?<time>.{14}) StartsCasting (?<type>14):(?:[^:]*:){2}9A01", NULL, "wrong-source"},
+        {"^2[12]\\|(?>[^|]*\\|){3}9A01\\|", "wrong-source", NULL},
+        {"^(20|261)[|].*", "wrong-source", NULL},
+        {"^.{15}14:[^:]*:", "dead-regex", "wrong-source"},
+        {"meet at 20:30", NULL, NULL},
+        {"\\] 15:.{8}:", "dead-regex", "wrong-source"},
+        {"14:9A0(?<side>[12]):", "dead-regex", "wrong-source"},
+        {"14:9A01:|14:[^:]*:[^:]*:9A01:", NULL, NULL},
+        {"Warden (?:starts using|readies) Pendulum", NULL, NULL},
+        {"Warden starts using (Pendulum|Chime)", "dead-regex", "dead-regex"},
+        {"1[AE]:.{8}:Warden (gains|loses) the effect of Haste", "dead-regex", "dead-regex"},
+        {"Warden gains the effect of Haste", NULL, NULL},
+        {" 00:0038:go", "dead-regex", "wrong-source"},
+        {" 00:282b::", "dead-regex", "wrong-source"},
+        {"(?i) 00:282b::", NULL, "wrong-source"},
+        {"2b:Warden readies Chime", "dead-regex", NULL},
+        {"2B::Warden readies Chime", NULL, NULL},
+        {"^.{15}\\S+ 0D:", "dead-regex", "wrong-source"},
+        {"1B:.{8}:[^:]*:(....:){6}", "dead-regex", "wrong-source"},
+        {"1B:.{8}:[^:]*:(....:){3}", NULL, "wrong-source"},
+        {"^.{15}\\S+ 26:E01:", "dead-regex", "wrong-source"},
+        {"^.{15}\\S+ 21:.{8}:40000003", NULL, "wrong-source"},
+        {"^.{15}\\S+ AAA:203:", NULL, NULL},
+        {"^.{15}\\S+ 00:0038::meet at 20:30", NULL, "wrong-source"},
+        {"^.{15}\\S+ 14：4", "full-width", "wrong-source"},
+        {"go （?<side>.)", "full-width", "full-width"},
+        {"^20|[^|]*|9A01", "matches-all", "matches-all"},
+        {"left|right|", "matches-all", "matches-all"},
+        {"^$|(?=a)|b", NULL, NULL},
+        {"((((((((((((((((((a{0}){999999}[", NULL, NULL},
+    };
+    (void)state;
+    size_t wrong = 0;
+    for (size_t i = 0; i < 2 * (sizeof cases / sizeof *cases); i++) {
+        tx_error why;
+        const char *code = tx_pattern_trouble(tx_str_of(cases[i / 2][0]), i % 2, &why);
+        const char *expected = cases[i / 2][1 + i % 2];
+        if (strcmp(code ? code : "", expected ? expected : "") != 0) {
+            print_error("%s gives %s on source %zu\n", cases[i / 2][0], code ? code : "nothing",
+                        i % 2);
+            wrong++;
+        }
+    }
+    assert_int_equal(wrong, 0);
+
+    static const example examples[] = {
+        {PACK("", TRIGGER("RegularExpression='^20\\|'", "")),
+         "W wrong-source RegularExpression ^20\\|;"},
+        {PACK("", TRIGGER("RegularExpression='^20\\|' Source='Endpoint'", "")), ""},
+    };
+    CHECK_EXAMPLES(examples);
+}
+
 static void hints_count_letters_and_not_bytes(void **state)
 {
     (void)state;
@@ -275,6 +464,10 @@ static void hints_count_letters_and_not_bytes(void **state)
         "did you mean '目标一'?;");
     assert_hints(WITH_ENV("场地中心 = 1", SAY("${env:场地中间}")), "did you mean '场地中心'?;");
     assert_hints(DOING(SAY("${3}")), "it has 2 groups;");
+    assert_hints(DOING(SAY("${v:id}")), "the regex has a group of that name, which ${id} reads;");
+    assert_hints(DOING(SAY("${v:a.size}")
+                           ACTION("ListVariable", "ListVariableOp='Push' ListVariableName='a'")),
+                 "a list of that name is set, which ${l:a.size} reads;");
 }
 
 int main(void)
@@ -285,6 +478,12 @@ int main(void)
         cmocka_unit_test(captures_are_those_of_the_triggers_own_regex),
         cmocka_unit_test(a_trigger_fired_without_its_regex_has_no_captures),
         cmocka_unit_test(hints_count_letters_and_not_bytes),
+        cmocka_unit_test(sectors_need_an_item_each),
+        cmocka_unit_test(a_sign_matters_only_where_there_can_be_one),
+        cmocka_unit_test(braces_need_their_dollar),
+        cmocka_unit_test(an_id_must_name_something),
+        cmocka_unit_test(nothing_unknown_is_passed_over),
+        cmocka_unit_test(a_regex_must_fit_its_source),
         cmocka_unit_test(env_values_are_pasted),
         cmocka_unit_test(variables_must_be_set_somewhere),
         cmocka_unit_test(an_action_is_read_by_its_type_and_operation),

@@ -1,7 +1,7 @@
 /* The model of a pack: its tree, what the attributes resolve to, and running out of memory. */
 #include <string.h>
 
-#include "pack/model.h"
+#include "pack/saved.h"
 #include "support/check.h"
 #include "support/heap.h"
 
@@ -109,6 +109,45 @@ static void enabled_actions_are_listed_by_number_with_their_roles(void **state)
     assert_int_equal(fire->force, TX_FORCE_REGEX);
 }
 
+static const char configuration[] =
+    "<Configuration><Root Name='Mine'><Triggers><Trigger Tag='${pv:name} ${pv:nmae}'/></Triggers></Root>"
+    "<TemplateTrigger Tag='${_no}'/><PersistentVariables>"
+    "<Scalar><Item><Key><string>name</string></Key><Value><VariableScalar>"
+    "<LastChanger>x</LastChanger><Value>a &amp; b</Value></VariableScalar></Value></Item></Scalar>"
+    "<List><Item><Key><string>l</string></Key><Value><VariableList><Values>"
+    "<VariableScalar><Value/></VariableScalar><VariableScalar><Value>2</Value></VariableScalar>"
+    "</Values></VariableList></Value></Item>"
+    "<Item><Key><string>none</string></Key><Value><VariableList/></Value></Item></List>"
+    "<Table><Item><Key><string>t</string></Key><Value><VariableTable><Rows><VariableTableRow/>"
+    "<VariableTableRow><Values><VariableScalar><Value>c</Value></VariableScalar></Values>"
+    "</VariableTableRow></Rows></VariableTable></Value></Item></Table>"
+    "<Dict><Item><Key><string>d</string></Key><Value><VariableDictionary><Items>"
+    "<Item><Key>k</Key><Value><Value>v</Value></Value></Item></Items></VariableDictionary>"
+    "</Value></Item></Dict></PersistentVariables>"
+    "<Constants><Item><Key><string>Port</string></Key><Value><VariableScalar><Value>80</Value>"
+    "</VariableScalar></Value></Item></Constants></Configuration>";
+
+static void a_configuration_has_triggers_and_saved_values(void **unused)
+{
+    (void)unused;
+    tx_pack *read = tx_pack_read(engine, configuration, TX_STRLEN, NULL, NULL, NULL);
+    assert_int_equal(read->trigger_count, 1);
+    tx_state *state = tx_state_new(engine);
+    assert_int_equal(tx_pack_seed(read, state, NULL), TX_OK);
+    tx_program *program =
+        tx_compile(engine, TX_TEMPLATE,
+                   "${pv:name}|${pl:l[2]}|${epl:none}|${pt:t[1][2]}|${pd:d[k]}|${_const[Port]}",
+                   TX_STRLEN, NULL);
+    tx_vm *vm = tx_vm_new(engine, state);
+    tx_result result;
+    assert_int_equal(tx_run(vm, program, &result, NULL), TX_OK);
+    assert_string_equal(result.text, "a & b|2|1|c|v|80");
+    tx_vm_free(vm);
+    tx_program_free(program);
+    tx_state_free(state);
+    tx_pack_free(read);
+}
+
 static void count_finding(void *count, const tx_pack_finding *finding)
 {
     (void)finding;
@@ -147,6 +186,7 @@ static void any_allocation_may_fail(void **state)
 {
     (void)state;
     survives_each_refusal(sample);
+    survives_each_refusal(configuration);
 }
 
 int main(void)
@@ -156,6 +196,7 @@ int main(void)
         cmocka_unit_test(subfolders_are_registered_first),
         cmocka_unit_test(old_spellings_are_folded_in),
         cmocka_unit_test(enabled_actions_are_listed_by_number_with_their_roles),
+        cmocka_unit_test(a_configuration_has_triggers_and_saved_values),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, read_sample, free_sample);

@@ -1,11 +1,14 @@
 /* trigex check */
+#include <errno.h>
 #include <stdlib.h>
 
 #include "cli/commands.h"
 #include "cli/diagnostic.h"
+#include "cli/files.h"
 #include "cli/json_text.h"
 #include "cli/pack_file.h"
 #include "cli/terminal.h"
+#include "cli/text_file.h"
 #include "pack/survey.h"
 #include "syntax/arguments.h"
 
@@ -13,32 +16,56 @@ static const option ignore_option = {"--ignore", NULL, "CODES",
                                      "turn off these warnings or notes, as in a,b"};
 static const option warn_option = {"--warn", NULL, "CODES",
                                    "turn on warnings that are off by default, or 'all'"};
-static const option *const options[] = {&json_option, &ignore_option, &warn_option, NULL};
+static const option folder_option = {"--folder", NULL, "TEXT",
+                                     "only the folders whose path has this in it"};
+static const option all_option = {"--all", NULL, NULL,
+                                  "show every finding, not the first of each cause"};
+static const option baseline_option = {"--baseline", NULL, "FILE",
+                                       "hide the findings that the file lists"};
+static const option save_baseline_option = {"--save-baseline", NULL, "FILE",
+                                            "list today's findings in the file"};
+static const option *const options[] = {
+    &json_option, &ignore_option,   &warn_option,          &folder_option,
+    &all_option,  &baseline_option, &save_baseline_option, NULL};
 
-/* Errors cannot be turned off. */
-static const struct {
-    const char *code;
-    bool by_default;
-} optional_codes[] = {
-    {"missing-capture", true}, {"skipped-regex", true},     {"missing-env", true},
-    {"unset-variable", true},  {"unset-persistent", false}, {"likely-syntax", true},
-    {"trigex-only", true},     {"precedence", true},        {"degrees", true},
-    {"pasted-sign", true},     {"text-equality", true},     {"unsupported", true},
-};
+/* All the codes of warnings and notes. Errors cannot be turned off. */
+static const char *const optional_codes[] = {
+    "missing-capture", "skipped-regex",    "missing-env",    "missing-target",  "missing-dollar",
+    "unset-variable",  "unset-persistent", "unset-shared",   "sector-index",    "index-zero",
+    "dead-regex",      "wrong-source",     "matches-all",    "full-width",      "unclosed",
+    "surplus-bracket", "likely-syntax",    "trigex-only",    "precedence",      "degrees",
+    "pasted-sign",     "text-equality",    "unknown-action", "unknown-element", "unknown-setting",
+    "code-page",       "unsupported"};
+
+enum { MOST_LINES_LISTED = 12 };
+
+/* The findings of one cause in one file: the first in full, and where the others are. */
+typedef struct group {
+    tx_pack_finding first; /* its texts are copies */
+    tx_finding finding;
+    size_t others, lines[MOST_LINES_LISTED], line_count;
+    bool has_more_lines;
+} group;
 
 typedef struct report {
-    bool as_json;
-    bool is_on[COUNT_OF(optional_codes)];
+    const invocation *call;
+    bool as_json, is_grouped;
+    bool is_off[COUNT_OF(optional_codes)];
     path_list files;
-    size_t counts[TX_FINDING_NOTE + 1];
+    tx_map groups;
+    tx_map baseline;     /* how many findings of each fingerprint are still to be hidden */
+    FILE *next_baseline; /* NULL unless one is to be saved */
+    size_t counts[TX_FINDING_NOTE + 1], repeats, known;
     size_t triggers, expressions;
 } report;
+
+/* ---- Choosing what to show ---- */
 
 static size_t find_code(tx_str code)
 {
     size_t index = 0;
     while (index < COUNT_OF(optional_codes) &&
-           !tx_str_equal(code, tx_str_of(optional_codes[index].code)))
+           !tx_str_equal(code, tx_str_of(optional_codes[index])))
         index++;
     return index;
 }
@@ -48,7 +75,7 @@ static int refuse_code(const invocation *call, tx_str code)
     memory_stream known;
     memory_stream_open(&known);
     for (size_t i = 0; i < COUNT_OF(optional_codes); i++)
-        fprintf(known.stream, "%s, ", optional_codes[i].code);
+        fprintf(known.stream, "%s, ", optional_codes[i]);
     char *list = memory_stream_close(&known);
     int status = usage_error(call, "no warning has the code '%.*s'; there are %sand 'all'",
                              TX_QUOTE(code), list);
@@ -59,8 +86,8 @@ static int refuse_code(const invocation *call, tx_str code)
 /* Later options overrule earlier ones, as in --ignore all --warn missing-capture. */
 static int choose_codes(report *out, const invocation *call)
 {
-    for (size_t i = 0; i < COUNT_OF(optional_codes); i++)
-        out->is_on[i] = optional_codes[i].by_default;
+    out->is_off[find_code(TX_STR("unset-persistent"))] = true;
+    out->is_off[find_code(TX_STR("unset-shared"))] = true;
     for (const given_option *given = call->options; given < call->options + call->option_count;
          given++) {
         if (given->which != &ignore_option && given->which != &warn_option)
@@ -73,12 +100,93 @@ static int choose_codes(report *out, const invocation *call)
                 return refuse_code(call, code.text);
             for (size_t i = 0; i < COUNT_OF(optional_codes); i++) {
                 if (all || i == index)
-                    out->is_on[i] = given->which == &warn_option;
+                    out->is_off[i] = given->which == &ignore_option;
             }
         }
     }
     return STATUS_OK;
 }
+
+static bool path_has(const char *path, const char *text)
+{
+    tx_str wanted = tx_str_of(text);
+    for (tx_str rest = tx_str_of(path); rest.length >= wanted.length; rest = tx_str_from(rest, 1))
+        if (tx_str_equal_nocase(tx_str_slice(rest, 0, wanted.length), wanted))
+            return true;
+    return false;
+}
+
+static bool is_chosen_folder(const invocation *call, const char *path)
+{
+    for (size_t i = 0; i < call->option_count; i++)
+        if (call->options[i].which == &folder_option && path_has(path, call->options[i].value))
+            return true;
+    return !option_given(call, &folder_option);
+}
+
+/* ---- Baselines ---- */
+
+#define BASELINE_HEADING "trigex check baseline 1"
+static const file_kind baseline_file = {BASELINE_HEADING, NULL,
+                                        "it is not a baseline, so it is not replaced"};
+
+/* A line of a baseline. It has no line number, file name, folder or message, so that it outlasts
+ * edits elsewhere in the pack, a new version in a name, and another release or language of trigex.
+ */
+static char *fingerprint_of(const tx_pack_finding *found)
+{
+    const tx_finding *finding = found->finding;
+    const tx_part *owner = found->part;
+    while (owner->kind > TX_PART_TRIGGER && owner->parent)
+        owner = owner->parent;
+    json_t *line =
+        must_have(json_pack("[sss]", finding->code, owner->id[0] ? owner->id : owner->name,
+                            found->attribute ? found->attribute->name : found->part->element));
+    if (found->attribute)
+        json_array_append_new(line, json_of_bytes(found->attribute->value + finding->start,
+                                                  finding->end - finding->start));
+    char *text = must_have(json_dumps(line, JSON_COMPACT));
+    json_decref(line);
+    return text;
+}
+
+static int read_baseline(report *out, const char *path)
+{
+    text_file *file = text_file_open(path);
+    if (!file)
+        return complain("%s: %s", path, strerror(errno));
+    text_line line;
+    read_status status = text_file_line(file, &line);
+    bool is_one =
+        status == READ_OK && tx_str_equal(tx_trim(tx_str_of(line.text)), TX_STR(BASELINE_HEADING));
+    while (is_one && (status = text_file_line(file, &line)) == READ_OK)
+        ++*(size_t *)must_have(tx_map_put(&out->baseline, tx_trim(tx_str_of(line.text))));
+    int cause = errno;
+    text_file_close(file);
+    if (status == READ_FAILED)
+        return complain("%s: %s", path, strerror(cause));
+    return is_one && status == READ_END
+               ? STATUS_OK
+               : complain("%s: it is not a baseline; --save-baseline makes one", path);
+}
+
+/* Adds the finding to the next baseline, and tells whether the present one has it. */
+static bool is_known(report *out, const tx_pack_finding *found)
+{
+    if (!out->next_baseline && tx_map_count(&out->baseline) == 0)
+        return false;
+    char *fingerprint = fingerprint_of(found);
+    if (out->next_baseline)
+        fprintf(out->next_baseline, "%s\n", fingerprint);
+    size_t *left = tx_map_get(&out->baseline, tx_str_of(fingerprint));
+    free(fingerprint);
+    if (!left || *left == 0)
+        return false;
+    --*left;
+    return true;
+}
+
+/* ---- Printing ---- */
 
 static diagnostic diagnostic_of(const tx_pack_finding *found)
 {
@@ -116,11 +224,9 @@ static void print_json(const char *file, const tx_pack_finding *found)
     json_write_line(stdout, object);
 }
 
-static void print_whereabouts(const tx_pack_finding *found)
+/* Takes the text. */
+static void print_remark(char *text)
 {
-    char *text =
-        format_text("in %s%s%s: %s", found->folder, *found->folder && *found->trigger ? " / " : "",
-                    found->trigger, found->attribute->name);
     terminal_styled(stdout, STYLE_FAINT, "  = ");
     terminal_puts(stdout, text);
     putchar('\n');
@@ -135,21 +241,25 @@ static void print_text(const char *file, const tx_pack_finding *found)
     shown.place = place;
     shown.message = message;
     diagnostic_print(stdout, &shown);
-    if (found->attribute)
-        print_whereabouts(found);
+    if (found->part)
+        print_remark(format_text("in %s%s%s: %s", found->folder,
+                                 *found->folder && *found->trigger ? " / " : "", found->trigger,
+                                 found->attribute ? found->attribute->name : found->part->element));
     free(place);
     free(message);
 }
 
-static void on_finding(void *user, const tx_pack_finding *found)
+static void print_others(const group *same)
 {
-    report *out = user;
-    tx_finding_kind kind = found->finding->kind;
-    size_t index = find_code(tx_str_of(found->finding->code));
-    if (kind != TX_FINDING_ERROR && index < COUNT_OF(optional_codes) && !out->is_on[index])
-        return;
-    out->counts[kind]++;
-    (out->as_json ? print_json : print_text)(out->files.paths[found->pack], found);
+    char lines[MOST_LINES_LISTED * 24] = "";
+    for (size_t i = 0, length = 0; i < same->line_count; i++)
+        length += (size_t)snprintf(lines + length, sizeof lines - length, "%s%zu",
+                                   i > 0 ? ", " : "", same->lines[i]);
+    if (same->line_count == 1)
+        print_remark(format_text("and %zu more like it, on line %s", same->others, lines));
+    else
+        print_remark(format_text("and %zu more like it, on lines %s%s", same->others, lines,
+                                 same->has_more_lines ? ", ..." : ""));
 }
 
 static void print_count(size_t count, const char *noun, const char *after)
@@ -164,16 +274,97 @@ static void print_summary(const report *out)
     print_count(out->counts[TX_FINDING_NOTE], "note", " in ");
     print_count(out->triggers, "trigger", " with ");
     print_count(out->expressions, "expression", "\n");
+    if (out->repeats > 0)
+        printf("%zu more of the same causes; --all shows each\n", out->repeats);
+    if (out->known > 0)
+        printf("%zu more in the baseline\n", out->known);
 }
+
+/* ---- Grouping ---- */
+
+static const char *copy_of(const char *text)
+{
+    return must_have(strdup(text));
+}
+
+static void add_to_group(report *out, const tx_pack_finding *found)
+{
+    char *key = format_text("%zu %s", found->pack, found->cause);
+    group *same = must_have(tx_map_put(&out->groups, tx_str_of(key)));
+    free(key);
+    if (same->first.finding) {
+        same->others++;
+        out->repeats++;
+        if (same->line_count > 0 && same->lines[same->line_count - 1] == found->line)
+            return;
+        same->has_more_lines = same->line_count == MOST_LINES_LISTED;
+        if (!same->has_more_lines)
+            same->lines[same->line_count++] = found->line;
+        return;
+    }
+    const tx_finding *finding = found->finding;
+    out->counts[finding->kind]++;
+    same->finding = (tx_finding){finding->kind,          copy_of(finding->code),
+                                 copy_of(finding->text), copy_of(finding->detail),
+                                 finding->start,         finding->end};
+    same->first = *found;
+    same->first.finding = &same->finding;
+    same->first.folder = copy_of(found->folder);
+}
+
+static void print_groups(report *out)
+{
+    for (group *same = NULL; (same = tx_map_next(&out->groups, same));) {
+        print_text(out->files.paths[same->first.pack], &same->first);
+        if (same->others > 0)
+            print_others(same);
+        free((char *)same->finding.code);
+        free((char *)same->finding.text);
+        free((char *)same->finding.detail);
+        free((char *)same->first.folder);
+    }
+}
+
+static void show_finding(report *out, const tx_pack_finding *found)
+{
+    out->counts[found->finding->kind]++;
+    (out->as_json ? print_json : print_text)(out->files.paths[found->pack], found);
+}
+
+static void on_finding(void *user, const tx_pack_finding *found)
+{
+    report *out = user;
+    size_t index = find_code(tx_str_of(found->finding->code));
+    bool is_off = found->finding->kind != TX_FINDING_ERROR && index < COUNT_OF(optional_codes) &&
+                  out->is_off[index];
+    if (is_off || !is_chosen_folder(out->call, found->folder))
+        return;
+    if (is_known(out, found))
+        out->known++;
+    else if (out->is_grouped)
+        add_to_group(out, found);
+    else
+        show_finding(out, found);
+}
+
+/* ---- The command ---- */
 
 static void count_contents(report *out, const tx_pack *pack)
 {
+    bool is_chosen = false;
     for (const tx_part *part = tx_pack_root(pack); part;
          part = tx_next_part(part, tx_can_take_effect(part))) {
+        if (part->kind <= TX_PART_TRIGGER) {
+            char path[TX_LONGEST_FOLDER_PATH];
+            tx_folder_path((const tx_folder *)tx_part_around(part, TX_PART_FOLDER), path,
+                           sizeof path);
+            is_chosen = is_chosen_folder(out->call, path);
+        }
+        if (!is_chosen || !tx_can_take_effect(part))
+            continue;
         out->triggers += part->kind == TX_PART_TRIGGER;
         const tx_attribute *attribute;
-        for (size_t i = 0; tx_can_take_effect(part) && (attribute = tx_part_attribute(part, i));
-             i++)
+        for (size_t i = 0; (attribute = tx_part_attribute(part, i)); i++)
             out->expressions +=
                 (tx_is_expanded(attribute->use) || attribute->use == TX_USE_REGEX) &&
                 tx_trim(tx_str_of(attribute->value)).length > 0;
@@ -189,7 +380,7 @@ static bool load_pack(report *out, const tx_engine *engine, size_t index, tx_pac
         count_contents(out, *pack);
     } else if (error.code == TX_ERROR_SYNTAX) {
         tx_finding finding = {TX_FINDING_ERROR, "xml", error.message, error.hint, 0, 0};
-        on_finding(out, &(tx_pack_finding){&finding, index, .line = error.start, "", ""});
+        show_finding(out, &(tx_pack_finding){&finding, index, .line = error.start, "", ""});
     } else {
         complain("%s: %s", out->files.paths[index], error.message);
         return false;
@@ -197,35 +388,79 @@ static bool load_pack(report *out, const tx_engine *engine, size_t index, tx_pac
     return true;
 }
 
-static int check_files(report *out)
+/* A baseline is saved only if every file was checked, or it would lose what the others had. */
+static int check_packs(report *out, const tx_engine *engine, tx_pack **packs, const char *save_to)
+{
+    memory_stream next;
+    if (save_to) {
+        out->next_baseline = memory_stream_open(&next);
+        fputs(BASELINE_HEADING "\n", out->next_baseline);
+    }
+    tx_error error;
+    int status = STATUS_OK;
+    if (tx_check(engine, packs, out->files.count, on_finding, out, &error) != TX_OK)
+        status = complain("%s", error.message);
+    print_groups(out);
+    if (!out->as_json)
+        print_summary(out);
+    if (!save_to)
+        return status;
+    char *text = memory_stream_close(&next);
+    for (size_t i = 0; i < out->files.count && status == STATUS_OK; i++)
+        if (!packs[i])
+            status = complain("%s: not saved, as a file could not be checked", save_to);
+    problem why;
+    if (status == STATUS_OK && !save_bytes(save_to, &baseline_file, text, next.length, &why))
+        status = complain("%s: %s", save_to, why.message);
+    free(text);
+    return status;
+}
+
+static int check_files(report *out, const char *save_to)
 {
     size_t count = out->files.count, files_read = 0;
     tx_engine *engine = must_have(tx_engine_new(system_config()));
     tx_pack **packs = must_have(calloc(count, sizeof(tx_pack *)));
     for (size_t i = 0; i < count; i++)
         files_read += load_pack(out, engine, i, &packs[i]);
-    tx_error error;
-    int status = files_read < count ? STATUS_TROUBLE : STATUS_OK;
-    if (tx_check(engine, packs, count, on_finding, out, &error) != TX_OK)
-        status = complain("%s", error.message);
-    if (!out->as_json && files_read > 0)
-        print_summary(out);
+    int status = STATUS_TROUBLE;
+    if (files_read > 0 && out->triggers == 0 && option_given(out->call, &folder_option))
+        complain("no trigger is in a folder whose path has '%s' in it",
+                 option_value(out->call, &folder_option));
+    else if (files_read > 0)
+        status = check_packs(out, engine, packs, save_to);
     for (size_t i = 0; i < count; i++)
         tx_pack_free(packs[i]);
     free(packs);
     tx_engine_free(engine);
-    return status == STATUS_OK && out->counts[TX_FINDING_ERROR] > 0 ? STATUS_FAULT : status;
+    if (status != STATUS_OK || files_read < count)
+        return STATUS_TROUBLE;
+    return out->counts[TX_FINDING_ERROR] > 0 ? STATUS_FAULT : STATUS_OK;
 }
 
 static int run_check(const invocation *call)
 {
-    report out = {.as_json = option_given(call, &json_option)};
-    int status = choose_codes(&out, call);
-    if (status != STATUS_OK)
-        return status;
+    tx_allocator allocator = tx_libc_allocator();
+    report out = {.call = call,
+                  .as_json = option_given(call, &json_option),
+                  .groups = tx_map_of(&allocator, sizeof(group)),
+                  .baseline = tx_map_of(&allocator, sizeof(size_t))};
+    out.is_grouped = !out.as_json && !option_given(call, &all_option);
     for (size_t i = 0; i < call->operand_count; i++)
         add_operand_paths(&out.files, call->operands[i]);
-    status = check_files(&out);
+    const char *baseline = option_value(call, &baseline_option),
+               *save_to = option_value(call, &save_baseline_option);
+    problem why;
+    int status = choose_codes(&out, call);
+    if (status == STATUS_OK && save_to &&
+        !may_save(save_to, &baseline_file, out.files.paths, out.files.count, &why))
+        status = complain("%s: %s", save_to, why.message);
+    if (status == STATUS_OK && baseline)
+        status = read_baseline(&out, baseline);
+    if (status == STATUS_OK)
+        status = check_files(&out, save_to);
+    tx_map_free(&out.groups);
+    tx_map_free(&out.baseline);
     path_list_free(&out.files);
     return status;
 }
@@ -234,11 +469,13 @@ const command check_command = {
     .name = "check",
     .operands = "PACK.xml...",
     .summary = "find the faults in exported triggers",
-    .details = "Checks every expression and regex in Triggernometry exports, and runs nothing.\n"
+    .details = "Checks every expression and regex in Triggernometry exports, or in its\n"
+               "configuration file, and runs nothing.\n"
                "Name packs that share variables together; - is standard input.\n"
                "The exit status is 1 if there are errors. Warnings leave it 0.\n\n"
                "  trigex check raids.xml\n"
-               "  trigex check --ignore unset-variable,missing-env raids.xml\n",
+               "  trigex check --ignore unset-variable,missing-env raids.xml\n"
+               "  trigex check --folder 'Floor 1' --baseline known.txt raids.xml\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = options,
