@@ -66,6 +66,9 @@ typedef enum tx_finding_kind {
  *   text-equality   == on numbers, which compares their text
  *   trigex-only     syntax or a function that Triggernometry rejects
  *   likely-syntax   a formula that fails unless a pasted value supplies syntax
+ *   full-width      a full-width character where its ASCII form was likely meant
+ *   unclosed        a ${ without its }, which stays text
+ *   index-zero      index 0 of a list or table, which start at 1
  *   not-found       a look-up that found nothing (tx_explain only) */
 typedef struct tx_finding {
     tx_finding_kind kind;
@@ -127,6 +130,10 @@ typedef struct tx_topic {
 /* The topics of a kind, from index 0; NULL past the last. They last for the process. */
 TX_API const tx_topic *tx_topic_at(tx_topic_kind kind, size_t index);
 
+/* What Triggernometry lacks of that topic: NULL if nothing, "*" if all of it, or else the names
+ * that it does not know, with a space between. */
+TX_API const char *tx_topic_extras(tx_topic_kind kind, size_t index);
+
 /* ---- Editors ----
  *
  * These take text as it is while someone types: unfinished, faulty, or not even UTF-8. They fail
@@ -169,7 +176,11 @@ typedef struct tx_segment {
     size_t depth; /* how many brackets and braces are open around it; a pair has the same */
 } tx_segment;
 
+/* Visits the segments of the source from left to right, for colouring. They never overlap, and only
+ * blanks lie between them. */
 typedef void tx_segment_fn(void *user, const tx_segment *segment);
+TX_API tx_status tx_highlight(const tx_engine *engine, tx_mode mode, const char *source,
+                              size_t length, tx_segment_fn *visit, void *user);
 
 typedef struct tx_signature {
     const tx_topic *topic;
@@ -178,6 +189,25 @@ typedef struct tx_signature {
     size_t argument;               /* which one the cursor is in, from 0 */
     size_t param_start, param_end; /* its bytes in topic->params; equal if that is not known */
 } tx_signature;
+
+/* Visits the innermost call of a builtin that is open at the cursor, if there is one. The source
+ * is what stands left of the cursor. */
+typedef void tx_signature_fn(void *user, const tx_signature *signature);
+TX_API tx_status tx_signature_help(const tx_engine *engine, tx_mode mode, const char *source,
+                                   size_t length, tx_signature_fn *visit, void *user);
+
+/* ---- Back into the game ---- */
+
+/* Writes the same expression in Triggernometry's own language: `write` is called once, with the
+ * whole text. Whatever Triggernometry already accepts is left as it was typed. An expression that
+ * has no such form, such as one whose result is a vector, is TX_ERROR_UNSUPPORTED.
+ *
+ * A bare name becomes its value in `inputs`, which has the slots of tx_vm_inputs(). If that value
+ * is NaN, or `inputs` is NULL, it becomes the capture of the same name. */
+typedef void tx_text_fn(void *user, const char *text, size_t length);
+TX_API tx_status tx_convert(const tx_engine *engine, const double *inputs, tx_mode mode,
+                            const char *source, size_t length, tx_text_fn *write, void *user,
+                            tx_error *error);
 
 #ifdef __cplusplus
 }

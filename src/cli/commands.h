@@ -9,6 +9,7 @@
     X(repl_command) \
     X(eval_command) \
     X(text_command) \
+    X(convert_command) \
     X(plot_command) \
     X(batch_command) \
     X(check_command) \

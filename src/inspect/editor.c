@@ -8,6 +8,7 @@
 #include "formula/formula.h"
 #include "state/stores.h"
 #include "syntax/access.h"
+#include "syntax/arguments.h"
 #include "syntax/lookalikes.h"
 #include "syntax/template.h"
 
@@ -33,6 +34,8 @@ typedef struct level {
     tx_topic_kind members; /* TX_TOPIC_FUNCTION if there are none */
 
     tx_signature call; /* of these brackets; its topic is NULL if they are not a builtin's */
+    size_t numbers;    /* in the arguments before the present one, where a vector is two */
+    bool has_vector;   /* the present argument seems to be one */
 } level;
 
 typedef struct scanner {
@@ -99,9 +102,19 @@ static void open_level(scanner *s, size_t length, expectation expects, char clos
     }
 }
 
+static bool gives_vector(const tx_signature *call)
+{
+    const tx_function *function = (const tx_function *)call->topic;
+    return call->kind == TX_TOPIC_FUNCTION &&
+           (function->callee.vector || function->means == TX_MEANS_VECTOR);
+}
+
 static void close_bracket(scanner *s, size_t length, char closer)
 {
-    s->top -= s->top->closer == closer;
+    if (s->top->closer == closer) {
+        const level *closed = s->top--;
+        s->top->has_vector |= closed->call.topic ? gives_vector(&closed->call) : closed->has_vector;
+    }
     take(s, length, TX_SYNTAX_BRACKET);
 }
 
@@ -124,6 +137,8 @@ static void take_comma(scanner *s, size_t length)
     take(s, length, TX_SYNTAX_OPERATOR);
     if (s->top->closer == ')') {
         s->top->call.argument++;
+        s->top->numbers += s->top->has_vector ? 2 : 1;
+        s->top->has_vector = false;
         s->top->expects = argument_of(&s->top->call);
     }
 }
@@ -185,12 +200,15 @@ static void scan_name(scanner *s, tx_str name, tx_str after)
     after = tx_trim_start(after);
     bool is_called = after.length > 0 && next_lexeme(after).kind == TX_T_OPEN;
     const tx_function *function = is_called ? tx_scope_function(&s->scope, name) : NULL;
-    if (s->at > 0 && s->source.data[s->at - 1] == '.')
+    const tx_binding *binding = function ? NULL : tx_scope_name(&s->scope, name);
+    bool is_part = s->at > 0 && s->source.data[s->at - 1] == '.';
+    s->top->has_vector = !is_part && (s->top->has_vector || (binding && binding->is_vector));
+    if (is_part)
         take_name(s, name.length, TX_SYNTAX_MEMBER);
     else if (function)
         take_builtin(s, name.length, TX_SYNTAX_FUNCTION, TX_TOPIC_FUNCTION,
                      function->callee.host ? NULL : &function->topic);
-    else if (tx_scope_name(&s->scope, name))
+    else if (binding)
         take_name(s, name.length, TX_SYNTAX_INPUT);
     else
         take_name(s, name.length,
@@ -369,6 +387,7 @@ static void scan_lexeme(scanner *s)
         take(s, 2, TX_SYNTAX_VARIABLE);
     } else if (lexeme == TX_TEMPLATE_CLOSE && s->top->placeholder > 0) {
         s->top = s->levels + s->top->placeholder - 1;
+        s->top->has_vector |= s->named.topic && strncmp(s->named.topic->names, "XY ", 3) == 0;
         take(s, 1, TX_SYNTAX_BRACE);
     }
     while (s->at < end && !s->is_out_of_memory)
@@ -545,4 +564,66 @@ tx_status tx_complete(const tx_engine *engine, const tx_state *state, tx_mode mo
                               .user = user},
                  s.top);
     return finish(&s, scanned);
+}
+
+/* ---- Colouring ---- */
+
+tx_status tx_highlight(const tx_engine *engine, tx_mode mode, const char *source, size_t length,
+                       tx_segment_fn *visit, void *user)
+{
+    scanner s = {.visit = visit, .user = user};
+    return finish(&s, scan(&s, engine, mode, tx_str_given(source, length)));
+}
+
+/* ---- Signature help ---- */
+
+/* A function's parameters may be vectors, as in "a, b", or their halves, as in "x, y". */
+static size_t parameter_at(const level *brackets, size_t param_count)
+{
+    if (brackets->call.kind != TX_TOPIC_FUNCTION)
+        return brackets->call.argument;
+    const char *takes = ((const tx_function *)brackets->call.topic)->takes;
+    size_t index = 0, left = brackets->numbers;
+    if (param_count > strlen(takes) - (strchr(takes, '|') != NULL))
+        return left;
+    for (; *takes && left >= (*takes == 'v' ? 2U : 1U); takes++) {
+        left -= *takes == '|' ? 0 : *takes == 'v' ? 2 : 1;
+        index += *takes != '|';
+    }
+    return index;
+}
+
+/* From a "..." on, there is no telling which parameter an argument is. */
+static void find_parameter(level *brackets)
+{
+    tx_signature *call = &brackets->call;
+    tx_str params = tx_str_of(call->topic->params);
+    tx_field field;
+    size_t count = 0;
+    for (tx_splitter fields = tx_split(params, TX_STR(", ")); tx_next_field(&fields, &field);)
+        count++;
+    size_t wanted = parameter_at(brackets, count);
+    for (tx_splitter fields = tx_split(params, TX_STR(", ")); tx_next_field(&fields, &field);) {
+        bool repeats = tx_str_ends(field.text, TX_STR("..."));
+        if (repeats || wanted-- == 0) {
+            call->param_start = tx_span_of(field.text, params).start;
+            call->param_end = repeats ? params.length : call->param_start + field.text.length;
+            return;
+        }
+    }
+}
+
+tx_status tx_signature_help(const tx_engine *engine, tx_mode mode, const char *source,
+                            size_t length, tx_signature_fn *visit, void *user)
+{
+    scanner s = {0};
+    if (!scan(&s, engine, mode, tx_str_given(source, length)))
+        return finish(&s, false);
+    while (s.top > s.levels && !s.top->call.topic)
+        s.top--;
+    if (s.top->call.topic) {
+        find_parameter(s.top);
+        visit(user, &s.top->call);
+    }
+    return finish(&s, true);
 }

@@ -103,3 +103,9 @@ const tx_topic *tx_topic_at(tx_topic_kind kind, size_t index)
         return (const tx_topic *)tx_method_at(kind, index);
     }
 }
+
+const char *tx_topic_extras(tx_topic_kind kind, size_t index)
+{
+    const tx_function *function = kind == TX_TOPIC_FUNCTION ? tx_function_at(index) : NULL;
+    return function ? function->added : NULL;
+}

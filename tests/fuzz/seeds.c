@@ -57,8 +57,9 @@ static void add_words(const char *target, const char *words)
 /* The captures a to f, where a case has them, become the sample's values. */
 static void add_sample(tx_mode mode, const char *source, const json_t *captures)
 {
-    const char *const targets[] = {mode == TX_FORMULA ? "formula" : "template", "differential"};
-    for (size_t i = 0; i < 2; i++) {
+    const char *const targets[] = {mode == TX_FORMULA ? "formula" : "template", "differential",
+                                   "convert"};
+    for (size_t i = 0; i < sizeof targets / sizeof *targets; i++) {
         FILE *file = new_seed(targets[i]);
         fputs(source, file);
         for (int value = 0; captures && value < SAMPLE_VALUES; value++) {
@@ -99,7 +100,7 @@ static void add_cases(const char *path)
 
 static void add_language(void)
 {
-    static const char *const targets[] = {"formula", "template", "differential", "pack"};
+    static const char *const targets[] = {"formula", "template", "differential", "convert", "pack"};
     static const char syntax[] =
         "${ ${a} ${b} ${v:a} ${n: ${f: ${l:mine ${d:mine ${t:mine $2 ¤{ ⏎ ｛ ｝ __LB__ __FLB__ "
         "%% // ?? == != ≠ ≥ ≤ ≈ !≈ && || ^^ << >> ⊕ √ ° （ ） ， − × ÷ 0x 1e308 -0 last .x .θ twice( "

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/commands/help.h"
 #include "cli/json_text.h"
 #include "cli/topics.h"
 
@@ -31,12 +30,15 @@ static void print_prose(FILE *stream, const char *text)
     }
 }
 
-static void print_row(FILE *stream, tx_topic_kind kind, const tx_topic *topic)
+static void print_row(FILE *stream, tx_topic_kind kind, size_t index)
 {
+    const tx_topic *topic = tx_topic_at(kind, index);
+    const char *extras = tx_topic_extras(kind, index);
     char *signature = topic_signature(kind, topic);
     fputs("| ", stream);
     print_code(stream, signature);
     free(signature);
+    fputs(extras && strcmp(extras, "*") == 0 ? " †" : "", stream);
 
     fputs(" | ", stream);
     print_prose(stream, topic->help);
@@ -46,6 +48,7 @@ static void print_row(FILE *stream, tx_topic_kind kind, const tx_topic *topic)
     for (const char *lead = " Also "; next_topic_name(&names, name); lead = ", ") {
         fputs(lead, stream);
         print_code(stream, name);
+        fputs(extras && strcmp(extras, name) == 0 ? " †" : "", stream);
         fputs(*names ? "" : ".", stream);
     }
 
@@ -72,7 +75,8 @@ void print_reference(FILE *stream, json_t *sample_state)
     static const char state_title[] = "The state of the examples";
     fputs("# Builtin reference\n\n"
           "`make reference` generates this page from the tables that define the language.\n"
-          "`trigex help NAME` shows one entry.\n\n",
+          "`trigex help NAME` shows one entry. Triggernometry lacks what is marked †;\n"
+          "[`trigex convert`](convert.md) rewrites it for the game.\n\n",
           stream);
     for (size_t kind = 0; kind < TOPIC_KIND_COUNT; kind++)
         print_link(stream, topic_groups[kind].title);
@@ -83,7 +87,7 @@ void print_reference(FILE *stream, json_t *sample_state)
         fprintf(stream, "\n## %s\n\n| Form | Meaning | Example |\n|---|---|---|\n",
                 topic_groups[kind].title);
         for (size_t i = 0; tx_topic_at(kind, i); i++)
-            print_row(stream, kind, tx_topic_at(kind, i));
+            print_row(stream, kind, i);
     }
     if (sample_state) {
         fprintf(stream, "\n## %s\n\nSave it, and pass it with `--state`.\n\n```json\n",

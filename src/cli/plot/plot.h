@@ -4,7 +4,7 @@
 
 #include "cli/options.h"
 #include "cli/plot/field.h"
-#include "cli/problem.h"
+#include "cli/status.h"
 
 typedef struct plot_request {
     arena floor;

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "cli/repl/repl.h"
-#include "cli/repl/words.h"
+#include "cli/words.h"
 #include "cli/terminal.h"
 #include "cli/topics.h"
 #include "state/stores.h"

@@ -1,0 +1,72 @@
+/* Rewriting one formula in Triggernometry's own language. convert.c finds the formulas. */
+#ifndef TX_INSPECT_REWRITE_H
+#define TX_INSPECT_REWRITE_H
+
+#include "formula/engine.h"
+#include "inspect/phrase.h"
+
+/* What a placeholder may paste into a formula. */
+typedef enum tx_pasting {
+    TX_PASTES_NUMBER,  /* digits and perhaps a minus, as ${n:...} and ${_me.X} do */
+    TX_PASTES_NUMBERS, /* one or several of those */
+    TX_PASTES_LOGGED,  /* a capture: a number that may have an exponent, or several */
+    TX_PASTES_ANYTHING /* a variable, which may even hold a formula */
+} tx_pasting;
+
+/* A placeholder whose own formulas have been rewritten. */
+typedef struct tx_converted_hole {
+    tx_str text;
+    tx_pasting pastes;
+    bool is_random;
+    struct tx_converted_hole
+        *parts; /* its x and y, if it is known to paste a pair; otherwise NULL */
+} tx_converted_hole;
+
+/* A source whose placeholders are masked as syntax/template.h describes, inner ones first. */
+typedef struct tx_masked_source {
+    tx_scope scope;
+    const double *inputs;
+    tx_str source;
+    char *masked;
+    tx_converted_hole **holes; /* for each byte that is a TX_HOLE_MARK */
+    tx_arena *scratch;
+    tx_error *error;
+} tx_masked_source;
+
+/* Adds that part of the source, with each hole's text in its place. */
+void tx_add_unmasked(tx_builder *out, const tx_masked_source *conversion, tx_span span);
+
+/* A number, or a vector if it has a y. */
+typedef struct tx_rewritten {
+    tx_phrase *x, *y;
+} tx_rewritten;
+
+/* Leaves result->x NULL if Triggernometry accepts the formula as it is. */
+bool tx_rewrite_formula(const tx_masked_source *conversion, tx_writer *w, tx_span span,
+                        tx_rewritten *result);
+
+/* ---- From plain_forms.c ---- */
+
+/* Where vectors and additions are being written out. */
+typedef struct tx_expander {
+    tx_writer *writer;
+    const tx_engine *engine;
+    bool is_in_branch; /* of a choice, or after && or || */
+} tx_expander;
+
+/* Triggernometry computes a branch that is not taken too, and fails if that divides by 0. So in a
+ * branch, this makes such a divisor 1. Any other right operand stays as it is. */
+tx_phrase *tx_guard_divisor(const tx_expander *e, tx_token_kind symbol, tx_phrase *right);
+
+/* These give no x where the operands are of the wrong types. */
+tx_rewritten tx_expand_member(const tx_expander *e, tx_rewritten vector, tx_str member);
+tx_rewritten tx_expand_negation(const tx_expander *e, tx_rewritten operand);
+tx_rewritten tx_expand_operator(const tx_expander *e, tx_rewritten left, tx_token_kind symbol,
+                                tx_rewritten right);
+tx_rewritten tx_expand_choice(const tx_expander *e, const tx_rewritten operands[3]);
+
+/* A function that Triggernometry lacks, of these numbers. No x if it has no plain form. */
+tx_rewritten tx_expand_call(const tx_expander *e, tx_str name, tx_phrase *const *numbers,
+                            size_t count);
+
+#endif
