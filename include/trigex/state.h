@@ -166,8 +166,9 @@ TX_API tx_entity *tx_entity_next(const tx_state *state, const tx_entity *entity)
 TX_API tx_status tx_set_player(tx_state *state, uint32_t id);
 TX_API uint32_t tx_player(const tx_state *state);
 
-/* The order that ${_party[1]} counts in: at most TX_PARTY_SIZE IDs. With a count of 0, as at
- * first, it is the list order of the entities that have InParty. The getter gives what was set. */
+/* The order that ${_party[1]} counts in: at most TX_PARTY_SIZE IDs. With a count of 0, as at first,
+ * it is Triggernometry's default: the player, then those with InParty by job. The getter gives what
+ * was set. */
 #define TX_PARTY_SIZE 8
 TX_API tx_status tx_set_party_order(tx_state *state, const uint32_t *ids, size_t count);
 TX_API size_t tx_party_order(const tx_state *state, uint32_t ids[TX_PARTY_SIZE]);
@@ -187,8 +188,9 @@ typedef enum tx_property_type {
 } tx_property_type;
 TX_API tx_property_type tx_property_type_of(int property);
 
-/* Any property can be set as text (an ID in hex), and all but text ones as a number. A value that
- * does not fit is TX_ERROR_VALUE. The ID of an entity in a state cannot be changed. */
+/* Any property can be set as text (an ID in hex, JobID also as "WHM" or any name of the job), and
+ * all but text ones as a number. A value that does not fit is TX_ERROR_VALUE. The ID of an entity
+ * in a state cannot be changed. */
 TX_API tx_status tx_entity_set_number(tx_entity *entity, int property, double number,
                                       tx_error *error);
 TX_API tx_status tx_entity_set_text(tx_entity *entity, int property, const char *text,

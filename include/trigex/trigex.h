@@ -157,8 +157,12 @@ typedef struct tx_result {
 
 /* Runs a program of the VM's engine. A formula gives a number or a vector, a template text, with
  * line breaks as \n. Once the VM is warm, a run neither parses nor allocates as long as each
- * pasted value has the shape that its place suggests. An entity filter is parsed at each run. */
+ * pasted value has the shape that its place suggests. */
 TX_API tx_status tx_run(tx_vm *vm, const tx_program *program, tx_result *result, tx_error *error);
+
+/* For the look-up of the last run that tx_vm_misses() visits at this index, from 0: if a likely
+ * cause is known, such as an index of 0, sets error->hint and returns true. */
+TX_API bool tx_vm_miss_hint(const tx_vm *vm, size_t index, tx_error *error);
 
 /* The quickest way to run a formula. Any result but a number is TX_ERROR_TYPE. */
 TX_API tx_status tx_run_number(tx_vm *vm, const tx_program *program, double *number,

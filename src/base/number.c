@@ -171,6 +171,16 @@ bool tx_read_float_text(tx_str text, double *number)
     return tx_read_decimal(without_ascii_spaces(text), number);
 }
 
+bool tx_read_any_float(tx_str text, double *number)
+{
+    text = without_ascii_spaces(text);
+    *number = tx_str_equal(text, TX_STR("NaN"))         ? NAN
+              : tx_str_equal(text, TX_STR("Infinity"))  ? INFINITY
+              : tx_str_equal(text, TX_STR("-Infinity")) ? -INFINITY
+                                                        : 0;
+    return !isfinite(*number) || tx_read_decimal(text, number);
+}
+
 bool tx_read_int(tx_str text, int32_t *integer)
 {
     double number;

@@ -17,6 +17,9 @@ bool tx_read_decimal(tx_str text, double *number);
 /* The same, with ASCII white space allowed around it. */
 bool tx_read_float_text(tx_str text, double *number);
 
+/* The same, or one of the words NaN, Infinity and -Infinity. */
+bool tx_read_any_float(tx_str text, double *number);
+
 /* Float text whose value is whole and fits 32 bits: "02", "2.0", "1e1". */
 bool tx_read_int(tx_str text, int32_t *integer);
 

@@ -213,6 +213,8 @@ bool tx_fail_without_host(tx_call *call, tx_str question);
 
 /* ---- Collections ---- */
 
+#define TX_INDEX_0_HINT "lists and tables start at 1, and -1 is the last"
+
 /* The indices are the arguments. An index that is a formula arrives as -1 if it was `last`. */
 extern const tx_method tx_list_index, tx_dict_index, tx_table_index; /* l[i], d[k], t[col][row] */
 extern const tx_method tx_table_row_lookup, tx_table_column_lookup, tx_table_cross_lookup;
@@ -255,6 +257,21 @@ bool tx_next_entity(tx_call *call, tx_entity_cursor *cursor, const tx_entity **e
 
 /* The same for the next one that fits the key as an ID, a filter or a name. */
 bool tx_next_match(tx_call *call, tx_str key, tx_entity_cursor *cursor, const tx_entity **found);
+
+/* Whether a key is a filter, and not a name. */
+bool tx_is_filter(tx_str key);
+
+typedef enum tx_member_form {
+    TX_MEMBER_TEXT,      /* it may give anything, or fail */
+    TX_MEMBER_NUMBER,    /* it always gives a number, if its arguments are not huge */
+    TX_MEMBER_STORED,    /* it gives the stored number of the property in its `variant` */
+    TX_MEMBER_COORDINATE /* likewise, after tx_round_coordinate() */
+} tx_member_form;
+
+tx_member_form tx_form_of_member(const tx_method *member);
+
+/* The MarkerID with that name or number, or -1. */
+int tx_find_marker(tx_str name);
 
 /* Whether ${_job[key].member} may read this entity member. */
 bool tx_is_job_member(const tx_method *member);

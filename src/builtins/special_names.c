@@ -20,6 +20,26 @@ static bool or_zero(tx_call *call)
     return tx_ask_host(call, "0");
 }
 
+/* The entity that bears the marker, or the game's ID for nobody. */
+static bool bearer_of_marker(tx_call *call)
+{
+    if (tx_stored_special(call) || call->host->special || call->host->parsed_special) {
+        bool is_answered = or_nothing(call);
+        if (!is_answered || !call->missed)
+            return is_answered;
+        call->missed = false;
+    }
+    tx_str name = tx_parse_special(tx_subject(call)).index;
+    int marker = tx_find_marker(name);
+    if (marker < 0)
+        return tx_needs(call, "a marker such as Attack1, Bind2 or Square", name);
+    const tx_entity *entity;
+    for (tx_entity_cursor cursor = {0}; tx_next_entity(call, &cursor, &entity);)
+        if (!entity || entity->numbers[TX_P_MARKER_ID] == marker)
+            return tx_give_hex(call, entity ? tx_entity_id(entity) : 0xE0000000, 8);
+    return false;
+}
+
 /* ---- Times ---- */
 
 static bool give_time(tx_call *call, double time)
@@ -319,7 +339,7 @@ static const tx_method rows[] = {
      ASK(INDEXED_MEMBER, or_fail)},
     {{TX_NAMES_OF_MARKER, "[m]", "The ID of the entity that bears the marker.",
       "${_tm2id[Attack1]}", "10FF0001"},
-     ASK(INDEXED, or_fail)},
+     ASK(INDEXED, bearer_of_marker)},
     {{TX_NAMES_OF_LOOP_COUNTER, "", "The counter of the running loop.", "${_i}", "0"},
      ASK(PLAIN, or_zero)},
     {{"_idx", "", "The index that the running list action has reached.", "${_idx}", "2"},

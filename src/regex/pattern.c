@@ -386,13 +386,14 @@ static tx_escape reference(int group, size_t length)
     return (tx_escape){.kind = TX_ESCAPE_REFERENCE, .length = length, .group = group};
 }
 
-static tx_escape read_named_reference(tx_str text, const tx_pattern_groups *groups)
+/* Reads <name> or 'name' from that offset. */
+static tx_escape read_named_reference(tx_str text, size_t open, const tx_pattern_groups *groups)
 {
-    if (text.length < 3 || (text.data[2] != '<' && text.data[2] != '\''))
+    if (!is_one_of(char_at(text, open), "<'"))
         return escape(TX_ESCAPE_INVALID, 2);
-    tx_str name = tx_leading_group_name(tx_str_from(text, 3));
-    size_t close = 3 + name.length;
-    if (close == text.length || text.data[close] != (text.data[2] == '<' ? '>' : '\''))
+    tx_str name = tx_leading_group_name(tx_str_from(text, open + 1));
+    size_t close = open + 1 + name.length;
+    if (name.length == 0 || char_at(text, close) != (text.data[open] == '<' ? '>' : '\''))
         return escape(TX_ESCAPE_INVALID, close);
     return reference(tx_group_number(groups, name), close + 1);
 }
@@ -434,7 +435,12 @@ tx_escape tx_read_escape(tx_str text, bool in_class, const tx_pattern_groups *gr
     case 'P':
         return read_property(text);
     case 'k':
-        return in_class ? escape(TX_ESCAPE_INVALID, 2) : read_named_reference(text, groups);
+        return in_class ? escape(TX_ESCAPE_INVALID, 2) : read_named_reference(text, 2, groups);
+    case '<':
+    case '\'': { /* the k may be left out */
+        tx_escape named = read_named_reference(text, 1, groups);
+        return in_class || named.kind == TX_ESCAPE_INVALID ? character((uint32_t)letter, 2) : named;
+    }
     default: {
         size_t end = 1;
         uint32_t code_point = tx_utf8_next(text, &end);

@@ -130,14 +130,18 @@ static bool put_character(translator *t)
     return put_literal(t, code_point);
 }
 
-/* .NET's word characters include combining marks and connectors. */
+/* .NET's word characters take in combining marks and connectors, but no numerals such as Ⅳ. The
+ * ASCII ones are spelled out because PCRE2 tests those faster. */
+#define WORD "0-9A-Z_a-z\\p{L}\\p{Mn}\\p{Nd}\\p{Pc}"
+#define NOT_WORD \
+    "\\p{Mc}\\p{Me}\\p{Nl}\\p{No}\\p{Pd}\\p{Ps}\\p{Pe}\\p{Pi}\\p{Pf}\\p{Po}\\p{S}\\p{Z}\\p{C}"
+
 static bool put_set(translator *t)
 {
     if (tx_str_equal(t->token, TX_STR("\\w")))
-        return put(t, in_class(t) ? TX_STR("\\w\\p{Mn}\\p{Pc}") : TX_STR("[\\w\\p{Mn}\\p{Pc}]"),
-                   ATOM);
-    if (tx_str_equal(t->token, TX_STR("\\W")) && !in_class(t))
-        return put(t, TX_STR("[^\\w\\p{Mn}\\p{Pc}]"), ATOM);
+        return put(t, in_class(t) ? TX_STR(WORD) : TX_STR("[" WORD "]"), ATOM);
+    if (tx_str_equal(t->token, TX_STR("\\W")))
+        return put(t, in_class(t) ? TX_STR(NOT_WORD) : TX_STR("[^" WORD "]"), ATOM);
     return put(t, t->token, ATOM);
 }
 

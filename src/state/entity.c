@@ -2,6 +2,7 @@
 #include <float.h>
 
 #include "state/entity.h"
+#include "state/jobs.h"
 #include "state/state.h"
 
 /* ---- The list ---- */
@@ -22,16 +23,9 @@ tx_entity *tx_entity_as_stored(const tx_state *state, uint32_t id)
     return (tx_entity *)node;
 }
 
-static tx_entity *refreshed(tx_entity *entity)
-{
-    if (entity && entity->tracker)
-        entity->tracker->refresh(entity->tracker);
-    return entity;
-}
-
 tx_entity *tx_entity_find(const tx_state *state, uint32_t id)
 {
-    return refreshed(tx_entity_as_stored(state, id));
+    return tx_refreshed(tx_entity_as_stored(state, id));
 }
 
 static void free_entity(tx_state *state, tx_entity *entity)
@@ -104,9 +98,9 @@ tx_status tx_entity_remove_all(tx_state *state)
 
 tx_entity *tx_entity_next(const tx_state *state, const tx_entity *entity)
 {
-    return refreshed((tx_entity *)(entity  ? entity->node.next
-                                   : state ? state->entities.first
-                                           : NULL));
+    return tx_refreshed((tx_entity *)(entity  ? entity->node.next
+                                      : state ? state->entities.first
+                                              : NULL));
 }
 
 const tx_state *tx_state_with_entities(const tx_state *state)
@@ -354,8 +348,8 @@ tx_status tx_entity_set_text(tx_entity *entity, int property, const char *text, 
         entity->numbers[property] = (double)address;
         return TX_OK;
     }
-    double number;
-    return read_number(property, tx_value_text(&value), &number)
+    double number = property == TX_P_JOB_ID ? tx_find_job(NULL, tx_value_text(&value)) : -1;
+    return number >= 0 || read_number(property, tx_value_text(&value), &number)
                ? store_number(entity, property, number, error)
                : refuse_value(property, tx_value_text(&value), error);
 }

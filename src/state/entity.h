@@ -2,6 +2,8 @@
 #ifndef TX_STATE_ENTITY_H
 #define TX_STATE_ENTITY_H
 
+#include <math.h>
+
 #include "base/arena.h"
 #include "base/map.h"
 #include "base/value.h"
@@ -33,6 +35,21 @@ extern const tx_entity tx_missing_entity;
 static inline uint32_t tx_entity_id(const tx_entity *entity)
 {
     return (uint32_t)entity->numbers[TX_P_ID];
+}
+
+static inline tx_entity *tx_refreshed(tx_entity *entity)
+{
+    if (entity && entity->tracker)
+        entity->tracker->refresh(entity->tracker);
+    return entity;
+}
+
+/* Rounds a coordinate to the four decimals that it prints with. False from 1000 up, where a float
+ * no longer holds them all, so that printing changes it further. */
+static inline bool tx_round_coordinate(double *coordinate)
+{
+    *coordinate = rint(*coordinate * 1e4) / 1e4 + 0.0;
+    return fabs(*coordinate) < 1000;
 }
 
 /* tx_entity_find() without the refresh. */

@@ -12,7 +12,7 @@ uint32_t tx_map_case(const tx_services *services, uint32_t code_point, tx_conver
     if (code_point < 0x80)
         return conversion == TX_TO_UPPER ? ascii_upper(code_point)
                                          : (uint32_t)tx_ascii_lower((char)code_point);
-    if (tx_is_surrogate(code_point))
+    if (!services || tx_is_surrogate(code_point))
         return code_point;
     uint32_t mapped = services->map_case(services->user, code_point, conversion);
     return mapped > 0x10FFFF || tx_is_surrogate(mapped) ? code_point : mapped;

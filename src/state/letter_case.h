@@ -1,4 +1,4 @@
-/* Letter case: ASCII here, and the rest of Unicode through the services. */
+/* Letter case: ASCII here, and the rest of Unicode through the services, unless they are NULL. */
 #ifndef TX_STATE_LETTER_CASE_H
 #define TX_STATE_LETTER_CASE_H
 

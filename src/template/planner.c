@@ -263,6 +263,8 @@ static bool plan_indices(tx_planner *planner, const tx_access *access, size_t co
     for (size_t i = 0; i < count; i++) {
         tx_str index = access->indices[i];
         guard_index(planner, index);
+        if (invocation->method == &tx_list_index || invocation->method == &tx_table_index)
+            tx_lint_index(planner, index);
         if (invocation->method->formula_args & TX_ARG(i)
                 ? !tx_plan_formula(planner, index, TX_SITE_INDEX, &args[i])
                 : !tx_plan_text(planner, index, TX_TRIM, &args[i]))
@@ -274,6 +276,7 @@ static bool plan_indices(tx_planner *planner, const tx_access *access, size_t co
 static bool plan_content(tx_planner *planner, tx_store_kind kind, tx_str content)
 {
     tx_step *step = planner->step;
+    tx_lint_separators(planner, content);
     if (!tx_plan_text(planner, content, TX_TRIM, &step->subject))
         return false;
     if (!planner->compilation || step->subject.kind != TX_OPERAND_CONSTANT)
@@ -335,6 +338,7 @@ static bool plan_key(tx_planner *planner, const tx_access *access)
         return true;
     }
     guard_index(planner, access->indices[0]);
+    tx_lint_entity_key(planner, access->indices[0]);
     return tx_plan_text(planner, access->indices[0], TX_TRIM, &planner->step->subject);
 }
 
@@ -429,7 +433,8 @@ static bool plan_special(tx_planner *planner, tx_str body)
         return false;
     int form = special->variant;
     bool is_plain = access.index_count == 0 && !access.has_member;
-    bool fits = (access.index_count > 0) == forms[form].has_index &&
+    bool ignores_index = form == TX_SPECIAL_ME || form == TX_SPECIAL_TARGET;
+    bool fits = (ignores_index || (access.index_count > 0) == forms[form].has_index) &&
                 (access.has_member || !forms[form].has_member) && form != TX_SPECIAL_PLAIN;
     if (!is_plain && !fits)
         return fail_shape(planner, body, forms[form].expected);
@@ -570,6 +575,8 @@ static bool plan_function(tx_planner *planner, tx_str rest)
         return false;
     invocation->method = plan_method_name(planner, TX_TOPIC_STRING_FUNCTION, name);
     tx_guard_holes(planner, text, 0);
+    if (tx_str_equal_nocase(name, TX_STR("pick")) && !tx_str_has(args, ','))
+        tx_lint_separators(planner, text);
     return invocation->method &&
            tx_plan_arguments(planner, name, args, TX_HAS_PARENTHESIS, invocation) &&
            tx_plan_text(planner, text, 0, &planner->step->subject) &&

@@ -68,6 +68,18 @@ static inline bool tx_blame_slice(const tx_planner *planner, tx_str slice)
 bool tx_plan_member(tx_planner *planner, tx_topic_kind kind, tx_str text, uint32_t forbidden,
                     tx_invocation *invocation);
 
+/* ---- slips.c ---- */
+
+/* Improves an error in this source that a full-width character or an unclosed `${` has caused. */
+void tx_find_cause(tx_error *error, tx_str source);
+void tx_report_fault(const tx_reporter *reporter, tx_error *error);
+
+/* Each warns of likely slips in that part of a body or in the root's text, if anyone listens. */
+void tx_lint_separators(const tx_planner *planner, tx_str items);
+void tx_lint_entity_key(const tx_planner *planner, tx_str key);
+void tx_lint_index(const tx_planner *planner, tx_str index);
+void tx_lint_literal_text(const tx_planner *planner);
+
 /* ---- site.c ---- */
 
 /* Does not guard its holes. */

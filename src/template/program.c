@@ -57,6 +57,8 @@ static bool plan_root(tx_planner *planner, tx_mode mode)
 {
     tx_step *root = planner->step;
     tx_guard_holes(planner, planner->masked, 0);
+    if (mode == TX_TEMPLATE)
+        tx_lint_literal_text(planner);
     if (tx_str_find(planner->masked, TX_STR("¤")) != TX_NOWHERE) {
         root->op = TX_STEP_DEFER;
         return true;
@@ -82,7 +84,7 @@ static bool plan_step(tx_planner *planner, bool is_root, tx_mode mode)
         (is_root || !tx_postpone_failure(planner, tx_str_in(planner->masked, step->body)))) {
         if (!planner->compilation->reporter || planner->error->code == TX_ERROR_MEMORY)
             return false;
-        tx_report_error(planner->compilation->reporter, planner->error);
+        tx_report_fault(planner->compilation->reporter, planner->error);
     }
     if (!is_planned || planner->must_paste || planner->guarded != step->holes.count)
         step->op = TX_STEP_PASTE;
@@ -266,8 +268,10 @@ tx_program *tx_compile_program(const tx_scope *scope, tx_mode mode, tx_str sourc
                     tx_str_find(source, TX_STR("¤")) == TX_NOWHERE;
     tx_program *program = is_plain ? compile_formula(&planner) : compile_template(&planner, mode);
     tx_arena_free(&scratch);
-    if (!program)
+    if (!program) {
         tx_at(error, tx_whole_characters(source, tx_error_span(error)));
+        tx_find_cause(error, source);
+    }
     return program;
 }
 

@@ -139,7 +139,7 @@ static void report_postponed(const tx_planner *planner, tx_span fault)
     bool is_about_hole = tx_holes_in(planner, tx_str_in(planner->masked, fault)).count > 0;
     bool is_doubtful = planner->error->code == TX_ERROR_SYNTAX && touches_hole(planner, fault);
     if (planner->is_beyond_repair || !(is_about_hole || is_doubtful))
-        tx_report_error(reporter, planner->error);
+        tx_report_fault(reporter, planner->error);
     else if (!is_about_hole)
         tx_warn(reporter, "likely-syntax", planner->error);
 }

@@ -3,13 +3,15 @@
 #include "base/utf8.h"
 #include "template/vm.h"
 
-static void note_miss(tx_vm *vm, tx_read_kind kind, tx_store store, tx_str name)
+static void note_miss(tx_vm *vm, tx_miss_cause cause, tx_read_kind kind, tx_store store,
+                      tx_str name)
 {
     if (vm->miss_count++ >= TX_MISSES_KEPT)
         return;
     tx_miss *miss = &vm->misses[vm->miss_count - 1];
     size_t length =
         name.length <= sizeof miss->name ? name.length : tx_utf8_floor(name, sizeof miss->name);
+    miss->cause = cause;
     miss->kind = kind;
     miss->store = store;
     miss->span = vm->place;
@@ -24,21 +26,21 @@ static void consider_capture(void *suggestion, const tx_item *item)
 
 static TX_COLD bool fail_missing(tx_vm *vm, tx_store store, tx_str name)
 {
-    static const char *const nouns[] = {"list", "dict", "table"};
     tx_error *error = vm->call.error;
-    tx_suggestion suggestion = tx_suggestion_for(name);
-    if (store != TX_CAPTURES) {
-        tx_set_error(error, TX_ERROR_VALUE, "there is no %s%s '%.*s'",
-                     store >= TX_PERSISTENT_SCALARS ? "persistent " : "",
-                     tx_holds_collections(store) ? nouns[tx_stores[store].kind] : "variable",
-                     TX_QUOTE(name));
-        return false;
-    }
     bool looks_special = tx_str_starts(name, TX_STR("_"));
-    tx_set_error(error, TX_ERROR_NAME, "unknown %s '%.*s'",
-                 looks_special ? "special name" : "capture", TX_QUOTE(name));
-    if (vm->state)
-        tx_state_visit(vm->state, store, consider_capture, &suggestion);
+    if (store != TX_CAPTURES)
+        tx_set_error(error, TX_ERROR_VALUE, "there is no %s '%.*s'", tx_stores[store].noun,
+                     TX_QUOTE(name));
+    else if (looks_special)
+        tx_set_error(error, TX_ERROR_NAME, "unknown special name '%.*s'", TX_QUOTE(name));
+    else
+        tx_set_error(error, TX_ERROR_NAME, "unknown capture '%.*s'", TX_QUOTE(name));
+    if (tx_hint_other_store(vm, store, name, error))
+        return false;
+    tx_suggestion suggestion = tx_suggestion_for(name);
+    for (const tx_state *state = vm->state; state && store == TX_CAPTURES;
+         state = tx_state_base(state))
+        tx_state_visit(state, store, consider_capture, &suggestion);
     const tx_method *special;
     for (size_t i = 0; looks_special && (special = tx_method_at(TX_TOPIC_SPECIAL_NAME, i)); i++)
         tx_consider_names(&suggestion, special->topic.names);
@@ -76,7 +78,7 @@ static bool run_value(tx_vm *vm, const tx_context *context, const tx_step *step,
     }
     if (step->is_required)
         return fail_missing(vm, step->store, name.text);
-    note_miss(vm, TX_READ_STORE, step->store, name.text);
+    note_miss(vm, TX_MISSED_NAME, TX_READ_STORE, step->store, name.text);
     *result = TX_EMPTY_VALUE;
     return true;
 }
@@ -93,6 +95,13 @@ static bool run_exists(tx_vm *vm, const tx_context *context, const tx_step *step
     return true;
 }
 
+static bool has_index_0(const tx_call *call)
+{
+    bool is_cell = call->method == &tx_table_index;
+    return (is_cell || call->method == &tx_list_index) &&
+           (fabs(call->args[0].number) < 1 || (is_cell && fabs(call->args[1].number) < 1));
+}
+
 /* Invokes the step's one method. If that finds nothing, the name is noted as a miss. */
 static bool invoke_noting(tx_vm *vm, const tx_context *context, const tx_step *step, tx_str name,
                           bool is_missing, tx_value *result)
@@ -101,7 +110,11 @@ static bool invoke_noting(tx_vm *vm, const tx_context *context, const tx_step *s
     if (!tx_invoke(vm, context, step->invocations))
         return false;
     if (vm->call.missed)
-        note_miss(vm, TX_READ_STORE, step->store, name);
+        note_miss(vm,
+                  is_missing               ? TX_MISSED_NAME
+                  : has_index_0(&vm->call) ? TX_MISSED_INDEX_0
+                                           : TX_MISSED_ITEM,
+                  TX_READ_STORE, step->store, name);
     *result = vm->call.result;
     return true;
 }
@@ -158,7 +171,7 @@ static bool run_entity(tx_vm *vm, const tx_context *context, const tx_step *step
         !tx_find_entity(call, step->source, tx_value_text(&key), &entity))
         return false;
     if (!entity)
-        note_miss(vm, TX_READ_ENTITY, TX_CAPTURES,
+        note_miss(vm, TX_MISSED_ITEM, TX_READ_ENTITY, TX_CAPTURES,
                   step->source < TX_ENTITY_ANY ? tx_own_entity_name(step->source)
                                                : tx_value_text(&key));
     call->entity = entity;

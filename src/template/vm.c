@@ -88,6 +88,7 @@ void tx_vm_free(tx_vm *vm)
     tx_arena_free(&vm->formula_arena);
     tx_free_formulas(&vm->formulas, allocator);
     tx_free_regexes(&vm->regexes, vm->engine);
+    tx_free_filters(vm);
     tx_free(allocator, vm->large_frame, vm->large_frame_capacity * sizeof(double));
     tx_free(allocator, vm->columns, vm->columns_capacity * sizeof(double));
     tx_free(allocator, vm, sizeof *vm);
@@ -195,6 +196,7 @@ tx_status tx_end_run(tx_vm *vm, bool succeeded)
     if (succeeded)
         return TX_OK;
     tx_at(vm->call.error, tx_whole_characters(vm->typed, tx_error_span(vm->call.error)));
+    tx_find_cause(vm->call.error, vm->typed);
     return vm->call.error->code;
 }
 

@@ -10,7 +10,9 @@
 
 /* What a VM keeps of the formulas and regexes that it had to compile at run time. Both caches have
  * a fixed number of entries, and the formulas a largest size. */
-enum { TX_FORMULA_SETS = 128, TX_FORMULA_WAYS = 2, TX_CACHED_REGEXES = 16 };
+enum { TX_FORMULA_SETS = 128, TX_FORMULA_WAYS = 2, TX_CACHED_REGEXES = 16, TX_CACHED_FILTERS = 32 };
+
+typedef struct tx_filter tx_filter;
 
 typedef struct tx_cached_formula tx_cached_formula;
 
@@ -44,7 +46,11 @@ void tx_free_regexes(tx_regex_cache *cache, const tx_engine *engine);
 
 enum { TX_MISSES_KEPT = 16, TX_MISS_NAME_SIZE = 120, TX_NONE_READY = 2 };
 
+typedef enum tx_miss_cause { TX_MISSED_NAME, TX_MISSED_ITEM, TX_MISSED_INDEX_0 } tx_miss_cause;
+
+/* A look-up that found nothing. */
 typedef struct tx_miss {
+    tx_miss_cause cause;
     tx_read_kind kind;
     tx_store store;
     tx_span span;
@@ -83,6 +89,7 @@ struct tx_vm {
     tx_arena formula_arena; /* one formula that was pasted */
     tx_formula_cache formulas;
     tx_regex_cache regexes;
+    tx_filter *filters[TX_CACHED_FILTERS];
     double *large_frame, *columns;
     size_t large_frame_capacity, columns_capacity;
 
@@ -124,6 +131,7 @@ static inline void tx_enter_program(tx_vm *vm, const tx_program *program)
  * source. */
 enum { TX_TEXT_PER_WORK = 10, TX_LEAST_WORK = 1 << 16 };
 enum { TX_WORK_PER_NUMBERED = 2, TX_WORK_PER_BRACED = 4 }; /* the bytes of $1 and of ${x} */
+enum { TX_WORK_PER_FILTER_BYTE = 16 }; /* each word is sought among the members */
 bool tx_charge_work(tx_vm *vm, size_t amount);
 
 bool tx_exec_program(tx_vm *vm, const tx_program *program, tx_result *result);
@@ -249,6 +257,14 @@ tx_str tx_format_outcome(const tx_outcome *outcome, char text[TX_OUTCOME_SIZE]);
 
 bool tx_filter_entities(tx_call *call, tx_str text, tx_entity_cursor *cursor,
                         const tx_entity **found);
+
+void tx_free_filters(tx_vm *vm);
+
+/* ---- slips.c ---- */
+
+/* If a name that one store lacks is a bare name or in another store, the hint says how to write it
+ * and the result is true. */
+bool tx_hint_other_store(const tx_vm *vm, tx_store missed, tx_str name, tx_error *error);
 
 /* ---- queries.c: each is a whole run, and what it gives lasts until the next ---- */
 

@@ -130,7 +130,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASES("numeric-rules"), CASES("numeric"),      CASES("splicing"), CASES("differences"),
-        CASES("templates"),     CASES("templates-v2"), CASES("geometry"),
+        CASES("templates"),     CASES("templates-v2"), CASES("geometry"), CASES("faults"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,6 @@
 /* The index and the methods of lists. */
+#include <math.h>
+
 #include "base/random.h"
 #include "builtins/collection/walk.h"
 
@@ -23,6 +25,8 @@ static bool get(tx_call *call)
     tx_format_number(call->args[0].number, index);
     tx_set_error(call->error, TX_ERROR_VALUE, "get finds no item %s in a list of %lu", index,
                  (unsigned long)call->collection->count);
+    if (fabs(call->args[0].number) < 1)
+        return tx_hint(call->error, TX_INDEX_0_HINT);
     return tx_hint(call->error, "a second argument is the default: get(%s, none)", index);
 }
 

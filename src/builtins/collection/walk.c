@@ -163,7 +163,7 @@ bool tx_run_join(tx_call *call)
 static bool read_number(const tx_value *item, double *number)
 {
     *number = item->number;
-    return (item->traits & TX_IS_NUMBER) || tx_read_float_text(tx_value_text(item), number);
+    return (item->traits & TX_IS_NUMBER) || tx_read_any_float(tx_value_text(item), number);
 }
 
 bool tx_run_sum(tx_call *call)
@@ -176,7 +176,8 @@ bool tx_run_sum(tx_call *call)
         if (read_number(item, &number))
             sum += number;
     if (!(fabs(sum) < TX_PRINTABLE_BELOW) || fabs(tx_as_printed(sum)) >= TX_PRINTABLE_BELOW)
-        return tx_fail(call->error, TX_ERROR_MATH, "the sum is too large to print");
+        return tx_fail(call->error, TX_ERROR_MATH,
+                       "the sum is too large to print, or is not a number");
     call->result = tx_value_of_number(tx_as_printed(sum));
     return true;
 }
@@ -203,7 +204,8 @@ static bool read_candidate(tx_call *call, char type, candidate *next)
 static bool is_greater(const tx_call *call, char type, const candidate *a, const candidate *b)
 {
     if (type != 's')
-        return type == 'n' ? a->number > b->number : a->integer > b->integer;
+        return type == 'n' ? a->number > b->number || (isnan(b->number) && !isnan(a->number))
+                           : a->integer > b->integer;
     return tx_alphabetical_order(call->services, tx_value_text(a->item), tx_value_text(b->item),
                                  false) > 0;
 }

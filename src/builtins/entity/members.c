@@ -31,7 +31,8 @@ static double stored_variant(const tx_call *call)
 
 static double to_four_decimals(double coordinate)
 {
-    return rint(coordinate * 1e4) / 1e4 + 0.0;
+    tx_round_coordinate(&coordinate);
+    return coordinate;
 }
 
 static bool give_TEXT(tx_call *call)
@@ -63,9 +64,8 @@ static bool give_REAL(tx_call *call)
 
 static bool give_COORDINATE(tx_call *call)
 {
-    double rounded = to_four_decimals(stored_variant(call));
-    /* Below 1000, a float holds four decimals, so narrowing and printing would change nothing. */
-    if (fabs(rounded) >= 1000)
+    double rounded = stored_variant(call);
+    if (!tx_round_coordinate(&rounded))
         return tx_give_real(call, (float)rounded, TX_FLOAT_DIGITS);
     call->result = tx_value_of_number(rounded);
     return true;
@@ -163,13 +163,25 @@ static bool type_name(tx_call *call)
     return give_word(call, types, TX_COUNT(types), 0);
 }
 
+static const char *const markers[] = {"None",    "Attack1", "Attack2", "Attack3", "Attack4",
+                                      "Attack5", "Bind1",   "Bind2",   "Bind3",   "Stop1",
+                                      "Stop2",   "Square",  "Circle",  "Cross",   "Triangle",
+                                      "Attack6", "Attack7", "Attack8"};
+
 static bool marker_name(tx_call *call)
 {
-    static const char *const markers[] = {"None",    "Attack1", "Attack2", "Attack3", "Attack4",
-                                          "Attack5", "Bind1",   "Bind2",   "Bind3",   "Stop1",
-                                          "Stop2",   "Square",  "Circle",  "Cross",   "Triangle",
-                                          "Attack6", "Attack7", "Attack8"};
     return give_word(call, markers, TX_COUNT(markers), -1);
+}
+
+int tx_find_marker(tx_str name)
+{
+    int32_t id;
+    if (tx_read_strict_int(name, &id))
+        return id >= 0 && (size_t)id + 1 < TX_COUNT(markers) ? id : -1;
+    for (size_t i = 1; i < TX_COUNT(markers); i++)
+        if (tx_str_equal_nocase(name, tx_str_of(markers[i])))
+            return (int)i - 1;
+    return -1;
 }
 
 static bool is_self(tx_call *call)
@@ -575,3 +587,16 @@ static const tx_method method_rows[] = {
 };
 
 const tx_method_table tx_entity_methods = {method_rows, TX_COUNT(method_rows)};
+
+tx_member_form tx_form_of_member(const tx_method *member)
+{
+    static bool (*const give_numbers[])(tx_call *) = {
+        give_REAL, exists,     is_self,       is_player,       is_zero,     status_count, role_id,
+        has_role,  has_status, status_detail, has_tank_stance, distance_to, angle};
+    for (size_t i = 0; i < TX_COUNT(give_numbers); i++)
+        if (member->run == give_numbers[i])
+            return TX_MEMBER_NUMBER;
+    return member->run == give_INTEGER      ? TX_MEMBER_STORED
+           : member->run == give_COORDINATE ? TX_MEMBER_COORDINATE
+                                            : TX_MEMBER_TEXT;
+}

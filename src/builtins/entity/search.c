@@ -1,6 +1,7 @@
 /* Finding the entity that ${_me}, ${_tgt}, ${_entity[key]} or ${_party[key]} means. */
 #include "builtins/call.h"
 #include "state/entity.h"
+#include "state/jobs.h"
 
 enum { LOWEST_ID = 0x10000000, MOST_HOST_ENTITIES = 1 << 20 };
 
@@ -39,6 +40,8 @@ static bool is_wanted(const tx_entity_cursor *cursor, const tx_entity *entity)
 bool tx_next_entity(tx_call *call, tx_entity_cursor *cursor, const tx_entity **entity)
 {
     while (!cursor->past_state) {
+        if (!tx_charge(call, 1))
+            return false;
         *entity = cursor->last = tx_entity_next(tx_state_with_entities(call->state), cursor->last);
         cursor->past_state = !*entity;
         if (*entity && is_wanted(cursor, *entity))
@@ -81,20 +84,50 @@ bool tx_find_entity_by_id(tx_call *call, uint32_t id, const tx_entity **found)
     return *found || id == 0 || ask_host_by_id(call, id, found);
 }
 
+static bool comes_before(const tx_entity *a, const tx_entity *b)
+{
+    size_t rank = tx_job_rank(a->numbers[TX_P_JOB_ID]),
+           other = tx_job_rank(b->numbers[TX_P_JOB_ID]);
+    return rank != other ? rank < other : tx_entity_id(a) > tx_entity_id(b);
+}
+
+/* Triggernometry's default order is the player, and then the others by job and by falling ID. */
+static bool find_by_default_order(tx_call *call, size_t place, const tx_entity **found)
+{
+    const tx_entity *order[TX_PARTY_SIZE + 1] = {0}, *member;
+    uint32_t player = tx_player(tx_state_with_player(call->state));
+    if (!tx_find_entity_by_id(call, player, &order[0]))
+        return false;
+    size_t first = order[0] != NULL, count = first;
+    for (tx_entity_cursor cursor = {.party_only = true}; place > first;) {
+        if (!tx_next_entity(call, &cursor, &member))
+            return false;
+        if (!member)
+            break;
+        if (first > 0 && tx_entity_id(member) == player)
+            continue;
+        size_t at = count;
+        for (; at > first && comes_before(member, order[at - 1]); at--)
+            order[at] = order[at - 1];
+        order[at] = member;
+        count += count < place;
+        if (at < place)
+            cursor.blank = NULL; /* or the host would overwrite this member with the next */
+    }
+    *found = order[place - 1];
+    return true;
+}
+
 static bool find_by_place(tx_call *call, size_t place, const tx_entity **found)
 {
     uint32_t order[TX_PARTY_SIZE] = {0};
-    if (tx_party_order(tx_state_with_party(call->state), order) > 0)
-        return tx_find_entity_by_id(call, order[place - 1], found);
-    tx_entity_cursor cursor = {.party_only = true};
-    while (tx_next_entity(call, &cursor, found))
-        if (!*found || --place == 0)
-            return true;
-    return false;
+    return tx_party_order(tx_state_with_party(call->state), order) > 0
+               ? tx_find_entity_by_id(call, order[place - 1], found)
+               : find_by_default_order(call, place, found);
 }
 
 /* Names may hold a parenthesis too, but only at the start or after a space. */
-static bool is_filter(tx_str key)
+bool tx_is_filter(tx_str key)
 {
     for (size_t i = 0; i < key.length; i++) {
         char c = key.data[i];
@@ -118,7 +151,7 @@ bool tx_next_match(tx_call *call, tx_str key, tx_entity_cursor *cursor, const tx
             *found = NULL;
         return true;
     }
-    if (is_filter(key))
+    if (tx_is_filter(key))
         return call->hooks->filter(call, key, cursor, found);
     while (tx_next_entity(call, cursor, found))
         if (!*found || tx_str_equal(tx_value_text(&(*found)->name), key))

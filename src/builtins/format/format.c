@@ -1,10 +1,11 @@
 /* The string function `format`: text is read as a .NET type, and printed with a format string. */
 #include <math.h>
 
+#include "base/utf8.h"
 #include "builtins/call.h"
 #include "builtins/format/number_format.h"
 
-typedef enum type_kind { REAL, SIGNED, UNSIGNED, TEXT } type_kind;
+typedef enum type_kind { REAL, DECIMAL, SIGNED, UNSIGNED, TEXT, CHARACTER, BOOLEAN } type_kind;
 
 typedef struct dotnet_type {
     const char *name;
@@ -24,18 +25,19 @@ static const dotnet_type types[] = {
     {"System.UInt32", UNSIGNED, 32, 10},
     {"System.UInt16", UNSIGNED, 16, 5},
     {"System.Byte", UNSIGNED, 8, 3},
+    {"System.Decimal", DECIMAL, 96, 29},
     {"System.String", TEXT, 0, 0},
+    {"System.Char", CHARACTER, 0, 0},
+    {"System.Boolean", BOOLEAN, 0, 0},
 };
-
-/* Types that Triggernometry would convert to, and that no known trigger asks for. */
-static const char *const unsupported_types[] = {"System.Decimal", "System.Boolean", "System.Char",
-                                                "System.DateTime"};
 
 typedef struct typed_number {
     const dotnet_type *type;
     double real;
     uint64_t magnitude; /* of an integer */
     bool negative;
+    tx_digits digits; /* of a decimal, which also remembers how many decimals were written */
+    int decimals;
 } typed_number;
 
 /* A letter with up to two digits, such as N0. Any other format is a custom one. */
@@ -53,10 +55,9 @@ static bool find_type(tx_call *call, const dotnet_type **type)
     for (*type = types; *type < types + TX_COUNT(types); ++*type)
         if (tx_str_equal(name, tx_str_of((*type)->name)))
             return true;
-    for (size_t i = 0; i < TX_COUNT(unsupported_types); i++)
-        if (tx_str_equal(name, tx_str_of(unsupported_types[i])))
-            return tx_fail(call->error, TX_ERROR_UNSUPPORTED, "format does not support the type %s",
-                           unsupported_types[i]);
+    if (tx_str_equal(name, TX_STR("System.DateTime")))
+        return tx_fail(call->error, TX_ERROR_UNSUPPORTED,
+                       "format does not support the type System.DateTime");
     return tx_needs(call, "the full name of a .NET type, such as System.Double", name);
 }
 
@@ -85,12 +86,46 @@ static bool read_real(tx_call *call, typed_number *number)
     if (!(call->subject.traits & TX_IS_NUMBER)) {
         if (!drop_group_commas(call, &text))
             return false;
-        if (!tx_read_float_text(text, &number->real))
+        if (!tx_read_any_float(text, &number->real))
             return tx_needs(call, "a number", tx_subject(call));
+        if (!isfinite(number->real))
+            return true;
     }
     if (number->type->bits == 32)
         number->real = (float)number->real;
     return isfinite(number->real) || tx_needs(call, "a number that fits its type", text);
+}
+
+/* A decimal keeps up to 29 digits exactly, and is written without an exponent. */
+static bool read_decimal(tx_call *call, typed_number *number)
+{
+    tx_str text = tx_trim(tx_subject(call));
+    if (!drop_group_commas(call, &text))
+        return false;
+    if (!tx_read_decimal(text, &number->real) || fabs(number->real) > TX_PRINTABLE_BELOW ||
+        tx_str_has(text, 'e') || tx_str_has(text, 'E'))
+        return tx_needs(call, "a number that fits its type", tx_subject(call));
+    tx_digits *digits = &number->digits;
+    bool is_fraction = false;
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.data[i];
+        is_fraction |= c == '.';
+        if (!tx_is_digit(c))
+            continue;
+        number->decimals += is_fraction && number->decimals < TX_MOST_DECIMALS;
+        bool is_leading_zero = c == '0' && digits->count == 0;
+        digits->scale += is_leading_zero ? -is_fraction : !is_fraction;
+        if (!is_leading_zero && digits->count < TX_MOST_DIGITS)
+            digits->digits[digits->count++] = c;
+    }
+    int room = number->type->precision - (digits->scale > 0 ? digits->scale : 0);
+    number->decimals = number->decimals < room ? number->decimals : room;
+    digits->negative = number->real < 0;
+    if (digits->count < TX_MOST_DIGITS) /* so that rounding always tidies the digits up */
+        digits->digits[digits->count++] = '0';
+    int kept = digits->scale + number->decimals;
+    *digits = tx_round_digits(*digits, kept < digits->count ? kept : digits->count - 1);
+    return true;
 }
 
 static uint64_t all_bits(const dotnet_type *type)
@@ -140,6 +175,8 @@ static standard_format read_standard(tx_str format)
 static tx_digits digits_of(const typed_number *number, int wanted)
 {
     int usual = number->type->precision;
+    if (number->type->kind == DECIMAL)
+        return number->digits;
     if (number->type->kind != REAL)
         return tx_digits_of_integer(number->magnitude, number->negative);
     return tx_digits_of_real(number->real, wanted > usual ? usual + 2 : usual);
@@ -209,7 +246,10 @@ static void add_standard(tx_builder *out, const typed_number *number, standard_f
         tx_add_scientific(out, digits_of(number, decimals + 1), decimals, e);
         break;
     case 'g':
-        tx_add_general(out, digits_of(number, precision), precision, e);
+        if (number->type->kind == DECIMAL && format.precision <= 0)
+            tx_add_fixed(out, number->digits, number->decimals, false);
+        else
+            tx_add_general(out, digits_of(number, precision), precision, e);
         break;
     case 'p':
         add_percent(out, digits_of(number, 0), decimals);
@@ -226,22 +266,42 @@ static void add_standard(tx_builder *out, const typed_number *number, standard_f
     }
 }
 
+/* These types ignore the format. */
+static bool format_text(tx_call *call, type_kind kind)
+{
+    tx_str text = tx_subject(call);
+    if (kind == CHARACTER && tx_utf16_length(text) != 1)
+        return tx_needs(call, "one character", text);
+    if (kind != BOOLEAN)
+        return tx_give_text(call, text);
+    if (tx_str_equal_nocase(tx_trim(text), TX_STR("true")))
+        return tx_give_text(call, TX_STR("True"));
+    return tx_str_equal_nocase(tx_trim(text), TX_STR("false"))
+               ? tx_give_text(call, TX_STR("False"))
+               : tx_needs(call, "true or false", text);
+}
+
 static bool format_number(tx_call *call)
 {
     typed_number number = {0};
     if (!find_type(call, &number.type))
         return false;
-    if (number.type->kind == TEXT)
-        return tx_give_text(call, tx_subject(call));
-    bool is_real = number.type->kind == REAL;
-    if (!(is_real ? read_real(call, &number) : read_integer(call, &number)))
+    type_kind kind = number.type->kind;
+    if (kind >= TEXT)
+        return format_text(call, kind);
+    if (!(kind == REAL ? read_real : kind == DECIMAL ? read_decimal : read_integer)(call, &number))
         return false;
+    if (!isfinite(number.real))
+        return tx_give_real(call, number.real, TX_DOUBLE_DIGITS);
 
     standard_format standard = read_standard(tx_arg(call, 1));
     tx_builder out = tx_start_text(call);
     if (!standard.letter)
         tx_add_custom(&out, digits_of(&number, 0), tx_arg(call, 1));
-    else if (strchr(is_real ? "cefgnpr" : "cdefgnpx", standard.letter))
+    else if (strchr(kind == REAL      ? "cefgnpr"
+                    : kind == DECIMAL ? "cefgnp"
+                                      : "cdefgnpx",
+                    standard.letter))
         add_standard(&out, &number, standard);
     else
         return tx_needs(call, "a format that suits its type, such as 0.00 or N0", tx_arg(call, 1));

@@ -231,23 +231,25 @@ static bool float_to_hex(tx_call *call)
 {
     const double rounds_to_infinity = 0x1.ffffffp127;
     double number;
-    if (!tx_read_float_text(tx_subject(call), &number) || fabs(number) >= rounds_to_infinity)
+    if (!tx_read_any_float(tx_subject(call), &number) ||
+        (isfinite(number) && fabs(number) >= rounds_to_infinity))
         return tx_needs(call, "a number that fits a 32-bit float", tx_subject(call));
     float narrowed = (float)number + 0.0F; /* .NET Framework reads -0 as 0 */
     uint32_t bits;
     memcpy(&bits, &narrowed, sizeof bits);
-    return tx_give_hex(call, bits, 8);
+    return tx_give_hex(call, isnan(number) ? 0xFFC00000 : bits,
+                       8); /* .NET's NaN has its sign set */
 }
 
 static bool double_to_hex(tx_call *call)
 {
     double number;
-    if (!tx_read_float_text(tx_subject(call), &number))
+    if (!tx_read_any_float(tx_subject(call), &number))
         return tx_needs(call, "a number", tx_subject(call));
     number += 0.0;
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
-    return tx_give_hex(call, bits, 1);
+    return tx_give_hex(call, isnan(number) ? 0xFFF8000000000000 : bits, 1);
 }
 
 static bool parse_damage(tx_call *call)

@@ -8,6 +8,14 @@
 
 /* ---- The service ---- */
 
+static void hint_if_copied_from_xml(tx_str pattern, tx_error *error)
+{
+    if (tx_str_find(pattern, TX_STR("&lt;")) != TX_NOWHERE ||
+        tx_str_find(pattern, TX_STR("&gt;")) != TX_NOWHERE)
+        tx_set_hint(error,
+                    "this was copied from XML: write < for &lt;, > for &gt; and & for &amp;");
+}
+
 void *tx_compile_regex(const tx_services *services, tx_str pattern, tx_error *error)
 {
     if (!tx_check_utf8(pattern, "the regex", error))
@@ -25,6 +33,7 @@ void *tx_compile_regex(const tx_services *services, tx_str pattern, tx_error *er
                  is_valid ? "cannot run the" : "invalid", TX_QUOTE(pattern),
                  reply.message[0] ? reply.message : "the regex service refused it");
     tx_at(error, reply.fault);
+    hint_if_copied_from_xml(pattern, error);
     return NULL;
 }
 
