@@ -23,6 +23,8 @@ windows-programs: windows-toolchain $(call third_party_sources,$(THIRD_PARTY_NAM
 
 # The tree is that of the repository, so that the manual's links and commands work in it.
 windows: WINDOWS_TREE = $(WINDOWS_BUILD)/$(WINDOWS_NAME)
+windows: override LIBDIR = /lib
+windows: override INCLUDEDIR = /include
 windows: windows-programs
 	@rm -rf $(WINDOWS_TREE) $(WINDOWS_ZIP)
 	@mkdir -p $(addprefix $(WINDOWS_TREE)/,lib licences)
@@ -30,6 +32,7 @@ windows: windows-programs
 	    $$(find examples -maxdepth 1 -type f ! -name '*.mk') $(WINDOWS_TREE)
 	@cp $(WINDOWS_BUILD)/trigex.exe $(WINDOWS_TREE)
 	@cp $(addprefix $(WINDOWS_BUILD)/,trigex.dll libtrigex.dll.a trigex.def) $(WINDOWS_TREE)/lib
+	@$(call write_cmake_files,$(WINDOWS_TREE)/lib/cmake/trigex)
 	@cp LICENSE $(WINDOWS_TREE)/licences/trigex.txt
 	@$(foreach name,$(THIRD_PARTY_NAMES), \
 	    cp $(call third_party_licences,$(name)) $(WINDOWS_TREE)/licences/$(name).txt &&) true

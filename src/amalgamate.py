@@ -1,0 +1,179 @@
+#!/usr/bin/env python3
+"""Joins the library into one C file: amalgamate.py -IFOLDER... SOURCE... >trigex.c
+
+The private headers come first, once each, and then the sources. A header is repeated within a
+source if it has no guard, or if it tests a macro which that source defines. Where a source declares
+a name that is taken by then, the name gets the source's own as a suffix.
+"""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+PREAMBLE = """\
+/* The trigex library in one file, made from its sources. Keep the folder trigex/ beside it.
+ *
+ * It needs only libc and libm. To add a library, define its switch as 1 and link with it. */
+#ifndef TX_HAVE_PCRE2
+#define TX_HAVE_PCRE2 0 /* regexes */
+#endif
+#ifndef TX_HAVE_UTF8PROC
+#define TX_HAVE_UTF8PROC 0 /* upper and lower case beyond ASCII */
+#endif
+#ifndef TX_HAVE_EXPAT
+#define TX_HAVE_EXPAT 0 /* packs */
+#endif
+#ifndef TX_HAVE_JANSSON
+#define TX_HAVE_JANSSON 0 /* state files */
+#endif
+
+/* These need compiler flags for single files. */
+#define TX_HAVE_SLEEF 0
+#define TX_HAVE_X86_KERNELS 0
+
+#ifndef _POSIX_C_SOURCE
+#define _POSIX_C_SOURCE 200809L
+#endif
+
+/* Without fused multiply-adds, every target rounds alike. */
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__)
+#pragma GCC optimize("fp-contract=off")
+#endif
+"""
+
+INCLUDE = re.compile(r'^#include "(.+?)".*\n', re.M)
+DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)", re.M)
+CONDITION = re.compile(r"^#(?:if|elif).*", re.M)
+GUARD = re.compile(r"^#ifndef (\w+_H)\n#define \1$", re.M)
+DROPPED = re.compile(r"^#(line|define _POSIX_C_SOURCE) .*\n", re.M)
+STRUCT = re.compile(r"struct (\w+) {")
+DIRECTIVE = re.compile(r"^[ \t]*#(?:\\\n|.)*", re.M)
+PASTED_PREFIX = re.compile(r"\b(?!tx_)([a-z]\w*_)##")
+TOKEN = re.compile(
+    r"""/\*.*?\*/|//[^\n]*|\#include[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|->|\S""", re.S
+)
+TAGS = ("struct", "union", "enum")
+
+
+class Token:
+    """A word or sign of C, with its neighbours and the brackets that are open around it."""
+
+    def __init__(self, match: re.Match[str], before: list[str], after: str, within: list[str]):
+        self.text, self.end = match[0], match.end()
+        self.before, self.after, self.within = before, after, within
+
+    def is_declarator_in(self, scope: list[str]) -> bool:
+        if self.within == scope + ["("]:
+            return self.before[-2:] == ["(", "*"] and self.after == ")"
+        return self.within == scope and self.after in "([=;,:" and self.before[-1] != "="
+
+    def is_file_scope_name(self) -> bool:
+        is_tag = self.before[-1] in TAGS and self.after == "{" and not self.within
+        is_constant = self.within[-1:] == ["enum"] and self.before[-1] in "{,"
+        return is_tag or is_constant and "{" not in self.within or self.is_declarator_in([])
+
+    def is_member(self) -> bool:
+        scope = self.within[:-1] if self.within[-1:] == ["("] else self.within
+        is_declared = scope[-1:] in (["struct"], ["union"]) and self.is_declarator_in(scope)
+        is_offset = self.before[-4] == "offsetof" and self.before[-1] == ","
+        return self.before[-1] in (".", "->") or is_declared or is_offset
+
+
+def identifiers(text: str) -> Iterator[Token]:
+    matches = [match for match in TOKEN.finditer(text) if match[0][:2] not in ("/*", "//")]
+    words = [";"] * 4 + [match[0] for match in matches] + [";"]
+    within: list[str] = []
+    for at, match in enumerate(matches):
+        before = words[at : at + 4]
+        if match[0] in ("(", "[", "{"):
+            tags = [word for word in before[-2:] if word in TAGS and match[0] == "{"]
+            within = within + (tags or [match[0]])
+        elif match[0] in (")", "]", "}"):
+            within = within[:-1]
+        elif match[0].isidentifier():
+            yield Token(match, before, words[at + 5], within)
+
+
+def declared_names(text: str, macros: set[str]) -> set[str]:
+    """Prototypes of the library's own functions are in headers, so all the rest is private."""
+    code = DIRECTIVE.sub("", re.sub(r"/\*.*?\*/", "", text, flags=re.S))
+    names = set()
+    is_private = False
+    for token in identifiers(code):
+        if not token.within and token.before[-1] in ";}" and token.after != ";":
+            is_private = False
+        is_private = is_private or token.text in ("static", "typedef", *TAGS)
+        if token.is_file_scope_name() and (is_private or not token.text.startswith("tx_")):
+            names.add(token.text)
+    return {name for name in names - macros if not name.startswith("_")}
+
+
+def with_suffix(text: str, names: set[str], suffix: str) -> str:
+    ends = [t.end for t in identifiers(text) if t.text in names and not t.is_member()]
+    return suffix.join(text[start:end] for start, end in zip([0] + ends, ends + [len(text)]))
+
+
+class Amalgam:
+    def __init__(self, folders: list[Path]):
+        self.folders = folders
+        self.headers: dict[str, str] = {}  # the shared ones, each after those that it needs
+
+    def read(self, name: str) -> str:
+        return next(f / name for f in self.folders if (f / name).exists()).read_text("utf-8")
+
+    def share(self, name: str) -> None:
+        if name.startswith("trigex/"):
+            self.headers.setdefault(name, f'#include "{name}"\n')
+        elif name not in self.headers:
+            text = self.expand(self.read(name), set())
+            self.headers[name] = f"\n/* ==== {name} ==== */\n\n{text}"
+
+    def expand(self, text: str, switches: set[str]) -> str:
+        def replace(include: re.Match[str]) -> str:
+            header = self.read(include[1])
+            tested = set(re.findall(r"\w+", " ".join(CONDITION.findall(header))))
+            if include[1].startswith("trigex/") or GUARD.search(header) and not tested & switches:
+                self.share(include[1])
+                return ""
+            return self.expand(header, switches)
+
+        return INCLUDE.sub(replace, DROPPED.sub("", text))
+
+    def join(self, paths: list[Path]) -> Iterator[str]:
+        texts = [path.read_text("utf-8") for path in paths]
+        sources = [self.expand(text, set(DEFINE.findall(text))) for text in texts]
+        headers = "".join(self.headers.values())
+        yield PREAMBLE + "\n" + headers
+
+        headers += "".join(path.read_text("utf-8") for path in self.public_headers())
+        shared_macros = set(DEFINE.findall(headers))
+        taken = declared_names(headers, shared_macros) | shared_macros
+        # A source that completes a header's opaque struct means the same one.
+        taken -= set(re.findall(r"struct (\w+)", headers)) - set(STRUCT.findall(headers))
+        for path, source in zip(paths, sources):
+            macros = set(DEFINE.findall(source))
+            names = declared_names(source, macros | shared_macros)
+            suffix = f"_{path.parent.name}_{path.stem}"
+            source = with_suffix(source, names & taken | macros & shared_macros, suffix)
+            prefixes = set(PASTED_PREFIX.findall(source))  # such as the op_ of op_##ADD
+            for prefix in prefixes & taken:
+                source = re.sub(rf"\b{prefix}(?=##|[A-Z])", f"{prefix[:-1]}{suffix}_", source)
+            taken |= names | prefixes
+            yield f"\n/* ==== {path.parent.name}/{path.name} ==== */\n\n{source}\n"
+            yield from (f"#undef {macro}\n" for macro in sorted(set(DEFINE.findall(source))))
+
+    def public_headers(self) -> list[Path]:
+        return [path for folder in self.folders for path in folder.glob("trigex/*.h")]
+
+
+def main(arguments: list[str]) -> None:
+    folders = [Path(word[2:]) for word in arguments if word.startswith("-I")]
+    paths = [Path(word) for word in arguments if not word.startswith("-I")]
+    sys.stdout.buffer.write("".join(Amalgam(folders).join(paths)).encode())
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
