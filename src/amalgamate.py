@@ -51,7 +51,7 @@ GUARD = re.compile(r"^#ifndef (\w+_H)\n#define \1$", re.M)
 DROPPED = re.compile(r"^#(line|define _POSIX_C_SOURCE) .*\n", re.M)
 STRUCT = re.compile(r"struct (\w+) {")
 DIRECTIVE = re.compile(r"^[ \t]*#(?:\\\n|.)*", re.M)
-PASTED_PREFIX = re.compile(r"\b(?!tx_)([a-z]\w*_)##")
+PASTED_PREFIX = re.compile(r"static [\w *]*?\b([a-z]\w*_)##")
 TOKEN = re.compile(
     r"""/\*.*?\*/|//[^\n]*|\#include[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|->|\S""", re.S
 )
@@ -151,6 +151,7 @@ class Amalgam:
         headers += "".join(path.read_text("utf-8") for path in self.public_headers())
         shared_macros = set(DEFINE.findall(headers))
         taken = declared_names(headers, shared_macros) | shared_macros
+        taken |= set(PASTED_PREFIX.findall(headers))
         # A source that completes a header's opaque struct means the same one.
         taken -= set(re.findall(r"struct (\w+)", headers)) - set(STRUCT.findall(headers))
         for path, source in zip(paths, sources):

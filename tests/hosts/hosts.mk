@@ -1,27 +1,24 @@
-# make test-install   installs from the tarball and from a clone, and uses the result from outside
-# make test-windows   runs the cases against trigex.dll under Wine
+# make test-install   installs from the tarball and from a clone, and uses the result from outside,
+#                     with pkg-config and with CMake
+# make test-drop-in   compiles trigex.c with three compilers, and runs the cases against it
+# make test-windows   unpacks the zip and tests trigex.exe and trigex.dll under Wine
 
-CASE_FILES ?= $(filter-out %/vec2-library.jsonl,$(wildcard tests/cases/*.jsonl))
-WINE ?= wine
-WINE_ENV = WINEPREFIX=$(abspath $(WINDOWS_BUILD))/wine WINEDEBUG=-all LC_ALL=C.UTF-8 \
-    WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-WINDOWS_TESTS := $(BUILD)/windows/case_runner.exe $(BUILD)/windows/columns.exe
+CASE_FILES ?= $(filter-out %/vec2-library.jsonl %/simulations.jsonl,$(wildcard tests/cases/*.jsonl))
 
-.PHONY: test-install test-windows
+# The programs whose tests run the command, and so can run trigex.exe in its place.
+COMMAND_TESTS ?= $(filter-out cli_prompt cli_text,$(filter cli_% %_command,$(UNIT_TESTS)))
 
-test-install: dist
-	@.ci/install-packages git
-	+@tests/hosts/install $(BUILD)/$(DIST_NAME).tar.gz $(VERSION)
+.PHONY: test-install test-drop-in test-windows
 
-$(WINDOWS_TESTS): $(BUILD)/windows/%.exe: tests/hosts/%.c windows
-	$(MINGW)gcc -std=c11 -O1 $(WARNINGS) -Iinclude -o $@ $< -L$(WINDOWS_BUILD) -ltrigex
+test-install: tarball
+	@.ci/install-packages git cmake
+	+@tests/hosts/install $(TARBALL) $(VERSION)
 
-test-windows: $(WINDOWS_TESTS)
-	@.ci/install-packages wine wine64 python3
-	@$(MINGW)objdump -p $(WINDOWS_BUILD)/trigex.dll >$(WINDOWS_BUILD)/tables.txt
-	@if grep 'DLL Name' $(WINDOWS_BUILD)/tables.txt | grep -Eiv ' (kernel32|msvcrt)\.dll'; then \
-	    echo "trigex.dll needs a DLL that is not the system's" >&2; exit 1; fi
-	@sed -n 's/^ *\([a-z_0-9]*\) @.*/\1/p' $(WINDOWS_BUILD)/trigex.def | tests/hosts/check-exports
-	@$(WINE_ENV) $(WINE) $(WINDOWS_BUILD)/columns.exe
-	@$(WINE_ENV) tests/hosts/run_cases.py --no-regex $(CASE_FILES) -- \
-	    $(WINE) $(WINDOWS_BUILD)/case_runner.exe
+test-drop-in: drop-in windows-toolchain
+	@.ci/install-packages clang
+	@MINGW=$(MINGW) tests/hosts/drop-in $(DROP_IN) $(CASE_FILES)
+
+test-windows: windows $(COMMAND_TESTS:%=$(BUILD)/tests/unit/%_test)
+	@.ci/install-packages wine wine64 python3 cmake unzip
+	@MINGW=$(MINGW) CASE_FILES='$(CASE_FILES)' COMMAND_TESTS='$(filter %_test,$^)' \
+	    tests/hosts/windows $(WINDOWS_ZIP) $(WINDOWS_BUILD)/wine $(WINDOWS_PARTS)

@@ -1,0 +1,17 @@
+# A user's project. The tests copy it out of the checkout, with the first program of docs/c.md.
+cmake_minimum_required(VERSION 3.10)
+project(first C)
+
+find_package(trigex 2 QUIET)
+if(trigex_FOUND)
+  message(FATAL_ERROR "This release claims to be version 2")
+endif()
+find_package(trigex 1.0 REQUIRED)
+
+add_executable(first first.c)
+target_link_libraries(first trigex::trigex)
+
+if(NOT WIN32)
+  add_executable(first-static first.c)
+  target_link_libraries(first-static trigex::static)
+endif()
