@@ -75,6 +75,11 @@ class Token:
         is_constant = self.within[-1:] == ["enum"] and self.before[-1] in "{,"
         return is_tag or is_constant and "{" not in self.within or self.is_declarator_in([])
 
+    def is_defined_by_macro(self) -> bool:
+        """As `half` is by FUNCTION(half, a / 2) at file scope."""
+        is_first = self.within == ["("] and self.before[-1] == "(" and self.after in ",)"
+        return is_first and self.before[-2].isupper() and self.text.islower()
+
     def is_member(self) -> bool:
         scope = self.within[:-1] if self.within[-1:] == ["("] else self.within
         is_declared = scope[-1:] in (["struct"], ["union"]) and self.is_declarator_in(scope)
@@ -98,7 +103,7 @@ def identifiers(text: str) -> Iterator[Token]:
 
 
 def declared_names(text: str, macros: set[str]) -> set[str]:
-    """Prototypes of the library's own functions are in headers, so all the rest is private."""
+    """All but the tx_ functions and tables that the sources share, which are unique."""
     code = DIRECTIVE.sub("", re.sub(r"/\*.*?\*/", "", text, flags=re.S))
     names = set()
     is_private = False
@@ -106,7 +111,8 @@ def declared_names(text: str, macros: set[str]) -> set[str]:
         if not token.within and token.before[-1] in ";}" and token.after != ";":
             is_private = False
         is_private = is_private or token.text in ("static", "typedef", *TAGS)
-        if token.is_file_scope_name() and (is_private or not token.text.startswith("tx_")):
+        is_name = token.is_file_scope_name() or token.is_defined_by_macro()
+        if is_name and (is_private or not token.text.startswith("tx_")):
             names.add(token.text)
     return {name for name in names - macros if not name.startswith("_")}
 

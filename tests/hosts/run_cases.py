@@ -4,6 +4,8 @@
 So that a runner needs no JSON, it gets one command per line: a word, then fields in hex, with a
 tab before each. It answers a `run` with two lines, for the compiled and the pasted path:
 `number X`, `vector X Y`, `text HEX` or `error CODE`.
+
+With --batch in place of --no-regex, COMMAND is trigex itself, and gets the cases as requests.
 """
 
 import json
@@ -98,16 +100,42 @@ def read_cases(paths: list[str]) -> Iterator[Json]:
             yield from map(json.loads, lines)
 
 
+def output_lines(command: list[str], given: str) -> list[str]:
+    run = subprocess.run(command, input=given.encode(), stdout=subprocess.PIPE, check=False)
+    if run.returncode:
+        sys.exit(f"{command} ended with status {run.returncode}")
+    return [line.decode() for line in run.stdout.splitlines()]
+
+
+def runner_replies(runner: list[str], cases: list[Json]) -> list[str]:
+    commands = (encode(command) for case in cases for command in case_commands(case))
+    return output_lines(runner, "".join(commands))
+
+
+def as_runner_reply(line: str) -> str:
+    value = json.loads(line).get("value")
+    if value is None:
+        return f"error {line}"
+    if isinstance(value, str):
+        return f"text {value.encode().hex()}"
+    return "vector {} {}".format(*value) if isinstance(value, list) else f"number {value}"
+
+
+def batch_replies(trigex: list[str], cases: list[Json]) -> list[str]:
+    asked = ({key: case[key] for key in ("expr", "mode", "state") if key in case} for case in cases)
+    requests = "".join(json.dumps(request, ensure_ascii=False) + "\n" for request in asked)
+    paths = (output_lines([*trigex, "batch", *flags], requests) for flags in ([], ["--paste"]))
+    return [as_runner_reply(line) for both in zip(*paths) for line in both]
+
+
 def main(arguments: list[str]) -> int:
     split = arguments.index("--")
     paths, runner = arguments[:split], arguments[split + 1 :]
     lacks_regex = "--no-regex" in paths
-    cases = list(read_cases([path for path in paths if path != "--no-regex"]))
-    commands = "".join(encode(command) for case in cases for command in case_commands(case))
-    run = subprocess.run(runner, input=commands, stdout=subprocess.PIPE, text=True, check=False)
-    replies = run.stdout.splitlines()
-    if run.returncode or not cases or len(replies) != 2 * len(cases):
-        print(f"{len(replies) // 2} of {len(cases)} cases ran; exit status {run.returncode}")
+    cases = list(read_cases([path for path in paths if not path.startswith("--")]))
+    replies = (batch_replies if "--batch" in paths else runner_replies)(runner, cases)
+    if not cases or len(replies) != 2 * len(cases):
+        print(f"{len(replies) // 2} of {len(cases)} cases ran")
         return 1
 
     failed = refused = 0
