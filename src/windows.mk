@@ -51,8 +51,7 @@ BASE_CFLAGS += -DTX_BUILDING_DLL -Wa,-muse-unaligned-vector-move $(THIRD_PARTY_C
 # MinGW's isfinite() and isnan() warn of a conversion in the branch that they do not take.
 BASE_CFLAGS += -Wno-float-conversion
 # A PNG needs libpng, zlib, FreeType and a way to find fonts, and every browser shows an SVG.
-# fputs() reaches a console in one piece, but not the fwrite() that GCC would make of it.
-APP_CFLAGS += -DTX_HAVE_PNG=0 -fno-builtin-fputs
+APP_CFLAGS += -DTX_HAVE_PNG=0
 EXE_OBJECTS := $(filter-out %/plot/png.o %/plot/font.o,$(CLI_OBJECTS))
 
 pcre2_FLAGS += -DSUPPORT_JIT
@@ -63,9 +62,12 @@ $(BUILD)/trigex.dll: $(LIB_OBJECTS) $(THIRD_PARTY_OBJECTS)
 	$(call step,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -s -shared -static -o $@ $^ \
 	    -Wl,--out-implib,$(BUILD)/libtrigex.dll.a,--output-def,$(BUILD)/trigex.def
 
-# The stack is as large as Linux's. windows.c explains the wrapping.
+# windows.c says why it stands in for these.
+WRAPPED := $(shell sed -n 's/^[a-z_]* __wrap_\([a-z_]*\).*/\1/p' src/cli/system/windows.c)
+
+# The stack is as large as Linux's.
 $(BUILD)/trigex.exe: $(EXE_OBJECTS) $(LIB_OBJECTS) $(THIRD_PARTY_OBJECTS)
 	$(call step,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -s -static -o $@ $^ -Wl,--stack,8388608 \
-	    -Wl,--wrap=__mingw_vfprintf,--wrap=__mingw_vprintf
+	    $(WRAPPED:%=-Wl,--wrap=%)
 
 endif

@@ -63,16 +63,21 @@ size_t first_invalid_byte(const char *text, size_t length)
     return at;
 }
 
+/* What needs no escape goes out in runs, since a Windows console takes long over each write. */
 static void write_escaped(FILE *stream, const char *text, size_t length, bool keep_layout)
 {
+    size_t start = 0;
     for (size_t at = 0; at < length;) {
         character c = character_at(text + at, length - at);
-        if (keep_layout && (c.code_point == '\n' || c.code_point == '\t'))
-            fputc(c.code_point, stream);
-        else
-            fputs(c.shown, stream);
+        bool is_layout = keep_layout && (c.code_point == '\n' || c.code_point == '\t');
+        if (c.is_escaped && !is_layout) {
+            fprintf(stream, "%.*s%s", (int)(at - start), text + start, c.shown);
+            start = at + c.length;
+        }
         at += c.length;
     }
+    if (start < length)
+        fprintf(stream, "%.*s", (int)(length - start), text + start);
 }
 
 void terminal_write(FILE *stream, const char *text, size_t length)

@@ -114,18 +114,117 @@ char *memory_stream_close(memory_stream *memory)
     return must_have(is_whole ? memory->text : NULL);
 }
 
-/* MinGW's printf hands over one byte at a time, which on a console is slow and cuts characters in
- * pieces. The linker sends its callers here. */
-int __wrap___mingw_vfprintf(FILE *stream, const char *format, va_list values);
-int __wrap___mingw_vprintf(const char *format, va_list values);
+/* ---- Writing to the console ----
+ *
+ * A console shows any text rightly only if it gets UTF-16, and the C library gives it bytes. So the
+ * linker sends each call of an output function to its __wrap_ here, and the __real_ one is left with
+ * files and pipes. */
+
+/* The console belongs to the shell, and is given back as it was. */
+static struct {
+    bool has_stdout, has_stderr, has_escapes;
+    HANDLE screen;
+    DWORD mode;
+    char begun[4]; /* a character whose last byte is yet to be written */
+    size_t begun_length;
+} console;
+
+static void take_console(void)
+{
+    console.has_stdout = is_terminal(stdout);
+    console.has_stderr = is_terminal(stderr);
+    console.screen = handle_of(console.has_stdout ? stdout : stderr);
+    DWORD escapes = ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING;
+    console.has_escapes = GetConsoleMode(console.screen, &console.mode) &&
+                          SetConsoleMode(console.screen, console.mode | escapes);
+}
+
+static void give_back_console(void)
+{
+    if (console.has_escapes)
+        SetConsoleMode(console.screen, console.mode);
+}
+
+static bool is_console(FILE *stream)
+{
+    return stream == stdout ? console.has_stdout : stream == stderr && console.has_stderr;
+}
+
+/* How many bytes at the end are the start of a longer character. */
+static size_t unfinished_length(const char *text, size_t length)
+{
+    for (size_t count = 1; count <= min(length, 3); count++) {
+        unsigned char byte = (unsigned char)text[length - count];
+        if (byte >= 0xC0)
+            return count < (byte >= 0xF0 ? 4U : byte >= 0xE0 ? 3U : 2U) ? count : 0;
+    }
+    return 0;
+}
+
+static void write_to_console(const char *bytes, size_t length)
+{
+    char *text = must_have(malloc(sizeof console.begun + length));
+    memcpy(text, console.begun, console.begun_length);
+    memcpy(text + console.begun_length, bytes, length);
+    length += console.begun_length;
+    console.begun_length = unfinished_length(text, length);
+    length -= console.begun_length;
+    memcpy(console.begun, text + length, console.begun_length);
+
+    int count = 0;
+    wchar_t *wide = to_wide(text, (int)length, &count);
+    WriteConsoleW(console.screen, wide, (DWORD)count, &(DWORD){0}, NULL);
+    free(wide);
+    free(text);
+}
+
+size_t __real_fwrite(const void *items, size_t size, size_t count, FILE *stream);
+int __real_fputc(int byte, FILE *stream);
 int __real___mingw_vfprintf(FILE *stream, const char *format, va_list values);
 
+size_t __wrap_fwrite(const void *items, size_t size, size_t count, FILE *stream)
+{
+    if (!is_console(stream))
+        return __real_fwrite(items, size, count, stream);
+    write_to_console(items, size * count);
+    return count;
+}
+
+int __wrap_fputc(int byte, FILE *stream)
+{
+    if (!is_console(stream))
+        return __real_fputc(byte, stream);
+    write_to_console(&(char){(char)byte}, 1);
+    return (unsigned char)byte;
+}
+
+int __wrap_putc(int byte, FILE *stream)
+{
+    return __wrap_fputc(byte, stream);
+}
+
+int __wrap_putchar(int byte)
+{
+    return __wrap_fputc(byte, stdout);
+}
+
+int __wrap_fputs(const char *text, FILE *stream)
+{
+    return __wrap_fwrite(text, 1, strlen(text), stream) == strlen(text) ? 0 : EOF;
+}
+
+int __wrap_puts(const char *text)
+{
+    return __wrap_fputs(text, stdout) == EOF ? EOF : __wrap_fputc('\n', stdout);
+}
+
+/* MinGW's printf calls fputc() for each byte, which is slow where there is no buffer. */
 int __wrap___mingw_vfprintf(FILE *stream, const char *format, va_list values)
 {
-    if (stream != stderr && !_isatty(_fileno(stream)))
+    if (stream != stderr && !is_console(stream))
         return __real___mingw_vfprintf(stream, format, values);
     char *text = format_list(format, values);
-    int length = fputs(text, stream) < 0 ? -1 : (int)strlen(text);
+    int length = __wrap_fputs(text, stream) == EOF ? -1 : (int)strlen(text);
     free(text);
     return length;
 }
@@ -141,33 +240,6 @@ static atomic_bool catches_interrupts, interrupted;
 
 /* Held for as long as a temporary file exists. */
 static SRWLOCK saving = SRWLOCK_INIT;
-
-/* The console belongs to the shell, and is given back as it was. */
-static struct {
-    UINT code_page; /* 0 if nothing was changed */
-    HANDLE screen;
-    DWORD mode;
-    bool has_escapes;
-} console;
-
-static void take_console(void)
-{
-    console.screen = handle_of(is_terminal(stdout) ? stdout : stderr);
-    if (!GetConsoleMode(console.screen, &console.mode))
-        return;
-    console.code_page = GetConsoleOutputCP();
-    SetConsoleOutputCP(CP_UTF8);
-    DWORD escapes = ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING;
-    console.has_escapes = SetConsoleMode(console.screen, console.mode | escapes);
-}
-
-static void give_back_console(void)
-{
-    if (!console.code_page)
-        return;
-    SetConsoleOutputCP(console.code_page);
-    SetConsoleMode(console.screen, console.mode);
-}
 
 /* It runs on a thread of its own. After FALSE the system ends the process. */
 static BOOL WINAPI on_console_event(DWORD event)
@@ -196,15 +268,13 @@ int system_main(int argc, char **argv, int (*run)(int argc, char **argv))
     _setmode(_fileno(stdin), _O_BINARY);
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
-    if (!is_terminal(stderr))
-        setvbuf(stderr, NULL, _IONBF, 0);
+    setvbuf(stderr, NULL, _IONBF, 0);
     take_console();
     atexit(give_back_console);
     SetConsoleCtrlHandler(on_console_event, TRUE);
     return run(argc, argv);
 }
 
-/* Triggernometry converts with this same function. */
 static tx_answer convert_chinese(void *user, const char *text, size_t length,
                                  tx_conversion conversion, tx_reply *reply)
 {
@@ -553,7 +623,7 @@ terminal_size terminal_size_of(FILE *stream)
 
 bool has_colour(FILE *stream)
 {
-    return console.has_escapes && !is_colour_refused() && is_terminal(stream);
+    return console.has_escapes && !is_colour_refused() && is_console(stream);
 }
 
 bool has_true_colour(void)
@@ -589,14 +659,13 @@ void line_editor_close(line_editor *editor)
 /* Lets the user go on from the text, which is on the screen already, and replaces it by what stands
  * before the key that ended the editing. Returns that key, or 0 after Ctrl-C. As in cmd, whatever
  * stood after a Tab is dropped. */
-static wchar_t edit(line_editor *editor, char **text)
+static wchar_t edit(char **text)
 {
     wchar_t typed[LONGEST_LINE];
     CONSOLE_READCONSOLE_CONTROL control = {sizeof control, 0, 1 << '\t' | 1 << CTRL_D, 0};
     control.nInitialChars =
         (ULONG)MultiByteToWideChar(CP_UTF8, 0, *text, (int)strlen(*text), typed, LONGEST_LINE - 3);
     DWORD count = 0;
-    fflush(editor->screen);
     SetLastError(ERROR_SUCCESS);
     bool is_read = ReadConsoleW(handle_of(stdin), typed, LONGEST_LINE - 1, &count, &control);
     if (!is_read || count == 0)
@@ -645,7 +714,7 @@ line_outcome line_editor_read(line_editor *editor, const char *prompt, char **li
     char *text = must_have(strdup(""));
     wchar_t key = 0;
     fputs(prompt, editor->screen);
-    while ((key = edit(editor, &text)) == '\t' || (key == CTRL_D && *text)) {
+    while ((key = edit(&text)) == '\t' || (key == CTRL_D && *text)) {
         erase_to_end_of_screen(editor->screen);
         if (key == '\t')
             complete_line(editor, prompt, &text);
