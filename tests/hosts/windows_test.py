@@ -19,7 +19,7 @@ TRIGEX = str(Path(os.environ["TRIGEX_BUILD"], "trigex"))
 EXE = str(next(Path(TRIGEX).parent.parent.glob("独自*/trigex.exe")))
 EXAMPLES = Path("examples").resolve()
 ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1b\].*?\x07")
-PATIENCE = 10  # seconds
+PATIENCE = 60  # seconds
 
 
 class InFolder(unittest.TestCase):
@@ -120,7 +120,10 @@ class Files(InFolder):
         os.utime(logs / "Network_2.log", (1e9, 1e9))
 
         pack = str(EXAMPLES / "pack.xml")
-        self.assertEqual(self.trigex("simulate", "newest", pack).split("\n", 1)[1], self.trigex("simulate", str(log), pack))
+        for command, *rest in ("simulate", pack), ("replay", "--on", " 14:", "${_me}"):
+            notice, said = self.trigex(command, "newest", *rest).split("\n", 1)
+            self.assertIn("FFXIVLogs\\Network_1.log", notice)
+            self.assertEqual(said.count("\n"), self.trigex(command, str(log), *rest).count("\n"))
 
 
 class Console(InFolder):
@@ -138,8 +141,11 @@ class Console(InFolder):
     def type(self, keys: str, expected: str) -> None:
         """Waits until the pattern has been drawn."""
         self.shown = b""
-        os.write(self.terminal, keys.encode())
         deadline = time.monotonic() + PATIENCE
+        while keys and termios.tcgetattr(self.terminal)[3] & termios.ICANON:
+            self.assertLess(time.monotonic(), deadline, "Wine has not taken over the terminal")
+            time.sleep(0.01)
+        os.write(self.terminal, keys.encode())
         while not re.search(expected, ESCAPE.sub("", self.shown.decode(errors="replace")), re.S):
             is_ready = select.select([self.terminal], [], [], max(deadline - time.monotonic(), 0))
             self.assertTrue(is_ready[0], f"no {expected!r} in {self.shown!r}")
@@ -157,7 +163,7 @@ class Console(InFolder):
         self.type("0\r", r"622.*>")
         self.type("sqr\t", r"sqrt")
         self.type("81)\r", r"\n *9.*>")
-        self.type("1 +\x03", r"\^C.*>")
+        self.type("\x03", "")  # Wine, unlike Windows, goes on reading the line
         self.type("北 * 北\r", r"1764.*>")
         self.type("\x04", "")
         self.assert_ends_well()

@@ -82,6 +82,12 @@ char *strndup(const char *text, size_t length)
     return copy ? memcpy(copy, text, length) : NULL;
 }
 
+static _Noreturn void fail_for_want_of_scratch(int cause)
+{
+    fprintf(stderr, "trigex: cannot write in the folder %%TEMP%%: %s\n", strerror(cause));
+    exit(2);
+}
+
 /* Such a file stays in the cache, and goes when it is closed or the process ends in any way. */
 FILE *memory_stream_open(memory_stream *memory)
 {
@@ -92,10 +98,8 @@ FILE *memory_stream_open(memory_stream *memory)
     char *path = format_text("%strigex-%lu-%u.tmp", folder, GetCurrentProcessId(), serial++);
     HANDLE file = open_handle(path, GENERIC_READ | GENERIC_WRITE, CREATE_ALWAYS,
                               FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE);
-    if (file == INVALID_HANDLE_VALUE) {
-        fprintf(stderr, "trigex: %s: %s\n", path, strerror(last_errno()));
-        exit(2);
-    }
+    if (file == INVALID_HANDLE_VALUE)
+        fail_for_want_of_scratch(last_errno());
     free(path);
     free(folder);
     *memory = (memory_stream){0};
@@ -109,16 +113,17 @@ char *memory_stream_close(memory_stream *memory)
     memory->length = (size_t)_telli64(_fileno(stream));
     memory->text = must_have(calloc(memory->length + 1, 1));
     rewind(stream);
-    is_whole = is_whole && fread(memory->text, 1, memory->length, stream) == memory->length;
+    if (!is_whole || fread(memory->text, 1, memory->length, stream) != memory->length)
+        fail_for_want_of_scratch(ENOSPC);
     fclose(stream);
-    return must_have(is_whole ? memory->text : NULL);
+    return memory->text;
 }
 
 /* ---- Writing to the console ----
  *
  * A console shows any text rightly only if it gets UTF-16, and the C library gives it bytes. So the
- * linker sends each call of an output function to its __wrap_ here, and the __real_ one is left with
- * files and pipes. */
+ * linker sends each call of an output function to its __wrap_ here, and the __real_ one is left
+ * with files and pipes. */
 
 /* The console belongs to the shell, and is given back as it was. */
 static struct {
@@ -284,7 +289,8 @@ static tx_answer convert_chinese(void *user, const char *text, size_t length,
     int count = 0, size = 0;
     wchar_t *given = to_wide(text, (int)length, &count);
     wchar_t *mapped = must_have(calloc((size_t)count, sizeof *mapped));
-    DWORD how = conversion == TX_TO_SIMPLIFIED ? LCMAP_SIMPLIFIED_CHINESE : LCMAP_TRADITIONAL_CHINESE;
+    DWORD how =
+        conversion == TX_TO_SIMPLIFIED ? LCMAP_SIMPLIFIED_CHINESE : LCMAP_TRADITIONAL_CHINESE;
     count = LCMapStringEx(L"zh-CN", how, given, count, mapped, count, NULL, NULL, 0);
     char *converted = to_utf8(mapped, count, &size);
     tx_reply_text(reply, converted, (size_t)size);
@@ -310,10 +316,10 @@ static UINT code_page_named(const char *name)
         const char *start;
         UINT number;
     } pages[] = {
-        {"gb2312", 936},  {"gbk", 936},      {"gb18030", 54936},      {"big5", 950},
-        {"euc-kr", 949},  {"euc-jp", 20932}, {"shift_jis", 932},      {"ks_c_5601-1987", 949},
-        {"koi8-r", 20866}, {"us-ascii", 20127}, {"ascii", 20127}, {"latin1", 28591},
-        {"windows-", 0},  {"cp", 0},         {"iso-8859-", 28590},
+        {"gb2312", 936},   {"gbk", 936},        {"gb18030", 54936},   {"big5", 950},
+        {"euc-kr", 949},   {"euc-jp", 20932},   {"shift_jis", 932},   {"ks_c_5601-1987", 949},
+        {"koi8-r", 20866}, {"us-ascii", 20127}, {"ascii", 20127},     {"latin1", 28591},
+        {"windows-", 0},   {"cp", 0},           {"iso-8859-", 28590},
     };
     for (size_t i = 0; i < COUNT_OF(pages); i++) {
         size_t length = strlen(pages[i].start);
@@ -441,7 +447,8 @@ static bool facts_of_handle(HANDLE file, file_facts *facts)
 /* The flag lets a folder be opened. */
 bool facts_of_path(const char *path, file_facts *facts)
 {
-    HANDLE file = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+    HANDLE file =
+        open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
     if (file == INVALID_HANDLE_VALUE)
         return false;
     bool is_known = facts_of_handle(file, facts);
@@ -530,7 +537,8 @@ static void add_matches(path_list *list, const char *pattern, const char *after_
     do {
         char *name = to_utf8(found.cFileName, -1, NULL);
         bool is_folder = found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
-        char *path = format_text("%.*s%s%s", folder_length, pattern, name, is_folder ? after_folder : "");
+        char *path =
+            format_text("%.*s%s%s", folder_length, pattern, name, is_folder ? after_folder : "");
         if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
             path_list_add(list, path);
         free(path);
@@ -685,7 +693,8 @@ static void erase_to_end_of_screen(FILE *screen)
     if (GetConsoleScreenBufferInfo(handle_of(screen), &about)) {
         int rows = about.srWindow.Bottom - about.dwCursorPosition.Y + 1;
         DWORD cells = (DWORD)(rows * about.dwSize.X - about.dwCursorPosition.X);
-        FillConsoleOutputCharacterW(handle_of(screen), L' ', cells, about.dwCursorPosition, &erased);
+        FillConsoleOutputCharacterW(handle_of(screen), L' ', cells, about.dwCursorPosition,
+                                    &erased);
     }
 }
 
