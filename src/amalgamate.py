@@ -2,13 +2,13 @@
 """Joins the library into one C file: amalgamate.py -IFOLDER... SOURCE... >trigex.c
 
 The private headers come first, once each, and then the sources. A header is repeated within a
-source if it has no guard, or if it tests a macro which that source defines. Where a source declares
-a name that is taken by then, the name gets the source's own as a suffix.
+source if it has no guard, or if it tests a macro which that source defines. Where a file declares
+a name that is taken by then, the name gets the file's own as a suffix, there and in its includers.
 """
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from pathlib import Path
 
 PREAMBLE = """\
@@ -56,6 +56,8 @@ TOKEN = re.compile(
     r"""/\*.*?\*/|//[^\n]*|\#include[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|->|\S""", re.S
 )
 TAGS = ("struct", "union", "enum")
+
+Suffixes = dict[str, str]  # what to append to a name
 
 
 class Token:
@@ -117,63 +119,79 @@ def declared_names(text: str, macros: set[str]) -> set[str]:
     return {name for name in names - macros if not name.startswith("_")}
 
 
-def with_suffix(text: str, names: set[str], suffix: str) -> str:
-    ends = [t.end for t in identifiers(text) if t.text in names and not t.is_member()]
-    return suffix.join(text[start:end] for start, end in zip([0] + ends, ends + [len(text)]))
+def renamed(text: str, suffixes: Suffixes) -> str:
+    pieces, start = [], 0
+    for token in identifiers(text) if suffixes else ():
+        if token.text in suffixes and not token.is_member():
+            pieces += text[start : token.end], suffixes[token.text]
+            start = token.end
+    return "".join(pieces) + text[start:]
 
 
 class Amalgam:
     def __init__(self, folders: list[Path]):
         self.folders = folders
-        self.headers: dict[str, str] = {}  # the shared ones, each after those that it needs
+        self.headers: list[str] = []  # each after those that it needs
+        self.suffixes: dict[str, Suffixes] = {}  # for each header, what its users must rename too
+        public = "".join(p.read_text("utf-8") for f in folders for p in f.glob("trigex/*.h"))
+        self.macros = set(DEFINE.findall(public))
+        self.taken = declared_names(public, self.macros) - set(re.findall(r"struct (\w+)", public))
 
     def read(self, name: str) -> str:
         return next(f / name for f in self.folders if (f / name).exists()).read_text("utf-8")
 
-    def share(self, name: str) -> None:
-        if name.startswith("trigex/"):
-            self.headers.setdefault(name, f'#include "{name}"\n')
-        elif name not in self.headers:
-            text = self.expand(self.read(name), set())
-            self.headers[name] = f"\n/* ==== {name} ==== */\n\n{text}"
+    def share(self, name: str) -> Suffixes:
+        if name not in self.suffixes:
+            suffixes: Suffixes = {}
+            text = f'#include "{name}"\n'
+            if not name.startswith("trigex/"):
+                text = self.place(Path(name), self.expand(self.read(name), suffixes), suffixes)
+                self.macros |= set(DEFINE.findall(text))
+            self.headers.append(text)
+            self.suffixes[name] = suffixes
+        return self.suffixes[name]
 
-    def expand(self, text: str, switches: set[str]) -> str:
+    def expand(self, text: str, suffixes: Suffixes, switches: Set[str] = frozenset()) -> str:
+        """Resolves the includes, and adds their renamings to `suffixes`."""
+
         def replace(include: re.Match[str]) -> str:
             header = self.read(include[1])
             tested = set(re.findall(r"\w+", " ".join(CONDITION.findall(header))))
             if include[1].startswith("trigex/") or GUARD.search(header) and not tested & switches:
-                self.share(include[1])
+                suffixes.update(self.share(include[1]))
                 return ""
-            return self.expand(header, switches)
+            return self.expand(header, suffixes, switches)
 
         return INCLUDE.sub(replace, DROPPED.sub("", text))
 
+    def place(self, path: Path, text: str, suffixes: Suffixes) -> str:
+        """Renames what would clash with the files before it."""
+        suffix = f"_{path.parent.name}_{path.stem}"
+        macros = set(DEFINE.findall(text))
+        # A struct that is only mentioned is the one that another file defines.
+        mentioned = set(re.findall(r"struct (\w+)", text)) - set(STRUCT.findall(text))
+        names = declared_names(text, self.macros) - mentioned
+        clashes = (names | macros) & self.taken | macros & self.macros
+        suffixes.update(dict.fromkeys(clashes, suffix))
+        text = renamed(text, suffixes)
+
+        prefixes = set(PASTED_PREFIX.findall(text))  # such as the op_ of op_##ADD
+        for prefix in prefixes & self.taken:
+            text = re.sub(rf"\b{prefix}(?=##|[A-Z])", f"{prefix[:-1]}{suffix}_", text)
+        self.taken |= names - macros | prefixes
+        return f"\n/* ==== {path.parent.name}/{path.name} ==== */\n\n{text}\n"
+
     def join(self, paths: list[Path]) -> Iterator[str]:
-        texts = [path.read_text("utf-8") for path in paths]
-        sources = [self.expand(text, set(DEFINE.findall(text))) for text in texts]
-        headers = "".join(self.headers.values())
-        yield PREAMBLE + "\n" + headers
-
-        headers += "".join(path.read_text("utf-8") for path in self.public_headers())
-        shared_macros = set(DEFINE.findall(headers))
-        taken = declared_names(headers, shared_macros) | shared_macros
-        taken |= set(PASTED_PREFIX.findall(headers))
-        # A source that completes a header's opaque struct means the same one.
-        taken -= set(re.findall(r"struct (\w+)", headers)) - set(STRUCT.findall(headers))
-        for path, source in zip(paths, sources):
-            macros = set(DEFINE.findall(source))
-            names = declared_names(source, macros | shared_macros)
-            suffix = f"_{path.parent.name}_{path.stem}"
-            source = with_suffix(source, names & taken | macros & shared_macros, suffix)
-            prefixes = set(PASTED_PREFIX.findall(source))  # such as the op_ of op_##ADD
-            for prefix in prefixes & taken:
-                source = re.sub(rf"\b{prefix}(?=##|[A-Z])", f"{prefix[:-1]}{suffix}_", source)
-            taken |= names | prefixes
-            yield f"\n/* ==== {path.parent.name}/{path.name} ==== */\n\n{source}\n"
-            yield from (f"#undef {macro}\n" for macro in sorted(set(DEFINE.findall(source))))
-
-    def public_headers(self) -> list[Path]:
-        return [path for folder in self.folders for path in folder.glob("trigex/*.h")]
+        sources = []
+        for path in paths:
+            text = path.read_text("utf-8")
+            suffixes: Suffixes = {}
+            sources.append((path, self.expand(text, suffixes, set(DEFINE.findall(text))), suffixes))
+        yield from (PREAMBLE, *self.headers)
+        for source in sources:
+            text = self.place(*source)
+            yield text
+            yield from (f"#undef {macro}\n" for macro in sorted(set(DEFINE.findall(text))))
 
 
 def main(arguments: list[str]) -> None:
