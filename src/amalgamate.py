@@ -73,9 +73,9 @@ class Token:
         return self.within == scope and self.after in "([=;,:" and self.before[-1] != "="
 
     def is_file_scope_name(self) -> bool:
-        is_tag = self.before[-1] in TAGS and self.after == "{" and not self.within
+        is_tag = self.before[-1] in TAGS and self.after == "{"
         is_constant = self.within[-1:] == ["enum"] and self.before[-1] in "{,"
-        return is_tag or is_constant and "{" not in self.within or self.is_declarator_in([])
+        return (is_tag or is_constant) and "{" not in self.within or self.is_declarator_in([])
 
     def is_defined_by_macro(self) -> bool:
         """As `half` is by FUNCTION(half, a / 2) at file scope."""
