@@ -29,6 +29,10 @@ typedef struct pack_checker {
     const tx_pack_field *field;
     tx_with_env source; /* what is being linted: the value, or one sort key in it */
     uint32_t offset;    /* where that starts in the value */
+    tx_str written;     /* the same without the env values */
+    tx_mode mode;
+    bool has_extras;        /* it has had its trigex-only warning */
+    const char *conversion; /* if set, the hint of the finding that is being reported */
 } pack_checker;
 
 /* ---- Reporting ---- */
@@ -46,8 +50,12 @@ static void report_finding(pack_checker *c, tx_finding_kind kind, const char *co
     int shown = (int)tx_utf8_floor(subject, subject.length < LONGEST_SUBJECT ? subject.length
                                                                              : LONGEST_SUBJECT);
     snprintf(cause, sizeof cause, "%s %.*s", code, shown, subject.data);
-    tx_finding finding = {kind,          code,           message->message,
-                          message->hint, message->start, message->end};
+    tx_finding finding = {kind,
+                          code,
+                          message->message,
+                          c->conversion ? c->conversion : message->hint,
+                          message->start,
+                          message->end};
     c->report(c->user, &(tx_pack_finding){
                            .finding = &finding,
                            .pack = c->pack,
@@ -108,31 +116,32 @@ static bool could_name_group(const char *name)
 }
 
 /* Of a pattern that did not compile, the text is all there is to go by. */
-static bool has_group(const pack_checker *c, const char *name)
+static bool has_group(const pack_checker *c, tx_str name)
 {
-    tx_str pattern = c->trigger->pattern;
-    if (!is_group_number(name))
-        return tx_names_group(pattern, tx_str_of(name));
+    if (tx_names_group(&c->survey, c->trigger, name))
+        return true;
     double number;
-    return c->regex ? tx_parse_number(name, TX_STRLEN, &number) && number >= 0 &&
-                          (number < (double)tx_regex_group_count(c->regex) ||
-                           tx_names_group(pattern, tx_str_of(name)))
-                    : pattern.length > 0;
+    if (!is_group_number(name.data) || !tx_parse_number(name.data, name.length, &number))
+        return false;
+    return c->regex ? number >= 0 && number < (double)tx_regex_group_count(c->regex)
+                    : c->trigger->pattern.length > 0;
 }
 
-static void hint_capture(const tx_regex *regex, const char *name, tx_error *message)
+static void hint_capture(pack_checker *c, tx_str name, tx_error *message)
 {
-    size_t groups = regex ? tx_regex_group_count(regex) : 0;
-    if (is_group_number(name)) {
+    size_t groups = c->regex ? tx_regex_group_count(c->regex) : 0;
+    if (is_group_number(name.data)) {
         if (groups == 2)
             tx_set_hint(message, "it has 1 group");
         else if (groups > 0)
             tx_set_hint(message, "it has %zu groups", groups - 1);
         return;
     }
-    tx_suggestion nearest = tx_suggestion_for(tx_str_of(name));
+    tx_suggestion nearest = tx_suggestion_for(name);
     for (size_t group = 1; group < groups; group++)
-        tx_consider(&nearest, tx_str_of(tx_regex_group_name(regex, group)));
+        if (!tx_consider_in_budget(&c->survey, &nearest,
+                                   tx_str_of(tx_regex_group_name(c->regex, group))))
+            return;
     const tx_topic *topic;
     for (size_t i = 0; (topic = tx_topic_at(TX_TOPIC_SPECIAL_NAME, i)); i++)
         tx_consider_names(&nearest, topic->names);
@@ -141,7 +150,7 @@ static void hint_capture(const tx_regex *regex, const char *name, tx_error *mess
 
 static void check_capture(pack_checker *c, tx_str name, tx_span span)
 {
-    if (has_group(c, name.data))
+    if (has_group(c, name))
         return;
     tx_error message;
     if (name.data[0] == '_')
@@ -152,12 +161,12 @@ static void check_capture(pack_checker *c, tx_str name, tx_span span)
         tx_set_error(&message, TX_OK, "the trigger's regex has no group '%.*s'", TX_QUOTE(name));
     else
         tx_set_error(&message, TX_OK, "the trigger has no regex to capture '%.*s'", TX_QUOTE(name));
-    hint_capture(c->regex, name.data, &message);
+    hint_capture(c, name, &message);
     /* Each regex needs its own mending, but a misspelt special name is the same slip anywhere. */
-    report_about(c, "missing-capture",
-                 message.code == TX_OK && c->trigger->pattern.length > 0 ? c->trigger->pattern
-                                                                         : name,
-                 &message, span);
+    char subject[sizeof message.message + 32];
+    snprintf(subject, sizeof subject, "%zu %s", message.code == TX_OK ? c->trigger->index : 0,
+             message.message);
+    report_about(c, "missing-capture", tx_str_of(subject), &message, span);
 }
 
 /* In ${env:R}${env:L}, each folder defines the one that it wants. Those are pasted by now, so a
@@ -203,7 +212,7 @@ static void check_variable(pack_checker *c, tx_store store, tx_str name, tx_span
     tx_error message;
     tx_set_error(&message, TX_OK, "the %s '%.*s' is read but never set", tx_stores[store].noun,
                  TX_QUOTE(name));
-    if (store == TX_SCALARS && tx_names_group(c->trigger->pattern, name))
+    if (store == TX_SCALARS && tx_names_group(&c->survey, c->trigger, name))
         tx_set_hint(&message, "the regex has a group of that name, which ${%.*s} reads",
                     TX_QUOTE(name));
     else
@@ -313,7 +322,7 @@ static bool reads_something(const pack_checker *c, tx_str body)
     if (colon != TX_NOWHERE)
         return tx_is_among("v var pv pvar l lvar pl plvar dvar pd tvar pt env func numeric",
                            tx_str_slice(body, 0, colon));
-    return tx_names_group(c->trigger->pattern, body) ||
+    return tx_names_group(&c->survey, c->trigger, body) ||
            tx_is_among("_me _ffxivplayer _idx _this _i", tx_parse_access(body).name);
 }
 
@@ -351,6 +360,35 @@ static bool may_be_negative(pack_checker *c, tx_str text)
            tx_range_of(&c->survey, c->part, tx_str_slice(text, 0, end)).low < 0;
 }
 
+/* This hint is too long for a tx_error. */
+static void keep_conversion(void *user, const char *text, size_t length)
+{
+    static const char format[] = "in Triggernometry, write: %s";
+    pack_checker *c = user;
+    char *hint = tx_arena_alloc(&c->survey.scratch, sizeof format + length);
+    c->survey.out_of_memory |= !hint;
+    if (hint)
+        snprintf(hint, sizeof format + length, format, text);
+    c->conversion = hint;
+}
+
+/* One rewrite mends all that Triggernometry lacks in an expression, so it is reported once. */
+static void report_extra(pack_checker *c, tx_error *message, tx_span span)
+{
+    if (c->has_extras)
+        return;
+    c->has_extras = true;
+    tx_str source = tx_touches_env(&c->source, span) ? c->source.text : c->written;
+    tx_error error;
+    if (tx_convert(c->survey.engine, NULL, c->mode, source.data, source.length, keep_conversion, c,
+                   &error) != TX_OK) {
+        c->survey.out_of_memory |= error.code == TX_ERROR_MEMORY;
+        tx_set_hint(message, "%s", error.message);
+    }
+    report_finding(c, TX_FINDING_WARNING, "trigex-only", source, message);
+    c->conversion = NULL;
+}
+
 static void on_lint_finding(void *user, const tx_finding *finding)
 {
     enum { MARGIN = 20 };
@@ -369,16 +407,21 @@ static void on_lint_finding(void *user, const tx_finding *finding)
                     TX_QUOTE(tx_str_from(c->source.text, from)));
     }
     tx_at(&message, span_in_value(c, span.start, span.end));
-    /* The same bytes may be at fault for different reasons only if they are few, as a bracket is.
-     */
-    report_finding(c, finding->kind, finding->code, at_fault.length > 2 ? at_fault : c->source.text,
-                   &message);
+    /* A few bytes, such as a bracket, may be at fault for quite different reasons. */
+    tx_str subject = at_fault.length > 2 ? at_fault : c->source.text;
+    if (strcmp(finding->code, "trigex-only") == 0)
+        report_extra(c, &message, span);
+    else
+        report_finding(c, finding->kind, finding->code, subject, &message);
 }
 
 /* `source` lies within the value. */
 static void check_expression(pack_checker *c, tx_mode mode, tx_str source)
 {
     c->offset = tx_span_of(source, tx_field_text(c->field)).start;
+    c->written = source;
+    c->mode = mode;
+    c->has_extras = false;
     c->source = tx_paste_env(&c->survey, c->part, source);
     tx_str text = c->source.text;
     if (tx_lint(c->survey.engine, mode, text.data, text.length, on_lint_finding, on_read, c) !=

@@ -42,16 +42,13 @@ bool tx_has_placeholder(tx_str text)
     return false;
 }
 
-bool tx_names_group(tx_str pattern, tx_str name)
+bool tx_consider_in_budget(tx_survey *survey, tx_suggestion *nearest, tx_str name)
 {
-    for (size_t at; (at = tx_str_find(pattern, TX_STR("(?"))) != TX_NOWHERE;) {
-        pattern = tx_str_from(pattern, at + 2);
-        if (pattern.length > name.length + 1 && strchr("<'", pattern.data[0]) &&
-            tx_str_starts(tx_str_from(pattern, 1), name) &&
-            strchr(">'", pattern.data[name.length + 1]))
-            return true;
-    }
-    return false;
+    if (survey->comparisons == MOST_COMPARISONS)
+        return false;
+    survey->comparisons++;
+    tx_consider(nearest, name);
+    return true;
 }
 
 static void *put_in(tx_survey *survey, tx_map *map, tx_str key)
@@ -61,15 +58,43 @@ static void *put_in(tx_survey *survey, tx_map *map, tx_str key)
     return value;
 }
 
+/* A name that belongs to a folder or a trigger. */
+typedef struct owned_name {
+    const tx_part *owner;
+    char name[LONGEST_KEY + TX_UTF8_MAX];
+} owned_name;
+
+/* ---- Groups ---- */
+
+static tx_str fill_group_key(owned_name *key, const tx_trigger *trigger, tx_str name)
+{
+    size_t length = name.length < LONGEST_KEY ? name.length : LONGEST_KEY;
+    key->owner = &trigger->element.part;
+    memcpy(key->name, name.data, length);
+    return (tx_str){(const char *)key, offsetof(owned_name, name) + length};
+}
+
+static void survey_groups(tx_survey *survey, const tx_trigger *trigger)
+{
+    owned_name key;
+    for (const char *at = trigger->pattern.data; (at = strstr(at, "(?")); at += 2) {
+        if (at[2] != '<' && at[2] != '\'')
+            continue;
+        tx_str name = {at + 3, strcspn(at + 3, ">'()")};
+        put_in(survey, &survey->groups, fill_group_key(&key, trigger, name));
+    }
+}
+
+bool tx_names_group(const tx_survey *survey, const tx_trigger *trigger, tx_str name)
+{
+    owned_name key;
+    return tx_map_get(&survey->groups, fill_group_key(&key, trigger, name));
+}
+
 /* ---- Env values ---- */
 
-typedef struct env_key {
-    const tx_part *folder;
-    char name[LONGEST_KEY + TX_UTF8_MAX];
-} env_key;
-
 /* Names ignore case. The result is the bytes of the key that are in use. */
-static tx_str fill_env_key(const tx_survey *survey, env_key *key, tx_str name)
+static tx_str fill_env_key(const tx_survey *survey, owned_name *key, tx_str name)
 {
     size_t length = 0;
     for (size_t at = 0; at < name.length && length < LONGEST_KEY;) {
@@ -77,12 +102,12 @@ static tx_str fill_env_key(const tx_survey *survey, env_key *key, tx_str name)
             tx_map_case(&survey->engine->services, tx_utf8_next(name, &at), TX_TO_UPPER);
         length += tx_utf8_encode(upper, key->name + length);
     }
-    return (tx_str){(const char *)key, offsetof(env_key, name) + length};
+    return (tx_str){(const char *)key, offsetof(owned_name, name) + length};
 }
 
 static void survey_env(tx_survey *survey, const tx_folder *folder)
 {
-    env_key key = {.folder = &folder->element.part};
+    owned_name key = {.owner = &folder->element.part};
     for (size_t i = 0; i < folder->env_count; i++) {
         const tx_env_value **value =
             put_in(survey, &survey->env, fill_env_key(survey, &key, folder->env[i].name));
@@ -93,10 +118,10 @@ static void survey_env(tx_survey *survey, const tx_folder *folder)
 
 const tx_env_value *tx_find_env(tx_survey *survey, const tx_part *part, tx_str name)
 {
-    env_key key;
+    owned_name key;
     tx_str bytes = fill_env_key(survey, &key, name);
-    for (key.folder = tx_part_around(part, TX_PART_FOLDER); key.folder;
-         key.folder = key.folder->parent) {
+    for (key.owner = tx_part_around(part, TX_PART_FOLDER); key.owner;
+         key.owner = key.owner->parent) {
         const tx_env_value **value = tx_map_get(&survey->env, bytes);
         if (value)
             return *value;
@@ -109,8 +134,9 @@ void tx_hint_env(tx_survey *survey, const tx_part *part, tx_str name, tx_error *
     tx_suggestion nearest = tx_suggestion_for(name);
     for (const tx_folder *folder = (const tx_folder *)tx_part_around(part, TX_PART_FOLDER); folder;
          folder = folder->parent)
-        for (size_t i = 0; i < folder->env_count && survey->comparisons++ < MOST_COMPARISONS; i++)
-            tx_consider(&nearest, folder->env[i].name);
+        for (size_t i = 0; i < folder->env_count; i++)
+            if (!tx_consider_in_budget(survey, &nearest, folder->env[i].name))
+                return;
     tx_suggest(message, &nearest);
 }
 
@@ -369,9 +395,9 @@ void tx_hint_variable(tx_survey *survey, tx_store store, tx_str name, tx_error *
     }
     const tx_map *names = &survey->variables[store];
     tx_suggestion nearest = tx_suggestion_for(name);
-    for (const void *each = NULL;
-         (each = tx_map_next(names, each)) && survey->comparisons++ < MOST_COMPARISONS;)
-        tx_consider(&nearest, tx_map_key(names, each));
+    for (const void *each = NULL; (each = tx_map_next(names, each));)
+        if (!tx_consider_in_budget(survey, &nearest, tx_map_key(names, each)))
+            return;
     tx_suggest(message, &nearest);
 }
 
@@ -381,7 +407,7 @@ static void survey_capture(tx_survey *survey, const tx_part *part, tx_str name)
 {
     const tx_trigger *trigger = (const tx_trigger *)tx_part_around(part, TX_PART_TRIGGER);
     tx_captures_read *read = put_in(survey, &survey->captures_read, TX_KEY(trigger));
-    if (!read || read->in_actions.length > 0 || !tx_names_group(trigger->pattern, name))
+    if (!read || read->in_actions.length > 0 || !tx_names_group(survey, trigger, name))
         return;
     name.data = tx_arena_copy(&survey->lasting, name.data, name.length + 1);
     survey->out_of_memory |= !name.data;
@@ -427,8 +453,10 @@ static void survey_part(tx_survey *survey, const tx_part *part)
         survey_env(survey, (const tx_folder *)part);
         return;
     }
-    if (part->kind == TX_PART_TRIGGER)
+    if (part->kind == TX_PART_TRIGGER) {
+        survey_groups(survey, (const tx_trigger *)part);
         survey->awaits_helper |= mentions_helper_line(((const tx_trigger *)part)->pattern);
+    }
     if (part->kind == TX_PART_ACTION)
         survey_action(survey, (const tx_action *)part);
     const tx_attribute *attribute;
@@ -456,6 +484,7 @@ void tx_survey_packs(tx_survey *survey, const tx_engine *engine, tx_pack *const 
                           .computed_names = tx_map_of(allocator, 0),
                           .named_in_code = tx_map_of(allocator, 0),
                           .readers = tx_map_of(allocator, sizeof(void *)),
+                          .groups = tx_map_of(allocator, 0),
                           .probed = tx_map_of(allocator, 0),
                           .captures_read = tx_map_of(allocator, sizeof(tx_captures_read))};
     tx_arena_init(&survey->scratch, allocator, NULL, 0);
@@ -475,6 +504,7 @@ void tx_survey_free(tx_survey *survey)
     tx_map_free(&survey->computed_names);
     tx_map_free(&survey->named_in_code);
     tx_map_free(&survey->readers);
+    tx_map_free(&survey->groups);
     tx_map_free(&survey->probed);
     tx_map_free(&survey->captures_read);
     tx_arena_free(&survey->scratch);

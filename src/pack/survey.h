@@ -24,7 +24,8 @@ typedef struct tx_survey {
     tx_arena lasting;
     bool out_of_memory;
 
-    tx_map env;                       /* a folder and an upper-case name, to the tx_env_value */
+    tx_map env;    /* a folder and an upper-case name, to the tx_env_value */
+    tx_map groups; /* a set of each trigger with each name of a group in its regex */
     tx_map variables[TX_STORE_COUNT]; /* a name to its first tx_setter */
     tx_map computed_names;            /* a set of how the other names start and end */
     tx_map named_in_code;             /* a set of the names that scripts and callbacks are given */
@@ -55,8 +56,11 @@ bool tx_is_among(const char *names, tx_str name);
 
 bool tx_has_placeholder(tx_str text);
 
-/* Whether a regex has a group of that name, judging by its text alone. */
-bool tx_names_group(tx_str pattern, tx_str name);
+/* Whether its regex has a group of that name. The text alone decides, as it may not compile. */
+bool tx_names_group(const tx_survey *survey, const tx_trigger *trigger, tx_str name);
+
+/* Considers a name for a spelling hint. False once the packs have had their share of that work. */
+bool tx_consider_in_budget(tx_survey *survey, tx_suggestion *nearest, tx_str name);
 
 /* ---- Env values ---- */
 

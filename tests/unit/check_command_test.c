@@ -57,7 +57,7 @@ static void warnings_are_turned_off_and_on_by_code(void **state)
                     "1 warning,");
     assert_fails(run_trigex("check", pack, "--ignore", "syntax"), 2,
                  "no warning has the code 'syntax'");
-    assert_int_equal(run_trigex("check", "examples/pack.xml", "--ignore", "all")->status, 1);
+    assert_int_equal(run_trigex("check", "examples/faulty.xml", "--ignore", "all")->status, 1);
 }
 
 static void one_pack_may_set_what_another_reads(void **state)
@@ -75,7 +75,7 @@ static void one_pack_may_set_what_another_reads(void **state)
 static void an_unreadable_file_does_not_stop_the_others(void **state)
 {
     (void)state;
-    const command_result *result = run_trigex("check", "no-such.xml", "examples/pack.xml");
+    const command_result *result = run_trigex("check", "no-such.xml", "examples/faulty.xml");
     assert_fails(result, 2, "no-such.xml: No such file");
     assert_contains(result->out, "2 errors");
     assert_fails(run_trigex("check", "examples"), 2, "Is a directory");
@@ -92,7 +92,7 @@ static void every_way_of_saving_gives_the_same_findings(void **state)
         "sed 's/utf-8/utf-16/'",
         "sed 's/utf-8/GB2312/' | iconv -f UTF-8 -t GB2312",
     };
-    static const char pack[] = "sed 's/Clock Tower/钟楼/' examples/pack.xml";
+    static const char pack[] = "sed 's/Clock Tower/钟楼/' examples/faulty.xml";
     (void)state;
     char *clean = strdup(run_shell("%s | trigex check -", pack)->out);
     assert_contains(clean, "in 钟楼 / Pendulum");
@@ -151,6 +151,23 @@ static void a_declaration_that_does_not_fit_the_bytes_is_named(void **state)
                     "0 warnings");
 }
 
+static void input_method_slips_are_named(void **state)
+{
+    static const char *const cases[][2] = {
+        {EXPORT("Tag='${f:pick(1):北，南}'"), "'，'"},
+        {EXPORT("Tag='${_entity[HP＞0].Name}'"), "'＞'"},
+        {EXPORT("Tag='go ${v:a｝'"), "'｝'"},
+        {EXPORT("Tag='go ${v:a'"), "[unclosed]"},
+        {EXPORT("Tag='＄{v:a}'"), "'＄'"},
+    };
+    (void)state;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const char *out = check_text(cases[i][0])->out;
+        assert_contains(out, cases[i][1]);
+        assert_contains(out, "0 errors, 1 warning,");
+    }
+}
+
 #define FOLDER(name, triggers) "<Folder Name='" name "'><Triggers>" triggers "</Triggers></Folder>"
 #define TAGGED(id, tag) "\n<Trigger Id='" id "' Tag='" tag "'/>"
 #define FOLDERS(folders) \
@@ -204,7 +221,7 @@ static void a_baseline_hides_what_was_known(void **state)
     assert_contains(out, "the variable 'y'");
     assert_contains(out, "1 error, 1 warning,");
 
-    assert_fails(run_trigex("check", "--save-baseline", pack, "examples/pack.xml"), 2,
+    assert_fails(run_trigex("check", "--save-baseline", pack, "examples/faulty.xml"), 2,
                  "not a baseline");
     assert_fails(run_trigex("check", "--baseline", pack, pack), 2, "--save-baseline makes one");
     assert_fails(run_trigex("check", "--baseline", "no-such", pack), 2, "No such file");
@@ -224,6 +241,7 @@ int main(void)
         cmocka_unit_test(every_way_of_saving_gives_the_same_findings),
         cmocka_unit_test(a_broken_file_names_the_cause),
         cmocka_unit_test(a_declaration_that_does_not_fit_the_bytes_is_named),
+        cmocka_unit_test(input_method_slips_are_named),
         cmocka_unit_test(findings_of_one_cause_are_grouped),
         cmocka_unit_test(a_folder_can_be_checked_alone),
         cmocka_unit_test(a_baseline_hides_what_was_known),

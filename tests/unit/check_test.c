@@ -456,6 +456,16 @@ static void a_regex_must_fit_its_source(void **state)
     CHECK_EXAMPLES(examples);
 }
 
+static void what_the_game_lacks_is_rewritten(void **state)
+{
+    (void)state;
+    assert_hints(WITH_ENV("a = 1", SAY("${env:a}: ${n: rad2deg(2π)}")),
+                 "in Triggernometry, write: ${env:a}: ${n: radtodeg(2 * π)};");
+    char *hint = report_on(DOING(COMPUTE("vec(${id}, 2)")), write_hint);
+    assert_non_null(strstr(hint, "vector"));
+    free(hint);
+}
+
 static void hints_count_letters_and_not_bytes(void **state)
 {
     (void)state;
@@ -484,6 +494,7 @@ int main(void)
         cmocka_unit_test(an_id_must_name_something),
         cmocka_unit_test(nothing_unknown_is_passed_over),
         cmocka_unit_test(a_regex_must_fit_its_source),
+        cmocka_unit_test(what_the_game_lacks_is_rewritten),
         cmocka_unit_test(env_values_are_pasted),
         cmocka_unit_test(variables_must_be_set_somewhere),
         cmocka_unit_test(an_action_is_read_by_its_type_and_operation),

@@ -17,7 +17,7 @@ static const char sample[] =
     " ListVariableExpression='${env:a}' ListVariableExpressionType='Numeric'/>"
     "<Action OrderNumber='1' Enabled='false' ActionType='Placeholder'/>"
     "<Action OrderNumber='1' ActionType='Loop'><LoopCondition/><LoopActions>"
-    "<Action ActionType='Mouse' MouseX='${v:unset}'/></LoopActions></Action>"
+    "<Action ActionType='Mouse' MouseX='${v:unset} + 2π' MouseY='${f:pick(roundir(1, 4)): ${x}}'/></LoopActions></Action>"
     "<Action OrderNumber='2' ActionType='Trigger' TriggerId='BB' TriggerForce='RegExp, active'/>"
     "</Actions></Trigger></Triggers>\n"
     "<Folders><Folder Name='Sub' Enabled='false' FFXIVJobFilterEnabled='True' FFXIVJobFilter='5'>"

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/utf8.h"
 #include "cli/commands.h"
 #include "cli/diagnostic.h"
 #include "cli/files.h"
@@ -37,7 +38,7 @@ static const char *const optional_codes[] = {
     "pasted-sign",     "text-equality",    "unknown-action", "unknown-element", "unknown-setting",
     "code-page",       "unsupported"};
 
-enum { MOST_LINES_LISTED = 12 };
+enum { MOST_LINES_LISTED = 12, EXCERPT_MARGIN = 400 };
 
 /* The findings of one cause in one file: the first in full, and where the others are. */
 typedef struct group {
@@ -193,11 +194,17 @@ static diagnostic diagnostic_of(const tx_pack_finding *found)
     const tx_attribute *attribute = found->attribute;
     diagnostic shown = diagnostic_of_finding(found->finding, NULL, 0);
     if (attribute) {
-        /* Only the line at fault is given, as its number in the value would mislead. */
-        size_t start = found->finding->start, first = start;
-        while (first > 0 && !strchr("\r\n", attribute->value[first - 1]))
+        /* Only the line at fault is given, as its number in the value would mislead, and only so
+         * much of it, as a value may be a script of many kilobytes with many findings. */
+        tx_str value = {attribute->value, attribute->length};
+        size_t start = found->finding->start, first = start, end = start;
+        while (first > 0 && start - first < EXCERPT_MARGIN &&
+               !strchr("\r\n", value.data[first - 1]))
             first--;
-        size_t end = start + strcspn(attribute->value + start, "\r\n");
+        while (end - start < EXCERPT_MARGIN && !strchr("\r\n", value.data[end]))
+            end++;
+        first = tx_utf8_floor(value, first);
+        end = tx_utf8_floor(value, end);
         shown.source = (excerpt){attribute->value + first, end - first, start - first,
                                  found->finding->end - first};
     }
