@@ -10,6 +10,7 @@
 #include "base/map.h"
 #include "base/suggest.h"
 #include "pack/actions.h"
+#include "pack/patterns.h"
 
 /* An attribute. Spans of errors and findings are bytes of its value. */
 typedef struct tx_pack_field {
@@ -173,10 +174,6 @@ typedef struct tx_sort_key {
     tx_str source;
 } tx_sort_key;
 bool tx_read_sort_key(tx_str text, tx_sort_key *key);
-
-/* Copies a regex with U+2400 to U+241F replaced by the control characters that they stand for,
- * which XML cannot hold. False when out of memory. */
-bool tx_restore_controls(tx_arena *arena, tx_str *pattern);
 
 /* The part after this one in the file's order, or NULL. It passes over the children unless asked.
  */
