@@ -63,6 +63,15 @@ TX_API const char *tx_line_parsed(const tx_line *line, size_t *length);
 TX_API size_t tx_line_field_count(const tx_line *line);
 TX_API const char *tx_line_field(const tx_line *line, size_t index, size_t *length);
 
+/* What a field is called, such as "sid" for the source's ID or "x"; "" if that is not known. */
+TX_API const char *tx_line_field_name(const tx_line *line, size_t index);
+
+/* Proposes a trigger's regex for lines like this one, in one form or the other. It matches by IDs
+ * and not by names, and captures entities and positions under the names of their fields. Like
+ * snprintf(), it returns the full length, which is under TX_LINE_REGEX_SIZE. */
+#define TX_LINE_REGEX_SIZE 1024
+TX_API size_t tx_line_regex(const tx_line *line, bool is_network, char *regex, size_t size);
+
 /* Writes the time of day, as in "20:15:07.123", of a time to which a UTC offset has been added. */
 #define TX_CLOCK_SIZE 13
 TX_API void tx_format_clock(double local_time, char clock[TX_CLOCK_SIZE]);

@@ -1,4 +1,5 @@
 /* What log lines do to the world, and how they are parsed. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,6 +7,7 @@
 #include "support/check.h"
 #include "support/heap.h"
 #include "trigex/fight.h"
+#include "trigex/state_file.h"
 
 #define AT(type, time, fields) \
     type "|2025-03-01T20:" time "0000+01:00|" fields "|0123456789abcdef\n"
@@ -21,6 +23,7 @@
        "40000001|Boss|" ability \
        "|Hit|10FF0001|Alpha Tank|0|0|0|0|0|0|0|0|0|0|0|0|0|0|0|0|" vitals)
 #define CAST LINE("20", "40000001|Boss|9A01|Swing|10FF0001|Alpha Tank|4.70|1|2|3|0.5")
+#define COMBAT(time, flag) AT("260", time, flag "|" flag "|1|1")
 
 typedef struct example {
     const char *log;
@@ -295,6 +298,324 @@ static void a_bad_line_is_reported_and_the_run_goes_on(void **state)
     CHECK_EXAMPLES("ask", examples);
 }
 
+static void what_a_log_leaves_unsaid_has_a_likely_value(void **state)
+{
+    static const example examples[] = {
+        {ME ASK, "${_party[${_ffxivplayer}].ID} ${_party[1].Name}", "10FF0001 Alpha Tank;"},
+        {LINE("02", "10FF0003|C") LINE("03", "10FF0001|Healer|18") LINE("03", "10FF0002|Tank|13")
+             LINE("11", "3|10FF0001|10FF0002|10FF0003") ASK,
+         "${_party[1].Name} ${_party[2].Name} ${_party[3].Name}", "C Tank Healer;"},
+        {ASK,
+         "${_incombat} ${_ffxivincombat} ${_duration} (${_zone}) ${_ffxivzoneid} ${_tm2id[Attack1]}",
+         "0 0 0 () 0 E0000000;"},
+        {ME BOSS ASK LINE("34", "40000001|Boss|40000001|Boss|00") ASK,
+         "${_entity[Boss].IsTargetable, IsEnemy} ${_me.IsTargetable, IsEnemy}",
+         "1, 1 1, 0;0, 1 1, 0;"},
+        {LINE("03", "40000002|Pet|00|64|10FF0001") LINE("03", "40000003|Ally|13|64|0")
+             LINE("261", "Add|40000004|Name|Chest|Type|4") ASK,
+         "${_entity[Pet].IsEnemy} ${_entity[Ally].IsEnemy} ${_entity[Chest].IsEnemy}", "0 0 0;"},
+        {ME BOSS COMBAT("15:00.000", "1") ASK HIT("15:00.000", "7", "") ASK COMBAT("15:01.000", "0")
+             ASK,
+         "${_me.InCombat} ${_entity[Boss].InCombat}", "1 0;1 1;0 0;"},
+        {LINE("249", "Selected Language ID: Chinese, Disable Damage Shield: False") LINE(
+             "250", "Detected Process ID: 42, Client Mode: FFXIV_64, Game Version: 2025.01") ASK,
+         "${_ffxivlanguage} ${_ffxivlanguageid} ${_ffxivisglobal} ${_ffxivprocid} ${_ffxivversion}",
+         "CN 4 0 42 2025.01;"},
+        {ME STATUS("15:00.000", "30", "1") LINE("38", "10FF0001||6413|1|1|0|0|0||||||0|0|0||||||")
+             ASK_AT("15:04.000"),
+         "${_me.StatusTimer(0xE01)}", "26;"},
+        {BOSS LINE("01", "3E7|Tower") ASK, "${_entity[Boss].Exist}", "0;"},
+        {ME LINE("29", "Add|0|10FF0001|10FF0001") ASK, "${_me.Marker}", "Attack1;"},
+        {ASK ASK_AT("15:01.000"), "${n: round(nextETms(0))}", "1500000;1499000;"},
+    };
+    (void)state;
+    CHECK_EXAMPLES("ask", examples);
+}
+
+#define BARRED "00|2025-03-01T20:15:00|0038||a|\n"
+#define CUT_MOVE "261|2025-03-01T20:15:00|Change|40000001|PosY|7|PosX|10\n"
+
+static void a_line_that_is_cut_off_gives_no_half_number(void **state)
+{
+    static const example examples[] = {
+        {BOSS CUT_MOVE ASK, "${_entity[Boss].XY}",
+         "!2 the line is cut off; only its whole fields are used;100, 7;"},
+        {BOSS BARRED BARRED BARRED BARRED BARRED BARRED BARRED BARRED CUT_MOVE ASK,
+         "${_entity[Boss].XY}", "!10 the line is cut off; only its whole fields are used;100, 7;"},
+        {CUT_MOVE ASK, "${_entity[40000001].XY}", "10, 7;"},
+        {ME STATUS("15:00.000", "30",
+                   "1") "38|2025-03-01T20:15:00|10FF0001||6413|1|1|0|0|0||||||0|0|0|E0\n" ASK,
+         "${_me.StatusCount}", "!3 the line is cut off; only its whole fields are used;1;"},
+    };
+    (void)state;
+    CHECK_EXAMPLES("ask", examples);
+}
+
+static void parsed_lines_are_read_too(void **state)
+{
+    static const example examples[] = {
+        {"  [20:15:07.123] StartsCasting 14:40000001:Boss:9A01:Program: Loop:E0000000::4.7:1:2:3:0 \r\n",
+         "${_event} ${_entity[Boss].XY} ${network}",
+         "[20:15:07.123] StartsCasting 14:40000001:Boss:9A01:Program: Loop:E0000000::4.7:1:2:3:0 1, 2 "
+         "20|2000-01-01T20:15:07.1230000+00:00|40000001|Boss|9A01|Program: Loop|E0000000||4.7|1|2|3|0|;"},
+        {"00|2024-02-28T23:59:00-05:30|a|\n[00:01:00.000] ChatLog 00:0038::a:b\n"
+         "[00:00:59.000] Territory 01:3E7:Eden:Gate\n[00:02:00.000] 257 101:1",
+         "${network}",
+         "00|2024-02-28T23:59:00-05:30|a|;00|2024-02-29T00:01:00.0000000-05:30|0038||a:b|;"
+         "01|2024-02-29T00:00:59.0000000-05:30|3E7|Eden:Gate|;257|2024-02-29T00:02:00.0000000-05:30|1|;"},
+        {"[20:15:07.123] _Tether AAA:23:0001\n", "${_event}",
+         "[20:15:07.123] _Tether AAA:23:0001;"},
+    };
+    (void)state;
+    CHECK_EXAMPLES("", examples);
+}
+
+static void write_pull(fight *f, const tx_line *line, const void *unused)
+{
+    static const char *const outcomes[] = {"runs", "wipe", "victory", "left", "unsealed"};
+    (void)line, (void)unused;
+    if (!(tx_world_changes(f->world) & (TX_PULL_STARTED | TX_PULL_ENDED)))
+        return;
+    const tx_pull *pull = tx_world_pull(f->world);
+    fprintf(f->stream, "%u %s %s %g-%g;", pull->number, pull->zone, outcomes[pull->outcome],
+            fmod(pull->start / 1000, 60), fmod(pull->end / 1000, 60));
+}
+
+#define ZONE(time) AT("01", time, "3E7|T")
+#define DIRECTOR(time, order) AT("33", time, "80034E6C|" order "|0|0|0|0")
+#define SYSTEM(time, message) AT("41", time, "0|" message "|0|0|0")
+
+static void pulls_start_and_end(void **state)
+{
+    static const char *const cases[][2] = {
+        {ZONE("15:00.000") COMBAT("15:01.000", "1") COMBAT("15:02.000", "0")
+             COMBAT("15:03.000", "1") DIRECTOR("15:04.000", "4000000F") HIT("15:05.000", "7", "")
+                 COMBAT("15:06.000", "1") DIRECTOR("15:07.000", "40000003") COMBAT("15:08.000", "1")
+                     ZONE("15:09.000") COMBAT("15:10.000", "1") ZONE("15:11.000"),
+         "1 T runs 1-1;1 T wipe 1-4;2 T runs 6-6;2 T victory 6-7;3 T runs 10-10;3 T left 10-11;"},
+        {HIT("15:01.000", "7", "") HIT("15:02.000", "7", "") COMBAT("15:03.000", "1")
+             AT("00", "15:04.000", "0038||cactbot wipe"),
+         "1  runs 1-1;1  runs 3-3;1  wipe 3-4;"},
+        {LINE("03", "40000001|Pet|00|64|10FF0001") HIT("15:01.000", "7", ""), ""},
+        {HIT("15:01.000", "7", "|||||||||||||||||||||||10FF0001|Alpha Tank"), ""},
+        {SYSTEM("15:01.000", "7DC") DIRECTOR("15:02.000", "4000000F") SYSTEM("15:03.000", "7DE")
+             COMBAT("15:04.000", "1") SYSTEM("15:05.000", "7DC"),
+         "1  runs 1-1;1  unsealed 1-3;2  runs 5-5;"},
+    };
+    (void)state;
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        fight f;
+        open_fight(&f);
+        assert_null(tx_world_pull(f.world));
+        play(&f, cases[i][0], strlen(cases[i][0]), SIZE_MAX, write_pull, NULL);
+        char *output = close_fight(&f);
+        assert_string_equal(output, cases[i][1]);
+        free(output);
+    }
+}
+
+static unsigned apply(const fight *f, const char *text)
+{
+    const tx_line *line = tx_log_read_line(f->log, text, TX_STRLEN, NULL);
+    assert_non_null(line);
+    assert_int_equal(tx_world_apply(f->world, line, NULL), TX_OK);
+    return tx_world_changes(f->world);
+}
+
+static void a_host_can_feed_lines_and_steer_the_world(void **state)
+{
+    (void)state;
+    fight f;
+    uint32_t party[TX_PARTY_SIZE];
+    open_fight(&f);
+    assert_int_equal(tx_world_party(f.world, party), 0);
+    assert_int_equal(tx_world_set_zone(f.world, "Tower", 999, NULL), TX_OK);
+    apply(&f, ME);
+    apply(&f, BOSS);
+    apply(&f, STATUS("15:00.000", "10", "1"));
+    assert_int_equal(apply(&f, LINE("01", "3E7|Spire")), TX_ZONE_ENTERED);
+    assert_string_equal(tx_world_zone(f.world), "Spire");
+    assert_int_equal(tx_world_zone_id(f.world), 999);
+    assert_int_equal(apply(&f, COMBAT("15:00.000", "1")), TX_COMBAT_STARTED | TX_PULL_STARTED);
+    assert_int_equal(apply(&f, COMBAT("15:00.000", "1")), 0);
+    tx_world_set_time(f.world, tx_world_time(f.world) + 2500);
+    assert_string_equal(
+        expanded(&f, "${_me.StatusTimer(0xE01)} ${_duration} ${_entity[Boss].Exist}"), "7.5 2 1");
+    assert_int_equal(apply(&f, COMBAT("15:03.000", "0")), TX_COMBAT_ENDED);
+
+    assert_int_equal(tx_world_party(f.world, party), 1);
+    apply(&f, LINE("11", "2|10FF0002|10FF0001"));
+    assert_int_equal(tx_world_party(f.world, party), 2);
+    assert_int_equal(party[0], 0x10FF0002);
+    tx_world_set_player(f.world, "beta", NULL);
+    assert_false(tx_world_found_player(f.world));
+    apply(&f, LINE("03", "10FF0002|Beta"));
+    assert_true(tx_world_found_player(f.world));
+    assert_string_equal(expanded(&f, "${_me} ${_party[2].Name}"), "Beta Alpha Tank");
+    tx_world_set_player(f.world, NULL, NULL);
+    assert_string_equal(expanded(&f, "${_me}"), "Alpha Tank");
+    char long_name[200] = "";
+    memset(long_name, 'a', sizeof long_name - 1);
+    assert_int_equal(tx_world_set_player(f.world, long_name, NULL), TX_ERROR_VALUE);
+
+    /* The entities are the state's, and the host may take them away under the world. */
+    tx_state_clear(f.state);
+    apply(&f, STATUS("15:00.000", "4", "2"));
+    assert_string_equal(expanded(&f, "${_entity[Alpha Tank].StatusCount}"), "1");
+
+    tx_error error;
+    assert_null(tx_log_read_line(f.log, "hello", TX_STRLEN, &error));
+    assert_contains(error.message, "not a log line");
+    assert_int_equal(tx_log_feed(f.log, "PK\3\4", 4, NULL), TX_ERROR_ENCODING);
+    free(close_fight(&f));
+}
+
+static void a_regex_is_proposed_that_matches_its_line(void **state)
+{
+    static const char *const cases[][3] = {
+        {CAST,
+         "^.{15}\\S+ 14:(?<sid>4.{7}):[^:]*:9A01:[^:]*:(?<tid>1.{7}):[^:]*:[^:]*:(?<x>[^:]*):"
+         "(?<y>[^:]*):(?<z>[^:]*):(?<h>[^:]*)",
+         NULL},
+        {LINE("22", "40000001|Boss|9A01|Program: Loop|10FF0001|A"),
+         "^.{15}\\S+ 1[56]:(?<sid>4.{7}):[^:]*:9A01:[^:]*:[^:]*:(?<tid>1.{7}):",
+         "^2[12]\\|[^|]*\\|(?<sid>4.{7})\\|[^|]*\\|9A01\\|[^|]*\\|(?<tid>1.{7})\\|"},
+        {"[20:15:07.123] ChatLog 00:0038::go (now): 1+1?",
+         "^.{15}\\S+ 00:0038:[^:]*:go \\(now\\): 1\\+1\\?$", NULL},
+        {LINE("261", "Add|40000005|BNpcID|3F5A|Level|90"),
+         "^.{15}\\S+ 105:Add:(?<id>4.{7}):BNpcID:3F5A:", NULL},
+        {LINE(
+             "00",
+             "0839||\x02"
+             "0123456789012345678901234567890123456789012345678901234567890123456789012345678アルファ"),
+         NULL, NULL},
+        {LINE("99", "a"), "^.{15}\\S+ 63:", "^99\\|"},
+        {BOSS, NULL, NULL},
+        {HIT("15:00.000", "7", "5|9|0|0|||1|2|3|0.5|7|9|0|0|||4|5|6|-1|0|0|1"), NULL, NULL},
+    };
+    (void)state;
+    fight f;
+    open_fight(&f);
+    const tx_line *line = NULL;
+    for (size_t i = 0; i < 2 * COUNT(cases); i++) {
+        bool is_network = i % 2, matched = false;
+        char pattern[TX_LINE_REGEX_SIZE];
+        line = tx_log_read_line(f.log, cases[i / 2][0], TX_STRLEN, NULL);
+        size_t length = tx_line_regex(line, is_network, pattern, sizeof pattern);
+        assert_int_equal(tx_line_regex(line, is_network, NULL, 0), length);
+        if (cases[i / 2][1 + is_network])
+            assert_string_equal(pattern, cases[i / 2][1 + is_network]);
+        tx_regex *regex = tx_regex_new(f.engine, pattern, length, NULL);
+        const char *event = (is_network ? tx_line_network : tx_line_parsed)(line, NULL);
+        tx_regex_match(regex, event, TX_STRLEN, f.state, &matched, NULL);
+        tx_regex_free(regex);
+        assert_true(matched);
+    }
+    assert_string_equal(expanded(&f, "${sid} ${tid} ${x} ${h}"), "40000001 10FF0001 4 -1");
+    assert_string_equal(tx_line_field_name(line, 30), "targetX");
+    assert_string_equal(tx_line_field_name(line, 99), "");
+    free(close_fight(&f));
+}
+
+static void assert_decodes(const char *bytes, size_t length, const char *expected)
+{
+    fight f;
+    open_fight(&f);
+    play(&f, bytes, length, 1, ask, &(question){"", "${f:substring(26):${_event}}"});
+    char *output = close_fight(&f);
+    assert_contains(output, expected);
+    free(output);
+}
+
+static void a_log_may_be_in_any_utf(void **state)
+{
+    static const char start[] = "[20:15:07.123] ChatLog 00:";
+    static const struct {
+        size_t unit;
+        uint32_t text[4];
+        const char *expected;
+    } cases[] = {
+        {2, {0x30A2, 0xD83D, 0xDC26, 'a'}, "ア🐦a;"},
+        {4, {0x30A2, 0x1F426, 'a', '\n'}, "ア🐦a;"},
+        {2, {0xD83D, 'a', 'b', 'c'}, "!1 byte 27 is not valid"},
+        {2, {'a', 'b', 'c', 0xD83D}, "!1 byte 30 is not valid"},
+        {4, {0x110000, 'a', 'b', 'c'}, "!1 byte 27 is not valid"},
+    };
+    (void)state;
+    for (size_t i = 0; i < 2 * COUNT(cases); i++) {
+        size_t unit = cases[i / 2].unit, length = 0;
+        char bytes[4 * (sizeof start + 4)];
+        for (size_t at = 0; at < sizeof start + 4; at++) {
+            uint32_t code = at == 0             ? 0xFEFF
+                            : at < sizeof start ? (uint32_t)start[at - 1]
+                                                : cases[i / 2].text[at - sizeof start];
+            for (size_t byte = 0; byte < unit; byte++)
+                bytes[length++] = (char)(code >> 8 * (i % 2 ? unit - 1 - byte : byte));
+        }
+        assert_decodes(bytes, length, cases[i / 2].expected);
+    }
+}
+
+static bool count_bytes(void *count, const char *bytes, size_t length)
+{
+    (void)bytes;
+    return (*(size_t *)count += length) < 1 << 20;
+}
+
+/* Returns the first failure, or else gives the size of the state as a file. */
+static tx_status follow_in(heap *memory, const char *log, size_t repeats, size_t *size)
+{
+    static const char file[] =
+        "{\"lists\": {\"a\": [1]}, \"tables\": {\"t\": [[1], [2, 3]]}, "
+        "\"entities\": [{\"ID\": \"7\", \"Name\": \"A\", \"Statuses\": [{\"ID\": 1}]}]}";
+    tx_engine *engine = heap_engine(memory, NULL);
+    tx_state *state = engine ? tx_state_new(engine) : NULL;
+    tx_log *reader = tx_log_new(engine, NULL, NULL);
+    tx_world *world = tx_world_new(state, NULL, NULL);
+    tx_status status = reader && world
+                           ? tx_state_read(state, file, sizeof file - 1, NULL, NULL, NULL)
+                           : TX_ERROR_MEMORY;
+    for (size_t i = 0; i < repeats && status == TX_OK; i++) {
+        status = tx_log_feed(reader, log, strlen(log), NULL);
+        for (const tx_line *line; status == TX_OK && (line = tx_log_next(reader));)
+            status = tx_world_apply(world, line, NULL);
+    }
+    *size = 0;
+    if (status == TX_OK)
+        status = tx_state_write(state, NULL, 0, count_bytes, size, NULL);
+    tx_world_free(world);
+    tx_log_free(reader);
+    tx_state_free(state);
+    tx_engine_free(engine);
+    assert_int_equal(memory->in_use + memory->misuses, 0);
+    return status;
+}
+
+static const char busy_log[] = ZONE("15:00.000") ME BOSS STATUS("15:00.000", "9", "1")
+    CAST COMBAT("15:00.000", "1") LINE("03", "40000002|Orb|zz") LINE("04", "40000001|Boss");
+
+static void every_failed_allocation_is_reported(void **state)
+{
+    (void)state;
+    size_t expected, size;
+    heap whole = {0};
+    assert_int_equal(follow_in(&whole, busy_log, 1, &expected), TX_OK);
+    for (size_t request = 1; request <= whole.requests; request++) {
+        tx_status status = follow_in(&(heap){.fail_at = request}, busy_log, 1, &size);
+        assert_true(status == TX_ERROR_MEMORY || (status == TX_OK && size == expected));
+    }
+}
+
+static void memory_does_not_grow_with_the_log(void **state)
+{
+    (void)state;
+    size_t size;
+    heap brief = {0}, endless = {0};
+    assert_int_equal(follow_in(&brief, busy_log, 3, &size), TX_OK);
+    assert_int_equal(follow_in(&endless, busy_log, 500, &size), TX_OK);
+    assert_int_equal(endless.peak, brief.peak);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -306,6 +627,15 @@ int main(void)
         cmocka_unit_test(the_party_and_the_zone_are_kept),
         cmocka_unit_test(special_names_follow_the_log),
         cmocka_unit_test(a_bad_line_is_reported_and_the_run_goes_on),
+        cmocka_unit_test(what_a_log_leaves_unsaid_has_a_likely_value),
+        cmocka_unit_test(a_line_that_is_cut_off_gives_no_half_number),
+        cmocka_unit_test(parsed_lines_are_read_too),
+        cmocka_unit_test(pulls_start_and_end),
+        cmocka_unit_test(a_host_can_feed_lines_and_steer_the_world),
+        cmocka_unit_test(a_regex_is_proposed_that_matches_its_line),
+        cmocka_unit_test(a_log_may_be_in_any_utf),
+        cmocka_unit_test(every_failed_allocation_is_reported),
+        cmocka_unit_test(memory_does_not_grow_with_the_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

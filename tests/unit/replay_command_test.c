@@ -161,6 +161,92 @@ static void control_characters_are_spelled_out(void **state)
     assert_contains(result->err, "'\\x1b[2J' is not a time");
 }
 
+static void a_log_is_never_replaced(void **state)
+{
+    (void)state;
+    const char *first = scratch_file("a.log", CHAT("01T20:15:00", "a"), SIZE_MAX);
+    const char *second = scratch_file("b.log", CHAT("01T20:15:00", "b"), SIZE_MAX);
+    assert_fails(run_trigex("replay", "--save-state", first, second), 2, "not a state file");
+    assert_fails(run_trigex("replay", first, second, "--on", "a"), 2, "one log at a time");
+    assert_fails(run_trigex("replay", first, second, "--on", "a", "x"), 2, "one log at a time");
+    assert_fails(run_trigex("replay", first, "--on", "a", "go", "left"), 2, "in quotes");
+    assert_prints(run_shell("cat '%s'", first), CHAT("01T20:15:00", "a"));
+}
+
+static void a_closed_pipe_that_prevents_a_save_is_told(void **state)
+{
+    (void)state;
+    const char *path = scratch_path("piped.json");
+    assert_contains(
+        run_shell(
+            "yes '00|2025-03-01T20:15:00|a|' | trigex replay - --on a x --save-state '%s' | head -n 1",
+            path)
+            ->err,
+        "the state was not saved");
+    assert_int_not_equal(access(path, F_OK), 0);
+}
+
+static void silence_gets_a_reason(void **state)
+{
+    (void)state;
+    assert_fails(run_trigex("replay", LOG, "--on", "nothing", "x"), 0, "matched none of the");
+    const command_result *result = run_trigex_on(CHAT("01T20:15:00", "a") CHAT("01T20:15:01", "a"),
+                                                 SIZE_MAX, "replay", "-", "--on", "a", "${_me}");
+    assert_string_equal(result->err, "-: warning: the log names no player, so ${_me} is no one\n"
+                                     "  = say who it is with --me NAME, or --me and an ID\n");
+}
+
+static void a_slow_regex_is_given_up(void **state)
+{
+    (void)state;
+    const command_result *result = run_shell(
+        "yes \"00|2025-03-01T20:15:00|$(seq -s '|' 100)|X|\" | trigex replay - --on '.*:.*:.*:.*:.*:.*:.*:[XZ]{9}' x");
+    assert_fails(result, 1, "gave up, as the regex is too slow");
+}
+
+static void special_names_are_found_in_any_spelling(void **state)
+{
+    (void)state;
+    const char *path = scratch_file("specials.json",
+                                    "{\"specials\": {\"_i\": 3, \"_const[Port]\": 80}}", SIZE_MAX);
+    assert_prints(run_trigex("replay", LOG, "--state", path, "--on", "Death",
+                             "${_loopiterator} ${_const[ Port ]} ${_since} ${_timestamp}"),
+                  "20:15:40.000 3 80 0 1740856540\n");
+}
+
+static void pasted_lines_can_be_given_a_zone(void **state)
+{
+    (void)state;
+    assert_prints(run_trigex_on("[20:15:07.123] ChatLog 00:0038::go", SIZE_MAX, "replay", "-",
+                                "--zone", "999", "--zone", "Tower", "--on", "::(go)",
+                                "$1 ${_zone} ${_ffxivzoneid}"),
+                  "20:15:07.123 go Tower 999\n");
+}
+
+static void each_match_can_be_explained(void **state)
+{
+    (void)state;
+    const command_result *result = run_trigex("replay", LOG, "--explain", "--on", CASTS, "--when",
+                                              "${_me.Y} > 105", "${n: ${_me.Y} - 2}");
+    assert_contains(result->out, "\nline     [20:15:18.000] StartsCasting 14:");
+    assert_contains(result->out, "capture  what  → Discharge\n");
+    assert_contains(result->out, "--when   false\n");
+    assert_contains(result->out, "\n20:15:29.250 110\n");
+    assert_contains(
+        run_trigex("replay", LOG, "--explain", "--json", "--on", "Death", "${_me}")->out,
+        "\"explain\":[{");
+}
+
+static void the_newest_log_can_be_asked_for(void **state)
+{
+    (void)state;
+    scratch_file("Network_1.log", CHAT("01T20:15:00", "a"), SIZE_MAX);
+    const command_result *result =
+        run_shell("TRIGEX_LOG_FOLDER='%s' trigex replay newest --on a x", scratch_path(""));
+    assert_string_equal(result->out, "20:15:00.000 x\n");
+    assert_contains(result->err, "Network_1.log");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -174,6 +260,14 @@ int main(void)
         cmocka_unit_test(every_way_of_saving_gives_the_same_result),
         cmocka_unit_test(long_lines_are_read_up_to_the_limit),
         cmocka_unit_test(control_characters_are_spelled_out),
+        cmocka_unit_test(a_log_is_never_replaced),
+        cmocka_unit_test(a_closed_pipe_that_prevents_a_save_is_told),
+        cmocka_unit_test(silence_gets_a_reason),
+        cmocka_unit_test(a_slow_regex_is_given_up),
+        cmocka_unit_test(special_names_are_found_in_any_spelling),
+        cmocka_unit_test(pasted_lines_can_be_given_a_zone),
+        cmocka_unit_test(each_match_can_be_explained),
+        cmocka_unit_test(the_newest_log_can_be_asked_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
