@@ -454,6 +454,12 @@ tx_answer tx_world_answer(void *world, const char *name, const char *index, cons
     for (size_t i = 0; i < TX_COUNT(defaults); i++)
         if (strcmp(name, defaults[i][0]) == 0)
             return reply_text(reply, defaults[i][1]);
+    if (tx_str_starts(tx_str_of(name), TX_STR("_ffxivlanguage")) ||
+        strcmp(name, "_ffxivisglobal") == 0) {
+        tx_reply_error(reply, "the log lacks line 249, which gives the game's language; "
+                              "a state file's specials can stand in for it");
+        return TX_FAILED;
+    }
     if (strcmp(name, "_duration") == 0)
         return reply_number(
             reply, self->in_encounter ? floor(seconds_since(self, self->encounter_start_ms)) : 0);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "support/check.h"
+#include "support/command.h"
 #include "support/heap.h"
 #include "trigex/fight.h"
 #include "trigex/state_file.h"
@@ -324,6 +325,9 @@ static void what_a_log_leaves_unsaid_has_a_likely_value(void **state)
         {ME STATUS("15:00.000", "30", "1") LINE("38", "10FF0001||6413|1|1|0|0|0||||||0|0|0||||||")
              ASK_AT("15:04.000"),
          "${_me.StatusTimer(0xE01)}", "26;"},
+        {ASK, "${_ffxivisglobal}",
+         "the host failed to answer '_ffxivisglobal': the log lacks line 249, which gives "
+         "the game's language; a state file's specials can stand in for it;"},
         {BOSS LINE("01", "3E7|Tower") ASK, "${_entity[Boss].Exist}", "0;"},
         {ME LINE("29", "Add|0|10FF0001|10FF0001") ASK, "${_me.Marker}", "Attack1;"},
         {ASK ASK_AT("15:01.000"), "${n: round(nextETms(0))}", "1500000;1499000;"},
@@ -332,8 +336,8 @@ static void what_a_log_leaves_unsaid_has_a_likely_value(void **state)
     CHECK_EXAMPLES("ask", examples);
 }
 
-#define BARRED "00|2025-03-01T20:15:00|0038||a|\n"
-#define CUT_MOVE "261|2025-03-01T20:15:00|Change|40000001|PosY|7|PosX|10\n"
+#define BARRED "00|2025-03-01T20:15:00+01:00|0038||a|\n"
+#define CUT_MOVE "261|2025-03-01T20:15:00+01:00|Change|40000001|PosY|7|PosX|10\n"
 
 static void a_line_that_is_cut_off_gives_no_half_number(void **state)
 {

@@ -66,24 +66,23 @@ static void report_failure(session *s, const tx_line *line, const tx_error *erro
     fight_log_report(&s->log, tx_line_number(line), report);
 }
 
-static void print_capture(void *unused, const tx_item *item)
-{
-    (void)unused;
-    if (strcmp(item->name, "0") == 0)
-        return;
-    terminal_styled(stdout, STYLE_FAINT, "capture  ");
-    terminal_puts(stdout, item->name);
-    terminal_styled(stdout, STYLE_FAINT, "  → ");
-    terminal_styled(stdout, STYLE_VALUE, item->length > 0 ? item->text : "(empty)");
-    putchar('\n');
-}
-
 static void print_match(const session *s)
 {
-    terminal_styled(stdout, STYLE_FAINT, s->matches > 1 ? "\nline     " : "line     ");
+    if (s->matches > 1)
+        putchar('\n');
+    terminal_styled(stdout, STYLE_FAINT, "line     ");
     terminal_write(stdout, s->event.data, s->event.length);
     putchar('\n');
-    tx_state_visit(s->space.state, TX_CAPTURES, print_capture, NULL);
+    for (size_t group = 1; group < tx_regex_group_count(s->regex); group++) {
+        const char *name = tx_regex_group_name(s->regex, group);
+        tx_item capture;
+        tx_get(s->space.state, TX_CAPTURES, name, 1, 1, &capture);
+        terminal_styled(stdout, STYLE_FAINT, "capture  ");
+        terminal_puts(stdout, name);
+        terminal_styled(stdout, STYLE_FAINT, "  → ");
+        terminal_styled(stdout, STYLE_VALUE, capture.length > 0 ? capture.text : "(empty)");
+        putchar('\n');
+    }
 }
 
 /* The caller frees the outcome. */
