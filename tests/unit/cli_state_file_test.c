@@ -156,6 +156,37 @@ static void a_refusal_names_the_key_and_changes_nothing(void **state)
     workspace_free(&space);
 }
 
+static bool append_up_to_a_size(void *buffer, const char *bytes, size_t length)
+{
+    if (strlen(buffer) + length >= 256)
+        return false;
+    strncat(buffer, bytes, length);
+    return true;
+}
+
+static void the_library_reads_into_a_state_and_writes_through_a_callback(void **state)
+{
+    (void)state;
+    static const char first[] =
+        "{\"scalars\": {\"a\": \"\\\"\\\\\\n\\u001b\\u202eア\"}, \"lists\": {\"l\": [1, 2]}}";
+    static const char second[] =
+        "{\"lists\": {\"l\": [1e30, -1.5e-10, 1200.0]}, \"names\": {\"n\": 1}}";
+    workspace space;
+    workspace_init(&space, false);
+    assert_int_equal(tx_state_read(space.state, first, strlen(first), NULL, NULL, NULL), TX_OK);
+    assert_int_equal(tx_state_read(space.state, second, strlen(second), NULL, NULL, NULL), TX_OK);
+    assert_int_equal(tx_state_read(space.state, "{", 1, NULL, NULL, NULL), TX_ERROR_SYNTAX);
+
+    char text[256] = "";
+    assert_int_equal(tx_state_write(space.state, NULL, 0, append_up_to_a_size, text, NULL), TX_OK);
+    assert_string_equal(text, "{\n  \"version\": 1,\n  \"scalars\": {\n"
+                              "    \"a\": \"\\\"\\\\\\n\\u001B\\u202Eア\"\n  },\n  \"lists\": {\n"
+                              "    \"l\": [\"1e+30\", \"-1.5e-10\", \"1200\"]\n  }\n}\n");
+    assert_int_equal(tx_state_write(space.state, NULL, 0, append_up_to_a_size, text, NULL),
+                     TX_ERROR_HOST);
+    workspace_free(&space);
+}
+
 static void sizes_past_a_limit_are_refused(void **state)
 {
     (void)state;
@@ -205,6 +236,7 @@ int main(void)
         cmocka_unit_test(saving_loses_nothing),
         cmocka_unit_test(lenient_forms_are_read),
         cmocka_unit_test(a_refusal_names_the_key_and_changes_nothing),
+        cmocka_unit_test(the_library_reads_into_a_state_and_writes_through_a_callback),
         cmocka_unit_test(sizes_past_a_limit_are_refused),
         cmocka_unit_test(a_file_is_replaced_whole_or_not_at_all),
         cmocka_unit_test(a_save_that_runs_out_of_room_keeps_the_old_file),
