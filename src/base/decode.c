@@ -141,6 +141,7 @@ static tx_str take_up_to(tx_decoder *decoder, size_t end)
 {
     tx_str text = {decoder->text + decoder->start, end - decoder->start};
     decoder->text[end] = '\0';
+    decoder->without_cr = 0;
     decoder->start = end + (end < decoder->end);
     if (decoder->searched < decoder->start)
         decoder->searched = decoder->start;
@@ -160,8 +161,11 @@ static size_t find_line_end(tx_decoder *decoder)
     const char *text = decoder->text;
     const char *end = memchr(text + decoder->searched, '\n', decoder->end - decoder->searched);
     decoder->has_line_feeds |= end != NULL;
-    if (!decoder->has_line_feeds)
-        end = memchr(text + decoder->start, '\r', decoder->end - decoder->start - 1);
+    if (!decoder->has_line_feeds) {
+        size_t from = decoder->start + decoder->without_cr;
+        end = memchr(text + from, '\r', decoder->end - from - 1);
+        decoder->without_cr = decoder->end - decoder->start - 1;
+    }
     decoder->searched = end && *end == '\n' ? (size_t)(end - text) : decoder->end;
     return end ? (size_t)(end - text) : decoder->end;
 }
@@ -174,6 +178,7 @@ tx_line_status tx_take_line(tx_decoder *decoder, tx_str *line)
         if (end - decoder->start > TX_LINE_LIMIT + BYTE_ORDER_MARK.length + 1) {
             decoder->is_skipping = true;
             decoder->start = end;
+            decoder->without_cr = 0;
         }
         return TX_LINE_NONE;
     }

@@ -24,6 +24,7 @@ typedef struct tx_decoder {
 
     char *text; /* from `start` to `end` is yet to be taken; up to `searched` has no line feed */
     size_t start, searched, end, capacity;
+    size_t without_cr; /* how many bytes from `start` on are known to have no carriage return */
     bool has_line_feeds, is_skipping;
 } tx_decoder;
 

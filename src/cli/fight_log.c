@@ -128,6 +128,8 @@ tx_world *fight_log_world(fight_log *log, tx_state *state, const char *player)
     /* Several worlds on one log would all give the same warnings. */
     tx_world *world = must_have(tx_world_new(state, log->world ? NULL : warn, log));
     tx_error error;
+    if (!log->world)
+        log->player = player;
     if (player && tx_world_set_player(world, player, &error) != TX_OK)
         exit(complain("%s: %s", me_option.name, error.message));
     if (option_given(log->call, &zone_option))
@@ -231,12 +233,10 @@ static int finish(fight_log *log)
 
 static int conclude(fight_log *log)
 {
-    const char *player = option_value(log->call, &me_option);
     if (log->lines == 0 && (log->warnings > 0 || option_given(log->call, &save_state_option)))
         return complain("%s: no line is from an ACT network log", name_of(log));
-    if (!tx_world_found_player(log->world) && player && strcmp(player, "all") != 0 &&
-        !ferror(stdout))
-        return complain("%s: no player has the name or ID '%s'", name_of(log), player);
+    if (log->player && !tx_world_found_player(log->world) && !ferror(stdout))
+        return complain("%s: no player has the name or ID '%s'", name_of(log), log->player);
     if (log->lines == 0) {
         complain("%s: the log is empty", name_of(log));
         return STATUS_OK;
