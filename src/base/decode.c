@@ -8,8 +8,8 @@
 /* How files begin, where '?' is any byte but 0. The first row that fits decides. */
 static const struct signature {
     char bytes[5];
-    size_t length;
-    size_t unit; /* 0 for an archive */
+    uint8_t length;
+    uint8_t unit; /* 0 for an archive */
     bool is_big_endian;
 } signatures[] = {
     {"\xFF\xFE\0\0", 4, 4, false},

@@ -190,6 +190,7 @@ static void silence_gets_a_reason(void **state)
 {
     (void)state;
     assert_fails(run_trigex("replay", LOG, "--on", "nothing", "x"), 0, "matched none of the");
+    assert_fails(run_trigex("replay", LOG, "--on", "^20\\|", "x"), 0, "--network");
     const command_result *result = run_trigex_on(CHAT("01T20:15:00", "a") CHAT("01T20:15:01", "a"),
                                                  SIZE_MAX, "replay", "-", "--on", "a", "${_me}");
     assert_string_equal(result->err, "-: warning: the log names no player, so ${_me} is no one\n"

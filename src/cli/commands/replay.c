@@ -10,6 +10,7 @@
 #include "cli/setup.h"
 #include "cli/terminal.h"
 #include "pack/model.h"
+#include "pack/patterns.h"
 
 static const option on_option = {"--on", NULL, "REGEX", "the lines to act on, as a .NET regex"};
 static const option when_option = {"--when", NULL, "FORMULA", "only where this is not 0"};
@@ -241,6 +242,11 @@ static void note_silence(session *s)
     char *message = format_text("the regex matched none of the %zu lines", s->log.lines);
     fight_log_report(&s->log, 0, (diagnostic){.level = SEVERITY_NOTE, .message = message});
     free(message);
+    tx_error why;
+    if (tx_pattern_trouble(tx_str_of(s->pattern), s->is_network, &why))
+        fight_log_report(
+            &s->log, 0,
+            (diagnostic){.level = SEVERITY_NOTE, .message = why.message, .hint = why.hint});
 }
 
 static int play(session *s)
