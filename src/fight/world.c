@@ -368,10 +368,6 @@ void tx_enter_zone(tx_world *world, tx_str name, uint32_t id)
 static const char *const waymark_names[TX_WAYMARKS] = {"A",   "B",   "C",     "D",
                                                        "One", "Two", "Three", "Four"};
 
-static const char *const marker_names[TX_MARKERS] = {
-    "Attack1", "Attack2", "Attack3", "Attack4", "Attack5",  "Bind1",   "Bind2",   "Bind3",  "Stop1",
-    "Stop2",   "Square",  "Circle",  "Cross",   "Triangle", "Attack6", "Attack7", "Attack8"};
-
 static const struct {
     const char *name, *alias;
     size_t first_axis, axes;
@@ -398,14 +394,14 @@ static bool is_word(const char *text, const char *word)
     return tx_str_equal_nocase(tx_str_given(text, TX_STRLEN), tx_str_of(word));
 }
 
-/* The place of a name in a list, or a number that is one; `count` if it is neither. */
-static size_t index_of(const char *word, const char *const *names, size_t count)
+/* By name or number; TX_WAYMARKS if it is neither. */
+static size_t find_waymark(const char *word)
 {
-    double number;
-    if (tx_read_decimal(tx_str_given(word, TX_STRLEN), &number))
-        return number >= 0 && number < (double)count ? (size_t)number : count;
+    int32_t number;
+    if (tx_read_int(tx_str_given(word, TX_STRLEN), &number))
+        return number >= 0 && number < TX_WAYMARKS ? (size_t)number : TX_WAYMARKS;
     size_t index = 0;
-    while (index < count && !is_word(word, names[index]))
+    while (index < TX_WAYMARKS && !is_word(word, waymark_names[index]))
         index++;
     return index;
 }
@@ -413,7 +409,7 @@ static size_t index_of(const char *word, const char *const *names, size_t count)
 static tx_answer answer_waymark(const tx_world *world, const char *mark, const char *member,
                                 tx_reply *reply)
 {
-    size_t index = index_of(mark, waymark_names, TX_WAYMARKS);
+    size_t index = find_waymark(mark);
     if (index == TX_WAYMARKS)
         return TX_NOT_FOUND;
     const tx_waymark *waymark = &world->waymarks[index];
@@ -430,18 +426,6 @@ static tx_answer answer_waymark(const tx_world *world, const char *mark, const c
         return TX_FOUND;
     }
     return TX_NOT_FOUND;
-}
-
-static tx_answer answer_marker(const tx_world *world, const char *mark, tx_reply *reply)
-{
-    size_t index = index_of(mark, marker_names, TX_MARKERS);
-    if (index == TX_MARKERS)
-        return TX_NOT_FOUND;
-    const tx_actor *bearer = tx_find_actor(world, world->marked[index]);
-    bool is_borne = bearer && tx_actor_number(bearer, TX_P_MARKER_ID) == (double)index;
-    char id[TX_NUMBER_SIZE];
-    tx_format_hex(is_borne ? bearer->id : NOBODY, 8, id);
-    return reply_text(reply, id);
 }
 
 tx_answer tx_world_answer(void *world, const char *name, const char *index, const char *member,
@@ -463,9 +447,7 @@ tx_answer tx_world_answer(void *world, const char *name, const char *index, cons
     if (strcmp(name, "_duration") == 0)
         return reply_number(
             reply, self->in_encounter ? floor(seconds_since(self, self->encounter_start_ms)) : 0);
-    if (strcmp(name, "_wm") == 0)
-        return answer_waymark(self, index, member, reply);
-    return strcmp(name, "_tm2id") == 0 ? answer_marker(self, index, reply) : TX_NOT_FOUND;
+    return strcmp(name, "_wm") == 0 ? answer_waymark(self, index, member, reply) : TX_NOT_FOUND;
 }
 
 /* ---- The rest of the API ---- */
