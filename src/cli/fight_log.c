@@ -62,7 +62,7 @@ void fight_log_hide_bar(fight_log *log)
 
 static const char *name_of(const fight_log *log)
 {
-    return log->newest ? log->newest : log->call->operands[0];
+    return log->path ? log->path : log->call->operands[0];
 }
 
 void fight_log_report(fight_log *log, size_t line_number, diagnostic report)
@@ -264,18 +264,32 @@ static int open_and_play(fight_log *log)
     return status == STATUS_OK ? conclude(log) : status;
 }
 
-int fight_log_play(fight_log *log)
+/* Adds the paths that the operand stands for. On Windows, wildcards are left to the program. */
+static bool find_logs(const char *operand, path_list *logs, problem *why)
 {
     file_facts facts;
+    if (strcmp(operand, "newest") != 0 || facts_of_path(operand, &facts)) {
+        add_operand_paths(logs, operand);
+        return logs->count == 1 ||
+               fail_with(why, "%s stands for %zu logs, and only one can be read at a time", operand,
+                         logs->count);
+    }
+    char *newest = newest_log(why);
+    if (newest) {
+        complain("reading %s", newest);
+        path_list_add(logs, newest);
+    }
+    free(newest);
+    return logs->count == 1;
+}
+
+int fight_log_play(fight_log *log)
+{
+    path_list logs = {0};
     problem why;
-    if (strcmp(name_of(log), "newest") != 0 || facts_of_path(name_of(log), &facts))
-        return open_and_play(log);
-    log->newest = newest_log(&why);
-    if (!log->newest)
-        return complain("%s", why.message);
-    complain("reading %s", log->newest);
-    int status = open_and_play(log);
-    free(log->newest);
-    log->newest = NULL;
+    log->path = find_logs(log->call->operands[0], &logs, &why) ? logs.paths[0] : NULL;
+    int status = log->path ? open_and_play(log) : complain("%s", why.message);
+    log->path = NULL;
+    path_list_free(&logs);
     return status;
 }

@@ -25,7 +25,7 @@ typedef struct fight_log {
     bool (*advance)(void *user, double time);
 
     /* The rest is filled in on the way. */
-    char *newest;       /* while it is read, the path that the operand "newest" stands for */
+    const char *path;   /* of the file, while it is read */
     const char *player; /* that the first world was asked for */
     size_t lines, warnings;
     double first_time, last_time, utc_offset;

@@ -51,13 +51,6 @@ size_t mutate_sample(tx_mode mode, uint8_t *data, size_t size, size_t room, unsi
     return size;
 }
 
-FILE *open_bytes(const uint8_t *data, size_t size)
-{
-    FILE *file = fmemopen((void *)data, size, "rb");
-    require(file);
-    return file;
-}
-
 /* ---- Expressions ---- */
 
 typedef struct source_text {

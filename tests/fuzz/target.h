@@ -25,7 +25,4 @@ void exercise_sample(tx_mode mode, const uint8_t *data, size_t size);
 /* For LLVMFuzzerCustomMutator: libFuzzer's own mutations, and now and then a fresh sample. */
 size_t mutate_sample(tx_mode mode, uint8_t *data, size_t size, size_t room, unsigned seed);
 
-/* A stream of the bytes, for the caller to close. */
-FILE *open_bytes(const uint8_t *data, size_t size);
-
 #endif
