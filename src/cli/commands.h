@@ -13,6 +13,7 @@
     X(plot_command) \
     X(batch_command) \
     X(check_command) \
+    X(simulate_command) \
     X(replay_command) \
     X(help_command)
 

@@ -18,8 +18,8 @@ static const char *terminated(tx_str text, char copy[LONGEST_TEXT + sizeof "…"
     return copy;
 }
 
-void tx_report(const tx_reporter *reporter, tx_finding_kind kind, const char *code, tx_span span,
-               tx_str text, tx_str detail)
+void tx_report_finding(const tx_reporter *reporter, tx_finding_kind kind, const char *code,
+                       tx_span span, tx_str text, tx_str detail)
 {
     if (!reporter->report)
         return;
@@ -35,8 +35,8 @@ void tx_report(const tx_reporter *reporter, tx_finding_kind kind, const char *co
 static void report_message(const tx_reporter *reporter, tx_finding_kind kind, const char *code,
                            const tx_error *message)
 {
-    tx_report(reporter, kind, code, tx_error_span(message), tx_str_of(message->message),
-              tx_str_of(message->hint));
+    tx_report_finding(reporter, kind, code, tx_error_span(message), tx_str_of(message->message),
+                      tx_str_of(message->hint));
 }
 
 void tx_report_error(const tx_reporter *reporter, const tx_error *error)

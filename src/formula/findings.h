@@ -23,8 +23,8 @@ typedef struct tx_reporter {
 } tx_reporter;
 
 /* The texts need not end in a NUL, and long ones are cut short. */
-void tx_report(const tx_reporter *reporter, tx_finding_kind kind, const char *code, tx_span span,
-               tx_str text, tx_str detail);
+void tx_report_finding(const tx_reporter *reporter, tx_finding_kind kind, const char *code,
+                       tx_span span, tx_str text, tx_str detail);
 void tx_report_error(const tx_reporter *reporter, const tx_error *error);
 void tx_warn(const tx_reporter *reporter, const char *code, const tx_error *message);
 

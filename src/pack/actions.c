@@ -338,6 +338,7 @@ static void give_roles(tx_action *action, const action_type *type)
             const char *typed_by = role == KEY ? type->key_type : type->value_type;
             use = tx_choice(element, typed_by, "String Numeric") ? NUMBER : TEXT;
         }
+        action->numbers |= (unsigned)(use == NUMBER) << role;
         if (use != TX_USE_NONE)
             tx_give_role(element, type->attributes[role], (tx_field_role)role, (tx_use)use);
     }

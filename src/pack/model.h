@@ -65,6 +65,7 @@ typedef struct tx_action {
     long order;   /* OrderNumber */
     tx_action_op op;
     const tx_operation *operation;
+    unsigned numbers; /* a bit for each role that is read as a number, so as 0 if it is absent */
     const tx_condition *condition; /* NULL if absent, as is loop_condition */
     bool refire_interrupts, refire_requeues;
 

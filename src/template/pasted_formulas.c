@@ -24,8 +24,8 @@ static bool report_brackets(tx_vm *vm, const tx_reporter *reporter, const tx_tre
     tx_builder text = tx_builder_in(&vm->formula_arena, SIZE_MAX / 8);
     if (!tx_add_bracketed(&text, tree, &vm->formula_arena))
         return false;
-    tx_report(reporter, TX_FINDING_BRACKETED, "", tx_span_of(tree->source, tree->source),
-              tx_builder_finish(&text), TX_STR(""));
+    tx_report_finding(reporter, TX_FINDING_BRACKETED, "", tx_span_of(tree->source, tree->source),
+                      tx_builder_finish(&text), TX_STR(""));
     return true;
 }
 
@@ -51,9 +51,9 @@ static void report_steps(const tx_reporter *reporter, const tx_trace *trace)
                               refs.y != TX_NO_REF};
         char digits[TX_OUTCOME_SIZE];
         bool is_finite = isfinite(outcome.value.x) && isfinite(outcome.value.y);
-        tx_report(reporter, TX_FINDING_STEP, "", tree->nodes[node].span,
-                  tx_str_in(tree->source, tree->nodes[node].span),
-                  is_finite ? tx_format_outcome(&outcome, digits) : TX_STR("(no value)"));
+        tx_report_finding(reporter, TX_FINDING_STEP, "", tree->nodes[node].span,
+                          tx_str_in(tree->source, tree->nodes[node].span),
+                          is_finite ? tx_format_outcome(&outcome, digits) : TX_STR("(no value)"));
         reported++;
     }
 }
@@ -118,8 +118,8 @@ static bool trace_text(tx_vm *vm, tx_str text, bool replays, tx_outcome *outcome
 {
     if (vm->reporter) {
         tx_reporter reporter = located_reporter(vm);
-        tx_report(&reporter, TX_FINDING_PASTED, "", tx_span_of(text, text), tx_trim(text),
-                  TX_STR(""));
+        tx_report_finding(&reporter, TX_FINDING_PASTED, "", tx_span_of(text, text), tx_trim(text),
+                          TX_STR(""));
     }
     tx_tokens tokens;
     return tx_tokenize_text(vm, text, &tokens) && (replays || tx_charge_work(vm, tokens.count)) &&

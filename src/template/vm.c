@@ -240,8 +240,8 @@ static TX_NOINLINE void report_step(tx_vm *vm, const tx_context *context, const 
     char digits[TX_NUMBER_SIZE];
     tx_str text = tx_spell(value, digits);
     if (!tx_str_has(text, TX_LITERAL_MARK))
-        tx_report(vm->reporter, TX_FINDING_STEP, "", step->span,
-                  tx_str_in(context->source, step->span), text);
+        tx_report_finding(vm->reporter, TX_FINDING_STEP, "", step->span,
+                          tx_str_in(context->source, step->span), text);
 }
 
 /* Runs every step but the root. Sets *root to that, or to NULL if a value has placeholders of its

@@ -1,0 +1,140 @@
+/* Running whole packs on a log, as Triggernometry would, and reporting what they would do.
+ *
+ *     tx_simulator *simulator = tx_simulator_new(engine, state, NULL, print_report, NULL);
+ *     tx_simulator_add_pack(simulator, pack, &error);
+ *     while (there is a line)
+ *         tx_simulator_feed(simulator, line, length, &error);
+ *     tx_simulator_run_until(simulator, tx_simulator_time(simulator) + TX_RUN_ON, &error);
+ *
+ * Nothing is played, run, opened or sent. The host gives the lines and moves the clock, so a test
+ * and a live plugin run the same code, and the same input gives the same reports. A fault in a
+ * trigger is a report, and the run goes on; a call fails only for want of memory or by misuse.
+ * A simulator is for one thread at a time. docs/simulate.md has the rules and the limits. */
+#ifndef TRIGEX_SIMULATE_H
+#define TRIGEX_SIMULATE_H
+
+#include "fight.h"
+#include "pack.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct tx_simulator tx_simulator;
+
+/* ---- Reports ---- */
+
+/* Skip a type that you do not know: later releases may add more. */
+typedef enum tx_report_type {
+    /* Something said, shown or sent. `kind` is "tts", "text-aura", "log", "callback", "error" and
+     * so on, and has a `text` and for some kinds a `name`. */
+    TX_REPORT_EFFECT = 0,
+    /* A doubt about a pack or the log. `kind` is a lasting code, and `text` the message. */
+    TX_REPORT_NOTE = 1,
+    /* `kind` is "start" or "end". It comes before any trigger sees the line. */
+    TX_REPORT_PULL = 2,
+
+    /* The rest come only with TX_SIMULATOR_TRACE. */
+    TX_REPORT_MATCH = 3,     /* a trigger's regex matched, or another trigger fired it */
+    TX_REPORT_CAPTURE = 4,   /* one of its groups: `name` and `text` */
+    TX_REPORT_CONDITION = 5, /* `kind` is "true" or "false", and `text` has the values */
+    TX_REPORT_CHANGE = 6,    /* `name` is a variable, as in "l:order"; `text` is NULL if unset */
+    TX_REPORT_REFUSAL = 7    /* a trigger matched and did not fire; `kind` and `text` say why */
+} tx_report_type;
+
+/* It lasts for the callback, and later releases may add fields at its end. Texts are
+ * NUL-terminated; what a report does not have is NULL or 0. */
+typedef struct tx_report {
+    double time;      /* ms since the first line */
+    double pull_time; /* ms since the pull began */
+    tx_report_type type;
+    uint32_t pull;     /* the number of the pull that is running */
+    uint32_t firing;   /* from 1; all that one match leads to has the same */
+    uint32_t log_line; /* the number of the line that led to the firing */
+    uint32_t pack;     /* that has the part, from 0 in the order of loading */
+    const char *kind, *name, *text;
+    const tx_part *trigger;
+    const tx_part *part;           /* the action or comparison, or else the trigger or folder */
+    const tx_attribute *attribute; /* that gave the text, or failed */
+    const tx_error *error;         /* of a failure; its span is in the attribute's value */
+    const char *event;             /* the text that fired the trigger */
+    const tx_state *context;       /* the firing's captures, laid over its env and the variables */
+} tx_report;
+
+/* It may read the state, and run programs on tx_simulator_vm(). Adding a pack, feeding a line or
+ * moving the clock from here is TX_ERROR_BUSY. */
+typedef void tx_report_fn(void *user, const tx_report *report);
+
+/* ---- Setting up ---- */
+
+/* The state holds the variables and entities, and gets the limits of docs/simulate.md. `world` is
+ * that state's, or NULL for the simulator to make one whose warnings become notes. All three must
+ * outlive the simulator. Returns NULL when out of memory. */
+TX_API tx_simulator *tx_simulator_new(const tx_engine *engine, tx_state *state, tx_world *world,
+                                      tx_report_fn *report, void *user);
+TX_API void tx_simulator_free(tx_simulator *simulator);
+
+/* Registers a pack's triggers after those that are there, at any time. The pack must outlive the
+ * simulator. A configuration file brings its persistent variables and constants. */
+TX_API tx_status tx_simulator_add_pack(tx_simulator *simulator, const tx_pack *pack,
+                                       tx_error *error);
+
+typedef enum tx_simulator_option {
+    TX_SIMULATOR_TRACE = 0,
+    TX_SIMULATOR_ANY_ZONE = 1, /* every zone filter passes */
+    /* Try every regex on every line. The reports are the same; it exists to prove that. */
+    TX_SIMULATOR_EVERY_REGEX = 2
+} tx_simulator_option;
+
+/* Every option is off at first. */
+TX_API tx_status tx_simulator_set_option(tx_simulator *simulator, tx_simulator_option option,
+                                         bool on);
+
+/* The seed of random() and randjoin, which is 0 at first. */
+TX_API void tx_simulator_seed(tx_simulator *simulator, uint64_t seed);
+
+/* For choosing the player or the zone, and asking for the party or the pull. */
+TX_API tx_world *tx_simulator_world(tx_simulator *simulator);
+
+/* A VM for the host, whose use does not disturb the run. During a report it reads what that firing
+ * reads, `_event` and `_since` included, and otherwise the variables and entities. */
+TX_API tx_vm *tx_simulator_vm(tx_simulator *simulator);
+
+/* ---- Running ---- */
+
+/* Runs all that is due up to the line's time, applies the line to the world, and then runs all
+ * that it makes due at once. The first takes a line of a tx_log. The second takes one whole line
+ * of UTF-8 in the network or the parsed form, and fails if it is neither. */
+TX_API tx_status tx_simulator_play(tx_simulator *simulator, const tx_line *line, tx_error *error);
+TX_API tx_status tx_simulator_feed(tx_simulator *simulator, const char *text, size_t length,
+                                   tx_error *error);
+
+/* Moves the clock to that many ms after the first line, running all that is due up to and at that
+ * time. The clock never goes back. TX_RUN_ON is the usual wait after a log's last line. */
+#define TX_RUN_ON 60000
+TX_API tx_status tx_simulator_run_until(tx_simulator *simulator, double time, tx_error *error);
+TX_API double tx_simulator_time(const tx_simulator *simulator);
+
+/* When the next action is due, so that a live host can sleep until then. -1 if there is none. */
+TX_API double tx_simulator_next_due(const tx_simulator *simulator);
+
+/* ---- Why a trigger stayed silent ---- */
+
+/* How often a trigger has fired, which is to say queued its actions. */
+TX_API size_t tx_simulator_fire_count(const tx_simulator *simulator, const tx_part *trigger);
+
+/* From now on, notes what stops this trigger. Watching it again starts afresh, which a
+ * TX_REPORT_PULL may do. TX_ERROR_USAGE if the part is no trigger of a pack that was added. */
+TX_API tx_status tx_simulator_watch(tx_simulator *simulator, const tx_part *trigger);
+
+/* Gives a TX_REPORT_REFUSAL for each kind of thing that has stopped a watched trigger, as it first
+ * happened: "disabled", "filter", "refire", "condition" or "action-condition", with the event. If
+ * its regex never matched the kind is "no-match", and the event is the one that came nearest. */
+TX_API tx_status tx_simulator_why(tx_simulator *simulator, const tx_part *trigger,
+                                  tx_report_fn *report, void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,405 @@
+#include "cli/commands/timeline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/terminal.h"
+
+enum { TIME_CELLS = 9, TRIGGER_CELLS = 28, KIND_CELLS = 7, LONGEST_TEXT = 300, TIME_SIZE = 32 };
+
+/* The effects that a player hears or sees. All others are plumbing, and are shown by their kind. */
+static const struct {
+    const char *kind, *verb;
+} call_outs[] = {{"tts", "says"},    {"text-aura", "shows"}, {"image-aura", "image"},
+                 {"sound", "plays"}, {"beep", "beeps"},      {"message-box", "box"},
+                 {"error", "error"}};
+
+static const char *const trace_names[] = {[TX_REPORT_MATCH] = "match",
+                                          [TX_REPORT_CAPTURE] = "capture",
+                                          [TX_REPORT_CONDITION] = "if",
+                                          [TX_REPORT_CHANGE] = "set",
+                                          [TX_REPORT_REFUSAL] = "refused"};
+
+static const char *const outcomes[] = {[TX_PULL_RUNNING] = "unfinished",
+                                       [TX_PULL_WIPE] = "wipe",
+                                       [TX_PULL_VICTORY] = "victory",
+                                       [TX_PULL_LEFT] = "left",
+                                       [TX_PULL_UNSEALED] = "unsealed"};
+
+static const char *text_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+static double number_at(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+/* Returns the new count. */
+static json_int_t count(json_t **counts, const char *key)
+{
+    *counts = *counts ? *counts : must_have(json_object());
+    json_int_t next = json_integer_value(json_object_get(*counts, key)) + 1;
+    json_object_set_new_nocheck(*counts, key, json_integer(next));
+    return next;
+}
+
+/* ---- JSON ---- */
+
+static size_t line_of(const tx_report *report)
+{
+    return report->attribute ? report->attribute->line : report->part ? report->part->line : 0;
+}
+
+static char *place_of_report(const timeline *t, const tx_report *report)
+{
+    return format_text("%s:%zu", t->pack_paths[report->pack], line_of(report));
+}
+
+static void put_text(json_t *object, const char *key, const char *text)
+{
+    if (text)
+        json_object_set_new(object, key, json_of_text(text));
+}
+
+static void put_number(json_t *object, const char *key, double number)
+{
+    json_object_set_new(object, key, json_integer((json_int_t)number));
+}
+
+json_t *json_of_report(const timeline *t, const tx_report *report, const char *player)
+{
+    json_t *object = must_have(json_object());
+    put_number(object, "t", report->time);
+    put_text(object, "trace", trace_names[report->type]);
+    put_text(object, "trigger", report->trigger ? report->trigger->name : "");
+    put_text(object, "kind", report->kind);
+    put_text(object, "name", report->name);
+    put_text(object, "text", report->type == TX_REPORT_MATCH ? report->event : report->text);
+    put_text(object, "player", player);
+    if (report->pull) {
+        put_number(object, "pull", report->pull);
+        put_number(object, "pull_t", report->pull_time);
+    }
+    put_text(object, "file", t->pack_paths[report->pack]);
+    put_number(object, "line", (double)line_of(report));
+    put_number(object, "log_line", report->log_line);
+    if (report->error) {
+        put_text(object, "attribute", report->attribute ? report->attribute->name : NULL);
+        json_object_update_new(object, json_of_error(report->error));
+    }
+    return object;
+}
+
+/* ---- Times and pulls ---- */
+
+static void write_duration(double ms, char text[TIME_SIZE])
+{
+    long long tenths = (long long)ms / 100;
+    snprintf(text, TIME_SIZE, "%lld:%02lld.%lld", tenths / 600, tenths / 10 % 60, tenths % 10);
+}
+
+/* To the second, or to a tenth. */
+static void write_clock(const fight_log *log, double time, size_t length, char text[TIME_SIZE])
+{
+    tx_format_clock(time + log->utc_offset, text);
+    text[length] = '\0';
+}
+
+void print_pull(const fight_log *log, const tx_pull *pull, bool as_json)
+{
+    char start[TIME_SIZE], length[TIME_SIZE];
+    write_clock(log, pull->start, sizeof "20:15:07" - 1, start);
+    write_duration(pull->end - pull->start, length);
+    if (as_json) {
+        json_t *object = must_have(json_object());
+        put_number(object, "pull", pull->number);
+        put_text(object, "time", start);
+        put_number(object, "t", pull->start - log->first_time);
+        put_number(object, "duration", pull->end - pull->start);
+        put_text(object, "outcome", outcomes[pull->outcome]);
+        put_text(object, "zone", pull->zone);
+        json_write_line(stdout, object);
+        return;
+    }
+    printf("%3u  %s  %7s  %-10s  ", (unsigned)pull->number, start, length, outcomes[pull->outcome]);
+    terminal_puts(stdout, pull->zone);
+    putchar('\n');
+}
+
+static void print_heading(timeline *t, uint32_t number)
+{
+    if (t->has_heading && t->pull == number)
+        return;
+    const tx_pull *pull = tx_world_pull(t->log->world);
+    char start[TIME_SIZE];
+    if (t->has_heading)
+        putchar('\n');
+    t->has_heading = true;
+    t->pull = number;
+    terminal_style(stdout, STYLE_STRONG);
+    if (number == 0) {
+        fputs("Outside a pull", stdout);
+    } else {
+        write_clock(t->log, pull->start, sizeof "20:15:07" - 1, start);
+        printf("Pull %u at %s%s", (unsigned)number, start, pull->zone[0] ? ", " : "");
+        terminal_puts(stdout, pull->zone);
+    }
+    terminal_style(stdout, STYLE_PLAIN);
+    putchar('\n');
+}
+
+/* ---- Rows ---- */
+
+static const char *verb_of(const char *kind)
+{
+    for (size_t i = 0; i < sizeof call_outs / sizeof *call_outs; i++)
+        if (strcmp(call_outs[i].kind, kind) == 0)
+            return call_outs[i].verb;
+    return NULL;
+}
+
+/* A script can be hundreds of lines long; --json has it whole. */
+static void print_shortened(FILE *stream, const char *text)
+{
+    size_t length = strlen(text), end = length < LONGEST_TEXT ? length : LONGEST_TEXT;
+    while (end < length && (text[end] & 0xC0) == 0x80)
+        end++;
+    terminal_write(stream, text, end);
+    fputs(end < length ? "…" : "", stream);
+}
+
+static void print_content(FILE *stream, const json_t *row)
+{
+    const char *trace = text_at(row, "trace"), *kind = text_at(row, "kind");
+    const char *verb = trace[0] ? trace : verb_of(kind), *name = text_at(row, "name");
+    bool is_error = json_object_get(row, "message");
+    terminal_style(stream, is_error ? STYLE_ERROR : STYLE_FAINT);
+    terminal_pad(stream, verb ? verb : kind, KIND_CELLS);
+    fputc(' ', stream);
+    if (name[0] && (trace[0] || !verb)) {
+        terminal_puts(stream, name);
+        fputs(!trace[0] ? ": " : json_object_get(row, "text") ? " = " : " is unset", stream);
+    }
+    terminal_style(stream, trace[0] ? STYLE_FAINT : verb && !is_error ? STYLE_VALUE : STYLE_PLAIN);
+    print_shortened(stream, text_at(row, is_error ? "message" : "text"));
+    if (strcmp(trace, trace_names[TX_REPORT_CONDITION]) == 0)
+        fprintf(stream, ": %s", kind);
+    terminal_style(stream, STYLE_PLAIN);
+}
+
+static void print_start(FILE *stream, const char *time, const char *trigger)
+{
+    fprintf(stream, "%*s  ", TIME_CELLS, time);
+    terminal_pad(stream, trigger, TRIGGER_CELLS);
+    fputs("  ", stream);
+}
+
+void print_effect(FILE *stream, const char *mark, const json_t *effect)
+{
+    char time[TIME_SIZE];
+    snprintf(time, sizeof time, "%.3f", number_at(effect, "t") / 1000);
+    fputs(mark, stream);
+    print_start(stream, time, text_at(effect, "trigger"));
+    print_content(stream, effect);
+    fputs(text_at(effect, "player")[0] ? "  → " : "", stream);
+    terminal_puts(stream, text_at(effect, "player"));
+    fputc('\n', stream);
+}
+
+static void print_row(timeline *t, const json_t *row, bool continues)
+{
+    char time[TIME_SIZE];
+    uint32_t pull = (uint32_t)number_at(row, "pull");
+    if (pull)
+        write_duration(number_at(row, "pull_t"), time);
+    else
+        write_clock(t->log, t->log->first_time + number_at(row, "t"), sizeof "20:15:07" - 1, time);
+    fight_log_hide_bar(t->log);
+    print_heading(t, pull);
+    if (json_object_get(row, "outcome")) {
+        printf("%*s  (%s)", TIME_CELLS, time, text_at(row, "outcome"));
+        return;
+    }
+    print_start(stdout, continues ? "" : time, continues ? "" : text_at(row, "trigger"));
+    print_content(stdout, row);
+}
+
+static void count_what_is_not_run(timeline *t, const tx_report *report)
+{
+    bool is_script = strcmp(report->kind, "script") == 0;
+    if (!is_script && strcmp(report->kind, "callback") != 0)
+        return;
+    char *what = is_script ? format_text("the script of '%s'", report->trigger->name)
+                           : format_text("the callback '%s'", report->name);
+    count(&t->not_run, what);
+    free(what);
+}
+
+void timeline_add(timeline *t, const tx_report *report, const char *player)
+{
+    if (report->type == TX_REPORT_EFFECT) {
+        bool is_call_out = verb_of(report->kind) && (report->error || report->text[0]);
+        ++*(report->error ? &t->errors : is_call_out ? &t->shown : &t->folded);
+        count_what_is_not_run(t, report);
+        if (!is_call_out && !t->shows_all)
+            return;
+    }
+    json_t *row = json_of_report(t, report, player);
+    if (report->type == TX_REPORT_PULL)
+        put_text(row, "outcome", outcomes[tx_world_pull(t->log->world)->outcome]);
+    if (player) {
+        t->moment = t->moment ? t->moment : must_have(json_array());
+        json_array_append_new(t->moment, row);
+        return;
+    }
+    print_row(t, row, false);
+    putchar('\n');
+    json_decref(row);
+}
+
+/* ---- Several players ---- */
+
+typedef struct waiting_row {
+    json_t *row;
+    size_t arrival;
+} waiting_row;
+
+/* Rows that differ only in their player compare as equal. */
+static int compare_rows(const json_t *a, const json_t *b)
+{
+    static const char *const numbers[] = {"t", "line"};
+    static const char *const texts[] = {"trigger", "trace", "kind", "name", "text", "message"};
+    int order = 0;
+    for (size_t i = 0; order == 0 && i < sizeof numbers / sizeof *numbers; i++)
+        order = (number_at(a, numbers[i]) > number_at(b, numbers[i])) -
+                (number_at(a, numbers[i]) < number_at(b, numbers[i]));
+    for (size_t i = 0; order == 0 && i < sizeof texts / sizeof *texts; i++)
+        order = strcmp(text_at(a, texts[i]), text_at(b, texts[i]));
+    return order;
+}
+
+static int by_content(const void *left, const void *right)
+{
+    const waiting_row *a = left, *b = right;
+    int order = compare_rows(a->row, b->row);
+    return order ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
+}
+
+static bool has_new_player(const waiting_row *rows, size_t i)
+{
+    return i == 0 ||
+           strcmp(text_at(rows[i].row, "player"), text_at(rows[i - 1].row, "player")) != 0;
+}
+
+static void print_players(const waiting_row *rows, size_t count, size_t players)
+{
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; i++)
+        distinct += has_new_player(rows, i);
+    if (distinct == players)
+        fputs("  → everyone", stdout);
+    for (size_t i = 0; distinct != players && i < count; i++) {
+        if (has_new_player(rows, i)) {
+            fputs(i ? ", " : "  → ", stdout);
+            terminal_puts(stdout, text_at(rows[i].row, "player"));
+        }
+    }
+}
+
+void timeline_flush(timeline *t, size_t players)
+{
+    size_t total = json_array_size(t->moment);
+    if (total == 0)
+        return;
+    waiting_row *rows = must_have(calloc(total, sizeof *rows));
+    for (size_t i = 0; i < total; i++)
+        rows[i] = (waiting_row){json_array_get(t->moment, i), i};
+    qsort(rows, total, sizeof *rows, by_content);
+    for (size_t first = 0, end; first < total; first = end) {
+        const json_t *row = rows[first].row, *before = first ? rows[first - 1].row : NULL;
+        for (end = first + 1; end < total && compare_rows(row, rows[end].row) == 0;)
+            end++;
+        print_row(t, row,
+                  before && number_at(row, "t") == number_at(before, "t") &&
+                      strcmp(text_at(row, "trigger"), text_at(before, "trigger")) == 0);
+        if (!json_object_get(row, "outcome"))
+            print_players(rows + first, end - first, players);
+        putchar('\n');
+    }
+    free(rows);
+    json_array_clear(t->moment);
+}
+
+/* ---- Errors, notes and the summary ---- */
+
+void timeline_explain(timeline *t, const tx_report *report)
+{
+    const tx_attribute *attribute = report->attribute;
+    diagnostic details = {.message = report->text};
+    if (report->error)
+        details = diagnostic_of_error(report->error, attribute ? attribute->value : NULL,
+                                      attribute ? attribute->length : 0);
+    char *place = place_of_report(t, report);
+    char *message = report->text && report->error
+                        ? format_text("%s: %s", report->text, report->error->message)
+                        : format_text("%s", details.message);
+    char *key = format_text("%s %p", place, (const void *)report->part);
+    details.level = report->type == TX_REPORT_NOTE ? SEVERITY_NOTE : SEVERITY_ERROR;
+    details.place = place;
+    details.message = message;
+    if (count(&t->explained, key) == 1) {
+        fight_log_hide_bar(t->log);
+        fflush(stdout);
+        diagnostic_print(stderr, &details);
+    }
+    free(key);
+    free(message);
+    free(place);
+}
+
+void print_refusal(void *user, const tx_report *report)
+{
+    timeline *t = user;
+    char *place = place_of_report(t, report);
+    fputs("  ", stdout);
+    terminal_styled(stdout, STYLE_FAINT, place);
+    fputs(": ", stdout);
+    terminal_puts(stdout, report->text);
+    if (report->event) {
+        printf("\n    line %u: ", (unsigned)report->log_line);
+        print_shortened(stdout, report->event);
+    }
+    putchar('\n');
+    free(place);
+}
+
+void timeline_summarize(const timeline *t, size_t triggers_fired, size_t firings)
+{
+    if (t->has_heading)
+        putchar('\n');
+    printf("Triggers that fired: %zu. Firings: %zu. Call-outs: %zu. Errors: %zu.\n", triggers_fired,
+           firings, t->shown, t->errors);
+    if (t->folded > 0 && !t->shows_all)
+        printf("Messages and other effects: %zu, which --all shows.\n", t->folded);
+    if (firings == 0)
+        puts("To learn why a trigger stayed silent, add --why and its name.");
+    if (t->not_run)
+        puts("These were not run, and in the game may have changed what followed:");
+    const char *what;
+    json_t *times;
+    json_object_foreach (t->not_run, what, times) {
+        printf("%*lld × ", TIME_CELLS, (long long)json_integer_value(times));
+        terminal_puts(stdout, what);
+        putchar('\n');
+    }
+}
+
+void timeline_free(timeline *t)
+{
+    json_decref(t->moment);
+    json_decref(t->not_run);
+    json_decref(t->explained);
+}

@@ -1,0 +1,264 @@
+/* The attributes and conditions of the current trigger. Each expression is compiled once, when it
+ * is first needed. */
+#include <math.h>
+
+#include "base/number.h"
+#include "simulation/simulator.h"
+
+bool tx_sim_no_memory(tx_simulator *sim)
+{
+    sim->out_of_memory = true;
+    return tx_fail_memory(&sim->error);
+}
+
+bool tx_sim_ok(tx_simulator *sim, tx_status status)
+{
+    return status == TX_ERROR_MEMORY ? tx_sim_no_memory(sim) : status == TX_OK;
+}
+
+bool tx_sim_charge(tx_simulator *sim, uint64_t work)
+{
+    tx_live_trigger *trigger = sim->trigger;
+    trigger->work = (trigger->work_period == sim->period ? trigger->work : 0) + work;
+    trigger->work_period = sim->period;
+    if (trigger->work <= TX_MOST_WORK)
+        return true;
+    trigger->halted = true;
+    tx_set_error(&sim->error, TX_ERROR_LIMIT,
+                 "the trigger '%.*s' was stopped: it did the work of %d actions within a second",
+                 TX_QUOTE(tx_str_of(trigger->model->element.part.name)),
+                 TX_MOST_WORK / TX_WORK_OF_ACTION);
+    return tx_hint(&sim->error,
+                   "look for a loop without a delay, or a message that fires its own sender");
+}
+
+/* ---- Text ---- */
+
+tx_builder tx_sim_start_text(tx_simulator *sim)
+{
+    return tx_builder_in(&sim->scratch, tx_engine_limit(sim->engine, TX_LIMIT_TEXT));
+}
+
+bool tx_sim_finish_text(tx_simulator *sim, tx_builder *builder, tx_str *text)
+{
+    *text = tx_builder_finish(builder);
+    if (builder->status == TX_ERROR_LIMIT)
+        return tx_fail_limit(&sim->error, TX_LIMIT_TEXT, builder->limit);
+    return tx_sim_ok(sim, builder->status);
+}
+
+bool tx_sim_keep(tx_simulator *sim, tx_str *text)
+{
+    tx_builder copy = tx_sim_start_text(sim);
+    tx_add(&copy, *text);
+    return tx_sim_finish_text(sim, &copy, text) && tx_sim_charge(sim, text->length);
+}
+
+bool tx_sim_print(tx_simulator *sim, double number, tx_str *text)
+{
+    char digits[TX_NUMBER_SIZE];
+    *text = (tx_str){digits, tx_format_number(number, digits)};
+    if (fabs(number) < TX_PRINTABLE_BELOW)
+        return tx_sim_keep(sim, text);
+    *text = TX_STR("");
+    return tx_fail(&sim->error, TX_ERROR_MATH, "%s is too large to be written out", digits);
+}
+
+/* ---- Attributes ---- */
+
+static bool blame(tx_simulator *sim, const tx_pack_field *field)
+{
+    sim->field_at_fault = field;
+    return false;
+}
+
+static void remember_fault(tx_simulator *sim, tx_compiled *compiled)
+{
+    if (sim->error.code == TX_ERROR_MEMORY ||
+        !(compiled->fault = tx_arena_copy(&sim->arena, &sim->error, sizeof sim->error)))
+        tx_sim_no_memory(sim);
+}
+
+static const tx_program *program_of(tx_simulator *sim, const tx_pack_field *field)
+{
+    tx_compiled *compiled = field ? &sim->trigger->pack->fields[field->index] : &sim->absent;
+    if (compiled->fault) {
+        sim->error = *compiled->fault;
+    } else if (!compiled->program) {
+        tx_str source = tx_field_text(field);
+        tx_mode mode = field && field->attribute.use == TX_USE_FORMULA ? TX_FORMULA : TX_TEMPLATE;
+        compiled->program = tx_compile(sim->engine, mode, source.data, source.length, &sim->error);
+        if (!compiled->program)
+            remember_fault(sim, compiled);
+    }
+    return compiled->program;
+}
+
+bool tx_sim_number(tx_simulator *sim, const tx_pack_field *field, double *number)
+{
+    *number = 0;
+    if (tx_field_text(field).length == 0)
+        return true;
+    const tx_program *program = program_of(sim, field);
+    return (program && tx_sim_ok(sim, tx_run_number(sim->vm, program, number, &sim->error))) ||
+           blame(sim, field);
+}
+
+bool tx_sim_text(tx_simulator *sim, const tx_pack_field *field, tx_str *text)
+{
+    *text = tx_field_text(field);
+    if (!field || field->attribute.use == TX_USE_LITERAL || field->attribute.use == TX_USE_REGEX)
+        return true;
+    double number;
+    if (field->attribute.use == TX_USE_FORMULA)
+        return tx_sim_number(sim, field, &number) &&
+               (tx_sim_print(sim, number, text) || blame(sim, field));
+    const tx_program *program = program_of(sim, field);
+    tx_result result;
+    if (!program || !tx_sim_ok(sim, tx_run(sim->vm, program, &result, &sim->error)))
+        return blame(sim, field);
+    *text = (tx_str){result.text, result.length};
+    return tx_sim_keep(sim, text);
+}
+
+bool tx_sim_whole(tx_simulator *sim, const tx_pack_field *field, int32_t *whole)
+{
+    double number;
+    *whole = 0;
+    if (!tx_sim_number(sim, field, &number))
+        return false;
+    if (number > INT32_MIN - 1.0 && number < INT32_MAX + 1.0) {
+        *whole = (int32_t)number;
+        return true;
+    }
+    char digits[TX_NUMBER_SIZE];
+    tx_format_number(number, digits);
+    tx_set_error(&sim->error, TX_ERROR_VALUE, "%s does not fit a whole number of 32 bits", digits);
+    return blame(sim, field);
+}
+
+bool tx_sim_millis(tx_simulator *sim, const tx_pack_field *field, double *millis)
+{
+    const double for_ever = 1e15; /* so that sums stay exact */
+    bool ok = tx_sim_number(sim, field, millis);
+    *millis = ok ? fmax(-for_ever, fmin(round(*millis), for_ever)) : 0;
+    return ok;
+}
+
+const tx_regex *tx_sim_regex(tx_simulator *sim, tx_loaded_pack *pack, const tx_pack_field *field,
+                             tx_str pattern)
+{
+    tx_compiled *compiled = &pack->fields[field->index];
+    compiled->regex = tx_regex_new(sim->engine, pattern.data, pattern.length, &sim->error);
+    if (!compiled->regex)
+        remember_fault(sim, compiled);
+    return compiled->regex;
+}
+
+tx_regex *tx_sim_expand_regex(tx_simulator *sim, const tx_pack_field *field)
+{
+    tx_str pattern;
+    if (!tx_sim_text(sim, field, &pattern))
+        return NULL;
+    tx_regex *regex = tx_regex_new(sim->engine, pattern.data, pattern.length, &sim->error);
+    if (!regex) {
+        tx_sim_ok(sim, sim->error.code);
+        if (!tx_str_equal(pattern, tx_field_text(field)))
+            tx_show_pasted(&sim->error, pattern, tx_error_span(&sim->error));
+        tx_at(&sim->error, (tx_span){0, (uint32_t)tx_field_text(field).length});
+        blame(sim, field);
+    }
+    return regex;
+}
+
+/* ---- Conditions ---- */
+
+/* Writes a side as `${v:phase} ("2")`, or just the value if it is written so. */
+static void describe_side(tx_simulator *sim, const tx_pack_field *field, tx_builder *out)
+{
+    const tx_program *program = program_of(sim, field);
+    tx_result result;
+    char digits[TX_NUMBER_SIZE];
+    bool ok = program && tx_sim_ok(sim, tx_run(sim->observer, program, &result, &sim->error));
+    bool is_text = ok && result.type == TX_TEXT;
+    tx_str value = !ok       ? tx_str_of(sim->error.message)
+                   : is_text ? (tx_str){result.text, result.length}
+                             : (tx_str){digits, tx_format_number(result.x, digits)};
+    bool is_literal = tx_str_equal(value, tx_field_text(field));
+    if (!is_literal) {
+        tx_add(out, tx_field_text(field));
+        tx_add(out, ok ? TX_STR(" (") : TX_STR(" (error: "));
+    }
+    tx_add(out, is_text ? TX_STR("\"") : TX_STR(""));
+    tx_add(out, value);
+    tx_add(out, is_text ? TX_STR("\"") : TX_STR(""));
+    tx_add(out, is_literal ? TX_STR("") : TX_STR(")"));
+}
+
+static tx_str describe_comparison(tx_simulator *sim, const tx_element *element)
+{
+    tx_builder out = tx_sim_start_text(sim);
+    tx_str text;
+    describe_side(sim, tx_field_for(element, TX_ROLE_LEFT), &out);
+    tx_add_char(&out, ' ');
+    tx_add(&out, tx_str_of(element->part.name));
+    tx_add_char(&out, ' ');
+    describe_side(sim, tx_field_for(element, TX_ROLE_RIGHT), &out);
+    tx_sim_finish_text(sim, &out, &text);
+    return text;
+}
+
+/* A comparison that fails is false, as in Triggernometry. */
+static bool comparison_holds(tx_simulator *sim, const tx_condition *condition, tx_str *reason)
+{
+    const tx_element *element = &condition->element;
+    const tx_program *left = program_of(sim, tx_field_for(element, TX_ROLE_LEFT));
+    const tx_program *right = program_of(sim, tx_field_for(element, TX_ROLE_RIGHT));
+    bool holds = false;
+    if (left)
+        tx_sim_ok(sim, tx_compare(sim->vm, condition->comparison, left, right, &holds, NULL));
+    if (reason)
+        *reason = describe_comparison(sim, element);
+    if (reason && sim->traces)
+        tx_sim_report(sim, (tx_report){.type = TX_REPORT_CONDITION,
+                                       .kind = holds ? "true" : "false",
+                                       .text = reason->data,
+                                       .part = &element->part});
+    return holds;
+}
+
+/* The reason lists the members that made the group come out as it did. */
+static bool holds(tx_simulator *sim, const tx_condition *group, tx_str *reason)
+{
+    if (group->element.part.kind == TX_PART_COMPARISON)
+        return comparison_holds(sim, group, reason);
+    tx_builder reasons = tx_sim_start_text(sim);
+    size_t counts[2] = {0, 0}; /* of false and true members */
+    bool decided = false;
+    for (const tx_part *part = group->element.part.first_child; part && !decided;
+         part = part->next) {
+        if (!part->enabled || part->kind == TX_PART_UNKNOWN)
+            continue;
+        bool value = holds(sim, (const tx_condition *)part, reason);
+        counts[value]++;
+        decided = group->grouping != TX_GROUP_XOR && value != (group->grouping == TX_GROUP_AND);
+        if (reason && !decided) {
+            tx_add(&reasons, reasons.length ? TX_STR("; ") : TX_STR(""));
+            tx_add(&reasons, *reason);
+        }
+    }
+    if (reason && !decided)
+        tx_sim_finish_text(sim, &reasons, reason);
+    return group->grouping == TX_GROUP_AND   ? counts[true] > 0 && counts[false] == 0
+           : group->grouping == TX_GROUP_XOR ? counts[true] == 1
+           : group->grouping == TX_GROUP_NOT ? counts[true] == 0
+                                             : counts[true] > 0;
+}
+
+bool tx_sim_passes(tx_simulator *sim, const tx_condition *condition, tx_str *reason)
+{
+    tx_str unwanted;
+    if (!condition || !condition->element.part.enabled || !condition->element.part.first_child)
+        return true;
+    return holds(sim, condition, reason ? reason : sim->traces ? &unwanted : NULL);
+}

@@ -1,0 +1,25 @@
+/* Finds the few regexes that a text could match, among thousands, in one pass over the text.
+ *
+ * Nearly every trigger's regex needs some literal text, such as an ability's ID. It is filed under
+ * four bytes of that, and is a candidate only for a text that has them and its other literals. */
+#ifndef TX_SIMULATION_INDEX_H
+#define TX_SIMULATION_INDEX_H
+
+#include "regex/literals.h"
+
+typedef struct tx_posting tx_posting;
+
+/* All zero is an empty one. It lives in the arena that it is given. */
+typedef struct tx_regex_index {
+    tx_posting **buckets;
+    tx_posting *unfiled; /* those that need no literal, and so are candidates for every text */
+    uint64_t searches;
+} tx_regex_index;
+
+/* The pattern must be valid. False when out of memory. */
+bool tx_index_regex(tx_regex_index *index, tx_arena *arena, tx_str pattern, void *owner);
+
+/* Writes the owner of each regex that might match, once and in no order, and returns how many. */
+size_t tx_find_candidates(tx_regex_index *index, tx_str text, void **owners);
+
+#endif

@@ -1,0 +1,249 @@
+/* What waits: entries and events for their time, and firings for a mutex. An entry keeps its firing
+ * and its loops alive. */
+#include "simulation/simulator.h"
+
+/* ---- Firings and loops ---- */
+
+tx_firing *tx_new_firing(tx_simulator *sim, tx_live_trigger *trigger)
+{
+    tx_firing *firing = sim->spare_firings;
+    tx_state *context = firing ? firing->context : tx_state_new(sim->engine);
+    if (firing)
+        sim->spare_firings = firing->next_spare;
+    else if (!context || !(firing = tx_arena_alloc(&sim->arena, sizeof *firing))) {
+        tx_state_free(context);
+        tx_sim_no_memory(sim);
+        return NULL;
+    }
+    memset(firing, 0, offsetof(tx_firing, history));
+    firing->trigger = trigger;
+    firing->context = context;
+    firing->holders = 1;
+    return firing;
+}
+
+void tx_release_firing(tx_simulator *sim, tx_firing *firing)
+{
+    if (--firing->holders > 0)
+        return;
+    if (firing->mutex)
+        tx_give_mutex_back(sim, firing->mutex);
+    if (firing->serial)
+        tx_state_clear(firing->context);
+    firing->next_spare = sim->spare_firings;
+    sim->spare_firings = firing;
+}
+
+void tx_release_loop(tx_simulator *sim, tx_loop_run *run)
+{
+    while (run && --run->holders == 0) {
+        tx_loop_run *outer = run->outer;
+        tx_free(&sim->allocator, run, sizeof *run);
+        run = outer;
+    }
+}
+
+/* ---- Entries ---- */
+
+tx_entry *tx_new_entry(tx_simulator *sim, tx_live_trigger *trigger, size_t extra)
+{
+    if (trigger->waiting == TX_MOST_WAITING) {
+        trigger->halted = true;
+        tx_set_error(&sim->error, TX_ERROR_LIMIT,
+                     "the trigger '%.*s' was stopped: it has %d actions or messages waiting",
+                     TX_QUOTE(tx_str_of(trigger->model->element.part.name)), TX_MOST_WAITING);
+        return NULL;
+    }
+    tx_entry *entry = tx_alloc(&sim->allocator, sizeof *entry + extra);
+    if (!entry) {
+        tx_sim_no_memory(sim);
+        return NULL;
+    }
+    *entry = (tx_entry){.size = sizeof *entry + extra, .sender = trigger, .tag = TX_STR("")};
+    trigger->waiting++;
+    return entry;
+}
+
+tx_str tx_text_in_entry(tx_entry *entry, size_t offset, tx_str text)
+{
+    char *copy = memcpy((char *)(entry + 1) + offset, text.data, text.length);
+    copy[text.length] = '\0';
+    return (tx_str){copy, text.length};
+}
+
+void tx_free_entry(tx_simulator *sim, tx_entry *entry)
+{
+    if (entry->size == 0)
+        return;
+    entry->sender->waiting--;
+    tx_release_loop(sim, entry->loop);
+    tx_release_loop(sim, entry->pass);
+    if (entry->firing)
+        tx_release_firing(sim, entry->firing);
+    tx_free(&sim->allocator, entry, entry->size);
+}
+
+/* ---- The queue, a binary heap ---- */
+
+static bool is_before(const tx_entry *a, const tx_entry *b)
+{
+    return a->due != b->due ? a->due < b->due : a->order < b->order;
+}
+
+static void place(tx_simulator *sim, size_t at, tx_entry *entry)
+{
+    sim->heap[at] = entry;
+    entry->heap_index = at;
+}
+
+/* Fills the gap at `at` with the entry, which then rises or sinks to its level. */
+static void sift(tx_simulator *sim, size_t at, tx_entry *entry)
+{
+    for (; at > 0 && is_before(entry, sim->heap[(at - 1) / 2]); at = (at - 1) / 2)
+        place(sim, at, sim->heap[(at - 1) / 2]);
+    for (size_t child; (child = 2 * at + 1) < sim->heap_count; at = child) {
+        child += child + 1 < sim->heap_count && is_before(sim->heap[child + 1], sim->heap[child]);
+        if (!is_before(sim->heap[child], entry))
+            break;
+        place(sim, at, sim->heap[child]);
+    }
+    place(sim, at, entry);
+}
+
+static uint32_t *queued_count(const tx_entry *entry)
+{
+    return &entry->sender->pack->queued[tx_action_of(entry)->index];
+}
+
+bool tx_enqueue(tx_simulator *sim, tx_entry *entry)
+{
+    tx_entry **heap = tx_grow(&sim->allocator, sim->heap, &sim->heap_capacity, sim->heap_count + 1,
+                              sizeof(tx_entry *));
+    if (!heap) {
+        tx_free_entry(sim, entry);
+        return tx_sim_no_memory(sim);
+    }
+    sim->heap = heap;
+    entry->order = sim->last_order++;
+    sift(sim, sim->heap_count++, entry);
+    if (entry->firing) {
+        entry->next = entry->sender->entries;
+        if (entry->next)
+            entry->next->previous = entry;
+        entry->sender->entries = entry;
+        ++*queued_count(entry);
+    }
+    return true;
+}
+
+void tx_dequeue(tx_simulator *sim, tx_entry *entry)
+{
+    tx_entry *last = sim->heap[--sim->heap_count];
+    if (last != entry)
+        sift(sim, entry->heap_index, last);
+    if (entry->firing) {
+        *(entry->previous ? &entry->previous->next : &entry->sender->entries) = entry->next;
+        if (entry->next)
+            entry->next->previous = entry->previous;
+        --*queued_count(entry);
+    }
+}
+
+bool tx_send_message(tx_simulator *sim, tx_source source, tx_str text, tx_str zone)
+{
+    tx_entry *entry = tx_new_entry(sim, sim->trigger, text.length + zone.length + 2);
+    if (!entry)
+        return false;
+    entry->due = sim->now;
+    entry->event = (tx_event){source, tx_text_in_entry(entry, 0, text),
+                              tx_text_in_entry(entry, text.length + 1, zone), TX_STR(""),
+                              .log_line = sim->firing->log_line};
+    return tx_enqueue(sim, entry);
+}
+
+bool tx_remove_entries(tx_simulator *sim, tx_live_trigger *trigger, const tx_action *action,
+                       const tx_regex *tags)
+{
+    for (tx_entry *entry = trigger->entries, *next; entry; entry = next) {
+        next = entry->next;
+        bool goes = !action || tx_action_of(entry) == action;
+        if (tags && !tx_sim_ok(sim, tx_regex_match(tags, entry->tag.data, entry->tag.length, NULL,
+                                                   &goes, &sim->error)))
+            return false;
+        if (goes) {
+            tx_dequeue(sim, entry);
+            tx_free_entry(sim, entry);
+        }
+    }
+    return true;
+}
+
+/* ---- Mutexes ---- */
+
+void tx_append_entry(tx_entry_list *list, tx_entry *entry)
+{
+    entry->next = NULL;
+    *(list->first ? &list->last->next : &list->first) = entry;
+    list->last = entry;
+}
+
+tx_entry *tx_pop_entry(tx_entry_list *list)
+{
+    tx_entry *entry = list->first;
+    if (entry)
+        list->first = entry->next;
+    return entry;
+}
+
+tx_mutex *tx_take_mutex(tx_simulator *sim, tx_str name, tx_entry *entry, bool *taken)
+{
+    tx_mutex *mutex = tx_map_put(&sim->mutexes, name);
+    if (!mutex) {
+        tx_sim_no_memory(sim);
+        return NULL;
+    }
+    *taken = mutex->count == 0 || mutex->owner == entry->firing->serial;
+    if (*taken) {
+        mutex->owner = entry->firing->serial;
+        mutex->count++;
+    } else {
+        tx_append_entry(&mutex->waiters, entry);
+    }
+    return mutex;
+}
+
+void tx_give_mutex_back(tx_simulator *sim, tx_mutex *mutex)
+{
+    if (--mutex->count > 0)
+        return;
+    tx_entry *waiter = tx_pop_entry(&mutex->waiters);
+    if (!waiter) {
+        tx_map_remove(&sim->mutexes, mutex);
+        return;
+    }
+    mutex->owner = waiter->firing->serial;
+    mutex->count = 1;
+    tx_append_entry(&sim->resumed, waiter);
+}
+
+static void discard(tx_simulator *sim, tx_entry *entry)
+{
+    if (entry->firing)
+        entry->firing->mutex = NULL;
+    tx_free_entry(sim, entry);
+}
+
+void tx_free_queue(tx_simulator *sim)
+{
+    for (size_t i = 0; i < sim->heap_count; i++)
+        discard(sim, sim->heap[i]);
+    for (tx_entry *entry; (entry = tx_pop_entry(&sim->resumed));)
+        discard(sim, entry);
+    for (tx_mutex *mutex = NULL; (mutex = tx_map_next(&sim->mutexes, mutex));)
+        for (tx_entry *entry; (entry = tx_pop_entry(&mutex->waiters));)
+            discard(sim, entry);
+    for (tx_firing *firing = sim->spare_firings; firing; firing = firing->next_spare)
+        tx_state_free(firing->context);
+    tx_map_free(&sim->mutexes);
+    tx_free(&sim->allocator, sim->heap, sim->heap_capacity * sizeof(tx_entry *));
+}

@@ -1,0 +1,319 @@
+/* What the simulator's files share.
+ *
+ * An *event* is a text that is offered to the triggers of one source. A *firing* is one accepted
+ * match, and owns the captures. An *entry* is one action of a firing, waiting for its time. Events
+ * and entries wait in one queue, by due time and then by when they were added.
+ *
+ * A function here that returns false has filled simulator->error, and whoever knows the action
+ * reports that. Texts in `scratch` last until the next event or entry. */
+#ifndef TX_SIMULATION_SIMULATOR_H
+#define TX_SIMULATION_SIMULATOR_H
+
+#include "base/builder.h"
+#include "base/map.h"
+#include "pack/model.h"
+#include "simulation/index.h"
+#include "trigex/simulate.h"
+
+/* Triggernometry has no limits. Work is counted for each trigger, and starts again at each line
+ * and after each second of the clock. A byte of text is one unit. */
+enum {
+    TX_MOST_WAITING = 10000, /* entries, messages and firings of one trigger */
+    TX_WORK_OF_ITEM = 32,
+    TX_WORK_OF_ACTION = 320,
+    TX_MOST_WORK = 100000 * TX_WORK_OF_ACTION,
+    TX_LARGEST_VARIABLE = 500000, /* in one variable */
+    TX_MOST_VARIABLE_BYTES = 256 << 20
+};
+
+typedef struct tx_entry tx_entry;
+typedef struct tx_watch tx_watch;
+typedef struct tx_loaded_pack tx_loaded_pack;
+
+/* An attribute, compiled when it is first needed. */
+typedef struct tx_compiled {
+    tx_program *program;
+    tx_regex *regex;
+    const tx_error *fault; /* why it does not compile */
+    unsigned timeouts;     /* of the regex */
+} tx_compiled;
+
+typedef struct tx_live_folder {
+    const tx_folder *model;
+    struct tx_live_folder *parent;
+    tx_state *env; /* its own if the model has any, or else the nearest outer one */
+    bool enabled;
+    bool in_zone; /* its zone filters and all outer ones passed when zone_serial was current */
+    uint32_t zone_serial;
+} tx_live_folder;
+
+typedef struct tx_live_trigger {
+    const tx_trigger *model;
+    tx_loaded_pack *pack;
+    tx_live_folder *folder;
+    const tx_pack_field *regex; /* NULL if it is blank or invalid */
+    uint64_t rank;              /* its place among the active triggers; 0 if it is not one */
+    bool enabled;
+    bool halted; /* it ran into a limit, and does nothing more */
+    double last_fired, blocked_until;
+    size_t fire_count;
+    tx_entry *entries; /* those in the queue */
+    size_t waiting;
+    uint64_t work, work_period;
+    tx_watch *watch;
+    struct tx_live_trigger *next_watched;
+} tx_live_trigger;
+
+struct tx_loaded_pack {
+    const tx_pack *model;
+    tx_loaded_pack *next;
+    uint32_t number;
+    bool reviewed; /* its notes have been given */
+    tx_live_folder *folders;
+    tx_live_trigger *triggers;
+    tx_compiled *fields;
+    uint32_t *queued; /* how many entries each action has in the queue */
+};
+
+typedef struct tx_event {
+    tx_source source;
+    tx_str text, zone; /* each ends in a NUL */
+    tx_str zone_id; /* if it has a length, what zone ID filters see in place of the current one */
+    bool is_direct; /* from FireTrigger, so the current zone's name does not count */
+    unsigned force;
+    uint32_t log_line;
+} tx_event;
+
+enum { TX_HISTORY_LENGTH = 4096 };
+
+typedef struct tx_firing {
+    struct tx_firing *next_spare;
+    tx_live_trigger *trigger;
+    tx_state *context;
+    size_t holders; /* its entries, and whoever is starting it */
+    uint32_t serial, log_line;
+    unsigned force;
+    int32_t counter;        /* _i outside any loop */
+    struct tx_mutex *mutex; /* its MutexToCapture, while it has that */
+    size_t history_count;
+    bool last_ran;
+    uint8_t history[TX_HISTORY_LENGTH / 8]; /* a bit for each action: whether it ran */
+} tx_firing;
+
+/* One run of a loop. It never changes but for the counter, and the entries of its body share it. */
+typedef struct tx_loop_run {
+    struct tx_loop_run *outer;
+    const tx_actions *siblings; /* where the loop action stands */
+    size_t position;
+    size_t holders;
+    int32_t counter;
+} tx_loop_run;
+
+/* An entry, a queued event, or something that waits for a mutex. */
+struct tx_entry {
+    double due;
+    uint64_t order;
+    size_t heap_index;
+    tx_entry *previous, *next; /* among its trigger's entries, or a mutex's waiters */
+    size_t size;               /* with its texts; 0 if it was not allocated */
+
+    tx_event event;          /* if there is no firing */
+    tx_live_trigger *sender; /* of a message, or whose action it is */
+
+    tx_firing *firing;
+    const tx_actions *siblings; /* NULL for a firing that waits for its MutexToCapture */
+    size_t position;
+    tx_loop_run *loop; /* whose body it is in */
+    tx_loop_run *pass; /* of a loop action that has begun, its own run */
+    tx_str tag;
+    bool cancelled; /* while it runs */
+};
+
+typedef struct tx_entry_list {
+    tx_entry *first, *last;
+} tx_entry_list;
+
+typedef struct tx_mutex {
+    uint32_t owner; /* a firing's serial, since an Acquire can outlast the firing */
+    size_t count;
+    tx_entry_list waiters;
+} tx_mutex;
+
+struct tx_simulator {
+    const tx_engine *engine;
+    tx_allocator allocator;
+    tx_arena arena, scratch;
+    tx_state *state;
+    tx_state *workspace; /* where a list, dict or table is built before it is stored */
+    tx_world *world, *own_world;
+    tx_log *log;
+    tx_vm *vm;
+    tx_vm *observer; /* for the host and for traces, so that they do not use up random numbers */
+    tx_report_fn *report;
+    void *user;
+    bool traces, any_zone, every_regex;
+    bool busy, out_of_memory, has_new_packs;
+
+    tx_loaded_pack *packs;
+    size_t trigger_count;
+    tx_live_trigger *watched;
+    tx_regex_index indexes[TX_SOURCE_NONE];
+    void **candidates;
+    size_t candidate_capacity;
+    tx_compiled absent; /* stands for the side of a comparison that is left out */
+    tx_map sort_keys;   /* their programs, by mode and source */
+
+    double origin, now; /* the first line's time, and ms since then */
+    double period_start;
+    uint64_t period; /* in which work is counted */
+    uint64_t last_order, last_rank;
+    uint32_t last_serial, last_pull;
+    uint32_t zone_serial; /* changes whenever the zone differs from `zone` and `zone_id` */
+    uint32_t zone_id;
+    char *zone;
+    tx_entry **heap;
+    size_t heap_count, heap_capacity;
+    tx_map mutexes;
+    tx_entry_list resumed;               /* those that have been handed a mutex */
+    tx_map recent_speech, recent_sounds; /* when each text was heard */
+    bool has_response;
+
+    /* What is being done, for reports and special names. */
+    tx_live_trigger *trigger;
+    tx_firing *firing, *spare_firings;
+    tx_entry *running;
+    tx_error error;
+    const tx_pack_field *field_at_fault;
+};
+
+static inline const tx_action *tx_action_of(const tx_entry *entry)
+{
+    return entry->siblings->items[entry->position];
+}
+
+/* ---- evaluate.c: the attributes of the current trigger ---- */
+
+/* Notes that memory ran out, and is false. */
+bool tx_sim_no_memory(tx_simulator *sim);
+
+/* Whether a call that was given sim->error succeeded. */
+bool tx_sim_ok(tx_simulator *sim, tx_status status);
+
+/* Counts work against the current trigger, and halts it at the limit. */
+bool tx_sim_charge(tx_simulator *sim, uint64_t work);
+
+/* Copies text into the scratch arena, with a NUL. */
+bool tx_sim_keep(tx_simulator *sim, tx_str *text);
+bool tx_sim_finish_text(tx_simulator *sim, tx_builder *builder, tx_str *text);
+tx_builder tx_sim_start_text(tx_simulator *sim);
+
+/* A field may be NULL, and is then "" or 0. A formula's text is its number, printed. */
+bool tx_sim_text(tx_simulator *sim, const tx_pack_field *field, tx_str *text);
+bool tx_sim_number(tx_simulator *sim, const tx_pack_field *field, double *number);
+bool tx_sim_whole(tx_simulator *sim, const tx_pack_field *field, int32_t *whole);
+bool tx_sim_millis(tx_simulator *sim, const tx_pack_field *field, double *millis);
+bool tx_sim_print(tx_simulator *sim, double number, tx_str *text);
+
+/* The regex of an attribute that is one as it stands. NULL if it is invalid. */
+const tx_regex *tx_sim_regex(tx_simulator *sim, tx_loaded_pack *pack, const tx_pack_field *field,
+                             tx_str pattern);
+
+/* Expands an attribute and compiles that as a regex, which the caller frees. NULL on failure. */
+tx_regex *tx_sim_expand_regex(tx_simulator *sim, const tx_pack_field *field);
+
+/* Whether a top condition passes. If not, and `reason` is given, that says which comparisons
+ * decided it and with what values. */
+bool tx_sim_passes(tx_simulator *sim, const tx_condition *condition, tx_str *reason);
+
+/* ---- reports.c ---- */
+
+/* Fills in the time, the trigger and the firing, and tells the host. */
+void tx_sim_report(tx_simulator *sim, tx_report report);
+
+/* Reports sim->error as an effect of that part. */
+void tx_sim_report_error(tx_simulator *sim, const tx_part *part);
+
+/* Whether anyone wants to hear why the current trigger is refused. */
+static inline bool tx_sim_explains(const tx_simulator *sim)
+{
+    return sim->traces || sim->trigger->watch;
+}
+
+typedef enum tx_refusal {
+    TX_REFUSED_DISABLED,
+    TX_REFUSED_FILTER,
+    TX_REFUSED_REFIRE,
+    TX_REFUSED_CONDITION,
+    TX_REFUSED_ACTION,
+    TX_REFUSED_NO_MATCH
+} tx_refusal;
+
+/* Says why the current trigger stops at that part, and is false. `event` may be NULL once there is
+ * a firing. */
+bool tx_sim_refuse(tx_simulator *sim, tx_refusal refusal, const tx_part *part,
+                   const tx_event *event, const char *format, ...) TX_PRINTF(5);
+
+void tx_sim_trace_match(tx_simulator *sim);
+void tx_sim_trace_change(tx_simulator *sim, tx_store store, const char *name);
+
+/* Lets a watched trigger see an event of its source. */
+void tx_sim_watch_event(tx_simulator *sim, const tx_event *event, bool matched);
+void tx_sim_free_watch(tx_simulator *sim, tx_live_trigger *trigger);
+
+/* ---- notes.c ---- */
+
+/* Gives the notes on packs that are new. */
+void tx_sim_review_packs(tx_simulator *sim);
+
+/* ---- queue.c ---- */
+
+/* An entry with room for `extra` bytes of text after it. It counts as waiting for `trigger`. */
+tx_entry *tx_new_entry(tx_simulator *sim, tx_live_trigger *trigger, size_t extra);
+void tx_free_entry(tx_simulator *sim, tx_entry *entry);
+tx_str tx_text_in_entry(tx_entry *entry, size_t offset, tx_str text);
+
+/* On failure an allocated entry is freed. */
+bool tx_enqueue(tx_simulator *sim, tx_entry *entry);
+void tx_dequeue(tx_simulator *sim, tx_entry *entry);
+bool tx_send_message(tx_simulator *sim, tx_source source, tx_str text, tx_str zone);
+
+/* Removes a trigger's entries: all, or those of one action, or those whose tag has a match. */
+bool tx_remove_entries(tx_simulator *sim, tx_live_trigger *trigger, const tx_action *action,
+                       const tx_regex *tags);
+
+/* A firing for the trigger, with one holder and an empty context. NULL when out of memory. */
+tx_firing *tx_new_firing(tx_simulator *sim, tx_live_trigger *trigger);
+void tx_release_firing(tx_simulator *sim, tx_firing *firing);
+void tx_release_loop(tx_simulator *sim, tx_loop_run *run);
+
+/* Takes the mutex for the entry's firing, or else puts the entry among its waiters. */
+tx_mutex *tx_take_mutex(tx_simulator *sim, tx_str name, tx_entry *entry, bool *taken);
+void tx_give_mutex_back(tx_simulator *sim, tx_mutex *mutex);
+void tx_append_entry(tx_entry_list *list, tx_entry *entry);
+tx_entry *tx_pop_entry(tx_entry_list *list);
+void tx_free_queue(tx_simulator *sim);
+
+/* ---- matching.c ---- */
+
+/* Brings the ranks of a pack's triggers from `first` to before `end` up to date with the flags. */
+void tx_update_active(tx_simulator *sim, tx_loaded_pack *pack, size_t first, size_t end);
+void tx_sim_forget_zone(tx_simulator *sim);
+void tx_offer_event(tx_simulator *sim, const tx_event *event);
+void tx_test_trigger(tx_simulator *sim, tx_live_trigger *trigger, const tx_event *event);
+
+/* ---- firing.c ---- */
+
+/* Makes the firing, which may be NULL, the one that expressions and reports belong to. */
+void tx_sim_enter(tx_simulator *sim, tx_live_trigger *trigger, tx_firing *firing);
+
+/* Takes the current firing through its mutex, condition and refire rules to the queue. */
+void tx_start_firing(tx_simulator *sim);
+void tx_run_entry(tx_simulator *sim, tx_entry *entry);
+void tx_resume_entry(tx_simulator *sim, tx_entry *entry);
+
+/* ---- actions.c and variables.c ---- */
+
+bool tx_carry_out(tx_simulator *sim, const tx_action *action);
+bool tx_change_variables(tx_simulator *sim, const tx_action *action);
+
+#endif
