@@ -10,6 +10,7 @@
     X(eval_command) \
     X(text_command) \
     X(convert_command) \
+    X(sweep_command) \
     X(plot_command) \
     X(batch_command) \
     X(check_command) \

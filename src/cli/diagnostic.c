@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/status.h"
 #include "cli/terminal.h"
 #include "state/stores.h"
 
@@ -192,6 +191,18 @@ diagnostic diagnostic_of_finding(const tx_finding *finding, const char *source, 
     };
 }
 
+void print_aside(FILE *stream, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    char *text = format_list(format, values);
+    va_end(values);
+    fflush(stdout);
+    terminal_styled(stream, STYLE_FAINT, text);
+    fputc('\n', stream);
+    free(text);
+}
+
 int report_error(const char *place, const tx_error *error, const char *source, size_t length)
 {
     diagnostic report = diagnostic_of_error(error, source, length);
@@ -200,13 +211,24 @@ int report_error(const char *place, const tx_error *error, const char *source, s
     return STATUS_FAULT;
 }
 
+typedef struct miss_reporter {
+    const tx_vm *vm;
+    diagnostic common;
+    size_t index;
+} miss_reporter;
+
 static void report_miss(void *user, const tx_read *read)
 {
-    diagnostic report = *(const diagnostic *)user;
+    miss_reporter *reporter = user;
+    tx_error cause = {0};
+    if (!tx_vm_miss_hint(reporter->vm, reporter->index++, &cause) && !is_terminal(stderr))
+        return;
+    diagnostic report = reporter->common;
     const char *noun = read->kind == TX_READ_STORE ? tx_stores[read->store].noun : "entity";
     char *message = read->name ? format_text("found nothing for %s '%s'", noun, read->name)
                                : format_text("found nothing for this %s", noun);
     report.message = message;
+    report.hint = cause.hint;
     report.source.start = read->start;
     report.source.end = read->end;
     diagnostic_print(stderr, &report);
@@ -215,7 +237,7 @@ static void report_miss(void *user, const tx_read *read)
 
 void report_misses(const char *place, const tx_vm *vm, const char *source, size_t length)
 {
-    diagnostic common = {.level = SEVERITY_NOTE, .place = place, .source = {source, length, 0, 0}};
-    if (is_terminal(stderr))
-        tx_vm_misses(vm, report_miss, &common);
+    miss_reporter reporter = {
+        vm, {.level = SEVERITY_NOTE, .place = place, .source = {source, length, 0, 0}}, 0};
+    tx_vm_misses(vm, report_miss, &reporter);
 }

@@ -12,7 +12,7 @@
 
 #include <stdio.h>
 
-#include "trigex/trigex.h"
+#include "cli/status.h"
 
 typedef enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } severity;
 
@@ -41,10 +41,14 @@ diagnostic diagnostic_of_finding(const tx_finding *finding, const char *source, 
 
 void diagnostic_print(FILE *stream, const diagnostic *report);
 
+/* A faint line that a reader may pass over. */
+void print_aside(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
+
 /* Prints an error on standard error. place may be NULL. Returns STATUS_FAULT. */
 int report_error(const char *place, const tx_error *error, const char *source, size_t length);
 
-/* If standard error is a terminal, notes there each look-up of the last run that found nothing. */
+/* Notes on standard error each look-up of the last run that found nothing. A file or a pipe hears
+ * only of those whose likely cause is known, such as an index of 0. */
 void report_misses(const char *place, const tx_vm *vm, const char *source, size_t length);
 
 #endif

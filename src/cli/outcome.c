@@ -1,11 +1,15 @@
 #include "cli/outcome.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "cli/diagnostic.h"
 #include "cli/json_text.h"
 #include "cli/status.h"
 #include "cli/terminal.h"
+#include "cli/words.h"
+#include "trigex/heading.h"
 
 /* ---- The findings of --explain, which are kept as the JSON that --json prints ---- */
 
@@ -94,12 +98,187 @@ static void explain_print(json_t *findings, const char *source, size_t length)
     }
 }
 
+/* ---- What Triggernometry lacks ---- */
+
+typedef struct extras {
+    const char *source;
+    tx_map *mentioned;
+    char *names; /* "IsPointInCone, 2π", or NULL if there are none */
+    size_t count, first_start, first_end;
+} extras;
+
+enum { MOST_EXTRAS_NAMED = 6 };
+
+static void note_extra(void *user, const tx_finding *finding)
+{
+    extras *found = user;
+    tx_str name = {found->source + finding->start, finding->end - finding->start};
+    if (strcmp(finding->code, "trigex-only") != 0 || found->count == MOST_EXTRAS_NAMED ||
+        tx_map_get(found->mentioned, name))
+        return;
+    must_have(tx_map_put(found->mentioned, name));
+    char *longer = format_text("%s%s'%.*s'", found->names ? found->names : "",
+                               found->names ? ", " : "", TX_QUOTE(name));
+    free(found->names);
+    found->names = longer;
+    if (found->count++ == 0) {
+        found->first_start = finding->start;
+        found->first_end = finding->end;
+    }
+}
+
+static extras find_extras(const workspace *space, tx_mode mode, const char *source,
+                          tx_map *mentioned)
+{
+    tx_allocator allocator = tx_libc_allocator();
+    tx_map fresh = tx_map_of(&allocator, 0);
+    extras found = {.source = source, .mentioned = mentioned ? mentioned : &fresh};
+    tx_lint(space->engine, mode, source, TX_STRLEN, note_extra, NULL, &found);
+    tx_map_free(&fresh);
+    found.mentioned = NULL;
+    return found;
+}
+
+char *describe_extras(const workspace *space, tx_mode mode, const char *source, tx_map *mentioned)
+{
+    if (!is_terminal(stdout) || !is_terminal(stderr))
+        return NULL;
+    char *names = find_extras(space, mode, source, mentioned).names;
+    char *remark = names ? format_text("Triggernometry lacks %s; %s rewrites this for the game",
+                                       names, mentioned ? ":convert" : "trigex convert")
+                         : NULL;
+    free(names);
+    return remark;
+}
+
+void mark_extras(const workspace *space, tx_mode mode, const char *source, tx_map *mentioned)
+{
+    char *remark = describe_extras(space, mode, source, mentioned);
+    if (remark)
+        print_aside(stderr, "%s", remark);
+    free(remark);
+}
+
+static void keep_text(void *copy, const char *text, size_t length)
+{
+    *(char **)copy = must_have(strndup(text, length));
+}
+
+static bool is_captured(const workspace *space, const bare_name *name)
+{
+    tx_item capture;
+    double number;
+    return tx_get(space->state, TX_CAPTURES, name->name, 1, 1, &capture) &&
+           tx_parse_number(capture.text, capture.length, &number) &&
+           name->value.type == TX_NUMBER && number == name->value.x;
+}
+
+char *convert_for_game(const workspace *space, tx_mode mode, const char *source, tx_error *error)
+{
+    double inputs[TX_INPUT_SLOTS];
+    memcpy(inputs, tx_vm_inputs(space->vm), sizeof inputs);
+    for (size_t i = 0; i < space->names.count; i++)
+        if (is_captured(space, &space->names.items[i]))
+            inputs[space->names.items[i].slot] = NAN;
+    char *text = NULL;
+    tx_convert(space->engine, inputs, mode, source, TX_STRLEN, keep_text, &text, error);
+    return text;
+}
+
+typedef struct fixed_names {
+    const workspace *space;
+    const char *place;
+    bool is_noted[TX_INPUT_SLOTS];
+} fixed_names;
+
+static void note_fixed_name(void *user, const tx_read *read)
+{
+    fixed_names *names = user;
+    if (read->kind != TX_READ_INPUT || names->is_noted[read->store] ||
+        is_captured(names->space, names_find(&names->space->names, read->name)))
+        return;
+    names->is_noted[read->store] = true;
+    char *message = format_text("'%s' was replaced by its present value", read->name);
+    diagnostic_print(stderr,
+                     &(diagnostic){.level = SEVERITY_NOTE,
+                                   .place = names->place,
+                                   .message = message,
+                                   .hint = "if it changes in the game, write a placeholder in its "
+                                           "place, such as vec(${_me.XY}) or ${h}"});
+    free(message);
+}
+
+void note_fixed_names(const workspace *space, tx_mode mode, const char *source, const char *place)
+{
+    tx_program *program = tx_compile(space->engine, mode, source, TX_STRLEN, NULL);
+    if (program)
+        tx_program_reads(program, note_fixed_name, &(fixed_names){space, place, {false}});
+    tx_program_free(program);
+}
+
+static void explain_extras(outcome *out, const workspace *space, tx_mode mode)
+{
+    extras found = find_extras(space, mode, out->source, NULL);
+    if (!found.names)
+        return;
+    tx_error error;
+    char *converted = convert_for_game(space, mode, out->source, &error);
+    char *message = format_text("Triggernometry lacks %s", found.names);
+    char *hint = converted ? format_text("in the game, write: %s", converted) : NULL;
+    collect(out->findings, &(tx_finding){.kind = TX_FINDING_NOTE,
+                                         .code = "trigex-only",
+                                         .text = message,
+                                         .detail = hint ? hint : error.message,
+                                         .start = found.first_start,
+                                         .end = found.first_end});
+    free(hint);
+    free(message);
+    free(converted);
+    free(found.names);
+}
+
 /* ---- Outcomes ---- */
+
+bool as_value(const tx_result *result, tx_result *value)
+{
+    *value = *result;
+    if (result->type != TX_TEXT)
+        return true;
+    const char *comma = strchr(result->text, ',');
+    *value = (tx_result){.type = comma ? TX_VECTOR : TX_NUMBER};
+    if (!comma)
+        return tx_parse_number(result->text, result->length, &value->x);
+    const char *second = after_blanks(comma + 1);
+    return tx_parse_number(result->text, (size_t)(comma - result->text), &value->x) &&
+           tx_parse_number(second, strlen(second), &value->y);
+}
+
+const char *compass_point(double heading)
+{
+    static const char *const points[] = {"N", "NW", "W", "SW", "S", "SE", "E", "NE"};
+    double sector = 0;
+    return tx_heading_round(heading, 8, 0, &sector)
+               ? points[(size_t)lround(sector + 8) % COUNT_OF(points)]
+               : "";
+}
+
+void print_gloss(const tx_result *result, tx_meaning meaning)
+{
+    tx_result value;
+    if (!as_value(result, &value) || value.type != TX_NUMBER)
+        return;
+    terminal_style(stdout, STYLE_FAINT);
+    if (meaning == TX_MEANS_TRUTH)
+        fputs(fabs(value.x) < TX_TOLERANCE ? "  (false)" : "  (true)", stdout);
+    else if (meaning == TX_MEANS_HEADING && *compass_point(value.x))
+        printf("  (%g°, %s)", round(value.x / TX_PI * 1800) / 10 + 0.0, compass_point(value.x));
+    terminal_style(stdout, STYLE_PLAIN);
+}
 
 void outcome_evaluate(outcome *out, workspace *space, tx_mode mode, const char *source,
                       bool explain)
 {
-    *out = (outcome){.source = source, .length = strlen(source)};
+    *out = (outcome){.mode = mode, .source = source, .length = strlen(source)};
     tx_program *program = tx_compile(space->engine, mode, source, out->length, &out->error);
     if (!program)
         return;
@@ -111,6 +290,8 @@ void outcome_evaluate(outcome *out, workspace *space, tx_mode mode, const char *
     out->succeeded = status == TX_OK;
     out->meaning = tx_program_meaning(program);
     tx_program_free(program);
+    if (explain)
+        explain_extras(out, space, mode);
 }
 
 void outcome_free(outcome *out)
@@ -119,8 +300,21 @@ void outcome_free(outcome *out)
     out->findings = NULL;
 }
 
+/* A placeholder that is typed amiss is only text, and so is no error. */
+static void report_slip(void *user, const tx_finding *finding)
+{
+    const diagnostic *common = user;
+    diagnostic report = diagnostic_of_finding(finding, common->source.text, common->source.length);
+    report.place = common->place;
+    if (strcmp(finding->code, "full-width") == 0 || strcmp(finding->code, "unclosed") == 0)
+        diagnostic_print(stderr, &report);
+}
+
 void outcome_report_steps(const outcome *out, const workspace *space, const char *place)
 {
+    if (out->succeeded)
+        tx_lint(space->engine, out->mode, out->source, out->length, report_slip, NULL,
+                &(diagnostic){.place = place, .source = {out->source, out->length, 0, 0}});
     if (out->findings)
         explain_print(out->findings, out->source, out->length);
     else if (out->has_run)

@@ -4,9 +4,11 @@
 
 #include <jansson.h>
 
+#include "base/map.h"
 #include "cli/workspace.h"
 
 typedef struct outcome {
+    tx_mode mode;
     const char *source;
     size_t length;
     bool has_run, succeeded;
@@ -20,10 +22,35 @@ void outcome_evaluate(outcome *out, workspace *space, tx_mode mode, const char *
                       bool explain);
 void outcome_free(outcome *out);
 
-/* Prints what comes before the result or error: the explanation, or look-ups that found nothing. */
+/* Prints what comes before the result or error: slips of typing, and the explanation or the
+ * look-ups that found nothing. */
 void outcome_report_steps(const outcome *out, const workspace *space, const char *place);
 
 /* {"value"} or {"error"}, and "explain". */
 json_t *outcome_to_json(const outcome *out);
+
+/* Text such as "103.5" or "103.5, 91.25" serves as a number or a vector. */
+bool as_value(const tx_result *result, tx_result *value);
+
+/* The nearest of eight, as "NE". */
+const char *compass_point(double heading);
+
+/* Prints what a truth or a heading means, as "  (true)" or "  (71.6°, E)". */
+void print_gloss(const tx_result *result, tx_meaning meaning);
+
+/* On a terminal, names what Triggernometry lacks of an expression. The prompt passes the set of
+ * names that it has mentioned already, so that each comes once; a command passes NULL. */
+void mark_extras(const workspace *space, tx_mode mode, const char *source, tx_map *mentioned);
+
+/* The line that mark_extras() would print, or NULL. The caller frees it. */
+char *describe_extras(const workspace *space, tx_mode mode, const char *source, tx_map *mentioned);
+
+/* The expression in Triggernometry's own language, which the caller frees, or NULL. A bare name
+ * becomes the capture of that name if that holds the same number, and otherwise its value. */
+char *convert_for_game(const workspace *space, tx_mode mode, const char *source, tx_error *error);
+
+/* Notes each name of the second kind. A position that was bound just to try the formula would
+ * otherwise stay fixed in the game, unnoticed. */
+void note_fixed_names(const workspace *space, tx_mode mode, const char *source, const char *place);
 
 #endif

@@ -5,95 +5,32 @@
 #include <strings.h>
 
 #include "base/number.h"
+#include "base/suggest.h"
 #include "builtins/prefixes.h"
+#include "cli/diagnostic.h"
 #include "cli/state_file.h"
 #include "cli/words.h"
 #include "state/stores.h"
 
-/* ---- Captures and variables ---- */
+/* ---- Slips of an input method ---- */
 
-/* Short rows are padded, so a short line could otherwise ask for a vast table. */
-enum { TABLE_CELL_LIMIT = 4 * 1024 * 1024 };
-
-/* Finds the store that a body such as "pl:order" or "_since" reads. */
-static bool find_store(char *body, target *out)
+bool lacks_full_width(const char *text, const char *forms, problem *why)
 {
-    bool is_required = false;
-    char *colon = strchr(body, ':');
-    const tx_prefix *prefix =
-        colon ? tx_find_prefix(tx_trim((tx_str){body, (size_t)(colon - body)}), &is_required)
-              : NULL;
-    if (prefix && (prefix->form == TX_PREFIX_VALUE || prefix->form == TX_PREFIX_COLLECTION)) {
-        *out = (target){prefix->store, trim(colon + 1)};
-        return true;
-    }
-    bool is_for_host = prefix ? prefix->form == TX_PREFIX_HOST : *body == '_';
-    *out = (target){is_for_host ? TX_SPECIALS : TX_CAPTURES, body};
-    return is_for_host || !colon;
+    tx_error error = {0};
+    tx_str whole = tx_str_of(text);
+    return !tx_hint_full_width(&error, tx_str_in(whole, tx_find_full_width(whole, forms))) ||
+           fail_with(why, "%s", error.hint);
 }
 
-bool read_target(char *body, target *out, problem *why)
+/* The comma may be meant, as part of a call-out, so this is no error. */
+void note_full_width_comma(const char *place, const char *items)
 {
-    size_t length = strlen(body);
-    if (starts_with(body, "${") && body[length - 1] == '}') {
-        body[length - 1] = '\0';
-        body += 2;
-    }
-    if (!find_store(body, out))
-        return fail_with(why, "'%.60s' has no store's prefix; :help set lists them", body);
-    if (!*out->name)
-        return fail_with(why, "expected a name after '%s'", body);
-    if (tx_stores[out->store].kind != TX_SINGLE_VALUE && strchr(out->name, '['))
-        return fail_with(why, ":set takes a whole %s, not one item", tx_stores[out->store].noun);
-    return true;
-}
-
-static bool fits_in_table(const char *text)
-{
-    size_t rows = 1, columns = 1, widest = 1;
-    for (; *text; text++) {
-        rows += *text == '|';
-        columns = *text == '|' ? 1 : columns + (*text == ',');
-        widest = columns > widest ? columns : widest;
-    }
-    return rows <= TABLE_CELL_LIMIT / widest;
-}
-
-/* Sets the items of a list, the pairs of a dict or the cells of one row of a table. */
-static tx_status set_items(tx_state *state, target where, size_t row, char *text, tx_error *error)
-{
-    tx_store_kind kind = tx_stores[where.store].kind;
-    tx_status status = TX_OK;
-    size_t column = 0;
-    for (char *item = NULL; status == TX_OK && (item = take_field(&text, ','));) {
-        const char *key = kind == TX_DICT ? unquote(take_field(&item, '=')) : NULL;
-        const char *value = item ? unquote(trim(item)) : "";
-        if (kind == TX_LIST)
-            status = tx_list_push(state, where.store, where.name, value, TX_STRLEN, error);
-        else if (kind == TX_DICT)
-            status = tx_dict_set(state, where.store, where.name, key, value, TX_STRLEN, error);
-        else
-            status = tx_table_set(state, where.store, where.name, ++column, row, value, TX_STRLEN,
-                                  error);
-    }
-    return status;
-}
-
-bool set_value(tx_state *state, target where, char *text, problem *why)
-{
-    tx_store_kind kind = tx_stores[where.store].kind;
-    if (kind == TX_TABLE && !fits_in_table(text))
-        return fail_with(why, "past the limit of %d cells in a table", TABLE_CELL_LIMIT);
-    tx_error error;
-    tx_status status =
-        kind == TX_SINGLE_VALUE
-            ? tx_set(state, where.store, where.name, unquote(text), TX_STRLEN, &error)
-            : tx_set_empty(state, where.store, where.name, &error);
-    text = kind != TX_SINGLE_VALUE && *text ? text : NULL;
-    for (size_t row = 1; status == TX_OK && text; row++)
-        status =
-            set_items(state, where, row, take_field(&text, kind == TX_TABLE ? '|' : '\0'), &error);
-    return status == TX_OK || fail_with(why, "%s", error.message);
+    problem why;
+    if (!strpbrk(items, ",\"'") && !lacks_full_width(items, ",", &why))
+        diagnostic_print(stderr, &(diagnostic){.level = SEVERITY_NOTE,
+                                               .place = place,
+                                               .message = "this is taken as one item",
+                                               .hint = why.message});
 }
 
 /* ---- Entities ---- */
@@ -255,21 +192,36 @@ static bool edit_property(entity_edit *change, char *word)
     return compute(change, word, text, &number) && set_number(change, property, number);
 }
 
-static void apply(const entity_edit *change, tx_entity *entity)
+static void copy_property(tx_entity *to, const tx_entity *from, int property)
 {
-    for (size_t i = 0; i < change->count; i++) {
-        int property = change->properties[i];
-        if (tx_property_type_of(property) == TX_PROPERTY_TEXT)
-            tx_entity_set_text(entity, property, tx_entity_text(change->values, property),
-                               TX_STRLEN, NULL);
-        else
-            tx_entity_set_number(entity, property, tx_entity_number(change->values, property),
-                                 NULL);
-    }
+    if (tx_property_type_of(property) == TX_PROPERTY_TEXT)
+        tx_entity_set_text(to, property, tx_entity_text(from, property), TX_STRLEN, NULL);
+    else
+        tx_entity_set_number(to, property, tx_entity_number(from, property), NULL);
+}
+
+static void copy_effects(tx_entity *to, const tx_entity *from)
+{
     size_t count = 0;
-    const tx_effect *effects = tx_entity_effects(change->values, &count);
-    if (change->has_effects)
-        tx_entity_set_effects(entity, effects, count, NULL);
+    const tx_effect *effects = tx_entity_effects(from, &count);
+    tx_entity_set_effects(to, effects, count, NULL);
+}
+
+void copy_entities(tx_state *to, const tx_state *from)
+{
+    for (const tx_entity *each = NULL; (each = tx_entity_next(from, each));) {
+        tx_entity *copy = must_have(tx_entity_add(to, entity_id(each), NULL));
+        for (int property = 0; tx_property_name(property); property++)
+            copy_property(copy, each, property);
+        copy_effects(copy, each);
+    }
+}
+
+void copy_player_and_party(tx_state *to, const tx_state *from)
+{
+    uint32_t ids[TX_PARTY_SIZE];
+    tx_set_party_order(to, ids, tx_party_order(from, ids));
+    tx_set_player(to, tx_player(from));
 }
 
 static tx_entity *add_entity(tx_state *state, const char *key, bool is_player)
@@ -287,27 +239,204 @@ static tx_entity *add_entity(tx_state *state, const char *key, bool is_player)
     return entity;
 }
 
-tx_entity *edit_entity(workspace *space, const char *key, bool is_player, char *assignments,
+static tx_entity *apply(const entity_edit *change, const char *key, bool is_player)
+{
+    tx_state *state = change->space->state;
+    tx_entity *entity = key ? find_entity(state, key) : tx_entity_find(state, tx_player(state));
+    entity = entity ? entity : add_entity(state, key, is_player);
+    for (size_t i = 0; i < change->count; i++)
+        copy_property(entity, change->values, change->properties[i]);
+    if (change->has_effects)
+        copy_effects(entity, change->values);
+    if (is_player)
+        tx_set_player(state, entity_id(entity));
+    return entity;
+}
+
+tx_entity *edit_entity(workspace *space, const char *key, bool is_player, word_list assignments,
                        problem *why)
 {
-    tx_state *state = space->state, *scratch = must_have(tx_state_new(space->engine));
+    tx_state *scratch = must_have(tx_state_new(space->engine));
     entity_edit change = {
         .space = space, .why = why, .values = must_have(tx_entity_add(scratch, 0, NULL))};
     bool ok = true;
-    for (char *word = NULL; ok && (word = take_word(&assignments));)
-        ok = edit_property(&change, word);
-
-    tx_entity *entity = NULL;
-    if (ok) {
-        entity = key ? find_entity(state, key) : tx_entity_find(state, tx_player(state));
-        entity = entity ? entity : add_entity(state, key, is_player);
-        apply(&change, entity);
-        if (is_player)
-            tx_set_player(state, entity_id(entity));
-    }
+    for (size_t i = 0; ok && i < assignments.count; i++)
+        ok = edit_property(&change, assignments.words[i]);
+    tx_entity *entity = ok ? apply(&change, key, is_player) : NULL;
     free(change.properties);
     tx_state_free(scratch);
     return entity;
+}
+
+/* The dot before the property in "_entity[St. Mark].X", or the end if there is none. */
+static const char *property_dot(const char *body)
+{
+    const char *bracket = strrchr(body, ']');
+    const char *rest = bracket ? bracket : body;
+    return rest + strcspn(rest, ".");
+}
+
+/* The key of the entity that "_tgt" or "_entity[Boss]" finds, or that the latter would make. */
+static char *key_of_lookup(workspace *space, const char *lookup)
+{
+    tx_result id;
+    char *placeholder = format_text("${%s.ID}", lookup);
+    bool exists = workspace_evaluate(space, TX_TEMPLATE, placeholder, TX_STRLEN, &id, NULL) &&
+                  id_in_key(id.text) && find_entity(space->state, id.text);
+    free(placeholder);
+    if (exists)
+        return must_have(strdup(id.text));
+    const char *key = starts_with(lookup, "_entity[") ? lookup + strlen("_entity[") : NULL;
+    return key && !strpbrk(key, "=<>&|($") ? must_have(strndup(key, strlen(key) - 1)) : NULL;
+}
+
+/* "_me" alone chooses the player, as :me KEY does. */
+static bool set_property(workspace *space, const char *body, char *text, problem *why)
+{
+    const char *dot = property_dot(body);
+    if (!*dot)
+        return *text ? edit_entity(space, text, true, (word_list){0}, why) != NULL
+                     : fail_with(why, "expected the player's name or ID");
+    char *lookup = must_have(strndup(body, (size_t)(dot - body)));
+    char *assignment = format_text("%s=%s", dot + 1, text);
+    bool is_player = strcasecmp(lookup, "_me") == 0;
+    char *key = is_player ? NULL : key_of_lookup(space, lookup);
+    bool is_set = is_player || key
+                      ? edit_entity(space, key, is_player, (word_list){&assignment, 1}, why) != NULL
+                      : fail_with(why, "'%.60s' finds no entity to change", lookup);
+    free(key);
+    free(assignment);
+    free(lookup);
+    return is_set;
+}
+
+/* ---- Captures and variables ---- */
+
+/* Short rows are padded, so a short line could otherwise ask for a vast table. */
+enum { TABLE_CELL_LIMIT = 4 * 1024 * 1024 };
+
+/* Finds the store that a body such as "pl:order" or "_since" reads. */
+static bool find_store(char *body, target *out)
+{
+    bool is_required = false;
+    char *colon = strchr(body, ':');
+    const tx_prefix *prefix =
+        colon ? tx_find_prefix(tx_trim((tx_str){body, (size_t)(colon - body)}), &is_required)
+              : NULL;
+    if (prefix && (prefix->form == TX_PREFIX_VALUE || prefix->form == TX_PREFIX_COLLECTION)) {
+        *out = (target){.store = prefix->store, .name = trim(colon + 1)};
+        return true;
+    }
+    bool is_for_host = prefix ? prefix->form == TX_PREFIX_HOST : *body == '_';
+    *out = (target){.store = is_for_host ? TX_SPECIALS : TX_CAPTURES, .name = body};
+    return is_for_host || !colon;
+}
+
+static void note_read(void *last, const tx_read *read)
+{
+    *(tx_read *)last = *read;
+}
+
+/* What ${body} reads. The name in the result is not to be used. */
+static bool find_read(const tx_engine *engine, const char *body, tx_read *read, tx_error *error)
+{
+    char *placeholder = format_text("${%s}", body);
+    tx_program *program = tx_compile(engine, TX_TEMPLATE, placeholder, TX_STRLEN, error);
+    *read = (tx_read){0};
+    if (program)
+        tx_program_reads(program, note_read, read);
+    tx_program_free(program);
+    free(placeholder);
+    return read->end > 0;
+}
+
+/* A name with an underscore may be a host's answer, an entity's property or a plain capture. The
+ * compiler is asked, so that a value is never put where no placeholder would find it. */
+static bool classify_special(const tx_engine *engine, target *out, problem *why)
+{
+    tx_read read;
+    tx_error error = {0};
+    const char *dot = property_dot(out->name);
+    char *entity = format_text("%.*s.ID", (int)(dot - out->name), out->name);
+    out->is_entity =
+        find_read(engine, *dot ? entity : out->name, &read, NULL) && read.kind == TX_READ_ENTITY;
+    free(entity);
+    if (out->is_entity)
+        return true;
+    if (!find_read(engine, out->name, &read, &error))
+        return error.code ? fail_with(why, "%s", error.message)
+                          : fail_with(why, "'%.60s' is built in, and cannot be set", out->name);
+    out->store = (tx_store)read.store;
+    return true;
+}
+
+bool read_target(const workspace *space, char *body, target *out, problem *why)
+{
+    size_t length = strlen(body);
+    if (starts_with(body, "${") && body[length - 1] == '}') {
+        body[length - 1] = '\0';
+        body += 2;
+    }
+    if (!find_store(body, out))
+        return fail_with(
+            why, "'%.60s' has none of the prefixes v: l: d: t: pv: pl: pd: pt: and env:", body);
+    if (out->store == TX_CAPTURES && !lacks_full_width(body, ":=$", why))
+        return false;
+    if (!*out->name)
+        return fail_with(why, "expected a name after '%s'", body);
+    if (tx_stores[out->store].kind != TX_SINGLE_VALUE && strchr(out->name, '['))
+        return fail_with(why, "set the whole %s, not one item", tx_stores[out->store].noun);
+    return *body != '_' || classify_special(space->engine, out, why);
+}
+
+static bool fits_in_table(const char *text)
+{
+    size_t rows = 1, columns = 1, widest = 1;
+    for (; *text; text++) {
+        rows += *text == '|';
+        columns = *text == '|' ? 1 : columns + (*text == ',');
+        widest = columns > widest ? columns : widest;
+    }
+    return rows <= TABLE_CELL_LIMIT / widest;
+}
+
+/* Sets the items of a list, the pairs of a dict or the cells of one row of a table. */
+static tx_status set_items(tx_state *state, target where, size_t row, char *text, tx_error *error)
+{
+    tx_store_kind kind = tx_stores[where.store].kind;
+    tx_status status = TX_OK;
+    size_t column = 0;
+    for (char *item = NULL; status == TX_OK && (item = take_field(&text, ','));) {
+        const char *key = kind == TX_DICT ? unquote(take_field(&item, '=')) : NULL;
+        const char *value = item ? unquote(trim(item)) : "";
+        if (kind == TX_LIST)
+            status = tx_list_push(state, where.store, where.name, value, TX_STRLEN, error);
+        else if (kind == TX_DICT)
+            status = tx_dict_set(state, where.store, where.name, key, value, TX_STRLEN, error);
+        else
+            status = tx_table_set(state, where.store, where.name, ++column, row, value, TX_STRLEN,
+                                  error);
+    }
+    return status;
+}
+
+bool set_value(workspace *space, target where, char *text, problem *why)
+{
+    if (where.is_entity)
+        return set_property(space, where.name, text, why);
+    tx_state *state = space->state;
+    tx_store_kind kind = tx_stores[where.store].kind;
+    if (kind == TX_TABLE && !fits_in_table(text))
+        return fail_with(why, "past the limit of %d cells in a table", TABLE_CELL_LIMIT);
+    tx_error error;
+    tx_status status = kind == TX_SINGLE_VALUE
+                           ? tx_set(state, where.store, where.name, text, TX_STRLEN, &error)
+                           : tx_set_empty(state, where.store, where.name, &error);
+    text = kind != TX_SINGLE_VALUE && *text ? text : NULL;
+    for (size_t row = 1; status == TX_OK && text; row++)
+        status =
+            set_items(state, where, row, take_field(&text, kind == TX_TABLE ? '|' : '\0'), &error);
+    return status == TX_OK || fail_with(why, "%s", error.message);
 }
 
 /* ---- The command line ---- */
@@ -333,20 +462,40 @@ static void bind_if_numeric(workspace *space, const char *name, const char *text
         workspace_unbind(space, name);
 }
 
-static int assign(workspace *space, const invocation *call, const char *word)
+char *take_assigned_name(char **word)
 {
-    const char *equals = strchr(word, '=');
-    if (!equals || equals == word)
-        return usage_error(call, "expected NAME=VALUE, not '%s'; quote an expression with spaces",
-                           word);
+    char *name = *word;
+    char *bracket = *name == '_' && name[strcspn(name, "[=")] == '[' ? strchr(name, ']') : NULL;
+    char *equals = strchr(bracket ? bracket : name, '=');
+    if (!equals || equals == name)
+        return NULL;
+    *equals = '\0';
+    *word = equals + 1;
+    return name;
+}
 
-    char *name = must_have(strndup(word, (size_t)(equals - word)));
-    tx_error error;
+bool assign(workspace *space, target where, char *text, problem *why)
+{
+    if (where.store == TX_CAPTURES || (where.store == TX_SPECIALS && !where.is_entity))
+        bind_if_numeric(space, where.name, text);
+    return set_value(space, where, text, why);
+}
+
+static int assign_operand(workspace *space, const invocation *call, const char *word)
+{
+    char *copy = must_have(strdup(word)), *value = copy;
+    char *name = take_assigned_name(&value);
+    target where;
+    problem why;
     int status = STATUS_OK;
-    bind_if_numeric(space, name, equals + 1);
-    if (tx_set(space->state, TX_CAPTURES, name, equals + 1, TX_STRLEN, &error) != TX_OK)
-        status = complain("%s: %s", word, error.message);
-    free(name);
+    if (!name && lacks_full_width(word, "=", &why))
+        status = usage_error(call, "expected NAME=VALUE, not '%s'; quote an expression with spaces",
+                             word);
+    else if (!name || !read_target(space, name, &where, &why) || !assign(space, where, value, &why))
+        status = complain("%s: %s", word, why.message);
+    else if (tx_holds_collections(where.store))
+        note_full_width_comma(NULL, word);
+    free(copy);
     return status;
 }
 
@@ -361,7 +510,7 @@ int open_workspace(workspace *space, const invocation *call, size_t first_assign
 
     int status = STATUS_OK;
     for (size_t i = first_assignment; i < call->operand_count && status == STATUS_OK; i++)
-        status = assign(space, call, call->operands[i]);
+        status = assign_operand(space, call, call->operands[i]);
     return status;
 }
 

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/str.h"
+#include "cli/diagnostic.h"
 #include "cli/terminal.h"
 
 const topic_group topic_groups[TOPIC_KIND_COUNT] = {
@@ -63,7 +64,20 @@ static void print_paragraph(FILE *stream, const char *text)
     fputc('\n', stream);
 }
 
-static void print_topic(FILE *stream, tx_topic_kind kind, const tx_topic *topic)
+static bool is_all(const char *extras)
+{
+    return extras && strcmp(extras, "*") == 0;
+}
+
+static void print_extras(FILE *stream, const char *extras)
+{
+    if (is_all(extras))
+        print_aside(stream, "  Only in trigex; convert rewrites it for Triggernometry.");
+    else if (extras)
+        print_aside(stream, "  Triggernometry lacks these spellings: %s", extras);
+}
+
+static void print_topic(FILE *stream, tx_topic_kind kind, const tx_topic *topic, const char *extras)
 {
     char *signature = topic_signature(kind, topic);
     terminal_styled(stream, STYLE_STRONG, signature);
@@ -77,6 +91,7 @@ static void print_topic(FILE *stream, tx_topic_kind kind, const tx_topic *topic)
         print_paragraph(stream, line);
         free(line);
     }
+    print_extras(stream, extras);
     if (*topic->example) {
         fputs("  Example: ", stream);
         terminal_puts(stream, topic->example);
@@ -103,7 +118,7 @@ static size_t print_named(FILE *stream, const char *name)
             if (!is_named(topic, name))
                 continue;
             fputs(count++ ? "\n" : "", stream);
-            print_topic(stream, kind, topic);
+            print_topic(stream, kind, topic, tx_topic_extras(kind, i));
         }
     }
     return count;
@@ -126,7 +141,8 @@ static bool print_list(FILE *stream, tx_topic_kind kind, const char *word)
     const tx_topic *topic = NULL;
     for (size_t i = 0; (topic = tx_topic_at(kind, i)); i++)
         if (mentions(topic->names, word) || mentions(topic->help, word))
-            fprintf(list, "%.*s ", (int)strcspn(topic->names, " "), topic->names);
+            fprintf(list, "%.*s%s ", (int)strcspn(topic->names, " "), topic->names,
+                    is_all(tx_topic_extras(kind, i)) ? "†" : "");
     char *names = memory_stream_close(&memory);
 
     if (memory.length > 0) {
@@ -138,6 +154,8 @@ static bool print_list(FILE *stream, tx_topic_kind kind, const char *word)
         }
         fputc('\n', stream);
         print_paragraph(stream, names);
+        if (strstr(names, "†"))
+            print_aside(stream, "  † Triggernometry lacks it.");
     }
     free(names);
     return memory.length > 0;

@@ -34,7 +34,7 @@ _trigex_topics() {
     local group
     for group in $("$1" --help | tail -n 1); do
         echo "$group"
-        "$1" help "$group" | tail -n +2 | tr -d '!?'
+        "$1" help "$group" | tail -n +2 | sed '/^ *†/d; s/†//g' | tr -d '!?'
     done
 }
 

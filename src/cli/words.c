@@ -1,6 +1,9 @@
 #include "cli/words.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "cli/status.h"
 
 const char *after_blanks(const char *text)
 {
@@ -43,9 +46,7 @@ const char *after_word(const char *text, const char *word)
     return after_blanks(text + strlen(word));
 }
 
-/* The last byte of what starts at `at`: a quoted text, or one byte. A quote counts only at the
- * start of a value, so that a name such as Y'shtola needs no care. */
-static size_t end_of_piece(const char *text, size_t at)
+size_t end_of_piece(const char *text, size_t at)
 {
     bool opens = is_quote(text[at]) && (at == 0 || strchr("=,| ", text[at - 1]));
     const char *closing = opens ? strchr(text + at + 1, text[at]) : NULL;
@@ -85,6 +86,14 @@ char *take_word(char **text)
     return length > 0 ? word : NULL;
 }
 
+word_list take_words(char *text)
+{
+    word_list list = {must_have(calloc(strlen(text) / 2 + 2, sizeof(char *))), 0};
+    while ((list.words[list.count] = take_word(&text)))
+        list.count++;
+    return list;
+}
+
 char *take_field(char **text, char separator)
 {
     char *field = *text;
@@ -117,6 +126,17 @@ static const char *after_placeholder(const char *text)
     return NULL;
 }
 
+bool is_log_line(const char *text)
+{
+    size_t digits = strspn(text + (*text == '['), "0123456789");
+    if (*text == '[')
+        return digits == 2 && text[3] == ':' &&
+               strspn(text + 1, "0123456789:.") >= strlen("20:15:07");
+    return digits >= 2 && text[digits] == '|' &&
+           strspn(text + digits + 1, "0123456789-") == strlen("2025-03-01") &&
+           text[digits + strlen("|2025-03-01")] == 'T';
+}
+
 bool is_template(const char *text)
 {
     if (text[0] == '$' && text[1] >= '0' && text[1] <= '9')
@@ -128,11 +148,11 @@ bool is_template(const char *text)
 /* The part of an entry that is an expression, or NULL. */
 static const char *expression_in(const char *entry)
 {
-    static const char *const leads[] = {":explain", ":bytecode", ":plot"};
+    static const char *const leads[] = {":explain", ":bytecode", ":plot", ":convert", ":sweep"};
     for (size_t i = 0; i < sizeof leads / sizeof *leads; i++)
         if (after_word(entry, leads[i]))
             return after_word(entry, leads[i]);
-    return *entry == ':' || is_comment_or_blank(entry) ? NULL : entry;
+    return *entry == ':' || is_comment_or_blank(entry) || is_log_line(entry) ? NULL : entry;
 }
 
 bool is_unfinished(const char *entry)

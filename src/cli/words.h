@@ -18,6 +18,10 @@ char *unquote(char *text);
 /* What follows the word and its blanks, if the text starts with that whole word; else NULL. */
 const char *after_word(const char *text, const char *word);
 
+/* The last byte of what starts at `at`: a quoted text, or one byte. A quote counts only at the
+ * start of a value, so that a name such as Y'shtola needs no care. */
+size_t end_of_piece(const char *text, size_t at);
+
 /* The length of the word at the start. Quotes and brackets keep blanks inside it, and so does the
  * comma of "100, 95". */
 size_t word_length(const char *text);
@@ -25,10 +29,21 @@ size_t word_length(const char *text);
 /* Cuts off the next word, or gives NULL at the end. */
 char *take_word(char **text);
 
+typedef struct word_list {
+    char **words;
+    size_t count;
+} word_list;
+
+/* Cuts the whole text into words. The caller frees the array. */
+word_list take_words(char *text);
+
 /* Cuts off the text up to a separator that no quote protects, trimmed. NULL after the last. */
 char *take_field(char **text, char separator);
 
 bool is_comment_or_blank(const char *line);
+
+/* Whether it starts as a parsed or a network line does, which no formula can. */
+bool is_log_line(const char *text);
 
 /* The rule of the prompt: text in double quotes, or one whole placeholder, is a template. */
 bool is_template(const char *text);

@@ -187,22 +187,19 @@ bool workspace_evaluate_point(workspace *space, const char *text, tx_result *poi
     return succeeded && point->type == TX_VECTOR;
 }
 
-static void print_number(FILE *stream, double number)
+char *result_text(const tx_result *result)
 {
-    char text[TX_NUMBER_SIZE];
-    tx_format_number(number, text);
-    fputs(text, stream);
+    if (result->type == TX_TEXT)
+        return must_have(strdup(result->text));
+    char x[TX_NUMBER_SIZE], y[TX_NUMBER_SIZE];
+    tx_format_number(result->x, x);
+    tx_format_number(result->type == TX_VECTOR ? result->y : 0, y);
+    return result->type == TX_VECTOR ? format_text("%s, %s", x, y) : must_have(strdup(x));
 }
 
 void print_result(FILE *stream, const tx_result *result)
 {
-    if (result->type == TX_TEXT) {
-        terminal_write_result(stream, result->text, result->length);
-        return;
-    }
-    print_number(stream, result->x);
-    if (result->type == TX_VECTOR) {
-        fputs(", ", stream);
-        print_number(stream, result->y);
-    }
+    char *text = result->type == TX_TEXT ? NULL : result_text(result);
+    terminal_write_result(stream, text ? text : result->text, text ? strlen(text) : result->length);
+    free(text);
 }

@@ -64,7 +64,10 @@ bool workspace_evaluate(workspace *space, tx_mode mode, const char *source, size
 /* The vector that "100, 95" or a vector's formula stands for. */
 bool workspace_evaluate_point(workspace *space, const char *text, tx_result *point);
 
-/* Prints a number as ${n:} does, a vector as "x, y" and text as it is, with no line feed. */
+/* A number as ${n:} prints it, a vector as "x, y" and text as it is. The caller frees it. */
+char *result_text(const tx_result *result);
+
+/* The same on a stream, with no line feed. */
 void print_result(FILE *stream, const tx_result *result);
 
 #endif

@@ -161,6 +161,70 @@ static void help_knows_commands_builtins_and_groups(void **state)
     assert_fails(run_trigex("help", "roundirr"), 2, "did you mean 'roundir'?");
 }
 
+static void an_assignment_means_what_set_and_me_mean(void **state)
+{
+    (void)state;
+    assert_prints(run_trigex("eval", "${_me.x}", "_me.X=5^2"), "25\n");
+    assert_prints(run_trigex("text", "${l:a[1]}", "l:a=7,8"), "7\n");
+    assert_prints(run_trigex("text", "${v:a} ${pd:j[H1]} ${t:g[1][2]} ${env:X} ${_since} ${reg:k}",
+                             "var:a=in", "pd:j=MT=PLD,H1=WHM", "t:g=a,b|c,d", "env:x=1", "_since=3",
+                             "reg:k=v"),
+                  "in WHM c 1 3 v\n");
+    assert_prints(run_trigex("text", "${_me.Name, Job} ${_tgt.Name, XY, H}", "_me.Name=Alpha Tank",
+                             "_me.Job=PLD", "_entity[St. Mark].XY=100,95", "_me.TargetID=St. Mark",
+                             "_tgt.Heading=1"),
+                  "Alpha Tank, PLD St. Mark, 100, 95, 1\n");
+    assert_prints(
+        run_trigex("text", "${_me} ${_me.X}", "--state", STATE, "_party[1].X=7", "_me=10FF0002"),
+        "Beta Healer 7\n");
+    assert_prints(run_trigex("eval", "_a + ${_a}", "_a=2"), "4\n");
+}
+
+static void an_assignment_that_nothing_would_read_is_refused(void **state)
+{
+    (void)state;
+    static const char *const words[][2] = {
+        {"q:a=1", "none of the prefixes"},
+        {"l:a[1]=1", "the whole list"},
+        {"_me.Speed=1", "not a property"},
+        {"_me.Role=Tank", "not a property"},
+        {"_me.X=far", "X: "},
+        {"_tgt.X=1", "finds no entity"},
+        {"_entity[X=1].Y=1", "finds no entity"},
+        {"_job[PLD].Role=x", "built in"},
+        {"v：a=1", "'：' is a full-width"},
+        {"x＝1", "'＝' is a full-width"},
+    };
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        assert_fails(run_trigex("eval", "1", words[i][0]), 2, words[i][1]);
+    assert_fails(run_trigex("text", "${l:a[1]}", "l:a=7，8"), 0, "'，' is a full-width");
+}
+
+static void a_slip_that_gives_no_error_is_still_pointed_out(void **state)
+{
+    (void)state;
+    assert_fails(run_trigex("text", "go ${v:a"), 0, "'}'");
+    assert_fails(run_trigex("text", "go ＄{v:a}"), 0, "'＄'");
+    assert_fails(run_trigex("text", "${l:a[0]}", "l:a=7,8"), 0, "start at 1");
+    assert_prints(run_trigex("text", "左，右：${v:none}。"), "左，右：。\n");
+}
+
+static void what_triggernometry_lacks_is_marked(void **state)
+{
+    (void)state;
+    const char *const words[] = {"eval", "rad2deg(2π) + rad2deg(0)", NULL};
+    assert_prints(run_trigex_with("", 0, words), "360\n");
+    pty *terminal = pty_start(words, (const char *[]){"NO_COLOR=1", NULL});
+    assert_int_equal(pty_finish(terminal), 0);
+    assert_contains(terminal->seen, "360\nTriggernometry lacks '2π', 'rad2deg';");
+
+    assert_contains(run_trigex("eval", "--explain", "2π")->out, "in the game, write: 2");
+    assert_lacks(run_trigex("eval", "--explain", "2 * π")->out, "Triggernometry");
+    assert_contains(run_trigex("help", "knockback")->out, "Only in trigex");
+    assert_lacks(run_trigex("help", "sqrt")->out, "Triggernometry");
+    assert_contains(run_trigex("help", "functions")->out, " knockback†");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -176,6 +240,10 @@ int main(void)
         cmocka_unit_test(explain_names_each_trap_that_changed_the_result),
         cmocka_unit_test(only_a_terminal_hears_of_misses_and_gets_escapes),
         cmocka_unit_test(help_knows_commands_builtins_and_groups),
+        cmocka_unit_test(an_assignment_means_what_set_and_me_mean),
+        cmocka_unit_test(an_assignment_that_nothing_would_read_is_refused),
+        cmocka_unit_test(a_slip_that_gives_no_error_is_still_pointed_out),
+        cmocka_unit_test(what_triggernometry_lacks_is_marked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -73,7 +73,8 @@ static void tab_completes_and_types_symbols(void **state)
     pty *terminal = open_plain_prompt();
     enter(terminal, "let theta\t = sqrt\t4", "θ = 2");
     enter(terminal, "180deg\t / pi\t + theta\t", "3");
-    enter(terminal, "θ + ispointinci\t0, 0, 1, 0, 0)", "3");
+    enter(terminal, "θ + ispointinci\t0, 0, 1, 0, 0)",
+          "3\nTriggernometry lacks 'IsPointInCircle'; :convert rewrites this for the game");
     pty_type(terminal, "IsPointInR\t");
     pty_expect(terminal, "IsPointInRay(");
     pty_expect(terminal, "IsPointInRect(");

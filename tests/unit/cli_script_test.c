@@ -6,6 +6,10 @@
 #include "support/check.h"
 #include "support/command.h"
 
+#define NETWORK_LINE \
+    "20|2025-03-01T20:15:07.1230000+01:00|40000001|Boss|9A01|Cleave|10AA0001|Alpha Tank|4.700|100.00|95.00|0.00|0.80|0123456789abcdef\n"
+#define PARSED_LINE \
+    "[20:15:07.123] StartsCasting 14:40000001:Boss:9A01:Cleave:10AA0001:Alpha Tank:4.700:100.00:95.00:0.00:0.80\n"
 #define FIXTURE "tests/cases/state-v1.json"
 
 static const command_result *script(const char *lines)
@@ -195,6 +199,103 @@ static void json_gives_a_line_for_each_expression(void **state)
     assert_contains(run->out, "{\"value\":2}\n{\"error\":{");
 }
 
+static void let_stores_a_result_and_set_the_text(void **state)
+{
+    (void)state;
+    assert_prints(
+        script(":set x = 2\nlet v:a = ${x} * 3\nlet ${c} = \"'${x}'\"\nlet l:p = vec(1, 2)\n"
+               "\"SE\"\nlet v:t = ans\nlet _me.X = ${x} + 1\n:set x = 9\n"
+               "\"${v:a} ${c} ${l:p[2]} ${v:t} ${_me.X}\"\n"),
+        "SE\n6 '2' 2 SE 3\n");
+    const command_result *run =
+        script(":set v:a = ${n:${x}+1}\n:set x = 2\n${v:a}\n:set v:t = ans\n${v:t}\n");
+    assert_string_equal(run->out, "3\nans\n");
+    assert_fails(run, 0, "write: let v:a = ${n:${x}+1}\n");
+    assert_contains(run->err, "write: let v:t = ans\n");
+    assert_prints(script(":set v:a = \"${x}\"\n:list\n"), ":set v:a = \"${x}\"\n");
+    assert_prints(script(":set _me.X = 25\n${_me.X}\n"), "25\n");
+}
+
+static void full_width_punctuation_is_named(void **state)
+{
+    (void)state;
+    static const char *const lines[][2] = {
+        {"：list", "'：'"},      {"“go”", "'“'"},         {"let a ＝ 1", "'＝'"},
+        {":set a ＝ 1", "'＝'"}, {":set a＝1", "'＝'"},   {":set v：a = 1", "'：'"},
+        {":me X＝1", "'＝'"},    {":party A，B", "'，'"},
+    };
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        assert_fails(script(lines[i][0]), 1, lines[i][1]);
+    assert_fails(script(":set l:a = 1，2"), 0, "taken as one item");
+    assert_prints(script(":set v:a = 左，右\n:set l:a = 左，再右, 右"), "");
+}
+
+static void save_replaces_only_a_state_file(void **state)
+{
+    (void)state;
+    const char *pack = scratch_file("pack.xml", "<TriggernometryExport/>", SIZE_MAX);
+    assert_fails(run_shell("echo ':save %s' | trigex", pack), 1, "will not be replaced");
+    assert_prints(run_shell("cat '%s'", pack), "<TriggernometryExport/>");
+    assert_fails(run_shell("{ seq 200000; echo ':save %s'; } | trigex | head -n 1",
+                           scratch_path("late.json")),
+                 0, ":save further on was not done");
+}
+
+static void convert_gives_the_games_form(void **state)
+{
+    (void)state;
+    const command_result *run =
+        script(":set h = -1\nlet h = -1\nlet r = 7\nr * rad2deg(h)\n:convert\n");
+    char *converted = format_text("%s", strchr(run->out, '\n') + 1);
+    assert_contains(converted, "${h}");
+    assert_lacks(converted, "rad2deg");
+    char *lines = format_text(":set h = π\n%s", converted);
+    assert_prints(script(lines), "1260\n");
+    free(lines);
+    free(converted);
+    assert_prints(script(":co \"go ${v:side}\"\n"), "go ${v:side}\n");
+    assert_fails(script(":convert vec(1, 2)\n"), 1, "line 1: error");
+}
+
+static void commands_may_be_cut_as_short_as_ever(void **state)
+{
+    (void)state;
+    assert_prints(script(":entity A X=1\n:re A\n:set a 1\n:li\n:c\n:li\n"), ":set a = 1\n");
+}
+
+static void a_regex_and_a_line_fill_the_captures(void **state)
+{
+    (void)state;
+    assert_prints(script(":regex 14:(?<sid>4.{7}):[^:]*:(9A0.):\n" NETWORK_LINE "\"${sid} $1\"\n"),
+                  "40000001 9A01\n");
+    assert_prints(script(":regex ^20\\|[^|]*\\|(?<sid>[^|]*)\n" PARSED_LINE "${sid}\n"),
+                  "40000001\n");
+    assert_prints(script(":regex Boss\n" NETWORK_LINE ":regex :(?<h>[^:]*)$\n${h}\n${_event}\n"),
+                  "0.80\n" PARSED_LINE);
+    assert_prints(script(":regex faces (?<h>.+)\n:line boss faces 0.8 (\n${h}\n"), "0.8 (\n");
+
+    const command_result *run =
+        script(":regex (?<id>9A01)\n" PARSED_LINE ":regex (?<id>9A02)\n${id}\n");
+    assert_fails(run, 1, "line 3: error: the regex does not match");
+    assert_string_equal(run->out, "");
+    assert_fails(script(":regex (a\n"), 1, "line 1: error");
+    assert_fails(script(":line hello\n"), 1, "give a :regex");
+    assert_prints(script("10||0\n"), "1\n");
+}
+
+static void a_line_alone_gets_names_and_a_regex_that_matches_it(void **state)
+{
+    (void)state;
+    char *report = format_text("%s", script(NETWORK_LINE)->out);
+    assert_contains(report, "sid              40000001\n");
+    assert_string_equal(script(PARSED_LINE)->out, report);
+    char *lines = format_text("%s" PARSED_LINE "${sid}\n", strstr(report, ":regex "));
+    assert_prints(script(lines), "40000001\n");
+    assert_contains(script(PARSED_LINE "\"<${sid}>\"\n")->out, "\n<40000001>\n");
+    free(lines);
+    free(report);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -211,6 +312,13 @@ int main(void)
         cmocka_unit_test(open_brackets_join_lines),
         cmocka_unit_test(the_last_expression_can_be_looked_into),
         cmocka_unit_test(json_gives_a_line_for_each_expression),
+        cmocka_unit_test(let_stores_a_result_and_set_the_text),
+        cmocka_unit_test(full_width_punctuation_is_named),
+        cmocka_unit_test(save_replaces_only_a_state_file),
+        cmocka_unit_test(convert_gives_the_games_form),
+        cmocka_unit_test(commands_may_be_cut_as_short_as_ever),
+        cmocka_unit_test(a_regex_and_a_line_fill_the_captures),
+        cmocka_unit_test(a_line_alone_gets_names_and_a_regex_that_matches_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

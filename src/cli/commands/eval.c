@@ -24,6 +24,8 @@ static int evaluate(workspace *space, const invocation *call, tx_mode mode)
         if (out.succeeded) {
             print_result(stdout, &out.result);
             putchar('\n');
+            if (!out.findings)
+                mark_extras(space, mode, out.source, NULL);
         } else {
             report_error(NULL, &out.error, out.source, out.length);
         }
@@ -54,7 +56,8 @@ static int run_text(const invocation *call)
 
 #define ASSIGNMENTS \
     "NAME=VALUE sets the capture ${NAME} to that text. If VALUE is a formula, it also\n" \
-    "binds the bare name to its number or vector.\n"
+    "binds the bare name to its number or vector. NAME may also be a variable or an\n" \
+    "entity's property, as in v:side=in, l:order=MT,ST or _me.X=25.\n"
 
 const command eval_command = {
     .name = "eval",

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/repl/repl.h"
 #include "cli/state_file.h"
+#include "cli/sweep.h"
 #include "cli/terminal.h"
 #include "cli/topics.h"
 #include "cli/words.h"
@@ -170,7 +171,7 @@ static bool run_plot(repl *shell, char *rest)
 static void print_command_row(const repl_command_row *row)
 {
     terminal_styled(stdout, STYLE_STRONG, row->name);
-    printf(" %-*s %s\n", 29 - (int)strlen(row->name), row->operands, row->summary);
+    printf(" %-*s %s\n", 33 - (int)strlen(row->name), row->operands, row->summary);
 }
 
 static void print_introduction(void)
@@ -178,9 +179,11 @@ static void print_introduction(void)
     puts("A line is a formula, unless it is in double quotes or is one whole placeholder:\n"
          "then it is a text template. Tab completes names, and turns theta, pi, deg and\n"
          "sqrt into θ, π, ° and √.\n\n"
-         "  roundir(0.8, -4)               a formula; ans is the last result\n"
-         "  let θ = 0.8                    binds a name (= alone compares)\n"
-         "  \"go ${v:side}\"                 a template\n");
+         "  roundir(0.8, -4)                   a formula; ans is the last result\n"
+         "  let θ = 0.8                        binds a name (= alone compares)\n"
+         "  let v:range = d(0, 0, 3, 4)        stores a result in a variable\n"
+         "  \"go ${v:side}\"                     a template\n"
+         "  [20:15:07.123] StartsCasting ...   a pasted log line fills the captures\n");
     for (const repl_command_row *row = repl_commands; row->name; row++) {
         fputs("  ", stdout);
         print_command_row(row);
@@ -213,34 +216,51 @@ const repl_command_row repl_commands[] = {
      "  :set l:order = MT, ST        a list\n"
      "  :set d:job = MT=PLD, H1=WHM  a dict\n"
      "  :set t:grid = a, b | c, d    a table, row by row\n"
-     "  pv:, pl:, pd: and pt: are persistent. Quotes protect blanks and separators.\n",
-     run_set},
-    {":unset", "NAME", "forgets a name, capture or variable", "", run_unset},
+     "  pv:, pl:, pd: and pt: are persistent. Quotes protect blanks and separators.\n"
+     "  The text is stored as it is typed. To store a result, write let v:NAME = EXPR.\n",
+     run_set, NULL},
+    {":unset", "NAME", "forgets a name, capture or variable", "", run_unset, NULL},
     {":me", "[KEY] PROPERTY=VALUE...", "makes or changes the player",
      "  :me X=25 Y=30 Heading=π/2 Job=PLD\n"
      "  With a name or an ID first, that entity becomes the player. See :help entity.\n",
-     run_me},
+     run_me, NULL},
     {":entity", "KEY PROPERTY=VALUE...", "makes or changes an entity",
      "  :entity Boss XY=100,95 Heading=π\n"
      "  :entity 10FF0002 Name=\"Beta Healer\" TargetID=Boss Statuses=0x32:9.5:1\n"
      "  KEY is a name or a hex ID. Numbers are formulas. A status is ID:TIMER:STACK.\n"
      "  With no property it shows the entity, and with no key, all of them.\n",
-     run_entity},
-    {":party", "KEY, KEY...", "sets the party and its order", "", run_party},
-    {":remove", "KEY", "removes an entity", "", run_remove},
-    {":list", "", "shows all names, values and entities", "", run_list},
-    {":clear", "", "forgets them all", "", run_clear},
-    {":save", "FILE", "writes them to a state file", "", run_save},
-    {":load", "FILE", "replaces them with a state file's", "", run_load},
+     run_entity, NULL},
+    {":party", "KEY, KEY...", "sets the party and its order", "", run_party, NULL},
+    {":remove", "KEY", "removes an entity", "", run_remove, NULL},
+    {":regex", "[PATTERN]", "sets the regex for log lines",
+     "  :regex ^.{15}\\S+ 14:(?<sid>4.{7}):[^:]*:9A01:\n"
+     "  Its groups become the captures. Without PATTERN, it forgets the regex.\n",
+     run_regex, ":reg"},
+    {":line", "TEXT", "fills the captures from a log line",
+     "  A parsed or network line can be pasted without :line. If there is no regex,\n"
+     "  its fields are named and a regex is proposed, whose groups become the captures.\n",
+     run_line, ":lin"},
+    {":list", "", "shows all names, values and entities", "", run_list, NULL},
+    {":clear", "", "forgets them all", "", run_clear, NULL},
+    {":save", "FILE", "writes them to a state file", "", run_save, NULL},
+    {":load", "FILE", "replaces them with a state file's", "", run_load, NULL},
     {":explain", "[EXPR]", "shows each step, and any traps",
-     "  Without EXPR, it takes the last expression, as :plot and :bytecode do.\n", run_explain},
+     "  Without EXPR, it takes the last expression, as the commands below it do.\n", run_explain,
+     NULL},
     {":plot", "[EXPR] [OPTION...]", "draws a formula of x and y",
      "  :plot roundvec(x - 100, y - 100, 8)\n"
      "  :plot --centre 0,0 --radius 30 --square -o arena.png\n"
      "  The options are those of 'trigex plot'. All but -o hold for later plots too.\n",
-     run_plot},
-    {":bytecode", "[EXPR]", "shows the compiled program", "", run_bytecode},
-    {":help", "[NAME]", "describes a command or a builtin", "", run_help},
-    {":quit", "", "leaves, as Ctrl-D does", "", run_quit},
+     run_plot, NULL},
+    {":sweep", "[EXPR] over NAME=VALUES...", "tabulates it for many inputs",
+     "  :sweep roundir(h, -4) over h=directions\n"
+     "  :sweep \"${_me.Job} goes ${v:side}\" over _me=party v:side=in,out\n" SWEEP_VALUES,
+     run_sweep, NULL},
+    {":convert", "[EXPR]", "rewrites it for Triggernometry",
+     "  A bare name becomes its value, or the capture of that name if the two agree.\n",
+     run_convert, ":co"},
+    {":bytecode", "[EXPR]", "shows the compiled program", "", run_bytecode, NULL},
+    {":help", "[NAME]", "describes a command or a builtin", "", run_help, NULL},
+    {":quit", "", "leaves, as Ctrl-D does", "", run_quit, NULL},
     {0},
 };

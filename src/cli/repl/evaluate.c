@@ -7,9 +7,10 @@
 #include "cli/json_text.h"
 #include "cli/outcome.h"
 #include "cli/repl/repl.h"
+#include "cli/setup.h"
+#include "cli/sweep.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
-#include "trigex/heading.h"
 
 typedef struct expression {
     tx_mode mode;
@@ -26,21 +27,6 @@ static expression read_expression(const char *text)
     return (expression){is_template(text) ? TX_TEMPLATE : TX_FORMULA, source};
 }
 
-/* Text such as "103.5" or "103.5, 91.25" serves as a number or a vector. */
-static bool as_value(const tx_result *result, tx_result *value)
-{
-    *value = *result;
-    if (result->type != TX_TEXT)
-        return true;
-    const char *comma = strchr(result->text, ',');
-    *value = (tx_result){.type = comma ? TX_VECTOR : TX_NUMBER};
-    if (!comma)
-        return tx_parse_number(result->text, result->length, &value->x);
-    const char *second = after_blanks(comma + 1);
-    return tx_parse_number(result->text, (size_t)(comma - result->text), &value->x) &&
-           tx_parse_number(second, strlen(second), &value->y);
-}
-
 /* ---- Showing a result ---- */
 
 static bool is_entity_heading(const char *source)
@@ -48,22 +34,6 @@ static bool is_entity_heading(const char *source)
     const char *dot = strrchr(source, '.');
     return is_template(source) && starts_with(source, "${_") && !strstr(source, "aura[") && dot &&
            (strcasecmp(dot, ".heading}") == 0 || strcasecmp(dot, ".h}") == 0);
-}
-
-static void print_gloss(const outcome *out)
-{
-    static const char *const points[] = {"N", "NW", "W", "SW", "S", "SE", "E", "NE"};
-    tx_result value;
-    double sector = 0;
-    if (!as_value(&out->result, &value) || value.type != TX_NUMBER)
-        return;
-    terminal_style(stdout, STYLE_FAINT);
-    if (out->meaning == TX_MEANS_TRUTH)
-        fputs(fabs(value.x) < TX_TOLERANCE ? "  (false)" : "  (true)", stdout);
-    else if (out->meaning == TX_MEANS_HEADING && tx_heading_round(value.x, 8, 0, &sector))
-        printf("  (%g°, %s)", round(value.x / TX_PI * 1800) / 10 + 0.0,
-               points[(size_t)lround(sector + 8) % COUNT_OF(points)]);
-    terminal_style(stdout, STYLE_PLAIN);
 }
 
 /* A script's reader gets the bare result. */
@@ -79,7 +49,7 @@ static void show(const repl *shell, const outcome *out)
     if (is_terminal(stdout) && out->result.type == TX_TEXT && out->result.length == 0)
         terminal_styled(stdout, STYLE_FAINT, "(empty)");
     else if (is_terminal(stdout))
-        print_gloss(out);
+        print_gloss(&out->result, out->meaning);
     putchar('\n');
 }
 
@@ -112,6 +82,13 @@ void repl_remember(repl *shell, const char *text)
     shell->last_expression = copy;
 }
 
+static void report_failure(const repl *shell, const outcome *out)
+{
+    if (shell->prints_json)
+        json_write_line(stdout, outcome_to_json(out));
+    report_error(shell->place, &out->error, out->source, strlen(out->source));
+}
+
 /* Evaluates, and reports all but a successful result. */
 static bool evaluate(repl *shell, const expression *typed, bool explain, outcome *out)
 {
@@ -126,9 +103,7 @@ static bool evaluate(repl *shell, const expression *typed, bool explain, outcome
     if (out->succeeded)
         return true;
     add_hint(shell, out, typed->mode);
-    if (shell->prints_json)
-        json_write_line(stdout, outcome_to_json(out));
-    report_error(shell->place, &out->error, out->source, out->length);
+    report_failure(shell, out);
     return false;
 }
 
@@ -162,6 +137,8 @@ static bool answer(repl *shell, const char *text, bool explain)
     outcome out;
     if (evaluate(shell, &typed, explain, &out)) {
         show(shell, &out);
+        if (!explain && !shell->prints_json)
+            mark_extras(&shell->space, typed.mode, typed.source, &shell->mentioned);
         if (!is_repeat)
             set_answer(shell, &out.result, out.meaning);
     }
@@ -170,14 +147,18 @@ static bool answer(repl *shell, const char *text, bool explain)
     return out.succeeded;
 }
 
+static tx_result text_answer(const repl *shell)
+{
+    return (tx_result){TX_TEXT, 0, 0, shell->text_answer, strlen(shell->text_answer)};
+}
+
 bool run_expression(repl *shell, const char *text)
 {
     if (!shell->text_answer || strcmp(text, ANSWER_NAME) != 0)
         return answer(shell, text, false);
-    tx_result result = {TX_TEXT, 0, 0, shell->text_answer, strlen(shell->text_answer)};
     show(shell, &(outcome){.source = text,
                            .succeeded = true,
-                           .result = result,
+                           .result = text_answer(shell),
                            .meaning = shell->answer_meaning});
     return true;
 }
@@ -193,8 +174,8 @@ static bool bind(repl *shell, const char *name, outcome *out)
     tx_result value;
     tx_error error;
     if (!as_value(&out->result, &value))
-        return repl_fail(shell, "a name holds a number or a vector; for text, write :set %s TEXT",
-                         name);
+        return repl_fail(
+            shell, "a bare name holds a number or a vector; for text, write let v:%s = ...", name);
     if (!bind_meaning(shell, name, value, out->meaning, &error))
         return repl_fail(shell, "%s", error.message);
     if (is_terminal(stdout) && !shell->prints_json) {
@@ -206,23 +187,104 @@ static bool bind(repl *shell, const char *name, outcome *out)
     return true;
 }
 
+/* `let v:side = ...` and its like store the result as text, as a trigger's action does. */
+static bool store(repl *shell, char *name, const tx_result *result)
+{
+    target where;
+    problem why;
+    char *text = result_text(result), *value = must_have(strdup(text));
+    bool is_set = read_target(&shell->space, name, &where, &why) &&
+                  set_value(&shell->space, where, value, &why);
+    if (is_set && is_terminal(stdout) && !shell->prints_json)
+        print_aside(stdout, "stored: %s", text);
+    free(value);
+    free(text);
+    return is_set || repl_fail(shell, "%s", why.message);
+}
+
+static bool is_placeholder_name(const char *name)
+{
+    return strchr(name, ':') || starts_with(name, "${") || (*name == '_' && strpbrk(name, ".["));
+}
+
 bool run_let(repl *shell, char *rest)
 {
-    char *equals = strchr(rest, '=');
-    if (!equals || equals == rest || equals[1] == '=' || !*after_blanks(equals + 1))
+    char *name = take_assigned_name(&rest);
+    if (!name || *rest == '=' || !*after_blanks(rest))
         return repl_fail(shell, "expected let NAME = FORMULA");
-    *equals = '\0';
-    const char *name = trim(rest);
+    name = trim(name);
+    rest = trim(rest);
     if (strcmp(name, ANSWER_NAME) == 0)
         return repl_fail(shell, ANSWER_NAME " is the last result; choose another name");
+    bool is_stored = is_placeholder_name(name);
+    if (is_stored && shell->text_answer && strcmp(rest, ANSWER_NAME) == 0) {
+        tx_result result = text_answer(shell);
+        return store(shell, name, &result);
+    }
 
-    expression typed = read_expression(trim(equals + 1));
-    repl_remember(shell, trim(equals + 1));
+    expression typed = read_expression(rest);
+    repl_remember(shell, rest);
     outcome out;
-    bool bound = evaluate(shell, &typed, false, &out) && bind(shell, name, &out);
+    bool succeeded = evaluate(shell, &typed, false, &out) &&
+                     (is_stored ? store(shell, name, &out.result) : bind(shell, name, &out));
+    if (succeeded && !shell->prints_json)
+        mark_extras(&shell->space, typed.mode, typed.source, &shell->mentioned);
     outcome_free(&out);
     free(typed.source);
-    return bound;
+    return succeeded;
+}
+
+bool run_convert(repl *shell, char *rest)
+{
+    const char *text = *rest ? rest : shell->last_expression;
+    if (!text)
+        return repl_fail(shell, ":convert needs an expression");
+    expression typed = read_expression(text);
+    repl_remember(shell, text);
+    outcome out = {.source = typed.source};
+    char *converted = convert_for_game(&shell->space, typed.mode, typed.source, &out.error);
+    out.succeeded = converted != NULL;
+    if (converted) {
+        out.result = (tx_result){TX_TEXT, 0, 0, converted, strlen(converted)};
+        show(shell, &out);
+        note_fixed_names(&shell->space, typed.mode, typed.source, shell->place);
+    } else {
+        report_failure(shell, &out);
+    }
+    free(converted);
+    free(typed.source);
+    return out.succeeded;
+}
+
+/* The last "over" that is a word of its own, since a template may hold the word too. */
+static char *find_over(char *text)
+{
+    char *found = NULL;
+    for (char *at = text; (at = strstr(at, "over")); at++)
+        if ((at == text || strchr(BLANKS, at[-1])) && after_word(at, "over") && strchr(at, '='))
+            found = at;
+    return found;
+}
+
+bool run_sweep(repl *shell, char *rest)
+{
+    char *over = find_over(rest);
+    if (over)
+        *over = '\0';
+    const char *text = *trim(rest) ? rest : shell->last_expression;
+    if (!over || !text)
+        return repl_fail(shell, "expected :sweep EXPR over NAME=VALUES; :help sweep has examples");
+    expression typed = read_expression(text);
+    repl_remember(shell, text);
+    sweep_request request = {typed.mode,         typed.source, take_words(over + strlen("over")),
+                             shell->prints_json, shell->place, &shell->mentioned};
+    problem why;
+    int status = sweep(&shell->space, &request, &why);
+    if (status == STATUS_TROUBLE)
+        repl_fail(shell, "%s", why.message);
+    free(request.assignments.words);
+    free(typed.source);
+    return status == STATUS_OK;
 }
 
 static void print_line(void *stream, const char *line)

@@ -17,6 +17,9 @@ static void repl_free(repl *shell)
     free(shell->place);
     free(shell->last_expression);
     free(shell->text_answer);
+    free(shell->pattern);
+    free(shell->line);
+    tx_map_free(&shell->mentioned);
 }
 
 bool repl_fail(const repl *shell, const char *format, ...)
@@ -26,7 +29,11 @@ bool repl_fail(const repl *shell, const char *format, ...)
     va_start(values, format);
     vsnprintf(why.message, sizeof why.message, format, values);
     va_end(values);
-    diagnostic_print(stderr, &(diagnostic){.place = shell->place, .message = why.message});
+    problem slip = {""};
+    if (shell->entry)
+        lacks_full_width(shell->entry, ":=,|\"", &slip);
+    diagnostic_print(
+        stderr, &(diagnostic){.place = shell->place, .message = why.message, .hint = slip.message});
     return false;
 }
 
@@ -37,7 +44,8 @@ static bool run_repl_command(repl *shell, char *entry)
     const repl_command_row *found = NULL;
     size_t count = 0;
     for (const repl_command_row *row = repl_commands; row->name; row++) {
-        if (strncmp(row->name, entry, length) == 0) {
+        if (strncmp(row->name, entry, length) == 0 &&
+            (!row->shortest || starts_with(entry, row->shortest))) {
             found = row;
             count++;
         }
@@ -59,6 +67,12 @@ static bool run_entry(repl *shell, char *entry)
 {
     if (*entry == ':')
         return run_repl_command(shell, entry);
+    if (starts_with(entry, "："))
+        return repl_fail(shell, "a command starts with a colon");
+    if (starts_with(entry, "“"))
+        return repl_fail(shell, "a template goes in plain double quotes");
+    if (is_log_line(entry))
+        return run_line(shell, entry);
     if (after_word(entry, "let"))
         return run_let(shell, trim(entry + strlen("let")));
     if (!is_plea(shell, entry, "help") && !is_plea(shell, entry, "quit") &&
@@ -90,7 +104,11 @@ bool repl_run(repl *shell, const char *entry, size_t length)
 {
     char *copy = must_have(strndup(entry, length));
     bool is_remark = strlen(copy) == length && is_comment_or_blank(copy); /* in any encoding */
+    char *typed = must_have(strdup(copy));
+    shell->entry = typed;
     bool succeeded = is_remark || (is_text(shell, entry, length) && run_entry(shell, trim(copy)));
+    shell->entry = NULL;
+    free(typed);
     free(copy);
     fflush(stdout);
     return succeeded;
@@ -202,10 +220,13 @@ static bool run_next(repl *shell, script *in)
 static int run_script(repl *shell, text_file *file)
 {
     script in = {.file = file};
+    outlive_closed_pipes();
     int status = STATUS_OK;
     while (!shell->wants_to_leave && !ferror(stdout) && has_line(&in, 0))
         if (!run_next(shell, &in))
             status = STATUS_FAULT;
+    if (ferror(stdout))
+        complain("stopped after %s, so any :save further on was not done", shell->place);
     drop_lines(&in, in.count);
     return in.read_error ? complain("cannot read the input: %s", strerror(in.read_error)) : status;
 }
@@ -214,7 +235,10 @@ static int run_script(repl *shell, text_file *file)
 
 static int run_repl(const invocation *call)
 {
-    repl shell = {.plot = DEFAULT_PLOT, .prints_json = option_given(call, &json_option)};
+    tx_allocator allocator = tx_libc_allocator();
+    repl shell = {.mentioned = tx_map_of(&allocator, 0),
+                  .plot = DEFAULT_PLOT,
+                  .prints_json = option_given(call, &json_option)};
     int status = open_workspace(&shell.space, call, 0);
     if (status == STATUS_OK && is_terminal(stdin)) {
         status = repl_run_editor(&shell);

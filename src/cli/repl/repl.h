@@ -2,6 +2,7 @@
 #ifndef TRIGEX_CLI_REPL_REPL_H
 #define TRIGEX_CLI_REPL_REPL_H
 
+#include "base/map.h"
 #include "cli/plot/plot.h"
 #include "cli/text_file.h"
 #include "cli/workspace.h"
@@ -12,10 +13,13 @@ typedef struct repl {
     workspace space;
     bool prints_json;
     char *place;           /* "line 3" in a script; otherwise NULL */
+    const char *entry;     /* that is running, as it was typed */
     char *last_expression; /* what :explain, :bytecode and :plot take when given none */
     char *text_answer;     /* the last result, if it was text */
     tx_meaning answer_meaning;
-    plot_request plot; /* the arena stays as the last :plot left it */
+    plot_request plot;    /* the arena stays as the last :plot left it */
+    tx_map mentioned;     /* what Triggernometry lacks, as far as that has been said */
+    char *pattern, *line; /* the last regex and log line, or NULL */
     bool wants_to_leave;
 } repl;
 
@@ -27,7 +31,7 @@ int repl_run_editor(repl *shell);
 
 /* ---- For the REPL's own files ---- */
 
-/* Reports a failed entry, and returns false. */
+/* Reports a failed entry, with any full-width punctuation in it as the hint. Returns false. */
 bool repl_fail(const repl *shell, const char *format, ...) PRINTF_LIKE(2);
 
 typedef struct repl_command_row {
@@ -36,6 +40,7 @@ typedef struct repl_command_row {
     const char *summary;
     const char *details; /* lines, each ending in \n */
     bool (*run)(repl *shell, char *rest);
+    const char *shortest; /* if set, anything shorter is left to another command */
 } repl_command_row;
 
 /* It ends with a row without a name. */
@@ -46,7 +51,13 @@ void repl_remember(repl *shell, const char *text);
 bool run_expression(repl *shell, const char *text);
 bool run_let(repl *shell, char *rest);
 bool run_explain(repl *shell, char *rest);
+bool run_convert(repl *shell, char *rest);
+bool run_sweep(repl *shell, char *rest);
 bool run_bytecode(repl *shell, char *rest);
+
+/* log_line.c */
+bool run_regex(repl *shell, char *rest);
+bool run_line(repl *shell, char *rest);
 
 /* state.c */
 bool run_set(repl *shell, char *rest);

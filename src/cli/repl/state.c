@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/diagnostic.h"
 #include "cli/repl/repl.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
@@ -12,12 +13,14 @@
 
 /* ---- The state as the lines that would set it up again ---- */
 
-/* In quotes if it is empty, has blanks at an end, or holds a separator. */
+/* In quotes if it is empty, has blanks at an end, holds a separator, or looks like an expression.
+ */
 static void print_text(const char *text, const char *separators)
 {
     size_t length = strlen(text);
     bool is_plain = length > 0 && !strpbrk(text, separators) && !strchr(" \"'", text[0]) &&
-                    text[length - 1] != ' ';
+                    text[length - 1] != ' ' && !strstr(text, "${") &&
+                    strcmp(text, ANSWER_NAME) != 0;
     const char *quote = is_plain ? "" : strchr(text, '"') ? "'" : "\"";
     fputs(quote, stdout);
     terminal_puts(stdout, text);
@@ -160,6 +163,26 @@ void print_state(const repl *shell)
 
 /* ---- :set and :unset ---- */
 
+/* Triggernometry too stores text as it is and expands it on reading, so this stays possible. Quotes
+ * show that it is meant. */
+static void hint_at_let(const repl *shell, target where, const char *value)
+{
+    bool is_answer = strcmp(value, ANSWER_NAME) == 0;
+    if (where.is_entity || strchr("\"'", *value) || !(is_answer || strstr(value, "${")))
+        return;
+    const char *prefix = tx_stores[where.store].prefix;
+    const char *quote = is_answer || is_template(value) ? "" : "\"";
+    char *line = format_text(*prefix ? "let %s%s = %s%s%s" : "let ${%s%s} = %s%s%s", prefix,
+                             where.name, quote, value, quote);
+    char *hint = format_text("to store its result, write: %s", line);
+    diagnostic_print(stderr, &(diagnostic){.level = SEVERITY_NOTE,
+                                           .place = shell->place,
+                                           .message = ":set stores the text as it is typed",
+                                           .hint = hint});
+    free(hint);
+    free(line);
+}
+
 /* The "=" is optional, and a name with spaces goes in double quotes. */
 bool run_set(repl *shell, char *rest)
 {
@@ -171,27 +194,22 @@ bool run_set(repl *shell, char *rest)
     if (*rest == '"' && strchr(rest + 1, '"'))
         end = strchr(rest + 1, '"') + 1;
     char *value = end + strspn(end, BLANKS);
-    if (!*value || end == rest)
+    if (!*value || end == rest || starts_with(value, "＝"))
         return repl_fail(shell, "expected :set NAME = VALUE");
     value += *value == '=';
     *end = '\0';
 
+    value = trim(value);
     target where;
     problem why;
-    return (read_target(unquote(rest), &where, &why) &&
-            set_value(shell->space.state, where, trim(value), &why)) ||
+    if (!read_target(&shell->space, unquote(rest), &where, &why))
+        return repl_fail(shell, "%s", why.message);
+    hint_at_let(shell, where, value);
+    if (tx_holds_collections(where.store))
+        note_full_width_comma(shell->place, value);
+    bool is_single = !tx_holds_collections(where.store) && !where.is_entity;
+    return set_value(&shell->space, where, is_single ? unquote(value) : value, &why) ||
            repl_fail(shell, "%s", why.message);
-}
-
-typedef struct search {
-    const char *name;
-    bool found;
-} search;
-
-static void look_for_name(void *user, const tx_item *item)
-{
-    search *sought = user;
-    sought->found |= strcmp(item->name, sought->name) == 0;
 }
 
 bool run_unset(repl *shell, char *rest)
@@ -200,13 +218,12 @@ bool run_unset(repl *shell, char *rest)
     if (!*rest)
         return repl_fail(shell, "expected :unset NAME");
     problem why;
-    if (!read_target(unquote(rest), &where, &why))
+    if (!read_target(&shell->space, unquote(rest), &where, &why))
         return repl_fail(shell, "%s", why.message);
 
-    search sought = {where.name, false};
-    tx_state_visit(shell->space.state, where.store, look_for_name, &sought);
+    bool is_set = tx_size(shell->space.state, where.store, where.name, NULL, NULL);
     bool is_bound = where.store == TX_CAPTURES && names_find(&shell->space.names, where.name);
-    if (!sought.found && !is_bound)
+    if (!is_set && !is_bound)
         return repl_fail(shell, "there is no %s '%.60s'",
                          where.store == TX_CAPTURES ? "name or capture"
                                                     : tx_stores[where.store].noun,
@@ -223,7 +240,11 @@ bool run_unset(repl *shell, char *rest)
 static bool change_entity(repl *shell, const char *key, char *assignments, bool is_player)
 {
     problem why;
-    const tx_entity *entity = edit_entity(&shell->space, key, is_player, assignments, &why);
+    if (key && !lacks_full_width(key, "=", &why))
+        return repl_fail(shell, "expected PROPERTY=VALUE, not '%.60s'", key);
+    word_list words = take_words(assignments);
+    const tx_entity *entity = edit_entity(&shell->space, key, is_player, words, &why);
+    free(words.words);
     if (entity && is_terminal(stdout))
         print_entity(shell, entity);
     return entity || repl_fail(shell, "%s", why.message);

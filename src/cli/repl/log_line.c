@@ -1,0 +1,168 @@
+/* :regex and :line, which fill the captures as a trigger does. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "cli/diagnostic.h"
+#include "cli/repl/repl.h"
+#include "cli/terminal.h"
+#include "cli/words.h"
+#include "pack/patterns.h"
+#include "trigex/fight.h"
+
+enum { FIRST_OWN_FIELD = 2, NAME_CELLS = 16 };
+
+static void print_fields(const tx_line *line)
+{
+    for (size_t i = FIRST_OWN_FIELD; i < tx_line_field_count(line); i++) {
+        size_t length = 0;
+        const char *value = tx_line_field(line, i, &length), *name = tx_line_field_name(line, i);
+        if (!*name)
+            continue;
+        terminal_style(stdout, STYLE_FAINT);
+        printf("%-*s ", NAME_CELLS, name);
+        terminal_style(stdout, STYLE_PLAIN);
+        terminal_write(stdout, value, length);
+        putchar('\n');
+    }
+}
+
+/* An export writes control characters as their pictures, so a copied regex may have those. */
+static tx_regex *compile(const repl *shell, const char *pattern)
+{
+    tx_allocator allocator = tx_libc_allocator();
+    tx_arena memory;
+    tx_arena_init(&memory, &allocator, NULL, 0);
+    tx_str restored = tx_str_of(pattern);
+    must_have(tx_restore_controls(&memory, &restored) ? &memory : NULL);
+    tx_error error;
+    tx_regex *regex = tx_regex_new(shell->space.engine, restored.data, restored.length, &error);
+    if (!regex)
+        report_error(shell->place, &error, restored.data, restored.length);
+    tx_arena_free(&memory);
+    return regex;
+}
+
+static bool matches(repl *shell, const tx_regex *regex, const char *event, tx_error *error)
+{
+    bool matched = false;
+    if (error->code == TX_OK &&
+        tx_regex_match(regex, event, TX_STRLEN, shell->space.state, &matched, error) == TX_OK &&
+        matched)
+        tx_set(shell->space.state, TX_SPECIALS, "_event", event, TX_STRLEN, NULL);
+    return matched;
+}
+
+/* Captures of an earlier line would give answers that look right, so they go. */
+static bool report_mismatch(repl *shell, const char *pattern, const tx_line *line, tx_error *error)
+{
+    tx_error trouble = {0};
+    tx_unset_all(shell->space.state, TX_CAPTURES);
+    tx_unset(shell->space.state, TX_SPECIALS, "_event");
+    if (line)
+        tx_pattern_trouble(tx_str_of(pattern), strstr(pattern, "\\|") != NULL, &trouble);
+    diagnostic_print(
+        stderr,
+        &(diagnostic){
+            .place = shell->place,
+            .message = error->code ? error->message
+                                   : "the regex does not match the line, so there are no captures",
+            .hint = trouble.message});
+    if (line && is_terminal(stderr))
+        print_aside(stderr, "%s", tx_line_parsed(line, NULL));
+    return false;
+}
+
+/* Most triggers see the parsed form, whichever one was pasted. Text that is no log line, such as an
+ * event that another trigger sends, is matched as it stands. */
+static bool fill_captures(repl *shell, const char *pattern, const tx_line *line)
+{
+    tx_regex *regex = compile(shell, pattern);
+    if (!regex)
+        return false;
+    tx_error error = {0};
+    bool is_parsed = matches(shell, regex, line ? tx_line_parsed(line, NULL) : shell->line, &error);
+    bool is_network =
+        !is_parsed && line && matches(shell, regex, tx_line_network(line, NULL), &error);
+    tx_regex_free(regex);
+    if (is_network && is_terminal(stdout))
+        print_aside(
+            stdout,
+            "it matches the network form, so the trigger's source must be FFXIV network events");
+    return is_parsed || is_network || report_mismatch(shell, pattern, line, &error);
+}
+
+static void print_capture(void *has_names, const tx_item *item)
+{
+    if (strcmp(item->name, "0") == 0 || (*(const bool *)has_names && tx_is_digit(*item->name)))
+        return;
+    terminal_styled(stdout, STYLE_FAINT, "${");
+    terminal_puts(stdout, item->name);
+    terminal_styled(stdout, STYLE_FAINT, "} = ");
+    terminal_styled(stdout, STYLE_VALUE, item->text);
+    putchar('\n');
+}
+
+static void note_name(void *has_names, const tx_item *item)
+{
+    *(bool *)has_names |= !tx_is_digit(*item->name);
+}
+
+static bool use_regex(repl *shell, const tx_line *line)
+{
+    if (!fill_captures(shell, shell->pattern, line))
+        return false;
+    if (is_terminal(stdout) && !shell->prints_json) {
+        bool has_names = false;
+        print_aside(stdout, "it matches");
+        tx_state_visit(shell->space.state, TX_CAPTURES, note_name, &has_names);
+        tx_state_visit(shell->space.state, TX_CAPTURES, print_capture, &has_names);
+    }
+    return true;
+}
+
+static bool propose_regex(repl *shell, const tx_line *line)
+{
+    char pattern[TX_LINE_REGEX_SIZE];
+    tx_line_regex(line, false, pattern, sizeof pattern);
+    if (!shell->prints_json) {
+        print_fields(line);
+        terminal_styled(stdout, STYLE_FAINT, ":regex ");
+        terminal_styled(stdout, STYLE_VALUE, pattern);
+        putchar('\n');
+    }
+    return fill_captures(shell, pattern, line);
+}
+
+static bool match_line(repl *shell)
+{
+    tx_error error;
+    tx_log *log = must_have(tx_log_new(shell->space.engine, NULL, NULL));
+    const tx_line *line = tx_log_read_line(log, shell->line, TX_STRLEN, &error);
+    bool succeeded =
+        shell->pattern ? use_regex(shell, line)
+        : line         ? propose_regex(shell, line)
+                       : repl_fail(shell, "%s; to match other text, give a :regex", error.message);
+    tx_log_free(log);
+    return succeeded;
+}
+
+bool run_regex(repl *shell, char *rest)
+{
+    tx_regex *regex = compile(shell, rest);
+    if (!regex)
+        return false;
+    tx_regex_free(regex);
+    free(shell->pattern);
+    shell->pattern = *rest ? must_have(strdup(rest)) : NULL;
+    return !shell->pattern || !shell->line || match_line(shell);
+}
+
+bool run_line(repl *shell, char *rest)
+{
+    if (!*rest)
+        return repl_fail(shell, "expected :line TEXT");
+    free(shell->line);
+    shell->line = must_have(strdup(rest));
+    return match_line(shell);
+}
