@@ -149,6 +149,35 @@ static void programs_outlast_a_full_cache_and_modes_stay_apart(void **state)
         "{\"id\":null,\"value\":2}\n{\"id\":null,\"value\":\"1+1\"}\n{\"id\":null,\"value\":2}\n");
 }
 
+static void objects_merge_with_the_file_and_arrays_replace(void **state)
+{
+    (void)state;
+    const char *base = scratch_file(
+        "base.json",
+        "{\"dicts\":{\"d\":{\"a\":1,\"b\":2}},\"lists\":{\"l\":[1,2]},\"me\":\"10000001\",\"party\":[\"10000002\"],"
+        "\"entities\":[{\"ID\":\"10000001\",\"Name\":\"A\"},{\"ID\":\"10000002\",\"Name\":\"B\"}]}",
+        SIZE_MAX);
+    static const char *const cases[][2] = {
+        {"{\"dicts\":{\"d\":{\"b\":3,\"c\":4}}}", "1,3,4 1,2 A B"},
+        {"{\"dicts\":{\"d\":{}},\"lists\":{\"l\":[9]}}", "1,2 9 A B"},
+        {"{\"me\":\"10000002\"}", "1,2 1,2 B B"},
+        {"{\"party\":[]}", "1,2 1,2 A A"},
+        {"{\"entities\":[{\"ID\":\"10000001\",\"Name\":\"C\"}]}", "1,2 1,2 C "},
+        {"{\"entities\":[]}", "1,2 1,2  "},
+    };
+    const char *ask =
+        "{\"mode\":\"text\",\"expr\":\"${d:d.joinvalues} ${l:l.join} ${_me} ${_party[1].Name}\"";
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *requests = format_text("%s,\"state\":%s}\n%s}\n", ask, cases[i][0], ask);
+        char *replies =
+            format_text("{\"id\":null,\"value\":\"%s\"}\n{\"id\":null,\"value\":\"1,2 1,2 A B\"}\n",
+                        cases[i][1]);
+        assert_prints(run_trigex_on(requests, SIZE_MAX, "batch", "--state", base), replies);
+        free(replies);
+        free(requests);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +192,7 @@ int main(void)
         cmocka_unit_test(a_line_past_the_limit_is_refused_by_name),
         cmocka_unit_test(a_reply_comes_before_the_next_request_is_sent),
         cmocka_unit_test(programs_outlast_a_full_cache_and_modes_stay_apart),
+        cmocka_unit_test(objects_merge_with_the_file_and_arrays_replace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

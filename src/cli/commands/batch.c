@@ -5,8 +5,10 @@
 #include "base/map.h"
 #include "cli/commands.h"
 #include "cli/json_text.h"
+#include "cli/setup.h"
 #include "cli/state_file.h"
 #include "cli/text_file.h"
+#include "state/stores.h"
 
 /* A program depends on the bare names that its engine had bound. So there is a lane for each set
  * of names lately seen, and a request runs in the one whose names are exactly its own. */
@@ -28,9 +30,9 @@ typedef struct lane {
 typedef struct server {
     lane lanes[LANE_COUNT];
     size_t requests;
-    json_t *base_json;
-    workspace base; /* serves the requests that bring no state */
-    FILE *output;
+    workspace base;          /* the file's names and variables */
+    tx_state *base_entities; /* below those, so that a request's own can take their place */
+    tx_state *top; /* has the file's player and party, and serves a request without a state */
 } server;
 
 static void forget_programs(lane *each)
@@ -107,27 +109,47 @@ static json_t *evaluate(server *batch, tx_mode mode, const json_t *expr, tx_stat
     return reply;
 }
 
-static json_t *laid_over_base(const server *batch, json_t *given)
+typedef struct dict_merger {
+    tx_state *merged;
+    const tx_state *base;
+    tx_store store;
+} dict_merger;
+
+static void merge_pair(void *user, const tx_item *item)
 {
-    if (!batch->base_json || !json_is_object(given))
-        return json_incref(given);
-    json_t *merged = must_have(json_deep_copy(batch->base_json));
-    json_object_update_recursive(merged, given);
-    return merged;
+    const dict_merger *m = user;
+    if (!tx_size(m->base, m->store, item->name, NULL, NULL))
+        return;
+    if (!tx_size(m->merged, m->store, item->name, NULL, NULL))
+        tx_copy(m->merged, m->store, item->name, m->base, m->store, item->name, NULL);
+    if (item->text)
+        tx_dict_set(m->merged, m->store, item->name, item->key, item->text, item->length, NULL);
 }
 
+/* The request's state is laid over the base, so a request costs only as much as it brings. A dict
+ * that both have is merged key by key, in a third state on top. */
 static json_t *evaluate_in_state(server *batch, tx_mode mode, const json_t *expr, json_t *given)
 {
-    json_t *root = laid_over_base(batch, given);
-    tx_state *state = must_have(tx_state_new(batch->base.engine));
-    name_list names = {0};
+    tx_state *base = batch->base.state;
+    tx_state *own = must_have(tx_state_new(batch->base.engine));
+    tx_state *merged = must_have(tx_state_new(batch->base.engine));
+    name_list names = names_copy(&batch->base.names);
     problem why;
-    json_t *reply = state_from_json(root, state, &names, &why)
-                        ? evaluate(batch, mode, expr, state, &names)
-                        : state_refusal("", why.message);
+    copy_player_and_party(own, batch->top);
+    bool is_read = state_from_json(given, own, &names, &why);
+    for (int persistent = 0; is_read && persistent <= 1; persistent++) {
+        tx_store store = tx_variable_store(TX_DICT, persistent);
+        tx_state_visit(own, store, merge_pair, &(dict_merger){merged, base, store});
+    }
+    tx_state_set_base(merged, own);
+    tx_state_set_base(own, base);
+    tx_state_set_base(base, json_object_get(given, "entities") ? NULL : batch->base_entities);
+    json_t *reply =
+        is_read ? evaluate(batch, mode, expr, merged, &names) : state_refusal("", why.message);
+    tx_state_set_base(base, batch->base_entities);
     names_free(&names);
-    tx_state_free(state);
-    json_decref(root);
+    tx_state_free(merged);
+    tx_state_free(own);
     return reply;
 }
 
@@ -151,7 +173,7 @@ static json_t *answer(server *batch, json_t *request)
     json_t *state = json_object_get(request, "state");
     if (state && !json_is_null(state))
         return evaluate_in_state(batch, mode, expr, state);
-    return evaluate(batch, mode, expr, batch->base.state, &batch->base.names);
+    return evaluate(batch, mode, expr, batch->top, &batch->base.names);
 }
 
 static const char *skip_blanks(const char *text)
@@ -221,7 +243,7 @@ static void serve_line(server *batch, const text_line *line)
     if (!request)
         fail_with(&why, "line %zu, byte %d: invalid JSON: %s", line->number, error.position,
                   error.text);
-    write_reply(batch->output, line, request,
+    write_reply(stdout, line, request,
                 request ? answer(batch, request) : refusal("request", why.message));
     json_decref(request);
 }
@@ -237,51 +259,55 @@ static int serve_lines(server *batch, text_file *input)
             problem why;
             fail_with(&why, "line %zu is past the limit of %d MiB for a line", line.number,
                       LINE_LIMIT / MIB);
-            write_reply(batch->output, &(text_line){"", 0, 0}, NULL, refusal("limit", why.message));
+            write_reply(stdout, &(text_line){"", 0, 0}, NULL, refusal("limit", why.message));
         } else if (skip_blanks(line.text) < line.text + line.length) {
             serve_line(batch, &line);
         }
-        if (fflush(batch->output) != 0)
+        if (fflush(stdout) != 0)
             return STATUS_TROUBLE;
     }
     return STATUS_OK;
 }
 
-static int batch_serve(text_file *input, FILE *output, json_t *base_state, bool always_paste)
+/* An empty list in a request must hide what the file has, which one state over another cannot do.
+ */
+static void split_base(server *batch)
 {
-    server batch = {.base_json = base_state, .output = output};
-    workspace_init(&batch.base, always_paste);
+    tx_state *base = batch->base.state;
+    batch->base_entities = must_have(tx_state_new(batch->base.engine));
+    copy_entities(batch->base_entities, base);
+    batch->top = must_have(tx_state_new(batch->base.engine));
+    copy_player_and_party(batch->top, base);
+    tx_entity_remove_all(base);
+    tx_set_player(base, 0);
+    tx_set_party_order(base, NULL, 0);
+    tx_state_set_base(batch->top, base);
+    tx_state_set_base(base, batch->base_entities);
+}
+
+static int run_batch(const invocation *call)
+{
+    server batch = {0};
+    int status = open_workspace(&batch.base, call, 0);
+    split_base(&batch);
     tx_allocator allocator = tx_libc_allocator();
     for (size_t i = 0; i < LANE_COUNT; i++) {
-        workspace_init(&batch.lanes[i].space, always_paste);
+        workspace_init(&batch.lanes[i].space, batch.base.always_paste);
         batch.lanes[i].programs = tx_map_of(&allocator, sizeof(compiled));
     }
 
-    problem why;
-    int status = base_state && !state_load_json(&batch.base, base_state, &why)
-                     ? complain("--state: %s", why.message)
-                     : serve_lines(&batch, input);
+    text_file *input = text_file_open("-");
+    if (status == STATUS_OK)
+        status = serve_lines(&batch, input);
+    text_file_close(input);
 
     for (size_t i = 0; i < LANE_COUNT; i++) {
         forget_programs(&batch.lanes[i]);
         workspace_free(&batch.lanes[i].space);
     }
+    tx_state_free(batch.top);
     workspace_free(&batch.base);
-    return status;
-}
-
-static int run_batch(const invocation *call)
-{
-    const char *path = option_value(call, &state_option);
-    problem why;
-    json_t *base_state = path ? state_file_parse(path, &why) : NULL;
-    if (path && !base_state)
-        return complain("%s: %s", path, why.message);
-
-    text_file *input = text_file_open("-");
-    int status = batch_serve(input, stdout, base_state, option_given(call, &paste_option));
-    text_file_close(input);
-    json_decref(base_state);
+    tx_state_free(batch.base_entities);
     return status;
 }
 
