@@ -217,10 +217,11 @@ static void check_variable(pack_checker *c, tx_store store, tx_str name, tx_span
                     TX_QUOTE(name));
     else
         tx_hint_variable(&c->survey, store, name, &message);
-    /* A persistent variable may well be set elsewhere, unless the packs have one like it. */
-    const char *code = tx_stores[store].is_persistent && !message.hint[0] ? "unset-persistent"
-                       : tx_may_come_from_helper(&c->survey, name)        ? "unset-shared"
-                                                                          : "unset-variable";
+    /* It may well be set outside these packs, unless they have one like it. */
+    bool lacks_helper = c->survey.awaits_helper && !c->survey.has_helper;
+    const char *code = "unset-variable";
+    if (!message.hint[0] && (tx_stores[store].is_persistent || lacks_helper))
+        code = tx_stores[store].is_persistent ? "unset-persistent" : "unset-shared";
     report_about(c, code, tx_parse_access(name).name, &message, span);
 }
 
@@ -552,7 +553,8 @@ static void check_firing(pack_checker *c, const tx_action *action, const tx_trig
 {
     if (!(action->force & TX_FORCE_REGEX))
         return;
-    const tx_captures_read *read = tx_map_get(&c->survey.captures_read, TX_KEY(fired));
+    uintptr_t address = (uintptr_t)fired;
+    const tx_captures_read *read = tx_map_get(&c->survey.captures_read, TX_KEY(address));
     if (!read)
         return;
     tx_str capture = action->force & TX_FORCE_CONDITIONS ? read->in_actions : read->anywhere;

@@ -143,8 +143,10 @@ static char outline_class(outline *out, tx_str members, size_t variant)
     for (size_t i = 0; i < members.length; i++)
         if (members.length > 4 || !(is_letter_or_digit(members.data[i]) || members.data[i] == '|'))
             return *MARK_ONE;
+    if (members.length == 0)
+        return *MARK_ONE;
     out->has_choices |= members.length > 1;
-    return members.length > 0 ? members.data[variant % members.length] : *MARK_ONE;
+    return members.data[variant % members.length];
 }
 
 static void outline_atom(outline *out, tx_str atom, size_t variant, int depth)
@@ -161,10 +163,10 @@ static void outline_atom(outline *out, tx_str atom, size_t variant, int depth)
         out->has_assertions = true;
     else if (first == '\\' && last == 's')
         extend_outline(out, ' ');
-    else if (first == '\\' && is_letter_or_digit(last))
+    else if (first == '.' || (first == '\\' && is_letter_or_digit(last)))
         extend_outline(out, *MARK_ONE);
     else
-        extend_outline(out, first == '.' ? *MARK_ONE : last);
+        extend_outline(out, last);
 }
 
 /* Takes the quantifier at *at, if there is one. Returns the least count, and whether it may vary.

@@ -100,8 +100,8 @@ static tx_range range_of_placeholder(range_query query, tx_str body)
                    ? not_negative
                    : any_value;
     tx_access access = tx_parse_access(rest);
-    tx_str member =
-        tx_str_slice(access.member, 0, access.has_member ? tx_find_outside(access.member, "(") : 0);
+    tx_str member = access.has_member ? access.member : TX_STR("");
+    member.length = tx_find_outside(member, "(");
     if (tx_is_among("size length count indexof i lastindexof w width h height", member) &&
         has_prefix && tx_is_among("l lvar pl plvar d dvar pd pdvar t tvar pt ptvar", prefix))
         return not_negative;

@@ -349,7 +349,8 @@ static void survey_action(tx_survey *survey, const tx_action *action)
         survey_quoted(survey, tx_paste_env(survey, part, value).text);
     if (action->op == TX_DO_CALLBACK)
         survey_words(survey, tx_paste_env(survey, part, value).text);
-    if (action->is_message && tx_part_around(part, TX_PART_TRIGGER)->enabled)
+    /* Packs also send such lines for testing, but then with a fixed time. */
+    if (action->is_message && !(value.data[0] == '[' && tx_is_digit(value.data[1])))
         survey->has_helper |= mentions_helper_line(value);
     if (!action->sets)
         return;
@@ -375,12 +376,6 @@ const tx_setter *tx_setters_of(tx_survey *survey, tx_str name)
     return first && !has_others ? *first : NULL;
 }
 
-bool tx_may_come_from_helper(const tx_survey *survey, tx_str name)
-{
-    const tx_part **reader = tx_map_get(&survey->readers, name);
-    return survey->awaits_helper && !survey->has_helper && reader && !*reader;
-}
-
 void tx_hint_variable(tx_survey *survey, tx_store store, tx_str name, tx_error *message)
 {
     /* ${v:a.size} reads a scalar that is named "a.size". */
@@ -395,6 +390,9 @@ void tx_hint_variable(tx_survey *survey, tx_store store, tx_str name, tx_error *
     }
     const tx_map *names = &survey->variables[store];
     tx_suggestion nearest = tx_suggestion_for(name);
+    /* Variables come in families such as tmp_x and tmp_row, so only one letter may differ. */
+    if (nearest.distance > 2)
+        nearest.distance = 2;
     for (const void *each = NULL; (each = tx_map_next(names, each));)
         if (!tx_consider_in_budget(survey, &nearest, tx_map_key(names, each)))
             return;
@@ -406,7 +404,8 @@ void tx_hint_variable(tx_survey *survey, tx_store store, tx_str name, tx_error *
 static void survey_capture(tx_survey *survey, const tx_part *part, tx_str name)
 {
     const tx_trigger *trigger = (const tx_trigger *)tx_part_around(part, TX_PART_TRIGGER);
-    tx_captures_read *read = put_in(survey, &survey->captures_read, TX_KEY(trigger));
+    uintptr_t address = (uintptr_t)trigger;
+    tx_captures_read *read = put_in(survey, &survey->captures_read, TX_KEY(address));
     if (!read || read->in_actions.length > 0 || !tx_names_group(survey, trigger, name))
         return;
     name.data = tx_arena_copy(&survey->lasting, name.data, name.length + 1);
@@ -420,15 +419,6 @@ static void survey_capture(tx_survey *survey, const tx_part *part, tx_str name)
 static const char probes[] =
     "ev el ed et epv epl epd ept evar elvar edvar etvar epvar eplvar epdvar eptvar";
 
-static void survey_reader(tx_survey *survey, const tx_part *part, tx_str name)
-{
-    const tx_part *trigger = tx_part_around(part, TX_PART_TRIGGER);
-    bool is_first = !tx_map_get(&survey->readers, name);
-    const tx_part **reader = put_in(survey, &survey->readers, name);
-    if (reader && *reader != trigger)
-        *reader = is_first ? trigger : NULL;
-}
-
 static void survey_reads(tx_survey *survey, const tx_part *part, tx_str source)
 {
     tx_str text = tx_paste_env(survey, part, source).text;
@@ -439,8 +429,6 @@ static void survey_reads(tx_survey *survey, const tx_part *part, tx_str source)
             survey_capture(survey, part, body);
         else if (tx_is_among(probes, tx_str_slice(body, 0, colon)))
             put_in(survey, &survey->probed, tx_trim(tx_str_from(body, colon + 1)));
-        else
-            survey_reader(survey, part, tx_parse_access(tx_str_from(body, colon + 1)).name);
     }
 }
 
@@ -483,7 +471,6 @@ void tx_survey_packs(tx_survey *survey, const tx_engine *engine, tx_pack *const 
                           .env = tx_map_of(allocator, sizeof(void *)),
                           .computed_names = tx_map_of(allocator, 0),
                           .named_in_code = tx_map_of(allocator, 0),
-                          .readers = tx_map_of(allocator, sizeof(void *)),
                           .groups = tx_map_of(allocator, 0),
                           .probed = tx_map_of(allocator, 0),
                           .captures_read = tx_map_of(allocator, sizeof(tx_captures_read))};
@@ -503,7 +490,6 @@ void tx_survey_free(tx_survey *survey)
     tx_map_free(&survey->env);
     tx_map_free(&survey->computed_names);
     tx_map_free(&survey->named_in_code);
-    tx_map_free(&survey->readers);
     tx_map_free(&survey->groups);
     tx_map_free(&survey->probed);
     tx_map_free(&survey->captures_read);

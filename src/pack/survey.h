@@ -31,9 +31,8 @@ typedef struct tx_survey {
     tx_map named_in_code;             /* a set of the names that scripts and callbacks are given */
     tx_map probed;                    /* a set of those that are tested with ${ev:} and its kin */
     tx_map captures_read;             /* a trigger to its tx_captures_read */
-    tx_map readers; /* a name to the one trigger that reads it, or to NULL if several do */
-    bool awaits_helper, has_helper; /* lines of type AAA come from a helper pack */
-    size_t comparisons;             /* made for spelling hints */
+    bool awaits_helper, has_helper;   /* lines of type AAA come from a helper pack */
+    size_t comparisons;               /* made for spelling hints */
 } tx_survey;
 
 /* Any pack may be NULL. Look at out_of_memory afterwards, and free the survey either way. */
@@ -90,10 +89,6 @@ bool tx_adjoins_env(const tx_with_env *pasted, tx_span span);
 
 /* Also true of one whose existence is tested, since its author knows that it may be missing. */
 bool tx_may_be_set(tx_survey *survey, tx_store store, tx_str name);
-
-/* Whether a variable is likely to be set by a helper pack that is needed and was not given. A slip
- * is seldom made twice, so this holds for the names that several triggers read. */
-bool tx_may_come_from_helper(const tx_survey *survey, tx_str name);
 
 /* The actions that set a scalar. NULL if there is none, or if something else might set it. */
 const tx_setter *tx_setters_of(tx_survey *survey, tx_str name);

@@ -204,9 +204,14 @@ static void variables_must_be_set_somewhere(void **state)
         {DOING(SAY("${l:a[1]} ${v:b}")
                    ACTION("NamedCallback", "NamedCallbackParam='out: a, ${v:b}'")),
          "W unset-variable UseTTSTextExpression ${v:b};"},
-        {PACK("", READING_A(" AAA:") READING_A("")),
-         "W unset-shared Tag ${v:a};W unset-shared Tag ${v:a};"},
-        {PACK("", READING_A(" AAA:")), "W unset-variable Tag ${v:a};"},
+        {PACK("", READING_A(" AAA:")), "W unset-shared Tag ${v:a};"},
+        {PACK("", READING_A(" AAA:") TRIGGER(
+                      "", ACTIONS(ACTION(
+                              "LogMessage",
+                              "LogProcess='true' LogMessageText='[20:15:07.123] x AAA:01'")))),
+         "W unset-shared Tag ${v:a};"},
+        {PACK("", READING_A(" AAA:") TRIGGER("", ACTIONS(SET("A", "")))),
+         "W unset-variable Tag ${v:a};"},
         {PACK("",
               READING_A(" AAA:") READING_A("") TRIGGER(
                   "Enabled='true'",

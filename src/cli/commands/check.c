@@ -427,7 +427,7 @@ static int check_files(report *out, const char *save_to)
 {
     size_t count = out->files.count, files_read = 0;
     tx_engine *engine = must_have(tx_engine_new(system_config()));
-    tx_pack **packs = must_have(calloc(count, sizeof(tx_pack *)));
+    tx_pack **packs = must_have(calloc(count + 1, sizeof(tx_pack *)));
     for (size_t i = 0; i < count; i++)
         files_read += load_pack(out, engine, i, &packs[i]);
     int status = STATUS_TROUBLE;
