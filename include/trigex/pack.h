@@ -29,7 +29,10 @@ typedef size_t tx_code_page_fn(void *user, const char *name, const char *bytes, 
  *
  * Returns NULL on failure. If the XML is malformed or is no pack, the error is TX_ERROR_SYNTAX, and
  * its `start` and `end` are the line at fault, from 1. A build without an XML parser gives
- * TX_ERROR_UNSUPPORTED. */
+ * TX_ERROR_UNSUPPORTED.
+ *
+ * The pack lives in the engine's memory. The XML parser cannot be given that allocator, so during
+ * the call it takes memory in proportion to the file from the C library. */
 TX_API tx_pack *tx_pack_read(const tx_engine *engine, const char *bytes, size_t length,
                              tx_code_page_fn *convert, void *user, tx_error *error);
 TX_API void tx_pack_free(tx_pack *pack);

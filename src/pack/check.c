@@ -425,10 +425,13 @@ static void check_expression(pack_checker *c, tx_mode mode, tx_str source)
     c->has_extras = false;
     c->source = tx_paste_env(&c->survey, c->part, source);
     tx_str text = c->source.text;
+    if (mode == TX_TEMPLATE && !strpbrk(text.data, "${") && !strstr(text.data, "＄"))
+        return; /* plain text */
     if (tx_lint(c->survey.engine, mode, text.data, text.length, on_lint_finding, on_read, c) !=
         TX_OK)
         c->survey.out_of_memory = true;
-    check_sector_indexes(c);
+    if (strpbrk(text.data, "(["))
+        check_sector_indexes(c);
     check_dollars(c);
 }
 

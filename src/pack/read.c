@@ -1,5 +1,6 @@
 /* Builds the model of a pack from its XML, with Expat. */
 #include "base/decode.h"
+#include "base/sort.h"
 #include "base/utf8.h"
 #include "formula/engine.h"
 #include "pack/saved.h"
@@ -7,7 +8,6 @@
 #if TX_HAVE_EXPAT
 
 #include <expat.h>
-#include <stdlib.h>
 
 enum { DEEPEST_ELEMENT = 1000 };
 
@@ -76,42 +76,6 @@ typedef struct pack_reader {
     unsigned char places[DEEPEST_ELEMENT + 1];
     tx_saved_reader saved;
 } pack_reader;
-
-/* ---- Expat's memory ---- */
-
-/* Expat gives its allocation functions no argument of ours, so this holds the allocator while the
- * thread is inside tx_pack_read(). Nothing in it outlasts that call. */
-static _Thread_local const tx_allocator *expat_allocator;
-
-/* The host's allocator wants to be told a block's size, so each block starts with it. */
-typedef union block_header {
-    size_t size;
-    max_align_t alignment;
-} block_header;
-
-static void *expat_realloc(void *block, size_t size)
-{
-    block_header *header = block ? (block_header *)block - 1 : NULL;
-    size += sizeof *header;
-    header =
-        expat_allocator->allocate(expat_allocator->user, header, block ? header->size : 0, size);
-    if (!header)
-        return NULL;
-    header->size = size;
-    return header + 1;
-}
-
-static void *expat_malloc(size_t size)
-{
-    return expat_realloc(NULL, size);
-}
-
-static void expat_free(void *block)
-{
-    block_header *header = block;
-    if (header)
-        tx_free(expat_allocator, header - 1, header[-1].size);
-}
 
 /* ---- Places in the text ---- */
 
@@ -236,8 +200,9 @@ static bool open_part(pack_reader *r, tx_part_kind kind, const char *name, const
     return true;
 }
 
-static int compare_order(const void *first, const void *second)
+static int compare_order(void *unused, const void *first, const void *second)
 {
+    (void)unused;
     const tx_action *a = *(const tx_action *const *)first, *b = *(const tx_action *const *)second;
     if (a->order != b->order)
         return a->order < b->order ? -1 : 1;
@@ -255,8 +220,7 @@ static bool list_actions(tx_arena *arena, const tx_part *owner, tx_actions *list
             return false;
         list->items[list->count++] = (const tx_action *)part;
     }
-    if (list->count > 1)
-        qsort(list->items, list->count, sizeof(void *), compare_order);
+    tx_sort(list->items, list->count, sizeof(void *), compare_order, NULL);
     return true;
 }
 
@@ -429,11 +393,8 @@ static bool explain_xml_error(pack_reader *r, const char *code_page)
 
 static bool parse_xml(tx_pack *pack, const char *code_page, tx_error *error)
 {
-    const XML_Memory_Handling_Suite memory = {expat_malloc, expat_realloc, expat_free};
-    const tx_allocator *outer_allocator = expat_allocator;
-    expat_allocator = &pack->arena.allocator;
     tx_str xml = tx_trim_start(pack->text);
-    pack_reader r = {.parser = XML_ParserCreate_MM("UTF-8", &memory, NULL),
+    pack_reader r = {.parser = XML_ParserCreate("UTF-8"),
                      .pack = pack,
                      .error = error,
                      .skipped = pack->text.length - xml.length,
@@ -452,7 +413,6 @@ static bool parse_xml(tx_pack *pack, const char *code_page, tx_error *error)
         }
         XML_ParserFree(r.parser);
     }
-    expat_allocator = outer_allocator;
     return !r.failed && ((r.parser && register_all(pack)) || tx_fail_memory(error));
 }
 
