@@ -155,10 +155,17 @@ static const char *expression_in(const char *entry)
     return *entry == ':' || is_comment_or_blank(entry) || is_log_line(entry) ? NULL : entry;
 }
 
+/* After a closing quote or a full-width brace, an open placeholder is a slip to report at once. */
+static bool looks_closed(const char *expression)
+{
+    const char *quote = *expression == '"' ? strrchr(expression + 1, '"') : NULL;
+    return (quote && !*after_blanks(quote + 1)) || strstr(expression, "｝");
+}
+
 bool is_unfinished(const char *entry)
 {
     const char *text = expression_in(after_blanks(entry));
-    if (!text)
+    if (!text || looks_closed(text))
         return false;
     bool parentheses_count = *text != '"';
     long depth = 0;

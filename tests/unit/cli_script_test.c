@@ -226,6 +226,8 @@ static void full_width_punctuation_is_named(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         assert_fails(script(lines[i][0]), 1, lines[i][1]);
+    assert_string_equal(script("\"go ${v:a\"\n\"}\"\n")->out, "go ${v:a\n}\n");
+    assert_fails(script("${v:a｝\n\"}\"\n"), 1, "'｝'");
     assert_fails(script(":set l:a = 1，2"), 0, "taken as one item");
     assert_prints(script(":set v:a = 左，右\n:set l:a = 左，再右, 右"), "");
 }

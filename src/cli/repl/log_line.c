@@ -73,6 +73,26 @@ static bool report_mismatch(repl *shell, const char *pattern, const tx_line *lin
     return false;
 }
 
+static void print_groups(const repl *shell, const tx_regex *regex, bool is_network)
+{
+    if (is_network)
+        print_aside(
+            stdout,
+            "it matches the network form, so the trigger's source must be FFXIV network events");
+    else
+        print_aside(stdout, "it matches");
+    for (size_t group = 1; group < tx_regex_group_count(regex); group++) {
+        tx_item capture;
+        const char *name = tx_regex_group_name(regex, group);
+        tx_get(shell->space.state, TX_CAPTURES, name, 1, 1, &capture);
+        terminal_styled(stdout, STYLE_FAINT, "${");
+        terminal_puts(stdout, name);
+        terminal_styled(stdout, STYLE_FAINT, "} = ");
+        terminal_styled(stdout, STYLE_VALUE, capture.text);
+        putchar('\n');
+    }
+}
+
 /* Most triggers see the parsed form, whichever one was pasted. Text that is no log line, such as an
  * event that another trigger sends, is matched as it stands. */
 static bool fill_captures(repl *shell, const char *pattern, const tx_line *line)
@@ -84,41 +104,10 @@ static bool fill_captures(repl *shell, const char *pattern, const tx_line *line)
     bool is_parsed = matches(shell, regex, line ? tx_line_parsed(line, NULL) : shell->line, &error);
     bool is_network =
         !is_parsed && line && matches(shell, regex, tx_line_network(line, NULL), &error);
+    if ((is_parsed || is_network) && shell->pattern && is_terminal(stdout) && !shell->prints_json)
+        print_groups(shell, regex, is_network);
     tx_regex_free(regex);
-    if (is_network && is_terminal(stdout))
-        print_aside(
-            stdout,
-            "it matches the network form, so the trigger's source must be FFXIV network events");
     return is_parsed || is_network || report_mismatch(shell, pattern, line, &error);
-}
-
-static void print_capture(void *has_names, const tx_item *item)
-{
-    if (strcmp(item->name, "0") == 0 || (*(const bool *)has_names && tx_is_digit(*item->name)))
-        return;
-    terminal_styled(stdout, STYLE_FAINT, "${");
-    terminal_puts(stdout, item->name);
-    terminal_styled(stdout, STYLE_FAINT, "} = ");
-    terminal_styled(stdout, STYLE_VALUE, item->text);
-    putchar('\n');
-}
-
-static void note_name(void *has_names, const tx_item *item)
-{
-    *(bool *)has_names |= !tx_is_digit(*item->name);
-}
-
-static bool use_regex(repl *shell, const tx_line *line)
-{
-    if (!fill_captures(shell, shell->pattern, line))
-        return false;
-    if (is_terminal(stdout) && !shell->prints_json) {
-        bool has_names = false;
-        print_aside(stdout, "it matches");
-        tx_state_visit(shell->space.state, TX_CAPTURES, note_name, &has_names);
-        tx_state_visit(shell->space.state, TX_CAPTURES, print_capture, &has_names);
-    }
-    return true;
 }
 
 static bool propose_regex(repl *shell, const tx_line *line)
@@ -140,7 +129,7 @@ static bool match_line(repl *shell)
     tx_log *log = must_have(tx_log_new(shell->space.engine, NULL, NULL));
     const tx_line *line = tx_log_read_line(log, shell->line, TX_STRLEN, &error);
     bool succeeded =
-        shell->pattern ? use_regex(shell, line)
+        shell->pattern ? fill_captures(shell, shell->pattern, line)
         : line         ? propose_regex(shell, line)
                        : repl_fail(shell, "%s; to match other text, give a :regex", error.message);
     tx_log_free(log);
