@@ -207,7 +207,6 @@ internal static class ApiTests
         Check.Fails(ErrorCode.Usage, () => other.SetLimit(Limit.Text, -1));
         Check.Fails(ErrorCode.Usage, () => rig.Evaluator.Evaluate(other.CompileFormula("1")));
         Check.Fails(ErrorCode.Usage, () => rig.State.Set((Store)99, "a", "b"));
-        Check.Throws<InvalidOperationException>(() => rig.Engine.BindNumber("late"));
 
         CompiledExpression gone = rig.Engine.CompileFormula("1");
         gone.Dispose();

@@ -24,7 +24,8 @@ internal static class Program
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static int RunTests()
     {
-        MethodInfo[] tests = new[] { typeof(ApiTests), typeof(CallbackTests), typeof(StressTests) }
+        MethodInfo[] tests = typeof(Program).Assembly.GetTypes()
+            .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
             .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
             .ToArray();
         int failed = 0;

@@ -1,15 +1,19 @@
 using System;
+using System.Collections.Generic;
 using Trigex.Interop;
 
 namespace Trigex;
 
 /// <summary>A formula or template. It never changes, so threads may share it.</summary>
-public sealed class CompiledExpression : IDisposable
+public sealed unsafe class CompiledExpression : IDisposable
 {
-    internal CompiledExpression(ProgramHandle handle, string source, Mode mode)
+    private readonly EngineHandle engine;
+
+    internal CompiledExpression(EngineHandle engine, ProgramHandle handle, string source, Mode mode)
     {
         Handle = handle;
         Source = source;
+        this.engine = engine;
         Mode = mode;
     }
 
@@ -20,6 +24,16 @@ public sealed class CompiledExpression : IDisposable
     public Mode Mode { get; }
 
     internal ProgramHandle Handle { get; }
+
+    /// <summary>Each place that reads a variable, a capture, an entity or a bare name.</summary>
+    public IReadOnlyList<Read> GetReads()
+    {
+        Handle.ThrowIfDisposed(nameof(CompiledExpression));
+        var reads = new Collector<Read>(item => new Read((NativeRead*)item, Source));
+        using var use = new EngineUse(engine);
+        TrigexException.Check(Native.tx_program_reads(Handle, reads.Add, default));
+        return reads.Take();
+    }
 
     /// <inheritdoc/>
     public void Dispose() => Handle.Dispose();

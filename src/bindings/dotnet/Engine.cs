@@ -1,15 +1,14 @@
 using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
-using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 using Trigex.Interop;
 
 namespace Trigex;
 
 /// <summary>
-/// Compiles expressions. Bind names and set limits first: the first expression or evaluator
-/// fixes the settings, and from then on any number of threads may use the engine.
+/// Compiles expressions. Any number of threads may use it. A name that is bound serves the
+/// expressions compiled from then on.
 /// </summary>
 public sealed unsafe class Engine : IDisposable
 {
@@ -18,12 +17,10 @@ public sealed unsafe class Engine : IDisposable
 
     private static readonly IntPtr FunctionPointer = Callback.Pointer<FunctionCallback>(OnFunction);
 
-    private readonly object gate = new();
     private readonly EngineHandle handle;
 
     // The library's pointers to these are weak.
     private readonly List<Func<double[], double>> functions = [];
-    private bool inUse;
 
     /// <summary>Makes an engine with .NET's regexes, case mapping and clock.</summary>
     /// <exception cref="DllNotFoundException">See <see cref="NativeLoader"/>.</exception>
@@ -62,15 +59,13 @@ public sealed unsafe class Engine : IDisposable
         if (minArgs < 0 || maxArgs < minArgs)
             throw new ArgumentOutOfRangeException(nameof(minArgs), "It must be 0 to maxArgs.");
         nuint most = maxArgs == int.MaxValue ? ~(nuint)0 : (nuint)maxArgs;
-        lock (gate)
-        {
-            NativeError error;
-            ErrorCode status = Native.tx_bind_function(
-                ForSetup(), Utf8.Name(name), (nuint)minArgs, most, FunctionPointer,
-                handle.PointTo(function), &error);
-            TrigexException.Check(status, &error);
-            functions.Add(function);
-        }
+        using var change = new Change(Handle);
+        NativeError error;
+        ErrorCode status = Native.tx_bind_function(
+            handle, Utf8.Name(name), (nuint)minArgs, most, FunctionPointer,
+            handle.PointTo(function), &error);
+        TrigexException.Check(status, &error);
+        functions.Add(function);
     }
 
     /// <summary>The present value of a limit.</summary>
@@ -80,11 +75,9 @@ public sealed unsafe class Engine : IDisposable
     /// <summary>Sets a limit, from 1 to 2^30.</summary>
     public void SetLimit(Limit limit, int value)
     {
-        lock (gate)
-        {
-            ErrorCode status = Native.tx_engine_set_limit(ForSetup(), limit, (nuint)value);
-            TrigexException.Check(status, "a limit must be from 1 to 2^30");
-        }
+        using var change = new Change(Handle);
+        ErrorCode status = Native.tx_engine_set_limit(handle, limit, (nuint)value);
+        TrigexException.Check(status, "a limit must be from 1 to 2^30");
     }
 
     /// <summary>Compiles a numeric expression.</summary>
@@ -98,47 +91,70 @@ public sealed unsafe class Engine : IDisposable
     public CompiledExpression Compile(string source, Mode mode)
     {
         byte[] bytes = Encode(source, out nuint length);
-        using var lease = new Lease(ForUse());
+        using var use = new EngineUse(Handle);
         Callback.TakeException();
         NativeError error;
         ProgramHandle program = Native.tx_compile(handle, mode, bytes, length, &error);
         if (program.IsInvalid)
             throw TrigexException.From(&error, source);
         program.DependOn(handle);
-        return new CompiledExpression(program, source, mode);
+        return new CompiledExpression(handle, program, source, mode);
     }
 
     /// <summary>Lists the faults and traps of an expression without evaluating it.</summary>
     public IReadOnlyList<Finding> Lint(string source, Mode mode)
     {
-        var findings = new List<Finding>();
-        ExceptionDispatchInfo? failure = null;
-        void Add(IntPtr user, NativeFinding* finding)
-        {
-            try
-            {
-                findings.Add(new Finding(finding, source));
-            }
-            catch (Exception exception)
-            {
-                failure = ExceptionDispatchInfo.Capture(exception);
-            }
-        }
         byte[] bytes = Encode(source, out nuint length);
-        TrigexException.Check(Native.tx_lint(ForUse(), mode, bytes, length, Add, default, default));
-        failure?.Throw();
-        return findings;
+        var findings = new Collector<Finding>(item => new Finding((NativeFinding*)item, source));
+        using var use = new EngineUse(Handle);
+        TrigexException.Check(
+            Native.tx_lint(handle, mode, bytes, length, findings.Add, default, default));
+        return findings.Take();
     }
+
+    /// <summary>
+    /// The same expression in Triggernometry's own language. A bare name becomes the capture of
+    /// that name.
+    /// </summary>
+    /// <exception cref="TrigexException">It is faulty, or has no such form.</exception>
+    public string Convert(string source, Mode mode)
+    {
+        byte[] bytes = Encode(source, out nuint length);
+        using var text = new TextCollector();
+        using var use = new EngineUse(Handle);
+        NativeError error;
+        ErrorCode status = Native.tx_convert(
+            handle, default, mode, bytes, length, text.Add, default, &error);
+        TrigexException.Check(status, &error, source);
+        return text.ToString();
+    }
+
+    /// <summary>The ways to finish the name at the cursor, unsorted.</summary>
+    /// <param name="source">What stands left of the cursor.</param>
+    /// <param name="mode">How it is read.</param>
+    /// <param name="state">Has the captures, variables and entities to offer.</param>
+    public IReadOnlyList<Completion> Complete(string source, Mode mode, State? state = null)
+    {
+        byte[] bytes = Encode(source, out nuint length);
+        var offers = new Collector<Completion>(
+            item => new Completion((NativeCompletion*)item, source));
+        lock (state?.SyncRoot ?? offers)
+        {
+            using var use = new EngineUse(Handle);
+            StateHandle values = state?.Handle ?? StateHandle.None;
+            TrigexException.Check(
+                Native.tx_complete(handle, values, mode, bytes, length, offers.Add, default));
+        }
+        return offers.Take();
+    }
+
+    /// <summary>
+    /// Finds the faults of packs without running them. Give together those that share variables.
+    /// </summary>
+    public IReadOnlyList<PackFinding> Check(params Pack[] packs) => Pack.Check(this, packs);
 
     /// <summary>What was made with the engine keeps working until it is disposed too.</summary>
     public void Dispose() => handle.Dispose();
-
-    internal EngineHandle ForUse()
-    {
-        lock (gate)
-            inUse = true;
-        return Handle;
-    }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static EngineHandle NewHandle()
@@ -148,24 +164,17 @@ public sealed unsafe class Engine : IDisposable
         return Native.tx_engine_new(&config);
     }
 
-    private EngineHandle ForSetup() => inUse
-        ? throw new InvalidOperationException(
-            "Bind names and set limits before compiling or making an Evaluator.")
-        : Handle;
-
     private static byte[] Encode(string source, out nuint length) =>
-        Utf8.Encode(source ?? throw new ArgumentNullException(nameof(source)), out length);
+        Utf8.EncodeArgument(source, nameof(source), out length);
 
     private int Bind(string name, bool vector)
     {
-        lock (gate)
-        {
-            NativeError error;
-            int slot = vector
-                ? Native.tx_bind_vector(ForSetup(), Utf8.Name(name), &error)
-                : Native.tx_bind_number(ForSetup(), Utf8.Name(name), &error);
-            return slot >= 0 ? slot : throw TrigexException.From(&error);
-        }
+        using var change = new Change(Handle);
+        NativeError error;
+        int slot = vector
+            ? Native.tx_bind_vector(handle, Utf8.Name(name), &error)
+            : Native.tx_bind_number(handle, Utf8.Name(name), &error);
+        return slot >= 0 ? slot : throw TrigexException.From(&error);
     }
 
     private static double OnFunction(IntPtr user, double* args, nuint count)
@@ -182,5 +191,19 @@ public sealed unsafe class Engine : IDisposable
             Callback.Fail(exception);
             return double.NaN;
         }
+    }
+
+    /// <summary>Sole use of the engine.</summary>
+    private readonly ref struct Change
+    {
+        private readonly EngineHandle handle;
+
+        public Change(EngineHandle handle)
+        {
+            handle.BeginChange();
+            this.handle = handle;
+        }
+
+        public void Dispose() => handle.EndChange();
     }
 }

@@ -1,8 +1,9 @@
 using System;
-using System.Collections.Generic;
+using System.Collections.Concurrent;
 using System.Globalization;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+using System.Text;
 using Trigex.Interop;
 
 namespace Trigex;
@@ -26,12 +27,17 @@ public readonly struct StatusEffect(ushort id, float timer, ushort stack = 0)
 /// <summary>
 /// A description of a combatant, which trigex copies:
 /// <c>new Entity(0x10FF0001) { ["Name"] = "Alpha", ["X"] = 103.5, ["InParty"] = true }</c>.
+/// A frame loop keeps it and calls <see cref="Set(string, double)"/>, which allocates nothing.
 /// </summary>
 public sealed unsafe class Entity(uint id)
 {
-    private static readonly byte[] IdName = Utf8.Name("ID");
+    private const int ShortText = 256;
 
-    private readonly Dictionary<int, object> values = [];
+    private static readonly ConcurrentDictionary<string, int> Numbers = new();
+    private static readonly ConcurrentDictionary<string, double> JobIds = new();
+
+    private Value[] values = new Value[8];
+    private int count;
 
     /// <summary>The game's ID.</summary>
     public uint Id { get; } = id;
@@ -41,43 +47,61 @@ public sealed unsafe class Entity(uint id)
 
     /// <summary>
     /// A stored property, by any name that templates know it by. The value is text (hex for an
-    /// ID), or a number, enum or bool, which is kept as a double; null means not set.
+    /// ID), or a number, enum, bool or pointer, which is kept as a double; null means not set.
+    /// "Job" is JobID, and takes a job's name too.
     /// </summary>
-    /// <exception cref="ArgumentException">There is no such property.</exception>
+    /// <exception cref="ArgumentException">There is no such property, or no such job.</exception>
     public object? this[string property]
     {
-        get => values.TryGetValue(Find(property), out object value) ? value : null;
+        get
+        {
+            int index = IndexOf(Find(property));
+            return index == count ? null : values[index].Text ?? (object)values[index].Number;
+        }
         set
         {
             if (value is null)
-                values.Remove(Find(property));
+                Remove(Find(property));
+            else if (value is string text)
+                Set(property, text);
             else
-                values[Find(property)] = value is string ? value : ToNumber(value);
+                Set(property, ToNumber(value));
         }
     }
 
-    private static double ToNumber(object value) =>
-        Convert.ToDouble(value, CultureInfo.InvariantCulture);
+    /// <summary>Sets a property to a number, and returns this entity.</summary>
+    public Entity Set(string property, double number) => Put(new(Find(property), number, null));
 
-    private static int Find(string property)
+    /// <summary>Sets a property to text, and returns this entity.</summary>
+    public Entity Set(string property, string text) =>
+        text is null ? throw new ArgumentNullException(nameof(text))
+        : IsJob(property) ? Set(property, JobIds.GetOrAdd(text, static job => FindJob(job)))
+        : Put(new(Find(property), 0, text));
+
+    internal static Entity Copy(IntPtr stored)
     {
-        NativeLoader.EnsureLoaded();
-        int number = NumberOf(Utf8.Name(property));
-        if (number < 0)
-            throw new ArgumentException($"'{property}' is no stored property.", nameof(property));
-        return number;
+        var copy = new Entity((uint)Native.tx_entity_number(stored, Find("ID")));
+        for (int property = 0; Native.tx_property_name(property) != null; property++)
+        {
+            copy.Put(Native.tx_property_type_of(property) == PropertyType.Text
+                ? new(property, 0, Utf8.Decode(Native.tx_entity_text(stored, property)))
+                : new(property, Native.tx_entity_number(stored, property), null));
+        }
+        copy.Remove(Find("ID"));
+        nuint effectCount;
+        StatusEffect* effects = Native.tx_entity_effects(stored, &effectCount);
+        copy.Statuses = new StatusEffect[effectCount];
+        for (nuint i = 0; i < effectCount; i++)
+            copy.Statuses[i] = effects[i];
+        return copy;
     }
 
-    [MethodImpl(MethodImplOptions.NoInlining)]
-    private static int NumberOf(byte[] name) => Native.tx_property(name);
-
-    internal void WriteId(IntPtr entity) =>
-        Write(entity, NumberOf(IdName), (double)Id);
+    internal void WriteId(IntPtr entity) => Write(entity, new(Find("ID"), Id, null));
 
     internal void WriteProperties(IntPtr entity)
     {
-        foreach (KeyValuePair<int, object> pair in values)
-            Write(entity, pair.Key, pair.Value);
+        for (int i = 0; i < count; i++)
+            Write(entity, values[i]);
         if (Statuses is not { } effects)
             return;
         NativeError error;
@@ -85,13 +109,97 @@ public sealed unsafe class Entity(uint id)
             Native.tx_entity_set_effects(entity, effects, (nuint)effects.Length, &error), &error);
     }
 
-    private static void Write(IntPtr entity, int property, object value)
+    private static double ToNumber(object value) => value switch
+    {
+        IntPtr address => address.ToInt64(),
+        UIntPtr address => address.ToUInt64(),
+        IConvertible number => number.ToDouble(CultureInfo.InvariantCulture),
+        _ => throw new ArgumentException($"A {value.GetType().Name} is neither text nor a number."),
+    };
+
+    private static bool IsJob(string property) =>
+        string.Equals(property, "Job", StringComparison.OrdinalIgnoreCase);
+
+    private static double FindJob(string job)
+    {
+        using var engine = new Engine();
+        using var state = new State(engine);
+        using var evaluator = new Evaluator(engine, state);
+        using CompiledExpression id = engine.CompileFormula("${_job[${name}].JobID}");
+        state.Set(Store.Captures, "name", job);
+        return evaluator.TryEvaluateNumber(id, out double number)
+            ? number
+            : throw new ArgumentException($"'{job}' is no job.", nameof(job));
+    }
+
+    private static int Find(string property)
+    {
+        if (property is null)
+            throw new ArgumentNullException(nameof(property));
+        if (Numbers.TryGetValue(property, out int number))
+            return number;
+        NativeLoader.EnsureLoaded();
+        number = NumberOf(Utf8.Name(IsJob(property) ? "JobID" : property));
+        if (number < 0)
+            throw new ArgumentException($"'{property}' is no stored property.", nameof(property));
+        return Numbers[property] = number;
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static int NumberOf(byte[] name) => Native.tx_property(name);
+
+    private static void Write(IntPtr entity, Value value)
     {
         NativeError error;
-        ErrorCode status = value is not string text
-            ? Native.tx_entity_set_number(entity, property, (double)value, &error)
-            : Native.tx_entity_set_text(
-                entity, property, Utf8.Encode(text, out nuint length), length, &error);
+        ErrorCode status = value.Text is null
+            ? Native.tx_entity_set_number(entity, value.Property, value.Number, &error)
+            : WriteText(entity, value.Property, value.Text, &error);
         TrigexException.Check(status, &error);
+    }
+
+    private static ErrorCode WriteText(IntPtr entity, int property, string text, NativeError* error)
+    {
+        byte* onStack = stackalloc byte[ShortText];
+        int length = Encoding.UTF8.GetByteCount(text);
+        fixed (char* chars = text)
+        fixed (byte* onHeap = length > ShortText ? new byte[length] : null)
+        {
+            byte* bytes = length > ShortText ? onHeap : onStack;
+            Encoding.UTF8.GetBytes(chars, text.Length, bytes, length);
+            return Native.tx_entity_set_text(entity, property, bytes, (nuint)length, error);
+        }
+    }
+
+    /// <summary>Gives the count if the property is not set.</summary>
+    private int IndexOf(int property)
+    {
+        int index = 0;
+        while (index < count && values[index].Property != property)
+            index++;
+        return index;
+    }
+
+    private Entity Put(Value value)
+    {
+        int index = IndexOf(value.Property);
+        if (index == values.Length)
+            Array.Resize(ref values, 2 * index);
+        values[index] = value;
+        count = Math.Max(count, index + 1);
+        return this;
+    }
+
+    private void Remove(int property)
+    {
+        int index = IndexOf(property);
+        if (index < count)
+            values[index] = values[--count];
+    }
+
+    private readonly struct Value(int property, double number, string? text)
+    {
+        public int Property { get; } = property;
+        public double Number { get; } = number;
+        public string? Text { get; } = text;
     }
 }

@@ -107,3 +107,101 @@ public enum Severity
     /// <summary>Could not be checked.</summary>
     Note,
 }
+
+/// <summary>What a <see cref="ExplainedStep"/> shows.</summary>
+public enum StepKind
+{
+    /// <summary>A formula or a placeholder after pasting.</summary>
+    Pasted,
+    /// <summary>That formula with all its brackets.</summary>
+    Bracketed,
+    /// <summary>One operation or placeholder, with its value.</summary>
+    Value,
+}
+
+/// <summary>What a <see cref="Read"/> reads.</summary>
+public enum ReadKind
+{
+    /// <summary>A name in a <see cref="Trigex.Store"/>.</summary>
+    Store,
+    /// <summary>An entity. The name is what stands in the brackets, or "_me" or "_tgt".</summary>
+    Entity,
+    /// <summary>A bare name.</summary>
+    Input,
+}
+
+/// <summary>The groups of the reference.</summary>
+public enum TopicKind
+{
+    /// <summary><c>roundir(h, 8)</c>.</summary>
+    Function,
+    /// <summary><c>π</c>.</summary>
+    Constant,
+    /// <summary>The v of <c>${v:x}</c>.</summary>
+    Prefix,
+    /// <summary><c>${f:pick(1):a,b}</c>.</summary>
+    StringFunction,
+    /// <summary><c>${l:x.size}</c>.</summary>
+    ListMethod,
+    /// <summary><c>${d:x.size}</c>.</summary>
+    DictMethod,
+    /// <summary><c>${t:x.width}</c>.</summary>
+    TableMethod,
+    /// <summary><c>${_me.X}</c>.</summary>
+    EntityMember,
+    /// <summary><c>${_since}</c>.</summary>
+    SpecialName,
+}
+
+/// <summary>What a <see cref="PackPart"/> is.</summary>
+public enum PartKind
+{
+    /// <summary>A folder.</summary>
+    Folder,
+    /// <summary>A trigger.</summary>
+    Trigger,
+    /// <summary>An action.</summary>
+    Action,
+    /// <summary>A group of conditions.</summary>
+    Group,
+    /// <summary>A single condition.</summary>
+    Comparison,
+    /// <summary>An element that trigex does not know.</summary>
+    Unknown,
+}
+
+/// <summary>How a <see cref="Pull"/> ended.</summary>
+public enum PullOutcome
+{
+    /// <summary>It has not.</summary>
+    Running,
+    /// <summary>The party died.</summary>
+    Wipe,
+    /// <summary>The party won.</summary>
+    Victory,
+    /// <summary>The player left the zone, or entered it again.</summary>
+    Left,
+    /// <summary>A dungeon's arena opened, which it does after a win or a loss.</summary>
+    Unsealed,
+}
+
+/// <summary>What a <see cref="Report"/> is about. Later releases may add more.</summary>
+public enum ReportType
+{
+    /// <summary>Something said, shown or sent; or an action's error.</summary>
+    Effect,
+    /// <summary>A doubt about a pack or the log.</summary>
+    Note,
+    /// <summary>A pull's "start" or "end".</summary>
+    Pull,
+    /// <summary>With tracing: a trigger's regex matched, or another trigger fired it.</summary>
+    Match,
+    /// <summary>With tracing: one group of that match.</summary>
+    Capture,
+    /// <summary>With tracing: a condition, and whether it held.</summary>
+    Condition,
+    /// <summary>With tracing: a variable changed.</summary>
+    Change,
+    /// <summary>A trigger did not fire.</summary>
+    Refusal,
+}

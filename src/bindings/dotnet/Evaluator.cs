@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using System.Runtime.InteropServices;
 using System.Threading;
 using Trigex.Interop;
@@ -16,23 +15,30 @@ public sealed unsafe class Evaluator : IDisposable
     private const int InputSlots = 1024;
 
     private readonly Engine engine;
+    private readonly EngineHandle settings;
     private readonly object gate;
     private readonly VmHandle handle;
     private readonly HostCallbacks host;
     private readonly double* inputs;
     private bool running, alwaysPaste, expandGameText;
+    private NativeError lastError;
+    private string? lastSource;
+    private Exception? lastCause;
 
     /// <summary>Without a state, only bare names and callbacks give values.</summary>
     public Evaluator(Engine engine, State? state = null)
     {
         this.engine = engine ?? throw new ArgumentNullException(nameof(engine));
         gate = state?.SyncRoot ?? new object();
-        EngineHandle settings = engine.ForUse();
+        settings = engine.Handle;
         StateHandle values = state?.Handle ?? new StateHandle();
         using var engineLease = new Lease(settings);
         using var stateLease = new Lease(values);
         lock (gate)
+        {
+            using var use = new EngineUse(settings);
             handle = Native.tx_vm_new(settings, values.DangerousGetHandle());
+        }
         if (handle.IsInvalid)
             TrigexException.Check(ErrorCode.Memory);
         handle.DependOn(settings);
@@ -60,12 +66,33 @@ public sealed unsafe class Evaluator : IDisposable
 
     /// <summary>
     /// Lists the entities for look-ups by name, party or filter, and by ID too if there is no
-    /// <see cref="FindEntity"/>. It is called at most once per evaluation.
+    /// <see cref="FindEntity"/>. It is called once for each evaluation that needs it, so a frame
+    /// loop does better with <see cref="State.SetEntities"/>.
     /// </summary>
     public Func<IEnumerable<Entity>>? ListEntities
     {
         get => host.ListEntities;
         set => ChangeHost(() => host.ListEntities = value);
+    }
+
+    /// <summary>Answers what only a log knows, such as <c>${_duration}</c> and waymarks.</summary>
+    public World? World
+    {
+        get => host.World;
+        set => ChangeHost(() => host.World = value);
+    }
+
+    /// <summary>Why the last <c>TryEvaluate</c> failed; null if it did not.</summary>
+    public TrigexException? LastError
+    {
+        get
+        {
+            lock (gate)
+            {
+                NativeError error = lastError;
+                return lastSource is null ? null : new(&error, lastSource, lastCause);
+            }
+        }
     }
 
     /// <summary>Paste and parse at every evaluation: the same results, only slower.</summary>
@@ -149,6 +176,62 @@ public sealed unsafe class Evaluator : IDisposable
         return number;
     }
 
+    /// <summary>
+    /// As <see cref="Evaluate"/>, but a fault gives false and allocates nothing.
+    /// <see cref="LastError"/> then says why.
+    /// </summary>
+    public bool TryEvaluate(CompiledExpression expression, out Result result)
+    {
+        ProgramHandle program = ProgramOf(expression);
+        using var turn = new Turn(this);
+        NativeResult value;
+        ErrorCode status;
+        fixed (NativeError* error = &lastError)
+            status = Native.tx_run(handle, program, &value, error);
+        result = status == ErrorCode.None ? new Result(value) : default;
+        return NoteOutcome(status, expression);
+    }
+
+    /// <summary>The same for <see cref="EvaluateNumber"/>. A fault gives NaN.</summary>
+    public bool TryEvaluateNumber(CompiledExpression expression, out double number)
+    {
+        ProgramHandle program = ProgramOf(expression);
+        using var turn = new Turn(this);
+        double value;
+        ErrorCode status;
+        fixed (NativeError* error = &lastError)
+            status = Native.tx_run_number(handle, program, &value, error);
+        number = status == ErrorCode.None ? value : double.NaN;
+        return NoteOutcome(status, expression);
+    }
+
+    /// <summary>Evaluates slowly, and tells each step. A fault is part of the answer.</summary>
+    public Explanation Explain(CompiledExpression expression)
+    {
+        ProgramHandle program = ProgramOf(expression);
+        string source = expression.Source;
+        var findings = new Collector<Finding>(item => new Finding((NativeFinding*)item, source));
+        using var turn = new Turn(this);
+        NativeResult result;
+        NativeError error;
+        bool succeeded = ErrorCode.None ==
+            Native.tx_explain(handle, program, findings.Add, default, &result, &error);
+        return succeeded
+            ? new Explanation(findings.Take(), new Result(result), null)
+            : new Explanation(findings.Take(), null, TrigexException.From(&error, source));
+    }
+
+    /// <summary>The first 16 look-ups that found nothing in the last evaluation.</summary>
+    /// <param name="expression">What was evaluated, in whose source the spans are.</param>
+    public IReadOnlyList<Read> GetMisses(CompiledExpression expression)
+    {
+        string source = expression?.Source ?? throw new ArgumentNullException(nameof(expression));
+        var misses = new Collector<Read>(item => new Read((NativeRead*)item, source));
+        using var turn = new Turn(this);
+        Native.tx_vm_misses(handle, misses.Add, default);
+        return misses.Take();
+    }
+
     /// <summary>Evaluates a formula once for each element of <paramref name="xs"/>.</summary>
     /// <param name="expression">The formula.</param>
     /// <param name="columns">An array per slot. A slot that has none keeps its input.</param>
@@ -159,28 +242,36 @@ public sealed unsafe class Evaluator : IDisposable
         CompiledExpression expression, double[]?[] columns, double[] xs, double[]? ys = null)
     {
         ProgramHandle program = ProgramOf(expression);
-        double[]?[] sources = CheckedCopy(columns, xs, ys);
-        var pins = new List<GCHandle>(sources.Length);
+        if (columns is null || xs is null)
+            throw new ArgumentNullException(xs is null ? nameof(xs) : nameof(columns));
+        CheckColumn(ys, xs, null);
+        int count = Math.Min(columns.Length, InputSlots), pinned = 0;
+        GCHandle* pins = stackalloc GCHandle[count + 1];
+        IntPtr* addresses = stackalloc IntPtr[count + 1];
         try
         {
-            foreach (double[]? column in sources)
-                pins.Add(GCHandle.Alloc(column, GCHandleType.Pinned));
-            IntPtr[] addresses = pins.Select(pin => pin.AddrOfPinnedObject()).ToArray();
+            for (; pinned < count; pinned++)
+            {
+                double[]? column = CheckColumn(columns[pinned], xs, ys);
+                pins[pinned] = GCHandle.Alloc(column, GCHandleType.Pinned);
+                addresses[pinned] = pins[pinned].AddrOfPinnedObject();
+            }
             using var turn = new Turn(this);
             nuint failed = 0;
             NativeError error;
             fixed (double* x = xs, y = ys)
             {
                 ErrorCode status = xs.Length == 0 ? ErrorCode.None : Native.tx_run_columns(
-                    handle, program, addresses, (nuint)addresses.Length, (nuint)xs.Length, x, y,
-                    &failed, &error);
+                    handle, program, addresses, (nuint)count, (nuint)xs.Length, x, y, &failed,
+                    &error);
                 TrigexException.Check(status, &error, expression.Source);
             }
             return (int)failed;
         }
         finally
         {
-            pins.ForEach(pin => pin.Free());
+            while (pinned > 0)
+                pins[--pinned].Free();
         }
     }
 
@@ -209,16 +300,20 @@ public sealed unsafe class Evaluator : IDisposable
     private static ProgramHandle ProgramOf(CompiledExpression expression) =>
         expression?.Handle ?? throw new ArgumentNullException(nameof(expression));
 
-    private static double[]?[] CheckedCopy(double[]?[] columns, double[] xs, double[]? ys)
+    private static double[]? CheckColumn(double[]? column, double[] xs, double[]? ys)
     {
-        if (columns is null || xs is null)
-            throw new ArgumentNullException(xs is null ? nameof(xs) : nameof(columns));
-        double[]?[] copy = [.. columns];
-        if (ys?.Length < xs.Length || copy.Any(column => column?.Length < xs.Length))
+        if (column?.Length < xs.Length)
             throw new ArgumentException("An array has fewer rows than xs.");
-        if (xs == ys || copy.Any(column => column is not null && (column == xs || column == ys)))
+        if (column is not null && (column == xs || column == ys))
             throw new ArgumentException("xs and ys need arrays of their own.");
-        return copy;
+        return column;
+    }
+
+    private bool NoteOutcome(ErrorCode status, CompiledExpression expression)
+    {
+        lastSource = status == ErrorCode.None ? null : expression.Source;
+        lastCause = Callback.TakeException();
+        return status == ErrorCode.None;
     }
 
     private bool SetOption(NativeOption option, bool on)
@@ -254,11 +349,13 @@ public sealed unsafe class Evaluator : IDisposable
                 TrigexException.Check(ErrorCode.Busy);
             }
             owner.running = true;
+            owner.settings.BeginUse();
             Callback.TakeException();
         }
 
         public void Dispose()
         {
+            owner.settings.EndUse();
             owner.running = false;
             owner.host.ForgetEntities();
             Monitor.Exit(owner.gate);

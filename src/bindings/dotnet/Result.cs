@@ -16,6 +16,12 @@ public readonly struct Result
         text = Kind == ResultKind.Text ? Utf8.Decode(result.Text, result.Length) : null;
     }
 
+    /// <summary>A number, as the value of a bare name in a state file.</summary>
+    public Result(double number) => X = number;
+
+    /// <summary>A vector, likewise.</summary>
+    public Result(double x, double y) => (Kind, X, Y) = (ResultKind.Vector, x, y);
+
     /// <summary>Which of the three it is.</summary>
     public ResultKind Kind { get; }
 

@@ -24,13 +24,18 @@ public sealed unsafe class State : IDisposable
 
     private readonly StateHandle handle;
 
+    // What might fail half way is tried here first.
+    private readonly StateHandle trial;
+
     /// <summary>Makes an empty state.</summary>
     public State(Engine engine)
     {
         if (engine is null)
             throw new ArgumentNullException(nameof(engine));
-        handle = Native.tx_state_new(engine.Handle);
-        if (handle.IsInvalid)
+        using var use = new EngineUse(engine.Handle);
+        handle = Native.tx_state_new(use.Handle);
+        trial = Native.tx_state_new(use.Handle);
+        if (handle.IsInvalid || trial.IsInvalid)
             TrigexException.Check(ErrorCode.Memory);
     }
 
@@ -54,6 +59,12 @@ public sealed unsafe class State : IDisposable
                 TrigexException.Check(Native.tx_set_player(Handle, value));
         }
     }
+
+    /// <summary>
+    /// Freeing a world changes its state, so the finaliser must not do that while the state is in
+    /// use. Holding the world here prevents it.
+    /// </summary>
+    internal World? World { get; set; }
 
     internal StateHandle Handle
     {
@@ -194,20 +205,31 @@ public sealed unsafe class State : IDisposable
 
     /// <summary>
     /// Sets the properties that <paramref name="entity"/> has on the entity with its ID, which is
-    /// added at the end of the list if there is none.
+    /// added at the end of the list if there is none. If a value is refused, nothing changes.
     /// </summary>
     public void UpdateEntity(Entity entity)
     {
-        if (entity is null)
-            throw new ArgumentNullException(nameof(entity));
         lock (SyncRoot)
         {
-            using var lease = new Lease(Handle);
-            NativeError error;
-            IntPtr stored = Native.tx_entity_add(handle, entity.Id, &error);
-            if (stored == IntPtr.Zero)
-                throw TrigexException.From(&error);
-            entity.WriteProperties(stored);
+            Rehearse(entity);
+            Write(Handle, entity);
+        }
+    }
+
+    /// <summary>
+    /// Replaces all entities, as a frame loop does before it evaluates. If a value is refused,
+    /// nothing changes. Given a list or an array, it allocates nothing.
+    /// </summary>
+    public void SetEntities(IEnumerable<Entity> entities)
+    {
+        IReadOnlyList<Entity> all = entities as IReadOnlyList<Entity> ?? entities.ToList();
+        lock (SyncRoot)
+        {
+            for (int i = 0; i < all.Count; i++)
+                Rehearse(all[i]);
+            ClearEntities();
+            for (int i = 0; i < all.Count; i++)
+                Write(Handle, all[i]);
         }
     }
 
@@ -240,8 +262,199 @@ public sealed unsafe class State : IDisposable
         }
     }
 
+    // ---- Reading back. Each result is a copy, or null if there is no such name. ----
+
+    /// <summary>The names of a store, in the order in which they were first set.</summary>
+    public IReadOnlyList<string> GetNames(Store store)
+    {
+        var names = new Collector<string>(item => Utf8.Decode(((NativeItem*)item)->Name));
+        lock (SyncRoot)
+            Native.tx_state_visit(Handle, store, names.Add, default);
+        return [.. names.Take().Distinct()];
+    }
+
+    /// <summary>A capture, an env value, a special or a scalar.</summary>
+    public string? Get(Store store, string name) =>
+        store is Store.Captures or Store.Env or Store.Specials or Store.Scalars
+            or Store.PersistentScalars
+            ? ReadCells(store, name)?[0][0].Value
+            : throw new ArgumentException($"{store} holds no single values.", nameof(store));
+
+    /// <summary>The items of a list.</summary>
+    public IReadOnlyList<string>? GetList(Store store, string name) =>
+        store is Store.Lists or Store.PersistentLists
+            ? ReadCells(store, name)?.Select(row => row[0].Value).ToArray()
+            : throw new ArgumentException($"{store} holds no lists.", nameof(store));
+
+    /// <summary>The pairs of a dict, whose keys ignore case.</summary>
+    public IReadOnlyDictionary<string, string>? GetDict(Store store, string name)
+    {
+        if (store is not (Store.Dicts or Store.PersistentDicts))
+            throw new ArgumentException($"{store} holds no dicts.", nameof(store));
+        if (ReadCells(store, name) is not { } rows)
+            return null;
+        var pairs = new Dictionary<string, string>(StringComparer.OrdinalIgnoreCase);
+        foreach (KeyValuePair<string?, string>[] row in rows)
+            pairs[row[0].Key!] = row[0].Value;
+        return pairs;
+    }
+
+    /// <summary>The rows of a table.</summary>
+    public IReadOnlyList<IReadOnlyList<string>>? GetTable(Store store, string name) =>
+        store is Store.Tables or Store.PersistentTables
+            ? ReadCells(store, name)?.Select(row => row.Select(c => c.Value).ToArray()).ToArray()
+            : throw new ArgumentException($"{store} holds no tables.", nameof(store));
+
+    /// <summary>The entity with that ID.</summary>
+    public Entity? GetEntity(uint id)
+    {
+        lock (SyncRoot)
+        {
+            using var lease = new Lease(Handle);
+            IntPtr stored = Native.tx_entity_find(handle, id);
+            return stored == IntPtr.Zero ? null : Entity.Copy(stored);
+        }
+    }
+
+    /// <summary>All entities, in order.</summary>
+    public IReadOnlyList<Entity> GetEntities()
+    {
+        var all = new List<Entity>();
+        lock (SyncRoot)
+        {
+            using var lease = new Lease(Handle);
+            for (IntPtr each = default; (each = Native.tx_entity_next(handle, each)) != default;)
+                all.Add(Entity.Copy(each));
+        }
+        return all;
+    }
+
+    // ---- State files ----
+
+    /// <summary>
+    /// Replaces the content with a state file's. If the file is faulty, nothing changes.
+    /// </summary>
+    /// <returns>The file's bare names, for the caller to bind.</returns>
+    public IReadOnlyDictionary<string, Result> Load(byte[] file)
+    {
+        if (file is null)
+            throw new ArgumentNullException(nameof(file));
+        lock (SyncRoot)
+        {
+            handle.ThrowIfDisposed(nameof(State));
+            try
+            {
+                ReadFile(trial, file);
+            }
+            finally
+            {
+                TrigexException.Check(Native.tx_state_clear(trial));
+            }
+            Clear();
+            return ReadFile(handle, file);
+        }
+    }
+
+    /// <summary>The text of a state file, with these bare names in it.</summary>
+    public string Save(IReadOnlyDictionary<string, Result>? names = null)
+    {
+        KeyValuePair<string, Result>[] pairs = names?.ToArray() ?? [];
+        byte[] spellings = [.. pairs.SelectMany(pair => Utf8.Name(pair.Key))];
+        var rows = new NativeBareName[pairs.Length];
+        using var text = new TextCollector();
+        NativeError error;
+        fixed (byte* first = spellings)
+        fixed (NativeBareName* table = rows)
+        {
+            for (int i = 0, at = 0; i < rows.Length; at += Utf8.Name(pairs[i++].Key).Length)
+            {
+                Result value = pairs[i].Value;
+                if (value.Kind == ResultKind.Text)
+                    throw new ArgumentException("A bare name cannot hold text.", nameof(names));
+                rows[i] = new() { Name = first + at, Kind = value.Kind, X = value.X, Y = value.Y };
+            }
+            lock (SyncRoot)
+            {
+                ErrorCode status = Native.tx_state_write(
+                    Handle, table, (nuint)rows.Length, text.Add, default, &error);
+                TrigexException.Check(status, &error);
+            }
+        }
+        return text.ToString();
+    }
+
     /// <summary>An evaluator that reads the state keeps its values until it is disposed.</summary>
-    public void Dispose() => handle.Dispose();
+    public void Dispose()
+    {
+        handle.Dispose();
+        trial.Dispose();
+    }
+
+    private static void Write(StateHandle state, Entity entity)
+    {
+        using var lease = new Lease(state);
+        NativeError error;
+        IntPtr stored = Native.tx_entity_add(state, entity.Id, &error);
+        if (stored == IntPtr.Zero)
+            throw TrigexException.From(&error);
+        entity.WriteProperties(stored);
+    }
+
+    private static Dictionary<string, Result> ReadFile(StateHandle state, byte[] file)
+    {
+        var names = new Collector<KeyValuePair<string, Result>>(item =>
+        {
+            var name = (NativeBareName*)item;
+            Result value = name->Kind == ResultKind.Vector ? new(name->X, name->Y) : new(name->X);
+            return new(Utf8.Decode(name->Name), value);
+        });
+        NativeError error;
+        TrigexException.Check(
+            Native.tx_state_read(state, file, (nuint)file.Length, names.Add, default, &error),
+            &error);
+        return names.Take().ToDictionary(pair => pair.Key, pair => pair.Value);
+    }
+
+    private void Rehearse(Entity entity)
+    {
+        if (entity is null)
+            throw new ArgumentNullException(nameof(entity));
+        handle.ThrowIfDisposed(nameof(State));
+        try
+        {
+            Write(trial, entity);
+        }
+        finally
+        {
+            TrigexException.Check(Native.tx_entity_remove_all(trial));
+        }
+    }
+
+    /// <summary>Row by row, each cell with its key if it is in a dict.</summary>
+    private KeyValuePair<string?, string>[][]? ReadCells(Store store, string name)
+    {
+        byte[] bytes = Utf8.Name(name);
+        lock (SyncRoot)
+        {
+            using var lease = new Lease(Handle);
+            nuint width, height;
+            if (Native.tx_size(handle, store, bytes, &width, &height) == 0)
+                return null;
+            var rows = new KeyValuePair<string?, string>[height][];
+            for (nuint y = 0; y < height; y++)
+            {
+                rows[y] = new KeyValuePair<string?, string>[width];
+                for (nuint x = 0; x < width; x++)
+                {
+                    NativeItem item;
+                    Native.tx_get(handle, store, bytes, x + 1, y + 1, &item);
+                    string text = Utf8.Decode(item.Text, item.Length);
+                    rows[y][x] = new(Utf8.DecodeOrNull(item.Key), text);
+                }
+            }
+            return rows;
+        }
+    }
 
     private void SetGroup(int number, Group group)
     {
@@ -252,5 +465,5 @@ public sealed unsafe class State : IDisposable
     }
 
     private static byte[] Encode(string text, out nuint length) =>
-        Utf8.Encode(text ?? throw new ArgumentNullException(nameof(text)), out length);
+        Utf8.EncodeArgument(text, nameof(text), out length);
 }

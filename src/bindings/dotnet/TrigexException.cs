@@ -51,6 +51,15 @@ public sealed unsafe class TrigexException : Exception
             throw From(error, expression);
     }
 
+    /// <summary>Gives true, so that it can be the body of a function.</summary>
+    internal static bool Check(FallibleCall call)
+    {
+        NativeError error;
+        Callback.TakeException();
+        Check(call(&error), &error);
+        return true;
+    }
+
     internal static TrigexException From(NativeError* error, string expression = "") =>
         new(error, expression, Callback.TakeException());
 

@@ -18,7 +18,7 @@ DOTNET_ENV = DOTNET_CLI_HOME=$(DOTNET_BUILD)/home NUGET_PACKAGES=$(DOTNET_BUILD)
     DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
 DOTNET_FLAGS = -c Release -v quiet --disable-build-servers
 
-.PHONY: dotnet dotnet-sdk dotnet-native test-dotnet lint-dotnet
+.PHONY: dotnet dotnet-sdk dotnet-linux dotnet-native test-dotnet lint-dotnet
 
 dotnet-sdk:
 	@command -v $(DOTNET) >/dev/null || { \
@@ -27,15 +27,28 @@ dotnet-sdk:
 	    micromamba create -q -y -p $(DOTNET_BUILD)/conda -c conda-forge 'dotnet-sdk=8' \
 	        'dotnet-runtime=8'; }
 
-# Its soname is the name that DllImport asks for, so a copy loaded by its path answers to that.
-$(BUILD)/libtrigex-dotnet.so: $(LIB_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -s -shared -Wl,-soname,libtrigex.so -o $@ $^ -lm
+# The Linux library has Expat and Jansson inside it. Regexes and case are .NET's.
+ifeq ($(BINDING),dotnet)
+DOTNET_THIRD_PARTY := expat jansson
+BASE_CFLAGS += $(THIRD_PARTY_CFLAGS)
+$(call third_party_rule,$(BUILD)/third-party,$$(CC) $$(CFLAGS) -fPIC)
 
-dotnet-native: windows
-	@$(MAKE) $(SELF_CONTAINED) BUILD=$(BUILD)/dotnet/linux $(BUILD)/dotnet/linux/libtrigex-dotnet.so
+# Its soname is the name that DllImport asks for, so a copy loaded by its path answers to that.
+$(BUILD)/libtrigex.so.dotnet: $(LIB_OBJECTS) $(call third_party_objects,$(BUILD)/third-party,$(DOTNET_THIRD_PARTY))
+	@echo '{ global: tx_*; local: *; };' >$@.map
+	$(call step,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -s -shared -Wl,-soname,libtrigex.so \
+	    -Wl,--version-script,$@.map -o $@ $^ -lm
+endif
+
+dotnet-linux: $(call third_party_sources,expat jansson)
+	@$(MAKE) --no-print-directory BINDING=dotnet BUILD=$(BUILD)/dotnet/linux \
+	    THIRD_PARTY=$(THIRD_PARTY) PCRE2=0 UTF8PROC=0 SLEEF=0 EXPAT=1 JANSSON=1 LIB_PACKAGES= \
+	    $(BUILD)/dotnet/linux/libtrigex.so.dotnet
+
+dotnet-native: windows-programs dotnet-linux
 	@mkdir -p $(DOTNET_RUNTIMES)/win-x64/native $(DOTNET_RUNTIMES)/$(DOTNET_LINUX)/native
 	@cp -p $(WINDOWS_BUILD)/trigex.dll $(DOTNET_RUNTIMES)/win-x64/native/
-	@cp -p $(BUILD)/dotnet/linux/libtrigex-dotnet.so \
+	@cp -p $(BUILD)/dotnet/linux/libtrigex.so.dotnet \
 	    $(DOTNET_RUNTIMES)/$(DOTNET_LINUX)/native/libtrigex.so
 
 dotnet: dotnet-sdk dotnet-native
@@ -45,9 +58,9 @@ dotnet: dotnet-sdk dotnet-native
 	@rm -rf $(DOTNET_BUILD)/installed/trigex
 	@echo $(NUGET_PACKAGE)
 
-test-dotnet: dotnet
+test-dotnet: dotnet $(BUILD)/trigex
 	@.ci/install-packages mono-devel python3
-	@$(DOTNET_ENV) tests/dotnet/run $(DOTNET) $(DOTNET_BUILD) $(VERSION) $(CASE_FILES)
+	@$(DOTNET_ENV) tests/dotnet/run $(DOTNET) $(DOTNET_BUILD) $(VERSION) $(BUILD)/trigex $(CASE_FILES)
 
 lint-dotnet: dotnet-sdk
 	@for folder in $(DOTNET_PROJECT) tests/dotnet; do \

@@ -1,5 +1,7 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
+using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 
 namespace Trigex.Interop;
@@ -55,4 +57,53 @@ internal static class Callback
         caught = null;
         return exception;
     }
+}
+
+/// <summary>Gathers what one native call shows to its callback.</summary>
+internal sealed class Collector<T>(Func<IntPtr, T> read)
+{
+    private List<T>? items;
+    private ExceptionDispatchInfo? failure;
+
+    public void Add(IntPtr user, IntPtr item)
+    {
+        try
+        {
+            (items ??= []).Add(read(item));
+        }
+        catch (Exception exception)
+        {
+            failure = ExceptionDispatchInfo.Capture(exception);
+        }
+    }
+
+    /// <summary>What has come since the last time.</summary>
+    public IReadOnlyList<T> Take()
+    {
+        (List<T>? taken, ExceptionDispatchInfo? failed) = (items, failure);
+        (items, failure) = (null, null);
+        failed?.Throw();
+        return taken is null ? Array.Empty<T>() : taken;
+    }
+}
+
+/// <summary>Gathers the text that one native call writes.</summary>
+internal sealed unsafe class TextCollector : MemoryStream
+{
+    public byte Add(IntPtr user, byte* text, nuint length)
+    {
+        try
+        {
+            for (nuint i = 0; i < length; i++)
+                WriteByte(text[i]);
+            return 1;
+        }
+        catch (Exception exception)
+        {
+            Callback.Fail(exception);
+            return 0;
+        }
+    }
+
+    public override string ToString() => System.Text.Encoding.UTF8.GetString(ToArray());
 }

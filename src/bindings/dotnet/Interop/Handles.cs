@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
+using System.Threading;
 
 namespace Trigex.Interop;
 
@@ -68,8 +69,45 @@ internal abstract class Handle() : SafeHandle(IntPtr.Zero, ownsHandle: true)
     }
 }
 
+/// <summary>
+/// The library lets many threads use an engine only while none changes it. So uses are counted, and
+/// a change waits for a moment without any. A waiting change does not hold up new uses, since a
+/// callback may need one to finish.
+/// </summary>
 internal sealed class EngineHandle : Handle
 {
+    private const int Changing = int.MinValue / 2;
+
+    [ThreadStatic]
+    private static int usesOnThisThread;
+
+    private int uses;
+
+    public void BeginUse()
+    {
+        for (SpinWait wait = default; Interlocked.Increment(ref uses) < 0; wait.SpinOnce())
+            Interlocked.Decrement(ref uses);
+        usesOnThisThread++;
+    }
+
+    public void EndUse()
+    {
+        usesOnThisThread--;
+        Interlocked.Decrement(ref uses);
+    }
+
+    public void BeginChange()
+    {
+        SpinWait wait = default;
+        for (; Interlocked.CompareExchange(ref uses, Changing, 0) != 0; wait.SpinOnce())
+        {
+            if (usesOnThisThread > 0)
+                throw new InvalidOperationException("A callback cannot bind names or set limits.");
+        }
+    }
+
+    public void EndChange() => Interlocked.Add(ref uses, -Changing);
+
     protected override void Free() => Native.tx_engine_free(handle);
 }
 
@@ -83,12 +121,55 @@ internal sealed class ProgramHandle : Handle
 
 internal sealed class StateHandle : Handle
 {
+    public static readonly StateHandle None = new();
+
     protected override void Free() => Native.tx_state_free(handle);
 }
 
 internal sealed class VmHandle : Handle
 {
     protected override void Free() => Native.tx_vm_free(handle);
+}
+
+internal sealed class PackHandle : Handle
+{
+    protected override void Free() => Native.tx_pack_free(handle);
+}
+
+internal sealed class LogHandle : Handle
+{
+    protected override void Free() => Native.tx_log_free(handle);
+}
+
+internal sealed class WorldHandle : Handle
+{
+    protected override void Free() => Native.tx_world_free(handle);
+}
+
+internal sealed class SimulatorHandle : Handle
+{
+    protected override void Free() => Native.tx_simulator_free(handle);
+}
+
+/// <summary>Keeps an engine open and unchanged.</summary>
+internal readonly ref struct EngineUse
+{
+    private readonly Lease lease;
+
+    public EngineUse(EngineHandle handle)
+    {
+        lease = new Lease(handle);
+        handle.BeginUse();
+        Handle = handle;
+    }
+
+    public EngineHandle Handle { get; }
+
+    public void Dispose()
+    {
+        Handle.EndUse();
+        lease.Dispose();
+    }
 }
 
 /// <summary>Keeps a handle open while a pointer into its object is in use.</summary>

@@ -17,6 +17,11 @@ internal sealed unsafe class HostCallbacks
     [UnmanagedFunctionPointer(Native.C)]
     private delegate Answer AtCallback(IntPtr user, nuint index, IntPtr entity);
 
+    [UnmanagedFunctionPointer(Native.C)]
+    private delegate Answer WorldCallback(
+        IntPtr user, byte* name, byte* index, byte* member, IntPtr reply);
+
+    private static readonly IntPtr WorldPointer = Callback.Pointer<WorldCallback>(OnWorld);
     private static readonly IntPtr SpecialPointer = Callback.Pointer<SpecialCallback>(OnSpecial);
     private static readonly IntPtr ByIdPointer = Callback.Pointer<ByIdCallback>(OnEntityById);
     private static readonly IntPtr AtPointer = Callback.Pointer<AtCallback>(OnEntityAt);
@@ -36,6 +41,7 @@ internal sealed unsafe class HostCallbacks
     public Func<string, string?>? Special { get; set; }
     public Func<uint, Entity?>? FindEntity { get; set; }
     public Func<IEnumerable<Entity>>? ListEntities { get; set; }
+    public World? World { get; set; }
 
     public void ForgetEntities() => listed = null;
 
@@ -49,6 +55,7 @@ internal sealed unsafe class HostCallbacks
             Special = Special is null ? default : SpecialPointer,
             EntityById = FindEntity is null && ListEntities is null ? default : ByIdPointer,
             EntityAt = ListEntities is null ? default : AtPointer,
+            ParsedSpecial = World is null ? default : WorldPointer,
         };
         TrigexException.Check(Native.tx_vm_set_host(vm, &host));
     }
@@ -74,6 +81,18 @@ internal sealed unsafe class HostCallbacks
             HostCallbacks host = Callback.Target<HostCallbacks>(user);
             string? text = host.Special?.Invoke(Utf8.Decode(body, length));
             return text is null ? Answer.NotFound : Callback.Reply(reply, text);
+        }
+        catch (Exception exception)
+        {
+            return Callback.Fail(exception, reply);
+        }
+    }
+
+    private static Answer OnWorld(IntPtr user, byte* name, byte* index, byte* member, IntPtr reply)
+    {
+        try
+        {
+            return Callback.Target<HostCallbacks>(user).World!.Ask(name, index, member, reply);
         }
         catch (Exception exception)
         {

@@ -46,11 +46,6 @@ internal static unsafe class Native
     public static extern void tx_program_free(IntPtr program);
 
     [DllImport(Library, CallingConvention = C)]
-    public static extern ErrorCode tx_lint(
-        EngineHandle engine, Mode mode, byte[] source, nuint length, FindingCallback report,
-        IntPtr visit, IntPtr user);
-
-    [DllImport(Library, CallingConvention = C)]
     public static extern VmHandle tx_vm_new(EngineHandle engine, IntPtr state);
 
     [DllImport(Library, CallingConvention = C)]
@@ -81,7 +76,7 @@ internal static unsafe class Native
 
     [DllImport(Library, CallingConvention = C)]
     public static extern ErrorCode tx_run_columns(
-        VmHandle vm, ProgramHandle program, IntPtr[] inputs, nuint inputCount, nuint rows,
+        VmHandle vm, ProgramHandle program, IntPtr* inputs, nuint inputCount, nuint rows,
         double* xs, double* ys, nuint* failed, NativeError* error);
 
     [DllImport(Library, CallingConvention = C)]
@@ -159,7 +154,7 @@ internal static unsafe class Native
 
     [DllImport(Library, CallingConvention = C)]
     public static extern ErrorCode tx_entity_set_text(
-        IntPtr entity, int property, byte[] text, nuint length, NativeError* error);
+        IntPtr entity, int property, byte* text, nuint length, NativeError* error);
 
     [DllImport(Library, CallingConvention = C)]
     public static extern ErrorCode tx_entity_set_effects(
@@ -170,4 +165,219 @@ internal static unsafe class Native
 
     [DllImport(Library, CallingConvention = C)]
     public static extern void tx_reply_error(IntPtr reply, byte[] message);
+
+    // ---- inspect.h ----
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_lint(
+        EngineHandle engine, Mode mode, byte[] source, nuint length, Visit report, IntPtr visit,
+        IntPtr user);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_explain(
+        VmHandle vm, ProgramHandle program, Visit report, IntPtr user, NativeResult* result,
+        NativeError* error);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_program_reads(
+        ProgramHandle program, Visit visit, IntPtr user);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern nuint tx_vm_misses(VmHandle vm, Visit visit, IntPtr user);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern NativeTopic* tx_topic_at(TopicKind kind, nuint index);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern byte* tx_topic_extras(TopicKind kind, nuint index);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_complete(
+        EngineHandle engine, StateHandle state, Mode mode, byte[] source, nuint length,
+        Visit offer, IntPtr user);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_convert(
+        EngineHandle engine, IntPtr inputs, Mode mode, byte[] source, nuint length, Write write,
+        IntPtr user, NativeError* error);
+
+    // ---- Reading a state back ----
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern void tx_state_visit(
+        StateHandle state, Store store, Visit visit, IntPtr user);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern byte tx_size(
+        StateHandle state, Store store, byte[] name, nuint* columns, nuint* rows);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern byte tx_get(
+        StateHandle state, Store store, byte[] name, nuint column, nuint row, NativeItem* item);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern IntPtr tx_entity_find(StateHandle state, uint id);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern IntPtr tx_entity_next(StateHandle state, IntPtr entity);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern byte* tx_property_name(int property);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern PropertyType tx_property_type_of(int property);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern double tx_entity_number(IntPtr entity, int property);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern byte* tx_entity_text(IntPtr entity, int property);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern StatusEffect* tx_entity_effects(IntPtr entity, nuint* count);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_state_read(
+        StateHandle state, byte[] bytes, nuint length, Visit onName, IntPtr user,
+        NativeError* error);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_state_write(
+        StateHandle state, NativeBareName* names, nuint count, Write write, IntPtr user,
+        NativeError* error);
+
+    // ---- pack.h ----
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern PackHandle tx_pack_read(
+        EngineHandle engine, byte[] bytes, nuint length, CodePage convert, IntPtr user,
+        NativeError* error);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern void tx_pack_free(IntPtr pack);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern NativePart* tx_pack_root(PackHandle pack);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern NativeAttribute* tx_part_attribute(NativePart* part, nuint index);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_check(
+        EngineHandle engine, IntPtr[] packs, nuint count, Visit report, IntPtr user,
+        NativeError* error);
+
+    // ---- fight.h ----
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern LogHandle tx_log_new(EngineHandle engine, IntPtr warn, IntPtr user);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern void tx_log_free(IntPtr log);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_log_feed(
+        LogHandle log, byte[] bytes, nuint length, NativeError* error);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern IntPtr tx_log_next(LogHandle log);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern IntPtr tx_log_read_line(
+        LogHandle log, byte[] text, nuint length, NativeError* error);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern nuint tx_line_number(IntPtr line);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern uint tx_line_type(IntPtr line);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern double tx_line_time(IntPtr line);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern byte* tx_line_network(IntPtr line, nuint* length);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern byte* tx_line_parsed(IntPtr line, nuint* length);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern WorldHandle tx_world_new(StateHandle state, IntPtr warn, IntPtr user);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern void tx_world_free(IntPtr world);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_world_set_player(
+        IntPtr world, byte[] nameOrId, NativeError* error);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_world_set_zone(
+        IntPtr world, byte[] name, uint id, NativeError* error);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern byte* tx_world_zone(IntPtr world);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern uint tx_world_zone_id(IntPtr world);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_world_apply(IntPtr world, IntPtr line, NativeError* error);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern void tx_world_set_time(IntPtr world, double time);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern nuint tx_world_party(IntPtr world, uint* ids);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern NativePull* tx_world_pull(IntPtr world);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern Answer tx_world_answer(
+        IntPtr world, byte* name, byte* index, byte* member, IntPtr reply);
+
+    // ---- simulate.h ----
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern SimulatorHandle tx_simulator_new(
+        EngineHandle engine, StateHandle state, IntPtr world, IntPtr report, IntPtr user);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern void tx_simulator_free(IntPtr simulator);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_simulator_add_pack(
+        SimulatorHandle simulator, PackHandle pack, NativeError* error);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_simulator_set_option(
+        SimulatorHandle simulator, SimulatorOption option, byte on);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern void tx_simulator_seed(SimulatorHandle simulator, ulong seed);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern IntPtr tx_simulator_world(SimulatorHandle simulator);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_simulator_play(
+        SimulatorHandle simulator, IntPtr line, NativeError* error);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_simulator_run_until(
+        SimulatorHandle simulator, double time, NativeError* error);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern double tx_simulator_time(SimulatorHandle simulator);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern double tx_simulator_next_due(SimulatorHandle simulator);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_simulator_watch(SimulatorHandle simulator, IntPtr trigger);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern ErrorCode tx_simulator_why(
+        SimulatorHandle simulator, IntPtr trigger, Visit report, IntPtr user);
 }

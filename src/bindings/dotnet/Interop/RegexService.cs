@@ -1,11 +1,16 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text.RegularExpressions;
 
 namespace Trigex.Interop;
 
-/// <summary>.NET's regexes as the library's, so that a pattern means what it does in ACT.</summary>
-internal sealed unsafe class RegexService(string pattern)
+/// <summary>
+/// .NET's regexes as the library's, so that a pattern means what it does in ACT. The library holds
+/// each as a strong handle to a <c>StrongBox&lt;Regex&gt;</c>. A type of this assembly there would
+/// keep a collectible AssemblyLoadContext from ever unloading.
+/// </summary>
+internal static unsafe class RegexService
 {
     private const double DefaultMilliseconds = 100;
 
@@ -24,8 +29,6 @@ internal sealed unsafe class RegexService(string pattern)
         NativeGroup* groups, nuint count);
 
     private static double defaultSteps;
-
-    private Regex regex = Build(pattern, TimeSpan.FromMilliseconds(DefaultMilliseconds));
 
     public static void AddTo(ref NativeServices services)
     {
@@ -46,20 +49,23 @@ internal sealed unsafe class RegexService(string pattern)
         new(pattern, RegexOptions.CultureInvariant, timeout);
 
     /// <summary>.NET counts time, not steps, and fixes that limit when a regex is made.</summary>
-    private Regex LimitedTo(nuint steps)
+    private static Regex LimitedTo(StrongBox<Regex> box, nuint steps)
     {
         double milliseconds = Math.Ceiling(steps / defaultSteps * DefaultMilliseconds);
         TimeSpan timeout = TimeSpan.FromMilliseconds(milliseconds);
-        Regex current = regex;
-        return current.MatchTimeout == timeout ? current : regex = Build(pattern, timeout);
+        Regex current = box.Value;
+        return current.MatchTimeout == timeout
+            ? current
+            : box.Value = Build(current.ToString(), timeout);
     }
 
     private static IntPtr Compile(IntPtr user, byte* pattern, nuint length, IntPtr reply)
     {
         try
         {
-            var service = new RegexService(Utf8.Decode(pattern, length));
-            return GCHandle.ToIntPtr(GCHandle.Alloc(service));
+            TimeSpan timeout = TimeSpan.FromMilliseconds(DefaultMilliseconds);
+            var box = new StrongBox<Regex>(Build(Utf8.Decode(pattern, length), timeout));
+            return GCHandle.ToIntPtr(GCHandle.Alloc(box));
         }
         catch (Exception exception)
         {
@@ -81,7 +87,7 @@ internal sealed unsafe class RegexService(string pattern)
             string text = Utf8.Decode(name);
             return text.Length == 0
                 ? -1
-                : Callback.Target<RegexService>(regex).regex.GroupNumberFromName(text);
+                : Callback.Target<StrongBox<Regex>>(regex).Value.GroupNumberFromName(text);
         }
         catch (Exception exception)
         {
@@ -97,7 +103,7 @@ internal sealed unsafe class RegexService(string pattern)
         try
         {
             string text = Utf8.Decode(subject, length);
-            Match match = Callback.Target<RegexService>(regex).LimitedTo(steps).Match(text);
+            Match match = LimitedTo(Callback.Target<StrongBox<Regex>>(regex), steps).Match(text);
             if (!match.Success)
                 return Answer.NotFound;
             for (nuint i = 0; i < count; i++)

@@ -14,6 +14,9 @@ internal static unsafe class Utf8
         return bytes;
     }
 
+    public static byte[] EncodeArgument(string text, string parameter, out nuint length) =>
+        Encode(text ?? throw new ArgumentNullException(parameter), out length);
+
     public static byte[] Name(string name)
     {
         if (name is null)
@@ -33,6 +36,8 @@ internal static unsafe class Utf8
             length++;
         return Decode(text, length);
     }
+
+    public static string? DecodeOrNull(byte* text) => text == null ? null : Decode(text);
 
     public static int ToIndex(string text, nuint byteOffset)
     {

@@ -1,0 +1,216 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.CompilerServices;
+using Trigex.Interop;
+
+namespace Trigex;
+
+/// <summary>A fault or trap that <see cref="Engine.Lint"/> found.</summary>
+public sealed class Finding
+{
+    internal unsafe Finding(NativeFinding* finding, string source)
+    {
+        Severity = finding->Kind;
+        Code = Utf8.Decode(finding->Code);
+        Message = Utf8.Decode(finding->Text);
+        Hint = Utf8.Decode(finding->Detail);
+        Start = Utf8.ToIndex(source, finding->Start);
+        Length = Utf8.ToIndex(source, finding->End) - Start;
+    }
+
+    /// <summary>How serious it is.</summary>
+    public Severity Severity { get; }
+
+    /// <summary>A lasting name such as "syntax" or "pasted-sign".</summary>
+    public string Code { get; }
+
+    /// <summary>What is wrong.</summary>
+    public string Message { get; }
+
+    /// <summary>What to do about it, or "".</summary>
+    public string Hint { get; }
+
+    /// <summary>Where it begins in the source, as a string index.</summary>
+    public int Start { get; }
+
+    /// <summary>How many chars it covers.</summary>
+    public int Length { get; }
+}
+
+/// <summary>What <see cref="Evaluator.Explain"/> saw.</summary>
+public sealed class Explanation
+{
+    internal Explanation(IReadOnlyList<Finding> all, Result? result, TrigexException? error)
+    {
+        Steps = [.. all.Where(each => each.Severity > Severity.Note)
+            .Select(each => new ExplainedStep(each))];
+        Findings = [.. all.Where(each => each.Severity <= Severity.Note)];
+        Result = result;
+        Error = error;
+    }
+
+    /// <summary>How it was read and computed, as far as it came.</summary>
+    public IReadOnlyList<ExplainedStep> Steps { get; }
+
+    /// <summary>Traps that changed a value, and look-ups that found nothing.</summary>
+    public IReadOnlyList<Finding> Findings { get; }
+
+    /// <summary>Null if it failed.</summary>
+    public Result? Result { get; }
+
+    /// <summary>Null unless it failed.</summary>
+    public TrigexException? Error { get; }
+}
+
+/// <summary>One line of an <see cref="Explanation"/>.</summary>
+public sealed class ExplainedStep
+{
+    internal ExplainedStep(Finding finding)
+    {
+        Kind = (StepKind)(finding.Severity - Severity.Note - 1); // in C, the two share one enum
+        (Text, Value) = (finding.Message, finding.Hint);
+        (Start, Length) = (finding.Start, finding.Length);
+    }
+
+    /// <summary>What the text is.</summary>
+    public StepKind Kind { get; }
+
+    /// <summary>A formula, a part of one, or a placeholder.</summary>
+    public string Text { get; }
+
+    /// <summary>What a <see cref="StepKind.Value"/> step gave; otherwise "".</summary>
+    public string Value { get; }
+
+    /// <summary>Where it begins in the source, as a string index.</summary>
+    public int Start { get; }
+
+    /// <summary>How many chars it covers.</summary>
+    public int Length { get; }
+}
+
+/// <summary>A place where an expression reads something.</summary>
+public sealed class Read
+{
+    internal unsafe Read(NativeRead* read, string source)
+    {
+        Kind = read->Kind;
+        Store = Kind == ReadKind.Store ? read->Store : null;
+        Name = Utf8.DecodeOrNull(read->Name);
+        Start = Utf8.ToIndex(source, read->Start);
+        Length = Utf8.ToIndex(source, read->End) - Start;
+    }
+
+    /// <summary>What sort of thing it reads.</summary>
+    public ReadKind Kind { get; }
+
+    /// <summary>Null for an entity or a bare name.</summary>
+    public Store? Store { get; }
+
+    /// <summary>Null if the name is itself computed, as in <c>${v:a${i}}</c>.</summary>
+    public string? Name { get; }
+
+    /// <summary>Where it begins in the source, as a string index.</summary>
+    public int Start { get; }
+
+    /// <summary>How many chars it covers.</summary>
+    public int Length { get; }
+}
+
+/// <summary>A way to finish the name at the cursor.</summary>
+public sealed class Completion
+{
+    internal unsafe Completion(NativeCompletion* completion, string source)
+    {
+        Text = Utf8.Decode(completion->Text);
+        Start = Utf8.ToIndex(source, completion->Start);
+        Topic = Reference.At(completion->Topic);
+    }
+
+    /// <summary>It replaces the source from <see cref="Start"/> to the cursor.</summary>
+    public string Text { get; }
+
+    /// <summary>A string index.</summary>
+    public int Start { get; }
+
+    /// <summary>Null unless it is a builtin.</summary>
+    public Topic? Topic { get; }
+
+    /// <inheritdoc/>
+    public override string ToString() => Text;
+}
+
+/// <summary>A builtin, as the reference describes it.</summary>
+public sealed class Topic
+{
+    internal unsafe Topic(TopicKind kind, NativeTopic* topic, string? extras)
+    {
+        Kind = kind;
+        Names = Utf8.Decode(topic->Names).Split(' ');
+        Parameters = Utf8.Decode(topic->Parameters);
+        Help = Utf8.Decode(topic->Help);
+        Example = Utf8.Decode(topic->Example);
+        Result = Utf8.Decode(topic->Result);
+        TrigexOnlyNames = extras == "*" ? Names : extras?.Split(' ') ?? [];
+    }
+
+    /// <summary>Where it can be used.</summary>
+    public TopicKind Kind { get; }
+
+    /// <summary>The usual name, then its aliases.</summary>
+    public IReadOnlyList<string> Names { get; }
+
+    /// <summary>"x1, y1, x2, y2", or "".</summary>
+    public string Parameters { get; }
+
+    /// <summary>A sentence or two.</summary>
+    public string Help { get; }
+
+    /// <summary>A formula for a function or a constant, and otherwise a template.</summary>
+    public string Example { get; }
+
+    /// <summary>What the example prints.</summary>
+    public string Result { get; }
+
+    /// <summary>Those of the names that Triggernometry lacks.</summary>
+    public IReadOnlyList<string> TrigexOnlyNames { get; }
+
+    /// <inheritdoc/>
+    public override string ToString() => Names[0];
+}
+
+/// <summary>The tables that define the language.</summary>
+public static unsafe class Reference
+{
+    private static readonly Dictionary<IntPtr, Topic> ByAddress = [];
+    private static readonly Lazy<Topic[]> All = new(ReadAll);
+
+    /// <summary>Every builtin, kind by kind.</summary>
+    public static IReadOnlyList<Topic> Topics
+    {
+        get
+        {
+            NativeLoader.EnsureLoaded();
+            return All.Value;
+        }
+    }
+
+    internal static Topic? At(NativeTopic* topic) =>
+        Topics.Count > 0 && ByAddress.TryGetValue((IntPtr)topic, out Topic found) ? found : null;
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static Topic[] ReadAll()
+    {
+        var topics = new List<Topic>();
+        foreach (TopicKind kind in Enum.GetValues(typeof(TopicKind)))
+        {
+            NativeTopic* row;
+            for (nuint i = 0; (row = Native.tx_topic_at(kind, i)) != null; i++)
+            {
+                string? extras = Utf8.DecodeOrNull(Native.tx_topic_extras(kind, i));
+                topics.Add(ByAddress[(IntPtr)row] = new Topic(kind, row, extras));
+            }
+        }
+        return [.. topics];
+    }
+}

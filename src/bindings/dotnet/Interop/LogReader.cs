@@ -1,0 +1,90 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Runtime.InteropServices;
+
+namespace Trigex.Interop;
+
+/// <summary>Turns text into native lines, each of which lasts until the next is read.</summary>
+internal sealed class LogReader
+{
+    private const int MostWarnings = 1000, BlockSize = 1 << 16;
+
+    [UnmanagedFunctionPointer(Native.C)]
+    private unsafe delegate void WarnCallback(IntPtr user, nuint line, byte* message);
+
+    public static readonly unsafe IntPtr WarnPointer = Callback.Pointer<WarnCallback>(OnWarning);
+
+    private readonly List<string> warnings = [];
+
+    public LogReader(Engine engine)
+    {
+        Engine = engine?.Handle ?? throw new ArgumentNullException(nameof(engine));
+        Handle = Open(default, default);
+        Self = Handle.PointTo(this);
+    }
+
+    public EngineHandle Engine { get; }
+
+    /// <summary>For whole lines. Each file gets a log of its own.</summary>
+    public LogHandle Handle { get; }
+
+    /// <summary>The `user` of <see cref="WarnPointer"/>.</summary>
+    public IntPtr Self { get; }
+
+    public unsafe IntPtr ReadLine(string line)
+    {
+        byte[] bytes = Utf8.EncodeArgument(line, nameof(line), out nuint length);
+        NativeError error;
+        IntPtr read = Native.tx_log_read_line(Handle, bytes, length, &error);
+        return read != default ? read : throw TrigexException.From(&error);
+    }
+
+    public IEnumerable<T> Each<T>(Stream file, World world, Func<IntPtr, T> take) where T : class
+    {
+        using LogHandle log = world.Use(() => Open(WarnPointer, Self));
+        byte[] block = new byte[BlockSize];
+        T? Next() => Native.tx_log_next(log) is var line && line != default ? take(line) : null;
+        for (int length = 1; length > 0;)
+        {
+            length = file.Read(block, 0, block.Length);
+            Feed(world, log, block, length);
+            while (world.Use(Next) is { } result)
+                yield return result;
+        }
+    }
+
+    public string[] TakeWarnings()
+    {
+        string[] taken = [.. warnings];
+        warnings.Clear();
+        return taken;
+    }
+
+    private static unsafe void Feed(World world, LogHandle log, byte[] block, int length) =>
+        world.Change(error => Native.tx_log_feed(log, block, (nuint)length, error));
+
+    private static unsafe void OnWarning(IntPtr user, nuint line, byte* message)
+    {
+        try
+        {
+            List<string> warnings = Callback.Target<LogReader>(user).warnings;
+            if (warnings.Count < MostWarnings)
+                warnings.Add($"line {line}: {Utf8.Decode(message)}");
+        }
+        catch (Exception)
+        {
+            // Only a warning is lost, and only for want of memory.
+        }
+    }
+
+    private LogHandle Open(IntPtr warn, IntPtr user)
+    {
+        using var use = new EngineUse(Engine);
+        LogHandle log = Native.tx_log_new(Engine, warn, user);
+        if (log.IsInvalid)
+            TrigexException.Check(ErrorCode.Memory);
+        log.DependOn(Engine);
+        return log;
+    }
+}

@@ -1,0 +1,120 @@
+using System;
+using System.IO;
+using System.Linq;
+using System.Text;
+
+namespace Trigex.Tests;
+
+/// <summary>Packs, logs and the simulator.</summary>
+internal static class PackTests
+{
+    private const string Zone = "01|2025-03-01T20:15:00.0000000+01:00|4D0|The Pit|0123456789abcdef";
+    private const string Cast = "20|2025-03-01T20:15:07.0000000+01:00|40000001|Boss|9A01|Cleave|"
+        + "10AA0001|Alpha|4.700|100.00|95.00|0.00|0.80|0123456789abcdef";
+
+    private const string Xml = """
+        <?xml version="1.0" encoding="utf-8"?>
+        <TriggernometryExport Version="1">
+          <ExportedFolder Name="Raid" Enabled="true"><Triggers>
+            <Trigger Name="Cleave" Enabled="true"
+                RegularExpression="14:.{8}:(?&lt;who&gt;\w+):9A01:">
+              <Actions>
+                <Action OrderNumber="1" ActionType="Variable" VariableOp="SetString"
+                  VariableName="caster" VariableExpression="${who}" />
+                <Action OrderNumber="2" ActionType="UseTTS" UseTTSTextExpression="北 ${v:caster}"
+                  ExecutionDelayExpression="2000" />
+              </Actions>
+            </Trigger>
+            <Trigger Name="Broken" Enabled="true" RegularExpression=" 14:.*:9A02:">
+              <Actions>
+                <Action OrderNumber="1" ActionType="UseTTS" UseTTSTextExpression="北 ${n:sqr(4)}" />
+              </Actions>
+            </Trigger>
+          </Triggers></ExportedFolder>
+        </TriggernometryExport>
+        """;
+
+    private static Pack Read(Rig rig, string xml) => new(rig.Engine, Encoding.UTF8.GetBytes(xml));
+
+    private static MemoryStream FileOf(params string[] lines) =>
+        new(Encoding.Unicode.GetBytes("\uFEFF" + string.Join("\r\n", lines)));
+
+    public static void CheckNamesTheFaultAndItsPlace()
+    {
+        using var rig = new Rig();
+        using Pack pack = Read(rig, Xml);
+        Check.Equal("Cleave Broken", string.Join(" ", pack.Triggers));
+        PackFinding fault =
+            rig.Engine.Check(pack).Single(f => f.Finding.Severity == Severity.Error);
+        Check.Equal(("Raid", "Broken", 15), (fault.Folder, fault.Trigger, fault.Line));
+        Check.Equal("sqr", fault.Source.Substring(fault.Finding.Start, fault.Finding.Length));
+        Check.Equal(fault.Source, fault.Part!.Attributes[fault.Attribute]);
+        string message = Check.Fails(ErrorCode.Syntax, () => Read(rig, "\n<a")).Message;
+        Check.Equal("line 2:", message.Substring(0, 7));
+    }
+
+    public static void APackMayBeInAChineseCodePage()
+    {
+        using var rig = new Rig();
+        string xml = Xml.Replace("utf-8", "GB2312").Replace("北", "\u00B1\u00B1");
+        using var pack = new Pack(rig.Engine, [.. xml.Select(c => (byte)c)]);
+        PackPart action = pack.Parts[pack.Parts.Count - 1];
+        Check.Equal("北 ${n:sqr(4)}", action.Attributes["UseTTSTextExpression"]);
+    }
+
+    public static void AWorldFollowsLines()
+    {
+        using var rig = new Rig();
+        using var world = new World(rig.Engine, rig.State);
+        using MemoryStream file = FileOf(Zone, "nonsense", Cast, "");
+        Check.Equal("1 20", string.Join(" ", world.Follow(file).Select(line => line.Type)));
+        Check.Equal("line 2:", world.TakeWarnings()[0].Substring(0, 7));
+        Check.Equal(("The Pit", 0x4D0u), (world.Zone, world.ZoneId));
+        Check.Equal("100, 95", rig.Text("${_entity[Boss].XY}"));
+        Check.Equal("[20:15:07.000] StartsCasting 14:", world.Feed(Cast).Parsed.Substring(0, 32));
+        Check.Throws<TrigexException>(() => world.Feed("nonsense"));
+
+        Check.Fails(ErrorCode.Host, () => rig.Text("${_incombat}"));
+        rig.Evaluator.World = world;
+        Check.Equal("0", rig.Text("${_incombat}"));
+        Check.Throws<InvalidOperationException>(
+            () => new Simulator(rig.Engine, rig.State).Dispose());
+        world.Dispose();
+        Check.Throws<ObjectDisposedException>(() => world.Feed(Cast));
+        new Simulator(rig.Engine, rig.State).Dispose();
+    }
+
+    public static void LiveLinesFireAndTheClockRunsDelays()
+    {
+        using var rig = new Rig();
+        using var simulator = new Simulator(rig.Engine, rig.State);
+        using (Pack pack = Read(rig, Xml))
+            simulator.AddPack(pack);
+        StressTests.Collect();
+        Check.Equal(0, simulator.Feed(Cast).Count(report => report.Type == ReportType.Effect));
+        Check.Equal("Boss", rig.State.Get(Store.Scalars, "caster"));
+        Check.Equal(TimeSpan.FromSeconds(2), simulator.NextDue);
+        Report said = simulator.Advance(TimeSpan.FromSeconds(3)).Single();
+        Check.Equal(("tts", "北 Boss", "Cleave"), (said.Kind, said.Text, said.Trigger!.Name));
+        Check.Equal((2.0, 3.0), (said.Time.TotalSeconds, simulator.Time.TotalSeconds));
+
+        Report fault = simulator.Feed(Cast.Replace("9A01", "9A02")).Single(r => r.Kind == "error");
+        Check.Equal((ErrorCode.Name, 6), (fault.Error!.Code, fault.Error.Start));
+    }
+
+    public static void AFileIsPlayedToTheEndAndSilenceIsExplained()
+    {
+        using var rig = new Rig();
+        using var simulator = new Simulator(rig.Engine, rig.State) { Trace = true };
+        using Pack pack = Read(rig, Xml);
+        Check.Throws<ArgumentException>(() => simulator.Watch(pack.Triggers.Last()));
+        simulator.AddPack(pack);
+        simulator.Watch(pack.Triggers.Last());
+        using MemoryStream file = FileOf(Zone, Cast, "");
+        Report[] reports = [.. simulator.Play(file)];
+        Check.Equal(9, reports.Single(report => report.Kind == "tts").Time.TotalSeconds);
+        Check.Equal("Boss", reports.Single(report => report.Name == "who").Text);
+        Check.Equal("no-match", simulator.Why(pack.Triggers.Last()).Single().Kind);
+        Check.Equal("The Pit", simulator.World.Zone);
+    }
+}
