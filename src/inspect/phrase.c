@@ -93,7 +93,7 @@ bool tx_add_phrase(tx_builder *out, tx_writer *w, tx_phrase *phrase)
 
 typedef struct operator_row {
     tx_token_kind symbol;
-    const char *spelling;
+    char spelling[5]; /* "" if it is never written anew */
     tx_level level, left, right;
 } operator_row;
 
@@ -119,8 +119,8 @@ static const operator_row operators[] = {
     {TX_T_UNEQUAL_SIGN,  " != ", COMPARISON},
     {TX_T_AND,           " && ", TX_LEVEL_AND,     TX_LEVEL_AND,     TX_LEVEL_AND},
     {TX_T_OR,            " || ", TX_LEVEL_OR,      TX_LEVEL_OR,      TX_LEVEL_OR},
-    {TX_T_QUESTION,      NULL,   TX_LEVEL_LOOSE,   TX_LEVEL_OR,      TX_LEVEL_OR},
-    {TX_T_END,           NULL,   TX_LEVEL_LOOSE,   TX_LEVEL_ATOM,    TX_LEVEL_ATOM}, /* any other */
+    {TX_T_QUESTION,      "",     TX_LEVEL_LOOSE,   TX_LEVEL_OR,      TX_LEVEL_OR},
+    {TX_T_END,           "",     TX_LEVEL_LOOSE,   TX_LEVEL_ATOM,    TX_LEVEL_ATOM}, /* any other */
 };
 /* clang-format on */
 
@@ -144,7 +144,7 @@ tx_level tx_level_needed(tx_token_kind symbol, bool on_right)
 
 double tx_constant_result(tx_token_kind symbol, const tx_phrase *left, const tx_phrase *right)
 {
-    if (!row_of(symbol)->spelling || isnan(left->value) || isnan(right->value))
+    if (!*row_of(symbol)->spelling || isnan(left->value) || isnan(right->value))
         return NAN;
     double result = tx_apply_operator(tx_operator_of(symbol), left->value, right->value);
     return isfinite(result) ? result : NAN;
