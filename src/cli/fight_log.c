@@ -147,6 +147,37 @@ static bool advance(fight_log *log, double time)
     return true;
 }
 
+/* Only the world knows the waymarks, so a saved state gets its answers as specials. Lists those
+ * that were set. */
+static void set_waymarks(const fight_log *log, path_list *bodies)
+{
+    static const char *const marks[] = {"A", "B", "C", "D", "One", "Two", "Three", "Four"};
+    static const char *const members[] = {"active", "x", "y", "z", "xy", "xyz"};
+    tx_vm *vm = must_have(tx_vm_new(log->space->engine, NULL));
+    tx_vm_set_host(
+        vm,
+        &(tx_host){.size = sizeof(tx_host), .user = log->world, .parsed_special = tx_world_answer});
+    for (size_t mark = 0; mark < COUNT_OF(marks); mark++) {
+        bool is_active = true;
+        for (size_t i = 0; is_active && i < COUNT_OF(members); i++) {
+            char body[32], source[40];
+            snprintf(body, sizeof body, "_wm[%s].%s", marks[mark], members[i]);
+            snprintf(source, sizeof source, "${%s}", body);
+            tx_program *program =
+                must_have(tx_compile(log->space->engine, TX_TEMPLATE, source, TX_STRLEN, NULL));
+            tx_result answer;
+            is_active =
+                tx_run(vm, program, &answer, NULL) == TX_OK && (i > 0 || *answer.text == '1');
+            if (is_active && !tx_size(log->space->state, TX_SPECIALS, body, NULL, NULL)) {
+                tx_set(log->space->state, TX_SPECIALS, body, answer.text, answer.length, NULL);
+                path_list_add(bodies, body);
+            }
+            tx_program_free(program);
+        }
+    }
+    tx_vm_free(vm);
+}
+
 static void save(fight_log *log)
 {
     const char *path = option_value(log->call, &save_state_option);
@@ -154,7 +185,12 @@ static void save(fight_log *log)
     log->is_save_due = false;
     log->reached_save_time = true;
     erase_bar(log);
+    path_list waymarks = {0};
+    set_waymarks(log, &waymarks);
     log->could_not_save = !state_file_save(log->space, path, &why);
+    for (size_t i = 0; i < waymarks.count; i++)
+        tx_unset(log->space->state, TX_SPECIALS, waymarks.paths[i]);
+    path_list_free(&waymarks);
     if (log->could_not_save)
         complain("%s: %s", path, why.message);
 }

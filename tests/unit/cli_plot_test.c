@@ -3,6 +3,7 @@
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/plot/canvas.h"
 #include "cli/status.h"
@@ -225,6 +226,166 @@ static void a_failed_plot_leaves_the_old_file(void **state)
     assert_fails(run_trigex("plot", "${x}", "x=1"), 0, "neither x nor y");
 }
 
+static void a_file_of_another_kind_is_not_replaced(void **state)
+{
+    (void)state;
+    const char *path = scratch_file("pack.svg", "<?xml version=\"1.0\"?><Pack/>", SIZE_MAX);
+    assert_fails(run_trigex("plot", "x", "-o", path), 2, "will not be replaced");
+    assert_prints(run_shell("cat '%s'", path), "<?xml version=\"1.0\"?><Pack/>");
+    assert_fails(run_trigex("plot", "x", "-o", scratch_file("log.png", "01|", SIZE_MAX)), 2,
+                 "will not be replaced");
+}
+
+static void assert_same_picture(const char *arguments, const char *other)
+{
+    char *expected = strdup(run_shell("trigex plot %s", arguments)->out);
+    assert_contains(expected, "#.");
+    assert_prints(run_shell("trigex plot %s", other), expected);
+    free(expected);
+}
+
+static void the_point_reaches_placeholders_and_the_player(void **state)
+{
+    (void)state;
+    const char *circle = "'d(x, y, 100, 100) < 10'";
+    assert_same_picture(circle, "'${n:d(x,y,100,100)} < 10'");
+    assert_same_picture(circle, "'${n:d(x,y,100,100) < 10}'");
+    assert_same_picture(circle, "'${f} < 10' 'f=d(x,y,100,100)'");
+    assert_same_picture(circle, "'${_me.DistanceTo(100, 100)} < 10'");
+
+    const command_result *run = run_trigex_on(
+        ":plot ${_me.X} > 100\n\"${_entity[X > 1].Name}|${_me.X}\"\n:me X=3\n:plot ${_me.X} > 100\n${_me.X}\n",
+        SIZE_MAX, NULL);
+    assert_contains(run->out, "true\n|0\n");
+    assert_contains(run->out, "true\n3\n");
+}
+
+static void danger_covers_safety_and_each_area_has_its_label(void **state)
+{
+    (void)state;
+    const char *areas = "--danger 'x > k' --label East --safe 'y < 100' --label '北<' k=100 "
+                        "--danger 'd(x, y, 90, 110) < 3' --title 'Phase 2 & 3'";
+    draw_png(areas);
+    assert_int_equal(colour_at(102, 93), legend_colour(0));
+    assert_int_equal(colour_at(97, 83), legend_colour(1));
+    assert_int_equal(colour_at(89, 108.5), legend_colour(2));
+    assert_int_equal(colour_at(97, 103), MISS_COLOUR);
+    assert_true(colour_channel(legend_colour(0), 0) > colour_channel(legend_colour(0), 1));
+    assert_true(colour_channel(legend_colour(1), 0) < colour_channel(legend_colour(1), 1));
+
+    const char *svg = draw_svg(areas);
+    assert_contains(svg, "<title>Phase 2 &amp; 3</title>");
+    assert_contains(svg, ">北&lt;</text>");
+    assert_contains(svg, ">北&lt; (safe)</text>");
+    assert_contains(run_trigex("plot", "x > 100", "--label", "East", "--safe", "x < 90")->out,
+                    "  aa safe  bb East\n");
+    assert_fails(run_trigex("plot", "--safe", "x", "--danger", "nosuch(y)"), 1, "nosuch");
+    assert_fails(run_trigex("plot", "--label", "a", "--safe", "x"), 2, "--label must follow");
+    assert_fails(run_trigex("plot"), 2, "nothing to draw");
+}
+
+/* Where the nth text element with that text stands, in the arena's coordinates. */
+static tx_vec2 place_of(const char *svg, const char *ending, int skipped)
+{
+    const char *at = strstr(svg, ending);
+    while (skipped-- > 0)
+        at = strstr(at + 1, ending);
+    while (at[-1] != '\n')
+        at--;
+    return tx_vec2_make(80 + (strtod(strstr(at, "x=\"") + 3, NULL) - LEFT) / 15,
+                        80 + (strtod(strstr(at, "y=\"") + 3, NULL) - TOP) / 15);
+}
+
+static void a_template_shows_each_call_out_in_its_region(void **state)
+{
+    (void)state;
+    const char *svg = draw_svg("--template '${if: d(${_me.XY}, 100, 100) < 12 ? Out : Stay}!'");
+    tx_vec2 centre = {100, 100};
+    assert_near(tx_vec2_distance(place_of(svg, ">Out!</text>", 0), centre), 0, 1);
+    assert_near(tx_vec2_distance(place_of(svg, ">Stay!</text>", 0), centre), 16, 1);
+
+    svg = draw_svg("'${if: abs(x - 100) > 10 ? Side : }' --square");
+    assert_near(place_of(svg, ">Side</text>", 0).x, 85, 1);
+    assert_near(place_of(svg, ">Side</text>", 1).x, 115, 1);
+    assert_contains(svg, ">(nothing)</text>");
+
+    assert_contains(run_trigex_on(":plot \"go ${if: y < 100 ? N : S}\"\n", SIZE_MAX, NULL)->out,
+                    "call-out:  aa go N  bb go S\n");
+    assert_fails(run_trigex("plot", "--template", "${n:x}"), 1, "more than 36 different texts");
+    assert_fails(run_trigex("plot", "--template", "a", "--safe", "x"), 2, "a template labels");
+}
+
+static void a_rectangular_arena_keeps_its_scale(void **state)
+{
+    (void)state;
+    draw_png("'" NORTH_EAST "' --size 40,20");
+    assert_int_equal(pixel(LEFT + SIDE - 5, TOP + 145), HIT_COLOUR);
+    assert_int_equal(pixel(LEFT + SIDE - 5, TOP + 155), MISS_COLOUR);
+    assert_int_equal(pixel(LEFT + SIDE - 55, TOP + 305), PAPER);
+    assert_contains(run_trigex("plot", "x", "--size", "20,40")->out,
+                    "        90        100       110\n");
+    assert_fails(run_trigex("plot", "x", "--size", "40,1"), 2, "--size needs");
+}
+
+static void waymarks_come_from_the_options_and_the_state(void **state)
+{
+    (void)state;
+    const char *svg =
+        draw_svg("x --waymark a=90,95 --waymark 3=110,105 '_wm[B].x=104' '_wm[B].y=88' "
+                 "'_wm[C].x=100' '_wm[C].y=100' '_wm[C].active=0'");
+    assert_near(tx_vec2_distance(place_of(svg, ">A</text>", 0), tx_vec2_make(90, 95)), 0, 0.5);
+    assert_near(tx_vec2_distance(place_of(svg, ">3</text>", 0), tx_vec2_make(110, 105)), 0, 0.5);
+    assert_near(tx_vec2_distance(place_of(svg, ">B</text>", 0), tx_vec2_make(104, 88)), 0, 0.5);
+    assert_lacks(svg, ">C</text>");
+    assert_fails(run_trigex("plot", "x", "--waymark", "E=1,1"), 2, "--waymark needs");
+
+    const char *out =
+        run_trigex_on(":plot x < 0 --waymark A=100,90 --title 'A b'\n:plot\n:plot --waymark A=\n",
+                      SIZE_MAX, NULL)
+            ->out;
+    assert_contains(out, "A b\n");
+    assert_lacks(strstr(strstr(out, "[A]") + 1, "[A]") + 1, "[A]");
+}
+
+static void a_moment_of_a_log_brings_its_waymarks(void **state)
+{
+    (void)state;
+    static const char log[] = "28|2025-03-01T20:00:00+01:00|Add|1|10FF0001|A|104|88|0|\n"
+                              "28|2025-03-01T20:00:09+01:00|Add|1|10FF0001|A|90|90|0|\n";
+    const char *path = scratch_path("moment.json");
+    assert_prints(run_trigex_on(log, SIZE_MAX, "replay", "-", "--at", "20:00:05", "--save-state",
+                                path, "--on", "Waymark", "${_wm[B].x}"),
+                  "20:00:00.000 104\n20:00:09.000 90\n");
+    char *arguments = format_text("x --state '%s'", path);
+    const char *svg = draw_svg(arguments);
+    assert_near(tx_vec2_distance(place_of(svg, ">B</text>", 0), tx_vec2_make(104, 88)), 0, 0.5);
+    assert_lacks(svg, ">A</text>");
+    free(arguments);
+}
+
+/* Left alone, this plot would take minutes. */
+static void ctrl_c_stops_a_plot_and_keeps_the_prompt(void **state)
+{
+    (void)state;
+    const char *path = scratch_path("slow.svg");
+    char *line = format_text(
+        ":plot ${f:length:${f:repeat(${n:round(x) * 9999}):ab}} + 1 --pixels 1000 -o %s\r", path);
+    pty *terminal = pty_start((const char *[]){NULL}, (const char *[]){"NO_COLOR=1", NULL});
+    pty_expect(terminal, "> ");
+    pty_type(terminal, line);
+    pty_expect(terminal, "\n");
+    usleep(300000);
+    pty_type(terminal, "\x03");
+    pty_expect(terminal, "the plot was interrupted");
+    pty_expect(terminal, "> ");
+    pty_type(terminal, "6 * 7\r");
+    pty_expect(terminal, "42");
+    pty_type(terminal, ":quit\r");
+    pty_finish(terminal);
+    assert_int_not_equal(access(path, F_OK), 0);
+    free(line);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -240,6 +401,14 @@ int main(void)
         cmocka_unit_test(a_terminal_gets_coloured_half_blocks),
         cmocka_unit_test(the_prompt_keeps_its_arena_and_its_own_x),
         cmocka_unit_test(a_failed_plot_leaves_the_old_file),
+        cmocka_unit_test(a_file_of_another_kind_is_not_replaced),
+        cmocka_unit_test(the_point_reaches_placeholders_and_the_player),
+        cmocka_unit_test(danger_covers_safety_and_each_area_has_its_label),
+        cmocka_unit_test(a_template_shows_each_call_out_in_its_region),
+        cmocka_unit_test(a_rectangular_arena_keeps_its_scale),
+        cmocka_unit_test(waymarks_come_from_the_options_and_the_state),
+        cmocka_unit_test(a_moment_of_a_log_brings_its_waymarks),
+        cmocka_unit_test(ctrl_c_stops_a_plot_and_keeps_the_prompt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,8 +27,11 @@ void blocks_fit(FILE *stream, field *grid)
                (lines + OTHER_LINES > size.rows || 2 * lines + OTHER_COLUMNS > size.columns))
             lines -= 2; /* an odd count has a line through the centre */
     }
-    grid->columns = 2 * lines;
-    grid->rows = has_colour(stream) ? 2 * lines : lines;
+    tx_vec2 reach = grid->floor.reach;
+    double longer = fmax(reach.x, reach.y);
+    grid->columns = 2 * ((size_t)fmax(3, (double)lines * reach.x / longer) | 1);
+    grid->rows =
+        (has_colour(stream) ? 2 : 1) * ((size_t)fmax(3, (double)lines * reach.y / longer) | 1);
 }
 
 /* What stands in a cell in place of its shade. */
@@ -59,25 +62,25 @@ static unsigned cube_index(colour paint)
     return 16 + index;
 }
 
-/* The layer is 3 for letters and 4 for what is behind them. */
-static void set_layer(const screen *out, int layer, colour *present, colour paint)
+/* The plane is 3 for letters and 4 for what is behind them. */
+static void set_plane(const screen *out, int plane, colour *present, colour paint)
 {
     if (!out->in_colour || *present == paint)
         return;
     *present = paint;
     if (paint == NO_COLOUR)
-        fprintf(out->stream, "\033[%d9m", layer);
+        fprintf(out->stream, "\033[%d9m", plane);
     else if (out->in_true_colour)
-        fprintf(out->stream, "\033[%d8;2;%u;%u;%um", layer, colour_channel(paint, 0),
+        fprintf(out->stream, "\033[%d8;2;%u;%u;%um", plane, colour_channel(paint, 0),
                 colour_channel(paint, 1), colour_channel(paint, 2));
     else
-        fprintf(out->stream, "\033[%d8;5;%um", layer, cube_index(paint));
+        fprintf(out->stream, "\033[%d8;5;%um", plane, cube_index(paint));
 }
 
 static void put(screen *out, const char *text, colour ink, colour ground)
 {
-    set_layer(out, 3, &out->ink, ink);
-    set_layer(out, 4, &out->ground, ground);
+    set_plane(out, 3, &out->ink, ink);
+    set_plane(out, 4, &out->ground, ground);
     fputs(text, out->stream);
 }
 
@@ -127,7 +130,7 @@ static const tx_entity *next_shown(const chart *picture, const tx_entity *entity
 {
     do
         entity = tx_entity_next(picture->state, entity);
-    while (entity && !arena_locate(&picture->grid->floor, entity, fraction));
+    while (entity && !arena_locate(&picture->grid->floor, entity_position(entity), fraction));
     return entity;
 }
 
@@ -137,16 +140,31 @@ static void entity_tag(const tx_entity *entity, size_t index, char tag[LABEL_SIZ
     snprintf(tag, LABEL_SIZE, "%s%c", arrow_of(entity), index < 26 ? (int)('A' + index) : '\0');
 }
 
+/* Only narrow characters fit the cells. Any other label is left to the legend. */
+static void put_caption(screen *out, const caption *words)
+{
+    const char *label = words->of->label;
+    double half = (double)(strlen(label) - (*label != 0)) / 2 / (double)out->columns;
+    if (terminal_cells(label, strlen(label)) == strlen(label) && half <= words->room)
+        put_marks(out, tx_vec2_make(fmax(0, words->at.x - half), words->at.y), label);
+}
+
 static void place_marks(screen *out)
 {
     const chart *picture = out->picture;
-    bool has_numbers = picture->kind == CHART_SECTORS && out->in_colour;
-    for (size_t i = 0; has_numbers && i < picture->shade_count; i++)
-        put_marks(out, picture->shades[i].middle, picture->shades[i].label);
+    const arena *floor = &picture->grid->floor;
+    tx_vec2 fraction;
+    for (size_t i = 0; out->in_colour && i < picture->caption_count; i++)
+        put_caption(out, &picture->captions[i]);
+    for (size_t i = 0; i < WAYMARK_COUNT; i++) {
+        if (floor->has_waymark[i] && arena_locate(floor, floor->waymarks[i], &fraction)) {
+            fraction.x = fmax(0, fraction.x - 1 / (double)out->columns);
+            put_marks(out, fraction, (char[]){'[', WAYMARK_LETTERS[i], ']', '\0'});
+        }
+    }
 
     /* Arrows come in a second pass, so that no letter hides one. */
     for (int pass = 0; pass < 2; pass++) {
-        tx_vec2 fraction;
         size_t index = 0;
         for (const tx_entity *each = NULL; (each = next_shown(picture, each, &fraction));) {
             char tag[LABEL_SIZE];
@@ -188,10 +206,10 @@ static void print_cell(screen *out, size_t column, size_t line)
 static void print_entity(screen *out, const tx_entity *entity, size_t index)
 {
     char tag[LABEL_SIZE];
-    char id[LABEL_SIZE];
+    char name[LABEL_SIZE];
     entity_tag(entity, index, tag);
-    fprintf(out->stream, "  %s ", tag);
-    terminal_puts(out->stream, entity_label(entity, id));
+    entity_label(entity, name);
+    fprintf(out->stream, "  %s %s", tag, name);
 }
 
 static void print_arena(screen *out)
@@ -199,7 +217,7 @@ static void print_arena(screen *out)
     const arena *floor = &out->picture->grid->floor;
     char labels[3][LABEL_SIZE];
     for (int i = 0; i < 3; i++) {
-        coordinate_label(floor, floor->centre.y + (i - 1) * floor->radius, labels[i]);
+        coordinate_label(floor, floor->centre.y + (i - 1) * floor->reach.y, labels[i]);
         if ((int)strlen(labels[i]) > out->margin)
             out->margin = (int)strlen(labels[i]);
     }
@@ -247,7 +265,7 @@ static void print_x_axis(screen *out)
     int used = 0;
     for (int i = 0; i < 3; i++) {
         char label[LABEL_SIZE];
-        coordinate_label(floor, floor->centre.x + (i - 1) * floor->radius, label);
+        coordinate_label(floor, floor->centre.x + (i - 1) * floor->reach.x, label);
         int end = out->margin + (int)(strlen(" | W ") + ticks[i] + strlen(label) / 2) + 1;
         used += fprintf(out->stream, " %*s", end > used ? end - used - 1 : 0, label);
     }
@@ -269,13 +287,15 @@ static void print_swatch(screen *out, const shade *entry)
         print_shade(out, entry);
         put_plain(out, " ");
     }
-    put_plain(out, entry->label);
+    char *text = legend_text(entry);
+    put_plain(out, text);
+    free(text);
 }
 
 static void print_legend(screen *out)
 {
     const chart *picture = out->picture;
-    fprintf(out->stream, "%s:", picture->quantity);
+    fprintf(out->stream, "%s%s", picture->quantity, *picture->quantity ? ":" : "");
     if (picture->kind == CHART_HEAT) {
         char label[LABEL_SIZE];
         chart_scale_label(picture, 0, label);
@@ -302,16 +322,17 @@ static void print_legend(screen *out)
 void blocks_print(FILE *stream, const chart *picture)
 {
     size_t columns = picture->grid->columns;
+    size_t lines = picture->grid->rows / (has_colour(stream) ? 2 : 1);
     screen out = {
         .stream = stream,
         .picture = picture,
         .columns = columns,
-        .lines = columns / 2,
-        .in_colour = picture->grid->rows == columns,
+        .lines = lines,
+        .in_colour = has_colour(stream),
         .in_true_colour = has_true_colour(),
         .ink = NO_COLOUR,
         .ground = NO_COLOUR,
-        .marks = must_have(calloc(columns * columns / 2, sizeof(mark))),
+        .marks = must_have(calloc(columns * lines, sizeof(mark))),
     };
     place_marks(&out);
     print_arena(&out);

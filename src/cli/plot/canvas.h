@@ -35,7 +35,7 @@ typedef struct canvas {
     void (*cells)(void *self, tx_vec2 corner, const chart *picture);
 } canvas;
 
-/* A chart of as many rows as columns, with its title, axes, compass, entities and legend. */
+/* A chart with its title, axes, compass, entities and legend. */
 tx_vec2 figure_size(const chart *picture);
 void figure_draw(const chart *picture, const canvas *paper);
 

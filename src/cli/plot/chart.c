@@ -3,11 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/plot/captions.h"
 #include "cli/status.h"
+#include "cli/terminal.h"
 #include "trigex/heading.h"
 #include "trigex/interpolate.h"
 
-enum { MAX_SECTORS = 36, OUTLIER_SAMPLE = 4096 };
+enum { OUTLIER_SAMPLE = 4096, LABEL_CELLS = 28 };
 
 /* Dark to light, so that it also reads in grey; and a wheel, whose ends meet. */
 static const colour heat_stops[] = {0x27306E, 0x2B6A99, 0x2FA198, 0x86CB6B, 0xF7EC73};
@@ -35,6 +37,28 @@ static colour along(const colour *stops, size_t count, double t)
     return mix(stops[stop], stops[stop + 1], place - (double)stop);
 }
 
+char *tamed(const char *text, size_t max_cells)
+{
+    char *shown = must_have(calloc(max_cells + 1, sizeof(character){0}.shown));
+    size_t cells = 0, used = 0;
+    for (size_t at = 0, length = strlen(text); at < length;) {
+        character c = character_at(text + at, length - at);
+        cells += c.cells ? c.cells : 1;
+        const char *piece = cells > max_cells ? "…" : strchr("\t\r\n", text[at]) ? " " : c.shown;
+        memcpy(shown + used, piece, strlen(piece) + 1);
+        used += strlen(piece);
+        at = cells > max_cells ? length : at + c.length;
+    }
+    return shown;
+}
+
+static void set_label(char label[LABEL_SIZE], const char *text)
+{
+    char *shown = tamed(text, LABEL_CELLS);
+    snprintf(label, LABEL_SIZE, "%s", shown);
+    free(shown);
+}
+
 static size_t cell_count(const field *grid)
 {
     return grid->columns * grid->rows;
@@ -59,7 +83,22 @@ static void shade_area(chart *picture)
         picture->cells[i] = fabs(picture->grid->values[i]) >= TX_TOLERANCE;
 }
 
-/* ---- Sectors ---- */
+/* ---- Regions ---- */
+
+static const char region_symbols[] = "0123456789abcdefghijklmnopqrstuvwxyz";
+
+static void start_regions(chart *picture, const char *quantity, size_t count)
+{
+    picture->kind = CHART_REGIONS;
+    picture->quantity = quantity;
+    picture->shade_count = count;
+    for (size_t i = 0; i < count; i++) {
+        colour hue = along(wheel_stops, COUNT_OF(wheel_stops), (double)i / (double)count);
+        picture->shades[i] = (shade){.paint = count > 8 && i % 2 ? mix(hue, 0xFFFFFF, 0.45) : hue,
+                                     .symbol = region_symbols[(i + 10) % MAX_REGIONS],
+                                     .has_caption = true};
+    }
+}
 
 static size_t place_among(const double *sorted, size_t count, double value)
 {
@@ -70,7 +109,7 @@ static size_t place_among(const double *sorted, size_t count, double value)
 }
 
 /* The distinct values in order; 0 if there are too many for a legend. */
-static size_t find_sectors(const field *grid, double numbers[MAX_SECTORS])
+static size_t find_sectors(const field *grid, double numbers[MAX_REGIONS])
 {
     size_t count = 0;
     for (size_t i = 0; i < cell_count(grid); i++) {
@@ -78,7 +117,7 @@ static size_t find_sectors(const field *grid, double numbers[MAX_SECTORS])
         size_t place = place_among(numbers, count, value);
         if (!isfinite(value) || (place < count && numbers[place] == value))
             continue;
-        if (count == MAX_SECTORS)
+        if (count == MAX_REGIONS)
             return 0;
         memmove(numbers + place + 1, numbers + place, (count++ - place) * sizeof(double));
         numbers[place] = value;
@@ -86,62 +125,95 @@ static size_t find_sectors(const field *grid, double numbers[MAX_SECTORS])
     return count;
 }
 
-static tx_vec2 cell_middle(const field *grid, size_t cell)
-{
-    size_t row = cell / grid->columns;
-    return tx_vec2_make(((double)(cell % grid->columns) + 0.5) / (double)grid->columns,
-                        ((double)row + 0.5) / (double)grid->rows);
-}
-
-/* Each sector's cell nearest to its centre of area, which itself may lie in another sector. */
-static void find_middles(chart *picture)
-{
-    const field *grid = picture->grid;
-    struct {
-        tx_vec2 sum;
-        double cells, nearest;
-    } sectors[SHADE_OUTSIDE + 1] = {0};
-    for (size_t i = 0; i < cell_count(grid); i++) {
-        uint8_t index = picture->cells[i];
-        sectors[index].sum = tx_vec2_add(sectors[index].sum, cell_middle(grid, i));
-        sectors[index].cells++;
-        sectors[index].nearest = INFINITY;
-    }
-    for (size_t i = 0; i < cell_count(grid); i++) {
-        uint8_t index = picture->cells[i];
-        tx_vec2 centre = tx_vec2_scale(sectors[index].sum, 1 / sectors[index].cells);
-        double distance = tx_vec2_distance_squared(centre, cell_middle(grid, i));
-        if (index < picture->shade_count && distance < sectors[index].nearest) {
-            sectors[index].nearest = distance;
-            picture->shades[index].middle = cell_middle(grid, i);
-        }
-    }
-}
-
 static bool shade_sectors(chart *picture)
 {
-    static const char symbols[] = "0123456789abcdefghijklmnopqrstuvwxyz";
-    double numbers[MAX_SECTORS] = {0};
+    double numbers[MAX_REGIONS] = {0};
     size_t count = find_sectors(picture->grid, numbers);
     if (count == 0)
         return false;
 
-    bool are_own_symbols = numbers[0] >= 0 && numbers[count - 1] < MAX_SECTORS;
+    bool are_own_symbols = numbers[0] >= 0 && numbers[count - 1] < MAX_REGIONS;
     for (size_t i = 0; i < count; i++)
         are_own_symbols &= numbers[i] == floor(numbers[i]);
+    start_regions(picture, "sector", count);
     for (size_t i = 0; i < count; i++) {
-        shade *sector = &picture->shades[i];
-        colour hue = along(wheel_stops, COUNT_OF(wheel_stops), (double)i / (double)count);
-        sector->paint = count > 8 && i % 2 ? mix(hue, 0xFFFFFF, 0.45) : hue;
-        sector->symbol = symbols[are_own_symbols ? (size_t)numbers[i] : i];
-        snprintf(sector->label, LABEL_SIZE, "%.6g", numbers[i] + 0.0);
+        picture->shades[i].symbol = region_symbols[are_own_symbols ? (size_t)numbers[i] : i];
+        snprintf(picture->shades[i].label, LABEL_SIZE, "%.6g", numbers[i] + 0.0);
     }
-    picture->kind = CHART_SECTORS;
-    picture->quantity = "sector";
-    picture->shade_count = count;
     for (size_t i = 0; i < cell_count(picture->grid); i++)
         picture->cells[i] = (uint8_t)place_among(numbers, count, picture->grid->values[i]);
     return true;
+}
+
+static void shade_texts(chart *picture)
+{
+    const field *grid = picture->grid;
+    start_regions(picture, "call-out", grid->text_count);
+    for (size_t i = 0; i < grid->text_count; i++) {
+        if (*grid->texts[i])
+            set_label(picture->shades[i].label, grid->texts[i]);
+        else
+            picture->shades[i] = (shade){MISS_COLOUR, '.', .label = "(nothing)"};
+    }
+    for (size_t i = 0; i < cell_count(grid); i++)
+        picture->cells[i] = isfinite(grid->values[i]) ? (uint8_t)grid->values[i] : 0;
+}
+
+/* ---- Layers ---- */
+
+/* The last of the layers in a set of bits, or `none`. */
+static uint8_t last_layer(unsigned bits, size_t none)
+{
+    uint8_t last = 0;
+    while (bits >> (last + 1))
+        last++;
+    return bits ? last : (uint8_t)none;
+}
+
+/* The layers that hold in a cell but not in all those near it. */
+static unsigned layers_ending(const field *grid, size_t cell, size_t width)
+{
+    size_t column = cell % grid->columns, down = width * grid->columns;
+    const size_t near[] = {
+        column >= width ? cell - width : cell, column + width < grid->columns ? cell + width : cell,
+        cell >= down ? cell - down : cell, cell + down < cell_count(grid) ? cell + down : cell};
+    unsigned ending = 0;
+    for (size_t i = 0; i < COUNT_OF(near); i++)
+        if (isfinite(grid->values[near[i]]))
+            ending |= (unsigned)grid->values[cell] & ~(unsigned)grid->values[near[i]];
+    return ending;
+}
+
+/* Danger covers safety, so that no spot looks safe that is not. Each area has an outline, which
+ * shows it under the others. The shades are the areas, then the floor, then the outlines. */
+static void shade_layers(chart *picture, const layer *layers, size_t count)
+{
+    static const colour dangers[] = {0xF2836B, 0xF7B05B, 0xE58FB8, 0xD9695F, 0xF2CF63, 0xC99A7A};
+    static const colour havens[] = {0x7FD39A, 0x7CCBE0, 0xB5DE78, 0x5FBFB0};
+    const field *grid = picture->grid;
+    start_regions(picture, "", count);
+    unsigned dangerous = 0;
+    for (size_t i = 0, safe_count = 0; i < count; safe_count += layers[i++].is_safe) {
+        shade *area = &picture->shades[i];
+        area->paint = layers[i].is_safe ? havens[safe_count % COUNT_OF(havens)]
+                                        : dangers[(i - safe_count) % COUNT_OF(dangers)];
+        set_label(area->label, layers[i].label     ? layers[i].label
+                               : layers[i].is_safe ? "safe"
+                                                   : "danger");
+        area->is_safe = layers[i].is_safe && layers[i].label;
+        picture->shades[count + 1 + i].paint = mix(area->paint, 0, 0.3);
+        dangerous |= layers[i].is_safe ? 0 : 1U << i;
+    }
+    picture->shades[count] = (shade){.paint = MISS_COLOUR, .symbol = '.'};
+
+    size_t outline = ((grid->columns > grid->rows ? grid->columns : grid->rows) + 100) / 300;
+    for (size_t i = 0; i < cell_count(grid); i++) {
+        unsigned bits = isfinite(grid->values[i]) ? (unsigned)grid->values[i] : 0;
+        bits = bits & dangerous ? bits & dangerous : bits;
+        unsigned ending = bits ? bits & layers_ending(grid, i, outline) : 0;
+        picture->cells[i] =
+            ending ? (uint8_t)(count + 1 + last_layer(ending, 0)) : last_layer(bits, count);
+    }
 }
 
 /* ---- Heat maps ---- */
@@ -224,14 +296,18 @@ static void shade_heat(chart *picture)
     }
 }
 
-void chart_init(chart *picture, const field *grid, const char *title, const tx_state *state)
+void chart_shade(chart *picture, const layer *layers, size_t layer_count)
 {
-    *picture = (chart){.grid = grid, .title = title, .state = state};
+    const field *grid = picture->grid;
     picture->cells = must_have(calloc(cell_count(grid), 1));
     picture->shades[SHADE_FAILED] =
         (shade){.paint = FAILED_COLOUR, .symbol = '!', .label = "fails"};
 
-    if (grid->meaning != TX_MEANS_DIRECTION || !shade_sectors(picture)) {
+    if (layer_count > 0) {
+        shade_layers(picture, layers, layer_count);
+    } else if (grid->text_count > 0) {
+        shade_texts(picture);
+    } else if (grid->meaning != TX_MEANS_DIRECTION || !shade_sectors(picture)) {
         /* `c ? 1 : 0` and a product of tests are true or false as well. */
         bool may_be_truth = grid->meaning == TX_MEANS_NUMBER || grid->failures == grid->inside;
         if (grid->meaning == TX_MEANS_TRUTH || (may_be_truth && is_all_truth(grid)))
@@ -242,8 +318,8 @@ void chart_init(chart *picture, const field *grid, const char *title, const tx_s
     for (size_t i = 0; i < cell_count(grid); i++)
         if (!isfinite(grid->values[i]))
             picture->cells[i] = isnan(grid->values[i]) ? SHADE_FAILED : SHADE_OUTSIDE;
-    if (picture->kind == CHART_SECTORS)
-        find_middles(picture);
+    if (picture->kind == CHART_REGIONS)
+        place_captions(picture);
 }
 
 void chart_free(chart *picture)
@@ -271,12 +347,18 @@ void chart_scale_label(const chart *picture, double fraction, char label[LABEL_S
 
 void coordinate_label(const arena *floor, double coordinate, char label[LABEL_SIZE])
 {
-    label_within("", coordinate, floor->radius / 10, label);
+    label_within("", coordinate, fmin(floor->reach.x, floor->reach.y) / 10, label);
 }
 
-const char *entity_label(const tx_entity *entity, char label[LABEL_SIZE])
+char *legend_text(const shade *entry)
 {
-    const char *name = tx_entity_text(entity, tx_property("Name"));
-    snprintf(label, LABEL_SIZE, "%X", (unsigned)tx_entity_number(entity, tx_property("ID")));
-    return *name ? name : label;
+    return entry->is_safe ? format_text("%s (safe)", entry->label)
+                          : must_have(strdup(entry->label));
+}
+
+void entity_label(const tx_entity *entity, char label[LABEL_SIZE])
+{
+    set_label(label, tx_entity_text(entity, tx_property("Name")));
+    if (!*label)
+        snprintf(label, LABEL_SIZE, "%X", (unsigned)tx_entity_number(entity, tx_property("ID")));
 }

@@ -13,34 +13,53 @@ unsigned colour_channel(colour value, int channel);
 
 typedef enum chart_kind {
     CHART_AREA,    /* shade 0 is false and 1 is true */
-    CHART_SECTORS, /* a shade for each number */
+    CHART_REGIONS, /* a shade for each sector's number, text or layer */
     CHART_HEAT     /* the shades are equal steps from `low` to `high` */
 } chart_kind;
 
-enum { MAX_SHADES = 40, SHADE_FAILED = MAX_SHADES, SHADE_OUTSIDE, LABEL_SIZE = 32 };
+enum { MAX_SHADES = 40, SHADE_FAILED = MAX_SHADES, SHADE_OUTSIDE, LABEL_SIZE = 128 };
+enum { MAX_LAYERS = 12, MAX_CAPTIONS = 48 };
+
+/* One of several areas in a picture. */
+typedef struct layer {
+    const char *formula;
+    const char *label; /* may be NULL */
+    bool is_safe;
+} layer;
 
 typedef struct shade {
     colour paint;
     char symbol;            /* where there is no colour */
     char label[LABEL_SIZE]; /* "" in a heat map */
-    tx_vec2 middle;         /* of a sector: a point in it, as arena_fraction() gives */
+    bool has_caption;       /* its label is written in the arena too */
+    bool is_safe;           /* the legend says so, since not everyone tells red from green */
 } shade;
+
+/* Where a region's label goes. */
+typedef struct caption {
+    const shade *of;
+    tx_vec2 at;  /* as arena_locate() gives */
+    double room; /* to the region's nearest edge, as a fraction of the arena's width */
+} caption;
 
 typedef struct chart {
     const field *grid;
-    const char *title;
+    const char *title; /* may be "" */
     const tx_state *state;
     chart_kind kind;
     const char *quantity; /* what the legend is of: "sector", "heading" */
-    shade shades[SHADE_FAILED + 1];
+    shade shades[SHADE_OUTSIDE + 1];
     size_t shade_count; /* SHADE_FAILED aside */
     uint8_t *cells;     /* the shade of each of the field's values */
+    caption captions[MAX_CAPTIONS];
+    size_t caption_count;
     double low, high;
     bool has_lower, has_higher; /* outliers, which share the shades at the ends */
 } chart;
 
-/* The chart borrows all three. */
-void chart_init(chart *picture, const field *grid, const char *title, const tx_state *state);
+/* Colours a chart whose grid, title and state are set. With layers, each of the field's values has
+ * a bit for each layer that holds there. */
+void chart_shade(chart *picture, const layer *layers, size_t layer_count);
 void chart_free(chart *picture);
 
 /* The value that lies a fraction of the way up a heat map's scale. */
@@ -49,7 +68,13 @@ void chart_scale_label(const chart *picture, double fraction, char label[LABEL_S
 /* A coordinate, to as many digits as the arena's size calls for. */
 void coordinate_label(const arena *floor, double coordinate, char label[LABEL_SIZE]);
 
-/* Its name, or else its ID, which is then kept in `label`. */
-const char *entity_label(const tx_entity *entity, char label[LABEL_SIZE]);
+/* What the legend says of a shade. The caller frees it. */
+char *legend_text(const shade *entry);
+
+/* Its name, or else its ID. */
+void entity_label(const tx_entity *entity, char label[LABEL_SIZE]);
+
+/* Escapes the user's text and cuts it short. The caller frees the result. */
+char *tamed(const char *text, size_t max_cells);
 
 #endif

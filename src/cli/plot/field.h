@@ -1,30 +1,37 @@
-/* A formula of x and y, and its values over the arena. */
+/* An expression's values over the arena. */
 #ifndef TRIGEX_CLI_PLOT_FIELD_H
 #define TRIGEX_CLI_PLOT_FIELD_H
 
 #include "cli/workspace.h"
 #include "trigex/vec2.h"
 
+enum { WAYMARK_COUNT = 8, MAX_REGIONS = 36 };
+
 typedef struct arena {
     tx_vec2 centre;
-    double radius; /* of a square arena, half its side */
-    bool is_square;
+    tx_vec2 reach; /* from the centre to the east and south edges; equal in a round arena */
+    bool has_corners;
+    tx_vec2 waymarks[WAYMARK_COUNT]; /* A to D, then 1 to 4 */
+    bool has_waymark[WAYMARK_COUNT];
 } arena;
 
-#define DEFAULT_ARENA ((arena){{100, 100}, 20, false})
+#define DEFAULT_ARENA ((arena){.centre = {100, 100}, .reach = {20, 20}})
+#define WAYMARK_LETTERS "ABCD1234"
 
-/* Where a point lies in the square around the arena: 0 to 1 from the west and from the north. */
-tx_vec2 arena_fraction(const arena *floor, tx_vec2 point);
+/* Whether a point is in the rectangle around the arena, and where: 0 to 1 from the west and from
+ * the north. */
+bool arena_locate(const arena *floor, tx_vec2 point, tx_vec2 *fraction);
 
-/* Whether an entity stands in that square, and if so where. */
-bool arena_locate(const arena *floor, const tx_entity *entity, tx_vec2 *fraction);
+tx_vec2 entity_position(const tx_entity *entity);
 
 typedef struct field {
     arena floor;
     size_t columns, rows;
-    /* Row by row from the north-west, each from the middle of its cell. NaN where the formula
-     * fails, infinity outside the arena. A vector counts as its length. */
+    /* Row by row from the north-west, each from the middle of its cell. NaN where the expression
+     * fails, infinity outside the arena. A vector counts as its length, and text as its index. */
     double *values;
+    char *texts[MAX_REGIONS];
+    size_t text_count;
     tx_meaning meaning;
     bool reads_position;
     size_t inside, failures;
@@ -32,9 +39,13 @@ typedef struct field {
     tx_error failure; /* why it fails there */
 } field;
 
-/* Fills a field whose floor and size are set. x and y hide the workspace's names of that spelling.
- * False if the formula fails for a cause that all points share. Free the field either way. */
-bool field_sample(field *grid, const workspace *space, const char *formula, tx_error *error);
+/* Fills a field whose floor and size are set. Each point is the bare names x and y, which hide the
+ * workspace's. If the expression reads neither, the player is moved to each point, and back.
+ *
+ * False if it fails for a cause that all points share, or Ctrl-C was pressed. Free the field either
+ * way. */
+bool field_sample(field *grid, const workspace *space, tx_mode mode, const char *source,
+                  tx_error *error);
 void field_free(field *grid);
 
 #endif

@@ -14,7 +14,7 @@ enum {
     TOP = 76,
     BOTTOM = 84,
     LEGEND_GAP = 48,
-    LEGEND_WIDTH = 130,
+    LEGEND_WIDTH = 130, /* at least */
     LEGEND_ROW = 22,
     LEGEND_ROWS = 18, /* in one column */
     SWATCH = 16,
@@ -22,23 +22,42 @@ enum {
     RIM = 26,        /* between the arena and its axes, where the compass points stand */
     SMALL_TEXT = 13,
     LARGE_TEXT = 17,
-    NAME_CELLS = 24
+    REGION_TEXT = 24
 };
 
 enum { INK = 0x1C2430, SOFT_INK = 0x5C6775, PLAYER_COLOUR = 0x1565D8 };
 
+/* The width of one terminal cell's worth of text, at most, for letters of size 1. */
+static const double cell_width = 0.6;
+
 typedef struct figure {
     const chart *picture;
     const canvas *paper;
-    double scale, side;
-    tx_vec2 corner;
+    double scale;
+    tx_vec2 corner, size; /* of the arena */
 } figure;
 
 static figure figure_of(const chart *picture, const canvas *paper)
 {
-    double side = (double)picture->grid->columns;
-    double scale = fmax(1, side / PLAIN_SIDE);
-    return (figure){picture, paper, scale, side, {round(LEFT * scale), round(TOP * scale)}};
+    tx_vec2 size = {(double)picture->grid->columns, (double)picture->grid->rows};
+    double scale = fmax(1, fmax(size.x, size.y) / PLAIN_SIDE);
+    return (figure){picture, paper, scale, {round(LEFT * scale), round(TOP * scale)}, size};
+}
+
+static double cells_in(const char *text)
+{
+    return (double)terminal_cells(text, strlen(text));
+}
+
+static double legend_column_width(const chart *picture)
+{
+    double cells = 4;
+    for (size_t i = 0; i < picture->shade_count; i++) {
+        char *text = legend_text(&picture->shades[i]);
+        cells = fmax(cells, cells_in(text));
+        free(text);
+    }
+    return round(SWATCH + 18 + cells * cell_width * SMALL_TEXT);
 }
 
 static double legend_height(const chart *picture)
@@ -50,14 +69,16 @@ static double legend_height(const chart *picture)
 tx_vec2 figure_size(const chart *picture)
 {
     figure f = figure_of(picture, NULL);
-    double height = fmax(f.side, (legend_height(picture) + 3 * LEGEND_ROW) * f.scale);
-    return tx_vec2_make(ceil(f.corner.x + f.side + (LEGEND_GAP + LEGEND_WIDTH) * f.scale),
+    double columns = picture->kind == CHART_REGIONS && picture->shade_count > LEGEND_ROWS ? 2 : 1;
+    double legend_width = fmax(LEGEND_WIDTH, columns * legend_column_width(picture));
+    double height = fmax(f.size.y, (legend_height(picture) + 3 * LEGEND_ROW) * f.scale);
+    return tx_vec2_make(ceil(f.corner.x + f.size.x + (LEGEND_GAP + legend_width) * f.scale),
                         ceil(f.corner.y + height + BOTTOM * f.scale));
 }
 
 static tx_vec2 place(const figure *f, tx_vec2 fraction)
 {
-    return tx_vec2_add_scaled(f->corner, fraction, f->side);
+    return tx_vec2_add(f->corner, tx_vec2_make(fraction.x * f->size.x, fraction.y * f->size.y));
 }
 
 static tx_vec2 moved(const figure *f, tx_vec2 point, double right, double down)
@@ -79,31 +100,13 @@ static void draw_text(const figure *f, tx_vec2 at, const char *text, lettering l
     f->paper->text(f->paper->self, at, text, look);
 }
 
-/* Escapes the user's text and cuts it short. The caller frees the result. */
-static char *tamed(const char *text, size_t max_cells)
-{
-    char *shown = must_have(calloc(max_cells + 1, sizeof(character){0}.shown));
-    size_t cells = 0, used = 0;
-    for (size_t at = 0, length = strlen(text); at < length;) {
-        character c = character_at(text + at, length - at);
-        cells += c.cells ? c.cells : 1;
-        const char *piece = cells > max_cells ? "…" : strchr("\t\r\n", text[at]) ? " " : c.shown;
-        memcpy(shown + used, piece, strlen(piece) + 1);
-        used += strlen(piece);
-        at = cells > max_cells ? length : at + c.length;
-    }
-    return shown;
-}
-
 /* Text across the whole figure, in smaller letters if it is long. */
-static void draw_caption(const figure *f, double y, const char *text, lettering look)
+static void draw_banner(const figure *f, double y, const char *text, lettering look)
 {
     const double margin = 16;
-    const double cell_width = 0.6; /* of the letters' size, at most */
     double room = figure_size(f->picture).x / f->scale - 2 * margin;
     char *shown = tamed(text, (size_t)(room / (cell_width * (SMALL_TEXT - 1))));
-    double cells = (double)terminal_cells(shown, strlen(shown));
-    look.size = fmin(look.size, floor(room / (cell_width * fmax(cells, 1))));
+    look.size = fmin(look.size, floor(room / (cell_width * fmax(cells_in(shown), 1))));
     draw_text(f, tx_vec2_make(margin * f->scale, y), shown, look);
     free(shown);
 }
@@ -113,7 +116,7 @@ static void draw_caption(const figure *f, double y, const char *text, lettering 
 /* 1, 2 or 5 times a power of ten. */
 static double tick_step(const figure *f)
 {
-    double least = 2 * f->picture->grid->floor.radius / fmax(2, f->side / f->scale / 60);
+    double least = 2 * f->picture->grid->floor.reach.x / fmax(2, f->size.x / f->scale / 60);
     double power = pow(10, floor(log10(least)));
     double ratio = least / power;
     return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
@@ -130,21 +133,22 @@ static void draw_axis(const figure *f, bool is_x)
     const arena *floor = &f->picture->grid->floor;
     const stroke axis_pen = {1, SOFT_INK, 1};
     const lettering look = {SMALL_TEXT, SOFT_INK, is_x ? ALIGN_MIDDLE : ALIGN_END, false};
-    double outward = (is_x ? 1 : -1) * f->scale / f->side;
+    double outward = (is_x ? 1 : -1) * f->scale / (is_x ? f->size.y : f->size.x);
     double rail = (is_x ? 1 : 0) + (RIM + 0.5) * outward;
     draw_line(f, place(f, on_axis(is_x, 0, rail)), place(f, on_axis(is_x, 1, rail)), axis_pen);
     tx_vec2 end = place(f, on_axis(is_x, is_x ? 1 : 0, rail));
     draw_text(f, is_x ? moved(f, end, 30, 0) : moved(f, end, -9, -20), is_x ? "x" : "y", look);
 
     double centre = is_x ? floor->centre.x : floor->centre.y;
+    double reach = is_x ? floor->reach.x : floor->reach.y;
     double step = tick_step(f);
-    double first = ceil((centre - floor->radius) / step - TX_TOLERANCE);
-    int count = (int)((centre + floor->radius) / step + TX_TOLERANCE - first);
+    double first = ceil((centre - reach) / step - TX_TOLERANCE);
+    int count = (int)((centre + reach) / step + TX_TOLERANCE - first);
     for (int i = 0; i <= count; i++) {
         double value = (first + i) * step;
-        double offset = (value - centre) / floor->radius;
+        double offset = (value - centre) / reach;
         double along = (offset + 1) / 2;
-        double chord = floor->is_square ? 1 : sqrt(fmax(0, 1 - offset * offset));
+        double chord = floor->has_corners ? 1 : sqrt(fmax(0, 1 - offset * offset));
         draw_line(f, place(f, on_axis(is_x, along, (1 - chord) / 2)),
                   place(f, on_axis(is_x, along, (1 + chord) / 2)), (stroke){1, INK, 0.13});
         draw_line(f, place(f, on_axis(is_x, along, rail)),
@@ -160,8 +164,8 @@ static void draw_edge(const figure *f)
 {
     static const tx_vec2 corners[] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}};
     const stroke pen = {2, INK, 1};
-    if (!f->picture->grid->floor.is_square)
-        f->paper->ring(f->paper->self, place(f, tx_vec2_make(0.5, 0.5)), f->side / 2,
+    if (!f->picture->grid->floor.has_corners)
+        f->paper->ring(f->paper->self, place(f, tx_vec2_make(0.5, 0.5)), f->size.x / 2,
                        (stroke){pen.width * f->scale, pen.ink, pen.opacity});
     else
         for (size_t i = 0; i + 1 < COUNT_OF(corners); i++)
@@ -173,11 +177,12 @@ static void draw_compass(const figure *f)
     static const char *const points[] = {"S", "SE", "E", "NE", "N", "NW", "W", "SW"};
     for (size_t i = 0; i < COUNT_OF(points); i++) {
         bool is_cardinal = i % 2 == 0;
-        double reach = f->side / 2 + (is_cardinal ? 13 : 17) * f->scale;
-        if (!is_cardinal && f->picture->grid->floor.is_square)
-            reach = (f->side / 2 + 12 * f->scale) * sqrt(2);
-        tx_vec2 at = tx_vec2_add_scaled(place(f, tx_vec2_make(0.5, 0.5)),
-                                        tx_heading_vector((double)i * TX_PI / 4), reach);
+        tx_vec2 way = tx_heading_vector((double)i * TX_PI / 4);
+        bool is_corner = !is_cardinal && f->picture->grid->floor.has_corners;
+        way = is_corner ? tx_vec2_make(round(way.x), round(way.y)) : way;
+        double gap = is_corner ? 12 : is_cardinal ? 13 : 17;
+        tx_vec2 at = moved(f, place(f, tx_vec2_make((1 + way.x) / 2, (1 + way.y) / 2)), gap * way.x,
+                           gap * way.y);
         draw_text(f, at, points[i],
                   is_cardinal ? (lettering){LARGE_TEXT - 1, INK, ALIGN_MIDDLE, false}
                               : (lettering){SMALL_TEXT - 1, SOFT_INK, ALIGN_MIDDLE, false});
@@ -204,27 +209,54 @@ static void draw_entity(const figure *f, const tx_entity *entity, tx_vec2 at)
     draw_arrow(f, at, heading, (stroke){2.2, ink, 1});
     f->paper->disc(f->paper->self, at, 6 * f->scale, ink);
 
-    char id_label[LABEL_SIZE];
-    char *name = tamed(entity_label(entity, id_label), NAME_CELLS);
+    char name[LABEL_SIZE];
+    entity_label(entity, name);
     double away_from_arrow = cos(heading) > 0.3 ? -18 : 18;
     draw_text(f, moved(f, at, 0, away_from_arrow), name,
               (lettering){SMALL_TEXT, ink, ALIGN_MIDDLE, true});
-    free(name);
+}
+
+/* As in the game, the letters are round and the numbers square, in red, yellow, blue and purple. */
+static void draw_waymark(const figure *f, size_t index, tx_vec2 at)
+{
+    static const colour paints[] = {0xD92B3A, 0xC99700, 0x1C8BD6, 0x9B45C9};
+    for (int is_rim = 1; is_rim >= 0; is_rim--) {
+        double radius = (index < 4 ? 12 : 10.5) + 2 * is_rim;
+        colour paint = is_rim ? PAPER : paints[index % 4];
+        if (index < 4)
+            f->paper->disc(f->paper->self, at, radius * f->scale, paint);
+        else
+            f->paper->box(f->paper->self, moved(f, at, -radius, -radius),
+                          moved(f, TX_VEC2_ZERO, 2 * radius, 2 * radius), paint);
+    }
+    draw_text(f, at, (char[]){WAYMARK_LETTERS[index], '\0'},
+              (lettering){LARGE_TEXT - 1, PAPER, ALIGN_MIDDLE, false});
+}
+
+/* As large as its region has room for. One that would spill far over is left to the legend. */
+static void draw_caption(const figure *f, const caption *words)
+{
+    double width = cell_width * fmax(cells_in(words->of->label), 2);
+    double size = floor(1.8 * words->room * f->size.x / f->scale / width);
+    if (size >= SMALL_TEXT / 2.0)
+        draw_text(f, place(f, words->at), words->of->label,
+                  (lettering){fmax(SMALL_TEXT, fmin(size, REGION_TEXT)), INK, ALIGN_MIDDLE,
+                              size < SMALL_TEXT});
 }
 
 static void draw_marks(const figure *f)
 {
     const chart *picture = f->picture;
-    for (size_t i = 0; picture->kind == CHART_SECTORS && i < picture->shade_count; i++)
-        draw_text(
-            f, place(f, picture->shades[i].middle), picture->shades[i].label,
-            (lettering){picture->shade_count > 16 ? SMALL_TEXT : 24, INK, ALIGN_MIDDLE, false});
-
-    for (const tx_entity *each = NULL; (each = tx_entity_next(picture->state, each));) {
-        tx_vec2 fraction;
-        if (arena_locate(&picture->grid->floor, each, &fraction))
+    const arena *floor = &picture->grid->floor;
+    tx_vec2 fraction;
+    for (size_t i = 0; i < picture->caption_count; i++)
+        draw_caption(f, &picture->captions[i]);
+    for (size_t i = 0; i < WAYMARK_COUNT; i++)
+        if (floor->has_waymark[i] && arena_locate(floor, floor->waymarks[i], &fraction))
+            draw_waymark(f, i, place(f, fraction));
+    for (const tx_entity *each = NULL; (each = tx_entity_next(picture->state, each));)
+        if (arena_locate(floor, entity_position(each), &fraction))
             draw_entity(f, each, place(f, fraction));
-    }
 }
 
 /* ---- The legend ---- */
@@ -234,7 +266,9 @@ static const lettering legend_look = {SMALL_TEXT, INK, ALIGN_START, false};
 static void draw_swatch(const figure *f, tx_vec2 corner, const shade *entry)
 {
     f->paper->box(f->paper->self, corner, moved(f, TX_VEC2_ZERO, SWATCH, SWATCH), entry->paint);
-    draw_text(f, moved(f, corner, SWATCH + 7, SWATCH / 2.0), entry->label, legend_look);
+    char *text = legend_text(entry);
+    draw_text(f, moved(f, corner, SWATCH + 7, SWATCH / 2.0), text, legend_look);
+    free(text);
 }
 
 static void draw_scale(const figure *f, tx_vec2 corner)
@@ -263,8 +297,9 @@ static void draw_legend(const figure *f)
         draw_scale(f, corner);
     for (int i = 0; picture->kind != CHART_HEAT && i < (int)picture->shade_count; i++) {
         div_t spot = div(i, LEGEND_ROWS);
-        draw_swatch(f, moved(f, corner, spot.quot * LEGEND_WIDTH / 2.0, spot.rem * LEGEND_ROW),
-                    &picture->shades[i]);
+        draw_swatch(
+            f, moved(f, corner, spot.quot * legend_column_width(picture), spot.rem * LEGEND_ROW),
+            &picture->shades[i]);
     }
     if (picture->grid->failures == 0)
         return;
@@ -272,8 +307,8 @@ static void draw_legend(const figure *f)
     draw_swatch(f, moved(f, corner, 0, legend_height(picture) + SWATCH),
                 &picture->shades[SHADE_FAILED]);
     char *reason = format_text("fails: %s", picture->grid->failure.message);
-    draw_caption(f, figure_size(picture).y - 18 * f->scale, reason,
-                 (lettering){SMALL_TEXT, FAILED_COLOUR, ALIGN_START, false});
+    draw_banner(f, figure_size(picture).y - 18 * f->scale, reason,
+                (lettering){SMALL_TEXT, FAILED_COLOUR, ALIGN_START, false});
     free(reason);
 }
 
@@ -282,8 +317,8 @@ void figure_draw(const chart *picture, const canvas *paper)
     figure f = figure_of(picture, paper);
     paper->box(paper->self, TX_VEC2_ZERO, figure_size(picture), PAPER);
     paper->cells(paper->self, f.corner, picture);
-    draw_caption(&f, 24 * f.scale, picture->title,
-                 (lettering){LARGE_TEXT, INK, ALIGN_START, false});
+    draw_banner(&f, 24 * f.scale, picture->title,
+                (lettering){LARGE_TEXT + 3, INK, ALIGN_START, false});
     draw_axis(&f, true);
     draw_axis(&f, false);
     draw_edge(&f);

@@ -10,28 +10,53 @@
 #include "cli/plot/blocks.h"
 #include "cli/plot/canvas.h"
 #include "cli/setup.h"
+#include "cli/terminal.h"
+#include "cli/words.h"
 
 #ifndef TX_HAVE_PNG
 #define TX_HAVE_PNG 1
 #endif
 
-enum { MIN_PIXELS = 100, MAX_PIXELS = 4000 };
+enum { MIN_PIXELS = 100, MAX_PIXELS = 4000, MAX_ASPECT = 10 };
 
 /* Within these, neighbouring pixels still have different coordinates. */
 static const double min_radius = 1e-3, max_extent = 1e6;
 
+/* One picture. Its texts belong to the command line. */
+typedef struct plot {
+    plot_request request;
+    workspace *space;
+    const char *place;      /* for diagnostics; may be NULL */
+    const char *path;       /* NULL for standard output */
+    const char *expression; /* NULL if there are only layers */
+    const char *title, *label;
+    bool is_template, is_at_prompt;
+    layer layers[MAX_LAYERS];
+    size_t layer_count;
+} plot;
+
+/* ---- Options ---- */
+
 static const option output_option = {"--output", "-o", "FILE", "write a .svg or .png file"};
+static const option template_option = {"--template", NULL, NULL,
+                                       "EXPR is a template: draw a region for each text"};
+static const option danger_option = {"--danger", NULL, "EXPR",
+                                     "add an area in a red; may be repeated"};
+static const option safe_option = {"--safe", NULL, "EXPR",
+                                   "add an area in a green; may be repeated"};
+static const option label_option = {"--label", NULL, "TEXT",
+                                    "name the area that was given just before"};
+static const option title_option = {"--title", NULL, "TEXT", "the picture's title (EXPR)"};
+static const option waymark_option = {"--waymark", NULL, "M=X,Y",
+                                      "place the waymark A, B, C, D, 1, 2, 3 or 4"};
 static const option centre_option = {"--centre", "--center", "X,Y", "the arena's centre (100,100)"};
 static const option radius_option = {"--radius", NULL, "R", "from the centre to the edge (20)"};
 static const option round_option = {"--round", NULL, NULL, "a round arena (the default)"};
 static const option square_option = {"--square", NULL, NULL, "a square arena"};
-static const option pixels_option = {"--pixels", NULL, "N", "the arena's width in a file (600)"};
-
-bool is_plot_option(const option *which)
-{
-    return which == &output_option || which == &centre_option || which == &radius_option ||
-           which == &round_option || which == &square_option || which == &pixels_option;
-}
+static const option size_option = {"--size", NULL, "W,H",
+                                   "a rectangular arena of that width and height"};
+static const option pixels_option = {"--pixels", NULL, "N",
+                                     "the arena's longer side in a file (600)"};
 
 typedef struct file_format {
     const char *ending;
@@ -77,34 +102,147 @@ static bool read_number(workspace *space, given_option given, double low, double
     return true;
 }
 
-static bool read_centre(workspace *space, const char *text, tx_vec2 *centre, problem *why)
+static bool read_point(workspace *space, const char *text, tx_vec2 *point)
 {
     tx_result value;
-    if (!workspace_evaluate_point(space, text, &value) || fabs(value.x) > max_extent ||
-        fabs(value.y) > max_extent)
-        return fail_with(why, "--centre needs X,Y, each within ±%.0f, not '%s'", max_extent, text);
-    *centre = tx_vec2_make(value.x, value.y);
+    if (!workspace_evaluate_point(space, text, &value))
+        return false;
+    *point = tx_vec2_make(value.x, value.y);
+    return fabs(value.x) <= max_extent && fabs(value.y) <= max_extent;
+}
+
+static bool read_size(workspace *space, const char *text, arena *floor, problem *why)
+{
+    tx_vec2 size;
+    if (!read_point(space, text, &size) || fmin(size.x, size.y) < 2 * min_radius ||
+        fmax(size.x, size.y) > MAX_ASPECT * fmin(size.x, size.y))
+        return fail_with(
+            why,
+            "--size needs a width and a height, neither more than %d times the other, not '%s'",
+            MAX_ASPECT, text);
+    floor->reach = tx_vec2_scale(size, 0.5);
+    floor->has_corners = true;
     return true;
 }
 
-bool plot_apply_option(plot_request *request, workspace *space, given_option given, problem *why)
+static bool read_waymark(workspace *space, const char *text, arena *floor, problem *why)
 {
+    for (size_t i = 0; i < WAYMARK_COUNT; i++) {
+        if (strncasecmp(text, &WAYMARK_LETTERS[i], 1) != 0 || text[1] != '=')
+            continue;
+        floor->has_waymark[i] = text[2] != '\0';
+        if (!text[2] || read_point(space, text + 2, &floor->waymarks[i]))
+            return true;
+    }
+    return fail_with(
+        why, "--waymark needs one of A to D or 1 to 4 and a point, as in A=100,90, not '%s'", text);
+}
+
+static bool apply_arena_option(plot *p, given_option given, problem *why)
+{
+    arena *floor = &p->request.floor;
+    if (given.which == &waymark_option)
+        return read_waymark(p->space, given.value, floor, why);
+    if (given.which == &size_option)
+        return read_size(p->space, given.value, floor, why);
     if (given.which == &centre_option)
-        return read_centre(space, given.value, &request->floor.centre, why);
-    if (given.which == &radius_option)
-        return read_number(space, given, min_radius, max_extent, &request->floor.radius, why);
-    if (given.which == &output_option) {
-        request->path = given.value;
-        return check_path(given.value, why);
-    }
-    if (given.which == &pixels_option) {
-        double pixels = 0;
-        if (!read_number(space, given, MIN_PIXELS, MAX_PIXELS, &pixels, why))
-            return false;
-        request->pixels = (size_t)pixels;
+        return read_point(p->space, given.value, &floor->centre) ||
+               fail_with(why, "--centre needs X,Y, each within ±%.0f, not '%s'", max_extent,
+                         given.value);
+    if (given.which != &radius_option)
+        floor->has_corners = given.which == &square_option;
+    else if (!read_number(p->space, given, min_radius, max_extent, &floor->reach.x, why))
+        return false;
+    floor->reach.y = floor->reach.x;
+    return true;
+}
+
+static bool add_layer(plot *p, layer added, problem *why)
+{
+    if (p->layer_count == MAX_LAYERS)
+        return fail_with(why, "a plot may have at most %d areas", MAX_LAYERS);
+    p->layers[p->layer_count++] = added;
+    return true;
+}
+
+/* Numbers are formulas. The value must outlive the plot. */
+static bool apply_option(plot *p, given_option given, problem *why)
+{
+    double pixels = 0;
+    if (given.which == &output_option)
+        return check_path(p->path = given.value, why);
+    if (given.which == &danger_option || given.which == &safe_option)
+        return add_layer(p, (layer){given.value, NULL, given.which == &safe_option}, why);
+    if (given.which == &label_option)
+        *(p->layer_count > 0 ? &p->layers[p->layer_count - 1].label : &p->label) = given.value;
+    else if (given.which == &title_option)
+        p->title = given.value;
+    else if (given.which == &template_option)
+        p->is_template = true;
+    else if (given.which != &pixels_option)
+        return apply_arena_option(p, given, why);
+    else if (read_number(p->space, given, MIN_PIXELS, MAX_PIXELS, &pixels, why))
+        p->request.pixels = (size_t)pixels;
+    else
+        return false;
+    return true;
+}
+
+/* With a label or among other areas, the expression is an area too. */
+static bool settle_options(plot *p, problem *why)
+{
+    if (!p->expression && p->layer_count == 0)
+        return fail_with(why, "there is nothing to draw: give a formula of x and y");
+    if (p->layer_count == 0 && !p->label)
         return true;
+    if (p->is_template)
+        return fail_with(
+            why, "a template labels its own regions, and cannot have --label, --safe or --danger");
+    if (!p->expression)
+        return !p->label ||
+               fail_with(why, "--label must follow the --safe or --danger that it names");
+    return add_layer(p, (layer){p->expression, p->label, false}, why);
+}
+
+/* ---- Sampling ---- */
+
+/* Those that the options have not placed are where the state says. */
+static void add_state_waymarks(workspace *space, arena *floor)
+{
+    static const char *const names[] = {"A", "B", "C", "D", "One", "Two", "Three", "Four"};
+    for (size_t i = 0; i < WAYMARK_COUNT; i++) {
+        char *point = format_text("${_wm[%s].x}, ${_wm[%s].y}", names[i], names[i]);
+        char *active = format_text("${_wm[%s].active}", names[i]);
+        tx_result state;
+        bool is_off =
+            workspace_evaluate(space, TX_FORMULA, active, TX_STRLEN, &state, NULL) && state.x == 0;
+        if (!floor->has_waymark[i] && !is_off)
+            floor->has_waymark[i] = read_point(space, point, &floor->waymarks[i]);
+        free(point);
+        free(active);
     }
-    request->floor.is_square = given.which == &square_option;
+}
+
+static field empty_field(const plot *p)
+{
+    field grid = {.floor = p->request.floor};
+    add_state_waymarks(p->space, &grid.floor);
+    double scale = (double)p->request.pixels / fmax(grid.floor.reach.x, grid.floor.reach.y);
+    grid.columns = (size_t)lround(grid.floor.reach.x * scale);
+    grid.rows = (size_t)lround(grid.floor.reach.y * scale);
+    if (!p->path)
+        blocks_fit(stdout, &grid);
+    return grid;
+}
+
+static bool is_uniform(const field *grid)
+{
+    double first = INFINITY;
+    for (size_t i = 0; i < grid->columns * grid->rows; i++) {
+        first = isinf(first) ? grid->values[i] : first;
+        if (!isinf(grid->values[i]) && grid->values[i] != first)
+            return false;
+    }
     return true;
 }
 
@@ -120,80 +258,248 @@ static void explain_blank_picture(const field *grid, const char *formula, const 
         report.message = message;
         diagnostic_print(stderr, &report);
         free(message);
-    } else if (!grid->reads_position) {
-        diagnostic_print(stderr, &(diagnostic){
-                                     .level = SEVERITY_NOTE,
-                                     .place = place,
-                                     .message = "the formula has neither x nor y",
-                                     .hint = "write the bare names x and y for the point drawn",
-                                 });
+    } else if (!grid->reads_position && is_uniform(grid)) {
+        diagnostic_print(
+            stderr, &(diagnostic){
+                        .level = SEVERITY_NOTE,
+                        .place = place,
+                        .message = "the expression has neither x nor y, and is the same everywhere",
+                        .hint = "for the point drawn, write the bare names x and y, or ${_me.XY}",
+                        .source = {formula, strlen(formula), 0, strlen(formula)},
+                    });
     }
 }
 
-static int draw(const plot_request *request, chart *picture, const char *place)
+static int trouble(const plot *p, const char *subject, const char *message)
 {
-    problem why;
-    if (!request->path)
-        blocks_print(stdout, picture);
-    else if (!save_file(request->path, format_of(request->path)->kind,
-                        format_of(request->path)->write, picture, &why))
-        return complain("%s%s%s: %s", place ? place : "", place ? ": " : "", request->path,
-                        why.message);
-    explain_blank_picture(picture->grid, picture->title, place);
+    char *whole = format_text("%s%s%s", subject, *subject ? ": " : "", message);
+    if (p->is_at_prompt)
+        diagnostic_print(stderr, &(diagnostic){.place = p->place, .message = whole});
+    else
+        complain("%s", whole);
+    free(whole);
+    return STATUS_TROUBLE;
+}
+
+static int report_sampling(const plot *p, const field *grid, const char *source,
+                           const tx_error *error)
+{
+    if (was_interrupted())
+        return trouble(p, "", "the plot was interrupted");
+    if (error)
+        return report_error(p->place, error, source, strlen(source));
+    explain_blank_picture(grid, source, p->place);
     return STATUS_OK;
 }
 
-int plot_formula(const plot_request *request, const workspace *space, const char *formula,
-                 const char *place)
+static int sample(const plot *p, field *grid, tx_mode mode, const char *source)
 {
-    field grid = {.floor = request->floor, .columns = request->pixels, .rows = request->pixels};
-    if (!request->path)
-        blocks_fit(stdout, &grid);
-
     tx_error error;
-    int status = STATUS_OK;
-    if (field_sample(&grid, space, formula, &error)) {
-        chart picture;
-        chart_init(&picture, &grid, formula, space->state);
-        status = draw(request, &picture, place);
-        chart_free(&picture);
-    } else {
-        status = report_error(place, &error, formula, strlen(formula));
+    return report_sampling(p, grid, source,
+                           field_sample(grid, p->space, mode, source, &error) ? NULL : &error);
+}
+
+static bool has_only_numbers(const field *grid)
+{
+    double number;
+    for (size_t i = 0; i < grid->text_count; i++)
+        if (!tx_parse_number(grid->texts[i], TX_STRLEN, &number))
+            return false;
+    return true;
+}
+
+/* As at the prompt, text in double quotes is a template. So is one whole placeholder, unless it
+ * gives only numbers. */
+static int sample_expression(const plot *p, field *grid)
+{
+    if (p->is_template || !is_template(p->expression))
+        return sample(p, grid, p->is_template ? TX_TEMPLATE : TX_FORMULA, p->expression);
+    char *copy = must_have(strdup(p->expression));
+    const char *source = unquote(copy);
+    tx_error error;
+    bool sampled = field_sample(grid, p->space, TX_TEMPLATE, source, &error);
+    bool is_formula = *p->expression != '"' && has_only_numbers(grid) && !was_interrupted();
+    if (is_formula) {
+        field_free(grid);
+        *grid = empty_field(p);
     }
+    int status = is_formula ? sample(p, grid, TX_FORMULA, source)
+                            : report_sampling(p, grid, source, sampled ? NULL : &error);
+    free(copy);
+    return status;
+}
+
+/* Gives each layer a bit in the field's values. A point fails if any layer does. */
+static int sample_layers(const plot *p, field *all)
+{
+    const field empty = *all;
+    size_t count = all->columns * all->rows;
+    all->values = must_have(calloc(count, sizeof(double)));
+    int status = STATUS_OK;
+    for (size_t i = 0; status == STATUS_OK && i < p->layer_count; i++) {
+        field one = empty;
+        status = sample(p, &one, TX_FORMULA, p->layers[i].formula);
+        for (size_t cell = 0; cell < count; cell++) {
+            double value = one.values[cell];
+            all->values[cell] += !isfinite(value)              ? value
+                                 : fabs(value) >= TX_TOLERANCE ? 1 << i
+                                                               : 0;
+        }
+        all->failure = all->failures > 0 ? all->failure : one.failure;
+        all->failures += one.failures;
+        field_free(&one);
+    }
+    return status;
+}
+
+/* ---- Drawing ---- */
+
+static int draw(const plot *p, const field *grid)
+{
+    const char *formula = p->layer_count > 0 ? "" : p->expression;
+    chart picture = {
+        .grid = grid, .title = p->title ? p->title : formula, .state = p->space->state};
+    chart_shade(&picture, p->layers, p->layer_count);
+    problem why;
+    int status = STATUS_OK;
+    if (!p->path) {
+        if (p->title) {
+            terminal_styled(stdout, STYLE_STRONG, p->title);
+            putchar('\n');
+        }
+        blocks_print(stdout, &picture);
+    } else if (!save_file(p->path, format_of(p->path)->kind, format_of(p->path)->write, &picture,
+                          &why)) {
+        status = trouble(p, p->path, why.message);
+    }
+    chart_free(&picture);
+    return status;
+}
+
+static int make_plot(const plot *p)
+{
+    field grid = empty_field(p);
+    int status = p->expression && p->layer_count == 0 ? sample_expression(p, &grid)
+                                                      : sample_layers(p, &grid);
+    if (status == STATUS_OK)
+        status = draw(p, &grid);
     field_free(&grid);
     return status;
+}
+
+/* ---- :plot ---- */
+
+typedef struct prompt_line {
+    char *rest;
+    char *formula; /* gathers the words that are not options */
+    char *path;
+} prompt_line;
+
+static char *path_from(const char *typed)
+{
+    char *home = starts_with(typed, "~/") ? home_folder() : NULL;
+    char *whole = format_text("%s%s", home ? home : "", home ? typed + 1 : typed);
+    free(home);
+    return whole;
+}
+
+static bool take_prompt_word(plot *p, prompt_line *line, problem *why)
+{
+    size_t length = word_length(line->rest);
+    char *word = must_have(strndup(line->rest, length));
+    given_option given = {find_option(&plot_command, word), NULL};
+    free(word);
+    if (!given.which || given.which == &state_option) {
+        length += strspn(line->rest + length, BLANKS);
+        strncat(line->formula, line->rest, length);
+        line->rest += length;
+        return true;
+    }
+
+    char *equals = strchr(take_word(&line->rest), '=');
+    char *value = equals ? equals + 1 : given.which->value ? take_word(&line->rest) : NULL;
+    if (given.which->value && !value)
+        return fail_with(why, "%s needs a value: %s", given.which->name, given.which->value);
+    given.value = value ? unquote(value) : NULL;
+    if (given.value && given.which == &output_option) {
+        free(line->path);
+        given.value = line->path = path_from(given.value);
+    }
+    return apply_option(p, given, why);
+}
+
+int plot_at_prompt(workspace *space, plot_request *kept, char *words, char **expression,
+                   const char *place)
+{
+    plot p = {*kept, space, .place = place, .is_at_prompt = true};
+    prompt_line line = {words, must_have(calloc(strlen(words) + 1, 1)), NULL};
+    problem why;
+    bool ok = true;
+    while (ok && *(line.rest += strspn(line.rest, BLANKS)))
+        ok = take_prompt_word(&p, &line, &why);
+    p.expression = *line.formula ? trim(line.formula) : p.layer_count == 0 ? *expression : NULL;
+
+    int status = ok && settle_options(&p, &why) ? make_plot(&p) : trouble(&p, "", why.message);
+    if (status == STATUS_OK)
+        *kept = p.request;
+    if (status == STATUS_OK && *line.formula) {
+        free(*expression);
+        *expression = must_have(strdup(p.expression));
+    }
+    if (status == STATUS_OK && p.path && is_terminal(stdout)) {
+        terminal_styled(stdout, STYLE_FAINT, "saved");
+        putchar('\n');
+    }
+    free(line.formula);
+    free(line.path);
+    return status;
+}
+
+/* ---- trigex plot ---- */
+
+/* Beside --safe or --danger there need be no EXPR, so the first operand may be NAME=VALUE. */
+static bool has_expression(const invocation *call)
+{
+    if (call->operand_count == 0)
+        return false;
+    const char *end = call->operands[0] + strcspn(call->operands[0], "= ()<>!$");
+    return !(option_given(call, &safe_option) || option_given(call, &danger_option)) ||
+           end[0] != '=' || end[1] == '=';
 }
 
 static int run_plot(const invocation *call)
 {
     workspace space;
-    plot_request request = DEFAULT_PLOT;
-    int status = open_workspace(&space, call, 1);
-    for (size_t i = 0; status == STATUS_OK && i < call->option_count; i++) {
-        problem why;
-        given_option given = call->options[i];
-        if (is_plot_option(given.which) && !plot_apply_option(&request, &space, given, &why))
-            status = usage_error(call, "%s", why.message);
-    }
+    plot p = {DEFAULT_PLOT, &space, .expression = has_expression(call) ? call->operands[0] : NULL};
+    int status = open_workspace(&space, call, p.expression ? 1 : 0);
+    problem why;
+    bool ok = true;
+    for (size_t i = 0; status == STATUS_OK && ok && i < call->option_count; i++)
+        ok = call->options[i].which == &state_option || apply_option(&p, call->options[i], &why);
     if (status == STATUS_OK)
-        status = plot_formula(&request, &space, call->operands[0], NULL);
+        status =
+            ok && settle_options(&p, &why) ? make_plot(&p) : usage_error(call, "%s", why.message);
     workspace_free(&space);
     return status;
 }
 
 const command plot_command = {
     .name = "plot",
-    .operands = "EXPR [NAME=VALUE...]",
-    .summary = "draw a formula of x and y over the arena",
+    .operands = "[EXPR] [NAME=VALUE...]",
+    .summary = "draw formulas or a template over the arena",
     .details = "Draws a formula of x and y over the arena, north up, with the state's entities.\n"
-               "A test shows its hit area, a direction its sectors, anything else a heat map.\n"
-               "Without -o, the picture goes to the terminal.\n\n"
+               "An expression without x and y is drawn as if the player stood at each point.\n"
+               "A test shows its hit area, a direction its sectors, a template its call-outs,\n"
+               "anything else a heat map. Without -o, the picture goes to the terminal.\n\n"
                "  trigex plot 'roundvec(x - 100, y - 100, 8)'\n"
-               "  trigex plot 'IsPointInRay(90, 95, π/3, 4, x, y)' -o ray.png\n",
-    .min_operands = 1,
+               "  trigex plot --template '${if: ${_me.X} > 100 ? East : West}'\n"
+               "  trigex plot --danger 'd(x, y, 100, 100) < 8' --label Chariot -o chariot.svg\n",
+    .min_operands = 0,
     .max_operands = SIZE_MAX,
     .options =
-        (const option *const[]){&output_option, &centre_option, &radius_option, &round_option,
-                                &square_option, &pixels_option, &state_option, NULL},
+        (const option *const[]){&output_option, &template_option, &danger_option, &safe_option,
+                                &label_option, &title_option, &waymark_option, &centre_option,
+                                &radius_option, &round_option, &square_option, &size_option,
+                                &pixels_option, &state_option, NULL},
     .run = run_plot,
 };

@@ -1,27 +1,22 @@
-/* A formula of x and y as a picture, for `trigex plot` and `:plot`. */
+/* Expressions as pictures of the arena, for `trigex plot` and `:plot`. */
 #ifndef TRIGEX_CLI_PLOT_PLOT_H
 #define TRIGEX_CLI_PLOT_PLOT_H
 
-#include "cli/options.h"
 #include "cli/plot/field.h"
 #include "cli/status.h"
 
+/* What one :plot leaves for the next. */
 typedef struct plot_request {
     arena floor;
-    size_t pixels;    /* the arena's width in a file */
-    const char *path; /* NULL for standard output */
+    size_t pixels; /* the arena's longer side in a file */
 } plot_request;
 
-#define DEFAULT_PLOT ((plot_request){DEFAULT_ARENA, 600, NULL})
+#define DEFAULT_PLOT ((plot_request){DEFAULT_ARENA, 600})
 
-/* Whether it is one of plot_command's options that describe the picture. */
-bool is_plot_option(const option *which);
-
-/* Applies such an option. Numbers are formulas. The value must outlive the request. */
-bool plot_apply_option(plot_request *request, workspace *space, given_option given, problem *why);
-
-/* Draws the formula, and returns an exit status. Diagnostics name `place`, which may be NULL. */
-int plot_formula(const plot_request *request, const workspace *space, const char *formula,
-                 const char *place);
+/* Runs the words after :plot, which it cuts up, and returns an exit status. `*expression` is the
+ * one to draw if they have none, and may be NULL; it is replaced by the one drawn, as a new string.
+ * Diagnostics name `place`, which may be NULL. */
+int plot_at_prompt(workspace *space, plot_request *kept, char *words, char **expression,
+                   const char *place);
 
 #endif

@@ -106,64 +106,10 @@ static bool run_quit(repl *shell, char *rest)
     return shell->wants_to_leave;
 }
 
-/* ---- :plot ---- */
-
-typedef struct plot_line {
-    plot_request request;
-    char *path;
-    FILE *formula; /* gathers the words that are not options */
-} plot_line;
-
-static bool take_plot_word(repl *shell, plot_line *line, char **rest)
-{
-    size_t length = word_length(*rest);
-    char *word = must_have(strndup(*rest, length));
-    given_option given = {find_option(&plot_command, word), NULL};
-    free(word);
-    if (!is_plot_option(given.which)) {
-        length += strspn(*rest + length, BLANKS);
-        fwrite(*rest, 1, length, line->formula);
-        *rest += length;
-        return true;
-    }
-
-    char *equals = strchr(take_word(rest), '=');
-    char *value = equals ? equals + 1 : given.which->value ? take_word(rest) : NULL;
-    if (given.which->value && !value)
-        return repl_fail(shell, "%s needs a value: %s", given.which->name, given.which->value);
-    if (value && strcmp(given.which->name, "--output") == 0) {
-        free(line->path);
-        value = line->path = path_of(value);
-    }
-    given.value = value;
-    problem why;
-    return plot_apply_option(&line->request, &shell->space, given, &why) ||
-           repl_fail(shell, "%s", why.message);
-}
-
 static bool run_plot(repl *shell, char *rest)
 {
-    memory_stream memory;
-    plot_line line = {shell->plot, NULL, memory_stream_open(&memory)};
-    bool ok = true;
-    while (ok && *(rest += strspn(rest, BLANKS)))
-        ok = take_plot_word(shell, &line, &rest);
-    char *words = memory_stream_close(&memory);
-
-    const char *formula = *words ? trim(words) : shell->last_expression;
-    ok = ok &&
-         (formula ? plot_formula(&line.request, &shell->space, formula, shell->place) == STATUS_OK
-                  : repl_fail(shell, ":plot needs a formula of x and y"));
-    if (ok) {
-        shell->plot = line.request;
-        shell->plot.path = NULL;
-        repl_remember(shell, formula);
-        if (line.path)
-            confirm("saved");
-    }
-    free(line.path);
-    free(words);
-    return ok;
+    return plot_at_prompt(&shell->space, &shell->plot, rest, &shell->last_expression,
+                          shell->place) == STATUS_OK;
 }
 
 /* ---- :help ---- */
@@ -250,7 +196,7 @@ const repl_command_row repl_commands[] = {
     {":plot", "[EXPR] [OPTION...]", "draws a formula of x and y",
      "  :plot roundvec(x - 100, y - 100, 8)\n"
      "  :plot --centre 0,0 --radius 30 --square -o arena.png\n"
-     "  The options are those of 'trigex plot'. All but -o hold for later plots too.\n",
+     "  The options are those of 'trigex plot'. The arena and its waymarks stay.\n",
      run_plot, NULL},
     {":sweep", "[EXPR] over NAME=VALUES...", "tabulates it for many inputs",
      "  :sweep roundir(h, -4) over h=directions\n"
