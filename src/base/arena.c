@@ -55,6 +55,7 @@ static bool add_block(tx_arena *arena, size_t room)
 void tx_arena_reset(tx_arena *arena)
 {
     tx_arena_block *newest = arena->blocks;
+    arena->is_full = false;
     if (!newest) {
         use(arena, arena->buffer, arena->buffer_size);
     } else if (!newest->older && newest->size <= MOST_KEPT) {
@@ -75,6 +76,10 @@ void *tx_arena_alloc_block(tx_arena *arena, size_t size)
     size_t step = 2 * (arena->blocks ? arena->blocks->size : arena->buffer_size);
     step = step < SMALLEST_BLOCK ? SMALLEST_BLOCK : step > LARGEST_STEP ? LARGEST_STEP : step;
     size = tx_arena_align(size);
+    if (arena->limit > 0 && tx_arena_size(arena) + size > arena->limit) {
+        arena->is_full = true;
+        return NULL;
+    }
     if (!add_block(arena, size < step / 2 ? step : size + step / 2))
         return NULL;
     void *memory = arena->next;

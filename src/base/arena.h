@@ -12,6 +12,8 @@ typedef struct tx_arena {
     tx_allocator allocator;
     char *buffer; /* the owner's own memory, used before any block */
     size_t buffer_size;
+    size_t limit; /* on the bytes of all blocks, or 0 for none */
+    bool is_full; /* an allocation has failed for that limit since the last reset */
 } tx_arena;
 
 /* buffer may be NULL, and must otherwise be aligned for a double. */

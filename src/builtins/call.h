@@ -33,6 +33,7 @@ struct tx_call {
     /* For the whole run. */
     tx_arena *arena; /* lasts until the next run */
     size_t text_left, text_limit, regex_steps;
+    uint64_t scan_left;    /* see tx_charge_scan() */
     size_t regex_searches; /* so far, and how long the later ones have taken */
     double regex_ms;
     const tx_services *services; /* every default is filled in */
@@ -135,6 +136,31 @@ TX_COLD void tx_set_needs_error(tx_call *call, const char *expected, tx_str foun
 /* Takes from the text limit. Work that could grow faster than its input is charged as if it were
  * text, so that one limit bounds a run's time and memory. */
 bool tx_charge(tx_call *call, uint64_t bytes);
+
+/* A short placeholder can read a long text, list or list of entities and make next to nothing. That
+ * has an allowance of its own, in units of the time that one byte takes. */
+enum {
+    TX_SCAN_PER_ITEM = 4,
+    TX_SCAN_PER_ENTITY = 8,
+    TX_SCAN_PER_COMPARISON = 32,
+    TX_SCAN_PER_PARTY_MEMBER = 128, TX_SCAN_PER_MEMBER = 512,
+    TX_SCAN_PER_JOB = 2048
+};
+
+static inline uint64_t tx_scan_limit(const tx_call *call)
+{
+    enum { LEAST = 1 << 28 };
+    return call->text_limit < LEAST / 4 ? LEAST : (uint64_t)call->text_limit * 4;
+}
+
+static inline bool tx_charge_scan(tx_call *call, uint64_t amount)
+{
+    if (amount > call->scan_left)
+        return tx_fail(call->error, TX_ERROR_LIMIT,
+                       "too much is searched in one run: it is past the scan limit");
+    call->scan_left -= amount;
+    return true;
+}
 
 /* Working memory from the arena, of which a large amount is charged. NULL on failure. */
 void *tx_scratch(tx_call *call, uint64_t count, size_t item_size);

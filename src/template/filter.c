@@ -31,7 +31,8 @@ typedef struct literal {
 
 /* `member operator value`, where the whole filter is false unless that holds. */
 typedef struct precheck {
-    const member_use *use;
+    const tx_method *member;
+    int property;               /* if that is a stored number, or else -1 */
     const tx_token *comparison; /* the value is the next token */
     double low, high;           /* in this run, the stored numbers that might pass */
     tx_str word;                /* or the text that passes an == */
@@ -307,8 +308,10 @@ static void add_precheck(tx_filter *filter, const tx_token *member)
     if (member[1].kind == TX_T_SAME_TEXT
             ? use->form == TX_MEMBER_TEXT && (is_literal_value || member[2].kind == TX_T_WORD)
             : use->form >= TX_MEMBER_STORED && is_literal_value && is_ordering(member[1].kind))
-        filter->prechecks[filter->precheck_count++] =
-            (precheck){.use = use, .comparison = member + 1};
+        filter->prechecks[filter->precheck_count++] = (precheck){
+            .member = use->invocation.method,
+            .property = use->form == TX_MEMBER_TEXT ? -1 : use->invocation.method->variant,
+            .comparison = member + 1};
 }
 
 /* They are the parts of three tokens between the outermost &&s. */
@@ -474,6 +477,8 @@ static bool prepare_shortcuts(const tx_scope *scope, tx_filter *filter)
 
 static bool differs_without_spaces(tx_str text, tx_str word)
 {
+    if (text.length <= word.length)
+        return !tx_str_equal(text, word);
     size_t matched = 0;
     for (size_t at = 0; at < text.length; at++)
         if (text.data[at] != ' ' &&
@@ -486,7 +491,7 @@ static bool differs_without_spaces(tx_str text, tx_str word)
 static bool is_other_text(tx_call *call, const precheck *check, const tx_entity *entity)
 {
     call->entity = entity;
-    call->method = check->use->invocation.method;
+    call->method = check->member;
     const tx_value *value = &call->result;
     return call->method->run(call) &&
            !(value->traits & (TX_IS_UNPRINTED | TX_HAS_LINE_BREAK | TX_HAS_RAW_LINE_BREAK)) &&
@@ -498,13 +503,9 @@ static inline bool fails_precheck(tx_call *call, const tx_filter *filter, const 
 {
     for (const precheck *check = filter->prechecks, *end = check + filter->precheck_count;
          check < end; check++) {
-        if (check->use->form == TX_MEMBER_TEXT) {
-            if (is_other_text(call, check, entity))
-                return true;
-            continue;
-        }
-        double number = entity->numbers[check->use->invocation.method->variant];
-        if (number < check->low || number > check->high)
+        if (check->property < 0 ? is_other_text(call, check, entity)
+                                : entity->numbers[check->property] < check->low ||
+                                      entity->numbers[check->property] > check->high)
             return true;
     }
     return false;
@@ -555,7 +556,8 @@ static bool skip_rejected(tx_vm *vm, const tx_filter *filter, tx_entity_cursor *
             break;
         cursor->last = entity;
     }
-    return tx_charge_work(vm, skipped);
+    return tx_charge_scan(&vm->call,
+                          (uint64_t)skipped * (TX_SCAN_PER_ENTITY + 4 * filter->tokens.count));
 }
 
 static tx_attempt test_compiled(tx_vm *vm, const tx_filter *filter, tx_outcome *outcome)

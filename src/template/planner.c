@@ -317,6 +317,8 @@ static bool plan_collection(tx_planner *planner, const tx_prefix *prefix, tx_str
 
 /* ---- Special names ---- */
 
+enum { MOST_MEMBERS = 100000 };
+
 /* Makes the step run the method on the whole body, which is what a host is asked. */
 static bool plan_question(tx_planner *planner, const tx_method *method)
 {
@@ -357,6 +359,8 @@ static bool plan_entity(tx_planner *planner, const tx_access *access, tx_str bod
         count++;
     if (count == 0)
         return fail_shape(planner, body, "a property after the dot");
+ if (count > MOST_MEMBERS)
+ return tx_fail(planner->error, TX_ERROR_LIMIT, "too many properties in one placeholder: the limit is %d", MOST_MEMBERS) || tx_blame_slice(planner, body);
     tx_invocation *invocation = add_invocations(planner, count);
     if (!invocation || !plan_key(planner, access))
         return false;
@@ -654,4 +658,23 @@ bool tx_plan_body(tx_planner *planner)
                tx_plan_capture(planner, tx_value_text(&step->subject.constant), true);
     note_read(planner, TX_READ_STORE, TX_CAPTURES, &(tx_operand){.kind = TX_OPERAND_JOIN});
     return true;
+}
+
+/* ---- The limit on memory ---- */
+
+size_t tx_plan_limit(const tx_engine *engine)
+{
+    enum { USUAL_SOURCE_LIMIT = 4 << 20, BYTES_PER_SOURCE_BYTE = 64 };
+    uint64_t source = engine->limits[TX_LIMIT_SOURCE];
+    uint64_t limit =
+        (source > USUAL_SOURCE_LIMIT ? source : USUAL_SOURCE_LIMIT) * BYTES_PER_SOURCE_BYTE;
+    return limit < SIZE_MAX / 4 ? (size_t)limit : SIZE_MAX / 4;
+}
+
+void tx_blame_full_arena(const tx_arena *arena, tx_error *error)
+{
+    if (arena->is_full)
+        tx_set_error(error, TX_ERROR_LIMIT,
+                     "too many placeholders or arguments: the limit is %lu MiB once compiled",
+                     (unsigned long)(arena->limit >> 20));
 }

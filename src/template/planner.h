@@ -68,6 +68,13 @@ static inline bool tx_blame_slice(const tx_planner *planner, tx_str slice)
 bool tx_plan_member(tx_planner *planner, tx_topic_kind kind, tx_str text, uint32_t forbidden,
                     tx_invocation *invocation);
 
+/* The bytes that the steps of one source may take: 256 MiB, or more if the source limit is raised.
+ */
+size_t tx_plan_limit(const tx_engine *engine);
+
+/* If the arena has reached its limit, makes the error say so in place of "out of memory". */
+void tx_blame_full_arena(const tx_arena *arena, tx_error *error);
+
 /* ---- slips.c ---- */
 
 /* Improves an error in this source that a full-width character or an unclosed `${` has caused. */

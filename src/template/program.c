@@ -187,12 +187,14 @@ static tx_program *compile_template(tx_planner *planner, tx_mode mode)
     tx_plan *plan = program->plan = (tx_plan *)(program + 1);
     *plan = (tx_plan){0};
     tx_arena_init(&plan->arena, &engine->allocator, NULL, 0);
+    plan->arena.limit = tx_plan_limit(engine);
 
     tx_compilation *compilation = planner->compilation;
     size_t text_limit = engine->limits[TX_LIMIT_TEXT];
     compilation->call = (tx_call){.arena = &plan->arena,
                                   .text_left = text_limit,
                                   .text_limit = text_limit,
+                                  .scan_left = UINT64_MAX,
                                   .services = &engine->services,
                                   .hooks = &compile_hooks,
                                   .error = planner->error};
@@ -210,8 +212,10 @@ static tx_program *compile_template(tx_planner *planner, tx_mode mode)
         program->typed.data = tx_arena_copy(&plan->arena, typed.data, typed.length);
         is_complete = program->typed.data || tx_fail_memory(planner->error);
     }
-    if (!is_complete)
+    if (!is_complete) {
+        tx_blame_full_arena(&plan->arena, planner->error);
         return tx_program_free(program), NULL;
+    }
     if (!compilation->reporter)
         mark_if_plain_reads(program);
     if (mode == TX_FORMULA)

@@ -130,6 +130,12 @@ static bool run_collection(tx_vm *vm, const tx_context *context, const tx_step *
     if (!found && step->is_required)
         return fail_missing(vm, step->store, name.text);
     vm->call.collection = found ? found : &empty;
+    const tx_method *method = step->invocations->method;
+    bool is_index =
+        method == &tx_list_index || method == &tx_dict_index || method == &tx_table_index;
+    if (!is_index &&
+        !tx_charge_scan(&vm->call, (uint64_t)vm->call.collection->count * TX_SCAN_PER_ITEM))
+        return false;
     return invoke_noting(vm, context, step, name.text, !found, result);
 }
 
@@ -289,6 +295,7 @@ static bool plan_and_run(tx_vm *vm, tx_str body, bool has_game_text, tx_value *r
         tx_has_shadowing_captures(vm->state) &&
         tx_state_value(vm->state, TX_CAPTURES, body, tx_name_hash(TX_CAPTURES, body));
     return (is_shadowed ? tx_plan_capture(&planner, body, true) : tx_plan_body(&planner)) &&
+           tx_charge_scan(&vm->call, (uint64_t)step.invocation_count * TX_SCAN_PER_MEMBER) &&
            run_and_mark(vm, &(tx_context){body, NULL}, &step, has_game_text, result);
 }
 
@@ -296,9 +303,12 @@ bool tx_exec_body(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result)
 {
     vm->paste_count++;
     tx_arena_reset(&vm->body_arena);
+    vm->body_arena.limit = tx_plan_limit(vm->engine);
     vm->call.arena = &vm->body_arena;
     bool succeeded = plan_and_run(vm, body, has_game_text, result);
     vm->call.arena = &vm->run_arena;
+    if (!succeeded)
+        tx_blame_full_arena(&vm->body_arena, vm->call.error);
     if (!succeeded && vm->call.error->end == 0)
         tx_at(vm->call.error, (tx_span){0, (uint32_t)body.length});
     return succeeded || tx_blame_pasted(vm, body, vm->place);
@@ -326,13 +336,17 @@ static TX_NOINLINE bool run_pasted(tx_vm *vm, const tx_context *context, const t
 bool tx_exec_step(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
 {
     uint32_t traits = 0, misfits = 0;
+ uint64_t length = 0;
     for (size_t i = 0; i < step->holes.count; i++) {
         uint32_t own = context->registers[step->holes.at[i].step].traits;
         traits |= own;
+ length += context->registers[step->holes.at[i].step].length;
         misfits |= own & step->holes.at[i].forbidden;
     }
     vm->place = step->span;
-    bool succeeded = misfits || step->op >= TX_STEP_PASTE
+ if (!tx_charge_scan(&vm->call, length))
+ return tx_at(vm->call.error, step->span);
+ bool succeeded = misfits || step->op >= TX_STEP_PASTE
                          ? run_pasted(vm, context, step, traits, result)
                          : run_and_mark(vm, context, step, traits & TX_HAS_TEMPLATE_MARK, result);
     return succeeded || (vm->call.error->end == 0 && tx_at(vm->call.error, step->span));
@@ -423,7 +437,7 @@ bool tx_invoke(tx_vm *vm, const tx_context *context, const tx_invocation *invoca
     if (!args)
         return tx_fail_memory(call->error);
     for (size_t i = 0; i < invocation->count; i++)
-        if (!fetch_argument(vm, context, &invocation->args[i], &args[i]))
+        if (!fetch_argument(vm, context, &invocation->args[i], &args[i]) )
             return false;
 
     const tx_method *method = call->method = invocation->method;

@@ -176,6 +176,7 @@ tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error)
     vm->call.error = error ? error : &vm->unwanted_error;
     vm->call.text_left = vm->call.text_limit = vm->engine->limits[TX_LIMIT_TEXT];
     vm->call.regex_steps = vm->engine->limits[TX_LIMIT_REGEX_STEPS];
+    vm->call.scan_left = tx_scan_limit(&vm->call);
     vm->call.regex_searches = 0;
     vm->call.regex_ms = 0;
     vm->work_left = vm->call.text_limit / TX_TEXT_PER_WORK + TX_LEAST_WORK;
@@ -264,7 +265,10 @@ static bool run_steps(tx_vm *vm, const tx_program *program, tx_context *context,
     *root = last->op == TX_STEP_DEFER ? NULL : last;
     vm->place = last->span;
     for (size_t i = last->holes.count; i-- > 0;) {
-        if (context->registers[last->holes.at[i].step].traits & TX_IS_ACTIVE) {
+        const tx_value *value = &context->registers[last->holes.at[i].step];
+ if (!tx_charge_scan(&vm->call, value->length))
+ return tx_at(vm->call.error, last->holes.at[i].span);
+ if (value->traits & TX_IS_ACTIVE) {
             *root = NULL;
             vm->place = last->holes.at[i].span;
         }

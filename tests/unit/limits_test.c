@@ -375,6 +375,30 @@ static void a_million_values_through_one_hole_take_bounded_memory(void **state)
     assert_in_range(host->memory.peak - at_first, 0, 4 * MIB);
 }
 
+static void assert_refused(plugin *host, const char *before, const char *piece, size_t count, const char *after, const char *message)
+{
+    char *source = repeated(before, piece, count, after);
+    assert_string_equal(plugin_evaluate(host, TX_TEMPLATE, source), "!limit");
+    assert_non_null(strstr(host->error.message, message));
+    free(source);
+}
+
+static void much_searching_ends_in_a_limit(void **state)
+{
+    plugin *host = *state;
+    assert_int_equal(tx_resize(host->state, TX_LISTS, "a", 1, 100000, NULL), TX_OK);
+    assert_template(host, "${l:a.size}", "100000");
+    assert_refused(host, "", "${l:a.indexof(\"\")}", 1000, "", "scan limit");
+    assert_refused(host, "${_me.", "X,", 100001, "}", "too many properties");
+}
+
+static void steps_may_not_take_unbounded_memory(void **state)
+{
+    plugin *host = *state;
+    host->memory.cap = 512 * MIB;
+    assert_refused(host, "", "$1", 2 * MIB, "", "too many placeholders");
+}
+
 #define limit_test(test) cmocka_unit_test_setup_teardown(test, set_up, plugin_tear_down)
 
 int main(int argc, char **argv)
@@ -400,6 +424,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(many_slow_searches_end_in_a_limit_too),
 #endif
         limit_test(a_million_values_through_one_hole_take_bounded_memory),
+limit_test(much_searching_ends_in_a_limit),
+limit_test(steps_may_not_take_unbounded_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

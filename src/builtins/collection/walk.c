@@ -198,7 +198,7 @@ static bool read_candidate(tx_call *call, char type, candidate *next)
     if (type == 'h' && !tx_read_hex(text, &bits))
         return tx_needs(call, "every item to be hex digits", text);
     next->integer = (int64_t)bits;
-    return true;
+    return type != 's' || tx_charge_scan(call, TX_SCAN_PER_COMPARISON + 4 * (uint64_t)text.length);
 }
 
 static bool is_greater(const tx_call *call, char type, const candidate *a, const candidate *b)

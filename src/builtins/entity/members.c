@@ -360,6 +360,8 @@ bool tx_is_job_member(const tx_method *member)
 
 bool tx_read_job(tx_call *call, tx_str key)
 {
+    if (!tx_charge_scan(call, TX_SCAN_PER_JOB))
+        return false;
     int id = tx_find_job(call->services, tx_trim(key));
     if (id < 0) {
         tx_set_error(call->error, TX_ERROR_NAME, "unknown job '%.*s'", TX_QUOTE(tx_trim(key)));

@@ -40,7 +40,7 @@ static bool is_wanted(const tx_entity_cursor *cursor, const tx_entity *entity)
 bool tx_next_entity(tx_call *call, tx_entity_cursor *cursor, const tx_entity **entity)
 {
     while (!cursor->past_state) {
-        if (!tx_charge(call, 1))
+        if (!tx_charge_scan(call, TX_SCAN_PER_ENTITY))
             return false;
         *entity = cursor->last = tx_entity_next(tx_state_with_entities(call->state), cursor->last);
         cursor->past_state = !*entity;
@@ -100,7 +100,8 @@ static bool find_by_default_order(tx_call *call, size_t place, const tx_entity *
         return false;
     size_t first = order[0] != NULL, count = first;
     for (tx_entity_cursor cursor = {.party_only = true}; place > first;) {
-        if (!tx_next_entity(call, &cursor, &member))
+        if (!tx_next_entity(call, &cursor, &member) ||
+            !tx_charge_scan(call, TX_SCAN_PER_PARTY_MEMBER))
             return false;
         if (!member)
             break;
