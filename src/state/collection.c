@@ -159,7 +159,12 @@ bool tx_edit_cell(const tx_edit *edit, size_t column, size_t row, const tx_value
     size_t width = view->width, height = view->height;
     if (column == 0 || row == 0)
         return fail_place_0(edit);
-    if (!tx_edit_size(edit, larger(width, column), larger(height, row)))
+    bool is_push = width == 1 && column == 1 && row == height + 1 && row <= edit->most_items &&
+                   row * view->stride <= edit->collection->item_capacity;
+    if (is_push)
+        view->count = view->height = row;
+    else if ((column > width || row > height) &&
+             !tx_edit_size(edit, larger(width, column), larger(height, row)))
         return false;
     if (tx_store_text(edit->allocator, tx_cell(view, column - 1, row - 1), value, edit->error))
         return true;

@@ -27,12 +27,22 @@ tx_store tx_variable_store(tx_store_kind kind, bool is_persistent)
 
 static tx_str without_alias(tx_str name)
 {
-    static const char *const lists[] = {TX_NAMES_OF_EORZEAN_TIME, TX_NAMES_OF_WAYMARK,
-                                        TX_NAMES_OF_MARKER, TX_NAMES_OF_LOOP_COUNTER};
-    for (size_t i = 0; i < TX_COUNT(lists); i++)
-        if (tx_str_equal(name, tx_str_of(strchr(lists[i], ' ') + 1)))
-            return tx_first_name(lists[i]);
+    const tx_str lists[] = {TX_STR(TX_NAMES_OF_EORZEAN_TIME), TX_STR(TX_NAMES_OF_WAYMARK),
+                            TX_STR(TX_NAMES_OF_MARKER), TX_STR(TX_NAMES_OF_LOOP_COUNTER)};
+    for (size_t i = 0; i < TX_COUNT(lists); i++) {
+        size_t space = lists[i].length - name.length - 1;
+        if (space < lists[i].length && lists[i].data[space] == ' ' && tx_str_ends(lists[i], name))
+            return tx_str_slice(lists[i], 0, space);
+    }
     return name;
+}
+
+static bool is_plain_name(tx_str body)
+{
+    size_t at = 0;
+    while (at < body.length && body.data[at] >= 'A' && body.data[at] <= 'z' && body.data[at] != '[')
+        at++;
+    return at == body.length;
 }
 
 tx_special tx_parse_special(tx_str body)
@@ -66,6 +76,9 @@ bool tx_same_special(tx_str a, tx_str b)
 
 uint32_t tx_hash_special(tx_str body)
 {
+    if (is_plain_name(body))
+        return tx_hash(without_alias(body));
     tx_special special = tx_parse_special(body);
-    return (special.is_prefix ? 0 : tx_hash(special.name)) * 31 + tx_hash(special.index);
+    return (special.is_prefix ? 0 : tx_hash(special.name)) +
+           (special.has_index ? 31 * tx_hash(special.index) : 0);
 }

@@ -151,7 +151,8 @@ static const tx_method *plan_method_name(tx_planner *planner, tx_topic_kind kind
         return method;
     tx_set_error(planner->error, TX_ERROR_NAME, "unknown %s '%.*s'", nouns[kind], TX_QUOTE(name));
     tx_suggestion suggestion = tx_suggestion_for(name);
-    for (size_t i = 0; (method = tx_method_at(kind, i)) != NULL; i++)
+    bool suggests = !tx_has_many_faults(planner);
+    for (size_t i = 0; suggests && (method = tx_method_at(kind, i)) != NULL; i++)
         tx_consider_names(&suggestion, method->topic.names);
     tx_suggest(planner->error, &suggestion);
     tx_blame_slice(planner, name);
@@ -359,8 +360,10 @@ static bool plan_entity(tx_planner *planner, const tx_access *access, tx_str bod
         count++;
     if (count == 0)
         return fail_shape(planner, body, "a property after the dot");
- if (count > MOST_MEMBERS)
- return tx_fail(planner->error, TX_ERROR_LIMIT, "too many properties in one placeholder: the limit is %d", MOST_MEMBERS) || tx_blame_slice(planner, body);
+    if (count > MOST_MEMBERS)
+        return tx_fail(planner->error, TX_ERROR_LIMIT,
+                       "too many properties in one placeholder: the limit is %d", MOST_MEMBERS) ||
+               tx_blame_slice(planner, body);
     tx_invocation *invocation = add_invocations(planner, count);
     if (!invocation || !plan_key(planner, access))
         return false;
@@ -624,7 +627,8 @@ static bool fail_unknown_prefix(const tx_planner *planner, tx_str name)
     tx_suggestion suggestion = tx_suggestion_for(name);
     suggestion.distance += name.length == 2; /* most prefixes are that short */
     const tx_prefix *prefix;
-    for (size_t i = 0; (prefix = tx_prefix_at(i)) != NULL; i++)
+    bool suggests = !tx_has_many_faults(planner);
+    for (size_t i = 0; suggests && (prefix = tx_prefix_at(i)) != NULL; i++)
         tx_consider_names(&suggestion, prefix->topic.names);
     tx_suggest(planner->error, &suggestion);
     return tx_blame_slice(planner, name);
@@ -664,7 +668,7 @@ bool tx_plan_body(tx_planner *planner)
 
 size_t tx_plan_limit(const tx_engine *engine)
 {
-    enum { USUAL_SOURCE_LIMIT = 4 << 20, BYTES_PER_SOURCE_BYTE = 64 };
+    enum { USUAL_SOURCE_LIMIT = 4 << 20, BYTES_PER_SOURCE_BYTE = 56 };
     uint64_t source = engine->limits[TX_LIMIT_SOURCE];
     uint64_t limit =
         (source > USUAL_SOURCE_LIMIT ? source : USUAL_SOURCE_LIMIT) * BYTES_PER_SOURCE_BYTE;

@@ -19,6 +19,7 @@ typedef struct tx_compilation {
     tx_arena *scratch;     /* reset for each formula */
     char *masked, *source; /* the planner's two texts, for replacing look-alikes */
     bool has_replaced;
+    size_t postponed_count;      /* of faults that were left for a run to find */
     const tx_reporter *reporter; /* may be NULL */
     tx_meaning meaning;          /* of the latest formula */
 } tx_compilation;
@@ -59,6 +60,13 @@ bool tx_plan_text(tx_planner *planner, tx_str slice, unsigned options, tx_operan
 bool tx_plan_arguments(tx_planner *planner, tx_str name, tx_str args, uint32_t forbidden,
                        tx_invocation *invocation);
 
+/* Compiling goes on after most faults, and describing one is slow. Past this many, it stops looking
+ * for similar names, and leaves formulas with holes to be pasted. */
+static inline bool tx_has_many_faults(const tx_planner *planner)
+{
+    return planner->compilation && planner->compilation->postponed_count > 1000;
+}
+
 static inline bool tx_blame_slice(const tx_planner *planner, tx_str slice)
 {
     return tx_at(planner->error, tx_span_of(slice, planner->masked));
@@ -68,7 +76,7 @@ static inline bool tx_blame_slice(const tx_planner *planner, tx_str slice)
 bool tx_plan_member(tx_planner *planner, tx_topic_kind kind, tx_str text, uint32_t forbidden,
                     tx_invocation *invocation);
 
-/* The bytes that the steps of one source may take: 256 MiB, or more if the source limit is raised.
+/* The bytes that the steps of one source may take: 224 MiB, or more if the source limit is raised.
  */
 size_t tx_plan_limit(const tx_engine *engine);
 

@@ -84,6 +84,7 @@ static bool plan_step(tx_planner *planner, bool is_root, tx_mode mode)
         (is_root || !tx_postpone_failure(planner, tx_str_in(planner->masked, step->body)))) {
         if (!planner->compilation->reporter || planner->error->code == TX_ERROR_MEMORY)
             return false;
+        planner->compilation->postponed_count++;
         tx_report_fault(planner->compilation->reporter, planner->error);
     }
     if (!is_planned || planner->must_paste || planner->guarded != step->holes.count)
@@ -265,6 +266,7 @@ tx_program *tx_compile_program(const tx_scope *scope, tx_mode mode, tx_str sourc
     tx_compilation compilation;
     compilation.scratch = &scratch;
     compilation.has_replaced = false;
+    compilation.postponed_count = 0;
     compilation.reporter = reporter;
     tx_planner planner = {
         .scope = scope, .error = error, .compilation = &compilation, .source = source};

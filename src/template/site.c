@@ -167,6 +167,7 @@ bool tx_postpone_failure(tx_planner *planner, tx_str slice)
     if (planner->compilation->reporter)
         report_postponed(planner, fault);
     planner->is_beyond_repair = false;
+    planner->compilation->postponed_count++;
     return true;
 }
 
@@ -221,7 +222,8 @@ bool tx_plan_formula(tx_planner *planner, tx_str slice, tx_site_role role, tx_op
                       .holes = tx_holes_in(planner, slice),
                       .role = role};
     *operand = (tx_operand){TX_OPERAND_FORMULA, .site = site};
-    if (!planner->compilation || (role == TX_SITE_ARGUMENT && tx_may_hold_escapes(slice)))
+    if (!planner->compilation || (role == TX_SITE_ARGUMENT && tx_may_hold_escapes(slice)) ||
+        (site->holes.count > 0 && tx_has_many_faults(planner)))
         return true;
     return compile_site(planner, slice, role, site);
 }

@@ -3,8 +3,8 @@
 #include "base/utf8.h"
 #include "template/vm.h"
 
-static void note_miss(tx_vm *vm, tx_miss_cause cause, tx_read_kind kind, tx_store store,
-                      tx_str name)
+static TX_NOINLINE void note_miss(tx_vm *vm, tx_miss_cause cause, tx_read_kind kind, tx_store store,
+                                  tx_str name)
 {
     if (vm->miss_count++ >= TX_MISSES_KEPT)
         return;
@@ -95,26 +95,25 @@ static bool run_exists(tx_vm *vm, const tx_context *context, const tx_step *step
     return true;
 }
 
-static bool has_index_0(const tx_call *call)
+static TX_COLD tx_miss_cause why_no_item(const tx_call *call)
 {
     bool is_cell = call->method == &tx_table_index;
-    return (is_cell || call->method == &tx_list_index) &&
-           (fabs(call->args[0].number) < 1 || (is_cell && fabs(call->args[1].number) < 1));
+    bool has_index_0 =
+        (is_cell || call->method == &tx_list_index) &&
+        (fabs(call->args[0].number) < 1 || (is_cell && fabs(call->args[1].number) < 1));
+    return has_index_0 ? TX_MISSED_INDEX_0 : TX_MISSED_ITEM;
 }
 
 /* Invokes the step's one method. If that finds nothing, the name is noted as a miss. */
-static bool invoke_noting(tx_vm *vm, const tx_context *context, const tx_step *step, tx_str name,
-                          bool is_missing, tx_value *result)
+static TX_INLINE bool invoke_noting(tx_vm *vm, const tx_context *context, const tx_step *step,
+                                    tx_str name, bool is_missing, tx_value *result)
 {
     vm->call.missed = is_missing;
     if (!tx_invoke(vm, context, step->invocations))
         return false;
     if (vm->call.missed)
-        note_miss(vm,
-                  is_missing               ? TX_MISSED_NAME
-                  : has_index_0(&vm->call) ? TX_MISSED_INDEX_0
-                                           : TX_MISSED_ITEM,
-                  TX_READ_STORE, step->store, name);
+        note_miss(vm, is_missing ? TX_MISSED_NAME : why_no_item(&vm->call), TX_READ_STORE,
+                  step->store, name);
     *result = vm->call.result;
     return true;
 }
@@ -336,17 +335,17 @@ static TX_NOINLINE bool run_pasted(tx_vm *vm, const tx_context *context, const t
 bool tx_exec_step(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
 {
     uint32_t traits = 0, misfits = 0;
- uint64_t length = 0;
+    uint64_t length = 0;
     for (size_t i = 0; i < step->holes.count; i++) {
         uint32_t own = context->registers[step->holes.at[i].step].traits;
         traits |= own;
- length += context->registers[step->holes.at[i].step].length;
+        length += context->registers[step->holes.at[i].step].length;
         misfits |= own & step->holes.at[i].forbidden;
     }
     vm->place = step->span;
- if (!tx_charge_scan(&vm->call, length))
- return tx_at(vm->call.error, step->span);
- bool succeeded = misfits || step->op >= TX_STEP_PASTE
+    if (length > 0 && !tx_charge_scan(&vm->call, length))
+        return tx_at(vm->call.error, step->span);
+    bool succeeded = misfits || step->op >= TX_STEP_PASTE
                          ? run_pasted(vm, context, step, traits, result)
                          : run_and_mark(vm, context, step, traits & TX_HAS_TEMPLATE_MARK, result);
     return succeeded || (vm->call.error->end == 0 && tx_at(vm->call.error, step->span));
@@ -437,7 +436,7 @@ bool tx_invoke(tx_vm *vm, const tx_context *context, const tx_invocation *invoca
     if (!args)
         return tx_fail_memory(call->error);
     for (size_t i = 0; i < invocation->count; i++)
-        if (!fetch_argument(vm, context, &invocation->args[i], &args[i]) )
+        if (!fetch_argument(vm, context, &invocation->args[i], &args[i]))
             return false;
 
     const tx_method *method = call->method = invocation->method;
