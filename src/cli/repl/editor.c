@@ -4,8 +4,8 @@
 
 #include "cli/repl/complete.h"
 #include "cli/repl/repl.h"
-#include "cli/repl/words.h"
 #include "cli/terminal.h"
+#include "cli/words.h"
 
 enum { MAX_CHOICES_SHOWN = 200 };
 
