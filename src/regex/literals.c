@@ -277,21 +277,3 @@ bool tx_find_literals(tx_arena *arena, tx_str pattern, size_t shortest, tx_liter
     *needed = r.gave_up ? NULL : whole.needed;
     return !r.out_of_memory;
 }
-
-static bool holds(tx_str subject, tx_str literal)
-{
-    return literal.data[0] == TX_SUBJECT_START ? tx_str_starts(subject, tx_str_from(literal, 1))
-                                               : tx_str_find(subject, literal) != TX_NOWHERE;
-}
-
-bool tx_meets_literals(const tx_literals *needed, tx_str subject)
-{
-    for (; needed; needed = needed->earlier) {
-        size_t i = 0;
-        while (i < needed->count && !holds(subject, needed->items[i]))
-            i++;
-        if (i == needed->count)
-            return false;
-    }
-    return true;
-}

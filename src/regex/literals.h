@@ -20,6 +20,4 @@ typedef struct tx_literals {
  * *needed to the last, or to NULL if there is none. False when out of memory. */
 bool tx_find_literals(tx_arena *arena, tx_str pattern, size_t shortest, tx_literals **needed);
 
-bool tx_meets_literals(const tx_literals *needed, tx_str subject);
-
 #endif

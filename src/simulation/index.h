@@ -1,7 +1,8 @@
 /* Finds the few regexes that a text could match, among thousands, in one pass over the text.
  *
  * Nearly every trigger's regex needs some literal text, such as an ability's ID. It is filed under
- * four bytes of that, and is a candidate only for a text that has them and its other literals. */
+ * four bytes of that, its key, and is a candidate only for a text that seems to have all its
+ * literals. */
 #ifndef TX_SIMULATION_INDEX_H
 #define TX_SIMULATION_INDEX_H
 
@@ -11,8 +12,8 @@ typedef struct tx_posting tx_posting;
 
 /* All zero is an empty one. It lives in the arena that it is given. */
 typedef struct tx_regex_index {
-    tx_posting **buckets;
-    tx_posting *unfiled; /* those that need no literal, and so are candidates for every text */
+    struct tx_key_tables *tables;
+    tx_posting *unfiled; /* those that need no literal of four bytes */
     uint64_t searches;
 } tx_regex_index;
 
