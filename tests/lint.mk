@@ -23,7 +23,7 @@ $(BUILD)/tidy/%.ok: % .clang-tidy $(shell find $(LINTED_FOLDERS) -name '*.h') | 
 
 lint-scripts:
 	shellcheck $(SHELL_FILES)
-	flake8 --max-line-length 100 --extend-ignore E203 tests
+	flake8 --max-line-length 100 --extend-ignore E203 tests src
 
 format:
 	clang-format -i $(C_FILES)

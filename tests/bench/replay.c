@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "bench.h"
+#include "raid_log.h"
 #include "support/random.h"
 #include "trigex/fight.h"
 #include "trigex/pack.h"
@@ -72,12 +73,12 @@ static void write_line(FILE *log, size_t ms, uint64_t *seed)
     fprintf(log, "|%016" PRIx64 "\r\n", random_next(seed));
 }
 
-static FILE *generate_log(void)
+FILE *generate_log(long bytes)
 {
     FILE *log = must(tmpfile());
     uint64_t seed = 1;
     fputs("02|2025-03-01T00:00:00.0000000+01:00|10FF0001|Player Number1|\r\n", log);
-    for (size_t ms = 0; ftell(log) < LOG_BYTES; ms += 10)
+    for (size_t ms = 0; ftell(log) < bytes; ms += 10)
         write_line(log, ms, &seed);
     return log;
 }
@@ -214,7 +215,7 @@ static void time_check(FILE *file, int rounds)
 void bench_replay(const options *chosen)
 {
     int rounds = chosen->rounds ? chosen->rounds : ROUNDS;
-    FILE *log = generate_log(), *pack = generate_pack();
+    FILE *log = generate_log(LOG_BYTES), *pack = generate_pack();
     printf("A generated log of %d MB and a pack of %d MB: processor time\n", LOG_BYTES / 1000000,
            PACK_BYTES / 1000000);
     time_replay(log, "replay", "^.{15}\\S+ 14:(?<id>4.{7}):[^:]*:9A0.:", false, rounds);

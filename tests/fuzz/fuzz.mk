@@ -13,11 +13,11 @@ FUZZ_TARGETS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c)
 FUZZ_CFLAGS := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all -Wno-pass-failed \
     -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow
 FUZZ_SEEDS := $(FUZZ_BUILD)/seeds
-FUZZ_CASES := $(wildcard tests/cases/*.jsonl)
+FUZZ_CASES := $(wildcard tests/cases/*.jsonl tests/simulations/*.jsonl)
 FUZZ_EXAMPLES := $(wildcard tests/cases/*.json examples/*.xml examples/*.log)
 
 # Expressions are short; the files need room for a whole example.
-fuzz_length = $(if $(filter state pack log,$(1)),8192,600)
+fuzz_length = $(if $(filter state pack log simulation,$(1)),8192,600)
 run_fuzzer = $(FUZZ_BUILD)/$(1)_fuzz -dict=$(FUZZ_SEEDS)/$(1).dict -max_len=$(call fuzz_length,$(1)) \
     -timeout=10 -entropic=0 -artifact_prefix=$(FUZZ_BUILD)/findings/$(1)- -verbosity=0 -print_final_stats=1 \
     $(FUZZ_FLAGS)

@@ -79,6 +79,14 @@ static void add_case(const json_t *row)
     if (source && mode)
         add_sample(strcmp(mode, "text") == 0 ? TX_TEMPLATE : TX_FORMULA, source,
                    json_object_get(state, "captures"));
+    if (json_object_get(row, "pack")) {
+        FILE *file = new_seed("simulation");
+        const json_t *log = json_object_get(row, "log");
+        fputs(json_string_value(json_object_get(row, "pack")), file);
+        for (size_t i = 0; i < json_array_size(log); i++)
+            fprintf(file, "%s\n", json_string_value(json_array_get(log, i)));
+        fclose(file);
+    }
     if (state) {
         FILE *file = new_seed("state");
         json_dumpf(state, file, JSON_COMPACT);
@@ -91,7 +99,7 @@ static void add_cases(const char *path)
     FILE *file = opened(path, "rb");
     json_t *row;
     for (size_t i = 0; (row = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL)); i++) {
-        if (i % CASES_PER_SEED == 0)
+        if (i % CASES_PER_SEED == 0 || json_object_get(row, "pack"))
             add_case(row);
         json_decref(row);
     }
@@ -100,7 +108,8 @@ static void add_cases(const char *path)
 
 static void add_language(void)
 {
-    static const char *const targets[] = {"formula", "template", "differential", "convert", "pack"};
+    static const char *const targets[] = {"formula", "template", "differential",
+                                          "convert", "pack",     "simulation"};
     static const char syntax[] =
         "${ ${a} ${b} ${v:a} ${n: ${f: ${l:mine ${d:mine ${t:mine $2 ¤{ ⏎ ｛ ｝ __LB__ __FLB__ "
         "%% // ?? == != ≠ ≥ ≤ ≈ !≈ && || ^^ << >> ⊕ √ ° （ ） ， − × ÷ 0x 1e308 -0 last .x .θ twice( "
