@@ -3,7 +3,7 @@
 # make test-drop-in   compiles trigex.c with three compilers, and runs the cases against it
 # make test-windows   unpacks the zip and tests trigex.exe and trigex.dll under Wine
 
-CASE_FILES ?= $(filter-out %/vec2-library.jsonl %/simulations.jsonl,$(wildcard tests/cases/*.jsonl))
+CASE_FILES ?= $(filter-out %/vec2-library.jsonl,$(wildcard tests/cases/*.jsonl))
 
 # The programs whose tests run the command, and so can run trigex.exe in its place.
 COMMAND_TESTS ?= $(filter-out cli_prompt cli_text,$(filter cli_% %_command,$(UNIT_TESTS)))

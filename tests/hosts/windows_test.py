@@ -72,15 +72,21 @@ class Text(InFolder):
         (self.folder / "a.xml").write_bytes(pack.encode("gb2312"))
         self.assertIn("钢铁", self.trigex("check", "a.xml", status=1))
 
+    def cmd(self, line: str) -> str:
+        shutil.copy(EXE, self.folder)
+        (self.folder / "line.bat").write_text(f"@{line} 2>&1\r\n", "utf-8")
+        return subprocess.check_output(["wine", "cmd", "/c", "line.bat"], cwd=self.folder).decode()
+
+    def test_single_quotes_in_cmd_get_a_warning(self) -> None:
+        self.assertIn("use double quotes", self.cmd("trigex text '${n:1+2}'"))
+        self.assertEqual(self.cmd("""trigex text "a 'b'" """), "a 'b'\n")
+
     def test_the_manuals_quoting_for_cmd(self) -> None:
         manual = Path("docs/windows.md").read_text("utf-8")
         session = manual.split("```bat\n")[1].split("```")[0].splitlines()
         typed = [line.removeprefix("> ") for line in session if line.startswith("> ")]
-        shutil.copy(EXE, self.folder)
         for line, expected in zip(typed, (line for line in session if not line.startswith("> "))):
-            (self.folder / "line.bat").write_text(f"@{line}\r\n", "utf-8")
-            said = subprocess.check_output(["wine", "cmd", "/c", "line.bat"], cwd=self.folder)
-            self.assertEqual(said.decode(), expected + "\n")
+            self.assertEqual(self.cmd(line), expected + "\n")
         self.assertGreater(len(typed), 1)
 
 
@@ -175,6 +181,18 @@ class Console(InFolder):
         self.type("oad 状\t", r"\.json")
         self.type("\r", r"\n.*>")
         self.type("${v:a}\r", r"loaded.*>")
+        self.type(":quit\r", "")
+        self.assert_ends_well()
+
+    def test_ctrl_c_stops_a_plot_and_keeps_the_state(self) -> None:
+        self.start(NO_COLOR="1")
+        self.type("", r":help.*>")
+        self.type("let a = 7\r", r"\n.*>")
+        self.type(":plot ${f:length:${f:repeat(200000):${n:x}}} -o a.svg --pixels 2000\r", r"\n")
+        time.sleep(0.5)
+        self.type("\x03", r">")
+        self.type("a * 111\r", r"777.*>")
+        self.assertFalse((self.folder / "a.svg").exists())
         self.type(":quit\r", "")
         self.assert_ends_well()
 

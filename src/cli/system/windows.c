@@ -258,6 +258,21 @@ static BOOL WINAPI on_console_event(DWORD event)
     return FALSE;
 }
 
+/* The manual's single quotes, typed into cmd, would change an expression without any error. PROMPT
+ * is cmd's own variable. */
+static void warn_of_single_quotes(void)
+{
+    bool is_quoted = false;
+    for (const wchar_t *at = GetCommandLineW(); *at; at++) {
+        is_quoted ^= *at == '"';
+        if (!is_quoted && at[0] == ' ' && at[1] == '\'' && getenv("PROMPT")) {
+            fputs("trigex: in cmd, single quotes are part of the text; use double quotes\n",
+                  stderr);
+            return;
+        }
+    }
+}
+
 /* The C library's own splitting of the command line, without its wildcards, which would take the
  * * of a formula for one. */
 int __wgetmainargs(int *argc, wchar_t ***argv, wchar_t ***environment, int expands, int *new_mode);
@@ -277,6 +292,7 @@ int system_main(int argc, char **argv, int (*run)(int argc, char **argv))
     take_console();
     atexit(give_back_console);
     SetConsoleCtrlHandler(on_console_event, TRUE);
+    warn_of_single_quotes();
     return run(argc, argv);
 }
 
