@@ -6,6 +6,7 @@
 #include <trigex/state.h>
 #include <trigex/trigex.h>
 
+// NOLINTBEGIN(readability-redundant-declaration,readability-inconsistent-*)
 bool tx_circle_contains(tx_circle circle, tx_vec2 point);
 bool tx_donut_contains(tx_donut donut, tx_vec2 point);
 bool tx_cone_contains(tx_cone cone, tx_vec2 point);
@@ -195,3 +196,4 @@ bool tx_vec2_with_length(tx_vec2 v, double length, tx_vec2 *out);
 bool tx_vec2_clamp_length(tx_vec2 v, double limit, tx_vec2 *out);
 bool tx_vec2_project(tx_vec2 v, tx_vec2 axis, tx_vec2 *out);
 tx_vec2 tx_vec2_rotate(tx_vec2 v, double angle);
+// NOLINTEND(readability-redundant-declaration,readability-inconsistent-*)
