@@ -7,9 +7,6 @@ WINDOWS_BUILD := $(BUILD)/windows
 WINDOWS_NAME := trigex-$(VERSION)-windows
 WINDOWS_ZIP := $(WINDOWS_BUILD)/$(WINDOWS_NAME).zip
 
-# Arguments for a second make, of a library that needs only the system's.
-SELF_CONTAINED = --no-print-directory PCRE2=0 UTF8PROC=0 SLEEF=0 EXPAT=0 JANSSON=0
-
 .PHONY: windows windows-programs windows-toolchain
 
 windows-toolchain:

@@ -125,7 +125,8 @@ class Files(InFolder):
         (logs / "Network_2.log").touch()
         os.utime(logs / "Network_2.log", (1e9, 1e9))
 
-        for command, *rest in [("replay", "--on", " 14:", "${_me}")]:
+        pack = str(EXAMPLES / "pack.xml")
+        for command, *rest in ("simulate", pack), ("replay", "--on", " 14:", "${_me}"):
             notice, said = self.trigex(command, "newest", *rest).split("\n", 1)
             self.assertIn("FFXIVLogs\\Network_1.log", notice)
             self.assertEqual(said.count("\n"), self.trigex(command, str(log), *rest).count("\n"))

@@ -20,6 +20,8 @@ static uint8_t pixels[1500 * 1500 * 3];
 
 static void draw_png(const char *arguments)
 {
+    if (getenv("TRIGEX_UNDER_WINE"))
+        skip(); /* trigex.exe writes no PNG */
     const char *path = scratch_path("plot.png");
     assert_int_equal(run_shell("trigex plot -o '%s' %s", path, arguments)->status, 0);
     image = (png_image){.version = PNG_IMAGE_VERSION};
