@@ -191,7 +191,7 @@ class Console(InFolder):
         self.type("let a = 7\r", r"\n.*>")
         self.type(":plot ${f:length:${f:repeat(200000):${n:x}}} -o a.svg --pixels 2000\r", r"\n")
         time.sleep(0.5)
-        self.type("\x03", r">")
+        self.type("\x03", r"interrupted.*>")
         self.type("a * 111\r", r"777.*>")
         self.assertFalse((self.folder / "a.svg").exists())
         self.type(":quit\r", "")
