@@ -22,6 +22,7 @@ $(BUILD)/tidy/%.ok: % .clang-tidy $(shell find $(LINTED_FOLDERS) -name '*.h') | 
 	@touch $@
 
 lint-scripts:
+	tests/layers
 	shellcheck $(SHELL_FILES)
 	flake8 --max-line-length 100 --extend-ignore E203 tests src
 
