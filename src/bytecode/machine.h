@@ -10,10 +10,12 @@
 
 #include "bytecode/code.h"
 
+#ifndef TX_HAVE_X86_KERNELS
 #if defined(__x86_64__) && defined(__GNUC__)
 #define TX_HAVE_X86_KERNELS 1
 #else
 #define TX_HAVE_X86_KERNELS 0
+#endif
 #endif
 
 /* ---- The plain loop ---- */

@@ -4,25 +4,34 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <trigex/trigex.h>
 
 #include "cli/status.h"
 #include "peer.h"
 
 typedef struct options {
-    char **formulas; /* the formulas to run; all if there are none */
-    size_t formula_count;
+    uint64_t seed;
+    const char *formulas;  /* a file to read in place of drawing them, or NULL */
     const char *only_peer; /* or NULL */
     const char *packs;     /* a folder */
     int rounds;            /* or 0 for each section's own number */
     bool verbose;
 } options;
 
+/* The section NAME is the function bench_NAME. */
+#define SECTIONS(X) \
+    X(scalar) X(smooth) X(real) X(text) X(column) X(compile) X(growth) X(packs) X(replay)
+#define DECLARE_SECTION(name) void bench_##name(const options *chosen);
+SECTIONS(DECLARE_SECTION)
+
 /* ---- measure.c ---- */
 
 _Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void *must(void *pointer);
 void must_succeed(tx_status status, const tx_error *error);
+
+/* The processor time of this thread, which other programs do not add to. */
 double now_ns(void);
 
 typedef struct geometric_mean {
@@ -43,24 +52,56 @@ typedef struct memory_use {
 
 tx_engine *counting_engine(memory_use *use);
 
+/* pack-NAME.jsonl in the folder of real expressions. If there is none, says so and gives NULL. */
+FILE *open_pack_file(const options *chosen, const char *name);
+
+/* ---- notation.c. Every text that it returns is the caller's to free. ---- */
+
+typedef enum dialect { TRIGEX, EXPRTK, LUA, MUPARSER, DIALECT_COUNT } dialect;
+typedef enum result_kind { NUMBER, TEST } result_kind;
+enum { MOST_OPERANDS = 6 };
+
+typedef struct notation {
+    size_t weight;
+
+    /* A letter for each: n a number, c a condition, t a threshold for the first operand, and the
+     * constants k (a small whole number), p (a power) and s (a number of sectors). */
+    const char *operands;
+    const char *forms[DIALECT_COUNT]; /* $1 is the first operand */
+    result_kind gives;
+} notation;
+
+/* Ends with a row that has no operands. */
+extern const notation notations[];
+
+char *fill_form(const char *form, char **operands);
+char *number_text(double number);
+
+/* NULL if the formula has something that the table lacks. */
+char *translate(const tx_engine *engine, const char *source, dialect into);
+
 /* ---- formulas.c ---- */
 
-enum { MAX_FORMS = 8, MAX_FORMULAS = 32, LINE_SIZE = 256 };
-
 typedef struct formula {
-    char name[LINE_SIZE], source[LINE_SIZE];
+    char *texts[DIALECT_COUNT];
     unsigned uses;
-    struct {
-        char peer[LINE_SIZE], text[LINE_SIZE];
-    } forms[MAX_FORMS];
-    size_t form_count;
 } formula;
 
-/* Reads the formulas that the options choose, with the peers' forms of them. */
-size_t load_formulas(const options *chosen, formula formulas[MAX_FORMULAS]);
+typedef struct formula_set {
+    const char *name;
+    formula *at;
+    size_t count;
+} formula_set;
 
-/* Writes the source with `${x}` for x, and returns the inputs that it reads. */
-unsigned to_placeholders(const char *source, char text[4 * LINE_SIZE]);
+/* Those drawn from the seed, unless the options name a file. */
+formula_set main_formulas(const options *chosen);
+
+/* Those of real packs that the peers can express, with inputs in place of their placeholders. */
+formula_set real_formulas(const options *chosen);
+void free_formulas(formula_set *set);
+
+/* The source with `${x}` for x, which the caller frees. Sets a bit for each input that it reads. */
+char *to_placeholders(const char *source, unsigned *uses);
 
 /* ---- inputs.c ---- */
 
@@ -70,34 +111,13 @@ void free_table(table *data);
 
 /* ---- The contestants ---- */
 
-/* trigex is given a formula's source and C its name; the others have forms.tsv. */
 extern const peer trigex_scalar, trigex_text, trigex_columns, trigex_compile;
-extern const peer luajit_scalar, luajit_compile, c_scalar;
-extern const peer vector_c_portable, vector_c_avx2, vector_c_avx512;
+extern const peer luajit_scalar, luajit_compile;
 
-/* The instructions that trigex_columns uses. choose_simd dies if the machine lacks them. */
-tx_simd chosen_simd(void);
+/* An engine with the inputs bound to slots 0 to 3. */
+tx_engine *new_engine(void);
+
+/* For every VM that is made afterwards. */
 void choose_simd(tx_simd wanted);
-size_t compiled_size(const char *source);
-
-/* ---- contest.c ---- */
-
-enum { MAX_PEERS = 5 };
-
-typedef struct contest {
-    const char *name, *title;
-    const peer *peers[MAX_PEERS]; /* trigex first; NULL for one that is missing */
-    table data;
-    size_t slices; /* each is timed alone, so that few are disturbed */
-    int rounds;
-} contest;
-
-void run_contest(const contest *rules, const options *chosen);
-
-/* ---- The other sections ---- */
-
-void bench_growth(const options *chosen);
-void bench_packs(const options *chosen);
-void bench_replay(const options *chosen);
 
 #endif

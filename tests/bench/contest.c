@@ -1,5 +1,5 @@
-/* Times several evaluators on the same rows. Rounds of all of them on all formulas are interleaved,
- * and the best time of each slice of rows counts, so a busy machine favours no one. */
+/* Times several evaluators on the same formulas and rows. Short rounds of all of them on all the
+ * formulas are interleaved and each one's best round counts, so a busy machine favours no one. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,173 +7,213 @@
 
 #include "bench.h"
 
-enum { MAX_SLICES = 32, MAX_ENTRIES = MAX_PEERS + MAX_FORMS };
+/* ExprTk is linked only where its header was found. */
+#pragma weak exprtk_scalar
+#pragma weak exprtk_text
 
-/* One form of one formula in one evaluator. */
+/* No branch predictor learns the rows: hundreds of other formulas run between two rounds. */
+enum { ROWS = 16384, COLUMN_ROWS = 65536, MOST_PEERS = 4, WORST_SHOWN = 5 };
+
+typedef struct contest {
+    const char *name, *title;
+    const peer *peers[MOST_PEERS]; /* trigex first, then the one that the worst tenth is against */
+    table data;
+    int rounds;
+} contest;
+
+/* One formula in one evaluator. */
 typedef struct entry {
-    const peer *peer;
-    const char *form;
     void *prepared;
-    double best_ns[MAX_SLICES];
+    double ns;
 } entry;
 
 typedef struct heat {
     const formula *formula;
-    entry entries[MAX_ENTRIES];
-    size_t count;
-    double checksum;
+    entry entries[MOST_PEERS];
 } heat;
 
-static void enter(heat *self, const peer *who, const char *form)
+static void *prepare(const peer *who, const formula *subject)
 {
-    entry *added = &self->entries[self->count++];
-    *added = (entry){who, form, who->prepare(form, self->formula->uses), {0}};
-    for (size_t slice = 0; slice < MAX_SLICES; slice++)
-        added->best_ns[slice] = INFINITY;
+    static const char *const names[DIALECT_COUNT] = {"trigex", "exprtk", "luajit", "muparser"};
+    dialect spoken = TRIGEX;
+    while (strcmp(names[spoken], who->name) != 0)
+        spoken++;
+    return who->prepare(subject->texts[spoken], subject->uses);
 }
 
-static void enter_forms(heat *self, const peer *who)
+/* The peers have no tolerances and break ties in their own ways, which changes some formulas. */
+static bool all_agree(const contest *rules, size_t peer_count, const heat *one)
 {
-    const formula *subject = self->formula;
-    size_t before = self->count;
-    for (size_t i = 0; i < subject->form_count; i++)
-        if (strcmp(subject->forms[i].peer, who->name) == 0)
-            enter(self, who, subject->forms[i].text);
-    if (self->count == before)
-        enter(self, who, strcmp(who->name, "trigex") == 0 ? subject->source : subject->name);
-}
-
-/* Every row must agree with the first entry's, so one checksum stands for all. */
-static void check_results(heat *self, const table *data)
-{
+    const table *data = &rules->data;
     double *expected = must(calloc(data->rows, sizeof *expected));
-    for (size_t i = 0; i < self->count; i++) {
-        const entry *one = &self->entries[i];
+    bool agree = true;
+    for (size_t i = 0; i < peer_count; i++) {
         for (size_t row = 0; row < data->rows; row++)
             data->results[row] = NAN;
-        one->peer->run(one->prepared, self->formula->uses, data);
+        rules->peers[i]->run(one->entries[i].prepared, one->formula->uses, data);
         if (i == 0)
             memcpy(expected, data->results, data->rows * sizeof *expected);
         for (size_t row = 0; row < data->rows; row++)
-            if (!(fabs(data->results[row] - expected[row]) <= 1e-9 * fmax(1, fabs(expected[row]))))
-                die("%s, row %zu: %s gives %.17g, %s %.17g", self->formula->name, row,
-                    self->entries[0].peer->name, expected[row], one->peer->name,
-                    data->results[row]);
+            agree &= fabs(data->results[row] - expected[row]) <= 1e-7 * fmax(1, fabs(expected[row]));
     }
-    for (size_t row = 0; row < data->rows; row++)
-        self->checksum += expected[row];
     free(expected);
+    return agree;
 }
 
-static void time_entry(entry *one, unsigned uses, const contest *rules)
+static void release(const contest *rules, size_t peer_count, const heat *one)
 {
-    table part = rules->data;
-    part.rows /= rules->slices;
-    for (size_t slice = 0; slice < rules->slices; slice++) {
+    for (size_t i = 0; i < peer_count; i++)
+        rules->peers[i]->release(one->entries[i].prepared);
+}
+
+/* Who goes first finds the caches coldest, so that place goes round. */
+static void time_heat(const contest *rules, size_t peer_count, heat *one, size_t round)
+{
+    for (size_t turn = 0; turn < peer_count; turn++) {
+        size_t i = (round + turn) % peer_count;
         double start = now_ns();
-        one->peer->run(one->prepared, uses, &part);
-        one->best_ns[slice] = fmin(one->best_ns[slice], now_ns() - start);
-        for (int input = 0; input < INPUT_COUNT; input++) {
-            part.numbers[input] += part.rows;
-            part.texts[input] += part.rows;
-        }
-        part.results += part.rows;
+        rules->peers[i]->run(one->entries[i].prepared, one->formula->uses, &rules->data);
+        one->entries[i].ns = fmin(one->entries[i].ns, (now_ns() - start) / (double)rules->data.rows);
     }
 }
 
-static double entry_ns(const entry *one, const contest *rules)
+static double ratio_of(const heat *one)
 {
-    double total = 0;
-    for (size_t slice = 0; slice < rules->slices; slice++)
-        total += one->best_ns[slice];
-    return total / (double)rules->data.rows;
+    return one->entries[1].ns / one->entries[0].ns;
 }
 
-static double peer_ns(const heat *self, const peer *who, const contest *rules)
+static int by_ratio(const void *a, const void *b)
 {
-    double best = INFINITY;
-    for (size_t i = 0; i < self->count; i++)
-        if (self->entries[i].peer == who)
-            best = fmin(best, entry_ns(&self->entries[i], rules));
-    return best;
+    return (ratio_of(a) > ratio_of(b)) - (ratio_of(a) < ratio_of(b));
 }
 
-static void print_times(const char *name, const double *ns, size_t count)
+static double mean_ns(const heat *heats, size_t count, size_t peer_index)
 {
-    printf("%-16s%9.2f", name, ns[0]);
-    for (size_t i = 1; i < count; i++)
-        printf("%10.2f %6.2fx", ns[i], ns[i] / ns[0]);
+    geometric_mean mean = {0};
+    for (size_t i = 0; i < count; i++)
+        mean_add(&mean, heats[i].entries[peer_index].ns);
+    return mean_of(mean);
 }
 
-static void report(const contest *rules, const peer **peers, size_t peer_count, const heat *heats,
-                   size_t heat_count, bool verbose)
+static void report_worst(const contest *rules, const char *work, heat *heats, size_t count, bool lists_all)
 {
-    printf("%s\n%-16s%9s", rules->title, "", peers[0]->name);
-    for (size_t i = 1; i < peer_count; i++)
-        printf("%10s %7s", peers[i]->name, "");
-    printf("%16s\n", "checksum");
+    qsort(heats, count, sizeof *heats, by_ratio);
+    size_t tenth = (count + 9) / 10, slower = 0;
+    while (slower < count && ratio_of(&heats[slower]) < 1)
+        slower++;
+    double worst = mean_ns(heats, tenth, 1) / mean_ns(heats, tenth, 0);
+    printf("  against %s: the worst tenth %.2fx, the median %.2fx, slower on %zu\n",
+           rules->peers[1]->name, worst, ratio_of(&heats[count / 2]), slower);
+    for (size_t i = 0; i < count && (lists_all || i < WORST_SHOWN); i++)
+        printf("  %8.2f %8.2f %6.2fx  %s\n", heats[i].entries[0].ns, heats[i].entries[1].ns,
+               ratio_of(&heats[i]), heats[i].formula->texts[TRIGEX]);
+    char name[64];
+    snprintf(name, sizeof name, "%s_worst_tenth", work);
+    record_ratio(name, rules->peers[1]->name, worst);
+}
 
-    geometric_mean means[MAX_PEERS] = {0};
-    double ns[MAX_PEERS] = {0};
-    for (const heat *one = heats; one < heats + heat_count; one++) {
-        for (size_t i = 0; i < peer_count; i++) {
-            ns[i] = peer_ns(one, peers[i], rules);
-            mean_add(&means[i], ns[i]);
-        }
-        print_times(one->formula->name, ns, peer_count);
-        printf("%16.9g\n", one->checksum);
-        for (size_t i = 0; verbose && i < one->count; i++)
-            printf("%25.2f  %s: %s\n", entry_ns(&one->entries[i], rules),
-                   one->entries[i].peer->name, one->entries[i].form);
+static void report(const contest *rules, size_t peer_count, heat *heats, size_t count, bool lists_all)
+{
+    double own = mean_ns(heats, count, 0);
+    printf("  %s %.2f", rules->peers[0]->name, own);
+    for (size_t i = 1; i < peer_count; i++) {
+        double other = mean_ns(heats, count, i);
+        printf(", %s %.2f (%.2fx)", rules->peers[i]->name, other, other / own);
+        record_ratio(rules->name, rules->peers[i]->name, other / own);
     }
-    for (size_t i = 0; i < peer_count; i++) {
-        ns[i] = mean_of(means[i]);
-        if (i > 0)
-            record_ratio(rules->name, peers[i]->name, ns[i] / ns[0]);
-    }
-    print_times("geometric mean", ns, peer_count);
-    puts("\n");
+    puts("");
+    if (peer_count > 1)
+        report_worst(rules, rules->name, heats, count, lists_all);
+    puts("");
 }
 
-static size_t choose_peers(const contest *rules, const options *chosen, const peer **peers)
+/* Leaves only the peers that are linked and chosen. */
+static size_t choose_peers(contest *rules, const options *chosen)
 {
     size_t count = 0;
-    for (size_t i = 0; i < MAX_PEERS; i++) {
+    for (size_t i = 0; i < MOST_PEERS; i++) {
         const peer *who = rules->peers[i];
         if (who && (!chosen->only_peer || strcmp(chosen->only_peer, who->name) == 0))
-            peers[count++] = who;
+            rules->peers[count++] = who;
     }
     return count;
 }
 
-void run_contest(const contest *rules, const options *chosen)
+/* Frees the rows and the formulas. */
+static void hold(contest rules, formula_set set, const options *chosen)
 {
-    const peer *peers[MAX_PEERS];
-    size_t peer_count = choose_peers(rules, chosen, peers);
-    if (peer_count == 0)
-        return;
-    formula *formulas = must(calloc(MAX_FORMULAS, sizeof *formulas));
-    heat *heats = must(calloc(MAX_FORMULAS, sizeof *heats));
-    size_t count = load_formulas(chosen, formulas);
-
-    for (size_t i = 0; i < count; i++) {
-        heats[i].formula = &formulas[i];
+    size_t peer_count = choose_peers(&rules, chosen), count = 0;
+    heat *heats = must(calloc(set.count + 1, sizeof *heats));
+    for (size_t i = 0; i < set.count && peer_count > 0; i++) {
+        heat *added = &heats[count];
+        added->formula = &set.at[i];
         for (size_t j = 0; j < peer_count; j++)
-            enter_forms(&heats[i], peers[j]);
-        check_results(&heats[i], &rules->data);
+            added->entries[j] = (entry){prepare(rules.peers[j], added->formula), INFINITY};
+        if (all_agree(&rules, peer_count, added)) {
+            count++;
+            continue;
+        }
+        printf("Left out, since the results differ: %s\n", added->formula->texts[TRIGEX]);
+        release(&rules, peer_count, added);
     }
-    /* Who goes first finds the caches coldest, so that place goes round. */
-    size_t rounds = (size_t)(chosen->rounds ? chosen->rounds : rules->rounds);
-    for (size_t round = 0; round < rounds; round++)
-        for (heat *one = heats; one < heats + count; one++)
-            for (size_t i = 0; i < one->count; i++)
-                time_entry(&one->entries[(round + i) % one->count], one->formula->uses, rules);
-    report(rules, peers, peer_count, heats, count, chosen->verbose);
+    if (peer_count > 0 && count < set.count - set.count / 10)
+        die("the evaluators disagree on too many formulas");
 
-    for (heat *one = heats; one < heats + count; one++)
-        for (size_t i = 0; i < one->count; i++)
-            if (one->entries[i].peer->release)
-                one->entries[i].peer->release(one->entries[i].prepared);
+    for (int round = 0; round < (chosen->rounds ? chosen->rounds : rules.rounds); round++)
+        for (size_t i = 0; i < count; i++)
+            time_heat(&rules, peer_count, &heats[i], (size_t)round);
+    if (count > 0) {
+        printf("%s, geometric mean of %zu %s formulas\n", rules.title, count, set.name);
+        report(&rules, peer_count, heats, count, chosen->verbose || chosen->formulas);
+    }
+    for (size_t i = 0; i < count; i++)
+        release(&rules, peer_count, &heats[i]);
     free(heats);
-    free(formulas);
+    free_table(&rules.data);
+    free_formulas(&set);
+}
+
+/* ---- The sections ---- */
+
+void bench_scalar(const options *chosen)
+{
+    hold((contest){"scalar", "Random inputs: ns per evaluation",
+                   {&trigex_scalar, &exprtk_scalar, &muparser_scalar, &luajit_scalar},
+                   random_table(ROWS), 12},
+         main_formulas(chosen), chosen);
+}
+
+void bench_smooth(const options *chosen)
+{
+    hold((contest){"smooth", "Smoothly changing inputs: ns per evaluation",
+                   {&trigex_scalar, &exprtk_scalar}, smooth_table(ROWS), 12},
+         main_formulas(chosen), chosen);
+}
+
+void bench_real(const options *chosen)
+{
+    hold((contest){"real", "Random inputs: ns per evaluation", {&trigex_scalar, &exprtk_scalar},
+                   random_table(ROWS), 12},
+         real_formulas(chosen), chosen);
+}
+
+void bench_text(const options *chosen)
+{
+    hold((contest){"text", "Inputs set as log text: ns per evaluation",
+                   {&trigex_text, &exprtk_text}, random_table(ROWS / 4), 8},
+         main_formulas(chosen), chosen);
+}
+
+void bench_column(const options *chosen)
+{
+    hold((contest){"column", "Columns of 65,536 rows: ns per row",
+                   {&trigex_columns, &exprtk_scalar}, random_table(COLUMN_ROWS), 12},
+         main_formulas(chosen), chosen);
+}
+
+void bench_compile(const options *chosen)
+{
+    hold((contest){"compile", "Compile and free: ns per formula",
+                   {&trigex_compile, &luajit_compile}, random_table(128), 12},
+         main_formulas(chosen), chosen);
 }

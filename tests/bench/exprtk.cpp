@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "native.h"
 #include "peer.h"
 
 struct compiled {
@@ -23,11 +22,16 @@ static void *prepare(const char *form, unsigned)
     for (int input = 0; input < INPUT_COUNT; input++)
         self->symbols.add_variable(std::string(1, INPUT_NAMES[input]), self->inputs[input]);
     self->symbols.add_constants();
-    self->symbols.add_function("modulo", native_mod);
-    self->symbols.add_function("roundir", native_roundir);
-    self->symbols.add_function("roundvec", native_roundvec);
-    self->symbols.add_function("relangle", native_relangle);
-    self->symbols.add_function("inray", native_inray);
+    for (const helper *row = helpers; row->name; row++) {
+        if (row->of_1)
+            self->symbols.add_function(row->name, row->of_1);
+        else if (row->of_2)
+            self->symbols.add_function(row->name, row->of_2);
+        else if (row->of_3)
+            self->symbols.add_function(row->name, row->of_3);
+        else
+            self->symbols.add_function(row->name, row->of_4);
+    }
     self->expression.register_symbol_table(self->symbols);
 
     exprtk::parser<double> parser;

@@ -1,4 +1,4 @@
-/* LuaJIT through its C API, with the JIT on. A form is the body of a function. */
+/* LuaJIT through its C API, with the JIT on. */
 #include <luajit-2.1/lauxlib.h>
 #include <luajit-2.1/lualib.h>
 #include <stdio.h>
@@ -6,10 +6,22 @@
 
 #include "bench.h"
 
-/* Upvalues are quicker than fields of the global `math`. */
-#define LOCALS \
-    "local abs, atan2, cos, floor, max, min, pi, sin, sqrt = math.abs, math.atan2, math.cos, " \
-    "math.floor, math.max, math.min, math.pi, math.sin, math.sqrt "
+/* Upvalues are quicker than fields of the global `math`. The functions are notation.c's helpers. */
+static const char prelude[] =
+    "local abs, atan2, ceil, cos, exp, floor, fmod = math.abs, math.atan2, math.ceil, "
+    "math.cos, math.exp, math.floor, math.fmod "
+    "local log, max, min, pi, sin, sqrt, tan = math.log, math.max, math.min, "
+    "math.pi, math.sin, math.sqrt, math.tan "
+    "local function sign(a) return a > 0 and 1 or a < 0 and -1 or 0 end "
+    "local function hypot(a, b) return sqrt(a * a + b * b) end "
+    "local function roundir(h, n) "
+    "return floor((h / (2 * pi) + 0.5) * abs(n) + (n < 0 and 0 or 0.5)) % abs(n) end "
+    "local function roundvec(x, y, n) return roundir(atan2(x, y), n) end "
+    "local function dir2rad(k, n) "
+    "return 2 * pi * ((k + (n < 0 and 0.5 or 0)) / abs(n) % 1) - pi end "
+    "local function relangle(a, b) return (b - a + pi) % (2 * pi) - pi end "
+    "local function inray(x, y, h, w) local s, c = sin(h), cos(h) "
+    "return abs(x * c - y * s) <= w and x * s + y * c >= 0 and 1 or 0 end ";
 
 static void list_parameters(unsigned uses, char text[2 * INPUT_COUNT])
 {
@@ -24,13 +36,14 @@ static void list_parameters(unsigned uses, char text[2 * INPUT_COUNT])
 /* Leaves the function at index 1 of the stack. */
 static void *prepare_function(const char *form, unsigned uses)
 {
-    char parameters[2 * INPUT_COUNT], source[2 * LINE_SIZE];
+    char parameters[2 * INPUT_COUNT];
     list_parameters(uses, parameters);
-    snprintf(source, sizeof source, LOCALS "return function(%s) %s end", parameters, form);
     lua_State *lua = must(luaL_newstate());
     luaL_openlibs(lua);
+    const char *source = lua_pushfstring(lua, "%s return function(%s) return %s end", prelude, parameters, form);
     if (luaL_dostring(lua, source))
         die("LuaJIT: %s", lua_tostring(lua, -1));
+    lua_remove(lua, 1);
     return lua;
 }
 
@@ -41,7 +54,7 @@ static void *prepare_source(const char *form, unsigned uses)
     char parameters[2 * INPUT_COUNT];
     list_parameters(uses, parameters);
     lua_State *lua = must(luaL_newstate());
-    lua_pushfstring(lua, "local %s=... %s", parameters, form);
+    lua_pushfstring(lua, "local %s=... return %s", parameters, form);
     return lua;
 }
 

@@ -3,128 +3,32 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "bench.h"
 
-/* ExprTk is linked only where its header was found. */
 #pragma weak exprtk_scalar
-#pragma weak exprtk_text
-
-/* ROWS is more than a branch predictor can learn, and other code runs between two rounds. */
-enum { ROWS = 65536, COMPILATIONS = 512 };
 
 static const char *const simd_names[] = {"portable", "avx2", "avx512"};
 
+#define AS_WORD(name) " " #name
 static const char usage[] =
-    "usage: bench [OPTION...] [SECTION...] [FORMULA...]\n"
-    "  SECTION       scalar, smooth, text, column, compile, size, growth, packs or replay\n"
-    "  FORMULA       part of a name in formulas.tsv, such as geo or func_cell\n"
-    "  --only PEER   time one evaluator alone, for a profile: trigex, exprtk...\n"
-    "  --rounds N    in place of each section's own number\n"
-    "  --simd SET    portable, avx2 or avx512, for trigex and vector_c alike\n"
-    "  --packs DIR   the folder of pack-formulas.jsonl and pack-templates.jsonl\n"
-    "  --verbose     every form's time, and the pack expressions that are slow\n";
+    "usage: bench [OPTION...] [SECTION...]\n"
+    "  --seed N         draw the same formulas as an earlier run did\n"
+    "  --formulas FILE  time these instead: one to a line, over x, y, h and t, after any name and tab\n"
+    "  --only PEER      time one evaluator alone, for a profile: trigex, exprtk...\n"
+    "  --rounds N       in place of each section's own number\n"
+    "  --simd SET       portable, avx2 or avx512\n"
+    "  --packs DIR      the folder of pack-formulas.jsonl and pack-templates.jsonl\n"
+    "  --verbose        every formula's time, and the pack expressions that are slow\n"
+    "sections:" SECTIONS(AS_WORD) "\n";
 
-static void hold(contest rules, const options *chosen)
-{
-    run_contest(&rules, chosen);
-    free_table(&rules.data);
-}
-
-static void bench_numbers(const char *name, const char *title, table data, const options *chosen)
-{
-    hold((contest){.name = name,
-                   .title = title,
-                   .peers = {&trigex_scalar, &exprtk_scalar, &muparser_scalar, &luajit_scalar,
-                             &c_scalar},
-                   .data = data,
-                   .slices = 16,
-                   .rounds = 30},
-         chosen);
-}
-
-static void bench_scalar(const options *chosen)
-{
-    bench_numbers("scalar", "Bound numbers, random inputs: ns per evaluation", random_table(ROWS),
-                  chosen);
-}
-
-static void bench_smooth(const options *chosen)
-{
-    bench_numbers("smooth", "Bound numbers, smoothly changing inputs: ns per evaluation",
-                  smooth_table(ROWS), chosen);
-}
-
-static void bench_text(const options *chosen)
-{
-    hold((contest){.name = "text",
-                   .title = "Inputs set as log text: ns per evaluation",
-                   .peers = {&trigex_text, &exprtk_text},
-                   .data = random_table(ROWS),
-                   .slices = 32,
-                   .rounds = 15},
-         chosen);
-}
-
-static const peer *vector_c(tx_simd simd)
-{
-#ifdef __x86_64__
-    if (simd != TX_SIMD_PORTABLE)
-        return simd == TX_SIMD_AVX2 ? &vector_c_avx2 : &vector_c_avx512;
-#endif
-    (void)simd;
-    return &vector_c_portable;
-}
-
-static void bench_column(const options *chosen)
-{
-    tx_simd simd = chosen_simd();
-    char title[80];
-    snprintf(title, sizeof title, "Columns of %d rows, %s: ns per row", ROWS, simd_names[simd]);
-    hold((contest){.name = "column",
-                   .title = title,
-                   .peers = {&trigex_columns, &exprtk_scalar, vector_c(simd)},
-                   .data = random_table(ROWS),
-                   .slices = 1,
-                   .rounds = 100},
-         chosen);
-}
-
-static void bench_compile(const options *chosen)
-{
-    hold((contest){.name = "compile",
-                   .title = "Compile and free: ns per formula",
-                   .peers = {&trigex_compile, &luajit_compile},
-                   .data = random_table(COMPILATIONS),
-                   .slices = 1,
-                   .rounds = 100},
-         chosen);
-}
-
-static void bench_size(const options *chosen)
-{
-    formula *formulas = must(calloc(MAX_FORMULAS, sizeof *formulas));
-    size_t count = load_formulas(chosen, formulas);
-    printf("Compiled programs: bytes\n%-16s%9s%10s\n", "", "bound", "${x}");
-    for (size_t i = 0; i < count; i++) {
-        char text[4 * LINE_SIZE];
-        to_placeholders(formulas[i].source, text);
-        printf("%-16s%9zu%10zu\n", formulas[i].name, compiled_size(formulas[i].source),
-               compiled_size(text));
-    }
-    puts("");
-    free(formulas);
-}
-
+#define AS_ROW(name) {#name, bench_##name, false},
 static struct section {
     const char *name;
     void (*run)(const options *chosen);
     bool chosen;
-} sections[] = {{"smooth", bench_smooth, false},   {"scalar", bench_scalar, false},
-                {"text", bench_text, false},       {"column", bench_column, false},
-                {"compile", bench_compile, false}, {"size", bench_size, false},
-                {"growth", bench_growth, false},   {"packs", bench_packs, false},
-                {"replay", bench_replay, false}};
+} sections[] = {SECTIONS(AS_ROW)};
 
 static bool choose_section(const char *name)
 {
@@ -144,16 +48,22 @@ static tx_simd find_simd(const char *name)
 
 static options read_options(int argc, char **argv)
 {
-    static const struct option known[] = {{"only", required_argument, NULL, 'o'},
+    static const struct option known[] = {{"seed", required_argument, NULL, 'e'}, {"formulas", required_argument, NULL, 'f'}, {"only", required_argument, NULL, 'o'},
                                           {"rounds", required_argument, NULL, 'r'},
                                           {"simd", required_argument, NULL, 's'},
                                           {"packs", required_argument, NULL, 'p'},
                                           {"verbose", no_argument, NULL, 'v'},
                                           {"help", no_argument, NULL, 'h'},
                                           {0}};
-    options chosen = {0};
+    options chosen = {.seed = (uint64_t)time(NULL) % 1000000};
     for (int option; (option = getopt_long(argc, argv, "vh", known, NULL)) != -1;) {
         switch (option) {
+        case 'e':
+            chosen.seed = strtoull(optarg, NULL, 10);
+            break;
+        case 'f':
+            chosen.formulas = optarg;
+            break;
         case 'o':
             chosen.only_peer = optarg;
             break;
@@ -182,16 +92,13 @@ static options read_options(int argc, char **argv)
 int main(int argc, char **argv)
 {
     options chosen = read_options(argc, argv);
-    bool every_section = true;
-    chosen.formulas = argv + optind;
-    for (int i = optind; i < argc; i++) {
-        if (choose_section(argv[i]))
-            every_section = false;
-        else
-            chosen.formulas[chosen.formula_count++] = argv[i];
-    }
+    bool every_section = optind == argc;
+    for (int i = optind; i < argc; i++)
+        if (!choose_section(argv[i]))
+            die("there is no section '%s'; --help lists them", argv[i]);
 
     setvbuf(stdout, NULL, _IOLBF, 0);
+    printf("Seed %llu\n\n", (unsigned long long)chosen.seed);
     if (!&exprtk_scalar)
         puts("ExprTk is left out: set EXPRTK_INCLUDE to the folder of exprtk.hpp.\n");
     for (size_t i = 0; i < COUNT_OF(sections); i++)

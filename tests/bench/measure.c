@@ -35,7 +35,7 @@ void must_succeed(tx_status status, const tx_error *error)
 double now_ns(void)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
@@ -50,7 +50,7 @@ double mean_of(geometric_mean mean)
     return exp(mean.log_sum / (double)mean.count);
 }
 
-static char ratios[32][64];
+static char ratios[64][96];
 static size_t ratio_count;
 
 void record_ratio(const char *work, const char *other, double ratio)
@@ -83,4 +83,14 @@ tx_engine *counting_engine(memory_use *use)
 {
     tx_config config = {.size = sizeof config, .allocate = count_allocation, .allocate_user = use};
     return must(tx_engine_new(&config));
+}
+
+FILE *open_pack_file(const options *chosen, const char *name)
+{
+    char path[4096];
+    snprintf(path, sizeof path, "%s/pack-%s.jsonl", chosen->packs ? chosen->packs : ".", name);
+    FILE *file = fopen(path, "r");
+    if (!file)
+        printf("Real %s are left out: there is no %s\n", name, path);
+    return file;
 }

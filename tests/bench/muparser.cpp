@@ -1,9 +1,9 @@
 #include <muParser.h>
 
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 
-#include "native.h"
 #include "peer.h"
 
 struct compiled {
@@ -17,12 +17,20 @@ static void *prepare(const char *form, unsigned)
     try {
         for (int input = 0; input < INPUT_COUNT; input++)
             self->parser.DefineVar(std::string(1, INPUT_NAMES[input]), &self->inputs[input]);
-        self->parser.DefineConst("pi", M_PI);
-        self->parser.DefineFun("modulo", native_mod);
-        self->parser.DefineFun("roundir", native_roundir);
-        self->parser.DefineFun("roundvec", native_roundvec);
-        self->parser.DefineFun("relangle", native_relangle);
-        self->parser.DefineFun("inray", native_inray);
+        self->parser.DefineFun("floor", +[](double a) { return std::floor(a); });
+        self->parser.DefineFun("ceil", +[](double a) { return std::ceil(a); });
+        self->parser.DefineFun("fmod", +[](double a, double b) { return std::fmod(a, b); });
+        self->parser.DefineFun("hypot", +[](double a, double b) { return std::sqrt(a * a + b * b); });
+        for (const helper *row = helpers; row->name; row++) {
+            if (row->of_1)
+                self->parser.DefineFun(row->name, row->of_1);
+            else if (row->of_2)
+                self->parser.DefineFun(row->name, row->of_2);
+            else if (row->of_3)
+                self->parser.DefineFun(row->name, row->of_3);
+            else
+                self->parser.DefineFun(row->name, row->of_4);
+        }
         self->parser.SetExpr(form);
         self->parser.Eval(); // the first call makes the bytecode
     } catch (const mu::ParserError &error) {

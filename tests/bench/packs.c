@@ -7,7 +7,7 @@
 #include "cli/state_file.h"
 #include "packs.h"
 
-enum { RUNS_PER_ROUND = 32, SLOW_NS = 1000 };
+enum { RUNS_PER_ROUND = 128, SLOW_NS = 1000 };
 
 typedef struct tally {
     size_t count, with_values, varied, warm, varied_warm;
@@ -141,7 +141,7 @@ static tally measure(const json_t *request, const options *chosen)
     one.varied = one.with_values && vary_values(self.engine, self.program, values) > 0;
     self.states[1] = load_state(self.engine, values);
     one.warm = is_warm_after_one_run(&self, &memory);
-    time_paths(&self, chosen->rounds ? chosen->rounds : 10, &one.compiled_total, &one.pasted_total);
+    time_paths(&self, chosen->rounds ? chosen->rounds : 5, &one.compiled_total, &one.pasted_total);
     if (chosen->verbose && (!one.warm || one.compiled_total > SLOW_NS))
         printf("%-14s%8.0f%8.0f  %s  %.*s\n", self.id, one.compiled_total, one.pasted_total,
                one.warm ? "warm" : "cold", (int)fmin(200, (double)strcspn(source, "\r\n")), source);
@@ -168,20 +168,16 @@ static void print_tally(const char *name, const tally *sum)
 
 static void measure_file(const char *name, const options *chosen, tally *total)
 {
-    char path[4096];
-    snprintf(path, sizeof path, "%s/pack-%s.jsonl", chosen->packs ? chosen->packs : ".", name);
-    FILE *file = fopen(path, "r");
-    if (!file) {
-        printf("%-16sleft out: there is no %s\n", name, path);
+    FILE *file = open_pack_file(chosen, name);
+    if (!file)
         return;
-    }
     tally sum = {0};
     char *line = NULL;
     for (size_t size = 0; getline(&line, &size, file) > 0;) {
         json_error_t error;
         json_t *request = json_loads(line, 0, &error);
         if (!request)
-            die("%s: %s", path, error.text);
+            die("%s: %s", name, error.text);
         if (!json_object_get(request, "error")) {
             tally one = measure(request, chosen);
             add_to(&sum, &one);

@@ -33,6 +33,18 @@ typedef struct peer {
     void (*release)(void *prepared);
 } peer;
 
+/* A function of the game that the peers lack, written in C as their hosts would. One of the pointers
+ * is set. The table ends with a row that has no name. */
+typedef struct helper {
+    const char *name;
+    double (*of_1)(double);
+    double (*of_2)(double, double);
+    double (*of_3)(double, double, double);
+    double (*of_4)(double, double, double, double);
+} helper;
+
+extern const helper helpers[];
+
 extern const peer exprtk_scalar, exprtk_text, muparser_scalar;
 
 /* Defines a peer's `run` from an inline loop(prepared, uses, data). Each set of inputs gets a

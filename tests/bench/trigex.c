@@ -16,18 +16,23 @@ typedef struct compiled {
 static bool simd_is_chosen;
 static tx_simd simd;
 
+tx_engine *new_engine(void)
+{
+    tx_engine *engine = must(tx_engine_new(NULL));
+    for (int input = 0; input < INPUT_COUNT; input++)
+        if (tx_bind_number(engine, (char[]){INPUT_NAMES[input], '\0'}, NULL) != input)
+            die("%c was not bound to slot %d", INPUT_NAMES[input], input);
+    return engine;
+}
+
 static compiled *compile(const char *source)
 {
     compiled *self = must(calloc(1, sizeof *self));
     tx_error error;
-    self->engine = must(tx_engine_new(NULL));
+    self->engine = new_engine();
     self->state = must(tx_state_new(self->engine));
-    for (int input = 0; input < INPUT_COUNT; input++) {
-        char name[] = {INPUT_NAMES[input], '\0'};
-        if (tx_bind_number(self->engine, name, NULL) != input)
-            die("%s was not bound to slot %d", name, input);
-        self->captures[input] = tx_capture_slot(self->state, name, NULL);
-    }
+    for (int input = 0; input < INPUT_COUNT; input++)
+        self->captures[input] = tx_capture_slot(self->state, (char[]){INPUT_NAMES[input], '\0'}, NULL);
     self->program = tx_compile(self->engine, TX_FORMULA, source, TX_STRLEN, &error);
     if (!self->program)
         die("%s: %s", source, error.message);
@@ -47,10 +52,10 @@ static void *prepare(const char *source, unsigned uses)
 
 static void *prepare_text(const char *source, unsigned uses)
 {
-    (void)uses;
-    char text[4 * LINE_SIZE];
-    to_placeholders(source, text);
-    return compile(text);
+    char *text = to_placeholders(source, &uses);
+    compiled *self = compile(text);
+    free(text);
+    return self;
 }
 
 static void release(void *prepared)
@@ -67,22 +72,6 @@ void choose_simd(tx_simd wanted)
 {
     simd = wanted;
     simd_is_chosen = true;
-}
-
-tx_simd chosen_simd(void)
-{
-    compiled *self = compile("0");
-    tx_simd result = tx_vm_simd(self->vm);
-    release(self);
-    return result;
-}
-
-size_t compiled_size(const char *source)
-{
-    compiled *self = compile(source);
-    size_t size = tx_program_size(self->program);
-    release(self);
-    return size;
 }
 
 /* A failed run leaves its row unwritten, which the comparison of results then finds. */
