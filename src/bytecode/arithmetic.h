@@ -1,7 +1,8 @@
 /* Turns the opcode lists into inline functions, op_ADD and so on, for the files that execute them.
  *
  * A file that defines TX_FOR_COLUMNS first gets forms that a compiler can vectorise. They make no
- * call for a rare hard case but give NaN, and the scalar loop does that row again. */
+ * call for a rare hard case but give NaN, and the plain loop does that row again. TX_FOR_LINKS does
+ * the same for remainders alone. */
 #ifndef TX_FORMULA_ARITHMETIC_H
 #define TX_FORMULA_ARITHMETIC_H
 
@@ -9,7 +10,7 @@
 
 #include "base/memory.h"
 
-#if defined(TX_FOR_COLUMNS) && defined(__FMA__)
+#if (defined(TX_FOR_COLUMNS) || defined(TX_FOR_LINKS)) && defined(__FMA__)
 /* The reciprocal errs on the large side, so the quotient is right or else, rarely, too large; and
  * then what is left has the wrong sign. */
 static TX_INLINE double remainder_by_reciprocal(double a, double b)
@@ -51,31 +52,27 @@ static TX_INLINE double if_zero(double a, double then, double otherwise)
     return if_greater(TX_TOLERANCE, fabs(a), then, otherwise);
 }
 
-#if defined(TX_FOR_COLUMNS) && defined(__FMA__)
-/* A divisor is nearly always a constant, whose reciprocal a kernel works out once. One correction
- * then gives just what a / b would, unless something underflows; and that is 0 once it is rounded.
- */
-static TX_INLINE double divide_for_rounding(double a, double b)
+/* Each product's rounding error is carried along, so this gives what pow() does, in less time. */
+static TX_INLINE double whole_power(double a, int exponent)
 {
-    double reciprocal =
-        1 / b + if_greater(fabs(b), 1e50, NAN, 0) + if_greater(1e-50, fabs(b), NAN, 0);
-    double estimate = a * reciprocal;
-    return fma(fma(-estimate, b, a), reciprocal, estimate);
+    double high = a, low = 0;
+#pragma GCC unroll 4
+    for (int i = 1; i < exponent; i++) {
+        double product = high * a;
+        low = low * a + fma(high, a, -product);
+        high = product;
+    }
+    return high + low;
 }
 
-static TX_INLINE double divide(double a, double b)
+/* The exponents that have instructions of their own must give the same when they are not constant.
+ */
+static TX_INLINE double power(double a, double b)
 {
-    double quotient = divide_for_rounding(a, b);
-    bool may_underflow = (fabs(a) < 1e-200) & (a != 0);
-    return may_underflow ? NAN : quotient;
+    if (b == 2)
+        return a * a;
+    return b == 3 || b == 4 || b == 5 ? whole_power(a, (int)b) : checked2(pow(a, b), a, b);
 }
-#else
-static TX_INLINE double divide(double a, double b)
-{
-    return checked(a / b, b);
-}
-#define divide_for_rounding divide
-#endif
 
 #define VEC(x, y) tx_vec2_make(x, y)
 
@@ -85,7 +82,7 @@ static TX_INLINE double in_ray(tx_vec2 offset, tx_vec2 facing, double half_width
     double ahead = tx_ray_distance(offset, facing), aside = tx_ray_height(offset, facing);
     double is_inside = if_greater(aside, half_width, 0, if_greater(0, ahead, 0, 1));
 #ifdef TX_FOR_COLUMNS
-    /* On an edge, the last digit of the facing decides, and that may not be the scalar loop's. */
+    /* On an edge, the last digit of the facing decides, and that may not be the plain loop's. */
     double to_side = fabs(aside - half_width),
            to_edge = fabs(ahead) < to_side ? fabs(ahead) : to_side;
     return if_greater(to_edge, 1e-12 * (fabs(ahead) + aside), is_inside, NAN);

@@ -4,22 +4,22 @@
  *
  *     the inputs (TX_INPUT_SLOTS) | the constants | pasted values | temporaries
  *
- * An instruction is a row of words: the opcode, the register that it writes, and one for each
- * operand. The last one has TX_RETURNS added to its opcode, and returns its value instead. */
+ * An instruction is a row of words: a head, the register that it writes, and a register for each
+ * operand. The last one writes TX_NO_REGISTER, and returns its value instead. A skip has in that
+ * place the number of words to go forward. */
 #ifndef TX_FORMULA_CODE_H
 #define TX_FORMULA_CODE_H
 
 #include <string.h>
 
-#include "bytecode/opcodes.h"
+#include "bytecode/sequences.h"
 #include "trigex/trigex.h"
 #include "trigex/vec2.h"
 
 enum {
-    TX_RETURNS = TX_OP_COUNT,
     TX_FIRST_CONSTANT = TX_INPUT_SLOTS,
 
-    /* So many can be copied from any code without a look at how many there are. */
+    /* Every code has room for this many constants, so they can be copied without counting. */
     TX_QUICK_CONSTANTS = 8,
 
     /* The frame that every VM has, and the longest code that runs as a chain of calls. */
@@ -102,21 +102,37 @@ static inline uint32_t tx_first_pasted(const tx_code *code)
     return TX_FIRST_CONSTANT + code->constant_count;
 }
 
+/* A head holds the opcode, and the index in a table of links of the one that starts here. Each link
+ * comes in two versions, of which the second returns the result. */
+static inline uint32_t tx_head(tx_op op, uint32_t link, bool returns)
+{
+    return (uint32_t)op << 16 | (2 * link + returns);
+}
+
 static inline tx_op tx_op_at(const uint32_t *instruction)
 {
-    return (tx_op)(*instruction >= TX_RETURNS ? *instruction - TX_RETURNS : *instruction);
+    return (tx_op)(*instruction >> 16);
+}
+
+static inline uint16_t tx_link_at(const uint32_t *instruction)
+{
+    return (uint16_t)*instruction;
+}
+
+static inline bool tx_returns(const uint32_t *instruction)
+{
+    return instruction[1] == TX_NO_REGISTER;
 }
 
 /* The instruction after this one, or NULL after the last. */
 static inline const uint32_t *tx_next_instruction(const uint32_t *instruction)
 {
-    if (*instruction >= TX_RETURNS)
+    tx_op op = tx_op_at(instruction);
+    if (tx_returns(instruction))
         return NULL;
-    if (*instruction == TX_OP_CALL)
+    if (op == TX_OP_CALL)
         return instruction + TX_CALL_ARGS + instruction[TX_CALL_COUNT];
-    if (*instruction == TX_OP_FACING)
-        return instruction + TX_FACING_LENGTH;
-    return instruction + 2 + tx_op_arity((tx_op)*instruction);
+    return instruction + (op == TX_OP_FACING ? TX_FACING_LENGTH : 2 + tx_op_arity(op));
 }
 
 #endif

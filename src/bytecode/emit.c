@@ -1,5 +1,22 @@
-/* From a graph to bytecode: drops what is unused, fuses instructions and assigns registers. */
+/* From a graph to bytecode: drops what is unused, plans skips, assigns registers and chooses links.
+ */
 #include "bytecode/graph.h"
+
+/* An instruction that was just written, and that a run of instructions may go on from. */
+typedef struct written {
+    uint32_t *at; /* NULL unless exactly one operand reads its result */
+    tx_ref result;
+    uint32_t place; /* which of its operands the instruction before it computed, if any */
+} written;
+
+/* A jump over the instructions from one value up to `last`, which only one side of a choice needs.
+ */
+typedef struct skip {
+    tx_op op; /* TX_OP_NONE if there is none */
+    tx_ref condition, last;
+    uint32_t *at;
+    struct skip *older;
+} skip;
 
 typedef struct emitter {
     tx_graph_value *values;
@@ -10,6 +27,9 @@ typedef struct emitter {
     uint32_t spare_count, first_temporary, scratch;
     tx_code *code;
     uint32_t *next; /* word to write */
+    written previous, earlier;
+    skip *skips; /* by the value that each starts at; NULL if there are none */
+    skip *latest_skip;
 } emitter;
 
 static bool is_instruction(const tx_graph_value *value)
@@ -40,65 +60,188 @@ static void count_uses(emitter *out)
     }
 }
 
-/* ---- Fusing ---- */
+/* ---- Choices ----
+ *
+ * Computing both sides is quicker than a jump that the processor cannot predict, unless a side is
+ * slow. Costs are rough numbers of additions. */
 
-#define FUSION_KEY(outer, position, inner) ((outer) << 16 | (position) << 8 | (inner))
-#define AS_CASE(outer, position, inner, fused) \
-    case FUSION_KEY(TX_OP_##outer, position, TX_OP_##inner): \
-        return TX_OP_##fused;
+enum { SLOW_COST = 12, MOST_VALUES_SEARCHED = 512 };
 
-static tx_op fusion_of(uint32_t outer, uint32_t position, uint32_t inner)
+static unsigned cost_of(uint32_t op)
 {
-    switch (FUSION_KEY(outer, position, inner)) {
-        TX_FUSIONS(AS_CASE) /* NOLINT(bugprone-branch-clone): one row each */
+#define AS_CASE(name, arity, value) case TX_OP_##name:
+    switch (op) {
+        TX_LIBRARY_OPCODES(AS_CASE)
+    case TX_OP_FACING:
+    case TX_OP_CALL:
+    case TX_OP_ROUND_VEC:
+        return SLOW_COST;
+    case TX_OP_SQRT:
+    case TX_OP_REMAINDER:
+    case TX_OP_MODULO:
+    case TX_OP_DISTANCE:
+    case TX_OP_ROUND_DIR:
+    case TX_OP_SECTOR_HEADING:
+        return 4;
     default:
-        return TX_OP_NONE;
+        return op == TX_OP_DIV ? 2 : 1;
     }
+#undef AS_CASE
 }
 
-/* Takes in the first operand that it has a fusion with, and that nothing else reads. A comparison
- * may have other readers, since repeating it costs less than a dispatch. */
-static bool fuse_once(emitter *out, tx_graph_value *outer)
+/* Looks back from a side for the instructions that nothing after that side reads. */
+static void plan_skip(emitter *out, const tx_ref *last_readers, tx_op op, tx_ref condition,
+                      tx_ref side)
 {
-    for (uint32_t position = 0; position < outer->count; position++) {
-        tx_ref ref = outer->operands[position];
-        const tx_graph_value *inner = &out->values[ref];
-        if (!is_instruction(inner) || (out->uses[ref] > 1 && inner->op != TX_OP_ABOVE))
+    tx_ref last = side - (out->values[side].op == TX_VALUE_SECOND), start = last;
+    tx_ref other = last == side && has_second(&out->values[side]) ? side + 1 : last;
+    if (out->uses[side] > 1 || (other != side && out->uses[other] > 0))
+        return;
+    unsigned cost = 0;
+    for (tx_ref ref = last + 1; ref-- > 0;) {
+        const tx_graph_value *value = &out->values[ref];
+        if (!is_instruction(value) && value->op != TX_VALUE_SECOND)
             continue;
-        tx_op fused = fusion_of(outer->op, position, inner->op);
-        if (fused == TX_OP_NONE)
-            continue;
-        bool is_repeated = --out->uses[ref] > 0;
-        for (uint32_t i = outer->count, to = inner->count + outer->count - 1; i-- > 0;)
-            if (i != position)
-                outer->operands[--to] = outer->operands[i];
-        for (uint32_t i = 0; i < inner->count; i++) {
-            outer->operands[i] = inner->operands[i];
-            out->uses[inner->operands[i]] += is_repeated;
+        if (ref == condition || (ref != side && last_readers[ref] > side) ||
+            (value->op == TX_OP_CALL && tx_has_effects(value->call->callee)))
+            break;
+        if (is_instruction(value) && is_needed(out, ref)) {
+            cost += cost_of(value->op);
+            start = ref;
         }
-        outer->count += inner->count - 1;
-        outer->op = fused;
-        return true;
     }
-    return false;
+    uint32_t source = out->values[condition].op;
+    bool is_ready = condition < start || (source >= TX_OP_COUNT && source != TX_VALUE_SECOND);
+    if (cost >= SLOW_COST && is_ready && out->skips[start].op == TX_OP_NONE)
+        out->skips[start] = (skip){op, condition, .last = last};
 }
 
-static void fuse(emitter *out)
+/* Outer choices come first, so that theirs is the skip where two would start together. */
+static bool plan_skips(emitter *out, tx_arena *arena, tx_refs result)
 {
+    tx_ref *last_readers = tx_arena_zeroed(arena, out->count, sizeof *last_readers);
+    out->skips = tx_arena_zeroed(arena, out->count, sizeof *out->skips);
+    if (!last_readers || !out->skips)
+        return false;
     for (tx_ref ref = 0; ref < out->count; ref++)
-        if (out->values[ref].op < TX_OP_FACING && out->uses[ref] > 0)
-            while (fuse_once(out, &out->values[ref]))
-                continue;
+        for (uint32_t i = 0; i < out->values[ref].count && is_needed(out, ref); i++)
+            last_readers[tx_operands_of(&out->values[ref])[i]] = ref;
+    last_readers[result.x] = last_readers[result.y == TX_NO_REF ? result.x : result.y] = TX_NO_REF;
+
+    for (tx_ref ref = out->count; ref-- > 0;) {
+        uint32_t op = out->uses[ref] > 0 ? out->values[ref].op : TX_OP_NONE;
+        const tx_ref *operands = out->values[ref].operands;
+        if (op == TX_OP_IF || op == TX_OP_AND)
+            plan_skip(out, last_readers, TX_OP_SKIP_UNLESS, operands[0], operands[1]);
+        if (op == TX_OP_IF || op == TX_OP_OR)
+            plan_skip(out, last_readers, TX_OP_SKIP_IF, operands[0],
+                      operands[op == TX_OP_IF ? 2 : 1]);
+    }
+    for (tx_ref ref = 0; ref < out->count; ref++)
+        if (out->skips[ref].op != TX_OP_NONE)
+            out->uses[out->skips[ref].condition]++;
+    return true;
+}
+
+/* A choice on a comparison makes that comparison itself, which costs no more than reading it. */
+static void absorb_comparison(emitter *out, tx_graph_value *choice)
+{
+    tx_ref ref = choice->operands[0], yes = choice->operands[1], no = choice->operands[2];
+    const tx_graph_value *test = &out->values[ref];
+    if (!tx_is_comparison(test->op))
+        return;
+    bool is_opposite = test->op == TX_OP_NOT_ABOVE || test->op == TX_OP_UNEQUAL;
+    bool is_equality = test->op == TX_OP_EQUAL || test->op == TX_OP_UNEQUAL;
+    *choice = (tx_graph_value){is_equality ? TX_OP_IF_EQUAL : TX_OP_IF_ABOVE, 4,
+                               .operands = {test->operands[0], test->operands[1],
+                                            is_opposite ? no : yes, is_opposite ? yes : no}};
+    if (--out->uses[ref] > 0) {
+        out->uses[test->operands[0]]++;
+        out->uses[test->operands[1]]++;
+    }
+}
+
+static bool plan_choices(emitter *out, tx_arena *arena, tx_refs result)
+{
+    unsigned cost = 0;
+    bool has_choice = false;
+    for (tx_ref ref = 0; ref < out->count; ref++) {
+        uint32_t op = out->values[ref].op;
+        cost += op < TX_OP_COUNT ? cost_of(op) : 0;
+        has_choice |= op == TX_OP_IF || op == TX_OP_AND || op == TX_OP_OR;
+    }
+    if (has_choice && cost > SLOW_COST && out->count <= MOST_VALUES_SEARCHED &&
+        !plan_skips(out, arena, result))
+        return false;
+    for (tx_ref ref = 0; has_choice && ref < out->count; ref++)
+        if (out->values[ref].op == TX_OP_IF && out->uses[ref] > 0)
+            absorb_comparison(out, &out->values[ref]);
+    return true;
+}
+
+/* ---- Links ---- */
+
+#define KEY(first, second, p, last, q) \
+    ((first) << 24 | (second) << 16 | (last) << 8 | (p) << 4 | (q))
+#define AS_CASE(first, second, p, last, q) \
+    case KEY(TX_OP_##first, TX_OP_##second, TX_PLACE_##p, TX_OP_##last, q): \
+        link = TX_LINK_OF(first, second, p, last, q); \
+        break;
+
+/* If there is a link for the run from `start` to `end`, the first instruction now names it. */
+static TX_NOINLINE void link_run(uint32_t *start, tx_op second, uint32_t p, const uint32_t *end,
+                                 uint32_t q)
+{
+    uint32_t link;
+    switch (KEY((uint32_t)tx_op_at(start), (uint32_t)second, p, (uint32_t)tx_op_at(end), q)) {
+        TX_SEQUENCES(AS_CASE)
+    default:
+        return;
+    }
+    *start = tx_head(tx_op_at(start), link, tx_returns(end));
+}
+
+/* Gives the two instructions before this one the longest links that they can have. */
+static void link_to(const emitter *out, const uint32_t *at, const tx_ref *operands, uint32_t place)
+{
+    const written *previous = &out->previous, *earlier = &out->earlier;
+    link_run(previous->at, TX_OP_NONE, 0, at, place);
+    bool combines =
+        place < 2 && tx_op_arity(tx_op_at(at)) > 1 && operands[1 - place] == earlier->result;
+    if (earlier->at && (previous->place != TX_PLACE_APART || combines))
+        link_run(earlier->at, tx_op_at(previous->at), previous->place, at, place);
+}
+
+static bool is_commutative(tx_op op)
+{
+    return op == TX_OP_ADD || op == TX_OP_MUL || op == TX_OP_MIN || op == TX_OP_MAX ||
+           op == TX_OP_EQUAL || op == TX_OP_IF_EQUAL;
+}
+
+/* Which operand the previous instruction computes. Swaps the first two to make that 0 if it can. */
+static uint32_t place_of_previous(const emitter *out, tx_op op, tx_ref *operands)
+{
+    if (is_commutative(op) && operands[1] == out->previous.result) {
+        operands[1] = operands[0];
+        operands[0] = out->previous.result;
+    }
+    for (uint32_t place = 0; out->previous.at && place < tx_op_arity(op) && place < TX_PLACE_APART;
+         place++)
+        if (operands[place] == out->previous.result)
+            return place;
+    return TX_PLACE_APART;
 }
 
 /* ---- Registers ---- */
 
-/* Each value is at most a constant or an instruction; only a call's length has no bound. */
+/* Each value is at most a constant, or a skip and an instruction. */
 static tx_code *new_code(const tx_graph *graph)
 {
     size_t head = sizeof(tx_code) + TX_QUICK_CONSTANTS * sizeof(double);
-    size_t size = head + ((graph->count + 1) * (2 + TX_MOST_OPERANDS) + graph->argument_count) *
-                             sizeof(uint32_t);
+    size_t words = 3 + graph->argument_count;
+    for (size_t i = 0; i < graph->count; i++)
+        words += graph->values[i].op < TX_OP_COUNT ? 3 + 2 + TX_MOST_OPERANDS : 2;
+    size_t size = head + words * sizeof(uint32_t);
     tx_code *code = size < UINT32_MAX ? tx_arena_alloc(graph->arena, size) : NULL;
     if (!code)
         return NULL;
@@ -156,19 +299,50 @@ static inline uint32_t consume(emitter *out, tx_ref ref)
 
 /* ---- Instructions ---- */
 
-static void write_plain(emitter *out, tx_op op, const tx_ref *operands, tx_ref result)
+/* `result` is TX_NO_REF for the instruction that returns. */
+static void write_plain(emitter *out, tx_op op, const tx_ref *given, tx_ref result)
 {
-    uint32_t arity = tx_op_arity(op);
+    uint32_t arity = tx_op_arity(op), *at = out->next;
+    tx_ref operands[TX_MOST_OPERANDS] = {0};
     for (uint32_t i = 0; i < arity; i++)
-        out->next[2 + i] = consume(out, operands[i]);
-    out->next[0] = result == TX_NO_REF ? op + TX_RETURNS : op;
-    out->next[1] = result == TX_NO_REF ? 0 : assign(out, result);
+        operands[i] = given[i];
+    uint32_t place = place_of_previous(out, op, operands);
+    for (uint32_t i = 0; i < arity; i++)
+        at[2 + i] = consume(out, operands[i]);
+    at[0] = tx_head(op, op, result == TX_NO_REF);
+    at[1] = result == TX_NO_REF ? TX_NO_REGISTER : assign(out, result);
     out->next += 2 + arity;
+
+    if (place != TX_PLACE_APART)
+        link_to(out, at, operands, place);
+    out->earlier = out->previous;
+    out->previous =
+        (written){result != TX_NO_REF && out->uses[result] == 1 ? at : NULL, result, place};
+}
+
+static void open_skip(emitter *out, skip *opened)
+{
+    opened->at = out->next;
+    opened->at[0] = tx_head(opened->op, opened->op, false);
+    opened->at[2] = consume(out, opened->condition);
+    opened->older = out->latest_skip;
+    out->latest_skip = opened;
+    out->next += 3;
+    out->previous.at = NULL;
+}
+
+/* Makes the skips that end with this value land on the next instruction. */
+static void close_skips(emitter *out, tx_ref ref)
+{
+    for (skip *open = out->latest_skip; open; open = open->older)
+        if (open->last == ref)
+            open->at[1] = (uint32_t)(out->next - open->at);
 }
 
 static void write_pair(emitter *out, tx_op op, tx_ref ref)
 {
-    out->next[0] = op;
+    out->previous.at = NULL;
+    out->next[0] = tx_head(op, op, false);
     out->next[1] = assign(out, ref);
     out->next[2] = assign(out, ref + 1);
     release_if_unused(out, ref);
@@ -209,19 +383,22 @@ static void write_instructions(emitter *out, tx_ref result)
 {
     /* If nothing else reads the result, its instruction can wait to be last, and return it. */
     const tx_graph_value *last = &out->values[result];
-    bool returns_itself = last->op < TX_OP_FACING && out->uses[result] == 1;
-    size_t written = 1;
+    bool returns_itself = last->op < TX_LISTED_OP_COUNT && out->uses[result] == 1;
+    size_t count = 1;
     for (tx_ref ref = 0; ref < out->count; ref++) {
         const tx_graph_value *value = &out->values[ref];
+        if (out->skips && out->skips[ref].op != TX_OP_NONE)
+            open_skip(out, &out->skips[ref]);
         if (!is_instruction(value) || !is_needed(out, ref) || (returns_itself && ref == result))
             continue;
-        written++;
+        count++;
         if (value->op == TX_OP_CALL)
             write_call(out, ref);
         else if (value->op == TX_OP_FACING)
             write_facing(out, ref);
         else
             write_plain(out, (tx_op)value->op, value->operands, ref);
+        close_skips(out, ref);
     }
     if (returns_itself)
         write_plain(out, (tx_op)last->op, last->operands, TX_NO_REF);
@@ -231,7 +408,7 @@ static void write_instructions(emitter *out, tx_ref result)
     size_t size = (size_t)((char *)out->next - (char *)out->code);
     size_t least = sizeof(tx_code) + TX_QUICK_CONSTANTS * sizeof(double);
     out->code->size = (uint32_t)(size < least ? least : size);
-    out->code->is_quick = !out->code->has_effects && written <= TX_QUICK_INSTRUCTIONS &&
+    out->code->is_quick = !out->code->has_effects && count <= TX_QUICK_INSTRUCTIONS &&
                           out->code->register_count <= TX_QUICK_REGISTERS;
 }
 
@@ -259,8 +436,8 @@ static TX_FLATTEN tx_code *emit(tx_graph *graph, tx_refs result, const uint32_t 
     count_uses(&out);
     if (traced)
         *traced = out.registers;
-    else
-        fuse(&out);
+    else if (!plan_choices(&out, graph->arena, (tx_refs){root, result.y}))
+        return NULL;
     lay_out(&out, graph);
     write_instructions(&out, root);
     out.code->y = is_vector ? out.registers[result.y] : TX_NO_REGISTER;

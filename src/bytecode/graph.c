@@ -142,25 +142,24 @@ static bool has_exact_reciprocal(double number)
     return bits << 12 == 0 && fabs(number) > 1e-300 && fabs(number) < 1e300; /* a power of two */
 }
 
-/* A choice on the opposite of a comparison is a choice on that comparison, which can be fused. */
-static void turn_choice_around(tx_graph *graph, tx_graph_value *choice)
+/* Whether the value is 0, 1 or a failure. */
+static bool is_truth(const tx_graph *graph, tx_ref ref)
 {
-    tx_graph_value test = graph->values[choice->operands[0]];
-    if (test.op != TX_OP_NOT && test.op != TX_OP_NOT_ABOVE && test.op != TX_OP_UNEQUAL)
-        return;
-    tx_ref then = choice->operands[1];
-    choice->operands[1] = choice->operands[2];
-    choice->operands[2] = then;
-    choice->operands[0] = test.operands[0];
-    if (test.op != TX_OP_NOT) {
-        test.op = test.op == TX_OP_UNEQUAL ? TX_OP_EQUAL : TX_OP_ABOVE;
-        choice->operands[0] = intern(graph, &test);
-    }
+    const tx_graph_value *value = &graph->values[ref];
+    return tx_is_comparison(value->op) || value->op == TX_OP_NOT || value->op == TX_OP_AND ||
+           value->op == TX_OP_OR;
 }
 
-/* Returns the value that it comes to, or TX_NO_REF after rewriting it as it sees fit. */
+static void make_choice(tx_graph_value *value, tx_ref condition, tx_ref yes, tx_ref no)
+{
+    *value = (tx_graph_value){.op = TX_OP_IF, .count = 3, .operands = {condition, yes, no}};
+}
+
+/* Returns an existing value that is equal to this one. Otherwise it may rewrite this one in place,
+ * and returns TX_NO_REF. */
 static tx_ref simplify(tx_graph *graph, tx_graph_value *value)
 {
+    static const tx_op powers[] = {TX_OP_SQUARE, TX_OP_CUBE, TX_OP_FOURTH_POWER, TX_OP_FIFTH_POWER};
     tx_ref *operands = value->operands;
     double a = 0, b = 0;
     bool a_known = tx_is_constant(graph, operands[0], &a);
@@ -168,16 +167,20 @@ static tx_ref simplify(tx_graph *graph, tx_graph_value *value)
 
     if (value->op == TX_OP_IF && a_known)
         return operands[fabs(a) < TX_TOLERANCE ? 2 : 1];
-    if (value->op == TX_OP_IF)
-        turn_choice_around(graph, value);
+    if (value->op == TX_OP_IF && graph->values[operands[0]].op == TX_OP_NOT)
+        make_choice(value, graph->values[operands[0]].operands[0], operands[2], operands[1]);
     else if (value->op == TX_OP_AND && a_known && fabs(a) < TX_TOLERANCE)
         return tx_constant(graph, 0);
     else if (value->op == TX_OP_OR && a_known && fabs(a) >= TX_TOLERANCE)
         return tx_constant(graph, 1);
+    else if (value->op == TX_OP_AND && is_truth(graph, operands[1]))
+        make_choice(value, operands[0], operands[1], tx_constant(graph, 0));
+    else if (value->op == TX_OP_OR && is_truth(graph, operands[1]))
+        make_choice(value, operands[0], tx_constant(graph, 1), operands[1]);
     else if (value->op == TX_OP_KEEP && b_known)
         return operands[0];
-    else if (value->op == TX_OP_POWER && b_known && b == 2)
-        *value = (tx_graph_value){.op = TX_OP_SQUARE, .count = 1, .operands = {operands[0]}};
+    else if (value->op == TX_OP_POWER && b_known && b >= 2 && b <= 5 && b == rint(b))
+        *value = (tx_graph_value){.op = powers[(int)b - 2], .count = 1, .operands = {operands[0]}};
     else if (value->op == TX_OP_DIV && b_known && has_exact_reciprocal(b)) {
         value->op = TX_OP_MUL;
         operands[1] = tx_constant(graph, 1 / b);

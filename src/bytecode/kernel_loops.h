@@ -1,6 +1,6 @@
 /* The body of a set of kernels. Before including it, a file defines TX_FOR_COLUMNS and TX_KERNELS,
  * the name of the table. For vector instructions it also defines TX_LANES, and to use SLEEF,
- * TX_SLEEF(name) and the types `lanes` and `lane_pair`.
+ * TX_SLEEF(name, precision) and the types `lanes` and `lane_pair`.
  */
 #include "bytecode/arithmetic.h"
 #include "bytecode/machine.h"
@@ -24,7 +24,8 @@
 #define FORMS_2(X, name) X(name, 2, 2) X(name, 2, 1)
 #define FORMS_3(X, name) X(name, 3, 6) X(name, 3, 5) X(name, 3, 4) X(name, 3, 2) X(name, 3, 1)
 #define FORMS_4(X, name) \
-    X(name, 4, 14) X(name, 4, 13) X(name, 4, 10) X(name, 4, 6) X(name, 4, 2) X(name, 4, 1)
+    X(name, 4, 14) \
+    X(name, 4, 13) X(name, 4, 12) X(name, 4, 10) X(name, 4, 6) X(name, 4, 2) X(name, 4, 1)
 #define FORMS_5(X, name) X(name, 5, 26) X(name, 5, 16)
 #define FORMS_6(X, name) X(name, 6, 54) X(name, 6, 18)
 #else
@@ -54,7 +55,26 @@
             FORMS_##arity(AS_FORM, name) AS_FORM(name, arity, 0)};
 
 TX_PLAIN_OPCODES(AS_KERNEL)
-TX_FUSED_OPCODES(AS_KERNEL)
+
+/* One correction makes the product with the reciprocal just what the quotient would be, unless
+ * something underflows. That takes a fused multiply-add. */
+static void divide_by_constant(double *out, const double *const *operands, size_t rows)
+{
+    const double *dividends = operands[0], divisor = operands[1][0];
+#ifdef __FMA__
+    if (fabs(divisor) > 1e-50 && fabs(divisor) < 1e50) {
+        const double reciprocal = 1 / divisor;
+        FOR_EACH_ROW
+        {
+            double a = dividends[row], estimate = a * reciprocal;
+            double quotient = fma(fma(-estimate, divisor, a), reciprocal, estimate);
+            out[row] = (fabs(a) < 1e-200) & (a != 0) ? NAN : quotient + 0.0;
+        }
+        return;
+    }
+#endif
+    FOR_EACH_ROW out[row] = op_DIV(dividends[row], divisor) + 0.0;
+}
 
 #ifdef TX_SLEEF
 static lanes load(const double *from)
@@ -69,28 +89,32 @@ static void store(double *to, lanes value)
     memcpy(to, &value, sizeof value);
 }
 
-static void kernel_SIN(double *out, const double *const *operands, size_t rows)
-{
-    for (size_t row = 0; row < rows; row += TX_LANES)
-        store(out + row, TX_SLEEF(sin)(load(operands[0] + row)) + 0.0);
-}
-
-static void kernel_COS(double *out, const double *const *operands, size_t rows)
-{
-    for (size_t row = 0; row < rows; row += TX_LANES)
-        store(out + row, TX_SLEEF(cos)(load(operands[0] + row)));
-}
+/* Adding a × 0 passes a failure on, and adding 0 clears a negative zero. */
+#define LIBRARY_KERNEL(name, value) \
+    static void kernel_##name(double *out, const double *const *operands, size_t rows) \
+    { \
+        for (size_t row = 0; row < rows; row += TX_LANES) { \
+            lanes a = load(operands[0] + row); \
+            store(out + row, (value) + a * 0 + 0.0); \
+        } \
+    }
+LIBRARY_KERNEL(SIN, TX_SLEEF(sin, u35)(a))
+LIBRARY_KERNEL(COS, TX_SLEEF(cos, u35)(a))
+LIBRARY_KERNEL(TAN, TX_SLEEF(tan, u35)(a))
+LIBRARY_KERNEL(EXP, TX_SLEEF(exp, u10)(a))
+LIBRARY_KERNEL(LOG, TX_SLEEF(log, u35)(a))
+LIBRARY_KERNEL(POWER, TX_SLEEF(pow, u10)(a, load(operands[1] + row)) + load(operands[1] + row) * 0)
 
 static void kernel_facing(double *sine, double *cosine, const double *heading, size_t rows)
 {
     for (size_t row = 0; row < rows; row += TX_LANES) {
-        lane_pair both = TX_SLEEF(sincos)(load(heading + row));
+        lane_pair both = TX_SLEEF(sincos, u35)(load(heading + row));
         store(sine + row, both.x);
         store(cosine + row, both.y);
     }
 }
 
-/* On an axis or a diagonal, the last digit decides ties, so those rows are left to the scalar loop.
+/* On an axis or a diagonal, the last digit decides ties, so those rows are left to the plain loop.
  */
 static void kernel_HEADING(double *out, const double *const *operands, size_t rows)
 {
@@ -98,7 +122,7 @@ static void kernel_HEADING(double *out, const double *const *operands, size_t ro
         const double *x = operands[0] + stride, *y = operands[1] + stride;
         double headings[TX_STRIDE];
         for (size_t row = 0; row < TX_STRIDE; row += TX_LANES)
-            store(headings + row, TX_SLEEF(atan2)(load(x + row), load(y + row)));
+            store(headings + row, TX_SLEEF(atan2, u35)(load(x + row), load(y + row)));
         INDEPENDENT for (size_t row = 0; row < TX_STRIDE; row++)
         {
             double off_lines = x[row] * y[row] * (fabs(x[row]) - fabs(y[row]));
@@ -119,9 +143,9 @@ static void kernel_BEARING(double *out, const double *const *operands, size_t ro
 
 #define AS_ONLY_FORM(name, arity, value) \
     static const tx_kernel_form forms_##name[] = {{0, kernel_##name}};
-TX_TRIGONOMETRIC_OPCODES(AS_ONLY_FORM)
+TX_LIBRARY_OPCODES(AS_ONLY_FORM)
 #else
-TX_TRIGONOMETRIC_OPCODES(AS_KERNEL)
+TX_LIBRARY_OPCODES(AS_KERNEL)
 
 static void kernel_facing(double *sine, double *cosine, const double *heading, size_t rows)
 {
@@ -149,4 +173,5 @@ static bool are_finite(const double *values, size_t rows)
 }
 
 #define AS_ENTRY(name, arity, value) [TX_OP_##name] = forms_##name,
-const tx_kernels TX_KERNELS = {{TX_OPCODES(AS_ENTRY)}, kernel_facing, are_finite};
+const tx_kernels TX_KERNELS = {
+    {TX_OPCODES(AS_ENTRY)}, divide_by_constant, kernel_facing, are_finite};

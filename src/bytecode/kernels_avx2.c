@@ -8,7 +8,7 @@
 
 #if TX_HAVE_SLEEF
 #include <sleef.h>
-#define TX_SLEEF(name) Sleef_##name##d4_u35avx2
+#define TX_SLEEF(name, precision) Sleef_##name##d4_##precision##avx2
 typedef __m256d lanes;
 typedef Sleef___m256d_2 lane_pair;
 #endif

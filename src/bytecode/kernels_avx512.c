@@ -8,7 +8,7 @@
 
 #if TX_HAVE_SLEEF
 #include <sleef.h>
-#define TX_SLEEF(name) Sleef_##name##d8_u35avx512f
+#define TX_SLEEF(name, precision) Sleef_##name##d8_##precision##avx512f
 typedef __m512d lanes;
 typedef Sleef___m512d_2 lane_pair;
 #endif

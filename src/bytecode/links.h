@@ -1,12 +1,13 @@
-/* The body of a set of links. A file defines TX_LINKS, the name of the table, and includes it. */
+/* The body of a set of links. A file defines TX_LINKS, the name of the table, and
+ * TX_LINKS_HAVE_SEQUENCES, and then includes this. */
 #include "bytecode/arithmetic.h"
 #include "bytecode/machine.h"
 
 #define LINK(name) \
     static tx_status name(tx_machine *machine, const tx_program *program, double *number, \
-                          tx_error *error, const uint32_t *at)
-#define GO_ON(words) TX_LINKS[at[words]](machine, program, number, error, at + (words))
-#define OPERAND(index) machine->frame[at[2 + (index)]]
+                          tx_error *error, const uint32_t *at, double first)
+#define GO_TO(next, first) TX_LINKS[tx_link_at(next)](machine, program, number, error, next, first)
+#define GO_ON(words) GO_TO(at + (words), machine->frame[at[(words) + 2]])
 
 static TX_COLD tx_status fail(tx_machine *machine, const tx_program *program, double *number,
                               tx_error *error)
@@ -31,31 +32,103 @@ static TX_INLINE tx_status finish(tx_machine *machine, const tx_program *program
     return TX_OK;
 }
 
-#define AS_LINKS(name, arity, value) \
+/* run_ADD() and so on compute the instruction at `at`. Its operand `place` is `previous`, and if it
+ * `combines`, the other of its first two is `earlier`. The links pass constants for those two. */
+#define OPERAND(index) \
+    ((index) == place ? previous : combines && (index) < 2 ? earlier : frame[at[2 + (index)]])
+#define AS_RUN(name, arity, value) \
+    enum { LENGTH_##name = 2 + (arity) }; \
+    static TX_INLINE double run_##name(const uint32_t *at, const double *frame, int place, \
+                                       double previous, bool combines, double earlier) \
+    { \
+        return op_##name(TX_OPERANDS_##arity(OPERAND)); \
+    }
+TX_OPCODES(AS_RUN)
+
+enum { LENGTH_NONE = 0, FROM_FRAME = -1 };
+#define run_NONE(at, frame, place, previous, combines, earlier) (previous)
+
+/* `last` is the offset of the last instruction that the link does. If the next link starts from its
+ * result, that goes in a processor register, and need not be waited for as memory would be. */
+#define BOTH_LINKS(name, last, length, value) \
     LINK(do_##name) \
     { \
-        machine->frame[at[1]] = op_##name(TX_OPERANDS_##arity(OPERAND)); \
-        return GO_ON(2 + (arity)); \
+        double result = machine->frame[at[(last) + 1]] = (value)(at, machine->frame, first); \
+        if (TX_LIKELY(at[(last) + 1] == at[(last) + (length) + 2])) \
+            return GO_TO(at + (last) + (length), result); \
+        return GO_ON((last) + (length)); \
     } \
     LINK(return_##name) \
     { \
-        return finish(machine, program, number, error, op_##name(TX_OPERANDS_##arity(OPERAND))); \
+        return finish(machine, program, number, error, (value)(at, machine->frame, first)); \
     }
-TX_OPCODES(AS_LINKS)
+
+#define AS_SINGLE_LINKS(name, arity, value) \
+    static TX_INLINE double value_of_##name(const uint32_t *at, const double *frame, double given) \
+    { \
+        return run_##name(at, frame, 0, given, false, 0); \
+    } \
+    BOTH_LINKS(name, 0, LENGTH_##name, value_of_##name)
+TX_OPCODES(AS_SINGLE_LINKS)
+
+#define SEQUENCE_LINKS(name, first, second, p, last, q) \
+    static TX_INLINE double value_of_##name(const uint32_t *at, const double *frame, double given) \
+    { \
+        const bool is_apart = TX_PLACE_##p == TX_PLACE_APART; \
+        double a = value_of_##first(at, frame, given); \
+        double b = run_##second(at + LENGTH_##first, frame, is_apart ? FROM_FRAME : TX_PLACE_##p, \
+                                a, false, 0); \
+        return run_##last(at + LENGTH_##first + LENGTH_##second, frame, q, b, is_apart, a); \
+    } \
+    BOTH_LINKS(name, LENGTH_##first + LENGTH_##second, LENGTH_##last, value_of_##name)
+#define AS_SEQUENCE_LINKS(first, second, p, last, q) \
+    SEQUENCE_LINKS(first##_##second##_##p##_##last##_##q, first, second, p, last, q)
+
+/* A set can do without the runs, since the link of a run's first instruction will do as well. */
+#if TX_LINKS_HAVE_SEQUENCES
+TX_SEQUENCES(AS_SEQUENCE_LINKS)
+#define AS_SEQUENCE_ENTRIES(first, second, p, last, q) \
+    do_##first##_##second##_##p##_##last##_##q, return_##first##_##second##_##p##_##last##_##q,
+#else
+#define AS_SEQUENCE_ENTRIES(first, second, p, last, q) do_##first, do_##first,
+#endif
+
+LINK(skip_if)
+{
+    if (fabs(first) < TX_TOLERANCE)
+        return GO_ON(3);
+    return GO_ON(at[1]);
+}
+
+LINK(skip_unless)
+{
+    if (fabs(first) < TX_TOLERANCE)
+        return GO_ON(at[1]);
+    return GO_ON(3);
+}
 
 LINK(do_FACING)
 {
+    (void)first;
     execute_facing(at, machine->frame);
     return GO_ON(TX_FACING_LENGTH);
 }
 
 LINK(do_CALL)
 {
+    (void)first;
     tx_execute_call(at, machine->frame, NULL);
     return GO_ON(TX_CALL_ARGS + at[TX_CALL_COUNT]);
 }
 
-#define AS_ENTRIES(name, arity, value) \
-    [TX_OP_##name] = do_##name, [TX_OP_##name + TX_RETURNS] = return_##name,
-tx_link *const TX_LINKS[2 * TX_OP_COUNT] = {
-    [TX_OP_FACING] = do_FACING, [TX_OP_CALL] = do_CALL, TX_OPCODES(AS_ENTRIES)};
+#define AS_ENTRIES(name, arity, value) [2 * TX_OP_##name] = do_##name, return_##name,
+/* clang-format off */
+tx_link *const TX_LINKS[2 * TX_LINK_COUNT] = {
+    TX_OPCODES(AS_ENTRIES)
+    [2 * TX_OP_SKIP_IF] = skip_if,
+    [2 * TX_OP_SKIP_UNLESS] = skip_unless,
+    [2 * TX_OP_FACING] = do_FACING,
+    [2 * TX_OP_CALL] = do_CALL,
+    [2 * TX_OP_COUNT] = TX_SEQUENCES(AS_SEQUENCE_ENTRIES)
+};
+/* clang-format on */

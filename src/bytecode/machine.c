@@ -1,5 +1,7 @@
 /* The plain loop, and the links that every processor can run. */
 #define TX_LINKS tx_portable_links
+/* On x86-64 they are only for old processors, which are not worth the size. */
+#define TX_LINKS_HAVE_SEQUENCES (!TX_HAVE_X86_KERNELS)
 #include "bytecode/links.h"
 
 tx_link *const *tx_links_for(tx_simd simd)
@@ -70,11 +72,13 @@ double tx_execute(const uint32_t *instruction, double *frame, tx_effects *effect
         case TX_OP_FACING:
             execute_facing(at, frame);
             continue;
-        default:
+        case TX_OP_CALL:
             tx_execute_call(at, frame, effects);
             continue;
+        default:
+            continue;
         }
-        if (*at >= TX_RETURNS)
+        if (tx_returns(at))
             return result;
         frame[at[1]] = result;
     }

@@ -1,9 +1,9 @@
 /* The three ways to run bytecode.
  *
  * - tx_execute() is a plain loop, and runs any code.
- * - Short code without effects runs as a chain of links: each instruction is a function that ends
- *   by calling the next. Compilers turn those calls into jumps, so a run saves no registers and
- *   returns once. Where they do not, TX_QUICK_INSTRUCTIONS bounds the stack.
+ * - Short code without effects runs as a chain of links: each is a function that does one to three
+ *   instructions and ends by calling the next. Compilers turn those calls into jumps, so a run
+ * saves no registers and returns once. Where they do not, TX_QUICK_INSTRUCTIONS bounds the stack.
  * - Over columns, each instruction is a kernel: a vectorised loop over a block of rows. */
 #ifndef TX_BYTECODE_MACHINE_H
 #define TX_BYTECODE_MACHINE_H
@@ -50,12 +50,13 @@ void tx_execute_call(const uint32_t *at, double *frame, tx_effects *effects);
 
 typedef struct tx_machine tx_machine;
 
-/* The first four parameters are those of tx_run_number(), so no link has to move them. */
+/* The first four parameters are those of tx_run_number(), so no link has to move them. `first` is
+ * the value of the first operand of the instruction at `at`. */
 typedef tx_status tx_link(tx_machine *machine, const tx_program *program, double *number,
-                          tx_error *error, const uint32_t *at);
+                          tx_error *error, const uint32_t *at, double first);
 
 struct tx_machine {
-    tx_link *const *links; /* by opcode */
+    tx_link *const *links;
 
     /* Called when a program's result is not finite, to run it again and find the cause. */
     tx_status (*on_failure)(tx_machine *machine, const tx_program *program, double *number,
@@ -68,11 +69,13 @@ struct tx_machine {
 static inline tx_status tx_run_quick(tx_machine *machine, const uint32_t *entry,
                                      const tx_program *program, double *number, tx_error *error)
 {
-    return machine->links[*entry](machine, program, number, error, entry);
+    return machine->links[tx_link_at(entry)](machine, program, number, error, entry,
+                                             machine->frame[entry[2]]);
 }
 
-/* Both sets give the same bits. The processor must have the instructions. */
-extern tx_link *const tx_portable_links[2 * TX_OP_COUNT], *const tx_avx2_links[2 * TX_OP_COUNT];
+/* Both sets give the same bits, but the second may give NaN for a rare hard case, which the plain
+ * loop then has to do. The processor must have the instructions. */
+extern tx_link *const tx_portable_links[2 * TX_LINK_COUNT], *const tx_avx2_links[2 * TX_LINK_COUNT];
 tx_link *const *tx_links_for(tx_simd simd);
 
 /* ---- Kernels ---- */
@@ -81,7 +84,7 @@ tx_link *const *tx_links_for(tx_simd simd);
 enum { TX_STRIDE = 32 };
 
 /* An output may be one of the operands, but overlaps none otherwise. A kernel gives no negative
- * zero. It may give NaN for a row that is merely hard, since the scalar loop repeats every row that
+ * zero. It may give NaN for a row that is merely hard, since the plain loop repeats every row that
  * fails. */
 typedef void tx_kernel(double *out, const double *const *operands, size_t rows);
 
@@ -93,7 +96,9 @@ typedef struct tx_kernel_form {
 } tx_kernel_form;
 
 typedef struct tx_kernels {
-    const tx_kernel_form *by_opcode[TX_OP_FACING]; /* the best first; the last needs nothing */
+    const tx_kernel_form
+        *by_opcode[TX_LISTED_OP_COUNT]; /* the best first; the last needs nothing */
+    tx_kernel *divide_by_constant;      /* operand 1 is uniform */
     void (*facing)(double *sine, double *cosine, const double *heading, size_t rows);
 
     /* May also say no to values that are merely huge. */

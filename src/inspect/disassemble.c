@@ -103,15 +103,19 @@ static tx_str callee_name(const tx_scope *scope, const tx_callee *callee)
 static void put_instruction(printer *out, const tx_code *code, const uint32_t *at, size_t indent)
 {
 #define AS_NAME(name, arity, value) [TX_OP_##name] = #name,
-    static const char *const names[] = {TX_OPCODES(AS_NAME)[TX_OP_FACING] = "FACING", [TX_OP_CALL] =
-                                                                                          "CALL"};
+    static const char *const names[] = {[TX_OP_SKIP_IF] = "SKIP_IF",
+                                        [TX_OP_SKIP_UNLESS] = "SKIP_UNLESS",
+                                        [TX_OP_FACING] = "FACING",
+                                        [TX_OP_CALL] = "CALL",
+                                        TX_OPCODES(AS_NAME)};
     tx_op op = tx_op_at(at);
+    bool is_skip = op == TX_OP_SKIP_IF || op == TX_OP_SKIP_UNLESS;
     bool gives_two = op == TX_OP_FACING || (op == TX_OP_CALL && tx_callee_at(at)->vector);
     if (indent > 0)
         pad_to(out, indent);
-    if (*at >= TX_RETURNS)
+    if (tx_returns(at))
         put(out, "return");
-    else
+    else if (!is_skip)
         put_registers(out, code, at + 1, gives_two ? 2 : 1);
     pad_to(out, indent + 8);
     put(out, names[op]);
@@ -125,7 +129,13 @@ static void put_instruction(printer *out, const tx_code *code, const uint32_t *a
     } else {
         put_registers(out, code, at + 2, tx_op_arity(op));
     }
-    if (*at >= TX_RETURNS && code->y != TX_NO_REGISTER) {
+    if (is_skip) {
+        size_t count = 0;
+        for (const uint32_t *next = at; (next = tx_next_instruction(next)) < at + at[1];)
+            count++;
+        put_number(out, "; the next ", (double)count);
+    }
+    if (tx_returns(at) && code->y != TX_NO_REGISTER) {
         put(out, "; y is ");
         put_register(out, code, code->y);
     }

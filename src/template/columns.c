@@ -1,5 +1,5 @@
 /* One formula over many rows. The bytecode is the same, but each register is a block of rows, and
- * each instruction one call of a kernel. A row that fails there is run again by the scalar loop,
+ * each instruction one call of a kernel. A row that fails there is run again by the plain loop,
  * which has the last word. */
 #include "template/vm.h"
 
@@ -92,7 +92,10 @@ static void run_kernel(const job *work, const uint32_t *at, double *out, size_t 
     unsigned varying = 0;
     for (uint32_t i = 0; i < arity; i++)
         varying |= (unsigned)!is_uniform(work, at[2 + i]) << i;
-    const tx_kernel_form *form = work->kernels->by_opcode[tx_op_at(at)];
+    const tx_kernel_form by_constant = {2, work->kernels->divide_by_constant};
+    const tx_kernel_form *form = tx_op_at(at) == TX_OP_DIV && varying == 1
+                                     ? &by_constant
+                                     : work->kernels->by_opcode[tx_op_at(at)];
     while (form->uniform & varying)
         form++;
 
@@ -102,9 +105,24 @@ static void run_kernel(const job *work, const uint32_t *at, double *out, size_t 
     form->run(out, operands, rows);
 }
 
+/* Whether this is a skip that every row of the block would take. */
+static bool can_skip(const job *work, const uint32_t *at, size_t rows)
+{
+    tx_op op = tx_op_at(at);
+    if (op != TX_OP_SKIP_IF && op != TX_OP_SKIP_UNLESS)
+        return false;
+    const double *conditions = column_of(work, at[2]);
+    for (size_t row = 0; row < rows; row++)
+        if ((fabs(conditions[row]) < TX_TOLERANCE) != (op == TX_OP_SKIP_UNLESS))
+            return false;
+    return true;
+}
+
 static void run_instructions(const job *work, double *result, size_t rows)
 {
     for (const uint32_t *at = tx_instructions(work->code); at; at = tx_next_instruction(at)) {
+        while (can_skip(work, at, rows))
+            at += at[1];
         tx_op op = tx_op_at(at);
         if (op == TX_OP_CALL) {
             call_each_row(work, at, rows);
@@ -112,8 +130,8 @@ static void run_instructions(const job *work, double *result, size_t rows)
             work->kernels->facing(own_block(work, at[TX_FACING_SINE]),
                                   own_block(work, at[TX_FACING_COSINE]),
                                   column_of(work, at[TX_FACING_HEADING]), rows);
-        } else {
-            run_kernel(work, at, *at >= TX_RETURNS ? result : own_block(work, at[1]), rows);
+        } else if ((int)op < TX_LISTED_OP_COUNT) {
+            run_kernel(work, at, tx_returns(at) ? result : own_block(work, at[1]), rows);
         }
     }
 }

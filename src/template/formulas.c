@@ -165,9 +165,7 @@ bool tx_exec_code(tx_vm *vm, const tx_code *code, double *frame, tx_outcome *out
 {
     double x = NAN;
     const uint32_t *entry = tx_instructions(code);
-    if (code->is_quick) {
-        tx_run_quick(&vm->machine, entry, NULL, &x, NULL);
-    } else {
+    if (!code->is_quick || tx_run_quick(&vm->machine, entry, NULL, &x, NULL) != TX_OK) {
         vm->effects.count = 0;
         x = tx_execute(entry, frame, &vm->effects);
     }

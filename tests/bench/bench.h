@@ -34,6 +34,10 @@ void must_succeed(tx_status status, const tx_error *error);
 /* The processor time of this thread, which other programs do not add to. */
 double now_ns(void);
 
+/* For the best of many rounds of microseconds. The other clock is slow to read, and in a virtual
+ * machine it can stand still for that long. */
+double wall_ns(void);
+
 typedef struct geometric_mean {
     double log_sum;
     size_t count;

@@ -54,7 +54,8 @@ static bool all_agree(const contest *rules, size_t peer_count, const heat *one)
         if (i == 0)
             memcpy(expected, data->results, data->rows * sizeof *expected);
         for (size_t row = 0; row < data->rows; row++)
-            agree &= fabs(data->results[row] - expected[row]) <= 1e-7 * fmax(1, fabs(expected[row]));
+            agree &=
+                fabs(data->results[row] - expected[row]) <= 1e-7 * fmax(1, fabs(expected[row]));
     }
     free(expected);
     return agree;
@@ -71,9 +72,10 @@ static void time_heat(const contest *rules, size_t peer_count, heat *one, size_t
 {
     for (size_t turn = 0; turn < peer_count; turn++) {
         size_t i = (round + turn) % peer_count;
-        double start = now_ns();
+        double start = wall_ns();
         rules->peers[i]->run(one->entries[i].prepared, one->formula->uses, &rules->data);
-        one->entries[i].ns = fmin(one->entries[i].ns, (now_ns() - start) / (double)rules->data.rows);
+        one->entries[i].ns =
+            fmin(one->entries[i].ns, (wall_ns() - start) / (double)rules->data.rows);
     }
 }
 
@@ -95,7 +97,8 @@ static double mean_ns(const heat *heats, size_t count, size_t peer_index)
     return mean_of(mean);
 }
 
-static void report_worst(const contest *rules, const char *work, heat *heats, size_t count, bool lists_all)
+static void report_worst(const contest *rules, const char *work, heat *heats, size_t count,
+                         bool lists_all)
 {
     qsort(heats, count, sizeof *heats, by_ratio);
     size_t tenth = (count + 9) / 10, slower = 0;
@@ -112,7 +115,8 @@ static void report_worst(const contest *rules, const char *work, heat *heats, si
     record_ratio(name, rules->peers[1]->name, worst);
 }
 
-static void report(const contest *rules, size_t peer_count, heat *heats, size_t count, bool lists_all)
+static void report(const contest *rules, size_t peer_count, heat *heats, size_t count,
+                   bool lists_all)
 {
     double own = mean_ns(heats, count, 0);
     printf("  %s %.2f", rules->peers[0]->name, own);
@@ -153,7 +157,8 @@ static void hold(contest rules, formula_set set, const options *chosen)
             count++;
             continue;
         }
-        printf("Left out, since the results differ: %s\n", added->formula->texts[TRIGEX]);
+        if (chosen->verbose || chosen->formulas)
+            printf("Left out, since the results differ: %s\n", added->formula->texts[TRIGEX]);
         release(&rules, peer_count, added);
     }
     if (peer_count > 0 && count < set.count - set.count / 10)
@@ -163,7 +168,8 @@ static void hold(contest rules, formula_set set, const options *chosen)
         for (size_t i = 0; i < count; i++)
             time_heat(&rules, peer_count, &heats[i], (size_t)round);
     if (count > 0) {
-        printf("%s, geometric mean of %zu %s formulas\n", rules.title, count, set.name);
+        printf("%s, geometric mean of %zu %s formulas (%zu more differ)\n", rules.title, count,
+               set.name, set.count - count);
         report(&rules, peer_count, heats, count, chosen->verbose || chosen->formulas);
     }
     for (size_t i = 0; i < count; i++)
@@ -177,43 +183,60 @@ static void hold(contest rules, formula_set set, const options *chosen)
 
 void bench_scalar(const options *chosen)
 {
-    hold((contest){"scalar", "Random inputs: ns per evaluation",
+    hold((contest){"scalar",
+                   "Random inputs: ns per evaluation",
                    {&trigex_scalar, &exprtk_scalar, &muparser_scalar, &luajit_scalar},
-                   random_table(ROWS), 12},
+                   random_table(ROWS),
+                   12},
          main_formulas(chosen), chosen);
 }
 
 void bench_smooth(const options *chosen)
 {
-    hold((contest){"smooth", "Smoothly changing inputs: ns per evaluation",
-                   {&trigex_scalar, &exprtk_scalar}, smooth_table(ROWS), 12},
+    hold((contest){"smooth",
+                   "Smoothly changing inputs: ns per evaluation",
+                   {&trigex_scalar, &exprtk_scalar},
+                   smooth_table(ROWS),
+                   12},
          main_formulas(chosen), chosen);
 }
 
 void bench_real(const options *chosen)
 {
-    hold((contest){"real", "Random inputs: ns per evaluation", {&trigex_scalar, &exprtk_scalar},
-                   random_table(ROWS), 12},
+    hold((contest){"real",
+                   "Random inputs: ns per evaluation",
+                   {&trigex_scalar, &exprtk_scalar},
+                   random_table(ROWS),
+                   12},
          real_formulas(chosen), chosen);
 }
 
 void bench_text(const options *chosen)
 {
-    hold((contest){"text", "Inputs set as log text: ns per evaluation",
-                   {&trigex_text, &exprtk_text}, random_table(ROWS / 4), 8},
+    hold((contest){"text",
+                   "Inputs set as log text: ns per evaluation",
+                   {&trigex_text, &exprtk_text},
+                   random_table(ROWS / 4),
+                   8},
          main_formulas(chosen), chosen);
 }
 
 void bench_column(const options *chosen)
 {
-    hold((contest){"column", "Columns of 65,536 rows: ns per row",
-                   {&trigex_columns, &exprtk_scalar}, random_table(COLUMN_ROWS), 12},
+    hold((contest){"column",
+                   "Columns of 65,536 rows: ns per row",
+                   {&trigex_columns, &exprtk_scalar},
+                   random_table(COLUMN_ROWS),
+                   12},
          main_formulas(chosen), chosen);
 }
 
 void bench_compile(const options *chosen)
 {
-    hold((contest){"compile", "Compile and free: ns per formula",
-                   {&trigex_compile, &luajit_compile}, random_table(128), 12},
+    hold((contest){"compile",
+                   "Compile and free: ns per formula",
+                   {&trigex_compile, &luajit_compile},
+                   random_table(128),
+                   12},
          main_formulas(chosen), chosen);
 }

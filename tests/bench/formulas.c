@@ -1,4 +1,5 @@
-/* The sets of formulas that are timed: drawn at random, taken from real packs, or read from a file. */
+/* The sets of formulas that are timed: drawn at random, taken from real packs, or read from a file.
+ */
 #include <ctype.h>
 #include <jansson.h>
 #include <math.h>
@@ -61,8 +62,9 @@ static bool run_on_sample(collector *self, const char *source)
 {
     tx_program *program = tx_compile(self->engine, TX_FORMULA, source, TX_STRLEN, NULL);
     size_t failed = 0;
-    bool ran = program && tx_run_columns(self->vm, program, self->sample.numbers, INPUT_COUNT,
-                                         SAMPLE_ROWS, self->sample.results, NULL, &failed, NULL) == TX_OK;
+    bool ran =
+        program && tx_run_columns(self->vm, program, self->sample.numbers, INPUT_COUNT, SAMPLE_ROWS,
+                                  self->sample.results, NULL, &failed, NULL) == TX_OK;
     tx_program_free(program);
     return ran && failed == 0;
 }
@@ -111,7 +113,8 @@ static bool chance(collector *self, double share)
 /* How many of the formulas that notation.c counts have 1 operator or function, 2, and so on. */
 static size_t draw_size(collector *self)
 {
-    static const size_t counts[] = {210, 138, 114, 52, 25, 20, 16, 15, 2, 2, 0, 0, 3, 1, 0, 0, 0, 1, 1, 0, 0, 1};
+    static const size_t counts[] = {210, 138, 114, 52, 25, 20, 16, 15, 2, 2, 0,
+                                    0,   3,   1,   0,  0,  0,  1,  1,  0, 0, 1};
     size_t total = 0, size = 0;
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         total += counts[i];
@@ -143,7 +146,8 @@ static char *draw_constant(collector *self, char kind, const char *first)
 {
     static const double sectors[] = {4, 8, -4, 16}, usual[] = {1, 2, 4, 10, 100, 1000, 0.5};
     if (kind == 't' && run_on_sample(self, first))
-        return number_text(rint(10 * self->sample.results[random_below(&self->seed, SAMPLE_ROWS)]) / 10);
+        return number_text(rint(10 * self->sample.results[random_below(&self->seed, SAMPLE_ROWS)]) /
+                           10);
     if (kind == 's')
         return number_text(sectors[random_below(&self->seed, COUNT_OF(sectors))]);
     if (kind == 'k' || kind == 'p')
@@ -166,10 +170,12 @@ static char *draw_formula(collector *self, size_t size, result_kind gives)
         sizes[strchr("nc", row->operands[to]) ? to : 0]++;
     }
     char *operands[MOST_OPERANDS] = {0};
-    size_t varying = strcmp(row->operands, "nn") == 0 && (sizes[1] > 0 || (sizes[0] == 0 && chance(self, 0.25)));
+    size_t varying =
+        strcmp(row->operands, "nn") == 0 && (sizes[1] > 0 || (sizes[0] == 0 && chance(self, 0.25)));
     for (size_t i = 0; i < count; i++) {
         char kind = row->operands[i];
-        bool varies = i == varying || sizes[i] > 0 || kind == 'c' || (strchr("nt", kind) && chance(self, 0.25));
+        bool varies = i == varying || sizes[i] > 0 || kind == 'c' ||
+                      (strchr("nt", kind) && chance(self, 0.25));
         operands[i] = varies ? draw_formula(self, sizes[i], kind == 'c' ? TEST : NUMBER)
                              : draw_constant(self, kind, operands[0]);
     }

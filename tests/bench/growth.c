@@ -81,17 +81,17 @@ static void measure(const struct kind *kind, size_t count, char *source, cost *b
     tx_vm_inputs(vm)[x] = 1;
 
     size_t before = self.memory.peak = self.memory.bytes;
-    double start = now_ns();
+    double start = wall_ns();
     double expected = kind->build(&self, count);
-    best->build_ns = fmin(best->build_ns, now_ns() - start);
+    best->build_ns = fmin(best->build_ns, wall_ns() - start);
     best->kept = self.memory.bytes - before;
     best->peak = self.memory.peak - before;
 
     for (int run = 0; run < 2; run++) {
         double result = 0;
-        start = now_ns();
+        start = wall_ns();
         tx_status status = tx_run_number(vm, self.program, &result, &self.error);
-        best->run_ns = fmin(best->run_ns, now_ns() - start);
+        best->run_ns = fmin(best->run_ns, wall_ns() - start);
         must_succeed(status, &self.error);
         if (result != expected)
             die("%zu %s gave %.17g, not %.17g", count, kind->name, result, expected);

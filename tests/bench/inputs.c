@@ -39,8 +39,9 @@ static table new_table(size_t rows, bool smooth)
         double *numbers = new_column(rows);
         log_text *texts = must(calloc(rows, sizeof *texts));
         for (size_t row = 0; row < rows; row++) {
-            double part = smooth ? 0.5 + 0.499 * sin(1 + 2 * M_PI * (double)row / range->period)
-                                 : random_between(&seed, 0, 1);
+            double part =
+                smooth ? 0.5 + 0.499 * sin(1 + input + 2 * M_PI * (double)row / range->period)
+                       : random_between(&seed, 0, 1);
             numbers[row] = range->low + part * (range->high - range->low);
             texts[row] = to_log_text(numbers[row], range->decimals);
         }

@@ -40,7 +40,8 @@ static void *prepare_function(const char *form, unsigned uses)
     list_parameters(uses, parameters);
     lua_State *lua = must(luaL_newstate());
     luaL_openlibs(lua);
-    const char *source = lua_pushfstring(lua, "%s return function(%s) return %s end", prelude, parameters, form);
+    const char *source =
+        lua_pushfstring(lua, "%s return function(%s) return %s end", prelude, parameters, form);
     if (luaL_dostring(lua, source))
         die("LuaJIT: %s", lua_tostring(lua, -1));
     lua_remove(lua, 1);

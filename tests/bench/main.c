@@ -48,7 +48,9 @@ static tx_simd find_simd(const char *name)
 
 static options read_options(int argc, char **argv)
 {
-    static const struct option known[] = {{"seed", required_argument, NULL, 'e'}, {"formulas", required_argument, NULL, 'f'}, {"only", required_argument, NULL, 'o'},
+    static const struct option known[] = {{"seed", required_argument, NULL, 'e'},
+                                          {"formulas", required_argument, NULL, 'f'},
+                                          {"only", required_argument, NULL, 'o'},
                                           {"rounds", required_argument, NULL, 'r'},
                                           {"simd", required_argument, NULL, 's'},
                                           {"packs", required_argument, NULL, 'p'},

@@ -32,11 +32,21 @@ void must_succeed(tx_status status, const tx_error *error)
         die("%s error: %s", tx_status_name(status), error ? error->message : "");
 }
 
-double now_ns(void)
+static double read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+double now_ns(void)
+{
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+double wall_ns(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
 }
 
 void mean_add(geometric_mean *mean, double value)

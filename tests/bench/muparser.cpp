@@ -17,10 +17,14 @@ static void *prepare(const char *form, unsigned)
     try {
         for (int input = 0; input < INPUT_COUNT; input++)
             self->parser.DefineVar(std::string(1, INPUT_NAMES[input]), &self->inputs[input]);
-        self->parser.DefineFun("floor", +[](double a) { return std::floor(a); });
-        self->parser.DefineFun("ceil", +[](double a) { return std::ceil(a); });
-        self->parser.DefineFun("fmod", +[](double a, double b) { return std::fmod(a, b); });
-        self->parser.DefineFun("hypot", +[](double a, double b) { return std::sqrt(a * a + b * b); });
+        self->parser.DefineFun(
+            "floor", +[](double a) { return std::floor(a); });
+        self->parser.DefineFun(
+            "ceil", +[](double a) { return std::ceil(a); });
+        self->parser.DefineFun(
+            "fmod", +[](double a, double b) { return std::fmod(a, b); });
+        self->parser.DefineFun(
+            "hypot", +[](double a, double b) { return std::sqrt(a * a + b * b); });
         for (const helper *row = helpers; row->name; row++) {
             if (row->of_1)
                 self->parser.DefineFun(row->name, row->of_1);

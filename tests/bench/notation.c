@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench.h"
 #include "base/number.h"
+#include "bench.h"
 #include "formula/formula.h"
 
 /* ---- What a host would write in C for an evaluator that lacks it ---- */
@@ -44,9 +44,12 @@ static double inray(double dx, double dy, double heading, double half_width)
     return (fabs(dx * cosine - dy * sine) <= half_width) & (dx * sine + dy * cosine >= 0);
 }
 
-const helper helpers[] = {{"modulo", .of_2 = modulo},     {"roundir", .of_2 = roundir},
-                          {"roundvec", .of_3 = roundvec}, {"dir2rad", .of_2 = dir2rad},
-                          {"relangle", .of_2 = relangle}, {"inray", .of_4 = inray},
+const helper helpers[] = {{"modulo", .of_2 = modulo},
+                          {"roundir", .of_2 = roundir},
+                          {"roundvec", .of_3 = roundvec},
+                          {"dir2rad", .of_2 = dir2rad},
+                          {"relangle", .of_2 = relangle},
+                          {"inray", .of_4 = inray},
                           {.name = NULL}};
 
 /* ---- The table ---- */
@@ -126,7 +129,7 @@ char *fill_form(const char *form, char **operands)
 char *number_text(double number)
 {
     char text[32];
-    snprintf(text, sizeof text, number < 0 ? "(%.16g)" : "%.16g", number);
+    snprintf(text, sizeof text, number < 0 ? "(%.15g)" : "%.15g", number);
     return must(strdup(text));
 }
 
@@ -226,7 +229,8 @@ char *translate(const tx_engine *engine, const char *source, dialect into)
     translator self = {.scope = tx_current_scope(engine), .into = into};
     tx_arena_init(&self.arena, &engine->allocator, NULL, 0);
     tx_tree tree;
-    char *text = parse(&self, source, &tree) ? translate_node(&self, &tree, tree.count - 1, false) : NULL;
+    char *text =
+        parse(&self, source, &tree) ? translate_node(&self, &tree, tree.count - 1, false) : NULL;
     tx_arena_free(&self.arena);
     return text;
 }

@@ -7,7 +7,7 @@
 #include "cli/state_file.h"
 #include "packs.h"
 
-enum { RUNS_PER_ROUND = 128, SLOW_NS = 1000 };
+enum { RUNS_PER_ROUND = 32, SLOW_NS = 1000 };
 
 typedef struct tally {
     size_t count, with_values, varied, warm, varied_warm;
@@ -77,10 +77,10 @@ static bool same_result(tx_result a, tx_result b)
 static double time_round(const tx_program *program, tx_vm *const vms[2])
 {
     tx_result result;
-    double start = now_ns();
+    double start = wall_ns();
     for (int run = 0; run < RUNS_PER_ROUND; run++)
         tx_run(vms[run & 1], program, &result, NULL);
-    return (now_ns() - start) / RUNS_PER_ROUND;
+    return (wall_ns() - start) / RUNS_PER_ROUND;
 }
 
 static void time_paths(const sample *self, int rounds, double *compiled_ns, double *pasted_ns)
@@ -141,7 +141,7 @@ static tally measure(const json_t *request, const options *chosen)
     one.varied = one.with_values && vary_values(self.engine, self.program, values) > 0;
     self.states[1] = load_state(self.engine, values);
     one.warm = is_warm_after_one_run(&self, &memory);
-    time_paths(&self, chosen->rounds ? chosen->rounds : 5, &one.compiled_total, &one.pasted_total);
+    time_paths(&self, chosen->rounds ? chosen->rounds : 10, &one.compiled_total, &one.pasted_total);
     if (chosen->verbose && (!one.warm || one.compiled_total > SLOW_NS))
         printf("%-14s%8.0f%8.0f  %s  %.*s\n", self.id, one.compiled_total, one.pasted_total,
                one.warm ? "warm" : "cold", (int)fmin(200, (double)strcspn(source, "\r\n")), source);

@@ -33,8 +33,8 @@ typedef struct peer {
     void (*release)(void *prepared);
 } peer;
 
-/* A function of the game that the peers lack, written in C as their hosts would. One of the pointers
- * is set. The table ends with a row that has no name. */
+/* A function of the game that the peers lack, written in C as their hosts would. One of the
+ * pointers is set. The table ends with a row that has no name. */
 typedef struct helper {
     const char *name;
     double (*of_1)(double);

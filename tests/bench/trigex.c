@@ -32,7 +32,8 @@ static compiled *compile(const char *source)
     self->engine = new_engine();
     self->state = must(tx_state_new(self->engine));
     for (int input = 0; input < INPUT_COUNT; input++)
-        self->captures[input] = tx_capture_slot(self->state, (char[]){INPUT_NAMES[input], '\0'}, NULL);
+        self->captures[input] =
+            tx_capture_slot(self->state, (char[]){INPUT_NAMES[input], '\0'}, NULL);
     self->program = tx_compile(self->engine, TX_FORMULA, source, TX_STRLEN, &error);
     if (!self->program)
         die("%s: %s", source, error.message);

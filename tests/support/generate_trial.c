@@ -255,12 +255,12 @@ bool trial_paths_agree(trial *t, tx_mode mode, const char *bytes, size_t length)
 
 /* ---- Columns against single runs ---- */
 
-bool uses_trigonometry(const tx_program *program)
+bool uses_vector_library(const tx_program *program)
 {
     for (const uint32_t *at = tx_instructions(program->code); at; at = tx_next_instruction(at)) {
         switch (tx_op_at(at)) {
 #define AS_CASE(name, arity, value) case TX_OP_##name:
-            TX_TRIGONOMETRIC_OPCODES(AS_CASE)
+            TX_LIBRARY_OPCODES(AS_CASE)
         case TX_OP_FACING:
             return true;
         default:
@@ -328,7 +328,7 @@ bool trial_columns_agree(trial *t, const char *bytes, size_t length)
     tx_program *pasted = program ? compile_pasted(t, bytes, source_length) : NULL;
     bool agree = true;
     if (pasted && !pasted->plan && !pasted->code->has_effects) {
-        tx_simd last = uses_trigonometry(pasted) ? TX_SIMD_PORTABLE : TX_SIMD_AVX512;
+        tx_simd last = uses_vector_library(pasted) ? TX_SIMD_PORTABLE : TX_SIMD_AVX512;
         for (tx_simd simd = TX_SIMD_PORTABLE; agree && simd <= last; simd++) {
             tx_vm *vm = trial_vm(t);
             agree = tx_vm_set_simd(vm, simd) != TX_OK || rows_agree(t, vm, program, pasted);

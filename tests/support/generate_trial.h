@@ -42,7 +42,7 @@ bool trial_paths_agree(trial *t, tx_mode mode, const char *bytes, size_t length)
 bool trial_columns_agree(trial *t, const char *bytes, size_t length);
 
 /* Whether the program, which has no placeholders, has an instruction that SLEEF may compute. */
-bool uses_trigonometry(const tx_program *program);
+bool uses_vector_library(const tx_program *program);
 
 /* Equal, with the same sign if zero; or both NaN. */
 bool same_bits(double a, double b);

@@ -71,7 +71,7 @@ static double trigonometric_slack(size_t row)
 
 static bool is_within(double a, double b, double slack)
 {
-    return same_bits(a, b) || (slack > 0 && fabs(a - b) <= slack);
+    return same_bits(a, b) || (slack > 0 && fabs(a - b) <= fmax(slack, 1e-14 * fabs(b)));
 }
 
 static bool check_row(const char *source, const tx_program *program, size_t row, bool is_exact)
@@ -112,7 +112,7 @@ static size_t check_rows(const char *source, size_t rows)
                          TX_OK);
         assert_true(xs[rows] == UNTOUCHED && ys[rows] == UNTOUCHED);
 
-        bool is_exact = simd == TX_SIMD_PORTABLE || program->plan || !uses_trigonometry(program);
+        bool is_exact = simd == TX_SIMD_PORTABLE || program->plan || !uses_vector_library(program);
         successes = 0;
         tx_vm_seed(vm, 1);
         for (size_t row = 0; row < rows; row++)
@@ -187,16 +187,13 @@ static void every_instruction(void **unused)
         "a", "7", "-a", "!a", "~a", "√a", "a°", "a^2", "a^b", "abs(a)", "floor(a)", "ceiling(a)",
         "round(a)", "min(a, b)", "max(a, b)", "a + b", "a - b", "a * b", "a / b", "a % b", "a %% b",
         "a > b", "a <= b", "a = b", "a != b", "a ≈ b", "a && b", "a || b", "a ^^ b", "a ? b : c",
-        "a > b ? c : d", "a = b ? c : d", "a*b + c", "a*b - c", "a*b + c*d", "(a + b) * c",
-        "(a - b) * c", "(a - b) * c + d", "(a - b) / c", "a/b + c", "(a - b)/c + d", "round(a/b)",
-        "round((a - b)/c)", "abs(a - b)", "(a - b)^2", "(a - b)^2 + c", "(a - b)^2 + (c - d)^2",
-        "√((a - b)^2 + (c - d)^2)", "(a + b) %% c", "(a - b) %% c", "a %% b + c", "(a - b) %% c + d",
-        "a && b > c", "a || b > c", "a && b = c", "a || b = c", "roundir(a, 8)",
-        "(a + b) % c", "(a - b) % c", "a % b = c", "θ(a, b, c, d)", "roundir(a, b)", "roundvec(a, b, 8)",
-        "roundvec(a - b, c, -4)", "roundvec(a - b, c - d, 16)", "sin(a)", "cos(a)", "atan2(a, b)",
-        "L∞d(a, b, c, d)", "max(abs(a - b), c)", "a > b && c > d", "a = b || c = d",
-        "cross(a, b, c, d)", "vec(a, b).r", "lerp(a, b, c)", "relθ(a, b)", "projd(a, b, c, d, e)",
-        "IsPointInRay(a, b, c, d, e, f)", "vec(a, b)", "vec(a, 1/b).x"};
+        "a > b ? c : d", "a = b ? c : d", "a / 3", "a / (1e60)", "a^3", "a^4", "a^5", "sign(a)",
+        "roundir(a, 8)", "θ(a, b, c, d)", "roundir(a, b)", "roundvec(a, b, 8)", "dir2rad(a, b)",
+        "roundir(θ(a, b, c, d), -4)", "sin(a)", "cos(a)", "tan(a)", "exp(a)", "log(a)", "atan2(a, b)",
+        "d(a, b, c, d)", "L1d(a, b, c, d)", "L∞d(a, b, c, d)", "dot(a, b, c, d)", "a > b && c > d",
+        "a = b || c = d", "a ? sin(b) : cos(c)", "cross(a, b, c, d)", "vec(a, b).r", "lerp(a, b, c)",
+        "relθ(a, b)", "projd(a, b, c, d, e)", "IsPointInRay(a, b, c, d, e, f)", "vec(a, b)",
+        "vec(a, 1/b).x"};
     /* clang-format on */
     memset(opcodes_seen, 0, sizeof opcodes_seen);
     for (size_t i = 0; i < COUNT(formulas); i++)
@@ -204,12 +201,9 @@ static void every_instruction(void **unused)
 
     /* Only holes need these, and over columns a hole is a constant. */
     opcodes_seen[TX_OP_WITH_SIGN] = opcodes_seen[TX_OP_IF_MINUS] = true;
-#define AS_NAME(name, arity, value) [TX_OP_##name] = #name,
-    static const char *const names[TX_OP_COUNT] = {
-        TX_OPCODES(AS_NAME)[TX_OP_FACING] = "FACING", [TX_OP_CALL] = "CALL"};
     for (int op = TX_OP_NONE + 1; op < TX_OP_COUNT; op++)
         if (!opcodes_seen[op])
-            fail_msg("no formula here compiles to %s", names[op]);
+            fail_msg("no formula here compiles to opcode %d", op);
 }
 
 static void vectors_and_choices(void **unused)

@@ -19,7 +19,6 @@ TX_NUMBER_FUNCTION(euclidean, tx_distance_euclidean(a, a + n / 2, n / 2))
 TX_NUMBER_FUNCTION(manhattan, tx_distance_manhattan(a, a + n / 2, n / 2))
 TX_NUMBER_FUNCTION(chebyshev, tx_distance_chebyshev(a, a + n / 2, n / 2))
 TX_NUMBER_FUNCTION(is_between, tx_heading_is_between(a[0], a[1], a[2]))
-TX_NUMBER_FUNCTION(dir2rad, tx_sector_heading(a[0], a[1]))
 TX_NUMBER_FUNCTION(lerp_angle, tx_heading_lerp(a[0], a[1], a[2], TX_TURN_SHORTEST))
 TX_NUMBER_FUNCTION(lerp_angle_ccw, tx_heading_lerp(a[0], a[1], a[2], TX_TURN_COUNTERCLOCKWISE))
 TX_NUMBER_FUNCTION(lerp_angle_cw, tx_heading_lerp(a[0], a[1], a[2], TX_TURN_CLOCKWISE))
@@ -37,6 +36,13 @@ static tx_refs build_distance(tx_graph *graph, const tx_ref *a, size_t n)
 {
     static const tx_callee any_dimensions = {euclidean, .name = "d"};
     return n == 4 ? tx_scalar(TX_OPERATE(graph, DISTANCE, a[0], a[2], a[1], a[3]))
+                  : tx_call_out(graph, &any_dimensions, a, n, TX_NO_REF);
+}
+
+static tx_refs build_manhattan(tx_graph *graph, const tx_ref *a, size_t n)
+{
+    static const tx_callee any_dimensions = {manhattan, .name = "L1d"};
+    return n == 4 ? tx_scalar(TX_OPERATE(graph, MANHATTAN, a[0], a[2], a[1], a[3]))
                   : tx_call_out(graph, &any_dimensions, a, n, TX_NO_REF);
 }
 
@@ -89,8 +95,10 @@ static tx_refs build_roundir(tx_graph *graph, const tx_ref *a, size_t n)
         return tx_call_out(graph, &general, a, n, TX_NO_REF);
     const tx_graph_value heading = graph->values[a[0]];
     const tx_ref *of = heading.operands;
-    if (heading.op == TX_OP_BEARING)
-        return tx_scalar(TX_OPERATE(graph, ROUND_OFFSET, of[2], of[3], of[0], of[1], a[1]));
+    if (heading.op == TX_OP_BEARING) {
+        tx_refs v = offset(graph, (const tx_ref[]){of[1], of[3]}, (const tx_ref[]){of[0], of[2]});
+        return tx_scalar(TX_OPERATE(graph, ROUND_VEC, v.x, v.y, a[1]));
+    }
     if (heading.op == TX_OP_HEADING)
         return tx_scalar(TX_OPERATE(graph, ROUND_VEC, of[0], of[1], a[1]));
     return tx_scalar(TX_OPERATE(graph, ROUND_DIR, a[0], a[1]));
@@ -111,7 +119,7 @@ const tx_function tx_angle_functions[] = {
       "The straight distance between two points with any number of coordinates.",
       "d(100, 100, 103, 104)", "5"}, "h", .build = build_distance},
     {{"L1d ManhattanDistance", "x1, y1, ..., x2, y2, ...", "The sum of the distances along the axes.",
-      "L1d(100, 100, 103, 96)", "7"}, "h", .callee.number = manhattan},
+      "L1d(100, 100, 103, 96)", "7"}, "h", .build = build_manhattan},
     {{"L∞d ChebyshevDistance", "x1, y1, ..., x2, y2, ...", "The largest distance along one axis.",
       "L∞d(100, 100, 103, 96)", "4"}, "h", .build = build_chebyshev},
 
@@ -148,7 +156,7 @@ const tx_function tx_angle_functions[] = {
      "vn|n", .build = build_roundvec, .means = TX_MEANS_DIRECTION, NEEDS_SECTORS_AND_DIGITS},
     {{"dir2rad DirToRad", "k, n", "The heading of direction k out of n: the reverse of roundir.",
       "dir2rad(3, 4) / π", "0.5"},
-     "nn", .callee.number = dir2rad, .means = TX_MEANS_HEADING, NEEDS_SECTORS},
+     "nn", .op = TX_OP_SECTOR_HEADING, .means = TX_MEANS_HEADING, NEEDS_SECTORS},
 
     {{"LerpAngle", "a, b, t", "The heading a fraction t of the shorter way from a to b.",
       "LerpAngle(0, 1, 0.5)", "0.5"}, "nnn", .callee.number = lerp_angle, .means = TX_MEANS_HEADING},

@@ -3,7 +3,6 @@
 #include "builtins/function.h"
 #include "trigex/heading.h"
 
-TX_NUMBER_FUNCTION(tangent, tan(a[0]))
 TX_NUMBER_FUNCTION(secant, 1 / cos(a[0]))
 TX_NUMBER_FUNCTION(cotangent, 1 / tan(a[0]))
 TX_NUMBER_FUNCTION(cosecant, 1 / sin(a[0]))
@@ -13,11 +12,8 @@ TX_NUMBER_FUNCTION(hyperbolic_tangent, tanh(a[0]))
 TX_NUMBER_FUNCTION(arc_sine, asin(a[0]))
 TX_NUMBER_FUNCTION(arc_cosine, acos(a[0]))
 TX_NUMBER_FUNCTION(arc_tangent, atan(a[0]))
-TX_NUMBER_FUNCTION(exponential, exp(a[0]))
 TX_NUMBER_FUNCTION(root, a[1] == 0 ? NAN : pow(a[0], 1 / a[1]))
-TX_NUMBER_FUNCTION(logarithm, n == 1 ? log(a[0]) : a[1] > 0 ? log(a[0]) / log(a[1]) : NAN)
 TX_NUMBER_FUNCTION(truncated, tx_truncate(a[0]))
-TX_NUMBER_FUNCTION(sign, fabs(a[0]) < TX_TOLERANCE ? 0 : copysign(1, a[0]))
 TX_NUMBER_FUNCTION(nearest_remainder, remainder(a[0], a[1]))
 
 static double round_to_digits(const double *a, size_t n)
@@ -51,6 +47,13 @@ static tx_refs build_cos(tx_graph *graph, const tx_ref *a, size_t n)
 {
     (void)n;
     return tx_scalar(tx_facing(graph, a[0]).y);
+}
+
+static tx_refs build_log(tx_graph *graph, const tx_ref *a, size_t n)
+{
+    tx_ref natural = TX_OPERATE(graph, LOG, a[0]);
+    return tx_scalar(n == 1 ? natural
+                            : TX_OPERATE(graph, DIV, natural, TX_OPERATE(graph, LOG, a[1])));
 }
 
 static tx_refs rescale(tx_graph *graph, tx_ref value, double from, double to)
@@ -108,7 +111,7 @@ static tx_refs build_max(tx_graph *graph, const tx_ref *a, size_t n)
 const tx_function tx_arithmetic_functions[] = {
     {{"abs", "a", "The size of a, without its sign.", "abs(-3)", "3"}, "n", .op = TX_OP_ABS},
     {{"sign", "a", "-1, 0 or 1. Anything within 1e-9 of 0 gives 0.", "sign(-0.2)", "-1"},
-     "n", .callee.number = sign},
+     "n", .op = TX_OP_SIGN},
     {{"min", "a, ...", "The least argument.", "min(4, -2, 7)", "-2"}, "mm*", .build = build_min},
     {{"max", "a, ...", "The greatest argument.", "max(4, -2, 7)", "7"}, "mm*", .build = build_max},
     {{"floor", "a", "The whole number at or below a, allowing for 1e-9.", "floor(-1.5)", "-2"},
@@ -132,13 +135,13 @@ const tx_function tx_arithmetic_functions[] = {
     {{"pow", "a, b", "a to the power of b.", "pow(2, 10)", "1024"}, "nn", .op = TX_OP_POWER},
     {{"root", "a, n", "The nth root.", "root(81, 4)", "3"},
      "nn", .callee.number = root, .needs = "a must not be negative, and n must not be 0"},
-    {{"exp", "a", "e to the power of a.", "exp(0)", "1"}, "n", .callee.number = exponential},
+    {{"exp", "a", "e to the power of a.", "exp(0)", "1"}, "n", .op = TX_OP_EXP},
     {{"log", "a, base=e", "The logarithm.", "log(8, 2)", "3"},
-     "n|n", .callee.number = logarithm, .needs = "a must be above 0, and a base must be above 0 and not 1"},
+     "n|n", .build = build_log, .needs = "a must be above 0, and a base must be above 0 and not 1"},
 
     {{"sin", "θ", "The sine of an angle in radians.", "sin(30°)", "0.5"}, "n", .build = build_sin},
     {{"cos", "θ", "The cosine of an angle in radians.", "cos(π)", "-1"}, "n", .build = build_cos},
-    {{"tan", "θ", "The tangent.", "tan(45°)", "1"}, "n", .callee.number = tangent},
+    {{"tan", "θ", "The tangent.", "tan(45°)", "1"}, "n", .op = TX_OP_TAN},
     {{"sec", "θ", "1 / cos(θ).", "sec(60°)", "2"}, "n", .callee.number = secant},
     {{"cot cotan", "θ", "1 / tan(θ).", "cot(45°)", "1"}, "n", .callee.number = cotangent},
     {{"csc cosec", "θ", "1 / sin(θ).", "csc(30°)", "2"}, "n", .callee.number = cosecant},

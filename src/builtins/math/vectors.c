@@ -118,20 +118,21 @@ static double time_to_reach(const double *a, size_t n)
 }
 
 #define ADDED .added = "*"
+#define GIVES_VECTOR .means = TX_MEANS_VECTOR, ADDED
 #define POINT_TEST .means = TX_MEANS_TRUTH, ADDED
 
 /* clang-format off */
 const tx_function tx_vector_functions[] = {
     {{"vec", "x, y", "The vector (x, y). Its parts are .x, .y, .r (length) and .θ or .heading.",
-      "vec(3, 4).r", "5"}, "v", .build = build_vec, ADDED},
+      "vec(3, 4).r", "5"}, "v", .build = build_vec, GIVES_VECTOR},
     {{"polar", "r, θ", "The vector of that length and heading.", "polar(5, 0)", "0, 5"},
-     "nn", .build = build_polar, ADDED},
+     "nn", .build = build_polar, GIVES_VECTOR},
     {{"dot", "a, b", "The dot product: positive if two vectors point the same way.",
       "dot(vec(1, 2), vec(3, 4))", "11"}, "vv", .build = build_dot, ADDED},
     {{"cross", "a, b", "a.x * b.y - a.y * b.x: zero if two vectors are parallel.",
       "cross(vec(1, 2), vec(3, 4))", "-2"}, "vv", .op = TX_OP_CROSS, ADDED},
     {{"perp", "v", "v turned a quarter turn counterclockwise.", "perp(vec(1, 2))", "2, -1"},
-     "v", .build = build_perp, ADDED},
+     "v", .build = build_perp, GIVES_VECTOR},
     {{"normalize", "v", "v scaled to length 1.", "normalize(vec(3, 4))", "0.6, 0.8"},
      "v", .callee.vector = normalize, .needs = "a zero vector has no direction", ADDED},
     {{"withlength", "v, r", "v scaled to length r.", "withlength(vec(3, 4), 10)", "6, 8"},
@@ -145,7 +146,7 @@ const tx_function tx_vector_functions[] = {
     {{"Lerp", "a, b, t", "The number a fraction t of the way from a to b.",
       "Lerp(10, 20, 0.25)", "12.5"}, "nnn", .op = TX_OP_LERP},
     {{"Lerp", "p, q, t", "The point a fraction t of the way from p to q.",
-      "Lerp(vec(0, 0), vec(8, 4), 0.25)", "2, 1"}, "vvn", .build = build_lerp, ADDED},
+      "Lerp(vec(0, 0), vec(8, 4), 0.25)", "2, 1"}, "vvn", .build = build_lerp, GIVES_VECTOR},
     {{"nlerp", "a, b, t", "Lerp of two vectors, rescaled to the lerp of their lengths.",
       "nlerp(vec(3, 4), vec(-3, 4), 0.5)", "0, 5"},
      "vvn", .callee.vector = nlerp, .needs = "the lerp must not be a zero vector", ADDED},
