@@ -1,6 +1,6 @@
 # make test-threads       threads that share programs, under ThreadSanitizer
 # make test-minimal       the library with nothing but libc and libm
-# make test-long-chains   flat chains as long as the source limit allows; takes minutes and 4 GB
+# make test-long-chains   flat chains nearly as long as a formula may be
 
 LOCALES := $(BUILD)/locales/de_DE.UTF-8 $(BUILD)/locales/tr_TR.UTF-8
 MINIMAL_TESTS := api callbacks conditions errors inspect number_text out_of_memory services warm_run

@@ -64,6 +64,8 @@ typedef enum tx_finding_kind {
  *   precedence      a*b%c, which is a*(b%c), and its kin
  *   degrees         x%90°, which is (x%90)°
  *   text-equality   == on numbers, which compares their text
+ *   surplus-bracket a ')' without its '(', which is ignored with all that follows
+ *   rounding        a residue such as 1e-14 where Triggernometry gives 0 (tx_explain only)
  *   trigex-only     syntax or a function that Triggernometry rejects
  *   likely-syntax   a formula that fails unless a pasted value supplies syntax
  *   full-width      a full-width character where its ASCII form was likely meant

@@ -164,6 +164,11 @@ TX_API tx_status tx_run(tx_vm *vm, const tx_program *program, tx_result *result,
  * cause is known, such as an index of 0, sets error->hint and returns true. */
 TX_API bool tx_vm_miss_hint(const tx_vm *vm, size_t index, tx_error *error);
 
+/* For an error from compiling or running this source: if it is about an unknown name, and the VM's
+ * state has a capture or variable of that name, makes the hint say how to write it and returns
+ * true. */
+TX_API bool tx_vm_name_hint(const tx_vm *vm, const char *source, size_t length, tx_error *error);
+
 /* The quickest way to run a formula. Any result but a number is TX_ERROR_TYPE. */
 TX_API tx_status tx_run_number(tx_vm *vm, const tx_program *program, double *number,
                                tx_error *error);

@@ -101,29 +101,36 @@ static bool has_exponent(tx_str word)
     return mark != TX_NOWHERE && tx_read_decimal(tx_str_slice(word, 0, mark), &mantissa);
 }
 
+static bool starts_as_number(tx_str word)
+{
+    return word.length > 0 && (tx_is_digit(word.data[0]) || word.data[0] == '.');
+}
+
 static void describe_word(const tx_compiler *compiler, const tx_token *word)
 {
     tx_error *error = compiler->error;
     uint64_t bits;
     if (word->text.length == 0)
         tx_set_error(error, TX_ERROR_VALUE, "expected a number, but the text is empty");
-    else if (tx_is_digit(word->text.data[0]) || word->text.data[0] == '.')
+    else if (starts_as_number(word->text))
         tx_set_error(error, TX_ERROR_VALUE, "'%.*s' is not a number, or is too large",
                      TX_QUOTE(word->text));
     else
-        tx_set_error(error, TX_ERROR_NAME, "expected a number, but '%.*s' is plain text",
+        tx_set_error(error, TX_ERROR_NAME,
+                     "unknown name '%.*s': expected a number, but this is plain text",
                      TX_QUOTE(word->text));
 
-    tx_suggestion suggestion = tx_suggestion_for(word->text);
+    size_t dot = tx_str_find_last_char(word->text, '.');
+    bool has_part = dot != TX_NOWHERE && !starts_as_number(word->text);
+    tx_str name = has_part ? tx_str_slice(word->text, 0, dot) : word->text;
+    tx_suggestion suggestion = tx_suggestion_for(name);
     consider_bindings(&suggestion, compiler->scope, false);
     const tx_constant_row *constant;
     for (size_t i = 0; (constant = tx_constant_at(i)) != NULL; i++)
         tx_consider_names(&suggestion, constant->topic.names);
     const tx_function *function = tx_scope_function(compiler->scope, word->text);
-    size_t dot = tx_str_find_last_char(word->text, '.');
-    if (dot != TX_NOWHERE && tx_scope_name(compiler->scope, tx_str_slice(word->text, 0, dot)))
-        tx_set_hint(error, "only a vector has parts, and '%.*s' is a number",
-                    TX_QUOTE(tx_str_slice(word->text, 0, dot)));
+    if (has_part && tx_scope_name(compiler->scope, name))
+        tx_set_hint(error, "only a vector has parts, and '%.*s' is a number", TX_QUOTE(name));
     else if (word->text.length > 1 && tx_read_bits(word->text, 4, &bits) &&
              !has_exponent(word->text))
         tx_set_hint(error, "hex digits need 0x before them");
@@ -132,6 +139,24 @@ static void describe_word(const tx_compiler *compiler, const tx_token *word)
     else if (function && word->text.length > 2)
         tx_hint_signature(error, function);
     tx_at(error, word->span);
+}
+
+bool tx_blame_unknown_name(const tx_compiler *compiler, uint32_t node)
+{
+    if (compiler->error->code != TX_ERROR_TYPE && compiler->error->code != TX_ERROR_ARGUMENTS)
+        return false;
+    for (uint32_t below = compiler->tree.nodes[node].first; below < node; below++) {
+        const tx_term *term = &compiler->terms[below];
+        if (term->kind != TX_TERM_WORD || term->value.x == TX_NO_REF ||
+            !tx_always_fails(&compiler->graph, term->value.x))
+            continue;
+        const tx_token *word = &compiler->tree.tokens[term->token];
+        if (word->text.length > 0 && !starts_as_number(word->text)) {
+            describe_word(compiler, word);
+            break;
+        }
+    }
+    return false;
 }
 
 static void describe_call(const tx_compiler *compiler, const tx_token *name)

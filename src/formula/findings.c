@@ -166,6 +166,42 @@ static void check_text_equality(const search *in, uint32_t node)
              "compare numbers with a single =", value_at(in, node), fabs(a - b) < TX_TOLERANCE);
 }
 
+/* Triggernometry keeps 15 digits of each step, so there two terms can cancel that here do not. */
+static void check_residue(const search *in, uint32_t node, tx_token_kind op)
+{
+    double a = value_at(in, tx_left_child(in->tree, node)), b = value_at(in, node - 1);
+    double residue = value_at(in, node);
+    const double terms[] = {a, op == TX_T_PLUS ? -b : b};
+    if (residue == 0 || !isfinite(residue) ||
+        !tx_call_pure(&tx_operator_of(TX_T_SAME_TEXT)->callee, terms, 2).x)
+        return;
+    tx_error message;
+    char digits[TX_NUMBER_SIZE];
+    tx_format_number(residue, digits);
+    tx_set_error(&message, TX_OK,
+                 "this gives %s, but 0 in Triggernometry, which rounds each step to 15 digits",
+                 digits);
+    tx_set_hint(&message, "round(..., 9) gives the same in both");
+    tx_at(&message, in->tree->nodes[node].span);
+    tx_warn(in->reporter, "rounding", &message);
+}
+
+static void check_surplus_bracket(const search *in)
+{
+    tx_span ignored = in->tree->ignored;
+    if (ignored.end == 0)
+        return;
+    tx_error message;
+    if (ignored.end - ignored.start == 1)
+        tx_set_error(&message, TX_OK, "this ')' has no '(' before it, and is ignored");
+    else
+        tx_set_error(&message, TX_OK,
+                     "this ')' has no '(' before it, so it and all that follows are ignored");
+    tx_set_hint(&message, "remove it, or add the '(' that was meant");
+    tx_at(&message, ignored);
+    tx_warn(in->reporter, "surplus-bracket", &message);
+}
+
 /* From the digits after a pasted minus, up to the first operator that minds the sign. */
 static void check_pasted_sign(const search *in, uint32_t node)
 {
@@ -207,12 +243,15 @@ void tx_report_traps(const tx_reporter *reporter, const tx_trace *trace)
             check_precedence(&in, node, op);
         else if (op == TX_T_DEGREES)
             check_degrees(&in, node);
+        else if ((op == TX_T_PLUS || op == TX_T_MINUS) && trace->frame)
+            check_residue(&in, node, op);
         else if (op == TX_T_SAME_TEXT)
             check_text_equality(&in, node);
         else if (in.tree->nodes[node].kind == TX_NODE_LEAF &&
                  follows_pasted_sign(&in, node, &next_sign))
             check_pasted_sign(&in, node);
     }
+    check_surplus_bracket(&in);
 }
 
 /* ---- The names that a formula reads, and what in it Triggernometry would reject ---- */

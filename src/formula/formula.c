@@ -1,6 +1,10 @@
 /* Compiling a formula: one pass over the tree builds the graph. Calls are lowered here too. */
 #include "formula/lower.h"
 
+/* Compiling takes a few hundred bytes for each token, so tokens have a limit that goes with that of
+ * the source. */
+enum { SOURCE_PER_TOKEN = 8, LEAST_TOKENS = 1 << 16 };
+
 static tx_call_style find_function(const void *scope, tx_str word, const void **found,
                                    bool *has_effects)
 {
@@ -16,7 +20,9 @@ static tx_call_style find_function(const void *scope, tx_str word, const void **
 
 tx_lexer_settings tx_lexer_settings_for(const tx_scope *scope)
 {
-    return (tx_lexer_settings){find_function, scope, scope->engine->limits[TX_LIMIT_NESTING]};
+    const size_t *limits = scope->engine->limits;
+    return (tx_lexer_settings){find_function, scope, limits[TX_LIMIT_NESTING],
+                               limits[TX_LIMIT_SOURCE] / SOURCE_PER_TOKEN + LEAST_TOKENS};
 }
 
 /* ---- Calls: fitting the arguments to a function's parameters ---- */
@@ -239,7 +245,7 @@ static bool lower_guarded(tx_compiler *compiler)
         guards[node] = compiler->guard;
         compiler->guard = guards[compiler->tree.nodes[node].first];
         if (!lower_node(compiler, node))
-            return false;
+            return tx_blame_unknown_name(compiler, node);
         compiler->guard = guard_after(compiler, node, guards);
     }
     return true;
@@ -250,7 +256,7 @@ static bool lower_unguarded(tx_compiler *compiler)
     compiler->guard = TX_NO_REF;
     for (uint32_t node = 0; node < compiler->tree.count; node++)
         if (!lower_node(compiler, node))
-            return false;
+            return tx_blame_unknown_name(compiler, node);
     return true;
 }
 

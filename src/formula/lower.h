@@ -44,6 +44,10 @@ static inline tx_laziness tx_laziness_of(const tx_tree *tree, uint32_t node)
 /* `user` is the operator or function that wanted a number. */
 TX_COLD bool tx_fail_vector(const tx_compiler *compiler, uint32_t node, uint32_t user);
 bool tx_fail_unknown_function(const tx_compiler *compiler, const tx_token *word);
+
+/* After lowering a node has failed. An unknown name below it counted as one number, which may be
+ * why the types or the count were wrong, so this reports that name instead. */
+TX_COLD bool tx_blame_unknown_name(const tx_compiler *compiler, uint32_t node);
 bool tx_hint_signature(tx_error *error, const tx_function *function);
 
 /* ---- operands.c ---- */

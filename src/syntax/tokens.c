@@ -91,8 +91,17 @@ static tx_span span_between(const lexer *lex, const char *start, const char *end
 static TX_NOINLINE bool make_room(lexer *lex)
 {
     tx_tokens *tokens = lex->tokens;
-    size_t guess = tokens->count + (size_t)(lex->limit - lex->start) / 2 + 16;
-    tx_token *grown = tx_arena_grow(lex->arena, tokens->at, &lex->capacity, guess, sizeof *grown);
+    size_t limit = lex->settings->token_limit;
+    if (tokens->count >= limit) {
+        tx_set_error(lex->error, TX_ERROR_LIMIT,
+                     "the formula is too long: the source limit allows %lu tokens",
+                     (unsigned long)limit);
+        return tx_at(lex->error, span_between(lex, lex->start, lex->end));
+    }
+    size_t guess = 2 * tokens->count + (size_t)(lex->limit - lex->start) / 2 + 16;
+    lex->capacity = guess < limit ? guess : limit;
+    tx_token *grown = tx_arena_resize(lex->arena, tokens->at, tokens->count * sizeof *grown,
+                                      lex->capacity * sizeof *grown);
     tokens->at = grown ? grown : tokens->at;
     return grown || tx_fail_memory(lex->error);
 }
@@ -338,12 +347,51 @@ static bool imply_before_close(lexer *lex)
     return !tx_opens_group(lex->last) || is_trailing_comma || add_implied(lex, TX_T_NOTHING);
 }
 
+static bool has_operator_outside_brackets(const tx_tokens *tokens)
+{
+    size_t depth = 0;
+    for (const tx_token *token = tokens->at; token < tokens->at + tokens->count; token++) {
+        depth += token->kind == TX_T_OPEN;
+        if (depth == 0 && !ends_operand(token->kind) && token->kind != TX_T_FUNCTION)
+            return true;
+        depth -= token->kind == TX_T_CLOSE;
+    }
+    return false;
+}
+
+/* Triggernometry applies the operators that it finds, and answers with the first value. A surplus
+ * ')' and all after it are thus ignored, unless an operator takes that bracket for a number, as any
+ * but a sign would. It does refuse a formula of just one value and a ')'. */
+static TX_NOINLINE bool ignore_rest(lexer *lex)
+{
+    const char *start = lex->start;
+    lexer rest = *lex;
+    size_t depth = 0, count = 0;
+    bool is_harmless = ends_operand(lex->last);
+    for (; rest.next != TX_T_END; count++) {
+        bool is_surplus = rest.next == TX_T_CLOSE && depth == 0;
+        depth += rest.next == TX_T_OPEN;
+        depth -= rest.next == TX_T_CLOSE && !is_surplus;
+        advance(&rest);
+        is_harmless &= !is_surplus || rest.next == TX_T_END || rest.next == TX_T_CLOSE ||
+                       is_plus_or_minus(rest.next);
+    }
+    if (!is_harmless || depth > 0 || !(count > 1 || has_operator_outside_brackets(lex->tokens))) {
+        tx_set_error(lex->error, TX_ERROR_SYNTAX, "this ')' has no '(' before it");
+        return tx_at(lex->error, span_between(lex, start, lex->end));
+    }
+    lex->tokens->ignored = span_between(lex, start, rest.taken);
+    lex->tokens->may_join_tokens |= lex->has_holes;
+    lex->next = TX_T_END;
+    return true;
+}
+
 static bool close_bracket(lexer *lex)
 {
-    if (lex->depth-- > 0)
-        return imply_before_close(lex) && add_lexeme(lex);
-    tx_set_error(lex->error, TX_ERROR_SYNTAX, "this ')' has no '(' before it");
-    return tx_at(lex->error, span_between(lex, lex->start, lex->end));
+    if (lex->depth == 0)
+        return ignore_rest(lex);
+    lex->depth--;
+    return imply_before_close(lex) && add_lexeme(lex);
 }
 
 static bool read_token(lexer *lex)

@@ -31,8 +31,9 @@ typedef struct tx_token {
 typedef struct tx_tokens {
     tx_token *at; /* the last is TX_T_END */
     size_t count, hole_count;
+    tx_span ignored; /* from a surplus ')' to the end; empty if there is none */
     bool has_effects;
-    bool may_join_tokens; /* a hole's value could join the tokens before it, as in 1e-${x} */
+    bool may_join_tokens; /* a hole's value could change other tokens, as in 1e-${x} */
 } tx_tokens;
 
 typedef enum tx_call_style {
@@ -47,10 +48,10 @@ typedef struct tx_lexer_settings {
     tx_call_style (*find_function)(const void *context, tx_str word, const void **function,
                                    bool *has_effects);
     const void *context;
-    size_t nesting_limit;
+    size_t nesting_limit, token_limit;
 } tx_lexer_settings;
 
-/* Reads that span of the source, and makes sure that the brackets match. */
+/* Reads that span of the source, and makes sure that the brackets of the tokens match. */
 bool tx_tokenize(tx_str source, tx_span span, const tx_lexer_settings *settings, tx_arena *arena,
                  tx_tokens *tokens, tx_error *error);
 

@@ -72,7 +72,8 @@ void tx_parser_reject(tx_parser *parser, uint32_t token)
 bool tx_parse_formula(tx_str source, const tx_tokens *tokens, tx_arena *arena, tx_tree *tree,
                       tx_error *error)
 {
-    *tree = (tx_tree){source, tokens->at, tx_arena_array(arena, tokens->count, sizeof(tx_node)), 0};
+    *tree = (tx_tree){source, tokens->at, tx_arena_array(arena, tokens->count, sizeof(tx_node)), 0,
+                      tokens->ignored};
     if (!tree->nodes)
         return tx_fail_memory(error);
     tx_parser parser = {.tree = tree, .arena = arena, .error = error};

@@ -37,6 +37,7 @@ typedef struct tx_tree {
     const tx_token *tokens;
     tx_node *nodes;
     uint32_t count;
+    tx_span ignored; /* as in tx_tokens */
 } tx_tree;
 
 bool tx_parse_formula(tx_str source, const tx_tokens *tokens, tx_arena *arena, tx_tree *tree,

@@ -88,6 +88,16 @@ bool tx_hint_other_store(const tx_vm *vm, tx_store missed, tx_str name, tx_error
     return false;
 }
 
+bool tx_vm_name_hint(const tx_vm *vm, const char *source, size_t length, tx_error *error)
+{
+    tx_str text = tx_str_given(source, length);
+    if (error->code != TX_ERROR_NAME || error->start >= error->end || error->end > text.length)
+        return false;
+    bool is_member = error->start > 0 && text.data[error->start - 1] == '.';
+    return !is_member &&
+           tx_hint_other_store(vm, TX_SPECIALS, tx_str_in(text, tx_error_span(error)), error);
+}
+
 /* ---- Blanks ---- */
 
 bool tx_vm_miss_hint(const tx_vm *vm, size_t index, tx_error *error)

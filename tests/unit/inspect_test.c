@@ -168,6 +168,8 @@ static void lint_finds_each_trap(void **state)
         {"1 + x*-7//4", "warning precedence at x*-7//4\n"},
         {"1 + x%90°", "warning degrees at x%90°\n"},
         {"y || ${a} == 1.0", "warning text-equality at ${a} == 1.0\n"},
+        {"(x + 3) * 4)", "warning surplus-bracket at )\n"},
+        {"${a} * 4) + 1", "warning surplus-bracket at ) + 1\n"},
         {"1 + 2π", "warning trigex-only at 2π\n"},
         {"1 + ceil(x)", "warning trigex-only at ceil\n"},
         {"2 * 1e-3", "warning trigex-only at 1e-3\n"},
@@ -224,6 +226,8 @@ static void explain_reports_a_trap_only_if_it_changed_the_value(void **state)
         {"x*7%4", "warning precedence", "gives 6, not 2", "x*1%4"},
         {"x%90°", "warning degrees", "gives 0.0349", "y%90°"},
         {"1/30°", "warning degrees", "not 1.9098", "30°"},
+        {"113.37 - 2.07 - 111.3", "warning rounding", "gives 0.0000000000000142", "113.37 - 111.3"},
+        {"x * 4)", "warning surplus-bracket", "has no '('", "(x * 4)"},
         {"2.0 == x", "warning text-equality", "gives 0, not 1", "2.5 == x"},
         {"0${v:a}", "warning not-found", "${v:a}", "${ev:a}"},
         {"${_entity[Bob].x}", "warning not-found", "${_entity[Bob].x}", "${l:order.size}"},
@@ -262,20 +266,21 @@ static const char *listing(plugin *host, tx_mode mode, const char *source)
     return lines.text;
 }
 
-static void formulas_are_folded_shared_and_fused(void **state)
+static void formulas_are_folded_and_shared(void **state)
 {
     static const char *const cases[][2] = {
         {"1 + 2 * max(3, cos(0))", "return MOVE 7\n"},
         {"1 ? x : y", "return MOVE x\n"},
         {"x * (2 * 4)", "return MUL x, 8\n"},
         {"x^2", "return SQUARE x\n"},
-        {"x * y + 1", "return MUL_ADD x, y, 1\n"},
+        {"x * y + 1", "r0 MUL x, y\nreturn ADD r0, 1\n"},
         {"x > y ? 1 : 2", "return IF_ABOVE x, y, 1, 2\n"},
-        {"(x + y) * (x + y) + sin(x + y)", "r0 ADD x, y\nr1 SIN r0\nreturn MUL_ADD r0, r0, r1\n"},
+        {"(x + y) * (x + y) + sin(x + y)",
+         "r0 ADD x, y\nr1 MUL r0, r0\nr0 SIN r0\nreturn ADD r0, r1\n"},
+        {"x ? exp(y) : 1", "SKIP_UNLESS x; the next 1\nr0 EXP y\nreturn IF x, r0, 1\n"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_string_equal(listing(*state, TX_FORMULA, cases[i][0]), cases[i][1]);
-    assert_contains(listing(*state, TX_FORMULA, "sqrt((x-1)^2 + (y-2)^2)"), "return DISTANCE ");
     assert_contains(listing(*state, TX_FORMULA, "random(1, 2)"), "CALL random: 1, 2");
     assert_contains(listing(*state, TX_FORMULA, "mine(1)"), "CALL mine: 1");
     assert_contains(listing(*state, TX_FORMULA, "rotate(v, x)"), "rotate: v.x, v.y, x");
@@ -343,7 +348,7 @@ int main(void)
         inspect_test(explain_shows_each_step),
         inspect_test(explain_reports_a_trap_only_if_it_changed_the_value),
         inspect_test(explain_points_at_each_trap_in_the_source),
-        inspect_test(formulas_are_folded_shared_and_fused),
+        inspect_test(formulas_are_folded_and_shared),
         inspect_test(registers_are_used_again),
         inspect_test(a_listing_shows_holes_and_steps),
         inspect_test(a_programs_size_is_what_it_has_from_the_allocator),

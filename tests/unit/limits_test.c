@@ -19,7 +19,7 @@
 #define MEMORY_CAP (256 * MIB)
 
 /* A chain of this many bytes would overflow the stack if each link took a frame.
- * `make test-long-chains` asks for the whole source limit instead, which takes minutes. */
+ * `make test-long-chains` comes near the limit on tokens instead. */
 static size_t chain_size = 48 * KIB;
 
 typedef struct job {
@@ -251,6 +251,17 @@ static void flat_chains_have_no_limit_of_their_own(void **state)
     }
 }
 
+static void a_formula_has_a_limit_on_its_tokens(void **state)
+{
+    plugin *host = *state;
+    const char *limit = "source limit allows 589824 tokens";
+    expect_past(host, TX_FORMULA, repeated("x", "+x", 2 * MIB - 1, ""), limit);
+    expect_past(host, TX_FORMULA, repeated("max(", ",", 4 * MIB - 5, ")"), limit);
+    tx_engine_set_limit(host->engine, TX_LIMIT_SOURCE, 80000);
+    expect_within(host, TX_FORMULA, repeated("+x", "+x", 37766, ""), "37767");
+    expect_past(host, TX_FORMULA, repeated("+x", "+x", 37767, ""), "allows 75536 tokens");
+}
+
 static void a_chain_too_large_for_the_cap_is_an_error(void **state)
 {
     plugin *host = *state;
@@ -404,7 +415,7 @@ static void steps_may_not_take_unbounded_memory(void **state)
 int main(int argc, char **argv)
 {
     if (argc > 1 && strcmp(argv[1], "--long-chains") == 0)
-        chain_size = 4 * MIB;
+        chain_size = 288 * KIB;
     const struct CMUnitTest tests[] = {
         limit_test(limits_have_their_defaults_and_a_range),
         limit_test(source_may_fill_its_limit),
@@ -414,6 +425,7 @@ int main(int argc, char **argv)
         limit_test(brackets_and_placeholders_may_both_be_deep),
         limit_test(a_raised_nesting_limit_needs_no_more_stack),
         limit_test(flat_chains_have_no_limit_of_their_own),
+        limit_test(a_formula_has_a_limit_on_its_tokens),
         limit_test(a_chain_too_large_for_the_cap_is_an_error),
         limit_test(text_may_come_near_its_limit),
         limit_test(text_on_the_way_counts_and_each_run_starts_afresh),
