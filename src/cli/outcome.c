@@ -280,14 +280,18 @@ void outcome_evaluate(outcome *out, workspace *space, tx_mode mode, const char *
 {
     *out = (outcome){.mode = mode, .source = source, .length = strlen(source)};
     tx_program *program = tx_compile(space->engine, mode, source, out->length, &out->error);
-    if (!program)
+    if (!program) {
+        tx_vm_name_hint(space->vm, source, out->length, &out->error);
         return;
+    }
     out->findings = explain ? must_have(json_array()) : NULL;
     tx_status status =
         explain ? tx_explain(space->vm, program, collect, out->findings, &out->result, &out->error)
                 : tx_run(space->vm, program, &out->result, &out->error);
     out->has_run = true;
     out->succeeded = status == TX_OK;
+    if (!out->succeeded)
+        tx_vm_name_hint(space->vm, source, out->length, &out->error);
     out->meaning = tx_program_meaning(program);
     tx_program_free(program);
     if (explain)
@@ -300,13 +304,15 @@ void outcome_free(outcome *out)
     out->findings = NULL;
 }
 
-/* A placeholder that is typed amiss is only text, and so is no error. */
+/* These slips are no errors: a mistyped placeholder is only text, and a surplus bracket is ignored.
+ */
 static void report_slip(void *user, const tx_finding *finding)
 {
     const diagnostic *common = user;
     diagnostic report = diagnostic_of_finding(finding, common->source.text, common->source.length);
     report.place = common->place;
-    if (strcmp(finding->code, "full-width") == 0 || strcmp(finding->code, "unclosed") == 0)
+    if (strcmp(finding->code, "full-width") == 0 || strcmp(finding->code, "unclosed") == 0 ||
+        strcmp(finding->code, "surplus-bracket") == 0)
         diagnostic_print(stderr, &report);
 }
 

@@ -176,6 +176,8 @@ bool workspace_evaluate(workspace *space, tx_mode mode, const char *source, size
     tx_program *program = tx_compile(space->engine, mode, source, length, error);
     bool succeeded = program && tx_run(space->vm, program, result, error) == TX_OK;
     tx_program_free(program);
+    if (!succeeded && error)
+        tx_vm_name_hint(space->vm, source, length, error);
     return succeeded;
 }
 

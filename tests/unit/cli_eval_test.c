@@ -130,6 +130,17 @@ static void explain_names_each_trap_that_changed_the_result(void **state)
     assert_lacks(run_trigex("eval", "--explain", "${x}^2", "x=3")->out, "warning");
 }
 
+static void an_unknown_name_is_traced_to_its_variable(void **state)
+{
+    (void)state;
+    assert_contains(run_trigex("eval", "1 < radius", "v:radius=5")->err, "write ${v:radius}");
+    assert_contains(run_trigex("eval", "${a} < radius", "a=1", "v:radius=5")->err,
+                    "write ${v:radius}");
+    assert_contains(run_trigex("eval", "1 < 半径", "l:半径=5")->err, "write ${l:半径[1]}");
+    assert_lacks(run_trigex("eval", "1 < radius", "v:other=5")->err, "write");
+    assert_contains(run_trigex("eval", "(2+3)*4)")->err, "is ignored");
+}
+
 static void only_a_terminal_hears_of_misses_and_gets_escapes(void **state)
 {
     (void)state;
@@ -238,6 +249,7 @@ int main(void)
         cmocka_unit_test(a_failed_write_is_status_two),
         cmocka_unit_test(explain_shows_pasting_brackets_and_steps),
         cmocka_unit_test(explain_names_each_trap_that_changed_the_result),
+        cmocka_unit_test(an_unknown_name_is_traced_to_its_variable),
         cmocka_unit_test(only_a_terminal_hears_of_misses_and_gets_escapes),
         cmocka_unit_test(help_knows_commands_builtins_and_groups),
         cmocka_unit_test(an_assignment_means_what_set_and_me_mean),
