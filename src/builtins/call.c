@@ -282,8 +282,8 @@ static bool ask_by_parts(tx_call *call, tx_str body, tx_reply *reply, tx_answer 
         return false;
     size_t length = 0;
     for (; length < parts.name.length; length++)
-        name[length] =
-            parts.is_prefix ? tx_ascii_lower(parts.name.data[length]) : parts.name.data[length];
+        name[length] = (char)(parts.is_prefix ? tx_ascii_lower(parts.name.data[length])
+                                              : parts.name.data[length]);
     name[length] = parts.is_prefix ? ':' : '\0';
     name[length + 1] = '\0';
     tx_enter_host(call);

@@ -37,7 +37,10 @@ void tx_find_cause(tx_error *error, tx_str source)
     if (!is_about_spelling || fault.start > fault.end || fault.end > source.length)
         return;
     tx_span open = find_unclosed(source);
-    if (open.end > 0 && fault.end > open.start) {
+    /* A fault in a later placeholder is that one's own. */
+    size_t next = tx_str_find(tx_str_from(source, open.end), TX_STR("${"));
+    if (open.end > 0 && fault.end > open.start &&
+        (next == TX_NOWHERE || fault.start < open.end + next)) {
         describe_unclosed(error, source, open);
         return;
     }

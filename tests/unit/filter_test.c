@@ -106,12 +106,13 @@ static void a_filter_is_compiled_once_for_all_pasted_numbers(void **state)
     const tx_program *program = plugin_compile(
         host, TX_TEMPLATE,
         "${_entity[BNpcID = ${n} && d(X, Y, ${n}, 0) >= 0].BNpcID}${_entity[HasStatus(${n})].BNpcID}");
-    for (char digit = '0'; digit <= '6'; digit++) {
+    for (int n = 0; n <= 6; n++) {
+        char digit = (char)('0' + n);
         plugin_set(host, TX_CAPTURES, "n", (char[]){digit, 0});
         size_t requests = host->memory.requests;
         assert_string_equal(plugin_run(host, program), ((char[]){digit, digit, 0}));
         assert_int_equal(tx_vm_paste_count(host->vm), 2);
-        assert_true(digit == '0' || host->memory.requests == requests);
+        assert_true(n == 0 || host->memory.requests == requests);
     }
 }
 

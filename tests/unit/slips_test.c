@@ -42,6 +42,7 @@ static void errors_name_their_cause(void **state)
         {TX_FORMULA, "${v:a｝ + 1", "missing its '}' / '｝'"},
         {TX_FORMULA, "2 * ${v:a + 1", "this '${' is missing its '}'"},
         {TX_FORMULA, "${a", "missing its '}'"},
+        {TX_TEMPLATE, "${ and ${nosuch}", "unknown capture"},
         {TX_TEMPLATE, "${v：a}", "type ':'"},
         {TX_TEMPLATE, "${if: 1 ？ a : b}", "type '?'"},
         {TX_TEMPLATE, "${n: “1” + 1}", "type '\"'"},

@@ -106,7 +106,7 @@ static bool give_floats(tx_call *call, const float *numbers, size_t count)
 /* The variant is the x, which y and z follow in the list of properties. */
 static bool give_coordinates(tx_call *call, int count)
 {
-    float coordinates[3];
+    float coordinates[3] = {0};
     for (int axis = 0; axis < count; axis++)
         coordinates[axis] = (float)to_four_decimals(stored(call, call->method->variant + axis));
     return give_floats(call, coordinates, (size_t)count);
