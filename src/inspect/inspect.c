@@ -57,6 +57,7 @@ static void report_misses(const tx_vm *vm, const tx_program *program)
                         (int)miss->length, miss->name);
         else
             tx_set_hint(&message, "what is missing counts as empty text");
+        tx_vm_miss_hint(vm, i, &message);
         tx_at(&message, miss->span);
         tx_warn(vm->reporter, "not-found", &message);
     }

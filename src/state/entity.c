@@ -274,7 +274,7 @@ static tx_status store_number(tx_entity *entity, int property, double number, tx
         tx_set_error(error, TX_ERROR_USAGE, "the ID of an entity in a state cannot be changed");
         return TX_ERROR_USAGE;
     }
-    bool is_real = tx_property_type_of(property) == TX_PROPERTY_REAL;
+    bool is_real = forms[properties[property].form].type == TX_PROPERTY_REAL;
     entity->numbers[property] = is_real ? (double)(float)number : number + 0.0;
     if (property == TX_P_ADDRESS)
         entity->address = (int64_t)number;

@@ -36,6 +36,8 @@ static void become_trigex(const char *const *arguments, const char *const *setti
 
 pty *pty_start(const char *const *arguments, const char *const *settings)
 {
+    if (getenv("TRIGEX_UNDER_WINE"))
+        skip(); /* Wine draws the screen in its own way */
     static pty terminal;
     if (terminal.child > 0) { /* left by a test that failed */
         kill(terminal.child, SIGKILL);

@@ -104,12 +104,13 @@ static bool give_floats(tx_call *call, const float *numbers, size_t count)
 }
 
 /* The variant is the x, which y and z follow in the list of properties. */
-static bool give_coordinates(tx_call *call, int count)
+static bool give_coordinates(tx_call *call, size_t count)
 {
-    float coordinates[3] = {0};
-    for (int axis = 0; axis < count; axis++)
-        coordinates[axis] = (float)to_four_decimals(stored(call, call->method->variant + axis));
-    return give_floats(call, coordinates, (size_t)count);
+    float coordinates[3];
+    for (size_t axis = 0; axis < count; axis++)
+        coordinates[axis] =
+            (float)to_four_decimals(stored(call, call->method->variant + (int)axis));
+    return give_floats(call, coordinates, count);
 }
 
 static bool point_in_plane(tx_call *call)
@@ -505,7 +506,7 @@ static bool local_to_world(tx_call *call)
     float world[] = {(float)(origin.x - local.x * facing.y - local.y * facing.x),
                      (float)(origin.y + local.x * facing.x - local.y * facing.y),
                      (float)(stored(call, TX_P_POS_Z) + number_or(call, 2, 0))};
-    return give_floats(call, world, call->count);
+    return give_floats(call, world, call->count > 2 ? 3 : 2);
 }
 
 static bool world_to_local(tx_call *call)
@@ -515,7 +516,7 @@ static bool world_to_local(tx_call *call)
     float local[] = {(float)(-offset.x * facing.y + offset.y * facing.x),
                      (float)(-offset.x * facing.x - offset.y * facing.y),
                      (float)(number_or(call, 2, 0) - stored(call, TX_P_POS_Z))};
-    return give_floats(call, local, call->count);
+    return give_floats(call, local, call->count > 2 ? 3 : 2);
 }
 
 #define METHOD(function, which, least, most) \
