@@ -65,8 +65,9 @@ static bool refuse_at(reader *in, const node *at)
     return tx_fail(in->error, cause.code, "%s: %s", path, cause.message);
 }
 
-#define refuse(in, at, ...) \
-    (tx_set_error((in)->error, TX_ERROR_VALUE, __VA_ARGS__), refuse_at(in, at))
+#define refuse_as(code, in, at, ...) \
+    (tx_set_error((in)->error, code, __VA_ARGS__), refuse_at(in, at))
+#define refuse(in, at, ...) refuse_as(TX_ERROR_VALUE, in, at, __VA_ARGS__)
 
 static bool accepted(reader *in, const node *at, tx_status status)
 {
@@ -164,7 +165,8 @@ static bool read_table(reader *in, const node *table, tx_store store)
         width = cells > width ? cells : width;
     }
     if (width > 0 && height > MOST_CELLS / width)
-        return refuse(in, table, "past the limit of %d cells in a table", MOST_CELLS);
+        return refuse_as(TX_ERROR_LIMIT, in, table, "past the limit of %d cells in a table",
+                         MOST_CELLS);
     bool ok =
         expect_array(in, table) &&
         accepted(in, table, tx_resize(in->state, store, table->key, width, height, in->error));
@@ -194,7 +196,7 @@ static bool read_store(reader *in, const node *at)
     while (tx_stores[store].is_persistent != is_persistent ||
            strcmp(tx_stores[store].key, at->key) != 0)
         if (++store == TX_STORE_COUNT)
-            return refuse(in, at, "unknown key");
+            return refuse_as(TX_ERROR_NAME, in, at, "unknown key");
     node item = {.parent = at};
     json_object_foreach (at->value, item.key, item.value)
         if (!read_variable(in, &item, (tx_store)store))
@@ -232,7 +234,7 @@ static bool read_name(reader *in, const node *at)
 static bool read_names(reader *in, const node *at)
 {
     if (json_object_size(at->value) > TX_INPUT_SLOTS)
-        return refuse(in, at, "past the limit of %d names", TX_INPUT_SLOTS);
+        return refuse_as(TX_ERROR_LIMIT, in, at, "past the limit of %d names", TX_INPUT_SLOTS);
     return read_members(in, at, read_name);
 }
 
@@ -260,7 +262,7 @@ static bool read_effect_field(reader *in, const node *field, tx_effect *effect)
         return expect(in, field, is_number && isfinite(effect->timer), "a number of seconds");
     }
     if (!has_key(field, "ID") && !has_key(field, "Stack"))
-        return refuse(in, field, "unknown key; a status has ID, Timer and Stack");
+        return refuse_as(TX_ERROR_NAME, in, field, "unknown key; a status has ID, Timer and Stack");
     if (!expect(in, field,
                 is_number && number == floor(number) && number >= 0 && number <= UINT16_MAX,
                 "a whole number from 0 to 65535"))
@@ -292,7 +294,8 @@ static bool read_property(reader *in, const node *at, tx_entity *entity)
 {
     int property = tx_property(at->key);
     if (property < 0)
-        return refuse(in, at, "unknown key; an entity has only its stored properties");
+        return refuse_as(TX_ERROR_NAME, in, at,
+                         "unknown key; an entity has only its stored properties");
 
     tx_property_type type = tx_property_type_of(property);
     double number = json_number_value(at->value);
@@ -380,8 +383,9 @@ static bool read_version(reader *in, const node *at)
     char text[TX_NUMBER_SIZE];
     tx_format_shortest(version, text);
     if (version > TX_STATE_FILE_VERSION)
-        return refuse(in, at, "version %s needs a newer trigex; this one reads up to version %d",
-                      text, TX_STATE_FILE_VERSION);
+        return refuse_as(TX_ERROR_UNSUPPORTED, in, at,
+                         "version %s needs a newer trigex; this one reads up to version %d", text,
+                         TX_STATE_FILE_VERSION);
     return expect(in, at, version == TX_STATE_FILE_VERSION, "the number 1");
 }
 
