@@ -4,9 +4,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
 
-import { createEngine, importBuilt, readLines, TrigexError } from './support.mjs';
-
-const { parseInOrder } = await importBuilt('state-file.js');
+import { createEngine, readLines, TrigexError } from './support.mjs';
 
 const FOLDER = 'tests/cases';
 const DECIMAL = /-?\d+(?:\.\d+)?/g;
@@ -28,6 +26,18 @@ function isSame(expected, actual) {
   if (typeof expected !== typeof actual) return false;
   if (Array.isArray(expected)) return expected.every((part, i) => isSame(part, actual[i]));
   return typeof expected === 'string' ? isSameText(expected, actual) : isClose(expected, actual);
+}
+
+/**
+ * Reads JSON with each object as a Map. A dict's order is part of its value, and JSON.parse would
+ * move keys such as "7" to the front; with a mark before each key, none looks like a number.
+ */
+function parseInOrder(json) {
+  const marked = json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g, (string, colon) =>
+    (colon ? `"_${string.slice(1)}` : string));
+  return JSON.parse(marked, (_, value) => (value?.constructor === Object
+    ? new Map(Object.entries(value).map(([key, item]) => [key.slice(1), item]))
+    : value));
 }
 
 function mismatch(engine, line) {

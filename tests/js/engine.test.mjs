@@ -186,3 +186,37 @@ test('programs that are dropped are freed, and those that are kept still run', a
   assert.ok(memory.buffer.byteLength < 20e6, `${memory.buffer.byteLength} bytes for 40 MB of text`);
   assert.equal(kept.run(), 42);
 });
+
+test('tryRun gives undefined where run throws, and the engine goes on', async () => {
+  const special = () => assert.fail('the host is down');
+  const engine = await createEngine({ host: { special } });
+  engine.state.setName('x', 0);
+  const formula = engine.formula('1 / x');
+  assert.equal(formula.tryRun(), undefined);
+  assert.equal(engine.template('${_zone}').tryRun(), undefined);
+  engine.state.setName('x', 4);
+  assert.deepEqual([formula.tryRun(), formula.run()], [0.25, 0.25]);
+});
+
+test("an editor's calls count in string offsets", async () => {
+  const engine = await createEngine();
+  engine.state.set('lists', '顺序', ['MT']);
+  const [completion] = engine.complete('😀 ${l:顺', 'template');
+  assert.deepEqual([completion.start, completion.text.slice(0, 2)], [7, '顺序']);
+
+  const source = '😀${n:θ(1, ';
+  const pieces = engine.highlight(source, 'template').map((it) => [spanOf(source, it), it.syntax]);
+  assert.deepEqual(pieces.slice(4, 7), [['θ', 'function'], ['(', 'bracket'], ['1', 'number']]);
+  const { topic, param, argument } = engine.signature('roundir(0.8, ');
+  assert.deepEqual([topic.kind, argument, spanOf(topic.params, param)], ['function', 1, 'n']);
+  assert.equal(engine.signature('1 + '), undefined);
+});
+
+test('convert gives what Triggernometry takes, with the same value', async () => {
+  const engine = await createEngine();
+  engine.state.setName('boss', [100, 96]);
+  const converted = engine.convert('d(boss, vec(103, 100))');
+  assert.doesNotMatch(converted, /boss|vec/);
+  assert.equal(engine.evaluate(converted), 5);
+  failure('unsupported', () => engine.convert('boss * 2'));
+});

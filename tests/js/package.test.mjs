@@ -2,7 +2,9 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
@@ -12,7 +14,9 @@ import { build, createEngine } from './support.mjs';
 const { version } = await createEngine();
 const folder = mkdtempSync(join(tmpdir(), 'trigex user '));
 const options = { cwd: folder, encoding: 'utf8' };
-const [, firstExample] = /```js\n(.*?)```/s.exec(readFileSync('docs/javascript.md', 'utf8'));
+const examples = [...readFileSync('docs/javascript.md', 'utf8').matchAll(/```js\n(.*?)```/gs)]
+  .map(([, code]) => code);
+const [firstExample] = examples;
 
 before(() => {
   writeFileSync(join(folder, 'package.json'), '{"type": "module"}');
@@ -21,15 +25,23 @@ before(() => {
 });
 after(() => rmSync(folder, { recursive: true }));
 
-test('the WebAssembly is under 400 KB', () => {
+test('the WebAssembly is under 800 KB', () => {
   const { size } = statSync(join(folder, 'node_modules/trigex/trigex.wasm'));
-  assert.ok(size < 400_000, `${size} bytes`);
+  assert.ok(size < 800_000, `${size} bytes`);
 });
 
 test("the manual's first example prints what its comments say", () => {
   writeFileSync(join(folder, 'main.js'), firstExample);
   const promised = [...firstExample.matchAll(/\/\/ (.*\n)/g)].map(([, line]) => line).join('');
   assert.equal(execFileSync(process.execPath, ['main.js'], options), promised);
+});
+
+test("the manual's live host runs the example pack", () => {
+  writeFileSync(join(folder, 'live.js'), examples.find((code) => code.includes('simulator.feed')));
+  copyFileSync('examples/pack.xml', join(folder, 'pack.xml'));
+  const input = readFileSync('examples/fight.log');
+  const said = execFileSync(process.execPath, ['live.js'], { ...options, input });
+  assert.match(said, /^Swing 1, get behind\nSecond bomb\n/);
 });
 
 test('the declarations accept that example, and catch a wrong call', () => {

@@ -48,28 +48,28 @@ test('a faulty state names the place, and changes nothing', async () => {
   engine.state.load(FILE);
   const template = engine.template(PROBE);
   const faults = [
-    ['', /not JSON/],
-    ['[]', /expected an object/],
-    [{ version: 2, future: 1 }, /^version: /],
-    [{ version: '1' }, /a number as the version/],
-    [{ entities: [{ Name: null }] }, /Name: expected a value/],
-    [{ scalar: {} }, /^scalar: /],
-    [{ persistent: { env: {} } }, /^persistent: env: /],
-    [{ lists: { a: [1, null] } }, /^lists: a: expected text/],
-    [{ scalars: { 'a\0b': 1 } }, /U\+0000/],
-    [{ tables: { t: [Array(3000).fill(''), ...Array(3000).fill([])] } }, /^tables: t: past/],
-    [{ names: { p: [1, 2, 3] } }, /^names: p: /],
-    [{ names: { 'a+b': 1 } }, /a\+b/],
-    [{ me: 10000001 }, /^me: .*hex/],
-    [{ party: Array(9).fill('1') }, /^party: .*8/],
-    [{ entities: [{}, { Height: 1 }] }, /^entities: entity 2: Height: /],
-    [{ entities: [{ X: 'east' }] }, /^entities: entity 1: X: /],
-    [{ entities: [{ OwnerID: 40000001 }] }, /OwnerID: .*hex/],
-    [{ entities: [{ ID: 'A' }, { ID: '0a' }] }, /earlier entity/],
-    [{ entities: [{ Statuses: [{ ID: 70000 }] }] }, /Statuses: .*65535/],
+    ['', 'syntax', /JSON/],
+    ['[]', 'value', /expected an object/],
+    [{ version: 2, future: 1 }, 'unsupported', /^version: /],
+    [{ version: '1' }, 'value', /^version: .*number/],
+    [{ entities: [{ Name: null }] }, 'value', /Name: expected/],
+    [{ scalar: {} }, 'unknown-name', /^scalar: /],
+    [{ persistent: { env: {} } }, 'unknown-name', /^persistent\.env: /],
+    [{ lists: { a: [1, null] } }, 'value', /^lists\.a\[1\]: expected/],
+    [{ scalars: { 'a\0b': 1 } }, 'syntax', /NUL/],
+    [{ tables: { t: [Array(3000).fill(''), ...Array(3000).fill([])] } }, 'limit', /^tables\.t: past/],
+    [{ names: { p: [1, 2, 3] } }, 'value', /^names: p: /],
+    [{ names: { 'a+b': 1 } }, 'unknown-name', /a\+b/],
+    [{ me: 10000001 }, 'value', /^me: .*hex/],
+    [{ party: Array(9).fill('1') }, 'value', /^party: .*8/],
+    [{ entities: [{}, { Height: 1 }] }, 'unknown-name', /^entities\[1\]\.Height: /],
+    [{ entities: [{ X: 'east' }] }, 'value', /^entities\[0\]\.X: /],
+    [{ entities: [{ OwnerID: 40000001 }] }, 'value', /OwnerID: .*hex/],
+    [{ entities: [{ ID: 'A' }, { ID: '0a' }] }, 'value', /earlier entity/],
+    [{ entities: [{ Statuses: [{ ID: 70000 }] }] }, 'value', /Statuses.*65535/],
   ];
-  for (const [file, message] of faults) {
-    assert.throws(() => engine.state.load(file), { name: 'TrigexError', message });
+  for (const [file, code, message] of faults) {
+    assert.match(failure(code, () => engine.state.load(file)).message, message);
     assert.equal(template.run(), ANSWER);
   }
 });
@@ -97,11 +97,49 @@ test('a compiled program sees each change', async () => {
   assert.equal(template.run(), 'new|4||0, 0');
 });
 
+test('what was set can be read back, and saved', async () => {
+  const [engine, other] = [await createEngine(), await createEngine()];
+  const { state } = engine;
+  state.load(FILE, { dicts: { side: new Map([['9', 'a'], ['1', 'b']]) } });
+  assert.equal(state.get('scalars', 'phase'), '2');
+  assert.equal(state.get('scalars', 'none'), undefined);
+  assert.deepEqual(state.keys('lists').map((name) => state.get('lists', name)), [['MT', 'ST'], []]);
+  assert.deepEqual([...state.get('dicts', 'side')], [['9', 'a'], ['1', 'b']]);
+  assert.deepEqual(state.get('tables', 't'), [['a', 'b'], ['c', '']]);
+  assert.deepEqual(state.entity(state.player, ['Name', 'PosX', 'InParty', 'Statuses']),
+    { Name: 'Tank', PosX: 103.5, InParty: true, Statuses: [{ ID: 50, Stack: 0, Timer: 9.5 }] });
+  assert.deepEqual(state.entities().map(({ TargetID }) => TargetID), ['00000000', 'E0000000']);
+
+  state.load(FILE);
+  other.state.load(Buffer.from(`\uFEFF${state.save()}`, 'utf16le'));
+  assert.equal(other.expand(PROBE), ANSWER);
+  other.state.setEntities(state.entities());
+  assert.equal(other.expand(PROBE), ANSWER);
+});
+
+test('an entity that is refused changes nothing', async () => {
+  const engine = await createEngine();
+  const { state } = engine;
+  state.load({ entities: [{ ID: 'A', Name: 'Old', X: '1.5' }] });
+  const before = state.save();
+  failure('value', () => state.setEntity({ ID: 'B', Name: 'Half', X: NaN }));
+  failure('value', () => state.setEntity({ ID: 'A', Name: 'New', X: NaN }));
+  failure('value', () => state.setEntities([{ ID: 'C' }, { ID: 'D', Job: 'no such job' }]));
+  assert.equal(state.save(), before);
+});
+
+test('Job is a key, by name or by number', async () => {
+  const engine = await createEngine();
+  engine.state.setEntities([{ ID: 'A', Name: 'A', Job: 'WHM' }, { ID: 'B', Name: 'B', job: 19 }]);
+  assert.equal(engine.expand('${_entity[A].JobID} ${_entity[B].Job}'), '24 PLD');
+});
+
 test('entities are replaced, and the party has an order', async () => {
   const engine = await createEngine();
   const member = (ID, Name) => ({ ID, Name, InParty: true });
   engine.state.setEntity(member('10000009', 'Gone'));
   engine.state.setEntities([member('10000001', 'A'), member('10000002', 'B')]);
+  engine.state.setPlayer('10000001');
   assert.equal(engine.expand('${_party[1].Name}${_entity[Gone].Exist}'), 'A0');
   engine.state.setPartyOrder(['10000002', 0x10000001]);
   assert.equal(engine.expand('${_party[1].Name}'), 'B');

@@ -1,5 +1,5 @@
 # make js            the npm package, in build/js/trigex and packed as build/js/trigex-VERSION.tgz
-# make pages         the overlay and the playground, in build/pages
+# make pages         the overlay and the workbench, in build/pages
 # make test-js       the binding's tests and the cases, under Node
 # make test-browser  both pages in headless Chromium (CHROMIUM=path picks the browser)
 # make lint-js       ESLint and the type checker
@@ -13,15 +13,18 @@ JS_TARBALL := $(JS_BUILD)/trigex-$(VERSION).tgz
 JS_TOOLS := $(JS_BUILD)/tools/node_modules/.package-lock.json
 JS_BIN := $(JS_BUILD)/tools/node_modules/.bin
 PAGES := overlay playground
+WASM_LIBRARIES := expat jansson
+WASM_LICENCES = $(call third_party_licences,$(WASM_LIBRARIES))
 
 WASM_CC ?= clang
-# At -O2 the module passes 400 KB.
+# -O2 makes the module half as large again.
 WASM_CFLAGS ?= -Oz -flto
 WASM_OBJECTS := $(patsubst %.c,$(JS_BUILD)/objects/%.o,$(LIB_SOURCES) $(JS_SOURCE)/glue.c) \
-    $(GENERATED_SOURCES:$(GENERATED)/%.c=$(JS_BUILD)/objects/grammar/%.o)
+    $(GENERATED_SOURCES:$(GENERATED)/%.c=$(JS_BUILD)/objects/grammar/%.o) \
+    $(call third_party_objects,$(JS_BUILD)/objects/third-party,$(WASM_LIBRARIES))
 WASM_COMPILE = $(WASM_CC) --target=wasm32-wasi -std=c11 $(MATH_FLAGS) $(INCLUDES) -mbulk-memory \
-    -DTX_HAVE_PCRE2=0 -DTX_HAVE_UTF8PROC=0 -DTX_HAVE_SLEEF=0 $(WASM_CFLAGS) $(FILE_CFLAGS) \
-    -MMD -MP -c
+    -DTX_HAVE_PCRE2=0 -DTX_HAVE_UTF8PROC=0 -DTX_HAVE_SLEEF=0 -DTX_HAVE_EXPAT=1 \
+    -DTX_HAVE_JANSSON=1 $(THIRD_PARTY_CFLAGS) $(WASM_CFLAGS) $(FILE_CFLAGS) -MMD -MP -c
 # The module exports the functions that exports.ts declares; the linker drops the rest.
 PARENTHESIS := (
 WASM_EXPORTS = $(shell sed -n 's/^  \([a-z_]*\)$(PARENTHESIS).*/\1/p' $(JS_SOURCE)/src/exports.ts)
@@ -47,29 +50,30 @@ $(JS_TOOLS): $(JS_SOURCE)/tools/package.json $(JS_SOURCE)/tools/package-lock.jso
 # Its loops ask to be vectorised and stay scalar. The linker could not be told to keep quiet.
 $(JS_BUILD)/objects/src/bytecode/kernels.o: FILE_CFLAGS = -fno-lto -Wno-pass-failed
 
-$(JS_BUILD)/objects/grammar/%.o: $(GENERATED)/%.c $(JS_SOURCE)/js.mk \
-    | wasm-toolchain $(GENERATED_SOURCES)
+$(JS_BUILD)/objects/grammar/%.o: $(GENERATED)/%.c | wasm-toolchain $(GENERATED_SOURCES)
 	@mkdir -p $(@D)
-	$(WASM_COMPILE) -o $@ $<
+	$(call step,WASM)$(WASM_COMPILE) -o $@ $<
 
-$(JS_BUILD)/objects/%.o: %.c $(JS_SOURCE)/js.mk \
-    | wasm-toolchain $(GENERATED_SOURCES)
+$(JS_BUILD)/objects/%.o: %.c \
+    | wasm-toolchain $(GENERATED_SOURCES) $(call third_party_sources,$(WASM_LIBRARIES))
 	@mkdir -p $(@D)
-	$(WASM_COMPILE) $(WARNINGS) -o $@ $<
+	$(call step,WASM)$(WASM_COMPILE) $(WARNINGS) -o $@ $<
+
+$(call third_party_rule,$(JS_BUILD)/objects/third-party,$$(WASM_CC) --target=wasm32-wasi $$(WASM_CFLAGS))
+$(call third_party_objects,$(JS_BUILD)/objects/third-party,$(WASM_LIBRARIES)): | wasm-toolchain
 
 $(JS_PACKAGE)/trigex.wasm: $(WASM_OBJECTS) $(JS_SOURCE)/src/exports.ts
 	@mkdir -p $(@D)
-	@echo "Linking $@"
-	@$(WASM_CC) --target=wasm32-wasi $(WASM_LDFLAGS) -o $@ $(WASM_OBJECTS)
+	$(call step,LINK)$(WASM_CC) --target=wasm32-wasi $(WASM_LDFLAGS) -o $@ $(WASM_OBJECTS)
 
 $(JS_PACKAGE)/index.js: $(wildcard $(JS_SOURCE)/src/*.ts $(JS_SOURCE)/src/*/*.ts) \
     $(JS_SOURCE)/tsconfig.json $(JS_TOOLS)
 	$(JS_BIN)/tsc -p $(JS_SOURCE) --typeRoots $(JS_BUILD)/tools/node_modules/@types --outDir $(@D)
 
 $(JS_PACKAGE)/package.json: $(JS_SOURCE)/package.json include/trigex/trigex.h LICENSE \
-    docs/javascript.md
+    docs/javascript.md $(call third_party_sources,$(WASM_LIBRARIES))
 	@mkdir -p $(@D)
-	cp LICENSE $(@D)
+	cat LICENSE $(WASM_LICENCES) >$(@D)/LICENSE
 	cp docs/javascript.md $(@D)/README.md
 	sed 's/"version": ".*"/"version": "$(VERSION)"/' $< >$@
 
@@ -80,18 +84,32 @@ js: wasm-toolchain $(JS_TOOLS) $(JS_TARBALL)
 
 # A page becomes one classic script with the WebAssembly inside, because browsers load neither
 # modules nor .wasm files into a page that was opened from disk. rules.js stays apart, for editing.
-$(BUILD)/pages/%/main.js: $(wildcard $(PAGES:%=examples/%/*)) $(JS_TARBALL) \
-    tests/cases/reference-state.json
+$(BUILD)/pages/%/main.js: $(wildcard examples/overlay/*) $(JS_TARBALL)
 	NODE_PATH=$(JS_BUILD) $(JS_BIN)/esbuild examples/$*/main.js --bundle --loader:.wasm=binary \
 	    --target=es2022 --log-level=warning --log-override:empty-import-meta=silent --outfile=$@
 	cp examples/$*/index.html examples/$*/style.css $(wildcard examples/$*/rules.js) $(@D)
 
-pages: js $(PAGES:%=$(BUILD)/pages/%/main.js)
+# The workbench is one file, with its style, its two scripts and their licences inside.
+WORKBENCH := $(BUILD)/pages/playground/index.html
+$(WORKBENCH): $(wildcard examples/playground/*.* examples/playground/*/*) examples/pack.xml \
+    examples/fight.log tests/cases/reference-state.json $(JS_TARBALL)
+	@mkdir -p $(@D)
+	NODE_PATH=$(JS_BUILD):$(JS_BUILD)/tools/node_modules $(JS_BIN)/esbuild --bundle --minify \
+	    examples/playground/main.js examples/playground/worker.js --outdir=$(JS_BUILD)/workbench \
+	    --loader:.wasm=binary --loader:.xml=text --loader:.log=text --target=es2022 \
+	    --log-level=warning --log-override:empty-import-meta=silent
+	sed -e '/<style>/r examples/playground/style.css' \
+	    -e '/<script id="licences"/r $(JS_PACKAGE)/LICENSE' \
+	    -e '/<script id="licences"/r $(JS_BUILD)/tools/node_modules/@codemirror/view/LICENSE' \
+	    -e '/<script id="worker"/r $(JS_BUILD)/workbench/worker.js' \
+	    -e '/<script id="main"/r $(JS_BUILD)/workbench/main.js' examples/playground/index.html >$@
+
+pages: js $(BUILD)/pages/overlay/main.js $(WORKBENCH)
 
 test-js: js
 	TRIGEX_BUILD=$(BUILD) node --test --test-reporter=spec tests/js/*.test.mjs
 
-test-browser: pages
+test-browser: pages $(BUILD)/trigex
 	@[ -n "$(CHROMIUM)" ] || command -v chromium >/dev/null || .ci/install-packages chromium
 	TRIGEX_BUILD=$(BUILD) CHROMIUM="$(or $(CHROMIUM),$$(command -v chromium))" \
 	    node --test --test-reporter=spec tests/browser/*.test.mjs

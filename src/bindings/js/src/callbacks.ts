@@ -13,7 +13,11 @@ const FOUND = 1;
 const FAILED = 2;
 const TO_UPPER = 0;
 const TO_SIMPLIFIED = 2;
-const NO_PART = 0xffffffff;
+const SIZE_MAX = 0xffffffff;
+const NO_PART = SIZE_MAX;
+const INVALID_BYTE = 0xff;
+
+export type Visitor = (item: Pointer, size: number) => void;
 
 /**
  * The functions that C calls. An exception must not unwind through C, which would leave its stack
@@ -26,8 +30,10 @@ export class Callbacks {
   readonly watchdog: Watchdog | undefined;
   /** The host's functions; C knows each by its index. */
   readonly functions: ((...args: number[]) => number)[] = [];
-  /** Gets each struct that C visits. */
-  visit: (item: Pointer) => void = () => {};
+  /** Gets each struct or text that C hands over in the present call. */
+  visit: Visitor = () => {};
+  /** Gets the faults of a log's lines. */
+  warn: (line: number, message: string) => void = () => {};
 
   #thrown: { cause: unknown } | undefined;
   #entities: unknown[] | undefined;
@@ -81,9 +87,35 @@ export class Callbacks {
       }
       return Number(result);
     }),
-    visit_read: (_: Pointer, read: Pointer) => this.#guard(undefined, () => this.visit(read)),
-    visit_finding: (_: Pointer, item: Pointer) => this.#guard(undefined, () => this.visit(item)),
+    visit_item: (_: Pointer, item: Pointer) => this.#guard(undefined, () => this.visit(item, 0)),
+    visit_text: (_: Pointer, text: Pointer, size: number) =>
+      this.#guard(undefined, () => this.visit(text, size)),
+    write_bytes: (_: Pointer, bytes: Pointer, size: number) => this.#guard(false, () => {
+      this.visit(bytes, size);
+      return true;
+    }),
+    warn: (_: Pointer, line: number, message: Pointer) =>
+      this.#guard(undefined, () => this.warn(line, this.library.text(message))),
+    convert_code_page: (_: Pointer, name: Pointer, bytes: Pointer, size: number, utf8: Pointer) =>
+      this.#convertCodePage(this.library.text(name), bytes, size, utf8),
   };
+
+  /** WASI's random_get. */
+  readonly fillRandomly = (block: Pointer, size: number): number => {
+    for (let at = block; at < block + size; at++) this.library.bytes[at] = 256 * Math.random();
+    return 0;
+  };
+
+  /** Makes a call in which `visit` gets what C hands over. It may be within another such call. */
+  visiting<T>(visit: Visitor, task: () => T): T {
+    const outer = this.visit;
+    this.visit = visit;
+    try {
+      return task();
+    } finally {
+      this.visit = outer;
+    }
+  }
 
   /** After one exception the call is lost, so the host is not asked again. */
   #guard<T>(failure: T, callback: () => T): T {
@@ -114,6 +146,22 @@ export class Callbacks {
       writeEntity(this.library, entity, properties);
       return FOUND;
     });
+  }
+
+  #convertCodePage(name: string, bytes: Pointer, size: number, utf8: Pointer): number {
+    const memory = this.library.bytes;
+    let text;
+    try {
+      text = new TextDecoder(name).decode(memory.subarray(bytes, bytes + size));
+    } catch {
+      return SIZE_MAX; // no such code page
+    }
+    let end = utf8;
+    text.split('\uFFFD').forEach((piece, index) => {
+      if (index > 0) memory[end++] = INVALID_BYTE;
+      end += new TextEncoder().encodeInto(piece, memory.subarray(end, utf8 + 3 * size)).written;
+    });
+    return end - utf8;
   }
 
   #compileRegex(pattern: string, reply: Pointer): number {

@@ -1,13 +1,19 @@
 import { Callbacks } from './callbacks.js';
 import { TrigexError } from './error.js';
-import { type Finding, findingReader, readTopics, type Topic } from './inspect.js';
+import type { Pointer, Status } from './exports.js';
+import {
+  type Completion, completionReader, type Finding, findingReader, readTopics, type Segment,
+  segmentReader, type Signature, signatureReader, type Topic,
+} from './inspect.js';
 import { Library } from './library.js';
 import { Machine } from './machine.js';
+import { check, Pack, type PackFinding } from './pack.js';
 import { Formula, type Mode, MODES, Program, type Template } from './program.js';
 import { Regex, type Watchdog } from './regex/regex.js';
 import { asInteger, enumValue, unexpected } from './shapes.js';
+import { Simulator, type SimulatorOptions } from './simulator.js';
 import { State } from './state.js';
-import type { EngineOptions, Vector } from './types.js';
+import type { EngineOptions, FileContent, Vector } from './types.js';
 
 const SIZE_MAX = 0xffffffff;
 const WASI_NOT_SUPPORTED = 52;
@@ -45,8 +51,10 @@ export class Engine {
     module: WebAssembly.Module, options: EngineOptions, watchdog?: Watchdog,
   ): Promise<Engine> {
     const callbacks = new Callbacks(options.host ?? {}, watchdog);
-    // The C library links to a few system calls, which the services make needless.
-    const system = new Proxy({}, { get: () => () => WASI_NOT_SUPPORTED });
+    // The C library links to a few system calls. Only Expat needs one, to salt its hash tables.
+    const system = new Proxy({}, {
+      get: (_, name) => (name === 'random_get' ? callbacks.fillRandomly : () => WASI_NOT_SUPPORTED),
+    });
     const imports = { host: callbacks.imports, wasi_snapshot_preview1: system };
     callbacks.library = new Library(await WebAssembly.instantiate(module, imports));
     return new Engine(new Machine(callbacks, options));
@@ -110,15 +118,73 @@ export class Engine {
 
   /** Finds faults and traps without running anything. */
   lint(source: string, mode: Mode = 'formula'): Finding[] {
+    const { c } = this.#machine.library;
+    return this.#inspect(source, mode, findingReader, (...args) => c.tx_lint(...args, 0, 0));
+  }
+
+  /** Says what each piece of the source is, for colouring. The source may be faulty. */
+  highlight(source: string, mode: Mode = 'formula'): Segment[] {
+    const { c } = this.#machine.library;
+    return this.#inspect(source, mode, segmentReader, (...args) => c.tx_highlight(...args, 0));
+  }
+
+  /** The ways to finish the name at the cursor, given what stands left of it. */
+  complete(left: string, mode: Mode = 'formula'): Completion[] {
+    const { library: { c }, state } = this.#machine;
+    return this.#inspect(left, mode, completionReader, (engine, ...args) =>
+      c.tx_complete(engine, state, ...args, 0));
+  }
+
+  /** The innermost call that is open at the cursor, given what stands left of it. */
+  signature(left: string, mode: Mode = 'formula'): Signature | undefined {
+    const { c } = this.#machine.library;
+    return this.#inspect(left, mode, signatureReader, (...args) =>
+      c.tx_signature_help(...args, 0)).at(0);
+  }
+
+  #inspect<T>(
+    source: string, mode: Mode,
+    reader: (library: Library, source: string) => (item: Pointer) => T,
+    task: (engine: Pointer, mode: number, text: Pointer, size: number, visit: Pointer) => Status,
+  ): T[] {
     const machine = this.#machine;
     const { library } = machine;
     const modeNumber = enumValue(MODES, mode, 'mode');
+    return library.withText(source, (text, size) => machine.list(reader(library, source), (visit) =>
+      task(machine.core.engine, modeNumber, text, size, visit)));
+  }
+
+  /**
+   * Writes the same expression in Triggernometry's own language. A bare name becomes its value, or
+   * if that is NaN the capture of the same name.
+   */
+  convert(source: string, mode: Mode = 'formula'): string {
+    const machine = this.#machine;
+    const { library, core } = machine;
+    const { c, callback, error } = library;
+    const modeNumber = enumValue(MODES, mode, 'mode');
     return library.withText(source, (text, size) =>
-      machine.collect(source, findingReader(library, source), () => {
-        const status = library.c.js_lint(machine.core.engine, modeNumber, text, size);
-        library.checkStatus(status, 'out of memory');
-        return 0;
-      }));
+      machine.collect(source, (...converted) => library.text(...converted), () => c.tx_convert(
+        core.engine, c.tx_vm_inputs(core.vm), modeNumber, text, size, callback.visitText, 0, error),
+      ))[0];
+  }
+
+  /** Reads an export of Triggernometry, or its configuration file. */
+  pack(file: FileContent): Pack {
+    return new Pack(this.#machine, file);
+  }
+
+  /** The faults of packs that are used together: one may set the variables that another reads. */
+  check(...packs: Pack[]): PackFinding[] {
+    return check(this.#machine, packs);
+  }
+
+  /**
+   * Starts to follow a log in this engine's state, and to run packs on it. An engine has one
+   * simulator at a time.
+   */
+  simulator(options: SimulatorOptions = {}): Simulator {
+    return new Simulator(this.#machine, options);
   }
 
   /** Every builtin, from the tables that define the language. */

@@ -2,9 +2,11 @@ import { TrigexError, within } from './error.js';
 import type { Pointer } from './exports.js';
 import type { Library } from './library.js';
 import { asArray, asEntityId, asEntries, asInteger, asText, unexpected } from './shapes.js';
+import type { Entity, StatusEffect } from './types.js';
 
 const PROPERTY_TEXT = 0;
 const PROPERTY_ID = 1;
+const PROPERTY_FLAG = 4;
 const EFFECT = { id: 0, stack: 2, timer: 4, size: 8 };
 
 // Property numbers never change, and entities are written many times a second.
@@ -13,7 +15,8 @@ const propertyNumbers = new Map<string, number>();
 function findProperty(library: Library, name: string): number {
   let property = propertyNumbers.get(name);
   if (property === undefined) {
-    property = library.withName(name, library.c.tx_property);
+    // JobID also takes a job's name, so `Job: 'WHM'` is that property under another key.
+    property = library.withName(/^job$/i.test(name) ? 'JobID' : name, library.c.tx_property);
     if (property < 0) throw new TrigexError('unknown-name', 'no such entity property');
     propertyNumbers.set(name, property);
   }
@@ -61,12 +64,57 @@ export function writeEntity(library: Library, entity: Pointer, properties: unkno
   }
 }
 
-export function holdsAnId(library: Library, name: string): boolean {
-  return name !== 'Statuses'
-    && library.c.tx_property_type_of(findProperty(library, name)) === PROPERTY_ID;
+/** Whether a state file has to give this property as a number. False for an unknown one. */
+export function holdsANumber(library: Library, name: string): boolean {
+  const property = library.withName(name, library.c.tx_property);
+  return property >= 0 && library.c.tx_property_type_of(property) > PROPERTY_ID;
 }
 
-export function idOf(properties: unknown): number {
+export function formatId(id: number): string {
+  return (id >>> 0).toString(16).toUpperCase().padStart(8, '0');
+}
+
+function readStatuses(library: Library, entity: Pointer): StatusEffect[] {
+  const effects = library.c.tx_entity_effects(entity, library.output);
+  const { view } = library;
+  return Array.from({ length: library.word(library.output) }, (_, index) => {
+    const effect = effects + index * EFFECT.size;
+    return {
+      ID: view.getUint16(effect + EFFECT.id, true),
+      Stack: view.getUint16(effect + EFFECT.stack, true),
+      Timer: view.getFloat32(effect + EFFECT.timer, true),
+    };
+  });
+}
+
+function readProperty(library: Library, entity: Pointer, name: string): Entity[string] {
+  if (name === 'Statuses') return readStatuses(library, entity);
+  const { c } = library;
+  const property = findProperty(library, name);
+  const type = c.tx_property_type_of(property);
+  if (type === PROPERTY_TEXT) return library.text(c.tx_entity_text(entity, property));
+  const number = c.tx_entity_number(entity, property);
+  if (type === PROPERTY_ID) return formatId(number);
+  return type === PROPERTY_FLAG ? number !== 0 : number;
+}
+
+export function readEntity(library: Library, entity: Pointer, names: readonly string[]): Entity {
+  const properties: Entity = {};
+  for (const name of names) {
+    properties[name] = within(name, () => readProperty(library, entity, name));
+  }
+  return properties;
+}
+
+export function propertyNames(library: Library): string[] {
+  const names: string[] = [];
+  for (let name; (name = library.c.tx_property_name(names.length)) !== 0;) {
+    names.push(library.text(name));
+  }
+  return [...names, 'Statuses'];
+}
+
+function idOf(properties: unknown): number {
   const id = asEntries(properties).find(([name]) => name.toUpperCase() === 'ID')?.[1] ?? 0;
   return within('ID', () => asEntityId(id));
 }

@@ -7,13 +7,17 @@ import type { EngineOptions } from './types.js';
 export type { Column, ColumnResults, Columns } from './columns.js';
 export type { Arity, Engine } from './engine.js';
 export { type ErrorCode, type PastedText, type Span, TrigexError } from './error.js';
-export type { Finding, Meaning, Read, Topic } from './inspect.js';
+export type {
+  Completion, Finding, Meaning, Read, Segment, Signature, Syntax, Topic,
+} from './inspect.js';
+export type { Attribute, Pack, PackFinding, Part } from './pack.js';
 export type { Explanation, Formula, Mode, Program, Template } from './program.js';
 export type { Regex } from './regex/regex.js';
+export type { Firing, Line, Pull, Report, Simulator, SimulatorOptions } from './simulator.js';
 export type { State } from './state.js';
 export type {
-  EngineOptions, Entity, EntityId, Host, Keyed, Limits, StateFile, StatusEffect, Store, Stores,
-  Text, Variables, Vector,
+  EngineOptions, Entity, EntityId, FileContent, Host, Keyed, Limits, StateFile, StatusEffect, Store,
+  Stored, Stores, Text, Variables, Vector,
 } from './types.js';
 
 /** Loads the library and makes an engine with an empty state. All else is synchronous. */

@@ -1,12 +1,16 @@
 import { type ErrorCode, TrigexError } from './error.js';
 import type { Exports, Pointer, Status } from './exports.js';
 import { toStringOffset } from './offsets.js';
+import { asBytes } from './shapes.js';
+import type { FileContent } from './types.js';
 
 const ERROR = {
   code: 0, start: 4, end: 8, message: 12, hint: 268, pasted: 524, pastedStart: 780, pastedEnd: 784,
   size: 788,
 };
 const OUTPUT_SIZE = 40;
+/** In the order of js_callback's table. */
+const CALLBACKS = ['visitItem', 'visitText', 'writeBytes', 'warn', 'codePage', 'function'] as const;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -18,6 +22,8 @@ export class Library {
   readonly error: Pointer;
   /** Room for what a call gives back: a tx_result, a count, a printed number. */
   readonly output: Pointer;
+  /** The addresses by which C calls the functions of callbacks.ts. */
+  readonly callback: Record<(typeof CALLBACKS)[number], Pointer>;
   #bytes: Uint8Array;
   #view: DataView;
 
@@ -28,6 +34,8 @@ export class Library {
     this.#view = new DataView(this.c.memory.buffer);
     this.error = allocated(this.c.malloc(ERROR.size));
     this.output = allocated(this.c.malloc(OUTPUT_SIZE));
+    const addresses = CALLBACKS.map((name, index) => [name, this.c.js_callback(index)]);
+    this.callback = Object.fromEntries(addresses);
   }
 
   // Any call may grow the memory, which empties every view of it. Never keep one across a call.
@@ -55,6 +63,11 @@ export class Library {
   /** Reads a pointer, a size or an enum. */
   word(pointer: Pointer): number {
     return this.view.getUint32(pointer, true);
+  }
+
+  /** Reads the start of a struct that is made of such fields. */
+  words(struct: Pointer, count: number): number[] {
+    return [...new Uint32Array(this.c.memory.buffer, struct, count)];
   }
 
   setWord(pointer: Pointer, value: number): void {
@@ -89,6 +102,16 @@ export class Library {
     });
   }
 
+  /** For a file's content. */
+  withBytes<T>(content: FileContent, use: (pointer: Pointer, size: number) => T): T {
+    if (typeof content === 'string') return this.withText(content, use);
+    const bytes = asBytes(content);
+    return this.withBlock(bytes.length, (block) => {
+      this.bytes.set(bytes, block);
+      return use(block, bytes.length);
+    });
+  }
+
   /** For text that C takes without a size, and that a NUL would silently cut short. */
   withName<T>(name: string, use: (pointer: Pointer) => T): T {
     return this.withText(name, (pointer) => {
@@ -98,19 +121,23 @@ export class Library {
   }
 
   /** The failure that the last call left in `error`, with its span as offsets into `source`. */
-  lastError(source = ''): TrigexError {
-    const offset = (text: string, field: number) =>
-      toStringOffset(text, this.word(this.error + field));
-    const text = this.text(this.error + ERROR.pasted);
-    const code = this.#codeOf(this.word(this.error + ERROR.code));
-    return new TrigexError(code, this.text(this.error + ERROR.message), {
+  lastError(source = '', error = this.error): TrigexError {
+    const offset = (text: string, field: number) => toStringOffset(text, this.word(error + field));
+    const text = this.text(error + ERROR.pasted);
+    const code = this.#codeOf(this.word(error + ERROR.code));
+    return new TrigexError(code, this.text(error + ERROR.message), {
       start: offset(source, ERROR.start),
       end: offset(source, ERROR.end),
-      hint: this.text(this.error + ERROR.hint),
+      hint: this.text(error + ERROR.hint),
       pasted: text === ''
         ? undefined
         : { text, start: offset(text, ERROR.pastedStart), end: offset(text, ERROR.pastedEnd) },
     });
+  }
+
+  /** A failure to read a pack has its line in place of a span. */
+  get errorLine(): number {
+    return this.word(this.error + ERROR.start);
   }
 
   /** Throws if a call that was given `error` failed. */

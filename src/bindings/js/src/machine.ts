@@ -1,4 +1,4 @@
-import type { Callbacks } from './callbacks.js';
+import type { Callbacks, Visitor } from './callbacks.js';
 import { describeThrown, TrigexError, within } from './error.js';
 import type { Pointer, Status } from './exports.js';
 import { allocated, type Library } from './library.js';
@@ -35,6 +35,11 @@ export interface Compiled {
   pointer: Pointer;
 }
 
+interface Follower {
+  world: Pointer;
+  packs: Set<unknown>;
+}
+
 /**
  * Owns the C objects behind an Engine.
  *
@@ -46,7 +51,13 @@ export class Machine {
   readonly library: Library;
   readonly callbacks: Callbacks;
   core: Core;
-  state: Pointer;
+  readonly state: Pointer;
+  /** Where a change is tried first, so that one that fails leaves nothing half made. */
+  readonly scratch: Pointer;
+  /** The engine of packs and simulators. They have no bare names, so it is never replaced. */
+  readonly plainEngine: Pointer;
+  /** The simulator that keeps the state, if any. Holding it here keeps its packs alive. */
+  follower: Follower | undefined;
   readonly #options: EngineOptions;
   readonly #functions: HostFunction[] = [];
   readonly #compiled = new Set<Compiled>();
@@ -60,9 +71,12 @@ export class Machine {
     this.callbacks = callbacks;
     this.#options = { ...options, limits: { ...options.limits } };
     this.#seed = BigInt(within('seed', () => asInteger(seed, -(2 ** 53), 2 ** 53)));
+    const { c } = this.library;
+    this.plainEngine = allocated(c.js_engine_new(Boolean(callbacks.host.convertChinese)));
+    this.#setLimits(this.plainEngine);
+    this.state = allocated(c.tx_state_new(this.plainEngine));
+    this.scratch = allocated(c.tx_state_new(this.plainEngine));
     this.core = this.#createCore(new Map());
-    this.state = this.createState();
-    this.library.c.tx_vm_set_state(this.core.vm, this.state);
   }
 
   get regexSteps(): number {
@@ -93,14 +107,32 @@ export class Machine {
     throw thrown ? callbackError(thrown.cause, error) : error;
   }
 
+  /** The same for a call that is given no error. It makes no exception, which would be slow. */
+  succeeds(task: () => Status): boolean {
+    this.refuseIfRunning();
+    this.#isRunning = true;
+    try {
+      return task() === 0 && !this.callbacks.finishCall();
+    } finally {
+      this.#isRunning = false;
+      this.callbacks.finishCall();
+    }
+  }
+
   /** Makes a call that visits structs, and gives what `read` makes of each. */
-  collect<T>(source: string, read: (item: Pointer) => T, task: () => Status): T[] {
+  collect<T>(source: string, read: (item: Pointer, size: number) => T, task: () => Status): T[] {
     const items: T[] = [];
-    this.call(source, () => {
-      this.callbacks.visit = (item) => items.push(read(item));
-      return task();
-    });
+    const visit: Visitor = (item, size) => items.push(read(item, size));
+    this.call(source, () => this.callbacks.visiting(visit, task));
     return items;
+  }
+
+  /** The same for a call that is given no error, since it fails only for want of memory. */
+  list<T>(read: (item: Pointer) => T, task: (visit: Pointer) => Status): T[] {
+    return this.collect('', read, () => {
+      this.library.checkStatus(task(this.library.callback.visitItem), 'out of memory');
+      return 0;
+    });
   }
 
   // ---- Programs ----
@@ -158,7 +190,6 @@ export class Machine {
     this.#releasePrograms();
     this.#freeCore(this.core);
     this.core = core;
-    this.library.c.tx_vm_set_state(core.vm, this.state);
   }
 
   defineFunction(
@@ -190,20 +221,22 @@ export class Machine {
 
   #bindFunction(core: Core, { name, minArgs, maxArgs, index }: HostFunction): void {
     const { library } = this;
-    library.withName(name, (text) => library.check(
-      library.c.js_bind_function(core.engine, text, minArgs, maxArgs, index, library.error)));
+    library.withName(name, (text) => library.check(library.c.tx_bind_function(
+      core.engine, text, minArgs, maxArgs, library.callback.function, index, library.error)));
   }
 
   // ---- The C objects ----
 
-  createState(): Pointer {
-    return allocated(this.library.c.tx_state_new(this.core.engine));
+  /** Lets the engine's programs read the special names that only a log knows. */
+  follow(follower: Follower | undefined): void {
+    this.follower = follower;
+    this.#setHost(this.core.vm);
   }
 
-  replaceState(state: Pointer): void {
-    this.library.c.tx_vm_set_state(this.core.vm, state);
-    this.library.c.tx_state_free(this.state);
-    this.state = state;
+  #setHost(vm: Pointer): void {
+    const { special, entityById, entities } = this.callbacks.host;
+    this.library.c.js_vm_set_host(
+      vm, Boolean(special), Boolean(entityById), Boolean(entities), this.follower?.world ?? 0);
   }
 
   #createCore(names: Names): Core {
@@ -213,9 +246,8 @@ export class Machine {
     const core: Core = { engine, vm: 0, inputs: new Map() };
     try {
       this.#setLimits(engine);
-      core.vm = allocated(c.tx_vm_new(engine, 0));
-      c.js_vm_set_host(
-        core.vm, Boolean(host.special), Boolean(host.entityById), Boolean(host.entities));
+      core.vm = allocated(c.tx_vm_new(engine, this.state));
+      this.#setHost(core.vm);
       OPTIONS.forEach((name, option) =>
         c.tx_vm_set_option(core.vm, option, Boolean(this.#options[name])));
       c.tx_vm_seed(core.vm, this.#seed++);

@@ -16,7 +16,8 @@ const RESULT = { type: 0, x: 8, y: 16, text: 24, length: 28 };
 const NUMBER = 0;
 const VECTOR = 1;
 
-function readResult(library: Library): number | Vector | string {
+/** @internal */
+export function readResult(library: Library): number | Vector | string {
   const { view, output } = library;
   const type = view.getUint32(output + RESULT.type, true);
   const x = view.getFloat64(output + RESULT.x, true);
@@ -67,6 +68,16 @@ export class Program<Value> {
     return readResult(library) as Value;
   }
 
+  /** Gives undefined where `run` would throw. For frame loops, where exceptions are slow. */
+  tryRun(): Value | undefined {
+    const { machine } = this;
+    const { library } = machine;
+    const program = this.pointerIn(machine);
+    const isDone = machine.succeeds(() =>
+      library.c.tx_run(machine.core.vm, program, library.output, 0));
+    return isDone ? readResult(library) as Value : undefined;
+  }
+
   /** Runs slowly, and reports each step and each trap that changed a value, even if it fails. */
   explain(): Explanation<Value> {
     const { machine } = this;
@@ -76,7 +87,8 @@ export class Program<Value> {
     const findings: Finding[] = [];
     try {
       machine.collect(this.source, (finding) => findings.push(read(finding)), () =>
-        library.c.js_explain(machine.core.vm, program, library.output, library.error));
+        library.c.tx_explain(
+          machine.core.vm, program, library.callback.visitItem, 0, library.output, library.error));
       return { value: readResult(library) as Value, error: undefined, findings };
     } catch (error) {
       if (!(error instanceof TrigexError)) throw error;
@@ -93,10 +105,8 @@ export class Program<Value> {
     const { machine } = this;
     const { library } = machine;
     const program = this.pointerIn(machine);
-    return machine.collect(this.source, readReader(library, this.source), () => {
-      library.checkStatus(library.c.js_program_reads(program), 'out of memory');
-      return 0;
-    });
+    return machine.list(readReader(library, this.source), (visit) =>
+      library.c.tx_program_reads(program, visit, 0));
   }
 
   /** Frees the program now. Disposing of it again does nothing. */

@@ -34,6 +34,12 @@ export function asText(value: unknown): string {
   throw unexpected('text or a finite number', value);
 }
 
+export function asBytes(value: unknown): Uint8Array {
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  if (!ArrayBuffer.isView(value)) throw unexpected('text or bytes', value);
+  return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+}
+
 export function asInteger(value: unknown, min: number, max: number): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max) {
     return value;

@@ -1,78 +1,97 @@
-import { holdsAnId, idOf } from './entity.js';
-import { describeThrown, TrigexError, within } from './error.js';
+// The library reads and writes state files. This carries them across, with their bare names.
+
+import { holdsANumber } from './entity.js';
+import { within } from './error.js';
+import type { Pointer } from './exports.js';
 import type { Library } from './library.js';
-import type { Names } from './machine.js';
-import { asArray, asEntries, asNameValue, unexpected } from './shapes.js';
-import { type StateWriter, STORES } from './stores.js';
-import type { Store } from './types.js';
+import type { Machine, Names } from './machine.js';
+import { asEntries, asNameValue } from './shapes.js';
+import type { FileContent, Vector } from './types.js';
 
-const VERSION = 1;
-const STRING_AND_COLON = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
+const BARE_NAME = { name: 0, type: 4, x: 8, size: 24 };
 
-/**
- * Reads JSON with each object as a Map. A dict's order is part of its value, and JSON.parse would
- * move keys such as "7" to the front; with a mark before each key, none looks like a number.
- */
-export function parseInOrder(json: string): unknown {
-  const text = json.replace(/^\uFEFF/, '');
-  try {
-    JSON.parse(text); // for an error that counts positions in the text as it was given
-  } catch (cause) {
-    throw new TrigexError('syntax', `the state is not JSON: ${describeThrown(cause)}`, { cause });
-  }
-  const marked = text.replace(STRING_AND_COLON, (string, colon) =>
-    (colon ? `"_${string.slice(1)}` : string));
-  return JSON.parse(marked, (_, value) =>
-    (value === null || typeof value !== 'object' || Array.isArray(value)
-      ? value
-      : new Map(Object.entries(value).map(([key, item]) => [key.slice(1), item]))));
+type Name = [name: string, value: number | Vector];
+
+/** JSON.stringify, but a Map is an object that keeps its order. */
+function toJson(value: unknown): string {
+  if (Array.isArray(value)) return `[${Array.from(value, toJson).join()}]`;
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
+  const members = asEntries(value).filter(([, item]) => item !== undefined)
+    .map(([key, item]) => `${JSON.stringify(String(key))}:${toJson(item)}`);
+  return `{${members.join()}}`;
 }
 
-/** Writes all of a state file but its bare names, which belong to the engine, and gives those. */
-export function readStateFile(file: unknown, writer: StateWriter): Names {
-  const { version = VERSION, names = {}, ...parts } = Object.fromEntries(asEntries(file));
-  if (typeof version !== 'number') throw unexpected('a number as the version', version);
-  if (version !== VERSION) {
-    throw new TrigexError('unsupported', `version: this release reads only version ${VERSION}`);
-  }
-  readParts('', parts, writer);
-  return within('names', () => new Map(
-    asEntries(names).map(([name, value]) => [name, within(name, () => asNameValue(value))])));
-}
-
-/** In a file, no one could tell whether the number 40000001 was meant as hex. */
-function checkId(id: unknown): unknown {
-  if (typeof id === 'number') throw unexpected('an ID as a string of hex digits', id);
-  return id;
-}
-
-function checkEntities(library: Library, entities: unknown): unknown {
-  const ids = new Set<number>();
-  asArray(entities).forEach((entity, index) => within(`entity ${index + 1}`, () => {
-    for (const [name, value] of asEntries(entity)) {
-      within(name, () => {
-        if (value === null) throw unexpected('a value', value);
-        if (holdsAnId(library, name)) checkId(value);
-      });
-    }
-    const id = idOf(entity);
-    if (id !== 0 && ids.has(id)) throw new TrigexError('value', 'an earlier entity has this ID');
-    ids.add(id);
+/** An Entity may give a number as its text, as a capture would; a file may not. */
+function withNumbers(library: Library, entity: unknown): unknown {
+  return new Map(asEntries(entity).map(([name, value]) => {
+    const isNumeral = typeof value === 'string' && value.trim() !== '' && !isNaN(Number(value));
+    return [name, isNumeral && holdsANumber(library, name) ? Number(value) : value];
   }));
-  return entities;
 }
 
-function readParts(prefix: string, parts: unknown, writer: StateWriter): void {
-  for (const [key, value] of asEntries(parts)) {
-    if (value !== undefined) within(key, () => readPart(prefix + key, value, writer));
+/** The names of an object stay apart from its JSON, since one may be NaN. */
+function prepare(library: Library, file: unknown): [content: FileContent, names: Name[]] {
+  if (typeof file === 'string' || file instanceof ArrayBuffer || ArrayBuffer.isView(file)) {
+    return [file, []];
   }
+  const { names = {}, ...parts } = Object.fromEntries(asEntries(file));
+  if (Array.isArray(parts.entities)) {
+    parts.entities = parts.entities.map((entity) => withNumbers(library, entity));
+  }
+  return [toJson(parts), within('names', () => asEntries(names).map(([name, value]): Name =>
+    [name, within(name, () => asNameValue(value))]))];
 }
 
-function readPart(path: string, value: unknown, writer: StateWriter): void {
-  if (STORES.includes(path as Store)) writer.setAll(path, value);
-  else if (path === 'persistent') readParts('persistent.', value, writer);
-  else if (path === 'entities') writer.putEntities(checkEntities(writer.library, value));
-  else if (path === 'me') writer.setPlayer(checkId(value));
-  else if (path === 'party') writer.setPartyOrder(asArray(value).map(checkId));
-  else throw new TrigexError('unknown-name', 'a state has no such key');
+function read(machine: Machine, state: Pointer, content: FileContent): Name[] {
+  const { library } = machine;
+  const readName = (item: Pointer): Name => {
+    const [name, isVector] = library.words(item, 2);
+    const [x, y] = library.doubles(item + BARE_NAME.x, 2);
+    return [library.text(name), isVector ? [x, y] : x];
+  };
+  return library.withBytes(content, (bytes, size) => machine.collect('', readName, () =>
+    library.c.tx_state_read(state, bytes, size, library.callback.visitItem, 0, library.error)));
+}
+
+/** The files go into the scratch state first, since a failure may leave a part of one behind. */
+export function loadStateFiles(machine: Machine, files: unknown[]): void {
+  const { library, scratch, state } = machine;
+  const prepared = files.map((file) => prepare(library, file));
+  const fill = (target: Pointer) => {
+    library.checkStatus(library.c.tx_state_clear(target), 'cannot clear the state');
+    return prepared.flatMap(([content, names]) => [...read(machine, target, content), ...names]);
+  };
+  machine.replaceNames(new Map(fill(scratch)));
+  library.c.tx_state_clear(scratch);
+  fill(state);
+}
+
+export function writeStateFile(machine: Machine, state: Pointer, names: Names = new Map()): string {
+  const { library, callbacks } = machine;
+  const spellings = [...names.keys()].map((name) => `${name}\0`).join('');
+  // The pieces are small and many, so they are gathered as bytes and decoded once.
+  let file = new Uint8Array(4096);
+  let length = 0;
+  const gather = (piece: Pointer, size: number) => {
+    if (length + size > file.length) {
+      const larger = new Uint8Array(2 * (length + size));
+      larger.set(file);
+      file = larger;
+    }
+    file.set(library.bytes.subarray(piece, piece + size), length);
+    length += size;
+  };
+  library.withText(spellings, (first) => library.withBlock(names.size * BARE_NAME.size, (array) => {
+    let spelling = first;
+    [...names.values()].forEach((value, index) => {
+      const item = array + index * BARE_NAME.size;
+      library.setWord(item + BARE_NAME.name, spelling);
+      library.setWord(item + BARE_NAME.type, Number(typeof value !== 'number'));
+      library.doubles(item + BARE_NAME.x, 2).set([value].flat());
+      spelling = library.bytes.indexOf(0, spelling) + 1;
+    });
+    library.check(callbacks.visiting(gather, () => library.c.tx_state_write(
+      state, array, names.size, library.callback.writeBytes, 0, library.error)));
+  }));
+  return new TextDecoder().decode(file.subarray(0, length));
 }

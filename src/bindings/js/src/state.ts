@@ -1,9 +1,12 @@
-import { putEntity } from './entity.js';
+import { formatId, propertyNames, putEntity, readEntity } from './entity.js';
+import type { Pointer } from './exports.js';
 import type { Machine } from './machine.js';
-import { asEntityId, asNameValue } from './shapes.js';
-import { parseInOrder, readStateFile } from './state-file.js';
-import { StateWriter } from './stores.js';
-import type { Entity, EntityId, Keyed, StateFile, Store, Stores, Text, Vector } from './types.js';
+import { asEntityId, asNameValue, enumValue } from './shapes.js';
+import { loadStateFiles, writeStateFile } from './state-file.js';
+import { readStored, StateWriter, STORES } from './stores.js';
+import type {
+  Entity, EntityId, FileContent, Keyed, StateFile, Store, Stored, Stores, Text, Vector,
+} from './types.js';
 
 /** What expressions read. A program that was compiled once sees every later change. */
 export class State {
@@ -19,19 +22,67 @@ export class State {
     return new StateWriter(this.#machine.library, this.#machine.state);
   }
 
-  /** Replaces everything with a state file, as text or parsed. A faulty one changes nothing. */
-  load(file: StateFile | string): void {
+  /** Throws whatever the change would throw, and changes nothing. */
+  #rehearse(change: (scratch: Pointer) => void): void {
+    const { library, scratch } = this.#machine;
+    this.#machine.refuseIfRunning();
+    library.c.tx_state_clear(scratch);
+    change(scratch);
+  }
+
+  /**
+   * Replaces everything with a state file: its text, its bytes or the parsed object. Further files
+   * are laid over the first. If one is faulty, nothing changes.
+   */
+  load(file: StateFile | FileContent, ...more: (StateFile | FileContent)[]): void {
+    this.#machine.refuseIfRunning();
+    loadStateFiles(this.#machine, [file, ...more]);
+  }
+
+  /** Everything, as the text of a state file. */
+  save(): string {
     const machine = this.#machine;
-    machine.refuseIfRunning();
-    const parsed = typeof file === 'string' ? parseInOrder(file) : file;
-    const state = machine.createState();
-    try {
-      machine.replaceNames(readStateFile(parsed, new StateWriter(machine.library, state)));
-    } catch (error) {
-      machine.library.c.tx_state_free(state);
-      throw error;
+    return writeStateFile(machine, machine.state, machine.names());
+  }
+
+  /** Reads a capture or a variable back. Undefined if it is not set. */
+  get<S extends Store>(store: S, name: string): Stored<S> | undefined {
+    const { library, state } = this.#machine;
+    return readStored(library, state, store, name) as Stored<S> | undefined;
+  }
+
+  /** The names that a store has, in the order in which they were first set. */
+  keys(store: Store): string[] {
+    const { library, state, callbacks } = this.#machine;
+    const number = enumValue(STORES, store, 'store');
+    const names = new Set<string>();
+    callbacks.visiting((item) => names.add(library.text(library.word(item))), () =>
+      library.c.tx_state_visit(state, number, library.callback.visitItem, 0));
+    return [...names];
+  }
+
+  /** Copies of the entities. Naming the properties that are wanted makes this much quicker. */
+  entities(properties: readonly string[] = propertyNames(this.#machine.library)): Entity[] {
+    const { library, state } = this.#machine;
+    const entities = [];
+    for (let entity = 0; (entity = library.c.tx_entity_next(state, entity)) !== 0;) {
+      entities.push(readEntity(library, entity, properties));
     }
-    machine.replaceState(state);
+    return entities;
+  }
+
+  entity(
+    id: EntityId, properties: readonly string[] = propertyNames(this.#machine.library),
+  ): Entity | undefined {
+    const { library, state } = this.#machine;
+    const entity = library.c.tx_entity_find(state, asEntityId(id));
+    return entity === 0 ? undefined : readEntity(library, entity, properties);
+  }
+
+  /** The ID of `${_me}`, as 8 hex digits. */
+  get player(): string | undefined {
+    const id = this.#machine.library.c.tx_player(this.#machine.state);
+    return id === 0 ? undefined : formatId(id);
   }
 
   /** Sets a bare name, such as the x of `x^2`. Set it before compiling a formula that reads it. */
@@ -65,16 +116,17 @@ export class State {
 
   /** Adds an entity, or changes the given properties of the one that has its ID. */
   setEntity(entity: Entity): void {
-    this.#machine.refuseIfRunning();
-    putEntity(this.#machine.library, this.#machine.state, entity);
+    const { library, state } = this.#machine;
+    this.#rehearse((scratch) => putEntity(library, scratch, entity));
+    putEntity(library, state, entity);
   }
 
   /** Replaces all entities. */
   setEntities(entities: readonly Entity[]): void {
     const { library, state } = this.#machine;
-    const writer = this.#writer;
+    this.#rehearse((scratch) => new StateWriter(library, scratch).putEntities(entities));
     library.checkStatus(library.c.tx_entity_remove_all(state), 'cannot remove the entities');
-    writer.putEntities(entities);
+    this.#writer.putEntities(entities);
   }
 
   removeEntity(id: EntityId): void {
@@ -89,7 +141,7 @@ export class State {
     this.#writer.setPlayer(id);
   }
 
-  /** The order that `${_party[1]}` counts in. If empty, that of the entities with InParty. */
+  /** The order that `${_party[1]}` counts in. If empty, the player and then by job. */
   setPartyOrder(ids: readonly EntityId[]): void {
     this.#writer.setPartyOrder(ids);
   }

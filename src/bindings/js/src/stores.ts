@@ -3,7 +3,7 @@ import { TrigexError, within } from './error.js';
 import type { Pointer } from './exports.js';
 import type { Library } from './library.js';
 import { asArray, asEntityId, asEntries, asText, enumValue } from './shapes.js';
-import type { Store } from './types.js';
+import type { Store, Stored } from './types.js';
 
 /** In the order of tx_store. */
 export const STORES: readonly Store[] = [
@@ -16,6 +16,29 @@ const MAX_TABLE_CELLS = 4 * 1024 * 1024;
 
 function asTexts(values: unknown): string[] {
   return asArray(values).map(asText);
+}
+
+/** Undefined if the name is not set. */
+export function readStored(
+  library: Library, state: Pointer, storeName: Store, name: string,
+): Stored<Store> | undefined {
+  const { c, output } = library;
+  const store = enumValue(STORES, storeName, 'store');
+  return library.withName(name, (namePointer) => {
+    if (!c.tx_size(state, store, namePointer, output, output + 4)) return undefined;
+    const [columns, rows] = library.words(output, 2);
+    const cell = (column: number, row: number) => {
+      c.tx_get(state, store, namePointer, column, row, output);
+      const [, key, , , text, size] = library.words(output, 6);
+      return [key === 0 ? '' : library.text(key), library.text(text, size)] as const;
+    };
+    const each = <T>(length: number, read: (place: number) => T) =>
+      Array.from({ length }, (_, index) => read(index + 1));
+    if (storeName.endsWith('lists')) return each(rows, (row) => cell(1, row)[1]);
+    if (storeName.endsWith('dicts')) return new Map(each(rows, (row) => cell(1, row)));
+    if (!storeName.endsWith('tables')) return cell(1, 1)[1];
+    return each(rows, (row) => each(columns, (column) => cell(column, row)[1]));
+  });
 }
 
 /** Writes a host's data into one tx_state. */

@@ -8,6 +8,9 @@ export type Text = string | number;
 /** Values by name. An object lists keys such as '7' first; a Map keeps any order. */
 export type Keyed<T> = Readonly<Record<string, T>> | ReadonlyMap<string, T>;
 
+/** A file as text, or its bytes in the encoding that it was saved in. */
+export type FileContent = string | ArrayBuffer | ArrayBufferView;
+
 /** Hex digits, as in the log, or the number itself. */
 export type EntityId = string | number;
 
@@ -42,6 +45,12 @@ export interface Stores {
 }
 
 export type Store = keyof Stores;
+
+/** What reading a name back gives. A dict is a Map, so that its order is kept. */
+export type Stored<S extends Store> =
+  S extends `${string}lists` ? string[]
+    : S extends `${string}dicts` ? Map<string, string>
+      : S extends `${string}tables` ? string[][] : string;
 
 export interface Variables {
   scalars?: Keyed<Stores['scalars']>;

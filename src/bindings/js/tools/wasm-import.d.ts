@@ -3,3 +3,13 @@ declare module 'trigex/trigex.wasm' {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }
+
+// The workbench's example is bundled as text.
+declare module '*.xml' {
+  const text: string;
+  export default text;
+}
+declare module '*.log' {
+  const text: string;
+  export default text;
+}

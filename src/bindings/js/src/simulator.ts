@@ -1,0 +1,401 @@
+// Following a log, and running packs on it. Each list of names is in the order of its C enum.
+
+import { formatId } from './entity.js';
+import { describeThrown, TrigexError, within } from './error.js';
+import type { Pointer, Status } from './exports.js';
+import { allocated } from './library.js';
+import type { Machine } from './machine.js';
+import { type Attribute, type Pack, type Part, pointerOf } from './pack.js';
+import { MODES, readResult } from './program.js';
+import { asBytes, asInteger, unexpected } from './shapes.js';
+import { writeStateFile } from './state-file.js';
+
+const REPORT_TYPES = [
+  'effect', 'note', 'pull', 'match', 'capture', 'condition', 'change', 'refusal',
+] as const;
+const OUTCOMES = ['running', 'wipe', 'victory', 'left', 'unsealed'] as const;
+const OPTION = { trace: 0, anyZone: 1 };
+const REPORT = { words: 16, context: 68 };
+const PULL = { words: 16 };
+const RUN_ON_MS = 60_000;
+
+/** Something that a pack did. What a report does not have is undefined, or 0. */
+export interface Report {
+  /**
+   * An 'effect' is said, shown or sent, a 'note' is a doubt about a pack or the log, and a 'pull'
+   * has the kind 'start' or 'end'. The rest come with `trace`. Later releases may add more.
+   */
+  type: (typeof REPORT_TYPES)[number];
+  /** For an effect: 'tts', 'text-aura', 'log', 'callback', 'error'... */
+  kind: string | undefined;
+  name: string | undefined;
+  text: string | undefined;
+  /** Milliseconds since the first line. */
+  time: number;
+  /** The number of the pull that is running, and the milliseconds since it began. */
+  pull: number;
+  pullTime: number;
+  /** All that one match leads to has the same number. */
+  firing: number;
+  /** The text that fired the trigger, and the number of the line that led to it. */
+  event: string | undefined;
+  logLine: number;
+  pack: Pack | undefined;
+  trigger: Part | undefined;
+  /** The action or comparison, or else the trigger or folder. */
+  part: Part | undefined;
+  /** The one that gave the text, or failed. */
+  attribute: Attribute | undefined;
+  error: TrigexError | undefined;
+}
+
+/** What a trigger sees at the moment of a report. It lasts for that call of `onReport`. */
+export interface Firing {
+  /** Expands a template as the trigger would. Undefined if it fails. */
+  expand(source: string): string | undefined;
+  /** State files for `state.load(...files)`: the variables and entities, then env and captures. */
+  save(): string[];
+}
+
+export interface SimulatorOptions {
+  packs?: readonly Pack[];
+  /** The name or ID of `${_me}`, in place of whoever wrote the log. */
+  player?: string;
+  /** The zone until a line names another. */
+  zone?: { name: string; id: number };
+  /** Every zone filter passes. */
+  anyZone?: boolean;
+  /** Also reports matches, captures, conditions, changes to variables and refusals. */
+  trace?: boolean;
+  /** For `random()` and `randjoin`. The default is 0, so that runs repeat. */
+  seed?: number;
+  /** Hears each report as it happens. It may read `engine.state`, but not run or change it. */
+  onReport?(report: Report, firing: Firing): void;
+}
+
+/** One attempt at a fight. Times are milliseconds since 1970. */
+export interface Pull {
+  number: number;
+  start: number;
+  end: number;
+  outcome: (typeof OUTCOMES)[number];
+  zone: string;
+  zoneId: number;
+}
+
+export interface Line {
+  number: number;
+  /** 20 for StartsCasting. */
+  type: number;
+  /** Milliseconds since 1970, and how many the log's own clock is ahead of UTC. */
+  time: number;
+  utcOffset: number;
+  /** The two forms that triggers see. */
+  network: string;
+  parsed: string;
+}
+
+/**
+ * Keeps `engine.state` as the log has shown it, and runs packs as Triggernometry would. Without
+ * packs it only follows the log. Each call that moves it on gives the reports that came of that.
+ */
+export class Simulator {
+  readonly #machine: Machine;
+  readonly #onReport: SimulatorOptions['onReport'];
+  readonly #packs: Pack[] = [];
+  #pointer: Pointer;
+  readonly #log: Pointer;
+  #line: Pointer = 0;
+  #reports: Report[] = [];
+  #thrown: { cause: unknown } | undefined;
+
+  /** @internal */
+  constructor(machine: Machine, options: SimulatorOptions) {
+    const { c, callback } = machine.library;
+    machine.refuseIfRunning();
+    if (machine.follower) {
+      const hint = 'dispose of that one, or make another engine';
+      throw new TrigexError('usage', 'this engine already has a simulator', { hint });
+    }
+    this.#machine = machine;
+    this.#onReport = options.onReport;
+    this.#log = allocated(c.tx_log_new(machine.plainEngine, callback.warn, 0));
+    this.#pointer =
+      allocated(c.tx_simulator_new(machine.plainEngine, machine.state, 0, callback.visitItem, 0));
+    machine.follow({ world: this.#world, packs: new Set() });
+    machine.callbacks.warn = (line, message) => this.#warn(line, message);
+    try {
+      this.#configure(options);
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+  }
+
+  #configure({ packs = [], player, zone, anyZone, trace, seed = 0 }: SimulatorOptions): void {
+    const { c } = this.#machine.library;
+    c.tx_simulator_set_option(this.#self, OPTION.anyZone, Boolean(anyZone));
+    c.tx_simulator_seed(this.#self, BigInt(within('seed', () => asInteger(seed, 0, 2 ** 53))));
+    this.setTrace(Boolean(trace));
+    if (player !== undefined) this.setPlayer(player);
+    if (zone !== undefined) this.setZone(zone.name, zone.id);
+    // What loading has to say comes with the first line's reports.
+    this.#reports = packs.flatMap((pack) => this.add(pack));
+  }
+
+  get #self(): Pointer {
+    if (this.#pointer === 0) throw new TrigexError('usage', 'the simulator has been disposed of');
+    return this.#pointer;
+  }
+
+  get #world(): Pointer {
+    return this.#machine.library.c.tx_simulator_world(this.#self);
+  }
+
+  // ---- Setting up ----
+
+  /** Adds a pack's triggers after those that are there. */
+  add(pack: Pack): Report[] {
+    const machine = this.#machine;
+    const { c, error } = machine.library;
+    const [self, pointer] = [this.#self, pointerOf(machine, pack)];
+    machine.refuseIfRunning();
+    this.#packs.push(pack);
+    machine.follower?.packs.add(pack);
+    this.#run(() => c.tx_simulator_add_pack(self, pointer, error));
+    return this.#takeReports();
+  }
+
+  setPlayer(nameOrId: string): void {
+    const { library } = this.#machine;
+    library.withName(nameOrId, (text) =>
+      this.#run(() => library.c.tx_world_set_player(this.#world, text, library.error)));
+  }
+
+  /** For a host that starts in the middle of a zone. */
+  setZone(name: string, id: number): void {
+    const { library } = this.#machine;
+    const zoneId = asInteger(id, 0, 0xffffffff);
+    library.withName(name, (text) =>
+      this.#run(() => library.c.tx_world_set_zone(this.#world, text, zoneId, library.error)));
+  }
+
+  setTrace(isOn: boolean): void {
+    this.#machine.library.c.tx_simulator_set_option(this.#self, OPTION.trace, isOn);
+  }
+
+  // ---- Running ----
+
+  /** Plays one line, in the network form or ACT's parsed form. Any other text is an error. */
+  feed(line: string): Report[] {
+    const { library } = this.#machine;
+    const { c, error } = library;
+    const self = this.#self;
+    library.withText(line, (text, size) => this.#run(() => {
+      this.#line = c.tx_log_read_line(this.#log, text, size, error);
+      return this.#line === 0 ? 1 : c.tx_simulator_play(self, this.#line, error);
+    }));
+    return this.#takeReports();
+  }
+
+  /**
+   * Plays the next bytes of a log file, cut anywhere; `null` ends the file. A faulty line is a
+   * note. `afterLine` is called after each line, and may return false to leave the rest unplayed.
+   */
+  feedBytes(bytes: ArrayBuffer | ArrayBufferView | null, afterLine?: () => unknown): Report[] {
+    const { library } = this.#machine;
+    const { c, error } = library;
+    const chunk = bytes === null ? new Uint8Array() : asBytes(bytes);
+    if (this.#self && (bytes === null || chunk.length > 0)) {
+      this.#line = 0;
+      library.withBytes(chunk, (block, size) =>
+        this.#run(() => c.tx_log_feed(this.#log, block, size, error)));
+    }
+    const playNext = () => {
+      const self = this.#self;
+      this.#line = c.tx_log_next(this.#log);
+      return this.#line === 0 ? 0 : c.tx_simulator_play(self, this.#line, error);
+    };
+    do this.#run(playNext);
+    while (this.#line !== 0 && afterLine?.() !== false);
+    return this.#takeReports();
+  }
+
+  /** Moves the clock on by that many milliseconds: by default, the wait after a log's last line. */
+  advance(milliseconds = RUN_ON_MS): Report[] {
+    const { c, error } = this.#machine.library;
+    if (!Number.isFinite(milliseconds)) throw unexpected('milliseconds', milliseconds);
+    this.#run(() => c.tx_simulator_run_until(this.#self, this.time + milliseconds, error));
+    return this.#takeReports();
+  }
+
+  /** Milliseconds since the first line. */
+  get time(): number {
+    return this.#machine.library.c.tx_simulator_time(this.#self);
+  }
+
+  /** The time of the next action, so that a live host can sleep until then. */
+  get nextDue(): number | undefined {
+    const due = this.#machine.library.c.tx_simulator_next_due(this.#self);
+    return due < 0 ? undefined : due;
+  }
+
+  // ---- The fight ----
+
+  /** The line of the last `feed`, or the one that `afterLine` is called for. */
+  get line(): Line | undefined {
+    const { library } = this.#machine;
+    const { c } = library;
+    const line = this.#line;
+    return line === 0 ? undefined : {
+      number: c.tx_line_number(line),
+      type: c.tx_line_type(line),
+      time: c.tx_line_time(line),
+      utcOffset: c.tx_line_utc_offset(line),
+      network: library.text(c.tx_line_network(line, 0)),
+      parsed: library.text(c.tx_line_parsed(line, 0)),
+    };
+  }
+
+  /** The running pull, or else the last one. */
+  get pull(): Pull | undefined {
+    const { library } = this.#machine;
+    const pull = library.c.tx_world_pull(this.#world);
+    if (pull === 0) return undefined;
+    const [start, end] = library.doubles(pull, 2);
+    const [number, outcome, zoneId, zone] = library.words(pull + PULL.words, 4);
+    return { number, start, end, outcome: OUTCOMES[outcome], zone: library.text(zone), zoneId };
+  }
+
+  get zone(): { name: string; id: number } {
+    const { library } = this.#machine;
+    const name = library.text(library.c.tx_world_zone(this.#world));
+    return { name, id: library.c.tx_world_zone_id(this.#world) };
+  }
+
+  /** The IDs of the party, in the log's order. */
+  get party(): string[] {
+    const { library } = this.#machine;
+    const count = library.c.tx_world_party(this.#world, library.output);
+    return library.words(library.output, count).map(formatId);
+  }
+
+  // ---- Why a trigger stayed silent ----
+
+  /** From now on, notes what stops this trigger. Watching it again starts afresh. */
+  watch(trigger: Part): void {
+    const { library } = this.#machine;
+    this.#machine.refuseIfRunning();
+    library.checkStatus(
+      library.c.tx_simulator_watch(this.#self, this.#pointerOf(trigger)), 'cannot watch that part');
+  }
+
+  /** A 'refusal' for each kind of thing that has stopped a watched trigger. */
+  why(trigger: Part): Report[] {
+    const pointer = this.#pointerOf(trigger);
+    return this.#machine.list((report) => this.#read(report), (visit) =>
+      this.#machine.library.c.tx_simulator_why(this.#self, pointer, visit, 0));
+  }
+
+  #pointerOf(trigger: Part): Pointer {
+    for (const { partAt } of trigger?.kind === 'trigger' ? this.#packs : []) {
+      for (const [pointer, part] of partAt) if (part === trigger) return pointer;
+    }
+    throw new TrigexError('usage', 'expected a trigger of a pack that was added');
+  }
+
+  /** Stops following. The state keeps its variables and entities. */
+  dispose(): void {
+    if (this.#pointer === 0) return;
+    const { c } = this.#machine.library;
+    this.#machine.refuseIfRunning();
+    this.#machine.follow(undefined);
+    c.tx_simulator_free(this.#pointer);
+    c.tx_log_free(this.#log);
+    this.#pointer = this.#line = 0;
+  }
+
+  // ---- Reports ----
+
+  #run(task: () => Status): void {
+    const machine = this.#machine;
+    machine.call('', () => machine.callbacks.visiting(this.#hear, task));
+    const thrown = this.#thrown;
+    this.#thrown = undefined;
+    if (thrown) {
+      throw new TrigexError('host', `onReport failed: ${describeThrown(thrown.cause)}`, thrown);
+    }
+  }
+
+  #takeReports(): Report[] {
+    return this.#reports.splice(0);
+  }
+
+  readonly #hear = (pointer: Pointer) => {
+    this.#tell(this.#read(pointer), this.#machine.library.word(pointer + REPORT.context));
+  };
+
+  #warn(logLine: number, text: string): void {
+    const note = { type: 'note', kind: 'log-line', text, time: this.time, logLine } as const;
+    this.#tell({ ...note, pull: 0, pullTime: 0, firing: 0 } as Report, 0);
+  }
+
+  #tell(report: Report, context: Pointer): void {
+    this.#reports.push(report);
+    let isOver = false;
+    const checkNotOver = () => {
+      if (isOver) throw new TrigexError('usage', 'a firing lasts only for its call of onReport');
+    };
+    try {
+      this.#onReport?.(report, {
+        expand: (source) => (checkNotOver(), this.#expand(source)),
+        save: () => (checkNotOver(), this.#save(context || this.#machine.state)),
+      });
+    } catch (cause) {
+      // Held until the call ends, so that the other triggers still get this line.
+      this.#thrown ??= { cause };
+    }
+    isOver = true;
+  }
+
+  #expand(source: string): string | undefined {
+    const { library, plainEngine } = this.#machine;
+    const { c } = library;
+    const program = library.withText(source, (text, size) =>
+      c.tx_compile(plainEngine, MODES.indexOf('template'), text, size, 0));
+    const isDone =
+      program !== 0 && c.tx_run(c.tx_simulator_vm(this.#self), program, library.output, 0) === 0;
+    const text = isDone ? String(readResult(library)) : undefined;
+    c.tx_program_free(program);
+    return text;
+  }
+
+  #save(state: Pointer): string[] {
+    const base = this.#machine.library.c.tx_state_base(state);
+    return [...(base === 0 ? [] : this.#save(base)), writeStateFile(this.#machine, state)];
+  }
+
+  #read(report: Pointer): Report {
+    const { library } = this.#machine;
+    const optional = (text: Pointer) => (text === 0 ? undefined : library.text(text));
+    const [time, pullTime] = library.doubles(report, 2);
+    const [
+      type, pull, firing, logLine, packIndex, kind, name, text, trigger, part, place, error, event,
+    ] = library.words(report + REPORT.words, 13);
+    const pack = part === 0 ? undefined : this.#packs[packIndex];
+    const attribute = pack?.attributeAt.get(place);
+    return {
+      type: REPORT_TYPES[type],
+      kind: optional(kind),
+      name: optional(name),
+      text: optional(text),
+      time, pull, pullTime, firing, logLine,
+      event: optional(event),
+      pack,
+      trigger: pack?.partAt.get(trigger),
+      part: pack?.partAt.get(part),
+      attribute,
+      error: error === 0 ? undefined : library.lastError(attribute?.value, error),
+    };
+  }
+}

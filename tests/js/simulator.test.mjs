@@ -1,0 +1,136 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+
+import { createEngine, failure } from './support.mjs';
+
+const PACK = `<?xml version="1.0" encoding="utf-8"?>
+<TriggernometryExport><ExportedFolder Name="Tower" Enabled="true"
+  RawEnvironmentVariables="who=boss"><Triggers>
+<Trigger Name="Cast" Enabled="true" RegularExpression=" 14:(?&lt;id&gt;.{8}):[^:]*:9A01:"><Actions>
+  <Action OrderNumber="1" ActionType="Variable" VariableOp="Increment" VariableName="casts" />
+  <Action OrderNumber="2" ActionType="UseTTS" ExecutionDelayExpression="1500"
+      UseTTSTextExpression="北 \${v:casts} \${_entity[\${id}].Name}" />
+</Actions></Trigger>
+<Trigger Name="Never" Enabled="true" RegularExpression=" 14:.{8}:[^:]*:FFFF:"><Actions>
+  <Action OrderNumber="1" ActionType="UseTTS" UseTTSTextExpression="北 \${n: distanse(1)}" />
+</Actions></Trigger>
+</Triggers></ExportedFolder></TriggernometryExport>`;
+const at = (seconds) => `2025-03-01T20:15:0${seconds}.0000000+01:00`;
+const LINES = [
+  `01|${at(0)}|3E7|Tower|0`,
+  `02|${at(0)}|10FF0001|Tank|0`,
+  `03|${at(0)}|10FF0001|Tank|13|64|0000|49|World|0|0|1|1|1|1|||100.00|94.00|0.00|0.00|0`,
+  `03|${at(0)}|40000001|守卫|00|64|0000|00||9001|17001|5|5|1|1|||100.00|100.00|0.00|3.14|0`,
+  `260|${at(1)}|1|1|1|1|0`,
+  `20|${at(2)}|40000001|守卫|9A01|Swing|40000001|守卫|4.70|100.00|100.00|0.00|3.14|0`,
+];
+
+const effectsOf = (reports) => reports.filter(({ type }) => type === 'effect')
+  .map(({ time, trigger, kind, text }) => [time, trigger.name, kind, text]);
+const EFFECTS = [[3500, 'Cast', 'tts', '北 1 守卫']];
+
+async function start(options) {
+  const engine = await createEngine();
+  const pack = engine.pack(PACK);
+  return { engine, pack, simulator: engine.simulator({ packs: [pack], ...options }) };
+}
+
+test('a pack runs on live lines, and the host moves the clock', async () => {
+  const { engine, simulator } = await start();
+  assert.deepEqual(effectsOf(LINES.flatMap((line) => simulator.feed(line))), []);
+  assert.equal(simulator.nextDue - simulator.time, 1500);
+  assert.deepEqual(simulator.advance(1499), []);
+  assert.deepEqual(effectsOf(simulator.advance(1)), EFFECTS);
+  assert.equal(simulator.nextDue, undefined);
+  assert.equal(engine.state.get('scalars', 'casts'), '1');
+});
+
+test("a log file's bytes may be cut anywhere, and a faulty line is a note", async () => {
+  const { simulator } = await start();
+  const bytes = Buffer.from(`\uFEFF${[...LINES, 'rubbish'].join('\r\n')}`, 'utf16le');
+  const reports = [...bytes].flatMap((byte) => simulator.feedBytes(Uint8Array.of(byte)));
+  reports.push(...simulator.feedBytes(null), ...simulator.advance());
+  assert.deepEqual(effectsOf(reports), EFFECTS);
+  assert.deepEqual(reports.filter(({ kind }) => kind === 'log-line').map((it) => it.logLine), [7]);
+  assert.throws(() => simulator.feed('rubbish'), { name: 'TrigexError' });
+});
+
+test('without packs it follows the log for the engine', async () => {
+  const engine = await createEngine();
+  const simulator = engine.simulator();
+  const where = engine.template('${_me.Name} ${_entity[守卫].Y} ${_duration}');
+  LINES.forEach((line) => simulator.feed(line));
+  engine.state.setName('late', 1);
+  assert.equal(where.run(), 'Tank 100 1');
+  assert.match(simulator.line.parsed, /^\[20:15:02\.000\] StartsCasting 14:40000001:/);
+  assert.deepEqual([simulator.zone, simulator.party], [{ name: 'Tower', id: 999 }, ['10FF0001']]);
+  assert.deepEqual([simulator.pull.number, simulator.pull.outcome], [1, 'running']);
+  simulator.dispose();
+  assert.equal(engine.expand('${_me.Name}'), 'Tank');
+});
+
+test('onReport sees what the firing sees, for that call only', async () => {
+  let seen;
+  const onReport = (report, firing) => {
+    if (report.type === 'effect') seen = { firing, since: firing.expand('${_sincems}'), files: firing.save() };
+  };
+  const { simulator } = await start({ onReport });
+  LINES.forEach((line) => simulator.feed(line));
+  simulator.advance();
+  const other = await createEngine();
+  other.state.load(...seen.files);
+  assert.deepEqual([seen.since, other.expand('${id} ${env:who} ${v:casts}')], ['1500', '40000001 boss 1']);
+  failure('usage', () => seen.firing.save());
+});
+
+test('a silent trigger says why', async () => {
+  const { pack, simulator } = await start();
+  const never = pack.parts.find(({ name }) => name === 'Never');
+  simulator.watch(never);
+  LINES.forEach((line) => simulator.feed(line));
+  const [{ kind, event }] = simulator.why(never);
+  assert.deepEqual([kind, event.includes('9A01')], ['no-match', true]);
+  failure('usage', () => simulator.watch(pack.parts[0]));
+});
+
+test('check points into an attribute, and an edit mends it', async () => {
+  const engine = await createEngine();
+  const errorsIn = (pack) => engine.check(pack).filter(({ kind }) => kind === 'error');
+  const pack = engine.pack(Buffer.from(`\uFEFF${PACK.replace('utf-8', 'utf-16')}`, 'utf16le'));
+  const [{ trigger, attribute, start: from, end, part }] = errorsIn(pack);
+  assert.deepEqual([trigger, part.kind, attribute.value.slice(from, end)], ['Never', 'action', 'distanse']);
+  const value = '<"北\'> &\r\n\t';
+  const mended = engine.pack(pack.edit(new Map([[attribute, value]])));
+  assert.deepEqual(errorsIn(mended), []);
+  assert.equal(mended.parts.at(-1).attributes.at(-1).value, value);
+});
+
+test('a pack is read in its code page, and a damaged one names the line', async () => {
+  const engine = await createEngine();
+  const north = '\xB1\xB1';
+  const bytes = Buffer.from(PACK.replace('utf-8', 'gb2312').replaceAll('北', north), 'latin1');
+  assert.match(engine.pack(bytes).parts.at(-1).attributes.at(-1).value, /^北 /);
+  assert.match(failure('syntax', () => engine.pack(PACK.replace('</Actions>', ''))).message, /^line 8: /);
+  assert.ok(engine.pack(readFileSync('examples/pack.xml')).parts.length > 1);
+});
+
+test('misuse is refused, and leaves all usable', async () => {
+  const { engine, pack, simulator } = await start({
+    onReport: ({ type }) => type === 'effect' && simulator.advance(1),
+  });
+  failure('usage', () => engine.simulator());
+  failure('usage', () => pack.dispose());
+  failure('value', () => simulator.add(PACK));
+  const stranger = (await createEngine()).pack(PACK);
+  failure('usage', () => simulator.add(stranger));
+  LINES.forEach((line) => simulator.feed(line));
+  assert.equal(failure('host', () => simulator.advance()).cause.code, 'busy');
+  engine.state.load({ scalars: { casts: 5 } });
+  simulator.feed(LINES[0]);
+  simulator.dispose();
+  failure('usage', () => simulator.feed(LINES[0]));
+  pack.dispose();
+  failure('usage', () => engine.simulator({ packs: [pack] }));
+  assert.deepEqual(engine.simulator().feed(LINES[0]), []);
+});
