@@ -6,6 +6,7 @@ import { createRequire } from 'node:module';
 import { extname, join, resolve } from 'node:path';
 import { after } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 
 export const build = resolve(process.env.TRIGEX_BUILD ?? 'build');
 export const requireTool = createRequire(join(build, 'js/tools/package.json'));
@@ -46,6 +47,37 @@ export async function newPage(t, options) {
   return page;
 }
 
+/** The workbench, as a user opens it. */
+export const WORKBENCH = pathToFileURL(join(build, 'pages/playground/index.html')).href;
+export const DESKTOP = { width: 1360, height: 900 };
+export const PHONE = { width: 390, height: 800 };
+
+/** Opens the workbench. The test fails if the page asks for anything but itself. */
+export async function openWorkbench(t, fragment = '', options = {}) {
+  const permissions = ['clipboard-read', 'clipboard-write'];
+  const page = await newPage(t, { viewport: DESKTOP, colorScheme: 'dark', permissions, ...options });
+  const requests = [];
+  page.on('request', (request) => requests.push(request.url()));
+  t.after(() => assert.deepEqual(
+    requests.filter((url) => !url.startsWith(WORKBENCH) && !/^(blob|data):/.test(url)), []));
+  await page.goto(WORKBENCH + fragment);
+  await page.waitForSelector('#result:not(:empty)');
+  return page;
+}
+
+export function clipboard(page) {
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+/** Presses a key until the element has the focus, and gives how often that took. */
+export async function pressUntil(page, key, locator) {
+  for (let presses = 0; presses < 40; presses++) {
+    if (await locator.evaluate((element) => element === document.activeElement)) return presses;
+    await page.keyboard.press(key);
+  }
+  return assert.fail(`${key} does not reach ${locator}`);
+}
+
 /** Reads until the value is the expected one, or matches it if that is a RegExp. */
 export async function eventually(read, expected) {
   const check = expected instanceof RegExp ? assert.match : assert.deepEqual;
@@ -69,6 +101,6 @@ export function isRed([red, green, blue]) {
   return red > 1.8 * Math.max(green, blue);
 }
 
-export function screenshot(page, name) {
-  return page.screenshot({ path: join(build, 'screenshots', `${name}.png`) });
+export function screenshot(page, name, options) {
+  return page.screenshot({ path: join(build, 'screenshots', `${name}.png`), ...options });
 }

@@ -2,11 +2,9 @@
 
 import { TrigexError } from 'trigex';
 
-import { placePlayer } from './scene.js';
-
-/** @typedef {import('trigex').Engine} Engine */
+/** @typedef {import('../formula/stage.js').Stage} Stage */
 /** @typedef {import('trigex').Formula | import('trigex').Template} Program */
-/** @typedef {import('./scene.js').Scene} Scene */
+/** @typedef {import('../formula/scene.js').Scene} Scene */
 /**
  * @typedef {object} Field
  * @property {number} size Cells along a side. They go row by row, from the north-west corner.
@@ -20,7 +18,7 @@ const BUDGET_MS = 15; // for the even grid, and again for each sharpening
 
 /**
  * The middles of some cells of a grid over the arena.
- * @param {import('./scene.js').Arena} arena
+ * @param {import('../formula/scene.js').Arena} arena
  * @param {number} size
  * @param {number[]} cells
  */
@@ -58,52 +56,51 @@ function subdivide({ size, values }) {
 
 /**
  * Columns vary only bare names. To vary `${_me.X}`, or for text, the player has to be moved.
- * @param {Engine} engine
+ * @param {Stage} stage
  * @param {Program} program
- * @param {Scene} scene
- * @returns {(points: { x: Float64Array, y: Float64Array }) => Field['values']}
+ * @returns {(points: { x: Float64Array, y: Float64Array }) => Field['values'] | undefined} It
+ *   gives nothing for vectors, which have no colour, or for a fault that all points share.
  */
-function evaluatorFor(engine, program, scene) {
-  const mayReadPlayer = program.reads().some(({ from }) => from === 'entities')
-    || scene.variables.some(({ value }) => /[$_]/.test(value));
-  if ('runColumns' in program && !mayReadPlayer) {
-    return (points) => program.runColumns({ ...points, me: points }).x;
+function evaluatorFor(stage, program) {
+  if ('runColumns' in program && !stage.needsWholePlayer(program)) {
+    return (points) => {
+      try {
+        const { x, y } = program.runColumns({ ...points, me: points });
+        return y ? undefined : x;
+      } catch (error) {
+        if (error instanceof TrigexError) return undefined;
+        throw error;
+      }
+    };
   }
-  return ({ x, y }) => Array.from(x, (_, i) => {
-    placePlayer(engine, x[i], y[i]);
-    const value = orUndefined(() => program.run()) ?? NaN;
-    return typeof value === 'object' ? value[0] : value;
-  });
-}
-
-/**
- * @template T
- * @param {() => T} run
- */
-function orUndefined(run) {
-  try {
-    return run();
-  } catch (error) {
-    if (error instanceof TrigexError) return undefined;
-    throw error;
-  }
+  return ({ x, y }) => {
+    const values = Array.from(x, (_, i) => {
+      stage.placePlayer(x[i], y[i]);
+      return program.tryRun() ?? NaN;
+    });
+    return values.every((value) => typeof value !== 'object') ? values : undefined;
+  };
 }
 
 /**
  * Samples an even grid and then sharpens its borders, each as far as the time allows, so that
  * dragging stays smooth whatever the expression.
- * @param {Engine} engine
+ * @param {Stage} stage
  * @param {Program} program
  * @param {Scene} scene
  * @param {number} patience How many times the usual time may be spent.
  * @returns {Field | undefined} Undefined if it fails everywhere, or is too slow to plot.
  */
-export function sampleField(engine, program, scene, patience) {
-  const evaluate = evaluatorFor(engine, program, scene);
+export function sampleField(stage, program, scene, patience) {
+  const evaluate = evaluatorFor(stage, program);
+  if (!stage.dependsOnPlace(program)) {
+    const values = evaluate(pointsOf(scene.arena, 1, [0]));
+    return values && { size: 1, values };
+  }
   let affordable = 0; // cells, judging by the last sample
   const sample = (/** @type {number} */ size, /** @type {number[]} */ cells) => {
     const start = performance.now();
-    const values = orUndefined(() => evaluate(pointsOf(scene.arena, size, cells)));
+    const values = evaluate(pointsOf(scene.arena, size, cells));
     affordable = cells.length * patience * BUDGET_MS / (performance.now() - start);
     return values;
   };
@@ -128,6 +125,6 @@ export function sampleField(engine, program, scene, patience) {
     });
     field = finer;
   }
-  placePlayer(engine, scene.me.x, scene.me.y);
+  stage.placePlayer(scene.me.x, scene.me.y);
   return field && field.size >= TRIAL_SIZE ? field : undefined;
 }

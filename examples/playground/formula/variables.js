@@ -1,4 +1,5 @@
-import { byId, element } from './dom.js';
+import { button, byId, element } from '../dom.js';
+import { _ } from '../i18n.js';
 import { KINDS } from './scene.js';
 
 /** @typedef {import('./scene.js').Variable} Variable */
@@ -9,14 +10,16 @@ import { KINDS } from './scene.js';
  * @param {() => void} onRemove
  */
 function rowFor(variable, onChange, onRemove) {
-  const kind = element('select', { ariaLabel: 'Kind' },
+  const kind = element('select', { ariaLabel: _('Kind') },
     ...Object.entries(KINDS).map(([key, { label }]) => new Option(label, key)));
   kind.value = variable.kind;
-  const name = element('input', { ariaLabel: 'Name', placeholder: 'name', value: variable.name });
-  const value = element('input', {
-    ariaLabel: 'Value', placeholder: KINDS[variable.kind].sample, value: variable.value,
+  const name = element('input', {
+    ariaLabel: _('Name'), placeholder: _('name'), value: variable.name,
   });
-  const remove = element('button', { ariaLabel: 'Remove', onclick: onRemove }, '×');
+  const value = element('input', {
+    ariaLabel: _('Value'), placeholder: KINDS[variable.kind].sample, value: variable.value,
+  });
+  const remove = button('×', onRemove, { ariaLabel: _('Remove') });
   const oninput = () => {
     Object.assign(variable, { kind: kind.value, name: name.value.trim(), value: value.value });
     value.placeholder = KINDS[variable.kind].sample;
@@ -52,6 +55,6 @@ export function addVariableEditor(scene, onChange) {
 /** @param {string[]} faults For each variable, what is wrong with it, or ''. */
 export function showVariableFaults(faults) {
   byId('variables').querySelectorAll('.fault').forEach((place, index) => {
-    place.textContent = faults[index];
+    place.textContent = faults[index] ?? '';
   });
 }

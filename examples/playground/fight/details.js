@@ -1,0 +1,154 @@
+// The panel that tells all about one call-out, or one trigger.
+
+import { button, element } from '../dom.js';
+import { remarkItem, tableRows } from '../formula/view.js';
+import { _ } from '../i18n.js';
+import { formatTime } from './timeline.js';
+import { findingsIn, pathOf } from './tree.js';
+
+/** @typedef {import('./recorder.js').Entry} Entry */
+/** @typedef {import('./session.js').Node} Node */
+/** @typedef {import('trigex').Attribute} Attribute */
+/**
+ * @typedef {object} Context
+ * @property {import('./timeline.js').Nodes} nodes
+ * @property {(node: Node, attribute: Attribute) => void} open Goes to the formula view.
+ */
+
+const MAX_SHOWN_LENGTH = 2000;
+/** The settings that say what a part does. The rest are colours, fonts and leftovers. */
+const TELLING_SETTING = /^(?:ConditionType|Grouping|Source|.*Op)$/;
+
+/**
+ * The mode in which the formula view can show an attribute, if any.
+ * @param {Attribute | undefined} attribute
+ * @returns {import('trigex').Mode | undefined}
+ */
+export function modeOf(attribute) {
+  if (attribute?.use === 'formula') return 'formula';
+  return ['template', 'regexTemplate'].includes(attribute?.use ?? '') ? 'template' : undefined;
+}
+
+/**
+ * @param {string} title
+ * @param {globalThis.Node[]} content Without any, there is no heading either.
+ */
+function chapter(title, ...content) {
+  return content.length > 0 ? [element('h3', {}, title), ...content] : [];
+}
+
+/**
+ * @param {string[][]} rows
+ * @param {string} className
+ */
+function table(rows, className = '') {
+  return rows.length > 0 ? [element('table', { className }, ...tableRows(rows))] : [];
+}
+
+/** @param {import('../formula/evaluator.js').Remark[]} remarks */
+function remarkList(remarks) {
+  const items = remarks.map(remarkItem);
+  return items.length > 0 ? [element('ul', { className: 'remarks' }, ...items)] : [];
+}
+
+/**
+ * @param {Context} context
+ * @param {Node} node
+ * @param {Attribute} attribute
+ */
+function attributeItem({ open }, node, attribute) {
+  const { name, value } = attribute;
+  const shown = value.length > MAX_SHOWN_LENGTH ? `${value.slice(0, MAX_SHOWN_LENGTH)}…` : value;
+  const properties = { className: 'expression', title: _('Open in the formula view') };
+  return element('div', {}, element('span', { className: 'note' }, name), ' ', modeOf(attribute)
+    ? button(shown, () => open(node, attribute), properties)
+    : element('code', {}, shown));
+}
+
+/**
+ * @param {Context} context
+ * @param {Node} node
+ */
+function attributeItems(context, node) {
+  return node.attributes
+    .filter(({ name, value, use }) => value && (use !== 'none' || TELLING_SETTING.test(name)))
+    .map((attribute) => attributeItem(context, node, attribute));
+}
+
+/**
+ * @param {Context} context
+ * @param {Node} node
+ * @returns {HTMLElement}
+ */
+function partItem(context, node) {
+  const title = node.name || (node.kind === 'group' ? _('Conditions') : _('Condition'));
+  return element('div', { className: 'part' },
+    element('b', {}, node.enabled ? title : _('%s (disabled)', title)),
+    ...attributeItems(context, node), ...node.children.map((child) => partItem(context, child)));
+}
+
+/**
+ * @param {Context} context
+ * @param {Entry} entry
+ */
+function conditionItems(context, { conditions }) {
+  return conditions.map(({ part, holds, text }) => {
+    const node = context.nodes.get(part);
+    const sides = node?.attributes.filter((side) => modeOf(side) && side.value !== '') ?? [];
+    return element('div', { className: 'part' },
+      element('b', { className: holds ? 'good' : 'error' }, holds ? _('true') : _('false')), ' ',
+      element('code', {}, text),
+      ...sides.flatMap((side) => (node ? [attributeItem(context, node, side)] : [])));
+  });
+}
+
+/** @param {Entry} entry */
+function eventItem({ event, logLine }) {
+  const title = logLine > 0 ? _('Line %s of the log', logLine) : _('Event');
+  return event === '' ? [] : chapter(title, element('code', {}, event));
+}
+
+/**
+ * @param {Context} context
+ * @param {Entry} entry
+ * @param {ReturnType<import('../formula/evaluator.js').Evaluator['inspect']>} moment
+ * @param {(trigger: Node) => void} showTrigger
+ */
+export function describeEntry(context, entry, { captures, variables, answer }, showTrigger) {
+  const [trigger, part] = [entry.trigger, entry.part].map((key) => context.nodes.get(key));
+  const caption = [formatTime(entry.time), entry.kind, entry.name].filter(Boolean).join(' · ');
+  return [
+    element('h2', { className: entry.kind === 'error' ? 'error' : '' },
+      entry.text.slice(0, MAX_SHOWN_LENGTH) || _('(empty)')),
+    element('p', { className: 'bar' }, element('span', { className: 'note' }, caption),
+      ...(trigger ? [button(_('Trigger: %s', trigger.name), () => showTrigger(trigger))] : [])),
+    ...chapter(_('Action'), ...(part ? attributeItems(context, part) : [])),
+    ...chapter(_('Steps'),
+      ...remarkList(answer?.remarks ?? []), ...table(answer?.steps ?? [], 'steps')),
+    ...eventItem(entry),
+    ...chapter(_('Captures'), ...table(captures.filter(([name]) => name !== '0'))),
+    ...chapter(_('Conditions'), ...conditionItems(context, entry)),
+    ...chapter(_('Variables'), ...table(variables)),
+  ];
+}
+
+/**
+ * @param {Context} context
+ * @param {Node} trigger
+ * @param {string} verdict How often it fired, in words.
+ * @param {Entry[]} refusals
+ */
+export function describeTrigger(context, trigger, verdict, refusals) {
+  const reasons = refusals.map((refusal) => element('div', {},
+    element('p', { className: 'warning' }, refusal.text),
+    ...eventItem(refusal), ...conditionItems(context, refusal)));
+  return [
+    element('h2', {}, trigger.name || _('(no name)')),
+    element('p', { className: 'note' }, pathOf(trigger)),
+    element('p', {}, verdict),
+    ...chapter(_('What stopped it'), ...reasons),
+    ...chapter(_('Findings'), ...remarkList(findingsIn(trigger))),
+    ...chapter(_('As written'), ...attributeItems(context, trigger),
+      ...trigger.children.map((child) => partItem(context, child))),
+  ];
+}

@@ -1,0 +1,251 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+
+import {
+  build, clipboard, eventually, openWorkbench, PHONE, pressUntil, screenshot,
+} from './support.mjs';
+
+const folder = mkdtempSync(join(tmpdir(), 'trigex-'));
+after(() => rmSync(folder, { recursive: true }));
+
+function write(name, content) {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+
+const trigger = (name, regex, text, rest = '') => `<Trigger Name="${name}" Enabled="true"
+  RegularExpression="${regex}">${rest}<Actions>
+  <Action OrderNumber="1" ActionType="Variable" VariableOp="Increment" VariableName="${name}" />
+  <Action OrderNumber="2" ActionType="UseTTS" UseTTSTextExpression="${text}"
+    ExecutionDelayExpression="250" /></Actions></Trigger>`;
+const packOf = (...triggers) => `<?xml version="1.0" encoding="utf-8"?><TriggernometryExport>
+  <ExportedFolder Name="Tower" Enabled="true"><Triggers>${triggers.join('')}</Triggers>
+  </ExportedFolder></TriggernometryExport>`;
+const PACK_TEXT = packOf(
+  trigger('Swing', ' 14:(?&lt;id&gt;.{8}):[^:]*:9A01:', 'Swing ${v:Swing} at ${_entity[${id}].X}'),
+  trigger('Bomb', ' 1A:E01:(?:[^:]*:){5}(?&lt;who&gt;[^:]*):', '北 ${who} ${n: random(1, 1000)}',
+    `<Condition Enabled="true" Grouping="And"><ConditionSingle Enabled="true"
+      ConditionType="StringEqualCase" ExpressionTypeL="String" ExpressionL="\${who}"
+      ExpressionTypeR="String" ExpressionR="\${_me.Name}" /></Condition>`),
+  trigger('Never', ' 14:.{8}:[^:]*:FFFF:', '${n: distanse(1)}'),
+  trigger('&lt;img src=x&gt;', ' 00:0044:[^:]*:(?&lt;said&gt;.*)', '${said}'));
+
+/** A pull that starts at that minute past eight. */
+function pullAt(minute, x) {
+  const line = (second, type, fields) =>
+    `${type}|2025-03-01T20:${minute}:${second}.0000000+01:00|${fields}|${'0'.repeat(16)}\n`;
+  const add = (id, name, place) =>
+    line(10, '03', `${id}|${name}|13|64|0000|49|World|0|0|9|9|1|1|||${place}|0.00|0.00`);
+  return [
+    line(10, '01', '3E7|Tower'), line(10, '02', '10FF0001|Alpha Tank'),
+    add('10FF0001', 'Alpha Tank', '100.00|94.00'), add('10FF0002', 'Beta Healer', '100.00|110.00'),
+    add('40000001', 'Warden', `${x}|100.00`), line(10, '11', '2|10FF0001|10FF0002'),
+    line(11, '260', '1|1|1|1'),
+    line(12, '00', '0044|Warden|<script>alert(1)</script>'),
+    line(13, '20', `40000001|Warden|9A01|Swing|40000001|Warden|4.70|${x}|100.00|0.00|3.14`),
+    line(15, '261', 'Change|10FF0001|PosX|106.0000|PosY|101.0000'),
+    line(16, '26', 'E01|Bomb|12.00|40000001|Warden|10FF0002|Beta Healer|00|9|9'),
+    line(20, '33', '80037569|40000005|00|00|00|00'), line(21, '260', '0|0|1|1'),
+  ].join('');
+}
+const [PACK, LOG] = [write('pack.xml', PACK_TEXT), write('two.log', pullAt(15, 101) + pullAt(17, 102))];
+
+/** What the command says, in the form of `timeline()`. */
+function simulate(...args) {
+  const { stdout } = spawnSync(join(build, 'trigex'), ['simulate', '--json', ...args], { encoding: 'utf8' });
+  return stdout.trim().split('\n').map((line) => JSON.parse(line)).map((effect) => [
+    `PT${(args.includes('--pull') ? effect.pull_t : effect.t) / 1000}S`,
+    effect.text,
+    [effect.kind, effect.name, effect.trigger].filter(Boolean).join(' · '),
+  ]);
+}
+
+async function openFightView(t, files, options) {
+  const page = await openWorkbench(t, '', options);
+  const view = {
+    page,
+    timeline: () => page.$$eval('#timeline .entry', (rows) => rows.map(({ children: [time, text, caption] }) =>
+      [time.dateTime, text.textContent, caption.textContent])),
+    texts: async () => (await view.timeline()).map(([, text]) => text),
+    details: () => page.innerText('#details'),
+    notice: () => page.textContent('#notice'),
+    open: (...paths) => page.setInputFiles('#file-picker', paths),
+  };
+  if (files) {
+    await page.click('#show-fight');
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.click('#open-files')]);
+    await chooser.setFiles(files);
+    await page.waitForSelector('#status:has-text("Call-outs")');
+  }
+  return view;
+}
+
+test('the timeline is that of trigex simulate, for each pull and player', async (t) => {
+  const { page, timeline, texts } = await openFightView(t, [PACK, LOG]);
+  assert.deepEqual(await texts(), ['<script>alert(1)</script>', 'Swing 2 at 102']);
+  assert.deepEqual(await timeline(), simulate(LOG, PACK, '--pull', '2'));
+  assert.equal(await page.locator('main img[src], main script').count(), 0);
+  await page.getByLabel('Player', { exact: true }).selectOption({ label: 'Beta Healer' });
+  await eventually(timeline, simulate(LOG, PACK, '--pull', '2', '--me', 'Beta Healer'));
+  assert.match((await texts())[2], /^北 Beta Healer \d+$/);
+  await page.selectOption('#pull', '1');
+  await eventually(timeline, simulate(LOG, PACK, '--pull', '1', '--me', 'Beta Healer'));
+  await page.selectOption('#pull', '0');
+  await eventually(timeline, simulate(LOG, PACK, '--me', 'Beta Healer'));
+  await page.fill('#filter', 'SWING');
+  assert.deepEqual(await texts(), ['Swing 1 at 101', 'Swing 2 at 102']);
+});
+
+test('the built-in example runs, at desktop and at phone size', async (t) => {
+  for (const [name, options] of [['fight', {}], ['fight-phone', { viewport: PHONE, colorScheme: 'light' }]]) {
+    const { page, texts, details } = await openFightView(t, undefined, options);
+    await page.click('#show-fight');
+    await page.click('#load-example');
+    const said = simulate('examples/fight.log', 'examples/pack.xml', '--pull', '1');
+    await eventually(texts, said.map(([, text]) => text));
+    await page.locator('#timeline .entry', { hasText: 'Spark' }).first().click();
+    await eventually(details, /Captures/i);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth),
+      page.viewportSize().width);
+    await screenshot(page, name, { fullPage: true });
+  }
+});
+
+test('scrubbing shows who stood where', async (t) => {
+  const { page } = await openFightView(t, [PACK, LOG]);
+  const standing = () => page.innerText('#standing');
+  const picture = () => page.$eval('#replay', (canvas) => canvas.toDataURL());
+  assert.match(await standing(), /Alpha Tank\s+100\.0, 94\.0/);
+  assert.equal(await page.locator('#timeline .future').count(), 2);
+  const before = await picture();
+  await page.click('#scrubber');
+  await page.keyboard.press('End');
+  assert.match(await standing(), /Alpha Tank\s+106\.0, 101\.0/);
+  assert.equal(await page.locator('#timeline .future').count(), 0);
+  assert.notEqual(await picture(), before);
+});
+
+test('a call-out shows its line, captures, conditions, steps and variables', async (t) => {
+  const { page, details } = await openFightView(t, [PACK, LOG]);
+  await page.selectOption('#player', '10FF0002');
+  await page.getByRole('button', { name: '北 Beta Healer' }).click();
+  await eventually(details, /Line 24 of the log\s+\[20:17:16\.000\] StatusAdd 1A:E01:/i);
+  for (const fact of [/who\s+Beta Healer/, /Conditions\s+true.*Beta Healer/is,
+    /\$\{who\}\s+Beta Healer/, /v:Swing\s+2/]) {
+    assert.match(await details(), fact);
+  }
+});
+
+test('a silent trigger says why, and the tree has the findings', async (t) => {
+  const { page, details } = await openFightView(t, [PACK, LOG]);
+  await page.click('#show-tree');
+  await page.getByRole('button', { name: /^Bomb.*silent/ }).click();
+  await eventually(details, /stayed silent.*Line 24.*false.*Beta Healer.*Alpha Tank/is);
+  await page.selectOption('#tree-kind', 'findings');
+  await page.getByRole('button', { name: /^Never.*errors: 1/ }).click();
+  await eventually(details, /no line matched.*:9A01:.*unknown function 'distanse'/s);
+  await screenshot(page, 'fight-trigger');
+});
+
+test('an expression is changed in its moment, and the rerun shows what changed', async (t) => {
+  const { page, timeline, texts } = await openFightView(t, [PACK, LOG]);
+  await page.getByRole('button', { name: 'Swing 2' }).click();
+  await page.getByRole('button', { name: 'Swing ${v:Swing}' }).click();
+  await eventually(() => page.textContent('#result'), 'Swing 2 at 102');
+  await page.keyboard.insertText(' after ${_sincems} "<${n: d(me, boss) < 7}');
+  await eventually(() => page.textContent('#result'), 'Swing 2 at 102 after 250 "<1');
+  await screenshot(page, 'formula-moment');
+  await page.click('#convert');
+  await eventually(() => clipboard(page), /\$\{_me\.X\}.*\$\{_entity\[\$\{id\}\]\.X\}/);
+  await page.click('#apply');
+  await page.waitForSelector('#status:has-text("new: 1, gone: 1")');
+  await page.selectOption('#timeline-kind', 'changes');
+  assert.deepEqual((await timeline()).map(([, text, caption]) => [caption.split(' ')[0], text]),
+    [['gone', 'Swing 2 at 102'], ['new', 'Swing 2 at 102 after 250 "<1']]);
+
+  const [download] = await Promise.all([
+    page.waitForEvent('download'), page.getByText('Save with my edits').click()]);
+  assert.equal(simulate(LOG, await download.path(), '--pull', '2')[1][1], (await texts())[1]);
+  await page.selectOption('#timeline-kind', 'all');
+  await page.getByText('Undo my edits').click();
+  await eventually(timeline, simulate(LOG, PACK, '--pull', '2'));
+});
+
+test('the keyboard alone does the whole job', async (t) => {
+  const { page, texts, details } = await openFightView(t);
+  const { keyboard } = page;
+  const goTo = (locator, key = 'Tab') => pressUntil(page, key, locator);
+  const press = async (locator, key) => {
+    await goTo(locator, key);
+    await keyboard.press('Enter');
+  };
+  await press(page.locator('#show-fight'));
+  for (const text of [PACK_TEXT, readFileSync(LOG, 'utf8')]) {
+    await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await keyboard.press('Control+v');
+    await page.waitForSelector('#status:not(:empty)');
+  }
+  await eventually(async () => (await texts())[1], 'Swing 2 at 102');
+  await goTo(page.locator('#pull'));
+  await keyboard.press('ArrowUp');
+  await eventually(async () => (await texts())[1], 'Swing 1 at 101');
+
+  await goTo(page.locator('#timeline .entry').first());
+  await press(page.locator('#timeline .entry').last(), 'ArrowDown');
+  await press(page.getByRole('button', { name: 'Swing ${v:Swing}' }));
+  await eventually(() => page.textContent('#result'), 'Swing 1 at 101');
+  await keyboard.type('!');
+  await press(page.locator('#apply'));
+  await eventually(async () => (await texts()).at(-1), 'Swing 1 at 101!');
+
+  await goTo(page.locator('#scrubber'));
+  await keyboard.press('ArrowRight');
+  assert.equal(await page.textContent('#clock'), '0:02.4');
+  await press(page.locator('#show-tree'), 'Shift+Tab');
+  await goTo(page.locator('#tree summary'));
+  await press(page.getByRole('button', { name: /^Never/ }), 'ArrowDown');
+  await eventually(details, /no line matched/);
+});
+
+test('files are dropped in any encoding, and a wrong one loses nothing', async (t) => {
+  const { page, open, notice, timeline } = await openFightView(t);
+  const utf16 = (text) => [...Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'utf16le')];
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const dropped = new DataTransfer();
+    for (const [name, bytes] of files) dropped.items.add(new File([Uint8Array.from(bytes)], name));
+    return dropped;
+  }, [['a.txt', utf16(readFileSync(LOG, 'utf8'))], ['pack.xml', utf16(PACK_TEXT)]]);
+  await page.dispatchEvent('#source', 'drop', { dataTransfer });
+  const expected = simulate(LOG, PACK, '--pull', '2');
+  await eventually(timeline, expected);
+
+  const wrongFiles = [
+    [write('cut.xml', PACK_TEXT.slice(0, -99)), /^cut\.xml was not opened\. line \d+: /],
+    [write('page.html', '<html></html>'), /^page\.html was not opened\. /],
+    [write('empty.log', ''), /^empty\.log was not opened\. .*no line/],
+    [write('trigex.exe', readFileSync(join(build, 'trigex')).subarray(0, 50_000)), /^trigex\.exe was not opened/],
+  ];
+  for (const [path, message] of wrongFiles) {
+    await open(path);
+    await eventually(notice, message);
+    assert.deepEqual(await timeline(), expected);
+  }
+  await open(write('torn.log', `${pullAt(15, 101)}20|2025-0\n${pullAt(17, 102)}`));
+  await eventually(notice, /^torn\.log: line 14: /);
+  await eventually(timeline, expected);
+});
+
+test('a run that does not end is cancelled, and the files stay', async (t) => {
+  const { page, open, texts } = await openFightView(t, [PACK, LOG]);
+  const endless = `\${f:match(${'a'.repeat(300)}):${'.*'.repeat(12)}[bc]}`;
+  await open(write('slow.xml', packOf(trigger('Slow', ' 14:', endless))));
+  await page.waitForSelector('#task:has-text("Playing"):visible');
+  await page.click('#cancel');
+  await page.waitForSelector('#status:has-text("Cancelled")');
+  await page.getByLabel('Remove slow.xml').click();
+  await eventually(async () => (await texts()).length, 2);
+});
