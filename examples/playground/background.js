@@ -23,7 +23,7 @@ let scriptUrl;
  */
 export class Background {
   /** Told how much of a long call is done, from 0 to 1. */
-  onProgress = (/** @type {number} */ fraction) => void fraction;
+  onProgress = /** @type {(fraction: number) => void} */ (() => {});
   #service;
   /** @type {Worker | undefined} */
   #worker;

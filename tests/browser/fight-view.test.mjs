@@ -89,7 +89,7 @@ test('the timeline is that of trigex simulate, for each pull and player', async 
   assert.deepEqual(await texts(), ['<script>alert(1)</script>', 'Swing 2 at 102']);
   assert.deepEqual(await timeline(), simulate(LOG, PACK, '--pull', '2'));
   assert.equal(await page.locator('main img[src], main script').count(), 0);
-  await page.getByLabel('Player', { exact: true }).selectOption({ label: 'Beta Healer' });
+  await page.selectOption('#player', { label: 'Beta Healer' });
   await eventually(timeline, simulate(LOG, PACK, '--pull', '2', '--me', 'Beta Healer'));
   assert.match((await texts())[2], /^北 Beta Healer \d+$/);
   await page.selectOption('#pull', '1');

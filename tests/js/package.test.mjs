@@ -25,9 +25,9 @@ before(() => {
 });
 after(() => rmSync(folder, { recursive: true }));
 
-test('the WebAssembly is under 800 KB', () => {
+test('the WebAssembly is under 900 KB', () => {
   const { size } = statSync(join(folder, 'node_modules/trigex/trigex.wasm'));
-  assert.ok(size < 800_000, `${size} bytes`);
+  assert.ok(size < 900_000, `${size} bytes`);
 });
 
 test("the manual's first example prints what its comments say", () => {

@@ -66,8 +66,9 @@ export class Stage {
   get spellings() {
     const { state } = this.#engine;
     const isTarget = state.entity(this.#player, ['TargetID'])?.TargetID === this.#boss;
+    // A named group comes after its number.
     const capture =
-      state.keys('captures').find((name) => state.get('captures', name) === this.#boss);
+      state.keys('captures').reverse().find((name) => state.get('captures', name) === this.#boss);
     const key = capture ? `\${${capture}}` : state.entity(this.#boss, ['Name'])?.Name;
     const boss = (isTarget && !capture) || !key ? '_tgt' : `_entity[${key}]`;
     return new Map([
