@@ -164,16 +164,11 @@ static void absorb_comparison(emitter *out, tx_graph_value *choice)
 static bool plan_choices(emitter *out, tx_arena *arena, tx_refs result)
 {
     unsigned cost = 0;
-    bool has_choice = false;
-    for (tx_ref ref = 0; ref < out->count; ref++) {
-        uint32_t op = out->values[ref].op;
-        cost += op < TX_OP_COUNT ? cost_of(op) : 0;
-        has_choice |= op == TX_OP_IF || op == TX_OP_AND || op == TX_OP_OR;
-    }
-    if (has_choice && cost > SLOW_COST && out->count <= MOST_VALUES_SEARCHED &&
-        !plan_skips(out, arena, result))
+    for (tx_ref ref = 0; ref < out->count; ref++)
+        cost += is_instruction(&out->values[ref]) ? cost_of(out->values[ref].op) : 0;
+    if (cost > SLOW_COST && out->count <= MOST_VALUES_SEARCHED && !plan_skips(out, arena, result))
         return false;
-    for (tx_ref ref = 0; has_choice && ref < out->count; ref++)
+    for (tx_ref ref = 0; ref < out->count; ref++)
         if (out->values[ref].op == TX_OP_IF && out->uses[ref] > 0)
             absorb_comparison(out, &out->values[ref]);
     return true;
@@ -238,9 +233,7 @@ static uint32_t place_of_previous(const emitter *out, tx_op op, tx_ref *operands
 static tx_code *new_code(const tx_graph *graph)
 {
     size_t head = sizeof(tx_code) + TX_QUICK_CONSTANTS * sizeof(double);
-    size_t words = 3 + graph->argument_count;
-    for (size_t i = 0; i < graph->count; i++)
-        words += graph->values[i].op < TX_OP_COUNT ? 3 + 2 + TX_MOST_OPERANDS : 2;
+    size_t words = (graph->count + 1) * (3 + 2 + TX_MOST_OPERANDS) + graph->argument_count;
     size_t size = head + words * sizeof(uint32_t);
     tx_code *code = size < UINT32_MAX ? tx_arena_alloc(graph->arena, size) : NULL;
     if (!code)
@@ -436,7 +429,7 @@ static TX_FLATTEN tx_code *emit(tx_graph *graph, tx_refs result, const uint32_t 
     count_uses(&out);
     if (traced)
         *traced = out.registers;
-    else if (!plan_choices(&out, graph->arena, (tx_refs){root, result.y}))
+    else if (graph->has_choice && !plan_choices(&out, graph->arena, (tx_refs){root, result.y}))
         return NULL;
     lay_out(&out, graph);
     write_instructions(&out, root);

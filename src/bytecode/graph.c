@@ -208,6 +208,7 @@ tx_ref tx_operate(tx_graph *graph, tx_op op, const tx_ref *operands)
     }
     if (all_known)
         return fold(graph, op, operands);
+    graph->has_choice |= is_lazy(op);
     tx_ref simpler = is_lazy(op) || op == TX_OP_KEEP || op == TX_OP_POWER || op == TX_OP_DIV
                          ? simplify(graph, &value)
                          : TX_NO_REF;

@@ -54,7 +54,7 @@ typedef struct tx_graph {
     uint32_t pasted_count;
     size_t argument_count;   /* of all calls */
     uint32_t most_arguments; /* of one */
-    bool out_of_memory;
+    bool has_choice, out_of_memory;
 } tx_graph;
 
 bool tx_graph_init(tx_graph *graph, tx_arena *arena, size_t expected_values);

@@ -293,6 +293,13 @@ static void lint_product(const tx_reporter *reporter, const tx_compiler *compile
     warn_addition(reporter, word, "the spelling");
 }
 
+/* The token names the first overload, which for Lerp is not the added one that gives a vector. */
+static bool is_added_call(const tx_token *name, const tx_term *result)
+{
+    return tx_is_added_name(name->function, name->text) ||
+           (result->kind == TX_TERM_VECTOR && tx_next_overload(name->function));
+}
+
 void tx_lint_formula(const tx_reporter *reporter, const tx_compiler *compiler)
 {
     for (uint32_t node = 0; node < compiler->tree.count; node++) {
@@ -300,7 +307,7 @@ void tx_lint_formula(const tx_reporter *reporter, const tx_compiler *compiler)
         const tx_term *term = &compiler->terms[node];
         if (token->kind == TX_T_WORD && !(token->flags & TX_TOKEN_RAW))
             lint_word(reporter, compiler, token);
-        if (token->kind == TX_T_FUNCTION && tx_is_added_name(token->function, token->text))
+        if (token->kind == TX_T_FUNCTION && is_added_call(token, term))
             warn_addition(reporter, token, "the function");
         if (term->kind == TX_TERM_WORD && term->is_addition)
             lint_product(reporter, compiler, &compiler->tree.tokens[term->token]);

@@ -74,24 +74,23 @@ static bool load_number_or_word(const tx_scope *scope, const tx_load *load, cons
     return true;
 }
 
-static bool load_same(const tx_scope *scope, const tx_load *load, const tx_value *holes,
-                      double *same)
+static bool load_same(const tx_scope *scope, const tx_load *load, const tx_value *value,
+                      const tx_value *other, double *same)
 {
     word a, b;
     b.text = load->word;
-    if (!read_plain_word(scope, &holes[load->hole], load->may_be_empty, &a))
+    if (!read_plain_word(scope, value, load->may_be_empty, &a))
         return false;
     if (load->shape == TX_SHAPE_SAME_AS_HOLE &&
-        !read_plain_word(scope, &holes[load->other_hole], load->other_may_be_empty, &b))
+        !read_plain_word(scope, other, load->other_may_be_empty, &b))
         return false;
     *same = tx_str_equal(a.text, b.text);
     return true;
 }
 
 static TX_NOINLINE bool load_other(const tx_scope *scope, const tx_load *load,
-                                   const tx_value *holes, double *registers)
+                                   const tx_value *value, const tx_value *other, double *registers)
 {
-    const tx_value *value = &holes[load->hole];
     word read;
     switch (load->shape) {
     case TX_SHAPE_NUMBER:
@@ -111,25 +110,21 @@ static TX_NOINLINE bool load_other(const tx_scope *scope, const tx_load *load,
         *registers = load->read(read.text);
         return true;
     default:
-        return load_same(scope, load, holes, registers);
+        return load_same(scope, load, value, other, registers);
     }
 }
 
-static inline bool load_holes(const tx_scope *scope, const tx_formula *formula,
-                              const tx_value *holes, double *registers)
+/* Returns the register after those that it fills, or NULL if the value does not have its shape.
+ * `other` is the value in the load's other hole, if it has one. */
+static TX_INLINE double *load_value(const tx_scope *scope, const tx_load *load,
+                                    const tx_value *value, const tx_value *other, double *registers)
 {
-    for (const tx_load *load = formula->loads, *end = load + formula->load_count; load < end;
-         load++) {
-        const tx_value *value = &holes[load->hole];
-        if (TX_LIKELY(load->shape == TX_SHAPE_NUMBER && value->traits & TX_IS_NUMBER)) {
-            *registers++ = value->number;
-            continue;
-        }
-        if (!load_other(scope, load, holes, registers))
-            return false;
-        registers += tx_load_width(load);
+    if (TX_LIKELY(load->shape == TX_SHAPE_NUMBER && value->traits & TX_IS_NUMBER)) {
+        *registers = value->number;
+        return registers + 1;
     }
-    return true;
+    return load_other(scope, load, value, other, registers) ? registers + tx_load_width(load)
+                                                            : NULL;
 }
 
 /* ---- Within a run ---- */
@@ -181,14 +176,20 @@ bool tx_require_number(tx_vm *vm, const tx_outcome *outcome)
            tx_fail(vm->call.error, TX_ERROR_TYPE, "expected a number, but the result is a vector");
 }
 
-tx_attempt tx_try_formula(tx_vm *vm, const tx_formula *formula, const tx_value *holes,
-                          tx_outcome *outcome)
+TX_FLATTEN tx_attempt tx_try_formula(tx_vm *vm, const tx_formula *formula, const tx_value *holes,
+                                     tx_outcome *outcome)
 {
     double *frame = tx_open_frame(vm, formula->code);
     if (!frame)
         return TX_ATTEMPT_FAILED;
-    if (!load_holes(&vm->scope, formula, holes, frame + tx_first_pasted(formula->code)))
-        return TX_ATTEMPT_MISFIT;
+    double *registers = frame + tx_first_pasted(formula->code);
+    for (size_t i = 0; i < formula->load_count; i++) {
+        const tx_load *load = &formula->loads[i];
+        registers =
+            load_value(&vm->scope, load, &holes[load->hole], &holes[load->other_hole], registers);
+        if (!registers)
+            return TX_ATTEMPT_MISFIT;
+    }
     return tx_exec_code(vm, formula->code, frame, outcome) ? TX_ATTEMPT_SUCCEEDED
                                                            : TX_ATTEMPT_NOT_FINITE;
 }
@@ -200,18 +201,18 @@ tx_attempt tx_try_formula(tx_vm *vm, const tx_formula *formula, const tx_value *
 
 static inline bool load_stored_values(tx_vm *vm, const tx_program *program)
 {
-    tx_value values[TX_MOST_DIRECT_READS];
-    const tx_step *step = program->plan->steps;
-    for (tx_value *value = values; step->op == TX_STEP_VALUE; step++) {
-        const tx_value *stored = tx_state_value(vm->state, step->store,
-                                                tx_value_text(&step->subject.constant), step->hash);
-        if (!stored || stored->traits & TX_HAS_TEMPLATE_MARK)
+    double *registers = vm->machine.frame + tx_first_pasted(program->code);
+    for (const tx_load *load = program->loads; load < program->loads_end; load++) {
+        const tx_step *step = &program->plan->steps[load->hole];
+        const tx_value *value = tx_state_value(vm->state, step->store,
+                                               tx_value_text(&step->subject.constant), step->hash);
+        if (!value || value->traits & TX_HAS_TEMPLATE_MARK)
             return false;
-        *value++ = *stored;
+        registers = load_value(&program->scope, load, value, NULL, registers);
+        if (!registers)
+            return false;
     }
-    return load_holes(&program->scope, &step->subject.site->formula, values,
-                      vm->machine.frame + tx_first_pasted(program->code)) &&
-           !tx_has_shadowing_captures(vm->state);
+    return !tx_has_shadowing_captures(vm->state);
 }
 
 /* Readies the frame for a program's code, unless the program needs a full run. */

@@ -678,7 +678,8 @@ size_t tx_plan_limit(const tx_engine *engine)
 void tx_blame_full_arena(const tx_arena *arena, tx_error *error)
 {
     if (arena->is_full)
-        tx_set_error(error, TX_ERROR_LIMIT,
-                     "too many placeholders or arguments: the limit is %lu MiB once compiled",
-                     (unsigned long)(arena->limit >> 20));
+        tx_set_error(
+            error, TX_ERROR_LIMIT,
+            "too many placeholders, arguments or operators: the limit is %lu MiB once compiled",
+            (unsigned long)(arena->limit >> 20));
 }

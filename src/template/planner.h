@@ -76,7 +76,8 @@ static inline bool tx_blame_slice(const tx_planner *planner, tx_str slice)
 bool tx_plan_member(tx_planner *planner, tx_topic_kind kind, tx_str text, uint32_t forbidden,
                     tx_invocation *invocation);
 
-/* The bytes that the steps of one source may take: 224 MiB, or more if the source limit is raised.
+/* The bytes that the steps of one source may take, and so may compiling one formula: 224 MiB, or
+ * more if the source limit is raised.
  */
 size_t tx_plan_limit(const tx_engine *engine);
 

@@ -169,13 +169,23 @@ static void mark_if_plain_reads(tx_program *program)
 {
     const tx_step *steps = program->plan->steps;
     size_t count = program->plan->step_count - 1;
-    if (steps[count].op != TX_STEP_FORMULA || count > TX_MOST_DIRECT_READS)
+    if (steps[count].op != TX_STEP_FORMULA || count >= 64)
         return;
     for (size_t i = 0; i < count; i++)
         if (steps[i].op != TX_STEP_VALUE || steps[i].holes.count > 0)
             return;
     const tx_site *site = steps[count].subject.site;
-    if (site->formula.code && !site->operands)
+    if (!site->formula.code || site->operands)
+        return;
+    uint64_t unread = (UINT64_C(1) << count) - 1; /* a missing capture must fail even so */
+    program->loads = site->formula.loads;
+    program->loads_end = program->loads + site->formula.load_count;
+    for (const tx_load *load = program->loads; load < program->loads_end; load++) {
+        if (load->shape == TX_SHAPE_SAME_AS_HOLE)
+            return;
+        unread &= ~(UINT64_C(1) << load->hole);
+    }
+    if (unread == 0)
         mark_if_quick(program, site->formula.code);
 }
 
@@ -263,6 +273,7 @@ tx_program *tx_compile_program(const tx_scope *scope, tx_mode mode, tx_str sourc
     double buffer[1536]; /* enough that a formula of a line or two allocates only its program */
     tx_arena scratch;
     tx_arena_init(&scratch, &scope->engine->allocator, buffer, sizeof buffer);
+    scratch.limit = tx_plan_limit(scope->engine);
     tx_compilation compilation;
     compilation.scratch = &scratch;
     compilation.has_replaced = false;
@@ -273,6 +284,8 @@ tx_program *tx_compile_program(const tx_scope *scope, tx_mode mode, tx_str sourc
     bool is_plain = mode == TX_FORMULA && !tx_str_has(source, '$') &&
                     tx_str_find(source, TX_STR("¤")) == TX_NOWHERE;
     tx_program *program = is_plain ? compile_formula(&planner) : compile_template(&planner, mode);
+    if (!program)
+        tx_blame_full_arena(&scratch, error);
     tx_arena_free(&scratch);
     if (!program) {
         tx_at(error, tx_whole_characters(source, tx_error_span(error)));

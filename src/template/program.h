@@ -5,14 +5,13 @@
 #include "formula/findings.h"
 #include "template/plan.h"
 
-enum { TX_MOST_DIRECT_READS = 32 };
-
 struct tx_program {
     /* A unique ID, or 0 if the program cannot go straight to its code. That takes quick code which
-     * gives a number, and no placeholders but a few reads of stored values. A VM remembers the last
+     * gives a number, and no placeholders but plain reads of stored values. A VM remembers the last
      * ID that it ran, so it loads the constants only when the program changes. */
     uint64_t serial;
-    const uint32_t *entry; /* the first instruction, if there is an ID */
+    const uint32_t *entry;            /* the first instruction, if there is an ID */
+    const tx_load *loads, *loads_end; /* each names a step that reads a stored value */
 
     const tx_code *code; /* of a formula that has no plan, or that has a serial number */
     tx_plan *plan;       /* NULL for a formula without placeholders */

@@ -1,7 +1,9 @@
 /* Making a VM, its settings, and running a whole program on it. */
 #include "template/vm.h"
+
 #include "state/lookup.h"
 #include "syntax/template.h"
+#include "template/planner.h"
 
 static void *find_regex(tx_call *call, tx_str pattern)
 {
@@ -196,6 +198,8 @@ tx_status tx_end_run(tx_vm *vm, bool succeeded)
     vm->is_running = false;
     if (succeeded)
         return TX_OK;
+    if (vm->call.error->code == TX_ERROR_MEMORY)
+        tx_blame_full_arena(&vm->formula_arena, vm->call.error);
     tx_at(vm->call.error, tx_whole_characters(vm->typed, tx_error_span(vm->call.error)));
     tx_find_cause(vm->call.error, vm->typed);
     return vm->call.error->code;
@@ -266,9 +270,9 @@ static bool run_steps(tx_vm *vm, const tx_program *program, tx_context *context,
     vm->place = last->span;
     for (size_t i = last->holes.count; i-- > 0;) {
         const tx_value *value = &context->registers[last->holes.at[i].step];
- if (!tx_charge_scan(&vm->call, value->length))
- return tx_at(vm->call.error, last->holes.at[i].span);
- if (value->traits & TX_IS_ACTIVE) {
+        if (!tx_charge_scan(&vm->call, value->length))
+            return tx_at(vm->call.error, last->holes.at[i].span);
+        if (value->traits & TX_IS_ACTIVE) {
             *root = NULL;
             vm->place = last->holes.at[i].span;
         }

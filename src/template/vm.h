@@ -129,7 +129,7 @@ static inline void tx_enter_program(tx_vm *vm, const tx_program *program)
 /* A few bytes of text can stand for much parsing, again and again, so the tokens and placeholders
  * that a run parses have an allowance that goes with the text limit. It is enough for the longest
  * source. */
-enum { TX_TEXT_PER_WORK = 10, TX_LEAST_WORK = 1 << 16 };
+enum { TX_TEXT_PER_WORK = 15, TX_LEAST_WORK = 1 << 16 };
 enum { TX_WORK_PER_NUMBERED = 2, TX_WORK_PER_BRACED = 4 }; /* the bytes of $1 and of ${x} */
 enum { TX_WORK_PER_FILTER_BYTE = 16 }; /* each word is sought among the members */
 bool tx_charge_work(tx_vm *vm, size_t amount);

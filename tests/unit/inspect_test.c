@@ -170,6 +170,7 @@ static void lint_finds_each_trap(void **state)
         {"y || ${a} == 1.0", "warning text-equality at ${a} == 1.0\n"},
         {"(x + 3) * 4)", "warning surplus-bracket at )\n"},
         {"${a} * 4) + 1", "warning surplus-bracket at ) + 1\n"},
+        {"Lerp(1, 2, 3, 4, x).x", "warning trigex-only at Lerp\n"},
         {"1 + 2π", "warning trigex-only at 2π\n"},
         {"1 + ceil(x)", "warning trigex-only at ceil\n"},
         {"2 * 1e-3", "warning trigex-only at 1e-3\n"},

@@ -257,6 +257,8 @@ static void a_formula_has_a_limit_on_its_tokens(void **state)
     const char *limit = "source limit allows 589824 tokens";
     expect_past(host, TX_FORMULA, repeated("x", "+x", 2 * MIB - 1, ""), limit);
     expect_past(host, TX_FORMULA, repeated("max(", ",", 4 * MIB - 5, ")"), limit);
+    host->memory.cap = 512 * MIB;
+    expect_past(host, TX_FORMULA, repeated("", "~", 589000, "x"), "224 MiB");
     tx_engine_set_limit(host->engine, TX_LIMIT_SOURCE, 80000);
     expect_within(host, TX_FORMULA, repeated("+x", "+x", 37766, ""), "37767");
     expect_past(host, TX_FORMULA, repeated("+x", "+x", 37767, ""), "allows 75536 tokens");
@@ -386,7 +388,8 @@ static void a_million_values_through_one_hole_take_bounded_memory(void **state)
     assert_in_range(host->memory.peak - at_first, 0, 4 * MIB);
 }
 
-static void assert_refused(plugin *host, const char *before, const char *piece, size_t count, const char *after, const char *message)
+static void assert_refused(plugin *host, const char *before, const char *piece, size_t count,
+                           const char *after, const char *message)
 {
     char *source = repeated(before, piece, count, after);
     assert_string_equal(plugin_evaluate(host, TX_TEMPLATE, source), "!limit");
@@ -436,8 +439,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(many_slow_searches_end_in_a_limit_too),
 #endif
         limit_test(a_million_values_through_one_hole_take_bounded_memory),
-limit_test(much_searching_ends_in_a_limit),
-limit_test(steps_may_not_take_unbounded_memory),
+        limit_test(much_searching_ends_in_a_limit),
+        limit_test(steps_may_not_take_unbounded_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
