@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/state_file.h"
+#include "support/sample_state.h"
 #include "syntax/lookalikes.h"
 #include "template/program.h"
 
@@ -37,16 +37,8 @@ void trial_open(trial *t)
     tx_bind_vector(t->engine, "p", NULL);
     tx_bind_function(t->engine, "twice", 1, 1, twice, t, NULL);
 
-    problem why;
-    name_list names = {0};
     t->state = tx_state_new(t->engine);
-    json_t *root = state_file_parse("tests/cases/reference-state.json", &why);
-    if (!root || !state_from_json(root, t->state, &names, &why)) {
-        fprintf(stderr, "%s\n", why.message);
-        abort();
-    }
-    names_free(&names);
-    json_decref(root);
+    read_sample_state(t->state);
 }
 
 void trial_close(trial *t)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/state_file.h"
+#include "support/sample_state.h"
 
 static void *allocate(void *user, void *block, size_t old_size, size_t new_size)
 {
@@ -33,12 +33,7 @@ text_fixture *fixture_open(const tx_services *services)
 text_fixture *fixture_open_sample(const tx_services *services)
 {
     text_fixture *f = fixture_open(services);
-    problem why;
-    name_list names = {0};
-    json_t *root = state_file_parse("tests/cases/reference-state.json", &why);
-    assert_true(root && state_from_json(root, f->state, &names, &why));
-    names_free(&names);
-    json_decref(root);
+    read_sample_state(f->state);
     return f;
 }
 
