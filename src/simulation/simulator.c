@@ -379,11 +379,10 @@ double tx_simulator_next_due(const tx_simulator *sim)
 static void offer_line(tx_simulator *sim, const tx_line *line)
 {
     unsigned changes = tx_world_changes(sim->world);
-    tx_entry entries[] = {
-        {.event = {TX_SOURCE_NETWORK}},
-        {.event = {TX_SOURCE_LOG}},
-        {.event = {TX_SOURCE_ACT,
-                   changes & TX_COMBAT_STARTED ? TX_STR("OnCombatStart") : TX_STR("OnCombatEnd")}}};
+    tx_str combat = changes & TX_COMBAT_STARTED ? TX_STR("OnCombatStart") : TX_STR("OnCombatEnd");
+    tx_entry entries[] = {{.event = {.source = TX_SOURCE_NETWORK}},
+                          {.event = {.source = TX_SOURCE_LOG}},
+                          {.event = {.source = TX_SOURCE_ACT, .text = combat}}};
     entries[0].event.text.data = tx_line_network(line, &entries[0].event.text.length);
     entries[1].event.text.data = tx_line_parsed(line, &entries[1].event.text.length);
     size_t count = changes & (TX_COMBAT_STARTED | TX_COMBAT_ENDED) ? 3 : 2;
