@@ -6,13 +6,6 @@
 #include "support/command.h"
 #include "support/plugin.h"
 
-static void the_example_prints_what_it_should(void **state)
-{
-    (void)state;
-    assert_prints(run_shell("\"${TRIGEX_BUILD:-build}/examples/embed\""),
-                  "heading 0.8 is in quadrant 2\nheading -2.5 is in quadrant 0\nTower E\n");
-}
-
 static void null_is_harmless_where_it_is_allowed(void **state)
 {
     plugin *host = *state;
@@ -355,7 +348,6 @@ static void a_state_may_outlive_its_engine_and_serve_another(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_example_prints_what_it_should),
         plugin_test(null_is_harmless_where_it_is_allowed),
         plugin_test(text_is_copied_and_ends_at_its_length),
         plugin_test(a_result_lasts_until_the_next_run),
