@@ -175,7 +175,8 @@ TX_API tx_status tx_run_number(tx_vm *vm, const tx_program *program, double *num
 
 /* Runs a formula once per row. `inputs` has an array of `rows` numbers for each slot below
  * `input_count`; a slot that is NULL, or beyond that count, keeps its value from tx_vm_inputs().
- * Placeholders are read once for all rows.
+ * Placeholders are read once for all rows, unless one reads an input, as ${n:x} does: then each row
+ * is a tx_run() of its own, which is far slower, and one that meets a limit fails the call.
  *
  * Results go to xs, and to ys as well if the formula gives a vector; ys is otherwise untouched
  * and may be NULL. Neither may overlap an input. A row that fails gets NaN and the others go on:

@@ -48,11 +48,16 @@ static const double *column_of(const job *work, uint32_t register_number)
     return work->columns[register_number] = block;
 }
 
-static void run_row(job *work, size_t row)
+static void load_row(const job *work, size_t row)
 {
     for (size_t slot = 0; slot < work->input_count; slot++)
         if (work->inputs[slot])
             work->frame[slot] = work->inputs[slot][row];
+}
+
+static void run_row(job *work, size_t row)
+{
+    load_row(work, row);
     tx_outcome outcome;
     bool succeeded = tx_exec_code(work->vm, work->code, work->frame, &outcome);
     work->failed += !succeeded;
@@ -203,9 +208,27 @@ static bool run_rows(job *work, size_t rows)
     return true;
 }
 
-/* Placeholders are the same for all rows, so they are pasted once, and become constants. */
+static bool fail_without_ys(tx_error *error)
+{
+    return tx_fail(error, TX_ERROR_TYPE, "the formula gives a vector, so it needs ys");
+}
+
+static bool run_code(job *work, size_t rows)
+{
+    if (!(work->frame = tx_open_frame(work->vm, work->code)))
+        return false;
+    if (work->code->y != TX_NO_REGISTER && !work->ys)
+        return fail_without_ys(work->vm->call.error);
+    if (work->input_count > work->code->input_count)
+        work->input_count = work->code->input_count;
+    return run_rows(work, rows);
+}
+
+/* Placeholders are pasted once, and become constants. */
 static const tx_code *code_for(tx_vm *vm, const tx_program *program)
 {
+    if (program->mode != TX_FORMULA)
+        return tx_fail(vm->call.error, TX_ERROR_TYPE, "only a formula can run over columns"), NULL;
     if (!program->plan)
         return program->code;
     tx_str text;
@@ -221,46 +244,66 @@ static const tx_code *code_for(tx_vm *vm, const tx_program *program)
     return tx_blame_pasted(vm, text, (tx_span){0, (uint32_t)program->source.length}), NULL;
 }
 
-static bool run_columns(job *work, const tx_program *program, size_t rows)
+/* A placeholder that reads an input, as ${n:x} does, gives each row a text of its own, so each row
+ * takes a whole run. One that meets a limit ends the call, since the others might take as long. */
+static tx_status paste_each_row(job *work, const tx_program *program, size_t rows, tx_error *error)
+{
+    bool gives_vectors = false;
+    work->frame = work->vm->machine.frame;
+    for (size_t row = 0; row < rows; row++) {
+        tx_result result;
+        load_row(work, row);
+        tx_status status = tx_run(work->vm, program, &result, error);
+        if (status == TX_ERROR_LIMIT || status == TX_ERROR_MEMORY)
+            return status;
+        work->failed += status != TX_OK;
+        work->xs[row] = status == TX_OK ? result.x : NAN;
+        if (status != TX_OK || result.type != TX_VECTOR)
+            continue;
+        if (!work->ys)
+            return fail_without_ys(error), TX_ERROR_TYPE;
+        for (size_t each = 0; !gives_vectors && each < rows; each++)
+            work->ys[each] = NAN;
+        gives_vectors = true;
+        work->ys[row] = result.y;
+    }
+    return TX_OK;
+}
+
+static tx_status run_job(job *work, const tx_program *program, size_t rows, tx_error *error)
 {
     tx_vm *vm = work->vm;
-    if (program->mode != TX_FORMULA)
-        return tx_fail(vm->call.error, TX_ERROR_TYPE, "only a formula can run over columns");
-    const tx_code *code = work->code = code_for(vm, program);
-    if (!code || !(work->frame = tx_open_frame(vm, code)))
-        return false;
-    if (code->y != TX_NO_REGISTER && !work->ys)
-        return tx_fail(vm->call.error, TX_ERROR_TYPE, "the formula gives a vector, so it needs ys");
-    if (work->input_count > code->input_count)
-        work->input_count = code->input_count;
-
-    /* Single rows write to the inputs, which the host expects to find as it left them. */
-    size_t size = code->input_count * sizeof(double);
-    const double *kept = tx_arena_copy(&vm->run_arena, vm->machine.frame, size);
-    if (!kept)
-        return tx_fail_memory(vm->call.error);
-    bool succeeded = run_rows(work, rows);
-    memcpy(vm->machine.frame, kept, size);
-    return succeeded;
+    tx_status status = tx_begin_run(vm, program, error);
+    if (status != TX_OK)
+        return status;
+    vm->has_read_inputs = false;
+    work->code = code_for(vm, program);
+    if (!vm->has_read_inputs)
+        return tx_end_run(vm, work->code && run_code(work, rows));
+    tx_end_run(vm, true);
+    return paste_each_row(work, program, rows, error);
 }
 
 tx_status tx_run_columns(tx_vm *vm, const tx_program *program, const double *const *inputs,
                          size_t input_count, size_t rows, double *xs, double *ys, size_t *failed,
                          tx_error *error)
 {
-    if (failed)
-        *failed = 0;
-    tx_status status = tx_begin_run(vm, program, error);
-    if (status != TX_OK)
-        return status;
     job work = {.vm = vm,
                 .kernels = tx_kernels_for(vm->simd),
                 .inputs = inputs,
-                .input_count = inputs ? input_count : 0,
+                .input_count = !inputs                        ? 0
+                               : input_count < TX_INPUT_SLOTS ? input_count
+                                                              : TX_INPUT_SLOTS,
                 .xs = xs,
                 .ys = ys};
-    bool succeeded = run_columns(&work, program, rows);
+
+    /* Single rows write to the inputs, which the host expects to find as it left them. */
+    double kept[TX_INPUT_SLOTS];
+    size_t size = work.input_count * sizeof *kept;
+    memcpy(kept, vm->machine.frame, size);
+    tx_status status = run_job(&work, program, rows, error);
+    memcpy(vm->machine.frame, kept, size);
     if (failed)
         *failed = work.failed;
-    return tx_end_run(vm, succeeded);
+    return status;
 }

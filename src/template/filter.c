@@ -546,8 +546,8 @@ static TX_NOINLINE bool computes_to_false(tx_vm *vm, const tx_filter *filter,
 /* Moves the cursor past the state's entities that the filter is sure to reject. */
 static bool skip_rejected(tx_vm *vm, const tx_filter *filter, tx_entity_cursor *cursor)
 {
-    if (filter->loads_only_numbers)
-        tx_load_constants(filter->formula.code, vm->machine.frame);
+    if (filter->loads_only_numbers && !tx_open_frame(vm, filter->formula.code))
+        return false;
     size_t skipped = 0;
     const tx_entity *entity = tx_entity_next(tx_state_with_entities(vm->state), cursor->last);
     for (; entity; entity = tx_refreshed((tx_entity *)entity->node.next), skipped++) {

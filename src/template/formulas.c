@@ -153,6 +153,7 @@ double *tx_open_frame(tx_vm *vm, const tx_code *code)
     if (!frame || (code->has_effects && !open_log(vm, code)))
         return NULL;
     tx_load_constants(code, frame);
+    vm->has_read_inputs |= code->input_count > 0;
     return frame;
 }
 

@@ -76,6 +76,7 @@ struct tx_vm {
 
     /* The run. */
     bool is_running, holds_lock;
+    bool has_read_inputs; /* only tx_run_columns() clears it */
     tx_scope scope;
     tx_str typed;                /* the source that spans refer to */
     const tx_reporter *reporter; /* only tx_explain() has one */

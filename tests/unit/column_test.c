@@ -314,6 +314,32 @@ static void placeholders_are_read_at_each_call(void **unused)
     }
 }
 
+static void placeholders_that_read_inputs_follow_the_rows(void **unused)
+{
+    (void)unused;
+    static const double a[] = {2, 0, -4};
+    static const char *const sources[] = {"${n:1 / a}", "vec(${n:1 / a}, ${n:a})", "1 / ${v:k}",
+                                          "1 / ${f:pick(${n:a + 4}): -4, b, b, b, 0, b, 2}",
+                                          "1 / ${_entity[X = a].Y}"};
+    tx_set(state, TX_SCALARS, "k", "${n:a}", TX_STRLEN, NULL);
+    for (size_t row = 0; row < COUNT(a); row++) {
+        tx_entity *entity = tx_entity_add(state, 0x40000001 + row, NULL);
+        tx_entity_set_number(entity, tx_property("X"), a[row], NULL);
+        tx_entity_set_number(entity, tx_property("Y"), a[row], NULL);
+    }
+    for (size_t i = 0; i < COUNT(sources); i++) {
+        tx_program *program = compile(sources[i]);
+        size_t failed;
+        tx_vm_inputs(vm)[0] = 0;
+        assert_int_equal(
+            tx_run_columns(vm, program, (const double *[]){a}, 1, 3, xs, ys, &failed, NULL), TX_OK);
+        assert_true(xs[0] == 0.5 && isnan(xs[1]) && xs[2] == -0.25 && failed == 1);
+        assert_true(i != 1 || (ys[0] == 2 && isnan(ys[1]) && ys[2] == -4));
+        assert_true(tx_vm_inputs(vm)[0] == 0);
+        tx_program_free(program);
+    }
+}
+
 static void a_cause_that_all_rows_share_fails_the_call(void **unused)
 {
     (void)unused;
@@ -324,6 +350,7 @@ static void a_cause_that_all_rows_share_fails_the_call(void **unused)
     } cases[] = {{"a + ${!v:nosuch}", TX_FORMULA, TX_ERROR_VALUE},
                  {"a + ${v:nosuch} * 2", TX_FORMULA, TX_ERROR_SYNTAX},
                  {"vec(a, b)", TX_FORMULA, TX_ERROR_TYPE},
+                 {"vec(${n:a}, b)", TX_FORMULA, TX_ERROR_TYPE},
                  {"${n: a}", TX_TEMPLATE, TX_ERROR_TYPE}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         tx_program *program = tx_compile(engine, cases[i].mode, cases[i].source, TX_STRLEN, NULL);
@@ -375,6 +402,7 @@ int main(void)
         TEST(exact_ties_on_a_grid),
         TEST(slots_without_a_column_keep_their_value),
         TEST(placeholders_are_read_at_each_call),
+        TEST(placeholders_that_read_inputs_follow_the_rows),
         TEST(a_cause_that_all_rows_share_fails_the_call),
         TEST(host_functions_are_called_once_where_reached),
         TEST(formulas_too_large_for_blocks),
