@@ -84,7 +84,7 @@ SYSTEM ?= posix
 OTHER_SYSTEMS := $(patsubst %,src/cli/system/%.c,$(filter-out $(SYSTEM),posix windows))
 CLI_SOURCES := $(filter-out $(OTHER_SYSTEMS),$(wildcard src/cli/*.c src/cli/*/*.c))
 GENERATED_SOURCES := $(patsubst grammar/%.re,$(GENERATED)/%.c,$(wildcard grammar/*.re)) \
-    $(patsubst grammar/%.y,$(GENERATED)/%.c,$(wildcard grammar/*.y))
+    $(patsubst grammar/%.y,$(GENERATED)/%.c,$(wildcard grammar/*.y)) $(GENERATED)/catalogue.c
 
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) \
     $(GENERATED_SOURCES:$(GENERATED)/%.c=$(BUILD)/grammar/%.o)

@@ -22,7 +22,7 @@
  * prints or exits, and ignores the locale. It needs no more than 256 KB of stack.
  *
  * This header includes the rest of the evaluator's API: error.h, state.h, host.h (callbacks and
- * services) and inspect.h (for editors and checkers). geometry.h stands alone. */
+ * services), inspect.h (for editors and checkers) and language.h. geometry.h stands alone. */
 #ifndef TRIGEX_TRIGEX_H
 #define TRIGEX_TRIGEX_H
 
@@ -224,6 +224,7 @@ TX_API tx_status tx_compare(tx_vm *vm, int comparison, const tx_program *left,
 
 #include "host.h"
 #include "inspect.h"
+#include "language.h"
 #include "state.h"
 
 #endif

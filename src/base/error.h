@@ -35,6 +35,10 @@ tx_span tx_whole_characters(tx_str text, tx_span span);
 #define TX_PRINTF(format_at)
 #endif
 
+/* Marks a message, or a phrase for a message's %s, so that it gets into the catalogue. The formats
+ * of tx_fail() and the other calls that src/messages.mk lists need no mark. */
+#define N_(text) text
+
 /* The arguments for a "%.*s" that quotes users' text, cut short so that the rest of the message
  * still fits. No message may use %f or %g, which follow the locale. */
 #define TX_QUOTE(text) tx_quoted_length(text), (text).data
