@@ -75,17 +75,14 @@ void tx_set_hint(tx_error *error, const char *format, ...)
 
 void tx_set_limit_error(tx_error *error, tx_limit limit, size_t value)
 {
-    static const struct {
-        const char *problem, *name, *unit;
-    } limits[] = {
-        [TX_LIMIT_SOURCE] = {"the expression is too long", "source", "bytes"},
-        [TX_LIMIT_NESTING] = {"nested too deeply", "nesting", "levels"},
-        [TX_LIMIT_TEXT] = {"too much text is produced", "text", "bytes"},
-        [TX_LIMIT_PASSES] = {"the expansion does not end", "pass", "passes"},
-        [TX_LIMIT_REGEX_STEPS] = {"the regex takes too long", "regex step", "steps"},
+    static const char *const formats[] = {
+        [TX_LIMIT_SOURCE] = N_("the expression is too long: the source limit is %lu bytes"),
+        [TX_LIMIT_NESTING] = N_("nested too deeply: the nesting limit is %lu levels"),
+        [TX_LIMIT_TEXT] = N_("too much text is produced: the text limit is %lu bytes"),
+        [TX_LIMIT_PASSES] = N_("the expansion does not end: the pass limit is %lu passes"),
+        [TX_LIMIT_REGEX_STEPS] = N_("the regex takes too long: the regex step limit is %lu steps"),
     };
-    tx_set_error(error, TX_ERROR_LIMIT, "%s: the %s limit is %lu %s", limits[limit].problem,
-                 limits[limit].name, (unsigned long)value, limits[limit].unit);
+    tx_set_error(error, TX_ERROR_LIMIT, formats[limit], (unsigned long)value);
 }
 
 static size_t clamp(size_t value, size_t most)

@@ -269,8 +269,10 @@ bool tx_give_reply(tx_call *call, tx_answer answer, tx_reply *reply, tx_str ques
     if (!tx_finish_text(call, reply->text, &text))
         return false;
     if (answer != TX_FOUND)
-        return tx_fail(call->error, TX_ERROR_HOST, "the host failed to answer '%.*s'%s%s",
-                       TX_QUOTE(question), reply->message[0] ? ": " : "", reply->message);
+        return tx_fail(call->error, TX_ERROR_HOST,
+                       reply->message[0] ? N_("the host failed to answer '%.*s': %s")
+                                         : N_("the host failed to answer '%.*s'"),
+                       TX_QUOTE(question), reply->message);
     return tx_check_utf8(text, "the host's answer", call->error) && tx_give_text(call, text);
 }
 

@@ -143,7 +143,8 @@ enum {
     TX_SCAN_PER_ITEM = 4,
     TX_SCAN_PER_ENTITY = 8,
     TX_SCAN_PER_COMPARISON = 32,
-    TX_SCAN_PER_PARTY_MEMBER = 128, TX_SCAN_PER_MEMBER = 512,
+    TX_SCAN_PER_PARTY_MEMBER = 128,
+    TX_SCAN_PER_MEMBER = 512,
     TX_SCAN_PER_JOB = 2048
 };
 
@@ -239,7 +240,7 @@ bool tx_fail_without_host(tx_call *call, tx_str question);
 
 /* ---- Collections ---- */
 
-#define TX_INDEX_0_HINT "lists and tables start at 1, and -1 is the last"
+#define TX_INDEX_0_HINT N_("lists and tables start at 1, and -1 is the last")
 
 /* The indices are the arguments. An index that is a formula arrives as -1 if it was `last`. */
 extern const tx_method tx_list_index, tx_dict_index, tx_table_index; /* l[i], d[k], t[col][row] */

@@ -190,7 +190,7 @@ static void describe(const tx_trace *trace, uint32_t node)
         double left = is_binary ? number_at(trace, tx_left_child(&compiler->tree, node)) : 0;
         const char *problem = row->failure ? row->failure(left, number_at(trace, node - 1)) : NULL;
         tx_set_error(compiler->error, TX_ERROR_MATH, "%s",
-                     problem ? problem : "the result is too large");
+                     problem ? problem : N_("the result is too large"));
     }
     tx_blame(compiler, node);
 }

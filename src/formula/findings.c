@@ -120,8 +120,8 @@ static void check_precedence(const search *in, uint32_t node, tx_token_kind op)
         return;
     double from_left = compute(op, value_at(in, tx_left_child(in->tree, node)),
                                sign * value_at(in, tx_left_child(in->tree, right)));
-    warn(in, node, "precedence", "the operator on the right is applied first, as in a*(b%c)",
-         "add brackets to say which is meant", value_at(in, node),
+    warn(in, node, "precedence", N_("the operator on the right is applied first, as in a*(b%c)"),
+         N_("add brackets to say which is meant"), value_at(in, node),
          compute(inner, from_left, value_at(in, right - 1)));
 }
 
@@ -136,8 +136,8 @@ static void check_degrees(const search *in, uint32_t node)
         !in->trace->frame)
         return; /* 360/8° is meant that way */
     double angle = value_at(in, left - 1) * value_at(in, node - 1);
-    warn(in, node, "degrees", "° applies to the whole result, as in (x%90)°",
-         "put the angle in brackets: x%(90°)", value_at(in, node),
+    warn(in, node, "degrees", N_("° applies to the whole result, as in (x%90)°"),
+         N_("put the angle in brackets: x%(90°)"), value_at(in, node),
          compute(inner, value_at(in, dividend), angle));
 }
 
@@ -162,8 +162,8 @@ static void check_text_equality(const search *in, uint32_t node)
     bool is_unusual = in->trace->frame != NULL;
     if (read_side(in, tx_left_child(in->tree, node), &a, &is_unusual) &&
         read_side(in, node - 1, &b, &is_unusual) && is_unusual)
-        warn(in, node, "text-equality", "== compares text, so 1.0 and 1 differ",
-             "compare numbers with a single =", value_at(in, node), fabs(a - b) < TX_TOLERANCE);
+        warn(in, node, "text-equality", N_("== compares text, so 1.0 and 1 differ"),
+             N_("compare numbers with a single ="), value_at(in, node), fabs(a - b) < TX_TOLERANCE);
 }
 
 /* Triggernometry keeps 15 digits of each step, so there two terms can cancel that here do not. */
@@ -212,8 +212,9 @@ static void check_pasted_sign(const search *in, uint32_t node)
         if (!binds_first || node + 1 == parent || in->tree->nodes[node].is_bracketed)
             return;
         if (tx_operator_of(op)->minds_sign) {
-            warn(in, parent, "pasted-sign", "the minus of a pasted negative value is applied last",
-                 "put the placeholder in brackets: (${x})", -value_at(in, parent),
+            warn(in, parent, "pasted-sign",
+                 N_("the minus of a pasted negative value is applied last"),
+                 N_("put the placeholder in brackets: (${x})"), -value_at(in, parent),
                  compute(op, -value_at(in, node), value_at(in, parent - 1)));
             return;
         }
@@ -279,7 +280,7 @@ static void lint_word(const tx_reporter *reporter, const tx_compiler *compiler,
     bool is_alone = compiler->tree.count == 1 ||
                     (compiler->tree.count == 2 && compiler->tree.nodes[1].kind == TX_NODE_SIGN);
     if (has_signed_exponent && !is_alone && tx_read_decimal(word->text, &number))
-        warn_addition(reporter, word, "the signed exponent of");
+        warn_addition(reporter, word, N_("the signed exponent of"));
 }
 
 /* In 2x the name is part of a longer word. */
@@ -290,7 +291,7 @@ static void lint_product(const tx_reporter *reporter, const tx_compiler *compile
     const tx_binding *binding = tx_scope_name(compiler->scope, name);
     if (binding)
         tx_report_read(reporter, TX_READ_INPUT, (int)binding->slot, binding->name, word->span);
-    warn_addition(reporter, word, "the spelling");
+    warn_addition(reporter, word, N_("the spelling"));
 }
 
 /* The token names the first overload, which for Lerp is not the added one that gives a vector. */
@@ -308,7 +309,7 @@ void tx_lint_formula(const tx_reporter *reporter, const tx_compiler *compiler)
         if (token->kind == TX_T_WORD && !(token->flags & TX_TOKEN_RAW))
             lint_word(reporter, compiler, token);
         if (token->kind == TX_T_FUNCTION && is_added_call(token, term))
-            warn_addition(reporter, token, "the function");
+            warn_addition(reporter, token, N_("the function"));
         if (term->kind == TX_TERM_WORD && term->is_addition)
             lint_product(reporter, compiler, &compiler->tree.tokens[term->token]);
     }

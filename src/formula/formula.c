@@ -47,13 +47,15 @@ static TX_COLD bool fail_count(tx_compiler *compiler, uint32_t node, size_t coun
         return fail_vector(compiler, node);
 
     compiler->has_surplus = count > counts.most && !tx_next_overload(function);
-    const char *problem = tx_next_overload(function) ? "the wrong number of"
-                          : count < counts.least     ? "too few"
-                          : count > counts.most      ? "too many"
-                                                     : "an odd number of";
-    tx_set_error(compiler->error, TX_ERROR_ARGUMENTS, "%s arguments for '%.*s': %lu given%s",
-                 problem, TX_QUOTE(name->text), (unsigned long)count,
-                 count > written ? ", counting a vector as two" : "");
+    const char *problem = tx_next_overload(function) ? N_("the wrong number of")
+                          : count < counts.least     ? N_("too few")
+                          : count > counts.most      ? N_("too many")
+                                                     : N_("an odd number of");
+    tx_set_error(compiler->error, TX_ERROR_ARGUMENTS,
+                 count > written
+                     ? N_("%s arguments for '%.*s': %lu given, counting a vector as two")
+                     : N_("%s arguments for '%.*s': %lu given"),
+                 problem, TX_QUOTE(name->text), (unsigned long)count);
     tx_hint_signature(compiler->error, function);
     return tx_blame(compiler, node);
 }

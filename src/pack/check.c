@@ -364,12 +364,12 @@ static bool may_be_negative(pack_checker *c, tx_str text)
 /* This hint is too long for a tx_error. */
 static void keep_conversion(void *user, const char *text, size_t length)
 {
-    static const char format[] = "in Triggernometry, write: %s";
+    static const char format[] = N_("in Triggernometry, write: %.*s");
     pack_checker *c = user;
     char *hint = tx_arena_alloc(&c->survey.scratch, sizeof format + length);
     c->survey.out_of_memory |= !hint;
     if (hint)
-        snprintf(hint, sizeof format + length, format, text);
+        snprintf(hint, sizeof format + length, format, (int)length, text);
     c->conversion = hint;
 }
 

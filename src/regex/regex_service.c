@@ -107,7 +107,7 @@ static tx_status status_of(int problem)
 
 static bool explain(own_regex *regex, tx_str pattern, int problem, size_t offset, tx_error *error)
 {
-    PCRE2_UCHAR message[128] = "a look-behind varies in length";
+    PCRE2_UCHAR message[128] = N_("a look-behind varies in length");
     if (problem != PCRE2_ERROR_LOOKBEHIND_NOT_FIXED_LENGTH) {
         pcre2_get_error_message(problem, message, sizeof message);
         offset -= offset > 0; /* it is past the fault */

@@ -69,7 +69,7 @@ static void note_invalid_regexes(tx_simulator *sim, const tx_loaded_pack *pack,
             tx_sim_report(sim, (tx_report){.type = TX_REPORT_NOTE,
                                            .pack = pack->number,
                                            .kind = "regex",
-                                           .text = "this regex will match nothing",
+                                           .text = N_("this regex will match nothing"),
                                            .part = &element->part,
                                            .attribute = &field->attribute,
                                            .error = pack->fields[field->index].fault});
@@ -86,7 +86,7 @@ static void review(tx_simulator *sim, const tx_loaded_pack *pack, bool has_aaa_s
         if ((part->kind == TX_PART_UNKNOWN && !tx_is_typed_action(part)) ||
             (part->kind == TX_PART_ACTION && ((const tx_action *)part)->op == TX_DO_UNKNOWN))
             note(sim, pack, part, "unknown",
-                 "trigex does not know this element or action, and will skip it");
+                 N_("trigex does not know this element or action, and will skip it"));
         tx_str pattern =
             part->kind == TX_PART_TRIGGER ? ((const tx_trigger *)part)->pattern : TX_STR("");
         if (!waits_for_aaa && !has_aaa_source && has_type(pattern, TX_STR("AAA")))
@@ -95,14 +95,14 @@ static void review(tx_simulator *sim, const tx_loaded_pack *pack, bool has_aaa_s
             waits_for_generated = part;
     }
     note(sim, pack, waits_for_aaa, "missing-pack",
-         "this pack waits for AAA: lines, and no loaded pack sends them; load the support pack "
-         "that does, usually Utils.xml");
+         N_("this pack waits for AAA: lines, and no loaded pack sends them; load the support pack "
+            "that does, usually Utils.xml"));
     note(sim, pack, waits_for_generated, "unsupported",
-         "this pack waits for lines that only Triggernometry's development version generates, "
-         "which are not supported");
+         N_("this pack waits for lines that only Triggernometry's development version generates, "
+            "which are not supported"));
     note(sim, pack, pack->model->typed, "unsupported",
-         "this pack's actions are in the typed form of Triggernometry's development version, "
-         "which is not supported, so they will be skipped");
+         N_("this pack's actions are in the typed form of Triggernometry's development version, "
+            "which is not supported, so they will be skipped"));
 }
 
 void tx_sim_review_packs(tx_simulator *sim)

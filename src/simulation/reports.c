@@ -261,12 +261,12 @@ tx_status tx_simulator_watch(tx_simulator *sim, const tx_part *part)
 static const char *why_nothing_matched(const tx_live_trigger *trigger)
 {
     if (trigger->model->source == TX_SOURCE_NONE)
-        return "it has no source, and no other trigger fired it";
+        return N_("it has no source, and no other trigger fired it");
     if (trigger->model->pattern.length == 0)
-        return "it has no regex, and no other trigger fired it";
+        return N_("it has no regex, and no other trigger fired it");
     if (!trigger->regex)
-        return "its regex is invalid";
-    return trigger->watch->reached ? NULL : "no line matched its regex, or came near";
+        return N_("its regex is invalid");
+    return trigger->watch->reached ? NULL : N_("no line matched its regex, or came near");
 }
 
 tx_status tx_simulator_why(tx_simulator *sim, const tx_part *part, tx_report_fn *report, void *user)
@@ -283,10 +283,11 @@ tx_status tx_simulator_why(tx_simulator *sim, const tx_part *part, tx_report_fn 
         refusal.event = watch->refusals[i].event;
         refusal.context = NULL;
         plain.kind = refusal_names[i];
-        plain.text = watch->has_matched                           ? NULL
-                     : i == TX_REFUSED_DISABLED && !trigger->rank ? "it or its folder is disabled"
-                     : i == TX_REFUSED_NO_MATCH                   ? why_nothing_matched(trigger)
-                                                                  : NULL;
+        plain.text = watch->has_matched ? NULL
+                     : i == TX_REFUSED_DISABLED && !trigger->rank
+                         ? N_("it or its folder is disabled")
+                     : i == TX_REFUSED_NO_MATCH ? why_nothing_matched(trigger)
+                                                : NULL;
         if (plain.text)
             report(user, &plain);
         else if (refusal.kind && !(i == TX_REFUSED_NO_MATCH && watch->has_matched))

@@ -171,15 +171,15 @@ static const struct {
     double least, most;
     const char *expected;
 } forms[] = {
-    [TX_FORM_TEXT] = {TX_PROPERTY_TEXT, 1, 0, "text"},
-    [TX_FORM_SOURCE] = {TX_PROPERTY_TEXT, 1, 0, "None, XivPlugin or OverlayPlugin"},
-    [TX_FORM_ID] = {TX_PROPERTY_ID, 0, UINT32_MAX, "an ID of up to 8 hex digits"},
-    [TX_FORM_REAL] = {TX_PROPERTY_REAL, -FLT_MAX, FLT_MAX, "a number that fits a 32-bit float"},
+    [TX_FORM_TEXT] = {TX_PROPERTY_TEXT, 1, 0, N_("text")},
+    [TX_FORM_SOURCE] = {TX_PROPERTY_TEXT, 1, 0, N_("None, XivPlugin or OverlayPlugin")},
+    [TX_FORM_ID] = {TX_PROPERTY_ID, 0, UINT32_MAX, N_("an ID of up to 8 hex digits")},
+    [TX_FORM_REAL] = {TX_PROPERTY_REAL, -FLT_MAX, FLT_MAX, N_("a number that fits a 32-bit float")},
     [TX_FORM_COORDINATE] = {TX_PROPERTY_REAL, -FLT_MAX, FLT_MAX,
-                            "a number that fits a 32-bit float"},
-    [TX_FORM_INTEGER] = {TX_PROPERTY_INTEGER, INT32_MIN, UINT32_MAX, "an integer of 32 bits"},
-    [TX_FORM_ADDRESS] = {TX_PROPERTY_INTEGER, -0x1p63, 0x1p63 - 1024, "an integer of 64 bits"},
-    [TX_FORM_FLAG] = {TX_PROPERTY_FLAG, 0, 1, "1 or 0"},
+                            N_("a number that fits a 32-bit float")},
+    [TX_FORM_INTEGER] = {TX_PROPERTY_INTEGER, INT32_MIN, UINT32_MAX, N_("an integer of 32 bits")},
+    [TX_FORM_ADDRESS] = {TX_PROPERTY_INTEGER, -0x1p63, 0x1p63 - 1024, N_("an integer of 64 bits")},
+    [TX_FORM_FLAG] = {TX_PROPERTY_FLAG, 0, 1, N_("1 or 0")},
 };
 
 static const char *const plugin_sources[] = {"None", "XivPlugin", "OverlayPlugin"};
@@ -250,7 +250,8 @@ static tx_status check_change(const tx_entity *entity, int property, tx_error *e
 {
     if (entity && is_property(property))
         return entity->state ? tx_check_changeable(entity->state, error) : TX_OK;
-    tx_set_error(error, TX_ERROR_USAGE, "there is no such %s", entity ? "property" : "entity");
+    tx_set_error(error, TX_ERROR_USAGE,
+                 entity ? N_("there is no such property") : N_("there is no such entity"));
     return TX_ERROR_USAGE;
 }
 

@@ -77,8 +77,9 @@ static bool accepted(reader *in, const node *at, tx_status status)
 static bool expect(reader *in, const node *at, bool fits, const char *wanted)
 {
     static const char *const types[] = {
-        [JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array", [JSON_STRING] = "a string",
-        [JSON_TRUE] = "true",        [JSON_FALSE] = "false",    [JSON_NULL] = "null",
+        [JSON_OBJECT] = N_("an object"), [JSON_ARRAY] = N_("an array"),
+        [JSON_STRING] = N_("a string"),  [JSON_TRUE] = "true",
+        [JSON_FALSE] = "false",          [JSON_NULL] = "null",
     };
     if (fits)
         return true;
@@ -90,12 +91,12 @@ static bool expect(reader *in, const node *at, bool fits, const char *wanted)
 
 static bool expect_object(reader *in, const node *at)
 {
-    return expect(in, at, json_is_object(at->value), "an object");
+    return expect(in, at, json_is_object(at->value), N_("an object"));
 }
 
 static bool expect_array(reader *in, const node *at)
 {
-    return expect(in, at, json_is_array(at->value), "an array");
+    return expect(in, at, json_is_array(at->value), N_("an array"));
 }
 
 /* ---- Captures and variables ---- */

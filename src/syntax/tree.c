@@ -46,9 +46,9 @@ static const char *expectation(const tx_token *tokens, uint32_t at)
     case TX_T_NOTHING:
     case TX_T_CLOSE:
     case TX_T_MEMBER:
-        return awaits_colon(tokens, at) ? "the ':' that goes with '?'" : "an operator";
+        return awaits_colon(tokens, at) ? N_("the ':' that goes with '?'") : N_("an operator");
     default:
-        return "a number, a name or '('";
+        return N_("a number, a name or '('");
     }
 }
 

@@ -142,9 +142,12 @@ static tx_invocation *add_invocations(tx_planner *planner, size_t count)
 static const tx_method *plan_method_name(tx_planner *planner, tx_topic_kind kind, tx_str name)
 {
     static const char *const nouns[] = {
-        [TX_TOPIC_STRING_FUNCTION] = "string function", [TX_TOPIC_LIST_METHOD] = "list method",
-        [TX_TOPIC_DICT_METHOD] = "dict method",         [TX_TOPIC_TABLE_METHOD] = "table method",
-        [TX_TOPIC_ENTITY_MEMBER] = "entity property",   [TX_TOPIC_SPECIAL_NAME] = "special name",
+        [TX_TOPIC_STRING_FUNCTION] = N_("string function"),
+        [TX_TOPIC_LIST_METHOD] = N_("list method"),
+        [TX_TOPIC_DICT_METHOD] = N_("dict method"),
+        [TX_TOPIC_TABLE_METHOD] = N_("table method"),
+        [TX_TOPIC_ENTITY_MEMBER] = N_("entity property"),
+        [TX_TOPIC_SPECIAL_NAME] = N_("special name"),
     };
     const tx_method *method = tx_find_method(kind, name);
     if (method)
@@ -164,8 +167,9 @@ static bool fail_count(tx_planner *planner, tx_str name, tx_str args,
 {
     const tx_method *method = invocation->method;
     bool has_surplus = invocation->count > method->max_args;
-    tx_set_error(planner->error, TX_ERROR_ARGUMENTS, "too %s arguments for '%.*s': %lu given",
-                 has_surplus ? "many" : "few", TX_QUOTE(name), (unsigned long)invocation->count);
+    tx_set_error(planner->error, TX_ERROR_ARGUMENTS, "%s arguments for '%.*s': %lu given",
+                 has_surplus ? N_("too many") : N_("too few"), TX_QUOTE(name),
+                 (unsigned long)invocation->count);
     tx_set_hint(planner->error, "it is %.*s(%s)", TX_QUOTE(tx_first_name(method->topic.names)),
                 method->topic.params);
     planner->is_beyond_repair = has_surplus && method->max_args > 0;
@@ -246,10 +250,10 @@ static const struct {
     const tx_method *index;
     const char *expected;
 } kinds[] = {
-    [TX_LIST] = {TX_TOPIC_LIST_METHOD, &tx_list_index, "[index] or .method after the list"},
-    [TX_DICT] = {TX_TOPIC_DICT_METHOD, &tx_dict_index, "[key] or .method after the dict"},
+    [TX_LIST] = {TX_TOPIC_LIST_METHOD, &tx_list_index, N_("[index] or .method after the list")},
+    [TX_DICT] = {TX_TOPIC_DICT_METHOD, &tx_dict_index, N_("[key] or .method after the dict")},
     [TX_TABLE] = {TX_TOPIC_TABLE_METHOD, &tx_table_index,
-                  "[column][row] or .method after the table"},
+                  N_("[column][row] or .method after the table")},
 };
 
 static bool plan_indices(tx_planner *planner, const tx_access *access, size_t count,
@@ -306,7 +310,7 @@ static bool plan_collection(tx_planner *planner, const tx_prefix *prefix, tx_str
     bool has_method = access.index_count == 0 && access.has_member && !prefix->method;
     bool has_indices = kind == TX_TABLE ? access.index_count == 2 : access.index_count > 0;
     if (!has_method && !has_indices)
-        return fail_shape(planner, rest, prefix->method ? "two indices" : kinds[kind].expected);
+        return fail_shape(planner, rest, prefix->method ? N_("two indices") : kinds[kind].expected);
     if (!(is_temporary ? plan_content(planner, kind, access.name)
                        : plan_name(planner, access.name)))
         return false;
@@ -420,16 +424,17 @@ static const struct {
     bool has_index, has_member;
     const char *expected;
 } forms[] = {
-    [TX_SPECIAL_ME] = {false, true, "a property, as in _me.X"},
-    [TX_SPECIAL_TARGET] = {false, true, "a property, as in _tgt.X"},
-    [TX_SPECIAL_ENTITY] = {true, true, "a key and a property, as in _entity[10FF0001].X"},
-    [TX_SPECIAL_PARTY] = {true, true, "a key and a property, as in _party[1].Name"},
-    [TX_SPECIAL_JOB] = {true, true, "a job and a property, as in _job[PLD].Role"},
-    [TX_SPECIAL_PLAIN] = {false, false, "nothing after this special name"},
-    [TX_SPECIAL_PLAIN_OR_INDEXED] = {true, false, "nothing or an [index] after this special name"},
-    [TX_SPECIAL_INDEXED] = {true, false, "an [index] after this special name"},
+    [TX_SPECIAL_ME] = {false, true, N_("a property, as in _me.X")},
+    [TX_SPECIAL_TARGET] = {false, true, N_("a property, as in _tgt.X")},
+    [TX_SPECIAL_ENTITY] = {true, true, N_("a key and a property, as in _entity[10FF0001].X")},
+    [TX_SPECIAL_PARTY] = {true, true, N_("a key and a property, as in _party[1].Name")},
+    [TX_SPECIAL_JOB] = {true, true, N_("a job and a property, as in _job[PLD].Role")},
+    [TX_SPECIAL_PLAIN] = {false, false, N_("nothing after this special name")},
+    [TX_SPECIAL_PLAIN_OR_INDEXED] = {true, false,
+                                     N_("nothing or an [index] after this special name")},
+    [TX_SPECIAL_INDEXED] = {true, false, N_("an [index] after this special name")},
     [TX_SPECIAL_INDEXED_MEMBER] = {true, true,
-                                   "an [index] and a .property after this special name"},
+                                   N_("an [index] and a .property after this special name")},
 };
 
 static bool plan_special(tx_planner *planner, tx_str body)

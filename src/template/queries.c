@@ -103,8 +103,8 @@ static bool compare(tx_vm *vm, const comparison_row *row, const tx_program *left
 {
     if (!row || (row->family != TRUTH && (!right || right->scope.engine != vm->engine)))
         return tx_fail(vm->call.error, TX_ERROR_USAGE,
-                       row ? "the right side is not a program of this VM's engine"
-                           : "unknown comparison");
+                       row ? N_("the right side is not a program of this VM's engine")
+                           : N_("unknown comparison"));
     if (row->family > TRUTH) {
         tx_str a, b;
         return side_as_text(vm, left, &a) && side_as_text(vm, right, &b) &&

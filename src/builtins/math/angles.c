@@ -110,8 +110,8 @@ static tx_refs build_roundvec(tx_graph *graph, const tx_ref *a, size_t n)
     return build_roundir(graph, args, n - 1);
 }
 
-#define NEEDS_SECTORS .needs = "n must not be 0"
-#define NEEDS_SECTORS_AND_DIGITS .needs = "n must not be 0, and digits must be at most 15"
+#define NEEDS_SECTORS .needs = N_("n must not be 0")
+#define NEEDS_SECTORS_AND_DIGITS .needs = N_("n must not be 0, and digits must be at most 15")
 
 /* clang-format off */
 const tx_function tx_angle_functions[] = {

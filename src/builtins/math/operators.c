@@ -39,27 +39,27 @@ TX_NUMBER_FUNCTION(same_digits, a[0] == a[1] || to_15_digits(a[0]) == to_15_digi
 static const char *why_root(double left, double right)
 {
     (void)left, (void)right;
-    return "a negative number has no square root";
+    return N_("a negative number has no square root");
 }
 
 static const char *why_power(double base, double exponent)
 {
     if (base == 0)
-        return "division by zero: 0 has no negative powers";
-    return base < 0 && exponent != rint(exponent) ? "a negative number has no fractional powers"
+        return N_("division by zero: 0 has no negative powers");
+    return base < 0 && exponent != rint(exponent) ? N_("a negative number has no fractional powers")
                                                   : NULL;
 }
 
 static const char *why_division(double left, double right)
 {
     (void)left;
-    return right == 0 ? "division by zero" : NULL;
+    return right == 0 ? N_("division by zero") : NULL;
 }
 
 static const char *why_bits(double left, double right)
 {
     (void)left, (void)right;
-    return "an operand of a bit operator does not fit 64 bits";
+    return N_("an operand of a bit operator does not fit 64 bits");
 }
 
 #define TEST .means = TX_MEANS_TRUTH

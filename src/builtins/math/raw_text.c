@@ -105,14 +105,14 @@ static double ms_until(const tx_environment *environment, const double *minute_o
 /* clang-format off */
 const tx_function tx_text_functions[] = {
     {{"hex2dec", "hex", "The whole number that up to 16 hex digits spell; the top bit is its sign. Writing 0x before them does the same.",
-      "hex2dec(FF)", "255"}, "t", .read = read_hex, .needs = "it takes 1 to 16 hex digits"},
+      "hex2dec(FF)", "255"}, "t", .read = read_hex, .needs = N_("it takes 1 to 16 hex digits")},
     {{"hex2float X8float", "hex", "The 32-bit float that has those bits.",
       "hex2float(42C80000)", "100"},
-     "t", .read = read_hex_float, .needs = "it takes the 8 hex digits of a finite float"},
+     "t", .read = read_hex_float, .needs = N_("it takes the 8 hex digits of a finite float")},
     {{"hex2double", "hex", "The double that has those bits.", "hex2double(4059000000000000)", "100"},
-     "t", .read = read_hex_double, .needs = "it takes the 16 hex digits of a finite double"},
+     "t", .read = read_hex_double, .needs = N_("it takes the 16 hex digits of a finite double")},
     {{"parsedmg", "hex", "The amount in the damage field of an ability's log line.",
-      "parsedmg(423F400F)", "999999"}, "t", .read = read_damage, .needs = "it takes hex digits"},
+      "parsedmg(423F400F)", "999999"}, "t", .read = read_damage, .needs = N_("it takes hex digits")},
     {{"len", "text", "The length in UTF-16 units, without spaces.", "len(a,b)", "3"},
      "T", .read = read_length},
     {{"freq", "note, semitones=0", "The hertz of a note such as A4, G#4, Bb4 or Cx5; 0 for no note.",
@@ -120,7 +120,7 @@ const tx_function tx_text_functions[] = {
     {{"nextETms", "hh:mm", "Milliseconds until that Eorzean time, which may also be given in minutes.",
       "nextETms(6:00) <= 70 * 60 * 1000", "1"},
      "t", .read = read_time_of_day, .callee.impure = ms_until,
-     .needs = "it takes a time from 0:00 to 24:00, or minutes from 0 to 1440"},
+     .needs = N_("it takes a time from 0:00 to 24:00, or minutes from 0 to 1440")},
     {.takes = NULL},
 };
 /* clang-format on */

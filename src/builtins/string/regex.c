@@ -29,9 +29,10 @@ void *tx_compile_regex(const tx_services *services, tx_str pattern, tx_error *er
         return NULL;
     }
     bool is_valid = reply.status == TX_ERROR_UNSUPPORTED;
-    tx_set_error(error, is_valid ? TX_ERROR_UNSUPPORTED : TX_ERROR_REGEX, "%s regex '%.*s': %s",
-                 is_valid ? "cannot run the" : "invalid", TX_QUOTE(pattern),
-                 reply.message[0] ? reply.message : "the regex service refused it");
+    tx_set_error(error, is_valid ? TX_ERROR_UNSUPPORTED : TX_ERROR_REGEX,
+                 is_valid ? N_("cannot run the regex '%.*s': %s") : N_("invalid regex '%.*s': %s"),
+                 TX_QUOTE(pattern),
+                 reply.message[0] ? reply.message : N_("the regex service refused it"));
     tx_at(error, reply.fault);
     hint_if_copied_from_xml(pattern, error);
     return NULL;
