@@ -220,3 +220,13 @@ test('convert gives what Triggernometry takes, with the same value', async () =>
   assert.equal(engine.evaluate(converted), 5);
   failure('unsupported', () => engine.convert('boss * 2'));
 });
+
+test('messages come in the chosen language, and results stay as they are', async () => {
+  const chinese = await createEngine({ language: 'zh-CN' });
+  const { message, hint } = failure('unknown-name', () => chinese.evaluate('distanse(1)'));
+  assert.match(message, /函数.*distanse/);
+  assert.match(hint, /[\u4e00-\u9fff].*distance/);
+  assert.equal(chinese.lint('distanse(1)')[0].text, message);
+  assert.equal(chinese.expand("unknown function 'x'"), "unknown function 'x'");
+  await assert.rejects(createEngine({ language: 7 }), { code: 'usage', message: /^language: / });
+});

@@ -46,6 +46,17 @@ test('a pack runs on live lines, and the host moves the clock', async () => {
   assert.equal(engine.state.get('scalars', 'casts'), '1');
 });
 
+test('an observed line changes the fight, fires nothing and leaves the clock alone', async () => {
+  const { engine, simulator } = await start();
+  simulator.feed(LINES[0]);
+  const now = engine.expand('${_systemtimems}');
+  LINES.slice(1).forEach((line) => simulator.observe(line));
+  assert.equal(engine.expand('${_me.Name} ${_entity[40000001].Name}'), 'Tank 守卫');
+  assert.deepEqual([simulator.time, engine.expand('${_systemtimems}')], [0, now]);
+  assert.deepEqual(effectsOf(simulator.advance()), []);
+  assert.throws(() => simulator.observe('rubbish'), { name: 'TrigexError' });
+});
+
 test("a log file's bytes may be cut anywhere, and a faulty line is a note", async () => {
   const { simulator } = await start();
   const bytes = Buffer.from(`\uFEFF${[...LINES, 'rubbish'].join('\r\n')}`, 'utf16le');

@@ -84,9 +84,9 @@ js: wasm-toolchain $(JS_TOOLS) $(JS_TARBALL)
 
 # A page becomes one classic script with the WebAssembly inside, because browsers load neither
 # modules nor .wasm files into a page that was opened from disk. rules.js stays apart, for editing.
-$(BUILD)/pages/%/main.js: $(wildcard examples/overlay/*) $(JS_TARBALL)
+$(BUILD)/pages/%/main.js: $(wildcard examples/overlay/* examples/playground/*.js) $(JS_TARBALL)
 	NODE_PATH=$(JS_BUILD) $(JS_BIN)/esbuild examples/$*/main.js --bundle --loader:.wasm=binary \
-	    --target=es2022 --log-level=warning --log-override:empty-import-meta=silent --outfile=$@
+	    --target=chrome95 --log-level=warning --log-override:empty-import-meta=silent --outfile=$@
 	cp examples/$*/index.html examples/$*/style.css $(wildcard examples/$*/rules.js) $(@D)
 
 # The workbench is one file, with its style, its two scripts and their licences inside.

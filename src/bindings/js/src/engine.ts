@@ -1,5 +1,5 @@
 import { Callbacks } from './callbacks.js';
-import { TrigexError } from './error.js';
+import { TrigexError, within } from './error.js';
 import type { Pointer, Status } from './exports.js';
 import {
   type Completion, completionReader, type Finding, findingReader, readTopics, type Segment,
@@ -56,7 +56,8 @@ export class Engine {
       get: (_, name) => (name === 'random_get' ? callbacks.fillRandomly : () => WASI_NOT_SUPPORTED),
     });
     const imports = { host: callbacks.imports, wasi_snapshot_preview1: system };
-    callbacks.library = new Library(await WebAssembly.instantiate(module, imports));
+    const instance = await WebAssembly.instantiate(module, imports);
+    callbacks.library = within('language', () => new Library(instance, options.language));
     return new Engine(new Machine(callbacks, options));
   }
 

@@ -41,6 +41,11 @@ export class TrigexError extends Error implements Span {
   }
 }
 
+/** @internal Fills each `%s` of an English message. The name marks it for the catalogue. */
+export function N_(format: string, ...values: string[]): string {
+  return format.replace(/%s/g, () => values.shift() ?? '');
+}
+
 /** @internal Anything can be thrown, even an object that throws when it is printed. */
 export function describeThrown(thrown: unknown): string {
   try {

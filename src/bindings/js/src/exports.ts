@@ -16,6 +16,8 @@ export interface Exports {
   tx_version(): Pointer;
   tx_status_name(status: Status): Pointer;
   tx_format_number(value: number, text: Pointer): number;
+  tx_language_of(tag: Pointer): number;
+  tx_translate(language: number, message: Pointer, text: Pointer, size: number): number;
 
   js_callback(index: number): Pointer;
   js_engine_new(convertsChinese: boolean): Pointer;
@@ -154,6 +156,9 @@ export interface Exports {
   tx_line_parsed(line: Pointer, size: 0): Pointer;
   tx_world_set_player(world: Pointer, nameOrId: Pointer, error: Pointer): Status;
   tx_world_set_zone(world: Pointer, name: Pointer, id: number, error: Pointer): Status;
+  tx_world_apply(world: Pointer, line: Pointer, error: Pointer): Status;
+  tx_world_time(world: Pointer): number;
+  tx_world_set_time(world: Pointer, time: number): void;
   tx_world_zone(world: Pointer): Pointer;
   tx_world_zone_id(world: Pointer): number;
   tx_world_party(world: Pointer, ids: Pointer): number;

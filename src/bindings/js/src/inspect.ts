@@ -97,11 +97,14 @@ export function findingReader(library: Library, source: string): (finding: Point
   const offset = stringOffsets(source);
   return (finding) => {
     const [kind, code, text, detail, start, end] = library.words(finding, 6);
+    const isMessage = kind < FINDING_KINDS.indexOf('pasted');
+    const read = (pointer: Pointer) =>
+      (isMessage ? library.translate(library.text(pointer)) : library.text(pointer));
     return {
       kind: FINDING_KINDS[kind],
       code: library.text(code),
-      text: library.text(text),
-      detail: library.text(detail),
+      text: read(text),
+      detail: read(detail),
       start: offset(start),
       end: offset(end),
     };
@@ -146,7 +149,7 @@ export function signatureReader(library: Library, source: string): (item: Pointe
 function readTopic(library: Library, topic: Pointer): Omit<Topic, 'kind'> {
   const [names, params, help, example, result] =
     library.words(topic, 5).map((text) => library.text(text));
-  return { names: names.split(' '), params, help, example, result };
+  return { names: names.split(' '), params, help: library.translate(help), example, result };
 }
 
 /** @internal */

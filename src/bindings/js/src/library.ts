@@ -9,6 +9,7 @@ const ERROR = {
   size: 788,
 };
 const OUTPUT_SIZE = 40;
+const ENGLISH = 0;
 /** In the order of js_callback's table. */
 const CALLBACKS = ['visitItem', 'visitText', 'writeBytes', 'warn', 'codePage', 'function'] as const;
 
@@ -24,10 +25,11 @@ export class Library {
   readonly output: Pointer;
   /** The addresses by which C calls the functions of callbacks.ts. */
   readonly callback: Record<(typeof CALLBACKS)[number], Pointer>;
+  readonly #language: number;
   #bytes: Uint8Array;
   #view: DataView;
 
-  constructor(instance: WebAssembly.Instance) {
+  constructor(instance: WebAssembly.Instance, language = 'en') {
     this.c = instance.exports as unknown as Exports;
     this.c._initialize();
     this.#bytes = new Uint8Array(this.c.memory.buffer);
@@ -36,6 +38,7 @@ export class Library {
     this.output = allocated(this.c.malloc(OUTPUT_SIZE));
     const addresses = CALLBACKS.map((name, index) => [name, this.c.js_callback(index)]);
     this.callback = Object.fromEntries(addresses);
+    this.#language = this.withName(language, this.c.tx_language_of);
   }
 
   // Any call may grow the memory, which empties every view of it. Never keep one across a call.
@@ -78,6 +81,16 @@ export class Library {
   text(pointer: Pointer, size?: number): string {
     const end = size === undefined ? this.bytes.indexOf(0, pointer) : pointer + size;
     return decoder.decode(this.bytes.subarray(pointer, end));
+  }
+
+  /** One of the library's messages, in the engine's language. */
+  translate(message: string): string {
+    if (this.#language === ENGLISH) return message;
+    return this.withText(message, (english) => {
+      const size = this.c.tx_translate(this.#language, english, 0, 0) + 1;
+      return this.withBlock(size, (text) =>
+        this.text(text, this.c.tx_translate(this.#language, english, text, size)));
+    });
   }
 
   withBlock<T>(size: number, use: (block: Pointer) => T): T {
@@ -125,10 +138,10 @@ export class Library {
     const offset = (text: string, field: number) => toStringOffset(text, this.word(error + field));
     const text = this.text(error + ERROR.pasted);
     const code = this.#codeOf(this.word(error + ERROR.code));
-    return new TrigexError(code, this.text(error + ERROR.message), {
+    return new TrigexError(code, this.translate(this.text(error + ERROR.message)), {
       start: offset(source, ERROR.start),
       end: offset(source, ERROR.end),
-      hint: this.text(error + ERROR.hint),
+      hint: this.translate(this.text(error + ERROR.hint)),
       pasted: text === ''
         ? undefined
         : { text, start: offset(text, ERROR.pastedStart), end: offset(text, ERROR.pastedEnd) },

@@ -1,6 +1,6 @@
 // Trigger packs and their check. Each list of names is in the order of its enum in pack.h.
 
-import { TrigexError } from './error.js';
+import { N_, TrigexError } from './error.js';
 import type { Pointer } from './exports.js';
 import { type Finding, findingReader } from './inspect.js';
 import type { Machine } from './machine.js';
@@ -74,7 +74,8 @@ export class Pack {
     if (this.#pointer === 0) {
       const { code, message, hint } = library.lastError();
       const line = code === 'syntax' ? library.errorLine : 0;
-      throw new TrigexError(code, line > 0 ? `line ${line}: ${message}` : message, { hint });
+      const place = line > 0 ? `${library.translate(N_('line %s', String(line)))}: ` : '';
+      throw new TrigexError(code, place + message, { hint });
     }
     collector.register(this, c.tx_pack_free.bind(c, this.#pointer), this);
     this.#readParts(c.tx_pack_root(this.#pointer), undefined);

@@ -13,6 +13,8 @@ import { writeStateFile } from './state-file.js';
 const REPORT_TYPES = [
   'effect', 'note', 'pull', 'match', 'capture', 'condition', 'change', 'refusal',
 ] as const;
+/** The reports whose text is the library's own, and not a pack's. */
+const MESSAGES = ['note', 'refusal'];
 const OUTCOMES = ['running', 'wipe', 'victory', 'left', 'unsealed'] as const;
 const OPTION = { trace: 0, anyZone: 1 };
 const REPORT = { words: 16, context: 68 };
@@ -199,6 +201,23 @@ export class Simulator {
   }
 
   /**
+   * Applies a line to the fight, but shows it to no trigger and leaves the clock alone. That is how
+   * a host which starts in the middle of a zone catches up.
+   */
+  observe(line: string): void {
+    const { library } = this.#machine;
+    const { c, error } = library;
+    const world = this.#world;
+    library.withText(line, (text, size) => this.#run(() => {
+      const time = c.tx_world_time(world);
+      this.#line = c.tx_log_read_line(this.#log, text, size, error);
+      const status = this.#line === 0 ? 1 : c.tx_world_apply(world, this.#line, error);
+      c.tx_world_set_time(world, time);
+      return status;
+    }));
+  }
+
+  /**
    * Plays the next bytes of a log file, cut anywhere; `null` ends the file. A faulty line is a
    * note. `afterLine` is called after each line, and may return false to leave the rest unplayed.
    */
@@ -335,7 +354,8 @@ export class Simulator {
     this.#tell(this.#read(pointer), this.#machine.library.word(pointer + REPORT.context));
   };
 
-  #warn(logLine: number, text: string): void {
+  #warn(logLine: number, message: string): void {
+    const text = this.#machine.library.translate(message);
     const note = { type: 'note', kind: 'log-line', text, time: this.time, logLine } as const;
     this.#tell({ ...note, pull: 0, pullTime: 0, firing: 0 } as Report, 0);
   }
@@ -384,11 +404,12 @@ export class Simulator {
     ] = library.words(report + REPORT.words, 13);
     const pack = part === 0 ? undefined : this.#packs[packIndex];
     const attribute = pack?.attributeAt.get(place);
+    const isMessage = text !== 0 && (error !== 0 || MESSAGES.includes(REPORT_TYPES[type]));
     return {
       type: REPORT_TYPES[type],
       kind: optional(kind),
       name: optional(name),
-      text: optional(text),
+      text: isMessage ? library.translate(library.text(text)) : optional(text),
       time, pull, pullTime, firing, logLine,
       event: optional(event),
       pack,

@@ -107,6 +107,8 @@ export interface EngineOptions {
   wasm?: string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
   host?: Host;
   limits?: Limits;
+  /** The language of messages and help, as a tag such as 'zh-CN'. Other tags give English. */
+  language?: string;
   /** An integer that makes `random()` and `randjoin` repeatable. */
   seed?: number;
   /** Expand `${...}` in captures and entity names. Anyone in the chat can then run templates. */

@@ -1,5 +1,6 @@
 // The parts of a .NET pattern that stand for one character: escapes and classes.
 
+import { N_ } from '../error.js';
 import {
   type CharSet, complement, intersection, range, unicodeClass, union, withEitherCase,
 } from './charset.js';
@@ -34,8 +35,8 @@ function namedSet(scanner: Scanner, name: string, start: number): CharSet {
   const set = CATEGORY.test(name) ? unicodeClass(`\\p{${name}}`) : BLOCKS.get(name);
   if (set) return set;
   throw name.startsWith('Is')
-    ? scanner.fault(`the Unicode block '${name}' is not supported`, start, 'unsupported')
-    : scanner.fault(`unknown Unicode category '${name}'`, start);
+    ? scanner.fault(N_("the Unicode block '%s' is not supported", name), start, 'unsupported')
+    : scanner.fault(N_("unknown Unicode category '%s'", name), start);
 }
 
 /** Reads `\d`, `\W`, `\p{Lu}` or the like, if one comes next. */
@@ -54,7 +55,7 @@ export function readClassEscape(scanner: Scanner): CharSet | undefined {
 export function readUnit(scanner: Scanner): number {
   const start = scanner.position;
   if (!scanner.skip('\\')) return scanner.takeUnit();
-  if (scanner.isAtEnd) throw scanner.fault("the pattern ends in '\\'", start);
+  if (scanner.isAtEnd) throw scanner.fault(N_("the pattern ends in '\\'"), start);
 
   const [, hex2, hex4, octal, control] =
     scanner.take(/x([\da-fA-F]{2})|u([\da-fA-F]{4})|([0-7]{1,3})|c([@-_a-z])/y) ?? [];
@@ -65,8 +66,8 @@ export function readUnit(scanner: Scanner): number {
   const unit = scanner.takeUnit();
   const character = String.fromCharCode(unit);
   if (character in CONTROLS) return CONTROLS[character];
-  if (WORD_CHARACTER.test(character)) throw scanner.fault(`bad escape '\\${character}'`, start);
-  return unit;
+  if (!WORD_CHARACTER.test(character)) return unit;
+  throw scanner.fault(N_("bad escape '%s'", `\\${character}`), start);
 }
 
 /** Reads `a` or `a-z`. A hyphen is itself where it cannot make a range, as in `[\w-']`. */
@@ -74,22 +75,22 @@ function readRange(scanner: Scanner): CharSet {
   const start = scanner.position;
   const first = readUnit(scanner);
   if (!scanner.take(/-(?=[^[\]])/y)) return range(first);
-  if (readClassEscape(scanner)) throw scanner.fault('a range cannot end in a class', start);
+  if (readClassEscape(scanner)) throw scanner.fault(N_('a range cannot end in a class'), start);
   const last = readUnit(scanner);
-  if (last < first) throw scanner.fault('the range is in reverse order', start);
+  if (last < first) throw scanner.fault(N_('the range is in reverse order'), start);
   return range(first, last);
 }
 
 /** Reads the rest of a class whose `[` has been read. */
 export function readClass(scanner: Scanner, ignoresCase: boolean, depth = 0): CharSet {
   const start = scanner.position - 1;
-  if (depth > MAX_NESTING) throw scanner.fault('classes are nested too deeply', start);
+  if (depth > MAX_NESTING) throw scanner.fault(N_('classes are nested too deeply'), start);
   const isNegated = scanner.skip('^');
   const members: CharSet[] = [];
   let removed: CharSet | undefined;
   while (members.length === 0 || !scanner.skip(']')) {
-    if (scanner.isAtEnd) throw scanner.fault("unclosed '['", start);
-    if (removed) throw scanner.fault('a subtraction must come last in its class', start);
+    if (scanner.isAtEnd) throw scanner.fault(N_("unclosed '['"), start);
+    if (removed) throw scanner.fault(N_('a subtraction must come last in its class'), start);
     if (members.length > 0 && scanner.skip('-[')) {
       removed = readClass(scanner, ignoresCase, depth + 1);
     } else {

@@ -1,3 +1,4 @@
+import { N_ } from '../error.js';
 import { MAX_NESTING, readClass, readClassEscape, readUnit, WORD } from './characters.js';
 import {
   ANYTHING, complement, range, toSource, unicodeClass, withEitherCase,
@@ -73,15 +74,15 @@ class Parser extends Scanner {
     const min = sign ? Number(sign === '+') : Number(low);
     const isOpen = sign ? sign !== '?' : high === '';
     const max = isOpen ? Infinity : sign ? 1 : Number(comma ? high : low);
-    if (min > max) throw this.fault('the counts are in reverse order', start);
-    if ((isOpen ? min : max) > MAX_COUNT) throw this.fault('the count is too large', start);
+    if (min > max) throw this.fault(N_('the counts are in reverse order'), start);
+    if ((isOpen ? min : max) > MAX_COUNT) throw this.fault(N_('the count is too large'), start);
     this.#skipComments();
     return { kind: 'repeat', body, min, max, isLazy: this.skip('?') };
   }
 
   #atom(): Node {
     const start = this.position;
-    if (this.take(QUANTIFIER)) throw this.fault('there is nothing to repeat', start);
+    if (this.take(QUANTIFIER)) throw this.fault(N_('there is nothing to repeat'), start);
     if (this.skip('(')) return this.#group(start);
     if (this.skip('[')) return { kind: 'set', set: readClass(this, this.#has('i')) };
     if (this.skip('.')) return { kind: 'set', set: this.#has('s') ? ANYTHING : NOT_NEWLINE };
@@ -90,7 +91,7 @@ class Parser extends Scanner {
     const name = this.#referenceName();
     if (name) {
       if (!this.#has('i')) return { kind: 'backreference', name, start };
-      throw this.fault('a backreference cannot ignore case', start, 'unsupported');
+      throw this.fault(N_('a backreference cannot ignore case'), start, 'unsupported');
     }
     const set = readClassEscape(this) ?? range(readUnit(this));
     return { kind: 'set', set: this.#has('i') ? withEitherCase(set) : set };
@@ -115,10 +116,10 @@ class Parser extends Scanner {
   }
 
   #group(start: number): Node {
-    if (++this.#depth > MAX_NESTING) throw this.fault('groups are nested too deeply', start);
+    if (++this.#depth > MAX_NESTING) throw this.fault(N_('groups are nested too deeply'), start);
     const outerOptions = this.#options;
     const group = this.#groupContent(start);
-    if (!this.skip(')')) throw this.fault("unclosed '('", start);
+    if (!this.skip(')')) throw this.fault(N_("unclosed '('"), start);
     this.#options = outerOptions;
     this.#depth--;
     return group;
@@ -137,9 +138,10 @@ class Parser extends Scanner {
     const name = named?.[1] ?? named?.[2];
     if (name && /^(?:\D|[1-9]\d*$)/.test(name)) return this.#capture(name);
     if (this.take(/\?\(|\?[<'][^>')-]*-/y)) {
-      throw this.fault('conditionals and balancing groups are not supported', start, 'unsupported');
+      const message = N_('conditionals and balancing groups are not supported');
+      throw this.fault(message, start, 'unsupported');
     }
-    throw this.fault(name ? `bad group name '${name}'` : 'unknown kind of group', start);
+    throw this.fault(name ? N_("bad group name '%s'", name) : N_('unknown kind of group'), start);
   }
 
   #capture(name: string | undefined): Node {
@@ -153,6 +155,6 @@ class Parser extends Scanner {
 export function parse(pattern: string): { root: Node; captures: Capture[] } {
   const parser = new Parser(pattern);
   const root = parser.choice();
-  if (parser.skip(')')) throw parser.fault("unmatched ')'", parser.position - 1);
+  if (parser.skip(')')) throw parser.fault(N_("unmatched ')'"), parser.position - 1);
   return { root, captures: parser.captures };
 }

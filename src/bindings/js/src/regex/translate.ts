@@ -1,4 +1,4 @@
-import { TrigexError } from '../error.js';
+import { N_, TrigexError } from '../error.js';
 import { toSource } from './charset.js';
 import type { Backreference, Capture, Node } from './tree.js';
 
@@ -80,9 +80,11 @@ class Writer {
   #writeBackreference({ name, start }: Backreference): string {
     const uses = [...this.#groups.values()]
       .filter((group) => group.name === name || String(group.number) === name);
-    if (uses.length === 0) throw new TrigexError('regex', `there is no group '${name}'`, { start });
+    if (uses.length === 0) {
+      throw new TrigexError('regex', N_("there is no group '%s'", name), { start });
+    }
     if (uses.length > 1 || uses[0].indices.length === 0) {
-      const message = `a backreference must follow the only group named '${name}'`;
+      const message = N_("a backreference must follow the only group named '%s'", name);
       throw new TrigexError('unsupported', message, { start });
     }
     return `(?:\\${uses[0].indices[0]})`;
@@ -100,6 +102,6 @@ export function translate(root: Node, captures: Capture[]): { regExp: RegExp; gr
       groups: [whole, ...new Set(groups.values())].sort((a, b) => a.number - b.number),
     };
   } catch (cause) {
-    throw new TrigexError('unsupported', 'the pattern is too large for a RegExp', { cause });
+    throw new TrigexError('unsupported', N_('the pattern is too large for a RegExp'), { cause });
   }
 }
