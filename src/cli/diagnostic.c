@@ -16,9 +16,9 @@ static const struct {
     const char *name;
     style look;
 } severities[] = {
-    [SEVERITY_ERROR] = {"error", STYLE_ERROR},
-    [SEVERITY_WARNING] = {"warning", STYLE_WARNING},
-    [SEVERITY_NOTE] = {"note", STYLE_NOTE},
+    [SEVERITY_ERROR] = {N_("error"), STYLE_ERROR},
+    [SEVERITY_WARNING] = {N_("warning"), STYLE_WARNING},
+    [SEVERITY_NOTE] = {N_("note"), STYLE_NOTE},
 };
 
 const char *severity_name(severity level)
@@ -152,19 +152,19 @@ void diagnostic_print(FILE *stream, const diagnostic *report)
         terminal_puts(stream, report->place);
         fputs(": ", stream);
     }
-    terminal_styled(stream, look, severity_name(report->level));
+    terminal_styled(stream, look, _(severity_name(report->level)));
     fputs(": ", stream);
-    terminal_styled(stream, STYLE_STRONG, report->message);
+    terminal_styled(stream, STYLE_STRONG, translated(report->message));
     fputc('\n', stream);
 
     if (report->source.text)
         print_excerpt(stream, report->source, look);
     if (report->pasted.text) {
-        print_remark(stream, "after pasting:");
+        print_remark(stream, _("after pasting:"));
         print_excerpt(stream, report->pasted, look);
     }
     if (report->hint && *report->hint)
-        print_remark(stream, report->hint);
+        print_remark(stream, translated(report->hint));
 }
 
 diagnostic diagnostic_of_error(const tx_error *error, const char *source, size_t length)
@@ -195,7 +195,7 @@ void print_aside(FILE *stream, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    char *text = format_list(format, values);
+    char *text = format_list(_(format), values);
     va_end(values);
     fflush(stdout);
     terminal_styled(stream, STYLE_FAINT, text);
@@ -224,9 +224,9 @@ static void report_miss(void *user, const tx_read *read)
     if (!tx_vm_miss_hint(reporter->vm, reporter->index++, &cause) && !is_terminal(stderr))
         return;
     diagnostic report = reporter->common;
-    const char *noun = read->kind == TX_READ_STORE ? tx_stores[read->store].noun : "entity";
-    char *message = read->name ? format_text("found nothing for %s '%s'", noun, read->name)
-                               : format_text("found nothing for this %s", noun);
+    const char *noun = read->kind == TX_READ_STORE ? tx_stores[read->store].noun : N_("entity");
+    char *message = read->name ? format_text(N_("found nothing for %s '%s'"), noun, read->name)
+                               : format_text(N_("found nothing for this %s"), noun);
     report.message = message;
     report.hint = cause.hint;
     report.source.start = read->start;

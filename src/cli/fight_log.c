@@ -6,14 +6,14 @@
 
 #include "cli/state_file.h"
 
-const option me_option = {"--me", NULL, "PLAYER", "the name or hex ID that ${_me} is"};
+const option me_option = {"--me", NULL, "PLAYER", N_("the name or hex ID that ${_me} is")};
 const option zone_option = {
     "--zone", NULL, "ZONE",
-    "the zone's name or decimal ID until the log gives one; twice for both"};
+    N_("the zone's name or decimal ID until the log gives one; twice for both")};
 const option save_state_option = {"--save-state", NULL, "FILE",
-                                  "write the entities and variables to a state file"};
+                                  N_("write the entities and variables to a state file")};
 const option at_option = {"--at", NULL, "TIME",
-                          "the moment to save, as 20:15:07.5; by default the end"};
+                          N_("the moment to save, as 20:15:07.5; by default the end")};
 
 /* ---- Progress and warnings ---- */
 
@@ -278,10 +278,11 @@ static int conclude(fight_log *log)
         return STATUS_OK;
     }
     if (!tx_world_found_player(log->world) && log->needs_player)
-        fight_log_report(log, 0,
-                         (diagnostic){.level = SEVERITY_WARNING,
-                                      .message = "the log names no player, so ${_me} is no one",
-                                      .hint = "say who it is with --me NAME, or --me and an ID"});
+        fight_log_report(
+            log, 0,
+            (diagnostic){.level = SEVERITY_WARNING,
+                         .message = N_("the log names no player, so ${_me} is no one"),
+                         .hint = N_("say who it is with --me NAME, or --me and an ID")});
     return finish(log);
 }
 

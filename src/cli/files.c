@@ -29,8 +29,10 @@ static bool is_svg(const char *path)
     return tag && strncmp(tag, "<svg", strlen("<svg")) == 0;
 }
 
-const file_kind svg_file = {"<", is_svg, "it is not an SVG picture, so it will not be replaced"};
-const file_kind png_file = {"\x89PNG", NULL, "it is not a PNG picture, so it will not be replaced"};
+const file_kind svg_file = {"<", is_svg,
+                            N_("it is not an SVG picture, so it will not be replaced")};
+const file_kind png_file = {"\x89PNG", NULL,
+                            N_("it is not a PNG picture, so it will not be replaced")};
 
 static bool is_of_kind(const char *path, const file_kind *kind)
 {

@@ -47,10 +47,10 @@ static json_t *json_of_span(const char *key, const char *text, size_t start, siz
 
 json_t *json_of_error(const tx_error *error)
 {
-    json_t *object = json_of_span("message", error->message, error->start, error->end);
+    json_t *object = json_of_span("message", translated(error->message), error->start, error->end);
     json_object_set_new(object, "code", json_string(tx_status_name(error->code)));
     if (*error->hint)
-        json_object_set_new(object, "hint", json_of_text(error->hint));
+        json_object_set_new(object, "hint", json_of_text(translated(error->hint)));
     if (*error->pasted)
         json_object_set_new(
             object, "pasted",

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
 
 #include "cli/commands.h"
 #include "trigex/trigex.h"
@@ -18,8 +19,31 @@ static size_t find_command_word(char **words, size_t count)
     return at;
 }
 
+/* The language comes first, since it is also that of a complaint about the other words. */
+static int take_language(char **words, size_t *count)
+{
+    size_t kept = 0;
+    bool options_ended = false;
+    for (size_t at = 0; at < *count; at++) {
+        options_ended |= strcmp(words[at], "--") == 0;
+        if (options_ended || !names_option(words[at], &language_option)) {
+            words[kept++] = words[at];
+            continue;
+        }
+        const char *equals = strchr(words[at], '=');
+        const char *tag = equals ? equals + 1 : at + 1 < *count ? words[++at] : "";
+        if (tx_language_of(tag) == TX_ENGLISH && strncasecmp(tag, "en", 2) != 0)
+            return complain("--lang needs zh or en, not '%s'", tag);
+        choose_language(tx_language_of(tag));
+    }
+    *count = kept;
+    return STATUS_OK;
+}
+
 static int dispatch(char **words, size_t count)
 {
+    if (take_language(words, &count) != STATUS_OK)
+        return STATUS_TROUBLE;
     if (count > 0 && strcmp(words[0], "--version") == 0) {
         printf("trigex %s\n", tx_version());
         return STATUS_OK;
@@ -52,5 +76,6 @@ static int run(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    choose_language(tx_language_of(system_language()));
     return system_main(argc, argv, run);
 }

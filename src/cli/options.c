@@ -6,11 +6,13 @@
 
 #include "cli/topics.h"
 
-const option state_option = {"--state", NULL, "FILE", "load captures, variables and entities"};
+const option state_option = {"--state", NULL, "FILE", N_("load captures, variables and entities")};
 const option paste_option = {"--paste", NULL, NULL,
-                             "paste and parse at every run, as Triggernometry does"};
-const option json_option = {"--json", NULL, NULL, "print JSON"};
-static const option help_option = {"--help", NULL, NULL, "show this help"};
+                             N_("paste and parse at every run, as Triggernometry does")};
+const option json_option = {"--json", NULL, NULL, N_("print JSON")};
+const option language_option = {"--lang", NULL, "zh|en",
+                                N_("the language of messages; by default the system's")};
+static const option help_option = {"--help", NULL, NULL, N_("show this help")};
 
 static const given_option *last_given(const invocation *call, const option *which)
 {
@@ -45,7 +47,7 @@ static bool spells(const char *word, const char *name)
     return length == strlen(name) && memcmp(word, name, length) == 0;
 }
 
-static bool names_option(const char *word, const option *which)
+bool names_option(const char *word, const option *which)
 {
     return spells(word, which->name) || (which->alias && spells(word, which->alias));
 }
@@ -69,8 +71,8 @@ static bool looks_like_option(const char *word)
 
 static void print_usage(FILE *stream, const command *which)
 {
-    fprintf(stream, "usage: trigex %s%s%s [OPTION...]\n", which->name, *which->operands ? " " : "",
-            which->operands);
+    fprintf(stream, _("usage: trigex %s%s%s [OPTION...]\n"), which->name,
+            *which->operands ? " " : "", which->operands);
 }
 
 int usage_error(const invocation *call, const char *format, ...)
@@ -83,7 +85,7 @@ int usage_error(const invocation *call, const char *format, ...)
 
     complain("%s", message);
     print_usage(stderr, call->which);
-    fprintf(stderr, "Try 'trigex %s --help'.\n", call->which->name);
+    fprintf(stderr, _("Try 'trigex %s --help'.\n"), call->which->name);
     return STATUS_TROUBLE;
 }
 
@@ -98,7 +100,7 @@ static void print_option(FILE *stream, const option *which)
 {
     char *names = option_names(which);
     char *label = format_text("%s %s", names, which->value ? which->value : "");
-    fprintf(stream, "  %-22s  %s\n", label, which->help);
+    fprintf(stream, "  %-22s  %s\n", label, _(which->help));
     free(label);
     free(names);
 }
@@ -106,23 +108,26 @@ static void print_option(FILE *stream, const option *which)
 void print_command_help(FILE *stream, const command *which)
 {
     print_usage(stream, which);
-    fprintf(stream, "\n%s\nOptions:\n", which->details);
+    fputc('\n', stream);
+    print_passages(stream, which->details);
+    fprintf(stream, "\n%s\n", _("Options:"));
     for (const option *const *each = which->options; *each; each++)
         print_option(stream, *each);
+    print_option(stream, &language_option);
     print_option(stream, &help_option);
 }
 
 void print_overview(FILE *stream, const command *const *commands)
 {
-    fputs("usage: trigex [COMMAND] [ARGUMENT...]\n\n"
-          "Evaluates FFXIV trigger expressions. With no command, it starts the REPL.\n\n"
-          "Commands:\n",
+    fputs(_("usage: trigex [COMMAND] [ARGUMENT...]\n\n"
+            "Evaluates FFXIV trigger expressions. With no command, it starts the REPL.\n\n"
+            "Commands:\n"),
           stream);
     for (; *commands; commands++)
-        fprintf(stream, "  %-8s %s\n", (*commands)->name, (*commands)->summary);
-    fputs("\n'trigex COMMAND --help' shows its options, and 'trigex --version' the version.\n",
+        fprintf(stream, "  %-8s %s\n", (*commands)->name, _((*commands)->summary));
+    fputs(_("\n'trigex COMMAND --help' shows its options, and 'trigex --version' the version.\n"),
           stream);
-    print_topic_groups(stream, "'trigex help NAME' describes a builtin, or lists one of these:");
+    print_topic_groups(stream, _("'trigex help NAME' describes a builtin, or lists one of these:"));
 }
 
 /* Takes the option at words[*at], and its value. */
@@ -170,7 +175,7 @@ static int dispatch(const invocation *call, bool wants_help)
         return STATUS_OK;
     }
     if (call->operand_count < which->min_operands)
-        return usage_error(call, "%s needs %s", which->name, which->operands);
+        return usage_error(call, "%.20s needs %s", which->name, which->operands);
     if (call->operand_count > which->max_operands)
         return usage_error(call, "unexpected argument '%s'", call->operands[which->max_operands]);
     return which->run(call);

@@ -19,6 +19,9 @@ typedef struct option {
 /* Those that several commands have. open_workspace() reads the first two. */
 extern const option state_option, paste_option, json_option;
 
+/* Every command has it. main() takes it out of the words before they are parsed. */
+extern const option language_option;
+
 typedef struct invocation invocation;
 
 typedef struct command {
@@ -53,7 +56,10 @@ const char *option_value(const invocation *call, const option *which);
 /* NULL if there is none of that name. */
 const command *find_command(const command *const *commands, const char *name);
 
-/* The option of that command which a word names, as "--state", "--state=FILE" or "-o". */
+/* Whether a word names the option, as "--state", "--state=FILE" or "-o" do. */
+bool names_option(const char *word, const option *which);
+
+/* The option of that command which a word names. */
 const option *find_option(const command *which, const char *word);
 
 /* Parses the words after the command's name and runs it, or answers --help.

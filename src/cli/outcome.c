@@ -22,20 +22,27 @@ static const struct {
     [TX_FINDING_ERROR] = {"error", NULL},
     [TX_FINDING_WARNING] = {"warning", NULL},
     [TX_FINDING_NOTE] = {"note", NULL},
-    [TX_FINDING_PASTED] = {"pasted", "pasted"},
-    [TX_FINDING_BRACKETED] = {"bracketed", "read as"},
-    [TX_FINDING_STEP] = {"step", "step"},
+    [TX_FINDING_PASTED] = {"pasted", N_("pasted")},
+    [TX_FINDING_BRACKETED] = {"bracketed", N_("read as")},
+    [TX_FINDING_STEP] = {"step", N_("step")},
 };
+
+/* The texts of the kinds that have a label are the user's own, and no messages. */
+static json_t *json_of_words(const tx_finding *finding, const char *text)
+{
+    return json_of_text(kinds[finding->kind].label ? text : translated(text));
+}
 
 static void collect(void *findings, const tx_finding *finding)
 {
-    json_t *object = must_have(json_pack(
-        "{sssosIsI}", "kind", kinds[finding->kind].name, "text", json_of_text(finding->text),
-        "start", (json_int_t)finding->start, "end", (json_int_t)finding->end));
+    json_t *object =
+        must_have(json_pack("{sssosIsI}", "kind", kinds[finding->kind].name, "text",
+                            json_of_words(finding, finding->text), "start",
+                            (json_int_t)finding->start, "end", (json_int_t)finding->end));
     if (*finding->code)
         json_object_set_new(object, "code", json_of_text(finding->code));
     if (*finding->detail || finding->kind == TX_FINDING_STEP)
-        json_object_set_new(object, "detail", json_of_text(finding->detail));
+        json_object_set_new(object, "detail", json_of_words(finding, finding->detail));
     json_array_append_new(findings, object);
 }
 
@@ -70,12 +77,12 @@ static size_t step_width(json_t *findings)
 static void print_row(const tx_finding *finding, size_t width)
 {
     terminal_style(stdout, STYLE_FAINT);
-    terminal_pad(stdout, kinds[finding->kind].label, LABEL_CELLS);
+    terminal_pad(stdout, _(kinds[finding->kind].label), LABEL_CELLS);
     terminal_style(stdout, STYLE_PLAIN);
     if (finding->kind == TX_FINDING_STEP) {
         terminal_pad(stdout, finding->text, width);
         terminal_styled(stdout, STYLE_FAINT, "  → ");
-        terminal_styled(stdout, STYLE_VALUE, *finding->detail ? finding->detail : "(empty)");
+        terminal_styled(stdout, STYLE_VALUE, *finding->detail ? finding->detail : _("(empty)"));
     } else {
         terminal_puts(stdout, finding->text);
     }
@@ -144,7 +151,7 @@ char *describe_extras(const workspace *space, tx_mode mode, const char *source, 
     if (!is_terminal(stdout) || !is_terminal(stderr))
         return NULL;
     char *names = find_extras(space, mode, source, mentioned).names;
-    char *remark = names ? format_text("Triggernometry lacks %s; %s rewrites this for the game",
+    char *remark = names ? format_text(_("Triggernometry lacks %s; %s rewrites this for the game"),
                                        names, mentioned ? ":convert" : "trigex convert")
                          : NULL;
     free(names);
@@ -198,13 +205,13 @@ static void note_fixed_name(void *user, const tx_read *read)
         is_captured(names->space, names_find(&names->space->names, read->name)))
         return;
     names->is_noted[read->store] = true;
-    char *message = format_text("'%s' was replaced by its present value", read->name);
-    diagnostic_print(stderr,
-                     &(diagnostic){.level = SEVERITY_NOTE,
-                                   .place = names->place,
-                                   .message = message,
-                                   .hint = "if it changes in the game, write a placeholder in its "
-                                           "place, such as vec(${_me.XY}) or ${h}"});
+    char *message = format_text(N_("'%s' was replaced by its present value"), read->name);
+    diagnostic_print(
+        stderr, &(diagnostic){.level = SEVERITY_NOTE,
+                              .place = names->place,
+                              .message = message,
+                              .hint = N_("if it changes in the game, write a placeholder in its "
+                                         "place, such as vec(${_me.XY}) or ${h}")});
     free(message);
 }
 
@@ -223,8 +230,10 @@ static void explain_extras(outcome *out, const workspace *space, tx_mode mode)
         return;
     tx_error error;
     char *converted = convert_for_game(space, mode, out->source, &error);
-    char *message = format_text("Triggernometry lacks %s", found.names);
-    char *hint = converted ? format_text("in the game, write: %s", converted) : NULL;
+    char *message = format_text(N_("Triggernometry lacks %s"), found.names);
+    char *hint =
+        converted ? format_text(N_("in the game, write: %.*s"), (int)strlen(converted), converted)
+                  : NULL;
     collect(out->findings, &(tx_finding){.kind = TX_FINDING_NOTE,
                                          .code = "trigex-only",
                                          .text = message,
@@ -255,7 +264,8 @@ bool as_value(const tx_result *result, tx_result *value)
 
 const char *compass_point(double heading)
 {
-    static const char *const points[] = {"N", "NW", "W", "SW", "S", "SE", "E", "NE"};
+    static const char *const points[] = {N_("N"), N_("NW"), N_("W"), N_("SW"),
+                                         N_("S"), N_("SE"), N_("E"), N_("NE")};
     double sector = 0;
     return tx_heading_round(heading, 8, 0, &sector)
                ? points[(size_t)lround(sector + 8) % COUNT_OF(points)]
@@ -269,9 +279,9 @@ void print_gloss(const tx_result *result, tx_meaning meaning)
         return;
     terminal_style(stdout, STYLE_FAINT);
     if (meaning == TX_MEANS_TRUTH)
-        fputs(fabs(value.x) < TX_TOLERANCE ? "  (false)" : "  (true)", stdout);
+        fputs(fabs(value.x) < TX_TOLERANCE ? _("  (false)") : _("  (true)"), stdout);
     else if (meaning == TX_MEANS_HEADING && *compass_point(value.x))
-        printf("  (%g°, %s)", round(value.x / TX_PI * 1800) / 10 + 0.0, compass_point(value.x));
+        printf("  (%g°, %s)", round(value.x / TX_PI * 1800) / 10 + 0.0, _(compass_point(value.x)));
     terminal_style(stdout, STYLE_PLAIN);
 }
 

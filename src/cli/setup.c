@@ -29,7 +29,7 @@ void note_full_width_comma(const char *place, const char *items)
     if (!strpbrk(items, ",\"'") && !lacks_full_width(items, ",", &why))
         diagnostic_print(stderr, &(diagnostic){.level = SEVERITY_NOTE,
                                                .place = place,
-                                               .message = "this is taken as one item",
+                                               .message = N_("this is taken as one item"),
                                                .hint = why.message});
 }
 
@@ -83,7 +83,7 @@ typedef struct entity_edit {
 static bool compute(entity_edit *change, const char *label, const char *formula, double *number)
 {
     tx_result value;
-    tx_error error = {.message = "expected a number"};
+    tx_error error = {.message = N_("expected a number")};
     if (!*formula ||
         !workspace_evaluate(change->space, TX_FORMULA, formula, TX_STRLEN, &value, &error) ||
         value.type != TX_NUMBER)
@@ -445,7 +445,7 @@ bool set_value(workspace *space, target where, char *text, problem *why)
 static bool evaluate_value(workspace *space, const char *text, tx_result *value, tx_error *error)
 {
     if (text[strspn(text, " \t")] == '\0') {
-        *error = (tx_error){.code = TX_ERROR_VALUE, .message = "it is blank"};
+        *error = (tx_error){.code = TX_ERROR_VALUE, .message = N_("it is blank")};
         return false;
     }
     return workspace_evaluate(space, TX_FORMULA, text, TX_STRLEN, value, error);
@@ -525,8 +525,7 @@ void hint_at_unbound_name(workspace *space, const invocation *call, const char *
         tx_result value;
         tx_error cause;
         if (!evaluate_value(space, word + length + 1, &value, &cause))
-            snprintf(error->hint, sizeof error->hint,
-                     "%.60s set only the capture, as its value is no formula: %.130s", word,
-                     cause.message);
+            tx_set_hint(error, "%.60s set only the capture, as its value is no formula: %s", word,
+                        cause.message);
     }
 }

@@ -70,7 +70,7 @@ static bool loads_as_state(const char *path)
 }
 
 const file_kind state_file_kind = {"{", loads_as_state,
-                                   "it is not a state file, so it will not be replaced"};
+                                   N_("it is not a state file, so it will not be replaced")};
 
 static bool write_bytes(void *stream, const char *bytes, size_t length)
 {

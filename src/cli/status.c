@@ -15,7 +15,7 @@ int complain(const char *format, ...)
 
     fflush(stdout);
     fputs("trigex: ", stderr);
-    terminal_puts(stderr, message);
+    terminal_puts(stderr, translated(message));
     fputc('\n', stderr);
     free(message);
     return STATUS_TROUBLE;

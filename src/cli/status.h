@@ -2,6 +2,7 @@
 #ifndef TRIGEX_CLI_STATUS_H
 #define TRIGEX_CLI_STATUS_H
 
+#include "cli/language.h"
 #include "cli/system/system.h"
 
 enum {

@@ -291,15 +291,15 @@ static size_t column_width(const sweeper *s, size_t column)
 static void print_cell(const row *each)
 {
     if (each->error) {
-        terminal_styled(stdout, STYLE_ERROR, "error");
+        terminal_styled(stdout, STYLE_ERROR, _("error"));
         fputs(": ", stdout);
-        terminal_puts(stdout, each->error->message);
+        terminal_puts(stdout, translated(each->error->message));
     } else if (*each->text) {
         terminal_styled(stdout, STYLE_VALUE, each->text);
         if (is_terminal(stdout))
             print_gloss(&each->result, each->meaning);
     } else {
-        terminal_styled(stdout, STYLE_FAINT, "(empty)");
+        terminal_styled(stdout, STYLE_FAINT, _("(empty)"));
     }
     putchar('\n');
 }
@@ -312,7 +312,7 @@ static void print_table(const sweeper *s)
         widths[column] = s->axes[column].is_shown ? column_width(s, column) : 0;
         terminal_pad(stdout, widths[column] ? s->axes[column].name : "", widths[column]);
     }
-    terminal_styled(stdout, STYLE_STRONG, "result");
+    terminal_styled(stdout, STYLE_STRONG, _("result"));
     putchar('\n');
     for (size_t i = 0; i < s->row_count; i++) {
         for (size_t column = 0; column < s->axis_count; column++)
@@ -386,7 +386,7 @@ int sweep(workspace *space, const sweep_request *request, problem *why)
 
 /* ---- trigex sweep ---- */
 
-static const option template_option = {"--template", NULL, NULL, "EXPR is a text template"};
+static const option template_option = {"--template", NULL, NULL, N_("EXPR is a text template")};
 
 static int run_sweep_command(const invocation *call)
 {
@@ -415,12 +415,12 @@ static int run_sweep_command(const invocation *call)
 const command sweep_command = {
     .name = "sweep",
     .operands = "EXPR NAME=VALUES...",
-    .summary = "show an expression for many inputs, in one table",
-    .details =
-        "Evaluates an expression for every combination of the values. NAME is as for eval.\n\n" SWEEP_VALUES
-        "\n"
-        "  trigex sweep 'roundir(h, -4)' h=directions\n"
-        "  trigex sweep --template '${_me.Job}: ${_me.XY}' _me=party --state arena.json\n",
+    .summary = N_("show an expression for many inputs, in one table"),
+    .details = N_(
+        "Evaluates an expression for every combination of the values. NAME is as for eval.\n") "\n" SWEEP_VALUES
+                                                                                               "\n"
+                                                                                               "  trigex sweep 'roundir(h, -4)' h=directions\n"
+                                                                                               "  trigex sweep --template '${_me.Job}: ${_me.XY}' _me=party --state arena.json\n",
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .options =

@@ -8,11 +8,11 @@
 #include "cli/workspace.h"
 
 #define SWEEP_VALUES \
-    "  h=directions      the eight headings; also cardinals and intercardinals\n" \
-    "  _me=party         each party member as the player\n" \
-    "  n=1..8            a range; t=0..10:2.5 has a step\n" \
-    "  side=in,out       a list; use ; between values that hold commas\n" \
-    "  r=2*n             one value, which may depend on the names before it\n"
+    N_("  h=directions      the eight headings; also cardinals and intercardinals\n" \
+       "  _me=party         each party member as the player\n" \
+       "  n=1..8            a range; t=0..10:2.5 has a step\n" \
+       "  side=in,out       a list; use ; between values that hold commas\n" \
+       "  r=2*n             one value, which may depend on the names before it\n")
 
 typedef struct sweep_request {
     tx_mode mode;

@@ -4,6 +4,7 @@
 #ifndef TRIGEX_CLI_TERMINAL_H
 #define TRIGEX_CLI_TERMINAL_H
 
+#include "cli/language.h"
 #include "cli/system/system.h"
 
 /* One character, or one invalid byte. */

@@ -4,21 +4,21 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/str.h"
+#include "base/suggest.h"
 #include "cli/diagnostic.h"
 #include "cli/terminal.h"
 
 const topic_group topic_groups[TOPIC_KIND_COUNT] = {
-    [TX_TOPIC_FUNCTION] = {"functions", "Functions", "", "", true, TX_FORMULA},
-    [TX_TOPIC_CONSTANT] = {"constants", "Constants", "", "", false, TX_FORMULA},
-    [TX_TOPIC_PREFIX] = {"prefixes", "Prefixes", "${", "}", false, TX_TEMPLATE},
-    [TX_TOPIC_STRING_FUNCTION] = {"strings", "String functions", "${f:", ":text}", true,
+    [TX_TOPIC_FUNCTION] = {"functions", N_("Functions"), "", "", true, TX_FORMULA},
+    [TX_TOPIC_CONSTANT] = {"constants", N_("Constants"), "", "", false, TX_FORMULA},
+    [TX_TOPIC_PREFIX] = {"prefixes", N_("Prefixes"), "${", "}", false, TX_TEMPLATE},
+    [TX_TOPIC_STRING_FUNCTION] = {"strings", N_("String functions"), "${f:", ":text}", true,
                                   TX_TEMPLATE},
-    [TX_TOPIC_LIST_METHOD] = {"lists", "List methods", "${l:name.", "}", true, TX_TEMPLATE},
-    [TX_TOPIC_DICT_METHOD] = {"dicts", "Dict methods", "${d:name.", "}", true, TX_TEMPLATE},
-    [TX_TOPIC_TABLE_METHOD] = {"tables", "Table methods", "${t:name.", "}", true, TX_TEMPLATE},
-    [TX_TOPIC_ENTITY_MEMBER] = {"entities", "Entity members", "${_me.", "}", true, TX_TEMPLATE},
-    [TX_TOPIC_SPECIAL_NAME] = {"specials", "Special names", "${", "}", false, TX_TEMPLATE},
+    [TX_TOPIC_LIST_METHOD] = {"lists", N_("List methods"), "${l:name.", "}", true, TX_TEMPLATE},
+    [TX_TOPIC_DICT_METHOD] = {"dicts", N_("Dict methods"), "${d:name.", "}", true, TX_TEMPLATE},
+    [TX_TOPIC_TABLE_METHOD] = {"tables", N_("Table methods"), "${t:name.", "}", true, TX_TEMPLATE},
+    [TX_TOPIC_ENTITY_MEMBER] = {"entities", N_("Entity members"), "${_me.", "}", true, TX_TEMPLATE},
+    [TX_TOPIC_SPECIAL_NAME] = {"specials", N_("Special names"), "${", "}", false, TX_TEMPLATE},
 };
 
 bool next_topic_name(const char **names, char name[TOPIC_NAME_SIZE])
@@ -44,21 +44,36 @@ char *topic_signature(tx_topic_kind kind, const tx_topic *topic)
 
 enum { WIDEST_PARAGRAPH = 88, INDENT = 2 };
 
-/* Indents the text and breaks it at spaces. */
+/* Up to the next place where a line may break: a space, or either side of a Chinese character.
+ * Full-width punctuation stays with what is before it. */
+static size_t unbroken_length(const char *text)
+{
+    size_t length = strcspn(text, " "), at = 0;
+    for (bool was_wide = false; at < length;) {
+        character c = character_at(text + at, length - at);
+        if (at > 0 && (was_wide || c.cells == 2) && !tx_ascii_form((uint32_t)c.code_point))
+            break;
+        was_wide = c.cells == 2;
+        at += c.length;
+    }
+    return at;
+}
+
+/* Indents the text and breaks it into lines. */
 static void print_paragraph(FILE *stream, const char *text)
 {
     size_t columns = terminal_size_of(stream).columns;
     size_t room = (columns < WIDEST_PARAGRAPH ? columns : WIDEST_PARAGRAPH) - 1;
-    size_t used = 0;
-    while (*text) {
-        size_t length = strcspn(text, " ");
+    for (size_t used = 0, gap = 0; *text;) {
+        size_t length = unbroken_length(text);
         size_t cells = terminal_cells(text, length);
-        if (used > 0 && used + 1 + cells > room) {
+        if (used > 0 && used + gap + cells > room) {
             fputc('\n', stream);
             used = 0;
         }
-        used += (size_t)fprintf(stream, "%*s", used ? 1 : INDENT, "") + cells;
+        used += (size_t)fprintf(stream, "%*s", used ? (int)gap : INDENT, "") + cells;
         terminal_write(stream, text, length);
+        gap = text[length] == ' ';
         text += length + strspn(text + length, " ");
     }
     fputc('\n', stream);
@@ -84,19 +99,19 @@ static void print_topic(FILE *stream, tx_topic_kind kind, const tx_topic *topic,
     fputc('\n', stream);
     free(signature);
 
-    print_paragraph(stream, topic->help);
+    print_paragraph(stream, _(topic->help));
     const char *aliases = strchr(topic->names, ' ');
     if (aliases) {
-        char *line = format_text("Also:%s", aliases);
+        char *line = format_text(_("Also:%s"), aliases);
         print_paragraph(stream, line);
         free(line);
     }
     print_extras(stream, extras);
     if (*topic->example) {
-        fputs("  Example: ", stream);
+        fputs(_("  Example: "), stream);
         terminal_puts(stream, topic->example);
         terminal_styled(stream, STYLE_FAINT, "  → ");
-        terminal_styled(stream, STYLE_VALUE, *topic->result ? topic->result : "(empty)");
+        terminal_styled(stream, STYLE_VALUE, *topic->result ? topic->result : _("(empty)"));
         fputc('\n', stream);
     }
 }
@@ -132,31 +147,46 @@ static bool mentions(const char *text, const char *word)
     return *text != '\0';
 }
 
+static bool is_about(const tx_topic *topic, const char *word)
+{
+    return mentions(topic->names, word) || mentions(topic->help, word) ||
+           mentions(in_chinese(topic->help), word);
+}
+
+static void print_list_title(FILE *stream, tx_topic_kind kind, const char *word)
+{
+    char *mention = format_text(*word ? _(" that mention '%s'") : "", word);
+    terminal_styled(stream, STYLE_STRONG, _(topic_groups[kind].title));
+    terminal_puts(stream, mention);
+    fputc('\n', stream);
+    free(mention);
+}
+
 /* Lists the topics of a kind that mention the word; "" lists all. Returns whether there were any.
- */
+ * Whoever asks in Chinese learns little from an English name, and so gets its help too. */
 static bool print_list(FILE *stream, tx_topic_kind kind, const char *word)
 {
+    bool shows_help = character_at(word, strlen(word) + 1).cells == 2;
     memory_stream memory;
     FILE *list = memory_stream_open(&memory);
     const tx_topic *topic = NULL;
-    for (size_t i = 0; (topic = tx_topic_at(kind, i)); i++)
-        if (mentions(topic->names, word) || mentions(topic->help, word))
-            fprintf(list, "%.*s%s ", (int)strcspn(topic->names, " "), topic->names,
-                    is_all(tx_topic_extras(kind, i)) ? "†" : "");
-    char *names = memory_stream_close(&memory);
-
-    if (memory.length > 0) {
-        terminal_styled(stream, STYLE_STRONG, topic_groups[kind].title);
-        if (*word) {
-            fputs(" that mention '", stream);
-            terminal_puts(stream, word);
-            fputc('\'', stream);
-        }
-        fputc('\n', stream);
-        print_paragraph(stream, names);
-        if (strstr(names, "†"))
-            print_aside(stream, "  † Triggernometry lacks it.");
+    for (size_t i = 0; (topic = tx_topic_at(kind, i)); i++) {
+        if (!is_about(topic, word))
+            continue;
+        fprintf(list, "%.*s%s ", (int)strcspn(topic->names, " "), topic->names,
+                is_all(tx_topic_extras(kind, i)) ? "†" : "");
+        if (shows_help)
+            fprintf(list, "- %s\n", _(topic->help));
     }
+    char *names = memory_stream_close(&memory);
+    bool has_extras = strstr(names, "†") != NULL;
+
+    if (memory.length > 0)
+        print_list_title(stream, kind, word);
+    for (char *line = strtok(names, "\n"); line; line = strtok(NULL, "\n"))
+        print_paragraph(stream, line);
+    if (has_extras)
+        print_aside(stream, "  † Triggernometry lacks it.");
     free(names);
     return memory.length > 0;
 }
@@ -184,14 +214,15 @@ static bool refuse_unknown(const char *name, const char *word, problem *why)
     tx_engine_free(engine);
     free(call);
     bool has_hint = error.code == TX_ERROR_NAME && *error.hint;
-    return fail_with(why, "no help on '%.100s'%s%s", name, has_hint ? "; " : "",
-                     has_hint ? error.hint : "");
+    return has_hint ? fail_with(why, "no help on '%.100s'; %s", name, error.hint)
+                    : fail_with(why, "no help on '%.100s'", name);
 }
 
 bool print_topic_help(FILE *stream, const char *name, problem *why)
 {
     for (tx_topic_kind kind = 0; (int)kind < TOPIC_KIND_COUNT; kind++)
-        if (strcasecmp(name, topic_groups[kind].word) == 0)
+        if (strcasecmp(name, topic_groups[kind].word) == 0 ||
+            strcmp(name, in_chinese(topic_groups[kind].title)) == 0)
             return print_list(stream, kind, "");
 
     char *word = bare_word(name);

@@ -40,6 +40,7 @@ _trigex_topics() {
 
 _trigex() {
     local program=${1/#\~/$HOME} word=$2 previous=$3 commands command='' each label
+    local -x LANGUAGE=en # the help is read by its English headings
     COMPREPLY=()
     [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
 

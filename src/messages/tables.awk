@@ -1,21 +1,16 @@
 # Turns the catalogue into source: awk -v language=c|js -f tables.awk zh_CN.po
 #
-# A PO string is also a string of C and of JavaScript, so building needs no gettext. The folders
-# that an entry refers to decide which tables get it.
+# A PO string is also a string of C and of JavaScript, so building needs no gettext. The parts that
+# an entry refers to decide which table gets it; the command also reads the library's.
 
-function add(table) {
-    if (!(table in added))
-        rows[table] = rows[table] (language == "c" ? "    {" english ", " chinese "},\n" \
-                                                   : "  " english ": " chinese ",\n")
-    added[table] = 1
-}
-
-function end_entry(    count, folder, i) {
-    count = is_fuzzy || chinese == "\"\"" ? 0 : split(folders, folder, " ")
-    for (i = 1; i <= count; i++)
-        add(folder[i] ~ /^examples/ ? "pages" : folder[i] ~ /^src\/cli/ ? "command" : "library")
-    split("", added)
-    folders = english = chinese = is_fuzzy = ""
+function end_entry(    row, table) {
+    row = language == "c" ? "    {" english ", " chinese "},\n" : "  " english ": " chinese ",\n"
+    table = parts ~ /library/ ? "library" : parts ~ /command/ ? "command" : "none"
+    if (language == "js")
+        table = parts ~ /pages/ ? "pages" : "none"
+    if (!is_fuzzy && chinese != "\"\"")
+        rows[table] = rows[table] row
+    parts = english = chinese = is_fuzzy = ""
 }
 
 function joined(string, more) {
@@ -26,7 +21,7 @@ function print_c_table(table) {
     printf "\nconst tx_translation tx_%s_catalogue[] = {\n%s    {0, 0},\n};\n", table, rows[table]
 }
 
-/^#: /      { folders = folders substr($0, 3) }
+/^#: /      { parts = parts $0 }
 /^#,.*fuzzy/ { is_fuzzy = 1 }
 /^msgid /   { english = substr($0, 7) }
 /^msgstr /  { chinese = substr($0, 8) }

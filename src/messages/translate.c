@@ -8,7 +8,7 @@
 #include "base/utf8.h"
 #include "messages/catalogue.h"
 
-enum { MOST_ARGUMENTS = 12, DEEPEST_PHRASE = 4 };
+enum { MOST_ARGUMENTS = 12, DEEPEST_PHRASE = 8 };
 
 tx_language tx_language_of(const char *tag)
 {
@@ -31,17 +31,21 @@ static piece first_piece(const char *format)
     return (piece){TX_STR(""), {format, length}, 0, format + length};
 }
 
+/* A percent sign that starts no directive is plain text, as in a help text about that operator. */
 static piece next_piece(piece last)
 {
-    const char *start = last.rest;
-    tx_str directive = {start, 2 + strspn(start + 1, "0123456789$.*-lz")};
-    piece next = first_piece(start + directive.length);
-    if (start[1] == '%') /* a percent sign is plain text after an empty argument */
-        return (piece){TX_STR(""), {start + 1, next.text.length + 1}, last.argument, next.rest};
-    next.directive = directive;
+    const char *start = last.rest, *letter = start + 1 + strspn(start + 1, "0123456789$.*-lz");
+    if (!*letter || !strchr("scduXfg", *letter)) {
+        piece plain = first_piece(start + 1 + (start[1] == '%'));
+        plain.text = (tx_str){plain.text.data - 1, plain.text.length + 1};
+        plain.argument = last.argument;
+        return plain;
+    }
+    piece next = first_piece(letter + 1);
+    next.directive = (tx_str){start, (size_t)(letter + 1 - start)};
     next.argument = tx_is_digit(start[1]) && start[2] == '$'
                         ? (size_t)(start[1] - '0')
-                        : last.argument + 1 + tx_str_has(directive, '*');
+                        : last.argument + 1 + tx_str_has(next.directive, '*');
     return next;
 }
 
@@ -74,8 +78,15 @@ static size_t find_piece(tx_str message, piece wanted)
     return tx_str_ends(message, wanted.text) ? message.length - wanted.text.length : TX_NOWHERE;
 }
 
+/* The length of a subject such as the "raids.xml: " before a message, or 0. */
+static size_t subject_length(tx_str message)
+{
+    size_t at = tx_str_find(message, TX_STR(": "));
+    return at == TX_NOWHERE ? 0 : at + strlen(": ");
+}
+
 /* Each argument is as short as it can be, so there is no backtracking. A "%s" that starts a word
- * stands for a phrase of the library's own; users' text is in quotes or in a "%.*s". */
+ * stands for a phrase of the catalogue; users' text is in quotes or in a "%.*s". */
 static bool match_format(const char *format, tx_str message, match *found)
 {
     piece now = first_piece(format);
@@ -84,14 +95,16 @@ static bool match_format(const char *format, tx_str message, match *found)
     found->plain_length = now.text.length;
     message = tx_str_from(message, now.text.length);
     while (*now.rest) {
-        bool starts_word = now.rest == format || now.rest[-1] == ' ';
+        bool is_first = now.rest == format, starts_word = is_first || now.rest[-1] == ' ';
         now = next_piece(now);
         size_t at = find_piece(message, now);
-        if (at == TX_NOWHERE || now.argument > MOST_ARGUMENTS ||
-            !could_print(now.directive, tx_str_slice(message, 0, at)))
+        if (at == TX_NOWHERE || now.argument > MOST_ARGUMENTS)
+            return false;
+        tx_str value = tx_str_slice(message, 0, at);
+        if (!could_print(now.directive, value) || (is_first && subject_length(value) > 0))
             return false;
         if (now.directive.length > 0) {
-            found->arguments[now.argument] = tx_str_slice(message, 0, at);
+            found->arguments[now.argument] = value;
             found->is_phrase[now.argument] =
                 starts_word && tx_str_equal(now.directive, TX_STR("%s"));
         }
@@ -101,15 +114,17 @@ static bool match_format(const char *format, tx_str message, match *found)
     return message.length == 0;
 }
 
-/* Of the formats that could have printed the message, the one that leaves least to its arguments.
- */
-static match best_match(tx_str message)
+/* Of the formats that could have printed the message, the one with the most text of its own. */
+static match best_match(const tx_translation *const *tables, tx_str message)
 {
     match best = {0}, found = {0};
-    for (const tx_translation *row = tx_library_catalogue; row->english; row++) {
-        if (match_format(row->english, message, &found) && found.plain_length > best.plain_length) {
-            best = found;
-            best.translation = row->chinese;
+    for (; *tables; tables++) {
+        for (const tx_translation *row = *tables; row->english; row++) {
+            if (match_format(row->english, message, &found) &&
+                found.plain_length > best.plain_length) {
+                best = found;
+                best.translation = row->chinese;
+            }
         }
     }
     return best;
@@ -118,6 +133,7 @@ static match best_match(tx_str message)
 /* ---- Writing ---- */
 
 typedef struct output {
+    const tx_translation *const *tables;
     char *text;
     size_t size, length; /* the length goes on counting when the text is full */
 } output;
@@ -135,9 +151,12 @@ static void put(output *out, tx_str text)
 
 static void put_translation(output *out, tx_str message, int depth)
 {
-    match found = depth < DEEPEST_PHRASE ? best_match(message) : (match){0};
+    match found = depth < DEEPEST_PHRASE ? best_match(out->tables, message) : (match){0};
     if (!found.translation) {
-        put(out, message);
+        size_t subject = depth < DEEPEST_PHRASE ? subject_length(message) : 0;
+        put(out, subject ? tx_str_slice(message, 0, subject) : message);
+        if (subject)
+            put_translation(out, tx_str_from(message, subject), depth + 1);
         return;
     }
     piece now = first_piece(found.translation);
@@ -152,14 +171,18 @@ static void put_translation(output *out, tx_str message, int depth)
     }
 }
 
+size_t tx_translate_with(const tx_translation *const *tables, const char *message, char *text,
+                         size_t size)
+{
+    output out = {tables, text, size, 0};
+    put_translation(&out, tx_str_given(message, TX_STRLEN), 0);
+    return out.length;
+}
+
 size_t tx_translate(tx_language language, const char *message, char *text, size_t size)
 {
-    output out = {text, size, 0};
-    if (language == TX_CHINESE)
-        put_translation(&out, tx_str_given(message, TX_STRLEN), 0);
-    else
-        put(&out, tx_str_given(message, TX_STRLEN));
-    return out.length;
+    const tx_translation *tables[] = {language == TX_CHINESE ? tx_library_catalogue : NULL, NULL};
+    return tx_translate_with(tables, message, text, size);
 }
 
 void tx_translate_error(tx_language language, tx_error *error)

@@ -77,14 +77,14 @@ static lane *choose_lane(server *batch, const name_list *names)
 
 static json_t *refusal(const char *code, const char *message)
 {
-    return json_pack("{s{sosisiss}}", "error", "message", json_of_text(message), "start", 0, "end",
-                     0, "code", code);
+    return json_pack("{s{sosisiss}}", "error", "message", json_of_text(translated(message)),
+                     "start", 0, "end", 0, "code", code);
 }
 
 static json_t *state_refusal(const char *prefix, const char *message)
 {
     problem why;
-    fail_with(&why, "state: %s%.480s", prefix, message);
+    fail_with(&why, "%s: %s%.480s", "state", prefix, message);
     return refusal("state", why.message);
 }
 
@@ -314,12 +314,13 @@ static int run_batch(const invocation *call)
 const command batch_command = {
     .name = "batch",
     .operands = "",
-    .summary = "answer JSON requests, one per line",
-    .details = "Reads requests from standard input and answers each at once. A request's own\n"
-               "state is laid over that of --state. Replies are always JSON.\n\n"
-               "  {\"id\": 1, \"mode\": \"numeric\", \"expr\": \"x^2\", "
-               "\"state\": {\"names\": {\"x\": 3}}}\n"
-               "  {\"id\":1,\"value\":9}\n",
+    .summary = N_("answer JSON requests, one per line"),
+    .details = N_(
+        "Reads requests from standard input and answers each at once. A request's own\n"
+        "state is laid over that of --state. Replies are always JSON.\n") "\n"
+                                                                          "  {\"id\": 1, \"mode\": \"numeric\", \"expr\": \"x^2\", "
+                                                                          "\"state\": {\"names\": {\"x\": 3}}}\n"
+                                                                          "  {\"id\":1,\"value\":9}\n",
     .options = (const option *const[]){&state_option, &json_option, &paste_option, NULL},
     .run = run_batch,
 };

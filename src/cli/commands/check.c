@@ -14,17 +14,17 @@
 #include "syntax/arguments.h"
 
 static const option ignore_option = {"--ignore", NULL, "CODES",
-                                     "turn off these warnings or notes, as in a,b"};
+                                     N_("turn off these warnings or notes, as in a,b")};
 static const option warn_option = {"--warn", NULL, "CODES",
-                                   "turn on warnings that are off by default, or 'all'"};
+                                   N_("turn on warnings that are off by default, or 'all'")};
 static const option folder_option = {"--folder", NULL, "TEXT",
-                                     "only the folders whose path has this in it"};
+                                     N_("only the folders whose path has this in it")};
 static const option all_option = {"--all", NULL, NULL,
-                                  "show every finding, not the first of each cause"};
+                                  N_("show every finding, not the first of each cause")};
 static const option baseline_option = {"--baseline", NULL, "FILE",
-                                       "hide the findings that the file lists"};
+                                       N_("hide the findings that the file lists")};
 static const option save_baseline_option = {"--save-baseline", NULL, "FILE",
-                                            "list today's findings in the file"};
+                                            N_("list today's findings in the file")};
 static const option *const options[] = {
     &json_option, &ignore_option,   &warn_option,          &folder_option,
     &all_option,  &baseline_option, &save_baseline_option, NULL};
@@ -129,7 +129,7 @@ static bool is_chosen_folder(const invocation *call, const char *path)
 
 #define BASELINE_HEADING "trigex check baseline 1"
 static const file_kind baseline_file = {BASELINE_HEADING, NULL,
-                                        "it is not a baseline, so it is not replaced"};
+                                        N_("it is not a baseline, so it is not replaced")};
 
 /* A line of a baseline. It has no line number, file name, folder or message, so that it outlasts
  * edits elsewhere in the pack, a new version in a name, and another release or language of trigex.
@@ -224,8 +224,8 @@ static void print_json(const char *file, const tx_pack_finding *found)
     json_object_set_new(object, "severity",
                         json_of_text(severity_name(diagnostic_of(found).level)));
     json_object_set_new(object, "code", json_of_text(finding->code));
-    json_object_set_new(object, "message", json_of_text(finding->text));
-    json_object_set_new(object, "hint", json_of_text(finding->detail));
+    json_object_set_new(object, "message", json_of_text(translated(finding->text)));
+    json_object_set_new(object, "hint", json_of_text(translated(finding->detail)));
     json_object_set_new(object, "start", json_integer((json_int_t)finding->start));
     json_object_set_new(object, "end", json_integer((json_int_t)finding->end));
     json_write_line(stdout, object);
@@ -243,13 +243,13 @@ static void print_remark(char *text)
 static void print_text(const char *file, const tx_pack_finding *found)
 {
     char *place = format_text("%s:%zu", file, found->line);
-    char *message = format_text("%s [%s]", found->finding->text, found->finding->code);
+    char *message = format_text("%s [%s]", translated(found->finding->text), found->finding->code);
     diagnostic shown = diagnostic_of(found);
     shown.place = place;
     shown.message = message;
     diagnostic_print(stdout, &shown);
     if (found->part)
-        print_remark(format_text("in %s%s%s: %s", found->folder,
+        print_remark(format_text(_("in %s%s%s: %s"), found->folder,
                                  *found->folder && *found->trigger ? " / " : "", found->trigger,
                                  found->attribute ? found->attribute->name : found->part->element));
     free(place);
@@ -263,28 +263,28 @@ static void print_others(const group *same)
         length += (size_t)snprintf(lines + length, sizeof lines - length, "%s%zu",
                                    i > 0 ? ", " : "", same->lines[i]);
     if (same->line_count == 1)
-        print_remark(format_text("and %zu more like it, on line %s", same->others, lines));
+        print_remark(format_text(_("and %zu more like it, on line %s"), same->others, lines));
     else
-        print_remark(format_text("and %zu more like it, on lines %s%s", same->others, lines,
+        print_remark(format_text(_("and %zu more like it, on lines %s%s"), same->others, lines,
                                  same->has_more_lines ? ", ..." : ""));
 }
 
-static void print_count(size_t count, const char *noun, const char *after)
+static const char *plural(size_t count)
 {
-    printf("%zu %s%s%s", count, noun, count == 1 ? "" : "s", after);
+    return count == 1 ? "" : "s";
 }
 
 static void print_summary(const report *out)
 {
-    print_count(out->counts[TX_FINDING_ERROR], "error", ", ");
-    print_count(out->counts[TX_FINDING_WARNING], "warning", ", ");
-    print_count(out->counts[TX_FINDING_NOTE], "note", " in ");
-    print_count(out->triggers, "trigger", " with ");
-    print_count(out->expressions, "expression", "\n");
+    size_t errors = out->counts[TX_FINDING_ERROR], warnings = out->counts[TX_FINDING_WARNING],
+           notes = out->counts[TX_FINDING_NOTE];
+    printf(_("%zu error%s, %zu warning%s, %zu note%s in %zu trigger%s with %zu expression%s\n"),
+           errors, plural(errors), warnings, plural(warnings), notes, plural(notes), out->triggers,
+           plural(out->triggers), out->expressions, plural(out->expressions));
     if (out->repeats > 0)
-        printf("%zu more of the same causes; --all shows each\n", out->repeats);
+        printf(_("%zu more of the same causes; --all shows each\n"), out->repeats);
     if (out->known > 0)
-        printf("%zu more in the baseline\n", out->known);
+        printf(_("%zu more in the baseline\n"), out->known);
 }
 
 /* ---- Grouping ---- */
@@ -475,14 +475,15 @@ static int run_check(const invocation *call)
 const command check_command = {
     .name = "check",
     .operands = "PACK.xml...",
-    .summary = "find the faults in exported triggers",
-    .details = "Checks every expression and regex in Triggernometry exports, or in its\n"
-               "configuration file, and runs nothing.\n"
-               "Name packs that share variables together; - is standard input.\n"
-               "The exit status is 1 if there are errors. Warnings leave it 0.\n\n"
-               "  trigex check raids.xml\n"
-               "  trigex check --ignore unset-variable,missing-env raids.xml\n"
-               "  trigex check --folder 'Floor 1' --baseline known.txt raids.xml\n",
+    .summary = N_("find the faults in exported triggers"),
+    .details = N_(
+        "Checks every expression and regex in Triggernometry exports, or in its\n"
+        "configuration file, and runs nothing.\n"
+        "Name packs that share variables together; - is standard input.\n"
+        "The exit status is 1 if there are errors. Warnings leave it 0.\n") "\n"
+                                                                            "  trigex check raids.xml\n"
+                                                                            "  trigex check --ignore unset-variable,missing-env raids.xml\n"
+                                                                            "  trigex check --folder 'Floor 1' --baseline known.txt raids.xml\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = options,

@@ -9,7 +9,7 @@
 #include "cli/terminal.h"
 
 static const option template_option = {"--template", NULL, NULL,
-                                       "the expression is a text template, not a formula"};
+                                       N_("the expression is a text template, not a formula")};
 
 static int print_converted(const workspace *space, tx_mode mode, const char *source)
 {
@@ -39,13 +39,13 @@ static int run_convert(const invocation *call)
 const command convert_command = {
     .name = "convert",
     .operands = "EXPR [NAME=VALUE...]",
-    .summary = "rewrite an expression so that Triggernometry accepts it",
-    .details =
+    .summary = N_("rewrite an expression so that Triggernometry accepts it"),
+    .details = N_(
         "Prints the same expression in Triggernometry's own language, ready to paste.\n"
         "Vectors, shapes and trigex's other additions become plain arithmetic.\n"
-        "A bare name given as NAME=NUMBER becomes the capture ${NAME}; any other, its value.\n\n"
-        "  trigex convert 'IsPointInCircle(${x}, ${y}, 6, ${_me.XY})'\n"
-        "  trigex convert --template 'go to ${n: knockback(${_me.XY}, 100, 100, 15)}'\n",
+        "A bare name given as NAME=NUMBER becomes the capture ${NAME}; any other, its value.\n") "\n"
+                                                                                                 "  trigex convert 'IsPointInCircle(${x}, ${y}, 6, ${_me.XY})'\n"
+                                                                                                 "  trigex convert --template 'go to ${n: knockback(${_me.XY}, 100, 100, 15)}'\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = (const option *const[]){&template_option, &state_option, NULL},

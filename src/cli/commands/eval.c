@@ -6,7 +6,7 @@
 #include "cli/setup.h"
 
 static const option explain_option = {"--explain", NULL, NULL,
-                                      "show the pasted text, each step and any traps"};
+                                      N_("show the pasted text, each step and any traps")};
 static const option *const options[] = {&state_option, &json_option, &explain_option, &paste_option,
                                         NULL};
 
@@ -55,17 +55,18 @@ static int run_text(const invocation *call)
 }
 
 #define ASSIGNMENTS \
-    "NAME=VALUE sets the capture ${NAME} to that text. If VALUE is a formula, it also\n" \
-    "binds the bare name to its number or vector. NAME may also be a variable or an\n" \
-    "entity's property, as in v:side=in, l:order=MT,ST or _me.X=25.\n"
+    N_("NAME=VALUE sets the capture ${NAME} to that text. If VALUE is a formula, it also\n" \
+       "binds the bare name to its number or vector. NAME may also be a variable or an\n" \
+       "entity's property, as in v:side=in, l:order=MT,ST or _me.X=25.\n")
 
 const command eval_command = {
     .name = "eval",
     .operands = "EXPR [NAME=VALUE...]",
-    .summary = "compute a formula",
-    .details = "Computes a formula, which may start with a minus.\n" ASSIGNMENTS "\n"
-               "  trigex eval 'roundir(θ, -4)' θ=0.8\n"
-               "  trigex eval 'd(boss, 100, 100)' 'boss=vec(100, 95)'\n",
+    .summary = N_("compute a formula"),
+    .details = N_("Computes a formula, which may start with a minus.\n") ASSIGNMENTS
+    "\n"
+    "  trigex eval 'roundir(θ, -4)' θ=0.8\n"
+    "  trigex eval 'd(boss, 100, 100)' 'boss=vec(100, 95)'\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = options,
@@ -75,9 +76,10 @@ const command eval_command = {
 const command text_command = {
     .name = "text",
     .operands = "TEMPLATE [NAME=VALUE...]",
-    .summary = "expand a text template",
-    .details = "Expands the placeholders of a template.\n" ASSIGNMENTS "\n"
-               "  trigex text 'go ${if: ${k} > 0 ? in : out}' k=1\n",
+    .summary = N_("expand a text template"),
+    .details = N_("Expands the placeholders of a template.\n") ASSIGNMENTS
+    "\n"
+    "  trigex text 'go ${if: ${k} > 0 ? in : out}' k=1\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = options,

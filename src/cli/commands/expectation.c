@@ -87,8 +87,8 @@ int expectation_conclude(expectation *e, const char *path)
     report_missing(e, json_array_size(e->effects));
     terminal_puts(e->stream, path);
     if (e->differences == 0)
-        fprintf(e->stream, ": every effect is as expected (%zu)\n", e->next);
+        fprintf(e->stream, _(": every effect is as expected (%zu)\n"), e->next);
     else
-        fprintf(e->stream, ": effects that are gone (-) or new (+): %zu\n", e->differences);
+        fprintf(e->stream, _(": effects that are gone (-) or new (+): %zu\n"), e->differences);
     return e->differences == 0 ? STATUS_OK : STATUS_FAULT;
 }

@@ -63,11 +63,11 @@ static int run_man(const invocation *call)
 /* ---- trigex help ---- */
 
 static const option man_option = {"--man", NULL, NULL,
-                                  "fill in the man page, given on standard input"};
+                                  N_("fill in the man page, given on standard input")};
 static const option markdown_option = {"--markdown", NULL, NULL,
-                                       "print the reference of all builtins"};
+                                       N_("print the reference of all builtins")};
 static const option sample_option = {"--state", NULL, "FILE",
-                                     "with --markdown, the examples' state to show"};
+                                     N_("with --markdown, the examples' state to show")};
 
 static int run_markdown(const invocation *call)
 {
@@ -106,11 +106,11 @@ static int run_help(const invocation *call)
 const command help_command = {
     .name = "help",
     .operands = "[NAME]",
-    .summary = "describe a builtin or a command",
-    .details = "Describes a function, constant, prefix, method, entity member or command. Any\n"
-               "other word is searched for in the descriptions.\n\n"
-               "  trigex help roundir\n"
-               "  trigex help functions\n",
+    .summary = N_("describe a builtin or a command"),
+    .details = N_("Describes a function, constant, prefix, method, entity member or command. Any\n"
+                  "other word is searched for in the descriptions.\n") "\n"
+                                                                       "  trigex help roundir\n"
+                                                                       "  trigex help functions\n",
     .max_operands = 1,
     .options = (const option *const[]){&markdown_option, &sample_option, &man_option, NULL},
     .run = run_help,

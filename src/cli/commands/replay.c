@@ -12,12 +12,12 @@
 #include "pack/model.h"
 #include "pack/patterns.h"
 
-static const option on_option = {"--on", NULL, "REGEX", "the lines to act on, as a .NET regex"};
-static const option when_option = {"--when", NULL, "FORMULA", "only where this is not 0"};
+static const option on_option = {"--on", NULL, "REGEX", N_("the lines to act on, as a .NET regex")};
+static const option when_option = {"--when", NULL, "FORMULA", N_("only where this is not 0")};
 static const option network_option = {"--network", NULL, NULL,
-                                      "match raw lines, not their parsed form"};
+                                      N_("match raw lines, not their parsed form")};
 static const option explain_option = {"--explain", NULL, NULL,
-                                      "show each matching line, its captures and every step"};
+                                      N_("show each matching line, its captures and every step")};
 static const option *const options[] = {
     &on_option,         &when_option, &network_option, &explain_option, &me_option, &zone_option,
     &save_state_option, &at_option,   &json_option,    &state_option,   NULL};
@@ -71,17 +71,17 @@ static void print_match(const session *s)
 {
     if (s->matches > 1)
         putchar('\n');
-    terminal_styled(stdout, STYLE_FAINT, "line     ");
+    terminal_styled(stdout, STYLE_FAINT, _("line     "));
     terminal_write(stdout, s->event.data, s->event.length);
     putchar('\n');
     for (size_t group = 1; group < tx_regex_group_count(s->regex); group++) {
         const char *name = tx_regex_group_name(s->regex, group);
         tx_item capture;
         tx_get(s->space.state, TX_CAPTURES, name, 1, 1, &capture);
-        terminal_styled(stdout, STYLE_FAINT, "capture  ");
+        terminal_styled(stdout, STYLE_FAINT, _("capture  "));
         terminal_puts(stdout, name);
         terminal_styled(stdout, STYLE_FAINT, "  → ");
-        terminal_styled(stdout, STYLE_VALUE, capture.length > 0 ? capture.text : "(empty)");
+        terminal_styled(stdout, STYLE_VALUE, capture.length > 0 ? capture.text : _("(empty)"));
         putchar('\n');
     }
 }
@@ -112,7 +112,7 @@ static bool passes_condition(session *s, const tx_line *line)
     bool passes = evaluate(s, line, &s->when, &out) && fabs(out.result.x) >= LEAST_TRUTH;
     if (out.succeeded && s->explains && !s->as_json) {
         terminal_styled(stdout, STYLE_FAINT, "--when   ");
-        puts(passes ? "true" : "false");
+        puts(passes ? _("true") : _("false"));
     }
     outcome_free(&out);
     return passes;
@@ -239,7 +239,7 @@ static int compile(session *s, expression *which, const char *place)
 
 static void note_silence(session *s)
 {
-    char *message = format_text("the regex matched none of the %zu lines", s->log.lines);
+    char *message = format_text(N_("the regex matched none of the %zu lines"), s->log.lines);
     fight_log_report(&s->log, 0, (diagnostic){.level = SEVERITY_NOTE, .message = message});
     free(message);
     tx_error why;
@@ -302,14 +302,14 @@ static int run_replay(const invocation *call)
 const command replay_command = {
     .name = "replay",
     .operands = "LOG --on REGEX TEMPLATE",
-    .summary = "expand a template on each matching line of a fight log",
-    .details =
+    .summary = N_("expand a template on each matching line of a fight log"),
+    .details = N_(
         "Reads an ACT network log or pasted parsed lines, and keeps the entities, the party,\n"
         "statuses and the zone current. For each line that matches, it prints the time\n"
         "and the template. With --save-state, the regex and template may be left out.\n"
-        "As the LOG, - is standard input, and newest is the log that ACT wrote last.\n\n"
-        "  trigex replay fight.log --on ' 14:(?<id>4.{7}):' '${_entity[${id}].XY}'\n"
-        "  trigex replay fight.log --at 20:15:12 --save-state moment.json\n",
+        "As the LOG, - is standard input, and newest is the log that ACT wrote last.\n") "\n"
+                                                                                         "  trigex replay fight.log --on ' 14:(?<id>4.{7}):' '${_entity[${id}].XY}'\n"
+                                                                                         "  trigex replay fight.log --at 20:15:12 --save-state moment.json\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = options,

@@ -12,17 +12,18 @@
 #include "cli/terminal.h"
 #include "pack/model.h"
 
-static const option pull_option = {"--pull", NULL, "N", "show only this pull"};
-static const option pulls_option = {"--pulls", NULL, NULL, "list the log's pulls, and do no more"};
-static const option all_option = {"--all", NULL, NULL, "show messages and other plumbing too"};
+static const option pull_option = {"--pull", NULL, "N", N_("show only this pull")};
+static const option pulls_option = {"--pulls", NULL, NULL,
+                                    N_("list the log's pulls, and do no more")};
+static const option all_option = {"--all", NULL, NULL, N_("show messages and other plumbing too")};
 static const option trace_option = {"--trace", NULL, NULL,
-                                    "show each match, condition and change of a variable too"};
+                                    N_("show each match, condition and change of a variable too")};
 static const option why_option = {"--why", NULL, "TRIGGER",
-                                  "say what stopped the trigger with this name or ID"};
+                                  N_("say what stopped the trigger with this name or ID")};
 static const option expect_option = {"--expect", NULL, "FILE",
-                                     "show only what differs from this earlier --json output"};
-static const option any_zone_option = {"--any-zone", NULL, NULL, "let every zone filter pass"};
-static const option seed_option = {"--seed", NULL, "N", "the seed of random(); by default 0"};
+                                     N_("show only what differs from this earlier --json output")};
+static const option any_zone_option = {"--any-zone", NULL, NULL, N_("let every zone filter pass")};
+static const option seed_option = {"--seed", NULL, "N", N_("the seed of random(); by default 0")};
 static const option *const options[] = {
     &pull_option, &pulls_option,  &me_option,         &all_option,  &trace_option,
     &why_option,  &expect_option, &json_option,       &zone_option, &any_zone_option,
@@ -297,8 +298,8 @@ static int find_watched(session *s, const char *name)
     tx_error error = {0};
     tx_suggest(&error, &nearest);
     return s->watched_count ? STATUS_OK
-                            : complain("no trigger is named '%s'%s%s", name,
-                                       error.hint[0] ? "; " : "", error.hint);
+           : error.hint[0]  ? complain("no trigger is named '%s'; %s", name, error.hint)
+                            : complain("no trigger is named '%s'", name);
 }
 
 static void start_simulator(session *s, viewer *v)
@@ -394,11 +395,11 @@ static void say_why(session *s)
         terminal_styled(stdout, STYLE_STRONG, s->watched[i]->name);
         size_t count = fire_count(s, s->watched[i]) - s->watched_counts[i];
         if (count == 0)
-            puts(" did not fire.");
+            puts(_(" did not fire."));
         else if (count == 1)
-            puts(" fired once.");
+            puts(_(" fired once."));
         else
-            printf(" fired %zu times.\n", count);
+            printf(_(" fired %zu times.\n"), count);
         tx_simulator_why(s->viewers[0].simulator, s->watched[i], print_refusal, &s->timeline);
     }
 }
@@ -459,14 +460,14 @@ static int run_simulate(const invocation *call)
 const command simulate_command = {
     .name = "simulate",
     .operands = "LOG PACK...",
-    .summary = "show what packs would say during a logged fight",
-    .details =
+    .summary = N_("show what packs would say during a logged fight"),
+    .details = N_(
         "Plays an ACT log to exported triggers, or to Triggernometry's configuration file, and\n"
         "prints each pull's call-outs. Nothing is played, run or sent. LOG may hold pasted\n"
         "lines; - is standard input, and newest is ACT's latest log. --me all shows the whole\n"
-        "party. The status is 1 if a trigger fails or an effect is not as expected.\n\n"
-        "  trigex simulate fight.log pack.xml --pull 2 --me all\n"
-        "  trigex simulate fight.log pack.xml --why 'Cleave'\n",
+        "party. The status is 1 if a trigger fails or an effect is not as expected.\n") "\n"
+                                                                                        "  trigex simulate fight.log pack.xml --pull 2 --me all\n"
+                                                                                        "  trigex simulate fight.log pack.xml --why 'Cleave'\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = options,

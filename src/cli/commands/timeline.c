@@ -5,26 +5,27 @@
 
 #include "cli/terminal.h"
 
-enum { TIME_CELLS = 9, TRIGGER_CELLS = 28, KIND_CELLS = 7, LONGEST_TEXT = 300, TIME_SIZE = 32 };
+enum { TIME_CELLS = 9, TRIGGER_CELLS = 28, KIND_CELLS = 7, OUTCOME_CELLS = 12 };
+enum { LONGEST_TEXT = 300, TIME_SIZE = 32 };
 
 /* The effects that a player hears or sees. All others are plumbing, and are shown by their kind. */
 static const struct {
     const char *kind, *verb;
-} call_outs[] = {{"tts", "says"},    {"text-aura", "shows"}, {"image-aura", "image"},
-                 {"sound", "plays"}, {"beep", "beeps"},      {"message-box", "box"},
+} call_outs[] = {{"tts", N_("says")},    {"text-aura", N_("shows")}, {"image-aura", N_("image")},
+                 {"sound", N_("plays")}, {"beep", N_("beeps")},      {"message-box", N_("box")},
                  {"error", "error"}};
 
-static const char *const trace_names[] = {[TX_REPORT_MATCH] = "match",
-                                          [TX_REPORT_CAPTURE] = "capture",
-                                          [TX_REPORT_CONDITION] = "if",
-                                          [TX_REPORT_CHANGE] = "set",
-                                          [TX_REPORT_REFUSAL] = "refused"};
+static const char *const trace_names[] = {[TX_REPORT_MATCH] = N_("match"),
+                                          [TX_REPORT_CAPTURE] = N_("capture"),
+                                          [TX_REPORT_CONDITION] = N_("if"),
+                                          [TX_REPORT_CHANGE] = N_("set"),
+                                          [TX_REPORT_REFUSAL] = N_("refused")};
 
-static const char *const outcomes[] = {[TX_PULL_RUNNING] = "unfinished",
-                                       [TX_PULL_WIPE] = "wipe",
-                                       [TX_PULL_VICTORY] = "victory",
-                                       [TX_PULL_LEFT] = "left",
-                                       [TX_PULL_UNSEALED] = "unsealed"};
+static const char *const outcomes[] = {[TX_PULL_RUNNING] = N_("unfinished"),
+                                       [TX_PULL_WIPE] = N_("wipe"),
+                                       [TX_PULL_VICTORY] = N_("victory"),
+                                       [TX_PULL_LEFT] = N_("left"),
+                                       [TX_PULL_UNSEALED] = N_("unsealed")};
 
 static const char *text_at(const json_t *object, const char *key)
 {
@@ -77,7 +78,11 @@ json_t *json_of_report(const timeline *t, const tx_report *report, const char *p
     put_text(object, "trigger", report->trigger ? report->trigger->name : "");
     put_text(object, "kind", report->kind);
     put_text(object, "name", report->name);
-    put_text(object, "text", report->type == TX_REPORT_MATCH ? report->event : report->text);
+    bool is_message = report->type == TX_REPORT_REFUSAL || report->type == TX_REPORT_CONDITION;
+    put_text(object, "text",
+             report->type == TX_REPORT_MATCH ? report->event
+             : is_message                    ? translated(report->text)
+                                             : report->text);
     put_text(object, "player", player);
     if (report->pull) {
         put_number(object, "pull", report->pull);
@@ -124,7 +129,8 @@ void print_pull(const fight_log *log, const tx_pull *pull, bool as_json)
         json_write_line(stdout, object);
         return;
     }
-    printf("%3u  %s  %7s  %-10s  ", (unsigned)pull->number, start, length, outcomes[pull->outcome]);
+    printf("%3u  %s  %7s  ", (unsigned)pull->number, start, length);
+    terminal_pad(stdout, _(outcomes[pull->outcome]), OUTCOME_CELLS);
     terminal_puts(stdout, pull->zone);
     putchar('\n');
 }
@@ -141,10 +147,10 @@ static void print_heading(timeline *t, uint32_t number)
     t->pull = number;
     terminal_style(stdout, STYLE_STRONG);
     if (number == 0) {
-        fputs("Outside a pull", stdout);
+        fputs(_("Outside a pull"), stdout);
     } else {
         write_clock(t->log, pull->start, sizeof "20:15:07" - 1, start);
-        printf("Pull %u at %s%s", (unsigned)number, start, pull->zone[0] ? ", " : "");
+        printf(_("Pull %u at %s%s"), (unsigned)number, start, pull->zone[0] ? ", " : "");
         terminal_puts(stdout, pull->zone);
     }
     terminal_style(stdout, STYLE_PLAIN);
@@ -177,16 +183,16 @@ static void print_content(FILE *stream, const json_t *row)
     const char *verb = trace[0] ? trace : verb_of(kind), *name = text_at(row, "name");
     bool is_error = json_object_get(row, "message");
     terminal_style(stream, is_error ? STYLE_ERROR : STYLE_FAINT);
-    terminal_pad(stream, verb ? verb : kind, KIND_CELLS);
+    terminal_pad(stream, verb ? _(verb) : kind, KIND_CELLS);
     fputc(' ', stream);
     if (name[0] && (trace[0] || !verb)) {
         terminal_puts(stream, name);
-        fputs(!trace[0] ? ": " : json_object_get(row, "text") ? " = " : " is unset", stream);
+        fputs(!trace[0] ? ": " : json_object_get(row, "text") ? " = " : _(" is unset"), stream);
     }
     terminal_style(stream, trace[0] ? STYLE_FAINT : verb && !is_error ? STYLE_VALUE : STYLE_PLAIN);
     print_shortened(stream, text_at(row, is_error ? "message" : "text"));
     if (strcmp(trace, trace_names[TX_REPORT_CONDITION]) == 0)
-        fprintf(stream, ": %s", kind);
+        fprintf(stream, ": %s", _(kind));
     terminal_style(stream, STYLE_PLAIN);
 }
 
@@ -220,7 +226,7 @@ static void print_row(timeline *t, const json_t *row, bool continues)
     fight_log_hide_bar(t->log);
     print_heading(t, pull);
     if (json_object_get(row, "outcome")) {
-        printf("%*s  (%s)", TIME_CELLS, time, text_at(row, "outcome"));
+        printf("%*s  (%s)", TIME_CELLS, time, _(text_at(row, "outcome")));
         return;
     }
     print_start(stdout, continues ? "" : time, continues ? "" : text_at(row, "trigger"));
@@ -232,8 +238,8 @@ static void count_what_is_not_run(timeline *t, const tx_report *report)
     bool is_script = strcmp(report->kind, "script") == 0;
     if (!is_script && strcmp(report->kind, "callback") != 0)
         return;
-    char *what = is_script ? format_text("the script of '%s'", report->trigger->name)
-                           : format_text("the callback '%s'", report->name);
+    char *what = is_script ? format_text(_("the script of '%s'"), report->trigger->name)
+                           : format_text(_("the callback '%s'"), report->name);
     count(&t->not_run, what);
     free(what);
 }
@@ -300,7 +306,7 @@ static void print_players(const waiting_row *rows, size_t count, size_t players)
     for (size_t i = 0; i < count; i++)
         distinct += has_new_player(rows, i);
     if (distinct == players)
-        fputs("  → everyone", stdout);
+        fputs(_("  → everyone"), stdout);
     for (size_t i = 0; distinct != players && i < count; i++) {
         if (has_new_player(rows, i)) {
             fputs(i ? ", " : "  → ", stdout);
@@ -344,7 +350,7 @@ void timeline_explain(timeline *t, const tx_report *report)
                                       attribute ? attribute->length : 0);
     char *place = place_of_report(t, report);
     char *message = report->text && report->error
-                        ? format_text("%s: %s", report->text, report->error->message)
+                        ? format_text("%s: %s", _(report->text), report->error->message)
                         : format_text("%s", details.message);
     char *key = format_text("%s %p", place, (const void *)report->part);
     details.level = report->type == TX_REPORT_NOTE ? SEVERITY_NOTE : SEVERITY_ERROR;
@@ -367,9 +373,9 @@ void print_refusal(void *user, const tx_report *report)
     fputs("  ", stdout);
     terminal_styled(stdout, STYLE_FAINT, place);
     fputs(": ", stdout);
-    terminal_puts(stdout, report->text);
+    terminal_puts(stdout, translated(report->text));
     if (report->event) {
-        printf("\n    line %u: ", (unsigned)report->log_line);
+        printf(_("\n    line %u: "), (unsigned)report->log_line);
         print_shortened(stdout, report->event);
     }
     putchar('\n');
@@ -380,14 +386,14 @@ void timeline_summarize(const timeline *t, size_t triggers_fired, size_t firings
 {
     if (t->has_heading)
         putchar('\n');
-    printf("Triggers that fired: %zu. Firings: %zu. Call-outs: %zu. Errors: %zu.\n", triggers_fired,
-           firings, t->shown, t->errors);
+    printf(_("Triggers that fired: %zu. Firings: %zu. Call-outs: %zu. Errors: %zu.\n"),
+           triggers_fired, firings, t->shown, t->errors);
     if (t->folded > 0 && !t->shows_all)
-        printf("Messages and other effects: %zu, which --all shows.\n", t->folded);
+        printf(_("Messages and other effects: %zu, which --all shows.\n"), t->folded);
     if (firings == 0)
-        puts("To learn why a trigger stayed silent, add --why and its name.");
+        puts(_("To learn why a trigger stayed silent, add --why and its name."));
     if (t->not_run)
-        puts("These were not run, and in the game may have changed what followed:");
+        puts(_("These were not run, and in the game may have changed what followed:"));
     const char *what;
     json_t *times;
     json_object_foreach (t->not_run, what, times) {

@@ -308,13 +308,14 @@ static void print_legend(screen *out)
     }
     for (size_t i = 0; picture->kind != CHART_HEAT && i < picture->shade_count; i++) {
         if (i > 0 && i % 8 == 0)
-            fprintf(out->stream, "\n%*s ", (int)strlen(picture->quantity), "");
+            fprintf(out->stream, "\n%*s ",
+                    (int)terminal_cells(picture->quantity, strlen(picture->quantity)), "");
         print_swatch(out, &picture->shades[i]);
     }
     if (picture->grid->failures > 0) {
         print_swatch(out, &picture->shades[SHADE_FAILED]);
         fputs(": ", out->stream);
-        terminal_puts(out->stream, picture->grid->failure.message);
+        terminal_puts(out->stream, translated(picture->grid->failure.message));
     }
     fputc('\n', out->stream);
 }

@@ -75,9 +75,11 @@ static bool is_all_truth(const field *grid)
 static void shade_area(chart *picture)
 {
     picture->kind = CHART_AREA;
-    picture->quantity = "result";
-    picture->shades[0] = (shade){.paint = MISS_COLOUR, .symbol = '.', .label = "false"};
-    picture->shades[1] = (shade){.paint = HIT_COLOUR, .symbol = '#', .label = "true"};
+    picture->quantity = _("result");
+    picture->shades[0] = (shade){.paint = MISS_COLOUR, .symbol = '.'};
+    picture->shades[1] = (shade){.paint = HIT_COLOUR, .symbol = '#'};
+    set_label(picture->shades[0].label, _("false"));
+    set_label(picture->shades[1].label, _("true"));
     picture->shade_count = 2;
     for (size_t i = 0; i < cell_count(picture->grid); i++)
         picture->cells[i] = fabs(picture->grid->values[i]) >= TX_TOLERANCE;
@@ -135,7 +137,7 @@ static bool shade_sectors(chart *picture)
     bool are_own_symbols = numbers[0] >= 0 && numbers[count - 1] < MAX_REGIONS;
     for (size_t i = 0; i < count; i++)
         are_own_symbols &= numbers[i] == floor(numbers[i]);
-    start_regions(picture, "sector", count);
+    start_regions(picture, _("sector"), count);
     for (size_t i = 0; i < count; i++) {
         picture->shades[i].symbol = region_symbols[are_own_symbols ? (size_t)numbers[i] : i];
         snprintf(picture->shades[i].label, LABEL_SIZE, "%.6g", numbers[i] + 0.0);
@@ -148,12 +150,11 @@ static bool shade_sectors(chart *picture)
 static void shade_texts(chart *picture)
 {
     const field *grid = picture->grid;
-    start_regions(picture, "call-out", grid->text_count);
+    start_regions(picture, _("call-out"), grid->text_count);
     for (size_t i = 0; i < grid->text_count; i++) {
-        if (*grid->texts[i])
-            set_label(picture->shades[i].label, grid->texts[i]);
-        else
-            picture->shades[i] = (shade){MISS_COLOUR, '.', .label = "(nothing)"};
+        if (!*grid->texts[i])
+            picture->shades[i] = (shade){.paint = MISS_COLOUR, .symbol = '.'};
+        set_label(picture->shades[i].label, *grid->texts[i] ? grid->texts[i] : _("(nothing)"));
     }
     for (size_t i = 0; i < cell_count(grid); i++)
         picture->cells[i] = isfinite(grid->values[i]) ? (uint8_t)grid->values[i] : 0;
@@ -198,8 +199,8 @@ static void shade_layers(chart *picture, const layer *layers, size_t count)
         area->paint = layers[i].is_safe ? havens[safe_count % COUNT_OF(havens)]
                                         : dangers[(i - safe_count) % COUNT_OF(dangers)];
         set_label(area->label, layers[i].label     ? layers[i].label
-                               : layers[i].is_safe ? "safe"
-                                                   : "danger");
+                               : layers[i].is_safe ? _("safe")
+                                                   : _("danger"));
         area->is_safe = layers[i].is_safe && layers[i].label;
         picture->shades[count + 1 + i].paint = mix(area->paint, 0, 0.3);
         dangerous |= layers[i].is_safe ? 0 : 1U << i;
@@ -277,9 +278,9 @@ static void shade_heat(chart *picture)
         picture->high = TX_PI;
     }
     picture->kind = CHART_HEAT;
-    picture->quantity = is_heading                         ? "heading"
-                        : grid->meaning == TX_MEANS_VECTOR ? "length"
-                                                           : "value";
+    picture->quantity = is_heading                         ? _("heading")
+                        : grid->meaning == TX_MEANS_VECTOR ? _("length")
+                                                           : _("value");
     picture->shade_count = MAX_SHADES;
     for (size_t i = 0; i < MAX_SHADES; i++) {
         double t = ((double)i + 0.5) / MAX_SHADES;
@@ -300,8 +301,8 @@ void chart_shade(chart *picture, const layer *layers, size_t layer_count)
 {
     const field *grid = picture->grid;
     picture->cells = must_have(calloc(cell_count(grid), 1));
-    picture->shades[SHADE_FAILED] =
-        (shade){.paint = FAILED_COLOUR, .symbol = '!', .label = "fails"};
+    picture->shades[SHADE_FAILED] = (shade){.paint = FAILED_COLOUR, .symbol = '!'};
+    set_label(picture->shades[SHADE_FAILED].label, _("fails"));
 
     if (layer_count > 0) {
         shade_layers(picture, layers, layer_count);
@@ -352,7 +353,7 @@ void coordinate_label(const arena *floor, double coordinate, char label[LABEL_SI
 
 char *legend_text(const shade *entry)
 {
-    return entry->is_safe ? format_text("%s (safe)", entry->label)
+    return entry->is_safe ? format_text(_("%s (safe)"), entry->label)
                           : must_have(strdup(entry->label));
 }
 

@@ -95,9 +95,9 @@ static bool index_text(field *grid, const char *text, double *index, tx_error *e
         known++;
     if (known == MAX_REGIONS) {
         *error = (tx_error){.code = TX_ERROR_LIMIT,
-                            .hint = "round its numbers, or plot one as a formula"};
+                            .hint = N_("round its numbers, or plot one as a formula")};
         snprintf(error->message, sizeof error->message,
-                 "the template gives more than %d different texts", MAX_REGIONS);
+                 N_("the template gives more than %d different texts"), MAX_REGIONS);
         return false;
     }
     if (known == grid->text_count)

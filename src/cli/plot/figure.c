@@ -306,7 +306,7 @@ static void draw_legend(const figure *f)
 
     draw_swatch(f, moved(f, corner, 0, legend_height(picture) + SWATCH),
                 &picture->shades[SHADE_FAILED]);
-    char *reason = format_text("fails: %s", picture->grid->failure.message);
+    char *reason = format_text(_("fails: %s"), translated(picture->grid->failure.message));
     draw_banner(f, figure_size(picture).y - 18 * f->scale, reason,
                 (lettering){SMALL_TEXT, FAILED_COLOUR, ALIGN_START, false});
     free(reason);

@@ -37,26 +37,27 @@ typedef struct plot {
 
 /* ---- Options ---- */
 
-static const option output_option = {"--output", "-o", "FILE", "write a .svg or .png file"};
+static const option output_option = {"--output", "-o", "FILE", N_("write a .svg or .png file")};
 static const option template_option = {"--template", NULL, NULL,
-                                       "EXPR is a template: draw a region for each text"};
+                                       N_("EXPR is a template: draw a region for each text")};
 static const option danger_option = {"--danger", NULL, "EXPR",
-                                     "add an area in a red; may be repeated"};
+                                     N_("add an area in a red; may be repeated")};
 static const option safe_option = {"--safe", NULL, "EXPR",
-                                   "add an area in a green; may be repeated"};
+                                   N_("add an area in a green; may be repeated")};
 static const option label_option = {"--label", NULL, "TEXT",
-                                    "name the area that was given just before"};
-static const option title_option = {"--title", NULL, "TEXT", "the picture's title (EXPR)"};
+                                    N_("name the area that was given just before")};
+static const option title_option = {"--title", NULL, "TEXT", N_("the picture's title (EXPR)")};
 static const option waymark_option = {"--waymark", NULL, "M=X,Y",
-                                      "place the waymark A, B, C, D, 1, 2, 3 or 4"};
-static const option centre_option = {"--centre", "--center", "X,Y", "the arena's centre (100,100)"};
-static const option radius_option = {"--radius", NULL, "R", "from the centre to the edge (20)"};
-static const option round_option = {"--round", NULL, NULL, "a round arena (the default)"};
-static const option square_option = {"--square", NULL, NULL, "a square arena"};
+                                      N_("place the waymark A, B, C, D, 1, 2, 3 or 4")};
+static const option centre_option = {"--centre", "--center", "X,Y",
+                                     N_("the arena's centre (100,100)")};
+static const option radius_option = {"--radius", NULL, "R", N_("from the centre to the edge (20)")};
+static const option round_option = {"--round", NULL, NULL, N_("a round arena (the default)")};
+static const option square_option = {"--square", NULL, NULL, N_("a square arena")};
 static const option size_option = {"--size", NULL, "W,H",
-                                   "a rectangular arena of that width and height"};
+                                   N_("a rectangular arena of that width and height")};
 static const option pixels_option = {"--pixels", NULL, "N",
-                                     "the arena's longer side in a file (600)"};
+                                     N_("the arena's longer side in a file (600)")};
 
 typedef struct file_format {
     const char *ending;
@@ -251,7 +252,7 @@ static void explain_blank_picture(const field *grid, const char *formula, const 
 {
     if (grid->failures == grid->inside) {
         diagnostic report = diagnostic_of_error(&grid->failure, formula, strlen(formula));
-        char *message = format_text("the formula fails at every point; at %g, %g: %s",
+        char *message = format_text(N_("the formula fails at every point; at %g, %g: %s"),
                                     grid->first_failure.x, grid->first_failure.y, report.message);
         report.level = SEVERITY_WARNING;
         report.place = place;
@@ -260,13 +261,14 @@ static void explain_blank_picture(const field *grid, const char *formula, const 
         free(message);
     } else if (!grid->reads_position && is_uniform(grid)) {
         diagnostic_print(
-            stderr, &(diagnostic){
-                        .level = SEVERITY_NOTE,
-                        .place = place,
-                        .message = "the expression has neither x nor y, and is the same everywhere",
-                        .hint = "for the point drawn, write the bare names x and y, or ${_me.XY}",
-                        .source = {formula, strlen(formula), 0, strlen(formula)},
-                    });
+            stderr,
+            &(diagnostic){
+                .level = SEVERITY_NOTE,
+                .place = place,
+                .message = N_("the expression has neither x nor y, and is the same everywhere"),
+                .hint = N_("for the point drawn, write the bare names x and y, or ${_me.XY}"),
+                .source = {formula, strlen(formula), 0, strlen(formula)},
+            });
     }
 }
 
@@ -285,7 +287,7 @@ static int report_sampling(const plot *p, const field *grid, const char *source,
                            const tx_error *error)
 {
     if (was_interrupted())
-        return trouble(p, "", "the plot was interrupted");
+        return trouble(p, "", N_("the plot was interrupted"));
     if (error)
         return report_error(p->place, error, source, strlen(source));
     explain_blank_picture(grid, source, p->place);
@@ -447,7 +449,7 @@ int plot_at_prompt(workspace *space, plot_request *kept, char *words, char **exp
         *expression = must_have(strdup(p.expression));
     }
     if (status == STATUS_OK && p.path && is_terminal(stdout)) {
-        terminal_styled(stdout, STYLE_FAINT, "saved");
+        terminal_styled(stdout, STYLE_FAINT, _("saved"));
         putchar('\n');
     }
     free(line.formula);
@@ -486,14 +488,15 @@ static int run_plot(const invocation *call)
 const command plot_command = {
     .name = "plot",
     .operands = "[EXPR] [NAME=VALUE...]",
-    .summary = "draw formulas or a template over the arena",
-    .details = "Draws a formula of x and y over the arena, north up, with the state's entities.\n"
-               "An expression without x and y is drawn as if the player stood at each point.\n"
-               "A test shows its hit area, a direction its sectors, a template its call-outs,\n"
-               "anything else a heat map. Without -o, the picture goes to the terminal.\n\n"
-               "  trigex plot 'roundvec(x - 100, y - 100, 8)'\n"
-               "  trigex plot --template '${if: ${_me.X} > 100 ? East : West}'\n"
-               "  trigex plot --danger 'd(x, y, 100, 100) < 8' --label Chariot -o chariot.svg\n",
+    .summary = N_("draw formulas or a template over the arena"),
+    .details = N_(
+        "Draws a formula of x and y over the arena, north up, with the state's entities.\n"
+        "An expression without x and y is drawn as if the player stood at each point.\n"
+        "A test shows its hit area, a direction its sectors, a template its call-outs,\n"
+        "anything else a heat map. Without -o, the picture goes to the terminal.\n") "\n"
+                                                                                     "  trigex plot 'roundvec(x - 100, y - 100, 8)'\n"
+                                                                                     "  trigex plot --template '${if: ${_me.X} > 100 ? East : West}'\n"
+                                                                                     "  trigex plot --danger 'd(x, y, 100, 100) < 8' --label Chariot -o chariot.svg\n",
     .min_operands = 0,
     .max_operands = SIZE_MAX,
     .options =

@@ -23,7 +23,7 @@ static char *path_of(char *word)
 static bool use_file(repl *shell, char *rest, bool (*use)(repl *, const char *, problem *))
 {
     char *path = path_of(rest);
-    problem why = {"expected the name of a file"};
+    problem why = {N_("expected the name of a file")};
     bool is_named = *path && strcmp(path, "-") != 0;
     bool succeeded = (is_named && use(shell, path, &why)) ||
                      repl_fail(shell, "%s%s%s", path, *path ? ": " : "", why.message);
@@ -47,7 +47,7 @@ static bool save(repl *shell, const char *path, problem *why)
     bool saved = state_file_save(&lasting, path, why);
     names_free(&lasting.names);
     if (saved)
-        confirm("saved");
+        confirm(_("saved"));
     return saved;
 }
 
@@ -62,7 +62,7 @@ static bool load(repl *shell, const char *path, problem *why)
     bool loaded = state_file_load(&shell->space, path, why);
     if (loaded) {
         forget_answer(shell);
-        confirm("loaded; :list shows it");
+        confirm(_("loaded; :list shows it"));
     }
     return loaded;
 }
@@ -117,25 +117,25 @@ static bool run_plot(repl *shell, char *rest)
 static void print_command_row(const repl_command_row *row)
 {
     terminal_styled(stdout, STYLE_STRONG, row->name);
-    printf(" %-*s %s\n", 33 - (int)strlen(row->name), row->operands, row->summary);
+    printf(" %-*s %s\n", 33 - (int)strlen(row->name), row->operands, _(row->summary));
 }
 
 static void print_introduction(void)
 {
-    puts("A line is a formula, unless it is in double quotes or is one whole placeholder:\n"
-         "then it is a text template. Tab completes names, and turns theta, pi, deg and\n"
-         "sqrt into θ, π, ° and √.\n\n"
-         "  roundir(0.8, -4)                   a formula; ans is the last result\n"
-         "  let θ = 0.8                        binds a name (= alone compares)\n"
-         "  let v:range = d(0, 0, 3, 4)        stores a result in a variable\n"
-         "  \"go ${v:side}\"                     a template\n"
-         "  [20:15:07.123] StartsCasting ...   a pasted log line fills the captures\n");
+    puts(_("A line is a formula, unless it is in double quotes or is one whole placeholder:\n"
+           "then it is a text template. Tab completes names, and turns theta, pi, deg and\n"
+           "sqrt into θ, π, ° and √.\n\n"
+           "  roundir(0.8, -4)                   a formula; ans is the last result\n"
+           "  let θ = 0.8                        binds a name (= alone compares)\n"
+           "  let v:range = d(0, 0, 3, 4)        stores a result in a variable\n"
+           "  \"go ${v:side}\"                     a template\n"
+           "  [20:15:07.123] StartsCasting ...   a pasted log line fills the captures\n"));
     for (const repl_command_row *row = repl_commands; row->name; row++) {
         fputs("  ", stdout);
         print_command_row(row);
     }
     print_topic_groups(stdout,
-                       "\n:help NAME describes a command or a builtin, or lists one of these:");
+                       _("\n:help NAME describes a command or a builtin, or lists one of these:"));
 }
 
 static bool run_help(repl *shell, char *rest)
@@ -147,7 +147,7 @@ static bool run_help(repl *shell, char *rest)
     for (const repl_command_row *row = repl_commands; row->name; row++) {
         if (strcmp(rest + (*rest == ':'), row->name + 1) == 0) {
             print_command_row(row);
-            fputs(row->details, stdout);
+            print_passages(stdout, row->details);
             return true;
         }
     }
@@ -156,57 +156,57 @@ static bool run_help(repl *shell, char *rest)
 }
 
 const repl_command_row repl_commands[] = {
-    {":set", "NAME = VALUE", "sets a capture or a variable",
-     "  :set x = 103.5               the capture ${x}\n"
-     "  :set v:side = in             a variable; likewise env:NAME and _since\n"
-     "  :set l:order = MT, ST        a list\n"
-     "  :set d:job = MT=PLD, H1=WHM  a dict\n"
-     "  :set t:grid = a, b | c, d    a table, row by row\n"
-     "  pv:, pl:, pd: and pt: are persistent. Quotes protect blanks and separators.\n"
-     "  The text is stored as it is typed. To store a result, write let v:NAME = EXPR.\n",
+    {":set", "NAME = VALUE", N_("sets a capture or a variable"),
+     N_("  :set x = 103.5               the capture ${x}\n"
+        "  :set v:side = in             a variable; likewise env:NAME and _since\n"
+        "  :set l:order = MT, ST        a list\n"
+        "  :set d:job = MT=PLD, H1=WHM  a dict\n"
+        "  :set t:grid = a, b | c, d    a table, row by row\n"
+        "  pv:, pl:, pd: and pt: are persistent. Quotes protect blanks and separators.\n"
+        "  The text is stored as it is typed. To store a result, write let v:NAME = EXPR.\n"),
      run_set, NULL},
-    {":unset", "NAME", "forgets a name, capture or variable", "", run_unset, NULL},
-    {":me", "[KEY] PROPERTY=VALUE...", "makes or changes the player",
-     "  :me X=25 Y=30 Heading=π/2 Job=PLD\n"
-     "  With a name or an ID first, that entity becomes the player. See :help entity.\n",
+    {":unset", "NAME", N_("forgets a name, capture or variable"), "", run_unset, NULL},
+    {":me", "[KEY] PROPERTY=VALUE...", N_("makes or changes the player"),
+     "  :me X=25 Y=30 Heading=π/2 Job=PLD\n" N_(
+         "  With a name or an ID first, that entity becomes the player. See :help entity.\n"),
      run_me, NULL},
-    {":entity", "KEY PROPERTY=VALUE...", "makes or changes an entity",
+    {":entity", "KEY PROPERTY=VALUE...", N_("makes or changes an entity"),
      "  :entity Boss XY=100,95 Heading=π\n"
-     "  :entity 10FF0002 Name=\"Beta Healer\" TargetID=Boss Statuses=0x32:9.5:1\n"
-     "  KEY is a name or a hex ID. Numbers are formulas. A status is ID:TIMER:STACK.\n"
-     "  With no property it shows the entity, and with no key, all of them.\n",
+     "  :entity 10FF0002 Name=\"Beta Healer\" TargetID=Boss Statuses=0x32:9.5:1\n" N_(
+         "  KEY is a name or a hex ID. Numbers are formulas. A status is ID:TIMER:STACK.\n"
+         "  With no property it shows the entity, and with no key, all of them.\n"),
      run_entity, NULL},
-    {":party", "KEY, KEY...", "sets the party and its order", "", run_party, NULL},
-    {":remove", "KEY", "removes an entity", "", run_remove, NULL},
-    {":regex", "[PATTERN]", "sets the regex for log lines",
-     "  :regex ^.{15}\\S+ 14:(?<sid>4.{7}):[^:]*:9A01:\n"
-     "  Its groups become the captures. Without PATTERN, it forgets the regex.\n",
+    {":party", "KEY, KEY...", N_("sets the party and its order"), "", run_party, NULL},
+    {":remove", "KEY", N_("removes an entity"), "", run_remove, NULL},
+    {":regex", "[PATTERN]", N_("sets the regex for log lines"),
+     "  :regex ^.{15}\\S+ 14:(?<sid>4.{7}):[^:]*:9A01:\n" N_(
+         "  Its groups become the captures. Without PATTERN, it forgets the regex.\n"),
      run_regex, ":reg"},
-    {":line", "TEXT", "fills the captures from a log line",
-     "  A parsed or network line can be pasted without :line. If there is no regex,\n"
-     "  its fields are named and a regex is proposed, whose groups become the captures.\n",
+    {":line", "TEXT", N_("fills the captures from a log line"),
+     N_("  A parsed or network line can be pasted without :line. If there is no regex,\n"
+        "  its fields are named and a regex is proposed, whose groups become the captures.\n"),
      run_line, ":lin"},
-    {":list", "", "shows all names, values and entities", "", run_list, NULL},
-    {":clear", "", "forgets them all", "", run_clear, NULL},
-    {":save", "FILE", "writes them to a state file", "", run_save, NULL},
-    {":load", "FILE", "replaces them with a state file's", "", run_load, NULL},
-    {":explain", "[EXPR]", "shows each step, and any traps",
-     "  Without EXPR, it takes the last expression, as the commands below it do.\n", run_explain,
-     NULL},
-    {":plot", "[EXPR] [OPTION...]", "draws a formula of x and y",
+    {":list", "", N_("shows all names, values and entities"), "", run_list, NULL},
+    {":clear", "", N_("forgets them all"), "", run_clear, NULL},
+    {":save", "FILE", N_("writes them to a state file"), "", run_save, NULL},
+    {":load", "FILE", N_("replaces them with a state file's"), "", run_load, NULL},
+    {":explain", "[EXPR]", N_("shows each step, and any traps"),
+     N_("  Without EXPR, it takes the last expression, as the commands below it do.\n"),
+     run_explain, NULL},
+    {":plot", "[EXPR] [OPTION...]", N_("draws a formula of x and y"),
      "  :plot roundvec(x - 100, y - 100, 8)\n"
-     "  :plot --centre 0,0 --radius 30 --square -o arena.png\n"
-     "  The options are those of 'trigex plot'. The arena and its waymarks stay.\n",
+     "  :plot --centre 0,0 --radius 30 --square -o arena.png\n" N_(
+         "  The options are those of 'trigex plot'. The arena and its waymarks stay.\n"),
      run_plot, NULL},
-    {":sweep", "[EXPR] over NAME=VALUES...", "tabulates it for many inputs",
+    {":sweep", "[EXPR] over NAME=VALUES...", N_("tabulates it for many inputs"),
      "  :sweep roundir(h, -4) over h=directions\n"
      "  :sweep \"${_me.Job} goes ${v:side}\" over _me=party v:side=in,out\n" SWEEP_VALUES,
      run_sweep, NULL},
-    {":convert", "[EXPR]", "rewrites it for Triggernometry",
-     "  A bare name becomes its value, or the capture of that name if the two agree.\n",
+    {":convert", "[EXPR]", N_("rewrites it for Triggernometry"),
+     N_("  A bare name becomes its value, or the capture of that name if the two agree.\n"),
      run_convert, ":co"},
-    {":bytecode", "[EXPR]", "shows the compiled program", "", run_bytecode, NULL},
-    {":help", "[NAME]", "describes a command or a builtin", "", run_help, NULL},
-    {":quit", "", "leaves, as Ctrl-D does", "", run_quit, NULL},
+    {":bytecode", "[EXPR]", N_("shows the compiled program"), "", run_bytecode, NULL},
+    {":help", "[NAME]", N_("describes a command or a builtin"), "", run_help, NULL},
+    {":quit", "", N_("leaves, as Ctrl-D does"), "", run_quit, NULL},
     {0},
 };

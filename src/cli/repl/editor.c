@@ -33,7 +33,7 @@ static void print_choices(FILE *screen, const completion *found)
         fputc('\n', screen);
     }
     if (count < found->count)
-        fprintf(screen, "and %zu more\n", found->count - count);
+        fprintf(screen, _("and %zu more\n"), found->count - count);
 }
 
 static tab_answer on_tab(void *user, const char *before_cursor)
@@ -95,7 +95,7 @@ int repl_run_editor(repl *shell)
     editor self = {.shell = shell, .screen = is_terminal(stdout) ? stdout : stderr};
     catch_interrupts(); /* the state is worth keeping */
     self.lines = line_editor_open(self.screen, on_tab, &self);
-    fprintf(self.screen, "trigex %s. Type :help for help, and Ctrl-D to leave.\n", tx_version());
+    fprintf(self.screen, _("trigex %s. Type :help for help, and Ctrl-D to leave.\n"), tx_version());
 
     line_outcome outcome = LINE_ENTERED;
     while (!shell->wants_to_leave && outcome != LINE_END_OF_INPUT) {

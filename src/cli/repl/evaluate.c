@@ -47,7 +47,7 @@ static void show(const repl *shell, const outcome *out)
     print_result(stdout, &out->result);
     terminal_style(stdout, STYLE_PLAIN);
     if (is_terminal(stdout) && out->result.type == TX_TEXT && out->result.length == 0)
-        terminal_styled(stdout, STYLE_FAINT, "(empty)");
+        terminal_styled(stdout, STYLE_FAINT, _("(empty)"));
     else if (is_terminal(stdout))
         print_gloss(&out->result, out->meaning);
     putchar('\n');
@@ -68,10 +68,11 @@ static void add_hint(repl *shell, outcome *out, tx_mode mode)
     if (mode == TX_TEMPLATE)
         return;
     if (is_assignment) {
-        snprintf(hint, sizeof out->error.hint, "to bind a name, write: let %.150s", source);
+        snprintf(hint, sizeof out->error.hint, N_("to bind a name, write: let %.150s"), source);
     } else if (!*hint && strstr(source, "${") && out->error.code != TX_ERROR_MATH) {
         if (workspace_evaluate(&shell->space, TX_TEMPLATE, source, TX_STRLEN, &text, NULL))
-            snprintf(hint, sizeof out->error.hint, "for a text template, put it in double quotes");
+            snprintf(hint, sizeof out->error.hint,
+                     N_("for a text template, put it in double quotes"));
     }
 }
 
@@ -215,7 +216,7 @@ bool run_let(repl *shell, char *rest)
     name = trim(name);
     rest = trim(rest);
     if (strcmp(name, ANSWER_NAME) == 0)
-        return repl_fail(shell, ANSWER_NAME " is the last result; choose another name");
+        return repl_fail(shell, "%s is the last result; choose another name", ANSWER_NAME);
     bool is_stored = is_placeholder_name(name);
     if (is_stored && shell->text_answer && strcmp(rest, ANSWER_NAME) == 0) {
         tx_result result = text_answer(shell);

@@ -63,11 +63,12 @@ static bool report_mismatch(repl *shell, const char *pattern, const tx_line *lin
         tx_pattern_trouble(tx_str_of(pattern), strstr(pattern, "\\|") != NULL, &trouble);
     diagnostic_print(
         stderr,
-        &(diagnostic){
-            .place = shell->place,
-            .message = error->code ? error->message
-                                   : "the regex does not match the line, so there are no captures",
-            .hint = trouble.message});
+        &(diagnostic){.place = shell->place,
+                      .message =
+                          error->code
+                              ? error->message
+                              : N_("the regex does not match the line, so there are no captures"),
+                      .hint = trouble.message});
     if (line && is_terminal(stderr))
         print_aside(stderr, "%s", tx_line_parsed(line, NULL));
     return false;

@@ -53,8 +53,8 @@ static bool run_repl_command(repl *shell, char *entry)
     if (count == 1)
         return found->run(shell, trim(entry + length));
     entry[length] = '\0';
-    return repl_fail(shell, "%s command '%.60s'; :help lists them", count ? "ambiguous" : "unknown",
-                     entry);
+    return count ? repl_fail(shell, "ambiguous command '%.60s'; :help lists them", entry)
+                 : repl_fail(shell, "unknown command '%.60s'; :help lists them", entry);
 }
 
 /* What people type before they know about the colon. */
@@ -93,8 +93,8 @@ static bool is_text(const repl *shell, const char *entry, size_t length)
         return true;
     diagnostic_print(stderr, &(diagnostic){
                                  .place = shell->place,
-                                 .message = fault == nul ? "a NUL byte" : "invalid UTF-8",
-                                 .hint = "save the text as UTF-8",
+                                 .message = fault == nul ? N_("a NUL byte") : N_("invalid UTF-8"),
+                                 .hint = N_("save the text as UTF-8"),
                                  .source = {entry, length, fault, fault + 1},
                              });
     return false;
@@ -204,7 +204,7 @@ static bool run_next(repl *shell, script *in)
 {
     const text_line *first = &in->ahead[0];
     free(shell->place);
-    shell->place = format_text("line %zu", first->number);
+    shell->place = format_text(_("line %zu"), first->number);
 
     size_t count = 1;
     char *joined = join_lines(in, &count);
@@ -254,11 +254,12 @@ static int run_repl(const invocation *call)
 const command repl_command = {
     .name = "repl",
     .operands = "[NAME=VALUE...]",
-    .summary = "try expressions at a prompt, or run piped lines",
-    .details = "Reads formulas, templates and commands; type :help for those. With piped input\n"
-               "there is no prompt, and each result is one line. This is the default command.\n\n"
-               "  trigex --state fight.json\n"
-               "  trigex < formulas.txt\n",
+    .summary = N_("try expressions at a prompt, or run piped lines"),
+    .details = N_(
+        "Reads formulas, templates and commands; type :help for those. With piped input\n"
+        "there is no prompt, and each result is one line. This is the default command.\n") "\n"
+                                                                                           "  trigex --state fight.json\n"
+                                                                                           "  trigex < formulas.txt\n",
     .max_operands = SIZE_MAX,
     .options = (const option *const[]){&state_option, &json_option, &paste_option, NULL},
     .run = run_repl,

@@ -174,10 +174,10 @@ static void hint_at_let(const repl *shell, target where, const char *value)
     const char *quote = is_answer || is_template(value) ? "" : "\"";
     char *line = format_text(*prefix ? "let %s%s = %s%s%s" : "let ${%s%s} = %s%s%s", prefix,
                              where.name, quote, value, quote);
-    char *hint = format_text("to store its result, write: %s", line);
+    char *hint = format_text(N_("to store its result, write: %.*s"), (int)strlen(line), line);
     diagnostic_print(stderr, &(diagnostic){.level = SEVERITY_NOTE,
                                            .place = shell->place,
-                                           .message = ":set stores the text as it is typed",
+                                           .message = N_(":set stores the text as it is typed"),
                                            .hint = hint});
     free(hint);
     free(line);
@@ -225,7 +225,7 @@ bool run_unset(repl *shell, char *rest)
     bool is_bound = where.store == TX_CAPTURES && names_find(&shell->space.names, where.name);
     if (!is_set && !is_bound)
         return repl_fail(shell, "there is no %s '%.60s'",
-                         where.store == TX_CAPTURES ? "name or capture"
+                         where.store == TX_CAPTURES ? N_("name or capture")
                                                     : tx_stores[where.store].noun,
                          where.name);
 

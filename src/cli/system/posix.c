@@ -63,15 +63,15 @@ size_t system_code_page(void *user, const char *name, const char *bytes, size_t 
     return (size_t)(to - utf8);
 }
 
+/* As in gettext, LANGUAGE overrules any locale but "C", which scripts set to get English. */
 const char *system_language(void)
 {
-    static const char *const names[] = {"LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *language = getenv(names[i]);
-        if (language && *language)
-            return language;
-    }
-    return "";
+    static const char *const names[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
+    const char *locale = NULL, *wish = getenv("LANGUAGE");
+    for (size_t i = 0; i < COUNT_OF(names) && !(locale && *locale); i++)
+        locale = getenv(names[i]);
+    locale = locale ? locale : "";
+    return wish && *wish && strcmp(locale, "C") != 0 ? wish : locale;
 }
 
 static double seconds_of(struct timespec time)

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <windows.h>
 
+#include "cli/language.h"
 #include "cli/system/system.h"
 #include "trigex/host.h"
 
@@ -84,7 +85,7 @@ char *strndup(const char *text, size_t length)
 
 static _Noreturn void fail_for_want_of_scratch(int cause)
 {
-    fprintf(stderr, "trigex: cannot write in the folder %%TEMP%%: %s\n", strerror(cause));
+    fprintf(stderr, _("trigex: cannot write in the folder %%TEMP%%: %s\n"), strerror(cause));
     exit(2);
 }
 
@@ -266,7 +267,7 @@ static void warn_of_single_quotes(void)
     for (const wchar_t *at = GetCommandLineW(); *at; at++) {
         is_quoted ^= *at == '"';
         if (!is_quoted && at[0] == ' ' && at[1] == '\'' && getenv("PROMPT")) {
-            fputs("trigex: in cmd, single quotes are part of the text; use double quotes\n",
+            fputs(_("trigex: in cmd, single quotes are part of the text; use double quotes\n"),
                   stderr);
             return;
         }

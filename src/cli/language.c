@@ -1,0 +1,63 @@
+#include "cli/language.h"
+
+#include <stdlib.h>
+
+#include "cli/system/system.h"
+#include "messages/catalogue.h"
+
+static const tx_translation *const tables[] = {tx_command_catalogue, tx_library_catalogue, NULL};
+static tx_language chosen = TX_ENGLISH;
+
+void choose_language(tx_language language)
+{
+    chosen = language;
+}
+
+const char *in_chinese(const char *english)
+{
+    for (const tx_translation *const *table = tables; *table; table++)
+        for (const tx_translation *row = *table; row->english; row++)
+            if (strcmp(row->english, english) == 0)
+                return row->chinese;
+    return english;
+}
+
+const char *_(const char *english)
+{
+    return chosen == TX_CHINESE ? in_chinese(english) : english;
+}
+
+const char *translated(const char *message)
+{
+    static char *text;
+    if (chosen == TX_ENGLISH)
+        return message;
+    size_t size = tx_translate_with(tables, message, NULL, 0) + 1;
+    text = must_have(realloc(text, size));
+    tx_translate_with(tables, message, text, size);
+    return text;
+}
+
+/* The entry for the whole lines that the text starts with, or NULL. */
+static const tx_translation *first_passage(tx_str lines)
+{
+    for (const tx_translation *row = tx_command_catalogue; row->english; row++) {
+        tx_str passage = tx_str_of(row->english);
+        if (tx_str_ends(passage, TX_STR("\n")) && tx_str_starts(lines, passage))
+            return row;
+    }
+    return NULL;
+}
+
+void print_passages(FILE *stream, const char *lines)
+{
+    while (*lines) {
+        const tx_translation *passage = first_passage(tx_str_of(lines));
+        size_t length = passage ? strlen(passage->english) : strcspn(lines, "\n") + 1;
+        if (passage && chosen == TX_CHINESE)
+            fputs(passage->chinese, stream);
+        else
+            fwrite(lines, 1, length, stream);
+        lines += length;
+    }
+}
