@@ -630,15 +630,14 @@ static bool parse(rewriter *r, tx_span span)
            tx_parse_formula(masked, &r->tokens, r->w->arena, &r->tree, conversion->error);
 }
 
-static bool refuse_unparsed(const rewriter *r, tx_span span)
+/* The parser's error stands, since a slip is likelier than a placeholder that pastes syntax. */
+static bool refuse_unparsed(const rewriter *r)
 {
     tx_error *error = r->conversion->error;
-    if (error->code == TX_ERROR_MEMORY)
-        return false;
-    tx_set_error(error, TX_ERROR_UNSUPPORTED,
-                 "this formula is not complete until its placeholders are pasted, so it has no "
-                 "form in Triggernometry");
-    return tx_at(error, span);
+    if (error->code == TX_ERROR_SYNTAX && !error->hint[0])
+        tx_set_hint(error,
+                    "to be converted, a formula must be whole without its placeholders' text");
+    return false;
 }
 
 bool tx_rewrite_formula(const tx_masked_source *conversion, tx_writer *w, tx_span span,
@@ -651,7 +650,7 @@ bool tx_rewrite_formula(const tx_masked_source *conversion, tx_writer *w, tx_spa
         bool is_plain = conversion->error->code != TX_ERROR_MEMORY;
         for (size_t i = 0; i < r.tokens.count; i++)
             is_plain &= !is_added_function(&r.tokens.at[i]);
-        return is_plain || refuse_unparsed(&r, span);
+        return is_plain || refuse_unparsed(&r);
     }
     if (!has_addition(&r))
         return true;
@@ -661,5 +660,5 @@ bool tx_rewrite_formula(const tx_masked_source *conversion, tx_writer *w, tx_spa
         return tx_at(conversion->error, span);
     }
     split_pairs(conversion, span);
-    return parse(&r, span) ? rewrite_tree(&r, result) : refuse_unparsed(&r, span);
+    return parse(&r, span) ? rewrite_tree(&r, result) : refuse_unparsed(&r);
 }

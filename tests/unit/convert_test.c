@@ -145,7 +145,7 @@ static void what_has_no_plain_form_is_refused(void **state)
     assert_refused(host, "polar(5, random(0, 4)).r", "!unsupported", "drawn twice");
     assert_refused(host, "polar(5, ${n:random(0, 4)}).r", "!unsupported", "drawn twice");
     assert_refused(host, "knockback(${a}, ${b}, ${c}, 5).x", "!unsupported", "cannot tell which");
-    assert_refused(host, "(ceil(1) ${rest}, 2)", "!unsupported", "not complete");
+    assert_refused(host, "knockback((${p}), (1, 2), 5).x", "!syntax", "found ','");
     assert_refused(host, "(${a} ?? vec(1, 2)).x", "!unsupported", "use of a vector");
     assert_refused(host, "1e-3 == ${a}", "!unsupported", "no form that works");
 
