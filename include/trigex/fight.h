@@ -21,7 +21,8 @@ typedef struct tx_log tx_log;
 typedef struct tx_line tx_line;
 typedef struct tx_world tx_world;
 
-/* Hears of a line that is left out, or of which only a part is used. Lines count from 1. */
+/* Hears of a line that is left out, or of which only a part is used. Lines count from 1;
+ * 0 stands for the whole log, when something that it lacks has to be guessed. */
 typedef void tx_warning_fn(void *user, size_t line_number, const char *message);
 
 /* ---- Reading a log ---- */

@@ -291,18 +291,7 @@ static tx_str setting(const tx_line *line, tx_str label)
 
 static void note_language(tx_world *world, const tx_line *line)
 {
-    /* In the order of Triggernometry's numbers. The first four are the global client's. */
-    static const char *const languages[][2] = {{"Japanese", "JP"}, {"English", "EN"},
-                                               {"German", "DE"},   {"French", "FR"},
-                                               {"Chinese", "CN"},  {"Korean", "KR"}};
-    tx_str name = setting(line, TX_STR("Language ID: "));
-    for (size_t i = 0; i < TX_COUNT(languages); i++) {
-        if (!tx_str_equal(name, tx_str_of(languages[i][0])))
-            continue;
-        tx_set_special(world, "_ffxivlanguage", tx_str_of(languages[i][1]));
-        tx_set_special(world, "_ffxivlanguageid", (tx_str){&"012345"[i], 1});
-        tx_set_special(world, "_ffxivisglobal", i < 4 ? TX_STR("1") : TX_STR("0"));
-    }
+    tx_set_language(world, setting(line, TX_STR("Language ID: ")));
 }
 
 static void note_process(tx_world *world, const tx_line *line)

@@ -70,9 +70,30 @@ static tx_str without_margins(tx_str text)
     return tx_str_starts(text, TX_STR("[")) ? tx_trim_end(text) : text;
 }
 
+/* Forums and chat programs turn spaces into no-break ones. ACT writes none before a line's type, so
+ * one there shows that this has happened. */
+static tx_str with_plain_spaces(tx_str parsed)
+{
+    const tx_str no_break = TX_STR("\xC2\xA0");
+    size_t first = tx_str_find(parsed, no_break), time_end = tx_str_find_char(parsed, ']');
+    if (first == TX_NOWHERE || first < time_end ||
+        tx_str_has(tx_str_slice(parsed, time_end, first), ':'))
+        return parsed;
+    char *text = (char *)parsed.data;
+    size_t length = 0;
+    for (size_t at = 0; at < parsed.length; at++) {
+        bool is_space = tx_str_starts(tx_str_from(parsed, at), no_break);
+        text[length++] = (char)(is_space ? ' ' : text[at]);
+        at += is_space;
+    }
+    return (tx_str){text, length};
+}
+
 /* The text lies in one of the log's own buffers. */
 static bool split(tx_log *log, tx_str text, tx_error *error)
 {
+    if (tx_str_starts(text, TX_STR("[")))
+        text = with_plain_spaces(text);
     ((char *)text.data)[text.length] = '\0';
     log->line.number = log->decoder.line_number;
     return tx_split_line(&log->line, text, error);

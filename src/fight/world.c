@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "base/utf8.h"
 #include "state/state.h"
 
 #define NOBODY 0xE0000000U
@@ -363,6 +364,63 @@ void tx_enter_zone(tx_world *world, tx_str name, uint32_t id)
     name_zone(world, name, id);
 }
 
+/* ---- The game's language ---- */
+
+enum { JAPANESE, ENGLISH, GERMAN, FRENCH, CHINESE, KOREAN };
+
+static const char *const language_specials[] = {"_ffxivlanguage", "_ffxivlanguageid",
+                                                "_ffxivisglobal"};
+static const struct tx_game_language {
+    const char *name, *specials[TX_COUNT(language_specials)];
+} languages[] = {
+    [JAPANESE] = {"Japanese", {"JP", "0", "1"}}, [ENGLISH] = {"English", {"EN", "1", "1"}},
+    [GERMAN] = {"German", {"DE", "2", "1"}},     [FRENCH] = {"French", {"FR", "3", "1"}},
+    [CHINESE] = {"Chinese", {"CN", "4", "0"}},   [KOREAN] = {"Korean", {"KR", "5", "0"}}};
+
+void tx_set_language(tx_world *world, tx_str name)
+{
+    for (size_t i = 0; i < TX_COUNT(languages); i++)
+        if (tx_str_equal(name, tx_str_of(languages[i].name)))
+            for (size_t j = 0; j < TX_COUNT(language_specials); j++)
+                tx_set_special(world, language_specials[j], tx_str_of(languages[i].specials[j]));
+}
+
+/* Japanese has Chinese characters too, so kana and Hangul overrule those. */
+static int language_by_script(tx_str name, int so_far)
+{
+    for (size_t at = 0; at < name.length;) {
+        uint32_t c = tx_utf8_next(name, &at);
+        if (c >= U'ぁ' && c <= U'ヺ')
+            return JAPANESE;
+        if (c >= U'가' && c <= U'힣')
+            return KOREAN;
+        if (c >= U'一' && c <= U'鿿' && so_far == ENGLISH)
+            so_far = CHINESE;
+    }
+    return so_far;
+}
+
+/* ACT writes line 249 when it starts, so an excerpt lacks it. Players name themselves and their
+ * pets in any script, so only the zone and the enemies tell. */
+static const struct tx_game_language *guessed_language(tx_world *world)
+{
+    if (world->guessed_language)
+        return world->guessed_language;
+    int language = language_by_script(tx_str_of(tx_world_zone(world)), ENGLISH);
+    for (const tx_entity *each = NULL; (each = tx_entity_next(world->state, each));)
+        if (each->numbers[TX_P_IS_ENEMY] != 0)
+            language = language_by_script(tx_value_text(&each->name), language);
+    world->guessed_language = &languages[language];
+    tx_error warning;
+    tx_set_error(&warning, TX_OK,
+                 "the log lacks line 249, so the game's language is taken to be '%s', going by "
+                 "its names; a state file's specials can give another",
+                 languages[language].specials[0]);
+    if (world->warn)
+        world->warn(world->user, 0, warning.message);
+    return world->guessed_language;
+}
+
 /* ---- Special names ---- */
 
 static const char *const waymark_names[TX_WAYMARKS] = {"A",   "B",   "C",     "D",
@@ -438,12 +496,9 @@ tx_answer tx_world_answer(void *world, const char *name, const char *index, cons
     for (size_t i = 0; i < TX_COUNT(defaults); i++)
         if (strcmp(name, defaults[i][0]) == 0)
             return reply_text(reply, defaults[i][1]);
-    if (tx_str_starts(tx_str_of(name), TX_STR("_ffxivlanguage")) ||
-        strcmp(name, "_ffxivisglobal") == 0) {
-        tx_reply_error(reply, "the log lacks line 249, which gives the game's language; "
-                              "a state file's specials can stand in for it");
-        return TX_FAILED;
-    }
+    for (size_t i = 0; i < TX_COUNT(language_specials); i++)
+        if (strcmp(name, language_specials[i]) == 0)
+            return reply_text(reply, guessed_language(world)->specials[i]);
     if (strcmp(name, "_duration") == 0)
         return reply_number(
             reply, self->in_encounter ? floor(seconds_since(self, self->encounter_start_ms)) : 0);

@@ -60,6 +60,8 @@ struct tx_world {
     tx_waymark waymarks[TX_WAYMARKS];
     uint32_t marked[TX_MARKERS]; /* who bears each marker */
 
+    const struct tx_game_language *guessed_language; /* NULL until one has been needed */
+
     bool has_combat_lines, in_encounter, in_combat; /* ACT's encounter, and the game's combat */
     int64_t encounter_start_ms;
 
@@ -108,6 +110,9 @@ void tx_end_cast(tx_actor *actor);
 void tx_set_writer(tx_world *world, uint32_t id);
 void tx_set_members(tx_world *world, const uint32_t *ids, size_t count, size_t party_count);
 void tx_set_special(tx_world *world, const char *name, tx_str text);
+
+/* By the name that line 249 has for it, such as "English". An unknown one changes nothing. */
+void tx_set_language(tx_world *world, tx_str name);
 
 /* A change of zone removes everyone but the player and the party. */
 void tx_enter_zone(tx_world *world, tx_str name, uint32_t id);

@@ -325,12 +325,28 @@ static void what_a_log_leaves_unsaid_has_a_likely_value(void **state)
         {ME STATUS("15:00.000", "30", "1") LINE("38", "10FF0001||6413|1|1|0|0|0||||||0|0|0||||||")
              ASK_AT("15:04.000"),
          "${_me.StatusTimer(0xE01)}", "26;"},
-        {ASK, "${_ffxivisglobal}",
-         "the host failed to answer '_ffxivisglobal': the log lacks line 249, which gives "
-         "the game's language; a state file's specials can stand in for it;"},
+        {"[20:15:00.000]\u00A0Territory\u00A001:3E7:The\u00A0Tower\n" ASK, "${_zone}",
+         "The Tower;"},
+        {"[20:15:00.000] Territory 01:3E7:La\u00A0Tour\n" ASK, "${_zone}", "La\u00A0Tour;"},
         {BOSS LINE("01", "3E7|Tower") ASK, "${_entity[Boss].Exist}", "0;"},
         {ME LINE("29", "Add|0|10FF0001|10FF0001") ASK, "${_me.Marker}", "Attack1;"},
         {ASK ASK_AT("15:01.000"), "${n: round(nextETms(0))}", "1500000;1499000;"},
+    };
+    (void)state;
+    CHECK_EXAMPLES("ask", examples);
+}
+
+static void a_missing_language_is_guessed_with_one_warning(void **state)
+{
+#define GUESSED(language) \
+    "!0 the log lacks line 249, so the game's language is taken to be '" language \
+    "', going by its names; a state file's specials can give another;"
+    static const example examples[] = {
+        {LINE("02", "10FF0001|光之战士") ASK ASK, "${_ffxivlanguageid}", GUESSED("EN") "1;1;"},
+        {LINE("01", "3E7|钟楼") ASK, "${_ffxivisglobal}", GUESSED("CN") "0;"},
+        {LINE("01", "3E7|時計塔") LINE("03", "40000001|ゴーレム") ASK, "${_ffxivisglobal}",
+         GUESSED("JP") "1;"},
+        {LINE("01", "3E7|시계탑") ASK, "${_ffxivlanguage}", GUESSED("KR") "KR;"},
     };
     (void)state;
     CHECK_EXAMPLES("ask", examples);
@@ -632,6 +648,7 @@ int main(void)
         cmocka_unit_test(special_names_follow_the_log),
         cmocka_unit_test(a_bad_line_is_reported_and_the_run_goes_on),
         cmocka_unit_test(what_a_log_leaves_unsaid_has_a_likely_value),
+        cmocka_unit_test(a_missing_language_is_guessed_with_one_warning),
         cmocka_unit_test(a_line_that_is_cut_off_gives_no_half_number),
         cmocka_unit_test(parsed_lines_are_read_too),
         cmocka_unit_test(pulls_start_and_end),
