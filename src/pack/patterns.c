@@ -7,6 +7,7 @@
 
 #include "base/builder.h"
 #include "fight/line.h"
+#include "regex/pattern.h"
 
 /* The marks are bytes that UTF-8 never has. */
 #define MARK_START "\xFC"
@@ -16,7 +17,7 @@
 enum {
     LONGEST_OUTLINE = 255,
     MOST_OUTLINES = 24,
-    DEEPEST_GROUP = 16,
+    DEEPEST_OUTLINED = 16, /* groups within groups */
     LONGEST_JUDGED = 4000, /* bytes in a pattern */
     TIME_WIDTH = 15        /* of "[20:15:07.123] " */
 };
@@ -40,41 +41,42 @@ bool tx_restore_controls(tx_arena *arena, tx_str *pattern)
 
 /* ---- The pieces of a regex ---- */
 
-/* Where the escape, class or other character at `at` ends. */
-static size_t token_end(tx_str pattern, size_t at)
+/* The next token. If that opens a group or a class, the scanner goes on past its end, and `inside`
+ * is what it held. */
+static tx_pattern_token next_item(tx_pattern_scanner *scanner, tx_str *inside)
 {
-    if (pattern.data[at] == '\\')
-        return at + 1 < pattern.length ? at + 2 : at + 1;
-    if (pattern.data[at] != '[')
-        return at + 1;
-    at += tx_str_starts(tx_str_from(pattern, at), TX_STR("[^")) ? 2 : 1;
-    for (size_t first = at; at < pattern.length; at += pattern.data[at] == '\\' ? 2 : 1)
-        if (pattern.data[at] == ']' && at > first)
-            return at + 1;
-    return pattern.length;
-}
-
-/* The next of the characters that is outside every group and class, or else the length. */
-static size_t find_at_top(tx_str pattern, size_t at, char wanted)
-{
-    for (size_t depth = 0; at < pattern.length; at = token_end(pattern, at)) {
-        if (depth == 0 && pattern.data[at] == wanted)
+    size_t depth = scanner->depth;
+    tx_pattern_token token = tx_next_pattern_token(scanner);
+    size_t start = scanner->at, end = start;
+    while (scanner->depth > depth || scanner->class_depth > 0) {
+        end = scanner->at;
+        if (tx_next_pattern_token(scanner).kind == TX_PATTERN_END)
             break;
-        depth += pattern.data[at] == '(';
-        depth -= pattern.data[at] == ')' && depth > 0;
     }
-    return at;
+    *inside = tx_str_slice(scanner->pattern, start, end);
+    return token;
 }
 
-/* Of the text after a group's "(": its name, which is empty if it has none. */
-static tx_str group_name(tx_str group)
+/* Takes the text before the next | that is outside every group. False if there is no such bar. */
+static bool take_alternative(tx_str *pattern, tx_str *alternative)
 {
-    if (group.length < 4 || group.data[0] != '?' || !strchr("<'", group.data[1]) ||
-        strchr("=!", group.data[2]))
-        return TX_STR("");
-    tx_str name = tx_str_from(group, 2);
-    size_t end = tx_str_find_char(name, group.data[1] == '<' ? '>' : '\'');
-    return tx_str_slice(name, 0, end == TX_NOWHERE ? 0 : end);
+    tx_pattern_scanner scanner = {.pattern = *pattern};
+    tx_pattern_token token;
+    tx_str inside;
+    do
+        token = next_item(&scanner, &inside);
+    while (token.kind != TX_PATTERN_END && token.text.data[0] != '|');
+    *alternative = tx_str_slice(*pattern, 0, scanner.at - token.text.length);
+    *pattern = tx_str_from(*pattern, scanner.at);
+    return token.kind != TX_PATTERN_END;
+}
+
+static size_t count_alternatives(tx_str pattern)
+{
+    size_t count = 1;
+    for (tx_str alternative; take_alternative(&pattern, &alternative);)
+        count++;
+    return count;
 }
 
 bool tx_find_group(tx_str pattern, tx_str name, tx_str *inside)
@@ -82,16 +84,16 @@ bool tx_find_group(tx_str pattern, tx_str name, tx_str *inside)
     double wanted = 0, unnamed = 0;
     tx_parse_number(name.data, name.length, &wanted);
     size_t found = 0;
-    for (size_t at = 0; at < pattern.length && found < 2; at = token_end(pattern, at)) {
-        if (pattern.data[at] != '(')
-            continue;
-        tx_str group = tx_str_from(pattern, at + 1), own = group_name(group);
-        if (tx_str_starts(group, TX_STR("?")) ? own.length == 0 || !tx_str_equal(own, name)
-                                              : ++unnamed != wanted)
-            continue;
-        group = tx_str_from(group, own.length > 0 ? own.length + 3 : 0);
-        *inside = tx_str_slice(group, 0, find_at_top(group, 0, ')'));
-        found++;
+    for (tx_pattern_scanner scanner = {.pattern = pattern}; found < 2;) {
+        tx_pattern_scanner before = scanner;
+        tx_pattern_token token = tx_next_pattern_token(&scanner);
+        if (token.kind == TX_PATTERN_END)
+            break;
+        if (token.kind == TX_PATTERN_CAPTURE &&
+            (token.name.length > 0 ? tx_str_equal(token.name, name) : ++unnamed == wanted)) {
+            next_item(&before, inside);
+            found++;
+        }
     }
     return found == 1;
 }
@@ -113,23 +115,17 @@ static void extend_outline(outline *out, char c)
 
 static void outline_choice(outline *out, tx_str pattern, size_t variant, int depth);
 
-static void outline_group(outline *out, tx_str group, size_t variant, int depth)
+static void outline_group(outline *out, tx_pattern_token opening, tx_str inside, size_t variant,
+                          int depth)
 {
-    size_t name = group_name(group).length, colon = tx_str_find_char(group, ':');
-    size_t options = group.length > 1 ? 1 + strspn(group.data + 1, "imnsx-") : 0;
-    if (depth == DEEPEST_GROUP) {
-        out->has_assertions = true;
+    bool is_capture = opening.kind == TX_PATTERN_CAPTURE;
+    bool looks_around = !is_capture && strchr("=!", opening.text.data[opening.text.length - 1]);
+    out->ignores_case |= !is_capture && opening.name.length > 0;
+    out->has_assertions |= looks_around || depth == DEEPEST_OUTLINED;
+    if (depth == DEEPEST_OUTLINED)
         extend_outline(out, *MARK_RUN);
-    } else if (name > 0 || !tx_str_starts(group, TX_STR("?"))) {
-        outline_choice(out, tx_str_from(group, name > 0 ? name + 3 : 0), variant, depth + 1);
-    } else if (tx_str_starts(group, TX_STR("?>"))) {
-        outline_choice(out, tx_str_from(group, 2), variant, depth + 1);
-    } else if (options == colon || options == group.length) {
-        out->ignores_case |= options > 1;
-        outline_choice(out, tx_str_from(group, options + (options == colon)), variant, depth + 1);
-    } else {
-        out->has_assertions = true;
-    }
+    else if (!looks_around)
+        outline_choice(out, inside, variant, depth + 1);
 }
 
 static bool is_letter_or_digit(char c)
@@ -149,15 +145,11 @@ static char outline_class(outline *out, tx_str members, size_t variant)
     return members.data[variant % members.length];
 }
 
-static void outline_atom(outline *out, tx_str atom, size_t variant, int depth)
+/* A character or an escape. */
+static void outline_character(outline *out, tx_str text)
 {
-    char first = atom.data[0], last = atom.data[atom.length - 1];
-    tx_str inside = tx_str_slice(atom, atom.length > 1, atom.length - 1);
-    if (first == '(')
-        outline_group(out, inside, variant, depth);
-    else if (first == '[')
-        extend_outline(out, outline_class(out, inside, variant));
-    else if (first == '^' || (first == '\\' && last == 'A'))
+    char first = text.data[0], last = text.data[text.length - 1];
+    if (first == '^' || (first == '\\' && last == 'A'))
         extend_outline(out, *MARK_START);
     else if (first == '$' || (first == '\\' && strchr("bBGzZ", last)))
         out->has_assertions = true;
@@ -166,58 +158,61 @@ static void outline_atom(outline *out, tx_str atom, size_t variant, int depth)
     else if (first == '.' || (first == '\\' && is_letter_or_digit(last)))
         extend_outline(out, *MARK_ONE);
     else
-        extend_outline(out, last);
+        for (size_t i = first == '\\'; i < text.length; i++)
+            extend_outline(out, text.data[i]);
 }
 
-/* Takes the quantifier at *at, if there is one. Returns the least count, and whether it may vary.
- */
-static size_t take_quantifier(tx_str pattern, size_t *at, bool *varies)
+/* Repeats the end of the outline, from `start` on, as often as the quantifier demands. */
+static void outline_repeat(outline *out, size_t start, tx_str quantifier)
 {
-    tx_str rest = tx_str_from(pattern, *at);
-    size_t least = 1, length = 0;
-    if (rest.length > 0 && strchr("*+?", rest.data[0])) {
-        least = rest.data[0] == '+';
-        length = 1;
-    } else if (rest.length > 2 && rest.data[0] == '{' && tx_is_digit(rest.data[1]) &&
-               tx_str_has(rest, '}')) {
-        least = strtoul(rest.data + 1, NULL, 10);
-        length = tx_str_find_char(rest, '}') + 1;
-    }
-    *varies = length == 1 || tx_str_has(tx_str_slice(rest, 0, length), ',');
-    *at += length + (length > 0 && length < rest.length && rest.data[length] == '?');
-    return least;
+    bool is_counted = quantifier.data[0] == '{';
+    size_t least = is_counted ? strtoul(quantifier.data + 1, NULL, 10) : quantifier.data[0] == '+';
+    size_t width = out->length - start;
+    if (least == 0)
+        out->length = start;
+    for (size_t i = 0; least > 1 && i < LONGEST_OUTLINE && i / (least - 1) < width; i++)
+        extend_outline(out, out->text[start + i % width]);
+    if (!is_counted || tx_str_has(quantifier, ','))
+        extend_outline(out, *MARK_RUN);
 }
 
 static void outline_sequence(outline *out, tx_str pattern, size_t variant, int depth)
 {
-    for (size_t at = 0; at < pattern.length && out->length < LONGEST_OUTLINE;) {
-        size_t end = pattern.data[at] == '(' ? find_at_top(pattern, at + 1, ')') + 1
-                                             : token_end(pattern, at);
-        tx_str atom = tx_str_slice(pattern, at, end < pattern.length ? end : pattern.length);
-        at += atom.length;
-        bool varies;
-        size_t count = take_quantifier(pattern, &at, &varies), start = out->length;
-        if (count > 0)
-            outline_atom(out, atom, variant, depth);
-        size_t width = out->length - start;
-        for (size_t i = 0; count > 1 && i < LONGEST_OUTLINE && i / (count - 1) < width; i++)
-            extend_outline(out, out->text[start + i % width]);
-        if (varies)
-            extend_outline(out, *MARK_RUN);
+    tx_pattern_scanner scanner = {.pattern = pattern};
+    size_t start = out->length; /* of the last item */
+    bool was_repeated = false;  /* a ? after a quantifier only makes that lazy */
+    tx_str inside;
+    for (tx_pattern_token token; (token = next_item(&scanner, &inside)).kind != TX_PATTERN_END;
+         was_repeated = token.kind == TX_PATTERN_QUANTIFIER) {
+        if (token.kind == TX_PATTERN_QUANTIFIER) {
+            if (!was_repeated)
+                outline_repeat(out, start, token.text);
+            continue;
+        }
+        start = out->length;
+        if (token.kind == TX_PATTERN_CHARACTER || token.kind == TX_PATTERN_ESCAPE)
+            outline_character(out, token.text);
+        else if (token.kind == TX_PATTERN_CLASS_OPEN)
+            extend_outline(out,
+                           token.text.length > 1 ? *MARK_ONE : outline_class(out, inside, variant));
+        else if (token.kind == TX_PATTERN_CAPTURE || token.kind == TX_PATTERN_GROUP ||
+                 token.kind == TX_PATTERN_OPTIONS)
+            outline_group(out, token, inside, variant, depth);
+        else
+            out->has_assertions = true;
     }
 }
 
-/* The variant picks an alternative here, and what is left of it picks those further in. */
+/* `variant` numbers the ways through the alternatives: its remainder picks one here, and its
+ * quotient those further in. */
 static void outline_choice(outline *out, tx_str pattern, size_t variant, int depth)
 {
-    size_t count = 1, start = 0;
-    for (size_t at = 0; (at = find_at_top(pattern, at, '|')) < pattern.length; at++)
-        count++;
-    for (size_t i = 0; i < variant % count; i++)
-        start = find_at_top(pattern, start, '|') + 1;
+    size_t count = count_alternatives(pattern);
+    tx_str chosen = pattern;
+    for (size_t i = 0; count > 1 && i <= variant % count; i++)
+        take_alternative(&pattern, &chosen);
     out->has_choices |= count > 1;
-    outline_sequence(out, tx_str_slice(pattern, start, find_at_top(pattern, start, '|')),
-                     variant / count, depth);
+    outline_sequence(out, chosen, variant / count, depth);
 }
 
 /* ---- Judging an outline ---- */
@@ -457,11 +452,12 @@ const char *tx_pattern_trouble(tx_str pattern, bool is_network, tx_error *why)
         return NULL;
     if (has_wide_group(pattern, why))
         return "full-width";
-    bool has_bars = find_at_top(pattern, 0, '|') < pattern.length, may_work = false;
+    bool has_bars = count_alternatives(pattern) > 1, may_work = false;
     pattern_trouble first = NO_TROUBLE;
     for (size_t variant = 0; variant < MOST_OUTLINES; variant++) {
         outline out = {.length = 0};
         outline_choice(&out, pattern, variant, 0);
+        out.text[out.length] = '\0';
         if (has_bars && !out.has_assertions &&
             strspn(out.text, MARK_START MARK_RUN) == out.length) {
             tx_set_error(why, TX_OK,
