@@ -326,6 +326,44 @@ void tx_consider_actions(tx_suggestion *nearest, const char *attribute)
     }
 }
 
+/* The types' own attributes are in the table. These are the rest that the reader looks for,
+ * and RepositoryId, which would be taken for a misspelt RepositoryOp. */
+static const char *const general_attributes[] = {
+    [TX_PART_FOLDER] = "Enabled Name Id RawEnvironmentVariables ZoneFilterEnabled "
+                       "ZoneFilterRegularExpression FFXIVZoneFilterEnabled "
+                       "FfxivZoneFilterRegularExpression EventFilterEnabled "
+                       "EventFilterRegularExpression FFXIVJobFilterEnabled FFXIVJobFilter",
+    [TX_PART_TRIGGER] = "Enabled Name Id RegularExpression Source Sequential Scheduling Tag "
+                        "MutexToCapture PeriodRefire RefirePeriodExpression PrevActions "
+                        "PrevActionsRefire AllowRefire RefireDelayed RefireDelayExpression",
+    [TX_PART_ACTION] = "Enabled ActionType OrderNumber ExecutionDelayExpression Tag "
+                       "RefireInterrupt RefireRequeue TriggerForce TriggerZoneType ActOpBoolParam "
+                       "LogProcess LogMessageTarget LogLevel RepositoryId",
+    [TX_PART_GROUP] = "Enabled Grouping",
+    [TX_PART_COMPARISON] = "Enabled ConditionType ExpressionL ExpressionR ExpressionTypeL "
+                           "ExpressionTypeR Op TypeL TypeR L R"};
+
+static void consider_if_any(tx_suggestion *nearest, const char *const *lists, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (lists[i])
+            tx_consider_names(nearest, lists[i]);
+}
+
+void tx_consider_attributes(tx_suggestion *nearest, tx_part_kind kind)
+{
+    tx_consider_names(nearest, general_attributes[kind]);
+    for (size_t i = 0; kind == TX_PART_ACTION && i < TX_COUNT(types); i++) {
+        const action_type *type = &types[i];
+        const char *settings[] = {type->chooser, type->value_type, type->key_type,
+                                  type->name_persists, type->target_persists};
+        consider_if_any(nearest, settings, TX_COUNT(settings));
+        consider_if_any(nearest, type->attributes, TX_OPERATION_ROLES);
+        for (const tx_operation *each = type->operations; each->op; each++)
+            consider_if_any(nearest, (const char *[]){each->templates, each->formulas}, 2);
+    }
+}
+
 static void give_roles(tx_action *action, const action_type *type)
 {
     tx_element *element = &action->element;
@@ -373,7 +411,9 @@ static unsigned read_force(tx_str words)
         end = start + strcspn(words.data + start, ",");
         tx_str word = tx_str_slice(words, start, end);
         if (tx_str_equal_nocase(word, TX_STR("true")))
-            force = TX_FORCE_ALL;
+            return TX_FORCE_ALL;
+        if (tx_str_equal_nocase(word, TX_STR("false")))
+            return 0;
         for (unsigned i = 0; i < TX_COUNT(flags); i++)
             force |= (unsigned)tx_str_equal_nocase(word, tx_str_of(flags[i])) << i;
     }

@@ -21,7 +21,8 @@ typedef struct pack_checker {
 
     /* Where the walk is. */
     size_t pack;
-    tx_map seen[TX_STORE_COUNT]; /* the variables that this trigger has read so far */
+    tx_map seen[TX_STORE_COUNT];         /* the variables that this trigger has read so far */
+    tx_map meant_names[TX_PART_UNKNOWN]; /* for check_name(), by the kind of part */
     bool has_met_typed_action;
     const tx_trigger *trigger; /* NULL in a folder's own attributes */
     tx_regex *regex;           /* NULL if the trigger's is blank or did not compile */
@@ -470,11 +471,8 @@ static void check_sort_keys(pack_checker *c, tx_str value)
     tx_splitter keys = tx_split(value, TX_STR(","));
     for (tx_field written; tx_next_field(&keys, &written);) {
         tx_sort_key key;
-        if (!tx_read_sort_key(written.text, &key)) {
-            tx_error message;
-            tx_set_error(&message, TX_ERROR_SYNTAX,
-                         "a sort key must start with n+:, n-:, s+: or s-:");
-            tx_set_hint(&message, "put a key that holds a comma in quotes");
+        tx_error message;
+        if (!tx_read_sort_key(written.text, &key, &message)) {
             report_at(c, NULL, &message, tx_span_of(written.text, value));
             return;
         }
@@ -524,6 +522,34 @@ static void report_unknown_value(pack_checker *c, tx_str value)
     report_at(c, is_operation ? "unknown-action" : "unknown-setting", &message, whole_value(c));
 }
 
+/* Triggernometry skips an attribute that it does not know. Its versions have many that mean nothing
+ * to trigex, so only a name that is nearly one with a meaning is suspect. */
+static void check_name(pack_checker *c, const char *name)
+{
+    enum { MOST_SLIPS = 2, MOST_NAMES = 1000 };
+    tx_map *meant_names = &c->meant_names[c->part->kind];
+    tx_suggestion *nearest = tx_map_get(meant_names, tx_str_of(name));
+    if (!nearest) {
+        if (tx_map_count(meant_names) == MOST_NAMES)
+            return;
+        if (!(nearest = tx_map_put(meant_names, tx_str_of(name)))) {
+            c->survey.out_of_memory = true;
+            return;
+        }
+        *nearest = tx_suggestion_for(tx_str_of(name));
+        if (nearest->distance > MOST_SLIPS + 1)
+            nearest->distance = MOST_SLIPS + 1;
+        tx_consider_attributes(nearest, c->part->kind);
+    }
+    if (nearest->best.length == 0 || tx_str_equal(nearest->best, nearest->typed))
+        return;
+    tx_error message;
+    tx_set_error(&message, TX_OK, "unknown attribute '%.*s', which has no effect",
+                 TX_QUOTE(nearest->typed));
+    tx_suggest(&message, nearest);
+    report_at(c, "unknown-attribute", &message, whole_value(c));
+}
+
 static void check_field(pack_checker *c, const tx_pack_field *field)
 {
     tx_arena_reset(&c->survey.scratch);
@@ -532,6 +558,8 @@ static void check_field(pack_checker *c, const tx_pack_field *field)
     c->offset = 0;
     if (field && field->is_unknown)
         report_unknown_value(c, tx_field_text(field));
+    else if (field && field->attribute.use == TX_USE_NONE)
+        check_name(c, field->attribute.name);
     else if (!tx_field_is_blank(field))
         check_value(c, tx_field_text(field));
 }
@@ -681,11 +709,15 @@ tx_status tx_check(const tx_engine *engine, tx_pack *const *packs, size_t count,
         c.lacks_a_pack |= !packs[i];
     for (size_t store = 0; store < TX_STORE_COUNT; store++)
         c.seen[store] = tx_map_of(&engine->allocator, 0);
+    for (size_t kind = 0; kind < TX_COUNT(c.meant_names); kind++)
+        c.meant_names[kind] = tx_map_of(&engine->allocator, sizeof(tx_suggestion));
     tx_survey_packs(&c.survey, engine, packs, count);
     for (; c.pack < count; c.pack++)
         if (packs[c.pack])
             check_pack(&c, packs[c.pack]);
     leave_trigger(&c);
+    for (size_t kind = 0; kind < TX_COUNT(c.meant_names); kind++)
+        tx_map_free(&c.meant_names[kind]);
     tx_survey_free(&c.survey);
     if (!c.survey.out_of_memory)
         return TX_OK;

@@ -28,7 +28,7 @@ void tx_give_role(tx_element *element, const char *name, tx_field_role role, tx_
 {
     tx_pack_field *field = tx_field_named(element, name);
     if (field) {
-        field->role = role;
+        field->role = (uint8_t)role;
         field->attribute.use = use;
     }
 }
@@ -53,6 +53,14 @@ int tx_position_in(const char *names, tx_str name)
         if (tx_str_equal(each, name))
             return position;
     return -1;
+}
+
+bool tx_is_among(const char *names, tx_str name)
+{
+    for (tx_str rest = tx_str_of(names), each; tx_next_name(&rest, &each);)
+        if (tx_str_equal_nocase(each, tx_trim(name)))
+            return true;
+    return false;
 }
 
 int tx_choice(tx_element *element, const char *name, const char *choices)
@@ -187,18 +195,21 @@ void tx_resolve_condition(tx_condition *condition)
         tx_give_role(element, either(element, "ExpressionR", "R"), TX_ROLE_RIGHT, right);
 }
 
-bool tx_read_sort_key(tx_str text, tx_sort_key *key)
+bool tx_read_sort_key(tx_str text, tx_sort_key *key, tx_error *error)
 {
     size_t colon = tx_str_find_char(text, ':');
     tx_str prefix = tx_trim(tx_str_slice(text, 0, colon == TX_NOWHERE ? 0 : colon));
-    if (prefix.length == 0 || colon + 1 == text.length)
-        return false;
-    char type = tx_ascii_lower(prefix.data[0]);
-    tx_str order = tx_trim(tx_str_from(prefix, 1));
-    *key = (tx_sort_key){type == 'n' ? TX_FORMULA : TX_TEMPLATE, tx_str_equal(order, TX_STR("-")),
-                         tx_str_from(text, colon + 1)};
-    return (type == 'n' || type == 's') &&
-           (order.length == 0 || key->descending || tx_str_equal(order, TX_STR("+")));
+    if (prefix.length > 0 && colon + 1 < text.length) {
+        char type = tx_ascii_lower(prefix.data[0]);
+        tx_str order = tx_trim(tx_str_from(prefix, 1));
+        *key = (tx_sort_key){type == 'n' ? TX_FORMULA : TX_TEMPLATE,
+                             tx_str_equal(order, TX_STR("-")), tx_str_from(text, colon + 1)};
+        if ((type == 'n' || type == 's') &&
+            (order.length == 0 || key->descending || tx_str_equal(order, TX_STR("+"))))
+            return true;
+    }
+    tx_set_error(error, TX_ERROR_SYNTAX, "a sort key must start with n+:, n-:, s+: or s-:");
+    return tx_hint(error, "put a key that holds a comma in quotes");
 }
 
 /* ---- Looking around ---- */
@@ -234,6 +245,32 @@ bool tx_is_typed_action(const tx_part *part)
 {
     tx_str name = tx_str_of(part->element);
     return tx_str_starts(name, TX_STR("Action")) && name.data[6] >= 'A' && name.data[6] <= 'Z';
+}
+
+bool tx_has_line_type(tx_str text, tx_str type)
+{
+    for (size_t at; (at = tx_str_find(text, type)) != TX_NOWHERE;) {
+        bool follows_space = at > 0 && text.data[at - 1] == ' ';
+        text = tx_str_from(text, at + type.length);
+        if (follows_space && tx_str_starts(text, TX_STR(":")))
+            return true;
+    }
+    return false;
+}
+
+bool tx_sends_support_lines(const tx_pack *pack)
+{
+    for (const tx_part *part = pack->root; part;) {
+        bool can_run = part->enabled && (part->kind != TX_PART_TRIGGER ||
+                                         ((const tx_trigger *)part)->pattern.length > 0);
+        if (can_run && part->kind == TX_PART_ACTION && ((const tx_action *)part)->is_message) {
+            tx_str text = tx_field_text(tx_field_for((const tx_element *)part, TX_ROLE_VALUE));
+            if (tx_has_line_type(text, TX_SUPPORT_LINE) && tx_str_has(text, '$'))
+                return true;
+        }
+        part = tx_next_part(part, can_run);
+    }
+    return false;
 }
 
 static size_t extend_path(char *path, size_t length, size_t size, const char *addition)

@@ -15,8 +15,8 @@
 /* An attribute. Spans of errors and findings are bytes of its value. */
 typedef struct tx_pack_field {
     tx_attribute attribute;
-    tx_field_role role;
-    size_t index;    /* below the pack's field_count, unless the use is TX_USE_NONE */
+    uint32_t index;  /* below the pack's field_count, unless the use is TX_USE_NONE */
+    uint8_t role;    /* a tx_field_role; a large pack has 20,000 fields */
     bool is_unknown; /* it should name one of a few choices, such as an operation, and does not */
 } tx_pack_field;
 
@@ -160,6 +160,14 @@ static inline bool tx_is_expanded(tx_use use)
 /* Whether an unknown part is an action in the typed form, such as <ActionPlaySpeech>. */
 bool tx_is_typed_action(const tx_part *part);
 
+/* Whether a regex or a message has a parsed line's type: a space, the digits and a colon. */
+bool tx_has_line_type(tx_str text, tx_str type);
+
+/* Lines of type AAA come from a support pack. Other packs send fixed ones as tests, from triggers
+ * that are disabled or have no regex; those do not count. */
+#define TX_SUPPORT_LINE TX_STR("AAA")
+bool tx_sends_support_lines(const tx_pack *pack);
+
 /* Writes "Raids / Floor 1", or "" for NULL, and cuts what does not fit. Returns the length. */
 enum { TX_LONGEST_FOLDER_PATH = 1000 };
 size_t tx_folder_path(const tx_folder *folder, char *path, size_t size);
@@ -168,21 +176,25 @@ size_t tx_folder_path(const tx_folder *folder, char *path, size_t size);
 const tx_trigger *tx_find_trigger(const tx_pack *pack, tx_str id);
 const tx_folder *tx_find_folder(const tx_pack *pack, tx_str id);
 
-/* Reads the "n+:" that a sort key starts with. False if it is malformed. */
 typedef struct tx_sort_key {
     tx_mode mode;
     bool descending;
     tx_str source;
 } tx_sort_key;
-bool tx_read_sort_key(tx_str text, tx_sort_key *key);
 
-/* The part after this one in the file's order, or NULL. It passes over the children unless asked.
- */
+/* Reads the "n+:" that a sort key starts with. */
+bool tx_read_sort_key(tx_str text, tx_sort_key *key, tx_error *error);
+
+/* The next part in the file's order, or NULL. Children are passed over unless it is to `enter`. */
 const tx_part *tx_next_part(const tx_part *part, bool enter);
 
-/* Considers the names of all types of action, or those of the operations that an attribute names.
- */
+/* Whether the name, trimmed and in any case, is in a list such as "n numeric". */
+bool tx_is_among(const char *names, tx_str name);
+
+/* For spelling hints. The first considers the types of action, or the operations that an attribute
+ * names, and the second the attributes that have a meaning in that kind of part. */
 void tx_consider_actions(tx_suggestion *nearest, const char *attribute);
+void tx_consider_attributes(tx_suggestion *nearest, tx_part_kind kind);
 
 /* ---- For the reader ---- */
 

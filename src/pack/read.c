@@ -30,8 +30,7 @@ typedef enum xml_place {
     IN_IGNORED
 } xml_place;
 
-/* Which elements may stand where. NULL fits any name, and an element that no row fits is unknown.
- */
+/* Which elements may stand where. NULL fits any name. An element that fits no row is unknown. */
 static const struct {
     xml_place outer, inner;
     const char *names;
@@ -110,12 +109,11 @@ static const char *keep_string(pack_reader *r, const char *string)
     return tx_arena_copy(&r->pack->arena, string, strlen(string) + 1);
 }
 
-/* Expat knows only where the tag starts, but it lists the attributes in the order of their quotes.
- */
+/* Expat tells only where the tag starts, so the values are found again by their quotes. */
 static bool read_fields(pack_reader *r, tx_element *element, const char **attributes)
 {
     size_t count = (size_t)XML_GetSpecifiedAttributeCount(r->parser) / 2, at = parser_offset(r);
-    element->fields = tx_arena_zeroed(&r->pack->arena, count + 1, sizeof *element->fields);
+    element->fields = tx_arena_array(&r->pack->arena, count, sizeof *element->fields);
     if (!element->fields)
         return false;
     const char *text = r->pack->text.data;
@@ -193,7 +191,7 @@ static bool open_part(pack_reader *r, tx_part_kind kind, const char *name, const
     part->enabled = tx_flag(element, "Enabled", kind != TX_PART_TRIGGER);
     for (size_t i = 0; i < element->field_count; i++)
         if (element->fields[i].attribute.use != TX_USE_NONE)
-            element->fields[i].index = r->pack->field_count++;
+            element->fields[i].index = (uint32_t)r->pack->field_count++;
     *r->link = part;
     r->link = &part->first_child;
     r->parent = part;

@@ -26,14 +26,6 @@ const tx_part *tx_part_around(const tx_part *part, tx_part_kind kind)
     return part;
 }
 
-bool tx_is_among(const char *names, tx_str name)
-{
-    for (tx_str rest = tx_str_of(names), each; tx_next_name(&rest, &each);)
-        if (tx_str_equal_nocase(each, tx_trim(name)))
-            return true;
-    return false;
-}
-
 bool tx_has_placeholder(tx_str text)
 {
     for (size_t at = 0; at + 1 < text.length; at++)
@@ -336,11 +328,6 @@ static void add_setter(tx_survey *survey, tx_store store, tx_str name, const tx_
     *first = added;
 }
 
-static bool mentions_helper_line(tx_str text)
-{
-    return tx_str_find(text, TX_STR(" AAA:")) != TX_NOWHERE;
-}
-
 static void survey_action(tx_survey *survey, const tx_action *action)
 {
     const tx_part *part = &action->element.part;
@@ -349,9 +336,6 @@ static void survey_action(tx_survey *survey, const tx_action *action)
         survey_quoted(survey, tx_paste_env(survey, part, value).text);
     if (action->op == TX_DO_CALLBACK)
         survey_words(survey, tx_paste_env(survey, part, value).text);
-    /* Packs also send such lines for testing, but then with a fixed time. */
-    if (action->is_message && !(value.data[0] == '[' && tx_is_digit(value.data[1])))
-        survey->has_helper |= mentions_helper_line(value);
     if (!action->sets)
         return;
     tx_store store = action->sets->role == TX_ROLE_NAME ? action->name_store : action->target_store;
@@ -443,7 +427,8 @@ static void survey_part(tx_survey *survey, const tx_part *part)
     }
     if (part->kind == TX_PART_TRIGGER) {
         survey_groups(survey, (const tx_trigger *)part);
-        survey->awaits_helper |= mentions_helper_line(((const tx_trigger *)part)->pattern);
+        survey->awaits_helper |=
+            tx_has_line_type(((const tx_trigger *)part)->pattern, TX_SUPPORT_LINE);
     }
     if (part->kind == TX_PART_ACTION)
         survey_action(survey, (const tx_action *)part);
@@ -455,6 +440,7 @@ static void survey_part(tx_survey *survey, const tx_part *part)
 
 static void survey_pack(tx_survey *survey, const tx_pack *pack)
 {
+    survey->has_helper |= tx_sends_support_lines(pack);
     for (size_t i = 0; i < pack->saved_count; i++)
         put_in(survey, &survey->variables[pack->saved[i].store], tx_str_of(pack->saved[i].name));
     for (const tx_part *part = pack->root; part && !survey->out_of_memory;

@@ -50,9 +50,6 @@ static inline bool tx_can_take_effect(const tx_part *part)
 /* The innermost part of that kind which is, or is around, the given one. NULL if there is none. */
 const tx_part *tx_part_around(const tx_part *part, tx_part_kind kind);
 
-/* Whether the name, trimmed and in any case, is in a list such as "n numeric". */
-bool tx_is_among(const char *names, tx_str name);
-
 bool tx_has_placeholder(tx_str text);
 
 /* Whether its regex has a group of that name. The text alone decides, as it may not compile. */

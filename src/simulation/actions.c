@@ -208,7 +208,7 @@ static bool text_of_effect(tx_simulator *sim, const tx_action *action, tx_str *t
 static bool answer_request(tx_simulator *sim, const tx_action *action)
 {
     tx_str variable, event;
-    sim->has_response = true;
+    sim->firing->has_response = true;
     if (!tx_sim_text(sim, field_of(action, TX_ROLE_TARGET), &variable))
         return false;
     if (variable.length > 0) {

@@ -48,13 +48,15 @@ static bool build(tx_change *c)
     return tx_copy_variable(c, c->target, c->result);
 }
 
+/* _idx counts only if a Length is given. */
 static bool set_all(tx_change *c)
 {
     static const char barred[] = "_row _col _this}";
     int32_t length = (int32_t)c->height;
     bool ok = tx_avoids(c, TX_ROLE_KEY, barred) && tx_avoids(c, TX_ROLE_VALUE, barred) &&
-              (tx_field_is_blank(tx_operand_field(c, TX_ROLE_INDEX)) ||
-               tx_whole_operand(c, TX_ROLE_INDEX, &length));
+              (tx_field_is_blank(tx_operand_field(c, TX_ROLE_INDEX))
+                   ? tx_override(c, "_idx", 0)
+                   : tx_whole_operand(c, TX_ROLE_INDEX, &length));
     for (int32_t i = 0; ok && i < length; i++) {
         tx_str key, value;
         ok = tx_point_at(c, 1, (size_t)i + 1) && tx_name_operand(c, TX_ROLE_KEY, &key) &&

@@ -24,15 +24,6 @@ static bool add_member(tx_simulator *sim, members *list, tx_str name)
     return tx_sim_keep(sim, &list->names[list->count++]);
 }
 
-static bool is_among(const char *names, tx_str name)
-{
-    tx_str other;
-    for (tx_str rest = tx_str_of(names); tx_next_name(&rest, &other);)
-        if (tx_str_equal_nocase(name, other))
-            return true;
-    return false;
-}
-
 static int alphabetically(void *unused, const void *left, const void *right)
 {
     (void)unused;
@@ -48,7 +39,7 @@ static bool add_defaults(tx_simulator *sim, members *list, const tx_method_table
 {
     for (size_t i = 0; i < table->count; i++) {
         tx_str name = tx_first_name(table->rows[i].topic.names);
-        if (is_among(never_by_default, name) || (for_table && is_among(first_columns, name)))
+        if (tx_is_among(never_by_default, name) || (for_table && tx_is_among(first_columns, name)))
             continue;
         if (!add_member(sim, list, name))
             return false;

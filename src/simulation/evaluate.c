@@ -28,8 +28,9 @@ bool tx_sim_charge(tx_simulator *sim, uint64_t work)
                  "the trigger '%.*s' was stopped: it did the work of %d actions within a second",
                  TX_QUOTE(tx_str_of(trigger->model->element.part.name)),
                  TX_MOST_WORK / TX_WORK_OF_ACTION);
-    return tx_hint(&sim->error,
-                   "look for a loop without a delay, or a message that fires its own sender");
+    return tx_hint(
+        &sim->error,
+        "look for a message that fires its own sender, or a loop without a delay; actions take no time here, so a loop that waits for the clock needs one");
 }
 
 /* ---- Text ---- */
@@ -66,10 +67,9 @@ bool tx_sim_print(tx_simulator *sim, double number, tx_str *text)
 
 /* ---- Attributes ---- */
 
-static bool blame(tx_simulator *sim, const tx_pack_field *field)
+static tx_compiled *compiled_form(tx_simulator *sim, const tx_pack_field *field)
 {
-    sim->field_at_fault = field;
-    return false;
+    return field ? &sim->trigger->pack->fields[field->index] : &sim->absent;
 }
 
 static void remember_fault(tx_simulator *sim, tx_compiled *compiled)
@@ -79,12 +79,34 @@ static void remember_fault(tx_simulator *sim, tx_compiled *compiled)
         tx_sim_no_memory(sim);
 }
 
+bool tx_sim_blame(tx_simulator *sim, const tx_pack_field *field)
+{
+    tx_compiled *compiled = compiled_form(sim, field);
+    sim->field_at_fault = field;
+    if (field && !compiled->fault && sim->error.code == TX_ERROR_LIMIT &&
+        ++compiled->overruns == TX_MOST_OVERRUNS) {
+        tx_set_hint(&sim->error, "this is the third time, so it will not be tried again");
+        remember_fault(sim, compiled);
+    }
+    return false;
+}
+
+bool tx_sim_set_special(tx_simulator *sim, const char *name, int32_t number)
+{
+    char digits[TX_NUMBER_SIZE];
+    size_t length = tx_format_integer(number, digits);
+    return tx_sim_ok(sim,
+                     tx_set(sim->firing->context, TX_SPECIALS, name, digits, length, &sim->error));
+}
+
 static const tx_program *program_of(tx_simulator *sim, const tx_pack_field *field)
 {
-    tx_compiled *compiled = field ? &sim->trigger->pack->fields[field->index] : &sim->absent;
+    tx_compiled *compiled = compiled_form(sim, field);
     if (compiled->fault) {
         sim->error = *compiled->fault;
-    } else if (!compiled->program) {
+        return NULL;
+    }
+    if (!compiled->program) {
         tx_str source = tx_field_text(field);
         tx_mode mode = field && field->attribute.use == TX_USE_FORMULA ? TX_FORMULA : TX_TEMPLATE;
         compiled->program = tx_compile(sim->engine, mode, source.data, source.length, &sim->error);
@@ -101,7 +123,7 @@ bool tx_sim_number(tx_simulator *sim, const tx_pack_field *field, double *number
         return true;
     const tx_program *program = program_of(sim, field);
     return (program && tx_sim_ok(sim, tx_run_number(sim->vm, program, number, &sim->error))) ||
-           blame(sim, field);
+           tx_sim_blame(sim, field);
 }
 
 bool tx_sim_text(tx_simulator *sim, const tx_pack_field *field, tx_str *text)
@@ -112,11 +134,11 @@ bool tx_sim_text(tx_simulator *sim, const tx_pack_field *field, tx_str *text)
     double number;
     if (field->attribute.use == TX_USE_FORMULA)
         return tx_sim_number(sim, field, &number) &&
-               (tx_sim_print(sim, number, text) || blame(sim, field));
+               (tx_sim_print(sim, number, text) || tx_sim_blame(sim, field));
     const tx_program *program = program_of(sim, field);
     tx_result result;
     if (!program || !tx_sim_ok(sim, tx_run(sim->vm, program, &result, &sim->error)))
-        return blame(sim, field);
+        return tx_sim_blame(sim, field);
     *text = (tx_str){result.text, result.length};
     return tx_sim_keep(sim, text);
 }
@@ -134,7 +156,7 @@ bool tx_sim_whole(tx_simulator *sim, const tx_pack_field *field, int32_t *whole)
     char digits[TX_NUMBER_SIZE];
     tx_format_number(number, digits);
     tx_set_error(&sim->error, TX_ERROR_VALUE, "%s does not fit a whole number of 32 bits", digits);
-    return blame(sim, field);
+    return tx_sim_blame(sim, field);
 }
 
 bool tx_sim_millis(tx_simulator *sim, const tx_pack_field *field, double *millis)
@@ -166,7 +188,7 @@ tx_regex *tx_sim_expand_regex(tx_simulator *sim, const tx_pack_field *field)
         if (!tx_str_equal(pattern, tx_field_text(field)))
             tx_show_pasted(&sim->error, pattern, tx_error_span(&sim->error));
         tx_at(&sim->error, (tx_span){0, (uint32_t)tx_field_text(field).length});
-        blame(sim, field);
+        tx_sim_blame(sim, field);
     }
     return regex;
 }
@@ -208,15 +230,25 @@ static tx_str describe_comparison(tx_simulator *sim, const tx_element *element)
     return text;
 }
 
-/* A comparison that fails is false, as in Triggernometry. */
+/* A comparison that fails is false in silence, as in Triggernometry. But a limit is trigex's own,
+ * and the game might have come to another answer, so that is reported. */
 static bool comparison_holds(tx_simulator *sim, const tx_condition *condition, tx_str *reason)
 {
     const tx_element *element = &condition->element;
-    const tx_program *left = program_of(sim, tx_field_for(element, TX_ROLE_LEFT));
-    const tx_program *right = program_of(sim, tx_field_for(element, TX_ROLE_RIGHT));
+    const tx_pack_field *right_side = tx_field_for(element, TX_ROLE_RIGHT);
+    const tx_pack_field *left_side = tx_field_for(element, TX_ROLE_LEFT);
+    const tx_program *left = program_of(sim, left_side), *right = program_of(sim, right_side);
     bool holds = false;
-    if (left)
-        tx_sim_ok(sim, tx_compare(sim->vm, condition->comparison, left, right, &holds, NULL));
+    if (left && right &&
+        !tx_sim_ok(sim,
+                   tx_compare(sim->vm, condition->comparison, left, right, &holds, &sim->error)) &&
+        sim->error.code == TX_ERROR_LIMIT) {
+        /* The error does not tell the side, and either one that is given up ends the comparison. */
+        const tx_pack_field *side = right_side ? right_side : left_side;
+        tx_at(&sim->error, (tx_span){0, (uint32_t)tx_field_text(side).length});
+        tx_sim_blame(sim, side);
+        tx_sim_report_error(sim, &element->part);
+    }
     if (reason)
         *reason = describe_comparison(sim, element);
     if (reason && sim->traces)

@@ -1,5 +1,4 @@
 /* A firing's way from its trigger's condition through the queue: delays, loops and mutexes. */
-#include "base/number.h"
 #include "simulation/simulator.h"
 
 /* Where an action stands in a firing. */
@@ -25,10 +24,7 @@ void tx_sim_enter(tx_simulator *sim, tx_live_trigger *trigger, tx_firing *firing
 /* Sets _i to the counter of a loop, or to what it is outside all loops. */
 static bool show_counter(tx_simulator *sim, const tx_loop_run *run)
 {
-    char digits[TX_NUMBER_SIZE];
-    size_t length = tx_format_integer(run ? run->counter : sim->firing->counter, digits);
-    return tx_sim_ok(sim,
-                     tx_set(sim->firing->context, TX_SPECIALS, "_i", digits, length, &sim->error));
+    return tx_sim_set_special(sim, "_i", run ? run->counter : sim->firing->counter);
 }
 
 /* ---- Queuing ---- */

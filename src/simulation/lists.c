@@ -37,12 +37,14 @@ static bool insert(tx_change *c)
            place_item(c, c->source, index, true, value);
 }
 
+/* _idx is the index as it was written, so it may be negative. */
 static bool set(tx_change *c)
 {
     int32_t index;
     tx_str value;
     return tx_avoids(c, TX_ROLE_VALUE, barred) && tx_whole_operand(c, TX_ROLE_INDEX, &index) &&
            tx_create(c, c->source) && tx_point_at(c, 1, tx_position(index, c->height)) &&
+           (index > 0 || tx_override(c, "_idx", index)) &&
            tx_text_operand(c, TX_ROLE_VALUE, &value) &&
            place_item(c, c->source, index, false, value);
 }

@@ -3,8 +3,6 @@
 #include "base/sort.h"
 #include "simulation/simulator.h"
 
-enum { MOST_TIMEOUTS = 3 };
-
 static const tx_live_folder *disabled_folder(const tx_live_trigger *trigger)
 {
     const tx_live_folder *folder = trigger->folder;
@@ -22,19 +20,16 @@ void tx_update_active(tx_simulator *sim, tx_loaded_pack *pack, size_t first, siz
             trigger->rank = ++sim->last_rank;
 }
 
-/* A regex that is too slow is reported, and after a few times no longer tried. */
 static bool search(tx_simulator *sim, const tx_part *part, const tx_pack_field *field, tx_str text,
                    tx_state *captures)
 {
-    tx_compiled *compiled = field ? &sim->trigger->pack->fields[field->index] : NULL;
+    const tx_compiled *compiled = field ? &sim->trigger->pack->fields[field->index] : NULL;
     bool found = false;
-    if (!compiled || !compiled->regex || compiled->timeouts == MOST_TIMEOUTS ||
+    if (!compiled || !compiled->regex || compiled->fault ||
         tx_sim_ok(sim, tx_regex_match(compiled->regex, text.data, text.length, captures, &found,
                                       &sim->error)))
         return found;
-    if (sim->error.code == TX_ERROR_LIMIT && ++compiled->timeouts == MOST_TIMEOUTS)
-        tx_set_hint(&sim->error, "this is the third time, so the regex will not be tried again");
-    sim->field_at_fault = field;
+    tx_sim_blame(sim, field);
     tx_sim_report_error(sim, part);
     return false;
 }

@@ -34,7 +34,7 @@ void tx_release_firing(tx_simulator *sim, tx_firing *firing)
     sim->spare_firings = firing;
 }
 
-void tx_release_loop(tx_simulator *sim, tx_loop_run *run)
+static void release_loop(tx_simulator *sim, tx_loop_run *run)
 {
     while (run && --run->holders == 0) {
         tx_loop_run *outer = run->outer;
@@ -76,8 +76,8 @@ void tx_free_entry(tx_simulator *sim, tx_entry *entry)
     if (entry->size == 0)
         return;
     entry->sender->waiting--;
-    tx_release_loop(sim, entry->loop);
-    tx_release_loop(sim, entry->pass);
+    release_loop(sim, entry->loop);
+    release_loop(sim, entry->pass);
     if (entry->firing)
         tx_release_firing(sim, entry->firing);
     tx_free(&sim->allocator, entry, entry->size);

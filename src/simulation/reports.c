@@ -183,12 +183,30 @@ static size_t next_cut(tx_str pattern, size_t from)
     }
 }
 
+/* A start such as ^.{15} fits every line, and so tells nothing. */
+static bool has_literal(tx_simulator *sim, tx_str start)
+{
+    enum { SHORTEST_LITERAL = 3 };
+    tx_arena arena;
+    tx_arena_init(&arena, &sim->allocator, NULL, 0);
+    tx_literals *needed = NULL;
+    bool is_found = tx_find_literals(&arena, start, SHORTEST_LITERAL, &needed) && needed;
+    tx_arena_free(&arena);
+    return is_found;
+}
+
 static void lengthen(tx_simulator *sim, tx_watch *watch, tx_str pattern)
 {
     tx_regex_free(watch->longer);
     watch->longer = NULL;
-    while (!watch->longer && (watch->next = next_cut(pattern, watch->next)) != 0)
-        watch->longer = tx_regex_new(sim->engine, pattern.data, watch->next, NULL);
+    while (!watch->longer && (watch->next = next_cut(pattern, watch->next)) != 0) {
+        tx_regex *start = tx_regex_new(sim->engine, pattern.data, watch->next, NULL);
+        if (start &&
+            (watch->reached > 0 || has_literal(sim, tx_str_slice(pattern, 0, watch->next))))
+            watch->longer = start;
+        else
+            tx_regex_free(start);
+    }
 }
 
 void tx_sim_watch_event(tx_simulator *sim, const tx_event *event, bool matched)

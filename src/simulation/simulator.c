@@ -48,7 +48,7 @@ static tx_answer answer(void *user, const char *name, const char *index, const c
     if (strcmp(name, "_response") == 0)
         return TX_FOUND;
     if (strcmp(name, "_responsecode") == 0)
-        return reply_with(reply, sim->has_response ? "200" : "0");
+        return reply_with(reply, sim->firing && sim->firing->has_response ? "200" : "0");
     if (sim->firing) {
         const tx_part *trigger = &sim->trigger->model->element.part;
         if (strcmp(name, "_triggername") == 0)

@@ -22,7 +22,8 @@ enum {
     TX_WORK_OF_ITEM = 32,
     TX_WORK_OF_ACTION = 320,
     TX_MOST_WORK = 100000 * TX_WORK_OF_ACTION,
-    TX_LARGEST_VARIABLE = 500000, /* in one variable */
+    TX_MOST_OVERRUNS = 3,         /* times that one regex or expression may run into a limit */
+    TX_LARGEST_VARIABLE = 500000, /* items */
     TX_MOST_VARIABLE_BYTES = 256 << 20
 };
 
@@ -34,8 +35,8 @@ typedef struct tx_loaded_pack tx_loaded_pack;
 typedef struct tx_compiled {
     tx_program *program;
     tx_regex *regex;
-    const tx_error *fault; /* why it does not compile */
-    unsigned timeouts;     /* of the regex */
+    const tx_error *fault; /* why it does not compile, or has been given up */
+    unsigned overruns;
 } tx_compiled;
 
 typedef struct tx_live_folder {
@@ -97,6 +98,7 @@ typedef struct tx_firing {
     struct tx_mutex *mutex; /* its MutexToCapture, while it has that */
     size_t history_count;
     bool last_ran;
+    bool has_response;                      /* one of its requests has been answered */
     uint8_t history[TX_HISTORY_LENGTH / 8]; /* a bit for each action: whether it ran */
 } tx_firing;
 
@@ -176,7 +178,6 @@ struct tx_simulator {
     tx_map mutexes;
     tx_entry_list resumed;               /* those that have been handed a mutex */
     tx_map recent_speech, recent_sounds; /* when each text was heard */
-    bool has_response;
 
     /* What is being done, for reports and special names. */
     tx_live_trigger *trigger;
@@ -201,6 +202,13 @@ bool tx_sim_ok(tx_simulator *sim, tx_status status);
 
 /* Counts work against the current trigger, and halts it at the limit. */
 bool tx_sim_charge(tx_simulator *sim, uint64_t work);
+
+/* Makes the attribute the place of sim->error, and is false. One that keeps running into a limit
+ * is given up, since each try may take long. */
+bool tx_sim_blame(tx_simulator *sim, const tx_pack_field *field);
+
+/* Makes a special name such as _i give this number in the current firing. */
+bool tx_sim_set_special(tx_simulator *sim, const char *name, int32_t number);
 
 /* Copies text into the scratch arena, with a NUL. */
 bool tx_sim_keep(tx_simulator *sim, tx_str *text);
@@ -284,7 +292,6 @@ bool tx_remove_entries(tx_simulator *sim, tx_live_trigger *trigger, const tx_act
 /* A firing for the trigger, with one holder and an empty context. NULL when out of memory. */
 tx_firing *tx_new_firing(tx_simulator *sim, tx_live_trigger *trigger);
 void tx_release_firing(tx_simulator *sim, tx_firing *firing);
-void tx_release_loop(tx_simulator *sim, tx_loop_run *run);
 
 /* Takes the mutex for the entry's firing, or else puts the entry among its waiters. */
 tx_mutex *tx_take_mutex(tx_simulator *sim, tx_str name, tx_entry *entry, bool *taken);

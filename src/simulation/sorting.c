@@ -7,7 +7,7 @@
 #include "state/jobs.h"
 #include "syntax/arguments.h"
 
-/* Of a key's two halves one is the same in every item, so both can always be compared. */
+/* The number is compared first. A key that has no use for one of the two leaves it zero. */
 typedef struct key_value {
     double number;
     tx_str text;
@@ -105,17 +105,9 @@ const size_t *tx_order_of_list(tx_change *c)
 
 /* ---- Keys that the author wrote ---- */
 
-static const tx_program *program_of_key(tx_simulator *sim, tx_str written, tx_sort_key *key)
+/* Programs are kept by the key as it was written, which includes its mode. */
+static const tx_program *program_of_key(tx_simulator *sim, tx_str written, const tx_sort_key *key)
 {
-    if (!tx_unescape(&sim->scratch, &written)) {
-        tx_sim_no_memory(sim);
-        return NULL;
-    }
-    if (!tx_read_sort_key(written, key)) {
-        tx_set_error(&sim->error, TX_ERROR_SYNTAX,
-                     "a sort key must start with n+:, n-:, s+: or s-:");
-        return NULL;
-    }
     tx_program **program = tx_map_put(&sim->sort_keys, written);
     if (program && !*program)
         *program =
@@ -129,6 +121,12 @@ static bool evaluate_key(tx_change *c, sorting *s, size_t at, tx_str written, tx
 {
     tx_simulator *sim = c->sim;
     tx_sort_key key;
+    if (!tx_unescape(&sim->scratch, &written))
+        return tx_sim_no_memory(sim);
+    if (!tx_read_sort_key(written, &key, &sim->error))
+        return false;
+    if (s->count == 0)
+        return true; /* Triggernometry never looks at the expression */
     const tx_program *program = program_of_key(sim, written, &key);
     if (!program)
         return false;
@@ -141,10 +139,9 @@ static bool evaluate_key(tx_change *c, sorting *s, size_t at, tx_str written, tx
                                 ? tx_run_number(sim->vm, program, &result.x, &sim->error)
                                 : tx_run(sim->vm, program, &result, &sim->error)))
             return false;
-        if (key.mode == TX_FORMULA)
-            value->number = tx_as_printed(result.x);
-        else if (value->text = (tx_str){result.text, result.length},
-                 !tx_sim_keep(sim, &value->text))
+        *value = key.mode == TX_FORMULA ? (key_value){.number = tx_as_printed(result.x)}
+                                        : (key_value){.text = {result.text, result.length}};
+        if (value->text.data && !tx_sim_keep(sim, &value->text))
             return false;
     }
     return true;

@@ -31,14 +31,15 @@ static bool read_x_and_y(tx_change *c, int32_t *x, int32_t *y)
            tx_whole_operand(c, TX_ROLE_Y, y);
 }
 
+/* _col and _row are the positions as they were written, so they may be negative. */
 static bool set(tx_change *c)
 {
     int32_t x, y;
     if (!read_x_and_y(c, &x, &y) || !grow(c, c->source, tx_position(x, 0), tx_position(y, 0)))
         return false;
     tx_size(c->source.state, c->source.store, c->source.name, &c->width, &c->height);
-    bool is_empty = c->width == 0;
-    return compute_cell(c, c->source, is_empty ? 0 : tx_position(x, c->width),
+    return (x > 0 || tx_override(c, "_col", x)) && (y > 0 || tx_override(c, "_row", y)) &&
+           compute_cell(c, c->source, c->width == 0 ? 0 : tx_position(x, c->width),
                         tx_position(y, c->height));
 }
 

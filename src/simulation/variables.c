@@ -59,6 +59,21 @@ bool tx_point_at(tx_change *change, size_t column, size_t row)
            TX_EDIT(change, tx_set_cursor, cursor, column, row);
 }
 
+bool tx_override(tx_change *change, const char *name, int32_t number)
+{
+    change->has_overrides = true;
+    return tx_sim_set_special(change->sim, name, number);
+}
+
+static void stop_pointing(const tx_change *change)
+{
+    static const char *const names[] = {"_idx", "_col", "_row"};
+    tx_state *context = change->sim->firing->context;
+    tx_set_cursor(context, TX_LISTS, NULL, 0, 0, NULL);
+    for (size_t i = 0; change->has_overrides && i < TX_COUNT(names); i++)
+        tx_unset(context, TX_SPECIALS, names[i]);
+}
+
 /* ---- Cells ---- */
 
 tx_str tx_cell_text(tx_variable variable, size_t column, size_t row)
@@ -289,7 +304,7 @@ bool tx_change_variables(tx_simulator *sim, const tx_action *action)
     bool ok =
         tx_sim_charge(sim, change.width * change.height / 8) && function_of(action->op)(&change);
     tx_unset(sim->workspace, change.result.store, "");
-    tx_set_cursor(sim->firing->context, TX_LISTS, NULL, 0, 0, NULL);
+    stop_pointing(&change);
     if (ok)
         trace(&change);
     return ok;

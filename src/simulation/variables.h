@@ -18,6 +18,7 @@ typedef struct tx_change {
     const tx_action *action;
     tx_variable source, target, result;
     size_t width, height; /* of the source, beforehand */
+    bool has_overrides;
 } tx_change;
 
 typedef bool tx_change_fn(tx_change *change);
@@ -63,6 +64,9 @@ bool tx_avoids(tx_change *change, tx_field_role role, const char *barred);
 
 /* Points _this and its kin at an item of the source. */
 bool tx_point_at(tx_change *change, size_t column, size_t row);
+
+/* Makes _idx, _col or _row give this number, and not the item's, until the operation ends. */
+bool tx_override(tx_change *change, const char *name, int32_t number);
 
 /* ---- Cells ---- */
 

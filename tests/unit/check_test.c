@@ -214,8 +214,8 @@ static void variables_must_be_set_somewhere(void **state)
          "W unset-variable Tag ${v:a};"},
         {PACK("",
               READING_A(" AAA:") READING_A("") TRIGGER(
-                  "Enabled='true'",
-                  ACTIONS(ACTION("LogMessage", "LogProcess='true' LogMessageText='x AAA:01'")))),
+                  "Enabled='true' RegularExpression=' 01:(.*)'",
+                  ACTIONS(ACTION("LogMessage", "LogProcess='true' LogMessageText='x AAA:01:$1'")))),
          "W unset-variable Tag ${v:a};W unset-variable Tag ${v:a};"},
         {COMPARING("ConditionType='ListContains' ExpressionL='a'"),
          "W unset-variable ExpressionL a;"},
@@ -396,6 +396,13 @@ static void nothing_unknown_is_passed_over(void **state)
         {PACK("", TRIGGER("Source='Network' Sequential='yes'", "")),
          "W unknown-setting Source Network;W unknown-setting Sequential yes;"},
         {COMPARING("ConditionType='Equal'"), "W unknown-setting ConditionType Equal;"},
+        {DOING(ACTION(
+             "UseTTS",
+             "UseTtsTextExpression='a' ExecutionDelayExpresion='5' LogProcessACT='true' Colour='red'")),
+         "W unknown-attribute UseTtsTextExpression a;W unknown-attribute ExecutionDelayExpresion 5;"},
+        {PACK("FFXIVZoneFilterRegularExpression='9'",
+              TRIGGER("Sequental='true' Tab='1' DebugLevel='Info'", "")),
+         "W unknown-attribute FFXIVZoneFilterRegularExpression 9;W unknown-attribute Sequental true;W unknown-attribute Tab 1;"},
     };
     (void)state;
     CHECK_EXAMPLES(examples);

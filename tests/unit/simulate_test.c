@@ -189,12 +189,19 @@ static void a_slow_regex_is_given_up(void **state)
     (void)state;
 #define SLOW ECHO("00", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!")
     tx_engine_set_limit((tx_engine *)run.engine, TX_LIMIT_REGEX_STEPS, 100000);
-    const char *text = reports_of(PACK(TRIGGER("A", "RegularExpression='(a+)+$'", SAY("x"))),
-                                  SLOW SLOW SLOW SLOW SLOW);
-    size_t errors = 0;
-    for (; (text = strstr(text, "A error")); text++)
-        errors++;
-    assert_int_equal(errors, 3);
+    static const char *const packs[] = {
+        PACK(TRIGGER("A", "RegularExpression='(a+)+$'", SAY("x"))),
+        PACK(TRIGGER("A", "RegularExpression='!'",
+                     "<Action><Condition><ConditionSingle ConditionType='RegexMatch' "
+                     "ExpressionL='${_event}' ExpressionR='(a+)+$'/></Condition></Action>")),
+    };
+    for (size_t i = 0; i < COUNT(packs); i++) {
+        const char *text = reports_of(packs[i], SLOW SLOW SLOW SLOW SLOW);
+        size_t errors = 0;
+        for (; (text = strstr(text, "A error")); text++)
+            errors++;
+        assert_int_equal(errors, 3);
+    }
 }
 
 static void memory_does_not_grow_with_the_log(void **state)
@@ -229,6 +236,59 @@ static void a_firing_answers_its_special_names(void **state)
         "0 A tts F\\A 7 0\n");
     assert_string_equal(reports_of(ON_GO(SAY("${_event}")), ECHO("00", "go ${n:1+1}")),
                         "0 A tts [20:15:00.000] ChatLog 00:0038::go ${n:1+1}\n");
+}
+
+static void a_response_belongs_to_the_firing_that_asked(void **state)
+{
+    (void)state;
+    assert_contains(
+        reports_of(
+            PACK(TRIGGER("A", "RegularExpression='go'",
+                         "<Action ActionType='GenericJson' JsonFiringExpression='done'/>" SAY(
+                             "${_responsecode}"))
+                     TRIGGER("B", "RegularExpression='done'", SAY("${_responsecode}"))),
+            GO),
+        "0 A tts 200\n0 B tts 0\n");
+}
+
+static void operations_set_the_names_that_triggernometry_sets(void **state)
+{
+    (void)state;
+#define LIST(op, more) "<Action ActionType='ListVariable' ListVariableOp='" op "' " more "/>"
+#define DICT(op, more) "<Action ActionType='DictVariable' DictVariableOp='" op "' " more "/>"
+#define TABLE(op, more) "<Action ActionType='TableVariable' TableVariableOp='" op "' " more "/>"
+    static const char *const cases[][2] = {
+        {ON_GO(LIST("Build", "ListVariableTarget='l' ListVariableExpression=',a,b'") LIST(
+             "Set",
+             "ListVariableName='l' ListVariableIndex='-1' ListVariableExpression='${_this}${_idx}'")
+                   SAY("${l:l[2]} ${_idx}")),
+         "0 A tts b-1 0\n"},
+        {ON_GO(TABLE("Build", "TableVariableTarget='t' TableVariableExpression=',;a,b;c,d'") TABLE(
+             "Set",
+             "TableVariableName='t' TableVariableX='-1' TableVariableY='-2' TableVariableExpression='${_this}${_col}${_row}${_row[1]}'")
+                   SAY("${t:t[2][1]} ${_col}")),
+         "0 A tts b-1-2a 0\n"},
+        {ON_GO(DICT("Build", "DictVariableTarget='d' DictVariableValue='=,a=1,b=2'") DICT(
+             "SetAll",
+             "DictVariableName='d' DictVariableKey='${_key}' DictVariableValue='${_val}${_idx}'")
+                   SAY("${d:d[b]}")),
+         "0 A tts 20\n"},
+        {ON_GO(LIST("SortByKeys", "ListVariableExpression='n:1+'") SAY("no item, no fault")),
+         "0 A tts no item, no fault\n"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++)
+        assert_string_equal(reports_of(cases[i][0], GO), cases[i][1]);
+}
+
+static void the_word_false_undoes_the_other_force_flags(void **state)
+{
+    (void)state;
+#define FORCING(flags) \
+    PACK(TRIGGER("A", "RegularExpression='go'", \
+                 "<Action ActionType='Trigger' TriggerId='2' TriggerForce='" flags "'/>") \
+             TRIGGER("B", "Id='2'", SAY("fired")))
+    assert_string_equal(reports_of(FORCING("regexp,false"), GO), "");
+    assert_string_equal(reports_of(FORCING("true,false"), GO), "0 B tts fired\n");
 }
 
 static void entities_are_copied_with_the_default_members(void **state)
@@ -278,6 +338,8 @@ static void what_cannot_be_simulated_gets_a_note(void **state)
     assert_contains(reports_of(ON_GO("<ActionPlaySpeech/>"), GO),
                     "unsupported this pack's actions");
     assert_contains(reports_of(ON_GO("<Action ActionType='Dance'/>"), GO), "0 unknown ");
+    assert_contains(reports_of(PACK(TRIGGER("A", "Source='Network'", "")), GO),
+                    "0 unknown trigex does not know Source=\"Network\"");
     assert_contains(reports_of(PACK(TRIGGER("A", "RegularExpression='a('", "")), GO),
                     "0 regex this regex will match nothing");
     assert_contains(reports_of(ON_GO(""), "02|2025-03-01T20:15:00.0000000+01:00|zz|Alpha|0123\n"),
@@ -316,6 +378,7 @@ static void a_watched_trigger_says_what_stopped_it(void **state)
         {FOLDER("FFXIVJobFilterEnabled='true' FFXIVJobFilter='1'", GOER), "player was not known"},
         {PACK(TRIGGER("A", "RegularExpression=' 00:0038::(g|h)one'", "")),
          "fits ' 00:0038::(g|h)o' but not then 'ne' [20:15:00.000] ChatLog 00:0038::go\n"},
+        {PACK(TRIGGER("A", "RegularExpression='^.{15}\\S+ 14:'", "")), "or came near"},
         {PACK(TRIGGER("A", "RegularExpression='zz|yy'", "")), "or came near"},
         {PACK(TRIGGER("A", "RegularExpression='('", "")), "its regex is invalid"},
         {PACK(TRIGGER("A", "", "")), "it has no regex"},
@@ -400,6 +463,9 @@ int main(void)
         TEST(a_slow_regex_is_given_up),
         TEST(memory_does_not_grow_with_the_log),
         TEST(a_firing_answers_its_special_names),
+        TEST(a_response_belongs_to_the_firing_that_asked),
+        TEST(operations_set_the_names_that_triggernometry_sets),
+        TEST(the_word_false_undoes_the_other_force_flags),
         TEST(entities_are_copied_with_the_default_members),
         TEST(the_configuration_brings_its_variables),
         TEST(what_cannot_be_simulated_gets_a_note),

@@ -31,12 +31,12 @@ static const option *const options[] = {
 
 /* All the codes of warnings and notes. Errors cannot be turned off. */
 static const char *const optional_codes[] = {
-    "missing-capture", "skipped-regex",    "missing-env",    "missing-target",  "missing-dollar",
-    "unset-variable",  "unset-persistent", "unset-shared",   "sector-index",    "index-zero",
-    "dead-regex",      "wrong-source",     "matches-all",    "full-width",      "unclosed",
-    "surplus-bracket", "likely-syntax",    "trigex-only",    "precedence",      "degrees",
-    "pasted-sign",     "text-equality",    "unknown-action", "unknown-element", "unknown-setting",
-    "code-page",       "unsupported"};
+    "missing-capture",   "skipped-regex",    "missing-env",    "missing-target",  "missing-dollar",
+    "unset-variable",    "unset-persistent", "unset-shared",   "sector-index",    "index-zero",
+    "dead-regex",        "wrong-source",     "matches-all",    "full-width",      "unclosed",
+    "surplus-bracket",   "likely-syntax",    "trigex-only",    "precedence",      "degrees",
+    "pasted-sign",       "text-equality",    "unknown-action", "unknown-element", "unknown-setting",
+    "unknown-attribute", "code-page",        "unsupported"};
 
 enum { MOST_LINES_LISTED = 12, EXCERPT_MARGIN = 400 };
 
