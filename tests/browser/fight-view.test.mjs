@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
@@ -237,6 +237,25 @@ test('files are dropped in any encoding, and a wrong one loses nothing', async (
   await open(write('torn.log', `${pullAt(15, 101)}20|2025-0\n${pullAt(17, 102)}`));
   await eventually(notice, /^torn\.log: line 14: /);
   await eventually(timeline, expected);
+});
+
+test('a log that ACT goes on writing to stays readable', async (t) => {
+  const live = write('live.log', readFileSync(LOG));
+  const { page, timeline } = await openFightView(t, [PACK, live]);
+  appendFileSync(live, pullAt(19, 103));
+  await page.selectOption('#pull', '1');
+  await eventually(timeline, simulate(LOG, PACK, '--pull', '1'));
+});
+
+test('a long timeline is shown in pages, which the slider turns', async (t) => {
+  const chat = Array.from({ length: 700 }, (_, index) =>
+    `00|2025-03-01T20:15:${10 + Math.floor(index / 20)}.0000000+01:00|0044|Warden|say ${index}|${'0'.repeat(16)}`);
+  const { page, texts, details } = await openFightView(t, [PACK, write('chat.log', chat.join('\n'))]);
+  await page.getByText('Later…').click();
+  assert.equal((await texts())[0], 'say 300');
+  await page.press('#scrubber', 'End');
+  await page.getByRole('button', { name: 'say 699' }).click();
+  await eventually(details, /said\s+say 699/);
 });
 
 test('a run that does not end is cancelled, and the files stay', async (t) => {

@@ -65,14 +65,18 @@ function attributeItem({ open }, node, attribute) {
     : element('code', {}, shown));
 }
 
+/** @param {Node} node */
+function shownAttributes({ attributes }) {
+  return attributes.filter(({ name, value, use }) =>
+    value !== '' && (use !== 'none' || TELLING_SETTING.test(name)));
+}
+
 /**
  * @param {Context} context
  * @param {Node} node
  */
 function attributeItems(context, node) {
-  return node.attributes
-    .filter(({ name, value, use }) => value && (use !== 'none' || TELLING_SETTING.test(name)))
-    .map((attribute) => attributeItem(context, node, attribute));
+  return shownAttributes(node).map((attribute) => attributeItem(context, node, attribute));
 }
 
 /**
@@ -116,19 +120,23 @@ function eventItem({ event, logLine }) {
  */
 export function describeEntry(context, entry, { captures, variables, answer }, showTrigger) {
   const [trigger, part] = [entry.trigger, entry.part].map((key) => context.nodes.get(key));
+  const attributes = part ? shownAttributes(part) : [];
+  const items = part ? attributeItems(context, part) : [];
   const caption = [formatTime(entry.time), entry.kind, entry.name].filter(Boolean).join(' · ');
   return [
     element('h2', { className: entry.kind === 'error' ? 'error' : '' },
       entry.text.slice(0, MAX_SHOWN_LENGTH) || _('(empty)')),
     element('p', { className: 'bar' }, element('span', { className: 'note' }, caption),
       ...(trigger ? [button(_('Trigger: %s', trigger.name), () => showTrigger(trigger))] : [])),
-    ...chapter(_('Action'), ...(part ? attributeItems(context, part) : [])),
+    ...items.filter((_item, index) => attributes[index].name === entry.attribute),
     ...chapter(_('Steps'),
       ...remarkList(answer?.remarks ?? []), ...table(answer?.steps ?? [], 'steps')),
     ...eventItem(entry),
     ...chapter(_('Captures'), ...table(captures.filter(([name]) => name !== '0'))),
     ...chapter(_('Conditions'), ...conditionItems(context, entry)),
     ...chapter(_('Variables'), ...table(variables)),
+    ...chapter(_('The rest of the action'),
+      ...items.filter((_item, index) => attributes[index].name !== entry.attribute)),
   ];
 }
 

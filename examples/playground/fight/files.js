@@ -13,6 +13,16 @@ export async function looksLikePack(file) {
   return /^[\s\0\uFFFD]*</.test(await file.slice(0, 1024).text());
 }
 
+/**
+ * A browser refuses to read a file that has changed since it was chosen, and ACT writes to its log
+ * all the time. A copy stays readable. If there is no room for one, the file itself has to do.
+ * @param {File} file
+ */
+export function copyOf(file) {
+  return new Response(file.stream()).blob()
+    .then((content) => new File([content], file.name), () => file);
+}
+
 /** @param {(files: File[]) => void} receive */
 export function listenForFiles(receive) {
   const picker = byId('file-picker', HTMLInputElement);

@@ -36,6 +36,7 @@ import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
 
 const MAX_ENTRIES = 100_000;
 const MAX_CONDITIONS = 50;
+const MAX_NOTES = 50;
 /** Past this many characters of state, the page asks for each further one when it is needed. */
 const STATE_BUDGET = 32 * 1024 * 1024;
 const MIN_FRAME_MS = 200;
@@ -106,7 +107,9 @@ export class Recorder {
   hear(report, firing) {
     const { entries, fired, notes } = this.#run;
     const { type, kind, text = '' } = report;
-    if (type === 'note' && kind !== 'log-line' && notes.size < MAX_CONDITIONS) notes.add(text);
+    if (type === 'note' && kind !== 'log-line' && notes.size < MAX_NOTES) {
+      notes.add([report.trigger?.name, text].filter(Boolean).join(': '));
+    }
     if (type === 'condition') this.#hearCondition(report);
     if (this.#pull !== 0 && report.pull !== this.#pull) return;
     const trigger = this.#keys.get(report.trigger) ?? '';

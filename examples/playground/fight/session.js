@@ -50,7 +50,7 @@ async function playFile(simulator, log, afterLine) {
     postMessage({ progress: done / log.size });
     const chunk = await log.slice(done, done + CHUNK_BYTES).arrayBuffer().catch(() => {
       throw new Error(
-        _('The log has changed or moved since it was opened. Open it again, or open a copy.'));
+        _('The log has changed since it was chosen. Open it again, or open a copy of it.'));
     });
     simulator.feedBytes(chunk, ask);
   }

@@ -4,7 +4,7 @@ import { Background, Cancelled } from '../background.js';
 import { button, byId, element, saveFile, showNotice } from '../dom.js';
 import { _ } from '../i18n.js';
 import { describeEntry, describeTrigger, modeOf } from './details.js';
-import { listenForFiles, looksLikePack } from './files.js';
+import { copyOf, listenForFiles, looksLikePack } from './files.js';
 import { Replay } from './replay.js';
 import { compareTimelines, formatTime, Timeline } from './timeline.js';
 import { Tree } from './tree.js';
@@ -69,7 +69,8 @@ export class FightView {
     this.#worker.onProgress = (fraction) => byId('progress').setAttribute('value', `${fraction}`);
     listenForFiles((files) => {
       showView('fight');
-      this.#opening = this.#opening.then(() => this.#open(files));
+      const copies = files.map((file) => ({ name: file.name, copy: copyOf(file) }));
+      this.#opening = this.#opening.then(() => this.#open(copies));
     });
     this.#pull.onchange = () => {
       this.#listPlayers();
@@ -84,6 +85,7 @@ export class FightView {
         .replaceChildren(_('Cancelled.'), button(_('Run again'), () => this.#refresh())));
     };
     byId('filter').oninput = () => [this.#timeline, this.#tree].forEach((list) => list.filter());
+    addEventListener('beforeunload', (event) => this.#hasEdits && event.preventDefault());
     byId('show-timeline').onclick = () => this.#showList('timeline');
     byId('show-tree').onclick = () => this.#showList('tree');
   }
@@ -127,47 +129,47 @@ export class FightView {
 
   /**
    * A file that cannot be read changes nothing.
-   * @param {File[]} files
+   * @param {{ name: string, copy: Promise<File> }[]} files
    */
   async #open(files) {
     const messages = [];
     let hasChanged = false;
+    let isCancelled = false;
     showNotice();
     for (const id of WAIT_FOR_FILES) byId(id).inert = true;
-    for (const file of files) {
+    for (const { name, copy } of files) {
       try {
-        const warnings = await this.#work(_('Reading %s…', file.name), async () =>
-          (await looksLikePack(file) ? this.#addPack(file) : this.#setLog(file)));
-        messages.push(...warnings.map((warning) => `${file.name}: ${warning}`));
+        const warnings = await this.#work(_('Reading %s…', name), async () => {
+          const file = await copy;
+          return await looksLikePack(file) ? this.#addPack(file) : this.#setLog(file);
+        });
+        messages.push(...warnings.map((warning) => `${name}: ${warning}`));
         hasChanged = true;
       } catch (error) {
-        if (error instanceof Cancelled) {
-          if (hasChanged) this.#forgetRun();
-          hasChanged = false;
-          break;
-        }
-        messages.push(_('%s was not opened. %s', file.name, /** @type {Error} */ (error).message));
+        isCancelled = error instanceof Cancelled;
+        if (isCancelled) break;
+        messages.push(_('%s was not opened. %s', name, /** @type {Error} */ (error).message));
       }
     }
     showNotice(...messages);
     for (const id of WAIT_FOR_FILES) byId(id).inert = false;
     this.#listFiles();
-    if (hasChanged) this.#refresh();
+    if (hasChanged) this.#forgetRun();
+    // Without a change there may still be a run to make, which the reading interrupted.
+    if (!this.#run && !isCancelled) this.#refresh();
   }
 
   /**
    * A pack replaces one of the same name, unless that would lose edits.
-   * @param {File} original
+   * @param {File} file
    * @returns {Promise<string[]>} Warnings.
    */
-  async #addPack(original) {
-    if (original.size > MAX_PACK_BYTES) throw new Error(_('A pack may have at most 256 MB.'));
-    // A copy, since the browser will not read a file again once it has been saved anew.
-    const file = new File([await original.arrayBuffer()], original.name);
+  async #addPack(file) {
+    if (file.size > MAX_PACK_BYTES) throw new Error(_('A pack may have at most 256 MB.'));
     await this.#worker.call('tryPack', file);
     const old = this.#packs.findIndex((pack) => pack.file.name === file.name);
     if (this.#packs[old]?.edits.length > 0) {
-      throw new Error(_('You have edited the pack of that name. Save or remove it first.'));
+      throw new Error(_('You have edited the pack of that name. Remove that one first.'));
     }
     this.#packs[old < 0 ? this.#packs.length : old] = { id: ++this.#lastPackId, file, edits: [] };
     this.#unedited = undefined;
