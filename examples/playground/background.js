@@ -2,6 +2,7 @@
 // the page, and whatever it is doing can be stopped.
 
 import { byId } from './dom.js';
+import { language } from './i18n.js';
 
 /** What a call rejects with when its Worker is stopped. */
 export class Cancelled extends Error {}
@@ -60,7 +61,7 @@ export class Background {
   #start() {
     // A page that was opened from disk may not load a script file into a Worker.
     scriptUrl ??= URL.createObjectURL(new Blob([byId('worker').textContent]));
-    const worker = new Worker(scriptUrl, { name: this.#service });
+    const worker = new Worker(scriptUrl, { name: `${this.#service} ${language}` });
     worker.onerror = ({ message }) => this.cancel(new Error(message));
     worker.onmessage = ({ data }) => {
       if ('progress' in data) this.onProgress(data.progress);

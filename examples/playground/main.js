@@ -4,9 +4,8 @@ import { Cancelled } from './background.js';
 import { byId, showNotice } from './dom.js';
 import { FightView } from './fight/view.js';
 import { FormulaView } from './formula/view.js';
-import { _, translatePage } from './i18n.js';
-
-const THEME_KEY = 'trigex-theme';
+import { _, OTHER_LANGUAGE, switchLanguage, translatePage } from './i18n.js';
+import { readSetting, writeSetting } from './settings.js';
 
 /** @param {'formula' | 'fight'} shown */
 function showView(shown) {
@@ -14,6 +13,12 @@ function showView(shown) {
     byId(`${view}-view`).hidden = view !== shown;
     byId(`show-${view}`).ariaPressed = String(view === shown);
   }
+}
+
+/** A link holds an expression. Without one, the page waits for files. */
+function followAddress() {
+  showView(location.hash === '' ? 'fight' : 'formula');
+  formula.openLink();
 }
 
 /**
@@ -29,19 +34,18 @@ function addThemeSwitch(redraw) {
   };
   byId('theme').onclick = () => {
     setTheme(dataset.theme === 'dark' ? 'light' : 'dark');
-    storage()?.setItem(THEME_KEY, dataset.theme ?? '');
+    writeSetting('theme', dataset.theme ?? '');
   };
-  systemIsDark.onchange = () => setTheme(storage()?.getItem(THEME_KEY) ?? null);
-  setTheme(storage()?.getItem(THEME_KEY) ?? null);
+  systemIsDark.onchange = () => setTheme(readSetting('theme'));
+  setTheme(readSetting('theme'));
 }
 
-/** A browser that blocks cookies throws at the mere mention of its storage. */
-function storage() {
-  try {
-    return localStorage;
-  } catch {
-    return undefined;
-  }
+/** The page is loaded anew. The address keeps the formula, but nothing keeps the files. */
+async function changeLanguage() {
+  const question = _('Changing the language closes the files. Go on?');
+  if (byId('files').hasChildNodes() && !confirm(question)) return;
+  if (!byId('formula-view').hidden) await formula.saveLink();
+  switchLanguage();
 }
 
 addEventListener('unhandledrejection', (event) => {
@@ -55,8 +59,6 @@ const fight = new FightView(formula, showView);
 addThemeSwitch(() => [formula, fight].forEach((view) => view.redraw()));
 byId('show-formula').onclick = () => showView('formula');
 byId('show-fight').onclick = () => showView('fight');
-addEventListener('hashchange', () => {
-  showView('formula');
-  formula.openLink();
-});
-formula.openLink();
+Object.assign(byId('language'), OTHER_LANGUAGE, { onclick: changeLanguage });
+addEventListener('hashchange', followAddress);
+followAddress();

@@ -5,11 +5,15 @@ import wasm from 'trigex/trigex.wasm';
 
 import { Session } from './fight/session.js';
 import { Evaluator } from './formula/evaluator.js';
+import { language, OTHER_LANGUAGE } from './i18n.js';
 
 /** @type {Promise<any>} */
-const service = WebAssembly.compile(wasm).then(async (module) => (self.name === 'session'
-  ? new Session(() => createEngine({ wasm: module }))
-  : new Evaluator(await createEngine({ wasm: module }))));
+const service = WebAssembly.compile(wasm).then(async (module) => {
+  const engineIn = (/** @type {string} */ tag) => createEngine({ wasm: module, language: tag });
+  return self.name.startsWith('session')
+    ? new Session(() => engineIn(language))
+    : new Evaluator(await engineIn(language), () => engineIn(OTHER_LANGUAGE.lang));
+});
 
 let answered = Promise.resolve();
 

@@ -54,13 +54,15 @@ function pullAt(minute, x) {
 }
 const [PACK, LOG] = [write('pack.xml', PACK_TEXT), write('two.log', pullAt(15, 101) + pullAt(17, 102))];
 
+const VERBS = { tts: 'says', 'text-aura': 'shows' };
+
 /** What the command says, in the form of `timeline()`. */
 function simulate(...args) {
   const { stdout } = spawnSync(join(build, 'trigex'), ['simulate', '--json', ...args], { encoding: 'utf8' });
   return stdout.trim().split('\n').map((line) => JSON.parse(line)).map((effect) => [
     `PT${(args.includes('--pull') ? effect.pull_t : effect.t) / 1000}S`,
     effect.text,
-    [effect.kind, effect.name, effect.trigger].filter(Boolean).join(' · '),
+    [effect.trigger, VERBS[effect.kind] ?? effect.kind, effect.name].filter(Boolean).join(' · '),
   ]);
 }
 
@@ -76,7 +78,6 @@ async function openFightView(t, files, options) {
     open: (...paths) => page.setInputFiles('#file-picker', paths),
   };
   if (files) {
-    await page.click('#show-fight');
     const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.click('#open-files')]);
     await chooser.setFiles(files);
     await page.waitForSelector('#status:has-text("Call-outs")');
@@ -102,11 +103,13 @@ test('the timeline is that of trigex simulate, for each pull and player', async 
 
 test('the built-in example runs, at desktop and at phone size', async (t) => {
   for (const [name, options] of [['fight', {}], ['fight-phone', { viewport: PHONE, colorScheme: 'light' }]]) {
-    const { page, texts, details } = await openFightView(t, undefined, options);
-    await page.click('#show-fight');
+    const { page, timeline, texts, details } = await openFightView(t, undefined, options);
+    await screenshot(page, `${name}-empty`);
     await page.click('#load-example');
-    const said = simulate('examples/fight.log', 'examples/pack.xml', '--pull', '1');
-    await eventually(texts, said.map(([, text]) => text));
+    await page.waitForSelector('#status:has-text("Call-outs: 5. Errors: 0. Messages and other effects: 1.")');
+    assert.equal((await texts()).length, 5);
+    await page.selectOption('#timeline-kind', 'all');
+    assert.deepEqual(await timeline(), simulate('examples/fight.log', 'examples/pack.xml', '--pull', '1'));
     await page.locator('#timeline .entry', { hasText: 'Spark' }).first().click();
     await eventually(details, /Captures/i);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth),
@@ -129,6 +132,29 @@ test('scrubbing shows who stood where', async (t) => {
   assert.notEqual(await picture(), before);
 });
 
+test('Play moves the fight on, and shows the latest call-out', async (t) => {
+  const { page } = await openFightView(t, [PACK, LOG]);
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.click('#play');
+  await page.clock.runFor(2500);
+  assert.deepEqual(await page.locator('#latest, #play, #clock').allTextContents(),
+    ['Swing 2 at 102', 'Pause', '0:02.5']);
+  await page.clock.runFor(9000);
+  assert.deepEqual(await page.locator('#latest, #play').allTextContents(), ['', 'Play']);
+});
+
+test('in a busy log, a call-out shows the places of its very moment', async (t) => {
+  const line = (milliseconds, type, fields) =>
+    `${type}|2025-03-01T20:15:12.${String(milliseconds).padStart(3, '0')}0000+01:00|${fields}|${'0'.repeat(16)}`;
+  const lines = pullAt(15, 101).split('\n').slice(0, 7);
+  for (let i = 0; i < 600; i++) lines.push(line(i, '261', `Change|10FF0001|PosX|${i}`));
+  lines.push(line(600, '00', '0044|Warden|now'), line(900, '261', 'Change|10FF0001|PosX|1'));
+  const { page } = await openFightView(t, [PACK, write('busy.log', lines.join('\n'))]);
+  await page.click('#timeline .entry');
+  assert.match(await page.innerText('#standing'), /Alpha Tank\s+599\.0/);
+});
+
 test('a call-out shows its line, captures, conditions, steps and variables', async (t) => {
   const { page, details } = await openFightView(t, [PACK, LOG]);
   await page.selectOption('#player', '10FF0002');
@@ -149,6 +175,18 @@ test('a silent trigger says why, and the tree has the findings', async (t) => {
   await page.getByRole('button', { name: /^Never.*errors: 1/ }).click();
   await eventually(details, /no line matched.*:9A01:.*unknown function 'distanse'/s);
   await screenshot(page, 'fight-trigger');
+});
+
+test('a trigger is found by its regex, which is mended in place', async (t) => {
+  const { page, texts } = await openFightView(t, [PACK, LOG]);
+  await page.click('#show-tree');
+  await page.fill('#filter', '9a01');
+  await page.getByText('Triggers found: 1').waitFor();
+  await page.getByRole('button', { name: /^Swing/ }).click();
+  await page.fill('#filter', '');
+  await page.getByLabel('RegularExpression').fill(' 1A:E01:(?:[^:]*:){4}(?<id>.{8})');
+  await page.keyboard.press('Enter');
+  await eventually(async () => (await texts()).slice(1), ['Swing 2 at 102', 'Swing 2 at 100']);
 });
 
 test('an expression is changed in its moment, and the rerun shows what changed', async (t) => {
@@ -183,11 +221,10 @@ test('the keyboard alone does the whole job', async (t) => {
     await goTo(locator, key);
     await keyboard.press('Enter');
   };
-  await press(page.locator('#show-fight'));
   for (const text of [PACK_TEXT, readFileSync(LOG, 'utf8')]) {
     await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
     await keyboard.press('Control+v');
-    await page.waitForSelector('#status:not(:empty)');
+    await page.waitForSelector('#files li');
   }
   await eventually(async () => (await texts())[1], 'Swing 2 at 102');
   await goTo(page.locator('#pull'));

@@ -15,6 +15,7 @@ const PLOT_MARGIN = 32;
 
 async function openFormulaView(t, fragment, options) {
   const page = await openWorkbench(t, fragment, options);
+  if (!fragment) await page.press('#show-formula', 'Enter');
   const plot = page.locator('#plot');
   /** Where a place in the default arena, 80 to 120, lies: in fractions of the plot. */
   const toFractions = async (...place) => {

@@ -55,13 +55,14 @@ export const PHONE = { width: 390, height: 800 };
 /** Opens the workbench. The test fails if the page asks for anything but itself. */
 export async function openWorkbench(t, fragment = '', options = {}) {
   const permissions = ['clipboard-read', 'clipboard-write'];
-  const page = await newPage(t, { viewport: DESKTOP, colorScheme: 'dark', permissions, ...options });
+  const page = await newPage(t,
+    { viewport: DESKTOP, colorScheme: 'dark', locale: 'en-GB', permissions, ...options });
   const requests = [];
   page.on('request', (request) => requests.push(request.url()));
   t.after(() => assert.deepEqual(
     requests.filter((url) => !url.startsWith(WORKBENCH) && !/^(blob|data):/.test(url)), []));
   await page.goto(WORKBENCH + fragment);
-  await page.waitForSelector('#result:not(:empty)');
+  await page.waitForSelector('#result:not(:empty)', { state: 'attached' });
   return page;
 }
 

@@ -20,6 +20,7 @@ const MARGIN = 32;
 const FONT = '"Segoe UI", system-ui, sans-serif';
 const TOKEN_RADIUS = 14;
 const DOT_RADIUS = 6;
+const NAME_OFFSET = 17;
 export const ARROW_OFFSET = 30;
 export const PATH_COLOUR = [40, 140, 240];
 const SAVED_SIDE = 640;
@@ -144,7 +145,7 @@ function drawAxes(context, { arena, side }) {
 }
 
 /**
- * A token, which the user can drag, is large and has an arrow. Others are dots with a nose.
+ * A token, which the user can drag, is large and has an arrow. Others are dots with a small one.
  * @param {CanvasRenderingContext2D} context
  * @param {Projection} projection
  * @param {Figure} figure
@@ -156,7 +157,7 @@ function drawFigure(context, projection, figure) {
   const shape = circle({ x: 0, y: 0 }, isToken ? TOKEN_RADIUS : DOT_RADIUS);
   shape.addPath(new Path2D(isToken
     ? `M0 ${ARROW_OFFSET + 12}l-12-24 12 6 12-6z`
-    : `M0 ${2 * DOT_RADIUS}l-5-9h10z`));
+    : `M0 ${DOT_RADIUS + 8}l-4-6h8z`));
   context.save();
   context.translate(x, y);
   context.rotate(-heading);
@@ -168,7 +169,19 @@ function drawFigure(context, projection, figure) {
   context.fill(shape);
   context.restore();
   if (isToken) write(context, label, { x, y: y + 1 }, '700 13px', themeColour('field'));
-  else write(context, label, { x, y: y - 20 }, '12px', themeColour('text'));
+}
+
+/**
+ * Writes a dot's name behind its back, where its arrow is not.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Projection} projection
+ * @param {Figure} figure
+ */
+function nameDot(context, projection, figure) {
+  const { x, y } = projection.toPlot(figure);
+  const above = Math.cos(figure.heading) > -0.5 ? 1 : -1;
+  write(context, labelOf(figure.label || ' '), { x, y: y - above * NAME_OFFSET }, '12px',
+    themeColour('text'));
 }
 
 /**
@@ -193,6 +206,7 @@ function draw(context, side, { arena, figures, picture, path }) {
     context.restore();
   }
   for (const figure of figures) drawFigure(context, projection, figure);
+  for (const dot of figures.filter(({ isToken }) => !isToken)) nameDot(context, projection, dot);
 }
 
 /**

@@ -3,6 +3,7 @@
 import { button, element } from '../dom.js';
 import { remarkItem, tableRows } from '../formula/view.js';
 import { _ } from '../i18n.js';
+import { verbOf } from './kinds.js';
 import { formatTime } from './timeline.js';
 import { findingsIn, pathOf } from './tree.js';
 
@@ -13,11 +14,12 @@ import { findingsIn, pathOf } from './tree.js';
  * @typedef {object} Context
  * @property {import('./timeline.js').Nodes} nodes
  * @property {(node: Node, attribute: Attribute) => void} open Goes to the formula view.
+ * @property {(node: Node, attribute: Attribute, value: string) => void} edit Also reruns the pull.
  */
 
 const MAX_SHOWN_LENGTH = 2000;
 /** The settings that say what a part does. The rest are colours, fonts and leftovers. */
-const TELLING_SETTING = /^(?:ConditionType|Grouping|Source|.*Op)$/;
+const TELLING_SETTING = /^(?:Grouping|Source|.*Op)$/;
 
 /**
  * The mode in which the formula view can show an attribute, if any.
@@ -52,17 +54,49 @@ function remarkList(remarks) {
 }
 
 /**
+ * A regex has no result to try out, so it is edited where it stands.
+ * @param {Attribute} attribute
+ * @param {(value: string) => void} apply
+ */
+function regexEditor({ name, value }, apply) {
+  const field =
+    element('textarea', { className: 'expression', ariaLabel: name, spellcheck: false, value });
+  const rerun = button(_('Put in the pack and rerun'), () => apply(field.value),
+    { className: 'primary', hidden: true });
+  field.oninput = () => rerun.toggleAttribute('hidden', field.value === value);
+  // A line break would become a part of the regex, which then matches no line.
+  field.onkeydown = (event) => {
+    if (event.key !== 'Enter' || event.isComposing) return;
+    event.preventDefault();
+    apply(field.value);
+  };
+  return element('div', {}, field, rerun);
+}
+
+/**
  * @param {Context} context
  * @param {Node} node
  * @param {Attribute} attribute
  */
-function attributeItem({ open }, node, attribute) {
-  const { name, value } = attribute;
+function valueItem({ open, edit }, node, attribute) {
+  const { use, value } = attribute;
   const shown = value.length > MAX_SHOWN_LENGTH ? `${value.slice(0, MAX_SHOWN_LENGTH)}…` : value;
-  const properties = { className: 'expression', title: _('Open in the formula view') };
-  return element('div', {}, element('span', { className: 'note' }, name), ' ', modeOf(attribute)
-    ? button(shown, () => open(node, attribute), properties)
-    : element('code', {}, shown));
+  if (use === 'regex' && shown === value) {
+    return regexEditor(attribute, (edited) => edit(node, attribute, edited));
+  }
+  if (!modeOf(attribute)) return element('code', {}, shown);
+  return button(shown, () => open(node, attribute),
+    { className: 'expression', title: _('Open in the formula view') });
+}
+
+/**
+ * @param {Context} context
+ * @param {Node} node
+ * @param {Attribute} attribute
+ */
+function attributeItem(context, node, attribute) {
+  return element('div', {}, element('span', { className: 'note' }, attribute.name), ' ',
+    valueItem(context, node, attribute));
 }
 
 /** @param {Node} node */
@@ -122,7 +156,7 @@ export function describeEntry(context, entry, { captures, variables, answer }, s
   const [trigger, part] = [entry.trigger, entry.part].map((key) => context.nodes.get(key));
   const attributes = part ? shownAttributes(part) : [];
   const items = part ? attributeItems(context, part) : [];
-  const caption = [formatTime(entry.time), entry.kind, entry.name].filter(Boolean).join(' · ');
+  const caption = [formatTime(entry.time), verbOf(entry), entry.name].filter(Boolean).join(' · ');
   return [
     element('h2', { className: entry.kind === 'error' ? 'error' : '' },
       entry.text.slice(0, MAX_SHOWN_LENGTH) || _('(empty)')),

@@ -10,7 +10,10 @@ import { _ } from '../i18n.js';
  * @param {File} file
  */
 export async function looksLikePack(file) {
-  return /^[\s\0\uFFFD]*</.test(await file.slice(0, 1024).text());
+  const start = await file.slice(0, 1024).text().catch((cause) => {
+    throw new Error(_('It cannot be read. If it is a folder, open the files in it.'), { cause });
+  });
+  return /^[\s\0\uFFFD]*</.test(start);
 }
 
 /**

@@ -3,6 +3,7 @@
 import { TrigexError } from 'trigex';
 
 import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
+import { isCallOut } from './kinds.js';
 
 /** @typedef {import('trigex').Engine} Engine */
 /** @typedef {import('trigex').Part} Part */
@@ -40,6 +41,7 @@ const MAX_NOTES = 50;
 /** Past this many characters of state, the page asks for each further one when it is needed. */
 const STATE_BUDGET = 32 * 1024 * 1024;
 const MIN_FRAME_MS = 200;
+/** Frames at even times, and as many again for the very moments of call-outs. */
 const MAX_FRAMES = 3000;
 /** A log written by hand may have seconds between lines, so each of the first gets a frame. */
 const EVERY_LINE_FRAMES = 500;
@@ -55,6 +57,7 @@ export class Recorder {
   #watched;
   #hasStarted;
   #stateSize = 0;
+  #callOutCount = 0;
   #commonSpecials;
   /** @type {Map<Part, string[]>} */
   #specials = new Map();
@@ -121,7 +124,9 @@ export class Recorder {
       this.#run.isCutShort = true;
     } else if (type === 'effect') {
       const isWanted = entries.length === this.#plan.stateOfEntry;
-      entries.push(this.#entryOf(report, isWanted || this.#hasRoom ? firing : undefined));
+      const entry = this.#entryOf(report, isWanted || this.#hasRoom ? firing : undefined);
+      entries.push(entry);
+      if (isCallOut(entry) && ++this.#callOutCount <= MAX_FRAMES) this.#addFrame(entry.time);
     }
   }
 
@@ -144,9 +149,7 @@ export class Recorder {
     const { start, length, stateAtTime = Infinity } = this.#plan;
     const time = simulator.time - start;
     const due = (frames.at(-1)?.time ?? -Infinity) + Math.max(MIN_FRAME_MS, length / MAX_FRAMES);
-    if (time >= due || frames.length < EVERY_LINE_FRAMES) {
-      frames.push({ time, figures: this.#figures() });
-    }
+    if (time >= due || frames.length < EVERY_LINE_FRAMES) this.#addFrame(time);
     if (time >= stateAtTime) this.#run.stateAtTime ??= [new Blob([this.#engine.state.save()])];
     return true;
   }
@@ -254,6 +257,11 @@ export class Recorder {
       if (error instanceof TrigexError) return [];
       throw error;
     }
+  }
+
+  /** @param {number} time */
+  #addFrame(time) {
+    this.#run.frames.push({ time, figures: this.#figures() });
   }
 
   /** The players, and the strongest enemies: a fight has dozens of unseen helpers. */

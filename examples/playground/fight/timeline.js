@@ -2,6 +2,7 @@
 
 import { button, byId, element, moveWithArrows } from '../dom.js';
 import { _ } from '../i18n.js';
+import { isCallOut, verbOf } from './kinds.js';
 
 /** @typedef {import('./recorder.js').Entry} Entry */
 /** @typedef {Map<string, import('./session.js').Node>} Nodes By key. */
@@ -9,11 +10,10 @@ import { _ } from '../i18n.js';
 /** A long timeline is shown this many rows at a time. */
 const PAGE_ROWS = 300;
 const MAX_ROW_TEXT = 200;
-const SAID = ['tts', 'text-aura', 'image-aura', 'sound', 'beep', 'message-box'];
 /** @type {Record<string, (entry: Entry) => boolean>} */
 const KINDS = {
+  'call-outs': (entry) => isCallOut(entry) || entry.kind === 'error' || entry.change !== undefined,
   all: () => true,
-  said: ({ kind }) => SAID.includes(kind),
   errors: ({ kind }) => kind === 'error',
   changes: ({ change }) => change !== undefined,
 };
@@ -110,8 +110,9 @@ export class Timeline {
   }
 
   /** @param {Entry} entry */
-  #captionOf({ kind, name, trigger }) {
-    return [kind, name, this.#nodes.get(trigger)?.name].filter(Boolean).join(' · ');
+  #captionOf(entry) {
+    const trigger = this.#nodes.get(entry.trigger);
+    return [trigger?.name, verbOf(entry), entry.name].filter(Boolean).join(' · ');
   }
 
   /** @param {number} first */
@@ -127,7 +128,7 @@ export class Timeline {
       ...turn(_('Later…'), first + PAGE_ROWS));
     if (this.#found.length === 0) {
       this.#list.append(this.#entries.length > 0
-        ? _('No call-out passes the filter.')
+        ? _('Nothing passes the filter. The menu above shows more.')
         : _('Nothing was called out. Pick a trigger under Triggers to see why.'));
     }
     this.#markRows();
@@ -148,7 +149,8 @@ export class Timeline {
       element('time', { dateTime: `PT${time / 1000}S` }, formatTime(time)),
       element('span', { className: kind === 'error' ? 'error' : '' },
         text.slice(0, MAX_ROW_TEXT) || _('(empty)')),
-      element('small', {}, [mark, this.#captionOf(entry)].filter(Boolean).join(' · ')));
+      element('small', {},
+        [mark, this.#captionOf(entry).slice(0, MAX_ROW_TEXT)].filter(Boolean).join(' · ')));
     return row;
   }
 

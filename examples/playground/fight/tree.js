@@ -24,6 +24,17 @@ export function pathOf({ parent }) {
   return parent ? [pathOf(parent), parent.name].filter(Boolean).join(' / ') : '';
 }
 
+/**
+ * Whether a text stands anywhere in a part: authors look for an ability's ID or a call-out's words.
+ * @param {Node} node
+ * @param {string} query In lower case.
+ * @returns {boolean}
+ */
+function mentions({ attributes, children }, query) {
+  return attributes.some(({ use, value }) => use !== 'none' && value.toLowerCase().includes(query))
+    || children.some((child) => mentions(child, query));
+}
+
 export class Tree {
   #list = byId('tree');
   #onPick;
@@ -63,7 +74,7 @@ export class Tree {
       ? findingsIn(trigger).length > 0
       : kind === 'all' || (kind === 'fired') === Boolean(this.#fired?.get(trigger.key)));
     const found = this.#nodes.filter((node) => node.kind === 'trigger' && passes(node)
-      && `${pathOf(node)} / ${node.name}`.toLowerCase().includes(query));
+      && (mentions(node, query) || `${pathOf(node)} / ${node.name}`.toLowerCase().includes(query)));
     const count = found.length > MAX_FOUND
       ? _('The first %s of %s triggers', MAX_FOUND, found.length)
       : _('Triggers found: %s', found.length);

@@ -5,6 +5,7 @@ import { button, byId, element, saveFile, showNotice } from '../dom.js';
 import { _ } from '../i18n.js';
 import { describeEntry, describeTrigger, modeOf } from './details.js';
 import { copyOf, listenForFiles, looksLikePack } from './files.js';
+import { isCallOut } from './kinds.js';
 import { Replay } from './replay.js';
 import { compareTimelines, formatTime, Timeline } from './timeline.js';
 import { Tree } from './tree.js';
@@ -49,6 +50,7 @@ export class FightView {
   /** Files are opened one batch after another. */
   #opening = Promise.resolve();
   #task = 0;
+  #cancelledTask = 0;
   #isBusy = false;
   /** Counts what was picked, so that a late answer does not replace a later one. */
   #pick = 0;
@@ -79,6 +81,7 @@ export class FightView {
     };
     this.#player.onchange = this.#anyZone.onchange = () => this.#playAfresh();
     byId('cancel').onclick = () => {
+      this.#cancelledTask = this.#task;
       this.#worker.cancel();
       byId('open-files').focus();
       this.#opening.then(() => byId('status')
@@ -141,7 +144,10 @@ export class FightView {
       try {
         const warnings = await this.#work(_('Reading %s…', name), async () => {
           const file = await copy;
-          return await looksLikePack(file) ? this.#addPack(file) : this.#setLog(file);
+          const isPack = await looksLikePack(file);
+          // Until now the Worker had nothing that could be stopped.
+          if (this.#cancelledTask === this.#task) throw new Cancelled();
+          return isPack ? this.#addPack(file) : this.#setLog(file);
         });
         messages.push(...warnings.map((warning) => `${name}: ${warning}`));
         hasChanged = true;
@@ -223,6 +229,9 @@ export class FightView {
     if (this.#log) items.push(item(this.#log.file, () => (this.#log = undefined)));
     byId('files').replaceChildren(...items);
     byId('choices').hidden = !this.#log;
+    byId('load-example').hidden = items.length > 0;
+    byId('pack-wanted').hidden = this.#packs.length > 0;
+    byId('log-wanted').hidden = this.#log !== undefined;
   }
 
   /** @param {PackFile} pack */
@@ -241,6 +250,7 @@ export class FightView {
   #forgetRun() {
     this.#run = undefined;
     this.#pick++;
+    this.#replay.clear();
     this.#timeline.show([], this.#nodes);
     this.#tree.show([...this.#nodes.values()], undefined);
     byId('timeline').replaceChildren();
@@ -269,10 +279,7 @@ export class FightView {
 
   async #play() {
     this.#forgetRun();
-    if (!this.#log) {
-      if (this.#packs.length > 0) byId('status').append(_('Add a log to see what the packs say.'));
-      return;
-    }
+    if (!this.#log) return;
     const label = _('Playing the pull…');
     const unedited = this.#unedited ??= await this.#simulate(label, {}, false);
     const run = this.#run = this.#hasEdits ? await this.#simulate(label, {}, true) : unedited;
@@ -313,15 +320,15 @@ export class FightView {
    * @param {Entry[]} entries
    */
   #showStatus(run, entries) {
-    const count = (/** @type {(entry: Entry) => boolean} */ test) => entries.filter(test).length;
+    const callOuts = run.entries.filter(isCallOut).length;
+    const errors = run.entries.filter(({ kind }) => kind === 'error').length;
+    const others = run.entries.length - callOuts - errors;
     const status = byId('status');
-    status.replaceChildren(element('span', {}, this.#packs.length === 0
-      ? _('Add a pack to see what it says.')
-      : _('Call-outs: %s. Errors: %s.', run.entries.length,
-        count(({ kind, change }) => kind === 'error' && change !== 'removed'))));
+    status.replaceChildren(element('span', {},
+      _('Call-outs: %s. Errors: %s. Messages and other effects: %s.', callOuts, errors, others)));
     if (this.#hasEdits) {
       const [added, removed] =
-        ['added', 'removed'].map((it) => count(({ change }) => change === it));
+        ['added', 'removed'].map((it) => entries.filter(({ change }) => change === it).length);
       status.append(element('b', {}, _('By your edits, new: %s, gone: %s.', added, removed)),
         button(_('Undo my edits'), () => {
           for (const pack of this.#packs) pack.edits = [];
@@ -402,17 +409,17 @@ export class FightView {
         { mode: modeOf(it) ?? 'template', source: it.value, title, event: entry?.event };
       this.#showView('formula');
       await this.#formula.open({ ...request, states: await readState(state) },
-        (value) => this.#edit(node.key, it.name, value));
+        (value) => this.#edit(node, it, value));
     };
-    return { nodes: this.#nodes, open };
+    return { nodes: this.#nodes, open, edit: (node, it, value) => this.#edit(node, it, value) };
   }
 
   /**
-   * @param {string} key
-   * @param {string} attribute
+   * @param {Node} node
+   * @param {import('trigex').Attribute} attribute
    * @param {string} value
    */
-  #edit(key, attribute, value) {
+  #edit({ key }, { name: attribute }, value) {
     const [id, part] = key.split(':').map(Number);
     const pack = this.#packs.find((it) => it.id === id);
     if (!pack) {

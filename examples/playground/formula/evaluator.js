@@ -95,18 +95,23 @@ function explain(engine, mode, source) {
     gloss: glossOf(value, program.meaning),
     remarks: [...(error ? [remarkOn(error)] : []), ...warnings],
     steps: findings.filter(({ kind }) => kind === 'step' || STAGES[kind]).slice(0, MAX_ROWS)
-      .map(({ kind, text, detail }) => [text, STAGES[kind] ?? detail].map(shorten)),
+      .map(({ kind, text, detail }) => [text, STAGES[kind] ?? (detail || _('(empty)'))].map(shorten)),
   };
   return { answer, program };
 }
 
 export class Evaluator {
   #engine;
+  #createForeignEngine;
   #stage;
 
-  /** @param {import('trigex').Engine} engine */
-  constructor(engine) {
+  /**
+   * @param {import('trigex').Engine} engine
+   * @param {() => Promise<import('trigex').Engine>} createForeignEngine For the other language.
+   */
+  constructor(engine, createForeignEngine) {
     this.#engine = engine;
+    this.#createForeignEngine = createForeignEngine;
     this.#stage = new Stage(engine, emptyScene());
   }
 
@@ -165,8 +170,10 @@ export class Evaluator {
     return this.#engine.signature(left, mode);
   }
 
-  reference() {
-    return this.#engine.reference();
+  /** @returns {Promise<import('./reference.js').Topic[]>} */
+  async reference() {
+    const foreign = (await this.#createForeignEngine()).reference();
+    return this.#engine.reference().map((topic, i) => ({ ...topic, foreignHelp: foreign[i].help }));
   }
 
   /**

@@ -1,7 +1,7 @@
 import { button, byId, element, moveWithArrows } from '../dom.js';
 import { _ } from '../i18n.js';
 
-/** @typedef {import('trigex').Topic} Topic */
+/** @typedef {import('trigex').Topic & { foreignHelp?: string }} Topic */
 
 /**
  * Each kind's heading, and what a template writes before and after a name of that kind.
@@ -56,15 +56,15 @@ function articleFor(topic, onTry) {
 }
 
 /**
- * Lower is better: the name itself, a part of a name, a word of the help.
+ * Lower is better: the name itself, a part of a name, a word of the help in either language.
  * @param {Topic} topic
  * @param {string} query
  */
-function rank({ names, help }, query) {
+function rank({ names, help, foreignHelp }, query) {
   const lowerNames = names.map((name) => name.toLowerCase());
   if (query === '' || lowerNames.includes(query)) return 0;
   if (lowerNames.some((name) => name.includes(query))) return 1;
-  return help.toLowerCase().includes(query) ? 2 : Infinity;
+  return `${help}\n${foreignHelp}`.toLowerCase().includes(query) ? 2 : Infinity;
 }
 
 /**

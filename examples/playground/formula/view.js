@@ -76,7 +76,7 @@ export class FormulaView {
     }
     byId('symbols').append(...[...SYMBOLS].map((it) => button(it, () => this.#editor.insert(it))));
     byId('share').onclick = async () => {
-      await this.#saveLink();
+      await this.saveLink();
       await copyText(location.href, byId('share'));
     };
     byId('convert').onclick = () => this.#convert((text) => copyText(text, byId('convert')));
@@ -162,8 +162,8 @@ export class FormulaView {
    * @param {Apply} [apply]
    */
   #visit(scene, apply) {
-    this.#saveLink();
-    this.#saveLink(scene, 'pushState');
+    this.saveLink();
+    this.saveLink(scene, 'pushState');
     this.#replace(scene, apply, true);
     this.#editor.focus();
   }
@@ -178,7 +178,7 @@ export class FormulaView {
     let isRedo = false;
     const show = (/** @type {Scene} */ shown, /** @type {Apply | undefined} */ itsApply) => {
       this.#show(shown, itsApply);
-      if (isRedo || isInAddress) this.#saveLink();
+      if (isRedo || isInAddress) this.saveLink();
       isRedo = true;
     };
     // The editor would turn other line breaks into these, and so move every underline.
@@ -219,7 +219,7 @@ export class FormulaView {
     clearTimeout(this.#pause);
     this.#pause = setTimeout(() => {
       showNotice();
-      this.#saveLink();
+      this.saveLink();
       this.#run(PATIENCE_AT_REST);
     }, PAUSE_MS);
   }
@@ -317,10 +317,11 @@ export class FormulaView {
   }
 
   /**
+   * Writes a scene into the address.
    * @param {Scene} scene
    * @param {'replaceState' | 'pushState'} how
    */
-  #saveLink(scene = this.#scene, how = 'replaceState') {
+  saveLink(scene = this.#scene, how = 'replaceState') {
     const fragment = toFragment(scene);
     this.#addressing = this.#addressing.then(async () => history[how](null, '', await fragment));
     return this.#addressing;

@@ -82,19 +82,22 @@ $(JS_TARBALL): $(addprefix $(JS_PACKAGE)/,trigex.wasm index.js package.json)
 
 js: wasm-toolchain $(JS_TOOLS) $(JS_TARBALL)
 
+PAGE_IMPORTS = $(JS_TARBALL) $(GENERATED_PAGES_CATALOGUE) $(wildcard examples/playground/*.js)
+ESBUILD = NODE_PATH=$(JS_BUILD):$(JS_BUILD)/tools/node_modules:$(GENERATED) $(JS_BIN)/esbuild
+
 # A page becomes one classic script with the WebAssembly inside, because browsers load neither
 # modules nor .wasm files into a page that was opened from disk. rules.js stays apart, for editing.
-$(BUILD)/pages/%/main.js: $(wildcard examples/overlay/* examples/playground/*.js) $(JS_TARBALL)
-	NODE_PATH=$(JS_BUILD) $(JS_BIN)/esbuild examples/$*/main.js --bundle --loader:.wasm=binary \
+$(BUILD)/pages/%/main.js: $(wildcard examples/overlay/*) $(PAGE_IMPORTS)
+	$(ESBUILD) examples/$*/main.js --bundle --loader:.wasm=binary \
 	    --target=chrome95 --log-level=warning --log-override:empty-import-meta=silent --outfile=$@
 	cp examples/$*/index.html examples/$*/style.css $(wildcard examples/$*/rules.js) $(@D)
 
 # The workbench is one file, with its style, its two scripts and their licences inside.
 WORKBENCH := $(BUILD)/pages/playground/index.html
 $(WORKBENCH): $(wildcard examples/playground/*.* examples/playground/*/*) examples/pack.xml \
-    examples/fight.log tests/cases/reference-state.json $(JS_TARBALL)
+    examples/fight.log tests/cases/reference-state.json $(PAGE_IMPORTS)
 	@mkdir -p $(@D)
-	NODE_PATH=$(JS_BUILD):$(JS_BUILD)/tools/node_modules $(JS_BIN)/esbuild --bundle --minify \
+	$(ESBUILD) --bundle --minify \
 	    examples/playground/main.js examples/playground/worker.js --outdir=$(JS_BUILD)/workbench \
 	    --loader:.wasm=binary --loader:.xml=text --loader:.log=text --target=es2022 \
 	    --log-level=warning --log-override:empty-import-meta=silent

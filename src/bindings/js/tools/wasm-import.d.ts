@@ -13,3 +13,9 @@ declare module '*.log' {
   const text: string;
   export default text;
 }
+
+// The build writes the pages' translations from the catalogue.
+declare module 'zh-CN.js' {
+  const translations: Record<string, string | undefined>;
+  export default translations;
+}
