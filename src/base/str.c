@@ -78,14 +78,14 @@ static size_t leading_blank(tx_str text)
     return length > 0 && length <= text.length && tx_is_blank(tx_utf8_next(text, &at)) ? length : 0;
 }
 
-tx_str tx_trim_start(tx_str text)
+tx_str tx_drop_leading_blanks(tx_str text)
 {
     for (size_t blank; text.length > 0 && (blank = leading_blank(text)) > 0;)
         text = tx_str_from(text, blank);
     return text;
 }
 
-tx_str tx_trim_end(tx_str text)
+tx_str tx_drop_trailing_blanks(tx_str text)
 {
     while (text.length > 0) {
         size_t last = tx_utf8_floor(text, text.length - 1);
@@ -94,11 +94,6 @@ tx_str tx_trim_end(tx_str text)
         text.length = last;
     }
     return text;
-}
-
-tx_str tx_trim(tx_str text)
-{
-    return tx_trim_end(tx_trim_start(text));
 }
 
 bool tx_next_name(tx_str *names, tx_str *name)

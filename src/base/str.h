@@ -38,17 +38,19 @@ static inline tx_str tx_str_from(tx_str text, size_t start)
     return tx_str_slice(text, start, text.length);
 }
 
-/* Most names and values are a few bytes long, for which a call to memcmp is the larger cost. */
+/* Most names and values are a few bytes long, for which a call to memcmp is the larger cost. One
+ * of a constant size compiles to a single comparison. */
 static inline bool tx_str_equal(tx_str a, tx_str b)
 {
-    if (a.length != b.length)
+    size_t n = a.length;
+    if (n != b.length)
         return false;
-    if (a.length > 4)
-        return memcmp(a.data, b.data, a.length) == 0;
-    for (size_t i = 0; i < a.length; i++)
-        if (a.data[i] != b.data[i])
-            return false;
-    return true;
+    if (n < 4)
+        return n == 0 || (a.data[0] == b.data[0] && a.data[n / 2] == b.data[n / 2] &&
+                          a.data[n - 1] == b.data[n - 1]);
+    if (memcmp(a.data + n - 4, b.data + n - 4, 4) != 0)
+        return false;
+    return n <= 8 ? memcmp(a.data, b.data, 4) == 0 : memcmp(a.data, b.data, n - 4) == 0;
 }
 
 static inline bool tx_str_starts(tx_str text, tx_str prefix)
@@ -85,10 +87,28 @@ static inline bool tx_str_has(tx_str text, char c)
     return tx_str_find_char(text, c) != TX_NOWHERE;
 }
 
-/* Trimming drops blanks: Unicode white space and TX_LINE_BREAK. */
-tx_str tx_trim_start(tx_str text);
-tx_str tx_trim_end(tx_str text);
-tx_str tx_trim(tx_str text);
+/* Trimming drops blanks: Unicode white space and TX_LINE_BREAK. Most texts have a visible ASCII
+ * character at their edges, and need neither of these two calls. */
+tx_str tx_drop_leading_blanks(tx_str text);
+tx_str tx_drop_trailing_blanks(tx_str text);
+
+static inline tx_str tx_trim_start(tx_str text)
+{
+    return text.length == 0 || (signed char)text.data[0] > ' ' ? text
+                                                               : tx_drop_leading_blanks(text);
+}
+
+static inline tx_str tx_trim_end(tx_str text)
+{
+    return text.length == 0 || (signed char)text.data[text.length - 1] > ' '
+               ? text
+               : tx_drop_trailing_blanks(text);
+}
+
+static inline tx_str tx_trim(tx_str text)
+{
+    return tx_trim_end(tx_trim_start(text));
+}
 
 /* Takes the next name off a list such as "θ angle". False when none is left. */
 bool tx_next_name(tx_str *names, tx_str *name);

@@ -319,18 +319,9 @@ static bool ask_callback(tx_call *call, tx_str body, const char *if_missing)
     return if_missing[0] ? tx_give_text(call, tx_str_of(if_missing)) : tx_give_nothing(call);
 }
 
-const tx_value *tx_stored_special(const tx_call *call)
+static bool ask_host(tx_call *call, const char *if_missing)
 {
     tx_str body = tx_subject(call);
-    return tx_state_value(call->state, TX_SPECIALS, body, tx_name_hash(TX_SPECIALS, body));
-}
-
-bool tx_ask_host(tx_call *call, const char *if_missing)
-{
-    tx_str body = tx_subject(call);
-    const tx_value *standing = tx_stored_special(call);
-    if (standing)
-        return tx_give(call, standing);
     if (!call->host->special && !call->host->parsed_special) {
         tx_fail_without_host(call, body);
         return tx_hint(call->error,
@@ -342,4 +333,19 @@ bool tx_ask_host(tx_call *call, const char *if_missing)
     if (tx_str_equal(body, TX_STR("_event")))
         call->result.traits |= TX_IS_GAME_TEXT;
     return true;
+}
+
+bool tx_ask_or_fail(tx_call *call)
+{
+    return ask_host(call, NULL);
+}
+
+bool tx_ask_or_nothing(tx_call *call)
+{
+    return ask_host(call, "");
+}
+
+bool tx_ask_or_zero(tx_call *call)
+{
+    return ask_host(call, "0");
 }

@@ -7,8 +7,8 @@
 #include "base/error.h"
 #include "state/collection.h"
 #include "state/letter_case.h"
-#include "state/lookup.h"
 #include "state/reply.h"
+#include "state/state.h"
 
 typedef struct tx_call tx_call;
 typedef struct tx_method tx_method;
@@ -137,14 +137,15 @@ TX_COLD void tx_set_needs_error(tx_call *call, const char *expected, tx_str foun
  * text, so that one limit bounds a run's time and memory. */
 bool tx_charge(tx_call *call, uint64_t bytes);
 
-/* A short placeholder can read a long text, list or list of entities and make next to nothing. That
- * has an allowance of its own, in units of the time that one byte takes. */
+/* A short placeholder can read a long text, list or list of entities and make next to nothing. The
+ * scan limit bounds that. Its unit is the time that a function takes for one byte of text. */
 enum {
     TX_SCAN_PER_ITEM = 4,
     TX_SCAN_PER_ENTITY = 8,
     TX_SCAN_PER_COMPARISON = 32,
+    TX_SCAN_PER_PARSED_ARGUMENT = 64,
     TX_SCAN_PER_PARTY_MEMBER = 128,
-    TX_SCAN_PER_MEMBER = 512,
+    TX_SCAN_PER_PARSED_MEMBER = 512,
     TX_SCAN_PER_JOB = 2048
 };
 
@@ -161,6 +162,21 @@ static inline bool tx_charge_scan(tx_call *call, uint64_t amount)
                        "too much is searched in one run: it is past the scan limit");
     call->scan_left -= amount;
     return true;
+}
+
+/* The same for a loop that is bound to end soon. It leaves the failure to the next charge. */
+static inline void tx_note_scan(tx_call *call, uint64_t amount)
+{
+    call->scan_left -= amount < call->scan_left ? amount : call->scan_left;
+}
+
+/* tx_str_equal() for a loop over stored texts, which may be long. */
+static inline bool tx_scan_equal(tx_call *call, tx_str a, tx_str b)
+{
+    enum { BYTES_AT_ONCE = 16 };
+    if (a.length == b.length && a.length >= BYTES_AT_ONCE)
+        tx_note_scan(call, a.length / BYTES_AT_ONCE);
+    return tx_str_equal(a, b);
 }
 
 /* Working memory from the arena, of which a large amount is charged. NULL on failure. */
@@ -290,6 +306,7 @@ bool tx_is_filter(tx_str key);
 
 typedef enum tx_member_form {
     TX_MEMBER_TEXT,      /* it may give anything, or fail */
+    TX_MEMBER_NAME,      /* it gives the entity's `name` */
     TX_MEMBER_NUMBER,    /* it always gives a number, if its arguments are not huge */
     TX_MEMBER_STORED,    /* it gives the stored number of the property in its `variant` */
     TX_MEMBER_COORDINATE /* likewise, after tx_round_coordinate() */
@@ -322,13 +339,38 @@ typedef enum tx_special_form {
     TX_SPECIAL_INDEXED_MEMBER    /* _wm[A].x */
 } tx_special_form;
 
-/* Sets call->result to the state's or else the host's answer for the body in call->subject. If
- * the host says that there is no such thing the result is `if_missing`, or an error if that is
- * NULL. With no host to ask, it is an error that says so. */
-bool tx_ask_host(tx_call *call, const char *if_missing);
+/* Each gives the host's answer for the body in call->subject, and they differ in what they do if
+ * the host says that there is no such thing. With no host to ask, each fails. */
+bool tx_ask_or_fail(tx_call *call);
+bool tx_ask_or_nothing(tx_call *call);
+bool tx_ask_or_zero(tx_call *call);
 
-/* The state's own answer for that body, or NULL. */
-const tx_value *tx_stored_special(const tx_call *call);
+/* ---- Prefixes: the v of ${v:name} ---- */
+
+typedef enum tx_prefix_form {
+    TX_PREFIX_VALUE,      /* the rest names a value in the store */
+    TX_PREFIX_COLLECTION, /* the rest is name[index] or name.method(args) */
+    TX_PREFIX_TEMPORARY,  /* likewise, with the content in place of the name */
+    TX_PREFIX_EXISTS,
+    TX_PREFIX_NUMBER,
+    TX_PREFIX_TEXT,
+    TX_PREFIX_CHOICE,
+    TX_PREFIX_FUNCTION,
+    TX_PREFIX_HOST
+} tx_prefix_form;
+
+typedef struct tx_prefix {
+    tx_topic topic;
+    tx_prefix_form form;
+    tx_store store;          /* for a temporary collection, the ordinary store of its kind */
+    const tx_method *method; /* what a host prefix runs, or a table look-up in place of an index */
+} tx_prefix;
+
+/* From 0; NULL past the last. */
+const tx_prefix *tx_prefix_at(size_t index);
+
+/* In any letter case. A '!' before the prefix of a variable sets *is_required. */
+const tx_prefix *tx_find_prefix(tx_str name, bool *is_required);
 
 /* ---- Regexes ---- */
 

@@ -161,16 +161,16 @@ const tx_constant_row *tx_constant_at(size_t index)
     return index < TX_COUNT(constants) ? &constants[index] : NULL;
 }
 
-/* Every word that == compares comes here, and its first byte rules out nearly every row. */
-static bool could_name(const char *names, char first)
-{
-    return tx_ascii_lower(names[0]) == tx_ascii_lower(first) || first == "π"[0];
-}
-
 const tx_constant_row *tx_find_constant(tx_str name, bool ignore_case)
 {
-    for (size_t i = 0; i < TX_COUNT(constants) && name.length > 0; i++) {
-        if (!could_name(constants[i].topic.names, name.data[0]))
+    if (name.length == 0)
+        return NULL;
+    /* Every word that == compares comes here, and its first byte rules out nearly every row. Only
+     * π starts unlike the first name of its row. The bit is that of lower case. */
+    int first = name.data[0] | 0x20;
+    bool may_be_pi = name.data[0] == "π"[0];
+    for (size_t i = 0; i < TX_COUNT(constants); i++) {
+        if (!may_be_pi && (constants[i].topic.names[0] | 0x20) != first)
             continue;
         for (tx_str names = tx_str_of(constants[i].topic.names), known;
              tx_next_name(&names, &known);)

@@ -1,22 +1,9 @@
-#include "builtins/prefixes.h"
+/* The prefixes of placeholders: the v of ${v:name}. */
+#include "builtins/call.h"
 
-static bool ask_or_empty(tx_call *call)
-{
-    return tx_ask_host(call, "");
-}
-
-static bool ask_or_zero(tx_call *call)
-{
-    return tx_ask_host(call, "0");
-}
-
-static bool ask_or_fail(tx_call *call)
-{
-    return tx_ask_host(call, NULL);
-}
-
-static const tx_method optional_answer = {.run = ask_or_empty}, yes_or_no = {.run = ask_or_zero},
-                       required_answer = {.run = ask_or_fail};
+static const tx_method optional_answer = {.run = tx_ask_or_nothing},
+                       yes_or_no = {.run = tx_ask_or_zero},
+                       required_answer = {.run = tx_ask_or_fail};
 
 /* The commonest come first, since a body that is parsed at run time searches from the top. */
 /* clang-format off */

@@ -1,30 +1,15 @@
-/* The names that start with an underscore. An answer that is stored in the state comes first, then
- * one that follows from its times or its cursor, and then the host's. */
+/* The names that start with an underscore. These run only if the state has no stored answer. One
+ * that follows from its times or its cursor comes next, and then the host's. */
 #include <math.h>
 
 #include "builtins/call.h"
 #include "state/entity.h"
 
-static bool or_fail(tx_call *call)
-{
-    return tx_ask_host(call, NULL);
-}
-
-static bool or_nothing(tx_call *call)
-{
-    return tx_ask_host(call, "");
-}
-
-static bool or_zero(tx_call *call)
-{
-    return tx_ask_host(call, "0");
-}
-
 /* The entity that bears the marker, or the game's ID for nobody. */
 static bool bearer_of_marker(tx_call *call)
 {
-    if (tx_stored_special(call) || call->host->special || call->host->parsed_special) {
-        bool is_answered = or_nothing(call);
+    if (call->host->special || call->host->parsed_special) {
+        bool is_answered = tx_ask_or_nothing(call);
         if (!is_answered || !call->missed)
             return is_answered;
         call->missed = false;
@@ -44,8 +29,7 @@ static bool bearer_of_marker(tx_call *call)
 
 static bool give_time(tx_call *call, double time)
 {
-    return isnan(time) || tx_stored_special(call) ? or_fail(call)
-                                                  : tx_give_number(call, tx_as_printed(time));
+    return isnan(time) ? tx_ask_or_fail(call) : tx_give_number(call, tx_as_printed(time));
 }
 
 static double now(const tx_call *call)
@@ -80,15 +64,13 @@ TIME(precise_eorzean_time, eorzean_minute(call))
 
 /* ---- The item that an action has reached ---- */
 
-/* The cursor, if it is in a variable of one of these kinds and no stored answer comes first. Sets
- * call->collection to that variable. */
+/* The cursor, if it is in a variable of one of these kinds. Sets call->collection to that. */
 static const tx_cursor *cursor_in(tx_call *call, tx_store_kind kind, tx_store_kind other_kind)
 {
     static const tx_collection missing = {0};
     const tx_cursor *cursor = tx_state_cursor(call->state);
     if (!cursor ||
-        (tx_stores[cursor->store].kind != kind && tx_stores[cursor->store].kind != other_kind) ||
-        tx_stored_special(call))
+        (tx_stores[cursor->store].kind != kind && tx_stores[cursor->store].kind != other_kind))
         return NULL;
     tx_str name = tx_value_text(&cursor->name);
     const tx_collection *found =
@@ -107,14 +89,14 @@ static tx_value cell_or_empty(const tx_collection *table, size_t column, size_t 
 static bool current_index(tx_call *call)
 {
     const tx_cursor *cursor = cursor_in(call, TX_LIST, TX_DICT);
-    return cursor ? tx_give_integer(call, (int64_t)cursor->row) : or_zero(call);
+    return cursor ? tx_give_integer(call, (int64_t)cursor->row) : tx_ask_or_zero(call);
 }
 
 static bool current_key(tx_call *call)
 {
     const tx_cursor *cursor = cursor_in(call, TX_DICT, TX_DICT);
     if (!cursor)
-        return or_nothing(call);
+        return tx_ask_or_nothing(call);
     bool exists = cursor->row - 1 < call->collection->count;
     return tx_give(call, exists ? &call->collection->keys[cursor->row - 1] : &TX_EMPTY_VALUE);
 }
@@ -129,13 +111,13 @@ static bool give_current_cell(tx_call *call, const tx_cursor *cursor)
 static bool current_value(tx_call *call)
 {
     const tx_cursor *cursor = cursor_in(call, TX_DICT, TX_DICT);
-    return cursor ? give_current_cell(call, cursor) : or_nothing(call);
+    return cursor ? give_current_cell(call, cursor) : tx_ask_or_nothing(call);
 }
 
 static bool current_item(tx_call *call)
 {
     const tx_cursor *cursor = cursor_in(call, TX_LIST, TX_TABLE);
-    return cursor ? give_current_cell(call, cursor) : or_fail(call);
+    return cursor ? give_current_cell(call, cursor) : tx_ask_or_fail(call);
 }
 
 static bool run_on_table(tx_call *call, const tx_method *method, const tx_value args[2])
@@ -151,7 +133,7 @@ static bool current_line(tx_call *call, tx_axis axis)
     tx_special special = tx_parse_special(tx_subject(call));
     const tx_cursor *cursor = cursor_in(call, TX_TABLE, TX_TABLE);
     if (!cursor)
-        return special.has_index ? or_fail(call) : or_zero(call);
+        return special.has_index ? tx_ask_or_fail(call) : tx_ask_or_zero(call);
     size_t line = axis == TX_ROWS ? cursor->row : cursor->column;
     if (!special.has_index)
         return tx_give_integer(call, (int64_t)line);
@@ -177,7 +159,7 @@ static bool cross_current_line(tx_call *call, tx_axis axis)
 {
     const tx_cursor *cursor = cursor_in(call, TX_TABLE, TX_TABLE);
     if (!cursor)
-        return or_fail(call);
+        return tx_ask_or_fail(call);
     tx_value args[2] = {cell_or_empty(call->collection, cursor->column, 1),
                         cell_or_empty(call->collection, 1, cursor->row)};
     args[axis != TX_ROWS] = tx_value_of(tx_parse_special(tx_subject(call)).index);
@@ -245,103 +227,104 @@ static const tx_method rows[] = {
      ASK(PLAIN, precise_eorzean_time)},
     {{"_event", "", "The line that fired the trigger. It is game text, so it is never expanded.",
       "${_event}", "Engage!"},
-     ASK(PLAIN, or_fail)},
-    {{"_zone", "", "The name of the zone.", "${_zone}", "Middle La Noscea"}, ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
+    {{"_zone", "", "The name of the zone.", "${_zone}", "Middle La Noscea"},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_ffxivzoneid", "", "The ID of the zone, in decimal.", "${_ffxivzoneid}", "134"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_ffxivlanguage", "", "The game's language: JP, EN, DE, FR, CN, KR or None.",
       "${_ffxivlanguage}", "EN"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_ffxivlanguageid", "", "The number of the game's language: 0 to 5 in that order, or 255.",
       "${_ffxivlanguageid}", "1"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_ffxivisglobal", "", "Whether the game is the global client.", "${_ffxivisglobal}", "1"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_incombat", "", "Whether ACT has an encounter running.", "${_incombat}", "1"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_ffxivincombat", "", "Whether the game has the player in combat.", "${_ffxivincombat}", "1"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_duration", "", "Whole seconds of the encounter, or 0.", "${_duration}", "95"},
-     ASK(PLAIN, or_zero)},
+     ASK(PLAIN, tx_ask_or_zero)},
     {{"_triggername", "", "The name of the running trigger.", "${_triggername}", "Towers"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_triggerid", "", "The ID of the running trigger.", "${_triggerid}",
       "00000000-0000-0000-0000-000000000001"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_triggerpath", "", "The folders and name of the running trigger.", "${_triggerpath}",
       "Raids/Towers"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_ffxivpartyorder", "", "The configured order of the party.", "${_ffxivpartyorder}",
       "19, 21, 24"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_ffxivprocid", "", "The ID of the game's process.", "${_ffxivprocid}", "4242"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_ffxivprocname", "", "The name of the game's process.", "${_ffxivprocname}", "ffxiv_dx11"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_ffxivversion", "", "The version of the game.", "${_ffxivversion}", "7.0"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_lastencounter", "", "ACT's summary of the last encounter.", "${_lastencounter}",
       "Dummy 01:35"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_activeencounter", "", "ACT's summary of the running encounter.", "${_activeencounter}",
       "Dummy 00:12"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_clipboard", "", "The text on the clipboard.", "${_clipboard}", "copied"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_configpath", "", "The folder of the host's configuration.", "${_configpath}",
       "C:/ACT/Config"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_pluginpath", "", "The folder of the host's plugin.", "${_pluginpath}", "C:/ACT/Plugins"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_pluginversion", "", "The version of the host's plugin.", "${_pluginversion}", "2.0.0.0"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_screenwidth", "", "The width of the screen, in pixels.", "${_screenwidth}", "1920"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_screenheight", "", "The height of the screen, in pixels.", "${_screenheight}", "1080"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_screenminx", "", "The left edge of the desktop, in pixels.", "${_screenminx}", "0"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_screenminy", "", "The top edge of the desktop, in pixels.", "${_screenminy}", "0"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_screenmaxx", "", "The right edge of the desktop, in pixels.", "${_screenmaxx}", "1920"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_screenmaxy", "", "The bottom edge of the desktop, in pixels.", "${_screenmaxy}", "1080"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_response", "", "The body of the last HTTP response.", "${_response}", "ok"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_responsecode", "", "The status of the last HTTP response.", "${_responsecode}", "200"},
-     ASK(PLAIN, or_fail)},
+     ASK(PLAIN, tx_ask_or_fail)},
     {{"_jsonresponse", "[a/b]", "The value under those keys in the last JSON response.",
       "${_jsonresponse[boss/hp]}", "42"},
-     ASK(INDEXED, or_fail)},
+     ASK(INDEXED, tx_ask_or_fail)},
     {{"_env", "[name]", "A variable of the operating system, if the host supplies it.",
       "${_env[OS]}", "Windows_NT"},
-     ASK(INDEXED, or_nothing)},
+     ASK(INDEXED, tx_ask_or_nothing)},
     {{"_const", "[name]", "A configured constant.", "${_const[Port]}", "2019"},
-     ASK(INDEXED, or_nothing)},
+     ASK(INDEXED, tx_ask_or_nothing)},
     {{"_storage", "[name]", "A value in script storage.", "${_storage[pulls]}", "7"},
-     ASK(INDEXED, or_nothing)},
+     ASK(INDEXED, tx_ask_or_nothing)},
     {{"_config", "[name]", "A setting of the host; 0 for an unknown one.", "${_config[UseTTS]}",
       "1"},
-     ASK(INDEXED, or_zero)},
+     ASK(INDEXED, tx_ask_or_zero)},
     {{"_actionhistory", "[n]", "Whether action n of the trigger, or the previous one, ran.",
       "${_actionhistory[previous]}", "1"},
-     ASK(INDEXED, or_zero)},
+     ASK(INDEXED, tx_ask_or_zero)},
     {{"_textaura", "[name].p", "The x, y, w, h, opacity or text of a text overlay.",
       "${_textaura[timer].x}", "200"},
-     ASK(INDEXED_MEMBER, or_nothing)},
+     ASK(INDEXED_MEMBER, tx_ask_or_nothing)},
     {{"_imageaura", "[name].p", "The x, y, w, h or opacity of an image overlay.",
       "${_imageaura[arrow].opacity}", "100"},
-     ASK(INDEXED_MEMBER, or_nothing)},
+     ASK(INDEXED_MEMBER, tx_ask_or_nothing)},
     {{TX_NAMES_OF_WAYMARK, "[m].p",
       "The active, x, y, z, xy or xyz of waymark A to D or One to Four.", "${_wm[A].xy}",
       "100, 90"},
-     ASK(INDEXED_MEMBER, or_fail)},
+     ASK(INDEXED_MEMBER, tx_ask_or_fail)},
     {{TX_NAMES_OF_MARKER, "[m]", "The ID of the entity that bears the marker.",
       "${_tm2id[Attack1]}", "10FF0001"},
      ASK(INDEXED, bearer_of_marker)},
     {{TX_NAMES_OF_LOOP_COUNTER, "", "The counter of the running loop.", "${_i}", "0"},
-     ASK(PLAIN, or_zero)},
+     ASK(PLAIN, tx_ask_or_zero)},
     {{"_idx", "", "The index that the running list action has reached.", "${_idx}", "2"},
      ASK(PLAIN, current_index)},
     {{"_col", "[r]",

@@ -6,7 +6,7 @@
 
 #include "base/number.h"
 #include "base/suggest.h"
-#include "builtins/prefixes.h"
+#include "builtins/call.h"
 #include "cli/diagnostic.h"
 #include "cli/state_file.h"
 #include "cli/words.h"

@@ -1,6 +1,6 @@
 /* tx_convert(): has the compiler find each formula of a source, and rewrites them from the
  * innermost placeholder out. */
-#include "builtins/prefixes.h"
+#include "builtins/call.h"
 #include "inspect/rewrite.h"
 #include "syntax/access.h"
 #include "syntax/lookalikes.h"

@@ -4,7 +4,7 @@
  * file runs the two lexers alone, and keeps a stack of what is open. */
 #include "base/number.h"
 #include "base/utf8.h"
-#include "builtins/prefixes.h"
+#include "builtins/call.h"
 #include "formula/formula.h"
 #include "state/stores.h"
 #include "syntax/access.h"

@@ -142,7 +142,8 @@ bool tx_edit_size(const tx_edit *edit, size_t width, size_t height)
                                                : width;
     if (!reserve_values(edit, &view->items, &edit->collection->item_capacity, stride * height))
         return false;
-    crop(view, width, height);
+    if (width < view->width || height < view->height)
+        crop(view, width, height);
     change_stride(view, stride);
     set_size(view, width, height);
     return true;

@@ -5,9 +5,8 @@
 #include <math.h>
 
 #include "base/arena.h"
-#include "base/map.h"
-#include "base/value.h"
 #include "state/properties.h"
+#include "state/state.h"
 
 /* Keeps an entity's timers up to date only when it is looked at, so that moving the clock of a
  * fight costs nothing. tx_entity_find() and tx_entity_next() refresh the entity that they give. */
@@ -42,6 +41,13 @@ static inline tx_entity *tx_refreshed(tx_entity *entity)
     if (entity && entity->tracker)
         entity->tracker->refresh(entity->tracker);
     return entity;
+}
+
+/* tx_entity_next() for a look-up, which goes on to the state's bases if it has no entities. */
+static inline const tx_entity *tx_entity_after(const tx_state *state, const tx_entity *entity)
+{
+    return entity ? tx_refreshed((tx_entity *)entity->node.next)
+                  : tx_entity_next(tx_state_with_entities(state), NULL);
 }
 
 /* Rounds a coordinate to the four decimals that it prints with. False from 1000 up, where a float

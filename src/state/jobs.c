@@ -118,14 +118,20 @@ const tx_job *tx_job_of(double id)
 
 int tx_find_job(const tx_services *services, tx_str key)
 {
-    for (int id = 0; id < (int)TX_COUNT(jobs); id++) {
-        char printed[TX_NUMBER_SIZE];
-        if (tx_str_equal(key, (tx_str){printed, tx_format_integer(id, printed)}))
-            return id;
-        for (size_t column = 0; column < TX_JOB_NAME_COUNT; column++)
-            if (tx_equal_ignoring_case(services, key, tx_str_of(jobs[id].names[column])))
-                return id;
+    int32_t number;
+    char printed[TX_NUMBER_SIZE];
+    if (tx_read_strict_int(key, &number)) {
+        bool is_plain = tx_str_equal(key, (tx_str){printed, tx_format_integer(number, printed)});
+        return is_plain && tx_job_of(number) != &tx_no_job ? number : -1;
     }
+    /* The first byte rules out most names. Beyond ASCII, both cases of É start with the same one.
+     */
+    for (int id = 0; key.length > 0 && id < (int)TX_COUNT(jobs); id++)
+        for (const char *const *name = jobs[id].names; name < jobs[id].names + TX_JOB_NAME_COUNT;
+             name++)
+            if (tx_ascii_lower(**name) == tx_ascii_lower(key.data[0]) &&
+                tx_equal_ignoring_case(services, key, tx_str_of(*name)))
+                return id;
     return -1;
 }
 

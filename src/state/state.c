@@ -99,102 +99,20 @@ tx_status tx_set_time(tx_state *state, tx_time which, double milliseconds)
 
 /* ---- Finding ---- */
 
-/* Letter case depends on a state's services, so a store that ignores it hashes for itself. */
-uint32_t tx_name_hash(tx_store store, tx_str name)
+tx_store_entry *tx_find_loosely(const tx_state *state, tx_store store, tx_str name, uint32_t hash)
 {
-    return store == TX_ENV ? 0 : store == TX_SPECIALS ? tx_hash_special(name) : tx_hash(name);
-}
-
-static tx_str name_of(const tx_entry *entry)
-{
-    return (tx_str){entry->name, entry->name_length};
-}
-
-TX_NOINLINE static tx_entry *find_ignoring_case(const tx_state *state, tx_str name)
-{
-    uint32_t hash = tx_hash_ignoring_case(&state->services, name);
-    tx_registered *node = tx_registry_chain(&state->stores[TX_ENV], hash);
-    while (node && (node->hash != hash ||
-                    !tx_equal_ignoring_case(&state->services, name_of((tx_entry *)node), name)))
-        node = node->chain;
-    return (tx_entry *)node;
-}
-
-TX_NOINLINE static tx_entry *find_special(const tx_state *state, tx_str body, uint32_t hash)
-{
-    tx_registered *node = tx_registry_chain(&state->stores[TX_SPECIALS], hash);
-    while (node && (node->hash != hash || !tx_same_special(name_of((tx_entry *)node), body)))
-        node = node->chain;
-    return (tx_entry *)node;
-}
-
-/* A loop, and no call, keeps the look-up from having to save registers. */
-static inline bool has_name(const tx_entry *entry, tx_str name)
-{
-    if (entry->name_length != name.length)
-        return false;
-    for (size_t i = 0; i < name.length; i++)
-        if (entry->name[i] != name.data[i])
-            return false;
-    return true;
-}
-
-static TX_INLINE tx_entry *find_exactly(const tx_state *state, tx_store store, tx_str name,
-                                        uint32_t hash)
-{
+    hash = store == TX_ENV ? tx_hash_ignoring_case(&state->services, name) : hash;
     tx_registered *node = tx_registry_chain(&state->stores[store], hash);
-    while (node && (node->hash != hash || !has_name((tx_entry *)node, name)))
-        node = node->chain;
-    return (tx_entry *)node;
-}
-
-static bool matches_loosely(tx_store store)
-{
-    return store == TX_ENV || store == TX_SPECIALS;
-}
-
-tx_entry *tx_find_entry(const tx_state *state, tx_store store, tx_str name, uint32_t hash)
-{
-    if (!matches_loosely(store))
-        return find_exactly(state, store, name, hash);
-    if (state->stores[store].hashed_count == 0)
-        return NULL;
-    return store == TX_ENV ? find_ignoring_case(state, name) : find_special(state, name, hash);
-}
-
-TX_NOINLINE static const tx_value *loose_value(const tx_state *state, tx_store store, tx_str name,
-                                               uint32_t hash)
-{
-    const tx_entry *entry = NULL;
-    for (; state && !entry; state = state->base)
-        entry = tx_find_entry(state, store, name, hash);
-    return entry ? &entry->value : NULL;
-}
-
-static TX_INLINE const tx_entry *exact_entry(const tx_state *state, tx_store store, tx_str name,
-                                             uint32_t hash)
-{
-    for (; state; state = state->base) {
-        const tx_entry *entry = find_exactly(state, store, name, hash);
-        if (entry && entry->is_set)
+    for (; node; node = node->chain) {
+        tx_store_entry *entry = (tx_store_entry *)node;
+        tx_str own = {entry->name, entry->name_length};
+        if (node->hash == hash &&
+            (tx_has_name(entry, name) ||
+             (store == TX_ENV ? tx_equal_ignoring_case(&state->services, own, name)
+                              : tx_same_special(own, name))))
             return entry;
     }
     return NULL;
-}
-
-const tx_value *tx_state_value(const tx_state *state, tx_store store, tx_str name, uint32_t hash)
-{
-    if (matches_loosely(store))
-        return loose_value(state, store, name, hash);
-    const tx_entry *entry = exact_entry(state, store, name, hash);
-    return entry ? &entry->value : NULL;
-}
-
-const tx_collection *tx_state_collection(const tx_state *state, tx_store store, tx_str name,
-                                         uint32_t hash)
-{
-    const tx_entry *entry = exact_entry(state, store, name, hash);
-    return entry ? &entry->collection.view : NULL;
 }
 
 double tx_state_time(const tx_state *state, tx_time which)
@@ -211,16 +129,9 @@ const tx_cursor *tx_state_cursor(const tx_state *state)
     return state ? &state->cursor : NULL;
 }
 
-bool tx_has_shadowing_captures(const tx_state *state)
-{
-    while (state && state->shadowing_captures == 0)
-        state = state->base;
-    return state != NULL;
-}
-
 /* ---- Adding and removing ---- */
 
-static void free_entry(tx_state *state, tx_store store, tx_entry *entry)
+static void free_entry(tx_state *state, tx_store store, tx_store_entry *entry)
 {
     const tx_allocator *allocator = tx_allocator_of(state, store);
     if (tx_holds_collections(store))
@@ -230,9 +141,9 @@ static void free_entry(tx_state *state, tx_store store, tx_entry *entry)
     tx_free(allocator, entry, sizeof *entry + entry->name_length + 1);
 }
 
-static tx_entry *add_entry(tx_state *state, tx_store store, tx_str name, uint32_t hash)
+static tx_store_entry *new_entry(tx_state *state, tx_store store, tx_str name, uint32_t hash)
 {
-    tx_entry *entry =
+    tx_store_entry *entry =
         tx_alloc_zeroed(tx_allocator_of(state, store), sizeof *entry + name.length + 1);
     if (!entry)
         return NULL;
@@ -251,21 +162,19 @@ static tx_entry *add_entry(tx_state *state, tx_store store, tx_str name, uint32_
     return NULL;
 }
 
-tx_entry *tx_open_entry(tx_state *state, tx_store store, tx_str name, uint32_t hash,
-                        tx_error *error)
+tx_store_entry *tx_add_entry(tx_state *state, tx_store store, tx_str name, uint32_t hash,
+                             tx_error *error)
 {
-    tx_entry *entry = tx_find_entry(state, store, name, hash);
-    if (entry)
-        return entry;
+    tx_store_entry *entry = NULL;
     if (name.length > TX_LONGEST_STORED_TEXT)
         tx_fail_too_long(error);
     else if (tx_check_utf8(name, "the name", error) &&
-             !(entry = add_entry(state, store, name, hash)))
+             !(entry = new_entry(state, store, name, hash)))
         tx_fail_memory(error);
     return entry;
 }
 
-void tx_unset_entry(tx_state *state, tx_store store, tx_entry *entry)
+void tx_unset_entry(tx_state *state, tx_store store, tx_store_entry *entry)
 {
     if (entry->is_set) {
         entry->is_set = false;
@@ -284,7 +193,7 @@ static void free_unset_captures(tx_state *state, bool even_with_slots)
     tx_registry *captures = &state->stores[TX_CAPTURES];
     for (size_t i = 0; i < captures->bucket_count; i++) {
         for (tx_registered *node = captures->buckets[i], *chain; node; node = chain) {
-            tx_entry *entry = (tx_entry *)node;
+            tx_store_entry *entry = (tx_store_entry *)node;
             chain = node->chain;
             if (!entry->is_set && (even_with_slots || entry->slot < 0)) {
                 tx_registry_unhash(captures, node);
@@ -304,7 +213,7 @@ void tx_sweep_captures(tx_state *state)
 static void unset_store(tx_state *state, tx_store store)
 {
     while (state->stores[store].last)
-        tx_unset_entry(state, store, (tx_entry *)state->stores[store].last);
+        tx_unset_entry(state, store, (tx_store_entry *)state->stores[store].last);
 }
 
 tx_status tx_unset_all(tx_state *state, tx_store store)
@@ -345,18 +254,18 @@ void tx_state_free(tx_state *state)
         tx_registry_free(&state->stores[store], &allocator);
     tx_free_entities(state);
     tx_release_text(&allocator, &state->cursor.name);
-    tx_free(&allocator, state->slots, state->slot_capacity * sizeof(tx_entry *));
+    tx_free(&allocator, state->slots, state->slot_capacity * sizeof(tx_store_entry *));
     tx_free(&allocator, state, sizeof *state);
 }
 
 /* ---- Captures, which change with every log line ---- */
 
-static bool add_slot(tx_state *state, tx_entry *entry)
+static bool add_slot(tx_state *state, tx_store_entry *entry)
 {
     if (state->slot_count == INT_MAX)
         return false;
-    tx_entry **slots = tx_grow(&state->allocator, state->slots, &state->slot_capacity,
-                               state->slot_count + 1, sizeof(tx_entry *));
+    tx_store_entry **slots = tx_grow(&state->allocator, state->slots, &state->slot_capacity,
+                                     state->slot_count + 1, sizeof(tx_store_entry *));
     if (!slots)
         return false;
     state->slots = slots;
@@ -374,7 +283,7 @@ int tx_capture_slot(tx_state *state, const char *name, tx_error *error)
         return -1;
     }
     tx_str text = tx_str_of(name);
-    tx_entry *entry =
+    tx_store_entry *entry =
         tx_open_entry(state, TX_CAPTURES, text, tx_name_hash(TX_CAPTURES, text), error);
     if (!entry)
         return -1;
@@ -397,7 +306,7 @@ tx_status tx_set_capture(tx_state *state, int slot, const char *text, size_t len
 {
     if (!state || tx_state_is_locked(state) || (size_t)slot >= state->slot_count)
         return refuse_slot(state, slot, error);
-    tx_entry *entry = state->slots[slot];
+    tx_store_entry *entry = state->slots[slot];
     tx_value value;
     if (!tx_accept_text(text, length, &value, error))
         return tx_why_refused(text, length);
@@ -418,7 +327,7 @@ static bool reserve_capture(tx_state *state, const tx_capture_name *name, size_t
 {
     if (length > TX_LONGEST_STORED_TEXT)
         return tx_fail_too_long(error);
-    tx_entry *entry = tx_open_entry(state, TX_CAPTURES, name->text, name->hash, error);
+    tx_store_entry *entry = tx_open_entry(state, TX_CAPTURES, name->text, name->hash, error);
     return entry &&
            (tx_reserve_text(&state->allocator, &entry->value, length) || tx_fail_memory(error));
 }
@@ -436,13 +345,13 @@ bool tx_replace_captures(tx_state *state, const tx_capture_name *names, size_t c
     /* Nothing can fail from here on. */
     tx_registry *captures = &state->stores[TX_CAPTURES];
     while (captures->last)
-        tx_unset_entry(state, TX_CAPTURES, (tx_entry *)captures->last);
+        tx_unset_entry(state, TX_CAPTURES, (tx_store_entry *)captures->last);
     tx_value value = TX_EMPTY_VALUE;
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || names[i].group != names[i - 1].group)
             value = tx_value_of(text_of(subject, groups[names[i].group]));
         value.traits |= TX_IS_GAME_TEXT;
-        tx_entry *entry = tx_find_entry(state, TX_CAPTURES, names[i].text, names[i].hash);
+        tx_store_entry *entry = tx_find_entry(state, TX_CAPTURES, names[i].text, names[i].hash);
         tx_overwrite_text(&entry->value, &value);
         tx_mark_set(state, TX_CAPTURES, entry);
     }

@@ -66,8 +66,6 @@ tx_special tx_parse_special(tx_str body)
 
 bool tx_same_special(tx_str a, tx_str b)
 {
-    if (tx_str_equal(a, b))
-        return true;
     tx_special x = tx_parse_special(a), y = tx_parse_special(b);
     return x.is_prefix == y.is_prefix && x.has_index == y.has_index &&
            (x.is_prefix ? tx_str_equal_nocase(x.name, y.name) : tx_str_equal(x.name, y.name)) &&

@@ -24,12 +24,12 @@ static bool check_name(int kinds, tx_store store, const char *name, tx_error *er
 }
 
 /* NULL unless the name is set in this very state. */
-static tx_entry *own_entry(const tx_state *state, tx_store store, const char *name)
+static tx_store_entry *own_entry(const tx_state *state, tx_store store, const char *name)
 {
     if (!state || !name || !is_store(store))
         return NULL;
     tx_str text = tx_str_of(name);
-    tx_entry *entry = tx_find_entry(state, store, text, tx_name_hash(store, text));
+    tx_store_entry *entry = tx_find_entry(state, store, text, tx_name_hash(store, text));
     return entry && entry->is_set ? entry : NULL;
 }
 
@@ -39,7 +39,7 @@ static tx_entry *own_entry(const tx_state *state, tx_store store, const char *na
 typedef struct change {
     tx_state *state;
     tx_store store;
-    tx_entry *entry;
+    tx_store_entry *entry;
     tx_edit edit; /* its error is never NULL, so that the status can be read from it */
     tx_value value;
     tx_error own_error;
@@ -80,7 +80,7 @@ static tx_status end(change *c, bool succeeded)
     return c->edit.error->code;
 }
 
-static bool take_text(change *c, const char *text, size_t length)
+static TX_INLINE bool take_text(change *c, const char *text, size_t length)
 {
     return tx_accept_text(text, length, &c->value, c->edit.error);
 }
@@ -187,7 +187,7 @@ tx_status tx_dict_remove(tx_state *state, tx_store store, const char *name, cons
                        tx_edit_remove_key(&c.edit, tx_value_text(&c.value)));
 }
 
-static bool copy_entry(change *c, const tx_entry *from)
+static bool copy_entry(change *c, const tx_store_entry *from)
 {
     if (tx_holds_collections(c->store))
         return tx_edit_copy(&c->edit, from ? &from->collection.view : &(tx_collection){0});
@@ -211,7 +211,7 @@ tx_status tx_unset(tx_state *state, tx_store store, const char *name)
     tx_status status = tx_check_changeable(state, NULL);
     if (status != TX_OK || !is_store(store) || !name)
         return status != TX_OK ? status : TX_ERROR_USAGE;
-    tx_entry *entry = own_entry(state, store, name);
+    tx_store_entry *entry = own_entry(state, store, name);
     if (entry)
         tx_unset_entry(state, store, entry);
     tx_sweep_captures(state);
@@ -238,7 +238,7 @@ tx_status tx_set_cursor(tx_state *state, tx_store store, const char *name, size_
 /* ---- Reading ---- */
 
 /* A single value reads as a table of one cell. */
-static tx_collection view_of(const tx_entry *entry, tx_store store)
+static tx_collection view_of(const tx_store_entry *entry, tx_store store)
 {
     if (!entry)
         return (tx_collection){0};
@@ -248,7 +248,7 @@ static tx_collection view_of(const tx_entry *entry, tx_store store)
                      .items = (tx_value *)&entry->value, .count = 1, .width = 1, .height = 1};
 }
 
-static tx_item item_at(const tx_entry *entry, tx_store store, size_t column, size_t row)
+static tx_item item_at(const tx_store_entry *entry, tx_store store, size_t column, size_t row)
 {
     tx_store_kind kind = tx_stores[store].kind;
     const tx_collection *view = &entry->collection.view;
@@ -264,7 +264,7 @@ static tx_item item_at(const tx_entry *entry, tx_store store, size_t column, siz
 
 bool tx_size(const tx_state *state, tx_store store, const char *name, size_t *columns, size_t *rows)
 {
-    const tx_entry *entry = own_entry(state, store, name);
+    const tx_store_entry *entry = own_entry(state, store, name);
     if (columns)
         *columns = view_of(entry, store).width;
     if (rows)
@@ -275,7 +275,7 @@ bool tx_size(const tx_state *state, tx_store store, const char *name, size_t *co
 bool tx_get(const tx_state *state, tx_store store, const char *name, size_t column, size_t row,
             tx_item *item)
 {
-    const tx_entry *entry = own_entry(state, store, name);
+    const tx_store_entry *entry = own_entry(state, store, name);
     tx_collection view = view_of(entry, store);
     bool exists = entry && column - 1 < view.width && row - 1 < view.height;
     *item = exists ? item_at(entry, store, column, row) : (tx_item){.name = name, .text = ""};
@@ -284,14 +284,14 @@ bool tx_get(const tx_state *state, tx_store store, const char *name, size_t colu
 
 size_t tx_dict_find(const tx_state *state, tx_store store, const char *name, const char *key)
 {
-    const tx_entry *entry = own_entry(state, store, name);
+    const tx_store_entry *entry = own_entry(state, store, name);
     if (!entry || !key || tx_stores[store].kind != TX_DICT)
         return 0;
     size_t position = tx_find_key(&entry->collection.view, tx_str_of(key));
     return position == TX_NOWHERE ? 0 : position + 1;
 }
 
-static void visit_entry(const tx_entry *entry, tx_store store, tx_item_fn *visit, void *user)
+static void visit_entry(const tx_store_entry *entry, tx_store store, tx_item_fn *visit, void *user)
 {
     tx_collection view = view_of(entry, store);
     if (view.count == 0)
@@ -308,6 +308,6 @@ void tx_state_visit(const tx_state *state, tx_store store, tx_item_fn *visit, vo
         return;
     tx_state_lock((tx_state *)state);
     for (const tx_registered *node = state->stores[store].first; node; node = node->next)
-        visit_entry((const tx_entry *)node, store, visit, user);
+        visit_entry((const tx_store_entry *)node, store, visit, user);
     tx_state_unlock((tx_state *)state);
 }

@@ -14,7 +14,7 @@
 #endif
 
 #include "regex/translate.h"
-#include "state/lookup.h"
+#include "state/state.h"
 #include "syntax/lookalikes.h"
 #include "template/program.h"
 

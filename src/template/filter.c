@@ -5,7 +5,7 @@
  * with a hole for each member and each number, so that the code serves for other pasted numbers
  * too. An entity is decided by the first of these that can:
  *
- * 1. a precheck, such as the `BNpcID = 9020` of `BNpcID = 9020 && ...`, which only ever rejects;
+ * 1. prechecks, such as the `BNpcID = 9020` of `BNpcID = 9020 && ...`, which only ever reject;
  * 2. the code, if all that it loads are numbers, in a tight loop that only ever rejects;
  * 3. the code, with values of any shape;
  * 4. the definition. */
@@ -13,13 +13,14 @@
 #include "syntax/arguments.h"
 #include "template/vm.h"
 
-enum { LONGEST_COMPILED = 1024, MOST_PRECHECKS = 4 };
+enum { LONGEST_COMPILED = 1024, MOST_PRECHECKS = 8 };
 
 /* A member that the filter reads, and the token that stands for it. */
 typedef struct member_use {
     size_t token;
     tx_invocation invocation;
     tx_member_form form;
+    tx_value *numbers; /* its arguments, or NULL if one has to be computed */
 } member_use;
 
 /* A number or hex ID in the text, which may differ in the next run. */
@@ -29,10 +30,13 @@ typedef struct literal {
     bool is_argument; /* of a method, so it must stay a decimal number */
 } literal;
 
-/* `member operator value`, where the whole filter is false unless that holds. */
+/* `member operator value`, without which one of the filter's alternatives is false. The
+ * alternatives are the parts between its outermost ||s. */
 typedef struct precheck {
     const tx_method *member;
-    int property;               /* if that is a stored number, or else -1 */
+    tx_member_form form;
+    int property;               /* of a stored number */
+    size_t next_alternative;    /* where that one's prechecks start */
     const tx_token *comparison; /* the value is the next token */
     double low, high;           /* in this run, the stored numbers that might pass */
     tx_str word;                /* or the text that passes an == */
@@ -96,29 +100,33 @@ static bool is_literal(const tx_filter *filter, tx_span span)
 }
 
 /* Spares each entity the parsing of an argument that is just a number. */
-static void fold_arguments(tx_filter *filter, tx_str masked, tx_str args, tx_invocation *invocation)
+static void fold_arguments(tx_filter *filter, tx_str masked, tx_str args, member_use *use)
 {
     tx_splitter fields = tx_split(args, TX_STR(","));
-    tx_operand *operand = (tx_operand *)invocation->args;
-    for (tx_field field; tx_next_field(&fields, &field); operand++) {
+    tx_value *value = use->numbers;
+    size_t earlier_literals = filter->literal_count;
+    for (tx_field field; tx_next_field(&fields, &field); value++) {
         tx_span span = tx_span_of(field.text, masked);
         double number;
         bool is_decimal = tx_read_decimal(field.text, &number);
         if (!is_decimal && !tx_read_integer_word(field.text, &number)) {
+            use->numbers = NULL;
             filter->has_computed_arguments = true;
             filter->has_effects |= tx_str_has(field.text, '(');
             continue;
         }
-        *operand =
-            (tx_operand){TX_OPERAND_CONSTANT, .constant = {"", 0, TX_NUMBER_TRAITS, number + 0.0}};
+        *value = (tx_value){"", 0, TX_NUMBER_TRAITS, number + 0.0};
         if (filter->literals && is_decimal && is_literal(filter, span))
-            filter->literals[filter->literal_count++] = (literal){span, &operand->constant, true};
+            filter->literals[filter->literal_count++] = (literal){span, value, true};
     }
+    /* Computed arguments come from the filter's own text, so that must not vary. */
+    if (!use->numbers)
+        filter->literal_count = earlier_literals;
 }
 
 /* Unlike those in a placeholder, these arguments are not split within brackets. */
 static bool plan_use(tx_vm *vm, tx_filter *filter, char *masked, tx_span name, tx_span args,
-                     tx_invocation *invocation)
+                     member_use *use)
 {
     for (size_t at = args.start, depth = 0; at < args.end; at++) {
         depth += masked[at] == '(';
@@ -131,9 +139,13 @@ static bool plan_use(tx_vm *vm, tx_filter *filter, char *masked, tx_span name, t
     planner.arena = filter->arena;
     planner.masked.data = masked;
     tx_str arg_text = tx_str_in(planner.masked, args);
-    if (!tx_plan_arguments(&planner, tx_str_in(planner.masked, name), arg_text, 0, invocation))
+    if (!tx_plan_arguments(&planner, tx_str_in(planner.masked, name), arg_text, 0,
+                           &use->invocation))
         return false;
-    fold_arguments(filter, planner.masked, arg_text, invocation);
+    use->numbers = tx_arena_array(filter->arena, use->invocation.count, sizeof *use->numbers);
+    if (!use->numbers)
+        return tx_fail_memory(vm->call.error);
+    fold_arguments(filter, planner.masked, arg_text, use);
     return true;
 }
 
@@ -151,9 +163,9 @@ static bool find_members(tx_vm *vm, tx_filter *filter, char *masked)
             is_name ? tx_find_method(TX_TOPIC_ENTITY_MEMBER, token.text) : NULL;
         if (member) {
             member_use *use = &filter->uses[filter->use_count++];
-            *use = (member_use){kept, {.method = member}, tx_form_of_member(member)};
+            *use = (member_use){kept, {.method = member}, tx_form_of_member(member), NULL};
             tx_span args = is_call ? tokens[i + 2].span : (tx_span){token.span.end, token.span.end};
-            if (!plan_use(vm, filter, masked, token.span, args, &use->invocation))
+            if (!plan_use(vm, filter, masked, token.span, args, use))
                 return false;
         }
         if (is_call) {
@@ -186,10 +198,21 @@ static bool read_filter(tx_vm *vm, tx_filter *filter)
 
 /* ---- The definition ---- */
 
+/* Leaves the value for call.entity in call.result. */
+static inline bool run_member(tx_vm *vm, const tx_filter *filter, const member_use *use)
+{
+    if (!use->numbers)
+        return tx_invoke(vm, &(tx_context){filter->text, NULL}, &use->invocation);
+    vm->call.method = use->invocation.method;
+    vm->call.args = use->numbers;
+    vm->call.count = use->invocation.count;
+    return vm->call.method->run(&vm->call);
+}
+
 static bool paste_member(tx_vm *vm, tx_filter *filter, const member_use *use)
 {
     tx_value *value = &vm->call.result;
-    if (!tx_invoke(vm, &(tx_context){filter->text, NULL}, &use->invocation) || !tx_print(vm, value))
+    if (!run_member(vm, filter, use) || !tx_print(vm, value))
         return false;
     char *word = tx_scratch(&vm->call, value->length, 1);
     if (word)
@@ -253,7 +276,7 @@ static const member_use *use_of(const tx_filter *filter, uint32_t hole)
 static bool loads_number(const tx_filter *filter, const tx_load *load)
 {
     const member_use *use = use_of(filter, load->hole);
-    return load->shape == TX_SHAPE_NUMBER && (!use || use->form != TX_MEMBER_TEXT);
+    return load->shape == TX_SHAPE_NUMBER && (!use || use->form >= TX_MEMBER_NUMBER);
 }
 
 static bool is_ordering(tx_token_kind kind)
@@ -306,31 +329,35 @@ static void add_precheck(tx_filter *filter, const tx_token *member)
     if (!use || filter->precheck_count == MOST_PRECHECKS)
         return;
     if (member[1].kind == TX_T_SAME_TEXT
-            ? use->form == TX_MEMBER_TEXT && (is_literal_value || member[2].kind == TX_T_WORD)
+            ? use->form <= TX_MEMBER_NAME && (is_literal_value || member[2].kind == TX_T_WORD)
             : use->form >= TX_MEMBER_STORED && is_literal_value && is_ordering(member[1].kind))
-        filter->prechecks[filter->precheck_count++] = (precheck){
-            .member = use->invocation.method,
-            .property = use->form == TX_MEMBER_TEXT ? -1 : use->invocation.method->variant,
-            .comparison = member + 1};
+        filter->prechecks[filter->precheck_count++] =
+            (precheck){.member = use->invocation.method,
+                       .form = use->form,
+                       .property = use->invocation.method->variant,
+                       .comparison = member + 1};
 }
 
-/* They are the parts of three tokens between the outermost &&s. */
-static void find_prechecks(tx_filter *filter)
+/* They are the parts of three tokens between the outermost &&s and ||s. Returns false if some
+ * alternative has none, since the others could then reject nothing. */
+static bool find_prechecks(tx_filter *filter)
 {
     const tx_token *tokens = filter->tokens.at;
-    for (size_t i = 0, start = 0, depth = 0; i < filter->tokens.count; i++) {
-        depth += tokens[i].kind == TX_T_OPEN;
-        depth -= tokens[i].kind == TX_T_CLOSE && depth > 0;
-        if (depth == 0 && tokens[i].kind == TX_T_OR) {
-            filter->precheck_count = 0;
-            return;
-        }
-        if (depth == 0 && (tokens[i].kind == TX_T_AND || tokens[i].kind == TX_T_END)) {
-            if (i - start == 3)
-                add_precheck(filter, &tokens[start]);
-            start = i + 1;
-        }
+    for (size_t i = 0, start = 0, depth = 0, first = 0; i < filter->tokens.count; i++) {
+        tx_token_kind kind = tokens[i].kind;
+        depth += kind == TX_T_OPEN;
+        depth -= kind == TX_T_CLOSE && depth > 0;
+        if (kind != TX_T_END && (depth > 0 || (kind != TX_T_AND && kind != TX_T_OR)))
+            continue;
+        if (i - start == 3)
+            add_precheck(filter, &tokens[start]);
+        start = i + 1;
+        if (kind != TX_T_AND && first == filter->precheck_count)
+            return false;
+        for (; kind != TX_T_AND && first < filter->precheck_count; first++)
+            filter->prechecks[first].next_alternative = filter->precheck_count;
     }
+    return true;
 }
 
 static void find_shortcuts(const tx_scope *scope, tx_filter *filter)
@@ -341,8 +368,8 @@ static void find_shortcuts(const tx_scope *scope, tx_filter *filter)
     filter->loads_only_numbers = code->is_quick;
     for (size_t i = 0; i < filter->formula.load_count; i++)
         filter->loads_only_numbers &= loads_number(filter, &filter->formula.loads[i]);
-    if (cannot_fail(scope, filter))
-        find_prechecks(filter);
+    if (!cannot_fail(scope, filter) || !find_prechecks(filter))
+        filter->precheck_count = 0;
 }
 
 /* Only a want of memory is a failure: any other fault is left for the definition to report. Calls
@@ -475,38 +502,58 @@ static bool prepare_shortcuts(const tx_scope *scope, tx_filter *filter)
     return filter->precheck_count > 0 || filter->loads_only_numbers;
 }
 
-static bool differs_without_spaces(tx_str text, tx_str word)
+static TX_NOINLINE bool differs_without_spaces(tx_call *call, tx_str text, tx_str word)
 {
-    if (text.length <= word.length)
-        return !tx_str_equal(text, word);
-    size_t matched = 0;
-    for (size_t at = 0; at < text.length; at++)
-        if (text.data[at] != ' ' &&
-            (matched == word.length || text.data[at] != word.data[matched++]))
-            return true;
-    return matched < word.length;
+    size_t at = 0, matched = 0;
+    while (at < text.length &&
+           (text.data[at] == ' ' || (matched < word.length && text.data[at] == word.data[matched])))
+        matched += text.data[at++] != ' ';
+    tx_note_scan(call, at);
+    return at < text.length || matched < word.length;
+}
+
+/* NULL if it fails. */
+static TX_NOINLINE const tx_value *property_of(tx_call *call, const tx_method *member,
+                                               const tx_entity *entity)
+{
+    call->entity = entity;
+    call->method = member;
+    return member->run(call) ? &call->result : NULL;
 }
 
 /* A value that is no number may still become one, as `pi` does, so it could equal a number. */
-static bool is_other_text(tx_call *call, const precheck *check, const tx_entity *entity)
+static inline bool is_other_text(tx_call *call, const precheck *check, const tx_entity *entity)
 {
-    call->entity = entity;
-    call->method = check->member;
-    const tx_value *value = &call->result;
-    return call->method->run(call) &&
-           !(value->traits & (TX_IS_UNPRINTED | TX_HAS_LINE_BREAK | TX_HAS_RAW_LINE_BREAK)) &&
-           (!check->is_word_a_number || value->traits & TX_IS_NUMBER) &&
-           differs_without_spaces(tx_value_text(value), check->word);
+    const tx_value *value =
+        check->form == TX_MEMBER_NAME ? &entity->name : property_of(call, check->member, entity);
+    if (!value || value->traits & (TX_IS_UNPRINTED | TX_HAS_LINE_BREAK | TX_HAS_RAW_LINE_BREAK) ||
+        (check->is_word_a_number && !(value->traits & TX_IS_NUMBER)))
+        return false;
+    return value->length > check->word.length
+               ? differs_without_spaces(call, tx_value_text(value), check->word)
+               : !tx_str_equal(tx_value_text(value), check->word);
 }
 
-static inline bool fails_precheck(tx_call *call, const tx_filter *filter, const tx_entity *entity)
+static inline bool fails(tx_call *call, const precheck *check, const tx_entity *entity)
 {
-    for (const precheck *check = filter->prechecks, *end = check + filter->precheck_count;
-         check < end; check++) {
-        if (check->property < 0 ? is_other_text(call, check, entity)
-                                : entity->numbers[check->property] < check->low ||
-                                      entity->numbers[check->property] > check->high)
-            return true;
+    if (check->form <= TX_MEMBER_NAME)
+        return is_other_text(call, check, entity);
+    double number = entity->numbers[check->property];
+    return number < check->low || number > check->high;
+}
+
+/* Whether the entity fails a precheck of every alternative. */
+static inline bool fails_prechecks(tx_call *call, const tx_filter *filter, const tx_entity *entity)
+{
+    for (size_t at = 0; at < filter->precheck_count;) {
+        const precheck *check = &filter->prechecks[at++];
+        if (fails(call, check, entity)) {
+            at = check->next_alternative;
+            if (at == filter->precheck_count)
+                return true;
+        } else if (at == check->next_alternative) {
+            break;
+        }
     }
     return false;
 }
@@ -524,14 +571,13 @@ static inline bool load_number(tx_vm *vm, const tx_filter *filter, uint32_t hole
         return use->form == TX_MEMBER_STORED || tx_round_coordinate(number);
     }
     vm->call.entity = entity;
-    bool is_read = tx_invoke(vm, NULL, &use->invocation);
+    bool is_read = run_member(vm, filter, use);
     *number = vm->call.result.number;
     return is_read && vm->call.result.traits & TX_IS_NUMBER;
 }
 
 /* The code's constants must be in the frame. */
-static TX_NOINLINE bool computes_to_false(tx_vm *vm, const tx_filter *filter,
-                                          const tx_entity *entity)
+static inline bool computes_to_false(tx_vm *vm, const tx_filter *filter, const tx_entity *entity)
 {
     const tx_formula *formula = &filter->formula;
     double *registers = vm->machine.frame + tx_first_pasted(formula->code), result;
@@ -544,14 +590,13 @@ static TX_NOINLINE bool computes_to_false(tx_vm *vm, const tx_filter *filter,
 }
 
 /* Moves the cursor past the state's entities that the filter is sure to reject. */
-static bool skip_rejected(tx_vm *vm, const tx_filter *filter, tx_entity_cursor *cursor)
+static TX_NOINLINE bool skip_rejected(tx_vm *vm, const tx_filter *filter, tx_entity_cursor *cursor)
 {
     if (filter->loads_only_numbers && !tx_open_frame(vm, filter->formula.code))
         return false;
     size_t skipped = 0;
-    const tx_entity *entity = tx_entity_next(tx_state_with_entities(vm->state), cursor->last);
-    for (; entity; entity = tx_refreshed((tx_entity *)entity->node.next), skipped++) {
-        if (!fails_precheck(&vm->call, filter, entity) &&
+    for (const tx_entity *entity; (entity = tx_entity_after(vm->state, cursor->last)); skipped++) {
+        if (!fails_prechecks(&vm->call, filter, entity) &&
             !(filter->loads_only_numbers && computes_to_false(vm, filter, entity)))
             break;
         cursor->last = entity;
@@ -568,11 +613,13 @@ static tx_attempt test_compiled(tx_vm *vm, const tx_filter *filter, tx_outcome *
     if (!tx_charge_work(vm, filter->tokens.count))
         return TX_ATTEMPT_FAILED;
     for (size_t i = 0; i < filter->use_count; i++) {
-        if (!tx_invoke(vm, &(tx_context){filter->text, NULL}, &filter->uses[i].invocation))
+        if (!run_member(vm, filter, &filter->uses[i]))
             return call->error->code == TX_ERROR_MEMORY || call->error->code == TX_ERROR_HOST
                        ? TX_ATTEMPT_FAILED
                        : TX_ATTEMPT_MISFIT;
         filter->holes[i] = call->result;
+        if (!tx_charge_scan(call, call->result.length))
+            return TX_ATTEMPT_FAILED;
     }
     return tx_try_formula(vm, &filter->formula, filter->holes, outcome);
 }

@@ -1,5 +1,5 @@
 /* Running a formula's code on the values that it was compiled for. */
-#include "state/lookup.h"
+#include "state/state.h"
 #include "template/vm.h"
 
 /* ---- Loads ----
@@ -200,7 +200,7 @@ TX_FLATTEN tx_attempt tx_try_formula(tx_vm *vm, const tx_formula *formula, const
  * Most formulas are short, and read only inputs, captures and variables. Those go straight to their
  * code. Anything else, and anything that goes wrong on the way, gets a full run. */
 
-static inline bool load_stored_values(tx_vm *vm, const tx_program *program)
+static TX_INLINE bool load_stored_values(tx_vm *vm, const tx_program *program)
 {
     double *registers = vm->machine.frame + tx_first_pasted(program->code);
     for (const tx_load *load = program->loads; load < program->loads_end; load++) {
@@ -217,7 +217,7 @@ static inline bool load_stored_values(tx_vm *vm, const tx_program *program)
 }
 
 /* Readies the frame for a program's code, unless the program needs a full run. */
-static inline bool prepare_quick_run(tx_vm *vm, const tx_program *program)
+static TX_INLINE bool prepare_quick_run(tx_vm *vm, const tx_program *program)
 {
     if (!program || !program->serial || program->scope.engine != vm->engine || vm->is_running ||
         vm->always_pastes)

@@ -232,7 +232,6 @@ bool tx_tokenize_text(tx_vm *vm, tx_str text, tx_tokens *tokens)
     if (text.length > limit)
         return tx_fail_limit(vm->call.error, TX_LIMIT_SOURCE, limit);
     tx_arena_reset(&vm->formula_arena);
-    vm->formula_arena.limit = tx_plan_limit(vm->engine);
     tx_lexer_settings settings = tx_lexer_settings_for(&vm->scope);
     return tx_tokenize(text, (tx_span){0, (uint32_t)text.length}, &settings, &vm->formula_arena,
                        tokens, vm->call.error);

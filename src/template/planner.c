@@ -1,6 +1,6 @@
 #include "template/planner.h"
 #include "base/suggest.h"
-#include "state/lookup.h"
+#include "state/state.h"
 #include "syntax/access.h"
 #include "syntax/arguments.h"
 
@@ -118,10 +118,10 @@ static void note_read(const tx_planner *planner, tx_read_kind kind, tx_store sto
 }
 
 /* Makes the slice the subject: a name in the step's store. */
-static bool plan_name(tx_planner *planner, tx_str name)
+static bool plan_name(tx_planner *planner, tx_str name, unsigned options)
 {
     tx_step *step = planner->step;
-    if (!tx_plan_text(planner, name, TX_TRIM, &step->subject))
+    if (!tx_plan_text(planner, name, options, &step->subject))
         return false;
     if (step->subject.kind == TX_OPERAND_CONSTANT)
         step->hash = tx_name_hash(step->store, tx_value_text(&step->subject.constant));
@@ -312,7 +312,7 @@ static bool plan_collection(tx_planner *planner, const tx_prefix *prefix, tx_str
     if (!has_method && !has_indices)
         return fail_shape(planner, rest, prefix->method ? N_("two indices") : kinds[kind].expected);
     if (!(is_temporary ? plan_content(planner, kind, access.name)
-                       : plan_name(planner, access.name)))
+                       : plan_name(planner, access.name, TX_TRIM)))
         return false;
     if (has_method)
         return tx_plan_member(planner, kinds[kind].methods, access.member, 0, invocation);
@@ -328,14 +328,12 @@ enum { MOST_MEMBERS = 100000 };
 static bool plan_question(tx_planner *planner, const tx_method *method)
 {
     tx_step *step = planner->step;
-    step->op = TX_STEP_FUNCTION;
+    step->op = TX_STEP_SPECIAL;
     step->store = TX_SPECIALS;
-    tx_str body = tx_str_in(planner->masked, step->body);
-    if (!add_invocations(planner, 1) || !tx_plan_text(planner, body, 0, &step->subject))
+    if (!add_invocations(planner, 1))
         return false;
     step->invocations->method = method;
-    note_read(planner, TX_READ_STORE, TX_SPECIALS, &step->subject);
-    return true;
+    return plan_name(planner, tx_str_in(planner->masked, step->body), 0);
 }
 
 static bool plan_key(tx_planner *planner, const tx_access *access)
@@ -605,7 +603,7 @@ static bool plan_prefixed(tx_planner *planner, const tx_prefix *prefix, tx_str r
         step->op = prefix->form == TX_PREFIX_VALUE ? TX_STEP_VALUE : TX_STEP_EXISTS;
         step->gives_stored = true;
         tx_guard_holes(planner, rest, 0);
-        return plan_name(planner, tx_trim(rest));
+        return plan_name(planner, tx_trim(rest), TX_TRIM);
     case TX_PREFIX_NUMBER:
         step->op = TX_STEP_NUMBER;
         tx_guard_holes(planner, rest, 0);
@@ -667,24 +665,4 @@ bool tx_plan_body(tx_planner *planner)
                tx_plan_capture(planner, tx_value_text(&step->subject.constant), true);
     note_read(planner, TX_READ_STORE, TX_CAPTURES, &(tx_operand){.kind = TX_OPERAND_JOIN});
     return true;
-}
-
-/* ---- The limit on memory ---- */
-
-size_t tx_plan_limit(const tx_engine *engine)
-{
-    enum { USUAL_SOURCE_LIMIT = 4 << 20, BYTES_PER_SOURCE_BYTE = 56 };
-    uint64_t source = engine->limits[TX_LIMIT_SOURCE];
-    uint64_t limit =
-        (source > USUAL_SOURCE_LIMIT ? source : USUAL_SOURCE_LIMIT) * BYTES_PER_SOURCE_BYTE;
-    return limit < SIZE_MAX / 4 ? (size_t)limit : SIZE_MAX / 4;
-}
-
-void tx_blame_full_arena(const tx_arena *arena, tx_error *error)
-{
-    if (arena->is_full)
-        tx_set_error(
-            error, TX_ERROR_LIMIT,
-            "too many placeholders, arguments or operators: the limit is %lu MiB once compiled",
-            (unsigned long)(arena->limit >> 20));
 }

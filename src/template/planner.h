@@ -9,8 +9,7 @@
 #ifndef TX_TEMPLATE_PLANNER_H
 #define TX_TEMPLATE_PLANNER_H
 
-#include "formula/findings.h"
-#include "template/plan.h"
+#include "template/program.h"
 
 /* What a planner has only while a program is compiled. */
 typedef struct tx_compilation {
@@ -75,14 +74,6 @@ static inline bool tx_blame_slice(const tx_planner *planner, tx_str slice)
 /* Plans `name` or `name(args)`, a member of that kind. */
 bool tx_plan_member(tx_planner *planner, tx_topic_kind kind, tx_str text, uint32_t forbidden,
                     tx_invocation *invocation);
-
-/* The bytes that the steps of one source may take, and so may compiling one formula: 224 MiB, or
- * more if the source limit is raised.
- */
-size_t tx_plan_limit(const tx_engine *engine);
-
-/* If the arena has reached its limit, makes the error say so in place of "out of memory". */
-void tx_blame_full_arena(const tx_arena *arena, tx_error *error);
 
 /* ---- slips.c ---- */
 

@@ -7,6 +7,25 @@
 /* How far back a read looks for an equal one, which keeps a long template linear. */
 enum { STEPS_COMPARED = 32 };
 
+size_t tx_plan_limit(const tx_engine *engine)
+{
+    enum { USUAL_SOURCE_LIMIT = 4 << 20, BYTES_PER_SOURCE_BYTE = 56 };
+    uint64_t source = engine->limits[TX_LIMIT_SOURCE];
+    uint64_t limit =
+        (source > USUAL_SOURCE_LIMIT ? source : USUAL_SOURCE_LIMIT) * BYTES_PER_SOURCE_BYTE;
+    return limit < SIZE_MAX / 4 ? (size_t)limit : SIZE_MAX / 4;
+}
+
+/* If the arena has reached its limit, makes the error say so in place of "out of memory". */
+static void blame_full_arena(const tx_arena *arena, tx_error *error)
+{
+    if (arena->is_full)
+        tx_set_error(
+            error, TX_ERROR_LIMIT,
+            "too many placeholders, arguments or operators: the limit is %lu MiB once compiled",
+            (unsigned long)(arena->limit >> 20));
+}
+
 static void *keep_regex(tx_call *call, tx_str pattern)
 {
     tx_plan *plan = ((tx_compilation *)call)->plan;
@@ -224,7 +243,7 @@ static tx_program *compile_template(tx_planner *planner, tx_mode mode)
         is_complete = program->typed.data || tx_fail_memory(planner->error);
     }
     if (!is_complete) {
-        tx_blame_full_arena(&plan->arena, planner->error);
+        blame_full_arena(&plan->arena, planner->error);
         return tx_program_free(program), NULL;
     }
     if (!compilation->reporter)
@@ -285,7 +304,7 @@ tx_program *tx_compile_program(const tx_scope *scope, tx_mode mode, tx_str sourc
                     tx_str_find(source, TX_STR("¤")) == TX_NOWHERE;
     tx_program *program = is_plain ? compile_formula(&planner) : compile_template(&planner, mode);
     if (!program)
-        tx_blame_full_arena(&scratch, error);
+        blame_full_arena(&scratch, error);
     tx_arena_free(&scratch);
     if (!program) {
         tx_at(error, tx_whole_characters(source, tx_error_span(error)));

@@ -60,13 +60,6 @@ void tx_report_fault(const tx_reporter *reporter, tx_error *error)
     tx_report_error(reporter, error);
 }
 
-static bool has_variable(const tx_state *state, tx_store store, tx_str name)
-{
-    uint32_t hash = tx_name_hash(store, name);
-    return tx_holds_collections(store) ? tx_state_collection(state, store, name, hash) != NULL
-                                       : tx_state_value(state, store, name, hash) != NULL;
-}
-
 bool tx_hint_other_store(const tx_vm *vm, tx_store missed, tx_str name, tx_error *error)
 {
     static const char *const usual_use[] = {
@@ -81,7 +74,8 @@ bool tx_hint_other_store(const tx_vm *vm, tx_store missed, tx_str name, tx_error
     }
     for (tx_store store = TX_CAPTURES; (int)store < TX_STORE_COUNT; store++) {
         tx_str own = tx_holds_collections(store) ? tx_parse_access(name).name : name;
-        if (store == missed || store == TX_SPECIALS || !has_variable(vm->state, store, own))
+        if (store == missed || store == TX_SPECIALS ||
+            !tx_state_entry(vm->state, store, own, tx_name_hash(store, own)))
             continue;
         tx_set_hint(error, "there is the %s '%.*s': write ${%s%.*s%s}", tx_stores[store].noun,
                     TX_QUOTE(own), tx_stores[store].prefix, TX_QUOTE(name),

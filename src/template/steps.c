@@ -1,6 +1,7 @@
-/* Running one step of a template. */
+/* Running the steps of a template. */
 #include "base/suggest.h"
 #include "base/utf8.h"
+#include "syntax/template.h"
 #include "template/vm.h"
 
 static TX_NOINLINE void note_miss(tx_vm *vm, tx_miss_cause cause, tx_read_kind kind, tx_store store,
@@ -88,9 +89,7 @@ static bool run_exists(tx_vm *vm, const tx_context *context, const tx_step *step
     hashed_name name;
     if (!fetch_name(vm, context, step, &name))
         return false;
-    bool exists = tx_holds_collections(step->store)
-                      ? tx_state_collection(vm->state, step->store, name.text, name.hash) != NULL
-                      : tx_state_value(vm->state, step->store, name.text, name.hash) != NULL;
+    bool exists = tx_state_entry(vm->state, step->store, name.text, name.hash) != NULL;
     *result = (tx_value){exists ? "1" : "0", 1, TX_IS_NUMBER, exists};
     return true;
 }
@@ -150,12 +149,26 @@ static bool run_on_text(tx_vm *vm, const tx_context *context, const tx_step *ste
     return invoke_noting(vm, context, step, subject, false, result);
 }
 
+static bool run_special(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+{
+    hashed_name body;
+    if (!fetch_name(vm, context, step, &body))
+        return false;
+    const tx_value *stored = tx_state_value(vm->state, TX_SPECIALS, body.text, body.hash);
+    if (stored) {
+        *result = *stored;
+        return true;
+    }
+    vm->call.subject = (tx_value){.data = body.text.data, .length = (uint32_t)body.text.length};
+    return invoke_noting(vm, context, step, body.text, false, result);
+}
+
 static bool join_members(tx_vm *vm, const tx_context *context, const tx_step *step,
                          tx_value *result)
 {
     tx_builder text = tx_start_text(&vm->call);
     for (size_t i = 0; i < step->invocation_count; i++) {
-        if (!tx_invoke(vm, context, &step->invocations[i]))
+        if (!tx_charge_scan(&vm->call, 1) || !tx_invoke(vm, context, &step->invocations[i]))
             return false;
         tx_add(&text, i > 0 ? TX_STR(", ") : TX_STR(""));
         tx_add_value(&text, &vm->call.result);
@@ -180,6 +193,8 @@ static bool run_entity(tx_vm *vm, const tx_context *context, const tx_step *step
                   step->source < TX_ENTITY_ANY ? tx_own_entity_name(step->source)
                                                : tx_value_text(&key));
     call->entity = entity;
+    if (!tx_charge_scan(call, TX_SCAN_PER_ENTITY))
+        return false;
     if (step->invocation_count > 1 ? !join_members(vm, context, step, &call->result)
                                    : !tx_invoke(vm, context, step->invocations))
         return false;
@@ -231,31 +246,24 @@ static bool run_choice(tx_vm *vm, const tx_context *context, const tx_step *step
            tx_fetch(vm, context, &step->invocations->args[fabs(condition) < TX_TOLERANCE], result);
 }
 
-static bool run_compiled(tx_vm *vm, const tx_context *context, const tx_step *step,
-                         tx_value *result)
+static bool run_text(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
 {
-    switch (step->op) {
-    case TX_STEP_VALUE:
-        return run_value(vm, context, step, result);
-    case TX_STEP_EXISTS:
-        return run_exists(vm, context, step, result);
-    case TX_STEP_COLLECTION:
-        return run_collection(vm, context, step, result);
-    case TX_STEP_TEMPORARY:
-    case TX_STEP_FUNCTION:
-        return run_on_text(vm, context, step, result);
-    case TX_STEP_ENTITY:
-        return run_entity(vm, context, step, result);
-    case TX_STEP_JOB:
-        return run_job(vm, context, step, result);
-    case TX_STEP_NUMBER:
-        return run_number(vm, context, step, result);
-    case TX_STEP_CHOICE:
-        return run_choice(vm, context, step, result);
-    default:
-        return tx_fetch(vm, context, &step->subject, result);
-    }
+    return tx_fetch(vm, context, &step->subject, result);
 }
+
+static bool (*const runners[])(tx_vm *, const tx_context *, const tx_step *, tx_value *) = {
+    [TX_STEP_VALUE] = run_value,
+    [TX_STEP_EXISTS] = run_exists,
+    [TX_STEP_COLLECTION] = run_collection,
+    [TX_STEP_TEMPORARY] = run_on_text,
+    [TX_STEP_FUNCTION] = run_on_text,
+    [TX_STEP_SPECIAL] = run_special,
+    [TX_STEP_ENTITY] = run_entity,
+    [TX_STEP_JOB] = run_job,
+    [TX_STEP_NUMBER] = run_number,
+    [TX_STEP_CHOICE] = run_choice,
+    [TX_STEP_TEXT] = run_text,
+};
 
 /* Writes a result's line breaks as TX_LINE_BREAK, and decides whether a `${` in it is expanded. It
  * is not in game text, nor in what was computed from game text that has such marks. */
@@ -279,10 +287,19 @@ static TX_NOINLINE bool mark_result(tx_vm *vm, bool is_from_game_text, tx_value 
 static inline bool run_and_mark(tx_vm *vm, const tx_context *context, const tx_step *step,
                                 bool has_game_text, tx_value *result)
 {
-    if (!run_compiled(vm, context, step, result))
+    if (!runners[step->op](vm, context, step, result))
         return false;
     return !(result->traits & (TX_HAS_RAW_LINE_BREAK | TX_HAS_TEMPLATE_MARK)) ||
            mark_result(vm, has_game_text && !step->gives_stored, result);
+}
+
+static bool charge_parsing(tx_vm *vm, const tx_step *step)
+{
+    uint64_t amount = 0;
+    for (size_t i = 0; i < step->invocation_count; i++)
+        amount += TX_SCAN_PER_PARSED_MEMBER +
+                  (uint64_t)step->invocations[i].count * TX_SCAN_PER_PARSED_ARGUMENT;
+    return tx_charge_scan(&vm->call, amount);
 }
 
 static bool plan_and_run(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result)
@@ -294,7 +311,7 @@ static bool plan_and_run(tx_vm *vm, tx_str body, bool has_game_text, tx_value *r
         tx_has_shadowing_captures(vm->state) &&
         tx_state_value(vm->state, TX_CAPTURES, body, tx_name_hash(TX_CAPTURES, body));
     return (is_shadowed ? tx_plan_capture(&planner, body, true) : tx_plan_body(&planner)) &&
-           tx_charge_scan(&vm->call, (uint64_t)step.invocation_count * TX_SCAN_PER_MEMBER) &&
+           charge_parsing(vm, &step) &&
            run_and_mark(vm, &(tx_context){body, NULL}, &step, has_game_text, result);
 }
 
@@ -302,12 +319,9 @@ bool tx_exec_body(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result)
 {
     vm->paste_count++;
     tx_arena_reset(&vm->body_arena);
-    vm->body_arena.limit = tx_plan_limit(vm->engine);
     vm->call.arena = &vm->body_arena;
     bool succeeded = plan_and_run(vm, body, has_game_text, result);
     vm->call.arena = &vm->run_arena;
-    if (!succeeded)
-        tx_blame_full_arena(&vm->body_arena, vm->call.error);
     if (!succeeded && vm->call.error->end == 0)
         tx_at(vm->call.error, (tx_span){0, (uint32_t)body.length});
     return succeeded || tx_blame_pasted(vm, body, vm->place);
@@ -332,23 +346,68 @@ static TX_NOINLINE bool run_pasted(tx_vm *vm, const tx_context *context, const t
     return result->data || tx_fail_memory(vm->call.error);
 }
 
-bool tx_exec_step(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+/* What the values in a step's holes have between them. */
+typedef struct filling {
+    uint32_t traits, misfits;
+    uint64_t length;
+} filling;
+
+static inline filling filling_of(const tx_context *context, const tx_step *step)
 {
-    uint32_t traits = 0, misfits = 0;
-    uint64_t length = 0;
+    filling all = {0};
     for (size_t i = 0; i < step->holes.count; i++) {
-        uint32_t own = context->registers[step->holes.at[i].step].traits;
-        traits |= own;
-        length += context->registers[step->holes.at[i].step].length;
-        misfits |= own & step->holes.at[i].forbidden;
+        const tx_value *value = &context->registers[step->holes.at[i].step];
+        all.traits |= value->traits;
+        all.misfits |= value->traits & step->holes.at[i].forbidden;
+        all.length += value->length;
     }
+    return all;
+}
+
+static bool run_step(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
+{
+    filling holes = filling_of(context, step);
     vm->place = step->span;
-    if (length > 0 && !tx_charge_scan(&vm->call, length))
+    if (!tx_charge_scan(&vm->call, holes.length))
         return tx_at(vm->call.error, step->span);
-    bool succeeded = misfits || step->op >= TX_STEP_PASTE
-                         ? run_pasted(vm, context, step, traits, result)
-                         : run_and_mark(vm, context, step, traits & TX_HAS_TEMPLATE_MARK, result);
+    bool succeeded =
+        holes.misfits || step->op >= TX_STEP_PASTE
+            ? run_pasted(vm, context, step, holes.traits, result)
+            : run_and_mark(vm, context, step, holes.traits & TX_HAS_TEMPLATE_MARK, result);
     return succeeded || (vm->call.error->end == 0 && tx_at(vm->call.error, step->span));
+}
+
+static TX_NOINLINE void report_step(tx_vm *vm, const tx_context *context, const tx_step *step,
+                                    const tx_value *value)
+{
+    char digits[TX_NUMBER_SIZE];
+    tx_str text = tx_spell(value, digits);
+    if (!tx_str_has(text, TX_LITERAL_MARK))
+        tx_report_finding(vm->reporter, TX_FINDING_STEP, "", step->span,
+                          tx_str_in(context->source, step->span), text);
+}
+
+bool tx_run_steps(tx_vm *vm, const tx_program *program, tx_context *context, const tx_step **root)
+{
+    const tx_plan *plan = program->plan;
+    tx_value *registers = tx_arena_alloc(&vm->run_arena, plan->step_count * sizeof *registers);
+    if (!registers)
+        return tx_fail_memory(vm->call.error);
+    *context = (tx_context){program->source, registers};
+    const tx_step *step = plan->steps, *last = step + plan->step_count - 1;
+    for (; step < last; step++, registers++) {
+        if (!run_step(vm, context, step, registers))
+            return false;
+        if (vm->reporter)
+            report_step(vm, context, step, registers);
+    }
+    filling holes = filling_of(context, last);
+    *root = last->op == TX_STEP_DEFER || holes.traits & TX_IS_ACTIVE ? NULL : last;
+    vm->place = last->span;
+    for (size_t i = last->holes.count; holes.traits & TX_IS_ACTIVE && i-- > 0;)
+        if (context->registers[last->holes.at[i].step].traits & TX_IS_ACTIVE)
+            vm->place = last->holes.at[i].span;
+    return tx_charge_scan(&vm->call, holes.length) || tx_at(vm->call.error, last->span);
 }
 
 /* ---- Fetching operands, and handing them to a method ---- */
@@ -369,24 +428,26 @@ bool tx_print(tx_vm *vm, tx_value *value)
 bool tx_join(tx_vm *vm, const tx_context *context, const tx_operand *pieces, size_t count,
              tx_value *joined)
 {
-    size_t room = 0;
+    uint64_t length = 0;
     uint32_t traits = 0;
     for (size_t i = 0; i < count; i++) {
-        const tx_value *piece = tx_piece(context, &pieces[i]);
-        room += piece->traits & TX_IS_UNPRINTED ? TX_NUMBER_SIZE : piece->length;
-        traits |= piece->traits;
-        if (room > vm->call.text_left + count * TX_NUMBER_SIZE)
-            return tx_fail_limit(vm->call.error, TX_LIMIT_TEXT, vm->call.text_limit);
+        length += tx_piece(context, &pieces[i])->length;
+        traits |= tx_piece(context, &pieces[i])->traits;
     }
-    char *text = tx_arena_alloc(vm->call.arena, room + 1), *end = text;
+    if (length > vm->call.text_left)
+        return tx_fail_limit(vm->call.error, TX_LIMIT_TEXT, vm->call.text_limit);
+    size_t room = (size_t)length + (traits & TX_IS_UNPRINTED ? count * TX_NUMBER_SIZE : 1);
+    char *text = tx_arena_alloc(vm->call.arena, room), *end = text;
     if (!text)
         return tx_fail_memory(vm->call.error);
     for (size_t i = 0; i < count; i++) {
         const tx_value *piece = tx_piece(context, &pieces[i]);
-        if (piece->traits & TX_IS_UNPRINTED)
+        if (piece->traits & TX_IS_UNPRINTED) {
             end += tx_format_number(piece->number, end);
-        else
-            end = (char *)memcpy(end, piece->data, piece->length) + piece->length;
+        } else {
+            tx_move_bytes(end, piece->data, piece->length);
+            end += piece->length;
+        }
     }
     *end = '\0';
     *joined = (tx_value){text, (uint32_t)(end - text), traits & (TX_IS_BLANK - 1), 0};

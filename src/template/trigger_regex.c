@@ -2,7 +2,7 @@
 #include "builtins/call.h"
 #include "formula/engine.h"
 #include "regex/pattern.h"
-#include "state/lookup.h"
+#include "state/state.h"
 
 enum { GROUPS_ON_STACK = 64 };
 

@@ -1,7 +1,7 @@
 /* Making a VM, its settings, and running a whole program on it. */
 #include "template/vm.h"
 
-#include "state/lookup.h"
+#include "state/state.h"
 #include "syntax/template.h"
 #include "template/planner.h"
 
@@ -57,6 +57,30 @@ static uint64_t fresh_seed(const tx_vm *vm)
     return bits * 0x9E3779B97F4A7C15U ^ (uintptr_t)vm;
 }
 
+/* The bytes that a run's arenas and its program's steps may take together: 448 MiB, or more if the
+ * source or text limit is raised. */
+static uint64_t memory_limit(const tx_engine *engine)
+{
+    uint64_t by_source = 2 * (uint64_t)tx_plan_limit(engine);
+    uint64_t by_text = 7 * (uint64_t)engine->limits[TX_LIMIT_TEXT];
+    return by_source > by_text ? by_source : by_text;
+}
+
+static void *allocate_for_run(void *user, void *block, size_t old_size, size_t new_size)
+{
+    tx_vm *vm = user;
+    if (new_size > 0) {
+        uint64_t total = (uint64_t)new_size + tx_arena_size(&vm->run_arena) +
+                         tx_arena_size(&vm->body_arena) + tx_arena_size(&vm->formula_arena) +
+                         (vm->plan ? tx_arena_size(&vm->plan->arena) : 0);
+        vm->is_past_memory_limit = total > memory_limit(vm->engine);
+        if (vm->is_past_memory_limit)
+            return NULL;
+    }
+    const tx_allocator *host = &vm->engine->allocator;
+    return host->allocate(host->user, block, old_size, new_size);
+}
+
 tx_vm *tx_vm_new(const tx_engine *engine, tx_state *state)
 {
     tx_vm *vm = tx_alloc_zeroed(&engine->allocator, sizeof *vm);
@@ -74,9 +98,10 @@ tx_vm *tx_vm_new(const tx_engine *engine, tx_state *state)
     vm->clock = (tx_services){.user = vm, .now = read_clock};
     vm->effects.environment = (tx_environment){&vm->call.random, &vm->clock};
     tx_vm_set_simd(vm, best_simd());
-    tx_arena_init(&vm->run_arena, &engine->allocator, vm->run_memory, sizeof vm->run_memory);
-    tx_arena_init(&vm->body_arena, &engine->allocator, NULL, 0);
-    tx_arena_init(&vm->formula_arena, &engine->allocator, NULL, 0);
+    tx_allocator limited = {allocate_for_run, vm};
+    tx_arena_init(&vm->run_arena, &limited, vm->run_memory, sizeof vm->run_memory);
+    tx_arena_init(&vm->body_arena, &limited, NULL, 0);
+    tx_arena_init(&vm->formula_arena, &limited, NULL, 0);
     return vm;
 }
 
@@ -198,9 +223,13 @@ tx_status tx_end_run(tx_vm *vm, bool succeeded)
     vm->is_running = false;
     if (succeeded)
         return TX_OK;
-    if (vm->call.error->code == TX_ERROR_MEMORY)
-        tx_blame_full_arena(&vm->formula_arena, vm->call.error);
-    tx_at(vm->call.error, tx_whole_characters(vm->typed, tx_error_span(vm->call.error)));
+    tx_span span = tx_whole_characters(vm->typed, tx_error_span(vm->call.error));
+    if (vm->call.error->code == TX_ERROR_MEMORY && vm->is_past_memory_limit)
+        tx_set_error(vm->call.error, TX_ERROR_LIMIT,
+                     "too much is pasted or computed: the limit is %lu MiB of memory for one run",
+                     (unsigned long)(memory_limit(vm->engine) >> 20));
+    vm->is_past_memory_limit = false;
+    tx_at(vm->call.error, span);
     tx_find_cause(vm->call.error, vm->typed);
     return vm->call.error->code;
 }
@@ -239,47 +268,6 @@ static bool expand_source(tx_vm *vm, const tx_program *program, tx_str *text)
            blame_place(vm);
 }
 
-static TX_NOINLINE void report_step(tx_vm *vm, const tx_context *context, const tx_step *step,
-                                    const tx_value *value)
-{
-    char digits[TX_NUMBER_SIZE];
-    tx_str text = tx_spell(value, digits);
-    if (!tx_str_has(text, TX_LITERAL_MARK))
-        tx_report_finding(vm->reporter, TX_FINDING_STEP, "", step->span,
-                          tx_str_in(context->source, step->span), text);
-}
-
-/* Runs every step but the root. Sets *root to that, or to NULL if a value has placeholders of its
- * own; vm->place is then the first such hole. */
-static bool run_steps(tx_vm *vm, const tx_program *program, tx_context *context,
-                      const tx_step **root)
-{
-    const tx_plan *plan = program->plan;
-    tx_value *registers = tx_arena_array(&vm->run_arena, plan->step_count, sizeof *registers);
-    if (!registers)
-        return tx_fail_memory(vm->call.error);
-    *context = (tx_context){program->source, registers};
-    const tx_step *step = plan->steps, *last = step + plan->step_count - 1;
-    for (; step < last; step++, registers++) {
-        if (!tx_exec_step(vm, context, step, registers))
-            return false;
-        if (vm->reporter)
-            report_step(vm, context, step, registers);
-    }
-    *root = last->op == TX_STEP_DEFER ? NULL : last;
-    vm->place = last->span;
-    for (size_t i = last->holes.count; i-- > 0;) {
-        const tx_value *value = &context->registers[last->holes.at[i].step];
-        if (!tx_charge_scan(&vm->call, value->length))
-            return tx_at(vm->call.error, last->holes.at[i].span);
-        if (value->traits & TX_IS_ACTIVE) {
-            *root = NULL;
-            vm->place = last->holes.at[i].span;
-        }
-    }
-    return true;
-}
-
 static bool expand_root(tx_vm *vm, const tx_program *program, const tx_context *context,
                         tx_str *text)
 {
@@ -311,7 +299,7 @@ bool tx_exec_text(tx_vm *vm, const tx_program *program, tx_str *text)
         return expand_source(vm, program, text);
     tx_context context;
     const tx_step *root;
-    if (!run_steps(vm, program, &context, &root))
+    if (!tx_run_steps(vm, program, &context, &root))
         return false;
     return root && root->op == TX_STEP_TEXT ? join_root(vm, &context, root, text)
                                             : expand_root(vm, program, &context, text);
@@ -341,7 +329,7 @@ bool tx_exec_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome)
         return tx_exec_text(vm, program, &text) && evaluate_expanded(vm, program, text, outcome);
     tx_context context;
     const tx_step *root;
-    if (!run_steps(vm, program, &context, &root))
+    if (!tx_run_steps(vm, program, &context, &root))
         return false;
     if (root)
         return tx_exec_site(vm, &context, root->subject.site, outcome);

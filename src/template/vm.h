@@ -4,7 +4,6 @@
 
 #include "bytecode/machine.h"
 #include "template/planner.h"
-#include "template/program.h"
 
 /* ---- cache.c ---- */
 
@@ -75,9 +74,10 @@ struct tx_vm {
     uint64_t paste_count;
 
     /* The run. */
-    bool is_running, holds_lock;
+    bool is_running, holds_lock, is_past_memory_limit;
     bool has_read_inputs; /* only tx_run_columns() clears it */
     tx_scope scope;
+    const tx_plan *plan;         /* may be NULL */
     tx_str typed;                /* the source that spans refer to */
     const tx_reporter *reporter; /* only tx_explain() has one */
     tx_span place;               /* of the placeholder at hand */
@@ -124,6 +124,7 @@ tx_status tx_exec_number_in_full(tx_vm *vm, const tx_program *program, double *n
 static inline void tx_enter_program(tx_vm *vm, const tx_program *program)
 {
     vm->scope = program->scope;
+    vm->plan = program->plan;
     vm->typed = program->typed;
 }
 
@@ -156,7 +157,9 @@ static inline tx_planner tx_planner_in_run(tx_vm *vm, tx_str text, tx_step *step
                         .step = step};
 }
 
-bool tx_exec_step(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result);
+/* Runs every step but the root. Sets *root to that, or to NULL if a value has placeholders of its
+ * own; vm->place is then the first such hole. */
+bool tx_run_steps(tx_vm *vm, const tx_program *program, tx_context *context, const tx_step **root);
 
 /* Compiles and runs a body that has no placeholders. The result lasts until the next such body. */
 bool tx_exec_body(tx_vm *vm, tx_str body, bool has_game_text, tx_value *result);

@@ -33,7 +33,7 @@ static bool key_of(tx_call *call)
 {
     const tx_collection *dict = call->collection;
     for (size_t i = 0; i < dict->count; i++)
-        if (tx_same_text(&dict->items[i], &call->args[0]))
+        if (tx_is_sought(call, &dict->items[i]))
             return tx_give(call, &dict->keys[i]);
     return call->count > 1 ? tx_give(call, &call->args[1]) : tx_give_nothing(call);
 }
@@ -44,7 +44,7 @@ static bool keys_of(tx_call *call)
     tx_builder out = tx_start_text(call);
     tx_str joiner = TX_STR("");
     for (size_t i = 0; i < dict->count; i++) {
-        if (!tx_same_text(&dict->items[i], &call->args[0]))
+        if (!tx_is_sought(call, &dict->items[i]))
             continue;
         tx_add(&out, joiner);
         tx_add(&out, tx_value_text(&dict->keys[i]));

@@ -34,7 +34,7 @@ static bool index_of(tx_call *call)
 {
     const tx_collection *list = call->collection;
     for (size_t i = 0; i < list->count; i++)
-        if (tx_same_text(&list->items[i], &call->args[0]))
+        if (tx_is_sought(call, &list->items[i]))
             return tx_give_number(call, (double)i + 1);
     return tx_give_number(call, 0);
 }
@@ -42,7 +42,7 @@ static bool index_of(tx_call *call)
 static bool last_index_of(tx_call *call)
 {
     size_t position = call->collection->count;
-    while (position > 0 && !tx_same_text(&call->collection->items[position - 1], &call->args[0]))
+    while (position > 0 && !tx_is_sought(call, &call->collection->items[position - 1]))
         position--;
     return tx_give_number(call, (double)position);
 }
@@ -54,7 +54,7 @@ static bool indices_of(tx_call *call)
         return false;
     tx_builder out = tx_start_text(call);
     for (const tx_value *next; out.status == TX_OK && (next = tx_next_item(&walk));) {
-        if (!tx_same_text(next, &call->args[0]))
+        if (!tx_is_sought(call, next))
             continue;
         if (out.length > 0)
             tx_add(&out, tx_arg_or(call, 1, TX_STR(",")));

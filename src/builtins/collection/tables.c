@@ -24,7 +24,7 @@ static bool cell(tx_call *call)
 }
 
 /* The first of these positions along a row, or down a column, that has the text in any case. */
-static size_t find_in_line(const tx_call *call, int direction, size_t line, tx_positions positions,
+static size_t find_in_line(tx_call *call, int direction, size_t line, tx_positions positions,
                            tx_str text)
 {
     if (line == TX_NOWHERE || call->collection->count == 0)
@@ -32,18 +32,19 @@ static size_t find_in_line(const tx_call *call, int direction, size_t line, tx_p
     for (size_t at; tx_next_position(&positions, &at);) {
         const tx_value *next = direction == TX_BY_ROW ? tx_cell(call->collection, at, line)
                                                       : tx_cell(call->collection, line, at);
+        tx_note_scan(call, next->length < text.length ? next->length : text.length);
         if (tx_equal_ignoring_case(call->services, tx_value_text(next), text))
             return at;
     }
     return TX_NOWHERE;
 }
 
-static size_t column_with_header(const tx_call *call, tx_str header)
+static size_t column_with_header(tx_call *call, tx_str header)
 {
     return find_in_line(call, TX_BY_ROW, 0, tx_all_positions(call->collection->width), header);
 }
 
-static size_t row_with_header(const tx_call *call, tx_str header)
+static size_t row_with_header(tx_call *call, tx_str header)
 {
     return find_in_line(call, TX_BY_COLUMN, 0, tx_all_positions(call->collection->height), header);
 }

@@ -117,7 +117,7 @@ bool tx_run_count(tx_call *call)
         return false;
     size_t count = 0;
     for (const tx_value *item; (item = tx_next_item(&walk));)
-        count += tx_same_text(item, &call->args[0]);
+        count += tx_is_sought(call, item);
     return tx_give_number(call, (double)count);
 }
 
@@ -127,7 +127,7 @@ bool tx_run_contain(tx_call *call)
     if (!tx_start_walk(call, tx_is_choice(call) ? call->count : 1, &walk))
         return false;
     for (const tx_value *item; (item = tx_next_item(&walk));)
-        if (tx_same_text(item, &call->args[0]))
+        if (tx_is_sought(call, item))
             return tx_give_test(call, true);
     return tx_give_test(call, false);
 }
@@ -160,10 +160,13 @@ bool tx_run_join(tx_call *call)
     return tx_give_built(call, &out);
 }
 
-static bool read_number(const tx_value *item, double *number)
+static bool read_number(tx_call *call, const tx_value *item, double *number)
 {
     *number = item->number;
-    return (item->traits & TX_IS_NUMBER) || tx_read_any_float(tx_value_text(item), number);
+    if (item->traits & TX_IS_NUMBER)
+        return true;
+    tx_note_scan(call, item->length);
+    return tx_read_any_float(tx_value_text(item), number);
 }
 
 bool tx_run_sum(tx_call *call)
@@ -173,7 +176,7 @@ bool tx_run_sum(tx_call *call)
         return false;
     double sum = 0, number;
     for (const tx_value *item; (item = tx_next_item(&walk));)
-        if (read_number(item, &number))
+        if (read_number(call, item, &number))
             sum += number;
     if (!(fabs(sum) < TX_PRINTABLE_BELOW) || fabs(tx_as_printed(sum)) >= TX_PRINTABLE_BELOW)
         return tx_fail(call->error, TX_ERROR_MATH,
@@ -193,12 +196,12 @@ static bool read_candidate(tx_call *call, char type, candidate *next)
 {
     tx_str text = tx_value_text(next->item);
     uint64_t bits = 0;
-    if (type == 'n' && !read_number(next->item, &next->number))
+    if (type == 'n' && !read_number(call, next->item, &next->number))
         return tx_needs(call, "every item to be a number", text);
     if (type == 'h' && !tx_read_hex(text, &bits))
         return tx_needs(call, "every item to be hex digits", text);
     next->integer = (int64_t)bits;
-    return type != 's' || tx_charge_scan(call, TX_SCAN_PER_COMPARISON + 4 * (uint64_t)text.length);
+    return true;
 }
 
 static bool is_greater(const tx_call *call, char type, const candidate *a, const candidate *b)
@@ -223,7 +226,9 @@ bool tx_run_extreme(tx_call *call)
     bool wants_least = call->method->variant & TX_LEAST;
     candidate best = {0}, next = {0};
     while ((next.item = tx_next_item(&walk))) {
-        if (!read_candidate(call, type, &next))
+        uint64_t bytes = (uint64_t)next.item->length + (best.item ? best.item->length : 0);
+        if ((type != 'n' && !tx_charge_scan(call, TX_SCAN_PER_COMPARISON + 2 * bytes)) ||
+            !read_candidate(call, type, &next))
             return false;
         if (!best.item || is_greater(call, type, &next, &best) != wants_least)
             best = next;

@@ -41,9 +41,10 @@ static inline const tx_value *tx_next_item(tx_walk *walk)
     return walk->line + walk->position * walk->cell_stride;
 }
 
-static inline bool tx_same_text(const tx_value *a, const tx_value *b)
+/* Whether the item is exactly the call's first argument. */
+static inline bool tx_is_sought(tx_call *call, const tx_value *item)
 {
-    return tx_str_equal(tx_value_text(a), tx_value_text(b));
+    return tx_scan_equal(call, tx_value_text(item), tx_arg(call, 0));
 }
 
 /* The offset that an index stands for: 1 is the first, -1 the last. TX_NOWHERE if out of range. */

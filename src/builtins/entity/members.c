@@ -24,6 +24,14 @@ enum { PLAYER_TYPE = 1, RETAINER_TYPE = 10 };
 
 /* ---- Stored ---- */
 
+/* For one of the library's own words, which is never a number and needs no mending. */
+static bool give_own_word(tx_call *call, const char *word)
+{
+    tx_str text = tx_str_of(word);
+    call->result = (tx_value){word, (uint32_t)text.length, tx_traits_of(text), 0};
+    return true;
+}
+
 static double stored_variant(const tx_call *call)
 {
     return stored(call, call->method->variant);
@@ -47,7 +55,7 @@ static bool give_TEXT(tx_call *call)
 
 static bool give_SOURCE(tx_call *call)
 {
-    return tx_give_text(call, tx_str_of(tx_entity_text(entity_of(call), call->method->variant)));
+    return give_own_word(call, tx_entity_text(entity_of(call), call->method->variant));
 }
 
 static bool give_ID(tx_call *call)
@@ -137,9 +145,8 @@ static bool hex_address(tx_call *call)
 static bool give_word(tx_call *call, const char *const *words, size_t count, double first)
 {
     double number = stored_variant(call), position = number - first;
-    return position >= 0 && position < (double)count
-               ? tx_give_text(call, tx_str_of(words[(size_t)position]))
-               : tx_give_number(call, number);
+    return position >= 0 && position < (double)count ? give_own_word(call, words[(size_t)position])
+                                                     : tx_give_number(call, number);
 }
 
 static bool type_name(tx_call *call)
@@ -284,14 +291,13 @@ static const tx_job *job_of(const tx_call *call)
 
 static bool job_name(tx_call *call)
 {
-    return tx_give_text(call, tx_str_of(job_of(call)->names[call->method->variant]));
+    return give_own_word(call, job_of(call)->names[call->method->variant]);
 }
 
 static bool role_name(tx_call *call)
 {
     const tx_role *role = job_of(call)->role;
-    return tx_give_text(call,
-                        tx_str_of(call->method->variant == ROLE ? role->name : role->subrole));
+    return give_own_word(call, call->method->variant == ROLE ? role->name : role->subrole);
 }
 
 static bool role_id(tx_call *call)
@@ -389,10 +395,11 @@ static double number_or(const tx_call *call, size_t index, double absent)
 
 /* ---- Statuses ---- */
 
-static const tx_effect *find_status(const tx_call *call, double id)
+static const tx_effect *find_status(tx_call *call, double id)
 {
     const tx_entity *entity = entity_of(call);
     uint16_t wanted = fabs(id) < 0x1p63 ? (uint16_t)(int64_t)id : 0;
+    tx_note_scan(call, entity->effect_count);
     for (size_t i = 0; i < entity->effect_count; i++)
         if (entity->effects[i].id == wanted)
             return &entity->effects[i];
@@ -402,9 +409,12 @@ static const tx_effect *find_status(const tx_call *call, double id)
 static bool has_status(tx_call *call)
 {
     bool needs_all = call->method->variant == ALL;
-    for (size_t i = 0; i < call->count; i++)
+    for (size_t i = 0; i < call->count; i++) {
+        if (!tx_charge_scan(call, 1))
+            return false;
         if ((find_status(call, call->args[i].number) != NULL) != needs_all)
             return tx_give_number(call, !needs_all);
+    }
     return tx_give_number(call, needs_all);
 }
 
@@ -599,6 +609,8 @@ tx_member_form tx_form_of_member(const tx_method *member)
     for (size_t i = 0; i < TX_COUNT(give_numbers); i++)
         if (member->run == give_numbers[i])
             return TX_MEMBER_NUMBER;
+    if (member == &stored_rows[TX_P_NAME])
+        return TX_MEMBER_NAME;
     return member->run == give_INTEGER      ? TX_MEMBER_STORED
            : member->run == give_COORDINATE ? TX_MEMBER_COORDINATE
                                             : TX_MEMBER_TEXT;

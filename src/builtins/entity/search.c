@@ -42,7 +42,7 @@ bool tx_next_entity(tx_call *call, tx_entity_cursor *cursor, const tx_entity **e
     while (!cursor->past_state) {
         if (!tx_charge_scan(call, TX_SCAN_PER_ENTITY))
             return false;
-        *entity = cursor->last = tx_entity_next(tx_state_with_entities(call->state), cursor->last);
+        *entity = cursor->last = tx_entity_after(call->state, cursor->last);
         cursor->past_state = !*entity;
         if (*entity && is_wanted(cursor, *entity))
             return true;
@@ -139,6 +139,15 @@ bool tx_is_filter(tx_str key)
     return false;
 }
 
+static TX_FLATTEN bool next_named(tx_call *call, tx_str name, tx_entity_cursor *cursor,
+                                  const tx_entity **found)
+{
+    while (tx_next_entity(call, cursor, found))
+        if (!*found || tx_scan_equal(call, tx_value_text(&(*found)->name), name))
+            return true;
+    return false;
+}
+
 bool tx_next_match(tx_call *call, tx_str key, tx_entity_cursor *cursor, const tx_entity **found)
 {
     uint64_t id;
@@ -154,10 +163,7 @@ bool tx_next_match(tx_call *call, tx_str key, tx_entity_cursor *cursor, const tx
     }
     if (tx_is_filter(key))
         return call->hooks->filter(call, key, cursor, found);
-    while (tx_next_entity(call, cursor, found))
-        if (!*found || tx_str_equal(tx_value_text(&(*found)->name), key))
-            return true;
-    return false;
+    return next_named(call, key, cursor, found);
 }
 
 static bool find_by_key(tx_call *call, bool party_only, tx_str key, const tx_entity **found)
