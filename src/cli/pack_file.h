@@ -8,4 +8,7 @@
  * read. The message does not repeat the path. */
 tx_pack *read_pack_file(const tx_engine *engine, const char *path, tx_error *error);
 
+/* Whether the text is in the name, in either case. Options choose folders and triggers so. */
+bool name_has(const char *name, const char *text);
+
 #endif

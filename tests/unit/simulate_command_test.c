@@ -53,6 +53,7 @@ static void each_player_hears_their_own_call_outs(void **state)
     assert_contains(all, "go SE  → everyone\n");
     assert_contains(run_trigex("simulate", LOG, PACK, "--me", "all", "--json")->out,
                     "\"text\":\"First bomb\",\"player\":\"Beta Healer\"");
+    assert_fails(run_trigex("simulate", two_pulls(), PACK, "--me", "all"), 0, "just 'Alpha Tank'");
 }
 
 static void plumbing_is_folded_unless_asked_for(void **state)
@@ -83,7 +84,9 @@ static void pasted_lines_need_a_zone(void **state)
     (void)state;
     static const char line[] = "[20:15:07.123] StartsCasting 14:40000001:Warden:9A01:Pendulum:"
                                "40000001:Warden:4.70:100.00:100.00:0.00:3.14";
-    assert_fails(run_trigex_on(line, SIZE_MAX, "simulate", "-", PACK), 0, "give --zone");
+    assert_fails(run_trigex_on(line, SIZE_MAX, "simulate", "-", PACK), 0, "give --zone ID");
+    assert_fails(run_trigex_on(line, SIZE_MAX, "simulate", "-", PACK, "--zone", "Tower", "--json"),
+                 0, "give --zone ID");
     assert_contains(run_trigex_on(line, SIZE_MAX, "simulate", "-", PACK, "--zone", "999")->out,
                     "Swing 1");
     assert_contains(run_trigex_on(line, SIZE_MAX, "simulate", "-", PACK, "--any-zone")->out,
@@ -157,7 +160,10 @@ static void mistakes_are_refused(void **state)
 {
     (void)state;
     assert_fails(run_trigex("simulate", LOG), 2, "give a pack");
-    assert_fails(run_trigex("simulate", PACK, LOG), 2, LOG);
+    assert_fails(run_trigex("simulate", PACK, LOG), 2, "give the log first");
+    assert_fails(
+        run_trigex("simulate", LOG, scratch_file("cut.xml", "<TriggernometryExport>", SIZE_MAX)), 1,
+        "cut.xml:1: the file ends");
     assert_fails(run_trigex("simulate", LOG, PACK, "--pull", "0"), 2, "a number from 1");
     assert_fails(run_trigex("simulate", LOG, PACK, "--seed", "x"), 2, "--seed needs");
     assert_fails(run_trigex("simulate", LOG, PACK, "--me", "all", "--trace"), 2, "one player");

@@ -108,19 +108,10 @@ static int choose_codes(report *out, const invocation *call)
     return STATUS_OK;
 }
 
-static bool path_has(const char *path, const char *text)
-{
-    tx_str wanted = tx_str_of(text);
-    for (tx_str rest = tx_str_of(path); rest.length >= wanted.length; rest = tx_str_from(rest, 1))
-        if (tx_str_equal_nocase(tx_str_slice(rest, 0, wanted.length), wanted))
-            return true;
-    return false;
-}
-
 static bool is_chosen_folder(const invocation *call, const char *path)
 {
     for (size_t i = 0; i < call->option_count; i++)
-        if (call->options[i].which == &folder_option && path_has(path, call->options[i].value))
+        if (call->options[i].which == &folder_option && name_has(path, call->options[i].value))
             return true;
     return !option_given(call, &folder_option);
 }

@@ -244,6 +244,9 @@ static int scan(session *s)
         print_pull(&s->log, pull, s->as_json);
     if (status == STATUS_OK && s->is_for_all && s->viewer_count == 0)
         status = complain("%s: the log names no party and no player", s->call->operands[0]);
+    if (status == STATUS_OK && s->is_for_all && s->viewer_count == 1)
+        complain("%s: the log lists no party, so everyone is just '%s'", s->call->operands[0],
+                 s->viewers[0].name);
     tx_world_free(s->log.world);
     workspace_free(&space);
     return status;
@@ -259,21 +262,16 @@ static int read_packs(session *s)
         tx_error error;
         const char *path = s->paths.paths[i];
         s->packs[i] = read_pack_file(s->viewers[0].space.engine, path, &error);
-        if (!s->packs[i])
-            return error.start ? complain("%s:%zu: %s", path, error.start, error.message)
-                               : complain("%s: %s", path, error.message);
+        if (!s->packs[i] && error.code != TX_ERROR_SYNTAX)
+            return complain("%s: %s", path, error.message);
+        if (!s->packs[i]) {
+            complain("%s:%zu: %s", path, error.start, error.message);
+            return STATUS_FAULT;
+        }
         trigger_count += s->packs[i]->trigger_count;
     }
     s->fire_counts = must_have(calloc(trigger_count + 1, sizeof *s->fire_counts));
     return STATUS_OK;
-}
-
-static bool has_part(const char *name, const char *part)
-{
-    for (; *name; name++)
-        if (strncasecmp(name, part, strlen(part)) == 0)
-            return true;
-    return false;
 }
 
 /* A whole name or ID is looked for first, and then a part of a name. */
@@ -285,7 +283,7 @@ static int find_watched(session *s, const char *name)
             for (size_t i = 0; i < s->packs[p]->trigger_count; i++) {
                 const tx_part *trigger = &s->packs[p]->triggers[i]->element.part;
                 tx_consider(&nearest, tx_str_of(trigger->name));
-                if (pass ? !has_part(trigger->name, name)
+                if (pass ? !name_has(trigger->name, name)
                          : strcasecmp(trigger->name, name) != 0 &&
                                strcasecmp(trigger->id, name) != 0)
                     continue;
@@ -370,6 +368,9 @@ static int read_options(session *s)
         add_operand_paths(&s->paths, call->operands[i]);
     if (s->paths.count == 0 && !option_given(call, &pulls_option))
         return usage_error(call, "give a pack after the log");
+    const char *extension = strrchr(call->operands[0], '.');
+    if (extension && strcasecmp(extension, ".xml") == 0)
+        return usage_error(call, "give the log first, and then the packs");
     if (!read_count(call, &pull_option, &s->pull))
         return usage_error(call, "--pull needs a number from 1; --pulls lists them");
     if (!read_count(call, &seed_option, &s->seed))
@@ -404,6 +405,23 @@ static void say_why(session *s)
     }
 }
 
+/* A folder filters by the zone's name or by its ID, and --zone may have given only the other. */
+static void warn_of_missing_zone(const session *s)
+{
+    bool needs_name = false, needs_id = false;
+    for (size_t p = 0; p < s->paths.count; p++) {
+        for (size_t i = 0; i < s->packs[p]->folder_count; i++) {
+            needs_name |= s->packs[p]->folders[i]->filters_zone;
+            needs_id |= s->packs[p]->folders[i]->filters_zone_id;
+        }
+    }
+    if (needs_id && !tx_world_zone_id(s->log.world))
+        complain("the zone's ID is not known, so filters on it fail; give --zone ID or --any-zone");
+    else if (needs_name && !tx_world_zone(s->log.world)[0])
+        complain(
+            "the zone's name is not known, so filters on it fail; give --zone NAME or --any-zone");
+}
+
 static int conclude(session *s)
 {
     const tx_pull *last = tx_world_pull(s->log.world);
@@ -416,9 +434,8 @@ static int conclude(session *s)
         say_why(s);
     else if (prints_timeline(s))
         timeline_summarize(&s->timeline, triggers, firings);
-    if (!tx_world_zone(s->log.world)[0] && !tx_world_zone_id(s->log.world) && firings == 0 &&
-        !s->as_json && !option_given(s->call, &any_zone_option))
-        complain("the log names no zone, so zone filters fail; give --zone or --any-zone");
+    if (!option_given(s->call, &any_zone_option))
+        warn_of_missing_zone(s);
     if (s->expected.effects &&
         expectation_conclude(&s->expected, option_value(s->call, &expect_option)) != STATUS_OK)
         return STATUS_FAULT;
