@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "simulation/simulator.h"
+#include "trigex/inspect.h"
 
 bool tx_sim_no_memory(tx_simulator *sim)
 {
@@ -116,14 +117,35 @@ static const tx_program *program_of(tx_simulator *sim, const tx_pack_field *fiel
     return compiled->program;
 }
 
+static void keep_first_read(void *first, const tx_read *read)
+{
+    tx_span *span = first;
+    if (span->end == 0)
+        *span = (tx_span){(uint32_t)read->start, (uint32_t)read->end};
+}
+
+/* An expression mostly fails because the trigger that sets its variable has not fired, which the
+ * error in the pasted text does not show. */
+static bool ran(tx_simulator *sim, const tx_pack_field *field, tx_status status)
+{
+    if (tx_sim_ok(sim, status))
+        return true;
+    tx_span miss = {0};
+    tx_vm_misses(sim->vm, keep_first_read, &miss);
+    if (sim->error.pasted[0] && miss.end > 0)
+        tx_set_hint(&sim->error, "%.*s found nothing, and left a blank",
+                    TX_QUOTE(tx_str_in(tx_field_text(field), miss)));
+    return tx_sim_blame(sim, field);
+}
+
 bool tx_sim_number(tx_simulator *sim, const tx_pack_field *field, double *number)
 {
     *number = 0;
     if (tx_field_text(field).length == 0)
         return true;
     const tx_program *program = program_of(sim, field);
-    return (program && tx_sim_ok(sim, tx_run_number(sim->vm, program, number, &sim->error))) ||
-           tx_sim_blame(sim, field);
+    return program ? ran(sim, field, tx_run_number(sim->vm, program, number, &sim->error))
+                   : tx_sim_blame(sim, field);
 }
 
 bool tx_sim_text(tx_simulator *sim, const tx_pack_field *field, tx_str *text)
@@ -137,8 +159,10 @@ bool tx_sim_text(tx_simulator *sim, const tx_pack_field *field, tx_str *text)
                (tx_sim_print(sim, number, text) || tx_sim_blame(sim, field));
     const tx_program *program = program_of(sim, field);
     tx_result result;
-    if (!program || !tx_sim_ok(sim, tx_run(sim->vm, program, &result, &sim->error)))
+    if (!program)
         return tx_sim_blame(sim, field);
+    if (!ran(sim, field, tx_run(sim->vm, program, &result, &sim->error)))
+        return false;
     *text = (tx_str){result.text, result.length};
     return tx_sim_keep(sim, text);
 }

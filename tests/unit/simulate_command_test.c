@@ -79,6 +79,18 @@ static void a_fault_is_an_effect_with_its_place(void **state)
     assert_contains(result->out, "\"attribute\":\"VariableExpression\"");
 }
 
+static void a_fault_names_the_variable_that_was_missing(void **state)
+{
+    (void)state;
+    const char *pack = scratch_file(
+        "blank.xml",
+        "<TriggernometryExport><ExportedTrigger Enabled='true' RegularExpression='up!'><Actions>"
+        "<Action ActionType='UseTTS' UseTTSTextExpression='${f:pick(${v:side}): in, out}'/>"
+        "</Actions></ExportedTrigger></TriggernometryExport>",
+        SIZE_MAX);
+    assert_fails(run_trigex("simulate", LOG, pack), 1, "= ${v:side} found nothing");
+}
+
 static void pasted_lines_need_a_zone(void **state)
 {
     (void)state;
@@ -177,6 +189,7 @@ int main(void)
         cmocka_unit_test(each_player_hears_their_own_call_outs),
         cmocka_unit_test(plumbing_is_folded_unless_asked_for),
         cmocka_unit_test(a_fault_is_an_effect_with_its_place),
+        cmocka_unit_test(a_fault_names_the_variable_that_was_missing),
         cmocka_unit_test(pasted_lines_need_a_zone),
         cmocka_unit_test(why_finds_a_trigger_by_a_part_of_its_name),
         cmocka_unit_test(expect_shows_what_changed),
