@@ -287,7 +287,7 @@ static void check_pick(pack_checker *c, tx_span span, tx_str call)
                       separator, 0);
 }
 
-static void check_indexing(pack_checker *c, const tx_placeholder *placeholder)
+static void check_sector_index(pack_checker *c, const tx_placeholder *placeholder)
 {
     tx_str body = tx_str_in(c->source.text, placeholder->body);
     size_t colon = tx_find_outside(body, ":");
@@ -304,7 +304,27 @@ static void check_indexing(pack_checker *c, const tx_placeholder *placeholder)
                       tx_str_slice(rest, 0, is_temporary ? open : 0), TX_STR(","), 1);
 }
 
-static void check_sector_indexes(pack_checker *c)
+/* The lint cannot judge a special name until its index is pasted, but in ${_party[${id}],name} the
+ * comma is wrong whatever the index is. */
+static void check_after_index(pack_checker *c, const tx_placeholder *placeholder)
+{
+    tx_str body = tx_trim(tx_str_in(c->source.text, placeholder->body));
+    size_t open = tx_find_outside(body, "[");
+    if (placeholder->child_count == 0 || open == body.length ||
+        !tx_is_among("_entity _ffxiventity _party _ffxivparty _job", tx_str_slice(body, 0, open)))
+        return;
+    size_t close = open + tx_find_outside(tx_str_from(body, open), "]");
+    tx_str rest = tx_trim(tx_str_from(body, close + (close < body.length)));
+    if (rest.length == 0 || tx_str_has(rest, '.') || tx_has_placeholder(rest))
+        return;
+    tx_error message;
+    tx_set_error(&message, TX_ERROR_SYNTAX, "expected a '.' before the entity's property");
+    tx_hint_full_width(&message, rest);
+    tx_span span = tx_span_of(rest, c->source.text);
+    report_at(c, NULL, &message, span_in_value(c, span.start, span.end));
+}
+
+static void check_indexes(pack_checker *c)
 {
     tx_template tree;
     tx_error error;
@@ -313,8 +333,10 @@ static void check_sector_indexes(pack_checker *c)
         c->survey.out_of_memory |= error.code == TX_ERROR_MEMORY;
         return;
     }
-    for (size_t i = 0; i + 1 < tree.count; i++)
-        check_indexing(c, &tree.placeholders[i]);
+    for (size_t i = 0; i + 1 < tree.count; i++) {
+        check_sector_index(c, &tree.placeholders[i]);
+        check_after_index(c, &tree.placeholders[i]);
+    }
 }
 
 /* Braces are common in JSON and in formats such as {0}, so only these bodies are suspect. */
@@ -432,7 +454,7 @@ static void check_expression(pack_checker *c, tx_mode mode, tx_str source)
         TX_OK)
         c->survey.out_of_memory = true;
     if (strpbrk(text.data, "(["))
-        check_sector_indexes(c);
+        check_indexes(c);
     check_dollars(c);
 }
 

@@ -396,6 +396,10 @@ static void nothing_unknown_is_passed_over(void **state)
         {PACK("", TRIGGER("Source='Network' Sequential='yes'", "")),
          "W unknown-setting Source Network;W unknown-setting Sequential yes;"},
         {COMPARING("ConditionType='Equal'"), "W unknown-setting ConditionType Equal;"},
+        {DOING(
+             ACTION("UseTTS",
+                    "UseTTSTextExpression='${_party[${_me.ID}],name} ${_party[${_me.ID}].name}'")),
+         "E syntax UseTTSTextExpression ,name;"},
         {DOING(ACTION(
              "UseTTS",
              "UseTtsTextExpression='a' ExecutionDelayExpresion='5' LogProcessACT='true' Colour='red'")),
