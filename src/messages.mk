@@ -34,6 +34,7 @@ MESSAGES := $(BUILD)/messages
 # nothing to translate. An entry refers to the part of the project that uses it and not to a file,
 # so that it stays the same when code moves.
 $(MESSAGES)/updated.po: SHELL := bash -o pipefail
+$(MESSAGES)/updated.po: export LC_ALL = C.UTF-8
 $(MESSAGES)/updated.po:
 	@command -v xgettext >/dev/null && command -v python3 >/dev/null || \
 	    .ci/install-packages gettext python3
@@ -42,12 +43,11 @@ $(MESSAGES)/updated.po:
 	    | msggrep -v -K -E -e '^(%[^a-z]*[a-z]+|[:= ])+$$' >$(@D)/calls.pot
 	@$(XGETTEXT) -L C --extract-all $(call sources,src/builtins src/state,*.[ch]) 2>/dev/null \
 	    | msggrep -K -E -e '^[^$$].* .*[^.]\.$$' >$(@D)/help.pot
-	@$(XGETTEXT) -L C# -k_ -kN_ $(call sources,src/bindings,*.cs) >$(@D)/dotnet.pot
 	@$(XGETTEXT) -L JavaScript -k_ -kN_ $(call sources,examples,*.js) \
 	    $(call sources,src/bindings/js/src,*.ts) >$(@D)/scripts.pot
 	@src/messages/page_texts.py $(call sources,examples,*.html) >$(@D)/pages.pot
-	@sed -Ei '/^#:/{s, src/cli[^ ]*, command,g; s, src/[^ ]*, library,g; s, examples/[^ ]*, pages,g}' \
-	    $(@D)/*.pot
+	@sed -Ei -e '1,/^msgid/{/^#:/d}' -e '/^#:/s, src/cli[^ ]*, command,g' \
+	    -e '/^#:/s, src/[^ ]*, library,g' -e '/^#:/s, examples/[^ ]*, pages,g' $(@D)/*.pot
 	@msgcat --sort-output $(@D)/*.pot >$(@D)/template.po
 	@msgmerge --quiet --no-wrap --sort-output $(CATALOGUE) $(@D)/template.po \
 	    | msgattrib --no-obsolete --no-wrap | grep -v '^"POT-Creation-Date' >$@

@@ -15,6 +15,8 @@ public sealed class Finding
         Code = Utf8.Decode(finding->Code);
         Message = Utf8.Decode(finding->Text);
         Hint = Utf8.Decode(finding->Detail);
+        if (Severity <= Severity.Note) // the texts of a step are the user's own
+            (Message, Hint) = (Messages.Translate(Message), Messages.Translate(Hint));
         Start = Utf8.ToIndex(source, finding->Start);
         Length = Utf8.ToIndex(source, finding->End) - Start;
     }
@@ -143,12 +145,14 @@ public sealed class Completion
 /// <summary>A builtin, as the reference describes it.</summary>
 public sealed class Topic
 {
+    private readonly string help;
+
     internal unsafe Topic(TopicKind kind, NativeTopic* topic, string? extras)
     {
         Kind = kind;
         Names = Utf8.Decode(topic->Names).Split(' ');
         Parameters = Utf8.Decode(topic->Parameters);
-        Help = Utf8.Decode(topic->Help);
+        help = Utf8.Decode(topic->Help);
         Example = Utf8.Decode(topic->Example);
         Result = Utf8.Decode(topic->Result);
         TrigexOnlyNames = extras == "*" ? Names : extras?.Split(' ') ?? [];
@@ -164,7 +168,7 @@ public sealed class Topic
     public string Parameters { get; }
 
     /// <summary>A sentence or two.</summary>
-    public string Help { get; }
+    public string Help => Messages.Translate(help);
 
     /// <summary>A formula for a function or a constant, and otherwise a template.</summary>
     public string Example { get; }

@@ -229,5 +229,6 @@ public sealed class PackFinding
     public string Cause { get; }
 
     /// <inheritdoc/>
-    public override string ToString() => $"line {Line}: {Finding.Message} [{Finding.Code}]";
+    public override string ToString() =>
+        Messages.Translate($"line {Line}: ") + $"{Finding.Message} [{Finding.Code}]";
 }

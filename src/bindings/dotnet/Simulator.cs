@@ -160,6 +160,8 @@ public sealed class Report
         Kind = Utf8.DecodeOrNull(report->Kind) ?? "";
         Name = Utf8.DecodeOrNull(report->Name);
         Text = Utf8.DecodeOrNull(report->Text);
+        if (Text is not null && Type is ReportType.Note or ReportType.Refusal or ReportType.Condition)
+            Text = Messages.Translate(Text);
         Event = Utf8.DecodeOrNull(report->Event);
         foreach (Pack pack in packs)
         {

@@ -6,13 +6,14 @@ namespace Trigex;
 /// <summary>A fault and its place. If a callback threw, that is the inner exception.</summary>
 public sealed unsafe class TrigexException : Exception
 {
-    internal TrigexException(ErrorCode code, string message) : base(message) => Code = code;
+    internal TrigexException(ErrorCode code, string message)
+        : base(Messages.Translate(message)) => Code = code;
 
     internal TrigexException(NativeError* error, string expression, Exception? cause)
-        : base(Utf8.Decode(error->Message), cause)
+        : base(Messages.Translate(Utf8.Decode(error->Message)), cause)
     {
         Code = error->Code;
-        Hint = Utf8.Decode(error->Hint);
+        Hint = Messages.Translate(Utf8.Decode(error->Hint));
         Expression = expression;
         Start = Utf8.ToIndex(expression, error->Start);
         Length = Utf8.ToIndex(expression, error->End) - Start;

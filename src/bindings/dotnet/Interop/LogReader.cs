@@ -70,7 +70,7 @@ internal sealed class LogReader
         {
             List<string> warnings = Callback.Target<LogReader>(user).warnings;
             if (warnings.Count < MostWarnings)
-                warnings.Add($"line {line}: {Utf8.Decode(message)}");
+                warnings.Add(Messages.Translate($"line {line}: {Utf8.Decode(message)}"));
         }
         catch (Exception)
         {

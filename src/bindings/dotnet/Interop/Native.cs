@@ -166,6 +166,14 @@ internal static unsafe class Native
     [DllImport(Library, CallingConvention = C)]
     public static extern void tx_reply_error(IntPtr reply, byte[] message);
 
+    // ---- language.h ----
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern int tx_language_of(byte[] tag);
+
+    [DllImport(Library, CallingConvention = C)]
+    public static extern nuint tx_translate(int language, byte[] message, byte* text, nuint size);
+
     // ---- inspect.h ----
 
     [DllImport(Library, CallingConvention = C)]

@@ -1,0 +1,27 @@
+using System.Globalization;
+using Trigex.Interop;
+
+namespace Trigex;
+
+/// <summary>The language of errors, hints, findings, notes and help. Results never follow it.</summary>
+public static unsafe class Messages
+{
+    /// <summary>
+    /// A tag such as "zh-CN" or "en". While it is null, as at first, each thread's
+    /// <see cref="CultureInfo.CurrentUICulture"/> decides. Any kind of Chinese gives Simplified
+    /// Chinese, which is model-translated, and any other language gives English.
+    /// </summary>
+    public static string? Language { get; set; }
+
+    internal static string Translate(string message)
+    {
+        string tag = Language ?? CultureInfo.CurrentUICulture.Name;
+        int language = Native.tx_language_of(Utf8.Encode(tag, out _));
+        if (language == 0)
+            return message;
+        byte[] english = Utf8.Encode(message, out _);
+        byte[] text = new byte[(int)Native.tx_translate(language, english, null, 0) + 1];
+        fixed (byte* start = text)
+            return Utf8.Decode(start, Native.tx_translate(language, english, start, (nuint)text.Length));
+    }
+}
