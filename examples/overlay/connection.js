@@ -4,17 +4,20 @@
 
 /**
  * @typedef {object} Listener
- * @property {string[]} events The events to subscribe to.
+ * @property {() => void} onOpen Also after each reconnection, which forgets all subscriptions.
+ * @property {() => void} onClose
  * @property {(event: Message) => void} onEvent
- * @property {(problem: string) => void} onStatus Gets '' while all is well.
  */
 
-/** @typedef {(request: Message) => Promise<Message | undefined>} Call */
+/**
+ * Makes a call, and gives its reply, or undefined if none comes.
+ * @typedef {(request: Message) => Promise<Message | undefined>} Call
+ */
 
 const FIRST_RETRY_MS = 250;
-const LAST_RETRY_MS = 5000;
-// A handler that throws never replies.
-const REPLY_TIMEOUT_MS = 1000;
+const LAST_RETRY_MS = 2000;
+// Over a socket, a handler that throws never replies.
+const REPLY_TIMEOUT_MS = 3000;
 
 /**
  * @param {unknown} json
@@ -30,11 +33,22 @@ function parse(json) {
 }
 
 /**
+ * @param {(settle: (reply?: any) => void) => void} ask
+ * @returns {Promise<any>}
+ */
+function replyTo(ask) {
+  return new Promise((settle) => {
+    setTimeout(settle, REPLY_TIMEOUT_MS);
+    ask(settle);
+  });
+}
+
+/**
  * @param {string} address
  * @param {Listener} listener
  * @returns {Call}
  */
-function connectSocket(address, { events, onEvent, onStatus }) {
+function connectSocket(address, { onOpen, onClose, onEvent }) {
   /** @type {Map<number, (reply?: Message) => void>} */
   const waiting = new Map();
   /** @type {WebSocket} */
@@ -46,8 +60,7 @@ function connectSocket(address, { events, onEvent, onStatus }) {
     socket = new WebSocket(address);
     socket.onopen = () => {
       retryMs = FIRST_RETRY_MS;
-      socket.send(JSON.stringify({ call: 'subscribe', events }));
-      onStatus('');
+      onOpen();
     };
     socket.onmessage = ({ data }) => {
       const message = parse(data);
@@ -56,7 +69,7 @@ function connectSocket(address, { events, onEvent, onStatus }) {
     };
     socket.onclose = () => {
       waiting.forEach((settle) => settle());
-      onStatus('No connection to OverlayPlugin. Trying again…');
+      onClose();
       setTimeout(open, retryMs);
       retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
     };
@@ -67,7 +80,7 @@ function connectSocket(address, { events, onEvent, onStatus }) {
     if (socket.readyState !== WebSocket.OPEN) return undefined;
     const rseq = ++lastSequence;
     socket.send(JSON.stringify({ ...request, rseq }));
-    const reply = await withTimeout(new Promise((settle) => waiting.set(rseq, settle)));
+    const reply = await replyTo((settle) => waiting.set(rseq, settle));
     waiting.delete(rseq);
     return reply;
   };
@@ -77,44 +90,27 @@ function connectSocket(address, { events, onEvent, onStatus }) {
  * @param {Listener} listener
  * @returns {Call}
  */
-function connectInProcess({ events, onEvent, onStatus }) {
+function connectInProcess({ onOpen, onEvent }) {
   const page = /** @type {any} */ (window);
-
-  /** @type {Call} */
-  async function call(request) {
-    if (!page.OverlayPluginApi?.ready) return undefined;
-    return parse(await withTimeout(new Promise((settle) => {
-      page.OverlayPluginApi.callHandler(JSON.stringify(request), settle);
-    })));
-  }
-
   const poll = setInterval(() => {
     if (!page.OverlayPluginApi?.ready) return;
     clearInterval(poll);
     page.__OverlayCallback = onEvent;
-    call({ call: 'subscribe', events });
-    onStatus('');
+    onOpen();
   }, FIRST_RETRY_MS);
-  return call;
+
+  return async (request) => {
+    if (!page.OverlayPluginApi?.ready) return undefined;
+    const json = JSON.stringify(request);
+    return parse(await replyTo((settle) => page.OverlayPluginApi.callHandler(json, settle)));
+  };
 }
 
 /**
- * @template T
- * @param {Promise<T>} reply
- * @returns {Promise<T | undefined>}
- */
-function withTimeout(reply) {
-  return Promise.race([reply, new Promise((settle) => setTimeout(settle, REPLY_TIMEOUT_MS))]);
-}
-
-/**
- * Subscribes, and stays connected. The function that it returns makes a call, and gives its
- * reply, or undefined if none comes.
+ * Connects, and stays connected.
  * @param {Listener} listener
- * @returns {Call}
  */
 export function connect(listener) {
   const address = new URLSearchParams(location.search).get('OVERLAY_WS');
-  listener.onStatus('Waiting for OverlayPlugin…');
   return address ? connectSocket(address, listener) : connectInProcess(listener);
 }

@@ -1,115 +1,113 @@
-import { createEngine } from 'trigex';
-import wasm from 'trigex/trigex.wasm';
-
-import { COMBATANT_FIELDS, toEntity } from './combatants.js';
+import { byId } from '../playground/dom.js';
+import { _, translatePage } from '../playground/i18n.js';
 import { connect } from './connection.js';
-import { clearCallouts, showCallout, showingFaults, showStatus } from './display.js';
-import { Radar } from './radar.js';
-import { Trigger } from './triggers.js';
+import { clearFaults, describe, reportFault, showFaults } from './faults.js';
+import { Radar, RADAR_PROPERTIES } from './radar.js';
+import { loadRules } from './rulebook.js';
+import { newEngine, Session } from './session.js';
+import { Settings } from './settings.js';
 
-/** @typedef {{ trigger: Trigger, captures: import('./triggers.js').Captures }} Match */
-
+/** Each of the first four brings its latest value at once, so the lines come last. */
+const EVENTS = ['ChangeZone', 'ChangePrimaryPlayer', 'PartyChanged', 'InCombat', 'LogLine'];
+const TICK_MS = 40;
 const REFRESH_MS = 100;
 
+/** @param {string} text */
+function showStatus(text) {
+  if (byId('status').textContent !== text) byId('status').textContent = text;
+}
+
+/**
+ * Pauses between runs, so that a slow task leaves time for the log.
+ * @param {number} pauseMs
+ * @param {() => unknown} task
+ */
+async function repeat(pauseMs, task) {
+  for (;;) {
+    try {
+      await task();
+    } catch (error) {
+      reportFault(task, describe(error));
+    }
+    await new Promise((resume) => setTimeout(resume, pauseMs));
+  }
+}
+
 class Overlay {
-  #state;
-  #triggers;
-  #call;
-  #radar = new Radar(/** @type {HTMLCanvasElement} */ (document.getElementById('radar')));
-  /** @type {import('./combatants.js').Combatant[]} */
-  #combatants = [];
-  #playerId = 0;
-  /** @type {Set<number>} */
-  #party = new Set();
-  /** @type {(Match & { until: number })[]} */
-  #dangers = [];
+  #rules = loadRules();
+  #settings = new Settings(() => this.#restart());
+  #radar = new Radar(byId('radar', HTMLCanvasElement));
+  /** @type {Session} */
+  #session = /** @type {never} */ (undefined);
+  /** @type {import('./connection.js').Call} */
+  #call = async () => undefined;
+  /** Why no events come, or '' if they do. */
+  #silence = _('Waiting for OverlayPlugin…');
 
-  /**
-   * @param {import('trigex').Engine} engine
-   * @param {import('./triggers.js').Rule[]} rules
-   */
-  constructor(engine, rules) {
-    this.#state = engine.state;
-    this.#state.setName('x', 0);
-    this.#state.setName('y', 0);
-    this.#triggers = rules.flatMap((rule) =>
-      showingFaults(rule.name, () => new Trigger(engine, rule)) ?? []);
+  async start() {
+    await this.#settings.load();
     this.#call = connect({
-      events: ['LogLine', 'ChangePrimaryPlayer', 'ChangeZone', 'PartyChanged'],
-      onEvent: (event) => showingFaults(String(event.type), () => this.#handle(event)),
-      onStatus: showStatus,
+      onOpen: () => {
+        this.#silence = '';
+        this.#subscribe();
+      },
+      onClose: () => {
+        this.#silence = _('No connection to OverlayPlugin. Trying again…');
+        this.#session.fight.suspend();
+      },
+      onEvent: (event) => this.#session.handle(event),
     });
+    repeat(TICK_MS, () => this.#session.tick());
+    repeat(REFRESH_MS, () => this.#session.readMemory(this.#call));
+    repeat(REFRESH_MS, () => this.#draw());
   }
 
-  async run() {
-    for (;;) {
-      await this.#readCombatants();
-      this.#draw();
-      await new Promise((resume) => setTimeout(resume, REFRESH_MS));
-    }
-  }
-
-  /** @param {import('./connection.js').Message} event */
-  #handle(event) {
-    if (event.type === 'LogLine') {
-      this.#handleLine(event.rawLine);
-    } else if (event.type === 'ChangePrimaryPlayer') {
-      this.#state.setPlayer(event.charID);
-      this.#playerId = event.charID;
-    } else if (event.type === 'PartyChanged') {
-      const members = /** @type {{ id: string, inParty: boolean }[]} */ (event.party);
-      this.#party = new Set(members.filter((m) => m.inParty).map((m) => parseInt(m.id, 16)));
-    } else if (event.type === 'ChangeZone') {
-      this.#dangers = [];
-      clearCallouts();
-    }
-  }
-
-  /** @param {string} line */
-  async #handleLine(line) {
-    const matches = this.#triggers.flatMap((trigger) => {
-      const captures = showingFaults(trigger.name, () => trigger.regex.match(line));
-      return captures ? [{ trigger, captures }] : [];
+  /** A simulator cannot unload a pack, so each change of the packs starts afresh. */
+  async #restart() {
+    const [engine, { rules, fault }] = await Promise.all([newEngine(), this.#rules]);
+    clearFaults();
+    if (fault) reportFault('rules.js', fault);
+    this.#session = new Session(engine, rules, this.#settings.files, (text) => {
+      if (this.#settings.speaks) this.#call({ call: 'say', text });
     });
-    if (matches.length === 0) return;
-    // A boss often appears or turns just as it starts to cast.
-    await this.#readCombatants();
-    for (const match of matches) showingFaults(match.trigger.name, () => this.#fire(match));
-    this.#draw();
+    this.#subscribe();
   }
 
-  /** @param {Match} match */
-  #fire({ trigger, captures }) {
-    const firing = trigger.fire(captures);
-    if (!firing) return;
-    if (firing.text !== '') showCallout(firing.text, firing.seconds);
-    const until = performance.now() + 1000 * firing.seconds;
-    if (trigger.danger) this.#dangers.push({ trigger, captures, until });
+  async #subscribe() {
+    this.#session.fight.resume();
+    this.#call({ call: 'subscribe', events: EVENTS });
+    const reply = await this.#call({ call: 'getLanguage' });
+    if (reply) this.#session.handle({ ...reply, type: 'getLanguage' });
   }
 
-  /** If no answer comes, the last one stands. */
-  async #readCombatants() {
-    const reply = await this.#call({ call: 'getCombatants', props: COMBATANT_FIELDS });
-    if (!Array.isArray(reply?.combatants)) return;
-    this.#combatants = reply.combatants.filter(Boolean);
-    this.#state.setEntities([]);
-    for (const combatant of this.#combatants) {
-      showingFaults('Combatants', () => this.#state.setEntity(toEntity(combatant, this.#party)));
-    }
+  /** Why the radar is empty, or '' if it is not. */
+  #trouble() {
+    const { engine: { state }, fight } = this.#session;
+    if (this.#silence) return this.#silence;
+    if (!state.player) return _('OverlayPlugin has not said who you are. Log in, or change zone.');
+    if (!fight.isFresh) return _("Positions are out of date: the game's memory is slow or silent.");
+    return fight.isListed(parseInt(state.player, 16)) ? ''
+      : _("Your character is not in the game's memory.");
   }
 
   #draw() {
-    this.#dangers = this.#dangers.filter(({ until }) => until > performance.now());
-    const me = this.#combatants.find(({ ID }) => ID === this.#playerId);
-    this.#radar.draw(me, this.#combatants, this.#dangers.map(({ trigger, captures }) =>
-      (points) => showingFaults(trigger.name, () => trigger.dangerAt(captures, points))));
+    const { engine: { state }, fight, callouts } = this.#session;
+    const trouble = this.#trouble();
+    if (this.#settings.hasRadar) {
+      const entities = trouble ? [] : state.entities(RADAR_PROPERTIES)
+        .filter(({ ID }) => fight.isListed(parseInt(String(ID), 16)));
+      const me = entities.find(({ ID }) => ID === state.player);
+      this.#radar.draw(me, entities.filter((other) => other !== me), callouts.areas);
+    }
+    showStatus(trouble);
+    showFaults();
+    this.#settings.show(this.#session);
   }
 }
 
 async function start() {
-  const rules = Reflect.get(window, 'trigexRules');
-  if (!Array.isArray(rules)) throw new Error('rules.js is missing, or has a syntax error');
-  await new Overlay(await createEngine({ wasm }), rules).run();
+  translatePage();
+  await new Overlay().start();
 }
 
-start().catch((error) => showStatus(`The overlay has stopped: ${error.message}`));
+start().catch((error) => showStatus(_('The overlay has stopped: %s', describe(error))));

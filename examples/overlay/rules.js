@@ -17,7 +17,7 @@ function castOf(abilityId) {
 // Some logs write a decimal comma.
 const CAST_TIME = '${f:replace(",", "."):${castTime}}';
 
-/** @type {import('./triggers.js').Rule[]} */
+/** @type {import('./rulebook.js').Rule[]} */
 const rules = [
   {
     name: 'Cleave',
@@ -35,10 +35,20 @@ const rules = [
     danger: 'IsPointInCircle(${_entity[${source}].XY}, 10, x, y)',
     seconds: CAST_TIME,
   },
+  // Two rules, because a name that was pasted inside ${if:} would end at its colon.
   {
-    name: 'Spread',
+    name: 'Spread, on you',
     regex: castOf('7A03'),
-    callout: '${if: 0x${target} = 0x${_me.ID} ? Spread : Avoid ${_entity[${target}].Name}}',
+    condition: '0x${target} = 0x${_me.ID}',
+    callout: 'Spread',
+    danger: 'IsPointInCircle(${_me.XY}, 6, x, y)',
+    seconds: CAST_TIME,
+  },
+  {
+    name: 'Spread, on another',
+    regex: castOf('7A03'),
+    condition: '0x${target} != 0x${_me.ID}',
+    callout: 'Avoid ${_entity[${target}].Name}',
     danger: 'IsPointInCircle(${_entity[${target}].XY}, 6, x, y)',
     seconds: CAST_TIME,
   },
