@@ -156,7 +156,9 @@ export class Settings {
         button(_('Remove'), () => this.#remove(name)),
         errors.length > 0 ? listErrors(errors) : '');
     });
-    const invitation = _('Add the XML files that Triggernometry exports, or its configuration file. Their speech and text are carried out, and nothing else.');
-    byId('packs').replaceChildren(...items.length > 0 ? items : [element('li', {}, invitation)]);
+    const invitation = element('li', {}, element('p', {},
+      _('Add the XML files that Triggernometry exports, or its configuration file.'),
+      element('small', {}, _('Their speech and text are carried out, and nothing else.'))));
+    byId('packs').replaceChildren(...items.length > 0 ? items : [invitation]);
   }
 }

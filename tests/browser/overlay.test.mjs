@@ -35,11 +35,12 @@ async function startGame(t, { hasPlayer = true, centre = 100 } = {}) {
 
 /** What a test does in the game, and sees on the page. */
 function controls(game, page) {
-  const log = (type, ...fields) => game.send(
-    [type, new Date().toISOString().replace('Z', '0000+00:00'), ...fields, '0'.repeat(16)].join('|'));
+  const stamp = () => new Date().toISOString().replace('Z', '0000+00:00');
+  const log = (type, ...fields) => game.send([type, stamp(), ...fields, '0'.repeat(16)].join('|'));
   const colour = (x, y) => colourAt(page.locator('#radar'),
     0.5 + (x - game.find(TANK).PosX) / RADAR_SPAN, 0.5 + (y - game.find(TANK).PosY) / RADAR_SPAN);
-  const isLive = async () => String(await colourAt(page.locator('#radar'), 0.5, 0.5)) === '255,255,255';
+  const isLive = async () =>
+    String(await colourAt(page.locator('#radar'), 0.5, 0.5)) === '255,255,255';
   return {
     game, page, log, colour, isLive,
     callouts: () => page.locator('#callouts li').allTextContents(),
@@ -73,7 +74,8 @@ async function openOverlay(t, { game, rules, waits = true, ...options } = {}) {
     await page.route('**/rules.js', (route) => route.fulfill({ body, contentType }));
   }
   await page.goto(`${rules ? SERVED : ON_DISK}?OVERLAY_WS=${game.address}`);
-  await page.addStyleTag({ content: 'html { background: linear-gradient(#7a94b0, #56604a) 0 0 / 100vw 100vh }' });
+  const scenery = 'linear-gradient(#7a94b0, #56604a) 0 0 / 100vw 100vh';
+  await page.addStyleTag({ content: `html { background: ${scenery} }` });
   const overlay = controls(game, page);
   await eventually(() => game.isHeard, true);
   if (waits) await eventually(overlay.isLive, true);
@@ -144,7 +146,8 @@ test("a whole log gives the call-outs of 'trigex simulate'", async (t) => {
   const expected = execFileSync(`${build}/trigex`, ['simulate', log, pack, '--json'])
     .toString().trim().split('\n').map((line) => JSON.parse(line))
     .filter(({ kind }) => kind === 'tts' || kind === 'text-aura');
-  assert.equal(expected.length, 10);
+  const speech = expected.filter(({ kind }) => kind === 'tts');
+  assert.deepEqual([expected.length, speech.length], [10, 8]);
 
   const game = new StandIn();
   await game.start();
@@ -164,7 +167,7 @@ test("a whole log gives the call-outs of 'trigex simulate'", async (t) => {
 
   for (const line of readFileSync(log, 'utf8').trim().split('\n')) {
     if (line.includes('the socket drops')) {
-      const spoken = expected.filter((effect) => effect.kind === 'tts' && effect.t < 275_000);
+      const spoken = speech.filter((effect) => effect.t < 275_000);
       await eventually(() => game.said.length, spoken.length);
       await game.stop();
       await eventually(status, /No connection/);
@@ -180,7 +183,7 @@ test("a whole log gives the call-outs of 'trigex simulate'", async (t) => {
     }
   }
   await overlay.frames();
-  assert.deepEqual(game.said, expected.filter(({ kind }) => kind === 'tts').map(({ text }) => text));
+  assert.deepEqual(game.said, speech.map(({ text }) => text));
   assert.deepEqual(await page.evaluate(() => window.seen), expected.map(({ text }) => text));
   assert.deepEqual(await overlay.faults(), []);
 });
@@ -195,7 +198,8 @@ test('packs are kept across reloads, replaced by name, and removed', async (t) =
     await frames();
     return game.said.slice(before);
   };
-  await addPacks(overlay, packOf('b.xml', { ping: [says('b')] }), packOf('a.xml', { ping: [says('a')] }));
+  await addPacks(overlay,
+    packOf('b.xml', { ping: [says('b')] }), packOf('a.xml', { ping: [says('a')] }));
   await page.reload();
   assert.deepEqual(await ping(), ['a', 'b']);
   await addPacks(overlay, packOf('b.xml', { ping: [says('new b')] }));
@@ -219,7 +223,8 @@ test("a pack's faults are named, and a file that is no pack replaces nothing", a
     /^On slip: .*did you mean 'distance'.*raid.xml, line 7\)\nraid.xml, line 9: .*match nothing/);
   await page.click('#open');
   await page.click('summary');
-  assert.match(await page.textContent('#packs'), /Triggers: 3.*Errors: 2.*On slip, line 7: unknown/);
+  assert.match(await page.textContent('#packs'),
+    /Triggers: 3.*Errors: 2.*On slip, line 7: unknown/);
   await choose(page, { ...packOf('raid.xml', {}), buffer: Buffer.from('<TriggernometryExport><') });
   await eventually(async () => (await faults())[0], /^raid.xml was not added: line 1/);
   await screenshot(page, 'overlay-packs');
@@ -391,9 +396,11 @@ test('a cast just before a change of zone does not show in the new one', async (
 
 test('nothing is drawn or said from a missing entity', async (t) => {
   const game = await startGame(t, { centre: 0 });
-  const { callouts, faults, isDanger, cast, frames } = await openOverlay(t, { game, rules: RELEASED_RULES });
+  const { callouts, faults, isDanger, cast, frames } =
+    await openOverlay(t, { game, rules: RELEASED_RULES });
   cast('7A03', { target: 'E0000000', place: [0, 0, 0, 0] });
-  await eventually(faults, ['Spread: callout: the entity in ${_entity[${target}].Name} is not there']);
+  await eventually(faults,
+    ['Spread: callout: the entity in ${_entity[${target}].Name} is not there']);
   cast('7A02', { by: '40000008', place: ['', '', '', ''] });
   await eventually(async () => (await faults())[0], /^Point-blank circle: condition: the entity/);
   assert.deepEqual([await callouts(), await isDanger(-3, 3)], [[], false]);
@@ -406,14 +413,16 @@ test('nothing is drawn or said from a missing entity', async (t) => {
   cast('7A01', { place: [0, 0, 0, 0] });
   await eventually(() => isDanger(5, 16), true);
   game.combatants.pop();
-  await eventually(async () => [await callouts(), await isDanger(5, 16)], [['Out! Run east'], false]);
+  await eventually(async () => [await callouts(), await isDanger(5, 16)],
+    [['Out! Run east'], false]);
 });
 
 test('old positions are never shown as live', async (t) => {
   const { game, page, status, isLive, isDanger, cast, callouts } = await openOverlay(t);
   for (const delay of [1200, Infinity]) {
     game.memoryDelayMs = delay;
-    await eventually(async () => [await isLive(), /out of date/.test(await status())], [false, true]);
+    await eventually(async () => [await isLive(), /out of date/.test(await status())],
+      [false, true]);
   }
   cast('7A02');
   await eventually(() => page.locator('.doubtful').allTextContents(), ['Out! Run south']);
