@@ -11,6 +11,7 @@ import { Settings } from './settings.js';
 const EVENTS = ['ChangeZone', 'ChangePrimaryPlayer', 'PartyChanged', 'InCombat', 'LogLine'];
 const TICK_MS = 40;
 const REFRESH_MS = 100;
+const SAVE_MS = 1000;
 
 /** @param {string} text */
 function showStatus(text) {
@@ -60,6 +61,7 @@ class Overlay {
     repeat(TICK_MS, () => this.#session.tick());
     repeat(REFRESH_MS, () => this.#session.readMemory(this.#call));
     repeat(REFRESH_MS, () => this.#draw());
+    repeat(SAVE_MS, () => this.#session.saveVariables?.());
   }
 
   /** A simulator cannot unload a pack, so each change of the packs starts afresh. */

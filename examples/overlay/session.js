@@ -6,6 +6,7 @@ import { Callouts } from './callouts.js';
 import { clearFault, describe, reportFault } from './faults.js';
 import { Fight } from './fight.js';
 import { compileRules } from './rulebook.js';
+import { restoreVariables } from './storage.js';
 import { TextAuras } from './text-auras.js';
 
 /** @typedef {import('trigex').Report} Report */
@@ -53,6 +54,8 @@ export class Session {
       onCancel: (line) => this.callouts.remove(({ logLine }) => logLine === line),
       onReset: () => this.callouts.remove(() => true),
     });
+    this.saveVariables =
+      this.#guard(restoreVariables, 'localStorage', () => restoreVariables(engine.state));
     this.#rules = compileRules(this, rules);
   }
 

@@ -1,4 +1,9 @@
-// The player's packs, kept in the browser. They are too large for localStorage.
+// What the browser keeps for the player: the packs, and their persistent variables.
+
+import { _ } from '../playground/i18n.js';
+import { readSetting, writeSetting } from '../playground/settings.js';
+
+// ---- Packs, which are too large for localStorage ----
 
 const STORE = 'packs';
 
@@ -42,4 +47,42 @@ export function storePack(name, bytes) {
 /** @param {string} name */
 export function forgetPack(name) {
   return transact('readwrite', (store) => store.delete(name));
+}
+
+// ---- Persistent variables, in which packs keep a player's role and choices ----
+
+const SETTING = 'overlay-variables';
+const PERSISTENT = /** @type {const} */ (
+  ['persistent.scalars', 'persistent.lists', 'persistent.dicts', 'persistent.tables']);
+
+/**
+ * Each as the JSON of its store, name and value. A dict is a list of pairs, to keep its order.
+ * @param {import('trigex').State} state
+ */
+function listVariables(state) {
+  return PERSISTENT.flatMap((store) => state.keys(store).map((name) => {
+    const value = state.get(store, name);
+    return JSON.stringify([store, name, value instanceof Map ? [...value] : value]);
+  }));
+}
+
+/**
+ * Puts back the variables of last time, and gives a function that saves them. Those that are as a
+ * configuration file has set them are left out, so that a newer file can change them.
+ * @param {import('trigex').State} state
+ */
+export function restoreVariables(state) {
+  const configured = new Set(listVariables(state));
+  let saved = readSetting(SETTING) ?? '[]';
+  for (const [store, name, value] of JSON.parse(saved)) {
+    state.set(store, name, store === 'persistent.dicts' ? new Map(value) : value);
+  }
+  return () => {
+    const changed = `[${listVariables(state).filter((each) => !configured.has(each))}]`;
+    if (changed === saved) return;
+    saved = changed;
+    if (!writeSetting(SETTING, changed)) {
+      throw new Error(_('This browser does not keep the persistent variables.'));
+    }
+  };
 }

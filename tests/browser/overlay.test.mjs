@@ -212,6 +212,24 @@ test('packs are kept across reloads, replaced by name, and removed', async (t) =
   assert.deepEqual(await overlay.callouts(), ['new b']);
 });
 
+test('persistent variables outlast a reload, and others do not', async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, page, log, frames } = overlay;
+  const scalar = 'ActionType="Variable" VariableOp="SetString" VariableName="role" VariableExpression="${1}"';
+  const entry = (key) => `ActionType="DictVariable" DictVariableOp="Set" DictSourcePersist="true"
+    DictVariableName="order" DictVariableKey="${key}" DictVariableValue="x"`;
+  await addPacks(overlay, packOf('role.xml', {
+    'I am (\\w+)': [scalar, `${scalar} VariablePersist="true"`, entry(9), entry(2)],
+    ask: [says('${pv:role} (${v:role}) ${pd:order.joinkeys}')],
+  }));
+  log('00', '0038', '', 'I am H1');
+  await eventually(() => page.evaluate(() => JSON.stringify(localStorage)), /H1/);
+  await page.reload();
+  await frames();
+  log('00', '0038', '', 'ask');
+  await eventually(() => game.said, ['H1 () 9,2']);
+});
+
 test("a pack's faults are named, and a file that is no pack replaces nothing", async (t) => {
   const overlay = await openOverlay(t);
   const { game, page, log, faults } = overlay;
