@@ -138,8 +138,10 @@ TX_COLD void tx_set_needs_error(tx_call *call, const char *expected, tx_str foun
 bool tx_charge(tx_call *call, uint64_t bytes);
 
 /* A short placeholder can read a long text, list or list of entities and make next to nothing. The
- * scan limit bounds that. Its unit is the time that a function takes for one byte of text. */
+ * scan limit bounds that. Its unit is a few nanoseconds of work. */
 enum {
+    TX_SCAN_PER_BYTE = 2,        /* of the text that a function is given */
+    TX_SCAN_PER_FOLDED_BYTE = 4, /* in a comparison that knows of letter case */
     TX_SCAN_PER_ITEM = 4,
     TX_SCAN_PER_ENTITY = 8,
     TX_SCAN_PER_COMPARISON = 32,

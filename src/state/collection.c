@@ -8,6 +8,8 @@ enum { MOST_ITEMS_KEPT = 256 };
 
 /* ---- A dict's index ---- */
 
+enum { FEWEST_SLOTS = 8 };
+
 /* The slot that holds the key, or the free one where it belongs. */
 static uint32_t *slot_for(const tx_collection *dict, tx_str key)
 {
@@ -28,7 +30,7 @@ size_t tx_find_key(const tx_collection *dict, tx_str key)
 
 size_t tx_key_index_size(size_t count)
 {
-    size_t size = 8;
+    size_t size = FEWEST_SLOTS;
     while (size < 2 * count)
         size *= 2;
     return size;
@@ -54,10 +56,13 @@ static void unindex_key(tx_collection *dict, size_t position)
 }
 
 /* Follows a move of all keys from that position on. */
-static void shift_index(tx_key_index *index, size_t position, int32_t distance)
+static void shift_index(tx_key_index *index, uint32_t position, int32_t distance)
 {
-    for (size_t at = 0; at < index->size; at++)
-        index->slots[at] += index->slots[at] > position ? (uint32_t)distance : 0;
+    /* An inner loop of a fixed length is one that compilers turn into vector instructions. */
+    for (uint32_t *slots = index->slots, *end = slots + index->size; slots < end;
+         slots += FEWEST_SLOTS)
+        for (size_t i = 0; i < FEWEST_SLOTS; i++)
+            slots[i] += slots[i] > position ? (uint32_t)distance : 0;
 }
 
 /* ---- Lists and tables ---- */
@@ -73,6 +78,17 @@ static void swap(tx_value *a, tx_value *b)
     tx_value spare = *a;
     *a = *b;
     *b = spare;
+}
+
+/* Those between the two places move up or down by one. */
+static void move_value(tx_value *values, size_t from, size_t to)
+{
+    tx_value moved = values[from];
+    if (from < to)
+        memmove(values + from, values + from + 1, (to - from) * sizeof *values);
+    else
+        memmove(values + to + 1, values + to, (from - to) * sizeof *values);
+    values[to] = moved;
 }
 
 static bool reserve_values(const tx_edit *edit, tx_value **values, size_t *capacity, size_t needed)
@@ -213,8 +229,11 @@ bool tx_edit_remove(const tx_edit *edit, tx_axis axis, size_t at)
     size_t count = line_count(view, axis);
     if (at == 0 || at > count)
         return true;
-    for (size_t line = at; line < count; line++)
-        swap_lines(view, axis, line - 1, line);
+    if (axis == TX_ROWS && view->stride == 1)
+        move_value(view->items, at - 1, count - 1);
+    else
+        for (size_t line = at; line < count; line++)
+            swap_lines(view, axis, line - 1, line);
     crop(view, view->width - (axis != TX_ROWS), view->height - (axis == TX_ROWS));
     return true;
 }
@@ -241,12 +260,11 @@ static bool reserve_index(const tx_edit *edit, tx_collection *dict)
 static size_t fill_vacancy(tx_stored_collection *dict)
 {
     tx_collection *view = &dict->view;
-    size_t position = dict->vacancies[--dict->vacancy_count];
-    for (size_t i = view->count - 1; i > position; i--) {
-        swap(&view->keys[i], &view->keys[i - 1]);
-        swap(&view->items[i], &view->items[i - 1]);
-    }
-    shift_index(&view->index, position, 1);
+    uint32_t position = dict->vacancies[--dict->vacancy_count];
+    move_value(view->keys, view->count - 1, position);
+    move_value(view->items, view->count - 1, position);
+    if (position < view->count - 1)
+        shift_index(&view->index, position, 1);
     return position;
 }
 
@@ -280,9 +298,9 @@ bool tx_edit_remove_key(const tx_edit *edit, tx_str key)
     dict->vacancies = vacancies;
     vacancies[dict->vacancy_count++] = (uint32_t)position;
     unindex_key(view, position);
-    shift_index(&view->index, position, -1);
-    for (size_t i = position + 1; i < view->count; i++)
-        swap(&view->keys[i - 1], &view->keys[i]);
+    if (position < view->count - 1)
+        shift_index(&view->index, (uint32_t)position, -1);
+    move_value(view->keys, position, view->count - 1);
     return tx_edit_remove(edit, TX_ROWS, position + 1);
 }
 

@@ -10,6 +10,9 @@ size_t tx_format_shortest(double number, char text[TX_NUMBER_SIZE]);
 #if TX_HAVE_JANSSON
 #include <jansson.h>
 
+/* Fails if parsing the text and making a state of it would take more than about 400 MB. */
+bool tx_check_json_size(const char *text, size_t length, tx_error *error);
+
 /* Any value, without repeated keys. An integer beyond 64 bits makes all numbers reals. */
 json_t *tx_parse_json(const char *text, size_t length, json_error_t *error);
 

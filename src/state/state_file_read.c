@@ -16,6 +16,7 @@ typedef struct reader {
     tx_bare_name_fn *on_name;
     void *user;
     tx_map entity_ids; /* those that the file has had so far */
+    size_t cell_count; /* likewise, of all tables */
     tx_error *error;
 } reader;
 
@@ -156,7 +157,7 @@ static bool read_dict(reader *in, const node *dict, tx_store store)
     return expect_object(in, dict);
 }
 
-/* Short rows are padded, so without a limit a small file could ask for a vast table. */
+/* Short rows are padded, so without a limit a small file could ask for vast tables. */
 static bool read_table(reader *in, const node *table, tx_store store)
 {
     enum { MOST_CELLS = 4 << 20 };
@@ -165,9 +166,10 @@ static bool read_table(reader *in, const node *table, tx_store store)
         size_t cells = json_array_size(element(table, y).value);
         width = cells > width ? cells : width;
     }
-    if (width > 0 && height > MOST_CELLS / width)
-        return refuse_as(TX_ERROR_LIMIT, in, table, "past the limit of %d cells in a table",
+    if (width > 0 && height > (MOST_CELLS - in->cell_count) / width)
+        return refuse_as(TX_ERROR_LIMIT, in, table, "past the limit of %d cells in all tables",
                          MOST_CELLS);
+    in->cell_count += width * height;
     bool ok =
         expect_array(in, table) &&
         accepted(in, table, tx_resize(in->state, store, table->key, width, height, in->error));
@@ -410,7 +412,7 @@ bool tx_state_read_json(tx_state *state, json_t *root, tx_bare_name_fn *on_name,
 {
     if (tx_check_changeable(state, error) != TX_OK)
         return false;
-    reader in = {state, on_name, user, tx_map_of(&state->allocator, 0), error};
+    reader in = {state, on_name, user, tx_map_of(&state->allocator, 0), 0, error};
     node top = {.value = root};
 
     /* The version comes first, since a newer file is likely to have keys that are unknown here. */
@@ -419,6 +421,26 @@ bool tx_state_read_json(tx_state *state, json_t *root, tx_bare_name_fn *on_name,
         (!version.value || read_version(&in, &version)) && read_members(&in, &top, read_section);
     tx_map_free(&in.entity_ids);
     return ok;
+}
+
+/* Two bytes of JSON can take a kilobyte, in Jansson and then as an entity, so the values are
+ * counted first, each by the mark that comes with it. The weights follow the memory. */
+bool tx_check_json_size(const char *text, size_t length, tx_error *error)
+{
+    enum { MOST_VALUES = 3 << 20 };
+    static const uint8_t weights[UINT8_MAX + 1] = {[','] = 1, [':'] = 2, ['['] = 3, ['{'] = 8};
+    size_t count = 0;
+    bool is_in_string = false;
+    for (size_t at = 0; at < length && count <= MOST_VALUES; at++) {
+        is_in_string ^= text[at] == '"';
+        count += is_in_string ? 0 : weights[(unsigned char)text[at]];
+        at += text[at] == '\\';
+    }
+    return count <= MOST_VALUES ||
+           tx_fail(error, TX_ERROR_LIMIT,
+                   "too many values: the limit is %d, where a key counts as 2, an array as 3 and "
+                   "an object as 8",
+                   MOST_VALUES);
 }
 
 json_t *tx_parse_json(const char *text, size_t length, json_error_t *error)
@@ -432,6 +454,8 @@ json_t *tx_parse_json(const char *text, size_t length, json_error_t *error)
 
 json_t *tx_parse_state_file(const char *text, size_t length, tx_error *error)
 {
+    if (!tx_check_json_size(text, length, error))
+        return NULL;
     json_error_t cause;
     json_t *root = tx_parse_json(text, length, &cause);
     if (!root)

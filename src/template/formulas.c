@@ -200,20 +200,38 @@ TX_FLATTEN tx_attempt tx_try_formula(tx_vm *vm, const tx_formula *formula, const
  * Most formulas are short, and read only inputs, captures and variables. Those go straight to their
  * code. Anything else, and anything that goes wrong on the way, gets a full run. */
 
-static TX_INLINE bool load_stored_values(tx_vm *vm, const tx_program *program)
+static TX_INLINE const tx_value *stored_value(const tx_vm *vm, const tx_step *step)
+{
+    return tx_state_value(vm->state, step->store, tx_value_text(&step->subject.constant),
+                          step->hash);
+}
+
+/* Does the program's loads from this one on. */
+static TX_NOINLINE bool load_stored_values(const tx_vm *vm, const tx_program *program,
+                                           const tx_load *load, double *registers)
+{
+    for (; registers && load < program->loads_end; load++) {
+        const tx_value *value = stored_value(vm, &program->plan->steps[load->hole]);
+        if (!value || value->traits & TX_HAS_TEMPLATE_MARK)
+            return false;
+        registers = load_value(&program->scope, load, value, NULL, registers);
+    }
+    return registers != NULL;
+}
+
+/* Nearly all are plain numbers. A loop for just those makes no call, which halves its cost. */
+static TX_INLINE bool load_stored_numbers(tx_vm *vm, const tx_program *program)
 {
     double *registers = vm->machine.frame + tx_first_pasted(program->code);
     for (const tx_load *load = program->loads; load < program->loads_end; load++) {
         const tx_step *step = &program->plan->steps[load->hole];
-        const tx_value *value = tx_state_value(vm->state, step->store,
-                                               tx_value_text(&step->subject.constant), step->hash);
-        if (!value || value->traits & TX_HAS_TEMPLATE_MARK)
-            return false;
-        registers = load_value(&program->scope, load, value, NULL, registers);
-        if (!registers)
-            return false;
+        bool is_plain = load->shape == TX_SHAPE_NUMBER && tx_matches_exactly(step->store);
+        const tx_value *value = is_plain ? stored_value(vm, step) : NULL;
+        if (!value || !(value->traits & TX_IS_NUMBER))
+            return load_stored_values(vm, program, load, registers);
+        *registers++ = value->number;
     }
-    return !tx_has_shadowing_captures(vm->state);
+    return true;
 }
 
 /* Readies the frame for a program's code, unless the program needs a full run. */
@@ -225,7 +243,8 @@ static TX_INLINE bool prepare_quick_run(tx_vm *vm, const tx_program *program)
     tx_load_constants(program->code, vm->machine.frame);
     vm->ready = program->plan ? TX_NONE_READY : program->serial;
     vm->miss_count = 0;
-    return !program->plan || load_stored_values(vm, program);
+    return !program->plan ||
+           (!tx_has_shadowing_captures(vm->state) && load_stored_numbers(vm, program));
 }
 
 static TX_NOINLINE tx_status run_another(tx_vm *vm, const tx_program *program, double *number,

@@ -197,8 +197,10 @@ bool tx_plan_arguments(tx_planner *planner, tx_str name, tx_str args, uint32_t f
     if (method->ignores_args)
         return true;
     tx_field field;
+    size_t most = planner->scope->engine->limits[TX_LIMIT_SOURCE]; /* pasting can make more */
     for (tx_splitter fields = tx_split(args, TX_STR(",")); tx_next_field(&fields, &field);)
-        invocation->count++;
+        if (invocation->count++ > most)
+            return tx_fail_limit(planner->error, TX_LIMIT_SOURCE, most);
     size_t count = invocation->count;
     if (count < method->min_args || (count > method->max_args && method->max_args != TX_ANY_COUNT))
         return fail_count(planner, name, args, invocation);

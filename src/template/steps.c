@@ -368,7 +368,7 @@ static bool run_step(tx_vm *vm, const tx_context *context, const tx_step *step, 
 {
     filling holes = filling_of(context, step);
     vm->place = step->span;
-    if (!tx_charge_scan(&vm->call, holes.length))
+    if (!tx_charge_scan(&vm->call, holes.length * TX_SCAN_PER_BYTE))
         return tx_at(vm->call.error, step->span);
     bool succeeded =
         holes.misfits || step->op >= TX_STEP_PASTE

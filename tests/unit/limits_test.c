@@ -406,6 +406,49 @@ static void much_searching_ends_in_a_limit(void **state)
     assert_refused(host, "${_me.", "X,", 100001, "}", "too many properties");
 }
 
+static void long_items_names_and_statuses_count_as_searching(void **state)
+{
+    plugin *host = *state;
+    char *digits = repeated("", "0", MIB, "x"), *spaces = repeated("", " ", MIB, "");
+    tx_list_push(host->state, TX_LISTS, "a", digits, TX_STRLEN, NULL);
+    assert_template(host, "${l:a.sum}", "0");
+    assert_refused(host, "", "${l:a.sum}", 300, "", "scan limit");
+
+    char *hyphens = repeated("", "-", MIB, "z");
+    tx_list_push(host->state, TX_LISTS, "b", hyphens, TX_STRLEN, NULL);
+    tx_resize(host->state, TX_LISTS, "b", 1, 100, NULL);
+    assert_refused(host, "${l:b.max(s)}", "", 0, "", "scan limit");
+
+    static tx_effect effects[60000];
+    tx_entity *entity = tx_entity_add(host->state, 0x10000001, NULL);
+    tx_entity_set_text(entity, tx_property("Name"), spaces, TX_STRLEN, NULL);
+    tx_entity_set_effects(entity, effects, 60000, NULL);
+    assert_refused(host, "", "${_entity[Name == a].X}", 300, "", "scan limit");
+    assert_refused(host, "${_entity[10000001].HasAnyStatus(", "1,", 5000, "1)}", "scan limit");
+    free(digits);
+    free(spaces);
+    free(hyphens);
+}
+
+static void pasted_lists_of_arguments_are_bounded(void **state)
+{
+    plugin *host = *state;
+    host->memory.cap = 512 * MIB;
+    assert_template(host, "${f:trim(${f:repeat(1000):a,}b):abc}", "c");
+    assert_refused(host, "${f:args(${f:repeat(25000000):,}):}", "", 0, "", "source limit");
+    assert_refused(host, "", "${_me.HasAnyStatus(${f:repeat(1000000):1,}1)}", 5, "", "scan limit");
+}
+
+/* The program's steps, and each of the run's pasted bodies, would fit by themselves. */
+static void a_program_and_its_run_share_one_limit_on_memory(void **state)
+{
+    plugin *host = *state;
+    host->memory.cap = 512 * MIB;
+    assert_refused(host, "${f:args(", ",", 4000000, "):}${f:args(${f:repeat(3900000):,}):}",
+                   "448 MiB of memory");
+    assert_template(host, "${f:repeat(2):a}", "aa");
+}
+
 static void steps_may_not_take_unbounded_memory(void **state)
 {
     plugin *host = *state;
@@ -440,6 +483,9 @@ int main(int argc, char **argv)
 #endif
         limit_test(a_million_values_through_one_hole_take_bounded_memory),
         limit_test(much_searching_ends_in_a_limit),
+        limit_test(long_items_names_and_statuses_count_as_searching),
+        limit_test(pasted_lists_of_arguments_are_bounded),
+        limit_test(a_program_and_its_run_share_one_limit_on_memory),
         limit_test(steps_may_not_take_unbounded_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

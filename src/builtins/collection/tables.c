@@ -32,7 +32,8 @@ static size_t find_in_line(tx_call *call, int direction, size_t line, tx_positio
     for (size_t at; tx_next_position(&positions, &at);) {
         const tx_value *next = direction == TX_BY_ROW ? tx_cell(call->collection, at, line)
                                                       : tx_cell(call->collection, line, at);
-        tx_note_scan(call, next->length < text.length ? next->length : text.length);
+        uint64_t compared = next->length < text.length ? next->length : text.length;
+        tx_note_scan(call, compared * TX_SCAN_PER_FOLDED_BYTE);
         if (tx_equal_ignoring_case(call->services, tx_value_text(next), text))
             return at;
     }

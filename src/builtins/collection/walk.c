@@ -227,7 +227,8 @@ bool tx_run_extreme(tx_call *call)
     candidate best = {0}, next = {0};
     while ((next.item = tx_next_item(&walk))) {
         uint64_t bytes = (uint64_t)next.item->length + (best.item ? best.item->length : 0);
-        if ((type != 'n' && !tx_charge_scan(call, TX_SCAN_PER_COMPARISON + 2 * bytes)) ||
+        if ((type != 'n' &&
+             !tx_charge_scan(call, TX_SCAN_PER_COMPARISON + bytes * TX_SCAN_PER_FOLDED_BYTE)) ||
             !read_candidate(call, type, &next))
             return false;
         if (!best.item || is_greater(call, type, &next, &best) != wants_least)

@@ -104,6 +104,7 @@ static bool compare(tx_call *call)
     bool ignore_case;
     tx_str text, other;
     return tx_bool_arg(call, 1, true, &ignore_case) && tx_comparable_texts(call, &text, &other) &&
+           tx_charge_scan(call, (uint64_t)(text.length + other.length) * TX_SCAN_PER_FOLDED_BYTE) &&
            tx_give_number(call, tx_alphabetical_order(call->services, text, other, ignore_case));
 }
 

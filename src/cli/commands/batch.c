@@ -17,6 +17,9 @@ enum { LANE_COUNT = 8 };
 /* A lane that holds more than this forgets its programs and starts afresh. */
 enum { MOST_PROGRAMS = 4096, MOST_BYTES = 16 * MIB };
 
+/* In a request that has too many values to be parsed, and so is far longer than this. */
+enum { LONGEST_SEARCH_FOR_ID = 1 << 16 };
+
 typedef struct compiled {
     tx_program *by_mode[2];
 } compiled;
@@ -185,7 +188,7 @@ static const char *skip_blanks(const char *text)
 static json_t *value_after(const char *marks, const char **cursor, const char *end)
 {
     const char *mark = skip_blanks(*cursor);
-    if (!*mark || !strchr(marks, *mark))
+    if (mark >= end || !*mark || !strchr(marks, *mark))
         return NULL;
     size_t flags = JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL;
     json_error_t stop;
@@ -237,6 +240,12 @@ static void write_reply(FILE *output, const text_line *line, json_t *request, js
 
 static void serve_line(server *batch, const text_line *line)
 {
+    tx_error too_large;
+    if (!tx_check_json_size(line->text, line->length, &too_large)) {
+        text_line start = {line->text, LONGEST_SEARCH_FOR_ID, line->number};
+        write_reply(stdout, &start, NULL, refusal("limit", too_large.message));
+        return;
+    }
     json_error_t error;
     problem why;
     json_t *request = tx_parse_json(line->text, line->length, &error);
