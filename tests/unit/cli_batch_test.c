@@ -129,6 +129,17 @@ static void a_line_past_the_limit_is_refused_by_name(void **state)
     assert_string_equal(strchr(run->out, '\n'), "\n{\"id\":null,\"value\":2}\n");
 }
 
+static void too_many_values_are_refused_but_not_as_many_marks_in_a_string(void **state)
+{
+    (void)state;
+    const command_result *run = run_shell(
+        "ones() { yes 1, | head -n 3200000 | tr -d '\\n'; }; "
+        "{ printf '{\"id\":7,\"expr\":\"1\",\"state\":{\"lists\":{\"a\":['; ones; echo '1]}}}'; "
+        "printf '%%s' '{\"id\":8,\"expr\":\"2\",\"note\":\"\\\"'; ones; echo '\"}'; } | trigex batch");
+    assert_contains(run->out, "{\"id\":7,\"error\":{\"message\":\"too many values");
+    assert_string_equal(strchr(run->out, '\n'), "\n{\"id\":8,\"value\":2}\n");
+}
+
 static void a_reply_comes_before_the_next_request_is_sent(void **state)
 {
     (void)state;
@@ -190,6 +201,7 @@ int main(void)
         cmocka_unit_test(a_nul_does_not_cut_a_line_short),
         cmocka_unit_test(windows_files_and_blank_lines_are_read),
         cmocka_unit_test(a_line_past_the_limit_is_refused_by_name),
+        cmocka_unit_test(too_many_values_are_refused_but_not_as_many_marks_in_a_string),
         cmocka_unit_test(a_reply_comes_before_the_next_request_is_sent),
         cmocka_unit_test(programs_outlast_a_full_cache_and_modes_stay_apart),
         cmocka_unit_test(objects_merge_with_the_file_and_arrays_replace),

@@ -194,6 +194,14 @@ static void sizes_past_a_limit_are_refused(void **state)
     assert_fails(run_shell("{ echo '{\"tables\":{\"t\":[['; seq -s, 3000; echo ']'; "
                            "yes ',[]' | head -n 3000; echo ']}}'; } | trigex eval 1 --state -"),
                  2, "tables.t: past the limit");
+    assert_fails(
+        run_shell("table() { echo '[['; seq -s, 1500; echo ']'; yes ',[]' | head -n 1500; }; "
+                  "echo '{\"tables\":{\"a\":'$(table)'],\"b\":'$(table)']}}' | "
+                  "trigex eval 1 --state -"),
+        2, "tables.b: past the limit of 4194304 cells in all tables");
+    assert_fails(run_shell("{ echo '{\"entities\":['; yes '{},' | head -n 400000; echo '{}]}'; } | "
+                           "trigex eval 1 --state -"),
+                 2, "too many values");
 }
 
 static bool write_new(FILE *stream, void *succeeds)

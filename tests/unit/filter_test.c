@@ -99,6 +99,30 @@ static void compiled_filters_select_what_pasted_ones_do(void **state)
     assert_in_range(selections, 1000, 11000);
 }
 
+static void prechecks_of_several_alternatives_reject_only_what_all_do(void **state)
+{
+    static const char *const tests[] = {"BNpcID = 2",   "BNpcID >= 5",   "X < 0",
+                                        "Y > 7",        "Name == Ann B", "Name == 12",
+                                        "Name == Z",    "Name == pi",    "Role == Tank",
+                                        "HasStatus(3)", "!InParty",      "(X > 99 || Y < 0)"};
+    plugin *host = *state;
+    add_entities(host);
+    uint64_t random = 1;
+    for (int round = 0; round < 3000; round++) {
+        char source[256], compiled[OUTCOME_SIZE];
+        int length = sprintf(source, "${_entity[%s", PICK(&random, tests));
+        for (int count = round % 10; count > 0; count--)
+            length += sprintf(source + length, tx_random_below(&random, 3) ? "&&%s" : "||%s",
+                              PICK(&random, tests));
+        strcpy(source + length, "].ID}");
+        tx_vm_set_option(host->vm, TX_OPTION_ALWAYS_PASTE, false);
+        snprintf(compiled, sizeof compiled, "%s", plugin_evaluate(host, TX_TEMPLATE, source));
+        tx_vm_set_option(host->vm, TX_OPTION_ALWAYS_PASTE, true);
+        if (strcmp(compiled, plugin_evaluate(host, TX_TEMPLATE, source)) != 0 || compiled[0] == '!')
+            fail_msg("%s: compiled %s, pasted %s", source, compiled, host->outcome);
+    }
+}
+
 static void a_filter_is_compiled_once_for_all_pasted_numbers(void **state)
 {
     plugin *host = *state;
@@ -140,6 +164,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         plugin_test(compiled_filters_select_what_pasted_ones_do),
+        plugin_test(prechecks_of_several_alternatives_reject_only_what_all_do),
         plugin_test(a_filter_is_compiled_once_for_all_pasted_numbers),
         plugin_test(a_host_function_is_called_once_for_each_entity),
     };
