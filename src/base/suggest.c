@@ -54,6 +54,10 @@ void tx_consider(tx_suggestion *suggestion, tx_str candidate)
     letters typed, known;
     if (!spell(suggestion->typed, &typed) || !spell(candidate, &known))
         return;
+    /* The difference in length is the least that the distance can be. */
+    if (typed.count >= known.count + suggestion->distance ||
+        known.count >= typed.count + suggestion->distance)
+        return;
     size_t distance = edit_distance(&typed, &known);
     if (distance < suggestion->distance) {
         suggestion->distance = distance;
