@@ -163,10 +163,11 @@ static void put_translation(output *out, tx_str message, int depth)
     put(out, now.text);
     while (*now.rest) {
         now = next_piece(now);
-        if (now.directive.length > 0 && found.is_phrase[now.argument])
-            put_translation(out, found.arguments[now.argument], depth + 1);
-        else if (now.directive.length > 0)
-            put(out, found.arguments[now.argument]);
+        tx_str value = now.directive.length > 0 ? found.arguments[now.argument] : TX_STR("");
+        if (value.length > 0 && found.is_phrase[now.argument])
+            put_translation(out, value, depth + 1);
+        else if (value.length > 0)
+            put(out, value);
         put(out, now.text);
     }
 }

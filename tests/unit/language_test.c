@@ -79,7 +79,7 @@ static void fill(const char *format, char *text)
         size_t flags = *format == '%' ? strspn(format + 1, "0123456789$.*lz") : 0;
         bool is_directive =
             *format == '%' && format[1 + flags] && strchr("scduXfg", format[1 + flags]);
-        *text++ = is_directive ? '7' : *format;
+        *text++ = *(is_directive ? "7" : format);
         format += is_directive ? flags + 2 : 1;
     }
     *text = '\0';
