@@ -158,6 +158,29 @@ static void entities_are_drawn_with_their_facing(void **state)
     assert_int_not_equal(colour_at(100, 95), colour_at(100, 98));
 }
 
+static double height_of_text(const char *svg, const char *ending)
+{
+    const char *line = strstr(svg, ending);
+    while (line[-1] != '\n')
+        line--;
+    return strtod(strstr(line, " y=\"") + strlen(" y=\""), NULL);
+}
+
+static void names_of_neighbours_keep_clear_of_each_other(void **state)
+{
+    (void)state;
+    char *arguments = format_text(
+        "x --state '%s'",
+        scratch_file("close.json",
+                     "{\"entities\": [{\"X\": 100, \"Y\": 100, \"Name\": \"Clockwork Warden\"},"
+                     "{\"X\": 104, \"Y\": 100, \"Name\": \"Alpha Tank\"}]}",
+                     SIZE_MAX));
+    const char *svg = draw_svg(arguments);
+    assert_true(
+        fabs(height_of_text(svg, ">Clockwork Warden<") - height_of_text(svg, ">Alpha Tank<")) > 15);
+    free(arguments);
+}
+
 static void svg_has_the_area_and_keeps_text_as_text(void **state)
 {
     (void)state;
@@ -398,6 +421,7 @@ int main(void)
         cmocka_unit_test(anything_else_is_a_heat_map),
         cmocka_unit_test(points_that_fail_have_their_own_colour),
         cmocka_unit_test(entities_are_drawn_with_their_facing),
+        cmocka_unit_test(names_of_neighbours_keep_clear_of_each_other),
         cmocka_unit_test(svg_has_the_area_and_keeps_text_as_text),
         cmocka_unit_test(a_pipe_gets_plain_symbols),
         cmocka_unit_test(a_terminal_gets_coloured_half_blocks),

@@ -199,7 +199,58 @@ static void draw_arrow(const figure *f, tx_vec2 from, double heading, stroke pen
     }
 }
 
-static void draw_entity(const figure *f, const tx_entity *entity, tx_vec2 at)
+/* The boxes that marks and labels have taken, so that a name can keep clear of them. */
+enum { MOST_BOXES = 200 };
+typedef struct box {
+    tx_vec2 centre, reach;
+} box;
+typedef struct crowd {
+    box boxes[MOST_BOXES];
+    size_t count;
+} crowd;
+
+static void occupy(crowd *taken, box added)
+{
+    if (taken->count < MOST_BOXES)
+        taken->boxes[taken->count++] = added;
+}
+
+static box box_of_text(const figure *f, tx_vec2 centre, const char *text, double size)
+{
+    return (box){centre,
+                 moved(f, TX_VEC2_ZERO, cell_width * size * cells_in(text) / 2, 0.6 * size)};
+}
+
+static double overlap(const crowd *taken, box a)
+{
+    double area = 0;
+    for (const box *b = taken->boxes; b < taken->boxes + taken->count; b++)
+        area += fmax(0, a.reach.x + b->reach.x - fabs(a.centre.x - b->centre.x)) *
+                fmax(0, a.reach.y + b->reach.y - fabs(a.centre.y - b->centre.y));
+    return area;
+}
+
+/* Behind the arrow if there is room, and otherwise wherever around the mark it hides least. */
+static tx_vec2 place_name(const figure *f, crowd *taken, tx_vec2 mark, double heading,
+                          const char *name)
+{
+    box best = box_of_text(f, mark, name, SMALL_TEXT);
+    double behind = cos(heading) > 0.3 ? -1 : 1, aside = best.reach.x / f->scale + 12;
+    const tx_vec2 offsets[] = {{0, 18 * behind}, {0, -18 * behind}, {aside, 0},
+                               {-aside, 0},      {0, 34 * behind},  {0, -34 * behind}};
+    double least = INFINITY;
+    for (size_t i = 0; i < COUNT_OF(offsets); i++) {
+        box tried = {moved(f, mark, offsets[i].x, offsets[i].y), best.reach};
+        if (overlap(taken, tried) < least) {
+            least = overlap(taken, tried);
+            best = tried;
+        }
+    }
+    occupy(taken, best);
+    return best.centre;
+}
+
+static void draw_entity(const figure *f, crowd *taken, const tx_entity *entity, tx_vec2 at)
 {
     uint32_t id = (uint32_t)tx_entity_number(entity, tx_property("ID"));
     colour ink = id && id == tx_player(f->picture->state) ? PLAYER_COLOUR : INK;
@@ -211,8 +262,7 @@ static void draw_entity(const figure *f, const tx_entity *entity, tx_vec2 at)
 
     char name[LABEL_SIZE];
     entity_label(entity, name);
-    double away_from_arrow = cos(heading) > 0.3 ? -18 : 18;
-    draw_text(f, moved(f, at, 0, away_from_arrow), name,
+    draw_text(f, place_name(f, taken, at, heading, name), name,
               (lettering){SMALL_TEXT, ink, ALIGN_MIDDLE, true});
 }
 
@@ -234,29 +284,46 @@ static void draw_waymark(const figure *f, size_t index, tx_vec2 at)
 }
 
 /* As large as its region has room for. One that would spill far over is left to the legend. */
-static void draw_caption(const figure *f, const caption *words)
+static void draw_caption(const figure *f, crowd *taken, const caption *words)
 {
     double width = cell_width * fmax(cells_in(words->of->label), 2);
     double size = floor(1.8 * words->room * f->size.x / f->scale / width);
-    if (size >= SMALL_TEXT / 2.0)
-        draw_text(f, place(f, words->at), words->of->label,
-                  (lettering){fmax(SMALL_TEXT, fmin(size, REGION_TEXT)), INK, ALIGN_MIDDLE,
-                              size < SMALL_TEXT});
+    if (size < SMALL_TEXT / 2.0)
+        return;
+    lettering look = {fmax(SMALL_TEXT, fmin(size, REGION_TEXT)), INK, ALIGN_MIDDLE,
+                      size < SMALL_TEXT};
+    draw_text(f, place(f, words->at), words->of->label, look);
+    occupy(taken, box_of_text(f, place(f, words->at), words->of->label, look.size));
+}
+
+static void occupy_with_entity(const figure *f, crowd *taken, const tx_entity *entity, tx_vec2 at)
+{
+    tx_vec2 arrow = tx_heading_vector(tx_entity_number(entity, tx_property("Heading")));
+    tx_vec2 reach = moved(f, TX_VEC2_ZERO, 7, 7);
+    occupy(taken, (box){at, reach});
+    occupy(taken, (box){moved(f, at, 17 * arrow.x, 17 * arrow.y), reach});
 }
 
 static void draw_marks(const figure *f)
 {
     const chart *picture = f->picture;
     const arena *floor = &picture->grid->floor;
+    crowd taken = {.count = 0};
     tx_vec2 fraction;
     for (size_t i = 0; i < picture->caption_count; i++)
-        draw_caption(f, &picture->captions[i]);
-    for (size_t i = 0; i < WAYMARK_COUNT; i++)
-        if (floor->has_waymark[i] && arena_locate(floor, floor->waymarks[i], &fraction))
+        draw_caption(f, &taken, &picture->captions[i]);
+    for (size_t i = 0; i < WAYMARK_COUNT; i++) {
+        if (floor->has_waymark[i] && arena_locate(floor, floor->waymarks[i], &fraction)) {
             draw_waymark(f, i, place(f, fraction));
+            occupy(&taken, (box){place(f, fraction), moved(f, TX_VEC2_ZERO, 13, 13)});
+        }
+    }
     for (const tx_entity *each = NULL; (each = tx_entity_next(picture->state, each));)
         if (arena_locate(floor, entity_position(each), &fraction))
-            draw_entity(f, each, place(f, fraction));
+            occupy_with_entity(f, &taken, each, place(f, fraction));
+    for (const tx_entity *each = NULL; (each = tx_entity_next(picture->state, each));)
+        if (arena_locate(floor, entity_position(each), &fraction))
+            draw_entity(f, &taken, each, place(f, fraction));
 }
 
 /* ---- The legend ---- */
