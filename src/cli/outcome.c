@@ -314,8 +314,6 @@ void outcome_free(outcome *out)
     out->findings = NULL;
 }
 
-/* These slips are no errors: a mistyped placeholder is only text, and a surplus bracket is ignored.
- */
 static void report_slip(void *user, const tx_finding *finding)
 {
     const diagnostic *common = user;
@@ -326,11 +324,16 @@ static void report_slip(void *user, const tx_finding *finding)
         diagnostic_print(stderr, &report);
 }
 
+void report_slips(const workspace *space, tx_mode mode, tx_str source, const char *place)
+{
+    tx_lint(space->engine, mode, source.data, source.length, report_slip, NULL,
+            &(diagnostic){.place = place, .source = {source.data, source.length, 0, 0}});
+}
+
 void outcome_report_steps(const outcome *out, const workspace *space, const char *place)
 {
     if (out->succeeded)
-        tx_lint(space->engine, out->mode, out->source, out->length, report_slip, NULL,
-                &(diagnostic){.place = place, .source = {out->source, out->length, 0, 0}});
+        report_slips(space, out->mode, (tx_str){out->source, out->length}, place);
     if (out->findings)
         explain_print(out->findings, out->source, out->length);
     else if (out->has_run)

@@ -22,6 +22,10 @@ void outcome_evaluate(outcome *out, workspace *space, tx_mode mode, const char *
                       bool explain);
 void outcome_free(outcome *out);
 
+/* Warns of the slips that are no errors: a mistyped placeholder is only text, and a surplus bracket
+ * is ignored. */
+void report_slips(const workspace *space, tx_mode mode, tx_str source, const char *place);
+
 /* Prints what comes before the result or error: slips of typing, and the explanation or the
  * look-ups that found nothing. */
 void outcome_report_steps(const outcome *out, const workspace *space, const char *place);

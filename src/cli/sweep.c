@@ -352,6 +352,10 @@ static bool read_axes(sweeper *s)
         char *name = take_assigned_name(&values);
         if (!name)
             return fail_with(s->why, "expected NAME=VALUES, not '%.60s'", values);
+        if (strcmp(name, "me") == 0 && strcmp(values, "party") == 0 &&
+            strstr(s->request->source, "${_me"))
+            return fail_with(
+                s->why, "me=party would only set a capture; write _me=party to change the player");
         axis *added = &s->axes[s->axis_count++];
         *added = (axis){.name = name, .values = values};
         if (!read_target(s->space, name, &added->where, s->why))

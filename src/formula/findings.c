@@ -2,6 +2,7 @@
 #include "formula/findings.h"
 
 #include "base/number.h"
+#include "base/suggest.h"
 #include "base/utf8.h"
 #include "formula/lower.h"
 
@@ -283,6 +284,25 @@ static void lint_word(const tx_reporter *reporter, const tx_compiler *compiler,
         warn_addition(reporter, word, N_("the signed exponent of"));
 }
 
+/* In ${x}＞3 the operator joins the word, which is then no number whatever is pasted. Without a
+ * placeholder that is an error already, and == and len() take any text. */
+static void lint_pasted_word(const tx_reporter *reporter, const tx_tree *tree, uint32_t node)
+{
+    const tx_token *word = tx_node_token(tree, node);
+    tx_str wide = tx_str_in(word->text, tx_find_full_width(word->text, NULL));
+    if (wide.length == 0 || word->flags & TX_TOKEN_RAW)
+        return;
+    while (tree->nodes[node].parent < tree->count && is_sign_node(tree, tree->nodes[node].parent))
+        node = tree->nodes[node].parent;
+    if (tx_binary_operator(tree, tree->nodes[node].parent) == TX_T_SAME_TEXT)
+        return;
+    tx_error message;
+    tx_set_error(&message, TX_OK, "'%.*s' is read as text, so this is no number", TX_QUOTE(wide));
+    tx_hint_full_width(&message, wide);
+    tx_at(&message, word->span);
+    tx_warn(reporter, "full-width", &message);
+}
+
 /* In 2x the name is part of a longer word. */
 static void lint_product(const tx_reporter *reporter, const tx_compiler *compiler,
                          const tx_token *word)
@@ -308,6 +328,8 @@ void tx_lint_formula(const tx_reporter *reporter, const tx_compiler *compiler)
         const tx_term *term = &compiler->terms[node];
         if (token->kind == TX_T_WORD && !(token->flags & TX_TOKEN_RAW))
             lint_word(reporter, compiler, token);
+        if (token->kind == TX_T_HOLE)
+            lint_pasted_word(reporter, &compiler->tree, node);
         if (token->kind == TX_T_FUNCTION && is_added_call(token, term))
             warn_addition(reporter, token, N_("the function"));
         if (term->kind == TX_TERM_WORD && term->is_addition)

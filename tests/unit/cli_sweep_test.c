@@ -41,6 +41,8 @@ static void each_member_is_the_player_and_no_row_sees_another(void **state)
         run_trigex("sweep", "--template", "${_me.ID} ${_entity[X = 1].Name}", "--state", STATE,
                    "_me=party", "_me.X=1"),
         "_me          result\nBeta Healer  10FF0002 Beta Healer\nAlpha Tank   10FF0001 Alpha Tank\n");
+    assert_fails(run_trigex("sweep", "${_me.X}", "--state", STATE, "me=party"), 2,
+                 "write _me=party");
     assert_prints(run_trigex("sweep", "x", "x=1", "n=1,2", "x=x+n"), "n  result\n1  2\n2  3\n");
 }
 

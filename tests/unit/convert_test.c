@@ -420,6 +420,7 @@ static void the_command_prints_the_result_alone(void **state)
     assert_prints(run_trigex("convert", "-2π"), "-(2 * π)\n");
     assert_prints(run_trigex("convert", "--template", "PI is ${n:PI}"), "PI is ${n:pi}\n");
     assert_prints(run_trigex("convert", "roundir(θ, 4)", "θ=0.8"), "roundir(${n:${θ}}, 4)\n");
+    assert_fails(run_trigex("convert", "${x}＞${y}"), 0, "full-width");
     assert_fails(run_trigex("convert", "vec(1, 2)"), 1, "its .x and its .y");
 
     const command_result *fixed = run_trigex("convert", "boss.x + boss.y", "boss=vec(1, 2)");

@@ -20,6 +20,7 @@ static int print_converted(const workspace *space, tx_mode mode, const char *sou
     terminal_write_result(stdout, text, strlen(text));
     putchar('\n');
     free(text);
+    report_slips(space, mode, tx_str_of(source), NULL);
     note_fixed_names(space, mode, source, NULL);
     return STATUS_OK;
 }

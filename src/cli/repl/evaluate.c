@@ -248,6 +248,7 @@ bool run_convert(repl *shell, char *rest)
     if (converted) {
         out.result = (tx_result){TX_TEXT, 0, 0, converted, strlen(converted)};
         show(shell, &out);
+        report_slips(&shell->space, typed.mode, tx_str_of(typed.source), shell->place);
         note_fixed_names(&shell->space, typed.mode, typed.source, shell->place);
     } else {
         report_failure(shell, &out);
