@@ -195,7 +195,7 @@ static void chat(tx_world *world, const tx_line *line)
         end_pull(world, TX_PULL_WIPE);
 }
 
-static void direct(tx_world *world, const tx_line *line)
+static void follow_director(tx_world *world, const tx_line *line)
 {
     enum { VARIANT_VICTORY = 0x40000002, VICTORY, WIPE = 0x4000000F, WIPE_BEFORE_6_2 };
     uint32_t order = world->has_seals ? 0 : hex_or_zero(world, line, 3);
@@ -235,7 +235,8 @@ static void change_combat(tx_world *world, const tx_line *line)
         start_pull(world, false);
 }
 
-static void clash(tx_actor *player, tx_actor *enemy)
+/* An ability between the two, in either direction. Any other pair of entities is passed over. */
+static void note_attack(tx_actor *player, tx_actor *enemy)
 {
     tx_world *world = player->world;
     if (!tx_is_player(player->id) || tx_actor_number(enemy, TX_P_IS_ENEMY) == 0)
@@ -393,8 +394,8 @@ static void use_ability(tx_world *world, const tx_line *line)
         guess_hostility(source);
     }
     if (target) {
-        clash(source, target);
-        clash(target, source);
+        note_attack(source, target);
+        note_attack(target, source);
     }
 }
 
@@ -637,7 +638,7 @@ static const struct {
     [28] = {place_waymark, 4},
     [29] = {place_marker, 4},
     [30] = {lose_status, 8},
-    [33] = {direct, 2},
+    [33] = {follow_director, 2},
     [34] = {toggle_name, 7},
     [37] = {update_hp, 6},
     [38] = {list_statuses, 5},

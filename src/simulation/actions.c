@@ -86,7 +86,7 @@ static bool cancel(tx_simulator *sim, const tx_action *action, tx_live_trigger *
     for (tx_loaded_pack *pack = sim->packs; ok && !trigger && pack; pack = pack->next)
         ok = cancel_range(sim, pack->triggers, pack->model->trigger_count, tags);
     tx_regex_free(tags);
-    return ok;
+    return ok || tx_sim_blame(sim, field);
 }
 
 static bool act_on_trigger(tx_simulator *sim, const tx_action *action)

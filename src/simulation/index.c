@@ -3,8 +3,8 @@
 enum { KEY_LENGTH = 4, SHORTEST_LITERAL = 3, LONGEST_PATTERN = 1 << 14, CROWDED = 24 };
 enum { BUCKET_BITS = 12, FILED_BITS = 17, SEEN_BITS = 13 };
 
-/* Each is indexed by that many bits of a key's hash. The last two are small enough to stay in the
- * cache, and a wrong yes from either only costs time. */
+/* Three tables, each indexed by some bits of a key's hash. The last two are filters that are small
+ * enough to stay in the cache; a false positive from either only costs time. */
 struct tx_key_tables {
     tx_posting *buckets[1 << BUCKET_BITS];
     uint8_t filed[(1 << FILED_BITS) / 8]; /* a bit for each key that has a regex */
@@ -62,7 +62,8 @@ static uint32_t best_key(const tx_regex_index *index, tx_str literal)
     return best;
 }
 
-/* A tie goes to the rightmost, since a line's ID comes after its type. */
+/* The requirement whose keys should turn up least often. A tie goes to the rightmost, since a
+ * line's ID comes after its type. */
 static const tx_literals *rarest(const tx_regex_index *index, const tx_literals *needed)
 {
     const tx_literals *best = NULL;

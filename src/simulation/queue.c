@@ -28,7 +28,7 @@ void tx_release_firing(tx_simulator *sim, tx_firing *firing)
         return;
     if (firing->mutex)
         tx_give_mutex_back(sim, firing->mutex);
-    if (firing->serial)
+    if (firing->serial) /* one whose regex did not match has nothing to clear */
         tx_state_clear(firing->context);
     firing->next_spare = sim->spare_firings;
     sim->spare_firings = firing;

@@ -79,8 +79,8 @@ struct tx_loaded_pack {
 typedef struct tx_event {
     tx_source source;
     tx_str text, zone; /* each ends in a NUL */
-    tx_str zone_id; /* if it has a length, what zone ID filters see in place of the current one */
-    bool is_direct; /* from FireTrigger, so the current zone's name does not count */
+    tx_str zone_id;    /* unless it is empty, zone ID filters see this and not the current ID */
+    bool is_direct;    /* from FireTrigger, so the current zone's name does not count */
     unsigned force;
     uint32_t log_line;
 } tx_event;
@@ -102,7 +102,7 @@ typedef struct tx_firing {
     uint8_t history[TX_HISTORY_LENGTH / 8]; /* a bit for each action: whether it ran */
 } tx_firing;
 
-/* One run of a loop. It never changes but for the counter, and the entries of its body share it. */
+/* One run of a loop, from its first pass to its last. The entries of its body share it. */
 typedef struct tx_loop_run {
     struct tx_loop_run *outer;
     const tx_actions *siblings; /* where the loop action stands */
@@ -126,7 +126,7 @@ struct tx_entry {
     const tx_actions *siblings; /* NULL for a firing that waits for its MutexToCapture */
     size_t position;
     tx_loop_run *loop; /* whose body it is in */
-    tx_loop_run *pass; /* of a loop action that has begun, its own run */
+    tx_loop_run *pass; /* the action's own run, if it is a loop that has begun */
     tx_str tag;
     bool cancelled; /* while it runs */
 };

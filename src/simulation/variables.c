@@ -193,9 +193,9 @@ static bool unset_matching(tx_simulator *sim, tx_store store, const tx_regex *re
 
 static bool unset_many(tx_simulator *sim, const tx_action *action)
 {
+    const tx_pack_field *field = tx_field_for(&action->element, TX_ROLE_NAME);
     tx_regex *regex = NULL;
-    if (action->op != TX_DO_UNSET_ALL &&
-        !(regex = tx_sim_expand_regex(sim, tx_field_for(&action->element, TX_ROLE_NAME))))
+    if (action->op != TX_DO_UNSET_ALL && !(regex = tx_sim_expand_regex(sim, field)))
         return false;
     const tx_store_info *own = &tx_stores[action->name_store];
     bool ok = true;
@@ -203,7 +203,7 @@ static bool unset_many(tx_simulator *sim, const tx_action *action)
         if (kind == own->kind || action->op == TX_DO_UNSET_REGEX_UNIVERSAL)
             ok = unset_matching(sim, tx_variable_store(kind, own->is_persistent), regex);
     tx_regex_free(regex);
-    return ok;
+    return ok || tx_sim_blame(sim, field);
 }
 
 /* ---- Scalars ---- */

@@ -204,6 +204,24 @@ static void a_slow_regex_is_given_up(void **state)
     }
 }
 
+static void a_slow_regex_in_an_action_is_given_up(void **state)
+{
+    (void)state;
+#define LONG_NAME "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!"
+    tx_engine_set_limit((tx_engine *)run.engine, TX_LIMIT_REGEX_STEPS, 100000);
+    open_run(
+        ON_GO("<Action ActionType='Variable' VariableOp='UnsetRegex' VariableName='(a+)+$'/>" SAY(
+            "done")));
+    tx_set(run.state, TX_SCALARS, LONG_NAME, "1", 1, NULL);
+    for (int i = 0; i < 4; i++) {
+        if (i == 3)
+            tx_unset(run.state, TX_SCALARS, LONG_NAME); /* the regex would now be quick */
+        tx_simulator_feed(run.simulator, GO, TX_STRLEN, NULL);
+    }
+    assert_contains(run.text, "A error");
+    assert_lacks(run.text, "done");
+}
+
 static void memory_does_not_grow_with_the_log(void **state)
 {
     (void)state;
@@ -461,6 +479,7 @@ int main(void)
         TEST(a_runaway_trigger_is_stopped_by_name),
         TEST(a_huge_variable_is_refused_and_the_run_goes_on),
         TEST(a_slow_regex_is_given_up),
+        TEST(a_slow_regex_in_an_action_is_given_up),
         TEST(memory_does_not_grow_with_the_log),
         TEST(a_firing_answers_its_special_names),
         TEST(a_response_belongs_to_the_firing_that_asked),
