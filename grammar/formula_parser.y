@@ -133,7 +133,10 @@ TX_FLATTEN void tx_drive_parser(tx_parser *parser, const tx_token *tokens, size_
 {
     yyParser engine;
     tx_lemonInit(&engine, parser);
-    for (uint32_t i = 0; i < count && !parser->failed; i += tokens[i].kind == TX_T_FUNCTION ? 2 : 1)
-        tx_lemon(&engine, tokens[i].kind, i);
+    for (uint32_t i = 0; i < count && !parser->failed; i++) {
+        tx_token_kind kind = tokens[i].kind;
+        tx_lemon(&engine, kind, i);
+        i += kind == TX_T_FUNCTION;
+    }
 }
 }

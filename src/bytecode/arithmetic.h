@@ -22,6 +22,17 @@ static TX_INLINE double remainder_by_reciprocal(double a, double b)
 #define TX_REMAINDER remainder_by_reciprocal
 #endif
 
+#if defined(TX_FOR_COLUMNS) && defined(__FMA__)
+#include "bytecode/series.h"
+#define TX_SINE(a) sine_by_series(a, 0)
+#define TX_COSINE(a) sine_by_series(a, 0.5)
+#define TX_EXP(a) exp_by_series(a)
+#else
+#define TX_SINE(a) tx_sine_and_cosine(a).x
+#define TX_COSINE(a) tx_sine_and_cosine(a).y
+#define TX_EXP(a) checked(exp(a), a)
+#endif
+
 #include "bytecode/code.h"
 #include "bytecode/trigonometry.h"
 #include "trigex/interpolate.h"
@@ -164,6 +175,7 @@ static TX_INLINE void execute_facing(const uint32_t *at, double *frame)
         return value; \
     }
 TX_OPCODES(TX_AS_FUNCTION)
+TX_SKIP_OPCODES(TX_AS_FUNCTION)
 #undef TX_AS_FUNCTION
 
 #endif

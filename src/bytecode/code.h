@@ -97,6 +97,12 @@ static inline const uint32_t *tx_instructions(const tx_code *code)
     return (const uint32_t *)(const void *)(code->constants + code->constant_count);
 }
 
+/* The shortest has three words. */
+static inline size_t tx_most_instructions(const tx_code *code)
+{
+    return code->size / (3 * sizeof(uint32_t));
+}
+
 static inline uint32_t tx_first_pasted(const tx_code *code)
 {
     return TX_FIRST_CONSTANT + code->constant_count;
@@ -117,6 +123,12 @@ static inline tx_op tx_op_at(const uint32_t *instruction)
 static inline uint16_t tx_link_at(const uint32_t *instruction)
 {
     return (uint16_t)*instruction;
+}
+
+/* If so, only one operand reads its result. */
+static inline bool tx_starts_run(const uint32_t *instruction)
+{
+    return tx_link_at(instruction) / 2 > TX_LAST_SINGLE_LINK;
 }
 
 static inline bool tx_returns(const uint32_t *instruction)

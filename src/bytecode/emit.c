@@ -13,7 +13,7 @@ typedef struct written {
  */
 typedef struct skip {
     tx_op op; /* TX_OP_NONE if there is none */
-    tx_ref condition, last;
+    tx_ref operands[2], last;
     uint32_t *at;
     struct skip *older;
 } skip;
@@ -71,7 +71,7 @@ static unsigned cost_of(uint32_t op)
 {
 #define AS_CASE(name, arity, value) case TX_OP_##name:
     switch (op) {
-        TX_LIBRARY_OPCODES(AS_CASE)
+        TX_SLOW_OPCODES(AS_CASE)
     case TX_OP_FACING:
     case TX_OP_CALL:
     case TX_OP_ROUND_VEC:
@@ -89,8 +89,20 @@ static unsigned cost_of(uint32_t op)
 #undef AS_CASE
 }
 
+/* A skip on an order makes that comparison itself, as the choice will. */
+static skip skip_on(const emitter *out, bool if_true, tx_ref condition, tx_ref last)
+{
+    const tx_graph_value *test = &out->values[condition];
+    if (test->op != TX_OP_ABOVE && test->op != TX_OP_NOT_ABOVE)
+        return (skip){if_true ? TX_OP_SKIP_IF : TX_OP_SKIP_UNLESS, {condition}, .last = last};
+    return (skip){if_true == (test->op == TX_OP_ABOVE) ? TX_OP_SKIP_IF_ABOVE
+                                                       : TX_OP_SKIP_UNLESS_ABOVE,
+                  {test->operands[0], test->operands[1]},
+                  .last = last};
+}
+
 /* Looks back from a side for the instructions that nothing after that side reads. */
-static void plan_skip(emitter *out, const tx_ref *last_readers, tx_op op, tx_ref condition,
+static void plan_skip(emitter *out, const tx_ref *last_readers, bool if_true, tx_ref condition,
                       tx_ref side)
 {
     tx_ref last = side - (out->values[side].op == TX_VALUE_SECOND), start = last;
@@ -113,7 +125,7 @@ static void plan_skip(emitter *out, const tx_ref *last_readers, tx_op op, tx_ref
     uint32_t source = out->values[condition].op;
     bool is_ready = condition < start || (source >= TX_OP_COUNT && source != TX_VALUE_SECOND);
     if (cost >= SLOW_COST && is_ready && out->skips[start].op == TX_OP_NONE)
-        out->skips[start] = (skip){op, condition, .last = last};
+        out->skips[start] = skip_on(out, if_true, condition, last);
 }
 
 /* Outer choices come first, so that theirs is the skip where two would start together. */
@@ -132,14 +144,13 @@ static bool plan_skips(emitter *out, tx_arena *arena, tx_refs result)
         uint32_t op = out->uses[ref] > 0 ? out->values[ref].op : TX_OP_NONE;
         const tx_ref *operands = out->values[ref].operands;
         if (op == TX_OP_IF || op == TX_OP_AND)
-            plan_skip(out, last_readers, TX_OP_SKIP_UNLESS, operands[0], operands[1]);
+            plan_skip(out, last_readers, false, operands[0], operands[1]);
         if (op == TX_OP_IF || op == TX_OP_OR)
-            plan_skip(out, last_readers, TX_OP_SKIP_IF, operands[0],
-                      operands[op == TX_OP_IF ? 2 : 1]);
+            plan_skip(out, last_readers, true, operands[0], operands[op == TX_OP_IF ? 2 : 1]);
     }
     for (tx_ref ref = 0; ref < out->count; ref++)
-        if (out->skips[ref].op != TX_OP_NONE)
-            out->uses[out->skips[ref].condition]++;
+        for (uint32_t i = 0; i < tx_op_arity(out->skips[ref].op); i++)
+            out->uses[out->skips[ref].operands[i]]++;
     return true;
 }
 
@@ -233,7 +244,7 @@ static uint32_t place_of_previous(const emitter *out, tx_op op, tx_ref *operands
 static tx_code *new_code(const tx_graph *graph)
 {
     size_t head = sizeof(tx_code) + TX_QUICK_CONSTANTS * sizeof(double);
-    size_t words = (graph->count + 1) * (3 + 2 + TX_MOST_OPERANDS) + graph->argument_count;
+    size_t words = (graph->count + 1) * (4 + 2 + TX_MOST_OPERANDS) + graph->argument_count;
     size_t size = head + words * sizeof(uint32_t);
     tx_code *code = size < UINT32_MAX ? tx_arena_alloc(graph->arena, size) : NULL;
     if (!code)
@@ -293,12 +304,11 @@ static inline uint32_t consume(emitter *out, tx_ref ref)
 /* ---- Instructions ---- */
 
 /* `result` is TX_NO_REF for the instruction that returns. */
-static void write_plain(emitter *out, tx_op op, const tx_ref *given, tx_ref result)
+static void write_plain(emitter *out, tx_op op, const tx_ref given[TX_MOST_OPERANDS], tx_ref result)
 {
     uint32_t arity = tx_op_arity(op), *at = out->next;
-    tx_ref operands[TX_MOST_OPERANDS] = {0};
-    for (uint32_t i = 0; i < arity; i++)
-        operands[i] = given[i];
+    tx_ref operands[TX_MOST_OPERANDS];
+    memcpy(operands, given, sizeof operands);
     uint32_t place = place_of_previous(out, op, operands);
     for (uint32_t i = 0; i < arity; i++)
         at[2 + i] = consume(out, operands[i]);
@@ -317,10 +327,11 @@ static void open_skip(emitter *out, skip *opened)
 {
     opened->at = out->next;
     opened->at[0] = tx_head(opened->op, opened->op, false);
-    opened->at[2] = consume(out, opened->condition);
+    for (uint32_t i = 0; i < tx_op_arity(opened->op); i++)
+        opened->at[2 + i] = consume(out, opened->operands[i]);
     opened->older = out->latest_skip;
     out->latest_skip = opened;
-    out->next += 3;
+    out->next += 2 + tx_op_arity(opened->op);
     out->previous.at = NULL;
 }
 
@@ -342,18 +353,19 @@ static void write_pair(emitter *out, tx_op op, tx_ref ref)
     release_if_unused(out, ref + 1);
 }
 
+/* A facing of which only one part is read needs only that part's instruction. */
+static tx_op op_to_write(const emitter *out, tx_ref ref)
+{
+    if (out->values[ref].op != TX_OP_FACING)
+        return (tx_op)out->values[ref].op;
+    return out->uses[ref + 1] == 0 ? TX_OP_SIN : out->uses[ref] == 0 ? TX_OP_COS : TX_OP_FACING;
+}
+
 static void write_facing(emitter *out, tx_ref ref)
 {
-    const tx_ref *heading = out->values[ref].operands;
-    if (out->uses[ref + 1] == 0) {
-        write_plain(out, TX_OP_SIN, heading, ref);
-    } else if (out->uses[ref] == 0) {
-        write_plain(out, TX_OP_COS, heading, ref + 1);
-    } else {
-        out->next[TX_FACING_HEADING] = consume(out, *heading);
-        write_pair(out, TX_OP_FACING, ref);
-        out->next += TX_FACING_LENGTH;
-    }
+    out->next[TX_FACING_HEADING] = consume(out, out->values[ref].operands[0]);
+    write_pair(out, TX_OP_FACING, ref);
+    out->next += TX_FACING_LENGTH;
 }
 
 static void write_call(emitter *out, tx_ref ref)
@@ -375,28 +387,30 @@ static void write_call(emitter *out, tx_ref ref)
 static void write_instructions(emitter *out, tx_ref result)
 {
     /* If nothing else reads the result, its instruction can wait to be last, and return it. */
-    const tx_graph_value *last = &out->values[result];
-    bool returns_itself = last->op < TX_LISTED_OP_COUNT && out->uses[result] == 1;
+    tx_ref last = result - (out->values[result].op == TX_VALUE_SECOND);
+    tx_op last_op = op_to_write(out, last);
+    bool returns_itself = (int)last_op < TX_LISTED_OP_COUNT && out->uses[result] == 1;
     size_t count = 1;
     for (tx_ref ref = 0; ref < out->count; ref++) {
         const tx_graph_value *value = &out->values[ref];
         if (out->skips && out->skips[ref].op != TX_OP_NONE)
             open_skip(out, &out->skips[ref]);
-        if (!is_instruction(value) || !is_needed(out, ref) || (returns_itself && ref == result))
+        if (!is_instruction(value) || !is_needed(out, ref) || (returns_itself && ref == last))
             continue;
         count++;
-        if (value->op == TX_OP_CALL)
+        tx_op op = op_to_write(out, ref);
+        if (op == TX_OP_CALL)
             write_call(out, ref);
-        else if (value->op == TX_OP_FACING)
+        else if (op == TX_OP_FACING)
             write_facing(out, ref);
         else
-            write_plain(out, (tx_op)value->op, value->operands, ref);
+            write_plain(out, op, value->operands, ref + (op == TX_OP_COS && has_second(value)));
         close_skips(out, ref);
     }
     if (returns_itself)
-        write_plain(out, (tx_op)last->op, last->operands, TX_NO_REF);
+        write_plain(out, last_op, out->values[last].operands, TX_NO_REF);
     else
-        write_plain(out, TX_OP_MOVE, &result, TX_NO_REF);
+        write_plain(out, TX_OP_MOVE, (const tx_ref[TX_MOST_OPERANDS]){result}, TX_NO_REF);
 
     size_t size = (size_t)((char *)out->next - (char *)out->code);
     size_t least = sizeof(tx_code) + TX_QUICK_CONSTANTS * sizeof(double);

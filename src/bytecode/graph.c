@@ -155,6 +155,22 @@ static void make_choice(tx_graph_value *value, tx_ref condition, tx_ref yes, tx_
     *value = (tx_graph_value){.op = TX_OP_IF, .count = 3, .operands = {condition, yes, no}};
 }
 
+/* A leading minus applies to a whole product, as in -t / 8, but its constant can take it. */
+static void negate_factor(tx_graph *graph, tx_graph_value *negation)
+{
+    tx_graph_value product = graph->values[negation->operands[0]];
+    if (product.op != TX_OP_MUL && product.op != TX_OP_DIV)
+        return;
+    double factor;
+    for (size_t i = 0; i < 2; i++) {
+        if (tx_is_constant(graph, product.operands[i], &factor)) {
+            product.operands[i] = tx_constant(graph, -factor);
+            *negation = product;
+            return;
+        }
+    }
+}
+
 /* Returns an existing value that is equal to this one. Otherwise it may rewrite this one in place,
  * and returns TX_NO_REF. */
 static tx_ref simplify(tx_graph *graph, tx_graph_value *value)
@@ -177,6 +193,8 @@ static tx_ref simplify(tx_graph *graph, tx_graph_value *value)
         make_choice(value, operands[0], operands[1], tx_constant(graph, 0));
     else if (value->op == TX_OP_OR && is_truth(graph, operands[1]))
         make_choice(value, operands[0], tx_constant(graph, 1), operands[1]);
+    else if (value->op == TX_OP_NEGATE)
+        negate_factor(graph, value);
     else if (value->op == TX_OP_KEEP && b_known)
         return operands[0];
     else if (value->op == TX_OP_POWER && b_known && b >= 2 && b <= 5 && b == rint(b))
@@ -209,9 +227,9 @@ tx_ref tx_operate(tx_graph *graph, tx_op op, const tx_ref *operands)
     if (all_known)
         return fold(graph, op, operands);
     graph->has_choice |= is_lazy(op);
-    tx_ref simpler = is_lazy(op) || op == TX_OP_KEEP || op == TX_OP_POWER || op == TX_OP_DIV
-                         ? simplify(graph, &value)
-                         : TX_NO_REF;
+    bool has_rules = is_lazy(op) || op == TX_OP_KEEP || op == TX_OP_NEGATE || op == TX_OP_POWER ||
+                     op == TX_OP_DIV;
+    tx_ref simpler = has_rules ? simplify(graph, &value) : TX_NO_REF;
     return simpler != TX_NO_REF ? simpler : intern(graph, &value);
 }
 

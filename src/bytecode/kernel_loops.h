@@ -1,7 +1,6 @@
 /* The body of a set of kernels. Before including it, a file defines TX_FOR_COLUMNS and TX_KERNELS,
  * the name of the table. For vector instructions it also defines TX_LANES, and to use SLEEF,
- * TX_SLEEF(name, precision) and the types `lanes` and `lane_pair`.
- */
+ * TX_SLEEF(name, precision) and the type `lanes`. */
 #include "bytecode/arithmetic.h"
 #include "bytecode/machine.h"
 
@@ -20,61 +19,71 @@
     INDEPENDENT for (size_t row = 0; row < end; row++)
 
 /* For each number of operands, the places where triggers have their constants. */
+/* clang-format off */
 #ifdef TX_LANES
-#define FORMS_2(X, name) X(name, 2, 2) X(name, 2, 1)
-#define FORMS_3(X, name) X(name, 3, 6) X(name, 3, 5) X(name, 3, 4) X(name, 3, 2) X(name, 3, 1)
-#define FORMS_4(X, name) \
-    X(name, 4, 14) \
-    X(name, 4, 13) X(name, 4, 12) X(name, 4, 10) X(name, 4, 6) X(name, 4, 2) X(name, 4, 1)
-#define FORMS_5(X, name) X(name, 5, 26) X(name, 5, 16)
-#define FORMS_6(X, name) X(name, 6, 54) X(name, 6, 18)
+#define FORMS_2(X, ...) X(__VA_ARGS__, 2) X(__VA_ARGS__, 1)
+#define FORMS_3(X, ...) X(__VA_ARGS__, 6) X(__VA_ARGS__, 5) X(__VA_ARGS__, 4) FORMS_2(X, __VA_ARGS__)
+#define FORMS_4(X, ...) X(__VA_ARGS__, 14) X(__VA_ARGS__, 13) X(__VA_ARGS__, 12) \
+                        X(__VA_ARGS__, 10) X(__VA_ARGS__, 6) FORMS_2(X, __VA_ARGS__)
+#define FORMS_5(X, ...) X(__VA_ARGS__, 26) X(__VA_ARGS__, 16)
+#define FORMS_6(X, ...) X(__VA_ARGS__, 54) X(__VA_ARGS__, 18)
 #else
-#define FORMS_2(X, name)
-#define FORMS_3(X, name)
-#define FORMS_4(X, name)
-#define FORMS_5(X, name)
-#define FORMS_6(X, name)
+#define FORMS_2(...)
+#define FORMS_3(...)
+#define FORMS_4(...)
+#define FORMS_5(...)
+#define FORMS_6(...)
 #endif
-#define FORMS_1(X, name)
+#define FORMS_1(...)
+/* clang-format on */
+
+/* One correction makes the product with the reciprocal just what the quotient would be, unless
+ * something underflows. That takes a fused multiply-add. */
+static TX_INLINE double divide_by_constant(double a, double b)
+{
+#ifdef __FMA__
+    double reciprocal = 1 / b + (fabs(b) > 1e-50 && fabs(b) < 1e50 ? 0 : NAN);
+    double estimate = a * reciprocal, quotient = fma(fma(-estimate, b, a), reciprocal, estimate);
+    return (fabs(a) < 1e-200) & (a != 0) ? NAN : quotient;
+#else
+    return op_DIV(a, b);
+#endif
+}
 
 #define POINTER(index) operands[index]
 #define FIRST_ROW(index) operands[index][0]
-#define OPERAND(index) (UNIFORM >> (index)&1 ? fixed[index] : in[index][row])
-#define AS_LOOP(name, arity, uniform) \
+#define IS_UNIFORM(index) (UNIFORM >> (index)&1)
+#define OPERAND(index) (IS_UNIFORM(index) ? fixed[index] : in[index][row])
+
+/* Instruction `name` on a value and on operand `index`, or its usual value if it is no division. */
+#define OR_BY_CONSTANT(name, a, index, usual) \
+    (TX_OP_##name == TX_OP_DIV && IS_UNIFORM(index) ? divide_by_constant(a, fixed[index]) : (usual))
+
+#define AS_LOOP(name, arity, value, uniform) \
     static void kernel_##name##_##uniform(double *out, const double *const *operands, size_t rows) \
     { \
         enum { UNIFORM = (uniform) }; \
         const double *const in[] = {TX_OPERANDS_##arity(POINTER)}; \
-        const double fixed[] = {TX_OPERANDS_##arity(FIRST_ROW)}; \
-        FOR_EACH_ROW out[row] = op_##name(TX_OPERANDS_##arity(OPERAND)) + 0.0; \
+        const double fixed[TX_MOST_OPERANDS] = {TX_OPERANDS_##arity(FIRST_ROW)}; \
+        FOR_EACH_ROW out[row] = (value) + 0.0; \
     }
-#define AS_FORM(name, arity, uniform) {uniform, kernel_##name##_##uniform},
-#define AS_KERNEL(name, arity, value) \
-    FORMS_##arity(AS_LOOP, name) \
-        AS_LOOP(name, arity, 0) static const tx_kernel_form forms_##name[] = { \
-            FORMS_##arity(AS_FORM, name) AS_FORM(name, arity, 0)};
+#define AS_FORM(name, arity, value, uniform) {uniform, kernel_##name##_##uniform},
+#define ALL_FORMS(name, arity, value) \
+    FORMS_##arity(AS_LOOP, name, arity, value) \
+        AS_LOOP(name, arity, value, 0) static const tx_kernel_form forms_##name[] = { \
+            FORMS_##arity(AS_FORM, name, arity, value) AS_FORM(name, arity, value, 0)};
 
+#define VALUE_OF(name, arity) \
+    OR_BY_CONSTANT(name, OPERAND(0), 1, op_##name(TX_OPERANDS_##arity(OPERAND)))
+#define AS_KERNEL(name, arity, value) ALL_FORMS(name, arity, VALUE_OF(name, arity))
 TX_PLAIN_OPCODES(AS_KERNEL)
+TX_SERIES_OPCODES(AS_KERNEL)
 
-/* One correction makes the product with the reciprocal just what the quotient would be, unless
- * something underflows. That takes a fused multiply-add. */
-static void divide_by_constant(double *out, const double *const *operands, size_t rows)
-{
-    const double *dividends = operands[0], divisor = operands[1][0];
-#ifdef __FMA__
-    if (fabs(divisor) > 1e-50 && fabs(divisor) < 1e50) {
-        const double reciprocal = 1 / divisor;
-        FOR_EACH_ROW
-        {
-            double a = dividends[row], estimate = a * reciprocal;
-            double quotient = fma(fma(-estimate, divisor, a), reciprocal, estimate);
-            out[row] = (fabs(a) < 1e-200) & (a != 0) ? NAN : quotient + 0.0;
-        }
-        return;
-    }
-#endif
-    FOR_EACH_ROW out[row] = op_DIV(dividends[row], divisor) + 0.0;
-}
+#define THEN_0(last, result) OR_BY_CONSTANT(last, result, 2, op_##last(result, OPERAND(2)))
+#define THEN_1(last, result) op_##last(OPERAND(2), result)
+#define AS_PAIR_KERNEL(first, second, p, last, q) \
+    ALL_FORMS(first##_##last##_##q, 3, THEN_##q(last, VALUE_OF(first, 2)))
+TX_ARITHMETIC_PAIRS(AS_PAIR_KERNEL)
 
 #ifdef TX_SLEEF
 static lanes load(const double *from)
@@ -98,21 +107,9 @@ static void store(double *to, lanes value)
             store(out + row, (value) + a * 0 + 0.0); \
         } \
     }
-LIBRARY_KERNEL(SIN, TX_SLEEF(sin, u35)(a))
-LIBRARY_KERNEL(COS, TX_SLEEF(cos, u35)(a))
 LIBRARY_KERNEL(TAN, TX_SLEEF(tan, u35)(a))
-LIBRARY_KERNEL(EXP, TX_SLEEF(exp, u10)(a))
 LIBRARY_KERNEL(LOG, TX_SLEEF(log, u35)(a))
 LIBRARY_KERNEL(POWER, TX_SLEEF(pow, u10)(a, load(operands[1] + row)) + load(operands[1] + row) * 0)
-
-static void kernel_facing(double *sine, double *cosine, const double *heading, size_t rows)
-{
-    for (size_t row = 0; row < rows; row += TX_LANES) {
-        lane_pair both = TX_SLEEF(sincos, u35)(load(heading + row));
-        store(sine + row, both.x);
-        store(cosine + row, both.y);
-    }
-}
 
 /* On an axis or a diagonal, the last digit decides ties, so those rows are left to the plain loop.
  */
@@ -146,16 +143,22 @@ static void kernel_BEARING(double *out, const double *const *operands, size_t ro
 TX_LIBRARY_OPCODES(AS_ONLY_FORM)
 #else
 TX_LIBRARY_OPCODES(AS_KERNEL)
-
-static void kernel_facing(double *sine, double *cosine, const double *heading, size_t rows)
-{
-    for (size_t row = 0; row < rows; row++) {
-        tx_vec2 facing = tx_sine_and_cosine(heading[row]);
-        sine[row] = facing.x;
-        cosine[row] = facing.y;
-    }
-}
 #endif
+
+#define IN_STRIDE(index) operands[index][stride + row]
+#define AS_COUNT(name, arity, value) \
+    if (skip == TX_OP_##name) \
+        for (size_t row = 0; row < TX_STRIDE; row++) \
+            skipping += op_##name(TX_OPERANDS_##arity(IN_STRIDE)) != 0;
+
+static bool all_skip(tx_op skip, const double *const *operands, size_t rows)
+{
+    size_t skipping = 0;
+    for (size_t stride = 0; stride < rows && skipping == stride; stride += TX_STRIDE) {
+        TX_SKIP_OPCODES(AS_COUNT)
+    }
+    return skipping == rows;
+}
 
 /* A sum is finite only if its terms are, so four quarters of the block share each test. */
 static bool are_finite(const double *values, size_t rows)
@@ -173,5 +176,7 @@ static bool are_finite(const double *values, size_t rows)
 }
 
 #define AS_ENTRY(name, arity, value) [TX_OP_##name] = forms_##name,
+#define AS_PAIR_ENTRY(first, second, p, last, q) \
+    [TX_OP_##first - TX_OP_ADD][TX_OP_##last - TX_OP_ADD][q] = forms_##first##_##last##_##q,
 const tx_kernels TX_KERNELS = {
-    {TX_OPCODES(AS_ENTRY)}, divide_by_constant, kernel_facing, are_finite};
+    {TX_OPCODES(AS_ENTRY)}, {TX_ARITHMETIC_PAIRS(AS_PAIR_ENTRY)}, all_skip, are_finite};

@@ -10,7 +10,6 @@
 #include <sleef.h>
 #define TX_SLEEF(name, precision) Sleef_##name##d4_##precision##avx2
 typedef __m256d lanes;
-typedef Sleef___m256d_2 lane_pair;
 #endif
 
 #include "bytecode/kernel_loops.h"

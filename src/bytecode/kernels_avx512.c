@@ -10,7 +10,6 @@
 #include <sleef.h>
 #define TX_SLEEF(name, precision) Sleef_##name##d8_##precision##avx512f
 typedef __m512d lanes;
-typedef Sleef___m512d_2 lane_pair;
 #endif
 
 #include "bytecode/kernel_loops.h"

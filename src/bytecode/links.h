@@ -44,6 +44,7 @@ static TX_INLINE tx_status finish(tx_machine *machine, const tx_program *program
         return op_##name(TX_OPERANDS_##arity(OPERAND)); \
     }
 TX_OPCODES(AS_RUN)
+TX_SKIP_OPCODES(AS_RUN)
 
 enum { LENGTH_NONE = 0, FROM_FRAME = -1 };
 #define run_NONE(at, frame, place, previous, combines, earlier) (previous)
@@ -93,19 +94,14 @@ TX_SEQUENCES(AS_SEQUENCE_LINKS)
 #define AS_SEQUENCE_ENTRIES(first, second, p, last, q) do_##first, do_##first,
 #endif
 
-LINK(skip_if)
-{
-    if (fabs(first) < TX_TOLERANCE)
-        return GO_ON(3);
-    return GO_ON(at[1]);
-}
-
-LINK(skip_unless)
-{
-    if (fabs(first) < TX_TOLERANCE)
-        return GO_ON(at[1]);
-    return GO_ON(3);
-}
+#define AS_SKIP_LINK(name, arity, value) \
+    LINK(do_##name) \
+    { \
+        if (run_##name(at, machine->frame, 0, first, false, 0) != 0) \
+            return GO_ON(at[1]); \
+        return GO_ON(LENGTH_##name); \
+    }
+TX_SKIP_OPCODES(AS_SKIP_LINK)
 
 LINK(do_FACING)
 {
@@ -122,11 +118,11 @@ LINK(do_CALL)
 }
 
 #define AS_ENTRIES(name, arity, value) [2 * TX_OP_##name] = do_##name, return_##name,
+#define AS_SKIP_ENTRY(name, arity, value) [2 * TX_OP_##name] = do_##name,
 /* clang-format off */
 tx_link *const TX_LINKS[2 * TX_LINK_COUNT] = {
     TX_OPCODES(AS_ENTRIES)
-    [2 * TX_OP_SKIP_IF] = skip_if,
-    [2 * TX_OP_SKIP_UNLESS] = skip_unless,
+    TX_SKIP_OPCODES(AS_SKIP_ENTRY)
     [2 * TX_OP_FACING] = do_FACING,
     [2 * TX_OP_CALL] = do_CALL,
     [2 * TX_OP_COUNT] = TX_SEQUENCES(AS_SEQUENCE_ENTRIES)

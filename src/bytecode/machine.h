@@ -4,7 +4,7 @@
  * - Short code without effects runs as a chain of links: each is a function that does one to three
  *   instructions and ends by calling the next. Compilers turn those calls into jumps, so a run
  * saves no registers and returns once. Where they do not, TX_QUICK_INSTRUCTIONS bounds the stack.
- * - Over columns, each instruction is a kernel: a vectorised loop over a block of rows. */
+ * - Over columns, each instruction or two is a kernel: a vectorised loop over a block of rows. */
 #ifndef TX_BYTECODE_MACHINE_H
 #define TX_BYTECODE_MACHINE_H
 
@@ -95,11 +95,15 @@ typedef struct tx_kernel_form {
     tx_kernel *run;
 } tx_kernel_form;
 
+/* Each list of forms has the best first, and ends with one that needs nothing. */
 typedef struct tx_kernels {
-    const tx_kernel_form
-        *by_opcode[TX_LISTED_OP_COUNT]; /* the best first; the last needs nothing */
-    tx_kernel *divide_by_constant;      /* operand 1 is uniform */
-    void (*facing)(double *sine, double *cosine, const double *heading, size_t rows);
+    const tx_kernel_form *by_opcode[TX_LISTED_OP_COUNT];
+
+    /* Two of + - * / in one pass: by the first, the last, and the place of the first's result in
+     * the last. The operands are the first's two and the last's other one. */
+    const tx_kernel_form *by_pair[TX_ARITHMETIC_COUNT][TX_ARITHMETIC_COUNT][2];
+
+    bool (*all_skip)(tx_op skip, const double *const *operands, size_t rows);
 
     /* May also say no to values that are merely huge. */
     bool (*are_finite)(const double *values, size_t rows);

@@ -7,6 +7,7 @@
 #ifndef TX_FORMULA_OPCODES_H
 #define TX_FORMULA_OPCODES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Name, number of operands, value. The operands are a to f; the helpers are in arithmetic.h. */
@@ -64,29 +65,35 @@
     X(ROUND_DIR,    2, round_heading(a, b)) \
     X(ROUND_VEC,    3, round_vector(a, b, c))
 
-/* The slow ones. Over columns, a vector library does these where there is one. */
+/* The slow ones. Over columns, series.h does the first three, and a vector library the others. */
+#define TX_SERIES_OPCODES(X) \
+    X(SIN,          1, TX_SINE(a)) \
+    X(COS,          1, TX_COSINE(a)) \
+    X(EXP,          1, TX_EXP(a))
+
 #define TX_LIBRARY_OPCODES(X) \
-    X(SIN,          1, tx_sine_and_cosine(a).x) \
-    X(COS,          1, tx_sine_and_cosine(a).y) \
     X(TAN,          1, tan(a)) \
-    X(EXP,          1, checked(exp(a), a)) \
     X(LOG,          1, log(a)) \
     X(POWER,        2, power(a, b)) \
     X(HEADING,      2, tx_arc_tangent(a, b)) \
     X(BEARING,      4, tx_arc_tangent(a - b, c - d))
+
+/* If its value is true, a skip jumps over a slow side that a later choice will not take. Skips only
+ * save time, so whatever runs the code may ignore them. */
+#define TX_SKIP_OPCODES(X) \
+    X(SKIP_IF,           1, fabs(a) >= TX_TOLERANCE) \
+    X(SKIP_UNLESS,       1, fabs(a) < TX_TOLERANCE) \
+    X(SKIP_IF_ABOVE,     2, a > b + TX_TOLERANCE) \
+    X(SKIP_UNLESS_ABOVE, 2, a <= b + TX_TOLERANCE)
 /* clang-format on */
 
-#define TX_OPCODES(X) TX_PLAIN_OPCODES(X) TX_LIBRARY_OPCODES(X)
+#define TX_SLOW_OPCODES(X) TX_SERIES_OPCODES(X) TX_LIBRARY_OPCODES(X)
+#define TX_OPCODES(X) TX_PLAIN_OPCODES(X) TX_SLOW_OPCODES(X)
 
 #define TX_AS_ENUM(name, arity, value) TX_OP_##name,
 typedef enum tx_op {
     TX_OP_NONE,
-    TX_OPCODES(TX_AS_ENUM)
-
-    /* Operand 0 is the condition of a later choice, and these jump over a slow side that it will
-     * not take. They only save time, so whatever runs the code may ignore them. */
-    TX_OP_SKIP_IF,
-    TX_OP_SKIP_UNLESS,
+    TX_OPCODES(TX_AS_ENUM) TX_SKIP_OPCODES(TX_AS_ENUM)
 
     /* These two have a second result; code.h has their layouts. */
     TX_OP_FACING,
@@ -97,12 +104,24 @@ typedef enum tx_op {
 
 enum { TX_MOST_OPERANDS = 6, TX_LISTED_OP_COUNT = TX_OP_SKIP_IF };
 
-/* Of any opcode but the last two. */
+enum { TX_ARITHMETIC_COUNT = TX_OP_DIV - TX_OP_ADD + 1 };
+
+static inline bool tx_is_arithmetic(tx_op op)
+{
+    return op >= TX_OP_ADD && op <= TX_OP_DIV;
+}
+
+static inline bool tx_is_skip(tx_op op)
+{
+    return op >= TX_OP_SKIP_IF && op < TX_OP_FACING;
+}
+
+/* 0 for the last two, whose operands lie elsewhere. */
 static inline uint32_t tx_op_arity(tx_op op)
 {
 #define TX_AS_ARITY(name, arity, value) [TX_OP_##name] = (arity),
-    static const uint8_t arities[TX_OP_COUNT] = {
-        [TX_OP_SKIP_IF] = 1, [TX_OP_SKIP_UNLESS] = 1, TX_OPCODES(TX_AS_ARITY)};
+    static const uint8_t arities[TX_OP_COUNT] = {TX_OPCODES(TX_AS_ARITY)
+                                                     TX_SKIP_OPCODES(TX_AS_ARITY)};
 #undef TX_AS_ARITY
     return arities[op];
 }

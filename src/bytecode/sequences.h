@@ -2,7 +2,7 @@
  *
  * Going from one link to the next costs as much as several additions, so a link should do all that
  * it can. It takes the instructions as they are, but hands their results on in the processor's
- * registers. Nothing else knows of these runs.
+ * registers. The plain loop knows nothing of these runs.
  *
  * X(first, second, p, last, q): operand p of the second is the result of the first, and operand q
  * of the last is the result of the second. In a run of two, the second is NONE. If p is APART, the
@@ -30,13 +30,15 @@ enum { TX_PLACE_0, TX_PLACE_1, TX_PLACE_2, TX_PLACE_3, TX_PLACE_APART };
     X(first, NONE, 0, IF_EQUAL, 2) X(first, NONE, 0, IF_EQUAL, 3)
 
 #define TX_THEN_TEST(X, first) \
-    X(first, NONE, 0, EQUAL, 0) X(first, NONE, 0, IF_EQUAL, 0) \
-    X(first, NONE, 0, ABOVE, 0) X(first, NONE, 0, ABOVE, 1) \
-    X(first, NONE, 0, IF_ABOVE, 0) X(first, NONE, 0, IF_ABOVE, 1)
+    X(first, NONE, 0, EQUAL, 0) X(first, NONE, 0, ABOVE, 0) X(first, NONE, 0, ABOVE, 1)
 
-/* Every arrangement of up to three of + - * /, and one of them before any other cheap instruction. */
+/* Every arrangement of two of + - * /. These have kernels too. */
+#define TX_ARITHMETIC_PAIRS(X) \
+    TX_THEN_ARITHMETIC(X, ADD, NONE, 0) TX_THEN_ARITHMETIC(X, SUB, NONE, 0) \
+    TX_THEN_ARITHMETIC(X, MUL, NONE, 0) TX_THEN_ARITHMETIC(X, DIV, NONE, 0)
+
+/* Every arrangement of three, and one of them before any other cheap instruction. */
 #define TX_AFTER_ARITHMETIC(X, first) \
-    TX_THEN_ARITHMETIC(X, first, NONE, 0) \
     TX_THEN_ARITHMETIC(X, first, ADD, 0) TX_THEN_ARITHMETIC(X, first, MUL, 0) \
     TX_THEN_ARITHMETIC(X, first, SUB, 0) TX_THEN_ARITHMETIC(X, first, SUB, 1) \
     TX_THEN_ARITHMETIC(X, first, DIV, 0) TX_THEN_ARITHMETIC(X, first, DIV, 1) \
@@ -51,15 +53,16 @@ enum { TX_PLACE_0, TX_PLACE_1, TX_PLACE_2, TX_PLACE_3, TX_PLACE_APART };
 #define TX_AFTER_OTHER(X, first) TX_THEN_ARITHMETIC(X, first, NONE, 0)
 
 #define TX_SEQUENCES(X) \
+    TX_ARITHMETIC_PAIRS(X) \
     TX_AFTER_ARITHMETIC(X, ADD) TX_AFTER_ARITHMETIC(X, SUB) \
     TX_AFTER_ARITHMETIC(X, MUL) TX_AFTER_ARITHMETIC(X, DIV) \
     TX_AFTER_OTHER(X, ROUND) TX_AFTER_OTHER(X, FLOOR) TX_AFTER_OTHER(X, ABS) \
     TX_AFTER_OTHER(X, SQUARE) TX_AFTER_OTHER(X, SQRT) TX_AFTER_OTHER(X, MIN) \
     TX_AFTER_OTHER(X, MAX) TX_AFTER_OTHER(X, REMAINDER) TX_AFTER_OTHER(X, MODULO) \
-    TX_AFTER_OTHER(X, NEGATE) TX_AFTER_OTHER(X, IF_ABOVE) TX_AFTER_OTHER(X, IF_EQUAL) \
-    TX_THEN_TEST(X, ABS) TX_THEN_TEST(X, REMAINDER) TX_THEN_TEST(X, MODULO) \
+    TX_AFTER_OTHER(X, IF_ABOVE) TX_AFTER_OTHER(X, IF_EQUAL) \
+    TX_THEN_TEST(X, ABS) TX_THEN_TEST(X, REMAINDER) \
     TX_THEN_CHOOSE(X, ABOVE) TX_THEN_CHOOSE(X, NOT_ABOVE) TX_THEN_CHOOSE(X, EQUAL) \
-    TX_THEN_CHOOSE(X, IF_ABOVE) TX_THEN_CHOOSE(X, IF_EQUAL)
+    TX_THEN_CHOOSE(X, IF_ABOVE) X(MIN, NONE, 0, MAX, 0) X(MAX, NONE, 0, MIN, 0)
 /* clang-format on */
 
 /* The link of a single instruction is numbered by its opcode, and those of the runs follow. */

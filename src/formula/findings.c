@@ -174,7 +174,7 @@ static void check_residue(const search *in, uint32_t node, tx_token_kind op)
     double residue = value_at(in, node);
     const double terms[] = {a, op == TX_T_PLUS ? -b : b};
     if (residue == 0 || !isfinite(residue) ||
-        !tx_call_pure(&tx_operator_of(TX_T_SAME_TEXT)->callee, terms, 2).x)
+        tx_call_pure(&tx_operator_of(TX_T_SAME_TEXT)->callee, terms, 2).x == 0)
         return;
     tx_error message;
     char digits[TX_NUMBER_SIZE];

@@ -103,13 +103,11 @@ static tx_str callee_name(const tx_scope *scope, const tx_callee *callee)
 static void put_instruction(printer *out, const tx_code *code, const uint32_t *at, size_t indent)
 {
 #define AS_NAME(name, arity, value) [TX_OP_##name] = #name,
-    static const char *const names[] = {[TX_OP_SKIP_IF] = "SKIP_IF",
-                                        [TX_OP_SKIP_UNLESS] = "SKIP_UNLESS",
-                                        [TX_OP_FACING] = "FACING",
+    static const char *const names[] = {[TX_OP_FACING] = "FACING",
                                         [TX_OP_CALL] = "CALL",
-                                        TX_OPCODES(AS_NAME)};
+                                        TX_OPCODES(AS_NAME) TX_SKIP_OPCODES(AS_NAME)};
     tx_op op = tx_op_at(at);
-    bool is_skip = op == TX_OP_SKIP_IF || op == TX_OP_SKIP_UNLESS;
+    bool is_skip = tx_is_skip(op);
     bool gives_two = op == TX_OP_FACING || (op == TX_OP_CALL && tx_callee_at(at)->vector);
     if (indent > 0)
         pad_to(out, indent);

@@ -1,10 +1,17 @@
 /* One formula over many rows. The bytecode is the same, but each register is a block of rows, and
- * each instruction one call of a kernel. A row that fails there is run again by the plain loop,
- * which has the last word. */
+ * each instruction or two one call of a kernel. A row that fails there is run again by the plain
+ * loop, which has the last word. */
 #include "template/vm.h"
 
 /* A block of each register should stay in the first-level cache. */
 enum { BLOCK = 512, MOST_BLOCKS = 512 };
+
+/* What each block needs of one instruction, or of a pair that one kernel does. */
+typedef struct pass {
+    const uint32_t *at; /* the last of them */
+    tx_kernel *run;     /* NULL for a call, a facing or a skip */
+    uint32_t count, operands[TX_MOST_OPERANDS];
+} pass;
 
 typedef struct job {
     tx_vm *vm;
@@ -17,8 +24,9 @@ typedef struct job {
 
     double *frame;          /* for single rows */
     size_t block_rows;      /* the most that any block has */
-    const double **columns; /* where each register's block is; NULL for one that is not spread */
+    const double **columns; /* where each register's block is, or its one value in the frame */
     double *own;            /* the VM's memory for them: the registers after the inputs first */
+    pass *passes, *passes_end;
 } job;
 
 static double *own_block(const job *work, uint32_t register_number)
@@ -36,17 +44,79 @@ static double *spare_block(const job *work)
     return work->own + used * BLOCK;
 }
 
-/* A constant, or an input without an array, is spread over a block only if something needs that. */
-static const double *column_of(const job *work, uint32_t register_number)
+/* ---- Before the first block ---- */
+
+static bool is_uniform(const job *work, uint32_t register_number)
 {
-    if (work->columns[register_number])
-        return work->columns[register_number];
+    if (register_number >= TX_FIRST_CONSTANT)
+        return register_number < tx_first_pasted(work->code);
+    return register_number >= work->input_count || !work->inputs[register_number];
+}
+
+/* A constant, or an input without an array, fills a block only if something needs that. */
+static void spread(const job *work, uint32_t register_number)
+{
     double *block = own_block(work, register_number), value = work->frame[register_number];
+    if (!is_uniform(work, register_number) || work->columns[register_number] == block)
+        return;
     for (size_t row = 0; row < work->block_rows; row += TX_STRIDE)
         for (size_t lane = 0; lane < TX_STRIDE; lane++)
             block[row + lane] = value;
-    return work->columns[register_number] = block;
+    work->columns[register_number] = block;
 }
+
+static tx_kernel *choose_form(const job *work, const pass *planned, const tx_kernel_form *form)
+{
+    unsigned varying = 0;
+    for (uint32_t i = 0; i < planned->count; i++)
+        varying |= (unsigned)!is_uniform(work, planned->operands[i]) << i;
+    while (form->uniform & varying)
+        form++;
+    for (uint32_t i = 0; i < planned->count; i++)
+        if (!(form->uniform >> i & 1))
+            spread(work, planned->operands[i]);
+    return form->run;
+}
+
+/* Returns the forms of the pass's kernel, after adding the next instruction to it if it can. */
+static const tx_kernel_form *pair_up(const tx_kernels *kernels, pass *planned)
+{
+    const uint32_t *at = planned->at, *next = tx_next_instruction(at);
+    tx_op op = tx_op_at(at);
+    if (!tx_is_arithmetic(op) || !tx_starts_run(at) || !tx_is_arithmetic(tx_op_at(next)) ||
+        (next[2] != at[1] && next[3] != at[1]))
+        return kernels->by_opcode[op];
+    bool is_second = next[3] == at[1];
+    planned->at = next;
+    planned->operands[planned->count++] = next[is_second ? 2 : 3];
+    return kernels->by_pair[op - TX_OP_ADD][tx_op_at(next) - TX_OP_ADD][is_second];
+}
+
+static pass plan_pass(const job *work, const uint32_t *at)
+{
+    static const tx_kernel_form without_kernel = {0};
+    tx_op op = tx_op_at(at);
+    pass planned = {.at = at, .count = op == TX_OP_FACING ? 1 : tx_op_arity(op)};
+    for (uint32_t i = 0; i < planned.count; i++)
+        planned.operands[i] = at[op == TX_OP_FACING ? TX_FACING_HEADING : 2 + i];
+    for (uint32_t i = 0; op == TX_OP_CALL && i < at[TX_CALL_COUNT]; i++)
+        spread(work, at[TX_CALL_ARGS + i]);
+    const tx_kernel_form *forms =
+        (int)op < TX_LISTED_OP_COUNT ? pair_up(work->kernels, &planned) : &without_kernel;
+    planned.run = choose_form(work, &planned, forms);
+    return planned;
+}
+
+static void plan_passes(job *work)
+{
+    const uint32_t *at = tx_instructions(work->code);
+    for (work->passes_end = work->passes; at; at = tx_next_instruction(work->passes_end++->at))
+        *work->passes_end = plan_pass(work, at);
+    if (work->code->y != TX_NO_REGISTER)
+        spread(work, work->code->y);
+}
+
+/* ---- Blocks and rows ---- */
 
 static void load_row(const job *work, size_t row)
 {
@@ -74,7 +144,7 @@ static void call_each_row(const job *work, const uint32_t *at, size_t rows)
     for (size_t row = 0; row < rows; row++) {
         bool are_finite = true;
         for (uint32_t i = 0; i < at[TX_CALL_COUNT]; i++) {
-            args[i] = column_of(work, at[TX_CALL_ARGS + i])[row];
+            args[i] = work->columns[at[TX_CALL_ARGS + i]][row];
             are_finite &= isfinite(args[i]);
         }
         tx_vec2 result =
@@ -84,60 +154,34 @@ static void call_each_row(const job *work, const uint32_t *at, size_t rows)
     }
 }
 
-static bool is_uniform(const job *work, uint32_t register_number)
+/* A result that takes the place of the heading has to be computed last. */
+static void run_facing(const job *work, const uint32_t *at, const double *const *heading,
+                       size_t rows)
 {
-    if (register_number >= TX_FIRST_CONSTANT)
-        return register_number < tx_first_pasted(work->code);
-    return register_number >= work->input_count || !work->inputs[register_number];
+    bool is_sine_last = at[TX_FACING_SINE] == at[TX_FACING_HEADING];
+    for (int turn = 0; turn < 2; turn++) {
+        bool is_sine = turn == is_sine_last;
+        work->kernels->by_opcode[is_sine ? TX_OP_SIN : TX_OP_COS]->run(
+            own_block(work, at[is_sine ? TX_FACING_SINE : TX_FACING_COSINE]), heading, rows);
+    }
 }
 
-static void run_kernel(const job *work, const uint32_t *at, double *out, size_t rows)
+static void run_passes(const job *work, double *results, size_t rows)
 {
-    uint32_t arity = tx_op_arity(tx_op_at(at));
-    unsigned varying = 0;
-    for (uint32_t i = 0; i < arity; i++)
-        varying |= (unsigned)!is_uniform(work, at[2 + i]) << i;
-    const tx_kernel_form by_constant = {2, work->kernels->divide_by_constant};
-    const tx_kernel_form *form = tx_op_at(at) == TX_OP_DIV && varying == 1
-                                     ? &by_constant
-                                     : work->kernels->by_opcode[tx_op_at(at)];
-    while (form->uniform & varying)
-        form++;
-
-    const double *operands[TX_MOST_OPERANDS];
-    for (uint32_t i = 0; i < arity; i++)
-        operands[i] = form->uniform >> i & 1 ? &work->frame[at[2 + i]] : column_of(work, at[2 + i]);
-    form->run(out, operands, rows);
-}
-
-/* Whether this is a skip that every row of the block would take. */
-static bool can_skip(const job *work, const uint32_t *at, size_t rows)
-{
-    tx_op op = tx_op_at(at);
-    if (op != TX_OP_SKIP_IF && op != TX_OP_SKIP_UNLESS)
-        return false;
-    const double *conditions = column_of(work, at[2]);
-    for (size_t row = 0; row < rows; row++)
-        if ((fabs(conditions[row]) < TX_TOLERANCE) != (op == TX_OP_SKIP_UNLESS))
-            return false;
-    return true;
-}
-
-static void run_instructions(const job *work, double *result, size_t rows)
-{
-    for (const uint32_t *at = tx_instructions(work->code); at; at = tx_next_instruction(at)) {
-        while (can_skip(work, at, rows))
-            at += at[1];
-        tx_op op = tx_op_at(at);
-        if (op == TX_OP_CALL) {
+    for (const pass *next = work->passes; next < work->passes_end; next++) {
+        const uint32_t *at = next->at;
+        const double *operands[TX_MOST_OPERANDS];
+        for (uint32_t i = 0; i < next->count; i++)
+            operands[i] = work->columns[next->operands[i]];
+        if (next->run)
+            next->run(tx_returns(at) ? results : own_block(work, at[1]), operands, rows);
+        else if (tx_op_at(at) == TX_OP_CALL)
             call_each_row(work, at, rows);
-        } else if (op == TX_OP_FACING) {
-            work->kernels->facing(own_block(work, at[TX_FACING_SINE]),
-                                  own_block(work, at[TX_FACING_COSINE]),
-                                  column_of(work, at[TX_FACING_HEADING]), rows);
-        } else if ((int)op < TX_LISTED_OP_COUNT) {
-            run_kernel(work, at, tx_returns(at) ? result : own_block(work, at[1]), rows);
-        }
+        else if (tx_op_at(at) == TX_OP_FACING)
+            run_facing(work, at, operands, rows);
+        else if (work->kernels->all_skip(tx_op_at(at), operands, rows))
+            while (next[1].at < at + at[1])
+                next++;
     }
 }
 
@@ -160,12 +204,12 @@ static void run_block(job *work, size_t first, size_t rows)
             work->columns[slot] = pad(own_block(work, slot), work->columns[slot], rows, padded);
     }
     double *xs = padded == rows ? work->xs + first : spare_block(work);
-    run_instructions(work, xs, padded);
+    run_passes(work, xs, padded);
     bool are_finite = work->kernels->are_finite(xs, padded);
     if (padded != rows)
         memcpy(work->xs + first, xs, rows * sizeof *xs);
     for (size_t row = 0; work->code->y != TX_NO_REGISTER && row < rows; row++)
-        work->ys[first + row] = column_of(work, work->code->y)[row] + 0.0;
+        work->ys[first + row] = work->columns[work->code->y][row] + 0.0;
     for (size_t row = first; !are_finite && row < first + rows; row++)
         if (!isfinite(work->xs[row]))
             run_row(work, row);
@@ -180,15 +224,18 @@ static bool open_blocks(job *work, size_t block_count, size_t rows)
                              block_count * BLOCK + line, sizeof *memory);
     vm->columns = memory ? memory : vm->columns;
     work->columns = tx_arena_array(&vm->run_arena, code->register_count, sizeof *work->columns);
-    if (!memory || !work->columns)
+    work->passes = tx_arena_array(&vm->run_arena, tx_most_instructions(code), sizeof *work->passes);
+    if (!memory || !work->columns || !work->passes)
         return tx_fail_memory(vm->call.error);
     work->own = memory + (line - (uintptr_t)memory % line) / sizeof *memory;
     work->block_rows = rows < BLOCK ? rows : BLOCK;
 
     for (uint32_t slot = 0; slot < code->input_count; slot++)
-        work->columns[slot] = NULL;
+        work->columns[slot] = &work->frame[slot];
     for (uint32_t number = TX_FIRST_CONSTANT; number < code->register_count; number++)
-        work->columns[number] = is_uniform(work, number) ? NULL : own_block(work, number);
+        work->columns[number] =
+            is_uniform(work, number) ? &work->frame[number] : own_block(work, number);
+    plan_passes(work);
     return true;
 }
 

@@ -119,7 +119,7 @@ static void report(const contest *rules, size_t peer_count, heat *heats, size_t 
                    bool lists_all)
 {
     double own = mean_ns(heats, count, 0);
-    printf("  %s %.2f", rules->peers[0]->name, own);
+    printf("  %s %.3f", rules->peers[0]->name, own);
     for (size_t i = 1; i < peer_count; i++) {
         double other = mean_ns(heats, count, i);
         printf(", %s %.2f (%.2fx)", rules->peers[i]->name, other, other / own);

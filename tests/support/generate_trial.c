@@ -252,7 +252,7 @@ bool uses_vector_library(const tx_program *program)
     for (const uint32_t *at = tx_instructions(program->code); at; at = tx_next_instruction(at)) {
         switch (tx_op_at(at)) {
 #define AS_CASE(name, arity, value) case TX_OP_##name:
-            TX_LIBRARY_OPCODES(AS_CASE)
+            TX_SLOW_OPCODES(AS_CASE)
         case TX_OP_FACING:
             return true;
         default:

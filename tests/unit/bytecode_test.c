@@ -152,7 +152,7 @@ static size_t count_skips(const tx_code *code)
 {
     size_t count = 0;
     for (const uint32_t *at = tx_instructions(code); at; at = tx_next_instruction(at))
-        count += tx_op_at(at) == TX_OP_SKIP_IF || tx_op_at(at) == TX_OP_SKIP_UNLESS;
+        count += tx_is_skip(tx_op_at(at));
     return count;
 }
 

@@ -5,6 +5,7 @@
 
 #include "support/check.h"
 #include "support/generate_trial.h"
+#include "support/random.h"
 #include "template/program.h"
 
 enum { SLOTS = 12, MOST_ROWS = 1101, UNTOUCHED = 12345 };
@@ -193,7 +194,7 @@ static void every_instruction(void **unused)
         "d(a, b, c, d)", "L1d(a, b, c, d)", "L∞d(a, b, c, d)", "dot(a, b, c, d)", "a > b && c > d",
         "a = b || c = d", "a ? sin(b) : cos(c)", "cross(a, b, c, d)", "vec(a, b).r", "lerp(a, b, c)",
         "relθ(a, b)", "projd(a, b, c, d, e)", "IsPointInRay(a, b, c, d, e, f)", "vec(a, b)",
-        "vec(a, 1/b).x"};
+        "vec(a, 1/b).x", "a > b ? sin(b) : cos(c)"};
     /* clang-format on */
     memset(opcodes_seen, 0, sizeof opcodes_seen);
     for (size_t i = 0; i < COUNT(formulas); i++)
@@ -204,6 +205,53 @@ static void every_instruction(void **unused)
     for (int op = TX_OP_NONE + 1; op < TX_OP_COUNT; op++)
         if (!opcodes_seen[op])
             fail_msg("no formula here compiles to opcode %d", op);
+}
+
+static void pairs_of_arithmetic(void **unused)
+{
+    (void)unused;
+    static const char *const forms[] = {"(a %c b) %c c",
+                                        "c %c (a %c b)",
+                                        "(a %c 3) %c c",
+                                        "(3 %c a) %c 7",
+                                        "(a %c 3) %c 7",
+                                        "7 %c (a %c 3)",
+                                        "(a %c b) %c 7",
+                                        "(3 %c a) %c c",
+                                        "vec((a %c b) %c c, a + b)",
+                                        "c > 0 ? sin(a) %c 3 %c b : exp(b) * 2 + 1",
+                                        "-a %c 3 + -(7 %c b)"};
+    for (size_t i = 0; i < 16 * COUNT(forms); i++) {
+        char source[64];
+        snprintf(source, sizeof source, forms[i / 16], "+-*/"[i % 4], "+-*/"[i / 4 % 4]);
+        assert_true(check_rows(source, 200) > 0);
+    }
+}
+
+/* Both the series and the C library may be off, hence the third unit. */
+static void series_are_good_to_the_last_digits(void **unused)
+{
+    (void)unused;
+    static const char *const sources[] = {"sin(a)", "cos(a)", "exp(a)"};
+    double (*const functions[])(double) = {sin, cos, exp};
+    static const double edges[] = {0, TX_PI / 2, -TX_PI / 2, TX_PI, -TX_PI, -720, -800, 709.5};
+    uint64_t seed = 7;
+    for (size_t run = 0; run < 3 * 60; run++) {
+        double reach = pow(10, run % 3 == 2 ? (double)(run / 3) / 10 - 3.1 : run / 3 / 3.0 - 4);
+        for (size_t row = 0; row < MOST_ROWS; row++)
+            inputs[0][row] = row < COUNT(edges) ? edges[row] : random_between(&seed, -reach, reach);
+        tx_program *program = compile(sources[run % 3]);
+        tx_run_columns(vm, program, columns, 1, MOST_ROWS, xs, NULL, NULL, NULL);
+        tx_program_free(program);
+        for (size_t row = 0; row < MOST_ROWS; row++) {
+            double expected = functions[run % 3](inputs[0][row]), size = fabs(expected);
+            double slack =
+                size == 1 && row < COUNT(edges) ? 0 : 3 * (nextafter(size, INFINITY) - size);
+            if (!(fabs(xs[row] - expected) <= slack))
+                fail_msg("%s of %.17g: %.17g, not %.17g", sources[run % 3], inputs[0][row], xs[row],
+                         expected);
+        }
+    }
 }
 
 static void vectors_and_choices(void **unused)
@@ -396,6 +444,8 @@ int main(void)
         TEST(every_function),
         TEST(every_operator),
         TEST(every_instruction),
+        TEST(pairs_of_arithmetic),
+        TEST(series_are_good_to_the_last_digits),
         TEST(vectors_and_choices),
         TEST(any_number_of_rows),
         TEST(a_failing_row_leaves_the_others),
