@@ -109,14 +109,6 @@ bool tx_read_hex(tx_str text, uint64_t *bits)
 
 /* ---- The text limit ---- */
 
-bool tx_charge(tx_call *call, uint64_t bytes)
-{
-    if (bytes > call->text_left)
-        return tx_fail_limit(call->error, TX_LIMIT_TEXT, call->text_limit);
-    call->text_left -= (size_t)bytes;
-    return true;
-}
-
 void *tx_scratch(tx_call *call, uint64_t count, size_t item_size)
 {
     uint64_t size = count > UINT32_MAX ? UINT64_MAX : count * item_size;

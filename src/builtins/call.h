@@ -135,7 +135,13 @@ TX_COLD void tx_set_needs_error(tx_call *call, const char *expected, tx_str foun
 
 /* Takes from the text limit. Work that could grow faster than its input is charged as if it were
  * text, so that one limit bounds a run's time and memory. */
-bool tx_charge(tx_call *call, uint64_t bytes);
+static inline bool tx_charge(tx_call *call, uint64_t bytes)
+{
+    if (bytes > call->text_left)
+        return tx_fail_limit(call->error, TX_LIMIT_TEXT, call->text_limit);
+    call->text_left -= (size_t)bytes;
+    return true;
+}
 
 /* A short placeholder can read a long text, list or list of entities and make next to nothing. The
  * scan limit bounds that. Its unit is a few nanoseconds of work. */
@@ -382,11 +388,6 @@ void *tx_compile_regex(const tx_services *services, tx_str pattern, tx_error *er
 
 /* Whether the regex matches somewhere in the subject. */
 bool tx_test_regex(tx_call *call, void *regex, tx_str subject, bool *matches);
-
-/* tx_search_regex() for a run. Each search has the step limit, and all together a few times that.
- */
-bool tx_search_in_run(tx_call *call, void *regex, tx_str subject, size_t first, tx_group *groups,
-                      size_t count, bool *matches);
 
 /* Searches valid UTF-8 through the service, and fills `count` groups from number `first` on. Each
  * lies within the subject and between characters, or else took no part. */

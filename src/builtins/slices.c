@@ -1,7 +1,5 @@
 #include "builtins/slices.h"
 
-#include "builtins/call.h"
-
 enum { START, STOP, STEP, MOST_PARTS };
 
 typedef struct written_slice {

@@ -1,7 +1,5 @@
 #include "builtins/units.h"
 
-#include "builtins/call.h"
-
 enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, FIRST_PAIRED = 0x10000 };
 
 static uint16_t high_half(uint32_t code_point)

@@ -1,3 +1,4 @@
+/* Editing lists, dicts and tables, and the index of a dict's keys. */
 #include "state/collection.h"
 
 #include "state/letter_case.h"
@@ -72,7 +73,7 @@ static size_t larger(size_t a, size_t b)
     return a > b ? a : b;
 }
 
-/* Values only ever trade places, so that each buffer stays in the array. */
+/* Values are swapped and never overwritten, since each owns a buffer that the array must keep. */
 static void swap(tx_value *a, tx_value *b)
 {
     tx_value spare = *a;
@@ -256,7 +257,8 @@ static bool reserve_index(const tx_edit *edit, tx_collection *dict)
     return true;
 }
 
-/* Each new key undoes the latest removal, so the position that was noted then is right again. */
+/* As in .NET's Dictionary, a new key takes the place of the one that was removed last. All later
+ * removals have been filled by then, so the position that was noted is right again. */
 static size_t fill_vacancy(tx_stored_collection *dict)
 {
     tx_collection *view = &dict->view;

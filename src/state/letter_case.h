@@ -1,4 +1,5 @@
-/* Letter case: ASCII here, and the rest of Unicode through the services, unless they are NULL. */
+/* Letter case, and the comparisons that depend on it. Beyond ASCII it comes from the services, and
+ * is ignored if they are NULL. */
 #ifndef TX_STATE_LETTER_CASE_H
 #define TX_STATE_LETTER_CASE_H
 
@@ -12,5 +13,10 @@ bool tx_equal_ignoring_case(const tx_services *services, tx_str a, tx_str b);
 
 /* The same for all texts that are equal in that way. */
 uint32_t tx_hash_ignoring_case(const tx_services *services, tx_str text);
+
+/* Compares as Windows sorts text for an English-speaking user, giving -1, 0 or 1. Punctuation comes
+ * before digits and digits before letters. Accents, then case, then hyphens and apostrophes only
+ * break ties: a < A < á < b, and coop < co-op < cop. */
+int tx_alphabetical_order(const tx_services *services, tx_str a, tx_str b, bool ignore_case);
 
 #endif

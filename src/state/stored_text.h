@@ -7,7 +7,8 @@
 
 enum { TX_LONGEST_STORED_TEXT = 1 << 30 };
 
-/* A stored value points at `text`, so its capacity costs the value no field. */
+/* A stored value points at `text`. The capacity lies before it, so tx_value needs no field for it.
+ */
 typedef struct tx_text_buffer {
     uint32_t capacity; /* the NUL included; 0 for the shared empty text */
     char text[4];      /* as long as the capacity says */

@@ -8,7 +8,7 @@
  * 1. prechecks, such as the `BNpcID = 9020` of `BNpcID = 9020 && ...`, which only ever reject;
  * 2. the code, if all that it loads are numbers, in a tight loop that only ever rejects;
  * 3. the code, with values of any shape;
- * 4. the definition. */
+ * 4. pasting. */
 #include "state/entity.h"
 #include "syntax/arguments.h"
 #include "template/vm.h"
@@ -196,7 +196,7 @@ static bool read_filter(tx_vm *vm, tx_filter *filter)
                                   : tx_fail_memory(vm->call.error);
 }
 
-/* ---- The definition ---- */
+/* ---- Testing an entity by pasting its members ---- */
 
 /* Leaves the value for call.entity in call.result. */
 static inline bool run_member(tx_vm *vm, const tx_filter *filter, const member_use *use)
@@ -372,8 +372,9 @@ static void find_shortcuts(const tx_scope *scope, tx_filter *filter)
         filter->precheck_count = 0;
 }
 
-/* Only a want of memory is a failure: any other fault is left for the definition to report. Calls
- * with effects are left to it as well, since they must not be made twice. */
+/* Fails only when out of memory. A filter with any other fault gets no code, so that pasting
+ * reports it. Nor does one that calls random() or the host, since a retry would make those calls
+ * twice. */
 static bool compile_tokens(tx_vm *vm, tx_filter *filter)
 {
     filter->holes = tx_arena_array(filter->arena, filter->tokens.count, sizeof *filter->holes);
@@ -521,7 +522,8 @@ static TX_NOINLINE const tx_value *property_of(tx_call *call, const tx_method *m
     return member->run(call) ? &call->result : NULL;
 }
 
-/* A value that is no number may still become one, as `pi` does, so it could equal a number. */
+/* Whether an == is sure to be false. Against a number, only a number is judged here, since a word
+ * such as `pi` turns into one. */
 static inline bool is_other_text(tx_call *call, const precheck *check, const tx_entity *entity)
 {
     const tx_value *value =

@@ -262,7 +262,8 @@ tx_status tx_run_number(tx_vm *vm, const tx_program *program, double *number, tx
     return run_another(vm, program, number, error);
 }
 
-tx_status tx_run(tx_vm *vm, const tx_program *program, tx_result *result, tx_error *error)
+static TX_NOINLINE tx_status try_quick_run(tx_vm *vm, const tx_program *program, tx_result *result,
+                                           tx_error *error)
 {
     double number;
     if (prepare_quick_run(vm, program) &&
@@ -270,6 +271,11 @@ tx_status tx_run(tx_vm *vm, const tx_program *program, tx_result *result, tx_err
         *result = (tx_result){.type = TX_NUMBER, .x = number, .text = ""};
         return TX_OK;
     }
-    tx_status status = tx_begin_run(vm, program, error);
-    return status != TX_OK ? status : tx_end_run(vm, tx_exec_program(vm, program, result));
+    return tx_exec_in_full(vm, program, result, error);
+}
+
+tx_status tx_run(tx_vm *vm, const tx_program *program, tx_result *result, tx_error *error)
+{
+    return program && program->serial ? try_quick_run(vm, program, result, error)
+                                      : tx_exec_in_full(vm, program, result, error);
 }

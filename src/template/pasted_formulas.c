@@ -1,7 +1,6 @@
 /* Formulas that have to be pasted and parsed while a program runs: because a value does not fit
  * the compiled code, because the cause of a failure is wanted, or for tx_explain(). */
 #include "syntax/arguments.h"
-#include "template/planner.h"
 #include "template/vm.h"
 
 /* ---- Tracing: a run in which every step keeps its value ---- */
@@ -65,7 +64,8 @@ static tx_span one_place(const void *place, tx_span span)
     return *(const tx_span *)place;
 }
 
-/* Text that no site has traced back to the source is put down to the placeholder at hand. */
+/* Pasted text whose offsets cannot be mapped back to the source is reported at the placeholder that
+ * is running. */
 static tx_reporter located_reporter(const tx_vm *vm)
 {
     tx_reporter reporter = *vm->reporter;
@@ -125,6 +125,69 @@ static bool trace_text(tx_vm *vm, tx_str text, bool replays, tx_outcome *outcome
     tx_tokens tokens;
     return tx_tokenize_text(vm, text, &tokens) && (replays || tx_charge_work(vm, tokens.count)) &&
            trace_tokens(vm, text, &tokens, replays, outcome);
+}
+
+/* ---- The cache of pasted formulas ---- */
+
+/* With every entry this large, the cache holds 4 MiB. */
+enum { LARGEST_FORMULA = 16 << 10 };
+
+struct tx_cached_formula {
+    size_t size;
+    tx_str key;
+    tx_formula formula;
+    double memory[]; /* the formula's, then the key's */
+};
+
+/* NULL if there is none. It lasts until the next is added. */
+static const tx_formula *find_formula(tx_vm *vm, tx_str key)
+{
+    tx_cached_formula **set = vm->formulas[tx_hash(key) % TX_FORMULA_SETS];
+    for (size_t way = 0; way < TX_FORMULA_WAYS; way++) {
+        tx_cached_formula *entry = set[way];
+        if (entry && tx_str_equal(entry->key, key)) {
+            set[way] = set[0];
+            set[0] = entry;
+            return &entry->formula;
+        }
+    }
+    return NULL;
+}
+
+static void free_formula(const tx_vm *vm, tx_cached_formula *entry)
+{
+    if (entry)
+        tx_free(&vm->engine->allocator, entry, entry->size);
+}
+
+/* Keeps a copy, unless it is too large. False when out of memory. */
+static bool keep_formula(tx_vm *vm, tx_str key, const tx_formula *formula)
+{
+    size_t formula_size = tx_formula_size(formula);
+    size_t size = sizeof(tx_cached_formula) + formula_size + key.length;
+    if (size > LARGEST_FORMULA)
+        return true;
+    tx_cached_formula *entry = tx_alloc(&vm->engine->allocator, size);
+    if (!entry)
+        return false;
+    entry->size = size;
+    entry->formula = tx_copy_formula(formula, entry->memory);
+    entry->key =
+        (tx_str){memcpy((char *)entry->memory + formula_size, key.data, key.length), key.length};
+
+    tx_cached_formula **set = vm->formulas[tx_hash(key) % TX_FORMULA_SETS];
+    free_formula(vm, set[TX_FORMULA_WAYS - 1]);
+    for (size_t way = TX_FORMULA_WAYS - 1; way > 0; way--)
+        set[way] = set[way - 1];
+    set[0] = entry;
+    return true;
+}
+
+void tx_free_formulas(tx_vm *vm)
+{
+    for (size_t set = 0; set < TX_FORMULA_SETS; set++)
+        for (size_t way = 0; way < TX_FORMULA_WAYS; way++)
+            free_formula(vm, vm->formulas[set][way]);
 }
 
 /* ---- Pasted text ----
@@ -198,7 +261,7 @@ static bool compile_shape(tx_vm *vm, tx_str text, const tx_tokens *tokens, tx_st
         if (error.code == TX_ERROR_MEMORY)
             return false;
     }
-    return tx_keep_formula(&vm->formulas, &vm->engine->allocator, key, formula);
+    return keep_formula(vm, key, formula);
 }
 
 static tx_attempt try_by_shape(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_outcome *outcome)
@@ -208,7 +271,7 @@ static tx_attempt try_by_shape(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_out
     if (!holes || !abstract_values(vm, tokens, holes, &key))
         return tx_fail_memory(vm->call.error), TX_ATTEMPT_FAILED;
     tx_formula compiled;
-    const tx_formula *formula = tx_find_formula(&vm->formulas, key);
+    const tx_formula *formula = find_formula(vm, key);
     if (!formula && !compile_shape(vm, text, tokens, key, &compiled))
         return tx_fail_memory(vm->call.error), TX_ATTEMPT_FAILED;
     formula = formula ? formula : &compiled;

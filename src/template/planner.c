@@ -1,3 +1,4 @@
+/* Telling the kinds of placeholder apart, and compiling each to a step. */
 #include "template/planner.h"
 #include "base/suggest.h"
 #include "state/state.h"

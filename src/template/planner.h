@@ -30,10 +30,10 @@ typedef struct tx_planner {
     tx_compilation *compilation; /* NULL at run time */
 
     tx_str source;
-    tx_str masked; /* the source with its holes overwritten; every slice is one of this */
-    tx_step *step; /* its span, body and holes are set beforehand */
-    size_t guarded;
-    bool must_paste;
+    tx_str masked;         /* the source with its holes overwritten; every slice is one of this */
+    tx_step *step;         /* its span, body and holes are set beforehand */
+    size_t guarded;        /* how many of the step's holes have a guard so far */
+    bool must_paste;       /* no guard would make some hole safe */
     bool is_beyond_repair; /* it failed, and no pasted value is likely to mend that */
 } tx_planner;
 
@@ -59,8 +59,8 @@ bool tx_plan_text(tx_planner *planner, tx_str slice, unsigned options, tx_operan
 bool tx_plan_arguments(tx_planner *planner, tx_str name, tx_str args, uint32_t forbidden,
                        tx_invocation *invocation);
 
-/* Compiling goes on after most faults, and describing one is slow. Past this many, it stops looking
- * for similar names, and leaves formulas with holes to be pasted. */
+/* Compiling goes on after most faults, and describing one is slow. After a thousand it gives no
+ * more spelling hints, and leaves formulas with holes to be pasted when they run. */
 static inline bool tx_has_many_faults(const tx_planner *planner)
 {
     return planner->compilation && planner->compilation->postponed_count > 1000;

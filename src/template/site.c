@@ -1,4 +1,4 @@
-/* A formula within a template, or at its root. */
+/* Compiling a site: a formula within a template, or at its root. */
 #include "syntax/arguments.h"
 #include "syntax/lookalikes.h"
 #include "syntax/template.h"
@@ -24,7 +24,8 @@ static uint32_t number_hole(tx_operand *operands, size_t *count)
     return (uint32_t)(*count)++;
 }
 
-/* d(${a}, ${b}) may be two numbers or two points; an entity's XY leaves no doubt. */
+/* Whether the operand is an entity's XY, and so known to be two numbers. Any other hole, as in
+ * d(${a}, ${b}), may be one or two. */
 static bool is_position(const tx_plan *plan, const tx_operand *operand)
 {
     const tx_step *step = operand->kind == TX_OPERAND_REGISTER ? &plan->steps[operand->step] : NULL;
@@ -91,8 +92,9 @@ static void replace_lookalikes(const tx_planner *planner, tx_str slice)
     }
 }
 
-/* Look-alikes are text to Triggernometry, so they count as ASCII only where that would fail. In an
- * argument they stay as they are, since a new comma would split it. */
+/* To Triggernometry a full-width comma or bracket is part of a word. So the formula is first built
+ * as typed, and only if that fails again with their ASCII forms. That is not tried in a method's
+ * argument, which a new comma would split. */
 static bool build_leniently(tx_planner *planner, tx_str slice, tx_site_role role, attempt *work)
 {
     const tx_reporter *reporter = planner->compilation->reporter;
@@ -132,7 +134,8 @@ static bool touches_hole(const tx_planner *planner, tx_span fault)
            (after.length > 0 && is_hole_byte(after.data[0]));
 }
 
-/* A message quotes the masked text, so one about a hole is of no use; nor is it likely a fault. */
+/* A fault that lies in a hole is not reported: a pasted value will probably mend it, and the
+ * message would quote the marker bytes that stand for the hole. One next to a hole is a warning. */
 static void report_postponed(const tx_planner *planner, tx_span fault)
 {
     const tx_reporter *reporter = planner->compilation->reporter;

@@ -1,4 +1,5 @@
-/* Slips of the keyboard and of the memory: finding the real cause of an error or of a blank. */
+/* Hints and warnings for common mistakes: a full-width character, an unclosed `${`, an index of 0,
+ * or a name that was looked up in the wrong store. */
 #include "base/suggest.h"
 #include "syntax/access.h"
 #include "syntax/lookalikes.h"
@@ -37,7 +38,7 @@ void tx_find_cause(tx_error *error, tx_str source)
     if (!is_about_spelling || fault.start > fault.end || fault.end > source.length)
         return;
     tx_span open = find_unclosed(source);
-    /* A fault in a later placeholder is that one's own. */
+    /* An unclosed `${` is not to blame for a fault from the next placeholder on. */
     size_t next = tx_str_find(tx_str_from(source, open.end), TX_STR("${"));
     if (open.end > 0 && fault.end > open.start &&
         (next == TX_NOWHERE || fault.start < open.end + next)) {
@@ -49,7 +50,8 @@ void tx_find_cause(tx_error *error, tx_str source)
         return;
     if (tx_find_lookalike(typed, 0).end == typed.length && typed.length == sizeof "，" - 1)
         return; /* formulas take that one as ASCII, and the fault is where it stands */
-    /* What is found missing may have been typed in full width at some distance. */
+    /* A '?', ':' or '$' that is reported missing may stand elsewhere in the source, in full width.
+     */
     if (!tx_hint_full_width(error, typed) && error->code == TX_ERROR_SYNTAX)
         tx_hint_full_width(error, tx_str_in(source, tx_find_full_width(source, "?:$")));
 }

@@ -48,6 +48,15 @@ static TX_COLD bool fail_missing(tx_vm *vm, tx_store store, tx_str name)
     return tx_suggest(error, &suggestion);
 }
 
+static inline bool fetch_text(tx_vm *vm, const tx_context *context, const tx_operand *operand,
+                              tx_value *value)
+{
+    if (operand->kind != TX_OPERAND_CONSTANT)
+        return tx_fetch(vm, context, operand, value) && tx_print(vm, value);
+    *value = operand->constant;
+    return true;
+}
+
 typedef struct hashed_name {
     tx_str text;
     uint32_t hash;
@@ -61,7 +70,7 @@ static inline bool fetch_name(tx_vm *vm, const tx_context *context, const tx_ste
         return true;
     }
     tx_value value;
-    if (!tx_fetch_text(vm, context, &step->subject, &value))
+    if (!fetch_text(vm, context, &step->subject, &value))
         return false;
     *name = (hashed_name){tx_value_text(&value), tx_name_hash(step->store, tx_value_text(&value))};
     return true;
@@ -140,7 +149,7 @@ static bool run_collection(tx_vm *vm, const tx_context *context, const tx_step *
 static bool run_on_text(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
 {
     tx_call *call = &vm->call;
-    if (!tx_fetch_text(vm, context, &step->subject, &call->subject))
+    if (!fetch_text(vm, context, &step->subject, &call->subject))
         return false;
     tx_str subject = tx_value_text(&call->subject);
     if (step->op == TX_STEP_TEMPORARY && !step->invocations->is_prepared &&
@@ -185,7 +194,7 @@ static bool run_entity(tx_vm *vm, const tx_context *context, const tx_step *step
     tx_call *call = &vm->call;
     tx_value key;
     const tx_entity *entity;
-    if (!tx_fetch_text(vm, context, &step->subject, &key) ||
+    if (!fetch_text(vm, context, &step->subject, &key) ||
         !tx_find_entity(call, step->source, tx_value_text(&key), &entity))
         return false;
     if (!entity)
@@ -208,7 +217,7 @@ static bool run_job(tx_vm *vm, const tx_context *context, const tx_step *step, t
     tx_value key;
     vm->call.method = step->invocations->method;
     vm->call.count = 0;
-    if (!tx_fetch_text(vm, context, &step->subject, &key) ||
+    if (!fetch_text(vm, context, &step->subject, &key) ||
         !tx_read_job(&vm->call, tx_value_text(&key)))
         return false;
     *result = vm->call.result;
@@ -232,6 +241,15 @@ bool tx_value_of_outcome(tx_vm *vm, const tx_outcome *outcome, tx_value *value)
     return true;
 }
 
+static bool fetch_number(tx_vm *vm, const tx_context *context, const tx_site *site, double *number)
+{
+    tx_outcome outcome;
+    if (!tx_exec_site(vm, context, site, &outcome))
+        return false;
+    *number = outcome.value.x;
+    return tx_require_number(vm, &outcome) || tx_at(vm->call.error, site->span);
+}
+
 static bool run_number(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
 {
     tx_outcome outcome;
@@ -242,7 +260,7 @@ static bool run_number(tx_vm *vm, const tx_context *context, const tx_step *step
 static bool run_choice(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
 {
     double condition;
-    return tx_fetch_number(vm, context, step->subject.site, &condition) &&
+    return fetch_number(vm, context, step->subject.site, &condition) &&
            tx_fetch(vm, context, &step->invocations->args[fabs(condition) < TX_TOLERANCE], result);
 }
 
@@ -451,10 +469,7 @@ bool tx_join(tx_vm *vm, const tx_context *context, const tx_operand *pieces, siz
     }
     *end = '\0';
     *joined = (tx_value){text, (uint32_t)(end - text), traits & (TX_IS_BLANK - 1), 0};
-    if (joined->length > vm->call.text_left)
-        return tx_fail_limit(vm->call.error, TX_LIMIT_TEXT, vm->call.text_limit);
-    vm->call.text_left -= joined->length;
-    return true;
+    return tx_charge(&vm->call, joined->length);
 }
 
 bool tx_fetch(tx_vm *vm, const tx_context *context, const tx_operand *operand, tx_value *value)
@@ -472,22 +487,13 @@ bool tx_fetch(tx_vm *vm, const tx_context *context, const tx_operand *operand, t
     return true;
 }
 
-bool tx_fetch_number(tx_vm *vm, const tx_context *context, const tx_site *site, double *number)
-{
-    tx_outcome outcome;
-    if (!tx_exec_site(vm, context, site, &outcome))
-        return false;
-    *number = outcome.value.x;
-    return tx_require_number(vm, &outcome) || tx_at(vm->call.error, site->span);
-}
-
 static bool fetch_argument(tx_vm *vm, const tx_context *context, const tx_operand *operand,
                            tx_value *value)
 {
     if (operand->kind != TX_OPERAND_FORMULA)
-        return tx_fetch_text(vm, context, operand, value);
+        return fetch_text(vm, context, operand, value);
     *value = (tx_value){"", 0, TX_NUMBER_TRAITS, 0};
-    return tx_fetch_number(vm, context, operand->site, &value->number);
+    return fetch_number(vm, context, operand->site, &value->number);
 }
 
 bool tx_invoke(tx_vm *vm, const tx_context *context, const tx_invocation *invocation)

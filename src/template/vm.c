@@ -1,17 +1,38 @@
 /* Making a VM, its settings, and running a whole program on it. */
 #include "template/vm.h"
 
-#include "state/state.h"
-#include "syntax/template.h"
-#include "template/planner.h"
+/* ---- What builtins ask of a VM ---- */
 
+static void free_regex(const tx_engine *engine, const tx_cached_regex *entry)
+{
+    if (entry->regex)
+        engine->services.regex_free(engine->services.user, entry->regex);
+    tx_free(&engine->allocator, entry->pattern, entry->length + 1);
+}
+
+/* Finds it in the cache, or compiles it in place of the oldest. It lasts until the next call. */
 static void *find_regex(tx_call *call, tx_str pattern)
 {
     tx_vm *vm = (tx_vm *)call;
-    void *regex = tx_cached_regex(&vm->regexes, vm->engine, pattern, call->error);
-    if (!regex) /* the error's span is one within the pattern */
-        tx_blame_pasted(vm, pattern, (tx_span){0, 0});
-    return regex;
+    for (const tx_cached_regex *entry = vm->regexes; entry < vm->regexes + TX_CACHED_REGEXES;
+         entry++)
+        if (entry->regex && tx_str_equal((tx_str){entry->pattern, entry->length}, pattern))
+            return entry->regex;
+    tx_cached_regex added = {tx_alloc(&vm->engine->allocator, pattern.length + 1), pattern.length,
+                             NULL};
+    if (!added.pattern)
+        return tx_fail_memory(call->error), NULL;
+    memcpy(added.pattern, pattern.data, pattern.length);
+    added.regex = tx_compile_regex(call->services, pattern, call->error);
+    if (!added.regex) {
+        free_regex(vm->engine, &added);
+        tx_blame_pasted(vm, pattern, (tx_span){0, 0}); /* the span was one within the pattern */
+        return NULL;
+    }
+    tx_cached_regex *oldest = &vm->regexes[vm->regexes_compiled++ % TX_CACHED_REGEXES];
+    free_regex(vm->engine, oldest);
+    *oldest = added;
+    return added.regex;
 }
 
 static bool evaluate(tx_call *call, tx_str formula, double *number)
@@ -25,6 +46,8 @@ static bool evaluate(tx_call *call, tx_str formula, double *number)
 }
 
 static const tx_hooks run_hooks = {find_regex, evaluate, tx_filter_entities};
+
+/* ---- A VM and its settings ---- */
 
 static tx_status run_again(tx_machine *machine, const tx_program *program, double *number,
                            tx_error *error)
@@ -48,7 +71,7 @@ static double read_clock(void *user)
     return isnan(now) ? vm->engine->services.now(vm->engine->services.user) : now;
 }
 
-/* The clock tells runs of a program apart, and the address its VMs. */
+/* The clock differs from one process to the next, and the address among the VMs of one process. */
 static uint64_t fresh_seed(const tx_vm *vm)
 {
     double now = vm->engine->services.now(vm->engine->services.user);
@@ -113,8 +136,9 @@ void tx_vm_free(tx_vm *vm)
     tx_arena_free(&vm->run_arena);
     tx_arena_free(&vm->body_arena);
     tx_arena_free(&vm->formula_arena);
-    tx_free_formulas(&vm->formulas, allocator);
-    tx_free_regexes(&vm->regexes, vm->engine);
+    tx_free_formulas(vm);
+    for (size_t i = 0; i < TX_CACHED_REGEXES; i++)
+        free_regex(vm->engine, &vm->regexes[i]);
     tx_free_filters(vm);
     tx_free(allocator, vm->large_frame, vm->large_frame_capacity * sizeof(double));
     tx_free(allocator, vm->columns, vm->columns_capacity * sizeof(double));
@@ -209,20 +233,15 @@ tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error)
     vm->work_left = vm->call.text_limit / TX_TEXT_PER_WORK + TX_LEAST_WORK;
     tx_arena_reset(&vm->run_arena);
 
-    /* Only a host's code could change the state now, and the lock is not free. */
+    /* Only a callback could change the state during a run, so a run without any skips the lock. */
     vm->holds_lock = vm->state && (vm->host.size > 0 || vm->engine->calls_host || vm->reporter);
     if (vm->holds_lock)
         tx_state_lock(vm->state);
     return TX_OK;
 }
 
-tx_status tx_end_run(tx_vm *vm, bool succeeded)
+static TX_COLD tx_status finish_error(tx_vm *vm)
 {
-    if (vm->holds_lock)
-        tx_state_unlock(vm->state);
-    vm->is_running = false;
-    if (succeeded)
-        return TX_OK;
     tx_span span = tx_whole_characters(vm->typed, tx_error_span(vm->call.error));
     if (vm->call.error->code == TX_ERROR_MEMORY && vm->is_past_memory_limit)
         tx_set_error(vm->call.error, TX_ERROR_LIMIT,
@@ -232,6 +251,14 @@ tx_status tx_end_run(tx_vm *vm, bool succeeded)
     tx_at(vm->call.error, span);
     tx_find_cause(vm->call.error, vm->typed);
     return vm->call.error->code;
+}
+
+tx_status tx_end_run(tx_vm *vm, bool succeeded)
+{
+    if (vm->holds_lock)
+        tx_state_unlock(vm->state);
+    vm->is_running = false;
+    return succeeded ? TX_OK : finish_error(vm);
 }
 
 bool tx_charge_work(tx_vm *vm, size_t amount)
@@ -258,7 +285,7 @@ static bool blame_place(tx_vm *vm)
     return vm->call.error->end == 0 && tx_at(vm->call.error, vm->place);
 }
 
-static bool expand_source(tx_vm *vm, const tx_program *program, tx_str *text)
+static TX_NOINLINE bool expand_source(tx_vm *vm, const tx_program *program, tx_str *text)
 {
     vm->place = whole(program);
     vm->paste_count++;
@@ -268,8 +295,8 @@ static bool expand_source(tx_vm *vm, const tx_program *program, tx_str *text)
            blame_place(vm);
 }
 
-static bool expand_root(tx_vm *vm, const tx_program *program, const tx_context *context,
-                        tx_str *text)
+static TX_NOINLINE bool expand_root(tx_vm *vm, const tx_program *program, const tx_context *context,
+                                    tx_str *text)
 {
     const tx_step *root = &program->plan->steps[program->plan->step_count - 1];
     vm->paste_count++;
@@ -320,7 +347,7 @@ static bool run_plain_formula(tx_vm *vm, const tx_program *program, tx_outcome *
     return tx_exec_site(vm, &(tx_context){program->source, NULL}, &site, outcome);
 }
 
-bool tx_exec_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome)
+TX_NOINLINE bool tx_exec_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome)
 {
     if (!program->plan)
         return run_plain_formula(vm, program, outcome);
@@ -372,4 +399,11 @@ tx_status tx_exec_number_in_full(tx_vm *vm, const tx_program *program, double *n
 {
     tx_status status = tx_begin_run(vm, program, error);
     return status != TX_OK ? status : tx_end_run(vm, run_to_number(vm, program, number));
+}
+
+TX_FLATTEN tx_status tx_exec_in_full(tx_vm *vm, const tx_program *program, tx_result *result,
+                                     tx_error *error)
+{
+    tx_status status = tx_begin_run(vm, program, error);
+    return status != TX_OK ? status : tx_end_run(vm, tx_exec_program(vm, program, result));
 }

@@ -5,43 +5,18 @@
 #include "bytecode/machine.h"
 #include "template/planner.h"
 
-/* ---- cache.c ---- */
-
-/* What a VM keeps of the formulas and regexes that it had to compile at run time. Both caches have
- * a fixed number of entries, and the formulas a largest size. */
+/* A VM keeps a fixed number of the formulas, regexes and filters that it had to compile while
+ * running. A formula's hash picks one of the sets, each of which has room for TX_FORMULA_WAYS. */
 enum { TX_FORMULA_SETS = 128, TX_FORMULA_WAYS = 2, TX_CACHED_REGEXES = 16, TX_CACHED_FILTERS = 32 };
 
+typedef struct tx_cached_formula tx_cached_formula;
 typedef struct tx_filter tx_filter;
 
-typedef struct tx_cached_formula tx_cached_formula;
-
-typedef struct tx_formula_cache {
-    tx_cached_formula *entries[TX_FORMULA_SETS][TX_FORMULA_WAYS]; /* the latest used first */
-} tx_formula_cache;
-
-/* NULL if there is none. It lasts until the next is added. */
-const tx_formula *tx_find_formula(tx_formula_cache *cache, tx_str key);
-
-/* Keeps a copy, unless it is too large. False when out of memory. */
-bool tx_keep_formula(tx_formula_cache *cache, const tx_allocator *allocator, tx_str key,
-                     const tx_formula *formula);
-void tx_free_formulas(tx_formula_cache *cache, const tx_allocator *allocator);
-
-typedef struct tx_regex_cache {
-    struct tx_cached_regex {
-        char *pattern;
-        size_t length;
-        void *regex;
-    } entries[TX_CACHED_REGEXES];
-    size_t next; /* to be replaced */
-} tx_regex_cache;
-
-/* Finds or compiles it. It lasts until the next call. */
-void *tx_cached_regex(tx_regex_cache *cache, const tx_engine *engine, tx_str pattern,
-                      tx_error *error);
-void tx_free_regexes(tx_regex_cache *cache, const tx_engine *engine);
-
-/* ---- The VM ---- */
+typedef struct tx_cached_regex {
+    char *pattern;
+    size_t length;
+    void *regex;
+} tx_cached_regex;
 
 enum { TX_MISSES_KEPT = 16, TX_MISS_NAME_SIZE = 120, TX_NONE_READY = 2 };
 
@@ -85,11 +60,12 @@ struct tx_vm {
     size_t miss_count;
     size_t work_left; /* see tx_charge_work() */
 
-    tx_arena run_arena;     /* the values of one run */
-    tx_arena body_arena;    /* one body that was pasted */
-    tx_arena formula_arena; /* one formula that was pasted */
-    tx_formula_cache formulas;
-    tx_regex_cache regexes;
+    tx_arena run_arena;                                            /* the values of one run */
+    tx_arena body_arena;                                           /* one body that was pasted */
+    tx_arena formula_arena;                                        /* one formula that was pasted */
+    tx_cached_formula *formulas[TX_FORMULA_SETS][TX_FORMULA_WAYS]; /* the latest used first */
+    tx_cached_regex regexes[TX_CACHED_REGEXES];
+    size_t regexes_compiled;
     tx_filter *filters[TX_CACHED_FILTERS];
     double *large_frame, *columns;
     size_t large_frame_capacity, columns_capacity;
@@ -117,7 +93,8 @@ typedef struct tx_context {
 tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error);
 tx_status tx_end_run(tx_vm *vm, bool succeeded);
 
-/* What tx_run_number() does when it can take no short cut. */
+/* What tx_run() and tx_run_number() do when a program cannot go straight to its code. */
+tx_status tx_exec_in_full(tx_vm *vm, const tx_program *program, tx_result *result, tx_error *error);
 tx_status tx_exec_number_in_full(tx_vm *vm, const tx_program *program, double *number,
                                  tx_error *error);
 
@@ -180,19 +157,9 @@ bool tx_join(tx_vm *vm, const tx_context *context, const tx_operand *pieces, siz
 
 /* Any operand but a formula. It may still be unprinted. */
 bool tx_fetch(tx_vm *vm, const tx_context *context, const tx_operand *operand, tx_value *value);
-bool tx_fetch_number(tx_vm *vm, const tx_context *context, const tx_site *site, double *number);
 
 /* Gives an unprinted value its text. */
 bool tx_print(tx_vm *vm, tx_value *value);
-
-static inline bool tx_fetch_text(tx_vm *vm, const tx_context *context, const tx_operand *operand,
-                                 tx_value *value)
-{
-    if (operand->kind != TX_OPERAND_CONSTANT)
-        return tx_fetch(vm, context, operand, value) && tx_print(vm, value);
-    *value = operand->constant;
-    return true;
-}
 
 /* Runs a method on call->subject, call->collection or call->entity, whichever it needs. */
 bool tx_invoke(tx_vm *vm, const tx_context *context, const tx_invocation *invocation);
@@ -256,6 +223,8 @@ bool tx_blame_pasted(tx_vm *vm, tx_str pasted, tx_span place);
 /* Writes "3" or "3, 4". */
 enum { TX_OUTCOME_SIZE = 2 * TX_NUMBER_SIZE + 2 };
 tx_str tx_format_outcome(const tx_outcome *outcome, char text[TX_OUTCOME_SIZE]);
+
+void tx_free_formulas(tx_vm *vm);
 
 /* ---- filter.c ---- */
 

@@ -62,9 +62,4 @@ bool tx_run_join(tx_call *call);
 bool tx_run_sum(tx_call *call);
 bool tx_run_extreme(tx_call *call);
 
-/* Compares as Windows sorts text for an English-speaking user, giving -1, 0 or 1. Punctuation comes
- * before digits and digits before letters. Accents, then case, then hyphens and apostrophes only
- * break ties: a < A < á < b, and coop < co-op < cop. */
-int tx_alphabetical_order(const tx_services *services, tx_str a, tx_str b, bool ignore_case);
-
 #endif

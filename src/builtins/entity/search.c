@@ -47,7 +47,7 @@ bool tx_next_entity(tx_call *call, tx_entity_cursor *cursor, const tx_entity **e
         if (*entity && is_wanted(cursor, *entity))
             return true;
     }
-    /* Where both know an entity, the state's word stands. */
+    /* An entity that the state has too is skipped: the state's copy was the candidate. */
     do {
         if (!next_from_host(call, cursor, entity))
             return false;

@@ -62,10 +62,11 @@ bool tx_search_regex(const tx_services *services, void *regex, tx_str subject, s
                                       : tx_fail_limit(error, TX_LIMIT_REGEX_STEPS, steps);
 }
 
-/* A service does not say how many steps it took, so the clock has to. Runs with few searches, which
- * is all real ones, never look at it. */
-bool tx_search_in_run(tx_call *call, void *regex, tx_str subject, size_t first, tx_group *groups,
-                      size_t count, bool *matches)
+/* Each search has the step limit, and all of a run's together a few times that. A service does not
+ * say how many steps it took, so they are timed. The first few, which is all that real triggers
+ * make, never look at the clock. */
+static bool search_in_run(tx_call *call, void *regex, tx_str subject, size_t first,
+                          tx_group *groups, size_t count, bool *matches)
 {
     enum { UNTIMED_SEARCHES = 3, MOST_MS = 400, STEPS_PER_MS = 25000 };
     const tx_services *services = call->services;
@@ -94,7 +95,7 @@ bool tx_test_regex(tx_call *call, void *regex, tx_str subject, bool *matches)
 {
     tx_group unused;
     return tx_mend_for_host(call, &subject) &&
-           tx_search_in_run(call, regex, subject, 0, &unused, 0, matches);
+           search_in_run(call, regex, subject, 0, &unused, 0, matches);
 }
 
 static bool match(tx_call *call)
@@ -123,8 +124,8 @@ static bool capture(tx_call *call)
     int32_t number;
     bool matches;
     if (!read_group(call, &number) || !tx_mend_for_host(call, &subject) ||
-        !tx_search_in_run(call, call->regex, subject, number < 0 ? 0 : (size_t)number, &group,
-                          number >= 0, &matches))
+        !search_in_run(call, call->regex, subject, number < 0 ? 0 : (size_t)number, &group,
+                       number >= 0, &matches))
         return false;
     return matches && group.start != SIZE_MAX
                ? tx_give_text(call, tx_str_slice(subject, group.start, group.end))

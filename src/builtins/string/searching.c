@@ -1,6 +1,5 @@
 /* The string functions that look for text or compare it. */
 #include "builtins/call.h"
-#include "builtins/collection/walk.h"
 #include "builtins/slices.h"
 #include "builtins/units.h"
 
