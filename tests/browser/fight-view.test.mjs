@@ -4,6 +4,7 @@ import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { gzipSync } from 'node:zlib';
 
 import {
   build, clipboard, eventually, openWorkbench, PHONE, pressUntil, screenshot,
@@ -263,6 +264,7 @@ test('files are dropped in any encoding, and a wrong one loses nothing', async (
   const wrongFiles = [
     [write('cut.xml', PACK_TEXT.slice(0, -99)), /^cut\.xml was not opened\. line \d+: /],
     [write('page.html', '<html></html>'), /^page\.html was not opened\. /],
+    [write('pack.zip', gzipSync(PACK_TEXT)), /^pack\.zip was not opened\. /],
     [write('empty.log', ''), /^empty\.log was not opened\. .*no line/],
     [write('trigex.exe', readFileSync(join(build, 'trigex')).subarray(0, 50_000)), /^trigex\.exe was not opened/],
   ];
@@ -274,6 +276,32 @@ test('files are dropped in any encoding, and a wrong one loses nothing', async (
   await open(write('torn.log', `${pullAt(15, 101)}20|2025-0\n${pullAt(17, 102)}`));
   await eventually(notice, /^torn\.log: line 14: /);
   await eventually(timeline, expected);
+});
+
+test('a pack and a log in GBK read as they do in UTF-8', async (t) => {
+  const gbk = (text) => Buffer.from(text.replaceAll('北', '\xB1\xB1'), 'latin1');
+  const { page, texts } = await openFightView(t, [
+    write('gbk.xml', gbk(PACK_TEXT.replace('utf-8', 'gb2312'))),
+    write('gbk.log', gbk(pullAt(15, 101).replaceAll('Beta Healer', '北北北'))),
+  ]);
+  await page.selectOption('#player', { label: '北北北' });
+  await eventually(async () => (await texts()).at(-1), /^北 北北北 \d+$/);
+});
+
+test('markup and very long names stay text, and within the page', async (t) => {
+  const markup = `<img src=x onerror=alert(1)>\u202E%s$&${'W'.repeat(3000)}`;
+  const escaped = markup.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+  const pack = packOf(trigger(escaped, ' 00:0044:(?&lt;who&gt;[^:]*):(?&lt;said&gt;.*)', '${said}'));
+  const log = pullAt(15, 101).replace(/Tower|Alpha Tank|Warden|<script>.*<\/script>/g, () => markup);
+  const { page, texts } = await openFightView(t,
+    [write('<img src=x>.xml', pack.replace('Tower', () => escaped)), write('markup.log', log)], { viewport: PHONE });
+  assert.ok(markup.startsWith((await texts())[0]));
+  for (const next of ['#timeline .entry', '#details .bar button', '#show-tree', '#details button.expression']) {
+    await page.locator(next).last().click();
+    await page.waitForSelector('#details h2', { state: 'attached' });
+    assert.equal(await page.locator('body img[src]').count(), 0);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
+  }
 });
 
 test('a log that ACT goes on writing to stays readable', async (t) => {
@@ -301,7 +329,7 @@ test('a run that does not end is cancelled, and the files stay', async (t) => {
   await open(write('slow.xml', packOf(trigger('Slow', ' 14:', endless))));
   await page.waitForSelector('#task:has-text("Playing"):visible');
   await page.click('#cancel');
-  await page.waitForSelector('#status:has-text("Cancelled")');
+  await page.waitForSelector('#cancelled');
   await page.getByLabel('Remove slow.xml').click();
   await eventually(async () => (await texts()).length, 2);
 });

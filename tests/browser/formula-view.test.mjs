@@ -234,9 +234,8 @@ test('every example of the reference gives what it prints', async (t) => {
     const byId = (id) => document.getElementById(id);
     const found = [];
     for (const button of document.querySelectorAll('#topics button')) {
-      byId('gloss').textContent = 'waiting';
       button.click();
-      while (byId('gloss').textContent === 'waiting'
+      while (!button.textContent.startsWith(`${byId('source').textContent} → `)
         || !(byId('result').textContent || byId('gloss').textContent || byId('messages').textContent)) {
         await new Promise((resolve) => setTimeout(resolve, 2));
       }

@@ -86,7 +86,7 @@ function valueItem({ open, edit }, node, attribute) {
   }
   if (!modeOf(attribute)) return element('code', {}, shown);
   return button(shown, () => open(node, attribute),
-    { className: 'expression', title: _('Open in the formula view') });
+    { className: 'expression', title: _('Try and change this expression') });
 }
 
 /**

@@ -31,6 +31,19 @@ function readState(state = []) {
   return Promise.all(state.map((file) => file.text()));
 }
 
+/**
+ * Lets the Cancel button end a wait for something that is not the Worker's doing.
+ * @template T
+ * @param {Promise<T>} promise
+ * @returns {Promise<T>}
+ */
+function unlessCancelled(promise) {
+  return new Promise((resolve, reject) => {
+    byId('cancel').addEventListener('click', () => reject(new Cancelled()), { once: true });
+    promise.then(resolve, reject);
+  });
+}
+
 export class FightView {
   /** @type {Background<Session>} */
   #worker = new Background('session');
@@ -50,7 +63,6 @@ export class FightView {
   /** Files are opened one batch after another. */
   #opening = Promise.resolve();
   #task = 0;
-  #cancelledTask = 0;
   #isBusy = false;
   /** Counts what was picked, so that a late answer does not replace a later one. */
   #pick = 0;
@@ -81,11 +93,13 @@ export class FightView {
     };
     this.#player.onchange = this.#anyZone.onchange = () => this.#playAfresh();
     byId('cancel').onclick = () => {
-      this.#cancelledTask = this.#task;
       this.#worker.cancel();
       byId('open-files').focus();
-      this.#opening.then(() => byId('status')
-        .replaceChildren(_('Cancelled.'), button(_('Run again'), () => this.#refresh())));
+      byId('cancelled').hidden = false;
+    };
+    byId('run-again').onclick = () => {
+      byId('open-files').focus();
+      this.#refresh();
     };
     byId('filter').oninput = () => [this.#timeline, this.#tree].forEach((list) => list.filter());
     addEventListener('beforeunload', (event) => this.#hasEdits && event.preventDefault());
@@ -118,6 +132,7 @@ export class FightView {
     byId('task').textContent = label;
     byId('progress').removeAttribute('value');
     byId('working').hidden = false;
+    byId('cancelled').hidden = true;
     try {
       return await call();
     } finally {
@@ -143,10 +158,8 @@ export class FightView {
     for (const { name, copy } of files) {
       try {
         const warnings = await this.#work(_('Reading %s…', name), async () => {
-          const file = await copy;
-          const isPack = await looksLikePack(file);
-          // Until now the Worker had nothing that could be stopped.
-          if (this.#cancelledTask === this.#task) throw new Cancelled();
+          const file = await unlessCancelled(copy);
+          const isPack = await unlessCancelled(looksLikePack(file));
           return isPack ? this.#addPack(file) : this.#setLog(file);
         });
         messages.push(...warnings.map((warning) => `${name}: ${warning}`));
