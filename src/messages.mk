@@ -46,7 +46,7 @@ $(MESSAGES)/updated.po:
 	@$(XGETTEXT) -L JavaScript -k_ -kN_ $(call sources,examples,*.js) \
 	    $(call sources,src/bindings/js/src,*.ts) >$(@D)/scripts.pot
 	@src/messages/page_texts.py $(call sources,examples,*.html) >$(@D)/pages.pot
-	@sed -Ei -e '1,/^msgid/{/^#:/d}' -e '/^#:/s, src/cli[^ ]*, command,g' \
+	@sed -Ei -e '0,/^msgid/{/^#:/d}' -e '/^#:/s, src/cli[^ ]*, command,g' \
 	    -e '/^#:/s, src/[^ ]*, library,g' -e '/^#:/s, examples/[^ ]*, pages,g' $(@D)/*.pot
 	@msgcat --sort-output $(@D)/*.pot >$(@D)/template.po
 	@msgmerge --quiet --no-wrap --sort-output $(CATALOGUE) $(@D)/template.po \

@@ -203,6 +203,16 @@ static void the_timeline_stays_aligned_and_its_effects_the_same(void **state)
                     "Pendulum 没有触发。\n  examples/pack.xml:");
 }
 
+static void the_guide_names_labels_that_the_pages_have(void **state)
+{
+    (void)state;
+    assert_prints(run_shell("grep -oE '\\*\\*[^*]+\\*\\*' docs/guide.zh-CN.md | tr -d '*' | "
+                            "while read -r label; do "
+                            "grep -qxF \"msgstr \\\"$label\\\"\" src/messages/zh_CN.po "
+                            "&& echo found || echo \"$label\"; done | sort -u"),
+                  "found\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -219,6 +229,7 @@ int main(void)
         cmocka_unit_test(help_finds_chinese_words_in_either_language),
         cmocka_unit_test(a_users_text_that_reads_like_a_message_stays),
         cmocka_unit_test(the_timeline_stays_aligned_and_its_effects_the_same),
+        cmocka_unit_test(the_guide_names_labels_that_the_pages_have),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
