@@ -10,8 +10,8 @@ const option state_option = {"--state", NULL, "FILE", N_("load captures, variabl
 const option paste_option = {"--paste", NULL, NULL,
                              N_("paste and parse at every run, as Triggernometry does")};
 const option json_option = {"--json", NULL, NULL, N_("print JSON")};
-const option language_option = {"--lang", NULL, "zh|en",
-                                N_("the language of messages; by default the system's")};
+const option language_option = {"--lang", NULL, "LANGUAGE",
+                                N_("zh or en, for messages; by default the system's")};
 static const option help_option = {"--help", NULL, NULL, N_("show this help")};
 
 static const given_option *last_given(const invocation *call, const option *which)
