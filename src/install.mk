@@ -97,12 +97,13 @@ tarball: $(GENERATED_SOURCES) drop-in
 
 RELEASE := $(BUILD)/release
 
-# The workbench joins the Windows zip only here, so that `make windows` needs no Node.
+# The pages join the Windows zip only here, so that `make windows` needs no Node.
 dist: tarball windows dotnet js pages
 	@rm -rf $(RELEASE) && mkdir -p $(RELEASE)
 	@cp $(TARBALL) $(WINDOWS_ZIP) $(NUGET_PACKAGE) $(JS_TARBALL) $(RELEASE)
 	@cp $(BUILD)/pages/playground/index.html $(RELEASE)/workbench.html
-	@cp $(RELEASE)/workbench.html $(WINDOWS_BUILD)/$(WINDOWS_NAME)
-	@cd $(WINDOWS_BUILD) && zip -qX ../release/$(WINDOWS_NAME).zip $(WINDOWS_NAME)/workbench.html
+	@cp -r $(RELEASE)/workbench.html $(BUILD)/pages/overlay $(WINDOWS_BUILD)/$(WINDOWS_NAME)
+	@cd $(WINDOWS_BUILD) && zip -qrX ../release/$(WINDOWS_NAME).zip \
+	    $(WINDOWS_NAME)/workbench.html $(WINDOWS_NAME)/overlay
 	@cd $(BUILD) && zip -qrX release/$(DIST_NAME)-pages.zip pages
 	@cd $(RELEASE) && sha256sum -- * >../SHA256SUMS && mv ../SHA256SUMS . && ls -sh1

@@ -90,7 +90,8 @@ ESBUILD = NODE_PATH=$(JS_BUILD):$(JS_BUILD)/tools/node_modules:$(GENERATED) $(JS
 $(BUILD)/pages/%/main.js: $(wildcard examples/overlay/*) $(PAGE_IMPORTS)
 	$(ESBUILD) examples/$*/main.js --bundle --loader:.wasm=binary \
 	    --target=chrome95 --log-level=warning --log-override:empty-import-meta=silent --outfile=$@
-	cp examples/$*/index.html examples/$*/style.css $(wildcard examples/$*/rules.js) $(@D)
+	cp examples/$*/index.html examples/$*/style.css $(wildcard examples/$*/rules.js) \
+	    $(JS_PACKAGE)/LICENSE $(@D)
 
 # The workbench is one file, with its style, its two scripts and their licences inside.
 WORKBENCH := $(BUILD)/pages/playground/index.html
