@@ -57,6 +57,47 @@ test('an exponential pattern ends in an error, in Node and as in a browser', asy
 
 test('Node also stops a polynomial one', () => {
   failure('limit', () => engine.regex(`${'.*a'.repeat(12)}b`).match('a'.repeat(200)));
+  failure('limit', () => engine.regex('(?:.*?:){40}').match(':'.repeat(39)));
+  failure('limit', () => engine.regex('.*?:'.repeat(40)).match('a:'.repeat(39)));
+});
+
+test('a wildcard that runs to the end is exponential only before a newline', async () => {
+  const value = '1.5 '.repeat(50);
+  for (const host of [engine, await createBrowserEngine()]) {
+    for (const ending of ['(?<fov>.+)*$', '(?<fov>.+)+$', '(?<fov>.+)+\\z']) {
+      const regex = host.regex(`^fov ${ending}`);
+      assert.equal(regex.match(`fov ${value}`).fov, value);
+      failure('limit', () => regex.match(`fov ${value}\nmore`));
+    }
+    assert.equal(host.regex('(a+)+').match(BAIT)[1], BAIT.slice(0, -1));
+  }
+});
+
+// Starting the watchdog takes a hundred times as long as such a match.
+test('ordinary patterns need no watchdog, whether they match or not', async (t) => {
+  const { Regex } = await importBuilt('regex/regex.js');
+  const watchdog = t.mock.fn((task) => task());
+  const settings = { steps: 10_000_000, watchdog };
+  const lines = ['14:40000001:Golem:9B00:Swing:', '15:40000001:Golem:9B00:Swing:', '14:1:Tank:7:']
+    .map((start) => `[20:14:07.120] Event ${start}${'348652:'.repeat(50)}`);
+  for (const pattern of [
+    '14:(.*?):(.*?):9B00:(.*?):',
+    '1[56]:(.+?):(.+?):(?:9B00|9B01):(.+?):(.+?):(.+?):(.+?):(.+?):',
+    '^.{15}\\S+ 14:(.*):(.*):9B00:(.*)$',
+    '14:[^:]*:[^:]*:9B01:(.*):(.*):(.*):(.*):(.*):(.*):x',
+    '.*\\bGolem\\b.*Swing.*',
+  ]) {
+    for (const line of lines) {
+      const captures = new Regex(pattern, settings).match(line);
+      assert.deepEqual(Object.values(captures ?? {}), [...line.match(pattern) ?? []], pattern);
+      assert.equal(watchdog.mock.callCount(), 0, `${pattern} on ${line}`);
+    }
+  }
+});
+
+test('blocks and POSIX names are read as the C library reads them', () => {
+  assert.equal(engine.regex('\\p{IsArrows}\\p{IsGeometricShapes}').match('go →■')[0], '→■');
+  assert.equal(engine.regex('[[:alpha:]]').match('a:[')[0], '[');
 });
 
 test('the patterns that triggers use are not refused in a browser', async () => {

@@ -4,7 +4,7 @@ import { describeThrown, TrigexError } from './error.js';
 import type { Pointer } from './exports.js';
 import type { Library } from './library.js';
 import { toByteOffset } from './offsets.js';
-import { Regex, type Watchdog } from './regex/regex.js';
+import { Regex, type RegexSettings, type Watchdog } from './regex/regex.js';
 import { asArray, asText, unexpected } from './shapes.js';
 import type { Host } from './types.js';
 
@@ -27,7 +27,8 @@ export class Callbacks {
   /** Set once the module, which needs `imports` first, has been instantiated. */
   library!: Library;
   readonly host: Host;
-  readonly watchdog: Watchdog | undefined;
+  /** Its steps are set with the engine's limits. The library translates its own errors whole. */
+  readonly regexSettings: RegexSettings;
   /** The host's functions; C knows each by its index. */
   readonly functions: ((...args: number[]) => number)[] = [];
   /** Gets each struct or text that C hands over in the present call. */
@@ -42,7 +43,7 @@ export class Callbacks {
 
   constructor(host: Host, watchdog: Watchdog | undefined) {
     this.host = host;
-    this.watchdog = watchdog;
+    this.regexSettings = { steps: 0, watchdog, localise: (message) => message };
   }
 
   /** Forgets what was kept for the call into C that has just ended, and gives its exception. */
@@ -61,10 +62,10 @@ export class Callbacks {
     regex_group: (_: Pointer, handle: number, name: Pointer) =>
       this.#guard(-1, () => this.#regex(handle).groupNumber(this.library.text(name))),
     regex_match: (
-      _: Pointer, handle: number, text: Pointer, size: number, steps: number, first: number,
+      _: Pointer, handle: number, text: Pointer, size: number, _steps: number, first: number,
       groups: Pointer, count: number,
     ) => this.#guard(FAILED, () =>
-      this.#match(this.#regex(handle), this.library.text(text, size), steps, first, groups, count)),
+      this.#match(this.#regex(handle), text, size, first, groups, count)),
     map_case: (_: Pointer, codePoint: number, conversion: number) =>
       this.#guard(codePoint, () => mapCase(codePoint, conversion === TO_UPPER ? 'upper' : 'lower')),
     convert_chinese: (_: Pointer, text: Pointer, size: number, to: number, reply: Pointer) =>
@@ -166,7 +167,7 @@ export class Callbacks {
 
   #compileRegex(pattern: string, reply: Pointer): number {
     try {
-      this.#regexes.set(++this.#lastRegexHandle, new Regex(pattern, 0, this.watchdog));
+      this.#regexes.set(++this.#lastRegexHandle, new Regex(pattern, this.regexSettings));
       return this.#lastRegexHandle;
     } catch (error) {
       const { library } = this;
@@ -182,17 +183,20 @@ export class Callbacks {
   }
 
   #match(
-    regex: Regex, subject: string, steps: number, first: number, groups: Pointer, count: number,
+    regex: Regex, text: Pointer, size: number, first: number, groups: Pointer, count: number,
   ): number {
+    const subject = this.library.text(text, size);
     let spanOf;
     try {
-      spanOf = regex.search(subject, steps);
+      spanOf = regex.search(subject);
     } catch {
       return FAILED; // which the library reports as past the limit on regex steps
     }
     if (!spanOf) return NOT_FOUND;
+    const inBytes = (offset: number) =>
+      (subject.length === size ? offset : toByteOffset(subject, offset));
     for (let index = 0; index < count; index++) {
-      const span = spanOf(first + index)?.map((offset) => toByteOffset(subject, offset));
+      const span = spanOf(first + index)?.map(inBytes);
       this.library.setWord(groups + 8 * index, span?.[0] ?? NO_PART);
       this.library.setWord(groups + 8 * index + 4, span?.[1] ?? NO_PART);
     }

@@ -86,7 +86,9 @@ export class Engine {
 
   /** Compiles a trigger's regex, which is written for .NET. */
   regex(pattern: string): Regex {
-    return new Regex(pattern, this.#machine.regexSteps, this.#machine.callbacks.watchdog);
+    const { callbacks, library } = this.#machine;
+    const localise = (message: string) => library.translate(message);
+    return new Regex(pattern, { ...callbacks.regexSettings, localise });
   }
 
   /**

@@ -74,13 +74,11 @@ export class Machine {
     const { c } = this.library;
     this.plainEngine = allocated(c.js_engine_new(Boolean(callbacks.host.convertChinese)));
     this.#setLimits(this.plainEngine);
+    callbacks.regexSettings.steps =
+      c.tx_engine_limit(this.plainEngine, LIMITS.indexOf('regexSteps'));
     this.state = allocated(c.tx_state_new(this.plainEngine));
     this.scratch = allocated(c.tx_state_new(this.plainEngine));
     this.core = this.#createCore(new Map());
-  }
-
-  get regexSteps(): number {
-    return this.library.c.tx_engine_limit(this.core.engine, LIMITS.indexOf('regexSteps'));
   }
 
   // ---- Calls that may reach the host ----

@@ -18,16 +18,28 @@ const WORD_CHARACTER = new RegExp(`[${WORD}]`, 'u');
 const BLOCKS = new Map<string, CharSet>([
   ['IsBasicLatin', range(0x0000, 0x007f)],
   ['IsLatin-1Supplement', range(0x0080, 0x00ff)],
+  ['IsLatinExtended-A', range(0x0100, 0x017f)],
+  ['IsLatinExtended-B', range(0x0180, 0x024f)],
   ['IsGreek', range(0x0370, 0x03ff)],
+  ['IsGreekandCoptic', range(0x0370, 0x03ff)],
   ['IsCyrillic', range(0x0400, 0x04ff)],
+  ['IsHangulJamo', range(0x1100, 0x11ff)],
+  ['IsGeneralPunctuation', range(0x2000, 0x206f)],
+  ['IsArrows', range(0x2190, 0x21ff)],
+  ['IsEnclosedAlphanumerics', range(0x2460, 0x24ff)],
+  ['IsGeometricShapes', range(0x25a0, 0x25ff)],
+  ['IsMiscellaneousSymbols', range(0x2600, 0x26ff)],
   ['IsCJKSymbolsandPunctuation', range(0x3000, 0x303f)],
   ['IsHiragana', range(0x3040, 0x309f)],
   ['IsKatakana', range(0x30a0, 0x30ff)],
+  ['IsBopomofo', range(0x3100, 0x312f)],
+  ['IsHangulCompatibilityJamo', range(0x3130, 0x318f)],
   ['IsCJKUnifiedIdeographsExtensionA', range(0x3400, 0x4dbf)],
   ['IsCJKUnifiedIdeographs', range(0x4e00, 0x9fff)],
   ['IsHangulSyllables', range(0xac00, 0xd7af)],
   ['IsPrivateUse', range(0xe000, 0xf8ff)],
   ['IsPrivateUseArea', range(0xe000, 0xf8ff)],
+  ['IsCJKCompatibilityIdeographs', range(0xf900, 0xfaff)],
   ['IsHalfwidthandFullwidthForms', range(0xff00, 0xffef)],
 ]);
 
@@ -73,7 +85,8 @@ export function readUnit(scanner: Scanner): number {
 /** Reads `a` or `a-z`. A hyphen is itself where it cannot make a range, as in `[\w-']`. */
 function readRange(scanner: Scanner): CharSet {
   const start = scanner.position;
-  const first = readUnit(scanner);
+  // .NET reads [:alpha:] as its bracket alone.
+  const first = scanner.take(/\[:\w*:\]/y) ? '['.charCodeAt(0) : readUnit(scanner);
   if (!scanner.take(/-(?=[^[\]])/y)) return range(first);
   if (readClassEscape(scanner)) throw scanner.fault(N_('a range cannot end in a class'), start);
   const last = readUnit(scanner);

@@ -11,6 +11,7 @@ const SURROGATES: CharSet = [[0xd800, 0xdfff]];
 
 export const NOTHING: CharSet = [];
 export const ANYTHING: CharSet = [[0, LAST_UNIT]];
+export const NOT_NEWLINE: CharSet = [[0, 9], [11, LAST_UNIT]];
 
 export function range(first: number, last = first): CharSet {
   return [[first, last]];
@@ -37,7 +38,11 @@ export function intersection(a: CharSet, b: CharSet): CharSet {
   return complement(union([complement(a), complement(b)]));
 }
 
-export function contains(set: CharSet, unit: number): boolean {
+export function isOneUnit(set: CharSet): boolean {
+  return set.length === 1 && set[0][0] === set[0][1];
+}
+
+function contains(set: CharSet, unit: number): boolean {
   return set.some(([first, last]) => first <= unit && unit <= last);
 }
 
@@ -77,5 +82,6 @@ function escapeUnit(unit: number): string {
 export function toSource(set: CharSet): string {
   const ranges = set.map(([first, last]) =>
     (first === last ? escapeUnit(first) : `${escapeUnit(first)}-${escapeUnit(last)}`));
-  return `[${ranges.join('')}]`;
+  // A RegExp finds plain text faster than the same text as classes.
+  return isOneUnit(set) ? ranges[0] : `[${ranges.join('')}]`;
 }

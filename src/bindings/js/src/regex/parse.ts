@@ -1,7 +1,7 @@
 import { N_ } from '../error.js';
 import { MAX_NESTING, readClass, readClassEscape, readUnit, WORD } from './characters.js';
 import {
-  ANYTHING, complement, range, toSource, unicodeClass, withEitherCase,
+  ANYTHING, NOT_NEWLINE, range, toSource, unicodeClass, withEitherCase,
 } from './charset.js';
 import { Scanner } from './scanner.js';
 import type { Capture, Node } from './tree.js';
@@ -11,16 +11,19 @@ const GROUP_NAME = new RegExp(`\\?(?:<(${NAME})>|'(${NAME})')`, 'uy');
 const NAMED_REFERENCE = new RegExp(`\\\\k?(?:<(${NAME})>|'(${NAME})')`, 'uy');
 const QUANTIFIER = /([*+?])|\{(\d+)(,(\d*))?\}/y;
 const MAX_COUNT = 0x7fffffff;
-const NOT_NEWLINE = complement(range(10));
 
 // The RegExp has no `m` flag, so in these ^ and $ are the two ends of the text.
 const TEXT_END = '(?=\\n?$)';
+const LINE_END = '(?![^\\n])';
+const ENDS = [TEXT_END, LINE_END, '$'];
 const ANCHORS: Record<string, string> = { A: '^', G: '^', Z: TEXT_END, z: '$' };
 
 function wordBoundary(isNegated: boolean): string {
   const word = toSource(unicodeClass(`${WORD}\\u200c\\u200d`));
-  const [afterWord, afterOther] = isNegated ? ['=', '!'] : ['!', '='];
-  return `(?:(?<=${word})(?${afterWord}${word})|(?<!${word})(?${afterOther}${word}))`;
+  const [afterWord, afterOther] = isNegated ? ['!', '='] : ['=', '!'];
+  // This rules out the opposite, because only past a negative look-around does a RegExp see the
+  // text that it can skip ahead to.
+  return `(?!(?<=${word})(?${afterWord}${word})|(?<!${word})(?${afterOther}${word}))`;
 }
 
 class Parser extends Scanner {
@@ -87,7 +90,7 @@ class Parser extends Scanner {
     if (this.skip('[')) return { kind: 'set', set: readClass(this, this.#has('i')) };
     if (this.skip('.')) return { kind: 'set', set: this.#has('s') ? ANYTHING : NOT_NEWLINE };
     const source = this.#anchor();
-    if (source) return { kind: 'anchor', source };
+    if (source) return { kind: 'anchor', source, isEnd: ENDS.includes(source) };
     const name = this.#referenceName();
     if (name) {
       if (!this.#has('i')) return { kind: 'backreference', name, start };
@@ -99,7 +102,7 @@ class Parser extends Scanner {
 
   #anchor(): string | undefined {
     if (this.skip('^')) return this.#has('m') ? '(?<![^\\n])' : '^';
-    if (this.skip('$')) return this.#has('m') ? '(?![^\\n])' : TEXT_END;
+    if (this.skip('$')) return this.#has('m') ? LINE_END : TEXT_END;
     const letter = this.take(/\\([AGZzbB])/y)?.[1];
     return letter && (ANCHORS[letter] ?? wordBoundary(letter === 'B'));
   }

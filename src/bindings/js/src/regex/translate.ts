@@ -98,7 +98,7 @@ export function translate(root: Node, captures: Capture[]): { regExp: RegExp; gr
   const whole = { number: 0, name: '0', indices: [0] };
   try {
     return {
-      regExp: new RegExp(source, 'd'),
+      regExp: new RegExp(source),
       groups: [whole, ...new Set(groups.values())].sort((a, b) => a.number - b.number),
     };
   } catch (cause) {

@@ -25,7 +25,7 @@ export interface Backreference {
 /** A parsed .NET pattern. Its options, such as `(?i)`, are already worked into the nodes. */
 export type Node =
   | { kind: 'set'; set: CharSet }
-  | { kind: 'anchor'; source: string } // in a RegExp's syntax
+  | { kind: 'anchor'; source: string; isEnd: boolean } // the source is in a RegExp's syntax
   | { kind: 'sequence'; items: Node[] }
   | { kind: 'choice'; options: Node[] }
   | { kind: 'atomic'; body: Node }
