@@ -2,6 +2,7 @@
 # make pages         the overlay and the workbench, in build/pages
 # make test-js       the binding's tests and the cases, under Node
 # make test-browser  both pages in headless Chromium (CHROMIUM=path picks the browser)
+# make test-vite     a Vite project outside the checkout, in the same browser
 # make lint-js       ESLint and the type checker
 #
 # Each installs the Debian and npm packages that it needs.
@@ -34,7 +35,7 @@ WASM_LDFLAGS = -mexec-model=reactor -Wl,--stack-first,-z,stack-size=524288 \
     -Wl,--max-memory=2147483648,--strip-all,--compress-relocations \
     $(WASM_EXPORTS:%=-Wl,--export=%)
 
-.PHONY: js pages test-js test-browser lint-js wasm-toolchain node-toolchain
+.PHONY: js pages test-js test-browser test-vite lint-js wasm-toolchain node-toolchain browser
 
 wasm-toolchain:
 	@.ci/install-packages re2c lemon clang lld wasi-libc libclang-rt-dev-wasm32
@@ -77,7 +78,11 @@ $(JS_PACKAGE)/package.json: $(JS_SOURCE)/package.json include/trigex/trigex.h LI
 	cp docs/javascript.md $(@D)/README.md
 	sed 's/"version": ".*"/"version": "$(VERSION)"/' $< >$@
 
-$(JS_TARBALL): $(addprefix $(JS_PACKAGE)/,trigex.wasm index.js package.json)
+$(JS_PACKAGE)/embedded.js: $(JS_PACKAGE)/trigex.wasm $(JS_TOOLS)
+	$(JS_BIN)/esbuild $< --loader:.wasm=binary --format=esm --target=es2022 --log-level=warning \
+	    --outfile=$@
+
+$(JS_TARBALL): $(addprefix $(JS_PACKAGE)/,trigex.wasm embedded.js index.js package.json)
 	cd $(JS_PACKAGE) && npm pack --loglevel=error --pack-destination ..
 
 js: wasm-toolchain $(JS_TOOLS) $(JS_TARBALL)
@@ -113,16 +118,23 @@ pages: js $(BUILD)/pages/overlay/main.js $(WORKBENCH)
 test-js: js
 	TRIGEX_BUILD=$(BUILD) node --test --test-reporter=spec tests/js/*.test.mjs
 
-test-browser: pages $(BUILD)/trigex
+BROWSER_TEST = TRIGEX_BUILD=$(BUILD) CHROMIUM="$(or $(CHROMIUM),$$(command -v chromium))" \
+    node --test --test-reporter=spec
+
+browser:
 	@[ -n "$(CHROMIUM)" ] || command -v chromium >/dev/null || .ci/install-packages chromium
-	TRIGEX_BUILD=$(BUILD) CHROMIUM="$(or $(CHROMIUM),$$(command -v chromium))" \
-	    node --test --test-reporter=spec tests/browser/*.test.mjs
+
+test-browser: pages $(BUILD)/trigex browser
+	$(BROWSER_TEST) tests/browser/*.test.mjs
+
+test-vite: js browser
+	TRIGEX_TARBALL=$(JS_TARBALL) $(BROWSER_TEST) tests/hosts/vite.test.mjs
 
 # The configuration is copied to where its imports are installed.
 lint-js: $(JS_TOOLS)
 	cp $(JS_SOURCE)/tools/eslint.config.js $(JS_BUILD)/tools
 	$(JS_BIN)/eslint -c $(JS_BUILD)/tools/eslint.config.js --max-warnings 0 \
-	    $(JS_SOURCE) $(PAGES:%=examples/%) tests/js tests/browser
+	    $(JS_SOURCE) $(PAGES:%=examples/%) tests/js tests/browser tests/hosts tests/release-1.0
 	$(JS_BIN)/tsc -p $(JS_SOURCE) --typeRoots $(JS_BUILD)/tools/node_modules/@types --noEmit
 	$(JS_BIN)/tsc -p $(JS_SOURCE)/tools/tsconfig.pages.json
 

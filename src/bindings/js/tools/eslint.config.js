@@ -5,7 +5,10 @@ import typescript from 'typescript-eslint';
 export default [
   js.configs.recommended,
   ...typescript.configs.strict.map((config) => ({ ...config, files: ['**/*.ts'] })),
-  { files: ['examples/**', 'tests/browser/**'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['examples/**', 'tests/browser/**', 'tests/hosts/vite/**'],
+    languageOptions: { globals: globals.browser },
+  },
   { files: ['tests/**'], languageOptions: { globals: globals.node } },
   {
     rules: {
