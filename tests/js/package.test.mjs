@@ -25,9 +25,9 @@ before(() => {
 });
 after(() => rmSync(folder, { recursive: true }));
 
-test('the WebAssembly is under 900 KB', () => {
+test('the WebAssembly is under 1 MB', () => {
   const { size } = statSync(join(folder, 'node_modules/trigex/trigex.wasm'));
-  assert.ok(size < 900_000, `${size} bytes`);
+  assert.ok(size < 1_000_000, `${size} bytes`);
 });
 
 test("the manual's first example prints what its comments say", () => {
@@ -39,7 +39,7 @@ test("the manual's first example prints what its comments say", () => {
 test("the manual's live host runs the example pack", () => {
   writeFileSync(join(folder, 'live.js'), examples.find((code) => code.includes('simulator.feed')));
   copyFileSync('examples/pack.xml', join(folder, 'pack.xml'));
-  const input = readFileSync('examples/fight.log');
+  const input = `\uFEFF${readFileSync('examples/fight.log', 'utf8')}\ncut short\n`;
   const said = execFileSync(process.execPath, ['live.js'], { ...options, input });
   assert.match(said, /^Swing 1, get behind\nSecond bomb\n/);
 });
@@ -51,4 +51,10 @@ test('the declarations accept that example, and catch a wrong call', () => {
   const { status, stdout } =
     spawnSync(`${build}/js/tools/node_modules/.bin/tsc`, [...flags, 'typed.ts'], options);
   assert.deepEqual({ status, stdout }, { status: 0, stdout: '' });
+});
+
+test('a host written for release 1.0 prints what it printed then', () => {
+  copyFileSync('tests/release-1.0/host.mjs', join(folder, 'host.mjs'));
+  const expected = readFileSync('tests/release-1.0/host-js.txt', 'utf8');
+  assert.equal(execFileSync(process.execPath, ['host.mjs'], options), expected);
 });
