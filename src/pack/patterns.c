@@ -133,7 +133,8 @@ static bool is_letter_or_digit(char c)
     return tx_is_digit(c) || (tx_ascii_lower(c) >= 'a' && tx_ascii_lower(c) <= 'z');
 }
 
-/* A short list such as [56] is a choice, and any other class stands for any character. */
+/* A short list such as [56] is a choice, and any other class stands for any character. A negated
+ * one is given without its members. */
 static char outline_class(outline *out, tx_str members, size_t variant)
 {
     for (size_t i = 0; i < members.length; i++)
@@ -193,8 +194,8 @@ static void outline_sequence(outline *out, tx_str pattern, size_t variant, int d
         if (token.kind == TX_PATTERN_CHARACTER || token.kind == TX_PATTERN_ESCAPE)
             outline_character(out, token.text);
         else if (token.kind == TX_PATTERN_CLASS_OPEN)
-            extend_outline(out,
-                           token.text.length > 1 ? *MARK_ONE : outline_class(out, inside, variant));
+            extend_outline(
+                out, outline_class(out, token.text.length > 1 ? TX_STR("") : inside, variant));
         else if (token.kind == TX_PATTERN_CAPTURE || token.kind == TX_PATTERN_GROUP ||
                  token.kind == TX_PATTERN_OPTIONS)
             outline_group(out, token, inside, variant, depth);

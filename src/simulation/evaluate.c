@@ -22,13 +22,13 @@ bool tx_sim_charge(tx_simulator *sim, uint64_t work)
     tx_live_trigger *trigger = sim->trigger;
     trigger->work = (trigger->work_period == sim->period ? trigger->work : 0) + work;
     trigger->work_period = sim->period;
-    if (trigger->work <= TX_MOST_WORK)
+    if (trigger->work <= sim->most_work)
         return true;
     trigger->halted = true;
     tx_set_error(&sim->error, TX_ERROR_LIMIT,
                  "the trigger '%.*s' was stopped: it did the work of %d actions within a second",
                  TX_QUOTE(tx_str_of(trigger->model->element.part.name)),
-                 TX_MOST_WORK / TX_WORK_OF_ACTION);
+                 (int)(sim->most_work / TX_WORK_OF_ACTION));
     return tx_hint(
         &sim->error,
         "look for a message that fires its own sender, or a loop without a delay; actions take no time here, so a loop that waits for the clock needs one");

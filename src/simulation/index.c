@@ -47,7 +47,7 @@ static size_t cost_of_key(const tx_regex_index *index, uint32_t key)
     for (const tx_posting *p = *bucket_of(index, key); p && cost < CROWDED; p = p->next)
         cost += p->key == key;
     for (uint32_t rest = key; rest; rest >>= 8)
-        cost += (rest & 0xFF) == '0' ? CROWDED / 2 : memchr(":| ", (int)(rest & 0xFF), 3) != NULL;
+        cost += (rest & 0xFF) == '0' ? CROWDED / 2 : tx_str_has(TX_STR(":| "), (char)rest);
     return cost;
 }
 
@@ -165,10 +165,12 @@ static size_t add_filed_under(const tx_regex_index *index, uint32_t key, void **
 size_t tx_find_candidates(tx_regex_index *index, tx_str text, void **owners)
 {
     struct tx_key_tables *tables = index->tables;
+    if (!tables)
+        return 0;
     uint8_t stamp = (uint8_t)++index->searches;
     size_t found = 0, count = 0; /* `owners` holds the regexes at first */
     uint32_t key = shifted(0, TX_SUBJECT_START);
-    for (size_t i = 0; tables && i < text.length; i++) {
+    for (size_t i = 0; i < text.length; i++) {
         key = shifted(key, text.data[i]);
         uint32_t bit = hash_of(key, FILED_BITS);
         tables->seen[hash_of(key, SEEN_BITS)] = stamp;

@@ -77,7 +77,7 @@ static bool text_of(tx_simulator *sim, const json_t *value, tx_str *text)
 
 static bool store(tx_change *c, json_t *found)
 {
-    tx_str text;
+    tx_str text = TX_STR("");
     size_t count = json_array_size(found);
     if (c->action->op == TX_DO_QUERY_JSON)
         return text_of(c->sim, count > 1 ? found : json_array_get(found, 0), &text) &&

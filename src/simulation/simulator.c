@@ -97,6 +97,7 @@ tx_simulator *tx_simulator_new(const tx_engine *engine, tx_state *state, tx_worl
                           .report = report,
                           .user = user,
                           .origin = NAN,
+                          .most_work = TX_MOST_WORK,
                           .sort_keys = tx_map_of(allocator, sizeof(tx_program *)),
                           .mutexes = tx_map_of(allocator, sizeof(tx_mutex)),
                           .recent_speech = tx_map_of(allocator, sizeof(double)),
@@ -203,7 +204,7 @@ static void load_folder(tx_simulator *sim, tx_loaded_pack *pack, const tx_folder
 {
     tx_live_folder *folder = &pack->folders[model->index];
     tx_live_folder *parent = model->parent ? &pack->folders[model->parent->index] : NULL;
-    tx_state *outer = parent ? parent->env : sim->state;
+    tx_state *outer = model->parent ? parent->env : sim->state;
     *folder = (tx_live_folder){model, parent, model->env_count ? tx_state_new(sim->engine) : outer,
                                .enabled = model->element.part.enabled};
     if (!folder->env)

@@ -167,7 +167,8 @@ struct tx_simulator {
 
     double origin, now; /* the first line's time, and ms since then */
     double period_start;
-    uint64_t period; /* in which work is counted */
+    uint64_t period;    /* in which work is counted */
+    uint32_t most_work; /* TX_MOST_WORK, unless a fuzzer has lowered it */
     uint64_t last_order, last_rank;
     uint32_t last_serial, last_pull;
     uint32_t zone_serial; /* changes whenever the zone differs from `zone` and `zone_id` */

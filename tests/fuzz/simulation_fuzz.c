@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fuzz/target.h"
+#include "simulation/simulator.h"
 #include "support/simulation.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -15,6 +16,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (int i = 0; i < 2; i++) {
         runs[i] = (simulation){shared_trial()->engine, .traces = size % 4 == 0, .every_regex = i};
         if (open_simulation(&runs[i], text, pack_size)) {
+            /* Each runaway trigger would take seconds to reach the real limit under the sanitizers.
+             */
+            runs[i].simulator->most_work = 500 * TX_WORK_OF_ACTION;
             for (const tx_part *part = tx_pack_root(runs[i].pack); part && size % 3 == 0;
                  part = part->first_child)
                 tx_simulator_watch(runs[i].simulator, part);
