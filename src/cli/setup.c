@@ -10,6 +10,7 @@
 #include "cli/diagnostic.h"
 #include "cli/state_file.h"
 #include "cli/words.h"
+#include "state/state_file.h"
 #include "state/stores.h"
 
 /* ---- Slips of an input method ---- */
@@ -312,9 +313,6 @@ static bool set_property(workspace *space, const char *body, char *text, problem
 
 /* ---- Captures and variables ---- */
 
-/* Short rows are padded, so a short line could otherwise ask for a vast table. */
-enum { TABLE_CELL_LIMIT = 4 * 1024 * 1024 };
-
 /* Finds the store that a body such as "pl:order" or "_since" reads. */
 static bool find_store(char *body, target *out)
 {
@@ -389,6 +387,7 @@ bool read_target(const workspace *space, char *body, target *out, problem *why)
     return *body != '_' || classify_special(space->engine, out, why);
 }
 
+/* Short rows are padded, so a short line could otherwise ask for a vast table. */
 static bool fits_in_table(const char *text)
 {
     size_t rows = 1, columns = 1, widest = 1;
@@ -397,7 +396,7 @@ static bool fits_in_table(const char *text)
         columns = *text == '|' ? 1 : columns + (*text == ',');
         widest = columns > widest ? columns : widest;
     }
-    return rows <= TABLE_CELL_LIMIT / widest;
+    return rows <= TX_MOST_CELLS / widest;
 }
 
 /* Sets the items of a list, the pairs of a dict or the cells of one row of a table. */
@@ -427,7 +426,7 @@ bool set_value(workspace *space, target where, char *text, problem *why)
     tx_state *state = space->state;
     tx_store_kind kind = tx_stores[where.store].kind;
     if (kind == TX_TABLE && !fits_in_table(text))
-        return fail_with(why, "past the limit of %d cells in a table", TABLE_CELL_LIMIT);
+        return fail_with(why, "past the limit of %d cells in a table", TX_MOST_CELLS);
     tx_error error;
     tx_status status = kind == TX_SINGLE_VALUE
                            ? tx_set(state, where.store, where.name, text, TX_STRLEN, &error)

@@ -7,11 +7,17 @@
 /* The fewest digits that read back as the same double: 0.1, 2, 1e+30. Returns the length. */
 size_t tx_format_shortest(double number, char text[TX_NUMBER_SIZE]);
 
+/* The cells of a table that is given as text. */
+enum { TX_MOST_CELLS = 4 << 20 };
+
 #if TX_HAVE_JANSSON
 #include <jansson.h>
 
-/* Fails if parsing the text and making a state of it would take more than about 400 MB. */
-bool tx_check_json_size(const char *text, size_t length, tx_error *error);
+/* Parsing this many values and making a state of them takes about 400 MB. */
+enum { TX_MOST_JSON_VALUES = 3 << 20 };
+
+/* Refuses a text with too many values or too long a list, without parsing it. */
+bool tx_check_json_size(const char *text, size_t length, size_t most_values, tx_error *error);
 
 /* Any value, without repeated keys. An integer beyond 64 bits makes all numbers reals. */
 json_t *tx_parse_json(const char *text, size_t length, json_error_t *error);

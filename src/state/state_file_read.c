@@ -15,8 +15,8 @@ typedef struct reader {
     tx_state *state;
     tx_bare_name_fn *on_name;
     void *user;
-    tx_map entity_ids; /* those that the file has had so far */
-    size_t cell_count; /* likewise, of all tables */
+    tx_map entity_ids;   /* those that the file has had so far */
+    size_t padded_cells; /* likewise, of all tables */
     tx_error *error;
 } reader;
 
@@ -160,16 +160,17 @@ static bool read_dict(reader *in, const node *dict, tx_store store)
 /* Short rows are padded, so without a limit a small file could ask for vast tables. */
 static bool read_table(reader *in, const node *table, tx_store store)
 {
-    enum { MOST_CELLS = 4 << 20 };
-    size_t width = 0, height = json_array_size(table->value);
+    size_t width = 0, height = json_array_size(table->value), given = 0;
     for (size_t y = 0; y < height; y++) {
         size_t cells = json_array_size(element(table, y).value);
         width = cells > width ? cells : width;
+        given += cells;
     }
-    if (width > 0 && height > (MOST_CELLS - in->cell_count) / width)
-        return refuse_as(TX_ERROR_LIMIT, in, table, "past the limit of %d cells in all tables",
-                         MOST_CELLS);
-    in->cell_count += width * height;
+    if (width > 0 && height > (TX_MOST_CELLS - in->padded_cells) / width)
+        return refuse_as(TX_ERROR_LIMIT, in, table,
+                         "past the limit of %d cells, with the padding of all tables",
+                         TX_MOST_CELLS);
+    in->padded_cells += width * height - given;
     bool ok =
         expect_array(in, table) &&
         accepted(in, table, tx_resize(in->state, store, table->key, width, height, in->error));
@@ -425,22 +426,26 @@ bool tx_state_read_json(tx_state *state, json_t *root, tx_bare_name_fn *on_name,
 
 /* Two bytes of JSON can take a kilobyte, in Jansson and then as an entity, so the values are
  * counted first, each by the mark that comes with it. The weights follow the memory. */
-bool tx_check_json_size(const char *text, size_t length, tx_error *error)
+bool tx_check_json_size(const char *text, size_t length, size_t most_values, tx_error *error)
 {
-    enum { MOST_VALUES = 3 << 20 };
     static const uint8_t weights[UINT8_MAX + 1] = {[','] = 1, [':'] = 2, ['['] = 3, ['{'] = 8};
-    size_t count = 0;
+    size_t count = 0, commas_in_a_row = 0;
     bool is_in_string = false;
-    for (size_t at = 0; at < length && count <= MOST_VALUES; at++) {
+    for (size_t at = 0; at < length && count <= most_values; at++) {
         is_in_string ^= text[at] == '"';
-        count += is_in_string ? 0 : weights[(unsigned char)text[at]];
+        size_t weight = is_in_string ? 0 : weights[(unsigned char)text[at]];
+        count += weight;
+        commas_in_a_row = weight > 1 ? 0 : commas_in_a_row + weight;
+        if (commas_in_a_row == TX_MOST_ITEMS)
+            return tx_fail(error, TX_ERROR_LIMIT, "a list is past the limit of %d items",
+                           TX_MOST_ITEMS);
         at += text[at] == '\\';
     }
-    return count <= MOST_VALUES ||
+    return count <= most_values ||
            tx_fail(error, TX_ERROR_LIMIT,
-                   "too many values: the limit is %d, where a key counts as 2, an array as 3 and "
+                   "too many values: the limit is %zu, where a key counts as 2, an array as 3 and "
                    "an object as 8",
-                   MOST_VALUES);
+                   most_values);
 }
 
 json_t *tx_parse_json(const char *text, size_t length, json_error_t *error)
@@ -454,7 +459,9 @@ json_t *tx_parse_json(const char *text, size_t length, json_error_t *error)
 
 json_t *tx_parse_state_file(const char *text, size_t length, tx_error *error)
 {
-    if (!tx_check_json_size(text, length, error))
+    /* A saved file must open again however large it is, and has more bytes than values. */
+    size_t most_values = length > TX_MOST_JSON_VALUES ? length : TX_MOST_JSON_VALUES;
+    if (!tx_check_json_size(text, length, most_values, error))
         return NULL;
     json_error_t cause;
     json_t *root = tx_parse_json(text, length, &cause);

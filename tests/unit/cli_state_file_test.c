@@ -198,10 +198,24 @@ static void sizes_past_a_limit_are_refused(void **state)
         run_shell("table() { echo '[['; seq -s, 1500; echo ']'; yes ',[]' | head -n 1500; }; "
                   "echo '{\"tables\":{\"a\":'$(table)'],\"b\":'$(table)']}}' | "
                   "trigex eval 1 --state -"),
-        2, "tables.b: past the limit of 4194304 cells in all tables");
+        2, "tables.b: past the limit of 4194304 cells, with the padding of all tables");
     assert_fails(run_shell("{ echo '{\"entities\":['; yes '{},' | head -n 400000; echo '{}]}'; } | "
                            "trigex eval 1 --state -"),
                  2, "too many values");
+    assert_fails(
+        run_shell("{ echo '{\"lists\":{\"a\":['; yes 1, | head -n 16777216; echo '1]}}'; } | "
+                  "trigex eval 1 --state -"),
+        2, "a list is past the limit of 16777216 items");
+}
+
+/* It has more values than a batch request may have. */
+static void a_huge_state_that_was_saved_opens_again(void **state)
+{
+    (void)state;
+    assert_prints(run_shell("{ echo '{\"dicts\": {'; seq -f '    \"%%g\": {},' 300000; "
+                            "echo '\"last\": {\"a\": \"b\"}}}'; } | "
+                            "trigex text '${d:last[a]}' --state -"),
+                  "b\n");
 }
 
 static bool write_new(FILE *stream, void *succeeds)
@@ -246,6 +260,7 @@ int main(void)
         cmocka_unit_test(a_refusal_names_the_key_and_changes_nothing),
         cmocka_unit_test(the_library_reads_into_a_state_and_writes_through_a_callback),
         cmocka_unit_test(sizes_past_a_limit_are_refused),
+        cmocka_unit_test(a_huge_state_that_was_saved_opens_again),
         cmocka_unit_test(a_file_is_replaced_whole_or_not_at_all),
         cmocka_unit_test(a_save_that_runs_out_of_room_keeps_the_old_file),
     };

@@ -241,7 +241,7 @@ static void write_reply(FILE *output, const text_line *line, json_t *request, js
 static void serve_line(server *batch, const text_line *line)
 {
     tx_error too_large;
-    if (!tx_check_json_size(line->text, line->length, &too_large)) {
+    if (!tx_check_json_size(line->text, line->length, TX_MOST_JSON_VALUES, &too_large)) {
         text_line start = {line->text, LONGEST_SEARCH_FOR_ID, line->number};
         write_reply(stdout, &start, NULL, refusal("limit", too_large.message));
         return;
