@@ -15,9 +15,18 @@ function showView(shown) {
   }
 }
 
+/**
+ * Notes the view in the browser's history, so that Back and a reload return to it.
+ * @param {'formula' | 'fight'} view
+ */
+function chooseView(view) {
+  history.replaceState(view, '');
+  showView(view);
+}
+
 /** A link holds an expression. Without one, the page waits for files. */
 function followAddress() {
-  showView(location.hash === '' ? 'fight' : 'formula');
+  showView(history.state ?? (location.hash === '' ? 'fight' : 'formula'));
   formula.openLink();
 }
 
@@ -44,7 +53,7 @@ function addThemeSwitch(redraw) {
 async function changeLanguage() {
   const question = _('Changing the language closes the files. Go on?');
   if (byId('files').hasChildNodes() && !confirm(question)) return;
-  if (!byId('formula-view').hidden) await formula.saveLink();
+  await formula.saveLink();
   switchLanguage();
 }
 
@@ -55,10 +64,13 @@ addEventListener('unhandledrejection', (event) => {
 
 translatePage();
 const formula = new FormulaView();
-const fight = new FightView(formula, showView);
+const fight = new FightView(formula, {
+  fight: () => chooseView('fight'),
+  formula: () => showView('formula'),
+});
 addThemeSwitch(() => [formula, fight].forEach((view) => view.redraw()));
-byId('show-formula').onclick = () => showView('formula');
-byId('show-fight').onclick = () => showView('fight');
+byId('show-formula').onclick = () => chooseView('formula');
+byId('show-fight').onclick = () => chooseView('fight');
 Object.assign(byId('language'), OTHER_LANGUAGE, { onclick: changeLanguage });
 addEventListener('hashchange', followAddress);
 followAddress();

@@ -214,6 +214,17 @@ test('an expression is changed in its moment, and the rerun shows what changed',
   await eventually(timeline, simulate(LOG, PACK, '--pull', '2'));
 });
 
+test("the browser's Back button returns from an expression to the fight", async (t) => {
+  const { page, texts } = await openFightView(t, [PACK, LOG]);
+  await page.getByRole('button', { name: 'Swing 2' }).click();
+  const entries = await page.evaluate(() => history.length);
+  await page.getByRole('button', { name: 'Swing ${v:Swing}' }).click();
+  await eventually(() => page.evaluate(() => history.length), entries + 1);
+  await page.goBack();
+  await page.waitForSelector('#timeline');
+  assert.equal((await texts()).length, 2);
+});
+
 test('the keyboard alone does the whole job', async (t) => {
   const { page, texts, details } = await openFightView(t);
   const { keyboard } = page;
@@ -278,14 +289,14 @@ test('files are dropped in any encoding, and a wrong one loses nothing', async (
   await eventually(timeline, expected);
 });
 
-test('a pack and a log in GBK read as they do in UTF-8', async (t) => {
+test('a pack may be in GBK, and a log that is says so', async (t) => {
   const gbk = (text) => Buffer.from(text.replaceAll('北', '\xB1\xB1'), 'latin1');
-  const { page, texts } = await openFightView(t, [
-    write('gbk.xml', gbk(PACK_TEXT.replace('utf-8', 'gb2312'))),
-    write('gbk.log', gbk(pullAt(15, 101).replaceAll('Beta Healer', '北北北'))),
-  ]);
-  await page.selectOption('#player', { label: '北北北' });
-  await eventually(async () => (await texts()).at(-1), /^北 北北北 \d+$/);
+  const { page, texts, open, notice } =
+    await openFightView(t, [write('gbk.xml', gbk(PACK_TEXT.replace('utf-8', 'gb2312'))), LOG]);
+  await page.selectOption('#player', { label: 'Beta Healer' });
+  await eventually(async () => (await texts()).at(-1), /^北 Beta Healer \d+$/);
+  await open(write('gbk.log', gbk(pullAt(15, 101).replaceAll('Beta Healer', '北'))));
+  await eventually(notice, /^gbk\.log: line 4: .*save the log as UTF-8/);
 });
 
 test('markup and very long names stay text, and within the page', async (t) => {

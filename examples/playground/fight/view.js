@@ -48,7 +48,7 @@ export class FightView {
   /** @type {Background<Session>} */
   #worker = new Background('session');
   #formula;
-  #showView;
+  #show;
   /** @type {PackFile[]} */
   #packs = [];
   #lastPackId = 0;
@@ -75,14 +75,14 @@ export class FightView {
 
   /**
    * @param {import('../formula/view.js').FormulaView} formula
-   * @param {(view: 'formula' | 'fight') => void} showView
+   * @param {Record<'formula' | 'fight', () => void>} show Each brings that view to the front.
    */
-  constructor(formula, showView) {
+  constructor(formula, show) {
     this.#formula = formula;
-    this.#showView = showView;
+    this.#show = show;
     this.#worker.onProgress = (fraction) => byId('progress').setAttribute('value', `${fraction}`);
     listenForFiles((files) => {
-      showView('fight');
+      show.fight();
       const copies = files.map((file) => ({ name: file.name, copy: copyOf(file) }));
       this.#opening = this.#opening.then(() => this.#open(copies));
     });
@@ -420,7 +420,7 @@ export class FightView {
       const title = this.#run ? _('the fight at %s', formatTime(time)) : _('no fight');
       const request =
         { mode: modeOf(it) ?? 'template', source: it.value, title, event: entry?.event };
-      this.#showView('formula');
+      this.#show.formula();
       await this.#formula.open({ ...request, states: await readState(state) },
         (value) => this.#edit(node, it, value));
     };
@@ -441,7 +441,7 @@ export class FightView {
     }
     // Of two edits to one attribute, the later holds.
     pack.edits.push({ part, attribute, value });
-    this.#showView('fight');
+    this.#show.fight();
     byId('show-timeline').focus();
     this.#refresh();
   }

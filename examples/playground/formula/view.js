@@ -323,7 +323,8 @@ export class FormulaView {
    */
   saveLink(scene = this.#scene, how = 'replaceState') {
     const fragment = toFragment(scene);
-    this.#addressing = this.#addressing.then(async () => history[how](null, '', await fragment));
+    this.#addressing = Promise.all([fragment, this.#addressing])
+      .then(([address]) => history[how](how === 'pushState' ? null : history.state, '', address));
     return this.#addressing;
   }
 }
