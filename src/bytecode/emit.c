@@ -212,9 +212,9 @@ static void link_to(const emitter *out, const uint32_t *at, const tx_ref *operan
 {
     const written *previous = &out->previous, *earlier = &out->earlier;
     link_run(previous->at, TX_OP_NONE, 0, at, place);
-    bool combines =
-        place < 2 && tx_op_arity(tx_op_at(at)) > 1 && operands[1 - place] == earlier->result;
-    if (earlier->at && (previous->place != TX_PLACE_APART || combines))
+    if (!earlier->at || !tx_is_arithmetic(tx_op_at(at)))
+        return;
+    if (previous->place != TX_PLACE_APART || operands[1 - place] == earlier->result)
         link_run(earlier->at, tx_op_at(previous->at), previous->place, at, place);
 }
 
@@ -289,16 +289,17 @@ static uint32_t assign(emitter *out, tx_ref ref)
 
 static void release_if_unused(emitter *out, tx_ref ref)
 {
-    if (out->uses[ref] == 0 && out->registers[ref] >= out->first_temporary)
+    if (out->uses[ref] == 0)
         out->spare[out->spare_count++] = out->registers[ref];
 }
 
 /* Every instruction reads its operands before it writes, so a result may take their place. */
 static inline uint32_t consume(emitter *out, tx_ref ref)
 {
-    out->uses[ref]--;
-    release_if_unused(out, ref);
-    return out->registers[ref];
+    uint32_t number = out->registers[ref];
+    if (number >= out->first_temporary && --out->uses[ref] == 0)
+        out->spare[out->spare_count++] = number;
+    return number;
 }
 
 /* ---- Instructions ---- */
