@@ -182,7 +182,7 @@ TX_API tx_status tx_run_number(tx_vm *vm, const tx_program *program, double *num
  * and may be NULL. Neither may overlap an input. A row that fails gets NaN and the others go on:
  * *failed (if not NULL) is how many did, and tx_run() on that row's inputs says why. The call
  * itself fails only for a cause that all rows share. Results equal tx_run()'s, but for the last
- * digits of trigonometric functions. */
+ * digits of trigonometric functions, exp, log and powers. */
 TX_API tx_status tx_run_columns(tx_vm *vm, const tx_program *program, const double *const *inputs,
                                 size_t input_count, size_t rows, double *xs, double *ys,
                                 size_t *failed, tx_error *error);

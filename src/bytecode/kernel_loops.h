@@ -55,7 +55,7 @@ static TX_INLINE double divide_by_constant(double a, double b)
 #define IS_UNIFORM(index) (UNIFORM >> (index)&1)
 #define OPERAND(index) (IS_UNIFORM(index) ? fixed[index] : in[index][row])
 
-/* Instruction `name` on a value and on operand `index`, or its usual value if it is no division. */
+/* The usual value of an instruction, unless it divides `a` by a uniform operand. */
 #define OR_BY_CONSTANT(name, a, index, usual) \
     (TX_OP_##name == TX_OP_DIV && IS_UNIFORM(index) ? divide_by_constant(a, fixed[index]) : (usual))
 
@@ -111,20 +111,23 @@ LIBRARY_KERNEL(TAN, TX_SLEEF(tan, u35)(a))
 LIBRARY_KERNEL(LOG, TX_SLEEF(log, u35)(a))
 LIBRARY_KERNEL(POWER, TX_SLEEF(pow, u10)(a, load(operands[1] + row)) + load(operands[1] + row) * 0)
 
-/* On an axis or a diagonal, the last digit decides ties, so those rows are left to the plain loop.
- */
+/* On an axis or a diagonal the last digit decides ties, so there it must be the plain loop's. */
+static TX_INLINE double mend_heading(double heading, double x, double y)
+{
+    bool is_on_line = (x == 0) | (y == 0) | (fabs(x) == fabs(y));
+    double exact = (x == 0) & (y == 0) ? NAN : rint(heading * (4 / TX_PI)) * (TX_PI / 4);
+    return checked2(is_on_line ? exact : heading, x, y) + 0.0;
+}
+
 static void kernel_HEADING(double *out, const double *const *operands, size_t rows)
 {
     for (size_t stride = 0; stride < rows; stride += TX_STRIDE) {
         const double *x = operands[0] + stride, *y = operands[1] + stride;
         double headings[TX_STRIDE];
         for (size_t row = 0; row < TX_STRIDE; row += TX_LANES)
-            store(headings + row, TX_SLEEF(atan2, u35)(load(x + row), load(y + row)));
-        INDEPENDENT for (size_t row = 0; row < TX_STRIDE; row++)
-        {
-            double off_lines = x[row] * y[row] * (fabs(x[row]) - fabs(y[row]));
-            out[stride + row] = off_lines == 0 ? NAN : checked(headings[row], off_lines);
-        }
+            store(headings + row, TX_SLEEF(atan2, u35)(load(x + row) + 0.0, load(y + row)));
+        INDEPENDENT for (size_t row = 0; row < TX_STRIDE; row++) out[stride + row] =
+            mend_heading(headings[row], x[row], y[row]);
     }
 }
 

@@ -3,7 +3,7 @@
  * - tx_execute() is a plain loop, and runs any code.
  * - Short code without effects runs as a chain of links: each is a function that does one to three
  *   instructions and ends by calling the next. Compilers turn those calls into jumps, so a run
- * saves no registers and returns once. Where they do not, TX_QUICK_INSTRUCTIONS bounds the stack.
+ *   saves no registers and returns once. If they do not, TX_QUICK_INSTRUCTIONS bounds the stack.
  * - Over columns, each instruction or two is a kernel: a vectorised loop over a block of rows. */
 #ifndef TX_BYTECODE_MACHINE_H
 #define TX_BYTECODE_MACHINE_H

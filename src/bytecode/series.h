@@ -1,6 +1,6 @@
 /* The sine, cosine and exponential of columns, as Taylor series that a compiler can vectorise. They
- * take a third of the time of calls to a vector library, and are within two units in the last
- * place. They need a fused multiply-add, and give NaN for what is out of their range. */
+ * are quicker than calls to a vector library, and within three units in the last place. They need a
+ * fused multiply-add, and give NaN for what is out of their range. */
 #ifndef TX_BYTECODE_SERIES_H
 #define TX_BYTECODE_SERIES_H
 

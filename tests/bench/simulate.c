@@ -15,7 +15,7 @@ typedef enum contestant { READING, INDEXED, EVERY_REGEX, CONTESTANTS } contestan
 
 typedef struct loaded {
     tx_engine *engine;
-    tx_pack *packs[MOST_PACKS];
+    tx_pack *packs[MOST_PACKS + 1];
     size_t count;
 } loaded;
 
@@ -56,6 +56,18 @@ static double play(const loaded *with, contestant who, FILE *file, size_t *effec
     return elapsed / (double)lines;
 }
 
+/* Real packs wait for abilities that the generated log lacks. This one's effects show that the
+ * index loses no match. */
+static tx_pack *read_firing_pack(const tx_engine *engine)
+{
+    static const char xml[] =
+        "<TriggernometryExport><ExportedFolder><Triggers><Trigger Enabled='true' Name='Cast' "
+        "RegularExpression='^.{15}\\S+ 14:4.{7}:[^:]*:9A01:'><Actions><Action OrderNumber='1' "
+        "ActionType='UseTTS' UseTTSTextExpression='Out'/></Actions></Trigger></Triggers>"
+        "</ExportedFolder></TriggernometryExport>";
+    return must(tx_pack_read(engine, xml, sizeof xml - 1, NULL, NULL, NULL));
+}
+
 static loaded load_packs(const char *folder)
 {
     loaded all = {.engine = must(tx_engine_new(NULL))};
@@ -68,6 +80,8 @@ static loaded load_packs(const char *folder)
             die("%s: %s", found.gl_pathv[all.count], error.message);
     if (all.count == 0)
         printf("Simulating is left out, as there is no %s\n\n", pattern);
+    else
+        all.packs[all.count++] = read_firing_pack(all.engine);
     globfree(&found);
     free(pattern);
     return all;
@@ -83,9 +97,10 @@ static void compare(const loaded *all, int rounds)
     for (int round = 0; round < rounds; round++)
         for (contestant who = READING; who < (round == 0 ? CONTESTANTS : EVERY_REGEX); who++)
             best[who] = fmin(best[who], play(all, who, log, &effects[who]));
-    if (effects[INDEXED] != effects[EVERY_REGEX])
-        die("simulate: the index changed the number of effects");
-    printf("%zu packs on a generated log, with %zu effects: ns for a line\n", all->count,
+    if (effects[INDEXED] != effects[EVERY_REGEX] || effects[INDEXED] == 0)
+        die("simulate: %zu effects with the index, and %zu without", effects[INDEXED],
+            effects[EVERY_REGEX]);
+    printf("%zu packs on a generated log, with %zu effects: ns for a line\n", all->count - 1,
            effects[INDEXED]);
     for (contestant who = READING; who < CONTESTANTS; who++)
         printf("%-24s%8.0f\n", titles[who], best[who]);

@@ -254,6 +254,25 @@ static void series_are_good_to_the_last_digits(void **unused)
     }
 }
 
+static void headings_on_axes_and_diagonals_are_exact(void **unused)
+{
+    (void)unused;
+    static const double parts[] = {0, -0.0, 3, -3};
+    for (size_t row = 0; row < 16; row++) {
+        inputs[0][row] = parts[row % 4];
+        inputs[1][row] = parts[row / 4];
+    }
+    tx_program *program = compile("atan2(a, b)");
+    for (tx_simd simd = TX_SIMD_PORTABLE; tx_vm_set_simd(vm, simd) == TX_OK; simd++) {
+        tx_run_columns(vm, program, columns, 2, 16, xs, NULL, NULL, NULL);
+        for (size_t row = 0; row < 16; row++) {
+            ys[row] = UNTOUCHED;
+            check_row("atan2(a, b)", program, row, true);
+        }
+    }
+    tx_program_free(program);
+}
+
 static void vectors_and_choices(void **unused)
 {
     (void)unused;
@@ -446,6 +465,7 @@ int main(void)
         TEST(every_instruction),
         TEST(pairs_of_arithmetic),
         TEST(series_are_good_to_the_last_digits),
+        TEST(headings_on_axes_and_diagonals_are_exact),
         TEST(vectors_and_choices),
         TEST(any_number_of_rows),
         TEST(a_failing_row_leaves_the_others),
