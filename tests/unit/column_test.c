@@ -236,8 +236,9 @@ static void series_are_good_to_the_last_digits(void **unused)
     double (*const functions[])(double) = {sin, cos, exp};
     static const double edges[] = {0, TX_PI / 2, -TX_PI / 2, TX_PI, -TX_PI, -720, -800, 709.5};
     uint64_t seed = 7;
-    for (size_t run = 0; run < 3 * 60; run++) {
-        double reach = pow(10, run % 3 == 2 ? (double)(run / 3) / 10 - 3.1 : run / 3 / 3.0 - 4);
+    for (size_t run = 0; run < 180; run++) {
+        size_t step = run / 3;
+        double reach = pow(10, run % 3 == 2 ? (double)step / 10 - 3.1 : (double)step / 3 - 4);
         for (size_t row = 0; row < MOST_ROWS; row++)
             inputs[0][row] = row < COUNT(edges) ? edges[row] : random_between(&seed, -reach, reach);
         tx_program *program = compile(sources[run % 3]);
