@@ -44,7 +44,8 @@ static TX_INLINE double divide_by_constant(double a, double b)
 #ifdef __FMA__
     double reciprocal = 1 / b + (fabs(b) > 1e-50 && fabs(b) < 1e50 ? 0 : NAN);
     double estimate = a * reciprocal, quotient = fma(fma(-estimate, b, a), reciprocal, estimate);
-    return (fabs(a) < 1e-200) & (a != 0) ? NAN : quotient;
+    bool may_underflow = (fabs(a) < 1e-200) & (a != 0);
+    return may_underflow ? NAN : quotient;
 #else
     return op_DIV(a, b);
 #endif
@@ -115,7 +116,7 @@ LIBRARY_KERNEL(POWER, TX_SLEEF(pow, u10)(a, load(operands[1] + row)) + load(oper
 static TX_INLINE double mend_heading(double heading, double x, double y)
 {
     bool is_on_line = (x == 0) | (y == 0) | (fabs(x) == fabs(y));
-    double exact = (x == 0) & (y == 0) ? NAN : rint(heading * (4 / TX_PI)) * (TX_PI / 4);
+    double exact = fabs(x) + fabs(y) == 0 ? NAN : rint(heading * (4 / TX_PI)) * (TX_PI / 4);
     return checked2(is_on_line ? exact : heading, x, y) + 0.0;
 }
 

@@ -7,7 +7,7 @@
 
 #include "support/sample_state.h"
 #include "syntax/lookalikes.h"
-#include "template/program.h"
+#include "template/vm.h"
 
 enum { ROWS = 19 };
 
@@ -262,7 +262,7 @@ bool uses_vector_library(const tx_program *program)
     return false;
 }
 
-/* Columns read placeholders once, so each row must equal a run of the text that they leave. */
+/* The text that the placeholders leave, which tells what instructions the columns will run. */
 static tx_program *compile_pasted(trial *t, const char *source, size_t length)
 {
     tx_program *template = tx_compile(t->engine, TX_TEMPLATE, source, length, NULL), *pasted = NULL;
@@ -275,7 +275,7 @@ static tx_program *compile_pasted(trial *t, const char *source, size_t length)
     return pasted;
 }
 
-static bool rows_agree(trial *t, tx_vm *vm, const tx_program *program, const tx_program *pasted)
+static bool rows_agree(trial *t, tx_vm *vm, const tx_program *program)
 {
     double inputs[TRIAL_SLOTS][ROWS], xs[ROWS], ys[ROWS];
     const double *columns[TRIAL_SLOTS];
@@ -294,15 +294,14 @@ static bool rows_agree(trial *t, tx_vm *vm, const tx_program *program, const tx_
     for (size_t row = 0; row < ROWS; row++) {
         for (size_t slot = 0; slot < TRIAL_SLOTS; slot++)
             tx_vm_inputs(vm)[slot] = inputs[slot][row];
-        answer single = ask(t, "single", vm, pasted, RUN);
+        answer single = ask(t, "single", vm, program, RUN);
+        if (single.host_calls > 0 || vm->call.random != 1)
+            continue; /* a placeholder's effects happen once for all rows */
         bool is_vector = single.status == TX_OK && single.result.type == TX_VECTOR;
         column.result = (tx_result){is_vector, xs[row], is_vector ? ys[row] : 0, NULL, 0};
         column.status = isnan(xs[row]) ? TX_ERROR_MATH : TX_OK;
         t->column_rows += single.status == TX_OK;
         if (answers_agree(t, &column, &single))
-            continue;
-        /* A look-alike symbol in a value fails the program, but not that text once compiled. */
-        if (column.status != TX_OK && ask(t, "single", vm, program, RUN).status != TX_OK)
             continue;
         size_t used = strlen(t->difference);
         snprintf(t->difference + used, sizeof t->difference - used,
@@ -323,7 +322,7 @@ bool trial_columns_agree(trial *t, const char *bytes, size_t length)
         tx_simd last = uses_vector_library(pasted) ? TX_SIMD_PORTABLE : TX_SIMD_AVX512;
         for (tx_simd simd = TX_SIMD_PORTABLE; agree && simd <= last; simd++) {
             tx_vm *vm = trial_vm(t);
-            agree = tx_vm_set_simd(vm, simd) != TX_OK || rows_agree(t, vm, program, pasted);
+            agree = tx_vm_set_simd(vm, simd) != TX_OK || rows_agree(t, vm, program);
             tx_vm_free(vm);
         }
     }

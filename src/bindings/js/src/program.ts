@@ -125,7 +125,8 @@ export type Template = Program<string>;
 export class Formula extends Program<number | Vector> {
   /**
    * Runs the formula once per row. Bare names without a column keep their value, and placeholders
-   * are read once for all rows. A row that fails gets NaN, and the others go on.
+   * are read once for all rows, unless one reads a bare name. A row that fails gets NaN, and the
+   * others go on.
    */
   runColumns(columns: Columns): ColumnResults {
     return runColumns(this.machine, this.pointerIn(this.machine), this.source, columns);
