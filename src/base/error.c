@@ -38,7 +38,7 @@ tx_span tx_whole_characters(tx_str text, tx_span span)
 
 int tx_quoted_length(tx_str text)
 {
-    return (int)(text.length <= LONGEST_QUOTE ? text.length : tx_utf8_floor(text, LONGEST_QUOTE));
+    return (int)tx_utf8_cut(text, LONGEST_QUOTE).length;
 }
 
 /* Quoted text may be cut short or hold the library's own marker bytes. */
@@ -85,23 +85,14 @@ void tx_set_limit_error(tx_error *error, tx_limit limit, size_t value)
     tx_set_error(error, TX_ERROR_LIMIT, formats[limit], (unsigned long)value);
 }
 
-static size_t clamp(size_t value, size_t most)
-{
-    return value < most ? value : most;
-}
-
 void tx_show_pasted(tx_error *error, tx_str pasted, tx_span fault)
 {
-    size_t room = sizeof error->pasted - 1;
-    bool is_far_in = pasted.length > room && fault.start > PASTED_LEAD;
+    bool is_far_in = pasted.length >= sizeof error->pasted && fault.start > PASTED_LEAD;
     size_t skipped = is_far_in ? tx_utf8_floor(pasted, fault.start - PASTED_LEAD) : 0;
-    tx_str shown = tx_str_from(pasted, skipped);
-    shown.length = tx_utf8_floor(shown, clamp(shown.length, room));
-    memcpy(error->pasted, shown.data, shown.length);
-    error->pasted[shown.length] = '\0';
+    tx_copy_cut(error->pasted, sizeof error->pasted, tx_str_from(pasted, skipped));
     make_valid(error->pasted);
-    error->pasted_start = clamp(fault.start - skipped, strlen(error->pasted));
-    error->pasted_end = clamp(fault.end - skipped, strlen(error->pasted));
+    error->pasted_start = tx_smaller(fault.start - skipped, strlen(error->pasted));
+    error->pasted_end = tx_smaller(fault.end - skipped, strlen(error->pasted));
 }
 
 bool tx_check_utf8(tx_str text, const char *what, tx_error *error)

@@ -20,6 +20,16 @@
 #define TX_FLATTEN
 #endif
 
+static inline size_t tx_smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t tx_larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
 typedef struct tx_allocator {
     tx_allocate_fn *allocate;
     void *user;

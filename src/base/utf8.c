@@ -78,6 +78,14 @@ size_t tx_utf8_floor(tx_str text, size_t at)
     return at;
 }
 
+size_t tx_copy_cut(char *to, size_t size, tx_str text)
+{
+    text = tx_utf8_cut(text, size - 1);
+    memcpy(to, text.data, text.length);
+    to[text.length] = '\0';
+    return text.length;
+}
+
 size_t tx_utf16_length(tx_str text)
 {
     size_t units = 0;

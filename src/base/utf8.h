@@ -23,6 +23,15 @@ size_t tx_utf8_encode(uint32_t code_point, char bytes[TX_UTF8_MAX]);
 /* The start of the character that holds the byte at `at`; the length stays as it is. */
 size_t tx_utf8_floor(tx_str text, size_t at);
 
+/* As many whole characters as fit in that many bytes. */
+static inline tx_str tx_utf8_cut(tx_str text, size_t most)
+{
+    return text.length <= most ? text : (tx_str){text.data, tx_utf8_floor(text, most)};
+}
+
+/* Copies as many as fit in `size` bytes with a NUL, and returns their length. */
+size_t tx_copy_cut(char *to, size_t size, tx_str text);
+
 size_t tx_utf16_length(tx_str text);
 
 /* Joins the halves of surrogate pairs that have come together, and replaces lone ones. In place;

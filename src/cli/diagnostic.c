@@ -26,15 +26,10 @@ const char *severity_name(severity level)
     return severities[level].name;
 }
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* The line where the fault starts. *number is 0 if the text has no other line. */
 static excerpt line_at_fault(excerpt whole, size_t *number)
 {
-    size_t start = smaller(whole.start, whole.length);
+    size_t start = tx_smaller(whole.start, whole.length);
     size_t first = 0;
     *number = 1;
     for (size_t at = 0; at < start; at++) {
@@ -51,8 +46,8 @@ static excerpt line_at_fault(excerpt whole, size_t *number)
         *number = 0;
 
     size_t end = whole.end > start ? whole.end : start;
-    return (excerpt){whole.text + first, last - first, smaller(start, last) - first,
-                     smaller(end, last) - first};
+    return (excerpt){whole.text + first, last - first, tx_smaller(start, last) - first,
+                     tx_smaller(end, last) - first};
 }
 
 /* A tab is white space to the language, so it is shown as a space. */
@@ -93,7 +88,7 @@ static size_t first_shown(excerpt line, size_t room)
     size_t lead = cells_between(line, 0, line.start);
     if (total <= room || lead <= room / 2)
         return 0;
-    return advance(line, 0, smaller(lead - room / 3, total - room + 1));
+    return advance(line, 0, tx_smaller(lead - room / 3, total - room + 1));
 }
 
 static void print_gutter(FILE *stream, const char *label, bool blank)
@@ -127,7 +122,7 @@ static void print_excerpt(FILE *stream, excerpt whole, style look)
     fputs(to < line.length ? "...\n" : "\n", stream);
 
     size_t indent = (from > 0 ? ELLIPSIS_CELLS : 0) + cells_between(line, from, line.start);
-    size_t carets = cells_between(line, line.start, smaller(line.end, to));
+    size_t carets = cells_between(line, line.start, tx_smaller(line.end, to));
     print_gutter(stream, label, true);
     fprintf(stream, "%*s", (int)indent, "");
     terminal_style(stream, look);

@@ -144,7 +144,7 @@ static void add_skipped_fields(proposal *out, size_t count)
 static bool add_literal(proposal *out, tx_str text)
 {
     enum { LONGEST = 80 };
-    size_t length = text.length > LONGEST ? tx_utf8_floor(text, LONGEST) : text.length;
+    size_t length = tx_utf8_cut(text, LONGEST).length;
     for (size_t i = 0; i < length; i++) {
         add(out, tx_str_has(TX_STR("\\^$.|?*+()[]{}"), text.data[i]) ? "\\" : "");
         bool is_control = (unsigned char)text.data[i] < ' '; /* which XML cannot hold */

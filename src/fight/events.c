@@ -162,11 +162,7 @@ static bool is_pulling(const tx_world *world)
 /* A pull that is running keeps its number, and starts anew. */
 static void start_pull(tx_world *world, bool is_guessed)
 {
-    tx_str zone = tx_str_of(tx_world_zone(world));
-    if (zone.length >= sizeof world->pull_zone)
-        zone.length = tx_utf8_floor(zone, sizeof world->pull_zone - 1);
-    memcpy(world->pull_zone, zone.data, zone.length);
-    world->pull_zone[zone.length] = '\0';
+    tx_copy_cut(world->pull_zone, sizeof world->pull_zone, tx_str_of(tx_world_zone(world)));
     world->pull = (tx_pull){.start = (double)world->now_ms,
                             .end = (double)world->now_ms,
                             .number = world->pull.number + !is_pulling(world),

@@ -13,10 +13,7 @@ typedef struct printer {
 /* What does not fit on the line is left out. */
 static void put_text(printer *out, tx_str text)
 {
-    size_t room = sizeof out->line - 1 - out->length;
-    size_t length = text.length <= room ? text.length : tx_utf8_floor(text, room);
-    memcpy(out->line + out->length, text.data, length);
-    out->length += length;
+    out->length += tx_copy_cut(out->line + out->length, sizeof out->line - out->length, text);
 }
 
 static void put(printer *out, const char *text)

@@ -140,12 +140,8 @@ typedef struct output {
 
 static void put(output *out, tx_str text)
 {
-    if (out->length < out->size) {
-        size_t room = out->size - out->length - 1;
-        size_t taken = text.length <= room ? text.length : tx_utf8_floor(text, room);
-        memcpy(out->text + out->length, text.data, taken);
-        out->text[out->length + taken] = '\0';
-    }
+    if (out->length < out->size)
+        tx_copy_cut(out->text + out->length, out->size - out->length, text);
     out->length += text.length;
 }
 

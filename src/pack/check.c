@@ -4,7 +4,7 @@
 #include "base/utf8.h"
 #include "formula/engine.h"
 #include "pack/patterns.h"
-#include "pack/ranges.h"
+#include "pack/survey.h"
 #include "syntax/access.h"
 #include "syntax/arguments.h"
 #include "syntax/template.h"
@@ -48,8 +48,7 @@ static void report_finding(pack_checker *c, tx_finding_kind kind, const char *co
     char folder[TX_LONGEST_FOLDER_PATH], cause[LONGEST_SUBJECT + 32];
     tx_folder_path((const tx_folder *)tx_part_around(c->part, TX_PART_FOLDER), folder,
                    sizeof folder);
-    int shown = (int)tx_utf8_floor(subject, subject.length < LONGEST_SUBJECT ? subject.length
-                                                                             : LONGEST_SUBJECT);
+    int shown = (int)tx_utf8_cut(subject, LONGEST_SUBJECT).length;
     snprintf(cause, sizeof cause, "%s %.*s", code, shown, subject.data);
     tx_finding finding = {kind,
                           code,
@@ -219,9 +218,9 @@ static void check_variable(pack_checker *c, tx_store store, tx_str name, tx_span
     else
         tx_hint_variable(&c->survey, store, name, &message);
     /* It may well be set outside these packs, unless they have one like it. */
-    bool lacks_helper = c->survey.awaits_helper && !c->survey.has_helper;
+    bool lacks_support = c->survey.awaits_support && !c->survey.has_support;
     const char *code = "unset-variable";
-    if (!message.hint[0] && (tx_stores[store].is_persistent || lacks_helper))
+    if (!message.hint[0] && (tx_stores[store].is_persistent || lacks_support))
         code = tx_stores[store].is_persistent ? "unset-persistent" : "unset-shared";
     report_about(c, code, tx_parse_access(name).name, &message, span);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "state/stores.h"
 #include "syntax/arguments.h"
 
 /* ---- Attributes ---- */
@@ -212,6 +213,34 @@ bool tx_read_sort_key(tx_str text, tx_sort_key *key, tx_error *error)
     return tx_hint(error, "put a key that holds a comma in quotes");
 }
 
+/* ---- Persistent variables and constants ---- */
+
+static tx_status seed_item(tx_state *state, const tx_saved_item *item, tx_error *error)
+{
+    if (!item->text)
+        return tx_set_empty(state, item->store, item->name, error);
+    switch (tx_stores[item->store].kind) {
+    case TX_LIST:
+        return tx_list_push(state, item->store, item->name, item->text, TX_STRLEN, error);
+    case TX_DICT:
+        return tx_dict_set(state, item->store, item->name, item->key ? item->key : "", item->text,
+                           TX_STRLEN, error);
+    case TX_TABLE:
+        return tx_table_set(state, item->store, item->name, item->column, item->row, item->text,
+                            TX_STRLEN, error);
+    default:
+        return tx_set(state, item->store, item->name, item->text, TX_STRLEN, error);
+    }
+}
+
+tx_status tx_pack_seed(const tx_pack *pack, tx_state *state, tx_error *error)
+{
+    tx_status status = TX_OK;
+    for (size_t i = 0; i < pack->saved_count && status == TX_OK; i++)
+        status = seed_item(state, &pack->saved[i], error);
+    return status;
+}
+
 /* ---- Looking around ---- */
 
 tx_id_key tx_key_of_id(tx_str id)
@@ -279,10 +308,7 @@ static size_t extend_path(char *path, size_t length, size_t size, const char *ad
     tx_str text = {addition, 0};
     while (text.length <= room && addition[text.length])
         text.length++;
-    size_t taken = text.length > room ? tx_utf8_floor(text, room) : text.length;
-    memcpy(path + length, addition, taken);
-    path[length + taken] = '\0';
-    return length + taken;
+    return length + tx_copy_cut(path + length, room + 1, text);
 }
 
 size_t tx_folder_path(const tx_folder *folder, char *path, size_t size)

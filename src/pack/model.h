@@ -138,6 +138,9 @@ struct tx_pack {
     size_t saved_count;
 };
 
+/* Sets a configuration file's persistent variables and constants in a state. An export has none. */
+tx_status tx_pack_seed(const tx_pack *pack, tx_state *state, tx_error *error);
+
 /* The attribute in that role. NULL if it is absent, or if the operation does not read it. */
 const tx_pack_field *tx_field_for(const tx_element *element, tx_field_role role);
 

@@ -232,6 +232,39 @@ typedef enum pattern_trouble {
     WIDE_COLON
 } pattern_trouble;
 
+static const struct {
+    const char *code, *message, *hint;
+} warnings[] = {
+    [NETWORK_FORM] =
+        {"wrong-source", N_("this regex is for network lines, but is tried on parsed ones"),
+         N_("set the trigger's source to FFXIV network events, or replay with --network")},
+    [PARSED_FORM] =
+        {"wrong-source", N_("this regex is for parsed lines, but is tried on network ones"),
+         N_("set the trigger's source to normal log lines, or replay without --network")},
+    [DECIMAL_TYPE] = {"dead-regex", N_("this regex has the line's type in decimal"),
+                      N_("parsed lines have it in hex: 20 is 14, 21 is 15, 26 is 1A and 30 is 1E")},
+    [WIDE_COLON] = {"full-width", N_("this regex has a full-width '：' after the line's type"),
+                    N_("the game's lines have the ASCII ':'")},
+    [NO_TYPE_NAME] =
+        {"dead-regex", N_("this regex expects the type straight after the time, as until 2021"),
+         N_("the type's name now comes between them: start with ^.{15}\\S+ and a space")},
+    [OLD_PROSE] = {"dead-regex",
+                   N_("this regex expects a sentence that ACT stopped writing in 2021"),
+                   N_("lines now have only fields; a cast is ^.{15}\\S+ 14:[^:]*:[^:]*:ABILITY:")},
+    [OLD_CAST] = {"dead-regex",
+                  N_("this regex expects the ability straight after 14:, as until 2021"),
+                  N_("the caster's ID and name now come first: 14:[^:]*:[^:]*:ABILITY:")},
+    [OLD_CHAT] = {"dead-regex", N_("this regex expects a chat line as it was until 2021"),
+                  N_("the code is now in upper case, and a speaker's field follows even if it "
+                     "is empty: 00:0038::text")},
+    [LAST_COLON] = {"dead-regex",
+                    N_("this regex expects a colon after the last field, as until 2021"),
+                    N_("leave out the last colon")},
+    [DROPPED_TYPE] = {"dead-regex",
+                      N_("this regex expects a line of type 0D, which ACT no longer writes"),
+                      N_("lines of types 25 and 27 have an entity's HP")},
+};
+
 /* In a shape, # is a digit, h a hex digit, x a hex digit or any character, and c any literal but a
  * colon. Returns what follows it in the outline, or NULL if that does not start with the shape. */
 static const char *after_shape(const char *text, const char *shape)
@@ -375,62 +408,6 @@ static pattern_trouble judge_outline(const outline *out, bool is_network)
     return type ? judge_type(out, type) : NO_TROUBLE;
 }
 
-static const char *explain_trouble(pattern_trouble trouble, tx_error *why)
-{
-    switch (trouble) {
-    case NETWORK_FORM:
-        tx_set_error(why, TX_OK, "this regex is for network lines, but is tried on parsed ones");
-        tx_set_hint(why,
-                    "set the trigger's source to FFXIV network events, or replay with --network");
-        return "wrong-source";
-    case PARSED_FORM:
-        tx_set_error(why, TX_OK, "this regex is for parsed lines, but is tried on network ones");
-        tx_set_hint(why,
-                    "set the trigger's source to normal log lines, or replay without --network");
-        return "wrong-source";
-    case DECIMAL_TYPE:
-        tx_set_error(why, TX_OK, "this regex has the line's type in decimal");
-        tx_set_hint(why, "parsed lines have it in hex: 20 is 14, 21 is 15, 26 is 1A and 30 is 1E");
-        return "dead-regex";
-    case WIDE_COLON:
-        tx_set_error(why, TX_OK, "this regex has a full-width '：' after the line's type");
-        tx_set_hint(why, "the game's lines have the ASCII ':'");
-        return "full-width";
-    case NO_TYPE_NAME:
-        tx_set_error(why, TX_OK,
-                     "this regex expects the type straight after the time, as until 2021");
-        tx_set_hint(why,
-                    "the type's name now comes between them: start with ^.{15}\\S+ and a space");
-        return "dead-regex";
-    case OLD_PROSE:
-        tx_set_error(why, TX_OK, "this regex expects a sentence that ACT stopped writing in 2021");
-        tx_set_hint(why,
-                    "lines now have only fields; a cast is ^.{15}\\S+ 14:[^:]*:[^:]*:ABILITY:");
-        return "dead-regex";
-    case OLD_CAST:
-        tx_set_error(why, TX_OK,
-                     "this regex expects the ability straight after 14:, as until 2021");
-        tx_set_hint(why, "the caster's ID and name now come first: 14:[^:]*:[^:]*:ABILITY:");
-        return "dead-regex";
-    case OLD_CHAT:
-        tx_set_error(why, TX_OK, "this regex expects a chat line as it was until 2021");
-        tx_set_hint(why, "the code is now in upper case, and a speaker's field follows even if it "
-                         "is empty: 00:0038::text");
-        return "dead-regex";
-    case LAST_COLON:
-        tx_set_error(why, TX_OK, "this regex expects a colon after the last field, as until 2021");
-        tx_set_hint(why, "leave out the last colon");
-        return "dead-regex";
-    case DROPPED_TYPE:
-        tx_set_error(why, TX_OK,
-                     "this regex expects a line of type 0D, which ACT no longer writes");
-        tx_set_hint(why, "lines of types 25 and 27 have an entity's HP");
-        return "dead-regex";
-    default:
-        return NULL;
-    }
-}
-
 /* An input method spoils the opening of a named group without making the regex invalid. */
 static bool has_wide_group(tx_str pattern, tx_error *why)
 {
@@ -472,5 +449,9 @@ const char *tx_pattern_trouble(tx_str pattern, bool is_network, tx_error *why)
         if (!out.has_choices || (may_work && !has_bars))
             break;
     }
-    return may_work ? NULL : explain_trouble(first, why);
+    if (may_work)
+        return NULL;
+    tx_set_error(why, TX_OK, "%s", warnings[first].message);
+    tx_set_hint(why, "%s", warnings[first].hint);
+    return warnings[first].code;
 }

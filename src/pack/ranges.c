@@ -1,6 +1,6 @@
-/* This knows only the few shapes that authors use for indexes and distances. Whatever else it meets
- * may have any value. */
-#include "pack/ranges.h"
+/* Works out the range of an expression from its text and the survey. It knows only the few shapes
+ * that authors use for indexes and distances; whatever else it meets may have any value. */
+#include "pack/survey.h"
 
 #include <math.h>
 

@@ -1,9 +1,11 @@
 /* Builds the model of a pack from its XML, with Expat. */
+#include "base/builder.h"
 #include "base/decode.h"
 #include "base/sort.h"
 #include "base/utf8.h"
 #include "formula/engine.h"
-#include "pack/saved.h"
+#include "pack/model.h"
+#include "state/stores.h"
 
 #if TX_HAVE_EXPAT
 
@@ -61,6 +63,16 @@ static const struct {
     {IN_IGNORED, IN_IGNORED, NULL},
 };
 
+/* Within a configuration file's <PersistentVariables> or <Constants>. Unlike the rest of a pack,
+ * their values are the text of elements. */
+typedef struct saved_reader {
+    tx_pack *pack;
+    size_t capacity;
+    tx_saved_item item; /* as far as the open elements have told it */
+    tx_builder text;
+    bool is_leaf, is_in_collection;
+} saved_reader;
+
 typedef struct pack_reader {
     XML_Parser parser;
     tx_pack *pack;
@@ -73,7 +85,7 @@ typedef struct pack_reader {
     const tx_part **link; /* where the next part is to be hung */
     size_t depth;
     unsigned char places[DEEPEST_ELEMENT + 1];
-    tx_saved_reader saved;
+    saved_reader saved;
 } pack_reader;
 
 /* ---- Places in the text ---- */
@@ -279,6 +291,79 @@ static bool register_all(tx_pack *pack)
     return pack->folders && pack->triggers && register_parts(pack, pack->root, &registered);
 }
 
+/* ---- Persistent variables and constants ---- */
+
+static const char collections[] = "VariableList VariableDictionary VariableTable";
+
+static bool add_saved_item(saved_reader *reader, const char *text)
+{
+    tx_pack *pack = reader->pack;
+    if (!reader->item.name)
+        return true;
+    pack->saved = tx_arena_grow(&pack->arena, pack->saved, &reader->capacity, pack->saved_count + 1,
+                                sizeof *pack->saved);
+    if (!pack->saved)
+        return false;
+    reader->item.text = text;
+    pack->saved[pack->saved_count++] = reader->item;
+    return true;
+}
+
+/* This and close_saved() are called for those two elements and all inside them. False when out of
+ * memory. */
+static bool open_saved(saved_reader *reader, tx_str element)
+{
+    reader->text = tx_builder_in(&reader->pack->arena, SIZE_MAX / 4);
+    reader->is_leaf = true;
+    int kind = tx_position_in("List Dict Table Scalar", element);
+    if (kind >= 0)
+        reader->item = (tx_saved_item){.store = tx_variable_store((tx_store_kind)kind, true)};
+    if (tx_str_equal(element, TX_STR("Constants")))
+        reader->item = (tx_saved_item){.store = TX_SPECIALS};
+    if (tx_str_equal(element, TX_STR("VariableTableRow"))) {
+        reader->item.row++;
+        reader->item.column = 0;
+    }
+    if (tx_position_in(collections, element) < 0)
+        return true;
+    reader->is_in_collection = true;
+    reader->item.row = 0;
+    reader->item.key = "";
+    return add_saved_item(reader, NULL);
+}
+
+/* A constant is what ${_const[name]} reads. */
+static bool name_constant(saved_reader *reader, tx_str name)
+{
+    tx_builder body = tx_builder_in(&reader->pack->arena, SIZE_MAX / 4);
+    tx_add(&body, TX_STR("_const["));
+    tx_add(&body, name);
+    tx_add_char(&body, ']');
+    reader->item.name = tx_builder_finish(&body).data;
+    return body.status == TX_OK;
+}
+
+static bool close_saved(saved_reader *reader, tx_str element)
+{
+    reader->is_in_collection &= tx_position_in(collections, element) < 0;
+    if (!reader->is_leaf)
+        return true;
+    reader->is_leaf = false;
+    tx_str text = tx_builder_finish(&reader->text);
+    if (reader->text.status != TX_OK)
+        return false;
+    if (tx_str_equal(element, TX_STR("Value"))) {
+        reader->item.column++;
+        return add_saved_item(reader, text.data);
+    }
+    if (tx_position_in("Key string", element) < 0)
+        return true;
+    if (reader->item.store == TX_SPECIALS)
+        return name_constant(reader, text);
+    *(reader->is_in_collection ? &reader->item.key : &reader->item.name) = text.data;
+    return true;
+}
+
 /* ---- Parsing ---- */
 
 static xml_place place_of(const pack_reader *r, tx_str name)
@@ -307,7 +392,7 @@ static bool open_element(pack_reader *r, tx_str name, const char **attributes)
                        DEEPEST_ELEMENT);
     r->places[++r->depth] = (unsigned char)place;
     bool ok = place == IN_SAVED
-                  ? tx_open_saved(&r->saved, name)
+                  ? open_saved(&r->saved, name)
                   : place > IN_UNKNOWN || open_part(r, (tx_part_kind)place, name.data, attributes);
     return ok || tx_fail_memory(r->error);
 }
@@ -316,7 +401,7 @@ static bool close_element(pack_reader *r, tx_str name)
 {
     xml_place place = r->places[r->depth--];
     bool ok =
-        place == IN_SAVED ? tx_close_saved(&r->saved, name) : place > IN_UNKNOWN || close_part(r);
+        place == IN_SAVED ? close_saved(&r->saved, name) : place > IN_UNKNOWN || close_part(r);
     return ok || tx_fail_memory(r->error);
 }
 

@@ -427,7 +427,7 @@ static void survey_part(tx_survey *survey, const tx_part *part)
     }
     if (part->kind == TX_PART_TRIGGER) {
         survey_groups(survey, (const tx_trigger *)part);
-        survey->awaits_helper |=
+        survey->awaits_support |=
             tx_has_line_type(((const tx_trigger *)part)->pattern, TX_SUPPORT_LINE);
     }
     if (part->kind == TX_PART_ACTION)
@@ -440,7 +440,7 @@ static void survey_part(tx_survey *survey, const tx_part *part)
 
 static void survey_pack(tx_survey *survey, const tx_pack *pack)
 {
-    survey->has_helper |= tx_sends_support_lines(pack);
+    survey->has_support |= tx_sends_support_lines(pack);
     for (size_t i = 0; i < pack->saved_count; i++)
         put_in(survey, &survey->variables[pack->saved[i].store], tx_str_of(pack->saved[i].name));
     for (const tx_part *part = pack->root; part && !survey->out_of_memory;

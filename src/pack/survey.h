@@ -31,7 +31,7 @@ typedef struct tx_survey {
     tx_map named_in_code;             /* a set of the names that scripts and callbacks are given */
     tx_map probed;                    /* a set of those that are tested with ${ev:} and its kin */
     tx_map captures_read;             /* a trigger to its tx_captures_read */
-    bool awaits_helper, has_helper;   /* lines of type AAA come from a helper pack */
+    bool awaits_support, has_support; /* lines of type AAA come from a support pack */
     size_t comparisons;               /* made for spelling hints */
 } tx_survey;
 
@@ -92,5 +92,19 @@ const tx_setter *tx_setters_of(tx_survey *survey, tx_str name);
 
 /* Hints at what may have been meant: the name in another store, or a similar one. */
 void tx_hint_variable(tx_survey *survey, tx_store store, tx_str name, tx_error *message);
+
+/* ---- ranges.c: the least and greatest value that an expression can have ---- */
+
+/* Nothing is known of a range that is infinite both ways. */
+typedef struct tx_range {
+    double low, high;
+    bool is_sectors; /* it numbers sectors, so every whole number in it is likely to occur */
+} tx_range;
+
+/* Of a formula or a lone placeholder in that part, with its env values already pasted. */
+tx_range tx_range_of(tx_survey *survey, const tx_part *part, tx_str text);
+
+/* The first of the characters that is outside every placeholder and bracket, or else the length. */
+size_t tx_find_outside(tx_str text, const char *characters);
 
 #endif

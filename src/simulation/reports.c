@@ -130,15 +130,6 @@ struct tx_watch {
     tx_regex *longer;
 };
 
-static void copy_cut(char to[MESSAGE_SIZE], const char *from)
-{
-    tx_str text = tx_str_of(from);
-    size_t length =
-        text.length < MESSAGE_SIZE ? text.length : tx_utf8_floor(text, MESSAGE_SIZE - 1);
-    memcpy(to, from, length);
-    to[length] = '\0';
-}
-
 bool tx_sim_refuse(tx_simulator *sim, tx_refusal refusal, const tx_part *part,
                    const tx_event *event, const char *format, ...)
 {
@@ -149,7 +140,7 @@ bool tx_sim_refuse(tx_simulator *sim, tx_refusal refusal, const tx_part *part,
     va_start(args, format);
     vsnprintf(long_text, sizeof long_text, format, args);
     va_end(args);
-    copy_cut(text, long_text);
+    tx_copy_cut(text, sizeof text, tx_str_of(long_text));
     tx_report report = {.type = TX_REPORT_REFUSAL,
                         .kind = refusal_names[refusal],
                         .text = text,
@@ -159,8 +150,8 @@ bool tx_sim_refuse(tx_simulator *sim, tx_refusal refusal, const tx_part *part,
     kept_refusal *kept = sim->trigger->watch ? &sim->trigger->watch->refusals[refusal] : NULL;
     if (kept && (!kept->report.kind || refusal == TX_REFUSED_NO_MATCH)) {
         kept->report = completed(sim, report);
-        copy_cut(kept->text, text);
-        copy_cut(kept->event, kept->report.event ? kept->report.event : "");
+        tx_copy_cut(kept->text, sizeof kept->text, tx_str_of(text));
+        tx_copy_cut(kept->event, sizeof kept->event, tx_str_given(kept->report.event, TX_STRLEN));
     }
     if (sim->traces && refusal != TX_REFUSED_NO_MATCH)
         tx_sim_report(sim, report);

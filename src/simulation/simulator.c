@@ -5,7 +5,6 @@
 
 #include "base/number.h"
 #include "formula/engine.h"
-#include "pack/saved.h"
 
 enum { MS_PER_PERIOD = 1000 };
 

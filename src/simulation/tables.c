@@ -4,16 +4,11 @@
 
 static const char barred[] = "_idx} _key} _val}";
 
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
 static bool grow(tx_change *c, tx_variable table, size_t columns, size_t rows)
 {
     size_t width, height;
     tx_size(table.state, table.store, table.name, &width, &height);
-    return TX_EDIT(c, tx_resize, table, larger(width, columns), larger(height, rows));
+    return TX_EDIT(c, tx_resize, table, tx_larger(width, columns), tx_larger(height, rows));
 }
 
 /* ---- Cells ---- */
@@ -188,7 +183,7 @@ static bool set_line(tx_change *c)
     bool ok = c->action->op != TX_DO_TABLE_INSERT_LINE ||
               TX_EDIT(c, tx_insert, c->source, l.axis, line, 1);
     tx_pieces pieces = tx_pieces_of(value);
-    for (size_t i = 1; ok && (!pieces.done || i <= larger(l.length, 1)); i++) {
+    for (size_t i = 1; ok && (!pieces.done || i <= tx_larger(l.length, 1)); i++) {
         tx_str piece = TX_STR("");
         tx_next_piece(&pieces, &piece);
         ok = put_in_line(c, c->source, l, line, i, piece);

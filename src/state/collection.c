@@ -68,11 +68,6 @@ static void shift_index(tx_key_index *index, uint32_t position, int32_t distance
 
 /* ---- Lists and tables ---- */
 
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
 /* Values are swapped and never overwritten, since each owns a buffer that the array must keep. */
 static void swap(tx_value *a, tx_value *b)
 {
@@ -154,7 +149,7 @@ bool tx_edit_size(const tx_edit *edit, size_t width, size_t height)
     if (width > edit->most_items / height)
         return tx_fail(edit->error, TX_ERROR_LIMIT, "a list, dict or table is limited to %lu items",
                        (unsigned long)edit->most_items);
-    size_t stride = width > view->stride       ? larger(width, view->stride * 3 / 2)
+    size_t stride = width > view->stride       ? tx_larger(width, view->stride * 3 / 2)
                     : width * 2 > view->stride ? view->stride
                                                : width;
     if (!reserve_values(edit, &view->items, &edit->collection->item_capacity, stride * height))
@@ -182,7 +177,7 @@ bool tx_edit_cell(const tx_edit *edit, size_t column, size_t row, const tx_value
     if (is_push)
         view->count = view->height = row;
     else if ((column > width || row > height) &&
-             !tx_edit_size(edit, larger(width, column), larger(height, row)))
+             !tx_edit_size(edit, tx_larger(width, column), tx_larger(height, row)))
         return false;
     if (tx_store_text(edit->allocator, tx_cell(view, column - 1, row - 1), value, edit->error))
         return true;
@@ -207,8 +202,8 @@ static size_t line_count(const tx_collection *table, tx_axis axis)
 static bool set_line_count(const tx_edit *edit, tx_axis axis, size_t count)
 {
     const tx_collection *view = &edit->collection->view;
-    return axis == TX_ROWS ? tx_edit_size(edit, larger(view->width, 1), count)
-                           : tx_edit_size(edit, count, larger(view->height, 1));
+    return axis == TX_ROWS ? tx_edit_size(edit, tx_larger(view->width, 1), count)
+                           : tx_edit_size(edit, count, tx_larger(view->height, 1));
 }
 
 bool tx_edit_insert(const tx_edit *edit, tx_axis axis, size_t at, size_t count)
@@ -216,7 +211,7 @@ bool tx_edit_insert(const tx_edit *edit, tx_axis axis, size_t at, size_t count)
     tx_collection *view = &edit->collection->view;
     if (at == 0)
         return fail_place_0(edit);
-    size_t old_count = line_count(view, axis), padded = larger(old_count, at - 1);
+    size_t old_count = line_count(view, axis), padded = tx_larger(old_count, at - 1);
     if (!set_line_count(edit, axis, count > SIZE_MAX - padded ? SIZE_MAX : padded + count))
         return false;
     for (size_t line = old_count; line >= at; line--)

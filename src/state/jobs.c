@@ -15,7 +15,7 @@ static const tx_role gatherer = {"Gatherer", "Gatherer", 48, TX_GATHERER};
 static const tx_role barrier_healer = {"Healer", "BarrierHealer", 19, TX_HEALER};
 static const tx_role dexterity_melee = {"DPS", "DexterityMelee", 26, TX_DPS | TX_MELEE};
 
-const tx_job tx_no_job = {&no_role, {"None", "", "", "", "", "", "", "", "", "", "", "", ""}};
+static const tx_job no_job = {&no_role, {"None", "", "", "", "", "", "", "", "", "", "", "", ""}};
 
 /* By ID. */
 // clang-format off
@@ -113,7 +113,7 @@ static const tx_job jobs[] = {
 
 const tx_job *tx_job_of(double id)
 {
-    return id >= 0 && id < (int)TX_COUNT(jobs) ? &jobs[(size_t)id] : &tx_no_job;
+    return id >= 0 && id < (int)TX_COUNT(jobs) ? &jobs[(size_t)id] : &no_job;
 }
 
 int tx_find_job(const tx_services *services, tx_str key)
@@ -122,7 +122,7 @@ int tx_find_job(const tx_services *services, tx_str key)
     char printed[TX_NUMBER_SIZE];
     if (tx_read_strict_int(key, &number)) {
         bool is_plain = tx_str_equal(key, (tx_str){printed, tx_format_integer(number, printed)});
-        return is_plain && tx_job_of(number) != &tx_no_job ? number : -1;
+        return is_plain && tx_job_of(number) != &no_job ? number : -1;
     }
     /* The first byte rules out most names. Beyond ASCII, both cases of É start with the same one.
      */

@@ -43,9 +43,7 @@ typedef struct tx_job {
     const char *names[TX_JOB_NAME_COUNT];
 } tx_job;
 
-extern const tx_job tx_no_job;
-
-/* tx_no_job for an ID that the table lacks. */
+/* The job "None" for an ID that the table lacks. */
 const tx_job *tx_job_of(double id);
 
 /* The job's place in Triggernometry's default order of a party. Jobs that it does not list are all

@@ -13,11 +13,6 @@ tx_status tx_reply_text(tx_reply *reply, const char *text, size_t length)
 
 void tx_reply_error(tx_reply *reply, const char *message)
 {
-    if (!reply)
-        return;
-    tx_str text = tx_str_given(message, TX_STRLEN);
-    if (text.length >= sizeof reply->message)
-        text.length = tx_utf8_floor(text, sizeof reply->message - 1);
-    memcpy(reply->message, text.data, text.length);
-    reply->message[text.length] = '\0';
+    if (reply)
+        tx_copy_cut(reply->message, sizeof reply->message, tx_str_given(message, TX_STRLEN));
 }

@@ -10,8 +10,7 @@ static TX_NOINLINE void note_miss(tx_vm *vm, tx_miss_cause cause, tx_read_kind k
     if (vm->miss_count++ >= TX_MISSES_KEPT)
         return;
     tx_miss *miss = &vm->misses[vm->miss_count - 1];
-    size_t length =
-        name.length <= sizeof miss->name ? name.length : tx_utf8_floor(name, sizeof miss->name);
+    size_t length = tx_utf8_cut(name, sizeof miss->name).length;
     miss->cause = cause;
     miss->kind = kind;
     miss->store = store;

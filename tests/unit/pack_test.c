@@ -1,7 +1,7 @@
 /* The model of a pack: its tree, what the attributes resolve to, and running out of memory. */
 #include <string.h>
 
-#include "pack/saved.h"
+#include "pack/model.h"
 #include "support/check.h"
 #include "support/heap.h"
 
