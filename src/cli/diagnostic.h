@@ -42,7 +42,7 @@ diagnostic diagnostic_of_finding(const tx_finding *finding, const char *source, 
 void diagnostic_print(FILE *stream, const diagnostic *report);
 
 /* A faint line that a reader may pass over. It translates the format. */
-void print_aside(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
+void print_aside(FILE *stream, const char *format, ...) TX_PRINTF(2);
 
 /* Prints an error on standard error. place may be NULL. Returns STATUS_FAULT. */
 int report_error(const char *place, const tx_error *error, const char *source, size_t length);

@@ -157,9 +157,9 @@ static void set_waymarks(const fight_log *log, path_list *bodies)
     tx_vm_set_host(
         vm,
         &(tx_host){.size = sizeof(tx_host), .user = log->world, .parsed_special = tx_world_answer});
-    for (size_t mark = 0; mark < COUNT_OF(marks); mark++) {
+    for (size_t mark = 0; mark < TX_COUNT(marks); mark++) {
         bool is_active = true;
-        for (size_t i = 0; is_active && i < COUNT_OF(members); i++) {
+        for (size_t i = 0; is_active && i < TX_COUNT(members); i++) {
             char body[32], source[40];
             snprintf(body, sizeof body, "_wm[%s].%s", marks[mark], members[i]);
             snprintf(source, sizeof source, "${%s}", body);

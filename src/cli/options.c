@@ -110,7 +110,7 @@ void print_command_help(FILE *stream, const command *which)
     print_usage(stream, which);
     fputc('\n', stream);
     print_passages(stream, which->details);
-    fprintf(stream, "\n%s\n", _("Options:"));
+    fprintf(stream, "\n%s\n%s\n", which->examples, _("Options:"));
     for (const option *const *each = which->options; *each; each++)
         print_option(stream, *each);
     print_option(stream, &language_option);

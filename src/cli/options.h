@@ -29,6 +29,7 @@ typedef struct command {
     const char *operands; /* "EXPR [NAME=VALUE...]" */
     const char *summary;  /* a phrase for the list of commands */
     const char *details;  /* lines for --help, each ending in \n */
+    const char *examples; /* likewise; they are not translated */
     size_t min_operands, max_operands;
     const option *const *options;       /* ends with NULL */
     int (*run)(const invocation *call); /* returns the exit status */
@@ -76,6 +77,6 @@ void print_overview(FILE *stream, const command *const *commands);
 void print_command_help(FILE *stream, const command *which);
 
 /* Says what is wrong and how the command is used. Returns STATUS_TROUBLE. */
-int usage_error(const invocation *call, const char *format, ...) PRINTF_LIKE(2);
+int usage_error(const invocation *call, const char *format, ...) TX_PRINTF(2);
 
 #endif

@@ -9,6 +9,7 @@
 #include "cli/status.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
+#include "pack/patterns.h"
 #include "trigex/heading.h"
 
 /* ---- The findings of --explain, which are kept as the JSON that --json prints ---- */
@@ -54,7 +55,7 @@ static tx_finding finding_at(json_t *findings, size_t index)
     tx_finding finding = {.code = "", .text = "", .detail = ""};
     json_unpack(json_array_get(findings, index), "{sssssIsIs?s}", "kind", &kind, "text",
                 &finding.text, "start", &start, "end", &end, "detail", &finding.detail);
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+    for (size_t i = 0; i < TX_COUNT(kinds); i++)
         if (strcmp(kind, kinds[i].name) == 0)
             finding.kind = (tx_finding_kind)i;
     finding.start = (size_t)start;
@@ -103,6 +104,26 @@ static void explain_print(json_t *findings, const char *source, size_t length)
         if (!kinds[finding.kind].label)
             diagnostic_print(stdout, &report);
     }
+}
+
+/* ---- Slips that are no errors ----
+ *
+ * A mistyped placeholder is only text, and a surplus bracket is ignored. */
+
+static void report_slip(void *user, const tx_finding *finding)
+{
+    const diagnostic *common = user;
+    diagnostic report = diagnostic_of_finding(finding, common->source.text, common->source.length);
+    report.place = common->place;
+    if (strcmp(finding->code, "full-width") == 0 || strcmp(finding->code, "unclosed") == 0 ||
+        strcmp(finding->code, "surplus-bracket") == 0)
+        diagnostic_print(stderr, &report);
+}
+
+static void report_slips(const workspace *space, tx_mode mode, tx_str source, const char *place)
+{
+    tx_lint(space->engine, mode, source.data, source.length, report_slip, NULL,
+            &(diagnostic){.place = place, .source = {source.data, source.length, 0, 0}});
 }
 
 /* ---- What Triggernometry lacks ---- */
@@ -215,8 +236,9 @@ static void note_fixed_name(void *user, const tx_read *read)
     free(message);
 }
 
-void note_fixed_names(const workspace *space, tx_mode mode, const char *source, const char *place)
+void report_conversion(const workspace *space, tx_mode mode, const char *source, const char *place)
 {
+    report_slips(space, mode, tx_str_of(source), place);
     tx_program *program = tx_compile(space->engine, mode, source, TX_STRLEN, NULL);
     if (program)
         tx_program_reads(program, note_fixed_name, &(fixed_names){space, place, {false}});
@@ -246,6 +268,23 @@ static void explain_extras(outcome *out, const workspace *space, tx_mode mode)
     free(found.names);
 }
 
+/* ---- Regexes ---- */
+
+tx_regex *compile_typed_regex(const workspace *space, const char *pattern, const char *place)
+{
+    tx_allocator allocator = tx_libc_allocator();
+    tx_arena memory;
+    tx_arena_init(&memory, &allocator, NULL, 0);
+    tx_str restored = tx_str_of(pattern);
+    must_have(tx_restore_controls(&memory, &restored) ? &memory : NULL);
+    tx_error error;
+    tx_regex *regex = tx_regex_new(space->engine, restored.data, restored.length, &error);
+    if (!regex)
+        report_error(place, &error, restored.data, restored.length);
+    tx_arena_free(&memory);
+    return regex;
+}
+
 /* ---- Outcomes ---- */
 
 bool as_value(const tx_result *result, tx_result *value)
@@ -268,7 +307,7 @@ const char *compass_point(double heading)
                                          N_("S"), N_("SE"), N_("E"), N_("NE")};
     double sector = 0;
     return tx_heading_round(heading, 8, 0, &sector)
-               ? points[(size_t)lround(sector + 8) % COUNT_OF(points)]
+               ? points[(size_t)lround(sector + 8) % TX_COUNT(points)]
                : "";
 }
 
@@ -312,22 +351,6 @@ void outcome_free(outcome *out)
 {
     json_decref(out->findings);
     out->findings = NULL;
-}
-
-static void report_slip(void *user, const tx_finding *finding)
-{
-    const diagnostic *common = user;
-    diagnostic report = diagnostic_of_finding(finding, common->source.text, common->source.length);
-    report.place = common->place;
-    if (strcmp(finding->code, "full-width") == 0 || strcmp(finding->code, "unclosed") == 0 ||
-        strcmp(finding->code, "surplus-bracket") == 0)
-        diagnostic_print(stderr, &report);
-}
-
-void report_slips(const workspace *space, tx_mode mode, tx_str source, const char *place)
-{
-    tx_lint(space->engine, mode, source.data, source.length, report_slip, NULL,
-            &(diagnostic){.place = place, .source = {source.data, source.length, 0, 0}});
 }
 
 void outcome_report_steps(const outcome *out, const workspace *space, const char *place)

@@ -22,10 +22,6 @@ void outcome_evaluate(outcome *out, workspace *space, tx_mode mode, const char *
                       bool explain);
 void outcome_free(outcome *out);
 
-/* Warns of the slips that are no errors: a mistyped placeholder is only text, and a surplus bracket
- * is ignored. */
-void report_slips(const workspace *space, tx_mode mode, tx_str source, const char *place);
-
 /* Prints what comes before the result or error: slips of typing, and the explanation or the
  * look-ups that found nothing. */
 void outcome_report_steps(const outcome *out, const workspace *space, const char *place);
@@ -53,8 +49,12 @@ char *describe_extras(const workspace *space, tx_mode mode, const char *source, 
  * becomes the capture of that name if that holds the same number, and otherwise its value. */
 char *convert_for_game(const workspace *space, tx_mode mode, const char *source, tx_error *error);
 
-/* Notes each name of the second kind. A position that was bound just to try the formula would
- * otherwise stay fixed in the game, unnoticed. */
-void note_fixed_names(const workspace *space, tx_mode mode, const char *source, const char *place);
+/* Warns of slips of typing, and notes each name that became its value. A position that was bound
+ * just to try the formula would otherwise stay fixed in the game, unnoticed. */
+void report_conversion(const workspace *space, tx_mode mode, const char *source, const char *place);
+
+/* Reports a fault, and then gives NULL. An export writes control characters as their pictures, so
+ * a regex that was copied from one may have those. */
+tx_regex *compile_typed_regex(const workspace *space, const char *pattern, const char *place);
 
 #endif

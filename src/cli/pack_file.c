@@ -44,12 +44,3 @@ tx_pack *read_pack_file(const tx_engine *engine, const char *path, tx_error *err
         fclose(file);
     return pack;
 }
-
-bool name_has(const char *name, const char *text)
-{
-    tx_str wanted = tx_str_of(text);
-    for (tx_str rest = tx_str_of(name); rest.length >= wanted.length; rest = tx_str_from(rest, 1))
-        if (tx_str_equal_nocase(tx_str_slice(rest, 0, wanted.length), wanted))
-            return true;
-    return false;
-}

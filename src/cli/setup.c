@@ -132,10 +132,10 @@ static bool set_job(entity_edit *change, char *job)
 static bool read_effect(entity_edit *change, char *text, tx_effect *effect)
 {
     double parts[3] = {0};
-    for (size_t i = 0; text && i < COUNT_OF(parts); i++)
+    for (size_t i = 0; text && i < TX_COUNT(parts); i++)
         if (!compute(change, "Statuses", take_field(&text, ':'), &parts[i]))
             return false;
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
+    for (size_t i = 0; i < TX_COUNT(parts); i++)
         if (text || parts[i] < 0 || parts[i] > UINT16_MAX)
             return fail_with(change->why, "Statuses: expected ID:TIMER:STACK, each from 0 to %d",
                              UINT16_MAX);
@@ -169,7 +169,7 @@ static bool edit_property(entity_edit *change, char *word)
         return fail_with(change->why, "expected PROPERTY=VALUE, not '%.60s'", word);
     *equals = '\0';
     char *text = unquote(equals + 1);
-    for (size_t i = 0; i < COUNT_OF(shorthands); i++)
+    for (size_t i = 0; i < TX_COUNT(shorthands); i++)
         if (strcasecmp(word, shorthands[i].name) == 0)
             return shorthands[i].set(change, text);
 

@@ -12,7 +12,7 @@ enum {
 };
 
 /* Prints "trigex: MESSAGE" on standard error, safely for a terminal. Returns STATUS_TROUBLE. */
-int complain(const char *format, ...) PRINTF_LIKE(1);
+int complain(const char *format, ...) TX_PRINTF(1);
 
 /* Why something failed, in words for the user. */
 typedef struct problem {
@@ -20,6 +20,6 @@ typedef struct problem {
 } problem;
 
 /* Sets the message. Returns false, for `return fail_with(...)`. */
-bool fail_with(problem *why, const char *format, ...) PRINTF_LIKE(2);
+bool fail_with(problem *why, const char *format, ...) TX_PRINTF(2);
 
 #endif

@@ -254,7 +254,7 @@ static bool sweep_from(sweeper *s, size_t level)
     axis *current = &s->axes[level];
     const char *values = current->values, *separator = separator_of(current);
     current->is_shown = true;
-    for (size_t i = 0; i < COUNT_OF(compasses); i++)
+    for (size_t i = 0; i < TX_COUNT(compasses); i++)
         if (strcmp(values, compasses[i].word) == 0)
             return sweep_headings(s, level, compasses[i].first, compasses[i].step);
     if (strcmp(values, "party") == 0)
@@ -421,10 +421,9 @@ const command sweep_command = {
     .operands = "EXPR NAME=VALUES...",
     .summary = N_("show an expression for many inputs, in one table"),
     .details = N_(
-        "Evaluates an expression for every combination of the values. NAME is as for eval.\n") "\n" SWEEP_VALUES
-                                                                                               "\n"
-                                                                                               "  trigex sweep 'roundir(h, -4)' h=directions\n"
-                                                                                               "  trigex sweep --template '${_me.Job}: ${_me.XY}' _me=party --state arena.json\n",
+        "Evaluates an expression for every combination of the values. NAME is as for eval.\n") "\n" SWEEP_VALUES,
+    .examples = "  trigex sweep 'roundir(h, -4)' h=directions\n"
+                "  trigex sweep --template '${_me.Job}: ${_me.XY}' _me=party --state arena.json\n",
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .options =

@@ -47,22 +47,6 @@ character character_at(const char *text, size_t length)
     return c;
 }
 
-size_t first_invalid_byte(const char *text, size_t length)
-{
-    size_t at = 0;
-    while (at < length) {
-        if ((unsigned char)text[at] < 0x80) {
-            at++;
-            continue;
-        }
-        character c = character_at(text + at, length - at);
-        if (c.code_point < 0)
-            break;
-        at += c.length;
-    }
-    return at;
-}
-
 /* What needs no escape goes out in runs, since a Windows console takes long over each write. */
 static void write_escaped(FILE *stream, const char *text, size_t length, bool keep_layout)
 {

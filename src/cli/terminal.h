@@ -19,9 +19,6 @@ typedef struct character {
 /* The first character of a text that is not empty. */
 character character_at(const char *text, size_t length);
 
-/* The offset of the first byte that is not UTF-8, or `length` if there is none. */
-size_t first_invalid_byte(const char *text, size_t length);
-
 /* Writes text on one line, escaped, whatever the stream is. */
 void terminal_write(FILE *stream, const char *text, size_t length);
 void terminal_puts(FILE *stream, const char *text);

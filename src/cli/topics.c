@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "cli/diagnostic.h"
 #include "cli/terminal.h"
+#include "cli/words.h"
 
 const topic_group topic_groups[TOPIC_KIND_COUNT] = {
     [TX_TOPIC_FUNCTION] = {"functions", N_("Functions"), "", "", true, TX_FORMULA},
@@ -137,14 +138,6 @@ static size_t print_named(FILE *stream, const char *name)
         }
     }
     return count;
-}
-
-static bool mentions(const char *text, const char *word)
-{
-    size_t length = strlen(word);
-    while (*text && strncasecmp(text, word, length) != 0)
-        text++;
-    return *text != '\0';
 }
 
 static bool is_about(const tx_topic *topic, const char *word)

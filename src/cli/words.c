@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "cli/status.h"
 
@@ -37,6 +38,22 @@ char *unquote(char *text)
 bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool mentions(const char *text, const char *part)
+{
+    for (size_t length = strlen(part); strncasecmp(text, part, length) != 0; text++)
+        if (!*text)
+            return false;
+    return true;
+}
+
+char *expand_home(const char *path)
+{
+    char *home = starts_with(path, "~/") ? home_folder() : NULL;
+    char *whole = format_text("%s%s", home ? home : "", home ? path + 1 : path);
+    free(home);
+    return whole;
 }
 
 const char *after_word(const char *text, const char *word)
@@ -149,7 +166,7 @@ bool is_template(const char *text)
 static const char *expression_in(const char *entry)
 {
     static const char *const leads[] = {":explain", ":bytecode", ":plot", ":convert", ":sweep"};
-    for (size_t i = 0; i < sizeof leads / sizeof *leads; i++)
+    for (size_t i = 0; i < TX_COUNT(leads); i++)
         if (after_word(entry, leads[i]))
             return after_word(entry, leads[i]);
     return *entry == ':' || is_comment_or_blank(entry) || is_log_line(entry) ? NULL : entry;

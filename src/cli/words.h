@@ -12,6 +12,12 @@ bool starts_with(const char *text, const char *start);
 const char *after_blanks(const char *text);
 char *trim(char *text);
 
+/* Whether the part is in the text, in either ASCII case. */
+bool mentions(const char *text, const char *part);
+
+/* Replaces "~/", as a shell would have. The caller frees the result. */
+char *expand_home(const char *path);
+
 /* Takes off a pair of matching quotes. */
 char *unquote(char *text);
 

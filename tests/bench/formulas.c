@@ -116,7 +116,7 @@ static size_t draw_size(collector *self)
     static const size_t counts[] = {210, 138, 114, 52, 25, 20, 16, 15, 2, 2, 0,
                                     0,   3,   1,   0,  0,  0,  1,  1,  0, 0, 1};
     size_t total = 0, size = 0;
-    for (size_t i = 0; i < COUNT_OF(counts); i++)
+    for (size_t i = 0; i < TX_COUNT(counts); i++)
         total += counts[i];
     for (size_t left = random_below(&self->seed, total); left >= counts[size]; size++)
         left -= counts[size];
@@ -149,10 +149,10 @@ static char *draw_constant(collector *self, char kind, const char *first)
         return number_text(rint(10 * self->sample.results[random_below(&self->seed, SAMPLE_ROWS)]) /
                            10);
     if (kind == 's')
-        return number_text(sectors[random_below(&self->seed, COUNT_OF(sectors))]);
+        return number_text(sectors[random_below(&self->seed, TX_COUNT(sectors))]);
     if (kind == 'k' || kind == 'p')
         return number_text((double)(2 + random_below(&self->seed, kind == 'k' ? 7 : 2)));
-    return number_text(chance(self, 0.5) ? usual[random_below(&self->seed, COUNT_OF(usual))]
+    return number_text(chance(self, 0.5) ? usual[random_below(&self->seed, TX_COUNT(usual))]
                                          : (double)(1 + random_below(&self->seed, 300)) / 10);
 }
 

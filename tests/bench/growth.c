@@ -106,7 +106,7 @@ void bench_growth(const options *chosen)
 {
     printf("Growth: per item\n%-19s%10s%10s%12s%12s\n", "", "build ns", "run ns", "bytes kept",
            "peak bytes");
-    for (const struct kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
+    for (const struct kind *kind = kinds; kind < kinds + TX_COUNT(kinds); kind++) {
         for (size_t count = 1000; count <= 100000; count *= 10) {
             char *source = write_terms(count);
             cost best = {INFINITY, INFINITY, 0, 0};

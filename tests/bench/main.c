@@ -32,7 +32,7 @@ static struct section {
 
 static bool choose_section(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(sections); i++)
+    for (size_t i = 0; i < TX_COUNT(sections); i++)
         if (strcmp(sections[i].name, name) == 0)
             return sections[i].chosen = true;
     return false;
@@ -40,7 +40,7 @@ static bool choose_section(const char *name)
 
 static tx_simd find_simd(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(simd_names); i++)
+    for (size_t i = 0; i < TX_COUNT(simd_names); i++)
         if (strcmp(simd_names[i], name) == 0)
             return (tx_simd)i;
     die("--simd takes portable, avx2 or avx512");
@@ -103,7 +103,7 @@ int main(int argc, char **argv)
     printf("Seed %llu\n\n", (unsigned long long)chosen.seed);
     if (!&exprtk_scalar)
         puts("ExprTk is left out: set EXPRTK_INCLUDE to the folder of exprtk.hpp.\n");
-    for (size_t i = 0; i < COUNT_OF(sections); i++)
+    for (size_t i = 0; i < TX_COUNT(sections); i++)
         if (every_section || sections[i].chosen)
             sections[i].run(&chosen);
     print_ratios();

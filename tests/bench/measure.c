@@ -65,7 +65,7 @@ static size_t ratio_count;
 
 void record_ratio(const char *work, const char *other, double ratio)
 {
-    if (ratio_count == COUNT_OF(ratios))
+    if (ratio_count == TX_COUNT(ratios))
         die("too many ratios");
     snprintf(ratios[ratio_count++], sizeof ratios[0], "%s_vs_%s %.2f", work, other, ratio);
 }

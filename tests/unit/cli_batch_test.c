@@ -32,7 +32,7 @@ static void ids_come_back_as_given(void **state)
                                       "null",
                                       "[1,{\"a\":true}]",
                                       "9007199254740993"};
-    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+    for (size_t i = 0; i < COUNT(ids); i++) {
         char *request = format_text("{\"expr\": \"1\", \"x\": {\"id\": 0}, \"id\": %s }", ids[i]);
         char *reply = format_text("{\"id\":%s,\"value\":1}\n", ids[i]);
         assert_prints(batch(request), reply);
@@ -91,7 +91,7 @@ static void a_malformed_line_is_answered_and_the_run_goes_on(void **state)
         {"{\"expr\":\"1\",\"state\":{\"names\":{\"a+b\":1}}}", "state: names: "},
         {"{\"expr\":\"π+f(1)\"}", "\"start\":3,\"end\":4"},
     };
-    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+    for (size_t i = 0; i < COUNT(lines); i++) {
         char *requests = format_text("%s\n{\"id\":9,\"expr\":\"2\"}\n", lines[i][0]);
         const command_result *run = batch(requests);
         assert_int_equal(run->status, 0);
@@ -178,7 +178,7 @@ static void objects_merge_with_the_file_and_arrays_replace(void **state)
     };
     const char *ask =
         "{\"mode\":\"text\",\"expr\":\"${d:d.joinvalues} ${l:l.join} ${_me} ${_party[1].Name}\"";
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         char *requests = format_text("%s,\"state\":%s}\n%s}\n", ask, cases[i][0], ask);
         char *replies =
             format_text("{\"id\":null,\"value\":\"%s\"}\n{\"id\":null,\"value\":\"1,2 1,2 A B\"}\n",

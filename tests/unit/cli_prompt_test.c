@@ -126,7 +126,7 @@ static void colour_needs_a_willing_terminal(void **state)
 {
     (void)state;
     static const char *const settings[] = {"NO_COLOR=", "NO_COLOR=1", "TERM=dumb"};
-    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+    for (size_t i = 0; i < COUNT(settings); i++) {
         pty *terminal = open_prompt(settings[i]);
         pty_type(terminal, "1/0\r7\r:plot x\r:quit\r");
         assert_int_equal(pty_finish(terminal), 0);
@@ -175,7 +175,7 @@ static void completion_depends_on_the_place(void **state)
     problem why;
     workspace_init(&space, false);
     assert_true(state_file_load(&space, "tests/cases/state-v1.json", &why));
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         completion found = complete(&space, cases[i][0]);
         char lines[512] = "";
         for (size_t k = 0; k < found.count; k++)

@@ -120,7 +120,7 @@ static void a_failed_line_changes_nothing(void **state)
     };
     const command_result *run = run_trigex_on("7\n:list\nans\n", SIZE_MAX, "--state", FIXTURE);
     char *before = format_text("%s", run->out);
-    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+    for (size_t i = 0; i < COUNT(lines); i++) {
         char *text = format_text("7\n%s\n:list\nans\n", lines[i]);
         run = run_trigex_on(text, SIZE_MAX, "--state", FIXTURE);
         assert_fails(run, 1, "line 2: error: ");
@@ -224,7 +224,7 @@ static void full_width_punctuation_is_named(void **state)
         {":set a ＝ 1", "'＝'"}, {":set a＝1", "'＝'"},   {":set v：a = 1", "'：'"},
         {":me X＝1", "'＝'"},    {":party A，B", "'，'"},
     };
-    for (size_t i = 0; i < COUNT_OF(lines); i++)
+    for (size_t i = 0; i < COUNT(lines); i++)
         assert_fails(script(lines[i][0]), 1, lines[i][1]);
     assert_string_equal(script("\"go ${v:a\"\n\"}\"\n")->out, "go ${v:a\n}\n");
     assert_fails(script("${v:a｝\n\"}\"\n"), 1, "'｝'");

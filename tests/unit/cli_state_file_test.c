@@ -142,7 +142,7 @@ static void a_refusal_names_the_key_and_changes_nothing(void **state)
     };
     workspace space = loaded_fixture();
     json_t *before = saved_json(&space);
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         problem why = {""};
         bool loaded = load_text(&space, cases[i][0], &why);
         assert_contains(why.message, cases[i][1]);

@@ -122,7 +122,7 @@ static void a_long_line_is_cut_around_the_fault(void **state)
     char source[3000] = "";
     memset(source, '1', sizeof source - 1);
     static const size_t places[] = {0, 40, 60, 1500, 2950, 2998};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
+    for (size_t i = 0; i < COUNT(places); i++) {
         source[places[i]] = 'X';
         const char *line = excerpt_of(source, places[i], places[i] + 1);
         const char *carets = strchr(line, '\n') + 1;
@@ -147,7 +147,7 @@ static void numbers_take_their_shortest_form(void **state)
                  {1e30, "1e+30"},
                  {1.0 / 3, "0.3333333333333333"},
                  {0.1 + 0.2, "0.30000000000000004"}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         char text[TX_NUMBER_SIZE];
         tx_format_shortest(cases[i].number, text);
         assert_string_equal(text, cases[i].text);

@@ -34,7 +34,7 @@ static void only_a_file_of_the_same_kind_is_replaced(void **state)
         {"00|2024-01-01|<svg", false},
         {"\n", false},
     };
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
+    for (size_t i = 0; i < COUNT(files); i++) {
         const char *path = scratch_file("old.svg", files[i].old, SIZE_MAX);
         problem why;
         assert_int_equal(save_bytes(path, &svg_file, "new", 3, &why), files[i].is_replaced);

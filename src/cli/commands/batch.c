@@ -41,7 +41,7 @@ typedef struct server {
 static void forget_programs(lane *each)
 {
     for (compiled *entry = NULL; (entry = tx_map_next(&each->programs, entry));)
-        for (size_t mode = 0; mode < COUNT_OF(entry->by_mode); mode++)
+        for (size_t mode = 0; mode < TX_COUNT(entry->by_mode); mode++)
             tx_program_free(entry->by_mode[mode]);
     tx_map_free(&each->programs);
     each->bytes = 0;
@@ -324,12 +324,11 @@ const command batch_command = {
     .name = "batch",
     .operands = "",
     .summary = N_("answer JSON requests, one per line"),
-    .details = N_(
-        "Reads requests from standard input and answers each at once. A request's own\n"
-        "state is laid over that of --state. Replies are always JSON.\n") "\n"
-                                                                          "  {\"id\": 1, \"mode\": \"numeric\", \"expr\": \"x^2\", "
-                                                                          "\"state\": {\"names\": {\"x\": 3}}}\n"
-                                                                          "  {\"id\":1,\"value\":9}\n",
+    .details = N_("Reads requests from standard input and answers each at once. A request's own\n"
+                  "state is laid over that of --state. Replies are always JSON.\n"),
+    .examples = "  {\"id\": 1, \"mode\": \"numeric\", \"expr\": \"x^2\", "
+                "\"state\": {\"names\": {\"x\": 3}}}\n"
+                "  {\"id\":1,\"value\":9}\n",
     .options = (const option *const[]){&state_option, &json_option, &paste_option, NULL},
     .run = run_batch,
 };

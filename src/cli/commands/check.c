@@ -10,6 +10,7 @@
 #include "cli/pack_file.h"
 #include "cli/terminal.h"
 #include "cli/text_file.h"
+#include "cli/words.h"
 #include "pack/survey.h"
 #include "syntax/arguments.h"
 
@@ -51,7 +52,7 @@ typedef struct group {
 typedef struct report {
     const invocation *call;
     bool as_json, is_grouped;
-    bool is_off[COUNT_OF(optional_codes)];
+    bool is_off[TX_COUNT(optional_codes)];
     path_list files;
     tx_map groups;
     tx_map baseline;     /* how many findings of each fingerprint are still to be hidden */
@@ -65,7 +66,7 @@ typedef struct report {
 static size_t find_code(tx_str code)
 {
     size_t index = 0;
-    while (index < COUNT_OF(optional_codes) &&
+    while (index < TX_COUNT(optional_codes) &&
            !tx_str_equal(code, tx_str_of(optional_codes[index])))
         index++;
     return index;
@@ -75,7 +76,7 @@ static int refuse_code(const invocation *call, tx_str code)
 {
     memory_stream known;
     memory_stream_open(&known);
-    for (size_t i = 0; i < COUNT_OF(optional_codes); i++)
+    for (size_t i = 0; i < TX_COUNT(optional_codes); i++)
         fprintf(known.stream, "%s, ", optional_codes[i]);
     char *list = memory_stream_close(&known);
     int status = usage_error(call, "no warning has the code '%.*s'; there are %sand 'all'",
@@ -97,9 +98,9 @@ static int choose_codes(report *out, const invocation *call)
         for (tx_field code; tx_next_field(&codes, &code);) {
             size_t index = find_code(code.text);
             bool all = tx_str_equal(code.text, TX_STR("all"));
-            if (index == COUNT_OF(optional_codes) && !all)
+            if (index == TX_COUNT(optional_codes) && !all)
                 return refuse_code(call, code.text);
-            for (size_t i = 0; i < COUNT_OF(optional_codes); i++) {
+            for (size_t i = 0; i < TX_COUNT(optional_codes); i++) {
                 if (all || i == index)
                     out->is_off[i] = given->which == &ignore_option;
             }
@@ -111,7 +112,7 @@ static int choose_codes(report *out, const invocation *call)
 static bool is_chosen_folder(const invocation *call, const char *path)
 {
     for (size_t i = 0; i < call->option_count; i++)
-        if (call->options[i].which == &folder_option && name_has(path, call->options[i].value))
+        if (call->options[i].which == &folder_option && mentions(path, call->options[i].value))
             return true;
     return !option_given(call, &folder_option);
 }
@@ -333,7 +334,7 @@ static void on_finding(void *user, const tx_pack_finding *found)
 {
     report *out = user;
     size_t index = find_code(tx_str_of(found->finding->code));
-    bool is_off = found->finding->kind != TX_FINDING_ERROR && index < COUNT_OF(optional_codes) &&
+    bool is_off = found->finding->kind != TX_FINDING_ERROR && index < TX_COUNT(optional_codes) &&
                   out->is_off[index];
     if (is_off || !is_chosen_folder(out->call, found->folder))
         return;
@@ -467,14 +468,13 @@ const command check_command = {
     .name = "check",
     .operands = "PACK.xml...",
     .summary = N_("find the faults in exported triggers"),
-    .details = N_(
-        "Checks every expression and regex in Triggernometry exports, or in its\n"
-        "configuration file, and runs nothing.\n"
-        "Name packs that share variables together; - is standard input.\n"
-        "The exit status is 1 if there are errors. Warnings leave it 0.\n") "\n"
-                                                                            "  trigex check raids.xml\n"
-                                                                            "  trigex check --ignore unset-variable,missing-env raids.xml\n"
-                                                                            "  trigex check --folder 'Floor 1' --baseline known.txt raids.xml\n",
+    .details = N_("Checks every expression and regex in Triggernometry exports, or in its\n"
+                  "configuration file, and runs nothing.\n"
+                  "Name packs that share variables together; - is standard input.\n"
+                  "The exit status is 1 if there are errors. Warnings leave it 0.\n"),
+    .examples = "  trigex check raids.xml\n"
+                "  trigex check --ignore unset-variable,missing-env raids.xml\n"
+                "  trigex check --folder 'Floor 1' --baseline known.txt raids.xml\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = options,

@@ -20,8 +20,7 @@ static int print_converted(const workspace *space, tx_mode mode, const char *sou
     terminal_write_result(stdout, text, strlen(text));
     putchar('\n');
     free(text);
-    report_slips(space, mode, tx_str_of(source), NULL);
-    note_fixed_names(space, mode, source, NULL);
+    report_conversion(space, mode, source, NULL);
     return STATUS_OK;
 }
 
@@ -41,12 +40,12 @@ const command convert_command = {
     .name = "convert",
     .operands = "EXPR [NAME=VALUE...]",
     .summary = N_("rewrite an expression so that Triggernometry accepts it"),
-    .details = N_(
-        "Prints the same expression in Triggernometry's own language, ready to paste.\n"
-        "Vectors, shapes and trigex's other additions become plain arithmetic.\n"
-        "A bare name given as NAME=NUMBER becomes the capture ${NAME}; any other, its value.\n") "\n"
-                                                                                                 "  trigex convert 'IsPointInCircle(${x}, ${y}, 6, ${_me.XY})'\n"
-                                                                                                 "  trigex convert --template 'go to ${n: knockback(${_me.XY}, 100, 100, 15)}'\n",
+    .details =
+        N_("Prints the same expression in Triggernometry's own language, ready to paste.\n"
+           "Vectors, shapes and trigex's other additions become plain arithmetic.\n"
+           "A bare name given as NAME=NUMBER becomes the capture ${NAME}; any other, its value.\n"),
+    .examples = "  trigex convert 'IsPointInCircle(${x}, ${y}, 6, ${_me.XY})'\n"
+                "  trigex convert --template 'go to ${n: knockback(${_me.XY}, 100, 100, 15)}'\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = (const option *const[]){&template_option, &state_option, NULL},

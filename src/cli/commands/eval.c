@@ -63,10 +63,9 @@ const command eval_command = {
     .name = "eval",
     .operands = "EXPR [NAME=VALUE...]",
     .summary = N_("compute a formula"),
-    .details = N_("Computes a formula, which may start with a minus.\n") ASSIGNMENTS
-    "\n"
-    "  trigex eval 'roundir(θ, -4)' θ=0.8\n"
-    "  trigex eval 'd(boss, 100, 100)' 'boss=vec(100, 95)'\n",
+    .details = N_("Computes a formula, which may start with a minus.\n") ASSIGNMENTS,
+    .examples = "  trigex eval 'roundir(θ, -4)' θ=0.8\n"
+                "  trigex eval 'd(boss, 100, 100)' 'boss=vec(100, 95)'\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = options,
@@ -77,9 +76,8 @@ const command text_command = {
     .name = "text",
     .operands = "TEMPLATE [NAME=VALUE...]",
     .summary = N_("expand a text template"),
-    .details = N_("Expands the placeholders of a template.\n") ASSIGNMENTS
-    "\n"
-    "  trigex text 'go ${if: ${k} > 0 ? in : out}' k=1\n",
+    .details = N_("Expands the placeholders of a template.\n") ASSIGNMENTS,
+    .examples = "  trigex text 'go ${if: ${k} > 0 ? in : out}' k=1\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = options,

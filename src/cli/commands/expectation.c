@@ -50,7 +50,7 @@ int expectation_load(expectation *e, const char *path)
 static bool is_same(const json_t *a, const json_t *b)
 {
     static const char *const keys[] = {"trigger", "kind", "name", "text", "player"};
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+    for (size_t i = 0; i < TX_COUNT(keys); i++) {
         const json_t *x = json_object_get(a, keys[i]), *y = json_object_get(b, keys[i]);
         if (x != y && !json_equal(x, y))
             return false;

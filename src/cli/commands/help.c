@@ -34,8 +34,10 @@ static void print_roff_item(const char *name, const char *value, const char *mea
 static void print_roff_command(const command *which)
 {
     printf(".SS trigex %s %s\n.nf\n", which->name, which->operands);
-    for (const char *line = which->details; *line; line += strcspn(line, "\n") + 1)
+    char *lines = format_text("%s\n%s", which->details, which->examples);
+    for (const char *line = lines; *line; line += strcspn(line, "\n") + 1)
         print_roff_line(line, strcspn(line, "\n"));
+    free(lines);
     puts(".fi");
     for (const option *const *each = which->options; *each; each++) {
         char *names = option_names(*each);
@@ -108,9 +110,9 @@ const command help_command = {
     .operands = "[NAME]",
     .summary = N_("describe a builtin or a command"),
     .details = N_("Describes a function, constant, prefix, method, entity member or command. Any\n"
-                  "other word is searched for in the descriptions.\n") "\n"
-                                                                       "  trigex help roundir\n"
-                                                                       "  trigex help functions\n",
+                  "other word is searched for in the descriptions.\n"),
+    .examples = "  trigex help roundir\n"
+                "  trigex help functions\n",
     .max_operands = 1,
     .options = (const option *const[]){&markdown_option, &sample_option, &man_option, NULL},
     .run = run_help,

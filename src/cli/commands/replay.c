@@ -9,8 +9,8 @@
 #include "cli/outcome.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
-#include "pack/model.h"
 #include "pack/patterns.h"
+#include "trigex/vec2.h"
 
 static const option on_option = {"--on", NULL, "REGEX", N_("the lines to act on, as a .NET regex")};
 static const option when_option = {"--when", NULL, "FORMULA", N_("only where this is not 0")};
@@ -21,9 +21,6 @@ static const option explain_option = {"--explain", NULL, NULL,
 static const option *const options[] = {
     &on_option,         &when_option, &network_option, &explain_option, &me_option, &zone_option,
     &save_state_option, &at_option,   &json_option,    &state_option,   NULL};
-
-/* Triggernometry takes anything smaller for false. */
-#define LEAST_TRUTH 1e-9
 
 /* Each costs a tenth of a second, and a log has a million lines. */
 enum { MOST_REGEX_TIMEOUTS = 3 };
@@ -109,7 +106,7 @@ static bool passes_condition(session *s, const tx_line *line)
     if (!s->when.source)
         return true;
     outcome out;
-    bool passes = evaluate(s, line, &s->when, &out) && fabs(out.result.x) >= LEAST_TRUTH;
+    bool passes = evaluate(s, line, &s->when, &out) && fabs(out.result.x) >= TX_TOLERANCE;
     if (out.succeeded && s->explains && !s->as_json) {
         terminal_styled(stdout, STYLE_FAINT, "--when   ");
         puts(passes ? _("true") : _("false"));
@@ -209,28 +206,13 @@ static int check_options(const session *s)
     return fight_log_check_options(call);
 }
 
-static int compile_regex(session *s)
-{
-    tx_allocator allocator = tx_libc_allocator();
-    tx_arena arena;
-    tx_arena_init(&arena, &allocator, NULL, 0);
-    tx_str pattern = tx_str_of(s->pattern);
-    tx_error error;
-    must_have(tx_restore_controls(&arena, &pattern) ? &arena : NULL);
-    s->regex = tx_regex_new(s->space.engine, pattern.data, pattern.length, &error);
-    int status =
-        s->regex ? STATUS_OK : report_error(on_option.name, &error, pattern.data, pattern.length);
-    tx_arena_free(&arena);
-    return status;
-}
-
 static int compile(session *s, expression *which, const char *place)
 {
     static const char *const player_names[] = {"_me", "_tgt", "party[", "_ffxivplayer"};
     tx_error error;
     if (!which->source)
         return STATUS_OK;
-    for (size_t i = 0; i < COUNT_OF(player_names); i++)
+    for (size_t i = 0; i < TX_COUNT(player_names); i++)
         s->log.needs_player |= strstr(which->source, player_names[i]) != NULL;
     which->program = tx_compile(s->space.engine, which->mode, which->source, TX_STRLEN, &error);
     return which->program ? STATUS_OK
@@ -284,8 +266,9 @@ static int run_replay(const invocation *call)
     if (status != STATUS_OK)
         return status;
     status = open_workspace(&s.space, call, call->operand_count);
-    if (status == STATUS_OK && s.pattern)
-        status = compile_regex(&s);
+    if (status == STATUS_OK && s.pattern &&
+        !(s.regex = compile_typed_regex(&s.space, s.pattern, on_option.name)))
+        status = STATUS_FAULT;
     if (status == STATUS_OK)
         status = compile(&s, &s.when, when_option.name);
     if (status == STATUS_OK)
@@ -303,13 +286,13 @@ const command replay_command = {
     .name = "replay",
     .operands = "LOG --on REGEX TEMPLATE",
     .summary = N_("expand a template on each matching line of a fight log"),
-    .details = N_(
-        "Reads an ACT network log or pasted parsed lines, and keeps the entities, the party,\n"
-        "statuses and the zone current. For each line that matches, it prints the time\n"
-        "and the template. With --save-state, the regex and template may be left out.\n"
-        "As the LOG, - is standard input, and newest is the log that ACT wrote last.\n") "\n"
-                                                                                         "  trigex replay fight.log --on ' 14:(?<id>4.{7}):' '${_entity[${id}].XY}'\n"
-                                                                                         "  trigex replay fight.log --at 20:15:12 --save-state moment.json\n",
+    .details =
+        N_("Reads an ACT network log or pasted parsed lines, and keeps the entities, the party,\n"
+           "statuses and the zone current. For each line that matches, it prints the time\n"
+           "and the template. With --save-state, the regex and template may be left out.\n"
+           "As the LOG, - is standard input, and newest is the log that ACT wrote last.\n"),
+    .examples = "  trigex replay fight.log --on ' 14:(?<id>4.{7}):' '${_entity[${id}].XY}'\n"
+                "  trigex replay fight.log --at 20:15:12 --save-state moment.json\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = options,

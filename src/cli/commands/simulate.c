@@ -10,6 +10,7 @@
 #include "cli/pack_file.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
+#include "cli/words.h"
 #include "pack/model.h"
 
 static const option pull_option = {"--pull", NULL, "N", N_("show only this pull")};
@@ -283,7 +284,7 @@ static int find_watched(session *s, const char *name)
             for (size_t i = 0; i < s->packs[p]->trigger_count; i++) {
                 const tx_part *trigger = &s->packs[p]->triggers[i]->element.part;
                 tx_consider(&nearest, tx_str_of(trigger->name));
-                if (pass ? !name_has(trigger->name, name)
+                if (pass ? !mentions(trigger->name, name)
                          : strcasecmp(trigger->name, name) != 0 &&
                                strcasecmp(trigger->id, name) != 0)
                     continue;
@@ -478,13 +479,13 @@ const command simulate_command = {
     .name = "simulate",
     .operands = "LOG PACK...",
     .summary = N_("show what packs would say during a logged fight"),
-    .details = N_(
-        "Plays an ACT log to exported triggers, or to Triggernometry's configuration file, and\n"
-        "prints each pull's call-outs. Nothing is played, run or sent. LOG may hold pasted\n"
-        "lines; - is standard input, and newest is ACT's latest log. --me all shows the whole\n"
-        "party. The status is 1 if a trigger fails or an effect is not as expected.\n") "\n"
-                                                                                        "  trigex simulate fight.log pack.xml --pull 2 --me all\n"
-                                                                                        "  trigex simulate fight.log pack.xml --why 'Cleave'\n",
+    .details =
+        N_("Plays an ACT log to exported triggers, or to Triggernometry's configuration file, and\n"
+           "prints each pull's call-outs. Nothing is played, run or sent. LOG may hold pasted\n"
+           "lines; - is standard input, and newest is ACT's latest log. --me all shows the whole\n"
+           "party. The status is 1 if a trigger fails or an effect is not as expected.\n"),
+    .examples = "  trigex simulate fight.log pack.xml --pull 2 --me all\n"
+                "  trigex simulate fight.log pack.xml --why 'Cleave'\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = options,

@@ -161,7 +161,7 @@ static void print_heading(timeline *t, uint32_t number)
 
 static const char *verb_of(const char *kind)
 {
-    for (size_t i = 0; i < sizeof call_outs / sizeof *call_outs; i++)
+    for (size_t i = 0; i < TX_COUNT(call_outs); i++)
         if (strcmp(call_outs[i].kind, kind) == 0)
             return call_outs[i].verb;
     return NULL;
@@ -279,10 +279,10 @@ static int compare_rows(const json_t *a, const json_t *b)
     static const char *const numbers[] = {"t", "line"};
     static const char *const texts[] = {"trigger", "trace", "kind", "name", "text", "message"};
     int order = 0;
-    for (size_t i = 0; order == 0 && i < sizeof numbers / sizeof *numbers; i++)
+    for (size_t i = 0; order == 0 && i < TX_COUNT(numbers); i++)
         order = (number_at(a, numbers[i]) > number_at(b, numbers[i])) -
                 (number_at(a, numbers[i]) < number_at(b, numbers[i]));
-    for (size_t i = 0; order == 0 && i < sizeof texts / sizeof *texts; i++)
+    for (size_t i = 0; order == 0 && i < TX_COUNT(texts); i++)
         order = strcmp(text_at(a, texts[i]), text_at(b, texts[i]));
     return order;
 }

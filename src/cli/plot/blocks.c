@@ -105,7 +105,7 @@ static const char *arrow_of(const tx_entity *entity)
     static const char *const arrows[] = {"↑", "↖", "←", "↙", "↓", "↘", "→", "↗"};
     double sector = 0;
     tx_heading_round(tx_entity_number(entity, tx_property("Heading")), 8, 0, &sector);
-    return arrows[(size_t)lround(sector + 8) % COUNT_OF(arrows)];
+    return arrows[(size_t)lround(sector + 8) % TX_COUNT(arrows)];
 }
 
 static size_t index_at(double fraction, size_t count)
@@ -152,7 +152,7 @@ static void put_caption(screen *out, const caption *words)
 static void place_marks(screen *out)
 {
     const chart *picture = out->picture;
-    const arena *floor = &picture->grid->floor;
+    const arena_layout *floor = &picture->grid->floor;
     tx_vec2 fraction;
     for (size_t i = 0; out->in_colour && i < picture->caption_count; i++)
         put_caption(out, &picture->captions[i]);
@@ -214,7 +214,7 @@ static void print_entity(screen *out, const tx_entity *entity, size_t index)
 
 static void print_arena(screen *out)
 {
-    const arena *floor = &out->picture->grid->floor;
+    const arena_layout *floor = &out->picture->grid->floor;
     char labels[3][LABEL_SIZE];
     for (int i = 0; i < 3; i++) {
         coordinate_label(floor, floor->centre.y + (i - 1) * floor->reach.y, labels[i]);
@@ -253,7 +253,7 @@ static void print_arena(screen *out)
 
 static void print_x_axis(screen *out)
 {
-    const arena *floor = &out->picture->grid->floor;
+    const arena_layout *floor = &out->picture->grid->floor;
     const size_t ticks[] = {0, out->columns / 2, out->columns - 1};
     fprintf(out->stream, "%*s └───", out->margin, "");
     for (size_t column = 0; column < out->columns; column++) {

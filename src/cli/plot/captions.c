@@ -48,7 +48,7 @@ static void sample_shades(survey *s)
 /* A mark and the name beside it take up about this much of the arena's longer side. */
 static void keep_clear(survey *s, tx_vec2 point, double right, double down)
 {
-    const arena *floor = &s->picture->grid->floor;
+    const arena_layout *floor = &s->picture->grid->floor;
     double longer = fmax(floor->reach.x, floor->reach.y);
     tx_vec2 mark;
     if (!arena_locate(floor, point, &mark))
@@ -69,7 +69,7 @@ static void measure_room(survey *s)
     for (int is_back = 0; is_back <= 1; is_back++) {
         for (size_t step = margin; step + margin < count; step++) {
             spot *here = &s->spots[is_back ? count - 1 - step : step];
-            for (size_t k = 0; k < COUNT_OF(offsets); k++) {
+            for (size_t k = 0; k < TX_COUNT(offsets); k++) {
                 const spot *near = is_back ? here + offsets[k] : here - offsets[k];
                 double beyond = near->shade == here->shade ? near->room : 0;
                 here->room = fmin(here->room, beyond + (k < 2 ? 1 : sqrt(2)));
@@ -85,7 +85,7 @@ static size_t find_part(survey *s, size_t start)
     for (size_t i = 0; i < count; i++) {
         size_t at = s->part[i];
         const size_t near[] = {at - 1, at + 1, at - s->columns, at + s->columns};
-        for (size_t k = 0; k < COUNT_OF(near); k++)
+        for (size_t k = 0; k < TX_COUNT(near); k++)
             if (!s->spots[near[k]].is_seen && s->spots[near[k]].shade == s->spots[start].shade)
                 s->spots[s->part[count++] = near[k]].is_seen = true;
     }

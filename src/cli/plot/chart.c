@@ -95,7 +95,7 @@ static void start_regions(chart *picture, const char *quantity, size_t count)
     picture->quantity = quantity;
     picture->shade_count = count;
     for (size_t i = 0; i < count; i++) {
-        colour hue = along(wheel_stops, COUNT_OF(wheel_stops), (double)i / (double)count);
+        colour hue = along(wheel_stops, TX_COUNT(wheel_stops), (double)i / (double)count);
         picture->shades[i] = (shade){.paint = count > 8 && i % 2 ? mix(hue, 0xFFFFFF, 0.45) : hue,
                                      .symbol = region_symbols[(i + 10) % MAX_REGIONS],
                                      .has_caption = true};
@@ -179,7 +179,7 @@ static unsigned layers_ending(const field *grid, size_t cell, size_t width)
         column >= width ? cell - width : cell, column + width < grid->columns ? cell + width : cell,
         cell >= down ? cell - down : cell, cell + down < cell_count(grid) ? cell + down : cell};
     unsigned ending = 0;
-    for (size_t i = 0; i < COUNT_OF(near); i++)
+    for (size_t i = 0; i < TX_COUNT(near); i++)
         if (isfinite(grid->values[near[i]]))
             ending |= (unsigned)grid->values[cell] & ~(unsigned)grid->values[near[i]];
     return ending;
@@ -196,8 +196,8 @@ static void shade_layers(chart *picture, const layer *layers, size_t count)
     unsigned dangerous = 0;
     for (size_t i = 0, safe_count = 0; i < count; safe_count += layers[i++].is_safe) {
         shade *area = &picture->shades[i];
-        area->paint = layers[i].is_safe ? havens[safe_count % COUNT_OF(havens)]
-                                        : dangers[(i - safe_count) % COUNT_OF(dangers)];
+        area->paint = layers[i].is_safe ? havens[safe_count % TX_COUNT(havens)]
+                                        : dangers[(i - safe_count) % TX_COUNT(dangers)];
         set_label(area->label, layers[i].label     ? layers[i].label
                                : layers[i].is_safe ? _("safe")
                                                    : _("danger"));
@@ -284,8 +284,8 @@ static void shade_heat(chart *picture)
     picture->shade_count = MAX_SHADES;
     for (size_t i = 0; i < MAX_SHADES; i++) {
         double t = ((double)i + 0.5) / MAX_SHADES;
-        picture->shades[i].paint = is_heading ? along(wheel_stops, COUNT_OF(wheel_stops), t)
-                                              : along(heat_stops, COUNT_OF(heat_stops), t);
+        picture->shades[i].paint = is_heading ? along(wheel_stops, TX_COUNT(wheel_stops), t)
+                                              : along(heat_stops, TX_COUNT(heat_stops), t);
         picture->shades[i].symbol = symbols[i * strlen(symbols) / MAX_SHADES];
     }
 
@@ -346,7 +346,7 @@ void chart_scale_label(const chart *picture, double fraction, char label[LABEL_S
     label_within(lead, value, picture->high - picture->low, label);
 }
 
-void coordinate_label(const arena *floor, double coordinate, char label[LABEL_SIZE])
+void coordinate_label(const arena_layout *floor, double coordinate, char label[LABEL_SIZE])
 {
     label_within("", coordinate, fmin(floor->reach.x, floor->reach.y) / 10, label);
 }

@@ -66,7 +66,7 @@ void chart_free(chart *picture);
 void chart_scale_label(const chart *picture, double fraction, char label[LABEL_SIZE]);
 
 /* A coordinate, to as many digits as the arena's size calls for. */
-void coordinate_label(const arena *floor, double coordinate, char label[LABEL_SIZE]);
+void coordinate_label(const arena_layout *floor, double coordinate, char label[LABEL_SIZE]);
 
 /* What the legend says of a shade. The caller frees it. */
 char *legend_text(const shade *entry);

@@ -6,7 +6,7 @@
 #include "cli/diagnostic.h"
 #include "cli/status.h"
 
-bool arena_locate(const arena *floor, tx_vec2 point, tx_vec2 *fraction)
+bool arena_locate(const arena_layout *floor, tx_vec2 point, tx_vec2 *fraction)
 {
     tx_vec2 offset = tx_vec2_sub(point, floor->centre);
     *fraction =

@@ -7,25 +7,25 @@
 
 enum { WAYMARK_COUNT = 8, MAX_REGIONS = 36 };
 
-typedef struct arena {
+typedef struct arena_layout {
     tx_vec2 centre;
     tx_vec2 reach; /* from the centre to the east and south edges; equal in a round arena */
     bool has_corners;
     tx_vec2 waymarks[WAYMARK_COUNT]; /* A to D, then 1 to 4 */
     bool has_waymark[WAYMARK_COUNT];
-} arena;
+} arena_layout;
 
-#define DEFAULT_ARENA ((arena){.centre = {100, 100}, .reach = {20, 20}})
+#define DEFAULT_ARENA ((arena_layout){.centre = {100, 100}, .reach = {20, 20}})
 #define WAYMARK_LETTERS "ABCD1234"
 
 /* Whether a point is in the rectangle around the arena, and where: 0 to 1 from the west and from
  * the north. */
-bool arena_locate(const arena *floor, tx_vec2 point, tx_vec2 *fraction);
+bool arena_locate(const arena_layout *floor, tx_vec2 point, tx_vec2 *fraction);
 
 tx_vec2 entity_position(const tx_entity *entity);
 
 typedef struct field {
-    arena floor;
+    arena_layout floor;
     size_t columns, rows;
     /* Row by row from the north-west, each from the middle of its cell. NaN where the expression
      * fails, infinity outside the arena. A vector counts as its length, and text as its index. */

@@ -130,7 +130,7 @@ static tx_vec2 on_axis(bool is_x, double along, double across)
 
 static void draw_axis(const figure *f, bool is_x)
 {
-    const arena *floor = &f->picture->grid->floor;
+    const arena_layout *floor = &f->picture->grid->floor;
     const stroke axis_pen = {1, SOFT_INK, 1};
     const lettering look = {SMALL_TEXT, SOFT_INK, is_x ? ALIGN_MIDDLE : ALIGN_END, false};
     double outward = (is_x ? 1 : -1) * f->scale / (is_x ? f->size.y : f->size.x);
@@ -168,14 +168,14 @@ static void draw_edge(const figure *f)
         f->paper->ring(f->paper->self, place(f, tx_vec2_make(0.5, 0.5)), f->size.x / 2,
                        (stroke){pen.width * f->scale, pen.ink, pen.opacity});
     else
-        for (size_t i = 0; i + 1 < COUNT_OF(corners); i++)
+        for (size_t i = 0; i + 1 < TX_COUNT(corners); i++)
             draw_line(f, place(f, corners[i]), place(f, corners[i + 1]), pen);
 }
 
 static void draw_compass(const figure *f)
 {
     static const char *const points[] = {"S", "SE", "E", "NE", "N", "NW", "W", "SW"};
-    for (size_t i = 0; i < COUNT_OF(points); i++) {
+    for (size_t i = 0; i < TX_COUNT(points); i++) {
         bool is_cardinal = i % 2 == 0;
         tx_vec2 way = tx_heading_vector((double)i * TX_PI / 4);
         bool is_corner = !is_cardinal && f->picture->grid->floor.has_corners;
@@ -239,7 +239,7 @@ static tx_vec2 place_name(const figure *f, crowd *taken, tx_vec2 mark, double he
     const tx_vec2 offsets[] = {{0, 18 * behind}, {0, -18 * behind}, {aside, 0},
                                {-aside, 0},      {0, 34 * behind},  {0, -34 * behind}};
     double least = INFINITY;
-    for (size_t i = 0; i < COUNT_OF(offsets); i++) {
+    for (size_t i = 0; i < TX_COUNT(offsets); i++) {
         box tried = {moved(f, mark, offsets[i].x, offsets[i].y), best.reach};
         if (overlap(taken, tried) < least) {
             least = overlap(taken, tried);
@@ -307,7 +307,7 @@ static void occupy_with_entity(const figure *f, crowd *taken, const tx_entity *e
 static void draw_marks(const figure *f)
 {
     const chart *picture = f->picture;
-    const arena *floor = &picture->grid->floor;
+    const arena_layout *floor = &picture->grid->floor;
     crowd taken = {.count = 0};
     tx_vec2 fraction;
     for (size_t i = 0; i < picture->caption_count; i++)

@@ -76,7 +76,7 @@ static const file_format *format_of(const char *path)
 #endif
     };
     const char *ending = strrchr(path, '.');
-    for (size_t i = 0; ending && i < COUNT_OF(formats); i++)
+    for (size_t i = 0; ending && i < TX_COUNT(formats); i++)
         if (strcasecmp(ending, formats[i].ending) == 0)
             return &formats[i];
     return NULL;
@@ -112,7 +112,7 @@ static bool read_point(workspace *space, const char *text, tx_vec2 *point)
     return fabs(value.x) <= max_extent && fabs(value.y) <= max_extent;
 }
 
-static bool read_size(workspace *space, const char *text, arena *floor, problem *why)
+static bool read_size(workspace *space, const char *text, arena_layout *floor, problem *why)
 {
     tx_vec2 size;
     if (!read_point(space, text, &size) || fmin(size.x, size.y) < 2 * min_radius ||
@@ -126,7 +126,7 @@ static bool read_size(workspace *space, const char *text, arena *floor, problem 
     return true;
 }
 
-static bool read_waymark(workspace *space, const char *text, arena *floor, problem *why)
+static bool read_waymark(workspace *space, const char *text, arena_layout *floor, problem *why)
 {
     for (size_t i = 0; i < WAYMARK_COUNT; i++) {
         if (strncasecmp(text, &WAYMARK_LETTERS[i], 1) != 0 || text[1] != '=')
@@ -141,7 +141,7 @@ static bool read_waymark(workspace *space, const char *text, arena *floor, probl
 
 static bool apply_arena_option(plot *p, given_option given, problem *why)
 {
-    arena *floor = &p->request.floor;
+    arena_layout *floor = &p->request.floor;
     if (given.which == &waymark_option)
         return read_waymark(p->space, given.value, floor, why);
     if (given.which == &size_option)
@@ -208,7 +208,7 @@ static bool settle_options(plot *p, problem *why)
 /* ---- Sampling ---- */
 
 /* Those that the options have not placed are where the state says. */
-static void add_state_waymarks(workspace *space, arena *floor)
+static void add_state_waymarks(workspace *space, arena_layout *floor)
 {
     static const char *const names[] = {"A", "B", "C", "D", "One", "Two", "Three", "Four"};
     for (size_t i = 0; i < WAYMARK_COUNT; i++) {
@@ -397,14 +397,6 @@ typedef struct prompt_line {
     char *path;
 } prompt_line;
 
-static char *path_from(const char *typed)
-{
-    char *home = starts_with(typed, "~/") ? home_folder() : NULL;
-    char *whole = format_text("%s%s", home ? home : "", home ? typed + 1 : typed);
-    free(home);
-    return whole;
-}
-
 static bool take_prompt_word(plot *p, prompt_line *line, problem *why)
 {
     size_t length = word_length(line->rest);
@@ -425,7 +417,7 @@ static bool take_prompt_word(plot *p, prompt_line *line, problem *why)
     given.value = value ? unquote(value) : NULL;
     if (given.value && given.which == &output_option) {
         free(line->path);
-        given.value = line->path = path_from(given.value);
+        given.value = line->path = expand_home(given.value);
     }
     return apply_option(p, given, why);
 }
@@ -448,10 +440,8 @@ int plot_at_prompt(workspace *space, plot_request *kept, char *words, char **exp
         free(*expression);
         *expression = must_have(strdup(p.expression));
     }
-    if (status == STATUS_OK && p.path && is_terminal(stdout)) {
-        terminal_styled(stdout, STYLE_FAINT, _("saved"));
-        putchar('\n');
-    }
+    if (status == STATUS_OK && p.path && is_terminal(stdout))
+        print_aside(stdout, "saved");
     free(line.formula);
     free(line.path);
     return status;
@@ -489,14 +479,14 @@ const command plot_command = {
     .name = "plot",
     .operands = "[EXPR] [NAME=VALUE...]",
     .summary = N_("draw formulas or a template over the arena"),
-    .details = N_(
-        "Draws a formula of x and y over the arena, north up, with the state's entities.\n"
-        "An expression without x and y is drawn as if the player stood at each point.\n"
-        "A test shows its hit area, a direction its sectors, a template its call-outs,\n"
-        "anything else a heat map. Without -o, the picture goes to the terminal.\n") "\n"
-                                                                                     "  trigex plot 'roundvec(x - 100, y - 100, 8)'\n"
-                                                                                     "  trigex plot --template '${if: ${_me.X} > 100 ? East : West}'\n"
-                                                                                     "  trigex plot --danger 'd(x, y, 100, 100) < 8' --label Chariot -o chariot.svg\n",
+    .details =
+        N_("Draws a formula of x and y over the arena, north up, with the state's entities.\n"
+           "An expression without x and y is drawn as if the player stood at each point.\n"
+           "A test shows its hit area, a direction its sectors, a template its call-outs,\n"
+           "anything else a heat map. Without -o, the picture goes to the terminal.\n"),
+    .examples = "  trigex plot 'roundvec(x - 100, y - 100, 8)'\n"
+                "  trigex plot --template '${if: ${_me.X} > 100 ? East : West}'\n"
+                "  trigex plot --danger 'd(x, y, 100, 100) < 8' --label Chariot -o chariot.svg\n",
     .min_operands = 0,
     .max_operands = SIZE_MAX,
     .options =

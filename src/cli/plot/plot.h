@@ -7,7 +7,7 @@
 
 /* What one :plot leaves for the next. */
 typedef struct plot_request {
-    arena floor;
+    arena_layout floor;
     size_t pixels; /* the arena's longer side in a file */
 } plot_request;
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/diagnostic.h"
 #include "cli/repl/repl.h"
 #include "cli/state_file.h"
 #include "cli/sweep.h"
@@ -10,33 +11,15 @@
 #include "cli/topics.h"
 #include "cli/words.h"
 
-/* Takes off quotes and expands "~/", as a shell would have. The caller frees the result. */
-static char *path_of(char *word)
-{
-    const char *path = unquote(word);
-    char *home = starts_with(path, "~/") ? home_folder() : NULL;
-    char *whole = format_text("%s%s", home ? home : "", home ? path + 1 : path);
-    free(home);
-    return whole;
-}
-
 static bool use_file(repl *shell, char *rest, bool (*use)(repl *, const char *, problem *))
 {
-    char *path = path_of(rest);
+    char *path = expand_home(unquote(rest));
     problem why = {N_("expected the name of a file")};
     bool is_named = *path && strcmp(path, "-") != 0;
     bool succeeded = (is_named && use(shell, path, &why)) ||
                      repl_fail(shell, "%s%s%s", path, *path ? ": " : "", why.message);
     free(path);
     return succeeded;
-}
-
-static void confirm(const char *text)
-{
-    if (is_terminal(stdout)) {
-        terminal_styled(stdout, STYLE_FAINT, text);
-        putchar('\n');
-    }
 }
 
 static bool save(repl *shell, const char *path, problem *why)
@@ -46,8 +29,8 @@ static bool save(repl *shell, const char *path, problem *why)
     names_remove(&lasting.names, ANSWER_NAME);
     bool saved = state_file_save(&lasting, path, why);
     names_free(&lasting.names);
-    if (saved)
-        confirm(_("saved"));
+    if (saved && is_terminal(stdout))
+        print_aside(stdout, "saved");
     return saved;
 }
 
@@ -60,10 +43,10 @@ static void forget_answer(repl *shell)
 static bool load(repl *shell, const char *path, problem *why)
 {
     bool loaded = state_file_load(&shell->space, path, why);
-    if (loaded) {
+    if (loaded)
         forget_answer(shell);
-        confirm(_("loaded; :list shows it"));
-    }
+    if (loaded && is_terminal(stdout))
+        print_aside(stdout, "loaded; :list shows it");
     return loaded;
 }
 

@@ -4,10 +4,11 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/utf8.h"
 #include "cli/repl/repl.h"
-#include "cli/words.h"
 #include "cli/terminal.h"
 #include "cli/topics.h"
+#include "cli/words.h"
 #include "state/stores.h"
 
 typedef struct search {
@@ -167,7 +168,7 @@ static bool complete_command(search *s, const char *line)
             offer(s, "", row->name, *row->operands ? " " : "");
         return true;
     }
-    for (size_t i = 0; i < COUNT_OF(completers); i++) {
+    for (size_t i = 0; i < TX_COUNT(completers); i++) {
         if (after_word(line, completers[i].name)) {
             s->typed = after_word(line, completers[i].name);
             completers[i].complete(s);
@@ -225,5 +226,5 @@ size_t completion_shared(const completion *found)
     size_t length = 0;
     while (first[length] && strncasecmp(first + length, last + length, 1) == 0)
         length++;
-    return first_invalid_byte(first, length); /* never half a character */
+    return tx_utf8_floor(tx_str_of(first), length); /* never half a character */
 }

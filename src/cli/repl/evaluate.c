@@ -76,7 +76,7 @@ static void add_hint(repl *shell, outcome *out, tx_mode mode)
     }
 }
 
-void repl_remember(repl *shell, const char *text)
+static void remember(repl *shell, const char *text)
 {
     char *copy = must_have(strdup(text));
     free(shell->last_expression);
@@ -134,7 +134,7 @@ static bool answer(repl *shell, const char *text, bool explain)
 {
     bool is_repeat = text == shell->last_expression; /* then `ans + 1` must not count twice */
     expression typed = read_expression(text);
-    repl_remember(shell, text);
+    remember(shell, text);
     outcome out;
     if (evaluate(shell, &typed, explain, &out)) {
         show(shell, &out);
@@ -224,7 +224,7 @@ bool run_let(repl *shell, char *rest)
     }
 
     expression typed = read_expression(rest);
-    repl_remember(shell, rest);
+    remember(shell, rest);
     outcome out;
     bool succeeded = evaluate(shell, &typed, false, &out) &&
                      (is_stored ? store(shell, name, &out.result) : bind(shell, name, &out));
@@ -241,15 +241,14 @@ bool run_convert(repl *shell, char *rest)
     if (!text)
         return repl_fail(shell, ":convert needs an expression");
     expression typed = read_expression(text);
-    repl_remember(shell, text);
+    remember(shell, text);
     outcome out = {.source = typed.source};
     char *converted = convert_for_game(&shell->space, typed.mode, typed.source, &out.error);
     out.succeeded = converted != NULL;
     if (converted) {
         out.result = (tx_result){TX_TEXT, 0, 0, converted, strlen(converted)};
         show(shell, &out);
-        report_slips(&shell->space, typed.mode, tx_str_of(typed.source), shell->place);
-        note_fixed_names(&shell->space, typed.mode, typed.source, shell->place);
+        report_conversion(&shell->space, typed.mode, typed.source, shell->place);
     } else {
         report_failure(shell, &out);
     }
@@ -277,7 +276,7 @@ bool run_sweep(repl *shell, char *rest)
     if (!over || !text)
         return repl_fail(shell, "expected :sweep EXPR over NAME=VALUES; :help sweep has examples");
     expression typed = read_expression(text);
-    repl_remember(shell, text);
+    remember(shell, text);
     sweep_request request = {typed.mode,         typed.source, take_words(over + strlen("over")),
                              shell->prints_json, shell->place, &shell->mentioned};
     problem why;

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/arena.h"
 #include "cli/diagnostic.h"
+#include "cli/outcome.h"
 #include "cli/repl/repl.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
@@ -25,22 +25,6 @@ static void print_fields(const tx_line *line)
         terminal_write(stdout, value, length);
         putchar('\n');
     }
-}
-
-/* An export writes control characters as their pictures, so a copied regex may have those. */
-static tx_regex *compile(const repl *shell, const char *pattern)
-{
-    tx_allocator allocator = tx_libc_allocator();
-    tx_arena memory;
-    tx_arena_init(&memory, &allocator, NULL, 0);
-    tx_str restored = tx_str_of(pattern);
-    must_have(tx_restore_controls(&memory, &restored) ? &memory : NULL);
-    tx_error error;
-    tx_regex *regex = tx_regex_new(shell->space.engine, restored.data, restored.length, &error);
-    if (!regex)
-        report_error(shell->place, &error, restored.data, restored.length);
-    tx_arena_free(&memory);
-    return regex;
 }
 
 static bool matches(repl *shell, const tx_regex *regex, const char *event, tx_error *error)
@@ -98,7 +82,7 @@ static void print_groups(const repl *shell, const tx_regex *regex, bool is_netwo
  * event that another trigger sends, is matched as it stands. */
 static bool fill_captures(repl *shell, const char *pattern, const tx_line *line)
 {
-    tx_regex *regex = compile(shell, pattern);
+    tx_regex *regex = compile_typed_regex(&shell->space, pattern, shell->place);
     if (!regex)
         return false;
     tx_error error = {0};
@@ -139,7 +123,7 @@ static bool match_line(repl *shell)
 
 bool run_regex(repl *shell, char *rest)
 {
-    tx_regex *regex = compile(shell, rest);
+    tx_regex *regex = compile_typed_regex(&shell->space, rest, shell->place);
     if (!regex)
         return false;
     tx_regex_free(regex);

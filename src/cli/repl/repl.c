@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/utf8.h"
 #include "cli/commands.h"
 #include "cli/diagnostic.h"
 #include "cli/setup.h"
@@ -88,7 +89,7 @@ static bool run_entry(repl *shell, char *entry)
 static bool is_text(const repl *shell, const char *entry, size_t length)
 {
     size_t nul = strnlen(entry, length);
-    size_t fault = first_invalid_byte(entry, nul);
+    size_t fault = tx_smaller(tx_utf8_fault((tx_str){entry, nul}), nul);
     if (fault == length)
         return true;
     diagnostic_print(stderr, &(diagnostic){
@@ -255,11 +256,11 @@ const command repl_command = {
     .name = "repl",
     .operands = "[NAME=VALUE...]",
     .summary = N_("try expressions at a prompt, or run piped lines"),
-    .details = N_(
-        "Reads formulas, templates and commands; type :help for those. With piped input\n"
-        "there is no prompt, and each result is one line. This is the default command.\n") "\n"
-                                                                                           "  trigex --state fight.json\n"
-                                                                                           "  trigex < formulas.txt\n",
+    .details =
+        N_("Reads formulas, templates and commands; type :help for those. With piped input\n"
+           "there is no prompt, and each result is one line. This is the default command.\n"),
+    .examples = "  trigex --state fight.json\n"
+                "  trigex < formulas.txt\n",
     .max_operands = SIZE_MAX,
     .options = (const option *const[]){&state_option, &json_option, &paste_option, NULL},
     .run = run_repl,

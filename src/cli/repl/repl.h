@@ -32,7 +32,7 @@ int repl_run_editor(repl *shell);
 /* ---- For the REPL's own files ---- */
 
 /* Reports a failed entry, with any full-width punctuation in it as the hint. Returns false. */
-bool repl_fail(const repl *shell, const char *format, ...) PRINTF_LIKE(2);
+bool repl_fail(const repl *shell, const char *format, ...) TX_PRINTF(2);
 
 typedef struct repl_command_row {
     const char *name; /* with its colon */
@@ -47,7 +47,6 @@ typedef struct repl_command_row {
 extern const repl_command_row repl_commands[];
 
 /* evaluate.c */
-void repl_remember(repl *shell, const char *text);
 bool run_expression(repl *shell, const char *text);
 bool run_let(repl *shell, char *rest);
 bool run_explain(repl *shell, char *rest);

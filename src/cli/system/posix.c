@@ -68,7 +68,7 @@ const char *system_language(void)
 {
     static const char *const names[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
     const char *locale = NULL, *wish = getenv("LANGUAGE");
-    for (size_t i = 0; i < COUNT_OF(names) && !(locale && *locale); i++)
+    for (size_t i = 0; i < TX_COUNT(names) && !(locale && *locale); i++)
         locale = getenv(names[i]);
     locale = locale ? locale : "";
     return wish && *wish && strcmp(locale, "C") != 0 ? wish : locale;
@@ -389,7 +389,7 @@ static unsigned char on_interrupt_key(EditLine *line, wint_t key)
 static void use_utf8(void)
 {
     static const char *const locales[] = {"", "C.UTF-8", "en_US.UTF-8"};
-    for (size_t i = 0; i < COUNT_OF(locales); i++)
+    for (size_t i = 0; i < TX_COUNT(locales); i++)
         if (setlocale(LC_CTYPE, locales[i]) && strcmp(nl_langinfo(CODESET), "UTF-8") == 0)
             return;
 }
@@ -407,7 +407,7 @@ static void bind_keys(EditLine *line)
     el_wset(line, EL_ADDFN, L"trigex-drop", L"Drop the entry", on_interrupt_key);
     el_set(line, EL_SETTY, "-d", "-intr", NULL);
     el_set(line, EL_PREP_TERM, 1); /* this rebinds the terminal's own keys, so it comes first */
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
+    for (size_t i = 0; i < TX_COUNT(keys); i++)
         el_set(line, EL_BIND, keys[i][0], keys[i][1], NULL);
     el_source(line, NULL);
 

@@ -9,23 +9,19 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "trigex/trigex.h"
+#include "base/error.h"
 
 /* ---- Memory ---- */
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #ifdef _WIN32
-#define PRINTF_LIKE(at) __attribute__((format(gnu_printf, at, (at) + 1)))
 char *strndup(const char *text, size_t length);
-#else
-#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 #endif
 
 /* Returns the block, or ends the process if it is NULL: must_have(malloc(size)). */
 void *must_have(void *block) __attribute__((returns_nonnull));
 
 /* printf into a new string, which the caller frees. */
-char *format_text(const char *format, ...) PRINTF_LIKE(1);
+char *format_text(const char *format, ...) TX_PRINTF(1);
 char *format_list(const char *format, va_list values);
 
 /* Collects what is written to a stream. On Windows each one costs a temporary file, so it does not

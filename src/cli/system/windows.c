@@ -94,7 +94,7 @@ FILE *memory_stream_open(memory_stream *memory)
 {
     static unsigned serial;
     wchar_t wide_folder[MAX_PATH + 1] = L"";
-    GetTempPathW(COUNT_OF(wide_folder), wide_folder);
+    GetTempPathW(TX_COUNT(wide_folder), wide_folder);
     char *folder = to_utf8(wide_folder, -1, NULL);
     char *path = format_text("%strigex-%lu-%u.tmp", folder, GetCurrentProcessId(), serial++);
     HANDLE file = open_handle(path, GENERIC_READ | GENERIC_WRITE, CREATE_ALWAYS,
@@ -338,7 +338,7 @@ static UINT code_page_named(const char *name)
         {"koi8-r", 20866}, {"us-ascii", 20127}, {"ascii", 20127},     {"latin1", 28591},
         {"windows-", 0},   {"cp", 0},           {"iso-8859-", 28590},
     };
-    for (size_t i = 0; i < COUNT_OF(pages); i++) {
+    for (size_t i = 0; i < TX_COUNT(pages); i++) {
         size_t length = strlen(pages[i].start);
         if (_strnicmp(name, pages[i].start, length) != 0)
             continue;
@@ -425,7 +425,7 @@ enum { CTRL_D = 4, CTRL_Z = 26, LONGEST_LINE = 32 * 1024 };
 static ptrdiff_t read_typed(FILE *stream, char *bytes, size_t size)
 {
     wchar_t typed[LONGEST_LINE];
-    DWORD count = (DWORD)min(size / 3, COUNT_OF(typed));
+    DWORD count = (DWORD)min(size / 3, TX_COUNT(typed));
     if (!ReadConsoleW(handle_of(stream), typed, count, &count, NULL) || !count || *typed == CTRL_Z)
         return 0;
     return WideCharToMultiByte(CP_UTF8, 0, typed, (int)count, bytes, 3 * (int)count, NULL, NULL);
@@ -524,9 +524,9 @@ int replace_bytes(const char *path, const void *bytes, size_t length)
 
     /* Some drivers, such as those of RAM disks, cannot say where a link leads. */
     wchar_t final[LONGEST_LINE];
-    DWORD count = GetFinalPathNameByHandleW(old, final, COUNT_OF(final), FILE_NAME_NORMALIZED);
+    DWORD count = GetFinalPathNameByHandleW(old, final, TX_COUNT(final), FILE_NAME_NORMALIZED);
     CloseHandle(old);
-    char *target = count > 0 && count < COUNT_OF(final) ? to_utf8(final, -1, NULL) : NULL;
+    char *target = count > 0 && count < TX_COUNT(final) ? to_utf8(final, -1, NULL) : NULL;
     int cause = write_beside(target ? target : path, bytes, length);
     free(target);
     return cause;
