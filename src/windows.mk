@@ -49,7 +49,7 @@ BASE_CFLAGS += -DTX_BUILDING_DLL -Wa,-muse-unaligned-vector-move $(THIRD_PARTY_C
 BASE_CFLAGS += -Wno-float-conversion
 # A PNG needs libpng, zlib, FreeType and a way to find fonts, and every browser shows an SVG.
 APP_CFLAGS += -DTX_HAVE_PNG=0
-EXE_OBJECTS := $(filter-out %/plot/png.o %/plot/font.o,$(CLI_OBJECTS))
+EXE_OBJECTS := $(filter-out %/plot/png.o,$(CLI_OBJECTS))
 
 pcre2_FLAGS += -DSUPPORT_JIT
 $(call third_party_rule,$(BUILD)/third-party,$$(CC) $$(CFLAGS))

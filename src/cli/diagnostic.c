@@ -1,5 +1,7 @@
 #include "cli/diagnostic.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -132,7 +134,7 @@ static void print_excerpt(FILE *stream, excerpt whole, style look)
     fputc('\n', stream);
 }
 
-static void print_remark(FILE *stream, const char *text)
+void print_remark(FILE *stream, const char *text)
 {
     terminal_styled(stream, STYLE_FAINT, "  = ");
     terminal_puts(stream, text);
@@ -160,6 +162,30 @@ void diagnostic_print(FILE *stream, const diagnostic *report)
     }
     if (report->hint && *report->hint)
         print_remark(stream, translated(report->hint));
+}
+
+int complain(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    char *message = format_list(format, values);
+    va_end(values);
+
+    fflush(stdout);
+    fputs("trigex: ", stderr);
+    terminal_puts(stderr, translated(message));
+    fputc('\n', stderr);
+    free(message);
+    return STATUS_TROUBLE;
+}
+
+bool fail_with(problem *why, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    vsnprintf(why->message, sizeof why->message, format, values);
+    va_end(values);
+    return false;
 }
 
 diagnostic diagnostic_of_error(const tx_error *error, const char *source, size_t length)

@@ -1,4 +1,5 @@
-/* A message with the source line under it and carets under the bytes at fault:
+/* Telling the user what went wrong. A diagnostic is a message with the source line under it, and
+ * carets under the bytes at fault:
  *
  *     line 3: error: unknown function 'distanse'
  *       | 目标距离 ${n: distanse(0, 0, 3, 4)}
@@ -12,7 +13,26 @@
 
 #include <stdio.h>
 
-#include "cli/status.h"
+#include "cli/language.h"
+#include "cli/system/system.h"
+
+/* Exit statuses. */
+enum {
+    STATUS_OK = 0,
+    STATUS_FAULT = 1,  /* in an expression or a pack */
+    STATUS_TROUBLE = 2 /* usage, or input and output */
+};
+
+/* Prints "trigex: MESSAGE" on standard error, safely for a terminal. Returns STATUS_TROUBLE. */
+int complain(const char *format, ...) TX_PRINTF(1);
+
+/* Why something failed, in words for the user. */
+typedef struct problem {
+    char message[512];
+} problem;
+
+/* Sets the message. Returns false, for `return fail_with(...)`. */
+bool fail_with(problem *why, const char *format, ...) TX_PRINTF(2);
 
 typedef enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } severity;
 
@@ -40,6 +60,9 @@ diagnostic diagnostic_of_error(const tx_error *error, const char *source, size_t
 diagnostic diagnostic_of_finding(const tx_finding *finding, const char *source, size_t length);
 
 void diagnostic_print(FILE *stream, const diagnostic *report);
+
+/* A further line under a diagnostic, as its hint is. */
+void print_remark(FILE *stream, const char *text);
 
 /* A faint line that a reader may pass over. It translates the format. */
 void print_aside(FILE *stream, const char *format, ...) TX_PRINTF(2);

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/state_file.h"
+#include "cli/input.h"
+#include "cli/workspace.h"
 
 const option me_option = {"--me", NULL, "PLAYER", N_("the name or hex ID that ${_me} is")};
 const option zone_option = {
@@ -288,7 +289,7 @@ static int conclude(fight_log *log)
 
 static int open_and_play(fight_log *log)
 {
-    FILE *file = strcmp(name_of(log), "-") == 0 ? stdin : open_file(name_of(log));
+    FILE *file = open_input(name_of(log));
     if (!file)
         return complain("%s: %s", name_of(log), strerror(errno));
     tx_log *reader = must_have(tx_log_new(log->space->engine, warn, log));
@@ -296,8 +297,7 @@ static int open_and_play(fight_log *log)
     int status = read_lines(log, file, reader);
     erase_bar(log);
     tx_log_free(reader);
-    if (file != stdin)
-        fclose(file);
+    close_input(file);
     return status == STATUS_OK ? conclude(log) : status;
 }
 

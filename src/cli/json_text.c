@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "cli/status.h"
+#include "cli/diagnostic.h"
 #include "cli/terminal.h"
 #include "state/state_file.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/commands.h"
+#include "cli/options.h"
 #include "trigex/trigex.h"
 
 #define LIST_COMMAND(name) &(name),

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "cli/status.h"
+#include "cli/diagnostic.h"
 
 typedef struct option {
     const char *name;  /* "--output" */
@@ -78,5 +78,26 @@ void print_command_help(FILE *stream, const command *which);
 
 /* Says what is wrong and how the command is used. Returns STATUS_TROUBLE. */
 int usage_error(const invocation *call, const char *format, ...) TX_PRINTF(2);
+
+/* ---- The commands ----
+ *
+ * Each describes itself, with its options, in its own file. */
+
+/* In the order of `trigex --help`. */
+#define EACH_COMMAND(X) \
+    X(repl_command) \
+    X(eval_command) \
+    X(text_command) \
+    X(convert_command) \
+    X(sweep_command) \
+    X(plot_command) \
+    X(batch_command) \
+    X(check_command) \
+    X(simulate_command) \
+    X(replay_command) \
+    X(help_command)
+
+#define DECLARE_COMMAND(name) extern const command name;
+EACH_COMMAND(DECLARE_COMMAND)
 
 #endif

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "cli/diagnostic.h"
 #include "cli/json_text.h"
-#include "cli/status.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
 #include "pack/patterns.h"

@@ -8,8 +8,8 @@
 #include "base/suggest.h"
 #include "builtins/call.h"
 #include "cli/diagnostic.h"
-#include "cli/state_file.h"
 #include "cli/words.h"
+#include "cli/workspace.h"
 #include "state/state_file.h"
 #include "state/stores.h"
 

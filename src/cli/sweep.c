@@ -4,9 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/commands.h"
 #include "cli/diagnostic.h"
 #include "cli/json_text.h"
+#include "cli/options.h"
 #include "cli/outcome.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
@@ -416,12 +416,14 @@ static int run_sweep_command(const invocation *call)
     return status;
 }
 
+#define PURPOSE \
+    N_("Evaluates an expression for every combination of the values. NAME is as for eval.\n")
+
 const command sweep_command = {
     .name = "sweep",
     .operands = "EXPR NAME=VALUES...",
     .summary = N_("show an expression for many inputs, in one table"),
-    .details = N_(
-        "Evaluates an expression for every combination of the values. NAME is as for eval.\n") "\n" SWEEP_VALUES,
+    .details = PURPOSE "\n" SWEEP_VALUES,
     .examples = "  trigex sweep 'roundir(h, -4)' h=directions\n"
                 "  trigex sweep --template '${_me.Job}: ${_me.XY}' _me=party --state arena.json\n",
     .min_operands = 2,

@@ -3,7 +3,7 @@
 #define TRIGEX_CLI_SWEEP_H
 
 #include "base/map.h"
-#include "cli/status.h"
+#include "cli/diagnostic.h"
 #include "cli/words.h"
 #include "cli/workspace.h"
 

@@ -2,9 +2,7 @@
 #ifndef TRIGEX_CLI_TOPICS_H
 #define TRIGEX_CLI_TOPICS_H
 
-#include <jansson.h>
-
-#include "cli/status.h"
+#include "cli/diagnostic.h"
 #include "trigex/trigex.h"
 
 typedef struct topic_group {
@@ -32,9 +30,5 @@ bool print_topic_help(FILE *stream, const char *name, problem *why);
 
 /* The words that name groups, after a lead such as "Groups:". */
 void print_topic_groups(FILE *stream, const char *lead);
-
-/* All the builtins as a Markdown page, in commands/reference.c. It shows the examples' state unless
- * that is NULL. */
-void print_reference(FILE *stream, json_t *sample_state);
 
 #endif

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/status.h"
+#include "cli/diagnostic.h"
 
 const char *after_blanks(const char *text)
 {

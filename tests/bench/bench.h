@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <trigex/trigex.h>
 
-#include "cli/status.h"
+#include "cli/diagnostic.h"
 #include "peer.h"
 
 typedef struct options {
@@ -21,8 +21,9 @@ typedef struct options {
 
 /* The section NAME is the function bench_NAME. */
 #define SECTIONS(X) \
-    X(scalar) X(smooth) X(real) X(text) X(column) X(compile) X(growth) X(packs) \
-    X(filters) X(replay) X(simulate)
+    X(scalar) \
+    X(smooth) \
+    X(real) X(text) X(column) X(compile) X(growth) X(packs) X(filters) X(replay) X(simulate)
 #define DECLARE_SECTION(name) void bench_##name(const options *chosen);
 SECTIONS(DECLARE_SECTION)
 

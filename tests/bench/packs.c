@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/state_file.h"
+#include "cli/workspace.h"
 #include "packs.h"
 
 enum { RUNS_PER_ROUND = 32, SLOW_NS = 1000 };

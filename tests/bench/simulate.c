@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "bench.h"
-#include "cli/pack_file.h"
+#include "cli/input.h"
 #include "raid_log.h"
 #include "trigex/simulate.h"
 

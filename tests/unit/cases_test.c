@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/state_file.h"
+#include "cli/workspace.h"
 #include "support/check.h"
 
 static bool is_close(double expected, double actual)

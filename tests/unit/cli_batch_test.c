@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/status.h"
+#include "cli/diagnostic.h"
 #include "support/check.h"
 #include "support/command.h"
 

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/diagnostic.h"
 #include "cli/plot/canvas.h"
-#include "cli/status.h"
 #include "support/check.h"
 #include "support/command.h"
 #include "support/pseudo_terminal.h"

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/repl/complete.h"
-#include "cli/state_file.h"
+#include "cli/repl/repl.h"
+#include "cli/workspace.h"
 #include "support/check.h"
 #include "support/command.h"
 #include "support/pseudo_terminal.h"

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/state_file.h"
+#include "cli/workspace.h"
 #include "support/check.h"
 #include "support/command.h"
 

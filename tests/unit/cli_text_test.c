@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/utf8.h"
 #include "cli/diagnostic.h"
+#include "cli/input.h"
 #include "cli/json_text.h"
-#include "cli/status.h"
 #include "cli/terminal.h"
-#include "cli/text_file.h"
 #include "state/state_file.h"
 #include "support/check.h"
 #include "support/command.h"
@@ -15,7 +15,7 @@
 static void check_lines(const char *bytes, size_t length, const char *expected)
 {
     char joined[64] = "";
-    text_file *file = text_file_of_memory(bytes, length);
+    text_file *file = text_file_open(scratch_file("text", bytes, length));
     text_line line;
     for (size_t number = 1; text_file_line(file, &line) == READ_OK; number++) {
         assert_int_equal(line.number, number);
@@ -50,11 +50,11 @@ static void a_surrogate_pair_may_straddle_two_reads(void **state)
     for (size_t i = 0; i < pairs; i++)
         memcpy(bytes + 2 + 4 * i, pair, sizeof pair);
 
-    text_file *file = text_file_of_memory(bytes, 2 + 4 * pairs);
+    text_file *file = text_file_open(scratch_file("text", bytes, 2 + 4 * pairs));
     text_line all;
     assert_int_equal(text_file_rest(file, &all), READ_OK);
     assert_int_equal(all.length, pairs * strlen("😀"));
-    assert_int_equal(first_invalid_byte(all.text, all.length), all.length);
+    assert_int_equal(tx_utf8_fault((tx_str){all.text, all.length}), TX_NOWHERE);
     text_file_close(file);
     free(bytes);
 }
@@ -65,7 +65,7 @@ static void the_line_limit_is_exact(void **state)
     size_t size = 2 * (size_t)LINE_LIMIT + 4;
     char *bytes = memset(must_have(malloc(size)), 'x', size);
     bytes[LINE_LIMIT] = bytes[size - 2] = '\n';
-    text_file *file = text_file_of_memory(bytes, size);
+    text_file *file = text_file_open(scratch_file("text", bytes, size));
     text_line line;
     assert_int_equal(text_file_line(file, &line), READ_OK);
     assert_int_equal(line.length, LINE_LIMIT);

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "cli/repl/repl.h"
-#include "cli/state_file.h"
 #include "cli/topics.h"
+#include "cli/workspace.h"
 #include "support/check.h"
 #include "support/command.h"
 

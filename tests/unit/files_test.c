@@ -7,7 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/files.h"
+#include "cli/input.h"
+#include "cli/save.h"
 #include "support/check.h"
 #include "support/command.h"
 

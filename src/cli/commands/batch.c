@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "base/map.h"
-#include "cli/commands.h"
+#include "cli/input.h"
 #include "cli/json_text.h"
+#include "cli/options.h"
 #include "cli/setup.h"
-#include "cli/state_file.h"
-#include "cli/text_file.h"
+#include "cli/workspace.h"
 #include "state/stores.h"
 
 /* A program depends on the bare names that its engine had bound. So there is a lane for each set

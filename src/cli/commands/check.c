@@ -3,13 +3,12 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "cli/commands.h"
 #include "cli/diagnostic.h"
-#include "cli/files.h"
+#include "cli/input.h"
 #include "cli/json_text.h"
-#include "cli/pack_file.h"
+#include "cli/options.h"
+#include "cli/save.h"
 #include "cli/terminal.h"
-#include "cli/text_file.h"
 #include "cli/words.h"
 #include "pack/survey.h"
 #include "syntax/arguments.h"
@@ -224,11 +223,9 @@ static void print_json(const char *file, const tx_pack_finding *found)
 }
 
 /* Takes the text. */
-static void print_remark(char *text)
+static void add_remark(char *text)
 {
-    terminal_styled(stdout, STYLE_FAINT, "  = ");
-    terminal_puts(stdout, text);
-    putchar('\n');
+    print_remark(stdout, text);
     free(text);
 }
 
@@ -241,9 +238,9 @@ static void print_text(const char *file, const tx_pack_finding *found)
     shown.message = message;
     diagnostic_print(stdout, &shown);
     if (found->part)
-        print_remark(format_text(_("in %s%s%s: %s"), found->folder,
-                                 *found->folder && *found->trigger ? " / " : "", found->trigger,
-                                 found->attribute ? found->attribute->name : found->part->element));
+        add_remark(format_text(_("in %s%s%s: %s"), found->folder,
+                               *found->folder && *found->trigger ? " / " : "", found->trigger,
+                               found->attribute ? found->attribute->name : found->part->element));
     free(place);
     free(message);
 }
@@ -255,10 +252,10 @@ static void print_others(const group *same)
         length += (size_t)snprintf(lines + length, sizeof lines - length, "%s%zu",
                                    i > 0 ? ", " : "", same->lines[i]);
     if (same->line_count == 1)
-        print_remark(format_text(_("and %zu more like it, on line %s"), same->others, lines));
+        add_remark(format_text(_("and %zu more like it, on line %s"), same->others, lines));
     else
-        print_remark(format_text(_("and %zu more like it, on lines %s%s"), same->others, lines,
-                                 same->has_more_lines ? ", ..." : ""));
+        add_remark(format_text(_("and %zu more like it, on lines %s%s"), same->others, lines,
+                               same->has_more_lines ? ", ..." : ""));
 }
 
 static const char *plural(size_t count)

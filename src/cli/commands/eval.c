@@ -1,9 +1,13 @@
-/* trigex eval and trigex text */
-#include "cli/commands.h"
+/* The commands that take one expression: eval, text and convert. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "cli/diagnostic.h"
 #include "cli/json_text.h"
+#include "cli/options.h"
 #include "cli/outcome.h"
 #include "cli/setup.h"
+#include "cli/terminal.h"
 
 static const option explain_option = {"--explain", NULL, NULL,
                                       N_("show the pasted text, each step and any traps")};
@@ -34,24 +38,48 @@ static int evaluate(workspace *space, const invocation *call, tx_mode mode)
     return out.succeeded ? STATUS_OK : STATUS_FAULT;
 }
 
-static int run_in_mode(const invocation *call, tx_mode mode)
+static const option template_option = {"--template", NULL, NULL,
+                                       N_("the expression is a text template, not a formula")};
+
+static int convert(workspace *space, const invocation *call, tx_mode mode)
+{
+    const char *source = call->operands[0];
+    tx_error error;
+    char *text = convert_for_game(space, mode, source, &error);
+    if (!text)
+        return report_error(NULL, &error, source, strlen(source));
+    terminal_write_result(stdout, text, strlen(text));
+    putchar('\n');
+    free(text);
+    report_conversion(space, mode, source, NULL);
+    return STATUS_OK;
+}
+
+static int in_workspace(const invocation *call, tx_mode mode,
+                        int (*run)(workspace *, const invocation *, tx_mode))
 {
     workspace space;
     int status = open_workspace(&space, call, 1);
     if (status == STATUS_OK)
-        status = evaluate(&space, call, mode);
+        status = run(&space, call, mode);
     workspace_free(&space);
     return status;
 }
 
 static int run_eval(const invocation *call)
 {
-    return run_in_mode(call, TX_FORMULA);
+    return in_workspace(call, TX_FORMULA, evaluate);
 }
 
 static int run_text(const invocation *call)
 {
-    return run_in_mode(call, TX_TEMPLATE);
+    return in_workspace(call, TX_TEMPLATE, evaluate);
+}
+
+static int run_convert(const invocation *call)
+{
+    return in_workspace(call, option_given(call, &template_option) ? TX_TEMPLATE : TX_FORMULA,
+                        convert);
 }
 
 #define ASSIGNMENTS \
@@ -82,4 +110,20 @@ const command text_command = {
     .max_operands = SIZE_MAX,
     .options = options,
     .run = run_text,
+};
+
+const command convert_command = {
+    .name = "convert",
+    .operands = "EXPR [NAME=VALUE...]",
+    .summary = N_("rewrite an expression so that Triggernometry accepts it"),
+    .details =
+        N_("Prints the same expression in Triggernometry's own language, ready to paste.\n"
+           "Vectors, shapes and trigex's other additions become plain arithmetic.\n"
+           "A bare name given as NAME=NUMBER becomes the capture ${NAME}; any other, its value.\n"),
+    .examples = "  trigex convert 'IsPointInCircle(${x}, ${y}, 6, ${_me.XY})'\n"
+                "  trigex convert --template 'go to ${n: knockback(${_me.XY}, 100, 100, 15)}'\n",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .options = (const option *const[]){&template_option, &state_option, NULL},
+    .run = run_convert,
 };

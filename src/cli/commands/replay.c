@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "cli/commands.h"
 #include "cli/fight_log.h"
 #include "cli/json_text.h"
+#include "cli/options.h"
 #include "cli/outcome.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"

@@ -4,10 +4,9 @@
 
 #include "base/number.h"
 #include "base/suggest.h"
-#include "cli/commands.h"
-#include "cli/commands/expectation.h"
 #include "cli/commands/timeline.h"
-#include "cli/pack_file.h"
+#include "cli/input.h"
+#include "cli/options.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
 #include "cli/words.h"

@@ -1,4 +1,5 @@
-/* What `trigex simulate` prints for people: a timeline for each pull, and a summary. */
+/* What `trigex simulate` prints for people: a timeline for each pull and a summary, or what differs
+ * from an earlier run. */
 #ifndef TRIGEX_CLI_COMMANDS_TIMELINE_H
 #define TRIGEX_CLI_COMMANDS_TIMELINE_H
 
@@ -36,10 +37,24 @@ void timeline_free(timeline *t);
 /* One line for the list of pulls, or its JSON. */
 void print_pull(const fight_log *log, const tx_pull *pull, bool as_json);
 
-/* An effect's JSON on one line, after a mark such as "+". */
-void print_effect(FILE *stream, const char *mark, const json_t *effect);
-
 /* A tx_report_fn for tx_simulator_why(); `user` is the timeline. */
 void print_refusal(void *user, const tx_report *report);
+
+/* ---- Comparing with the effects that an earlier `trigex simulate --json` printed ---- */
+
+typedef struct expectation {
+    FILE *stream;    /* for the differences */
+    json_t *effects; /* NULL if nothing is expected */
+    size_t next, differences;
+} expectation;
+
+/* Returns an exit status, having reported any failure. */
+int expectation_load(expectation *e, const char *path);
+
+/* Prints what is missing before this effect, and the effect if it is new. */
+void expectation_meet(expectation *e, const json_t *effect);
+
+/* Prints what is still missing, and the verdict. Returns an exit status. */
+int expectation_conclude(expectation *e, const char *path);
 
 #endif

@@ -1,9 +1,9 @@
-#include "cli/plot/blocks.h"
-
+/* A chart as text: coloured half-blocks, or plain symbols where there is no colour. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/status.h"
+#include "cli/diagnostic.h"
+#include "cli/plot/chart.h"
 #include "cli/terminal.h"
 #include "trigex/heading.h"
 

@@ -1,8 +1,8 @@
-#include "cli/plot/captions.h"
-
+/* Finding room in each region of a chart for its label. */
 #include <stdlib.h>
 
-#include "cli/status.h"
+#include "cli/diagnostic.h"
+#include "cli/plot/chart.h"
 
 /* The chart is sampled at no more than this many points a side. */
 enum { MOST_POINTS = 150 };

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/plot/captions.h"
-#include "cli/status.h"
+#include "cli/diagnostic.h"
 #include "cli/terminal.h"
 #include "trigex/heading.h"
 #include "trigex/interpolate.h"

@@ -77,4 +77,17 @@ void entity_label(const tx_entity *entity, char label[LABEL_SIZE]);
 /* Escapes the user's text and cuts it short. The caller frees the result. */
 char *tamed(const char *text, size_t max_cells);
 
+/* ---- captions.c ---- */
+
+/* Gives each connected part of a region a caption, at the point that is farthest from its edges,
+ * from the entities and from the waymarks. */
+void place_captions(chart *picture);
+
+/* ---- blocks.c ---- */
+
+/* Gives the field the size at which its chart fits the stream. */
+void blocks_fit(FILE *stream, field *grid);
+
+void blocks_print(FILE *stream, const chart *picture);
+
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "cli/diagnostic.h"
-#include "cli/status.h"
 
 bool arena_locate(const arena_layout *floor, tx_vec2 point, tx_vec2 *fraction)
 {

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/diagnostic.h"
 #include "cli/plot/canvas.h"
-#include "cli/status.h"
 #include "cli/terminal.h"
 #include "trigex/heading.h"
 

@@ -4,11 +4,11 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/commands.h"
 #include "cli/diagnostic.h"
-#include "cli/files.h"
-#include "cli/plot/blocks.h"
+#include "cli/options.h"
 #include "cli/plot/canvas.h"
+#include "cli/plot/chart.h"
+#include "cli/save.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
 #include "cli/words.h"

@@ -2,8 +2,8 @@
 #ifndef TRIGEX_CLI_PLOT_PLOT_H
 #define TRIGEX_CLI_PLOT_PLOT_H
 
+#include "cli/diagnostic.h"
 #include "cli/plot/field.h"
-#include "cli/status.h"
 
 /* What one :plot leaves for the next. */
 typedef struct plot_request {

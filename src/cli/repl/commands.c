@@ -2,14 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/commands.h"
 #include "cli/diagnostic.h"
+#include "cli/options.h"
 #include "cli/repl/repl.h"
-#include "cli/state_file.h"
 #include "cli/sweep.h"
 #include "cli/terminal.h"
 #include "cli/topics.h"
 #include "cli/words.h"
+#include "cli/workspace.h"
 
 static bool use_file(repl *shell, char *rest, bool (*use)(repl *, const char *, problem *))
 {

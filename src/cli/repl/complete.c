@@ -1,5 +1,4 @@
-#include "cli/repl/complete.h"
-
+/* What Tab offers. */
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/repl/complete.h"
 #include "cli/repl/repl.h"
 #include "cli/terminal.h"
 #include "cli/words.h"

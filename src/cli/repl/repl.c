@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "cli/commands.h"
 #include "cli/diagnostic.h"
+#include "cli/options.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
 #include "cli/words.h"

@@ -3,8 +3,8 @@
 #define TRIGEX_CLI_REPL_REPL_H
 
 #include "base/map.h"
+#include "cli/input.h"
 #include "cli/plot/plot.h"
-#include "cli/text_file.h"
 #include "cli/workspace.h"
 
 #define ANSWER_NAME "ans"
@@ -28,6 +28,22 @@ bool repl_run(repl *shell, const char *entry, size_t length);
 
 /* The prompt, in editor.c. Returns an exit status. */
 int repl_run_editor(repl *shell);
+
+/* ---- What Tab offers, in complete.c ---- */
+
+/* Any of the choices may replace the end of the line, from `start` on. */
+typedef struct completion {
+    size_t start;
+    char **choices; /* sorted, without repeats */
+    size_t count;
+} completion;
+
+/* The line is what stands left of the cursor. */
+completion complete(const workspace *space, const char *line);
+void completion_free(completion *found);
+
+/* How many bytes all the choices share at their start, ignoring ASCII case. */
+size_t completion_shared(const completion *found);
 
 /* ---- For the REPL's own files ---- */
 

@@ -1,8 +1,8 @@
-/* Saves files without ever losing one, and finds ACT's newest log. */
-#ifndef TRIGEX_CLI_FILES_H
-#define TRIGEX_CLI_FILES_H
+/* Saves files without ever losing one. */
+#ifndef TRIGEX_CLI_SAVE_H
+#define TRIGEX_CLI_SAVE_H
 
-#include "cli/status.h"
+#include "cli/diagnostic.h"
 #include "cli/system/system.h"
 
 /* What a command writes. It may replace only an empty file, or one of the same kind. */
@@ -31,9 +31,5 @@ bool save_file(const char *path, const file_kind *kind, file_writer *write_conte
                problem *why);
 bool save_bytes(const char *path, const file_kind *kind, const void *bytes, size_t length,
                 problem *why);
-
-/* The Network_*.log last written in $TRIGEX_LOG_FOLDER, or else in ACT's usual folder. Returns a
- * new string, or NULL with a message that names the folder. */
-char *newest_log(problem *why);
 
 #endif

@@ -1,9 +1,8 @@
-#include "cli/files.h"
+#include "cli/save.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { HEAD_SIZE = 4096 };
 
@@ -107,42 +106,4 @@ bool save_file(const char *path, const file_kind *kind, file_writer *write_conte
         is_whole ? save_bytes(path, kind, whole.text, whole.length, why) : fail_to_write(why, EIO);
     free(whole.text);
     return saved;
-}
-
-static char *newest_log_among(const path_list *files)
-{
-    const char *newest = NULL;
-    double latest = 0;
-    for (size_t i = 0; i < files->count; i++) {
-        const char *path = files->paths[i], *ending = strrchr(path, '.');
-        file_facts facts;
-        if (ending && strcasecmp(ending, ".log") == 0 && facts_of_path(path, &facts) &&
-            facts.modified >= latest) {
-            newest = path;
-            latest = facts.modified;
-        }
-    }
-    return newest ? must_have(strdup(newest)) : NULL;
-}
-
-char *newest_log(problem *why)
-{
-    char *folder = environment_text("TRIGEX_LOG_FOLDER");
-    folder = folder ? folder : act_log_folder();
-    if (!folder) {
-        fail_with(why, "ACT's folder of logs is unknown; set TRIGEX_LOG_FOLDER to it");
-        return NULL;
-    }
-
-    char *start = format_text("%s%cNetwork_", folder, PATH_SEPARATOR);
-    path_list files = {0};
-    add_paths_starting(&files, start);
-    char *newest = newest_log_among(&files);
-    if (!newest)
-        fail_with(why, "there is no Network_*.log in %s; set TRIGEX_LOG_FOLDER to ACT's folder",
-                  folder);
-    path_list_free(&files);
-    free(start);
-    free(folder);
-    return newest;
 }

@@ -1,0 +1,54 @@
+/* Reading the files that operands name. Everywhere, "-" is standard input. */
+#ifndef TRIGEX_CLI_INPUT_H
+#define TRIGEX_CLI_INPUT_H
+
+#include "base/decode.h"
+#include "cli/diagnostic.h"
+#include "trigex/pack.h"
+
+enum { MIB = 1024 * 1024, LINE_LIMIT = TX_LINE_LIMIT, FILE_LIMIT = TX_FILE_LIMIT };
+
+/* Returns NULL and sets errno on failure. */
+FILE *open_input(const char *path);
+void close_input(FILE *stream);
+
+/* Fails as tx_pack_read() does, or with TX_ERROR_HOST if the file cannot be read. The message does
+ * not repeat the path. */
+tx_pack *read_pack_file(const tx_engine *engine, const char *path, tx_error *error);
+
+/* The Network_*.log last written in $TRIGEX_LOG_FOLDER, or else in ACT's usual folder. Returns a
+ * new string, or NULL with a message that names the folder. */
+char *newest_log(problem *why);
+
+/* ---- Text files ----
+ *
+ * They stream through the library's decoder. A read never waits for more than the line that it
+ * returns, so it also serves a live pipe. The text may hold NULs and invalid bytes. */
+
+typedef struct text_file text_file;
+
+/* Returns NULL and sets errno on failure. */
+text_file *text_file_open(const char *path);
+void text_file_close(text_file *file);
+
+typedef enum read_status {
+    READ_OK,
+    READ_END,
+    READ_TOO_LONG, /* past the limit; such a line has been skipped, and reading can go on */
+    READ_FAILED    /* errno says why */
+} read_status;
+
+/* It is NUL-terminated, the caller may change it, and it lasts until the next read. */
+typedef struct text_line {
+    char *text;
+    size_t length;
+    size_t number; /* from 1; also set for READ_TOO_LONG */
+} text_line;
+
+/* The next line, of at most LINE_LIMIT bytes, without its ending. */
+read_status text_file_line(text_file *file, text_line *line);
+
+/* All that is left, up to FILE_LIMIT bytes, with the line endings as they are. Never READ_END. */
+read_status text_file_rest(text_file *file, text_line *rest);
+
+#endif
