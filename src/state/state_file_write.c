@@ -43,9 +43,9 @@ static size_t format_rounded(double number, int significant, char text[TX_NUMBER
     return strlen(text);
 }
 
-/* For a float this gives 9.81 rather than 9.8100004196167, which is the same float. */
 static size_t format_shortest(double number, bool is_float, char text[TX_NUMBER_SIZE])
 {
+    number = isfinite(number) ? number : 0;
     for (int digits = is_float ? FLT_DIG : DBL_DIG;; digits++) {
         size_t length = format_rounded(number, digits, text);
         double read;
@@ -58,7 +58,12 @@ static size_t format_shortest(double number, bool is_float, char text[TX_NUMBER_
 
 size_t tx_format_shortest(double number, char text[TX_NUMBER_SIZE])
 {
-    return format_shortest(isfinite(number) ? number : 0, false, text);
+    return format_shortest(number, false, text);
+}
+
+size_t tx_format_shortest_float(double number, char text[TX_NUMBER_SIZE])
+{
+    return format_shortest(number, true, text);
 }
 
 /* ---- Layout ---- */
@@ -115,7 +120,7 @@ static void put_string(writer *out, tx_str text)
 static void put_number(writer *out, double number, bool is_float)
 {
     char text[TX_NUMBER_SIZE];
-    put(out, (tx_str){text, format_shortest(isfinite(number) ? number : 0, is_float, text)});
+    put(out, (tx_str){text, format_shortest(number, is_float, text)});
 }
 
 static void put_id(writer *out, uint32_t id)
@@ -229,17 +234,20 @@ static void write_stores(writer *out, const tx_state *state)
     close_to(out, 1);
 }
 
+bool tx_has_default(const tx_entity *entity, int property)
+{
+    const tx_entity *blank = &tx_missing_entity;
+    return tx_entity_number(entity, property) == tx_entity_number(blank, property) &&
+           strcmp(tx_entity_text(entity, property), tx_entity_text(blank, property)) == 0;
+}
+
 static void write_property(writer *out, const tx_entity *entity, int property)
 {
     double number = tx_entity_number(entity, property);
-    const char *text = tx_entity_text(entity, property);
-    if (number == tx_entity_number(&tx_missing_entity, property) &&
-        strcmp(text, tx_entity_text(&tx_missing_entity, property)) == 0)
-        return;
     start_item(out, tx_property_name(property));
     tx_property_type type = tx_property_type_of(property);
     if (type == TX_PROPERTY_TEXT)
-        put_string(out, tx_str_of(text));
+        put_string(out, tx_str_of(tx_entity_text(entity, property)));
     else if (type == TX_PROPERTY_ID)
         put_id(out, (uint32_t)number);
     else
@@ -250,7 +258,8 @@ static void write_entity(writer *out, const tx_entity *entity)
 {
     open_item(out, NULL, OBJECT);
     for (int property = 0; property < TX_P_COUNT; property++)
-        write_property(out, entity, property);
+        if (!tx_has_default(entity, property))
+            write_property(out, entity, property);
     if (entity->effect_count > 0)
         open_item(out, "Statuses", ARRAY);
     for (size_t i = 0; i < entity->effect_count; i++) {

@@ -1,5 +1,4 @@
 /* The REPL's commands that show and change the state. */
-#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,15 +26,10 @@ static void print_text(const char *text, const char *separators)
     fputs(quote, stdout);
 }
 
-/* The fewest digits that give the same float: 9.81 rather than 9.8100004196167. */
 static void print_float(double number)
 {
     char text[TX_NUMBER_SIZE];
-    int digits = FLT_DIG;
-    do
-        snprintf(text, sizeof text, "%.*g", digits++, number);
-    while (strtof(text, NULL) != (float)number && digits <= FLT_DECIMAL_DIG);
-    tx_format_shortest(strtod(text, NULL), text);
+    tx_format_shortest_float(number, text);
     fputs(text, stdout);
 }
 
@@ -117,14 +111,9 @@ static void print_entity(const repl *shell, const tx_entity *entity)
     uint32_t id = entity_id(entity);
     print_lead(id && id == tx_player(shell->space.state) ? ":me" : ":entity");
     printf("%X", id);
-
-    tx_state *scratch = must_have(tx_state_new(shell->space.engine));
-    const tx_entity *blank = must_have(tx_entity_add(scratch, id, NULL));
     for (int property = 0; tx_property_name(property); property++)
-        if (tx_entity_number(entity, property) != tx_entity_number(blank, property) ||
-            strcmp(tx_entity_text(entity, property), tx_entity_text(blank, property)) != 0)
+        if (property != tx_property("ID") && !tx_has_default(entity, property))
             print_property(entity, property);
-    tx_state_free(scratch);
 
     size_t count = 0;
     const tx_effect *effects = tx_entity_effects(entity, &count);
