@@ -1,8 +1,8 @@
 /* Turns the bytes of a file into UTF-8. Every kind of file comes through here.
  *
- * A file may be UTF-8, UTF-16 or UTF-32, with a byte order mark or, if it starts with ASCII,
- * without one. The result is not checked: it may hold NULs and invalid bytes, and what is invalid
- * in another encoding comes out as 0xFF, which no UTF-8 has. */
+ * A file may be UTF-8, UTF-16 or UTF-32. The last two need a byte order mark, but for UTF-16 that
+ * starts with ASCII. The result is not checked: it may hold NULs and invalid bytes, and what is
+ * invalid in another encoding comes out as 0xFF, which no UTF-8 has. */
 #ifndef TX_BASE_DECODE_H
 #define TX_BASE_DECODE_H
 

@@ -1,4 +1,5 @@
-/* The manual is true: its examples run, and what is generated or listed is up to date. */
+/* The manual is true: its examples run, its links work, and what is generated is up to date. */
+#include <ctype.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
@@ -126,6 +127,70 @@ static void every_console_block_is_true(void **state)
     assert_int_equal(failures, 0);
 }
 
+/* ---- Links ---- */
+
+/* GitHub makes an anchor of a heading in lower case, with hyphens for spaces and no punctuation. */
+static bool is_anchor_of(const char *anchor, const char *heading)
+{
+    for (heading += strspn(heading, "# "); *heading && *heading != '\n'; heading++) {
+        bool is_dropped = ispunct((unsigned char)*heading) && !strchr("-_", *heading);
+        if (!is_dropped && *anchor++ != (*heading == ' ' ? '-' : tx_ascii_lower(*heading)))
+            return false;
+    }
+    return *anchor == '\0';
+}
+
+static bool has_anchor(const char *path, const char *anchor)
+{
+    char *page = read_whole_file(path, NULL);
+    const char *line = page;
+    while (*line && !(*line == '#' && is_anchor_of(anchor, line)))
+        line = next_line(line);
+    bool is_found = *line != '\0';
+    free(page);
+    return is_found;
+}
+
+/* `link` is what follows "](". */
+static bool link_holds(const char *from, const char *link)
+{
+    const char *slash = strrchr(from, '/');
+    int folder_length = *link == '#' ? (int)strlen(from) : slash ? (int)(slash + 1 - from) : 0;
+    int length = (int)strcspn(link, ")");
+    char *path = format_text("%.*s%.*s", folder_length, from, length, link), *anchor = path;
+    strsep(&anchor, "#");
+    file_facts facts;
+    bool holds = facts_of_path(path, &facts) && (!anchor || has_anchor(path, anchor));
+    if (!holds)
+        print_error("%s: the link %.*s leads nowhere\n", from, length, link);
+    free(path);
+    return holds;
+}
+
+static void every_link_leads_somewhere(void **state)
+{
+    (void)state;
+    glob_t pages;
+    assert_int_equal(glob("{.,docs,tests/*}/*.md", GLOB_BRACE, NULL, &pages), 0);
+    size_t links = 0;
+    size_t failures = 0;
+    for (size_t i = 0; i < pages.gl_pathc; i++) {
+        char *page = read_whole_file(pages.gl_pathv[i], NULL);
+        bool is_code = false;
+        for (const char *at = page; *at; at++) {
+            is_code ^= starts_with(at, "\n```");
+            if (is_code || !starts_with(at, "](") || starts_with(at, "](https://"))
+                continue;
+            links++;
+            failures += !link_holds(pages.gl_pathv[i], at + strlen("]("));
+        }
+        free(page);
+    }
+    globfree(&pages);
+    assert_true(links > 0);
+    assert_int_equal(failures, 0);
+}
+
 /* ---- The man page and bash completion ---- */
 
 static void the_man_page_has_every_command_and_option(void **state)
@@ -175,6 +240,7 @@ int main(void)
         cmocka_unit_test(every_builtin_has_a_true_example),
         cmocka_unit_test(the_reference_is_up_to_date),
         cmocka_unit_test(every_console_block_is_true),
+        cmocka_unit_test(every_link_leads_somewhere),
         cmocka_unit_test(the_man_page_has_every_command_and_option),
         cmocka_unit_test(bash_completes_commands_options_builtins_and_files),
     };
