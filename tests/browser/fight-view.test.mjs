@@ -167,6 +167,20 @@ test('a call-out shows its line, captures, conditions, steps and variables', asy
   }
 });
 
+test("a call-out shows its own action's condition, and not another's", async (t) => {
+  const say = (order, wanted) => `<Action OrderNumber="${order}" ActionType="UseTTS"
+    UseTTSTextExpression="${wanted}"><Condition Enabled="true" Grouping="And"><ConditionSingle Enabled="true"
+    ConditionType="StringEqualCase" ExpressionL="\${1}" ExpressionR="${wanted}" /></Condition></Action>`;
+  const pack = packOf(`<Trigger Name="Either" Enabled="true" RegularExpression=":9A01:([^:]*)">
+    <Actions>${say(1, 'Slam')}${say(2, 'Swing')}</Actions></Trigger>`);
+  const { page, details } = await openFightView(t, [write('either.xml', pack), LOG]);
+  await page.click('#timeline .entry');
+  await eventually(details, /Conditions\s+true/i);
+  assert.doesNotMatch(await details(), /Slam/);
+  await page.getByText('Trigger: Either').click();
+  await eventually(details, /What stopped it.*\nfalse .*Slam.*As written/is);
+});
+
 test('a silent trigger says why, and the tree has the findings', async (t) => {
   const { page, details } = await openFightView(t, [PACK, LOG]);
   await page.click('#show-tree');
@@ -185,9 +199,11 @@ test('a trigger is found by its regex, which is mended in place', async (t) => {
   await page.getByText('Triggers found: 1').waitFor();
   await page.getByRole('button', { name: /^Swing/ }).click();
   await page.fill('#filter', '');
-  await page.getByLabel('RegularExpression').fill(' 1A:E01:(?:[^:]*:){4}(?<id>.{8})');
-  await page.keyboard.press('Enter');
+  await page.evaluate(() => navigator.clipboard.writeText(' 1A:E01:(?:[^:]*:){4}(?<id>.{8})'));
+  await page.getByLabel('RegularExpression').click();
+  for (const key of ['Control+a', 'Control+v', 'Enter']) await page.keyboard.press(key);
   await eventually(async () => (await texts()).slice(1), ['Swing 2 at 102', 'Swing 2 at 100']);
+  assert.equal(await page.textContent('#notice'), '');
 });
 
 test('an expression is changed in its moment, and the rerun shows what changed', async (t) => {

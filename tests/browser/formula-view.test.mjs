@@ -191,6 +191,16 @@ test('the editor colours, pairs, completes, helps and underlines', async (t) => 
   await eventually(() => page.textContent('#gloss'), '90.0°, east');
 });
 
+test('the steps show what pasting and brackets did, and repeat nothing', async (t) => {
+  const { page, type } = await openFormulaView(t);
+  const steps = () => page.locator('#steps td').allTextContents();
+  await type('6 * 7');
+  await eventually(steps, ['6 * 7', '42']);
+  await type('${v:spread} + 2 * 3');
+  await eventually(async () => (await steps()).slice(0, 6),
+    ['${v:spread}', '90', '90 + 2 * 3', '← after pasting', '90 + (2 * 3)', '← as it is read']);
+});
+
 test('an input method composes undisturbed', async (t) => {
   const { page, type, result } = await openFormulaView(t);
   await page.getByText('Template', { exact: true }).click();

@@ -126,10 +126,22 @@ function partItem(context, node) {
 }
 
 /**
+ * @param {Node | undefined} node
+ * @returns {Node[]} The action that it is or is in, and the loops around that.
+ */
+function actionsAround(node) {
+  return node ? [...(node.kind === 'action' ? [node] : []), ...actionsAround(node.parent)] : [];
+}
+
+/**
+ * A firing also tests the conditions of the trigger's other actions, which would mislead here.
  * @param {Context} context
  * @param {Entry} entry
  */
-function conditionItems(context, { conditions }) {
+function conditionItems(context, entry) {
+  const own = actionsAround(context.nodes.get(entry.part));
+  const conditions = entry.conditions.filter(({ part }) =>
+    actionsAround(context.nodes.get(part)).every((action) => own.includes(action)));
   return conditions.map(({ part, holds, text }) => {
     const node = context.nodes.get(part);
     const sides = node?.attributes.filter((side) => modeOf(side) && side.value !== '') ?? [];

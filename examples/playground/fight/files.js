@@ -51,7 +51,8 @@ export function listenForFiles(receive) {
   let pasteCount = 0;
   addEventListener('paste', (event) => {
     const { clipboardData, target } = event;
-    if (byId('fight-view').hidden || target === byId('filter') || !clipboardData) return;
+    const isTyping = target === byId('filter') || target instanceof HTMLTextAreaElement;
+    if (byId('fight-view').hidden || isTyping || !clipboardData) return;
     const text = clipboardData.getData('text/plain');
     if (clipboardData.files.length > 0) receive([...clipboardData.files]);
     // The mark says that this is UTF-8, whatever encoding the XML was saved in.

@@ -21,6 +21,8 @@ import { Tree } from './tree.js';
 const MAX_PACK_BYTES = 256 * 1024 * 1024;
 /** A choice that was made in one of these while files are read would cancel the reading. */
 const WAIT_FOR_FILES = ['choices', 'files', 'list-panel', 'details'];
+/** A note may be the reason for a silent pack, so a few are shown without a click. */
+const MAX_OPEN_NOTES = 3;
 const OUTCOMES = {
   running: _('unfinished'), wipe: _('wipe'), victory: _('victory'),
   left: _('left'), unsealed: _('ended'),
@@ -352,7 +354,8 @@ export class FightView {
     const notes = [...run.notes];
     if (run.isCutShort) notes.unshift(_('There are more call-outs than these. Pick one pull.'));
     if (notes.length === 0) return;
-    status.append(element('details', { className: 'warning', open: run.isCutShort },
+    const open = run.isCutShort || notes.length <= MAX_OPEN_NOTES;
+    status.append(element('details', { className: 'warning', open },
       element('summary', {}, _('Notes: %s', notes.length)),
       ...notes.map((note) => element('p', {}, note))));
   }

@@ -71,6 +71,21 @@ function remarkOn(error) {
 }
 
 /**
+ * A stage that changed nothing is left out, and so is one that the next step repeats.
+ * @param {import('trigex').Finding[]} findings
+ * @param {string} source
+ */
+function stepsOf(findings, source) {
+  const rows = findings.filter(({ kind }) => kind === 'step' || STAGES[kind]).slice(0, MAX_ROWS);
+  return rows.flatMap(({ kind, text, detail }, index) => {
+    if (kind === 'step') return [[text, detail || _('(empty)')].map(shorten)];
+    const [before, after] = [rows[index - 1], rows.slice(index).find((it) => it.kind === 'step')];
+    const isNews = ![source, before?.text, after?.text].includes(text);
+    return isNews ? [[shorten(text), `← ${STAGES[kind]}`]] : [];
+  });
+}
+
+/**
  * Runs an expression, and puts what happened into words. The caller disposes of the program.
  * @param {import('trigex').Engine} engine
  * @param {Mode} mode
@@ -94,8 +109,7 @@ function explain(engine, mode, source) {
     result: value === undefined ? '' : shorten(engine.format(value)),
     gloss: glossOf(value, program.meaning),
     remarks: [...(error ? [remarkOn(error)] : []), ...warnings],
-    steps: findings.filter(({ kind }) => kind === 'step' || STAGES[kind]).slice(0, MAX_ROWS)
-      .map(({ kind, text, detail }) => [text, STAGES[kind] ?? (detail || _('(empty)'))].map(shorten)),
+    steps: stepsOf(findings, source),
   };
   return { answer, program };
 }
