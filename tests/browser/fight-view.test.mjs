@@ -169,8 +169,9 @@ test('a call-out shows its line, captures, conditions, steps and variables', asy
 
 test("a call-out shows its own action's condition, and not another's", async (t) => {
   const say = (order, wanted) => `<Action OrderNumber="${order}" ActionType="UseTTS"
-    UseTTSTextExpression="${wanted}"><Condition Enabled="true" Grouping="And"><ConditionSingle Enabled="true"
-    ConditionType="StringEqualCase" ExpressionL="\${1}" ExpressionR="${wanted}" /></Condition></Action>`;
+    UseTTSTextExpression="${wanted}"><Condition Enabled="true" Grouping="And">
+    <ConditionSingle Enabled="true" ConditionType="StringEqualCase" ExpressionL="\${1}"
+      ExpressionR="${wanted}" /></Condition></Action>`;
   const pack = packOf(`<Trigger Name="Either" Enabled="true" RegularExpression=":9A01:([^:]*)">
     <Actions>${say(1, 'Slam')}${say(2, 'Swing')}</Actions></Trigger>`);
   const { page, details } = await openFightView(t, [write('either.xml', pack), LOG]);

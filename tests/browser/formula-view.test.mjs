@@ -279,6 +279,14 @@ test('the copy for Triggernometry reads the game, not the tokens', async (t) => 
   await eventually(result, '0');
 });
 
+test('the copy leaves alone a word that only looks like a bare name', async (t) => {
+  const { page, type, result } = await openFormulaView(t);
+  await type('0x${v:spread} + x');
+  await eventually(result, '251');
+  await page.click('#convert');
+  await eventually(() => clipboard(page), '0x${v:spread} + (${_me.X})');
+});
+
 test('a picture is saved', async (t) => {
   const { page } = await openFormulaView(t);
   const [download] = await Promise.all([page.waitForEvent('download'), page.click('#save-picture')]);

@@ -114,6 +114,15 @@ function explain(engine, mode, source) {
   return { answer, program };
 }
 
+/**
+ * A word that touches a placeholder is only a part of what pasting makes, as the x in 0x${id} is.
+ * @param {string} source
+ * @param {import('trigex').Segment} segment
+ */
+function isBareName(source, { syntax, start, end }) {
+  return syntax === 'input' && source[start - 1] !== '}' && !source.startsWith('${', end);
+}
+
 export class Evaluator {
   #engine;
   #createForeignEngine;
@@ -199,7 +208,7 @@ export class Evaluator {
     const { names, spellings } = this.#load(scene);
     // The game has no bare names, and their present values would be wrong there.
     const spellOut = (/** @type {string} */ source, /** @type {Mode} */ mode) =>
-      this.#engine.highlight(source, mode).filter(({ syntax }) => syntax === 'input')
+      this.#engine.highlight(source, mode).filter((segment) => isBareName(source, segment))
         .reduceRight((text, { start, end }) => {
           const name = source.slice(start, end);
           return text.slice(0, start) + (spellings.get(name) ?? name) + text.slice(end);
