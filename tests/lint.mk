@@ -1,4 +1,4 @@
-# make lint      the formatter and the linters, on all hand-written C and scripts
+# make lint      the formatter and the linters, on all C and scripts that are not generated
 # make format    rewrites the C as the formatter wants it
 
 LINTED_FOLDERS := include src tests examples .ci

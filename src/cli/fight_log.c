@@ -6,6 +6,7 @@
 
 #include "cli/input.h"
 #include "cli/workspace.h"
+#include "fight/world.h"
 
 const option me_option = {"--me", NULL, "PLAYER", N_("the name or hex ID that ${_me} is")};
 const option zone_option = {
@@ -152,17 +153,16 @@ static bool advance(fight_log *log, double time)
  * that were set. */
 static void set_waymarks(const fight_log *log, path_list *bodies)
 {
-    static const char *const marks[] = {"A", "B", "C", "D", "One", "Two", "Three", "Four"};
     static const char *const members[] = {"active", "x", "y", "z", "xy", "xyz"};
     tx_vm *vm = must_have(tx_vm_new(log->space->engine, NULL));
     tx_vm_set_host(
         vm,
         &(tx_host){.size = sizeof(tx_host), .user = log->world, .parsed_special = tx_world_answer});
-    for (size_t mark = 0; mark < TX_COUNT(marks); mark++) {
+    for (size_t mark = 0; mark < TX_WAYMARKS; mark++) {
         bool is_active = true;
         for (size_t i = 0; is_active && i < TX_COUNT(members); i++) {
             char body[32], source[40];
-            snprintf(body, sizeof body, "_wm[%s].%s", marks[mark], members[i]);
+            snprintf(body, sizeof body, "_wm[%s].%s", tx_waymark_names[mark], members[i]);
             snprintf(source, sizeof source, "${%s}", body);
             tx_program *program =
                 must_have(tx_compile(log->space->engine, TX_TEMPLATE, source, TX_STRLEN, NULL));

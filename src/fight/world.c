@@ -423,8 +423,8 @@ static const struct tx_game_language *guessed_language(tx_world *world)
 
 /* ---- Special names ---- */
 
-static const char *const waymark_names[TX_WAYMARKS] = {"A",   "B",   "C",     "D",
-                                                       "One", "Two", "Three", "Four"};
+const char *const tx_waymark_names[TX_WAYMARKS] = {"A",   "B",   "C",     "D",
+                                                   "One", "Two", "Three", "Four"};
 
 static const struct {
     const char *name, *alias;
@@ -459,7 +459,7 @@ static size_t find_waymark(const char *word)
     if (tx_read_int(tx_str_given(word, TX_STRLEN), &number))
         return number >= 0 && number < TX_WAYMARKS ? (size_t)number : TX_WAYMARKS;
     size_t index = 0;
-    while (index < TX_WAYMARKS && !is_word(word, waymark_names[index]))
+    while (index < TX_WAYMARKS && !is_word(word, tx_waymark_names[index]))
         index++;
     return index;
 }

@@ -1,5 +1,4 @@
-#include "regex/literals.h"
-
+/* The pieces of plain text that a subject must hold for a regex to match it. */
 #include "base/utf8.h"
 #include "regex/pattern.h"
 

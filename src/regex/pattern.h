@@ -1,4 +1,4 @@
-/* Reading a .NET regex: its tokens, its escapes, and how .NET numbers its groups. */
+/* .NET regexes: their tokens, escapes and groups, and what is worked out from those. */
 #ifndef TX_REGEX_PATTERN_H
 #define TX_REGEX_PATTERN_H
 
@@ -88,5 +88,43 @@ typedef struct tx_escape {
 
 /* Reads the escape that the text starts with. */
 tx_escape tx_read_escape(tx_str text, bool in_class, const tx_pattern_groups *groups);
+
+/* ---- translate.c: the pattern in PCRE2's dialect ---- */
+
+typedef struct tx_pcre2_pattern {
+    tx_str text;
+    size_t largest_count; /* the greatest n of any {n} or {n,m} */
+} tx_pcre2_pattern;
+
+/* The error's span is in the pattern. */
+bool tx_translate_regex(tx_arena *arena, tx_str pattern, const tx_pattern_groups *groups,
+                        tx_pcre2_pattern *translation, tx_error *error);
+
+/* The part of the pattern that gave the byte at this offset of its translation. */
+tx_span tx_regex_source_of(tx_arena *arena, tx_str pattern, const tx_pattern_groups *groups,
+                           size_t offset);
+
+/* ---- regex_service.c ---- */
+
+/* Fills in the regex functions that this build brings: PCRE2's, or ones that refuse. None reads
+ * `user`, which is the host's. */
+void tx_use_own_regexes(tx_services *services);
+
+/* ---- literals.c: the plain text that a match needs ---- */
+
+/* As a literal's first byte, it stands for the start of the subject. No UTF-8 has it. */
+#define TX_SUBJECT_START '\xFF'
+
+/* The subject holds at least one of these literals. */
+typedef struct tx_literals {
+    const tx_str *items;
+    size_t count;
+    struct tx_literals *earlier; /* another requirement, from further left in the pattern */
+} tx_literals;
+
+/* Finds the requirements of a valid .NET pattern whose literals all have at least `shortest` bytes.
+ * What is not understood requires nothing, so a subject that matches always meets them. Sets
+ * *needed to the last, or to NULL if there is none. False when out of memory. */
+bool tx_find_literals(tx_arena *arena, tx_str pattern, size_t shortest, tx_literals **needed);
 
 #endif

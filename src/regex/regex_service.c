@@ -1,4 +1,4 @@
-#include "regex/translate.h"
+#include "regex/pattern.h"
 
 #include "state/reply.h"
 
@@ -26,7 +26,7 @@ typedef struct own_regex {
     tx_allocator allocator;
     tx_arena arena; /* holds the groups and the translation */
     tx_pattern_groups groups;
-    tx_translation translation;
+    tx_pcre2_pattern translation;
     bool is_anchored;
     pcre2_code *plain;
     _Atomic(pcre2_code *) fast, metered;
@@ -240,7 +240,7 @@ static int run_fast(const search *s)
 /* What the next item may scan and then fail, which no change of position would show. */
 static size_t unseen_scan(const search *s, const pcre2_callout_block *block)
 {
-    const tx_translation *translation = &s->regex->translation;
+    const tx_pcre2_pattern *translation = &s->regex->translation;
     tx_str item = {translation->text.data + block->pattern_position, block->next_item_length};
     size_t rest = block->subject_length - block->current_position;
     int32_t group;

@@ -1,5 +1,8 @@
-#include "regex/translate.h"
-
+/* Rewriting a .NET regex in PCRE2's dialect.
+ *
+ * Every capture becomes a plain parenthesis, so PCRE2 never sees a name, and its group i + 1 is
+ * groups->parentheses[i]. What only PCRE2 would accept, such as (*VERB) or a++, is refused. */
+#include "base/builder.h"
 #include "base/number.h"
 #include "base/utf8.h"
 #include "regex/pattern.h"
@@ -22,7 +25,7 @@ typedef struct translator {
     tx_pattern_scanner scanner;
     const tx_pattern_groups *groups;
     tx_builder out;
-    tx_translation result;
+    tx_pcre2_pattern result;
     tx_error *error;
     tx_str token; /* the source of what is being written */
     written last;
@@ -350,7 +353,7 @@ static translator start(tx_arena *arena, tx_str pattern, const tx_pattern_groups
 }
 
 bool tx_translate_regex(tx_arena *arena, tx_str pattern, const tx_pattern_groups *groups,
-                        tx_translation *translation, tx_error *error)
+                        tx_pcre2_pattern *translation, tx_error *error)
 {
     translator t = start(arena, pattern, groups, error);
     if (!translate(&t, SIZE_MAX))

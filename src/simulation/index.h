@@ -6,7 +6,7 @@
 #ifndef TX_SIMULATION_INDEX_H
 #define TX_SIMULATION_INDEX_H
 
-#include "regex/literals.h"
+#include "regex/pattern.h"
 
 typedef struct tx_posting tx_posting;
 

@@ -1,4 +1,4 @@
-/* The inside of a state. Only the files of this folder use its fields. */
+/* The inside of a state, and the look-ups that must be inline to be fast. */
 #ifndef TX_STATE_STATE_H
 #define TX_STATE_STATE_H
 

@@ -13,7 +13,7 @@
 #include <utf8proc.h>
 #endif
 
-#include "regex/translate.h"
+#include "regex/pattern.h"
 #include "state/state.h"
 #include "syntax/lookalikes.h"
 #include "template/program.h"

@@ -36,7 +36,7 @@ static colour along(const colour *stops, size_t count, double t)
     return mix(stops[stop], stops[stop + 1], place - (double)stop);
 }
 
-char *tamed(const char *text, size_t max_cells)
+char *escaped_and_cut(const char *text, size_t max_cells)
 {
     char *shown = must_have(calloc(max_cells + 1, sizeof(character){0}.shown));
     size_t cells = 0, used = 0;
@@ -53,7 +53,7 @@ char *tamed(const char *text, size_t max_cells)
 
 static void set_label(char label[LABEL_SIZE], const char *text)
 {
-    char *shown = tamed(text, LABEL_CELLS);
+    char *shown = escaped_and_cut(text, LABEL_CELLS);
     snprintf(label, LABEL_SIZE, "%s", shown);
     free(shown);
 }

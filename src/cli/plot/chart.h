@@ -75,7 +75,7 @@ char *legend_text(const shade *entry);
 void entity_label(const tx_entity *entity, char label[LABEL_SIZE]);
 
 /* Escapes the user's text and cuts it short. The caller frees the result. */
-char *tamed(const char *text, size_t max_cells);
+char *escaped_and_cut(const char *text, size_t max_cells);
 
 /* ---- captions.c ---- */
 

@@ -105,7 +105,7 @@ static void draw_banner(const figure *f, double y, const char *text, lettering l
 {
     const double margin = 16;
     double room = figure_size(f->picture).x / f->scale - 2 * margin;
-    char *shown = tamed(text, (size_t)(room / (cell_width * (SMALL_TEXT - 1))));
+    char *shown = escaped_and_cut(text, (size_t)(room / (cell_width * (SMALL_TEXT - 1))));
     look.size = fmin(look.size, floor(room / (cell_width * fmax(cells_in(shown), 1))));
     draw_text(f, tx_vec2_make(margin * f->scale, y), shown, look);
     free(shown);

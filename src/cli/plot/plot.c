@@ -12,6 +12,7 @@
 #include "cli/setup.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
+#include "fight/world.h"
 
 #ifndef TX_HAVE_PNG
 #define TX_HAVE_PNG 1
@@ -210,10 +211,10 @@ static bool settle_options(plot *p, problem *why)
 /* Those that the options have not placed are where the state says. */
 static void add_state_waymarks(workspace *space, arena_layout *floor)
 {
-    static const char *const names[] = {"A", "B", "C", "D", "One", "Two", "Three", "Four"};
     for (size_t i = 0; i < WAYMARK_COUNT; i++) {
-        char *point = format_text("${_wm[%s].x}, ${_wm[%s].y}", names[i], names[i]);
-        char *active = format_text("${_wm[%s].active}", names[i]);
+        const char *name = tx_waymark_names[i];
+        char *point = format_text("${_wm[%s].x}, ${_wm[%s].y}", name, name);
+        char *active = format_text("${_wm[%s].active}", name);
         tx_result state;
         bool is_off =
             workspace_evaluate(space, TX_FORMULA, active, TX_STRLEN, &state, NULL) && state.x == 0;

@@ -58,8 +58,8 @@ static bool run_repl_command(repl *shell, char *entry)
                  : repl_fail(shell, "unknown command '%.60s'; :help lists them", entry);
 }
 
-/* What people type before they know about the colon. */
-static bool is_plea(const repl *shell, const char *entry, const char *word)
+/* Newcomers type "help" or "quit". A bare name of that spelling comes first. */
+static bool is_command_without_colon(const repl *shell, const char *entry, const char *word)
 {
     return after_word(entry, word) && !names_find(&shell->space.names, word);
 }
@@ -76,8 +76,9 @@ static bool run_entry(repl *shell, char *entry)
         return run_line(shell, entry);
     if (after_word(entry, "let"))
         return run_let(shell, trim(entry + strlen("let")));
-    if (!is_plea(shell, entry, "help") && !is_plea(shell, entry, "quit") &&
-        !is_plea(shell, entry, "exit"))
+    if (!is_command_without_colon(shell, entry, "help") &&
+        !is_command_without_colon(shell, entry, "quit") &&
+        !is_command_without_colon(shell, entry, "exit"))
         return run_expression(shell, entry);
 
     char *with_colon = format_text(":%s", *entry == 'h' ? entry : "quit");
