@@ -25,6 +25,7 @@ lint-scripts:
 	tests/layers
 	shellcheck $(SHELL_FILES)
 	flake8 --max-line-length 100 --extend-ignore E203 tests src
+	mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy $(shell find src -name '*.py')
 
 format:
 	clang-format -i $(C_FILES)

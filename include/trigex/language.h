@@ -23,7 +23,7 @@ typedef enum tx_language { TX_ENGLISH = 0, TX_CHINESE = 1 /* Simplified */ } tx_
  * Chinese gives TX_CHINESE. Anything else, and NULL, gives TX_ENGLISH. */
 TX_API tx_language tx_language_of(const char *tag);
 
-/* Writes one of the library's messages in that language. What it quotes stays as it is,  and so does
+/* Writes one of the library's messages in that language. What it quotes stays as it is, and so does
  * text that is no message of the library. Like snprintf(), it returns the full length, but it
  * never cuts a character in two. The two texts must not overlap. */
 TX_API size_t tx_translate(tx_language language, const char *message, char *text, size_t size);

@@ -3,6 +3,8 @@
 #include "support/command.h"
 #include "support/plugin.h"
 #include "trigex/geometry.h"
+#include "trigex/simulate.h"
+#include "trigex/state_file.h"
 
 #define BUILT "\"${TRIGEX_BUILD:-build}\"/"
 
@@ -127,6 +129,34 @@ static void constants_keep_their_values(void **state)
     assert_int_equal(TX_STRLEN, SIZE_MAX);
 }
 
+static void constants_of_editors_packs_and_logs_keep_their_values(void **state)
+{
+    (void)state;
+    assert_counts_from_zero(TX_ENGLISH, TX_CHINESE);
+    assert_counts_from_zero(TX_TIME_NOW, TX_TIME_FIRED);
+    assert_counts_from_zero(TX_ROWS, TX_COLUMNS);
+    assert_counts_from_zero(TX_SYNTAX_TEXT, TX_SYNTAX_NUMBER, TX_SYNTAX_OPERATOR, TX_SYNTAX_BRACKET,
+                            TX_SYNTAX_BRACE, TX_SYNTAX_FUNCTION, TX_SYNTAX_CONSTANT,
+                            TX_SYNTAX_INPUT, TX_SYNTAX_PREFIX, TX_SYNTAX_VARIABLE,
+                            TX_SYNTAX_SPECIAL, TX_SYNTAX_MEMBER);
+    assert_counts_from_zero(TX_USE_NONE, TX_USE_TEMPLATE, TX_USE_FORMULA, TX_USE_REGEX,
+                            TX_USE_REGEX_TEMPLATE, TX_USE_SORT_KEYS, TX_USE_LITERAL);
+    assert_counts_from_zero(TX_PART_FOLDER, TX_PART_TRIGGER, TX_PART_ACTION, TX_PART_GROUP,
+                            TX_PART_COMPARISON, TX_PART_UNKNOWN);
+    assert_counts_from_zero(TX_PULL_RUNNING, TX_PULL_WIPE, TX_PULL_VICTORY, TX_PULL_LEFT,
+                            TX_PULL_UNSEALED);
+    assert_counts_from_zero(TX_REPORT_EFFECT, TX_REPORT_NOTE, TX_REPORT_PULL, TX_REPORT_MATCH,
+                            TX_REPORT_CAPTURE, TX_REPORT_CONDITION, TX_REPORT_CHANGE,
+                            TX_REPORT_REFUSAL);
+    assert_counts_from_zero(TX_SIMULATOR_TRACE, TX_SIMULATOR_ANY_ZONE, TX_SIMULATOR_EVERY_REGEX);
+    const int bits[] = {TX_ZONE_ENTERED, TX_COMBAT_STARTED, TX_COMBAT_ENDED, TX_PULL_STARTED,
+                        TX_PULL_ENDED};
+    for (size_t i = 0; i < COUNT(bits); i++)
+        assert_int_equal(bits[i], 1 << i);
+    assert_int_equal(TX_LINE_REGEX_SIZE, 1024);
+    assert_int_equal(TX_CLOCK_SIZE, 13);
+}
+
 #if SIZE_MAX == UINT64_MAX
 #define AT(type, field, offset) assert_int_equal(offsetof(tx_##type, field), offset)
 #define SIZE(type, size) assert_int_equal(sizeof(tx_##type), size)
@@ -138,7 +168,7 @@ static void growing_structs_keep_their_fields(void **state)
     AT(config, size, 0), AT(config, allocate, 8), AT(config, allocate_user, 16),
         AT(config, services, 24);
     AT(host, size, 0), AT(host, user, 8), AT(host, special, 16), AT(host, entity_by_id, 24),
-        AT(host, entity_at, 32);
+        AT(host, entity_at, 32), AT(host, parsed_special, 40);
     AT(services, size, 0), AT(services, user, 8), AT(services, regex_compile, 16),
         AT(services, regex_free, 24), AT(services, regex_group, 32), AT(services, regex_match, 40),
         AT(services, map_case, 48), AT(services, convert_chinese, 56), AT(services, now, 64),
@@ -151,6 +181,33 @@ static void growing_structs_keep_their_fields(void **state)
         AT(topic, result, 32);
     AT(item, name, 0), AT(item, key, 8), AT(item, column, 16), AT(item, row, 24),
         AT(item, text, 32), AT(item, length, 40);
+}
+
+static void structs_of_editors_packs_and_logs_keep_their_fields(void **state)
+{
+    (void)state;
+    AT(completion, text, 0), AT(completion, start, 8), AT(completion, syntax, 16),
+        AT(completion, topic, 24);
+    AT(segment, syntax, 0), AT(segment, start, 8), AT(segment, end, 16), AT(segment, depth, 24);
+    AT(signature, topic, 0), AT(signature, kind, 8), AT(signature, start, 16),
+        AT(signature, end, 24), AT(signature, argument, 32), AT(signature, param_start, 40),
+        AT(signature, param_end, 48);
+    AT(pull, start, 0), AT(pull, end, 8), AT(pull, number, 16), AT(pull, outcome, 20),
+        AT(pull, zone_id, 24), AT(pull, zone, 32);
+    AT(attribute, name, 0), AT(attribute, value, 8), AT(attribute, length, 16),
+        AT(attribute, line, 24), AT(attribute, start, 32), AT(attribute, end, 40),
+        AT(attribute, use, 48);
+    AT(part, kind, 0), AT(part, enabled, 4), AT(part, line, 8), AT(part, element, 16),
+        AT(part, name, 24), AT(part, id, 32), AT(part, parent, 40), AT(part, first_child, 48),
+        AT(part, next, 56);
+    AT(pack_finding, finding, 0), AT(pack_finding, pack, 8), AT(pack_finding, part, 16),
+        AT(pack_finding, attribute, 24), AT(pack_finding, line, 32), AT(pack_finding, folder, 40),
+        AT(pack_finding, trigger, 48), AT(pack_finding, cause, 56);
+    AT(report, time, 0), AT(report, pull_time, 8), AT(report, type, 16), AT(report, pull, 20),
+        AT(report, firing, 24), AT(report, log_line, 28), AT(report, pack, 32),
+        AT(report, kind, 40), AT(report, name, 48), AT(report, text, 56), AT(report, trigger, 64),
+        AT(report, part, 72), AT(report, attribute, 80), AT(report, error, 88),
+        AT(report, event, 96), AT(report, context, 104);
 }
 
 /* The host allocates these. */
@@ -194,6 +251,8 @@ static void fixed_structs_keep_their_layout(void **state)
     AT(result, type, 0), AT(result, x, 8), AT(result, y, 16), AT(result, text, 24),
         AT(result, length, 32), SIZE(result, 40);
     AT(vec2, x, 0), AT(vec2, y, 8), SIZE(vec2, 16);
+    AT(bare_name, name, 0), AT(bare_name, type, 8), AT(bare_name, x, 16), AT(bare_name, y, 24),
+        SIZE(bare_name, 32);
 }
 #endif
 
@@ -207,8 +266,10 @@ int main(void)
         cmocka_unit_test(the_library_neither_prints_nor_exits_nor_uses_the_locale),
         cmocka_unit_test(only_the_default_allocator_uses_the_c_librarys),
         cmocka_unit_test(constants_keep_their_values),
+        cmocka_unit_test(constants_of_editors_packs_and_logs_keep_their_values),
 #if SIZE_MAX == UINT64_MAX
         cmocka_unit_test(growing_structs_keep_their_fields),
+        cmocka_unit_test(structs_of_editors_packs_and_logs_keep_their_fields),
         cmocka_unit_test(fixed_structs_keep_their_layout),
 #endif
     };
