@@ -120,7 +120,8 @@ def declared_names(text: str, macros: set[str]) -> set[str]:
 
 
 def renamed(text: str, suffixes: Suffixes) -> str:
-    pieces, start = [], 0
+    pieces: list[str] = []
+    start = 0
     for token in identifiers(text) if suffixes else ():
         if token.text in suffixes and not token.is_member():
             pieces += text[start : token.end], suffixes[token.text]

@@ -148,11 +148,13 @@ static bool is_about(const tx_topic *topic, const char *word)
 
 static void print_list_title(FILE *stream, tx_topic_kind kind, const char *word)
 {
-    char *mention = format_text(*word ? _(" that mention '%s'") : "", word);
     terminal_styled(stream, STYLE_STRONG, _(topic_groups[kind].title));
-    terminal_puts(stream, mention);
+    if (*word) {
+        char *mention = format_text(_(" that mention '%s'"), word);
+        terminal_puts(stream, mention);
+        free(mention);
+    }
     fputc('\n', stream);
-    free(mention);
 }
 
 /* Lists the topics of a kind that mention the word; "" lists all. Returns whether there were any.

@@ -340,8 +340,8 @@ static const char *const general_attributes[] = {
                        "RefireInterrupt RefireRequeue TriggerForce TriggerZoneType ActOpBoolParam "
                        "LogProcess LogMessageTarget LogLevel RepositoryId",
     [TX_PART_GROUP] = "Enabled Grouping",
-    [TX_PART_COMPARISON] = "Enabled ConditionType ExpressionL ExpressionR ExpressionTypeL "
-                           "ExpressionTypeR Op TypeL TypeR L R"};
+    [TX_PART_COMPARISON] = ("Enabled ConditionType ExpressionL ExpressionR ExpressionTypeL "
+                            "ExpressionTypeR Op TypeL TypeR L R")};
 
 static void consider_if_any(tx_suggestion *nearest, const char *const *lists, size_t count)
 {

@@ -93,7 +93,7 @@ static void compare(const loaded *all, int rounds)
                                          "trying every regex"};
     FILE *log = generate_log(LOG_BYTES);
     double best[CONTESTANTS] = {INFINITY, INFINITY, INFINITY};
-    size_t effects[CONTESTANTS];
+    size_t effects[CONTESTANTS] = {0};
     for (int round = 0; round < rounds; round++)
         for (contestant who = READING; who < (round == 0 ? CONTESTANTS : EVERY_REGEX); who++)
             best[who] = fmin(best[who], play(all, who, log, &effects[who]));

@@ -342,7 +342,7 @@ static int compare_values(plugin *host, generator *g, int *differences)
         if (run(host, TX_FORMULA, converted, &actual) && is_plain_when_pasted(host, converted) &&
             fabs(actual.x - expected.x) <= 1e-7 * fmax(1, fabs(expected.x)))
             continue;
-        tx_result pasted;
+        tx_result pasted = {.text = ""};
         run(host, TX_TEMPLATE, g->text, &pasted);
         print_error("%s\n  is %s = %.15g\n  but %s = %.15g\n", g->text, pasted.text, expected.x,
                     converted, actual.x);

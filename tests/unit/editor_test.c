@@ -74,7 +74,7 @@ static void completions_depend_on_the_place(void **state)
 static void note_segment(void *user, const tx_segment *segment)
 {
     notes *n = user;
-    int letter = "tno__fcipvsm"[segment->syntax];
+    char letter = "tno__fcipvsm"[segment->syntax];
     NOTE(n, "%c<%.*s>", letter == '_' ? '0' + (int)segment->depth : letter,
          (int)(segment->end - segment->start), n->source + segment->start);
 }

@@ -114,7 +114,7 @@ static void prechecks_of_several_alternatives_reject_only_what_all_do(void **sta
         for (int count = round % 10; count > 0; count--)
             length += sprintf(source + length, tx_random_below(&random, 3) ? "&&%s" : "||%s",
                               PICK(&random, tests));
-        strcpy(source + length, "].ID}");
+        snprintf(source + length, sizeof source - (size_t)length, "].ID}");
         tx_vm_set_option(host->vm, TX_OPTION_ALWAYS_PASTE, false);
         snprintf(compiled, sizeof compiled, "%s", plugin_evaluate(host, TX_TEMPLATE, source));
         tx_vm_set_option(host->vm, TX_OPTION_ALWAYS_PASTE, true);
