@@ -266,7 +266,9 @@ export class Fight {
       describeStatuses(combatant).forEach((fact) => this.#observe(fact));
     }
     for (const id of this.#listed) {
-      if (listed.has(id) || this.#placedByLog.has(id)) continue;
+      // While the log knows better, a later reading has to decide whether it is gone.
+      if (this.#placedByLog.has(id)) listed.add(id);
+      if (listed.has(id)) continue;
       this.#cancelCasts(id);
       this.#state.removeEntity(id);
     }

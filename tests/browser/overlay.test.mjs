@@ -435,6 +435,14 @@ test('nothing is drawn or said from a missing entity', async (t) => {
     [['Out! Run east'], false]);
 });
 
+test('a caster that leaves memory as its cast begins takes the cast with it', async (t) => {
+  const { game, callouts, isDanger, cast, frames } = await openOverlay(t);
+  cast('7A01');
+  game.combatants.pop();
+  await frames();
+  await eventually(async () => [await callouts(), await isDanger(105, 116)], [[], false]);
+});
+
 test('old positions are never shown as live', async (t) => {
   const { game, page, status, isLive, isDanger, cast, callouts } = await openOverlay(t);
   for (const delay of [1200, Infinity]) {
