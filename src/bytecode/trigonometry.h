@@ -46,16 +46,24 @@ static TX_INLINE double six_terms(const double *c, double z)
     return (c[0] + c[1] * z) + (square * (c[2] + c[3] * z) + square * square * (c[4] + c[5] * z));
 }
 
+/* The sine of so many quarter turns and a rest of up to π/4. After an odd number of them that is a
+ * cosine; the tables choose, since a jump could not be predicted. */
+static TX_INLINE double sine_after_quarters(uint64_t quarters, double rest)
+{
+    static const double terms[][6] = {
+        {-0.16666666666666666, 0.008333333333330946, -0.000198412698367542, 2.7557316100283695e-06,
+         -2.5051131372218632e-08, 1.5918095236696272e-10},
+        {0.041666666666666664, -0.0013888888888887395, 2.480158729876295e-05,
+         -2.755731727031051e-07, 2.087614597263508e-09, -1.1382611119025631e-11}};
+    static const double signs[] = {1, 1, -1, -1};
+    const double z = rest * rest, starts[] = {rest, 1 - 0.5 * z}, factors[] = {rest, z};
+    size_t odd = quarters % 2;
+    return signs[quarters % 4] * (starts[odd] + factors[odd] * z * six_terms(terms[odd], z));
+}
+
 /* As tx_heading_vector(). */
 static TX_INLINE tx_vec2 tx_sine_and_cosine(double angle)
 {
-    static const double sine_terms[] = {-0.16666666666666666,    0.008333333333330946,
-                                        -0.000198412698367542,   2.7557316100283695e-06,
-                                        -2.5051131372218632e-08, 1.5918095236696272e-10};
-    static const double cosine_terms[] = {0.041666666666666664,  -0.0013888888888887395,
-                                          2.480158729876295e-05, -2.755731727031051e-07,
-                                          2.087614597263508e-09, -1.1382611119025631e-11};
-    static const double quarter_sines[] = {0, 1, 0, -1, 0};
     /* These add up to π/2. The first two are so short that their multiples are exact. */
     static const double quarter_turn[] = {0x1.921fb54400000p+0, 0x1.0b4611a600000p-34,
                                           0x1.3198a2e037073p-69};
@@ -68,13 +76,7 @@ static TX_INLINE tx_vec2 tx_sine_and_cosine(double angle)
     memcpy(&bits, &shifted, sizeof bits);
     double rest = angle - quarters * quarter_turn[0] - quarters * quarter_turn[1] -
                   quarters * quarter_turn[2];
-
-    double z = rest * rest;
-    double sine = rest + rest * z * six_terms(sine_terms, z);
-    double cosine = (1 - 0.5 * z) + z * z * six_terms(cosine_terms, z);
-    double turn_sine = quarter_sines[bits % 4], turn_cosine = quarter_sines[bits % 4 + 1];
-    return tx_vec2_make(sine * turn_cosine + cosine * turn_sine,
-                        cosine * turn_cosine - sine * turn_sine);
+    return tx_vec2_make(sine_after_quarters(bits, rest), sine_after_quarters(bits + 1, rest));
 }
 
 /* As tx_heading_of(), but NaN unless both are finite. It is exact on the axes and diagonals. */
