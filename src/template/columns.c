@@ -4,7 +4,7 @@
 #include "template/vm.h"
 
 /* A block of each register should stay in the first-level cache. */
-enum { BLOCK = 512, MOST_BLOCKS = 512 };
+enum { BLOCK = 512, MOST_BLOCKS = 512, CACHE_LINE = 64 };
 
 /* What each block needs of one instruction, or of a pair that one kernel does. */
 typedef struct pass {
@@ -215,19 +215,23 @@ static void run_block(job *work, size_t first, size_t rows)
             run_row(work, row);
 }
 
+static size_t rows_to_next_line(const double *values)
+{
+    return -(uintptr_t)values % CACHE_LINE / sizeof *values;
+}
+
 static bool open_blocks(job *work, size_t block_count, size_t rows)
 {
     tx_vm *vm = work->vm;
     const tx_code *code = work->code;
-    const size_t line = 64;
     double *memory = tx_grow(&vm->engine->allocator, vm->columns, &vm->columns_capacity,
-                             block_count * BLOCK + line, sizeof *memory);
+                             block_count * BLOCK + CACHE_LINE, sizeof *memory);
     vm->columns = memory ? memory : vm->columns;
     work->columns = tx_arena_array(&vm->run_arena, code->register_count, sizeof *work->columns);
     work->passes = tx_arena_array(&vm->run_arena, tx_most_instructions(code), sizeof *work->passes);
     if (!memory || !work->columns || !work->passes)
         return tx_fail_memory(vm->call.error);
-    work->own = memory + (line - (uintptr_t)memory % line) / sizeof *memory;
+    work->own = memory + rows_to_next_line(memory);
     work->block_rows = rows < BLOCK ? rows : BLOCK;
 
     for (uint32_t slot = 0; slot < code->input_count; slot++)
@@ -250,7 +254,13 @@ static bool run_rows(job *work, size_t rows)
     }
     if (!open_blocks(work, block_count, rows))
         return false;
-    for (size_t first = 0; first < rows; first += BLOCK)
+
+    /* A vector that straddles two cache lines costs twice. A short first block aligns the results,
+     * and with them the inputs if, as usual, large arrays all start alike. */
+    size_t first = rows > BLOCK ? rows_to_next_line(work->xs) : 0;
+    if (first > 0)
+        run_block(work, 0, first);
+    for (; first < rows; first += BLOCK)
         run_block(work, first, rows - first < BLOCK ? rows - first : BLOCK);
     return true;
 }

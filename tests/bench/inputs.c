@@ -13,10 +13,10 @@ static const struct range {
 } ranges[INPUT_COUNT] = {
     {80, 120, 2, 1901}, {80, 120, 2, 2707}, {-M_PI, M_PI, 4, 3511}, {0, 30, 2, 4909}};
 
-/* Aligned to a cache line, so that no vector straddles two. */
+/* As a host would allocate it: with no care for cache lines. */
 static double *new_column(size_t rows)
 {
-    return must(aligned_alloc(64, (rows + 7) / 8 * 64));
+    return must(malloc(rows * sizeof(double)));
 }
 
 /* The last digit is never 0 or 5: the peers break exact ties in other ways than trigex. */

@@ -310,6 +310,26 @@ static void any_number_of_rows(void **unused)
     }
 }
 
+static void results_may_start_anywhere_in_a_cache_line(void **unused)
+{
+    (void)unused;
+    enum { ROWS = MOST_ROWS - 8 };
+    tx_program *program = compile("vec(a / b, 2)");
+    static double shifted[MOST_ROWS];
+    tx_run_columns(vm, program, columns, SLOTS, ROWS, xs, ys, NULL, NULL);
+    for (size_t offset = 0; offset < 8; offset++) {
+        for (size_t row = 0; row < MOST_ROWS; row++)
+            shifted[row] = UNTOUCHED;
+        assert_int_equal(
+            tx_run_columns(vm, program, columns, SLOTS, ROWS, shifted + offset, ys, NULL, NULL),
+            TX_OK);
+        for (size_t row = 0; row < MOST_ROWS; row++)
+            assert_true(same_bits(
+                shifted[row], row >= offset && row < offset + ROWS ? xs[row - offset] : UNTOUCHED));
+    }
+    tx_program_free(program);
+}
+
 static void a_failing_row_leaves_the_others(void **unused)
 {
     (void)unused;
@@ -469,6 +489,7 @@ int main(void)
         TEST(headings_on_axes_and_diagonals_are_exact),
         TEST(vectors_and_choices),
         TEST(any_number_of_rows),
+        TEST(results_may_start_anywhere_in_a_cache_line),
         TEST(a_failing_row_leaves_the_others),
         TEST(exact_ties_on_a_grid),
         TEST(slots_without_a_column_keep_their_value),
