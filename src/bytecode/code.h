@@ -2,7 +2,7 @@
  *
  * It runs on a frame of numbered registers:
  *
- *     the inputs (TX_INPUT_SLOTS) | the constants | pasted values | temporaries
+ *     the inputs (TX_INPUT_SLOTS) | a gap | the constants | pasted values | temporaries
  *
  * An instruction is a row of words: a head, the register that it writes, and a register for each
  * operand. The last one writes TX_NO_REGISTER, and returns its value instead. A skip has in that
@@ -17,13 +17,15 @@
 #include "trigex/vec2.h"
 
 enum {
-    TX_FIRST_CONSTANT = TX_INPUT_SLOTS,
+    /* A processor holds up a load that is a multiple of 4 KiB from a recent store. Without the gap,
+     * the first constant would wait for the first input in that way. */
+    TX_FIRST_CONSTANT = TX_INPUT_SLOTS + 128,
 
     /* Every code has room for this many constants, so they can be copied without counting. */
     TX_QUICK_CONSTANTS = 8,
 
     /* The frame that every VM has, and the longest code that runs as a chain of calls. */
-    TX_QUICK_REGISTERS = TX_INPUT_SLOTS + 256,
+    TX_QUICK_REGISTERS = TX_FIRST_CONSTANT + 256,
     TX_QUICK_INSTRUCTIONS = 96,
 
     /* The most sectors that TX_OP_ROUND_VEC's estimate is good for. */
@@ -108,11 +110,14 @@ static inline uint32_t tx_first_pasted(const tx_code *code)
     return TX_FIRST_CONSTANT + code->constant_count;
 }
 
-/* A head holds the opcode, and the index in a table of links of the one that starts here. Each link
- * comes in two versions, of which the second returns the result. */
+/* Each link comes in three versions. A result that only the next instruction reads, and as its
+ * first operand, is handed on in a processor register and never reaches the frame. */
+typedef enum tx_ending { TX_STORES, TX_HANDS_ON, TX_RETURNS, TX_ENDING_COUNT } tx_ending;
+
+/* A head holds the opcode, and the index in a table of links of the one that starts here. */
 static inline uint32_t tx_head(tx_op op, uint32_t link, bool returns)
 {
-    return (uint32_t)op << 16 | (2 * link + returns);
+    return (uint32_t)op << 16 | (TX_ENDING_COUNT * link + (returns ? TX_RETURNS : TX_STORES));
 }
 
 static inline tx_op tx_op_at(const uint32_t *instruction)
@@ -128,7 +133,7 @@ static inline uint16_t tx_link_at(const uint32_t *instruction)
 /* If so, only one operand reads its result. */
 static inline bool tx_starts_run(const uint32_t *instruction)
 {
-    return tx_link_at(instruction) / 2 > TX_LAST_SINGLE_LINK;
+    return tx_link_at(instruction) / TX_ENDING_COUNT > TX_LAST_SINGLE_LINK;
 }
 
 static inline bool tx_returns(const uint32_t *instruction)

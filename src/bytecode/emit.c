@@ -6,7 +6,8 @@
 typedef struct written {
     uint32_t *at; /* NULL unless exactly one operand reads its result */
     tx_ref result;
-    uint32_t place; /* which of its operands the instruction before it computed, if any */
+    uint32_t place;          /* which of its operands the instruction before it computed, if any */
+    uint32_t *pair, *triple; /* where the runs that end with it start, or NULL */
 } written;
 
 /* A jump over the instructions from one value up to `last`, which only one side of a choice needs.
@@ -194,28 +195,43 @@ static bool plan_choices(emitter *out, tx_arena *arena, tx_refs result)
         link = TX_LINK_OF(first, second, p, last, q); \
         break;
 
-/* If there is a link for the run from `start` to `end`, the first instruction now names it. */
-static TX_NOINLINE void link_run(uint32_t *start, tx_op second, uint32_t p, const uint32_t *end,
-                                 uint32_t q)
+/* If there is a link for the run from `start` to `end`, the first instruction now names it, and
+ * is returned. */
+static TX_NOINLINE uint32_t *link_run(uint32_t *start, tx_op second, uint32_t p,
+                                      const uint32_t *end, uint32_t q)
 {
     uint32_t link;
     switch (KEY((uint32_t)tx_op_at(start), (uint32_t)second, p, (uint32_t)tx_op_at(end), q)) {
         TX_SEQUENCES(AS_CASE)
     default:
-        return;
+        return NULL;
     }
     *start = tx_head(tx_op_at(start), link, tx_returns(end));
+    return start;
+}
+
+/* Changes the ending of every link that ends with this instruction. */
+static void hand_on(const written *last)
+{
+    *last->at += TX_HANDS_ON;
+    if (last->pair)
+        *last->pair += TX_HANDS_ON;
+    if (last->triple)
+        *last->triple += TX_HANDS_ON;
 }
 
 /* Gives the two instructions before this one the longest links that they can have. */
-static void link_to(const emitter *out, const uint32_t *at, const tx_ref *operands, uint32_t place)
+static void link_to(const emitter *out, written *last, const tx_ref *operands)
 {
     const written *previous = &out->previous, *earlier = &out->earlier;
-    link_run(previous->at, TX_OP_NONE, 0, at, place);
-    if (!earlier->at || !tx_is_arithmetic(tx_op_at(at)))
+    if (last->place == 0)
+        hand_on(previous);
+    last->pair = link_run(previous->at, TX_OP_NONE, 0, last->at, last->place);
+    if (!earlier->at || !tx_is_arithmetic(tx_op_at(last->at)))
         return;
-    if (previous->place != TX_PLACE_APART || operands[1 - place] == earlier->result)
-        link_run(earlier->at, tx_op_at(previous->at), previous->place, at, place);
+    if (previous->place != TX_PLACE_APART || operands[1 - last->place] == earlier->result)
+        last->triple =
+            link_run(earlier->at, tx_op_at(previous->at), previous->place, last->at, last->place);
 }
 
 static bool is_commutative(tx_op op)
@@ -317,11 +333,13 @@ static void write_plain(emitter *out, tx_op op, const tx_ref given[TX_MOST_OPERA
     at[1] = result == TX_NO_REF ? TX_NO_REGISTER : assign(out, result);
     out->next += 2 + arity;
 
+    written latest = {.at = at, .result = result, .place = place};
     if (place != TX_PLACE_APART)
-        link_to(out, at, operands, place);
+        link_to(out, &latest, operands);
+    if (result == TX_NO_REF || out->uses[result] != 1)
+        latest.at = NULL;
     out->earlier = out->previous;
-    out->previous =
-        (written){result != TX_NO_REF && out->uses[result] == 1 ? at : NULL, result, place};
+    out->previous = latest;
 }
 
 static void open_skip(emitter *out, skip *opened)

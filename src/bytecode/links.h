@@ -6,7 +6,8 @@
 #define LINK(name) \
     static tx_status name(tx_machine *machine, const tx_program *program, double *number, \
                           tx_error *error, const uint32_t *at, double first)
-#define GO_TO(next, first) TX_LINKS[tx_link_at(next)](machine, program, number, error, next, first)
+#define GO_TO(next, first) \
+    machine->links[tx_link_at(next)](machine, program, number, error, next, first)
 #define GO_ON(words) GO_TO(at + (words), machine->frame[at[(words) + 2]])
 
 static TX_COLD tx_status fail(tx_machine *machine, const tx_program *program, double *number,
@@ -49,27 +50,30 @@ TX_SKIP_OPCODES(AS_RUN)
 enum { LENGTH_NONE = 0, FROM_FRAME = -1 };
 #define run_NONE(at, frame, place, previous, combines, earlier) (previous)
 
-/* `last` is the offset of the last instruction that the link does. If the next link starts from its
- * result, that goes in a processor register, and need not be waited for as memory would be. */
-#define BOTH_LINKS(name, last, length, value) \
+/* A link for each tx_ending. `last` is the offset of the last instruction that it does. */
+#define ALL_LINKS(name, last, length, value) \
     LINK(do_##name) \
     { \
-        double result = machine->frame[at[(last) + 1]] = (value)(at, machine->frame, first); \
-        if (TX_LIKELY(at[(last) + 1] == at[(last) + (length) + 2])) \
-            return GO_TO(at + (last) + (length), result); \
+        machine->frame[at[(last) + 1]] = (value)(at, machine->frame, first); \
         return GO_ON((last) + (length)); \
+    } \
+    LINK(hand_on_##name) \
+    { \
+        double result = (value)(at, machine->frame, first); \
+        return GO_TO(at + (last) + (length), result); \
     } \
     LINK(return_##name) \
     { \
         return finish(machine, program, number, error, (value)(at, machine->frame, first)); \
     }
+#define ENDINGS(name) do_##name, hand_on_##name, return_##name,
 
 #define AS_SINGLE_LINKS(name, arity, value) \
     static TX_INLINE double value_of_##name(const uint32_t *at, const double *frame, double given) \
     { \
         return run_##name(at, frame, 0, given, false, 0); \
     } \
-    BOTH_LINKS(name, 0, LENGTH_##name, value_of_##name)
+    ALL_LINKS(name, 0, LENGTH_##name, value_of_##name)
 TX_OPCODES(AS_SINGLE_LINKS)
 
 #define SEQUENCE_LINKS(name, first, second, p, last, q) \
@@ -81,7 +85,7 @@ TX_OPCODES(AS_SINGLE_LINKS)
                                 a, false, 0); \
         return run_##last(at + LENGTH_##first + LENGTH_##second, frame, q, b, is_apart, a); \
     } \
-    BOTH_LINKS(name, LENGTH_##first + LENGTH_##second, LENGTH_##last, value_of_##name)
+    ALL_LINKS(name, LENGTH_##first + LENGTH_##second, LENGTH_##last, value_of_##name)
 #define AS_SEQUENCE_LINKS(first, second, p, last, q) \
     SEQUENCE_LINKS(first##_##second##_##p##_##last##_##q, first, second, p, last, q)
 
@@ -89,9 +93,9 @@ TX_OPCODES(AS_SINGLE_LINKS)
 #if TX_LINKS_HAVE_SEQUENCES
 TX_SEQUENCES(AS_SEQUENCE_LINKS)
 #define AS_SEQUENCE_ENTRIES(first, second, p, last, q) \
-    do_##first##_##second##_##p##_##last##_##q, return_##first##_##second##_##p##_##last##_##q,
+    ENDINGS(first##_##second##_##p##_##last##_##q)
 #else
-#define AS_SEQUENCE_ENTRIES(first, second, p, last, q) do_##first, do_##first,
+#define AS_SEQUENCE_ENTRIES(first, second, p, last, q) do_##first, do_##first, do_##first,
 #endif
 
 #define AS_SKIP_LINK(name, arity, value) \
@@ -117,14 +121,14 @@ LINK(do_CALL)
     return GO_ON(TX_CALL_ARGS + at[TX_CALL_COUNT]);
 }
 
-#define AS_ENTRIES(name, arity, value) [2 * TX_OP_##name] = do_##name, return_##name,
-#define AS_SKIP_ENTRY(name, arity, value) [2 * TX_OP_##name] = do_##name,
+#define AS_ENTRIES(name, arity, value) [TX_ENDING_COUNT * TX_OP_##name] = ENDINGS(name)
+#define AS_SKIP_ENTRY(name, arity, value) [TX_ENDING_COUNT * TX_OP_##name] = do_##name,
 /* clang-format off */
-tx_link *const TX_LINKS[2 * TX_LINK_COUNT] = {
+tx_link *const TX_LINKS[TX_ENDING_COUNT * TX_LINK_COUNT] = {
     TX_OPCODES(AS_ENTRIES)
     TX_SKIP_OPCODES(AS_SKIP_ENTRY)
-    [2 * TX_OP_FACING] = do_FACING,
-    [2 * TX_OP_CALL] = do_CALL,
-    [2 * TX_OP_COUNT] = TX_SEQUENCES(AS_SEQUENCE_ENTRIES)
+    [TX_ENDING_COUNT * TX_OP_FACING] = do_FACING,
+    [TX_ENDING_COUNT * TX_OP_CALL] = do_CALL,
+    [TX_ENDING_COUNT * TX_OP_COUNT] = TX_SEQUENCES(AS_SEQUENCE_ENTRIES)
 };
 /* clang-format on */

@@ -56,12 +56,14 @@ typedef tx_status tx_link(tx_machine *machine, const tx_program *program, double
                           tx_error *error, const uint32_t *at, double first);
 
 struct tx_machine {
-    tx_link *const *links;
+    double frame[TX_QUICK_REGISTERS + TX_QUICK_CONSTANTS];
+
+    /* A copy of the table, so that going to the next link needs no pointer to it. */
+    tx_link *links[TX_ENDING_COUNT * TX_LINK_COUNT];
 
     /* Called when a program's result is not finite, to run it again and find the cause. */
     tx_status (*on_failure)(tx_machine *machine, const tx_program *program, double *number,
                             tx_error *error);
-    double frame[TX_QUICK_REGISTERS + TX_QUICK_CONSTANTS];
 };
 
 /* Runs quick code in the machine's frame, and sets *number if the result is finite. Otherwise it
@@ -75,7 +77,8 @@ static inline tx_status tx_run_quick(tx_machine *machine, const uint32_t *entry,
 
 /* Both sets give the same bits, but the second may give NaN for a rare hard case, which the plain
  * loop then has to do. The processor must have the instructions. */
-extern tx_link *const tx_portable_links[2 * TX_LINK_COUNT], *const tx_avx2_links[2 * TX_LINK_COUNT];
+extern tx_link *const tx_portable_links[TX_ENDING_COUNT * TX_LINK_COUNT],
+    *const tx_avx2_links[TX_ENDING_COUNT * TX_LINK_COUNT];
 tx_link *const *tx_links_for(tx_simd simd);
 
 /* ---- Kernels ---- */

@@ -657,7 +657,7 @@ static bool search(tx_vm *vm, tx_str text, tx_entity_cursor *cursor, const tx_en
 bool tx_filter_entities(tx_call *call, tx_str text, tx_entity_cursor *cursor,
                         const tx_entity **found)
 {
-    tx_vm *vm = (tx_vm *)call;
+    tx_vm *vm = tx_vm_of(call);
     const tx_reporter *reporter = vm->reporter;
     vm->reporter = NULL; /* the steps for every entity would bury the rest */
     bool succeeded = search(vm, text, cursor, found);

@@ -13,7 +13,7 @@ static void free_regex(const tx_engine *engine, const tx_cached_regex *entry)
 /* Finds it in the cache, or compiles it in place of the oldest. It lasts until the next call. */
 static void *find_regex(tx_call *call, tx_str pattern)
 {
-    tx_vm *vm = (tx_vm *)call;
+    tx_vm *vm = tx_vm_of(call);
     for (const tx_cached_regex *entry = vm->regexes; entry < vm->regexes + TX_CACHED_REGEXES;
          entry++)
         if (entry->regex && tx_str_equal((tx_str){entry->pattern, entry->length}, pattern))
@@ -37,7 +37,7 @@ static void *find_regex(tx_call *call, tx_str pattern)
 
 static bool evaluate(tx_call *call, tx_str formula, double *number)
 {
-    tx_vm *vm = (tx_vm *)call;
+    tx_vm *vm = tx_vm_of(call);
     tx_outcome outcome;
     if (!tx_evaluate_text(vm, formula, &outcome) || !tx_require_number(vm, &outcome))
         return tx_blame_pasted(vm, formula, (tx_span){0, 0});
@@ -52,8 +52,7 @@ static const tx_hooks run_hooks = {find_regex, evaluate, tx_filter_entities};
 static tx_status run_again(tx_machine *machine, const tx_program *program, double *number,
                            tx_error *error)
 {
-    tx_vm *vm = (void *)((char *)machine - offsetof(tx_vm, machine));
-    return tx_exec_number_in_full(vm, program, number, error);
+    return tx_exec_number_in_full((tx_vm *)machine, program, number, error);
 }
 
 static tx_simd best_simd(void)
@@ -199,7 +198,7 @@ tx_status tx_vm_set_simd(tx_vm *vm, tx_simd simd)
     if (!tx_kernels_for(simd))
         return TX_ERROR_UNSUPPORTED;
     vm->simd = simd;
-    vm->machine.links = tx_links_for(simd);
+    memcpy(vm->machine.links, tx_links_for(simd), sizeof vm->machine.links);
     return TX_OK;
 }
 

@@ -33,12 +33,12 @@ typedef struct tx_miss {
 } tx_miss;
 
 struct tx_vm {
-    tx_call call; /* first, so that a hook finds the rest */
+    tx_machine machine; /* first, so that tx_run_number() has no address to work out */
+    tx_call call;
 
     /* The serial number of the program whose constants are in the frame, while tx_run_number()
      * could go straight to its code; otherwise TX_NONE_READY. */
     uint64_t ready;
-    tx_machine machine;
 
     const tx_engine *engine;
     tx_state *state;
@@ -74,6 +74,11 @@ struct tx_vm {
     tx_miss misses[TX_MISSES_KEPT];
     tx_error unwanted_error;
 };
+
+static inline tx_vm *tx_vm_of(tx_call *call)
+{
+    return (tx_vm *)(void *)((char *)call - offsetof(tx_vm, call));
+}
 
 /* A formula's result. */
 typedef struct tx_outcome {

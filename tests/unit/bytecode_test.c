@@ -66,7 +66,7 @@ typedef struct sequence {
     int p, q;
 } sequence;
 
-static const tx_code *emit_sequence(tx_arena *arena, const sequence *run, bool returns)
+static const tx_code *emit_sequence(tx_arena *arena, const sequence *run, tx_ending ending)
 {
     tx_graph graph;
     uint32_t slot = 0;
@@ -75,7 +75,11 @@ static const tx_code *emit_sequence(tx_arena *arena, const sequence *run, bool r
     tx_ref b = run->second ? add_step(&graph, &slot, run->second, run->p, a, TX_NO_REF) : a;
     tx_ref result =
         add_step(&graph, &slot, run->last, run->q, b, run->p == TX_PLACE_APART ? a : TX_NO_REF);
-    return tx_emit(&graph, tx_scalar(returns ? result : TX_OPERATE(&graph, MOVE, result)));
+    if (ending == TX_HANDS_ON)
+        result = TX_OPERATE(&graph, MOVE, result);
+    else if (ending == TX_STORES)
+        result = TX_OPERATE(&graph, KEEP, result, result);
+    return tx_emit(&graph, tx_scalar(result));
 }
 
 static void every_run_gets_its_link_and_equals_its_parts(void **unused)
@@ -92,10 +96,12 @@ static void every_run_gets_its_link_and_equals_its_parts(void **unused)
     static const sequence runs[] = {TX_SEQUENCES(AS_ROW)};
     tx_arena arena;
     tx_arena_init(&arena, &engine->allocator, NULL, 0);
-    for (size_t i = 0; i < 2 * COUNT(runs); i++) {
-        const sequence *run = &runs[i / 2];
-        const tx_code *code = emit_sequence(&arena, run, i % 2);
-        assert_int_equal(tx_link_at(tx_instructions(code)), 2 * (size_t)run->link + i % 2);
+    for (size_t i = 0; i < TX_ENDING_COUNT * COUNT(runs); i++) {
+        const sequence *run = &runs[i / TX_ENDING_COUNT];
+        tx_ending ending = (tx_ending)(i % TX_ENDING_COUNT);
+        const tx_code *code = emit_sequence(&arena, run, ending);
+        assert_int_equal(tx_link_at(tx_instructions(code)),
+                         TX_ENDING_COUNT * (size_t)run->link + ending);
         for (tx_simd simd = TX_SIMD_PORTABLE;
              simd <= TX_SIMD_AVX2 && tx_vm_set_simd(vm, simd) == TX_OK; simd++) {
             size_t successes = 0;
