@@ -55,6 +55,16 @@ test('an exponential pattern ends in an error, in Node and as in a browser', asy
   }
 });
 
+test('options that all match nothing are exponential on any text', async () => {
+  for (const host of [engine, await createBrowserEngine()]) {
+    for (const pattern of ['(?:a?|b?){40}$', '^(?:(?:|x*)y?){40}(?!)']) {
+      failure('limit', () => host.regex(pattern).match('zz'));
+    }
+    failure('limit', () => host.regex('(?:a?|b?){40}(?!)').match(''));
+    assert.equal(host.regex('^(?:a?|b?){4}$').match('ab')[0], 'ab');
+  }
+});
+
 test('Node also stops a polynomial one', () => {
   failure('limit', () => engine.regex(`${'.*a'.repeat(12)}b`).match('a'.repeat(200)));
   failure('limit', () => engine.regex('(?:.*?:){40}').match(':'.repeat(39)));

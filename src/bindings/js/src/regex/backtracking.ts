@@ -76,6 +76,25 @@ function isWildcard(node: Node): boolean {
   return node.kind === 'capture' && isWildcard(node.body);
 }
 
+function canBeEmpty(node: Node): boolean {
+  if (node.kind === 'sequence') return node.items.every(canBeEmpty);
+  if (node.kind === 'choice') return node.options.some(canBeEmpty);
+  if (node.kind === 'repeat') return node.min === 0 || canBeEmpty(node.body);
+  if (node.kind === 'capture' || node.kind === 'atomic') return canBeEmpty(node.body);
+  return node.kind !== 'set';
+}
+
+/** Options that can all match nothing, as in `(?:a?|b?){40}`, multiply paths on any subject. */
+function countEmptyPaths(node: Node): number {
+  const product = (nodes: Node[]) => nodes.reduce((all, each) => all * countEmptyPaths(each), 1);
+  if (node.kind === 'sequence') return product(node.items);
+  if (node.kind === 'choice') {
+    return product(node.options) * Math.max(1, node.options.filter(canBeEmpty).length);
+  }
+  if (node.kind === 'repeat') return countEmptyPaths(node.body) ** Math.max(1, node.min);
+  return 'body' in node ? countEmptyPaths(node.body) : 1;
+}
+
 /** Trying each start, or running along the subject, multiplies the work as a repeat does. */
 function scan(before: Sequence, length = Infinity): Fork {
   return { before, ways: 2, length, passes: 1 };
@@ -86,12 +105,14 @@ export class Analysis {
   /** Pieces that every match holds. The first is the one that it starts with. */
   readonly required: Sequence[] = [];
   readonly isAnchored: boolean;
+  readonly emptyPaths: number;
   readonly #isOneLine: boolean;
 
   /** In a subject without a newline, `.*$` cannot fail. */
   constructor(root: Node, isOneLine: boolean) {
     const opening = root.kind === 'sequence' ? root.items[0] : undefined;
     this.#isOneLine = isOneLine;
+    this.emptyPaths = countEmptyPaths(root);
     this.isAnchored = opening?.kind === 'anchor' && opening.source === '^';
     this.required.push(this.#rest(root, END).prefix);
     if (!this.isAnchored) this.forks.push(scan(this.required[0]));

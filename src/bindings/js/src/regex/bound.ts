@@ -72,7 +72,7 @@ export type Verdict = 'cannot match' | 'quick' | 'may be slow';
 
 export class Bound {
   /** No subject up to this length can open too many paths. */
-  readonly safeLength: number = 0;
+  readonly safeLength: number = -1;
   readonly #probes: Probe[];
   /** The forks that may be anywhere. */
   readonly #scans: Fork[];
@@ -80,12 +80,12 @@ export class Bound {
 
   /** The forks are those of the analysis that count. */
   constructor(analysis: Analysis, forks: Fork[], mostPaths: number) {
+    this.#mostPaths = mostPaths / analysis.emptyPaths;
     for (let step = LONGEST_SUBJECT; step >= 1; step /= 2) {
-      if (countPaths(forks, this.safeLength + step) <= mostPaths) this.safeLength += step;
+      if (countPaths(forks, this.safeLength + step) <= this.#mostPaths) this.safeLength += step;
     }
     this.#probes = makeProbes(analysis, forks);
     this.#scans = forks.filter((fork) => fork.before.length === 0);
-    this.#mostPaths = mostPaths;
   }
 
   /** Searches the subject no more than it takes to tell. */
