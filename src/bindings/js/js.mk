@@ -121,8 +121,10 @@ test-js: js
 BROWSER_TEST = TRIGEX_BUILD=$(BUILD) CHROMIUM="$(or $(CHROMIUM),$$(command -v chromium))" \
     node --test --test-reporter=spec
 
+# The font is for the pictures of the Chinese pages.
 browser:
 	@[ -n "$(CHROMIUM)" ] || command -v chromium >/dev/null || .ci/install-packages chromium
+	@.ci/install-packages fonts-wqy-microhei
 
 test-browser: pages $(BUILD)/trigex browser
 	$(BROWSER_TEST) tests/browser/*.test.mjs
