@@ -167,8 +167,8 @@ TX_API tx_status tx_set_player(tx_state *state, uint32_t id);
 TX_API uint32_t tx_player(const tx_state *state);
 
 /* The order that ${_party[1]} counts in: at most TX_PARTY_SIZE IDs. With a count of 0, as at first,
- * it is Triggernometry's default: the player, then those with InParty by job. The getter gives what
- * was set. */
+ * it is Triggernometry's: the player, then those with InParty by job, unless the special
+ * "_ffxivpartyorder" chooses another rule. The getter gives what was set. */
 #define TX_PARTY_SIZE 8
 TX_API tx_status tx_set_party_order(tx_state *state, const uint32_t *ids, size_t count);
 TX_API size_t tx_party_order(const tx_state *state, uint32_t ids[TX_PARTY_SIZE]);

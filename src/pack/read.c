@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "formula/engine.h"
 #include "pack/model.h"
+#include "state/party.h"
 #include "state/stores.h"
 
 #if TX_HAVE_EXPAT
@@ -364,6 +365,27 @@ static bool close_saved(saved_reader *reader, tx_str element)
     return true;
 }
 
+/* Two of the configuration's attributes make up what ${_ffxivpartyorder} reads. */
+static bool save_party_setting(saved_reader *reader, const char **attributes)
+{
+    const char *mode = NULL, *jobs = NULL;
+    for (; *attributes; attributes += 2) {
+        mode = strcmp(attributes[0], "FfxivPartyOrdering") == 0 ? attributes[1] : mode;
+        jobs = strcmp(attributes[0], "FfxivCustomPartyOrder") == 0 ? attributes[1] : jobs;
+    }
+    if (!mode && !jobs)
+        return true;
+    tx_builder setting = tx_builder_in(&reader->pack->arena, SIZE_MAX / 4);
+    tx_add(&setting, tx_str_of(mode ? mode : "CustomSelfFirst"));
+    tx_add_char(&setting, ' ');
+    tx_add(&setting, tx_str_of(jobs ? jobs : ""));
+    const char *text = tx_builder_finish(&setting).data;
+    reader->item = (tx_saved_item){.store = TX_SPECIALS, .name = TX_PARTY_SETTING};
+    bool is_saved = setting.status == TX_OK && add_saved_item(reader, text);
+    reader->item.name = NULL;
+    return is_saved;
+}
+
 /* ---- Parsing ---- */
 
 static xml_place place_of(const pack_reader *r, tx_str name)
@@ -391,6 +413,8 @@ static bool open_element(pack_reader *r, tx_str name, const char **attributes)
         return tx_fail(r->error, TX_ERROR_SYNTAX, "elements are nested more than %d deep",
                        DEEPEST_ELEMENT);
     r->places[++r->depth] = (unsigned char)place;
+    if (place == IN_CONFIGURATION)
+        return save_party_setting(&r->saved, attributes) || tx_fail_memory(r->error);
     bool ok = place == IN_SAVED
                   ? open_saved(&r->saved, name)
                   : place > IN_UNKNOWN || open_part(r, (tx_part_kind)place, name.data, attributes);

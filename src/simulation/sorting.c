@@ -4,7 +4,7 @@
 #include "builtins/collection/walk.h"
 #include "formula/engine.h"
 #include "simulation/variables.h"
-#include "state/jobs.h"
+#include "state/party.h"
 #include "syntax/arguments.h"
 
 /* The number is compared first. A key that has no use for one of the two leaves it zero. */
@@ -61,19 +61,23 @@ static const size_t *finish_sorting(sorting *s)
 
 /* ---- The fixed orders of a list ---- */
 
-/* The player, then the party by job, then everyone else. */
+/* The player, then the party by job, then everyone else. Under the other settings, Legacy too,
+ * the player goes by job as well. */
 static double party_rank(const tx_state *state, tx_str name)
 {
     int name_property = tx_property("Name"), in_party = tx_property("InParty");
+    tx_party_rule rule;
+    tx_find_party_rule(state, &rule);
     for (const tx_entity *entity = NULL; (entity = tx_entity_next(state, entity));) {
         if (strcmp(tx_entity_text(entity, name_property), name.data) != 0)
             continue;
-        if (entity == tx_entity_find(state, tx_player(state)))
+        bool is_player = entity == tx_entity_find(state, tx_player(state));
+        if (is_player && rule.puts_player_first && rule.sorts)
             return -1;
-        if (tx_entity_number(entity, in_party) != 0)
-            return (double)tx_job_rank(tx_entity_number(entity, tx_property("JobID")));
+        if (is_player || tx_entity_number(entity, in_party) != 0)
+            return (double)tx_job_rank(&rule, tx_entity_number(entity, tx_property("JobID")));
     }
-    return (double)tx_job_rank(-1) + 1;
+    return (double)rule.job_count + 1;
 }
 
 static bool value_of_item(tx_change *c, tx_str item, key_value *value)

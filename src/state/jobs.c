@@ -134,13 +134,3 @@ int tx_find_job(const tx_services *services, tx_str key)
                 return id;
     return -1;
 }
-
-size_t tx_job_rank(double id)
-{
-    static const uint8_t order[] = {19, 1,  21, 3,  32, 37, 24, 6,  28, 33, 40, 20, 2,  22, 4,
-                                    30, 29, 34, 39, 23, 5,  31, 38, 25, 7,  27, 26, 35, 36};
-    size_t rank = 0;
-    while (rank < sizeof order && order[rank] != id)
-        rank++;
-    return rank;
-}

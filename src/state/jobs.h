@@ -46,10 +46,6 @@ typedef struct tx_job {
 /* The job "None" for an ID that the table lacks. */
 const tx_job *tx_job_of(double id);
 
-/* The job's place in Triggernometry's default order of a party. Jobs that it does not list are all
- * tied for the last place. */
-size_t tx_job_rank(double id);
-
 /* The ID of the job with that ID, name or abbreviation, in any case; or -1. */
 int tx_find_job(const tx_services *services, tx_str key);
 

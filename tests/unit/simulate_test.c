@@ -339,6 +339,36 @@ static void the_configuration_brings_its_variables(void **state)
         "0 A tts left\n");
 }
 
+#define MEMBER(id, name, job) \
+    "03|2025-03-01T20:15:00.0000000+01:00|" id "|" name "|" job \
+    "|64|0000|49|World|0|0|1|1|1|1|||100|100|0|0|\n"
+#define PARTY_UNDER(settings) \
+    "<Configuration " settings "><Root Enabled='true'><Triggers>" TRIGGER( \
+        "A", "RegularExpression='go'", \
+        SAY("${_party[1].Job} ${_party[2].Job} ${_party[3].Job}")) "</Triggers></Root></Configuration>"
+
+static void the_configuration_orders_the_party(void **state)
+{
+    (void)state;
+    /* clang-format off */
+    static const char log[] =
+        "02|2025-03-01T20:15:00.0000000+01:00|10000001|Ann|\n"
+        MEMBER("10000001", "Ann", "16") MEMBER("10000002", "Ben", "18") MEMBER("10000003", "Cat", "13")
+        "11|2025-03-01T20:15:00.0000000+01:00|3|10000001|10000002|10000003|\n" GO;
+    /* clang-format on */
+    static const char *const rows[][2] = {
+        {PARTY_UNDER(""), "0 A tts DRG PLD WHM\n"},
+        {PARTY_UNDER("FfxivCustomPartyOrder='24, x, 24, 19'"), "0 A tts DRG WHM PLD\n"},
+        {PARTY_UNDER("FfxivPartyOrdering='CustomFull'"), "0 A tts PLD WHM DRG\n"},
+        {PARTY_UNDER("FfxivPartyOrdering='CustomFull' FfxivCustomPartyOrder='24,22,19'"),
+         "0 A tts WHM DRG PLD\n"},
+        {PARTY_UNDER("FfxivPartyOrdering='Legacy' FfxivCustomPartyOrder='19, 24'"),
+         "0 A tts DRG WHM PLD\n"},
+    };
+    for (size_t i = 0; i < COUNT(rows); i++)
+        assert_string_equal(reports_of(rows[i][0], log), rows[i][1]);
+}
+
 /* ---- Notes ---- */
 
 static void what_cannot_be_simulated_gets_a_note(void **state)
@@ -487,6 +517,7 @@ int main(void)
         TEST(the_word_false_undoes_the_other_force_flags),
         TEST(entities_are_copied_with_the_default_members),
         TEST(the_configuration_brings_its_variables),
+        TEST(the_configuration_orders_the_party),
         TEST(what_cannot_be_simulated_gets_a_note),
         TEST(a_watched_trigger_says_what_stopped_it),
         TEST(a_trace_shows_captures_and_changes),

@@ -1,7 +1,7 @@
 /* Finding the entity that ${_me}, ${_tgt}, ${_entity[key]} or ${_party[key]} means. */
 #include "builtins/call.h"
 #include "state/entity.h"
-#include "state/jobs.h"
+#include "state/party.h"
 
 enum { LOWEST_ID = 0x10000000, MOST_HOST_ENTITIES = 1 << 20 };
 
@@ -84,31 +84,34 @@ bool tx_find_entity_by_id(tx_call *call, uint32_t id, const tx_entity **found)
     return *found || id == 0 || ask_host_by_id(call, id, found);
 }
 
-static bool comes_before(const tx_entity *a, const tx_entity *b)
+static bool comes_before(const tx_party_rule *rule, const tx_entity *a, const tx_entity *b)
 {
-    size_t rank = tx_job_rank(a->numbers[TX_P_JOB_ID]),
-           other = tx_job_rank(b->numbers[TX_P_JOB_ID]);
-    return rank != other ? rank < other : tx_entity_id(a) > tx_entity_id(b);
+    size_t rank = tx_job_rank(rule, a->numbers[TX_P_JOB_ID]),
+           other = tx_job_rank(rule, b->numbers[TX_P_JOB_ID]);
+    return rule->sorts && (rank != other ? rank < other : tx_entity_id(a) > tx_entity_id(b));
 }
 
-/* Triggernometry's default order is the player, and then the others by job and by falling ID. */
-static bool find_by_default_order(tx_call *call, size_t place, const tx_entity **found)
+/* By default the player comes first, and then the others by job and by falling ID. */
+static bool find_by_rule(tx_call *call, size_t place, const tx_entity **found)
 {
     const tx_entity *order[TX_PARTY_SIZE + 1] = {0}, *member;
     uint32_t player = tx_player(tx_state_with_player(call->state));
     if (!tx_find_entity_by_id(call, player, &order[0]))
         return false;
-    size_t first = order[0] != NULL, count = first;
+    tx_party_rule rule;
+    tx_find_party_rule(call->state, &rule);
+    bool has_player = order[0] != NULL;
+    size_t first = has_player && rule.puts_player_first, count = has_player;
     for (tx_entity_cursor cursor = {.party_only = true}; place > first;) {
         if (!tx_next_entity(call, &cursor, &member) ||
             !tx_charge_scan(call, TX_SCAN_PER_PARTY_MEMBER))
             return false;
         if (!member)
             break;
-        if (first > 0 && tx_entity_id(member) == player)
+        if (has_player && tx_entity_id(member) == player)
             continue;
         size_t at = count;
-        for (; at > first && comes_before(member, order[at - 1]); at--)
+        for (; at > first && comes_before(&rule, member, order[at - 1]); at--)
             order[at] = order[at - 1];
         order[at] = member;
         count += count < place;
@@ -124,7 +127,7 @@ static bool find_by_place(tx_call *call, size_t place, const tx_entity **found)
     uint32_t order[TX_PARTY_SIZE] = {0};
     return tx_party_order(tx_state_with_party(call->state), order) > 0
                ? tx_find_entity_by_id(call, order[place - 1], found)
-               : find_by_default_order(call, place, found);
+               : find_by_rule(call, place, found);
 }
 
 /* Names may hold a parenthesis too, but only at the start or after a space. */
