@@ -285,7 +285,17 @@ static bool is_ordering(tx_token_kind kind)
            kind == TX_T_GREATER || kind == TX_T_AT_LEAST;
 }
 
-static bool is_sure_to_succeed(const tx_scope *scope, const tx_token *token)
+/* A word that is no number fails unless it is the whole of one side of an ==. */
+static bool is_compared_as_text(const tx_token *word, bool is_first)
+{
+    tx_token_kind before = is_first ? TX_T_END : word[-1].kind, after = word[1].kind;
+    if (before == TX_T_SAME_TEXT)
+        return after == TX_T_AND || after == TX_T_OR || tx_closes_group(after);
+    return after == TX_T_SAME_TEXT &&
+           (before == TX_T_AND || before == TX_T_OR || tx_opens_group(before));
+}
+
+static bool is_sure_to_succeed(const tx_scope *scope, const tx_token *token, bool is_first)
 {
     static const tx_token_kind harmless[] = {
         TX_T_AND,  TX_T_OR,   TX_T_NOT,  TX_T_UNEQUAL, TX_T_SAME_TEXT, TX_T_PLUS, TX_T_MINUS,
@@ -294,16 +304,16 @@ static bool is_sure_to_succeed(const tx_scope *scope, const tx_token *token)
         return token->function == tx_scope_function(scope, TX_STR("d")) ||
                token->function == tx_scope_function(scope, TX_STR("abs"));
     if (token->kind == TX_T_WORD)
-        return !tx_scope_name(scope, token->text) && !tx_str_has(token->text, '.') &&
-               token->text.length > 0 && !tx_is_digit(token->text.data[0]);
+        return is_compared_as_text(token, is_first) && !tx_scope_name(scope, token->text) &&
+               !tx_str_has(token->text, '.') && token->text.length > 0 &&
+               !tx_is_digit(token->text.data[0]);
     for (size_t i = 0; i < TX_COUNT(harmless); i++)
         if (token->kind == harmless[i])
             return true;
     return is_ordering(token->kind);
 }
 
-/* Triggernometry computes both sides of an &&, so a failure in either is an error. A part of a
- * filter may be skipped only if it cannot fail. */
+/* A precheck runs before the parts to its left, and so would hide their failures. */
 static bool cannot_fail(const tx_scope *scope, const tx_filter *filter)
 {
     for (size_t i = 0; i < filter->formula.load_count; i++) {
@@ -317,7 +327,7 @@ static bool cannot_fail(const tx_scope *scope, const tx_filter *filter)
             !filter->uses[i].invocation.method->ignores_args)
             return false;
     for (size_t i = 0; i < filter->tokens.count; i++)
-        if (!is_sure_to_succeed(scope, &filter->tokens.at[i]))
+        if (!is_sure_to_succeed(scope, &filter->tokens.at[i], i == 0))
             return false;
     return true;
 }

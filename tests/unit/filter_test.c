@@ -84,9 +84,10 @@ static void compiled_filters_select_what_pasted_ones_do(void **state)
         const char *left = PICK(&random, terms), *middle = round % 2 ? PICK(&random, terms) : NULL;
         for (int variant = 0; variant < 4; variant++) {
             const char *first = round % 3 ? "" : PICK(&random, prechecks);
-            snprintf(source, sizeof source, "${%s[%s%s%s%s%s%s].ID}",
+            const char *last = round % 7 ? "" : " && BNpcID = 99";
+            snprintf(source, sizeof source, "${%s[%s%s%s%s%s%s%s].ID}",
                      round % 5 ? "_entity" : "_party", first, left, middle ? second : "",
-                     middle ? middle : "", comparison, PICK(&random, terms));
+                     middle ? middle : "", comparison, PICK(&random, terms), last);
             const tx_program *program = plugin_compile(host, TX_TEMPLATE, source);
             tx_vm_set_option(host->vm, TX_OPTION_ALWAYS_PASTE, false);
             snprintf(compiled, sizeof compiled, "%s", plugin_run(host, program));
@@ -121,6 +122,17 @@ static void prechecks_of_several_alternatives_reject_only_what_all_do(void **sta
         if (strcmp(compiled, plugin_evaluate(host, TX_TEMPLATE, source)) != 0 || compiled[0] == '!')
             fail_msg("%s: compiled %s, pasted %s", source, compiled, host->outcome);
     }
+}
+
+static void an_unknown_name_fails_even_if_no_entity_passes_the_rest(void **state)
+{
+    static const char *const sources[] = {
+        "${_entity[X = Tank && BNpcID = 99].ID}", "${_entity[Hight > 1 && BNpcID = 99].ID}",
+        "${_entity[Name == A + 1 && Name == Z].ID}", "${_entity[IsTnak && BNpcID = 99].ID}"};
+    plugin *host = *state;
+    add_entities(host);
+    for (size_t i = 0; i < COUNT(sources); i++)
+        assert_string_equal(plugin_evaluate(host, TX_TEMPLATE, sources[i]), "!unknown-name");
 }
 
 static void a_filter_is_compiled_once_for_all_pasted_numbers(void **state)
@@ -165,6 +177,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         plugin_test(compiled_filters_select_what_pasted_ones_do),
         plugin_test(prechecks_of_several_alternatives_reject_only_what_all_do),
+        plugin_test(an_unknown_name_fails_even_if_no_entity_passes_the_rest),
         plugin_test(a_filter_is_compiled_once_for_all_pasted_numbers),
         plugin_test(a_host_function_is_called_once_for_each_entity),
     };
