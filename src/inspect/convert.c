@@ -288,13 +288,22 @@ static void note_remainder(void *user, const tx_finding *finding)
         tx_set_error(user, TX_ERROR_UNSUPPORTED, "%s", finding->text);
 }
 
+static void note_bare_name(void *user, const tx_read *read)
+{
+    if (read->kind == TX_READ_INPUT)
+        tx_set_error(user, TX_ERROR_UNSUPPORTED, "unknown name '%.*s'",
+                     TX_QUOTE(tx_str_of(read->name)));
+}
+
 /* The author will paste the result without trying it here, so it is checked. */
 static bool check_result(const converter *c, tx_mode mode, tx_str result)
 {
     tx_error *error = c->conversion.error, remainder = {.code = TX_OK};
-    if (!compiles(c, mode, result, NULL) ||
-        !compiles(c, mode, result,
-                  &(tx_reporter){.report = note_remainder, .user = &remainder, .typed = result}))
+    if (!compiles(c, mode, result, NULL) || !compiles(c, mode, result,
+                                                      &(tx_reporter){.report = note_remainder,
+                                                                     .visit = note_bare_name,
+                                                                     .user = &remainder,
+                                                                     .typed = result}))
         remainder = *error;
     if (remainder.code == TX_OK)
         return true;

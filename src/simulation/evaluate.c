@@ -17,12 +17,31 @@ bool tx_sim_ok(tx_simulator *sim, tx_status status)
     return status == TX_ERROR_MEMORY ? tx_sim_no_memory(sim) : status == TX_OK;
 }
 
+static uint64_t add_work(tx_tally *tally, uint64_t span, uint64_t work)
+{
+    *tally = (tx_tally){(tally->span == span ? tally->work : 0) + work, span};
+    return tally->work;
+}
+
+/* Even a loop with a delay would run for hours across a gap of years. */
+static TX_COLD bool stop_in_gap(tx_simulator *sim)
+{
+    sim->trigger->halted = true;
+    tx_set_error(&sim->error, TX_ERROR_LIMIT,
+                 "the trigger '%.*s' was stopped: it did the work of %d actions between two lines",
+                 TX_QUOTE(tx_str_of(sim->trigger->model->element.part.name)),
+                 (int)(sim->most_work / TX_WORK_OF_ACTION * TX_PERIODS_OF_WORK_IN_GAP));
+    return tx_hint(&sim->error,
+                   "look for a jump in the log's time, as between two logs that were joined");
+}
+
 bool tx_sim_charge(tx_simulator *sim, uint64_t work)
 {
     tx_live_trigger *trigger = sim->trigger;
-    trigger->work = (trigger->work_period == sim->period ? trigger->work : 0) + work;
-    trigger->work_period = sim->period;
-    if (trigger->work <= sim->most_work)
+    if (add_work(&trigger->in_gap, sim->gap, work) >
+        (uint64_t)sim->most_work * TX_PERIODS_OF_WORK_IN_GAP)
+        return stop_in_gap(sim);
+    if (add_work(&trigger->in_period, sim->period, work) <= sim->most_work)
         return true;
     trigger->halted = true;
     tx_set_error(&sim->error, TX_ERROR_LIMIT,

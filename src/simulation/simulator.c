@@ -345,6 +345,7 @@ static void run_until(tx_simulator *sim, double time)
     if (sim->has_new_packs)
         tx_sim_review_packs(sim);
     sim->has_new_packs = false;
+    sim->gap++;
     time = time > sim->now ? time : sim->now;
     while (take_step(sim, time))
         continue;

@@ -22,6 +22,7 @@ enum {
     TX_WORK_OF_ITEM = 32,
     TX_WORK_OF_ACTION = 320,
     TX_MOST_WORK = 100000 * TX_WORK_OF_ACTION,
+    TX_PERIODS_OF_WORK_IN_GAP = 20,
     TX_MOST_OVERRUNS = 3,         /* times that one regex or expression may run into a limit */
     TX_LARGEST_VARIABLE = 500000, /* items */
     TX_MOST_VARIABLE_BYTES = 256 << 20
@@ -48,6 +49,11 @@ typedef struct tx_live_folder {
     uint32_t zone_serial;
 } tx_live_folder;
 
+/* The work that a trigger has done in the span of time with this number. */
+typedef struct tx_tally {
+    uint64_t work, span;
+} tx_tally;
+
 typedef struct tx_live_trigger {
     const tx_trigger *model;
     tx_loaded_pack *pack;
@@ -60,7 +66,7 @@ typedef struct tx_live_trigger {
     size_t fire_count;
     tx_entry *entries; /* those in the queue */
     size_t waiting;
-    uint64_t work, work_period;
+    tx_tally in_period, in_gap;
     tx_watch *watch;
     struct tx_live_trigger *next_watched;
 } tx_live_trigger;
@@ -167,7 +173,8 @@ struct tx_simulator {
 
     double origin, now; /* the first line's time, and ms since then */
     double period_start;
-    uint64_t period;    /* in which work is counted */
+    uint64_t period,
+        gap; /* work is counted by the second, and from one line or host call to the next */
     uint32_t most_work; /* TX_MOST_WORK, unless a fuzzer has lowered it */
     uint64_t last_order, last_rank;
     uint32_t last_serial, last_pull;

@@ -147,6 +147,8 @@ static void what_has_no_plain_form_is_refused(void **state)
     assert_refused(host, "knockback(${a}, ${b}, ${c}, 5).x", "!unsupported", "cannot tell which");
     assert_refused(host, "knockback((${p}), (1, 2), 5).x", "!syntax", "found ','");
     assert_refused(host, "(${a} ?? vec(1, 2)).x", "!unsupported", "use of a vector");
+    plugin_bind(host, "k", 1);
+    assert_refused(host, "k * k + k.y - ${a}", "!unsupported", "no form that works");
     assert_refused(host, "1e-3 == ${a}", "!unsupported", "no form that works");
 
     char *opened = repeated("", "normalize(", 60, "${a}, 1"),

@@ -137,6 +137,16 @@ static void the_index_changes_no_report(void **state)
 
 /* ---- Limits ---- */
 
+static void a_loop_does_not_run_through_a_gap_of_years(void **state)
+{
+    (void)state;
+    const char *pack =
+        ON_GO(LOOP("LoopDelayExpression='100'", "<Action ActionType='Placeholder'/>"));
+    assert_string_equal(reports_of(pack, GO "00|2025-03-02T06:00:00.0000000+01:00|0038||x|\n"), "");
+    assert_contains(reports_of(pack, GO "00|2035-03-01T20:15:00.0000000+01:00|0038||x|\n"),
+                    "'A' was stopped: it did the work of 2000000 actions between two lines");
+}
+
 static void a_runaway_trigger_is_stopped_by_name(void **state)
 {
     (void)state;
@@ -507,6 +517,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(the_index_changes_no_report),
         TEST(a_runaway_trigger_is_stopped_by_name),
+        TEST(a_loop_does_not_run_through_a_gap_of_years),
         TEST(a_huge_variable_is_refused_and_the_run_goes_on),
         TEST(a_slow_regex_is_given_up),
         TEST(a_slow_regex_in_an_action_is_given_up),
