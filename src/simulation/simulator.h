@@ -173,8 +173,8 @@ struct tx_simulator {
 
     double origin, now; /* the first line's time, and ms since then */
     double period_start;
-    uint64_t period,
-        gap; /* work is counted by the second, and from one line or host call to the next */
+    uint64_t period;    /* numbers the seconds, or the shorter spans between lines */
+    uint64_t gap;       /* numbers the moves of the clock, however far they go */
     uint32_t most_work; /* TX_MOST_WORK, unless a fuzzer has lowered it */
     uint64_t last_order, last_rank;
     uint32_t last_serial, last_pull;

@@ -63,24 +63,22 @@ static const size_t *finish_sorting(sorting *s)
 
 /* The player, then the party by job, then everyone else. Under the other settings, Legacy too,
  * the player goes by job as well. */
-static double party_rank(const tx_state *state, tx_str name)
+static double party_rank(const tx_state *state, const tx_party_rule *rule, tx_str name)
 {
     int name_property = tx_property("Name"), in_party = tx_property("InParty");
-    tx_party_rule rule;
-    tx_find_party_rule(state, &rule);
     for (const tx_entity *entity = NULL; (entity = tx_entity_next(state, entity));) {
         if (strcmp(tx_entity_text(entity, name_property), name.data) != 0)
             continue;
         bool is_player = entity == tx_entity_find(state, tx_player(state));
-        if (is_player && rule.puts_player_first && rule.sorts)
+        if (is_player && rule->puts_player_first && rule->sorts)
             return -1;
         if (is_player || tx_entity_number(entity, in_party) != 0)
-            return (double)tx_job_rank(&rule, tx_entity_number(entity, tx_property("JobID")));
+            return (double)tx_job_rank(rule, tx_entity_number(entity, tx_property("JobID")));
     }
-    return (double)rule.job_count + 1;
+    return (double)rule->job_count + 1;
 }
 
-static bool value_of_item(tx_change *c, tx_str item, key_value *value)
+static bool value_of_item(tx_change *c, const tx_party_rule *rule, tx_str item, key_value *value)
 {
     tx_action_op op = c->action->op;
     if (op == TX_DO_LIST_SORT_NUMBERS || op == TX_DO_LIST_SORT_NUMBERS_DOWN)
@@ -89,7 +87,7 @@ static bool value_of_item(tx_change *c, tx_str item, key_value *value)
                        TX_QUOTE(item));
     value->text = item;
     if (op == TX_DO_LIST_SORT_PARTY || op == TX_DO_LIST_SORT_PARTY_DOWN)
-        value->number = party_rank(c->sim->state, item);
+        value->number = party_rank(c->sim->state, rule, item);
     return true;
 }
 
@@ -101,8 +99,10 @@ const size_t *tx_order_of_list(tx_change *c)
     tx_action_op op = c->action->op;
     s.descending[0] = op == TX_DO_LIST_SORT_TEXT_DOWN || op == TX_DO_LIST_SORT_NUMBERS_DOWN ||
                       op == TX_DO_LIST_SORT_PARTY_DOWN;
+    tx_party_rule rule;
+    tx_find_party_rule(c->sim->state, &rule);
     for (size_t i = 0; i < c->height; i++)
-        if (!value_of_item(c, tx_cell_text(c->source, 1, i + 1), &s.values[i]))
+        if (!value_of_item(c, &rule, tx_cell_text(c->source, 1, i + 1), &s.values[i]))
             return NULL;
     return finish_sorting(&s);
 }

@@ -1,6 +1,7 @@
 #include "state/party.h"
 
 #include "base/number.h"
+#include "syntax/arguments.h"
 
 static const uint8_t default_jobs[] = {19, 1,  21, 3,  32, 37, 24, 6,  28, 33, 40, 20, 2,  22, 4,
                                        30, 29, 34, 39, 23, 5,  31, 38, 25, 7,  27, 26, 35, 36};
@@ -16,14 +17,12 @@ size_t tx_job_rank(const tx_party_rule *rule, double id)
 /* As in Triggernometry, a repeat and what is no number are passed over. */
 static void read_jobs(tx_str list, tx_party_rule *rule)
 {
-    for (size_t start = 0, end = 0; end <= list.length; end++) {
-        if (end < list.length && list.data[end] != ',')
-            continue;
+    tx_splitter fields = tx_split(list, TX_STR(","));
+    for (tx_field field; tx_next_field(&fields, &field);) {
         int32_t id;
-        if (tx_read_int(tx_str_slice(list, start, end), &id) && id >= 0 && id <= UINT8_MAX &&
+        if (!field.quoted && tx_read_int(field.text, &id) && id >= 0 && id <= UINT8_MAX &&
             tx_job_rank(rule, id) == rule->job_count)
             rule->jobs[rule->job_count++] = (uint8_t)id;
-        start = end + 1;
     }
 }
 

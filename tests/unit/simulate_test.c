@@ -352,10 +352,17 @@ static void the_configuration_brings_its_variables(void **state)
 #define MEMBER(id, name, job) \
     "03|2025-03-01T20:15:00.0000000+01:00|" id "|" name "|" job \
     "|64|0000|49|World|0|0|1|1|1|1|||100|100|0|0|\n"
+#define CONFIGURED(settings, actions) \
+    "<Configuration " settings \
+    "><Root Enabled='true'><Triggers>" TRIGGER("A", "RegularExpression='go' Sequential='true'", \
+                                               actions) "</Triggers></Root></Configuration>"
 #define PARTY_UNDER(settings) \
-    "<Configuration " settings "><Root Enabled='true'><Triggers>" TRIGGER( \
-        "A", "RegularExpression='go'", \
-        SAY("${_party[1].Job} ${_party[2].Job} ${_party[3].Job}")) "</Triggers></Root></Configuration>"
+    CONFIGURED(settings, SAY("${_party[1].Job} ${_party[2].Job} ${_party[3].Job}"))
+#define LIST_UNDER(settings) \
+    CONFIGURED(settings, "<Action ActionType='ListVariable' ListVariableOp='Build' " \
+                         "ListVariableExpression=',Ann,Ben,Cat' ListVariableTarget='l'/>" \
+                         "<Action ActionType='ListVariable' ListVariableOp='SortFfxivPartyAsc' " \
+                         "ListVariableName='l'/>" SAY("${l:l.join()}"))
 
 static void the_configuration_orders_the_party(void **state)
 {
@@ -377,6 +384,13 @@ static void the_configuration_orders_the_party(void **state)
     };
     for (size_t i = 0; i < COUNT(rows); i++)
         assert_string_equal(reports_of(rows[i][0], log), rows[i][1]);
+
+    assert_string_equal(reports_of(LIST_UNDER(""), log), "0 A tts Ann,Cat,Ben\n");
+    assert_string_equal(reports_of(LIST_UNDER("FfxivPartyOrdering='CustomFull'"), log),
+                        "0 A tts Cat,Ben,Ann\n");
+    assert_string_equal(
+        reports_of(LIST_UNDER("FfxivPartyOrdering='Legacy' FfxivCustomPartyOrder='24,22'"), log),
+        "0 A tts Ben,Ann,Cat\n");
 }
 
 /* ---- Notes ---- */
