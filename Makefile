@@ -1,9 +1,9 @@
 # make setup run     install missing packages, build, evaluate a formula
 # make setup test    the C tests
+# make help          this list
 #
 # BUILD=dir keeps a second configuration apart. PCRE2=0, UTF8PROC=0, SLEEF=0, EXPAT=0 and JANSSON=0
 # leave a library out. V=1 prints whole commands.
-# The goals of the tests, the benchmark and each binding are in the .mk file beside them.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -12,7 +12,7 @@ PKG_CONFIG ?= pkg-config
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all run setup clean
+.PHONY: all run setup clean help
 
 # A release tarball has the output of re2c and lemon here, and so needs neither.
 SHIPPED := grammar/generated
@@ -77,7 +77,7 @@ LIB_CFLAGS = -fPIC -fvisibility=hidden $(call package_flags,cflags,$(LIB_PACKAGE
 APP_CFLAGS = -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE \
     $(patsubst -I%,-isystem %,$(call package_flags,cflags,$(CLI_PACKAGES)))
 
-LIB_FOLDERS := $(filter-out cli bindings,$(patsubst src/%/,%,$(wildcard src/*/)))
+LIB_FOLDERS := $(filter-out cli bindings web,$(patsubst src/%/,%,$(wildcard src/*/)))
 LIB_SOURCES := $(wildcard $(LIB_FOLDERS:%=src/%/*.c) $(LIB_FOLDERS:%=src/%/*/*.c))
 # Of the files for each operating system, the command takes one.
 SYSTEM ?= posix
@@ -94,6 +94,11 @@ all: $(BUILD)/trigex $(BUILD)/libtrigex.a $(BUILD)/libtrigex.so
 
 run: $(BUILD)/trigex
 	$(BUILD)/trigex eval 'roundir(θ, -4)' θ=0.8
+
+# Each makefile lists its goals in the comment at its head.
+help:
+	@awk 'FNR == 1 { head = 1 } !/^# (make | )/ { head = 0 } head { print substr($$0, 3) }' \
+	    $(filter-out %.d,$(MAKEFILE_LIST))
 
 clean:
 	rm -rf $(BUILD)
@@ -135,7 +140,7 @@ $(BUILD)/libcli.a: $(filter-out %/main.o,$(CLI_OBJECTS))
 $(BUILD)/trigex: $(BUILD)/src/cli/main.o $(BUILD)/libcli.a $(BUILD)/libtrigex.a
 	$(call step,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBS) $(LIB_LIBS)
 
-include $(wildcard tests/*.mk tests/*/*.mk src/*.mk src/bindings/*/*.mk examples/*.mk)
+include $(wildcard tests/*.mk tests/*/*.mk src/*.mk src/bindings/*/*.mk src/web/*.mk)
 -include $(wildcard $(BUILD)/grammar/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d \
     $(BUILD)/tests/*/*.d $(BUILD)/examples/*.d)
 

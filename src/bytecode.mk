@@ -9,5 +9,5 @@ endif
 $(BUILD)/src/bytecode/kernels.o $(BUILD)/src/bytecode/kernels_%.o: FILE_CFLAGS += -ftree-vectorize
 
 # A link fills a line or two of the instruction cache, and should not straddle one more.
-$(BUILD)/src/bytecode/machine.o $(BUILD)/src/bytecode/links_%.o $(BUILD)/src/template/formulas.o: \
+$(BUILD)/src/bytecode/machine.o $(BUILD)/src/bytecode/links_%.o $(BUILD)/src/vm/formulas.o: \
     FILE_CFLAGS += -falign-functions=64

@@ -1,6 +1,6 @@
-# docs/reference.md is generated, and a test fails when it is out of date.
+# make reference   writes docs/reference.md; a test fails when that is out of date
 
 .PHONY: reference
 reference: $(BUILD)/trigex
-	$< help --markdown --state tests/cases/reference-state.json >$(BUILD)/reference.md
+	$< help --markdown --state examples/state.json >$(BUILD)/reference.md
 	mv $(BUILD)/reference.md docs/reference.md

@@ -101,7 +101,7 @@ RELEASE := $(BUILD)/release
 dist: tarball windows dotnet js pages
 	@rm -rf $(RELEASE) && mkdir -p $(RELEASE)
 	@cp $(TARBALL) $(WINDOWS_ZIP) $(NUGET_PACKAGE) $(JS_TARBALL) $(RELEASE)
-	@cp $(BUILD)/pages/playground/index.html $(RELEASE)/workbench.html
+	@cp $(BUILD)/pages/workbench/index.html $(RELEASE)/workbench.html
 	@cp -r $(RELEASE)/workbench.html $(BUILD)/pages/overlay $(WINDOWS_BUILD)/$(WINDOWS_NAME)
 	@cd $(WINDOWS_BUILD) && zip -qrX ../release/$(WINDOWS_NAME).zip \
 	    $(WINDOWS_NAME)/workbench.html $(WINDOWS_NAME)/overlay

@@ -43,11 +43,11 @@ $(MESSAGES)/updated.po:
 	    | msggrep -v -K -E -e '^(%[^a-z]*[a-z]+|[:= ])+$$' >$(@D)/calls.pot
 	@$(XGETTEXT) -L C --extract-all $(call sources,src/builtins src/state,*.[ch]) 2>/dev/null \
 	    | msggrep -K -E -e '^[^$$].* .*[^.]\.$$' >$(@D)/help.pot
-	@$(XGETTEXT) -L JavaScript -k_ -kN_ $(call sources,examples,*.js) \
+	@$(XGETTEXT) -L JavaScript -k_ -kN_ $(call sources,src/web,*.js) \
 	    $(call sources,src/bindings/js/src,*.ts) >$(@D)/scripts.pot
-	@src/messages/page_texts.py $(call sources,examples,*.html) >$(@D)/pages.pot
+	@src/messages/page_texts.py $(call sources,src/web,*.html) >$(@D)/pages.pot
 	@sed -Ei -e '0,/^msgid/{/^#:/d}' -e '/^#:/s, src/cli[^ ]*, command,g' \
-	    -e '/^#:/s, src/[^ ]*, library,g' -e '/^#:/s, examples/[^ ]*, pages,g' $(@D)/*.pot
+	    -e '/^#:/s, src/web[^ ]*, pages,g' -e '/^#:/s, src/[^ ]*, library,g' $(@D)/*.pot
 	@msgcat --sort-output $(@D)/*.pot >$(@D)/template.po
 	@msgmerge --quiet --no-wrap --sort-output $(CATALOGUE) $(@D)/template.po \
 	    | msgattrib --no-obsolete --no-wrap | grep -v '^"POT-Creation-Date' >$@

@@ -14,20 +14,16 @@ $(LOCALES:%=%/LC_CTYPE): $(BUILD)/locales/%.UTF-8/LC_CTYPE:
 test-locale: $(LOCALES:%=%/LC_CTYPE)
 test-abi: $(BUILD)/libtrigex.so
 
-# A unit test without the command, which these configurations have no need to build.
-$(BUILD)/tests/unit/%_alone: $(BUILD)/tests/unit/%_test.o $(BUILD)/libsupport.a $(BUILD)/libtrigex.a
-	$(call step,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TEST_LIBS) $(LIB_LIBS)
-
 test-threads:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' \
-	    $(BUILD)/threads/tests/unit/concurrency_alone
-	TSAN_OPTIONS=halt_on_error=1 $(BUILD)/threads/tests/unit/concurrency_alone
+	    $(BUILD)/threads/tests/concurrency_alone
+	TSAN_OPTIONS=halt_on_error=1 $(BUILD)/threads/tests/concurrency_alone
 
 test-minimal:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/minimal PCRE2=0 UTF8PROC=0 SLEEF=0 EXPAT=0 JANSSON=0 examples \
-	    $(MINIMAL_TESTS:%=$(BUILD)/minimal/tests/unit/%_alone)
+	    $(MINIMAL_TESTS:%=$(BUILD)/minimal/tests/%_alone)
 	@for name in $(MINIMAL_TESTS); do \
-	    TRIGEX_BUILD=$(BUILD)/minimal $(BUILD)/minimal/tests/unit/$${name}_alone || exit; done
+	    TRIGEX_BUILD=$(BUILD)/minimal $(BUILD)/minimal/tests/$${name}_alone || exit; done
 
-test-long-chains: $(BUILD)/tests/unit/limits_alone
+test-long-chains: $(BUILD)/tests/limits_alone
 	$< --long-chains

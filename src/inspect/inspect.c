@@ -1,5 +1,5 @@
 /* Looking into programs, runs and the tables of builtins. */
-#include "template/vm.h"
+#include "vm/vm.h"
 
 static tx_status lint(const tx_scope *scope, tx_mode mode, tx_str source, tx_reporter *reporter)
 {

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Prints the marked texts of web pages as a PO template: page_texts.py PAGE.html...
 
-xgettext cannot read HTML. The rules are those of translatePage() in examples/playground/i18n.js.
+xgettext cannot read HTML. The rules are those of translatePage() in src/web/i18n.js.
 """
 
 import json
@@ -40,7 +40,7 @@ def main(paths: list[str]) -> None:
     for path in paths:
         page.feed(Path(path).read_text(encoding="utf-8"))
     for text in sorted(page.texts - {""}):
-        print(f'\n#: examples/\nmsgid {json.dumps(text, ensure_ascii=False)}\nmsgstr ""')
+        print(f'\n#: src/web/\nmsgid {json.dumps(text, ensure_ascii=False)}\nmsgstr ""')
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 #include "builtins/call.h"
 #include "simulation/variables.h"
 #include "syntax/arguments.h"
-#include "template/vm.h"
+#include "vm/vm.h"
 
 typedef struct members {
     tx_str *names; /* each ends in a NUL */

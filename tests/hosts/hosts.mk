@@ -18,7 +18,7 @@ test-drop-in: drop-in windows-toolchain
 	@.ci/install-packages clang
 	@MINGW=$(MINGW) tests/hosts/drop-in $(DROP_IN) $(CASE_FILES)
 
-test-windows: windows $(COMMAND_TESTS:%=$(BUILD)/tests/unit/%_test)
+test-windows: windows $(COMMAND_TESTS:%=$(BUILD)/tests/%_test)
 	@.ci/install-packages wine wine64 python3 cmake unzip
 	@MINGW=$(MINGW) CASE_FILES='$(CASE_FILES)' COMMAND_TESTS='$(filter %_test,$^)' \
 	    tests/hosts/windows $(WINDOWS_ZIP) $(WINDOWS_BUILD)/wine $(WINDOWS_PARTS)

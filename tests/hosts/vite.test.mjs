@@ -8,7 +8,7 @@ import { join, resolve } from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 
-import { eventually, newPage } from '../browser/support.mjs';
+import { eventually, newPage } from '../web/support.mjs';
 
 const CALL_OUTS = 'Swing 1, get behind\nSecond bomb\nSwing 2, get behind\nMove out';
 const LOCAL = { host: '127.0.0.1', port: 0 };

@@ -13,7 +13,7 @@ typedef struct sample {
     char bytes[SAMPLE_SIZE];
 } sample;
 
-/* The expression reads those values, the state of tests/cases/reference-state.json, the bare
+/* The expression reads those values, the state of examples/state.json, the bare
  * numbers x and y, the bare vector p and the host function twice(). */
 void generate_sample(uint64_t *seed, tx_mode mode, sample *out);
 

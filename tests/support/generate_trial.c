@@ -7,7 +7,7 @@
 
 #include "support/sample_state.h"
 #include "syntax/lookalikes.h"
-#include "template/vm.h"
+#include "vm/vm.h"
 
 enum { ROWS = 19 };
 

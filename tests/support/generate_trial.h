@@ -18,7 +18,7 @@ typedef struct trial {
     char difference[1024];
 } trial;
 
-/* The state is tests/cases/reference-state.json, the clock stands still and the limits are low.
+/* The state is examples/state.json, the clock stands still and the limits are low.
  * The trial must stay where it is. Aborts if it cannot be set up. */
 void trial_open(trial *t);
 void trial_close(trial *t);

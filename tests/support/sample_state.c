@@ -7,7 +7,7 @@
 
 void read_sample_state(tx_state *state)
 {
-    static const char path[] = "tests/cases/reference-state.json";
+    static const char path[] = "examples/state.json";
     char bytes[1 << 14];
     tx_error error = {.message = "cannot open it"};
     FILE *file = fopen(path, "rb");

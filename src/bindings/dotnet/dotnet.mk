@@ -60,10 +60,10 @@ dotnet: dotnet-sdk dotnet-native
 
 test-dotnet: dotnet $(BUILD)/trigex
 	@.ci/install-packages mono-devel python3
-	@$(DOTNET_ENV) tests/dotnet/run $(DOTNET) $(DOTNET_BUILD) $(VERSION) $(BUILD)/trigex $(CASE_FILES)
+	@$(DOTNET_ENV) tests/bindings/dotnet/run $(DOTNET) $(DOTNET_BUILD) $(VERSION) $(BUILD)/trigex $(CASE_FILES)
 
 lint-dotnet: dotnet-sdk
-	@for folder in $(DOTNET_PROJECT) tests/dotnet; do \
+	@for folder in $(DOTNET_PROJECT) tests/bindings/dotnet; do \
 	    $(DOTNET_ENV) $(DOTNET) format whitespace $$folder --folder --verify-no-changes || exit; done
-	@$(DOTNET_ENV) $(DOTNET) build tests/dotnet $(DOTNET_FLAGS) -warnaserror -p:Lint=true \
+	@$(DOTNET_ENV) $(DOTNET) build tests/bindings/dotnet $(DOTNET_FLAGS) -warnaserror -p:Lint=true \
 	    --artifacts-path $(DOTNET_BUILD)/lint

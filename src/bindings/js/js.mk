@@ -1,8 +1,6 @@
 # make js            the npm package, in build/js/trigex and packed as build/js/trigex-VERSION.tgz
-# make pages         the overlay and the workbench, in build/pages
 # make test-js       the binding's tests and the cases, under Node
-# make test-browser  both pages in headless Chromium (CHROMIUM=path picks the browser)
-# make test-vite     a Vite project outside the checkout, in the same browser
+# make test-vite     a Vite project outside the checkout, in headless Chromium
 # make lint-js       ESLint and the type checker
 #
 # Each installs the Debian and npm packages that it needs.
@@ -13,7 +11,6 @@ JS_PACKAGE := $(JS_BUILD)/trigex
 JS_TARBALL := $(JS_BUILD)/trigex-$(VERSION).tgz
 JS_TOOLS := $(JS_BUILD)/tools/node_modules/.package-lock.json
 JS_BIN := $(JS_BUILD)/tools/node_modules/.bin
-PAGES := overlay playground
 WASM_LIBRARIES := expat jansson
 WASM_LICENCES = $(call third_party_licences,$(WASM_LIBRARIES))
 
@@ -35,7 +32,7 @@ WASM_LDFLAGS = -mexec-model=reactor -Wl,--stack-first,-z,stack-size=524288 \
     -Wl,--max-memory=2147483648,--strip-all,--compress-relocations \
     $(WASM_EXPORTS:%=-Wl,--export=%)
 
-.PHONY: js pages test-js test-browser test-vite lint-js wasm-toolchain node-toolchain browser
+.PHONY: js test-js test-vite lint-js wasm-toolchain node-toolchain
 
 wasm-toolchain:
 	@.ci/install-packages re2c lemon clang lld wasi-libc libclang-rt-dev-wasm32
@@ -87,47 +84,11 @@ $(JS_TARBALL): $(addprefix $(JS_PACKAGE)/,trigex.wasm embedded.js index.js packa
 
 js: wasm-toolchain $(JS_TOOLS) $(JS_TARBALL)
 
-PAGE_IMPORTS = $(JS_TARBALL) $(GENERATED_PAGES_CATALOGUE) $(wildcard examples/playground/*.js)
-ESBUILD = NODE_PATH=$(JS_BUILD):$(JS_BUILD)/tools/node_modules:$(GENERATED) $(JS_BIN)/esbuild
-
-# A page becomes one classic script with the WebAssembly inside, because browsers load neither
-# modules nor .wasm files into a page that was opened from disk. rules.js stays apart, for editing.
-$(BUILD)/pages/%/main.js: $(wildcard examples/overlay/*) $(PAGE_IMPORTS)
-	$(ESBUILD) examples/$*/main.js --bundle --loader:.wasm=binary \
-	    --target=chrome95 --log-level=warning --log-override:empty-import-meta=silent --outfile=$@
-	cp examples/$*/index.html examples/$*/style.css $(wildcard examples/$*/rules.js) \
-	    $(JS_PACKAGE)/LICENSE $(@D)
-
-# The workbench is one file, with its style, its two scripts and their licences inside.
-WORKBENCH := $(BUILD)/pages/playground/index.html
-$(WORKBENCH): $(wildcard examples/playground/*.* examples/playground/*/*) examples/pack.xml \
-    examples/fight.log tests/cases/reference-state.json $(PAGE_IMPORTS)
-	@mkdir -p $(@D)
-	$(ESBUILD) --bundle --minify \
-	    examples/playground/main.js examples/playground/worker.js --outdir=$(JS_BUILD)/workbench \
-	    --loader:.wasm=binary --loader:.xml=text --loader:.log=text --target=es2022 \
-	    --log-level=warning --log-override:empty-import-meta=silent
-	sed -e '/<style>/r examples/playground/style.css' \
-	    -e '/<script id="licences"/r $(JS_PACKAGE)/LICENSE' \
-	    -e '/<script id="licences"/r $(JS_BUILD)/tools/node_modules/@codemirror/view/LICENSE' \
-	    -e '/<script id="worker"/r $(JS_BUILD)/workbench/worker.js' \
-	    -e '/<script id="main"/r $(JS_BUILD)/workbench/main.js' examples/playground/index.html >$@
-
-pages: js $(BUILD)/pages/overlay/main.js $(WORKBENCH)
-
 test-js: js
-	TRIGEX_BUILD=$(BUILD) node --test --test-reporter=spec tests/js/*.test.mjs
+	TRIGEX_BUILD=$(BUILD) node --test --test-reporter=spec tests/bindings/js/*.test.mjs
 
 BROWSER_TEST = TRIGEX_BUILD=$(BUILD) CHROMIUM="$(or $(CHROMIUM),$$(command -v chromium))" \
     node --test --test-reporter=spec
-
-# The font is for the pictures of the Chinese pages.
-browser:
-	@[ -n "$(CHROMIUM)" ] || command -v chromium >/dev/null || .ci/install-packages chromium
-	@.ci/install-packages fonts-wqy-microhei
-
-test-browser: pages $(BUILD)/trigex browser
-	$(BROWSER_TEST) tests/browser/*.test.mjs
 
 test-vite: js browser
 	TRIGEX_TARBALL=$(JS_TARBALL) $(BROWSER_TEST) tests/hosts/vite.test.mjs
@@ -136,7 +97,7 @@ test-vite: js browser
 lint-js: $(JS_TOOLS)
 	cp $(JS_SOURCE)/tools/eslint.config.js $(JS_BUILD)/tools
 	$(JS_BIN)/eslint -c $(JS_BUILD)/tools/eslint.config.js --max-warnings 0 \
-	    $(JS_SOURCE) $(PAGES:%=examples/%) tests/js tests/browser tests/hosts tests/release-1.0
+	    $(JS_SOURCE) src/web tests/bindings/js tests/web tests/hosts tests/release-1.0
 	$(JS_BIN)/tsc -p $(JS_SOURCE) --typeRoots $(JS_BUILD)/tools/node_modules/@types --noEmit
 	$(JS_BIN)/tsc -p $(JS_SOURCE)/tools/tsconfig.pages.json
 

@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   ...typescript.configs.strict.map((config) => ({ ...config, files: ['**/*.ts'] })),
   {
-    files: ['examples/**', 'tests/browser/**', 'tests/hosts/vite/**'],
+    files: ['src/web/**', 'tests/web/**', 'tests/hosts/vite/**'],
     languageOptions: { globals: globals.browser },
   },
   { files: ['tests/**'], languageOptions: { globals: globals.node } },

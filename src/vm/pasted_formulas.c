@@ -1,0 +1,471 @@
+/* Formulas that have to be pasted and parsed while a program runs: because a value does not fit
+ * the compiled code, because the cause of a failure is wanted, or for tx_explain(). */
+#include "syntax/arguments.h"
+#include "vm/vm.h"
+
+/* ---- Tracing: a run in which every step keeps its value ---- */
+
+/* Each step's text holds those within it, so a report of all would be quadratic. */
+enum { MOST_STEPS_REPORTED = 200 };
+
+tx_str tx_format_outcome(const tx_outcome *outcome, char text[TX_OUTCOME_SIZE])
+{
+    size_t length = tx_format_number(outcome->value.x, text);
+    if (outcome->is_vector) {
+        text[length++] = ',';
+        text[length++] = ' ';
+        length += tx_format_number(outcome->value.y, text + length);
+    }
+    return (tx_str){text, length};
+}
+
+static bool report_brackets(tx_vm *vm, const tx_reporter *reporter, const tx_tree *tree)
+{
+    tx_builder text = tx_builder_in(&vm->formula_arena, SIZE_MAX / 8);
+    if (!tx_add_bracketed(&text, tree, &vm->formula_arena))
+        return false;
+    tx_report_finding(reporter, TX_FINDING_BRACKETED, "", tx_span_of(tree->source, tree->source),
+                      tx_builder_finish(&text), TX_STR(""));
+    return true;
+}
+
+static bool is_worth_reporting(const tx_trace *trace, uint32_t node)
+{
+    const tx_tree *tree = &trace->compiler->tree;
+    const tx_term *term = &trace->compiler->terms[node];
+    if (term->kind == TX_TERM_WORD || tree->nodes[node].kind == TX_NODE_GROUP)
+        return false;
+    return tree->nodes[node].kind != TX_NODE_LEAF ||
+           trace->compiler->graph.values[term->value.x].op != TX_VALUE_CONSTANT;
+}
+
+static void report_steps(const tx_reporter *reporter, const tx_trace *trace)
+{
+    const tx_tree *tree = &trace->compiler->tree;
+    size_t reported = 0;
+    for (uint32_t node = 0; node < tree->count && reported < MOST_STEPS_REPORTED; node++) {
+        if (!is_worth_reporting(trace, node))
+            continue;
+        tx_refs refs = trace->compiler->terms[node].value;
+        tx_outcome outcome = {{tx_traced(trace, refs.x), tx_traced(trace, refs.y)},
+                              refs.y != TX_NO_REF};
+        char digits[TX_OUTCOME_SIZE];
+        bool is_finite = isfinite(outcome.value.x) && isfinite(outcome.value.y);
+        tx_report_finding(reporter, TX_FINDING_STEP, "", tree->nodes[node].span,
+                          tx_str_in(tree->source, tree->nodes[node].span),
+                          is_finite ? tx_format_outcome(&outcome, digits) : TX_STR("(no value)"));
+        reported++;
+    }
+}
+
+static tx_span one_place(const void *place, tx_span span)
+{
+    (void)span;
+    return *(const tx_span *)place;
+}
+
+/* Pasted text whose offsets cannot be mapped back to the source is reported at the placeholder that
+ * is running. */
+static tx_reporter located_reporter(const tx_vm *vm)
+{
+    tx_reporter reporter = *vm->reporter;
+    if (!reporter.locate) {
+        reporter.locate = one_place;
+        reporter.origin = &vm->place;
+    }
+    return reporter;
+}
+
+static bool explain(tx_vm *vm, const tx_trace *trace)
+{
+    tx_reporter reporter = located_reporter(vm);
+    if (!report_brackets(vm, &reporter, &trace->compiler->tree))
+        return tx_fail_memory(vm->call.error);
+    report_steps(&reporter, trace);
+    tx_report_traps(&reporter, trace);
+    return true;
+}
+
+static bool trace_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, bool replays,
+                         tx_outcome *outcome)
+{
+    tx_compiler compiler = {
+        .scope = &vm->scope, .arena = &vm->formula_arena, .error = vm->call.error};
+    if (!tx_build_graph(&compiler, text, tokens))
+        return false;
+    tx_trace trace = {.compiler = &compiler};
+    const tx_code *code = tx_emit_traced(&compiler.graph, compiler.result, &trace.registers);
+    if (!code)
+        return tx_fail_memory(vm->call.error);
+    tx_effects earlier = vm->effects;
+    double *frame = tx_open_frame(vm, code);
+    if (!frame)
+        return false;
+    if (replays && code->has_effects && earlier.count > 0) {
+        size_t room = tx_most_calls(code);
+        vm->effects.replayed = earlier.count < room ? earlier.count : room;
+        memcpy(vm->effects.log, earlier.log, vm->effects.replayed * sizeof *earlier.log);
+    }
+    trace.frame = frame;
+    bool succeeded = tx_exec_code(vm, code, frame, outcome);
+    if (vm->reporter && !explain(vm, &trace))
+        return false;
+    if (!succeeded)
+        tx_diagnose(&trace);
+    return succeeded;
+}
+
+static bool trace_text(tx_vm *vm, tx_str text, bool replays, tx_outcome *outcome)
+{
+    if (vm->reporter) {
+        tx_reporter reporter = located_reporter(vm);
+        tx_report_finding(&reporter, TX_FINDING_PASTED, "", tx_span_of(text, text), tx_trim(text),
+                          TX_STR(""));
+    }
+    tx_tokens tokens;
+    return tx_tokenize_text(vm, text, &tokens) && (replays || tx_charge_work(vm, tokens.count)) &&
+           trace_tokens(vm, text, &tokens, replays, outcome);
+}
+
+/* ---- The cache of pasted formulas ---- */
+
+/* With every entry this large, the cache holds 4 MiB. */
+enum { LARGEST_FORMULA = 16 << 10 };
+
+struct tx_cached_formula {
+    size_t size;
+    tx_str key;
+    tx_formula formula;
+    double memory[]; /* the formula's, then the key's */
+};
+
+/* NULL if there is none. It lasts until the next is added. */
+static const tx_formula *find_formula(tx_vm *vm, tx_str key)
+{
+    tx_cached_formula **set = vm->formulas[tx_hash(key) % TX_FORMULA_SETS];
+    for (size_t way = 0; way < TX_FORMULA_WAYS; way++) {
+        tx_cached_formula *entry = set[way];
+        if (entry && tx_str_equal(entry->key, key)) {
+            set[way] = set[0];
+            set[0] = entry;
+            return &entry->formula;
+        }
+    }
+    return NULL;
+}
+
+static void free_formula(const tx_vm *vm, tx_cached_formula *entry)
+{
+    if (entry)
+        tx_free(&vm->engine->allocator, entry, entry->size);
+}
+
+/* Keeps a copy, unless it is too large. False when out of memory. */
+static bool keep_formula(tx_vm *vm, tx_str key, const tx_formula *formula)
+{
+    size_t formula_size = tx_formula_size(formula);
+    size_t size = sizeof(tx_cached_formula) + formula_size + key.length;
+    if (size > LARGEST_FORMULA)
+        return true;
+    tx_cached_formula *entry = tx_alloc(&vm->engine->allocator, size);
+    if (!entry)
+        return false;
+    entry->size = size;
+    entry->formula = tx_copy_formula(formula, entry->memory);
+    entry->key =
+        (tx_str){memcpy((char *)entry->memory + formula_size, key.data, key.length), key.length};
+
+    tx_cached_formula **set = vm->formulas[tx_hash(key) % TX_FORMULA_SETS];
+    free_formula(vm, set[TX_FORMULA_WAYS - 1]);
+    for (size_t way = TX_FORMULA_WAYS - 1; way > 0; way--)
+        set[way] = set[way - 1];
+    set[0] = entry;
+    return true;
+}
+
+void tx_free_formulas(tx_vm *vm)
+{
+    for (size_t set = 0; set < TX_FORMULA_SETS; set++)
+        for (size_t way = 0; way < TX_FORMULA_WAYS; way++)
+            free_formula(vm, vm->formulas[set][way]);
+}
+
+/* ---- Pasted text ----
+ *
+ * Its values are taken out again as holes, so that the cache is keyed by shape. */
+
+static bool is_text_operator(tx_token_kind kind)
+{
+    return kind == TX_T_SAME_TEXT || kind == TX_T_OR_ELSE;
+}
+
+static bool is_worth_a_hole(const tx_scope *scope, const tx_token *word, tx_token_kind before,
+                            bool compares_text, tx_value *value)
+{
+    *value = tx_value_of(word->text);
+    if (word->flags & TX_TOKEN_RAW)
+        return true;
+    if (compares_text && tx_is_sign(before))
+        return false; /* the sign is part of its text */
+    if (value->traits & TX_IS_NUMBER)
+        return true;
+    bool is_named = tx_is_named_number(scope, word->text);
+    if (before == TX_T_SAME_TEXT || is_text_operator(word[1].kind))
+        return !is_named;
+    return is_named && !compares_text && tx_is_digit(word->text.data[0]);
+}
+
+/* Makes holes of the words that are values, and spells out what is left as the key. */
+static bool abstract_values(tx_vm *vm, tx_tokens *tokens, tx_value *holes, tx_str *key)
+{
+    bool compares_text = false;
+    for (size_t i = 0; i < tokens->count; i++)
+        compares_text |= tokens->at[i].kind == TX_T_SAME_TEXT;
+
+    tx_builder shape = tx_builder_in(&vm->formula_arena, SIZE_MAX / 8);
+    tx_add(&shape, (tx_str){(const char *)&vm->scope.binding_count, sizeof(size_t)});
+    tx_token_kind before = TX_T_END;
+    for (tx_token *token = tokens->at; token->kind != TX_T_END; before = token++->kind) {
+        if (token->kind == TX_T_WORD &&
+            is_worth_a_hole(&vm->scope, token, before, compares_text, &holes[tokens->hole_count])) {
+            token->kind = TX_T_HOLE;
+            token->hole = (uint32_t)tokens->hole_count++;
+        }
+        /* No word holds a space, so one can end each token. An implied * has no text at all. */
+        bool is_implied = token->span.start == token->span.end && token->kind == TX_T_TIMES;
+        const char head[] = {' ', (char)token->kind, (char)(token->flags | is_implied << 6)};
+        tx_add(&shape, (tx_str){head, sizeof head});
+        if (token->kind != TX_T_HOLE && token->text.length > 0)
+            tx_add(&shape, token->text);
+    }
+    *key = tx_builder_finish(&shape);
+    return shape.status == TX_OK;
+}
+
+static void restore_values(tx_tokens *tokens)
+{
+    for (size_t i = 0; i < tokens->count; i++)
+        if (tokens->at[i].kind == TX_T_HOLE)
+            tokens->at[i].kind = TX_T_WORD;
+    tokens->hole_count = 0;
+}
+
+/* A shape that does not compile is kept too, as one with no code. */
+static bool compile_shape(tx_vm *vm, tx_str text, const tx_tokens *tokens, tx_str key,
+                          tx_formula *formula)
+{
+    tx_error error;
+    tx_compiler compiler = {.scope = &vm->scope, .arena = &vm->formula_arena, .error = &error};
+    if (!tx_build_graph(&compiler, text, tokens) || !tx_finish_formula(&compiler, formula)) {
+        *formula = (tx_formula){0};
+        if (error.code == TX_ERROR_MEMORY)
+            return false;
+    }
+    return keep_formula(vm, key, formula);
+}
+
+static tx_attempt try_by_shape(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_outcome *outcome)
+{
+    tx_value *holes = tx_arena_array(&vm->formula_arena, tokens->count, sizeof *holes);
+    tx_str key;
+    if (!holes || !abstract_values(vm, tokens, holes, &key))
+        return tx_fail_memory(vm->call.error), TX_ATTEMPT_FAILED;
+    tx_formula compiled;
+    const tx_formula *formula = find_formula(vm, key);
+    if (!formula && !compile_shape(vm, text, tokens, key, &compiled))
+        return tx_fail_memory(vm->call.error), TX_ATTEMPT_FAILED;
+    formula = formula ? formula : &compiled;
+    return formula->code ? tx_try_formula(vm, formula, holes, outcome) : TX_ATTEMPT_MISFIT;
+}
+
+bool tx_evaluate_tokens(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_outcome *outcome)
+{
+    if (!tx_charge_work(vm, tokens->count))
+        return false;
+    tx_attempt result = try_by_shape(vm, text, tokens, outcome);
+    restore_values(tokens);
+    if (result == TX_ATTEMPT_SUCCEEDED || result == TX_ATTEMPT_FAILED)
+        return result == TX_ATTEMPT_SUCCEEDED;
+    return trace_tokens(vm, text, tokens, result == TX_ATTEMPT_NOT_FINITE, outcome);
+}
+
+bool tx_tokenize_text(tx_vm *vm, tx_str text, tx_tokens *tokens)
+{
+    size_t limit = vm->engine->limits[TX_LIMIT_SOURCE];
+    if (text.length > limit)
+        return tx_fail_limit(vm->call.error, TX_LIMIT_SOURCE, limit);
+    tx_arena_reset(&vm->formula_arena);
+    tx_lexer_settings settings = tx_lexer_settings_for(&vm->scope);
+    return tx_tokenize(text, (tx_span){0, (uint32_t)text.length}, &settings, &vm->formula_arena,
+                       tokens, vm->call.error);
+}
+
+bool tx_evaluate_text(tx_vm *vm, tx_str text, tx_outcome *outcome)
+{
+    *outcome = (tx_outcome){0};
+    if (vm->reporter)
+        return trace_text(vm, text, false, outcome);
+    vm->paste_count++;
+    if (tx_read_decimal(text, &outcome->value.x)) {
+        outcome->value.x += 0.0;
+        return true;
+    }
+    tx_tokens tokens;
+    return tx_tokenize_text(vm, text, &tokens) && tx_evaluate_tokens(vm, text, &tokens, outcome);
+}
+
+/* ---- A formula within a program ---- */
+
+bool tx_blame_pasted(tx_vm *vm, tx_str pasted, tx_span place)
+{
+    tx_error *error = vm->call.error;
+    if (error->pasted[0] == '\0' && error->code != TX_ERROR_MEMORY)
+        tx_show_pasted(error, pasted, tx_error_span(error));
+    return tx_at(error, place);
+}
+
+/* A site's text, with each value where its hole was. Line breaks need no marking in a formula, so
+ * the literal parts keep their lengths. */
+typedef struct pasted_site {
+    const tx_site *site;
+    bool is_rewritten; /* its escapes were replaced, so offsets in it mean nothing */
+    tx_str text;
+    tx_span *values; /* where each hole's value lies in the text */
+    uint32_t *signs;
+    size_t sign_count;
+} pasted_site;
+
+static bool paste_site(tx_vm *vm, const tx_context *context, const tx_site *site, pasted_site *out)
+{
+    *out = (pasted_site){site, .text = tx_str_in(context->source, site->span)};
+    if (site->holes.count == 0)
+        return true;
+    out->values = tx_arena_array(vm->call.arena, site->holes.count, sizeof *out->values);
+    out->signs = tx_arena_array(vm->call.arena, site->holes.count, sizeof *out->signs);
+    if (!out->values || !out->signs)
+        return tx_fail_memory(vm->call.error);
+    tx_builder text = tx_start_text(&vm->call);
+    uint32_t copied = site->span.start;
+    for (size_t i = 0; i < site->holes.count; i++) {
+        const tx_hole *hole = &site->holes.at[i];
+        tx_add(&text, tx_str_slice(context->source, copied, hole->span.start));
+        uint32_t start = (uint32_t)text.length;
+        tx_add_value(&text, &context->registers[hole->step]);
+        out->values[i] = (tx_span){start, (uint32_t)text.length};
+        if (text.length > start && text.data[start] == '-')
+            out->signs[out->sign_count++] = start;
+        copied = hole->span.end;
+    }
+    tx_add(&text, tx_str_slice(context->source, copied, site->span.end));
+    return tx_finish_text(&vm->call, &text, &out->text);
+}
+
+/* An offset within a value goes to the start or the end of its placeholder. */
+static uint32_t source_offset(const pasted_site *pasted, uint32_t offset, bool is_end)
+{
+    size_t reached = 0;
+    for (size_t beyond = pasted->site->holes.count; reached < beyond;) {
+        size_t middle = reached + (beyond - reached) / 2;
+        if (offset < pasted->values[middle].start + is_end)
+            beyond = middle;
+        else
+            reached = middle + 1;
+    }
+    if (reached == 0)
+        return pasted->site->span.start + offset;
+    tx_span value = pasted->values[reached - 1], hole = pasted->site->holes.at[reached - 1].span;
+    if (offset < value.end + is_end)
+        return is_end ? hole.end : hole.start;
+    return hole.end + (offset - value.end);
+}
+
+static tx_span source_span(const void *origin, tx_span span)
+{
+    const pasted_site *pasted = origin;
+    if (pasted->is_rewritten)
+        return pasted->site->span;
+    uint32_t start = source_offset(pasted, span.start, false),
+             end = source_offset(pasted, span.end, true);
+    return (tx_span){start, end < start ? start : end};
+}
+
+static bool blame_site(tx_vm *vm, const pasted_site *pasted)
+{
+    tx_error *error = vm->call.error;
+    tx_span place = source_span(pasted, tx_error_span(error));
+    bool is_as_typed = pasted->site->holes.count == 0 && !pasted->is_rewritten;
+    return is_as_typed ? tx_at(error, place) : tx_blame_pasted(vm, pasted->text, place);
+}
+
+static bool explain_site(tx_vm *vm, const pasted_site *pasted, tx_outcome *outcome)
+{
+    const tx_reporter *outer = vm->reporter;
+    tx_reporter reporter = *outer;
+    bool is_in_source = vm->call.arena != &vm->body_arena;
+    reporter.locate = is_in_source ? source_span : NULL;
+    reporter.origin = pasted;
+    reporter.signs = pasted->signs;
+    reporter.sign_count = pasted->sign_count;
+    vm->reporter = &reporter;
+    bool succeeded = trace_text(vm, pasted->text, false, outcome);
+    vm->reporter = outer;
+    return succeeded;
+}
+
+/* The body was trimmed, which drops more than a formula does: tabs and wide spaces too. */
+static void blank_ends(tx_str own_text)
+{
+    tx_str trimmed = tx_trim(own_text);
+    char *text = (char *)own_text.data;
+    size_t start = (size_t)(trimmed.data - text);
+    memset(text, ' ', start);
+    memset(text + start + trimmed.length, ' ', own_text.length - start - trimmed.length);
+}
+
+static TX_NOINLINE bool run_pasted_site(tx_vm *vm, const tx_context *context, const tx_site *site,
+                                        bool has_failed, tx_outcome *outcome)
+{
+    pasted_site pasted;
+    if (!paste_site(vm, context, site, &pasted))
+        return false;
+    if (site->holes.count > 0 && site->role != TX_SITE_ROOT)
+        blank_ends(pasted.text);
+    if (site->role == TX_SITE_INDEX && tx_str_equal_nocase(tx_trim(pasted.text), TX_STR("last"))) {
+        *outcome = (tx_outcome){{-1, 0}, false};
+        return true;
+    }
+    pasted.is_rewritten = site->role == TX_SITE_ARGUMENT && tx_may_hold_escapes(pasted.text);
+    if (pasted.is_rewritten && !tx_unescape(vm->call.arena, &pasted.text))
+        return tx_fail_memory(vm->call.error);
+    bool succeeded = vm->reporter ? explain_site(vm, &pasted, outcome)
+                     : has_failed ? trace_text(vm, pasted.text, true, outcome)
+                                  : tx_evaluate_text(vm, pasted.text, outcome);
+    return succeeded || blame_site(vm, &pasted);
+}
+
+static TX_NOINLINE tx_attempt try_with_operands(tx_vm *vm, const tx_context *context,
+                                                const tx_site *site, tx_outcome *outcome)
+{
+    tx_value *holes = tx_arena_array(vm->call.arena, site->operand_count, sizeof *holes);
+    if (!holes)
+        return tx_fail_memory(vm->call.error), TX_ATTEMPT_FAILED;
+    for (size_t i = 0; i < site->operand_count; i++) {
+        const tx_operand *operand = &site->operands[i];
+        if (operand->kind == TX_OPERAND_REGISTER)
+            holes[i] = context->registers[operand->step];
+        else if (!tx_fetch(vm, context, operand, &holes[i]))
+            return TX_ATTEMPT_FAILED;
+    }
+    return tx_try_formula(vm, &site->formula, holes, outcome);
+}
+
+bool tx_exec_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_outcome *outcome)
+{
+    tx_attempt result = TX_ATTEMPT_MISFIT;
+    if (site->formula.code && !vm->reporter)
+        result = site->operands ? try_with_operands(vm, context, site, outcome)
+                                : tx_try_formula(vm, &site->formula, context->registers, outcome);
+    if (result == TX_ATTEMPT_SUCCEEDED || result == TX_ATTEMPT_FAILED)
+        return result == TX_ATTEMPT_SUCCEEDED;
+    return run_pasted_site(vm, context, site, result == TX_ATTEMPT_NOT_FINITE, outcome);
+}

@@ -1,0 +1,164 @@
+// The panel in which a player adds and removes packs.
+
+import { button, byId, element } from '../dom.js';
+import { _, OTHER_LANGUAGE, switchLanguage } from '../i18n.js';
+import { readSetting, writeSetting } from '../settings.js';
+import { describe, reportFault } from './faults.js';
+import { forgetPack, storedPacks, storePack } from './storage.js';
+
+/** @typedef {import('./session.js').Session} Session */
+
+const MOST_FINDINGS = 50;
+
+/**
+ * A checkbox that keeps its state across reloads.
+ * @param {string} id
+ * @param {(isOn: boolean) => void} [apply]
+ */
+function preference(id, apply) {
+  const box = byId(id, HTMLInputElement);
+  const key = `overlay-${id}`;
+  box.checked = readSetting(key) !== 'false';
+  apply?.(box.checked);
+  box.onchange = () => {
+    apply?.(box.checked);
+    writeSetting(key, String(box.checked));
+  };
+  return box;
+}
+
+/** @param {import('trigex').PackFinding[]} errors */
+function listErrors(errors) {
+  const items = errors.slice(0, MOST_FINDINGS).map(({ line, trigger, folder, text, detail }) =>
+    element('li', { className: 'finding' },
+      `${_('%s, line %s', trigger || folder, line)}: ${text}${detail && `; ${detail}`}`));
+  const summary = element('summary', { className: 'finding' }, _('Errors: %s', errors.length));
+  return element('details', {}, summary, element('ul', {}, ...items));
+}
+
+export class Settings {
+  /** @type {Map<string, ArrayBuffer>} The packs, by the names of their files. */
+  files = new Map();
+  #restart;
+  #speaks = preference('speaks');
+  #hasRadar =
+    preference('has-radar', (isOn) => document.body.classList.toggle('without-radar', !isOn));
+  /** @type {Session | undefined} */
+  #session;
+  /** @type {Session | undefined} The one whose packs the panel lists. */
+  #listed;
+
+  /** @param {() => Promise<void>} restart Runs the files as they are now. */
+  constructor(restart) {
+    const panel = byId('settings');
+    const picker = byId('files', HTMLInputElement);
+    this.#restart = restart;
+    byId('open').onclick = () => (panel.hidden = false);
+    byId('close').onclick = () => (panel.hidden = true);
+    Object.assign(byId('language'), OTHER_LANGUAGE, { onclick: switchLanguage });
+    byId('add').onclick = () => picker.click();
+    picker.onchange = () => {
+      this.#add([...picker.files ?? []]);
+      picker.value = ''; // so that the same file can be chosen again after an edit
+    };
+    document.ondragover = (event) => event.preventDefault();
+    document.ondrop = (event) => {
+      event.preventDefault();
+      panel.hidden = false;
+      this.#add([...event.dataTransfer?.files ?? []]);
+    };
+    // OverlayPlugin sends this when the page has loaded, and when the player locks or unlocks it.
+    document.addEventListener('onOverlayStateUpdate', (event) => {
+      const { isLocked } = /** @type {CustomEvent} */ (event).detail;
+      document.body.classList.toggle('locked', isLocked);
+      document.body.classList.toggle('unlocked', !isLocked);
+      panel.hidden ||= isLocked;
+    });
+  }
+
+  get speaks() {
+    return this.#speaks.checked;
+  }
+
+  get hasRadar() {
+    return this.#hasRadar.checked;
+  }
+
+  /** Starts with the packs of last time. */
+  async load() {
+    await this.#change([], async () => {
+      for (const { name, bytes } of await storedPacks()) this.files.set(name, bytes);
+    });
+  }
+
+  /**
+   * A file that is no pack changes nothing, not even a pack of the same name.
+   * @param {File[]} files
+   */
+  async #add(files) {
+    const added = new Map();
+    const problems = [];
+    for (const file of files) {
+      try {
+        const bytes = await file.arrayBuffer();
+        this.#session?.engine.pack(bytes).dispose();
+        added.set(file.name, bytes);
+        this.files.set(file.name, bytes);
+      } catch (error) {
+        problems.push(_('%s was not added: %s', file.name, describe(error)));
+      }
+    }
+    const store = () => Promise.all([...added].map(([name, bytes]) => storePack(name, bytes)));
+    if (added.size > 0) await this.#change(problems, store);
+    else problems.forEach((problem) => reportFault(problem, problem));
+  }
+
+  /** @param {string} name */
+  async #remove(name) {
+    this.files.delete(name);
+    await this.#change([], () => forgetPack(name));
+  }
+
+  /**
+   * A restart clears the faults, so the problems are reported after it.
+   * @param {string[]} problems
+   * @param {() => Promise<unknown>} useStorage
+   */
+  async #change(problems, useStorage) {
+    await useStorage().catch((error) =>
+      problems.push(_('This browser does not keep the packs: %s', describe(error))));
+    await this.#restart();
+    problems.forEach((problem) => reportFault(problem, problem));
+  }
+
+  /**
+   * Checking large packs takes a moment, so that waits until the panel is open.
+   * @param {Session} session
+   */
+  show(session) {
+    this.#session = session;
+    if (byId('settings').hidden) return;
+    if (this.#listed !== session) this.#listPacks(session);
+    const skipped = [...session.skipped].map(([kind, count]) => `${kind} ×${count}`).join(', ');
+    byId('skipped').textContent = skipped && _('Not carried out: %s', skipped);
+  }
+
+  /** @param {Session} session */
+  #listPacks(session) {
+    this.#listed = session;
+    const findings = session.engine.check(...session.packs.values());
+    const items = [...this.files.keys()].sort().map((name) => {
+      const pack = session.packs.get(name);
+      const triggers = pack?.parts.filter(({ kind }) => kind === 'trigger') ?? [];
+      const errors = findings.filter((found) => found.pack === pack && found.kind === 'error');
+      return element('li', {},
+        element('p', {}, name, element('small', {}, _('Triggers: %s', triggers.length))),
+        button(_('Remove'), () => this.#remove(name)),
+        errors.length > 0 ? listErrors(errors) : '');
+    });
+    const invitation = element('li', {}, element('p', {},
+      _('Add the XML files that Triggernometry exports, or its configuration file.'),
+      element('small', {}, _('Their speech and text are carried out, and nothing else.'))));
+    byId('packs').replaceChildren(...items.length > 0 ? items : [invitation]);
+  }
+}

@@ -1,0 +1,73 @@
+// The page's side of a Worker. The library runs only there, so nothing that it is given can freeze
+// the page, and whatever it is doing can be stopped.
+
+import { byId } from '../dom.js';
+import { language } from '../i18n.js';
+
+/** What a call rejects with when its Worker is stopped. */
+export class Cancelled extends Error {}
+
+/**
+ * Lets a promise end quietly if it was cancelled.
+ * @param {unknown} error
+ */
+export function ignoreCancelled(error) {
+  if (!(error instanceof Cancelled)) throw error;
+}
+
+/** @type {string | undefined} */
+let scriptUrl;
+
+/**
+ * Calls the methods of one of the services in worker.js.
+ * @template {Record<keyof Service, (...args: any[]) => unknown>} Service
+ */
+export class Background {
+  /** Told how much of a long call is done, from 0 to 1. */
+  onProgress = /** @type {(fraction: number) => void} */ (() => {});
+  #service;
+  /** @type {Worker | undefined} */
+  #worker;
+  /** @type {{ resolve: (value: any) => void, reject: (error: Error) => void }[]} Oldest first. */
+  #calls = [];
+
+  /** @param {'evaluator' | 'session'} service */
+  constructor(service) {
+    this.#service = service;
+  }
+
+  /**
+   * Calls are answered in the order in which they were made.
+   * @template {keyof Service} Method
+   * @param {Method} method
+   * @param {Parameters<Service[Method]>} args
+   * @returns {Promise<Awaited<ReturnType<Service[Method]>>>}
+   */
+  call(method, ...args) {
+    (this.#worker ??= this.#start()).postMessage({ method, args });
+    return new Promise((resolve, reject) => this.#calls.push({ resolve, reject }));
+  }
+
+  /**
+   * Stops the Worker, with all that it holds. The next call starts another.
+   * @param {Error} reason
+   */
+  cancel(reason = new Cancelled()) {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    for (const { reject } of this.#calls.splice(0)) reject(reason);
+  }
+
+  #start() {
+    // A page that was opened from disk may not load a script file into a Worker.
+    scriptUrl ??= URL.createObjectURL(new Blob([byId('worker').textContent]));
+    const worker = new Worker(scriptUrl, { name: `${this.#service} ${language}` });
+    worker.onerror = ({ message }) => this.cancel(new Error(message));
+    worker.onmessage = ({ data }) => {
+      if ('progress' in data) this.onProgress(data.progress);
+      else if ('error' in data) this.#calls.shift()?.reject(new Error(data.error));
+      else this.#calls.shift()?.resolve(data.value);
+    };
+    return worker;
+  }
+}

@@ -1,0 +1,164 @@
+// The list of call-outs, and what the user's edits changed in it.
+
+import { button, byId, element, moveWithArrows } from '../../dom.js';
+import { _ } from '../../i18n.js';
+import { isCallOut, verbOf } from './kinds.js';
+
+/** @typedef {import('./recorder.js').Entry} Entry */
+/** @typedef {Map<string, import('./session.js').Node>} Nodes By key. */
+
+/** A long timeline is shown this many rows at a time. */
+const PAGE_ROWS = 300;
+const MAX_ROW_TEXT = 200;
+/** @type {Record<string, (entry: Entry) => boolean>} */
+const KINDS = {
+  'call-outs': (entry) => isCallOut(entry) || entry.kind === 'error' || entry.change !== undefined,
+  all: () => true,
+  errors: ({ kind }) => kind === 'error',
+  changes: ({ change }) => change !== undefined,
+};
+
+/**
+ * As in 1:07.5.
+ * @param {number} milliseconds
+ */
+export function formatTime(milliseconds) {
+  const tenths = Math.floor(Math.abs(milliseconds) / 100);
+  const seconds = (tenths % 600 / 10).toFixed(1).padStart(4, '0');
+  return `${milliseconds < 0 ? '-' : ''}${Math.floor(tenths / 600)}:${seconds}`;
+}
+
+/**
+ * Both timelines as one, in which an entry that only one of them has is marked.
+ * @param {Entry[]} before
+ * @param {Entry[]} after
+ * @returns {Entry[]}
+ */
+export function compareTimelines(before, after) {
+  const keyOf = (/** @type {Entry} */ { time, trigger, kind, name, text }) =>
+    JSON.stringify([time, trigger, kind, name, text]);
+  /** @type {Map<string, Entry[]>} */
+  const unmatched = new Map();
+  for (const entry of before) {
+    const alike = unmatched.get(keyOf(entry)) ?? [];
+    unmatched.set(keyOf(entry), alike);
+    alike.push(entry);
+  }
+  /** @type {Entry[]} */
+  const kept = after.map((entry) =>
+    (unmatched.get(keyOf(entry))?.pop() ? entry : { ...entry, change: 'added' }));
+  /** @type {Entry[]} */
+  const removed = [...unmatched.values()].flat().map((entry) => ({ ...entry, change: 'removed' }));
+  return [...removed, ...kept].sort((a, b) => a.time - b.time);
+}
+
+export class Timeline {
+  #list = byId('timeline');
+  #onPick;
+  /** @type {Entry[]} */
+  #entries = [];
+  /** @type {Nodes} */
+  #nodes = new Map();
+  /** @type {Entry[]} Those that pass the filter. */
+  #found = [];
+  /** @type {HTMLElement[]} */
+  #rows = [];
+  #first = 0;
+  #time = 0;
+  /** @type {Entry | undefined} */
+  #picked;
+
+  /** @param {(entry: Entry) => void} onPick */
+  constructor(onPick) {
+    this.#onPick = onPick;
+    moveWithArrows(this.#list);
+    byId('timeline-kind').onchange = () => this.filter();
+  }
+
+  /**
+   * @param {Entry[]} entries
+   * @param {Nodes} nodes
+   */
+  show(entries, nodes) {
+    this.#entries = entries;
+    this.#nodes = nodes;
+    this.filter();
+  }
+
+  filter() {
+    const query = byId('filter', HTMLInputElement).value.trim().toLowerCase();
+    const isOfKind = KINDS[byId('timeline-kind', HTMLSelectElement).value];
+    this.#found = this.#entries.filter((entry) => isOfKind(entry)
+      && `${entry.text}\n${this.#captionOf(entry)}`.toLowerCase().includes(query));
+    this.#showPage(0);
+  }
+
+  /**
+   * Dims what is still to come, and brings the latest call-out into view.
+   * @param {number} time
+   */
+  scrubTo(time) {
+    this.#time = time;
+    const next = this.#found.findIndex((entry) => entry.time > time);
+    const latest = Math.max((next < 0 ? this.#found.length : next) - 1, 0);
+    const first = latest - latest % PAGE_ROWS;
+    if (first !== this.#first) this.#showPage(first);
+    this.#markRows();
+    const row = this.#rows[latest - first];
+    const list = this.#list;
+    if (row) list.scrollTop = row.offsetTop - list.offsetTop - list.clientHeight / 2;
+  }
+
+  /** @param {Entry} entry */
+  #captionOf(entry) {
+    const trigger = this.#nodes.get(entry.trigger);
+    return [trigger?.name, verbOf(entry), entry.name].filter(Boolean).join(' · ');
+  }
+
+  /** @param {number} first */
+  #showPage(first) {
+    const turn = (/** @type {string} */ label, /** @type {number} */ to) =>
+      (to < 0 || to >= this.#found.length ? [] : [button(label, () => {
+        this.#showPage(to);
+        this.#rows.at(to < first ? -1 : 0)?.focus();
+      }, { tabIndex: -1, className: 'note' })]);
+    this.#first = first;
+    this.#rows = this.#found.slice(first, first + PAGE_ROWS).map((entry) => this.#rowFor(entry));
+    this.#list.replaceChildren(...turn(_('Earlier…'), first - PAGE_ROWS), ...this.#rows,
+      ...turn(_('Later…'), first + PAGE_ROWS));
+    if (this.#found.length === 0) {
+      this.#list.append(this.#entries.length > 0
+        ? _('Nothing passes the filter. The menu above shows more.')
+        : _('Nothing was called out. Pick a trigger under Triggers to see why.'));
+    }
+    this.#markRows();
+  }
+
+  /** @param {Entry} entry */
+  #rowFor(entry) {
+    const { time, kind, text, change } = entry;
+    const pick = () => {
+      this.#picked = entry;
+      this.#time = time;
+      this.#markRows();
+      this.#onPick(entry);
+    };
+    const row = button('', pick, { tabIndex: -1, className: `entry ${change ?? ''}` });
+    const mark = { added: _('new'), removed: _('gone'), same: '' }[change ?? 'same'];
+    row.append(
+      element('time', { dateTime: `PT${time / 1000}S` }, formatTime(time)),
+      element('span', { className: kind === 'error' ? 'error' : '' },
+        text.slice(0, MAX_ROW_TEXT) || _('(empty)')),
+      element('small', {},
+        [mark, this.#captionOf(entry).slice(0, MAX_ROW_TEXT)].filter(Boolean).join(' · ')));
+    return row;
+  }
+
+  #markRows() {
+    this.#rows.forEach((row, index) => {
+      const entry = this.#found[this.#first + index];
+      row.classList.toggle('future', entry.time > this.#time);
+      row.ariaCurrent = String(entry === this.#picked);
+    });
+  }
+}

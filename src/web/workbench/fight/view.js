@@ -1,0 +1,451 @@
+// The fight view: packs played on a pull of a log.
+
+import { Background, Cancelled } from '../background.js';
+import { button, byId, element, saveFile, showNotice } from '../../dom.js';
+import { _ } from '../../i18n.js';
+import { describeEntry, describeTrigger, modeOf } from './details.js';
+import { copyOf, listenForFiles, looksLikePack } from './files.js';
+import { isCallOut } from './kinds.js';
+import { Replay } from './replay.js';
+import { compareTimelines, formatTime, Timeline } from './timeline.js';
+import { Tree } from './tree.js';
+
+/** @typedef {import('./recorder.js').Entry} Entry */
+/** @typedef {import('./session.js').Node} Node */
+/** @typedef {import('./session.js').PackFile} PackFile */
+/** @typedef {import('./session.js').Session} Session */
+/** @typedef {Awaited<ReturnType<Session['play']>>} Run */
+/** @typedef {Awaited<ReturnType<Session['scan']>> & { file: File }} Log */
+
+/** As the library's limit, so that a larger file is refused before it is read into memory. */
+const MAX_PACK_BYTES = 256 * 1024 * 1024;
+/** A choice that was made in one of these while files are read would cancel the reading. */
+const WAIT_FOR_FILES = ['choices', 'files', 'list-panel', 'details'];
+/** A note may be the reason for a silent pack, so a few are shown without a click. */
+const MAX_OPEN_NOTES = 3;
+const OUTCOMES = {
+  running: _('unfinished'), wipe: _('wipe'), victory: _('victory'),
+  left: _('left'), unsealed: _('ended'),
+};
+
+/** @param {Blob[] | undefined} state */
+function readState(state = []) {
+  return Promise.all(state.map((file) => file.text()));
+}
+
+/**
+ * Lets the Cancel button end a wait for something that is not the Worker's doing.
+ * @template T
+ * @param {Promise<T>} promise
+ * @returns {Promise<T>}
+ */
+function unlessCancelled(promise) {
+  return new Promise((resolve, reject) => {
+    byId('cancel').addEventListener('click', () => reject(new Cancelled()), { once: true });
+    promise.then(resolve, reject);
+  });
+}
+
+export class FightView {
+  /** @type {Background<Session>} */
+  #worker = new Background('session');
+  #formula;
+  #show;
+  /** @type {PackFile[]} */
+  #packs = [];
+  #lastPackId = 0;
+  /** @type {Log | undefined} */
+  #log;
+  /** @type {import('./timeline.js').Nodes} */
+  #nodes = new Map();
+  /** @type {Run | undefined} */
+  #run;
+  /** @type {Run | undefined} The same pull without the user's edits. */
+  #unedited;
+  /** Files are opened one batch after another. */
+  #opening = Promise.resolve();
+  #task = 0;
+  #isBusy = false;
+  /** Counts what was picked, so that a late answer does not replace a later one. */
+  #pick = 0;
+  #pull = byId('pull', HTMLSelectElement);
+  #player = byId('player', HTMLSelectElement);
+  #anyZone = byId('any-zone', HTMLInputElement);
+  #timeline = new Timeline((entry) => this.#showEntry(entry));
+  #tree = new Tree((trigger) => this.#showTrigger(trigger));
+  #replay = new Replay((time) => this.#timeline.scrubTo(time));
+
+  /**
+   * @param {import('../formula/view.js').FormulaView} formula
+   * @param {Record<'formula' | 'fight', () => void>} show Each brings that view to the front.
+   */
+  constructor(formula, show) {
+    this.#formula = formula;
+    this.#show = show;
+    this.#worker.onProgress = (fraction) => byId('progress').setAttribute('value', `${fraction}`);
+    listenForFiles((files) => {
+      show.fight();
+      const copies = files.map((file) => ({ name: file.name, copy: copyOf(file) }));
+      this.#opening = this.#opening.then(() => this.#open(copies));
+    });
+    this.#pull.onchange = () => {
+      this.#listPlayers();
+      this.#replay.time = 0;
+      this.#playAfresh();
+    };
+    this.#player.onchange = this.#anyZone.onchange = () => this.#playAfresh();
+    byId('cancel').onclick = () => {
+      this.#worker.cancel();
+      byId('open-files').focus();
+      byId('cancelled').hidden = false;
+    };
+    byId('run-again').onclick = () => {
+      byId('open-files').focus();
+      this.#refresh();
+    };
+    byId('filter').oninput = () => [this.#timeline, this.#tree].forEach((list) => list.filter());
+    addEventListener('beforeunload', (event) => this.#hasEdits && event.preventDefault());
+    byId('show-timeline').onclick = () => this.#showList('timeline');
+    byId('show-tree').onclick = () => this.#showList('tree');
+  }
+
+  redraw() {
+    this.#replay.redraw();
+  }
+
+  /** @param {'timeline' | 'tree'} shown */
+  #showList(shown) {
+    for (const list of ['timeline', 'tree']) {
+      byId(list).hidden = byId(`${list}-kind`).hidden = list !== shown;
+      byId(`show-${list}`).ariaPressed = String(list === shown);
+    }
+  }
+
+  /**
+   * Makes a long call with a progress bar, in place of any that is running.
+   * @template T
+   * @param {string} label
+   * @param {() => Promise<T>} call
+   */
+  async #work(label, call) {
+    const task = ++this.#task;
+    if (this.#isBusy) this.#worker.cancel();
+    this.#isBusy = true;
+    byId('task').textContent = label;
+    byId('progress').removeAttribute('value');
+    byId('working').hidden = false;
+    byId('cancelled').hidden = true;
+    try {
+      return await call();
+    } finally {
+      if (task === this.#task) {
+        this.#isBusy = false;
+        byId('working').hidden = true;
+      }
+    }
+  }
+
+  // ---- Files ----
+
+  /**
+   * A file that cannot be read changes nothing.
+   * @param {{ name: string, copy: Promise<File> }[]} files
+   */
+  async #open(files) {
+    const messages = [];
+    let hasChanged = false;
+    let isCancelled = false;
+    showNotice();
+    for (const id of WAIT_FOR_FILES) byId(id).inert = true;
+    for (const { name, copy } of files) {
+      try {
+        const warnings = await this.#work(_('Reading %s…', name), async () => {
+          const file = await unlessCancelled(copy);
+          const isPack = await unlessCancelled(looksLikePack(file));
+          return isPack ? this.#addPack(file) : this.#setLog(file);
+        });
+        messages.push(...warnings.map((warning) => `${name}: ${warning}`));
+        hasChanged = true;
+      } catch (error) {
+        isCancelled = error instanceof Cancelled;
+        if (isCancelled) break;
+        messages.push(_('%s was not opened. %s', name, /** @type {Error} */ (error).message));
+      }
+    }
+    showNotice(...messages);
+    for (const id of WAIT_FOR_FILES) byId(id).inert = false;
+    this.#listFiles();
+    if (hasChanged) this.#forgetRun();
+    // Without a change there may still be a run to make, which the reading interrupted.
+    if (!this.#run && !isCancelled) this.#refresh();
+  }
+
+  /**
+   * A pack replaces one of the same name, unless that would lose edits.
+   * @param {File} file
+   * @returns {Promise<string[]>} Warnings.
+   */
+  async #addPack(file) {
+    if (file.size > MAX_PACK_BYTES) throw new Error(_('A pack may have at most 256 MB.'));
+    await this.#worker.call('tryPack', file);
+    const old = this.#packs.findIndex((pack) => pack.file.name === file.name);
+    if (this.#packs[old]?.edits.length > 0) {
+      throw new Error(_('You have edited the pack of that name. Remove that one first.'));
+    }
+    this.#packs[old < 0 ? this.#packs.length : old] = { id: ++this.#lastPackId, file, edits: [] };
+    this.#unedited = undefined;
+    return [];
+  }
+
+  /**
+   * @param {File} file
+   * @returns {Promise<string[]>} Warnings.
+   */
+  async #setLog(file) {
+    const log = this.#log = { file, ...await this.#worker.call('scan', file) };
+    this.#pull.replaceChildren(new Option(_('The whole log'), '0'), ...log.pulls.map((pull) => {
+      const clock = new Date(pull.start + log.utcOffset).toISOString().slice(11, 16);
+      const length = formatTime(pull.end - pull.start).slice(0, -2);
+      const facts = [clock, pull.zone, length, OUTCOMES[pull.outcome]].filter(Boolean);
+      return new Option(`${pull.number}. ${facts.join(' · ')}`, `${pull.number}`);
+    }));
+    this.#pull.value = `${log.pulls.length}`;
+    this.#listPlayers();
+    this.#unedited = undefined;
+    const { warnings, faultyLines } = log;
+    const total = _('%s lines in all are faulty.', faultyLines);
+    return faultyLines > warnings.length ? [...warnings, total] : warnings;
+  }
+
+  #listPlayers() {
+    const { players = new Map() } =
+      this.#log?.pulls[Number(this.#pull.value) - 1] ?? this.#log ?? {};
+    const chosen = this.#player.value;
+    this.#player.replaceChildren(new Option(_('Whoever wrote the log'), ''),
+      ...[...players].map(([id, name]) => new Option(name || id, id)));
+    this.#player.value = players.has(chosen) ? chosen : '';
+  }
+
+  #listFiles() {
+    const item = (/** @type {File} */ { name }, /** @type {() => void} */ remove) =>
+      element('li', {}, name, button('×', () => {
+        remove();
+        this.#unedited = undefined;
+        byId('open-files').focus();
+        this.#refresh();
+      }, { ariaLabel: _('Remove %s', name) }));
+    const items = this.#packs.map((pack) => {
+      const packItem = item(pack.file, () => this.#packs.splice(this.#packs.indexOf(pack), 1));
+      if (pack.edits.length > 0) {
+        packItem.append(button(_('Save with my edits'), () => this.#save(pack)));
+      }
+      return packItem;
+    });
+    if (this.#log) items.push(item(this.#log.file, () => (this.#log = undefined)));
+    byId('files').replaceChildren(...items);
+    byId('choices').hidden = !this.#log;
+    byId('load-example').hidden = items.length > 0;
+    byId('pack-wanted').hidden = this.#packs.length > 0;
+    byId('log-wanted').hidden = this.#log !== undefined;
+  }
+
+  /** @param {PackFile} pack */
+  async #save(pack) {
+    const text = await this.#worker.call('editedText', pack);
+    saveFile(new Blob([text]), `${pack.file.name.replace(/\.xml$/i, '')}.edited.xml`);
+  }
+
+  // ---- Playing ----
+
+  get #hasEdits() {
+    return this.#packs.some(({ edits }) => edits.length > 0);
+  }
+
+  /** Takes away what is shown, since it is of other files or choices. */
+  #forgetRun() {
+    this.#run = undefined;
+    this.#pick++;
+    this.#replay.clear();
+    this.#timeline.show([], this.#nodes);
+    this.#tree.show([...this.#nodes.values()], undefined);
+    byId('timeline').replaceChildren();
+    byId('status').replaceChildren();
+    byId('details').replaceChildren(element('p', { className: 'note' },
+      _('Pick a call-out or a trigger to see how it came about.')));
+    byId('list-panel').hidden = byId('details').hidden = this.#packs.length === 0;
+    byId('replay-panel').hidden = !this.#log;
+  }
+
+  /** Reads the packs again, and plays them. */
+  async #refresh() {
+    this.#listFiles();
+    this.#forgetRun();
+    const nodes = await this.#work(_('Checking the packs…'), () =>
+      this.#worker.call('outline', this.#packs));
+    this.#nodes = new Map(nodes.map((node) => [node.key, node]));
+    this.#showList(this.#log ? 'timeline' : 'tree');
+    await this.#play();
+  }
+
+  async #playAfresh() {
+    this.#unedited = undefined;
+    await (this.#isBusy ? this.#refresh() : this.#play());
+  }
+
+  async #play() {
+    this.#forgetRun();
+    if (!this.#log) return;
+    const label = _('Playing the pull…');
+    const unedited = this.#unedited ??= await this.#simulate(label, {}, false);
+    const run = this.#run = this.#hasEdits ? await this.#simulate(label, {}, true) : unedited;
+    const entries =
+      run === unedited ? run.entries : compareTimelines(unedited.entries, run.entries);
+    this.#timeline.show(entries, this.#nodes);
+    this.#tree.show([...this.#nodes.values()], run.fired);
+    const ends = [this.#span.length, entries.at(-1)?.time, run.frames.at(-1)?.time];
+    this.#replay.show(run, Math.max(...ends.map((end) => end ?? 0)));
+    this.#showStatus(run, entries);
+  }
+
+  /** When the chosen pull starts, in milliseconds since the log's first line, and its length. */
+  get #span() {
+    const { pulls = [], start = 0, length = 0 } = this.#log ?? {};
+    const pull = pulls[Number(this.#pull.value) - 1];
+    if (!pull) return { start: 0, length };
+    return { start: pull.start - start, length: pull.end - pull.start };
+  }
+
+  /**
+   * @param {string} label
+   * @param {Partial<import('./recorder.js').Plan>} question
+   * @param {boolean} withEdits
+   */
+  #simulate(label, question, withEdits) {
+    return this.#work(label, () => this.#worker.call('play', {
+      packs: this.#packs.map((pack) => (withEdits ? pack : { ...pack, edits: [] })),
+      log: /** @type {Log} */ (this.#log).file,
+      pull: Number(this.#pull.value),
+      player: this.#player.value,
+      anyZone: this.#anyZone.checked,
+    }, { ...this.#span, ...question }));
+  }
+
+  /**
+   * @param {Run} run
+   * @param {Entry[]} entries
+   */
+  #showStatus(run, entries) {
+    const callOuts = run.entries.filter(isCallOut).length;
+    const errors = run.entries.filter(({ kind }) => kind === 'error').length;
+    const others = run.entries.length - callOuts - errors;
+    const status = byId('status');
+    status.replaceChildren(element('span', {},
+      _('Call-outs: %s. Errors: %s. Messages and other effects: %s.', callOuts, errors, others)));
+    if (this.#hasEdits) {
+      const [added, removed] =
+        ['added', 'removed'].map((it) => entries.filter(({ change }) => change === it).length);
+      status.append(element('b', {}, _('By your edits, new: %s, gone: %s.', added, removed)),
+        button(_('Undo my edits'), () => {
+          for (const pack of this.#packs) pack.edits = [];
+          byId('show-timeline').focus();
+          this.#refresh();
+        }));
+    }
+    const notes = [...run.notes];
+    if (run.isCutShort) notes.unshift(_('There are more call-outs than these. Pick one pull.'));
+    if (notes.length === 0) return;
+    const open = run.isCutShort || notes.length <= MAX_OPEN_NOTES;
+    status.append(element('details', { className: 'warning', open },
+      element('summary', {}, _('Notes: %s', notes.length)),
+      ...notes.map((note) => element('p', {}, note))));
+  }
+
+  // ---- Details ----
+
+  /**
+   * @param {number} pick
+   * @param {globalThis.Node[]} content
+   */
+  #showDetails(pick, content) {
+    if (pick !== this.#pick) return;
+    const panel = byId('details');
+    const hadFocus = panel.contains(document.activeElement);
+    panel.replaceChildren(...content);
+    panel.scrollTop = 0;
+    if (hadFocus) panel.focus();
+    if (panel.getBoundingClientRect().top > innerHeight / 2) panel.scrollIntoView();
+  }
+
+  /** @param {Entry} entry */
+  async #showEntry(entry) {
+    const pick = ++this.#pick;
+    this.#replay.moveTo(entry.time);
+    entry.state ??= (await this.#simulate(_('Going back to that moment…'),
+      { stateOfEntry: entry.index }, entry.change !== 'removed')).entries[entry.index].state;
+    const attribute = this.#nodes.get(entry.part)?.attributes
+      .find(({ name }) => name === entry.attribute);
+    // The pack no longer has the expression that gave a call-out which is gone.
+    const mode = entry.change === 'removed' ? undefined : modeOf(attribute);
+    const states = await readState(entry.state);
+    const moment = await this.#formula.inspect(states, mode, attribute?.value);
+    this.#showDetails(pick,
+      describeEntry(this.#contextAt(entry), entry, moment, (it) => this.#showTrigger(it)));
+  }
+
+  /** @param {Node} trigger */
+  async #showTrigger(trigger) {
+    const pick = ++this.#pick;
+    const { key } = trigger;
+    const count = this.#run?.fired.get(key) ?? 0;
+    const refusals = this.#run?.refusals.get(key) ?? [];
+    const entries = this.#run?.entries.filter((it) => it.trigger === key && it.state) ?? [];
+    const sample = entries.filter(({ time }) => time <= this.#replay.time).at(-1)
+      ?? entries[0] ?? refusals.find(({ state }) => state);
+    const show = (/** @type {string} */ verdict, /** @type {Entry[]} */ reasons) =>
+      this.#showDetails(pick, describeTrigger(this.#contextAt(sample), trigger, verdict, reasons));
+    if (!this.#run) return show('', []);
+    if (count > 0) return show(_('Times fired: %s', count), refusals);
+    if (refusals.length > 0) return show(_('It stayed silent.'), refusals);
+    show(_('It stayed silent. Looking for the reason…'), []);
+    const { why } = await this.#simulate(_('Looking for the reason…'), { whyTrigger: key }, true);
+    return show(_('It stayed silent.'), why);
+  }
+
+  /**
+   * @param {Entry | undefined} entry Without one, expressions open at the slider's time.
+   * @returns {import('./details.js').Context}
+   */
+  #contextAt(entry) {
+    const open = async (/** @type {Node} */ node, /** @type {import('trigex').Attribute} */ it) => {
+      const time = entry?.time ?? this.#replay.time;
+      const state = entry?.state ?? (this.#run && (await this.#simulate(
+        _('Going back to that moment…'), { stateAtTime: time }, true)).stateAtTime);
+      const title = this.#run ? _('the fight at %s', formatTime(time)) : _('no fight');
+      const request =
+        { mode: modeOf(it) ?? 'template', source: it.value, title, event: entry?.event };
+      this.#show.formula();
+      await this.#formula.open({ ...request, states: await readState(state) },
+        (value) => this.#edit(node, it, value));
+    };
+    return { nodes: this.#nodes, open, edit: (node, it, value) => this.#edit(node, it, value) };
+  }
+
+  /**
+   * @param {Node} node
+   * @param {import('trigex').Attribute} attribute
+   * @param {string} value
+   */
+  #edit({ key }, { name: attribute }, value) {
+    const [id, part] = key.split(':').map(Number);
+    const pack = this.#packs.find((it) => it.id === id);
+    if (!pack) {
+      showNotice(_('The pack that this came from is no longer open.'));
+      return;
+    }
+    // Of two edits to one attribute, the later holds.
+    pack.edits.push({ part, attribute, value });
+    this.#show.fight();
+    byId('show-timeline').focus();
+    this.#refresh();
+  }
+}

@@ -1,0 +1,330 @@
+// The formula view: one expression, its result where the player stands, and a plot of the rest.
+
+import referenceState from '../../../../examples/state.json';
+import { drawPlot, PATH_COLOUR, savePicture, showLegend } from '../arena/plot.js';
+import { Background, ignoreCancelled } from '../background.js';
+import { button, byId, copyText, element, moveWithArrows, showNotice } from '../../dom.js';
+import { _ } from '../../i18n.js';
+import { ActorControls } from './actors.js';
+import { Editor } from './editor.js';
+import { fromFragment, toFragment } from './link.js';
+import { addReference } from './reference.js';
+import { SAMPLES } from './samples.js';
+import { emptyScene } from './scene.js';
+import { addVariableEditor, showVariableFaults } from './variables.js';
+
+/** @typedef {import('./scene.js').Scene} Scene */
+/** @typedef {import('./evaluator.js').Evaluator} Evaluator */
+/** @typedef {import('./evaluator.js').Answer} Answer */
+/** @typedef {(source: string) => void} Apply Puts an expression back into the pack it came from. */
+
+const SYMBOLS = 'θπ°√';
+// The address waits for a pause, since browsers limit how often it may change. So does the
+// finest plot.
+const PAUSE_MS = 250;
+const PATIENCE_AT_REST = 6;
+/** A run that takes longer offers to be cancelled, and gives way to the next edit. */
+const SLOW_MS = 1500;
+const MAX_CAPTION = 100;
+
+/** @param {import('./evaluator.js').Remark} remark */
+export function remarkItem({ kind, text, details }) {
+  return element('li', { className: kind }, text, ...details.map((it) => element('span', {}, it)));
+}
+
+/** @param {string[][]} rows */
+export function tableRows(rows) {
+  return rows.map((cells) => element('tr', {}, ...cells.map((cell) => element('td', {}, cell))));
+}
+
+export class FormulaView {
+  /** @type {Background<Evaluator>} */
+  #worker = new Background('evaluator');
+  #scene = emptyScene();
+  /** @type {Apply | undefined} */
+  #apply;
+  /** @type {ReturnType<Evaluator['evaluate']> | undefined} */
+  #outcome;
+  #hasScene = false;
+  /** The patience of the run that is waiting for the Worker, or 0. */
+  #wanted = 0;
+  #isRunning = false;
+  #pause = 0;
+  /** Changes to the address are made one after another, since each takes a moment to prepare. */
+  #addressing = Promise.resolve();
+  #modes = [...document.querySelectorAll('input')].filter(({ name }) => name === 'mode');
+  #showVariables = addVariableEditor(this.#scene, () => this.#edited());
+  #actors = new ActorControls(this.#scene, () => this.#edited(),
+    (source) => this.#worker.call('number', source));
+  #editor = new Editor({
+    edited: (source) => {
+      if (source === this.#scene.source) return;
+      this.#scene.source = source;
+      this.#edited();
+    },
+    complete: (left) => this.#worker.call('complete', left, this.#scene).catch(ignoreCancelled),
+    signature: (left) =>
+      this.#worker.call('signature', left, this.#scene.mode).catch(ignoreCancelled),
+  });
+
+  constructor() {
+    for (const mode of this.#modes) {
+      mode.onchange = () => {
+        this.#scene.mode = mode.value === 'formula' ? 'formula' : 'template';
+        this.#edited();
+      };
+    }
+    byId('symbols').append(...[...SYMBOLS].map((it) => button(it, () => this.#editor.insert(it))));
+    byId('share').onclick = async () => {
+      await this.saveLink();
+      await copyText(location.href, byId('share'));
+    };
+    byId('convert').onclick = () => this.#convert((text) => copyText(text, byId('convert')));
+    byId('apply').onclick = () => this.#convert((text) => this.#apply?.(text));
+    byId('drop-moment').onclick = () => this.#visit({ ...this.#scene, moment: undefined });
+    byId('stop').onclick = () => this.#stop();
+    byId('save-picture').onclick = () =>
+      savePicture(this.#drawing, this.#scene.source.slice(0, MAX_CAPTION), this.#legend);
+    new ResizeObserver(() => this.redraw()).observe(byId('arena'));
+    this.#addSamples();
+    this.#worker.call('reference').then((topics) => addReference(topics, (it) => this.#try(it)));
+  }
+
+  /** Shows the scene in the address. One that cannot be read stays there until an edit. */
+  async openLink() {
+    let scene = { ...emptyScene(), ...SAMPLES[0][1] };
+    clearTimeout(this.#pause);
+    try {
+      if (location.hash !== '') scene = await fromFragment(location.hash);
+      showNotice();
+    } catch (error) {
+      showNotice(/** @type {Error} */ (error).message);
+      if (this.#hasScene) return;
+    }
+    this.#replace(scene, undefined, false);
+  }
+
+  /**
+   * Shows an expression in a state.
+   * @param {Parameters<Evaluator['sceneOf']>[0]} request
+   * @param {Apply} [apply]
+   */
+  async open(request, apply) {
+    this.#visit(await this.#worker.call('sceneOf', request), apply);
+  }
+
+  /**
+   * What a state holds, and how an expression comes out in it.
+   * @param {Parameters<Evaluator['inspect']>} request
+   */
+  inspect(...request) {
+    return this.#worker.call('inspect', ...request);
+  }
+
+  redraw() {
+    this.#actors.refresh(false);
+    drawPlot(byId('plot', HTMLCanvasElement), this.#drawing);
+    showLegend(byId('legend'), this.#legend);
+  }
+
+  #addSamples() {
+    const menu = byId('samples', HTMLDetailsElement);
+    const list = byId('sample-list');
+    list.append(...SAMPLES.map(([title, scene]) =>
+      button(title, () => this.#visit({ ...emptyScene(), ...scene }), { tabIndex: -1 })));
+    moveWithArrows(list);
+    menu.addEventListener('focusout', ({ relatedTarget }) => {
+      menu.open &&= relatedTarget instanceof Node && menu.contains(relatedTarget);
+    });
+    const summary = menu.querySelector('summary');
+    menu.onkeydown = (event) => {
+      if (event.key === 'Escape') {
+        summary?.focus();
+        menu.open = false;
+      } else if (event.key === 'ArrowDown' && event.target === summary) {
+        event.preventDefault();
+        menu.open = true;
+        list.querySelector('button')?.focus();
+      }
+    };
+  }
+
+  /** @param {import('trigex').Topic} topic */
+  #try({ kind, example }) {
+    const mode = kind === 'function' || kind === 'constant' ? 'formula' : 'template';
+    const title = _("the reference's examples");
+    return this.open({ mode, source: example, title, states: [JSON.stringify(referenceState)] });
+  }
+
+  /**
+   * Replaces the user's work, which undo or the browser's Back button brings back.
+   * @param {Scene} scene
+   * @param {Apply} [apply]
+   */
+  #visit(scene, apply) {
+    this.saveLink();
+    this.saveLink(scene, 'pushState');
+    this.#replace(scene, apply, true);
+    this.#editor.focus();
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Apply | undefined} apply
+   * @param {boolean} isInAddress
+   */
+  #replace(scene, apply, isInAddress) {
+    const [old, oldApply] = [structuredClone(this.#scene), this.#apply];
+    let isRedo = false;
+    const show = (/** @type {Scene} */ shown, /** @type {Apply | undefined} */ itsApply) => {
+      this.#show(shown, itsApply);
+      if (isRedo || isInAddress) this.saveLink();
+      isRedo = true;
+    };
+    // The editor would turn other line breaks into these, and so move every underline.
+    const source = scene.source.replace(/\r\n?/g, '\n');
+    this.#editor.replace(source, () => show({ ...scene, source }, apply),
+      this.#hasScene ? () => show(old, oldApply) : undefined);
+    this.#hasScene = true;
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Apply | undefined} apply
+   */
+  #show({ mode, source, variables, me, boss, arena, moment }, apply) {
+    clearTimeout(this.#pause);
+    Object.assign(this.#scene,
+      structuredClone({ mode, source, variables, me, boss, arena, moment }));
+    this.#apply = apply;
+    this.#outcome = undefined;
+    this.#showAnswer({ result: '', gloss: '', remarks: [], steps: [] });
+    for (const radio of this.#modes) {
+      // The place in the pack decides how an expression from there is read.
+      Object.assign(radio, { checked: radio.value === mode, disabled: apply !== undefined });
+    }
+    byId('moment').hidden = !moment;
+    byId('moment-title').textContent = moment ? _('In the state of %s', moment.title) : '';
+    byId('apply').hidden = !apply;
+    this.#showVariables();
+    this.#actors.refresh(true);
+    this.#run(1);
+    this.#pause = setTimeout(() => this.#run(PATIENCE_AT_REST), PAUSE_MS);
+  }
+
+  #edited() {
+    byId('converted').textContent = '';
+    this.redraw();
+    this.#run(1);
+    clearTimeout(this.#pause);
+    this.#pause = setTimeout(() => {
+      showNotice();
+      this.saveLink();
+      this.#run(PATIENCE_AT_REST);
+    }, PAUSE_MS);
+  }
+
+  /**
+   * Evaluates the scene. Of the edits made while the Worker is busy, only the last is run.
+   * @param {number} patience
+   */
+  async #run(patience) {
+    this.#wanted = patience;
+    if (!byId('slow').hidden) this.#worker.cancel();
+    if (this.#isRunning) return;
+    this.#isRunning = true;
+    while (this.#wanted > 0) {
+      const { source } = this.#scene;
+      const call = this.#worker.call('evaluate', this.#scene, this.#wanted);
+      const slow = setTimeout(() => byId('slow').removeAttribute('hidden'), SLOW_MS);
+      this.#wanted = 0;
+      await call.then((outcome) => this.#showOutcome(source, outcome)).catch(ignoreCancelled)
+        .catch(({ message }) => this.#showFailure(message));
+      clearTimeout(slow);
+      byId('slow').hidden = true;
+    }
+    this.#isRunning = false;
+  }
+
+  #stop() {
+    clearTimeout(this.#pause);
+    this.#wanted = 0;
+    this.#worker.cancel();
+    this.#showFailure(_('Cancelled. The next edit runs it again.'));
+    this.#editor.focus();
+  }
+
+  /** @param {string} text */
+  #showFailure(text) {
+    /** @type {Answer['remarks']} */
+    const remarks = [{ kind: 'error', text, details: [], start: 0, end: 0 }];
+    this.#outcome = undefined;
+    this.#showAnswer({ result: '', gloss: '', remarks, steps: [] });
+    this.redraw();
+  }
+
+  /**
+   * @param {string} source
+   * @param {ReturnType<Evaluator['evaluate']>} outcome
+   */
+  #showOutcome(source, outcome) {
+    if (source !== this.#scene.source) return;
+    const isBlank = source.trim() === '';
+    const remarks = isBlank ? [] : outcome.answer.remarks;
+    this.#outcome = outcome;
+    this.#editor.annotate(source, outcome.segments, remarks);
+    this.#showAnswer({ ...outcome.answer, remarks });
+    showVariableFaults(outcome.faults);
+    this.redraw();
+  }
+
+  /** @param {Answer} answer */
+  #showAnswer({ result, gloss, remarks, steps }) {
+    byId('result').textContent = result;
+    byId('gloss').textContent = gloss;
+    byId('messages').replaceChildren(...remarks.map(remarkItem));
+    byId('steps').replaceChildren(...tableRows(steps));
+  }
+
+  /** @returns {import('../arena/plot.js').Drawing} */
+  get #drawing() {
+    const { arena, me, boss } = this.#scene;
+    const value = this.#outcome?.answer.value;
+    return {
+      arena,
+      picture: this.#outcome?.picture,
+      path: typeof value === 'object' ? [me, { x: value[0], y: value[1] }] : undefined,
+      figures: [
+        ...this.#outcome?.others ?? [],
+        { ...boss, kind: 'boss', label: _('B'), isToken: true },
+        { ...me, kind: 'me', label: _('P'), isToken: true },
+      ],
+    };
+  }
+
+  get #legend() {
+    const { path, picture } = this.#drawing;
+    if (path) return [{ label: _('the result, as a place'), colours: [PATH_COLOUR] }];
+    return picture?.legend ?? [];
+  }
+
+  /** @param {(text: string) => void} use Gets the expression in Triggernometry's own language. */
+  async #convert(use) {
+    const converted = await this.#worker.call('convert', this.#scene);
+    byId('converted').textContent = typeof converted === 'string' ? converted : '';
+    if (typeof converted === 'string') use(converted);
+    else byId('messages').replaceChildren(remarkItem(converted));
+  }
+
+  /**
+   * Writes a scene into the address.
+   * @param {Scene} scene
+   * @param {'replaceState' | 'pushState'} how
+   */
+  saveLink(scene = this.#scene, how = 'replaceState') {
+    const fragment = toFragment(scene);
+    this.#addressing = Promise.all([fragment, this.#addressing])
+      .then(([address]) => history[how](how === 'pushState' ? null : history.state, '', address));
+    return this.#addressing;
+  }
+}

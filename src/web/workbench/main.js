@@ -1,0 +1,76 @@
+// The page's entry: the theme, the two views and the way from one to the other.
+
+import { Cancelled } from './background.js';
+import { byId, showNotice } from '../dom.js';
+import { FightView } from './fight/view.js';
+import { FormulaView } from './formula/view.js';
+import { _, OTHER_LANGUAGE, switchLanguage, translatePage } from '../i18n.js';
+import { readSetting, writeSetting } from '../settings.js';
+
+/** @param {'formula' | 'fight'} shown */
+function showView(shown) {
+  for (const view of ['formula', 'fight']) {
+    byId(`${view}-view`).hidden = view !== shown;
+    byId(`show-${view}`).ariaPressed = String(view === shown);
+  }
+}
+
+/**
+ * Notes the view in the browser's history, so that Back and a reload return to it.
+ * @param {'formula' | 'fight'} view
+ */
+function chooseView(view) {
+  history.replaceState(view, '');
+  showView(view);
+}
+
+/** A link holds an expression. Without one, the page waits for files. */
+function followAddress() {
+  showView(history.state ?? (location.hash === '' ? 'fight' : 'formula'));
+  formula.openLink();
+}
+
+/**
+ * Follows the system until the user chooses.
+ * @param {() => void} redraw
+ */
+function addThemeSwitch(redraw) {
+  const { dataset } = document.documentElement;
+  const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
+  const setTheme = (/** @type {string | null} */ chosen) => {
+    dataset.theme = chosen ?? (systemIsDark.matches ? 'dark' : 'light');
+    redraw();
+  };
+  byId('theme').onclick = () => {
+    setTheme(dataset.theme === 'dark' ? 'light' : 'dark');
+    writeSetting('theme', dataset.theme ?? '');
+  };
+  systemIsDark.onchange = () => setTheme(readSetting('theme'));
+  setTheme(readSetting('theme'));
+}
+
+/** The page is loaded anew. The address keeps the formula, but nothing keeps the files. */
+async function changeLanguage() {
+  const question = _('Changing the language closes the files. Go on?');
+  if (byId('files').hasChildNodes() && !confirm(question)) return;
+  await formula.saveLink();
+  switchLanguage();
+}
+
+addEventListener('unhandledrejection', (event) => {
+  if (event.reason instanceof Cancelled) event.preventDefault();
+  else showNotice(_('That did not work. %s', event.reason?.message));
+});
+
+translatePage();
+const formula = new FormulaView();
+const fight = new FightView(formula, {
+  fight: () => chooseView('fight'),
+  formula: () => showView('formula'),
+});
+addThemeSwitch(() => [formula, fight].forEach((view) => view.redraw()));
+byId('show-formula').onclick = () => chooseView('formula');
+byId('show-fight').onclick = () => chooseView('fight');
+Object.assign(byId('language'), OTHER_LANGUAGE, { onclick: changeLanguage });
+addEventListener('hashchange', followAddress);
+followAddress();

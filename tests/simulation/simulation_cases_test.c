@@ -1,0 +1,163 @@
+/* Runs tests/simulation/cases.jsonl, whose README gives the form. */
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/check.h"
+#include "support/heap.h"
+#include "support/simulation.h"
+#include "trigex/state_file.h"
+
+typedef struct sample {
+    const char *id, *pack;
+    char *log;
+    const json_t *expected;
+} sample;
+
+static void for_each_case(size_t stride, bool (*holds)(const sample *))
+{
+    FILE *file = fopen("tests/simulation/cases.jsonl", "r");
+    assert_non_null(file);
+    size_t count = 0, failures = 0, length, i;
+    for (json_t *object, *line; (object = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL));) {
+        sample s = {json_string_value(json_object_get(object, "id")),
+                    json_string_value(json_object_get(object, "pack")), NULL,
+                    json_object_get(object, "expect")};
+        FILE *log = open_memstream(&s.log, &length);
+        json_array_foreach (json_object_get(object, "log"), i, line)
+            fprintf(log, "%s\n", json_string_value(line));
+        fclose(log);
+        if (count++ % stride == 0 && !holds(&s)) {
+            print_error("%s failed\n", s.id);
+            failures++;
+        }
+        free(s.log);
+        json_decref(object);
+    }
+    fclose(file);
+    assert_true(count > 500);
+    assert_int_equal(failures, 0);
+}
+
+static void collect_effect(void *effects, const tx_report *report)
+{
+    if (report->type == TX_REPORT_EFFECT)
+        json_array_append_new(effects,
+                              json_pack("{sI ss ss ss* ss*}", "t", (json_int_t)report->time,
+                                        "trigger", report->trigger->name, "kind", report->kind,
+                                        "name", report->name, "text", report->text));
+}
+
+static bool write_to(void *stream, const char *bytes, size_t length)
+{
+    return fwrite(bytes, 1, length, stream) == length;
+}
+
+/* The order of a dict's keys counts, so variables are compared as text. */
+static bool has_same_variables(const json_t *expected, const json_t *actual)
+{
+    static const char *const kinds[] = {"scalars", "lists", "dicts", "tables"};
+    bool same = true;
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        json_t *wanted = json_object_get(expected, kinds[i]), *value;
+        const json_t *found = json_object_get(actual, kinds[i]);
+        const char *name;
+        same &= json_object_size(wanted) == json_object_size(found);
+        json_object_foreach (wanted, name, value) {
+            char *a = json_dumps(value, JSON_ENCODE_ANY);
+            char *b = json_dumps(json_object_get(found, name), JSON_ENCODE_ANY);
+            same &= b && strcmp(a, b) == 0;
+            free(a);
+            free(b);
+        }
+    }
+    return same;
+}
+
+static bool ends_as_expected(const json_t *expected, const tx_state *state)
+{
+    char *text;
+    size_t length;
+    FILE *stream = open_memstream(&text, &length);
+    assert_int_equal(tx_state_write(state, NULL, 0, write_to, stream, NULL), TX_OK);
+    fclose(stream);
+    json_t *actual = json_loads(text, 0, NULL);
+    bool same = has_same_variables(expected, actual) &&
+                has_same_variables(json_object_get(expected, "persistent"),
+                                   json_object_get(actual, "persistent"));
+    json_decref(actual);
+    free(text);
+    return same;
+}
+
+/* The second run is traced and watches a trigger, neither of which may change what happens. */
+static bool gives_the_expected(const sample *s)
+{
+    tx_engine *engine = tx_engine_new(NULL);
+    bool holds = true;
+    for (int is_second = 0; is_second <= 1; is_second++) {
+        json_t *effects = json_array();
+        tx_pack *pack = tx_pack_read(engine, s->pack, strlen(s->pack), NULL, NULL, NULL);
+        tx_state *state = tx_state_new(engine);
+        simulation run = {.simulator =
+                              tx_simulator_new(engine, state, NULL, collect_effect, effects)};
+        assert_int_equal(tx_simulator_add_pack(run.simulator, pack, NULL), TX_OK);
+        tx_simulator_set_option(run.simulator, TX_SIMULATOR_TRACE, is_second);
+        tx_simulator_set_option(run.simulator, TX_SIMULATOR_EVERY_REGEX, is_second);
+        for (const tx_part *part = tx_pack_root(pack); is_second && part; part = part->first_child)
+            tx_simulator_watch(run.simulator, part);
+        assert_int_equal(play_lines(&run, s->log, strlen(s->log)), TX_OK);
+        holds &= json_equal(json_object_get(s->expected, "effects"), effects) &&
+                 ends_as_expected(json_object_get(s->expected, "state"), state);
+        tx_simulator_free(run.simulator);
+        tx_state_free(state);
+        tx_pack_free(pack);
+        json_decref(effects);
+    }
+    tx_engine_free(engine);
+    return holds;
+}
+
+static void every_case_gives_its_effects_and_variables(void **state)
+{
+    (void)state;
+    for_each_case(1, gives_the_expected);
+}
+
+/* Reading the pack is another test's subject, so the count of requests starts after it. */
+static bool survives_each_refusal(const sample *s)
+{
+    for (size_t at = 1;; at++) {
+        heap memory = {0};
+        simulation run = {heap_engine(&memory, NULL), .traces = at % 2};
+        run.pack = tx_pack_read(run.engine, s->pack, strlen(s->pack), NULL, NULL, NULL);
+        run.stream = open_memstream(&run.text, &run.length);
+        memory.fail_at = memory.requests + at;
+        run.state = tx_state_new(run.engine);
+        run.simulator = tx_simulator_new(run.engine, run.state, NULL, record_report, &run);
+        if (run.simulator) {
+            tx_simulator_set_option(run.simulator, TX_SIMULATOR_TRACE, run.traces);
+            tx_simulator_add_pack(run.simulator, run.pack, NULL);
+            play_lines(&run, s->log, strlen(s->log));
+        }
+        close_simulation(&run);
+        tx_engine_free((tx_engine *)run.engine);
+        if (memory.in_use != 0 || memory.misuses != 0 || memory.refusals == 0)
+            return memory.in_use == 0 && memory.misuses == 0;
+    }
+}
+
+static void a_failed_allocation_leaks_nothing(void **state)
+{
+    (void)state;
+    for_each_case(5, survives_each_refusal);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_case_gives_its_effects_and_variables),
+        cmocka_unit_test(a_failed_allocation_leaks_nothing),
+    };
+    return cmocka_run_group_tests_name("simulation cases", tests, NULL, NULL);
+}

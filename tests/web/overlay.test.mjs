@@ -1,0 +1,622 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+
+import { combatant, StandIn } from './stand-in.mjs';
+import { build, colourAt, eventually, isRed, newPage, screenshot, site } from './support.mjs';
+
+const SERVED = `${site}/pages/overlay/index.html`;
+const ON_DISK = pathToFileURL(`${build}/pages/overlay/index.html`).href;
+const RELEASED_RULES = readFileSync('tests/web/overlay-rules-v1.js', 'utf8');
+/** OverlayPlugin's default. */
+const SIZE = { width: 300, height: 300 };
+const RADAR_SPAN = 50;
+const [TANK, HEALER, GOLEM] = [0x10ff0001, 0x10ff0002, 0x40000001];
+const ENEMY = [255, 182, 72];
+
+/** A game that the overlay joins in the middle of a zone. */
+async function startGame(t, { hasPlayer = true, centre = 100 } = {}) {
+  const game = new StandIn();
+  await game.start();
+  t.after(() => game.stop());
+  game.combatants = [
+    { ID: TANK, Name: 'Tank', Job: 19, PosX: centre, PosY: centre + 8, Heading: 3.1 },
+    { ID: HEALER, Name: 'Healer', Job: 24, PosX: centre + 12, PosY: centre - 4, Heading: -1.2 },
+    { ID: GOLEM, Name: 'Golem', PosX: centre, PosY: centre },
+  ].map(combatant);
+  game.emit({ type: 'ChangeZone', zoneID: 999, zoneName: 'The Clock Tower' });
+  if (hasPlayer) game.emit({ type: 'ChangePrimaryPlayer', charID: TANK, charName: 'Tank' });
+  const party = ['10FF0001', '10FF0002'].map((id) => ({ id, inParty: true }));
+  game.emit({ type: 'PartyChanged', party });
+  return game;
+}
+
+/** What a test does in the game, and sees on the page. */
+function controls(game, page) {
+  const stamp = () => new Date().toISOString().replace('Z', '0000+00:00');
+  const log = (type, ...fields) => game.send([type, stamp(), ...fields, '0'.repeat(16)].join('|'));
+  const colour = (x, y) => colourAt(page.locator('#radar'),
+    0.5 + (x - game.find(TANK).PosX) / RADAR_SPAN, 0.5 + (y - game.find(TANK).PosY) / RADAR_SPAN);
+  const isLive = async () =>
+    String(await colourAt(page.locator('#radar'), 0.5, 0.5)) === '255,255,255';
+  return {
+    game, page, log, colour, isLive,
+    callouts: () => page.locator('#callouts li').allTextContents(),
+    faults: () => page.locator('#all-faults li').allTextContents(),
+    status: () => page.textContent('#status'),
+    isDanger: async (x, y) => isRed(await colour(x, y)),
+    echo: (text) => log('00', '0038', '', `trigex ${text}`),
+    cast(id, { by = '40000001', target = by, seconds = '600.0', place = [100, 100, 0, 0] } = {}) {
+      log('20', by, 'Golem', id, 'Cleave', target, '', seconds, ...place);
+    },
+    /** Waits for that many readings of the memory, each of which is followed by a drawing. */
+    async frames(count = 4) {
+      const readings = () => game.calls.filter(({ call }) => call === 'getCombatants').length;
+      const wanted = readings() + count;
+      await eventually(() => readings() >= wanted, true);
+    },
+  };
+}
+
+/** `rules` is the text of rules.js, or an array. Without it, the page has its own, from disk. */
+async function openOverlay(t, { game, rules, waits = true, ...options } = {}) {
+  game ??= await startGame(t);
+  const page = await newPage(t, { viewport: SIZE, ...options });
+  if (rules) {
+    // The page does not hush an error in rules.js, because its line belongs in the console.
+    await page.addInitScript(() => addEventListener('error', (event) => {
+      if (event.filename.endsWith('/rules.js')) event.preventDefault();
+    }));
+    const body = Array.isArray(rules) ? `window.trigexRules = ${JSON.stringify(rules)};` : rules;
+    const contentType = 'text/javascript; charset=utf-8';
+    await page.route('**/rules.js', (route) => route.fulfill({ body, contentType }));
+  }
+  await page.goto(`${rules ? SERVED : ON_DISK}?OVERLAY_WS=${game.address}`);
+  const scenery = 'linear-gradient(#7a94b0, #56604a) 0 0 / 100vw 100vh';
+  await page.addStyleTag({ content: `html { background: ${scenery} }` });
+  const overlay = controls(game, page);
+  await eventually(() => game.isHeard, true);
+  if (waits) await eventually(overlay.isLive, true);
+  return overlay;
+}
+
+/** The overlay as OverlayPlugin's own browser opens it. */
+async function embedOverlay(t) {
+  const game = await startGame(t);
+  const page = await newPage(t, { viewport: SIZE });
+  const overlay = controls(game, page);
+  await page.goto(ON_DISK);
+  await game.setLocked(page, false);
+  await eventually(overlay.status, /Waiting/);
+  await game.embed(page);
+  await eventually(overlay.isLive, true);
+  return overlay;
+}
+
+/** A pack of triggers, each given as its regex and the attributes of its actions. */
+function packOf(name, triggers) {
+  const xml = Object.entries(triggers).map(([regex, actions]) => `
+    <Trigger Name="On ${regex.match(/\w+/)}" Enabled="true" RegularExpression="${regex}"><Actions>
+      ${actions.map((action, i) => `<Action OrderNumber="${i + 1}" ${action} />`).join('')}
+    </Actions></Trigger>`);
+  const buffer = Buffer.from(`<TriggernometryExport><ExportedFolder Name="Test" Enabled="true">
+    <Triggers>${xml.join('')}</Triggers></ExportedFolder></TriggernometryExport>`);
+  return { name, mimeType: 'text/xml', buffer };
+}
+
+const says = (text) => `ActionType="UseTTS" UseTTSTextExpression="${text}"`;
+const shows = (name, text) =>
+  `ActionType="TextAura" TextAuraName="${name}" TextAuraExpression="${text}"`;
+
+/** Does something in the panel that restarts the packs, and waits for that. */
+async function changePacks({ game, page }, change) {
+  const subscriptions = () => game.calls.filter(({ call }) => call === 'subscribe').length;
+  const before = subscriptions();
+  if (await page.isHidden('#settings')) await page.click('#open');
+  await change();
+  await eventually(() => subscriptions() > before, true);
+}
+
+async function choose(page, files) {
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.click('#add')]);
+  await chooser.setFiles(files);
+}
+
+async function addPacks(overlay, ...files) {
+  await changePacks(overlay, () => choose(overlay.page, files));
+  await overlay.page.click('#close');
+  await overlay.frames(2);
+}
+
+/** The texts of those elements that lie wholly within the window. */
+function inView(page, selector) {
+  return page.locator(selector).evaluateAll((all) => all.filter((each) => {
+    const { left, top, right, bottom, height } = each.getBoundingClientRect();
+    return height > 0 && left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight
+      && left < each.parentElement.getBoundingClientRect().right;
+  }).map((each) => each.textContent));
+}
+
+// ---- Packs ----
+
+test("a whole log gives the call-outs of 'trigex simulate'", async (t) => {
+  const [log, pack] = ['tests/web/overlay-raid.log', 'examples/pack.xml'];
+  const expected = execFileSync(`${build}/trigex`, ['simulate', log, pack, '--json'])
+    .toString().trim().split('\n').map((line) => JSON.parse(line))
+    .filter(({ kind }) => kind === 'tts' || kind === 'text-aura');
+  const speech = expected.filter(({ kind }) => kind === 'tts');
+  assert.deepEqual([expected.length, speech.length], [10, 8]);
+
+  const game = new StandIn();
+  await game.start();
+  t.after(() => game.stop());
+  const overlay = await openOverlay(t, { game, waits: false });
+  const { page, callouts, status } = overlay;
+  await addPacks(overlay, pack);
+  await page.evaluate(() => {
+    window.seen = [];
+    let before = [];
+    new MutationObserver((changes) => changes.forEach(({ addedNodes }) => {
+      const now = [...addedNodes].map((item) => item.textContent);
+      window.seen.push(...now.filter((text) => !before.includes(text)).reverse());
+      before = now;
+    })).observe(document.getElementById('callouts'), { childList: true });
+  });
+
+  for (const line of readFileSync(log, 'utf8').trim().split('\n')) {
+    if (line.includes('the socket drops')) {
+      const spoken = speech.filter((effect) => effect.t < 275_000);
+      await eventually(() => game.said.length, spoken.length);
+      await game.stop();
+      await eventually(status, /No connection/);
+    } else if (line.includes('the socket is back')) {
+      await game.start();
+      await eventually(() => game.isHeard, true);
+      await eventually(status, '');
+    }
+    game.play(line);
+    if (/^(23|33|01)\|/.test(line)) {
+      await overlay.frames(2);
+      assert.deepEqual(await callouts(), [], line);
+    }
+  }
+  await overlay.frames();
+  assert.deepEqual(game.said, speech.map(({ text }) => text));
+  assert.deepEqual(await page.evaluate(() => window.seen), expected.map(({ text }) => text));
+  assert.deepEqual(await overlay.faults(), []);
+});
+
+test('packs are kept across reloads, replaced by name, and removed', async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, page, log, frames } = overlay;
+  const ping = async () => {
+    await frames();
+    const before = game.said.length;
+    log('00', '0038', '', 'ping');
+    await frames();
+    return game.said.slice(before);
+  };
+  await addPacks(overlay,
+    packOf('b.xml', { ping: [says('b')] }), packOf('a.xml', { ping: [says('a')] }));
+  await page.reload();
+  assert.deepEqual(await ping(), ['a', 'b']);
+  await addPacks(overlay, packOf('b.xml', { ping: [says('new b')] }));
+  assert.deepEqual(await ping(), ['a', 'new b']);
+  await changePacks(overlay, () => page.locator('#packs button').first().click());
+  assert.deepEqual(await ping(), ['new b']);
+  await page.uncheck('#speaks');
+  await page.reload();
+  assert.deepEqual(await ping(), []);
+  assert.deepEqual(await overlay.callouts(), ['new b']);
+});
+
+test('persistent variables outlast a reload, and others do not', async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, page, log, frames } = overlay;
+  const scalar = 'ActionType="Variable" VariableOp="SetString" VariableName="role" VariableExpression="${1}"';
+  const entry = (key) => `ActionType="DictVariable" DictVariableOp="Set" DictSourcePersist="true"
+    DictVariableName="order" DictVariableKey="${key}" DictVariableValue="x"`;
+  await addPacks(overlay, packOf('role.xml', {
+    'I am (\\w+)': [scalar, `${scalar} VariablePersist="true"`, entry(9), entry(2)],
+    ask: [says('${pv:role} (${v:role}) ${pd:order.joinkeys}')],
+  }));
+  log('00', '0038', '', 'I am H1');
+  await eventually(() => page.evaluate(() => JSON.stringify(localStorage)), /H1/);
+  await page.reload();
+  await frames();
+  log('00', '0038', '', 'ask');
+  await eventually(() => game.said, ['H1 () 9,2']);
+});
+
+test("a pack's faults are named, and a file that is no pack replaces nothing", async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, page, log, faults } = overlay;
+  await addPacks(overlay, packOf('raid.xml', {
+    ping: [says('pong')], slip: [says('${n:distanse(1, 2)}')], 'bad(': [says('never')],
+  }));
+  log('00', '0038', '', 'slip');
+  await eventually(async () => (await inView(page, '#faults li')).join('\n'),
+    /^On slip: .*did you mean 'distance'.*raid.xml, line 7\)\nraid.xml, line 9: .*match nothing/);
+  await page.click('#open');
+  await page.click('summary');
+  assert.match(await page.textContent('#packs'),
+    /Triggers: 3.*Errors: 2.*On slip, line 7: unknown/);
+  await choose(page, { ...packOf('raid.xml', {}), buffer: Buffer.from('<TriggernometryExport><') });
+  await eventually(async () => (await faults())[0], /^raid.xml was not added: line 1/);
+  await screenshot(page, 'overlay-packs');
+  log('00', '0038', '', 'ping');
+  await eventually(() => game.said, ['pong']);
+});
+
+test('nothing but speech and text is carried out', async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, page, log } = overlay;
+  await addPacks(overlay, packOf('busy.xml', { ping: [
+    `ActionType="GenericJson" JsonEndpointExpression="${site}/secret"`,
+    `ActionType="PlaySound" PlaySoundFileExpression="${site}/bell.wav"`,
+    'ActionType="ExecuteScript" ExecScriptExpression="alert(1)"',
+    says('done'),
+  ] }));
+  const requests = [];
+  page.on('request', (request) => requests.push(request.url()));
+  log('00', '0038', '', 'ping');
+  await eventually(() => game.said, ['done']);
+  await page.click('#open');
+  await eventually(() => page.textContent('#skipped'), /http ×1, sound ×1, script ×1/);
+  assert.deepEqual(requests, []);
+  assert.deepEqual(new Set(game.calls.map(({ call }) => call)),
+    new Set(['subscribe', 'getLanguage', 'getCombatants', 'say']));
+});
+
+test('the clock runs between lines: delays, countdowns and times to live', async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, page, log, callouts } = overlay;
+  await addPacks(overlay, packOf('clock.xml', { 'wait (\\d+)': [
+    `${shows('count', '${n:floor((${1} - ${_since}) / 100)} left')} TextAuraTTLTickExpression="\${1} - \${_since}"`,
+    `${says('now')} ExecutionDelayExpression="200000"`,
+  ] }));
+  await page.clock.install();
+  log('00', '0038', '', 'wait 390');
+  await eventually(callouts, ['3 left']);
+  await page.clock.fastForward(100_000);
+  await eventually(callouts, ['2 left']);
+  assert.deepEqual(game.said, []);
+  await page.clock.fastForward(300_000);
+  await eventually(async () => [await callouts(), game.said], [[], ['now']]);
+});
+
+test('text stays until the pack replaces it or takes it away', async (t) => {
+  const overlay = await openOverlay(t);
+  const hides = (how, name) => `${shows(name, '')} TextAuraOp="Deactivate${how}"`;
+  await addPacks(overlay, packOf('auras.xml', {
+    'show (\\w+) (\\w+)': [shows('${1}', '${2}')],
+    'hide (\\w+)': [hides('Aura', '${1}')],
+    pattern: [hides('AuraRegex', '^b')],
+    own: [hides('AuraTrigger', ''), shows('${_sincems}', 'mine')],
+    all: [hides('AllAura', '')],
+  }));
+  for (const [text, expected] of [
+    ['show a one', ['one']], ['show b two', ['two', 'one']], ['show a three', ['three', 'two']],
+    ['pattern', ['three']], ['own', ['mine', 'three']], ['hide a', ['mine']], ['all', []],
+  ]) {
+    overlay.log('00', '0038', '', text);
+    await eventually(overlay.callouts, expected);
+  }
+});
+
+test('opened in mid-fight, it knows the zone, the party, the combat and the statuses', async (t) => {
+  const game = await startGame(t);
+  game.find(TANK).Effects = [{ BuffID: 0xe01, Stack: 2, Timer: 500, ActorID: GOLEM }];
+  game.emit({ type: 'InCombat', inACTCombat: true, inGameCombat: true });
+  const overlay = await openOverlay(t, { game });
+  await addPacks(overlay, 'examples/pack.xml');
+  await addPacks(overlay, packOf('ask.xml', { ask: [says(
+    '${_zone} ${_party[2].Job} ${_incombat} ${_me.StatusStack(0xE01)} ${_ffxivlanguage}')] }));
+  overlay.cast('9A01');
+  overlay.log('00', '0038', '', 'ask');
+  await eventually(() => game.said, ['Swing 1, get behind', 'The Clock Tower WHM 1 2 EN']);
+});
+
+test("a status still lasts after the log's clock has stepped back", async (t) => {
+  const rules = [{ name: 'Bomb', regex: 'trigex', callout: '${_me.HasStatus(0xE01)}' }];
+  const { game, log, echo, callouts } = await openOverlay(t, { rules });
+  game.send('00|2999-01-01T00:00:00.0000000+01:00|0038||from the future|0123456789abcdef');
+  log('26', 'E01', 'Bomb', '600.00', '40000001', 'Golem', '10FF0001', 'Tank', '00', 1, 1);
+  echo('');
+  await eventually(callouts, ['1']);
+});
+
+// ---- Rules ----
+
+for (const [edition, rules] of [["today's", undefined], ["the first release's", RELEASED_RULES]]) {
+  test(`${edition} rules.js gives call-outs, and areas that follow the entities`, async (t) => {
+    const { game, page, callouts, faults, isDanger, cast, echo } = await openOverlay(t, { rules });
+    const sample = () => Promise.all([isDanger(100, 114), isDanger(100, 92), isDanger(115, 96)]);
+    assert.deepEqual(await sample(), [false, false, false]);
+    cast('7A02', { by: '40000009', place: [100, 60, 0, 0] });
+    cast('7A01', { seconds: '600,5' });
+    cast('7A03', { target: '10FF0002' });
+    await eventually(callouts, ['Avoid Healer', 'Cleave: get behind Golem']);
+    await eventually(sample, [true, false, true]);
+    await screenshot(page, 'overlay');
+    game.find(GOLEM).Heading = Math.PI;
+    await eventually(sample, [false, true, true]);
+
+    cast('7A02', { by: '40000009', place: [105, 113, 0, 0] });
+    cast('7A03', { target: '10FF0001' });
+    echo('hello');
+    await eventually(async () => (await callouts()).slice(0, 3),
+      ['Spread', 'hello', 'Out! Run northwest']);
+    assert.deepEqual(await faults(), []);
+  });
+}
+
+test('the call-out and the area end with the cast', async (t) => {
+  const { page, callouts, isDanger, cast, isLive } = await openOverlay(t);
+  const look = async () => [await callouts(), await isLive(), await isDanger(100, 114)];
+  await page.clock.install();
+  cast('7A01', { seconds: '100,5' });
+  await eventually(look, [['Cleave: get behind Golem'], true, true]);
+  await page.clock.fastForward(101_000);
+  await eventually(look, [[], true, false]);
+});
+
+test('everything fits a window of any size', async (t) => {
+  const rules = [{ name: 'Echo', regex: String.raw`trigex (?<m>[^|]*)`, callout: '${m}',
+    danger: 'd(${_me.XY}, x, y) > 15', seconds: '600' }, { name: 'Typo', regex: '(' }];
+  const { game, page, echo, status, callouts } = await openOverlay(t, { rules });
+  echo('hello');
+  await eventually(callouts, ['hello']);
+  await game.stop();
+  await eventually(status, /No connection/);
+  for (const [width, height] of [[300, 300], [160, 160], [600, 150], [200, 600], [1280, 720]]) {
+    await page.setViewportSize({ width, height });
+    await eventually(
+      async () => (await inView(page, '#callouts li, #radar, #status, #faults li')).length, 4);
+    await screenshot(page, `overlay-${width}x${height}`);
+  }
+});
+
+test('an interrupt, a death, a wipe and a new zone end the call-out and the area', async (t) => {
+  const { game, log, callouts, isDanger, isLive, cast, frames } = await openOverlay(t);
+  const look = async () => [await callouts(), await isLive(), await isDanger(100, 114)];
+  const shown = [['Cleave: get behind Golem'], true, true];
+  for (const end of [
+    () => log('23', '40000001', 'Golem', '7A01', 'Cleave', 'Interrupted'),
+    () => log('25', '40000001', 'Golem', '10FF0001', 'Tank'),
+    () => log('33', '80030000', '40000005', '00', '00', '00', '00'),
+    () => log('33', '80030000', '4000000F', '00', '00', '00', '00'),
+    () => log('01', '3E7', 'The Clock Tower'),
+    () => game.emit({ type: 'ChangeZone', zoneID: 1, zoneName: 'Elsewhere' }),
+  ]) {
+    cast('7A01');
+    log('23', '40000001', 'Golem', '7A09', 'Another cast', 'Interrupted');
+    log('23', '40000002', 'Another caster', '7A01', 'Cleave', 'Interrupted');
+    await frames(2);
+    await eventually(look, shown);
+    end();
+    await eventually(look, [[], true, false]);
+  }
+});
+
+test('a cast just before a change of zone does not show in the new one', async (t) => {
+  const { game, log, callouts, isDanger, cast, frames, isLive } = await openOverlay(t);
+  game.memoryDelayMs = 200;
+  cast('7A01');
+  log('01', '81', 'Harbour');
+  await frames();
+  game.memoryDelayMs = 0;
+  await eventually(isLive, true);
+  assert.deepEqual([await callouts(), await isDanger(100, 114)], [[], false]);
+});
+
+test('nothing is drawn or said from a missing entity', async (t) => {
+  const game = await startGame(t, { centre: 0 });
+  const { callouts, faults, isDanger, cast, frames } =
+    await openOverlay(t, { game, rules: RELEASED_RULES });
+  cast('7A03', { target: 'E0000000', place: [0, 0, 0, 0] });
+  await eventually(faults,
+    ['Spread: callout: the entity in ${_entity[${target}].Name} is not there']);
+  cast('7A02', { by: '40000008', place: ['', '', '', ''] });
+  await eventually(async () => (await faults())[0], /^Point-blank circle: condition: the entity/);
+  assert.deepEqual([await callouts(), await isDanger(-3, 3)], [[], false]);
+
+  cast('7A02', { by: '40000009', place: [-11, 8, 0, 0] });
+  await frames();
+  await eventually(async () => [await callouts(), await isDanger(-15, 8), await isDanger(3, 3)],
+    [['Out! Run east'], true, false]);
+
+  cast('7A01', { place: [0, 0, 0, 0] });
+  await eventually(() => isDanger(5, 16), true);
+  game.combatants.pop();
+  await eventually(async () => [await callouts(), await isDanger(5, 16)],
+    [['Out! Run east'], false]);
+});
+
+test('a caster that leaves memory as its cast begins takes the cast with it', async (t) => {
+  const { game, callouts, isDanger, cast, frames } = await openOverlay(t);
+  cast('7A01');
+  game.combatants.pop();
+  await frames();
+  await eventually(async () => [await callouts(), await isDanger(105, 116)], [[], false]);
+});
+
+test('old positions are never shown as live', async (t) => {
+  const { game, page, status, isLive, isDanger, cast, callouts } = await openOverlay(t);
+  for (const delay of [1200, Infinity]) {
+    game.memoryDelayMs = delay;
+    await eventually(async () => [await isLive(), /out of date/.test(await status())],
+      [false, true]);
+  }
+  cast('7A02');
+  await eventually(() => page.locator('.doubtful').allTextContents(), ['Out! Run south']);
+  await screenshot(page, 'overlay-stale');
+  game.memoryDelayMs = 0;
+  await eventually(async () => [await isDanger(95, 100), await status()], [true, '']);
+
+  await game.stop();
+  await eventually(async () => [await isLive(), await callouts(), await status()],
+    [false, [], 'No connection to OverlayPlugin. Trying again…']);
+  await game.start();
+  await eventually(async () => [await isLive(), await status()], [true, '']);
+});
+
+test("a slow reading of memory neither delays a line nor undoes the line's heading", async (t) => {
+  const rules = [{ name: 'Facing', regex: String.raw`7A01|trigex`,
+    callout: '${_entity[Golem].Heading, Level}', seconds: '600' }];
+  const { game, cast, echo, callouts, frames } = await openOverlay(t, { rules });
+  Object.assign(game, { memoryDelayMs: 1200 }).find(GOLEM).Level = 90;
+  await frames(1);
+  Object.assign(game, { memoryDelayMs: Infinity }).find(GOLEM).Heading = 2;
+  cast('7A01', { place: [100, 100, 0, 2] });
+  await frames(1);
+  echo('');
+  await eventually(callouts, ['2, 90', '2, 100']);
+});
+
+test("the player's own call-out stays on top of a crowd", async (t) => {
+  const game = await startGame(t);
+  const others = [3, 4, 5, 6, 7, 8].map((n) =>
+    combatant({ ID: 0x10ff0000 + n, Name: `Player ${n}`, PosX: 67 + 6 * n, PosY: 120 }));
+  game.combatants.push(...others);
+  const { page, cast, callouts, frames } = await openOverlay(t, { game, rules: RELEASED_RULES });
+  for (let n = 1; n <= 8; n++) cast('7A03', { target: `10FF000${n}` });
+  await eventually(async () => (await callouts()).length, 8);
+  assert.deepEqual((await inView(page, '#callouts li')).slice(0, 2), ['Spread', 'Avoid Player 8']);
+  await frames();
+  await screenshot(page, 'overlay-spread');
+});
+
+test('sixteen cones at once are all called without waiting for the radar', async (t) => {
+  const { page, callouts, isDanger } = await embedOverlay(t);
+  const lines = Array.from({ length: 16 }, (_, n) => ['20', '2025-03-01T20:15:07.1230000+01:00',
+    `4000001${n.toString(16).toUpperCase()}`, `Add ${n}`, '7A01', 'Cleave', 'E0000000', '', 600,
+    80 + n, 115, 0, 0, '0'.repeat(16)].join('|'));
+  const [count, drawings] = await page.evaluate((rawLines) => {
+    let clearings = 0;
+    const context = document.getElementById('radar').getContext('2d');
+    context.clearRect = () => clearings++;
+    rawLines.forEach((rawLine) => window.__OverlayCallback({ type: 'LogLine', rawLine }));
+    delete context.clearRect;
+    return [document.querySelectorAll('#callouts li').length, clearings];
+  }, lines);
+  assert.deepEqual([count, drawings], [16, 0]);
+  assert.equal((await callouts())[0], 'Cleave: get behind Add 15');
+  await eventually(() => isDanger(95, 125), true);
+});
+
+test('pets, dead adds and untargetable helpers are not drawn as enemies', async (t) => {
+  const game = await startGame(t);
+  const kinds = [{}, { OwnerID: HEALER }, { CurrentHP: 0 }, { IsTargetable: false }, { Type: 3 }];
+  game.combatants.push(...kinds.map((kind, n) =>
+    combatant({ ID: 0x40000010 + n, PosX: 88 + 6 * n, PosY: 120, ...kind })));
+  const { colour } = await openOverlay(t, { game });
+  const colours = await Promise.all(kinds.map((_, n) => colour(88 + 6 * n, 120)));
+  assert.deepEqual(colours.map((each) => String(each) === String(ENEMY)),
+    [true, false, false, false, false]);
+});
+
+test('an entity has all that memory tells of it', async (t) => {
+  const game = await startGame(t);
+  Object.assign(game.find(HEALER),
+    { Level: 90, CurrentMP: 4200, WorldName: 'Adamantoise', TargetID: GOLEM, BNpcID: 300 });
+  const callout =
+    '${_party[IsH = 1].Level, CurrentMP, IsTargetable, Distance, WorldName, TargetID, BNpcID}';
+  const { echo, callouts } = await openOverlay(t, { game, rules: [{ regex: 'trigex', callout }] });
+  echo('');
+  await eventually(callouts, ['90, 4200, 1, 16, Adamantoise, 40000001, 300']);
+});
+
+test('a faulty rule is named, the others go on, and a fault goes once it is mended', async (t) => {
+  const regex = String.raw`trigex (?<n>\w+)`;
+  const rules = [
+    null,
+    { name: 'Key', regex: 'never', conditon: '0' },
+    { name: 'Typo', regex, condition: '1 + distanse(1, 2)' },
+    { name: 'Bare' },
+    { name: 'Zero', regex, danger: 'x/0 < 3', seconds: 600 },
+    { name: 'Arrow', regex, danger: 'vec(x, y)', seconds: 600 },
+    { name: 'Share', regex, callout: '${n:12 / ${n}}' },
+  ];
+  const { page, echo, callouts, faults } = await openOverlay(t, { rules });
+  const lasting = [
+    'Arrow: danger: it gives a vector, not a number',
+    'Bare: regex: it is missing',
+    "Key: unknown key 'conditon'; the keys are name, regex, condition, callout, danger, seconds",
+    'Rule 1: a rule must stand in { }, and this is null',
+    "Typo: condition, character 5: unknown function 'distanse'; did you mean 'distance'?",
+    'Zero: danger, character 1: division by zero',
+  ];
+  const sorted = async () => (await faults()).sort();
+  echo('0');
+  await eventually(sorted, [...lasting, 'Share: callout, character 5: division by zero'].sort());
+  await screenshot(page, 'overlay-faults');
+  echo('4');
+  await eventually(callouts, ['3']);
+  await eventually(sorted, lasting);
+});
+
+test('an error in rules.js is named with its line, and packs still run', async (t) => {
+  const overlay = await openOverlay(t, { rules: 'const rules = [\n  { name: "a" "b" },\n];' });
+  await eventually(async () => String(await overlay.faults()), /^rules.js, line 2: .*SyntaxError/);
+  await addPacks(overlay, packOf('a.xml', { trigex: [says('pong')] }));
+  overlay.echo('');
+  await eventually(() => overlay.game.said, ['pong']);
+});
+
+test('game text stays text: no HTML, no template, no field, and a colon is a colon', async (t) => {
+  const { game, page, log, callouts, faults, cast, echo, frames } = await openOverlay(t);
+  game.find(HEALER).Name = '2P: <b>北</b>';
+  await frames();
+  cast('7A03', { target: '10FF0002' });
+  log('00', '000E', 'Stranger', 'a|40000005|\n33|b|4000000F|${n:1/0}');
+  echo('<img src=x> ${_me.Name}');
+  await eventually(callouts, ['<img src=x> ${_me.Name}', 'Avoid 2P: <b>北</b>']);
+  assert.equal(await page.locator('b, img').count(), 0);
+  assert.deepEqual(await faults(), []);
+});
+
+// ---- OverlayPlugin ----
+
+test('it says why the radar is empty', async (t) => {
+  const game = await startGame(t, { hasPlayer: false });
+  const { status, isLive, log } = await openOverlay(t, { game, waits: false });
+  await eventually(status, /has not said who you are/);
+  log('02', '10FF0009', 'Absent');
+  await eventually(status, /not in the game's memory/);
+  log('02', '10FF0001', 'Tank');
+  await eventually(async () => [await isLive(), await status()], [true, '']);
+});
+
+test('it outlasts bad frames', async (t) => {
+  const { game, callouts, cast } = await openOverlay(t);
+  for (const frame of ['{', 'null', '{"rseq": -1}', '{"type": "PartyChanged"}', '{"type": "LogLine"}']) {
+    game.sendFrame(frame);
+  }
+  cast('7A03', { target: '10FF0002' });
+  await eventually(callouts, ['Avoid Healer']);
+});
+
+test('inside OverlayPlugin it speaks, and shows no controls while it is locked', async (t) => {
+  const overlay = await embedOverlay(t);
+  const { game, page } = overlay;
+  await changePacks(overlay, () => choose(page, packOf('a.xml', { ping: [says('${_me}')] })));
+  await game.setLocked(page, true);
+  assert.equal(await page.locator('button:visible').count(), 0);
+  await overlay.frames();
+  overlay.log('00', '0038', '', 'ping');
+  await eventually(async () => [game.said, await overlay.callouts()], [['Tank'], ['Tank']]);
+});
+
+test('it speaks Chinese to a browser that does, until it is switched', async (t) => {
+  const rules = [{ name: 'Typo', regex: 'a', condition: 'distanse(1)' }];
+  const { page, faults } = await openOverlay(t, { rules, locale: 'zh-CN' });
+  await eventually(async () => String(await faults()), /\p{Script=Han}.*distanse/u);
+  await page.click('#open');
+  await eventually(() => page.textContent('#packs'), /\p{Script=Han}/u);
+  await screenshot(page, 'overlay-chinese');
+  await page.click('#language');
+  await eventually(() => page.textContent('#open'), 'Packs');
+});
