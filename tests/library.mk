@@ -12,7 +12,7 @@ $(LOCALES:%=%/LC_CTYPE): $(BUILD)/locales/%.UTF-8/LC_CTYPE:
 	$(call step,LOCALE)localedef -i $* -f UTF-8 $(@D)
 
 test-locale: $(LOCALES:%=%/LC_CTYPE)
-test-abi: $(BUILD)/libtrigex.so
+test-symbols: $(BUILD)/libtrigex.so
 
 test-threads:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' \

@@ -36,7 +36,7 @@
 extern "C" {
 #endif
 
-#define TX_VERSION "1.1.0"
+#define TX_VERSION "2.0.0"
 
 /* The version of the library in use, which may be later than TX_VERSION. */
 TX_API const char *tx_version(void);

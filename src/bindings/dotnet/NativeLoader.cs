@@ -20,7 +20,7 @@ public static class NativeLoader
 
     private static bool IsWindows => RuntimeInformation.IsOSPlatform(OSPlatform.Windows);
 
-    /// <summary>The version of the native library, such as "1.1.0".</summary>
+    /// <summary>The version of the native library, such as "2.0.0".</summary>
     public static string Version
     {
         get

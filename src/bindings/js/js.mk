@@ -97,7 +97,7 @@ test-vite: js browser
 lint-js: $(JS_TOOLS)
 	cp $(JS_SOURCE)/tools/eslint.config.js $(JS_BUILD)/tools
 	$(JS_BIN)/eslint -c $(JS_BUILD)/tools/eslint.config.js --max-warnings 0 \
-	    $(JS_SOURCE) src/web tests/bindings/js tests/web tests/hosts tests/release-1.0
+	    $(JS_SOURCE) src/web tests/bindings/js tests/web tests/hosts
 	$(JS_BIN)/tsc -p $(JS_SOURCE) --typeRoots $(JS_BUILD)/tools/node_modules/@types --noEmit
 	$(JS_BIN)/tsc -p $(JS_SOURCE)/tools/tsconfig.pages.json
 

@@ -52,9 +52,3 @@ test('the declarations accept that example, and catch a wrong call', () => {
     spawnSync(`${build}/js/tools/node_modules/.bin/tsc`, [...flags, 'typed.ts'], options);
   assert.deepEqual({ status, stdout }, { status: 0, stdout: '' });
 });
-
-test('a host written for release 1.0 prints what it printed then', () => {
-  copyFileSync('tests/release-1.0/host.mjs', join(folder, 'host.mjs'));
-  const expected = readFileSync('tests/release-1.0/host-js.txt', 'utf8');
-  assert.equal(execFileSync(process.execPath, ['host.mjs'], options), expected);
-});
