@@ -1,4 +1,5 @@
 /* What the library's objects may export, hold and import. */
+#include "support/check.h"
 #include "support/command.h"
 
 #define BUILT "\"${TRIGEX_BUILD:-build}\"/"
