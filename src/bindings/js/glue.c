@@ -40,11 +40,6 @@ char *getenv(const char *name)
 #define IMPORT(type, name) type name
 #endif
 
-IMPORT(void *, regex_compile)(void *, const char *, size_t, tx_reply *);
-IMPORT(void, regex_free)(void *, void *);
-IMPORT(int, regex_group)(void *, void *, const char *);
-IMPORT(tx_answer, regex_match)
-(void *, void *, const char *, size_t, size_t, size_t, tx_group *, size_t);
 IMPORT(uint32_t, map_case)(void *, uint32_t, tx_conversion);
 IMPORT(tx_answer, convert_chinese)(void *, const char *, size_t, tx_conversion, tx_reply *);
 IMPORT(double, now)(void *);
@@ -74,10 +69,6 @@ tx_engine *js_engine_new(bool converts_chinese)
 {
     tx_services services = {
         .size = sizeof services,
-        .regex_compile = regex_compile,
-        .regex_free = regex_free,
-        .regex_group = regex_group,
-        .regex_match = regex_match,
         .map_case = map_case,
         .convert_chinese = converts_chinese ? convert_chinese : NULL,
         .now = now,

@@ -11,7 +11,7 @@ JS_PACKAGE := $(JS_BUILD)/trigex
 JS_TARBALL := $(JS_BUILD)/trigex-$(VERSION).tgz
 JS_TOOLS := $(JS_BUILD)/tools/node_modules/.package-lock.json
 JS_BIN := $(JS_BUILD)/tools/node_modules/.bin
-WASM_LIBRARIES := expat jansson
+WASM_LIBRARIES := pcre2 expat jansson
 WASM_LICENCES = $(call third_party_licences,$(WASM_LIBRARIES))
 
 WASM_CC ?= clang
@@ -21,7 +21,7 @@ WASM_OBJECTS := $(patsubst %.c,$(JS_BUILD)/objects/%.o,$(LIB_SOURCES) $(JS_SOURC
     $(GENERATED_SOURCES:$(GENERATED)/%.c=$(JS_BUILD)/objects/grammar/%.o) \
     $(call third_party_objects,$(JS_BUILD)/objects/third-party,$(WASM_LIBRARIES))
 WASM_COMPILE = $(WASM_CC) --target=wasm32-wasi -std=c11 $(MATH_FLAGS) $(INCLUDES) -mbulk-memory \
-    -DTX_HAVE_PCRE2=0 -DTX_HAVE_UTF8PROC=0 -DTX_HAVE_SLEEF=0 -DTX_HAVE_EXPAT=1 \
+    -DTX_HAVE_PCRE2=1 -DTX_HAVE_UTF8PROC=0 -DTX_HAVE_SLEEF=0 -DTX_HAVE_EXPAT=1 \
     -DTX_HAVE_JANSSON=1 $(THIRD_PARTY_CFLAGS) $(WASM_CFLAGS) $(FILE_CFLAGS) -MMD -MP -c
 # The module exports the functions that exports.ts declares; the linker drops the rest.
 PARENTHESIS := (
@@ -64,7 +64,7 @@ $(JS_PACKAGE)/trigex.wasm: $(WASM_OBJECTS) $(JS_SOURCE)/src/exports.ts
 	@mkdir -p $(@D)
 	$(call step,LINK)$(WASM_CC) --target=wasm32-wasi $(WASM_LDFLAGS) -o $@ $(WASM_OBJECTS)
 
-$(JS_PACKAGE)/index.js: $(wildcard $(JS_SOURCE)/src/*.ts $(JS_SOURCE)/src/*/*.ts) \
+$(JS_PACKAGE)/index.js: $(wildcard $(JS_SOURCE)/src/*.ts) \
     $(JS_SOURCE)/tsconfig.json $(JS_TOOLS)
 	$(JS_BIN)/tsc -p $(JS_SOURCE) --typeRoots $(JS_BUILD)/tools/node_modules/@types --outDir $(@D)
 

@@ -25,9 +25,9 @@ before(() => {
 });
 after(() => rmSync(folder, { recursive: true }));
 
-test('the WebAssembly is under 1 MB', () => {
+test('the WebAssembly is under 2 MB', () => {
   const { size } = statSync(join(folder, 'node_modules/trigex/trigex.wasm'));
-  assert.ok(size < 1_000_000, `${size} bytes`);
+  assert.ok(size < 2_000_000, `${size} bytes`);
 });
 
 test("the manual's first example prints what its comments say", () => {

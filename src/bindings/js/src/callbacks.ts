@@ -1,10 +1,7 @@
 import { mapCase } from './casing.js';
 import { writeEntity } from './entity.js';
-import { describeThrown, TrigexError } from './error.js';
 import type { Pointer } from './exports.js';
 import type { Library } from './library.js';
-import { toByteOffset } from './offsets.js';
-import { Regex, type RegexSettings, type Watchdog } from './regex/regex.js';
 import { asArray, asText, unexpected } from './shapes.js';
 import type { Host } from './types.js';
 
@@ -14,7 +11,6 @@ const FAILED = 2;
 const TO_UPPER = 0;
 const TO_SIMPLIFIED = 2;
 const SIZE_MAX = 0xffffffff;
-const NO_PART = SIZE_MAX;
 const INVALID_BYTE = 0xff;
 
 export type Visitor = (item: Pointer, size: number) => void;
@@ -27,8 +23,6 @@ export class Callbacks {
   /** Set once the module, which needs `imports` first, has been instantiated. */
   library!: Library;
   readonly host: Host;
-  /** Its steps are set with the engine's limits. The library translates its own errors whole. */
-  readonly regexSettings: RegexSettings;
   /** The host's functions; C knows each by its index. */
   readonly functions: ((...args: number[]) => number)[] = [];
   /** Gets each struct or text that C hands over in the present call. */
@@ -38,12 +32,9 @@ export class Callbacks {
 
   #thrown: { cause: unknown } | undefined;
   #entities: unknown[] | undefined;
-  readonly #regexes = new Map<number, Regex>();
-  #lastRegexHandle = 0;
 
-  constructor(host: Host, watchdog: Watchdog | undefined) {
+  constructor(host: Host) {
     this.host = host;
-    this.regexSettings = { steps: 0, watchdog, localise: (message) => message };
   }
 
   /** Forgets what was kept for the call into C that has just ended, and gives its exception. */
@@ -56,16 +47,6 @@ export class Callbacks {
 
   /** In the order and with the parameters of their declarations in glue.c. */
   readonly imports = {
-    regex_compile: (_: Pointer, pattern: Pointer, size: number, reply: Pointer) =>
-      this.#guard(0, () => this.#compileRegex(this.library.text(pattern, size), reply)),
-    regex_free: (_: Pointer, handle: number) => this.#regexes.delete(handle),
-    regex_group: (_: Pointer, handle: number, name: Pointer) =>
-      this.#guard(-1, () => this.#regex(handle).groupNumber(this.library.text(name))),
-    regex_match: (
-      _: Pointer, handle: number, text: Pointer, size: number, _steps: number, first: number,
-      groups: Pointer, count: number,
-    ) => this.#guard(FAILED, () =>
-      this.#match(this.#regex(handle), text, size, first, groups, count)),
     map_case: (_: Pointer, codePoint: number, conversion: number) =>
       this.#guard(codePoint, () => mapCase(codePoint, conversion === TO_UPPER ? 'upper' : 'lower')),
     convert_chinese: (_: Pointer, text: Pointer, size: number, to: number, reply: Pointer) =>
@@ -163,43 +144,5 @@ export class Callbacks {
       end += new TextEncoder().encodeInto(piece, memory.subarray(end, utf8 + 3 * size)).written;
     });
     return end - utf8;
-  }
-
-  #compileRegex(pattern: string, reply: Pointer): number {
-    try {
-      this.#regexes.set(++this.#lastRegexHandle, new Regex(pattern, this.regexSettings));
-      return this.#lastRegexHandle;
-    } catch (error) {
-      const { library } = this;
-      library.withText(describeThrown(error), (text) => library.c.tx_reply_error(reply, text));
-      return 0;
-    }
-  }
-
-  #regex(handle: number): Regex {
-    const regex = this.#regexes.get(handle);
-    if (!regex) throw new TrigexError('usage', 'the regex has been freed');
-    return regex;
-  }
-
-  #match(
-    regex: Regex, text: Pointer, size: number, first: number, groups: Pointer, count: number,
-  ): number {
-    const subject = this.library.text(text, size);
-    let spanOf;
-    try {
-      spanOf = regex.search(subject);
-    } catch {
-      return FAILED; // which the library reports as past the limit on regex steps
-    }
-    if (!spanOf) return NOT_FOUND;
-    const inBytes = (offset: number) =>
-      (subject.length === size ? offset : toByteOffset(subject, offset));
-    for (let index = 0; index < count; index++) {
-      const span = spanOf(first + index)?.map(inBytes);
-      this.library.setWord(groups + 8 * index, span?.[0] ?? NO_PART);
-      this.library.setWord(groups + 8 * index + 4, span?.[1] ?? NO_PART);
-    }
-    return FOUND;
   }
 }

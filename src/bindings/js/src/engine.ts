@@ -9,7 +9,7 @@ import { Library } from './library.js';
 import { Machine } from './machine.js';
 import { check, Pack, type PackFinding } from './pack.js';
 import { Formula, type Mode, MODES, Program, type Template } from './program.js';
-import { Regex, type Watchdog } from './regex/regex.js';
+import { Regex } from './regex.js';
 import { asInteger, enumValue, unexpected } from './shapes.js';
 import { Simulator, type SimulatorOptions } from './simulator.js';
 import { State } from './state.js';
@@ -47,10 +47,8 @@ export class Engine {
   }
 
   /** @internal */
-  static async start(
-    module: WebAssembly.Module, options: EngineOptions, watchdog?: Watchdog,
-  ): Promise<Engine> {
-    const callbacks = new Callbacks(options.host ?? {}, watchdog);
+  static async start(module: WebAssembly.Module, options: EngineOptions): Promise<Engine> {
+    const callbacks = new Callbacks(options.host ?? {});
     // The C library links to a few system calls. Only Expat needs one, to salt its hash tables.
     const system = new Proxy({}, {
       get: (_, name) => (name === 'random_get' ? callbacks.fillRandomly : () => WASI_NOT_SUPPORTED),
@@ -86,9 +84,7 @@ export class Engine {
 
   /** Compiles a trigger's regex, which is written for .NET. */
   regex(pattern: string): Regex {
-    const { callbacks, library } = this.#machine;
-    const localise = (message: string) => library.translate(message);
-    return new Regex(pattern, { ...callbacks.regexSettings, localise });
+    return new Regex(this.#machine, pattern);
   }
 
   /**

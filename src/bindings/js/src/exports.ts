@@ -23,7 +23,6 @@ export interface Exports {
   js_engine_new(convertsChinese: boolean): Pointer;
   tx_engine_free(engine: Pointer): void;
   tx_engine_set_limit(engine: Pointer, limit: number, value: number): Status;
-  tx_engine_limit(engine: Pointer, limit: number): number;
   tx_bind_number(engine: Pointer, name: Pointer, error: Pointer): number;
   tx_bind_vector(engine: Pointer, name: Pointer, error: Pointer): number;
   tx_bind_function(
@@ -53,6 +52,12 @@ export interface Exports {
   tx_comparison(name: Pointer): number;
   tx_compare(
     vm: Pointer, comparison: number, left: Pointer, right: Pointer, holds: Pointer, error: Pointer,
+  ): Status;
+
+  tx_regex_new(engine: Pointer, pattern: Pointer, size: number, error: Pointer): Pointer;
+  tx_regex_free(regex: Pointer): void;
+  tx_regex_match(
+    regex: Pointer, text: Pointer, size: number, state: Pointer, matched: Pointer, error: Pointer,
   ): Status;
 
   tx_state_new(engine: Pointer): Pointer;

@@ -12,7 +12,7 @@ export type {
 } from './inspect.js';
 export type { Attribute, Pack, PackFinding, Part } from './pack.js';
 export type { Explanation, Formula, Mode, Program, Template } from './program.js';
-export type { Regex } from './regex/regex.js';
+export type { Regex } from './regex.js';
 export type { Firing, Line, Pull, Report, Simulator, SimulatorOptions } from './simulator.js';
 export type { State } from './state.js';
 export type {

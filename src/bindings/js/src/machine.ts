@@ -74,8 +74,6 @@ export class Machine {
     const { c } = this.library;
     this.plainEngine = allocated(c.js_engine_new(Boolean(callbacks.host.convertChinese)));
     this.#setLimits(this.plainEngine);
-    callbacks.regexSettings.steps =
-      c.tx_engine_limit(this.plainEngine, LIMITS.indexOf('regexSteps'));
     this.state = allocated(c.tx_state_new(this.plainEngine));
     this.scratch = allocated(c.tx_state_new(this.plainEngine));
     this.core = this.#createCore(new Map());

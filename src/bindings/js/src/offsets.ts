@@ -21,10 +21,6 @@ export function toStringOffset(text: string, byteOffset: number): number {
   return advance(text, (_, bytes) => bytes >= byteOffset).units;
 }
 
-export function toByteOffset(text: string, stringOffset: number): number {
-  return advance(text, (units) => units >= stringOffset).bytes;
-}
-
 /** For many offsets into one text: walks it once, and then answers at once. */
 export function stringOffsets(text: string): (byteOffset: number) => number {
   const table = new Uint32Array(3 * text.length + 1);

@@ -98,7 +98,7 @@ export interface Limits {
   text?: number;
   /** Passes of expansion in one run: 1,000. */
   passes?: number;
-  /** Steps of one regex match, at 100,000 to the millisecond: 10,000,000. */
+  /** Steps of one regex match: 10,000,000. */
   regexSteps?: number;
 }
 
