@@ -44,6 +44,8 @@ typedef struct tx_error {
      * the fault, and the bytes at fault within it. Otherwise "". */
     char pasted[256];
     size_t pasted_start, pasted_end;
+
+    int side; /* from tx_compare(): 1 if the left side failed, 2 if the right. Otherwise 0 */
 } tx_error;
 
 /* A short, lasting name such as "syntax" or "limit". Never NULL. */

@@ -25,6 +25,7 @@ typedef struct tx_read {
     int store;        /* the tx_store, or a bare name's slot */
     const char *name; /* NULL if it is itself computed, as in ${v:a${i}} */
     size_t start, end;
+    const char *hint; /* from tx_vm_misses(): the likely cause, such as an index of 0. Or "" */
 } tx_read;
 
 /* Visits each place where the source reads something, inner placeholders first. What the text of

@@ -60,6 +60,24 @@ typedef enum tx_store {
     TX_PERSISTENT_TABLES = 10
 } tx_store;
 
+typedef enum tx_store_kind {
+    TX_LIST = 0,
+    TX_DICT = 1,
+    TX_TABLE = 2,
+    TX_SINGLE_VALUE = 3
+} tx_store_kind;
+
+typedef struct tx_store_info {
+    const char *noun;   /* for messages: "persistent list" */
+    const char *prefix; /* what stands before a name in a placeholder: "pl:" */
+    const char *key;    /* in a state file: "lists" */
+    bool is_persistent; /* if so, that key is inside "persistent" */
+    tx_store_kind kind;
+} tx_store_info;
+
+/* What a store holds and what it is called; NULL past the last. It lasts for the process. */
+TX_API const tx_store_info *tx_describe_store(tx_store store);
+
 /* Sets a capture, an env value, a special or a scalar. */
 TX_API tx_status tx_set(tx_state *state, tx_store store, const char *name, const char *text,
                         size_t length, tx_error *error);
@@ -173,6 +191,10 @@ TX_API uint32_t tx_player(const tx_state *state);
 TX_API tx_status tx_set_party_order(tx_state *state, const uint32_t *ids, size_t count);
 TX_API size_t tx_party_order(const tx_state *state, uint32_t ids[TX_PARTY_SIZE]);
 
+/* Fills in the entities that ${_party[1]} to ${_party[8]} find in the state or its bases, with NULL
+ * for an empty place. Returns the last place that is filled, or 0. */
+TX_API size_t tx_party(const tx_state *state, const tx_entity *members[TX_PARTY_SIZE]);
+
 /* A stored property is known by a number from 0, which lasts for the process. tx_property() takes
  * a name or an alias in any case ("X", "PosX", "heading") and gives -1 for any other.
  * tx_property_name() gives the first name, and NULL past the last property. */
@@ -199,6 +221,10 @@ TX_API tx_status tx_entity_set_text(tx_entity *entity, int property, const char 
 /* What is stored, unrounded. The first gives 0 for a text property, the second "" for any other. */
 TX_API double tx_entity_number(const tx_entity *entity, int property);
 TX_API const char *tx_entity_text(const tx_entity *entity, int property);
+TX_API uint32_t tx_entity_id(const tx_entity *entity);
+
+/* Whether the property is as in a new entity without an ID, so that it need not be shown. */
+TX_API bool tx_has_default(const tx_entity *entity, int property);
 
 /* A status effect. The list keeps its order and may hold an ID more than once. */
 typedef struct tx_effect {

@@ -86,6 +86,8 @@ typedef enum tx_limit {
 TX_API tx_status tx_engine_set_limit(tx_engine *engine, tx_limit limit, size_t value);
 TX_API size_t tx_engine_limit(const tx_engine *engine, tx_limit limit);
 
+typedef enum tx_type { TX_NUMBER = 0, TX_VECTOR = 1, TX_TEXT = 2 } tx_type;
+
 /* Binds a bare name, such as the x of `x^2`, for the programs compiled from now on, and returns
  * its slot in tx_vm_inputs(). A vector takes that slot (x) and the next (y). The name hides a
  * constant that is spelled alike. Binding a name again as the same type gives the same slot.
@@ -93,6 +95,18 @@ TX_API size_t tx_engine_limit(const tx_engine *engine, tx_limit limit);
 #define TX_INPUT_SLOTS 1024
 TX_API int tx_bind_number(tx_engine *engine, const char *name, tx_error *error);
 TX_API int tx_bind_vector(tx_engine *engine, const char *name, tx_error *error);
+
+/* Removes a bare name, if it is bound, and frees its slots for other names. A program that reads
+ * the name must be compiled again before it is run. To change a name's type without using up
+ * slots, unbind it first. */
+TX_API void tx_unbind(tx_engine *engine, const char *name);
+
+/* The slot of a bare name, or -1 if it is not bound. `type` may be NULL. */
+TX_API int tx_find_name(const tx_engine *engine, const char *name, tx_type *type);
+
+/* The bare names in the order of their binding, from index 0; NULL past the last. A name lasts
+ * until it is unbound. */
+TX_API const char *tx_name_at(const tx_engine *engine, size_t index);
 
 /* A host's function for formulas. It gets finite arguments, and fails by returning NaN. It is
  * called once per run for each call that is reached: never in a branch that is not taken. */
@@ -118,6 +132,10 @@ TX_API tx_program *tx_compile(const tx_engine *engine, tx_mode mode, const char 
                               size_t length, tx_error *error);
 TX_API void tx_program_free(tx_program *program);
 
+/* False once a name or function has been bound or unbound since the program was compiled, so that
+ * compiling its source again might give another program. */
+TX_API bool tx_program_is_current(const tx_program *program);
+
 /* ---- Running ---- */
 
 /* The VM reads the state, which it does not own, at every run; NULL acts as an empty state.
@@ -126,6 +144,11 @@ TX_API tx_vm *tx_vm_new(const tx_engine *engine, tx_state *state);
 TX_API void tx_vm_free(tx_vm *vm);
 TX_API tx_status tx_vm_set_state(tx_vm *vm, tx_state *state);
 TX_API tx_state *tx_vm_state(const tx_vm *vm);
+
+/* As tx_compile() with the VM's engine, for a source that someone has just typed: the hint for an
+ * unknown name can then say that the VM's state has a variable of that name. */
+TX_API tx_program *tx_vm_compile(const tx_vm *vm, tx_mode mode, const char *source, size_t length,
+                                 tx_error *error);
 
 /* The values of the bare names: TX_INPUT_SLOTS numbers, 0 at first, for the host to write. The
  * pointer lasts as long as the VM. Reading a NaN or an infinity fails the run. */
@@ -146,12 +169,10 @@ TX_API tx_status tx_vm_set_option(tx_vm *vm, tx_option option, bool on);
 /* Makes random() and randjoin repeatable. Otherwise each VM has a seed of its own. */
 TX_API void tx_vm_seed(tx_vm *vm, uint64_t seed);
 
-typedef enum tx_type { TX_NUMBER = 0, TX_VECTOR = 1, TX_TEXT = 2 } tx_type;
-
 typedef struct tx_result {
     tx_type type;
     double x, y;      /* a number is in x */
-    const char *text; /* TX_TEXT only: valid UTF-8 and a NUL, lasting until the VM's next run */
+    const char *text; /* of a TX_TEXT: valid UTF-8 and a NUL, lasting until the VM's next run */
     size_t length;
 } tx_result;
 
@@ -160,14 +181,10 @@ typedef struct tx_result {
  * pasted value has the shape that its place suggests. */
 TX_API tx_status tx_run(tx_vm *vm, const tx_program *program, tx_result *result, tx_error *error);
 
-/* For the look-up of the last run that tx_vm_misses() visits at this index, from 0: if a likely
- * cause is known, such as an index of 0, sets error->hint and returns true. */
-TX_API bool tx_vm_miss_hint(const tx_vm *vm, size_t index, tx_error *error);
-
-/* For an error from compiling or running this source: if it is about an unknown name, and the VM's
- * state has a capture or variable of that name, makes the hint say how to write it and returns
- * true. */
-TX_API bool tx_vm_name_hint(const tx_vm *vm, const char *source, size_t length, tx_error *error);
+/* Gives the value of one placeholder without a program. The body is what would stand between `${`
+ * and `}`, such as "_tgt.Role" or "_wm[A].x"; placeholders within it or its value stay text. The
+ * result always has its text, and is a TX_NUMBER if that text is a number. */
+TX_API tx_status tx_look_up(tx_vm *vm, const char *body, tx_result *result, tx_error *error);
 
 /* The quickest way to run a formula. Any result but a number is TX_ERROR_TYPE. */
 TX_API tx_status tx_run_number(tx_vm *vm, const tx_program *program, double *number,
@@ -213,8 +230,7 @@ TX_API bool tx_comparison_is_numeric(int comparison);
 
 /* Tests a trigger's condition. Compile each side in the mode that its ExpressionType names.
  * right may be NULL for NumericTrue and NumericFalse. If anything fails, *holds is false, as in
- * Triggernometry, and the status says why. The span is in the side that failed; the left is first.
- */
+ * Triggernometry, and the status says why. The error's `side` says which side its span is in. */
 TX_API tx_status tx_compare(tx_vm *vm, int comparison, const tx_program *left,
                             const tx_program *right, bool *holds, tx_error *error);
 

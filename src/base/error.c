@@ -58,6 +58,7 @@ void tx_set_error(tx_error *error, tx_status code, const char *format, ...)
     va_end(args);
     make_valid(error->message);
     error->code = code;
+    error->side = 0;
     error->start = error->end = error->pasted_start = error->pasted_end = 0;
     error->hint[0] = error->pasted[0] = '\0';
 }

@@ -232,24 +232,16 @@ int report_error(const char *place, const tx_error *error, const char *source, s
     return STATUS_FAULT;
 }
 
-typedef struct miss_reporter {
-    const tx_vm *vm;
-    diagnostic common;
-    size_t index;
-} miss_reporter;
-
-static void report_miss(void *user, const tx_read *read)
+static void report_miss(void *common, const tx_read *read)
 {
-    miss_reporter *reporter = user;
-    tx_error cause = {0};
-    if (!tx_vm_miss_hint(reporter->vm, reporter->index++, &cause) && !is_terminal(stderr))
+    if (!read->hint[0] && !is_terminal(stderr))
         return;
-    diagnostic report = reporter->common;
+    diagnostic report = *(const diagnostic *)common;
     const char *noun = read->kind == TX_READ_STORE ? tx_stores[read->store].noun : N_("entity");
     char *message = read->name ? format_text(N_("found nothing for %s '%s'"), noun, read->name)
                                : format_text(N_("found nothing for this %s"), noun);
     report.message = message;
-    report.hint = cause.hint;
+    report.hint = read->hint;
     report.source.start = read->start;
     report.source.end = read->end;
     diagnostic_print(stderr, &report);
@@ -258,7 +250,6 @@ static void report_miss(void *user, const tx_read *read)
 
 void report_misses(const char *place, const tx_vm *vm, const char *source, size_t length)
 {
-    miss_reporter reporter = {
-        vm, {.level = SEVERITY_NOTE, .place = place, .source = {source, length, 0, 0}}, 0};
-    tx_vm_misses(vm, report_miss, &reporter);
+    diagnostic common = {.level = SEVERITY_NOTE, .place = place, .source = {source, length, 0, 0}};
+    tx_vm_misses(vm, report_miss, &common);
 }

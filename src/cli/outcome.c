@@ -327,19 +327,15 @@ void outcome_evaluate(outcome *out, workspace *space, tx_mode mode, const char *
                       bool explain)
 {
     *out = (outcome){.mode = mode, .source = source, .length = strlen(source)};
-    tx_program *program = tx_compile(space->engine, mode, source, out->length, &out->error);
-    if (!program) {
-        tx_vm_name_hint(space->vm, source, out->length, &out->error);
+    tx_program *program = tx_vm_compile(space->vm, mode, source, out->length, &out->error);
+    if (!program)
         return;
-    }
     out->findings = explain ? must_have(json_array()) : NULL;
     tx_status status =
         explain ? tx_explain(space->vm, program, collect, out->findings, &out->result, &out->error)
                 : tx_run(space->vm, program, &out->result, &out->error);
     out->has_run = true;
     out->succeeded = status == TX_OK;
-    if (!out->succeeded)
-        tx_vm_name_hint(space->vm, source, out->length, &out->error);
     out->meaning = tx_program_meaning(program);
     tx_program_free(program);
     if (explain)

@@ -175,11 +175,9 @@ void workspace_unbind(workspace *space, const char *name)
 bool workspace_evaluate(workspace *space, tx_mode mode, const char *source, size_t length,
                         tx_result *result, tx_error *error)
 {
-    tx_program *program = tx_compile(space->engine, mode, source, length, error);
+    tx_program *program = tx_vm_compile(space->vm, mode, source, length, error);
     bool succeeded = program && tx_run(space->vm, program, result, error) == TX_OK;
     tx_program_free(program);
-    if (!succeeded && error)
-        tx_vm_name_hint(space->vm, source, length, error);
     return succeeded;
 }
 

@@ -76,7 +76,7 @@ bool tx_fail_vector(const tx_compiler *compiler, uint32_t node, uint32_t user)
 
 static void consider_bindings(tx_suggestion *suggestion, const tx_scope *scope, bool functions)
 {
-    for (size_t i = 0; i < scope->binding_count; i++)
+    for (size_t i = 0; i < tx_bindings_in(scope); i++)
         if ((scope->engine->bindings[i].function != NULL) == functions)
             tx_consider(suggestion, scope->engine->bindings[i].name);
 }

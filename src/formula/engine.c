@@ -10,9 +10,17 @@ uint64_t tx_next_serial(const tx_engine *engine)
            1;
 }
 
+size_t tx_bindings_in(const tx_scope *scope)
+{
+    size_t count = scope->engine->binding_count;
+    while (count > 0 && scope->engine->bindings[count - 1].version >= scope->binding_count)
+        count--;
+    return count;
+}
+
 const tx_binding *tx_scope_name(const tx_scope *scope, tx_str name)
 {
-    for (size_t i = scope->binding_count; i-- > 0;) {
+    for (size_t i = tx_bindings_in(scope); i-- > 0;) {
         const tx_binding *binding = &scope->engine->bindings[i];
         if (tx_str_equal(binding->name, name) && !binding->function)
             return binding;
@@ -22,7 +30,7 @@ const tx_binding *tx_scope_name(const tx_scope *scope, tx_str name)
 
 const tx_function *tx_scope_function(const tx_scope *scope, tx_str name)
 {
-    for (size_t i = scope->engine->calls_host ? scope->binding_count : 0; i-- > 0;) {
+    for (size_t i = scope->engine->calls_host ? tx_bindings_in(scope) : 0; i-- > 0;) {
         const tx_binding *binding = &scope->engine->bindings[i];
         if (binding->function && tx_str_equal_nocase(binding->name, name))
             return &binding->function->row;

@@ -11,9 +11,11 @@ enum { TX_LIMIT_COUNT = TX_LIMIT_REGEX_STEPS + 1 };
 
 /* A bare name, or else a host's function. */
 typedef struct tx_binding {
-    tx_str name; /* ends in a NUL */
+    tx_str name;    /* ends in a NUL; the binding owns it */
+    size_t version; /* of the engine just before this was bound */
     uint32_t slot;
     bool is_vector;
+    bool is_hidden; /* the name has since been bound as the other type */
     const tx_host_function *function;
 } tx_binding;
 
@@ -23,11 +25,12 @@ struct tx_engine {
     bool calls_host;      /* some service or function is the host's */
     size_t limits[TX_LIMIT_COUNT];
 
-    /* Bindings are only ever added; a later one hides an earlier one. */
+    /* The oldest binding is first, and a later one hides an earlier one of the same name. */
     tx_binding *bindings;
     size_t binding_count, binding_capacity;
-    uint32_t slot_count;
-    tx_arena arena; /* what the bindings point to */
+    size_t version; /* how often something has been bound or unbound */
+    bool is_slot_taken[TX_INPUT_SLOTS];
+    tx_arena arena; /* holds the host's functions */
 
     tx_function_index functions;
     _Atomic uint64_t program_count; /* the only field that compiling changes */
@@ -40,13 +43,16 @@ uint64_t tx_next_serial(const tx_engine *engine);
  * must not see newer bindings. */
 typedef struct tx_scope {
     const tx_engine *engine;
-    size_t binding_count;
+    size_t binding_count; /* the engine's version then */
 } tx_scope;
 
 static inline tx_scope tx_current_scope(const tx_engine *engine)
 {
-    return (tx_scope){engine, engine->binding_count};
+    return (tx_scope){engine, engine->version};
 }
+
+/* How many of the engine's bindings the scope sees. They are the first ones. */
+size_t tx_bindings_in(const tx_scope *scope);
 
 const tx_binding *tx_scope_name(const tx_scope *scope, tx_str name);
 const tx_function *tx_scope_function(const tx_scope *scope, tx_str name);

@@ -57,7 +57,8 @@ void tx_report_read(const tx_reporter *reporter, tx_read_kind kind, int store, t
     if (!reporter->visit)
         return;
     char copy[LONGEST_TEXT + sizeof "…"];
-    tx_read read = {kind, store, name.data ? terminated(name, copy) : NULL, span.start, span.end};
+    tx_read read = {kind,       store,    name.data ? terminated(name, copy) : NULL,
+                    span.start, span.end, ""};
     reporter->visit(reporter->user, &read);
 }
 

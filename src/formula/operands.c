@@ -93,6 +93,15 @@ static bool lower_member_of(tx_compiler *compiler, uint32_t node, tx_refs v, tx_
         return tx_set_number(compiler, node, part_of(compiler, node, v.y, v.x), TX_MEANS_NUMBER);
     if (tx_str_equal_nocase(member, TX_STR("r")))
         return tx_set_number(compiler, node, TX_OPERATE(graph, LENGTH, v.x, v.y), TX_MEANS_NUMBER);
+    /* A name such as boss holds a position, whose angle would pass for the way the boss faces. */
+    if (compiler->tree.nodes[node].kind == TX_NODE_LEAF &&
+        tx_str_equal_nocase(member, TX_STR("heading"))) {
+        tx_set_error(compiler->error, TX_ERROR_TYPE, "a position does not face any way");
+        tx_set_hint(
+            compiler->error,
+            "read an entity's heading, as in ${_tgt.Heading}, or write .θ for the vector's own angle");
+        return tx_blame(compiler, node);
+    }
     if (tx_str_equal(member, TX_STR("θ")) || tx_str_equal_nocase(member, TX_STR("heading")))
         return tx_set_number(compiler, node, TX_OPERATE(graph, HEADING, v.x, v.y),
                              TX_MEANS_HEADING);

@@ -56,7 +56,7 @@ static void end_line(printer *out)
 static void put_input(printer *out, uint32_t slot)
 {
     const tx_scope *scope = &out->program->scope;
-    for (size_t i = 0; i < scope->binding_count; i++) {
+    for (size_t i = 0; i < tx_bindings_in(scope); i++) {
         const tx_binding *binding = &scope->engine->bindings[i];
         if (binding->function || slot < binding->slot || slot > binding->slot + binding->is_vector)
             continue;
@@ -85,7 +85,7 @@ static void put_registers(printer *out, const tx_code *code, const uint32_t *num
 
 static tx_str callee_name(const tx_scope *scope, const tx_callee *callee)
 {
-    for (size_t i = 0; i < scope->binding_count; i++) {
+    for (size_t i = 0; i < tx_bindings_in(scope); i++) {
         const tx_binding *binding = &scope->engine->bindings[i];
         if (binding->function && &binding->function->row.callee == callee)
             return binding->name;

@@ -498,7 +498,7 @@ static bool offer_symbol(completer *c, bool may_be_partial)
 
 static void complete_formula(completer *c)
 {
-    static const char *const parts[] = {"x", "y", "r", "θ", "heading"};
+    static const char *const parts[] = {"x", "y", "r", "θ"};
     const scanner *s = c->scan;
     if (offer_symbol(c, false))
         return;
@@ -507,7 +507,7 @@ static void complete_formula(completer *c)
             offer_if_begun(c, parts[i], TX_SYNTAX_MEMBER, NULL);
         return;
     }
-    for (size_t i = 0; i < s->scope.binding_count; i++) {
+    for (size_t i = 0; i < tx_bindings_in(&s->scope); i++) {
         const tx_binding *binding = &s->scope.engine->bindings[i];
         offer_if_begun(c, binding->name.data,
                        binding->function ? TX_SYNTAX_FUNCTION : TX_SYNTAX_INPUT, NULL);

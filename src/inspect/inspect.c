@@ -36,10 +36,12 @@ static size_t misses_kept(const tx_vm *vm)
 
 size_t tx_vm_misses(const tx_vm *vm, tx_read_fn *visit, void *user)
 {
-    for (size_t i = 0; i < misses_kept(vm); i++) {
+    for (size_t i = 0; visit && i < misses_kept(vm); i++) {
         const tx_miss *miss = &vm->misses[i];
-        tx_report_read(&(tx_reporter){.visit = visit, .user = user}, miss->kind, (int)miss->store,
-                       (tx_str){miss->name, miss->length}, miss->span);
+        tx_error cause = {0};
+        tx_hint_miss(vm, miss, &cause);
+        visit(user, &(tx_read){miss->kind, (int)miss->store, miss->name, miss->span.start,
+                               miss->span.end, cause.hint});
     }
     return vm->miss_count;
 }
@@ -55,9 +57,12 @@ static void report_misses(const tx_vm *vm, const tx_program *program)
             tx_set_hint(&message,
                         "no entity fits '%.*s', so its numbers are 0 and its name is empty",
                         (int)miss->length, miss->name);
+        else if (miss->cause == TX_MISSED_NAME)
+            tx_set_hint(&message, "set the %s '%s' first, or it counts as empty text",
+                        tx_stores[miss->store].noun, miss->name);
         else
             tx_set_hint(&message, "what is missing counts as empty text");
-        tx_vm_miss_hint(vm, i, &message);
+        tx_hint_miss(vm, miss, &message);
         tx_at(&message, miss->span);
         tx_warn(vm->reporter, "not-found", &message);
     }

@@ -355,6 +355,18 @@ tx_status tx_entity_set_text(tx_entity *entity, int property, const char *text, 
                : refuse_value(property, tx_value_text(&value), error);
 }
 
+uint32_t tx_entity_id(const tx_entity *entity)
+{
+    return (uint32_t)entity->numbers[TX_P_ID];
+}
+
+bool tx_has_default(const tx_entity *entity, int property)
+{
+    const tx_entity *blank = &tx_missing_entity;
+    return tx_entity_number(entity, property) == tx_entity_number(blank, property) &&
+           strcmp(tx_entity_text(entity, property), tx_entity_text(blank, property)) == 0;
+}
+
 tx_status tx_entity_set_effects(tx_entity *entity, const tx_effect *effects, size_t count,
                                 tx_error *error)
 {

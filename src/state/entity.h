@@ -107,11 +107,6 @@ struct tx_entity {
 
 extern const tx_entity tx_missing_entity;
 
-static inline uint32_t tx_entity_id(const tx_entity *entity)
-{
-    return (uint32_t)entity->numbers[TX_P_ID];
-}
-
 static inline tx_entity *tx_refreshed(tx_entity *entity)
 {
     if (entity && entity->tracker)

@@ -10,9 +10,6 @@ size_t tx_format_shortest(double number, char text[TX_NUMBER_SIZE]);
 /* The same for a number that is a float: 9.81 rather than 9.8100004196167. */
 size_t tx_format_shortest_float(double number, char text[TX_NUMBER_SIZE]);
 
-/* Whether the property is as in a new entity without an ID, so that it need not be written. */
-bool tx_has_default(const tx_entity *entity, int property);
-
 /* The cells of a table that is given as text. */
 enum { TX_MOST_CELLS = 4 << 20 };
 

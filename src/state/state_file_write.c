@@ -234,13 +234,6 @@ static void write_stores(writer *out, const tx_state *state)
     close_to(out, 1);
 }
 
-bool tx_has_default(const tx_entity *entity, int property)
-{
-    const tx_entity *blank = &tx_missing_entity;
-    return tx_entity_number(entity, property) == tx_entity_number(blank, property) &&
-           strcmp(tx_entity_text(entity, property), tx_entity_text(blank, property)) == 0;
-}
-
 static void write_property(writer *out, const tx_entity *entity, int property)
 {
     double number = tx_entity_number(entity, property);

@@ -17,6 +17,11 @@ const tx_store_info tx_stores[TX_STORE_COUNT] = {
     [TX_PERSISTENT_TABLES] = {N_("persistent table"), "pt:", "tables", true, TX_TABLE},
 };
 
+const tx_store_info *tx_describe_store(tx_store store)
+{
+    return (unsigned)store < TX_STORE_COUNT ? &tx_stores[store] : NULL;
+}
+
 tx_store tx_variable_store(tx_store_kind kind, bool is_persistent)
 {
     tx_store store = TX_SCALARS;

@@ -6,16 +6,6 @@
 
 enum { TX_STORE_COUNT = TX_PERSISTENT_TABLES + 1 };
 
-typedef enum tx_store_kind { TX_LIST, TX_DICT, TX_TABLE, TX_SINGLE_VALUE } tx_store_kind;
-
-typedef struct tx_store_info {
-    const char *noun;   /* for messages: "persistent list" */
-    const char *prefix; /* what stands before a name in a placeholder: "pl:" */
-    const char *key;    /* in a state file: "lists" */
-    bool is_persistent; /* so the key is inside "persistent" */
-    tx_store_kind kind;
-} tx_store_info;
-
 /* Indexed by tx_store. */
 extern const tx_store_info tx_stores[TX_STORE_COUNT];
 

@@ -139,12 +139,19 @@ tx_engine *tx_engine_new(const tx_config *config)
     return engine;
 }
 
+static void free_name(const tx_engine *engine, const tx_binding *binding)
+{
+    tx_free(&engine->allocator, (char *)binding->name.data, binding->name.length + 1);
+}
+
 void tx_engine_free(tx_engine *engine)
 {
     if (!engine)
         return;
     tx_allocator allocator = engine->allocator;
     tx_arena_free(&engine->arena);
+    for (size_t i = 0; i < engine->binding_count; i++)
+        free_name(engine, &engine->bindings[i]);
     tx_free(&allocator, engine->bindings, engine->binding_capacity * sizeof *engine->bindings);
     tx_free(&allocator, engine, sizeof *engine);
 }
@@ -167,6 +174,8 @@ tx_state *tx_state_new(const tx_engine *engine)
     return tx_state_make(&engine->allocator, &engine->services);
 }
 
+/* ---- Bindings ---- */
+
 static bool check_name(tx_str name, tx_error *error)
 {
     bool has_spaces;
@@ -186,11 +195,28 @@ static tx_binding *add_binding(tx_engine *engine, tx_str name, tx_error *error)
     tx_binding *bindings = tx_grow(&engine->allocator, engine->bindings, &engine->binding_capacity,
                                    engine->binding_count + 1, sizeof *bindings);
     engine->bindings = bindings ? bindings : engine->bindings;
-    name.data = bindings ? tx_arena_copy(&engine->arena, name.data, name.length + 1) : NULL;
-    if (!name.data)
+    char *copy = bindings ? tx_alloc(&engine->allocator, name.length + 1) : NULL;
+    if (!copy)
         return tx_fail_memory(error), NULL;
-    bindings[engine->binding_count] = (tx_binding){.name = name};
+    memcpy(copy, name.data, name.length + 1);
+    bindings[engine->binding_count] =
+        (tx_binding){.name = {copy, name.length}, .version = engine->version++};
     return &bindings[engine->binding_count++];
+}
+
+/* The first free slot, which for a vector has another after it. -1 if there is none. */
+static int find_free_slot(const tx_engine *engine, bool is_vector)
+{
+    for (int slot = 0; slot + is_vector < TX_INPUT_SLOTS; slot++)
+        if (!engine->is_slot_taken[slot] && !engine->is_slot_taken[slot + is_vector])
+            return slot;
+    return -1;
+}
+
+static void set_slots_taken(tx_engine *engine, const tx_binding *binding, bool are_taken)
+{
+    engine->is_slot_taken[binding->slot] = are_taken;
+    engine->is_slot_taken[binding->slot + binding->is_vector] = are_taken;
 }
 
 static int bind_input(tx_engine *engine, tx_str name, bool is_vector, tx_error *error)
@@ -201,18 +227,22 @@ static int bind_input(tx_engine *engine, tx_str name, bool is_vector, tx_error *
     const tx_binding *known = tx_scope_name(&scope, name);
     if (known && known->is_vector == is_vector)
         return (int)known->slot;
-    if (engine->slot_count + 1 + is_vector > TX_INPUT_SLOTS) {
+    int slot = find_free_slot(engine, is_vector);
+    if (slot < 0) {
         tx_set_error(error, TX_ERROR_LIMIT, "too many names: the input limit is %d numbers",
                      TX_INPUT_SLOTS);
         return -1;
     }
+    ptrdiff_t hidden = known ? known - engine->bindings : -1; /* the array may move */
     tx_binding *added = add_binding(engine, name, error);
     if (!added)
         return -1;
-    added->slot = engine->slot_count;
+    if (hidden >= 0)
+        engine->bindings[hidden].is_hidden = true;
+    added->slot = (uint32_t)slot;
     added->is_vector = is_vector;
-    engine->slot_count += is_vector ? 2 : 1;
-    return (int)added->slot;
+    set_slots_taken(engine, added, true);
+    return slot;
 }
 
 int tx_bind_number(tx_engine *engine, const char *name, tx_error *error)
@@ -223,6 +253,47 @@ int tx_bind_number(tx_engine *engine, const char *name, tx_error *error)
 int tx_bind_vector(tx_engine *engine, const char *name, tx_error *error)
 {
     return bind_input(engine, tx_str_given(name, TX_STRLEN), true, error);
+}
+
+/* A name that was bound as both types has several bindings, and all of them go. */
+void tx_unbind(tx_engine *engine, const char *name)
+{
+    tx_scope scope = tx_current_scope(engine);
+    const tx_binding *latest = tx_scope_name(&scope, tx_str_given(name, TX_STRLEN));
+    if (!latest)
+        return;
+    tx_str own_name = latest->name; /* `name` may be the text that is freed first */
+    size_t kept = 0;
+    for (tx_binding *each = engine->bindings; each < engine->bindings + engine->binding_count;
+         each++) {
+        if (each > latest || each->function || !tx_str_equal(each->name, own_name)) {
+            engine->bindings[kept++] = *each;
+        } else {
+            set_slots_taken(engine, each, false);
+            free_name(engine, each);
+        }
+    }
+    engine->binding_count = kept;
+    engine->version++;
+}
+
+int tx_find_name(const tx_engine *engine, const char *name, tx_type *type)
+{
+    tx_scope scope = tx_current_scope(engine);
+    const tx_binding *binding = tx_scope_name(&scope, tx_str_given(name, TX_STRLEN));
+    if (binding && type)
+        *type = binding->is_vector ? TX_VECTOR : TX_NUMBER;
+    return binding ? (int)binding->slot : -1;
+}
+
+const char *tx_name_at(const tx_engine *engine, size_t index)
+{
+    for (size_t i = 0; i < engine->binding_count; i++) {
+        const tx_binding *binding = &engine->bindings[i];
+        if (!binding->function && !binding->is_hidden && index-- == 0)
+            return binding->name.data;
+    }
+    return NULL;
 }
 
 static bool bind_function(tx_engine *engine, tx_str name, tx_host_function function,
@@ -254,6 +325,13 @@ tx_status tx_bind_function(tx_engine *engine, const char *name, size_t min_args,
                          (tx_host_function){row, min_args, max_args}, error)
                ? TX_OK
                : error->code;
+}
+
+/* ---- Compiling ---- */
+
+bool tx_program_is_current(const tx_program *program)
+{
+    return program->scope.binding_count == program->scope.engine->version;
 }
 
 tx_program *tx_compile(const tx_engine *engine, tx_mode mode, const char *source, size_t length,

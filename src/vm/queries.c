@@ -1,4 +1,5 @@
-/* What a trigger asks of a VM besides running a program: comparisons, and entities for actions. */
+/* What a VM does besides running a program: comparisons, single look-ups, and finding entities for
+ * actions. */
 #include "vm/vm.h"
 
 /* ---- Comparisons ---- */
@@ -98,6 +99,16 @@ static bool compare_texts(tx_vm *vm, family kind, tx_str left, tx_str right, boo
     return true;
 }
 
+enum { LEFT = 1, RIGHT = 2 };
+
+/* Passes on whether a side has a value. If it has none, the error is marked as that side's. */
+static bool on_side(const tx_vm *vm, int side, bool has_value)
+{
+    if (!has_value)
+        vm->call.error->side = side;
+    return has_value;
+}
+
 static bool compare(tx_vm *vm, const comparison_row *row, const tx_program *left,
                     const tx_program *right, bool *holds)
 {
@@ -107,12 +118,15 @@ static bool compare(tx_vm *vm, const comparison_row *row, const tx_program *left
                            : N_("unknown comparison"));
     if (row->family > TRUTH) {
         tx_str a, b;
-        return side_as_text(vm, left, &a) && side_as_text(vm, right, &b) &&
-               compare_texts(vm, row->family, a, b, holds);
+        /* Only a regex can fail in the comparison itself, and that is the right side. */
+        return on_side(vm, LEFT, side_as_text(vm, left, &a)) &&
+               on_side(vm, RIGHT,
+                       side_as_text(vm, right, &b) && compare_texts(vm, row->family, a, b, holds));
     }
     double sides[TX_MOST_OPERANDS] = {0};
-    if (!side_as_number(vm, left, &sides[row->swaps]) ||
-        (row->family == NUMBERS && !side_as_number(vm, right, &sides[!row->swaps])))
+    if (!on_side(vm, LEFT, side_as_number(vm, left, &sides[row->swaps])) ||
+        (row->family == NUMBERS &&
+         !on_side(vm, RIGHT, side_as_number(vm, right, &sides[!row->swaps]))))
         return false;
     *holds = tx_apply(row->op, sides) == 1;
     return true;
@@ -128,15 +142,45 @@ tx_status tx_compare(tx_vm *vm, int comparison, const tx_program *left, const tx
     const comparison_row *row = row_of(comparison);
     bool matches = false, succeeded = compare(vm, row, left, right, &matches);
     *holds = succeeded && matches != row->negates;
-    return tx_end_run(vm, succeeded);
+    int side = succeeded ? 0 : vm->call.error->side;
+    status = tx_end_run(vm, succeeded);
+    if (side)
+        vm->call.error->side = side; /* ending the run may have reworded the error */
+    return status;
 }
 
-/* ---- Entities ---- */
+/* ---- Look-ups ---- */
 
 static tx_status begin_query(tx_vm *vm, tx_str text, tx_error *error)
 {
     return tx_begin_run(vm, &(tx_program){.scope = tx_current_scope(vm->engine), .typed = text},
                         error);
+}
+
+static bool look_up(tx_vm *vm, tx_str body, tx_result *result)
+{
+    size_t limit = vm->engine->limits[TX_LIMIT_SOURCE];
+    if (body.length > limit)
+        return tx_fail_limit(vm->call.error, TX_LIMIT_SOURCE, limit);
+    vm->place = tx_span_of(body, body);
+    tx_value value;
+    if (!tx_check_utf8(body, "the expression", vm->call.error) ||
+        !tx_exec_body(vm, body, true, &value) || !tx_print(vm, &value))
+        return false;
+    tx_str text = tx_value_text(&value);
+    if (!tx_end_with_nul(&vm->call, &text))
+        return false;
+    bool is_number = value.traits & TX_IS_NUMBER;
+    *result = (tx_result){is_number ? TX_NUMBER : TX_TEXT, is_number ? value.number : 0, 0,
+                          text.data, tx_finish_expansion((char *)text.data, text.length, false)};
+    return true;
+}
+
+tx_status tx_look_up(tx_vm *vm, const char *body, tx_result *result, tx_error *error)
+{
+    tx_str text = tx_str_given(body, TX_STRLEN);
+    tx_status status = begin_query(vm, text, error);
+    return status != TX_OK ? status : tx_end_run(vm, look_up(vm, text, result));
 }
 
 tx_status tx_select_entities(tx_vm *vm, tx_str key, const tx_entity **found, size_t room,

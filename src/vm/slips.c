@@ -1,6 +1,7 @@
-/* Hints and warnings for common mistakes: a full-width character, an unclosed `${`, an index of 0,
- * or a name that was looked up in the wrong store. */
+/* Hints and warnings for common slips of the hand: a full-width character, an unclosed `${`, an
+ * index of 0, a call-out typed as a formula, or a name that is misspelled or in another store. */
 #include "base/suggest.h"
+#include "base/utf8.h"
 #include "syntax/access.h"
 #include "syntax/lookalikes.h"
 #include "syntax/template.h"
@@ -30,6 +31,95 @@ static void describe_unclosed(tx_error *error, tx_str source, tx_span open)
     tx_hint_full_width(error, tx_str_in(rest, tx_find_full_width(rest, "}")));
 }
 
+/* The comma of d【a, b】 is refused only because no parenthesis is open, so the error is moved to
+ * the bracket that was meant as one. Returns whether it was. */
+static bool blame_wrong_bracket(tx_error *error, tx_str source, tx_span fault)
+{
+    tx_span open = {0, 0};
+    for (size_t at = 0; at < fault.start;) {
+        size_t start = at;
+        uint32_t c = tx_utf8_next(source, &at);
+        if (c == '[' || tx_ascii_form(c) == '[')
+            open = (tx_span){(uint32_t)start, (uint32_t)at};
+        else if (c == ']' || tx_ascii_form(c) == ']')
+            open = (tx_span){0, 0};
+    }
+    /* Within a placeholder, a square bracket may hold an index or a filter. */
+    if (error->code != TX_ERROR_SYNTAX || open.end == 0 ||
+        (source.data[open.start] == '[' && find_unclosed(tx_str_slice(source, 0, open.start)).end))
+        return false;
+    tx_set_error(error, TX_ERROR_SYNTAX, "'%.*s' is not a bracket of formulas",
+                 TX_QUOTE(tx_str_in(source, open)));
+    tx_set_hint(error, "type '(' and ')' instead");
+    tx_at(error, open);
+    return true;
+}
+
+/* Whether the fault touches text outside the placeholders, and that text reads as a call-out: it
+ * has no operator, and is more than the one ASCII word that a name would be. */
+static bool is_in_prose(tx_str source, tx_span fault)
+{
+    bool has_letter = false, has_more = false, is_touched = false;
+    size_t depth = 0;
+    for (const char *at = source.data, *end = at + source.length, *start; (start = at) < end;) {
+        tx_template_lexeme lexeme = tx_scan_template(&at, end);
+        depth += lexeme == TX_TEMPLATE_OPEN;
+        has_more |= lexeme != TX_TEMPLATE_TEXT;
+        for (; lexeme == TX_TEMPLATE_TEXT && depth == 0 && start < at; start++) {
+            size_t offset = (size_t)(start - source.data);
+            /* These bytes start the characters of Chinese, Japanese and Korean. */
+            bool is_wide = (unsigned char)*start >= 0xE3 && (unsigned char)*start <= 0xED;
+            if (strchr("=<>*/+-&|^%(?", *start))
+                return false;
+            has_letter |=
+                is_wide || (tx_ascii_lower(*start) >= 'a' && tx_ascii_lower(*start) <= 'z');
+            has_more |= is_wide || *start == ' ' || *start == '!';
+            is_touched |= offset >= fault.start && offset < fault.end;
+        }
+        depth -= lexeme == TX_TEMPLATE_CLOSE && depth > 0;
+    }
+    return has_letter && has_more && is_touched;
+}
+
+/* The word that an error calls an unknown name, if the author typed it. Empty for any other error,
+ * and for a word that a placeholder pasted. */
+static tx_str unknown_name(const tx_error *error, tx_str source)
+{
+    tx_span fault = tx_error_span(error);
+    if (!tx_str_starts(tx_str_of(error->message), TX_STR("unknown name '")) ||
+        fault.start > fault.end || fault.end > source.length)
+        return TX_STR("");
+    tx_str word = tx_str_in(source, fault);
+    return tx_str_has(word, '$') || tx_str_has(word, ' ') ? TX_STR("") : word;
+}
+
+static void hint_plain_text(tx_error *error, tx_str source)
+{
+    tx_str name = unknown_name(error, source);
+    bool is_about_text = error->code == TX_ERROR_SYNTAX || error->code == TX_ERROR_NAME;
+    bool is_at_comma = error->code == TX_ERROR_SYNTAX && strstr(error->message, "found ','");
+    if (error->hint[0] && !is_at_comma)
+        return;
+    if (is_about_text && is_in_prose(source, tx_error_span(error)))
+        tx_set_hint(error, "a formula must give a number: for a call-out, use a template");
+    else if (name.length > 0)
+        tx_set_hint(error,
+                    "give it a value, or write ${%.*s} for a capture or ${v:%.*s} for a variable",
+                    TX_QUOTE(name), TX_QUOTE(name));
+}
+
+static void hint_full_width(tx_error *error, tx_str source)
+{
+    tx_str pasted = tx_str_of(error->pasted), typed = tx_str_in(source, tx_error_span(error));
+    if (tx_hint_full_width(error, tx_str_slice(pasted, error->pasted_start, error->pasted_end)))
+        return;
+    if (tx_find_lookalike(typed, 0).end == typed.length && typed.length == sizeof "，" - 1)
+        return; /* formulas read that character as ASCII, so its width is not the fault */
+    /* A '?', ':' or '$' that is reported missing may stand elsewhere, in full width. */
+    if (!tx_hint_full_width(error, typed) && error->code == TX_ERROR_SYNTAX)
+        tx_hint_full_width(error, tx_str_in(source, tx_find_full_width(source, "?:$")));
+}
+
 void tx_find_cause(tx_error *error, tx_str source)
 {
     tx_span fault = tx_error_span(error);
@@ -45,15 +135,10 @@ void tx_find_cause(tx_error *error, tx_str source)
         describe_unclosed(error, source, open);
         return;
     }
-    tx_str pasted = tx_str_of(error->pasted), typed = tx_str_in(source, fault);
-    if (tx_hint_full_width(error, tx_str_slice(pasted, error->pasted_start, error->pasted_end)))
+    if (blame_wrong_bracket(error, source, fault))
         return;
-    if (tx_find_lookalike(typed, 0).end == typed.length && typed.length == sizeof "，" - 1)
-        return; /* formulas take that one as ASCII, and the fault is where it stands */
-    /* A '?', ':' or '$' that is reported missing may stand elsewhere in the source, in full width.
-     */
-    if (!tx_hint_full_width(error, typed) && error->code == TX_ERROR_SYNTAX)
-        tx_hint_full_width(error, tx_str_in(source, tx_find_full_width(source, "?:$")));
+    hint_full_width(error, source);
+    hint_plain_text(error, source);
 }
 
 void tx_report_fault(const tx_reporter *reporter, tx_error *error)
@@ -62,12 +147,16 @@ void tx_report_fault(const tx_reporter *reporter, tx_error *error)
     tx_report_error(reporter, error);
 }
 
-bool tx_hint_other_store(const tx_vm *vm, tx_store missed, tx_str name, tx_error *error)
+/* ---- Names that were not found ---- */
+
+/* If the name is a bare name or is in another store, the hint says how to write it. */
+static bool hint_other_store(const tx_vm *vm, tx_store missed, tx_str name, tx_error *error)
 {
     static const char *const usual_use[] = {
         [TX_LIST] = "[1]", [TX_DICT] = "[key]", [TX_TABLE] = "[1][1]", [TX_SINGLE_VALUE] = ""};
+    tx_scope scope = tx_current_scope(vm->engine);
     const tx_binding *bare =
-        missed == TX_CAPTURES || missed == TX_SCALARS ? tx_scope_name(&vm->scope, name) : NULL;
+        missed == TX_CAPTURES || missed == TX_SCALARS ? tx_scope_name(&scope, name) : NULL;
     if (bare) {
         tx_set_hint(error,
                     "'%.*s' is a bare name: write just %.*s in a formula, and ${n:%.*s} in text",
@@ -87,33 +176,52 @@ bool tx_hint_other_store(const tx_vm *vm, tx_store missed, tx_str name, tx_error
     return false;
 }
 
-bool tx_vm_name_hint(const tx_vm *vm, const char *source, size_t length, tx_error *error)
+void tx_hint_unknown_name(const tx_vm *vm, tx_str source, tx_error *error)
 {
-    tx_str text = tx_str_given(source, length);
-    if (error->code != TX_ERROR_NAME || error->start >= error->end || error->end > text.length)
-        return false;
-    bool is_member = error->start > 0 && text.data[error->start - 1] == '.';
-    return !is_member &&
-           tx_hint_other_store(vm, TX_SPECIALS, tx_str_in(text, tx_error_span(error)), error);
+    tx_str name = unknown_name(error, source);
+    if (name.length > 0)
+        hint_other_store(vm, TX_SPECIALS, name, error);
 }
 
-/* ---- Blanks ---- */
-
-bool tx_vm_miss_hint(const tx_vm *vm, size_t index, tx_error *error)
+tx_program *tx_vm_compile(const tx_vm *vm, tx_mode mode, const char *source, size_t length,
+                          tx_error *error)
 {
-    if (index >= vm->miss_count || index >= TX_MISSES_KEPT)
-        return false;
-    const tx_miss *miss = &vm->misses[index];
-    tx_str name = {miss->name, miss->length};
-    switch (miss->cause) {
-    case TX_MISSED_INDEX_0:
-        tx_set_hint(error, TX_INDEX_0_HINT);
+    tx_program *program = tx_compile(vm->engine, mode, source, length, error);
+    if (!program && error)
+        tx_hint_unknown_name(vm, tx_str_given(source, length), error);
+    return program;
+}
+
+static void consider_item(void *suggestion, const tx_item *item)
+{
+    if (item->row <= 1 && item->column <= 1)
+        tx_consider(suggestion, tx_str_of(item->name));
+}
+
+bool tx_hint_missing_name(const tx_vm *vm, tx_store store, tx_str name, tx_error *error)
+{
+    if (hint_other_store(vm, store, name, error) || tx_hint_full_width(error, name))
         return true;
-    case TX_MISSED_NAME:
-        return tx_hint_other_store(vm, miss->store, name, error) || tx_hint_full_width(error, name);
-    default:
-        return tx_hint_full_width(error, name);
-    }
+    tx_suggestion suggestion = tx_suggestion_for(name);
+    for (const tx_state *state = vm->state; state; state = tx_state_base(state))
+        tx_state_visit(state, store, consider_item, &suggestion);
+    bool looks_special = store == TX_CAPTURES && tx_str_starts(name, TX_STR("_"));
+    const tx_method *special;
+    for (size_t i = 0; looks_special && (special = tx_method_at(TX_TOPIC_SPECIAL_NAME, i)); i++)
+        tx_consider_names(&suggestion, special->topic.names);
+    tx_suggest(error, &suggestion);
+    return suggestion.best.length > 0;
+}
+
+void tx_hint_miss(const tx_vm *vm, const tx_miss *miss, tx_error *error)
+{
+    tx_str name = {miss->name, miss->length};
+    if (miss->cause == TX_MISSED_INDEX_0)
+        tx_set_hint(error, TX_INDEX_0_HINT);
+    else if (miss->cause == TX_MISSED_NAME)
+        tx_hint_missing_name(vm, miss->store, name, error);
+    else
+        tx_hint_full_width(error, name);
 }
 
 /* ---- Warnings, for what is no error but cannot be what was meant ---- */

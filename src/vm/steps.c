@@ -1,5 +1,4 @@
 /* Running the steps of a template. */
-#include "base/suggest.h"
 #include "base/utf8.h"
 #include "syntax/template.h"
 #include "vm/vm.h"
@@ -10,18 +9,14 @@ static TX_NOINLINE void note_miss(tx_vm *vm, tx_miss_cause cause, tx_read_kind k
     if (vm->miss_count++ >= TX_MISSES_KEPT)
         return;
     tx_miss *miss = &vm->misses[vm->miss_count - 1];
-    size_t length = tx_utf8_cut(name, sizeof miss->name).length;
+    size_t length = tx_utf8_cut(name, sizeof miss->name - 1).length;
     miss->cause = cause;
     miss->kind = kind;
     miss->store = store;
     miss->span = vm->place;
     miss->length = length;
     memcpy(miss->name, name.data, length);
-}
-
-static void consider_capture(void *suggestion, const tx_item *item)
-{
-    tx_consider(suggestion, tx_str_of(item->name));
+    miss->name[length] = '\0';
 }
 
 static TX_COLD bool fail_missing(tx_vm *vm, tx_store store, tx_str name)
@@ -35,16 +30,11 @@ static TX_COLD bool fail_missing(tx_vm *vm, tx_store store, tx_str name)
         tx_set_error(error, TX_ERROR_NAME, "unknown special name '%.*s'", TX_QUOTE(name));
     else
         tx_set_error(error, TX_ERROR_NAME, "unknown capture '%.*s'", TX_QUOTE(name));
-    if (tx_hint_other_store(vm, store, name, error))
-        return false;
-    tx_suggestion suggestion = tx_suggestion_for(name);
-    for (const tx_state *state = vm->state; state && store == TX_CAPTURES;
-         state = tx_state_base(state))
-        tx_state_visit(state, store, consider_capture, &suggestion);
-    const tx_method *special;
-    for (size_t i = 0; looks_special && (special = tx_method_at(TX_TOPIC_SPECIAL_NAME, i)); i++)
-        tx_consider_names(&suggestion, special->topic.names);
-    return tx_suggest(error, &suggestion);
+    if (!tx_hint_missing_name(vm, store, name, error) && store == TX_CAPTURES && !looks_special)
+        tx_set_hint(error,
+                    "a capture is a group of the trigger's regex; a variable is written ${v:%.*s}",
+                    TX_QUOTE(name));
+    return false;
 }
 
 static inline bool fetch_text(tx_vm *vm, const tx_context *context, const tx_operand *operand,

@@ -249,6 +249,7 @@ static TX_COLD tx_status finish_error(tx_vm *vm)
     vm->is_past_memory_limit = false;
     tx_at(vm->call.error, span);
     tx_find_cause(vm->call.error, vm->typed);
+    tx_hint_unknown_name(vm, vm->typed, vm->call.error);
     return vm->call.error->code;
 }
 

@@ -240,9 +240,16 @@ void tx_free_filters(tx_vm *vm);
 
 /* ---- slips.c ---- */
 
-/* If a name that one store lacks is a bare name or in another store, the hint says how to write it
- * and the result is true. */
-bool tx_hint_other_store(const tx_vm *vm, tx_store missed, tx_str name, tx_error *error);
+/* For a name that a store lacks: if it is a bare name, is in another store or is nearly one that
+ * exists, sets the hint and returns true. */
+bool tx_hint_missing_name(const tx_vm *vm, tx_store store, tx_str name, tx_error *error);
+
+/* Sets the hint if the likely cause of a look-up that found nothing is known. */
+void tx_hint_miss(const tx_vm *vm, const tx_miss *miss, tx_error *error);
+
+/* If the error is about a word that the state has as a capture or variable, says how to write it.
+ */
+void tx_hint_unknown_name(const tx_vm *vm, tx_str source, tx_error *error);
 
 /* ---- queries.c: each is a whole run, and what it gives lasts until the next ---- */
 

@@ -137,7 +137,7 @@ static void an_unknown_name_is_traced_to_its_variable(void **state)
     assert_contains(run_trigex("eval", "${a} < radius", "a=1", "v:radius=5")->err,
                     "write ${v:radius}");
     assert_contains(run_trigex("eval", "1 < 半径", "l:半径=5")->err, "write ${l:半径[1]}");
-    assert_lacks(run_trigex("eval", "1 < radius", "v:other=5")->err, "write");
+    assert_contains(run_trigex("eval", "1 < radius", "v:other=5")->err, "give it a value");
     assert_contains(run_trigex("eval", "(2+3)*4)")->err, "is ignored");
 }
 

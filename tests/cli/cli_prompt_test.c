@@ -147,7 +147,7 @@ static void completion_depends_on_the_place(void **state)
     static const char *const cases[][2] = {
         {"1+roundv", "1+roundvec("},
         {"2*√bos", "2*√boss"},
-        {"boss.h", "boss.heading"},
+        {"boss.theta", "boss.θ"},
         {"thet", "θ"},
         {"${v:ph", "${v:phase"},
         {"${!pvar: ph", "${!pvar: phase"},

@@ -27,7 +27,6 @@ static void completions_depend_on_the_place(void **state)
         {"max（1，bo", "max（1，boss"},
         {"90deg", "90°"},
         {"2 * relt", "2 * relθ("},
-        {"(boss).he", "(boss).heading"},
         {"predi", "predict("},
         {"hex2dec(bo", ""},
         {"freq(A4, bo", "freq(A4, boss"},

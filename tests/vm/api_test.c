@@ -301,6 +301,73 @@ static void random_is_drawn_anew_at_every_call(void **state)
     assert_formula(host, "random(2, 1)", "!math");
 }
 
+static void names_can_be_unbound_without_end(void **state)
+{
+    plugin *host = *state;
+    int kept = plugin_bind(host, "kept", 2);
+    tx_program *early = tx_compile(host->engine, TX_FORMULA, "kept ${v:rest}", TX_STRLEN, NULL);
+    assert_true(tx_program_is_current(early));
+    for (int round = 0; round < 2 * TX_INPUT_SLOTS; round++) {
+        plugin_bind(host, "e", 5);
+        plugin_set(host, TX_SCALARS, "rest", "* floor(e)");
+        assert_formula(host, "kept ${v:rest}", "10");
+        assert_string_equal(plugin_run(host, early), "4");
+        plugin_bind_vector(host, "e", 3, 4);
+        tx_type type;
+        assert_int_equal(tx_find_name(host->engine, "e", &type), kept + 2);
+        assert_int_equal(type, TX_VECTOR);
+        assert_string_equal(tx_name_at(host->engine, 1), "e");
+        assert_null(tx_name_at(host->engine, 2));
+        tx_unbind(host->engine, tx_name_at(host->engine, 1));
+        assert_int_equal(tx_find_name(host->engine, "e", NULL), -1);
+        assert_formula(host, "kept ${v:rest}", "4");
+    }
+    assert_false(tx_program_is_current(early));
+    tx_program_free(early);
+}
+
+static void data_is_read_without_a_program(void **state)
+{
+    plugin *host = *state;
+    tx_entity *me = tx_entity_add(host->state, 0x10FF0001, NULL);
+    tx_entity_set_text(me, tx_property("Name"), "${v:x}", TX_STRLEN, NULL);
+    tx_entity_set_number(me, tx_property("X"), 96.5, NULL);
+    tx_set_party_order(host->state, (uint32_t[]){7, tx_entity_id(me)}, 2);
+    const tx_entity *party[TX_PARTY_SIZE];
+    assert_int_equal(tx_party(host->state, party), 2);
+    assert_true(!party[0] && party[1] == me);
+
+    tx_result result;
+    assert_int_equal(tx_look_up(host->vm, "_party[2].X", &result, NULL), TX_OK);
+    assert_true(result.type == TX_NUMBER && result.x == 96.5);
+    assert_string_equal(result.text, "96.5");
+    assert_int_equal(tx_look_up(host->vm, "_party[2].Name", &result, NULL), TX_OK);
+    assert_string_equal(result.text, "${v:x}");
+    assert_int_equal(tx_look_up(host->vm, "v:unset", &result, NULL), TX_OK);
+    assert_true(result.type == TX_TEXT && result.length == 0);
+    assert_int_equal(tx_look_up(host->vm, "_me.Nothing", &result, NULL), TX_ERROR_NAME);
+    assert_string_equal(tx_describe_store(TX_PERSISTENT_LISTS)->prefix, "pl:");
+    assert_null(tx_describe_store((tx_store)(TX_PERSISTENT_TABLES + 1)));
+}
+
+static void a_comparison_says_which_side_failed(void **state)
+{
+    plugin *host = *state;
+    tx_program *good = tx_compile(host->engine, TX_FORMULA, "1", TX_STRLEN, NULL);
+    const tx_program *bad = plugin_compile(host, TX_FORMULA, "${none}");
+    const char *const names[] = {"NumericLess", "StringEqualCase"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        bool holds;
+        tx_compare(host->vm, tx_comparison(names[i]), bad, good, &holds, &host->error);
+        assert_int_equal(host->error.side, 1);
+        tx_compare(host->vm, tx_comparison(names[i]), good, bad, &holds, &host->error);
+        assert_int_equal(host->error.side, 2);
+    }
+    plugin_run(host, bad);
+    assert_int_equal(host->error.side, 0);
+    tx_program_free(good);
+}
+
 static void game_text_stays_text_unless_the_option_is_on(void **state)
 {
     plugin *host = *state;
@@ -364,6 +431,9 @@ int main(void)
         plugin_test(an_input_that_is_not_finite_fails_the_run_that_reads_it),
         plugin_test(a_seed_makes_random_repeatable),
         plugin_test(random_is_drawn_anew_at_every_call),
+        plugin_test(names_can_be_unbound_without_end),
+        plugin_test(data_is_read_without_a_program),
+        plugin_test(a_comparison_says_which_side_failed),
         plugin_test(game_text_stays_text_unless_the_option_is_on),
         plugin_test(a_state_may_outlive_its_engine_and_serve_another),
     };

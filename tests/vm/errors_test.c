@@ -159,7 +159,8 @@ static void unknown_words_get_a_hint(void **state)
               "did you mean 'pi'?"),
         FAULT("1 + «sqrt»", NAME, "unknown name 'sqrt': expected a number, but this is plain text",
               "it is sqrt(a)"),
-        FAULT("«目标» + 1", NAME, "unknown name '目标': expected a number, but this is plain text"),
+        FAULT("«目标» + 1", NAME, "unknown name '目标': expected a number, but this is plain text",
+              "give it a value, or write ${目标} for a capture or ${v:目标} for a variable"),
         FAULT("1 + «7CD2»", VALUE, "'7CD2' is not a number, or is too large",
               "hex digits need 0x before them"),
         FAULT("«1.2.3» + 1", VALUE, "'1.2.3' is not a number, or is too large"),
@@ -246,7 +247,8 @@ static void a_fault_in_pasted_text_shows_that_text(void **state)
         FAULT("${neg} + «qwerty»(1)", NAME, "unknown function 'qwerty'", "", "-3 + «qwerty»(1)"),
         FAULT("${neg} + «(»1", SYNTAX, "unclosed '(': expected ')' before the end", "",
               "-3 + «(»1"),
-        FAULT("x ? 1 : «${qwerty}»", NAME, "unknown capture 'qwerty'"),
+        FAULT("x ? 1 : «${qwerty}»", NAME, "unknown capture 'qwerty'",
+              "a capture is a group of the trigger's regex; a variable is written ${v:qwerty}"),
     };
     check_faults(*state, TX_FORMULA, RUNNING, faults);
 }

@@ -13,7 +13,9 @@ static plugin *with_variables(void **state)
 {
     plugin *host = *state;
     plugin_bind(host, "θ", 1);
+    plugin_bind_vector(host, "boss", 100, 92);
     plugin_set(host, TX_SCALARS, "a", "1");
+    plugin_set(host, TX_SCALARS, "spread", "1");
     plugin_set(host, TX_CAPTURES, "wide", "１");
     tx_list_push(host->state, TX_LISTS, "X", "7", 1, NULL);
     tx_table_set(host->state, TX_TABLES, "T", 1, 1, "7", 1, NULL);
@@ -30,6 +32,15 @@ static void errors_name_their_cause(void **state)
 {
     static const slip slips[] = {
         {TX_FORMULA, "${θ} + 1", "write just θ in a formula, and ${n:θ} in text"},
+        {TX_FORMULA, "radius * 2",
+         "or write ${radius} for a capture or ${v:radius} for a variable"},
+        {TX_TEMPLATE, "${foo}", "a variable is written ${v:foo}"},
+        {TX_FORMULA, "Go left, then right", "for a call-out, use a template"},
+        {TX_FORMULA, "Go ${v:a}", "for a call-out, use a template"},
+        {TX_FORMULA, "去${v:a}号位", "for a call-out, use a template"},
+        {TX_FORMULA, "d【θ, 1】", "'【' is not a bracket of formulas / type '('"},
+        {TX_FORMULA, "boss.heading", "as in ${_tgt.Heading}, or write .θ"},
+        {TX_FORMULA, "max[1, 2]", "'[' is not a bracket"},
         {TX_TEMPLATE, "${a}", "there is the variable 'a': write ${v:a}"},
         {TX_TEMPLATE, "${!v:X}", "there is the list 'X': write ${l:X[1]}"},
         {TX_FORMULA, "１ + 1", "'１' is a full-width character: type '1' instead"},
@@ -61,6 +72,11 @@ static void errors_name_their_cause(void **state)
     }
 }
 
+static void keep_hint(void *hint, const tx_read *miss)
+{
+    snprintf(hint, OUTCOME_SIZE, "%s", miss->hint);
+}
+
 static void blanks_name_their_cause(void **state)
 {
     static const slip slips[] = {
@@ -72,16 +88,16 @@ static void blanks_name_their_cause(void **state)
         {TX_TEMPLATE, "${f:pick(1):北，南}", "type ','"},
         {TX_TEMPLATE, "${_entity[HP＞0].Name}", "type '>'"},
         {TX_TEMPLATE, "${v:ａ}", "type 'a'"},
+        {TX_TEMPLATE, "${v:sprad}", "did you mean 'spread'?"},
         {TX_TEMPLATE, "${l:X[2]}", ""},
         {TX_TEMPLATE, "${v:none}", ""},
     };
     plugin *host = with_variables(state);
     for (size_t i = 0; i < COUNT(slips); i++) {
-        tx_error cause = {0};
+        char hint[OUTCOME_SIZE];
         assert_string_equal(plugin_evaluate(host, slips[i].mode, slips[i].source), "");
-        assert_int_equal(tx_vm_miss_hint(host->vm, 0, &cause), slips[i].said[0] != '\0');
-        assert_false(tx_vm_miss_hint(host->vm, 1, &cause));
-        assert_says(&slips[i], cause.hint);
+        assert_int_equal(tx_vm_misses(host->vm, keep_hint, hint), 1);
+        assert_says(&slips[i], hint);
     }
 }
 

@@ -11,7 +11,7 @@
 /* The TypeScript reads and writes these structs at fixed offsets. */
 static_assert(offsetof(tx_error, message) == 12 && offsetof(tx_error, hint) == 268 &&
                   offsetof(tx_error, pasted) == 524 && offsetof(tx_error, pasted_start) == 780 &&
-                  sizeof(tx_error) == 788,
+                  sizeof(tx_error) == 792,
               "see library.ts");
 static_assert(offsetof(tx_result, x) == 8 && offsetof(tx_result, text) == 24 &&
                   sizeof(tx_result) == 32,

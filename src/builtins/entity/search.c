@@ -130,6 +130,17 @@ static bool find_by_place(tx_call *call, size_t place, const tx_entity **found)
                : find_by_rule(call, place, found);
 }
 
+size_t tx_party(const tx_state *state, const tx_entity *members[TX_PARTY_SIZE])
+{
+    /* Without a host to ask, the search neither allocates nor fails. */
+    tx_call call = {.state = state, .host = &(tx_host){0}, .scan_left = UINT64_MAX};
+    size_t last = 0;
+    for (size_t place = 1; place <= TX_PARTY_SIZE; place++)
+        if (find_by_place(&call, place, &members[place - 1]) && members[place - 1])
+            last = place;
+    return last;
+}
+
 /* Names may hold a parenthesis too, but only at the start or after a space. */
 bool tx_is_filter(tx_str key)
 {

@@ -59,11 +59,9 @@ static bool compile(sampler *run, const workspace *given, tx_mode mode, const ch
     tx_vm_set_state(run->space.vm, given->state);
     run->x_slot = names_find(&run->space.names, "x")->slot;
     run->y_slot = names_find(&run->space.names, "y")->slot;
-    run->program = tx_compile(run->space.engine, mode, source, TX_STRLEN, error);
-    if (!run->program) {
-        tx_vm_name_hint(run->space.vm, source, TX_STRLEN, error);
+    run->program = tx_vm_compile(run->space.vm, mode, source, TX_STRLEN, error);
+    if (!run->program)
         return false;
-    }
     run->grid->meaning = mode == TX_TEMPLATE ? TX_MEANS_TEXT : tx_program_meaning(run->program);
     run->goes_by_point = mode == TX_TEMPLATE || strchr(source, '$');
     tx_program_reads(run->program, note_read, run);

@@ -69,7 +69,8 @@ static void add_hint(repl *shell, outcome *out, tx_mode mode)
         return;
     if (is_assignment) {
         snprintf(hint, sizeof out->error.hint, N_("to bind a name, write: let %.150s"), source);
-    } else if (!*hint && strstr(source, "${") && out->error.code != TX_ERROR_MATH) {
+    } else if (strstr(hint, "use a template") ||
+               (!*hint && strstr(source, "${") && out->error.code != TX_ERROR_MATH)) {
         if (workspace_evaluate(&shell->space, TX_TEMPLATE, source, TX_STRLEN, &text, NULL))
             snprintf(hint, sizeof out->error.hint,
                      N_("for a text template, put it in double quotes"));

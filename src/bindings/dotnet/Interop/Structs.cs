@@ -22,6 +22,7 @@ internal unsafe struct NativeError
     public nuint Start, End;
     public fixed byte Message[256], Hint[256], Pasted[256];
     public nuint PastedStart, PastedEnd;
+    public int Side;
 }
 
 internal unsafe struct NativeResult

@@ -6,7 +6,7 @@ import type { FileContent } from './types.js';
 
 const ERROR = {
   code: 0, start: 4, end: 8, message: 12, hint: 268, pasted: 524, pastedStart: 780, pastedEnd: 784,
-  size: 788,
+  size: 792,
 };
 const OUTPUT_SIZE = 40;
 const ENGLISH = 0;
