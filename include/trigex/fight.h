@@ -36,11 +36,18 @@ TX_API void tx_log_free(tx_log *log);
  * file. Only the lines that have not been taken yet are kept in memory. */
 TX_API tx_status tx_log_feed(tx_log *log, const void *bytes, size_t length, tx_error *error);
 
-/* The next sound line, or NULL if more must be fed. It lasts until the next call on the log. */
+/* The next sound line, or NULL if more must be fed. It lasts until the next call on the log.
+ *
+ * A log may give a position only after the lines that it holds for, and tx_world_apply() makes up
+ * for that. So a line is held back until the log is two seconds further on, or has ended. */
 TX_API const tx_line *tx_log_next(tx_log *log);
 
-/* For a host that gets whole lines of UTF-8: reads one, in place of the two calls above. What is
- * no log line gives NULL and an error, not a warning. */
+/* Stops holding back the whole lines that have been fed. Call it when a log that is still being
+ * written has nothing more for now. */
+TX_API void tx_log_flush(tx_log *log);
+
+/* For a host that gets whole lines of UTF-8: reads one, in place of the calls above, and with no
+ * look at later lines. What is no log line gives NULL and an error, not a warning. */
 TX_API const tx_line *tx_log_read_line(tx_log *log, const char *text, size_t length,
                                        tx_error *error);
 
@@ -110,7 +117,8 @@ typedef enum tx_world_change {
     TX_COMBAT_STARTED = 2, /* ACT's encounter */
     TX_COMBAT_ENDED = 4,
     TX_PULL_STARTED = 8, /* it comes again for the same pull if a line gives a better start */
-    TX_PULL_ENDED = 16
+    TX_PULL_ENDED = 16,
+    TX_LOG_JOINED = 32 /* it set the clock back by over a minute; timers run on, with a warning */
 } tx_world_change;
 TX_API unsigned tx_world_changes(const tx_world *world);
 
@@ -132,7 +140,7 @@ typedef enum tx_pull_outcome {
     TX_PULL_WIPE = 1,
     TX_PULL_VICTORY = 2,
     TX_PULL_LEFT = 3,    /* the player left the zone, or entered it again */
-    TX_PULL_UNSEALED = 4 /* a dungeon's arena opened, which it does after a win or a loss */
+    TX_PULL_UNSEALED = 4 /* a dungeon's arena opened or a field encounter ended, won or lost */
 } tx_pull_outcome;
 
 /* One attempt at a fight. Later releases may add fields at the end. */

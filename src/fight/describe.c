@@ -68,7 +68,8 @@ static const struct {
     {273, LAYOUT("#id", "=category", "=p1", "-p2", "-p3", "-p4")},
 };
 
-/* Line 261 goes on in pairs. When it adds an NPC, the first pair says what kind. */
+/* Line 261 goes on in pairs of a key and a value. When it adds an NPC, the first pair says what
+ * kind. */
 static const char *pair_role(const tx_line *line, size_t index)
 {
     bool tells_kind = index <= 5 && tx_str_equal(tx_field(line, 4), TX_STR("BNpcID"));
@@ -188,12 +189,36 @@ static size_t pieces_of(const proposal *out, tx_str value)
     return pieces;
 }
 
+/* Line 261 has only the pairs that changed or are not at their default, so their places vary, and
+ * any part of the position may be missing. Each part is looked for by its key, and is optional. */
+static void add_position_pairs(proposal *out, const tx_line *line)
+{
+    static const char *const pairs[][2] = {
+        {"Heading", "+h"}, {"PosX", "+x"}, {"PosY", "+y"}, {"PosZ", "+z"}}; /* as the log has them */
+    for (size_t i = 0; i < TX_COUNT(pairs) && line->count > 4; i++) {
+        add(out, "(?:.*?\\b");
+        add(out, pairs[i][0]);
+        add_separator(out);
+        add_capture(out, pairs[i][1], TX_STR(""));
+        add(out, ")?");
+    }
+}
+
+/* How many of the line's fields stand at fixed places. */
+static size_t fixed_fields(const tx_line *line)
+{
+    if (line->type != 261)
+        return line->count;
+    size_t count = tx_str_equal(tx_field(line, 4), TX_STR("BNpcID")) ? 6 : 4;
+    return count < line->count ? count : line->count;
+}
+
 size_t tx_line_regex(const tx_line *line, bool is_network, char *regex, size_t size)
 {
     proposal out = {regex, size, 0, is_network};
     add_type(&out, line);
     size_t skipped = is_network; /* the time */
-    for (size_t index = 2; index < line->count; index++) {
+    for (size_t index = 2; index < fixed_fields(line); index++) {
         const char *role = role_of(line, index);
         tx_str value = tx_field(line, index);
         size_t pieces = pieces_of(&out, value);
@@ -213,6 +238,8 @@ size_t tx_line_regex(const tx_line *line, bool is_network, char *regex, size_t s
                  (!is_network || line->starts[line->count] <= line->network.length))
             add(&out, is_network ? "\\|" : "$");
     }
+    if (line->type == 261)
+        add_position_pairs(&out, line);
     if (size > 0)
         regex[out.length < size ? out.length : size - 1] = '\0';
     return out.length;

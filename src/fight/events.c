@@ -101,8 +101,32 @@ static void copy_field(const tx_actor *actor, tx_property_key property, field_fo
     }
 }
 
+enum { AXIS_X, AXIS_Y, AXIS_Z, AXIS_HEADING, AXES };
+static const tx_property_key position[AXES] = {TX_P_POS_X, TX_P_POS_Y, TX_P_POS_Z, TX_P_HEADING};
+
+/* A late position is applied twice: ahead of its turn, and in it. It holds in between. */
+static void set_axis(tx_actor *actor, size_t axis, const tx_line *line, double value)
+{
+    if (line->number < actor->placed_by[axis])
+        return;
+    actor->placed_by[axis] = actor->world->is_looking_ahead ? line->number : 0;
+    tx_actor_set(actor, position[axis], value);
+}
+
+static void copy_axis(tx_actor *actor, size_t axis, const tx_line *line, size_t index)
+{
+    double value;
+    if (number_field(actor->world, line, index, &value))
+        set_axis(actor, axis, line, value);
+}
+
+static void copy_position(tx_actor *actor, size_t axes, const tx_line *line, size_t index)
+{
+    for (size_t axis = 0; axis < axes; axis++)
+        copy_axis(actor, axis, line, index + axis);
+}
+
 /* Runs of decimal fields. */
-static const tx_property_key position[] = {TX_P_POS_X, TX_P_POS_Y, TX_P_POS_Z, TX_P_HEADING};
 static const tx_property_key health[] = {TX_P_CURRENT_HP, TX_P_MAX_HP, TX_P_CURRENT_MP,
                                          TX_P_MAX_MP};
 static const tx_property_key cast_position[] = {TX_P_CAST_X, TX_P_CAST_Y, TX_P_CAST_Z};
@@ -123,17 +147,17 @@ static bool takes_lagging_hp(const tx_actor *actor)
 }
 
 /* HP, its maximum, MP, its maximum, two unused fields, and the position. */
-static void copy_vitals(const tx_actor *actor, const tx_line *line, size_t index, bool has_heading)
+static void copy_vitals(tx_actor *actor, const tx_line *line, size_t index, bool has_heading)
 {
     if (takes_lagging_hp(actor))
         copy_run(actor, health, 4, line, index);
-    copy_run(actor, position, has_heading ? 4 : 3, line, index + 6);
+    copy_position(actor, has_heading ? 4 : 3, line, index + 6);
 }
 
 static void copy_fresh_vitals(tx_actor *actor, const tx_line *line, size_t index)
 {
     copy_run(actor, health, 4, line, index);
-    copy_run(actor, position, 4, line, index + 6);
+    copy_position(actor, 4, line, index + 6);
     if (tx_field(line, index).length > 0)
         actor->fresh_hp_ms = actor->world->now_ms;
 }
@@ -191,10 +215,28 @@ static void chat(tx_world *world, const tx_line *line)
         end_pull(world, TX_PULL_WIPE);
 }
 
+/* In Bozja, Zadnor and the Occult Crescent, the director names an encounter as it starts, and gives
+ * 0 as it ends. Other zones use the same command for something else. */
+static void follow_field_encounter(tx_world *world, const tx_line *line)
+{
+    enum { BOZJA = 920, ZADNOR = 975, SOUTH_HORN = 1252 };
+    if (world->zone_id != BOZJA && world->zone_id != ZADNOR && world->zone_id != SOUTH_HORN)
+        return;
+    if (hex_or_zero(world, line, 4) != 0)
+        start_pull(world, false);
+    else
+        end_pull(world, TX_PULL_UNSEALED);
+}
+
 static void follow_director(tx_world *world, const tx_line *line)
 {
     enum { VARIANT_VICTORY = 0x40000002, VICTORY, WIPE = 0x4000000F, WIPE_BEFORE_6_2 };
-    uint32_t order = world->has_seals ? 0 : hex_or_zero(world, line, 3);
+    const uint32_t field_encounter = 0x80000014;
+    uint32_t order = hex_or_zero(world, line, 3);
+    if (order == field_encounter)
+        follow_field_encounter(world, line);
+    if (world->has_seals)
+        return;
     if (order == WIPE || order == WIPE_BEFORE_6_2) {
         end_pull(world, TX_PULL_WIPE);
     } else if (order == VICTORY || order == VARIANT_VICTORY) {
@@ -346,7 +388,7 @@ static void start_cast(tx_world *world, const tx_line *line)
     copy_field(actor, TX_P_MAX_CAST_TIME, AS_DECIMAL, line, 8);
     copy_field(actor, TX_P_CAST_ID, AS_HEX, line, 4);
     copy_field(actor, TX_P_CAST_TARGET_ID, AS_HEX, line, 6);
-    copy_run(actor, position, 4, line, 9);
+    copy_position(actor, 4, line, 9);
     named_actor_at(world, line, 6);
 }
 
@@ -414,11 +456,11 @@ static void update_hp(tx_world *world, const tx_line *line)
 
 static void move(tx_world *world, const tx_line *line)
 {
-    const tx_actor *actor = actor_at(world, line, 2);
+    tx_actor *actor = actor_at(world, line, 2);
     if (!actor)
         return;
-    copy_field(actor, TX_P_HEADING, AS_DECIMAL, line, 3);
-    copy_run(actor, position, 3, line, 6);
+    copy_axis(actor, AXIS_HEADING, line, 3);
+    copy_position(actor, 3, line, 6);
 }
 
 static void toggle_name(tx_world *world, const tx_line *line)
@@ -455,9 +497,21 @@ static void lose_status(tx_world *world, const tx_line *line)
         tx_remove_status(target, id, hex_or_zero(world, line, 5));
 }
 
+/* Line 38 goes on in triples: a status, its seconds and its source. */
+enum { FIRST_STATUS = 18 };
+
+/* The anonymiser empties the triples, or in older versions all but the first two of their fields.
+ * Such a list is unknown, not empty. */
+static bool has_blanked_status(const tx_line *line)
+{
+    for (size_t index = FIRST_STATUS; index + 2 < line->count; index += 3)
+        if (field_is(line, index, "") || field_is(line, index + 2, ""))
+            return true;
+    return false;
+}
+
 static void list_statuses(tx_world *world, const tx_line *line)
 {
-    enum { FIRST_STATUS = 18 };
     tx_actor *actor = named_actor_at(world, line, 2);
     if (!actor)
         return;
@@ -468,9 +522,7 @@ static void list_statuses(tx_world *world, const tx_line *line)
     }
     copy_fresh_vitals(actor, line, 5);
 
-    /* An anonymised log blanks the statuses, and one that is cut off lacks some. */
-    bool is_blanked = line->count > FIRST_STATUS + 2 && field_is(line, FIRST_STATUS, "");
-    if (line->count >= FIRST_STATUS && !is_blanked && !line->is_cut_off)
+    if (line->count >= FIRST_STATUS && !line->is_cut_off && !has_blanked_status(line))
         actor->status_count = 0;
     for (size_t index = FIRST_STATUS; index + 2 < line->count; index += 3) {
         uint32_t word = hex_or_zero(world, line, index);
@@ -481,7 +533,7 @@ static void list_statuses(tx_world *world, const tx_line *line)
                                   .stack = (uint16_t)(word >> 16),
                                   .seconds = status_seconds(seconds),
                                   .source = hex_or_zero(world, line, index + 2)};
-        if (status.id)
+        if (status.id && !field_is(line, index + 2, ""))
             tx_add_status(actor, status);
     }
 }
@@ -531,17 +583,17 @@ static void place_marker(tx_world *world, const tx_line *line)
 #define KEY(name, property, format) {name, sizeof(name) - 1, TX_P_##property, AS_##format}
 /* clang-format on */
 
-/* The commonest come first. Casts are left to lines 20 and 263, which are timed better. */
+/* The position comes first, in the order of its axes, and then the commonest. Casts are left to lines 20 and 263, which are timed better. */
 static const struct memory_key {
     const char *name;
     size_t length;
     tx_property_key property;
     field_format format;
 } memory_keys[] = {
-    KEY("Heading", HEADING, DECIMAL),
     KEY("PosX", POS_X, DECIMAL),
     KEY("PosY", POS_Y, DECIMAL),
     KEY("PosZ", POS_Z, DECIMAL),
+    KEY("Heading", HEADING, DECIMAL),
     KEY("CurrentMP", CURRENT_MP, DECIMAL),
     KEY("CurrentHP", CURRENT_HP, DECIMAL),
     KEY("TargetID", TARGET_ID, HEX),
@@ -593,21 +645,37 @@ static bool applies(const tx_actor *actor, const struct memory_key *key)
     return key->property != TX_P_CURRENT_HP || takes_lagging_hp(actor);
 }
 
-static void change_memory(tx_world *world, const tx_line *line)
+static void copy_memory(tx_actor *actor, const tx_line *line, bool only_position)
 {
-    if (field_is(line, 2, "Remove")) {
-        tx_entity_remove(world->state, hex_or_zero(world, line, 3));
-        return;
-    }
-    tx_actor *actor = actor_at(world, line, 3);
-    if (!actor)
-        return;
+    /* An Add leaves out what is at its default. One that is cut off may just have lost it. */
+    if (field_is(line, 2, "Add") && !line->is_cut_off)
+        for (size_t axis = 0; axis < AXES; axis++)
+            set_axis(actor, axis, line, 0);
     for (size_t index = 4; index + 1 < line->count; index += 2) {
         const struct memory_key *key = find_memory_key(tx_field(line, index));
-        if (key && applies(actor, key))
+        if (key && key < memory_keys + AXES)
+            copy_axis(actor, (size_t)(key - memory_keys), line, index + 1);
+        else if (key && !only_position && applies(actor, key))
             copy_field(actor, key->property, key->format, line, index + 1);
     }
-    if (field_is(line, 2, "Add")) {
+}
+
+/* Ahead of its turn, the line gives only a position, unless it adds an entity that is not there. */
+static void change_memory(tx_world *world, const tx_line *line)
+{
+    uint32_t id = hex_or_zero(world, line, 3);
+    if (field_is(line, 2, "Remove")) {
+        if (!world->is_looking_ahead)
+            tx_entity_remove(world->state, id);
+        return;
+    }
+    bool adds = field_is(line, 2, "Add");
+    bool only_position = world->is_looking_ahead && (!adds || tx_find_actor(world, id));
+    tx_actor *actor = tx_mention(world, id);
+    if (!actor)
+        return;
+    copy_memory(actor, line, only_position);
+    if (adds && !only_position) {
         tx_announce(actor);
         guess_hostility(actor);
     }
@@ -660,21 +728,61 @@ static void apply_type(tx_world *world, const tx_line *line)
                      least, line->count);
 }
 
+static void give_warning(tx_world *world, const tx_line *line)
+{
+    if (world->problem.code != TX_ERROR_VALUE)
+        return;
+    world->problem.code = TX_OK;
+    if (world->warn && !world->is_looking_ahead)
+        world->warn(world->user, line->number, world->problem.message);
+}
+
+static void apply_late_positions(tx_world *world, const tx_line *line)
+{
+    size_t cursor = 0;
+    world->is_looking_ahead = true;
+    for (const tx_line *late;
+         world->problem.code == TX_OK && (late = tx_next_late_position(line, &cursor));) {
+        apply_type(world, late);
+        give_warning(world, late);
+    }
+    world->is_looking_ahead = false;
+}
+
+/* Returns by how much the time jumped if the line starts a second log, and otherwise 0. */
+static int64_t move_clock(tx_world *world, const tx_line *line)
+{
+    int64_t jump = tx_line_ms(line) - world->now_ms;
+    bool is_joined = world->has_had_line && jump < -TX_LONGEST_STEP_BACK_MS;
+    if (is_joined) {
+        tx_shift_timers(world, jump);
+        world->changes |= TX_LOG_JOINED;
+        tx_set_error(&world->problem, TX_ERROR_VALUE,
+                     "the time goes back by over a minute, as if two logs were joined; timers run "
+                     "on from here");
+        give_warning(world, line);
+    }
+    world->has_had_line = true;
+    tx_world_set_time(world, tx_line_time(line));
+    return is_joined ? jump : 0;
+}
+
 tx_status tx_world_apply(tx_world *world, const tx_line *line, tx_error *error)
 {
     world->changes = 0;
     if (tx_check_changeable(world->state, error) != TX_OK)
         return TX_ERROR_BUSY;
-    tx_world_set_time(world, tx_line_time(line));
+    int64_t jump = move_clock(world, line);
     tx_forget_strays(world);
     if (is_pulling(world))
         world->pull.end = fmax(world->pull.end, (double)world->now_ms);
     if (line->type < TX_COUNT(line_types) && line_types[line->type].apply)
         apply_type(world, line);
-    if (world->problem.code != TX_ERROR_VALUE)
-        return tx_take_problem(world, error);
-    world->problem.code = TX_OK;
-    if (world->warn)
-        world->warn(world->user, line->number, world->problem.message);
-    return TX_OK;
+    give_warning(world, line);
+    if (jump != 0 && is_pulling(world) && !(world->changes & TX_PULL_STARTED)) {
+        world->pull.start += (double)jump;
+        world->pull.end = (double)world->now_ms;
+    }
+    apply_late_positions(world, line);
+    return tx_take_problem(world, error);
 }

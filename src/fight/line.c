@@ -244,24 +244,72 @@ static void drop_hash(tx_line *line)
         line->starts[line->count] = line->starts[line->count - 1] + (uint32_t)start;
 }
 
+static bool read_type(tx_str field, unsigned *type)
+{
+    int number;
+    if (field.length == 0 || field.length > LONGEST_TYPE ||
+        !take_number(&field, field.length, INT32_MAX, &number))
+        return false;
+    *type = (unsigned)number;
+    return true;
+}
+
 static bool read_network(tx_line *line, tx_error *error)
 {
-    tx_str type_field = tx_field(line, 0), time_field = tx_field(line, 1);
-    int type;
+    tx_str time_field = tx_field(line, 1);
     moment time;
-    if (line->count < 2 || type_field.length == 0 || type_field.length > LONGEST_TYPE ||
-        !take_number(&type_field, type_field.length, INT32_MAX, &type))
+    if (line->count < 2 || !read_type(tx_field(line, 0), &line->type))
         return tx_fail(error, TX_ERROR_SYNTAX,
                        "not a log line: it starts with neither 'type|time|' nor '[time]'");
     if (!read_moment(time_field, &time) || !time.has_date)
         return tx_fail(error, TX_ERROR_SYNTAX,
                        "'%.*s' is not a time such as 2025-03-01T20:15:07.1230000+01:00",
                        TX_QUOTE(time_field));
-    line->type = (unsigned)type;
     line->local_ms = time.local_ms;
     line->offset_ms = time.offset_ms;
     drop_hash(line);
     return true;
+}
+
+/* The digits before a joined line's first bar may begin with the end of a number that was cut off.
+ * Types have two digits, but for those from 249 on, and no type from 49 to 99 exists. */
+static size_t length_of_last_type(tx_str text)
+{
+    unsigned type;
+    if (text.length >= 3 && read_type(tx_str_from(text, text.length - 3), &type) && type >= 249 &&
+        type <= 299)
+        return 3;
+    return text.length >= 2 && read_type(tx_str_from(text, text.length - 2), &type) ? 2 : 0;
+}
+
+/* A second line shows by its time. Colons are rare in a network line, so this goes by the one that
+ * follows the hour, and looks back from there for the bar. */
+size_t tx_find_joined_line(tx_str text)
+{
+    enum { BAR_TO_COLON = sizeof "|2025-03-01T20" - 1 };
+    enum { TIME_LENGTH = sizeof "2025-03-01T20:15:07.1230000+01:00" - 1 };
+    size_t first_bar = tx_str_find_char(text, '|');
+    if (first_bar == TX_NOWHERE || text.data[0] == '[')
+        return TX_NOWHERE;
+    size_t own_end = first_bar + 1 + TIME_LENGTH;
+    bool has_whole_time = own_end < text.length && text.data[own_end] == '|' &&
+                          text.data[first_bar + BAR_TO_COLON] == ':';
+    for (size_t at = has_whole_time ? own_end : first_bar + BAR_TO_COLON + 1; at < text.length;
+         at++) {
+        size_t to_colon = tx_str_find_char(tx_str_from(text, at), ':');
+        if (to_colon == TX_NOWHERE)
+            break;
+        at += to_colon;
+        size_t bar = at - BAR_TO_COLON, end = bar + 1 + TIME_LENGTH;
+        moment time;
+        if (text.data[bar] != '|' || end >= text.length || text.data[end] != '|' ||
+            !read_moment(tx_str_slice(text, bar + 1, end), &time) || !time.has_date)
+            continue;
+        size_t type_length = length_of_last_type(tx_str_slice(text, 0, bar));
+        if (type_length > 0)
+            return bar - type_length;
+    }
+    return TX_NOWHERE;
 }
 
 /* ---- The parsed form ---- */
@@ -368,20 +416,38 @@ static tx_str take_until(tx_str *text, char end)
     return taken;
 }
 
+/* A time of day is on the next day if it is over twelve hours before the previous line's. One that
+ * steps back a little, across midnight, is on the day before. */
+static int64_t dated(int64_t time_of_day, int64_t previous_ms)
+{
+    int64_t step = time_of_day - within_day(previous_ms);
+    if (step < -DAY_MS / 2)
+        step += DAY_MS;
+    else if (previous_ms != TX_DEFAULT_DATE_MS && step >= DAY_MS - TX_LONGEST_STEP_BACK_MS)
+        step -= DAY_MS;
+    return previous_ms + step;
+}
+
+/* Takes "[20:15:07.123] StartsCasting 14:" off the text. */
+static bool take_parsed_start(tx_str *text, unsigned *type, int64_t *local_ms)
+{
+    moment time;
+    uint32_t number;
+    if (!take_char(text, '[') || !read_moment(take_until(text, ']'), &time) || time.has_date ||
+        time.has_offset || !take_char(text, ' ') || tx_str_has(take_until(text, ' '), ':') ||
+        !tx_read_hex32(take_until(text, ':'), &number))
+        return false;
+    *type = number;
+    *local_ms = dated(time.local_ms, *local_ms);
+    return true;
+}
+
 static bool read_parsed(tx_line *line, tx_str text, tx_error *error)
 {
-    tx_str rest = tx_str_from(text, 1);
-    moment time;
-    uint32_t type;
-    if (!read_moment(take_until(&rest, ']'), &time) || time.has_date || time.has_offset ||
-        !take_char(&rest, ' ') || tx_str_has(take_until(&rest, ' '), ':') ||
-        !tx_read_hex32(take_until(&rest, ':'), &type))
+    tx_str rest = text;
+    if (!take_parsed_start(&rest, &line->type, &line->local_ms))
         return tx_fail(error, TX_ERROR_SYNTAX,
                        "a parsed line must start like '[20:15:07.123] StartsCasting 14:'");
-    line->type = type;
-    int64_t step = time.local_ms - within_day(line->local_ms);
-    bool is_past_midnight = step < -DAY_MS / 2;
-    line->local_ms += step + (is_past_midnight ? DAY_MS : 0);
     line->parsed = text;
     write_network(line, rest);
     return true;
@@ -413,6 +479,18 @@ static void write_parsed(tx_line *line)
 }
 
 /* ---- Either form ---- */
+
+bool tx_peek_at_line(tx_str text, unsigned *type, int64_t *local_ms)
+{
+    if (tx_str_starts(text, TX_STR("[")))
+        return take_parsed_start(&text, type, local_ms);
+    moment time;
+    if (!read_type(take_until(&text, '|'), type) || !read_moment(take_until(&text, '|'), &time) ||
+        !time.has_date)
+        return false;
+    *local_ms = time.local_ms;
+    return true;
+}
 
 bool tx_split_line(tx_line *line, tx_str text, tx_error *error)
 {

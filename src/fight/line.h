@@ -11,7 +11,14 @@ enum { TX_MOST_FIELDS = 400 };
 /* One form of a line is never longer than the other by this many bytes. */
 enum { TX_FORM_MARGIN = 80 };
 
+/* Lines are often stamped a little out of order. A longer step back means that logs were joined. */
+enum { TX_LONGEST_STEP_BACK_MS = 60 * 1000 };
+
+/* The date of parsed lines that no network line precedes: 1 January 2000. */
+#define TX_DEFAULT_DATE_MS INT64_C(946684800000)
+
 struct tx_line {
+    tx_log *log;
     size_t number;
     unsigned type;
     int64_t local_ms;                      /* since 1970, on the writer's clock */
@@ -28,6 +35,17 @@ struct tx_line {
 /* Reads a text of either form, which ends in a NUL and lasts as long as the line. The line must
  * have its spare room, and the time of the line before it. */
 bool tx_split_line(tx_line *line, tx_str text, tx_error *error);
+
+/* Reads only the type and the time of a text, and returns false if it has none. `local_ms` comes in
+ * as the time of the line before, from which a parsed line takes its date. */
+bool tx_peek_at_line(tx_str text, unsigned *type, int64_t *local_ms);
+
+/* Where a second network line begins within the text of a first, or TX_NOWHERE. */
+size_t tx_find_joined_line(tx_str text);
+
+/* Goes through the position lines that come later in the file than `line` but already hold for it
+ * (see backlog.h). `cursor` starts as 0. Each lasts until the next call; NULL follows the last. */
+const tx_line *tx_next_late_position(const tx_line *line, size_t *cursor);
 
 /* Field 0 is the type. One that the line lacks is empty. */
 static inline tx_str tx_field(const tx_line *line, size_t index)

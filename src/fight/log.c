@@ -1,10 +1,8 @@
 /* From the bytes of a log to its lines, past whatever damage it has. */
 #include "base/decode.h"
+#include "fight/backlog.h"
 #include "fight/line.h"
 #include "formula/engine.h"
-
-/* The date of parsed lines that no network line precedes. */
-#define FIRST_OF_JANUARY_2000_MS INT64_C(946684800000)
 
 /* After this many lines in a row that end in a bar, as anonymised ones do, the next should too. */
 enum { TELLING_RUN = 8 };
@@ -18,6 +16,11 @@ struct tx_log {
     bool had_hash;     /* the previous line did */
     size_t barred_run; /* how many lines in a row have ended in a bar */
     tx_line line;
+
+    tx_backlog backlog;
+    const tx_waiting_line *taken; /* where `line` came from; NULL after tx_log_read_line() */
+    tx_line late;                 /* the last result of tx_next_late_position() */
+    char late_room[TX_LONGEST_LATE_LINE + TX_FORM_MARGIN];
 };
 
 tx_log *tx_log_new(const tx_engine *engine, tx_warning_fn *warn, void *user)
@@ -27,7 +30,8 @@ tx_log *tx_log_new(const tx_engine *engine, tx_warning_fn *warn, void *user)
         *log = (tx_log){.decoder = tx_decoder_of(&engine->allocator),
                         .warn = warn,
                         .user = user,
-                        .line.local_ms = FIRST_OF_JANUARY_2000_MS};
+                        .line = {.log = log, .local_ms = TX_DEFAULT_DATE_MS},
+                        .backlog.stamp_ms = TX_DEFAULT_DATE_MS};
     return log;
 }
 
@@ -37,6 +41,7 @@ void tx_log_free(tx_log *log)
         return;
     tx_allocator allocator = log->decoder.allocator;
     tx_decoder_free(&log->decoder);
+    tx_backlog_free(&log->backlog, &allocator);
     tx_free(&allocator, log->room, log->room_size);
     tx_free(&allocator, log, sizeof *log);
 }
@@ -47,17 +52,6 @@ static bool reserve_room(tx_log *log, size_t size, tx_error *error)
     if (room)
         log->room = log->line.spare = room;
     return room || tx_fail_memory(error);
-}
-
-tx_status tx_log_feed(tx_log *log, const void *bytes, size_t length, tx_error *error)
-{
-    tx_error unwanted;
-    error = error ? error : &unwanted;
-    size_t longest = log->decoder.end - log->decoder.start + length + length / 2 + TX_FORM_MARGIN;
-    size_t needed = (longest < TX_LINE_LIMIT ? longest : TX_LINE_LIMIT) + TX_FORM_MARGIN;
-    return reserve_room(log, needed, error) && tx_decode(&log->decoder, bytes, length, error)
-               ? TX_OK
-               : error->code;
 }
 
 /* Old tools end a file with Ctrl-Z. Spaces after a network line are its own. */
@@ -75,6 +69,8 @@ static tx_str without_margins(tx_str text)
 static tx_str with_plain_spaces(tx_str parsed)
 {
     const tx_str no_break = TX_STR("\xC2\xA0");
+    if (!tx_str_starts(parsed, TX_STR("[")))
+        return parsed;
     size_t first = tx_str_find(parsed, no_break), time_end = tx_str_find_char(parsed, ']');
     if (first == TX_NOWHERE || first < time_end ||
         tx_str_has(tx_str_slice(parsed, time_end, first), ':'))
@@ -89,48 +85,97 @@ static tx_str with_plain_spaces(tx_str parsed)
     return (tx_str){text, length};
 }
 
-/* The text lies in one of the log's own buffers. */
-static bool split(tx_log *log, tx_str text, tx_error *error)
+/* ---- Feeding ---- */
+
+static bool add_line(tx_log *log, tx_waiting_line line, tx_str text, tx_error *error)
 {
-    if (tx_str_starts(text, TX_STR("[")))
-        text = with_plain_spaces(text);
+    return reserve_room(log, text.length + TX_FORM_MARGIN, error) &&
+           (tx_backlog_add(&log->backlog, &log->decoder.allocator, line, text) ||
+            tx_fail_memory(error));
+}
+
+/* If ACT stops within a line and later writes on, one line of the file holds two of the log. */
+static bool add_text(tx_log *log, tx_str text, tx_error *error)
+{
+    tx_waiting_line line = {.number = log->decoder.line_number, .is_joined = true};
+    for (size_t second; (second = tx_find_joined_line(text)) != TX_NOWHERE;) {
+        if (!add_line(log, line, tx_str_slice(text, 0, second), error))
+            return false;
+        text = tx_str_from(text, second);
+    }
+    line.is_joined = false;
+    line.was_ended = log->decoder.line_was_ended;
+    return text.length == 0 || add_line(log, line, text, error);
+}
+
+static bool add_decoded_lines(tx_log *log, tx_error *error)
+{
+    tx_str text;
+    for (tx_line_status status; (status = tx_take_line(&log->decoder, &text)) != TX_LINE_NONE;) {
+        tx_waiting_line too_long = {.number = log->decoder.line_number, .is_too_long = true};
+        if (status == TX_LINE_TOO_LONG
+                ? !add_line(log, too_long, TX_STR(""), error)
+                : !add_text(log, with_plain_spaces(without_margins(text)), error))
+            return false;
+    }
+    return true;
+}
+
+/* The bytes are decoded in pieces, so that a file which is fed whole is not in memory twice. */
+tx_status tx_log_feed(tx_log *log, const void *bytes, size_t length, tx_error *error)
+{
+    enum { LARGEST_PIECE = 1 << 16 };
+    tx_error unwanted;
+    error = error ? error : &unwanted;
+    tx_str rest = length > 0 ? (tx_str){bytes, length} : TX_STR("");
+    log->taken = NULL;
+    do {
+        size_t piece = rest.length < LARGEST_PIECE ? rest.length : LARGEST_PIECE;
+        if (!tx_decode(&log->decoder, rest.data, piece, error) || !add_decoded_lines(log, error))
+            return error->code;
+        rest = tx_str_from(rest, piece);
+    } while (rest.length > 0);
+    if (length == 0)
+        tx_log_flush(log);
+    return TX_OK;
+}
+
+void tx_log_flush(tx_log *log)
+{
+    log->backlog.released = log->backlog.count;
+}
+
+/* ---- Taking lines ---- */
+
+/* The text lies in one of the log's own buffers, so it can be given a NUL. */
+static bool split(tx_line *line, tx_str text, tx_error *error)
+{
     ((char *)text.data)[text.length] = '\0';
-    log->line.number = log->decoder.line_number;
-    return tx_split_line(&log->line, text, error);
+    return tx_split_line(line, text, error);
 }
 
 /* A log stops anywhere while ACT is still writing it, or if ACT crashed. Such a line shows by
  * lacking the ending that the lines before it had. */
-static bool is_cut_off(const tx_log *log, tx_str text)
+static bool is_cut_off(const tx_log *log, const tx_waiting_line *waiting, const tx_line *line)
 {
-    if (log->line.has_hash || log->line.was_pasted)
+    if (line->has_hash || line->was_pasted)
         return false;
-    if (tx_str_ends(tx_trim_end(text), TX_STR("|")))
-        return log->had_hash && !log->decoder.line_was_ended;
+    if (waiting->is_joined)
+        return true;
+    if (tx_str_ends(tx_trim_end(line->network), TX_STR("|")))
+        return log->had_hash && !waiting->was_ended;
     return log->had_hash || log->barred_run >= TELLING_RUN;
 }
 
 /* Half a number would be a wrong number, so only the fields before the last bar are used. */
-static bool split_whole_fields(tx_log *log, tx_str text, tx_error *error)
+static bool split_whole_fields(tx_line *line, tx_str text, tx_error *error)
 {
     text.length = tx_str_find_last_char(text, '|') + 1;
-    if (!split(log, text, error) || log->line.count <= 2)
+    if (!split(line, text, error) || line->count <= 2)
         return tx_fail(error, TX_ERROR_SYNTAX, "the line is cut off");
     tx_set_error(error, TX_ERROR_SYNTAX, "the line is cut off; only its whole fields are used");
-    log->line.is_cut_off = true;
+    line->is_cut_off = true;
     return true;
-}
-
-/* Returns whether the line can be used. It may fill the error either way. */
-static bool read_line(tx_log *log, tx_str text, tx_error *error)
-{
-    bool is_sound = split(log, text, error);
-    if (!is_sound && log->decoder.line_was_ended)
-        return false;
-    bool is_cut = is_cut_off(log, text);
-    log->had_hash = log->line.has_hash;
-    log->barred_run = tx_str_ends(text, TX_STR("|")) ? log->barred_run + 1 : 0;
-    return is_cut ? split_whole_fields(log, text, error) : is_sound;
 }
 
 static bool refuse_length(tx_error *error)
@@ -139,20 +184,57 @@ static bool refuse_length(tx_error *error)
                    TX_LINE_LIMIT >> 20);
 }
 
+/* Returns whether the line can be used. It may fill the error either way. */
+static bool read_line(tx_log *log, const tx_waiting_line *waiting, tx_error *error)
+{
+    if (waiting->is_too_long)
+        return refuse_length(error);
+    tx_str text = tx_backlog_text(&log->backlog, waiting);
+    log->line.number = waiting->number;
+    bool is_usable = split(&log->line, text, error);
+    if (!is_usable && waiting->was_ended)
+        return false;
+    bool is_cut = is_cut_off(log, waiting, &log->line);
+    log->had_hash = log->line.has_hash;
+    log->barred_run = tx_str_ends(text, TX_STR("|")) ? log->barred_run + 1 : 0;
+    if (is_cut)
+        is_usable = split_whole_fields(&log->line, text, error);
+    if (waiting->is_joined)
+        tx_set_error(error, TX_ERROR_SYNTAX,
+                     "two lines are joined; only the whole fields of the first are used");
+    return is_usable;
+}
+
 const tx_line *tx_log_next(tx_log *log)
 {
-    tx_str text;
-    for (tx_line_status status; (status = tx_take_line(&log->decoder, &text)) != TX_LINE_NONE;) {
-        text = without_margins(text);
+    while ((log->taken = tx_backlog_take(&log->backlog))) {
         tx_error problem; /* too large to clear for every line */
         problem.code = TX_OK;
-        bool is_usable = status == TX_LINE_TOO_LONG
-                             ? refuse_length(&problem)
-                             : text.length > 0 && read_line(log, text, &problem);
+        bool is_usable = read_line(log, log->taken, &problem);
         if (problem.code != TX_OK && log->warn)
-            log->warn(log->user, log->decoder.line_number, problem.message);
+            log->warn(log->user, log->taken->number, problem.message);
         if (is_usable)
             return &log->line;
+    }
+    return NULL;
+}
+
+/* A damaged line is passed over here. It gets its warning when its own turn comes. */
+const tx_line *tx_next_late_position(const tx_line *line, size_t *cursor)
+{
+    tx_log *log = line->log;
+    while (log->taken) {
+        size_t step = *cursor == 0 ? log->taken->to_first_late : log->taken[*cursor].to_next_late;
+        if (step == 0)
+            break;
+        *cursor += step;
+        const tx_waiting_line *waiting = log->taken + *cursor;
+        log->late.spare = log->late_room;
+        log->late.number = waiting->number;
+        log->late.local_ms = line->local_ms;
+        if (split(&log->late, tx_backlog_text(&log->backlog, waiting), NULL) &&
+            !is_cut_off(log, waiting, &log->late))
+            return &log->late;
     }
     return NULL;
 }
@@ -160,7 +242,8 @@ const tx_line *tx_log_next(tx_log *log)
 const tx_line *tx_log_read_line(tx_log *log, const char *text, size_t length, tx_error *error)
 {
     tx_str given = without_margins(tx_str_given(text, length));
-    log->decoder.line_number++;
+    log->taken = NULL;
+    log->line.number = ++log->decoder.line_number;
     if (given.length > TX_LINE_LIMIT) {
         refuse_length(error);
         return NULL;
@@ -168,5 +251,6 @@ const tx_line *tx_log_read_line(tx_log *log, const char *text, size_t length, tx
     if (!reserve_room(log, 2 * given.length + TX_FORM_MARGIN + 1, error))
         return NULL;
     char *copy = memcpy(log->room + given.length + TX_FORM_MARGIN, given.data, given.length);
-    return split(log, (tx_str){copy, given.length}, error) ? &log->line : NULL;
+    return split(&log->line, with_plain_spaces((tx_str){copy, given.length}), error) ? &log->line
+                                                                                     : NULL;
 }

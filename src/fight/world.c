@@ -327,6 +327,21 @@ void tx_forget_strays(tx_world *world)
     }
 }
 
+void tx_shift_timers(tx_world *world, int64_t ms)
+{
+    world->encounter_start_ms += ms;
+    for (tx_entity *each = NULL; (each = tx_entity_next(world->state, each));) {
+        tx_actor *actor = (tx_actor *)each->tracker;
+        if (!actor)
+            continue;
+        actor->seen_ms += ms;
+        actor->cast_start_ms += ms;
+        actor->fresh_hp_ms = INT64_MIN;
+        for (size_t i = 0; i < actor->status_count; i++)
+            actor->statuses[i].since_ms += ms;
+    }
+}
+
 /* ---- The zone ---- */
 
 void tx_set_special(tx_world *world, const char *name, tx_str text)

@@ -29,6 +29,10 @@ typedef struct tx_actor {
     int64_t seen_ms, fresh_hp_ms;
     bool has_fought;
 
+    /* For x, y, z and the heading: the number of the later line whose value it already has, which
+     * the lines before that one must not overwrite. Otherwise 0. */
+    size_t placed_by[4];
+
     bool is_casting, has_had_statuses;
     int64_t cast_start_ms;
     tx_timed_status *statuses;
@@ -48,6 +52,8 @@ struct tx_world {
     tx_warning_fn *warn;
     void *user;
     int64_t now_ms;
+    bool has_had_line;
+    bool is_looking_ahead; /* the line being applied is a late position, ahead of its turn */
     unsigned changes; /* by the present line */
     tx_error problem; /* the first that it has; the code is TX_OK if there is none */
 
@@ -116,6 +122,9 @@ void tx_set_special(tx_world *world, const char *name, tx_str text);
 
 /* By the name that line 249 has for it, such as "English". An unknown one changes nothing. */
 void tx_set_language(tx_world *world, tx_str name);
+
+/* Moves all the times that the world remembers, so that timers run on after a jump in the log. */
+void tx_shift_timers(tx_world *world, int64_t ms);
 
 /* A change of zone removes everyone but the player and the party. */
 void tx_enter_zone(tx_world *world, tx_str name, uint32_t id);

@@ -175,10 +175,10 @@ static void entities_come_move_and_go(void **state)
          "${_entity[10FF0002].Job, Type, WorldID, WorldName, XY}",
          "WHM, 1, 73, World, -2.07, -0.0048;"},
         {BOSS ASK LINE("04", "40000001|Boss") ASK, "${_entity[Boss].Exist}", "1;0;"},
-        {BOSS LINE("270", "40000001|1.5|0|0|7|8|9") ASK LINE("271", "40000001||0|0|6||") ASK,
+        {BOSS LINE("270", "40000001|1.5|0|0|7|8|9") ASK AT("271", "15:01.000", "40000001||0|0|6||") ASK,
          "${_entity[Boss].XYZ, H}", "7, 8, 9, 1.5;6, 8, 9, 1.5;"},
         {LINE("261", "Add|40000005|BNpcID|3F5A|Level|90|Name|Orb|New|x|PosX|5|Type|7")
-             ASK LINE("261", "Change|40000005|PosX|6|NPCTargetID|10FF0001|PCTargetID|1")
+             ASK AT("261", "15:01.000", "Change|40000005|PosX|6|NPCTargetID|10FF0001|PCTargetID|1")
                  ASK LINE("261", "Remove|40000005") ASK,
          "${_entity[Orb].BNpcID, Level, Type, X, TargetID}",
          "16218, 90, 7, 5, 0;16218, 90, 7, 6, 10FF0001;0, 0, 0, 0, 0;"},
@@ -187,6 +187,59 @@ static void entities_come_move_and_go(void **state)
         {ME HIT("15:00.000", "7", "5|9|0|0|||1|2|3|7|9|0|0|||4|5|6|") ASK,
          "${_me.HP, XYZ, H} ${_entity[Boss].HP, XYZ, H}", "5, 1, 2, 3, 0 7, 4, 5, 6, 0;"},
         {LINE("20", "40000001|Boss|1|A|E0000000||1") ASK, "${_entity[E0000000].Exist}", "0;"},
+    };
+    (void)state;
+    CHECK_EXAMPLES("ask", examples);
+}
+
+#define PLACE(time, x) AT("271", time, "40000001|0|0|0|" x "|90|0")
+
+static void a_position_holds_from_its_own_time(void **state)
+{
+    static const example examples[] = {
+        {BOSS ASK_AT("15:09.999") ASK_AT("15:10.000") PLACE("15:10.000", "80"),
+         "${_entity[Boss].X}", "100;80;"},
+        {BOSS ASK_AT("15:10.000") ASK_AT("15:10.400") ASK_AT("15:11.000")
+             AT("261", "15:10.300", "Change|40000001|PosX|80|Level|1") ASK_AT("15:11.000"),
+         "${_entity[Boss].X, Level}", "100, 90;80, 90;80, 90;80, 1;"},
+        {BOSS ASK PLACE("15:00.000", "70") CAST ASK PLACE("15:00.000", "80") ASK CAST ASK,
+         "${_entity[Boss].X}", "80;80;80;1;"},
+        {ASK LINE("261", "Add|40000005|Name|Orb|PosX|5") LINE("261", "Remove|40000005") ASK,
+         "${_entity[Orb].Exist, X}", "1, 5;0, 0;"},
+        {BOSS "[20:15:10.000] ChatLog 00:0038::ask\n[20:15:10.000] 271 10F:40000001:0:0:0:80:9:0\n",
+         "${_entity[Boss].X}", "80;"},
+        {BOSS ASK PLACE("15:00.000", "far"), "${_entity[Boss].X}",
+         "100;!3 field 6 is 'far', not a number;"},
+        {BOSS ASK "271|2025-03-01T20:15:00.0000000+01:00|40000001|0|0|0|8", "${_entity[Boss].X}",
+         "100;!3 the line is cut off; only its whole fields are used;"},
+        {BOSS LINE("261", "Add|40000001|PosX|5|PosY|6") ASK, "${_entity[Boss].XYZ, H}",
+         "5, 6, 0, 0;"},
+    };
+    (void)state;
+    CHECK_EXAMPLES("ask", examples);
+}
+
+#define WENT_BACK \
+    " the time goes back by over a minute, as if two logs were joined; timers run on from here;"
+#define JOINED " two lines are joined; only the whole fields of the first are used;"
+
+static void joined_logs_and_lines_are_told_apart(void **state)
+{
+    static const example examples[] = {
+        {ME STATUS("15:00.000", "30", "1") ASK_AT("15:04.000") ASK_AT("10:00.000")
+             ASK_AT("10:01.000"),
+         "${_me.StatusTimer(0xE01)}", "26;!4" WENT_BACK "26;25;"},
+        {BOSS ASK PLACE("10:00.000", "80") ASK_AT("10:00.000"), "${_entity[Boss].X}",
+         "100;!3" WENT_BACK "80;"},
+        {BOSS "271|2025-03-01T20:15:00.0000000+01:00|40000001|0|0|0|70|9" ASK,
+         "${_entity[Boss].XY}", "!2" JOINED "70, 90;"},
+        {BOSS "00|2025-03-01T20:15:00.0000000+01:00|0038||2" PLACE("15:00.000", "80") ASK,
+         "${_entity[Boss].X}", "!2" JOINED "80;"},
+        {"39|2025-03-0" ASK "00|2025-03-01T20:15:00.0000000+01:00|0038||\xE3\x82" ASK, "ok",
+         "!1" JOINED "ok;!2" JOINED "ok;"},
+        {"[23:59:59.000] ChatLog 00:0038::ask\n[00:00:00.100] ChatLog 00:0038::ask\n"
+         "[23:59:59.900] ChatLog 00:0038::ask\n",
+         "${_timestamp}", "946771199;946771200;946771199;"},
     };
     (void)state;
     CHECK_EXAMPLES("ask", examples);
@@ -325,6 +378,9 @@ static void what_a_log_leaves_unsaid_has_a_likely_value(void **state)
         {ME STATUS("15:00.000", "30", "1") LINE("38", "10FF0001||6413|1|1|0|0|0||||||0|0|0||||||")
              ASK_AT("15:04.000"),
          "${_me.StatusTimer(0xE01)}", "26;"},
+        {ME STATUS("15:00.000", "30", "1")
+             LINE("38", "10FF0001||6413|1|1|0|0|0||||||0|0|0|0032|41F00000||||") ASK_AT("15:04.000"),
+         "${_me.StatusTimer(0xE01), StatusCount}", "26, 1;"},
         {"[20:15:00.000]\u00A0Territory\u00A001:3E7:The\u00A0Tower\n" ASK, "${_zone}",
          "The Tower;"},
         {"[20:15:00.000] Territory 01:3E7:La\u00A0Tour\n" ASK, "${_zone}", "La\u00A0Tour;"},
@@ -403,6 +459,7 @@ static void write_pull(fight *f, const tx_line *line, const void *unused)
 
 #define ZONE(time) AT("01", time, "3E7|T")
 #define DIRECTOR(time, order) AT("33", time, "80034E6C|" order "|0|0|0|0")
+#define FIELD(time, encounter) AT("33", time, "80034E9B|80000014|" encounter "|0|0|0")
 #define SYSTEM(time, message) AT("41", time, "0|" message "|0|0|0")
 
 static void pulls_start_and_end(void **state)
@@ -418,6 +475,10 @@ static void pulls_start_and_end(void **state)
          "1  runs 1-1;1  runs 3-3;1  wipe 3-4;"},
         {LINE("03", "40000001|Pet|00|64|10FF0001") HIT("15:01.000", "7", ""), ""},
         {HIT("15:01.000", "7", "|||||||||||||||||||||||10FF0001|Alpha Tank"), ""},
+        {LINE("01", "4E4|H") FIELD("15:01.000", "32F") COMBAT("15:02.000", "1")
+             FIELD("15:03.000", "00") FIELD("15:04.000", "343"),
+         "1 H runs 1-1;1 H unsealed 1-3;2 H runs 4-4;"},
+        {ZONE("15:00.000") FIELD("15:01.000", "32F"), ""},
         {SYSTEM("15:01.000", "7DC") DIRECTOR("15:02.000", "4000000F") SYSTEM("15:03.000", "7DE")
              COMBAT("15:04.000", "1") SYSTEM("15:05.000", "7DC"),
          "1  runs 1-1;1  unsealed 1-3;2  runs 5-5;"},
@@ -503,7 +564,8 @@ static void a_regex_is_proposed_that_matches_its_line(void **state)
         {"[20:15:07.123] ChatLog 00:0038::go (now): 1+1?",
          "^.{15}\\S+ 00:0038:[^:]*:go \\(now\\): 1\\+1\\?$", NULL},
         {LINE("261", "Add|40000005|BNpcID|3F5A|Level|90"),
-         "^.{15}\\S+ 105:Add:(?<id>4.{7}):BNpcID:3F5A:", NULL},
+         "^.{15}\\S+ 105:Add:(?<id>4.{7}):BNpcID:3F5A:(?:.*?\\bHeading:(?<h>[^:]*))?"
+         "(?:.*?\\bPosX:(?<x>[^:]*))?(?:.*?\\bPosY:(?<y>[^:]*))?(?:.*?\\bPosZ:(?<z>[^:]*))?", NULL},
         {LINE(
              "00",
              "0839||\x02"
@@ -534,6 +596,16 @@ static void a_regex_is_proposed_that_matches_its_line(void **state)
     assert_string_equal(expanded(&f, "${sid} ${tid} ${x} ${h}"), "40000001 10FF0001 4 -1");
     assert_string_equal(tx_line_field_name(line, 30), "targetX");
     assert_string_equal(tx_line_field_name(line, 99), "");
+
+    char pattern[TX_LINE_REGEX_SIZE];
+    bool matched;
+    line = tx_log_read_line(f.log, LINE("261", "Add|40000005|BNpcID|3F5A|Level|90|PosX|7|PosY|8"),
+                            TX_STRLEN, NULL);
+    tx_regex *regex =
+        tx_regex_new(f.engine, pattern, tx_line_regex(line, false, pattern, sizeof pattern), NULL);
+    tx_regex_match(regex, tx_line_parsed(line, NULL), TX_STRLEN, f.state, &matched, NULL);
+    tx_regex_free(regex);
+    assert_string_equal(expanded(&f, "${x} ${y} (${h})"), "7 8 ()");
     free(close_fight(&f));
 }
 
@@ -597,6 +669,7 @@ static tx_status follow_in(heap *memory, const char *log, size_t repeats, size_t
                            : TX_ERROR_MEMORY;
     for (size_t i = 0; i < repeats && status == TX_OK; i++) {
         status = tx_log_feed(reader, log, strlen(log), NULL);
+        tx_log_flush(reader);
         for (const tx_line *line; status == TX_OK && (line = tx_log_next(reader));)
             status = tx_world_apply(world, line, NULL);
     }
@@ -626,6 +699,22 @@ static void every_failed_allocation_is_reported(void **state)
     }
 }
 
+/* Returns the peak of memory, for a log that is never flushed and whose time stands still. */
+static size_t peak_of_reading(size_t lines)
+{
+    heap memory = {0};
+    tx_engine *engine = heap_engine(&memory, NULL);
+    tx_log *log = tx_log_new(engine, NULL, NULL);
+    for (size_t i = 0; i < lines; i++) {
+        assert_int_equal(tx_log_feed(log, ASK, sizeof ASK - 1, NULL), TX_OK);
+        while (tx_log_next(log))
+            continue;
+    }
+    tx_log_free(log);
+    tx_engine_free(engine);
+    return memory.peak;
+}
+
 static void memory_does_not_grow_with_the_log(void **state)
 {
     (void)state;
@@ -634,6 +723,7 @@ static void memory_does_not_grow_with_the_log(void **state)
     assert_int_equal(follow_in(&brief, busy_log, 3, &size), TX_OK);
     assert_int_equal(follow_in(&endless, busy_log, 500, &size), TX_OK);
     assert_int_equal(endless.peak, brief.peak);
+    assert_int_equal(peak_of_reading(30000), peak_of_reading(10000));
 }
 
 int main(void)
@@ -641,6 +731,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_are_parsed_as_act_does),
         cmocka_unit_test(entities_come_move_and_go),
+        cmocka_unit_test(a_position_holds_from_its_own_time),
+        cmocka_unit_test(joined_logs_and_lines_are_told_apart),
         cmocka_unit_test(fresh_hp_beats_hp_that_may_lag),
         cmocka_unit_test(statuses_count_down_with_the_log),
         cmocka_unit_test(casts_run_until_they_land),
