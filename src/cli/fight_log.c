@@ -6,7 +6,6 @@
 
 #include "cli/input.h"
 #include "cli/workspace.h"
-#include "fight/world.h"
 
 const option me_option = {"--me", NULL, "PLAYER", N_("the name or hex ID that ${_me} is")};
 const option zone_option = {
@@ -149,36 +148,6 @@ static bool advance(fight_log *log, double time)
     return true;
 }
 
-/* Only the world knows the waymarks, so a saved state gets its answers as specials. Lists those
- * that were set. */
-static void set_waymarks(const fight_log *log, path_list *bodies)
-{
-    static const char *const members[] = {"active", "x", "y", "z", "xy", "xyz"};
-    tx_vm *vm = must_have(tx_vm_new(log->space->engine, NULL));
-    tx_vm_set_host(
-        vm,
-        &(tx_host){.size = sizeof(tx_host), .user = log->world, .parsed_special = tx_world_answer});
-    for (size_t mark = 0; mark < TX_WAYMARKS; mark++) {
-        bool is_active = true;
-        for (size_t i = 0; is_active && i < TX_COUNT(members); i++) {
-            char body[32], source[40];
-            snprintf(body, sizeof body, "_wm[%s].%s", tx_waymark_names[mark], members[i]);
-            snprintf(source, sizeof source, "${%s}", body);
-            tx_program *program =
-                must_have(tx_compile(log->space->engine, TX_TEMPLATE, source, TX_STRLEN, NULL));
-            tx_result answer;
-            is_active =
-                tx_run(vm, program, &answer, NULL) == TX_OK && (i > 0 || *answer.text == '1');
-            if (is_active && !tx_size(log->space->state, TX_SPECIALS, body, NULL, NULL)) {
-                tx_set(log->space->state, TX_SPECIALS, body, answer.text, answer.length, NULL);
-                path_list_add(bodies, body);
-            }
-            tx_program_free(program);
-        }
-    }
-    tx_vm_free(vm);
-}
-
 static void save(fight_log *log)
 {
     const char *path = option_value(log->call, &save_state_option);
@@ -186,12 +155,7 @@ static void save(fight_log *log)
     log->is_save_due = false;
     log->reached_save_time = true;
     erase_bar(log);
-    path_list waymarks = {0};
-    set_waymarks(log, &waymarks);
     log->could_not_save = !state_file_save(log->space, path, &why);
-    for (size_t i = 0; i < waymarks.count; i++)
-        tx_unset(log->space->state, TX_SPECIALS, waymarks.paths[i]);
-    path_list_free(&waymarks);
     if (log->could_not_save)
         complain("%s: %s", path, why.message);
 }
@@ -216,9 +180,19 @@ static bool take_line(fight_log *log, const tx_line *line)
     return log->line(log->user, line);
 }
 
-/* The log may be a live pipe, so what has been found goes out before each wait for more. */
+static bool take_lines(fight_log *log, tx_log *reader)
+{
+    for (const tx_line *line; (line = tx_log_next(reader));)
+        if (!take_line(log, line))
+            return false;
+    return true;
+}
+
+/* The log may be a live pipe, so what has been found goes out before each wait for more. If the
+ * pipe goes quiet, the lines that are held back for late positions are played too. */
 static int read_lines(fight_log *log, FILE *file, tx_log *reader)
 {
+    enum { QUIET_MS = 500 };
     char chunk[1 << 16];
     tx_error error;
     for (uint64_t position = 0;;) {
@@ -228,11 +202,13 @@ static int read_lines(fight_log *log, FILE *file, tx_log *reader)
             erase_bar(log);
             return complain("%s: %s", name_of(log), cause);
         }
-        for (const tx_line *line; (line = tx_log_next(reader));)
-            if (!take_line(log, line))
-                return STATUS_OK;
-        if (count == 0 || fflush(stdout) != 0)
+        if (!take_lines(log, reader) || count == 0 || fflush(stdout) != 0)
             return STATUS_OK;
+        if (stays_quiet(file, QUIET_MS)) {
+            tx_log_flush(reader);
+            if (!take_lines(log, reader) || fflush(stdout) != 0)
+                return STATUS_OK;
+        }
         position += (uint64_t)count;
         update_bar(log, position);
     }

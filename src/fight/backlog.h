@@ -7,7 +7,8 @@
  *
  * A trigger on the tether already finds the statue in the west. So each line waits here until the
  * log is two seconds further on. When a position line (261 or 271) arrives meanwhile, it is linked
- * to the first waiting line that is stamped at or after it, as one of that line's late positions. */
+ * to the first waiting line that is stamped at or after it, as one of that line's late positions.
+ */
 #ifndef TX_FIGHT_BACKLOG_H
 #define TX_FIGHT_BACKLOG_H
 
@@ -24,7 +25,8 @@ typedef struct tx_waiting_line {
     bool is_joined;   /* the next line began before this one had ended */
     bool is_too_long; /* its text was dropped */
 
-    /* The latest time that the log has reached with this line. It runs on where logs were joined. */
+    /* The latest time that the log has reached with this line. It runs on where logs were joined.
+     */
     int64_t reached_ms;
 
     /* How many places further on its first and last late position are, and, if it is a late

@@ -193,8 +193,10 @@ static size_t pieces_of(const proposal *out, tx_str value)
  * any part of the position may be missing. Each part is looked for by its key, and is optional. */
 static void add_position_pairs(proposal *out, const tx_line *line)
 {
-    static const char *const pairs[][2] = {
-        {"Heading", "+h"}, {"PosX", "+x"}, {"PosY", "+y"}, {"PosZ", "+z"}}; /* as the log has them */
+    static const char *const pairs[][2] = {{"Heading", "+h"},
+                                           {"PosX", "+x"},
+                                           {"PosY", "+y"},
+                                           {"PosZ", "+z"}}; /* as the log has them */
     for (size_t i = 0; i < TX_COUNT(pairs) && line->count > 4; i++) {
         add(out, "(?:.*?\\b");
         add(out, pairs[i][0]);

@@ -553,12 +553,12 @@ static void place_waymark(tx_world *world, const tx_line *line)
     size_t mark = mark_of(world, line, TX_WAYMARKS);
     if (mark == TX_WAYMARKS)
         return;
-    tx_waymark *waymark = &world->waymarks[mark];
-    *waymark = (tx_waymark){.active = !field_is(line, 2, "Delete")};
+    tx_waymark waymark = {.active = !field_is(line, 2, "Delete")};
     double coordinate;
-    for (size_t axis = 0; axis < 3 && waymark->active; axis++)
+    for (size_t axis = 0; axis < 3 && waymark.active; axis++)
         if (number_field(world, line, 6 + axis, &coordinate))
-            waymark->position[axis] = coordinate;
+            waymark.position[axis] = coordinate;
+    tx_set_waymark(world, mark, waymark);
 }
 
 static void place_marker(tx_world *world, const tx_line *line)
@@ -583,7 +583,8 @@ static void place_marker(tx_world *world, const tx_line *line)
 #define KEY(name, property, format) {name, sizeof(name) - 1, TX_P_##property, AS_##format}
 /* clang-format on */
 
-/* The position comes first, in the order of its axes, and then the commonest. Casts are left to lines 20 and 263, which are timed better. */
+/* The position comes first, in the order of its axes, and then the commonest. Casts are left to
+ * lines 20 and 263, which are timed better. */
 static const struct memory_key {
     const char *name;
     size_t length;

@@ -39,9 +39,6 @@ typedef struct tx_actor {
     size_t status_count, status_capacity;
 } tx_actor;
 
-/* As ${_wm[One]} has them. */
-extern const char *const tx_waymark_names[TX_WAYMARKS];
-
 typedef struct tx_waymark {
     bool active;
     double position[3];
@@ -54,8 +51,8 @@ struct tx_world {
     int64_t now_ms;
     bool has_had_line;
     bool is_looking_ahead; /* the line being applied is a late position, ahead of its turn */
-    unsigned changes; /* by the present line */
-    tx_error problem; /* the first that it has; the code is TX_OK if there is none */
+    unsigned changes;      /* by the present line */
+    tx_error problem;      /* the first that it has; the code is TX_OK if there is none */
 
     tx_registry strays; /* listed with the longest unseen first */
     uint32_t writer;    /* the player whose log it is */
@@ -119,6 +116,8 @@ void tx_end_cast(tx_actor *actor);
 void tx_set_writer(tx_world *world, uint32_t id);
 void tx_set_members(tx_world *world, const uint32_t *ids, size_t count, size_t party_count);
 void tx_set_special(tx_world *world, const char *name, tx_str text);
+
+void tx_set_waymark(tx_world *world, size_t index, tx_waymark waymark);
 
 /* By the name that line 249 has for it, such as "English". An unknown one changes nothing. */
 void tx_set_language(tx_world *world, tx_str name);

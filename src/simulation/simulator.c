@@ -414,6 +414,8 @@ static void play(tx_simulator *sim, const tx_line *line)
         sim->origin = tx_line_time(line) - sim->now;
     run_until(sim, tx_line_time(line) - sim->origin);
     tx_sim_ok(sim, tx_world_apply(sim->world, line, &sim->error));
+    if (tx_world_changes(sim->world) & TX_LOG_JOINED)
+        sim->origin = tx_line_time(line) - sim->now;
     tx_world_set_time(sim->world, sim->origin + sim->now); /* a line may be stamped too early */
     start_period(sim);
     report_pull(sim);

@@ -175,7 +175,8 @@ static void entities_come_move_and_go(void **state)
          "${_entity[10FF0002].Job, Type, WorldID, WorldName, XY}",
          "WHM, 1, 73, World, -2.07, -0.0048;"},
         {BOSS ASK LINE("04", "40000001|Boss") ASK, "${_entity[Boss].Exist}", "1;0;"},
-        {BOSS LINE("270", "40000001|1.5|0|0|7|8|9") ASK AT("271", "15:01.000", "40000001||0|0|6||") ASK,
+        {BOSS LINE("270", "40000001|1.5|0|0|7|8|9") ASK AT("271", "15:01.000", "40000001||0|0|6||")
+             ASK,
          "${_entity[Boss].XYZ, H}", "7, 8, 9, 1.5;6, 8, 9, 1.5;"},
         {LINE("261", "Add|40000005|BNpcID|3F5A|Level|90|Name|Orb|New|x|PosX|5|Type|7")
              ASK AT("261", "15:01.000", "Change|40000005|PosX|6|NPCTargetID|10FF0001|PCTargetID|1")
@@ -378,8 +379,8 @@ static void what_a_log_leaves_unsaid_has_a_likely_value(void **state)
         {ME STATUS("15:00.000", "30", "1") LINE("38", "10FF0001||6413|1|1|0|0|0||||||0|0|0||||||")
              ASK_AT("15:04.000"),
          "${_me.StatusTimer(0xE01)}", "26;"},
-        {ME STATUS("15:00.000", "30", "1")
-             LINE("38", "10FF0001||6413|1|1|0|0|0||||||0|0|0|0032|41F00000||||") ASK_AT("15:04.000"),
+        {ME STATUS("15:00.000", "30", "1") LINE(
+             "38", "10FF0001||6413|1|1|0|0|0||||||0|0|0|0032|41F00000||||") ASK_AT("15:04.000"),
          "${_me.StatusTimer(0xE01), StatusCount}", "26, 1;"},
         {"[20:15:00.000]\u00A0Territory\u00A001:3E7:The\u00A0Tower\n" ASK, "${_zone}",
          "The Tower;"},
@@ -565,7 +566,8 @@ static void a_regex_is_proposed_that_matches_its_line(void **state)
          "^.{15}\\S+ 00:0038:[^:]*:go \\(now\\): 1\\+1\\?$", NULL},
         {LINE("261", "Add|40000005|BNpcID|3F5A|Level|90"),
          "^.{15}\\S+ 105:Add:(?<id>4.{7}):BNpcID:3F5A:(?:.*?\\bHeading:(?<h>[^:]*))?"
-         "(?:.*?\\bPosX:(?<x>[^:]*))?(?:.*?\\bPosY:(?<y>[^:]*))?(?:.*?\\bPosZ:(?<z>[^:]*))?", NULL},
+         "(?:.*?\\bPosX:(?<x>[^:]*))?(?:.*?\\bPosY:(?<y>[^:]*))?(?:.*?\\bPosZ:(?<z>[^:]*))?",
+         NULL},
         {LINE(
              "00",
              "0839||\x02"

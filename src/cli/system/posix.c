@@ -5,6 +5,7 @@
 #include <iconv.h>
 #include <langinfo.h>
 #include <locale.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -121,6 +122,11 @@ ptrdiff_t read_some(FILE *stream, void *bytes, size_t size)
     while ((count = read(fileno(stream), bytes, size)) < 0 && errno == EINTR)
         continue;
     return count;
+}
+
+bool stays_quiet(FILE *stream, int milliseconds)
+{
+    return poll(&(struct pollfd){.fd = fileno(stream), .events = POLLIN}, 1, milliseconds) == 0;
 }
 
 static bool take_facts(int result, const struct stat *about, file_facts *facts)

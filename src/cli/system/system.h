@@ -81,6 +81,10 @@ FILE *open_file(const char *path);
  * stream. Returns 0 at the end, or -1 with errno set. */
 ptrdiff_t read_some(FILE *stream, void *bytes, size_t size);
 
+/* Whether read_some() still has nothing to give after that long, as on a pipe whose writer is idle.
+ */
+bool stays_quiet(FILE *stream, int milliseconds);
+
 typedef struct file_facts {
     bool is_regular, is_folder; /* a pipe or a device is neither */
     uint64_t size;

@@ -438,6 +438,20 @@ ptrdiff_t read_some(FILE *stream, void *bytes, size_t size)
     return _read(_fileno(stream), bytes, (unsigned)min(size, INT_MAX));
 }
 
+/* Windows cannot wait on an anonymous pipe, so this looks into it every so often. */
+bool stays_quiet(FILE *stream, int milliseconds)
+{
+    enum { STEP_MS = 5 };
+    if (is_terminal(stream))
+        return true;
+    for (DWORD available; milliseconds > 0; milliseconds -= STEP_MS) {
+        if (!PeekNamedPipe(handle_of(stream), NULL, 0, NULL, &available, NULL) || available > 0)
+            return false;
+        Sleep(STEP_MS);
+    }
+    return true;
+}
+
 static uint64_t joined(DWORD high, DWORD low)
 {
     return (uint64_t)high << 32 | low;
