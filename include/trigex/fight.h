@@ -118,7 +118,8 @@ typedef enum tx_world_change {
     TX_COMBAT_ENDED = 4,
     TX_PULL_STARTED = 8, /* it comes again for the same pull if a line gives a better start */
     TX_PULL_ENDED = 16,
-    TX_LOG_JOINED = 32 /* it set the clock back by over a minute; timers run on, with a warning */
+    TX_LOG_JOINED = 32, /* it set the clock back by over a minute; timers run on, with a warning */
+    TX_ARENA_CLEARED = 64 /* all that ends a pull, even if none runs, and the fade before a wipe */
 } tx_world_change;
 TX_API unsigned tx_world_changes(const tx_world *world);
 

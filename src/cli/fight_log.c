@@ -9,7 +9,7 @@
 
 const option me_option = {"--me", NULL, "PLAYER", N_("the name or hex ID that ${_me} is")};
 const option zone_option = {
-    "--zone", NULL, "ZONE",
+    "--zone", NULL, "ZONE...",
     N_("the zone's name or decimal ID until the log gives one; twice for both")};
 const option save_state_option = {"--save-state", NULL, "FILE",
                                   N_("write the entities and variables to a state file")};

@@ -198,6 +198,7 @@ static void start_pull(tx_world *world, bool is_guessed)
 
 static void end_pull(tx_world *world, tx_pull_outcome outcome)
 {
+    world->changes |= TX_ARENA_CLEARED;
     if (!is_pulling(world))
         return;
     world->pull.outcome = outcome;
@@ -230,11 +231,19 @@ static void follow_field_encounter(tx_world *world, const tx_line *line)
 
 static void follow_director(tx_world *world, const tx_line *line)
 {
-    enum { VARIANT_VICTORY = 0x40000002, VICTORY, WIPE = 0x4000000F, WIPE_BEFORE_6_2 };
+    enum {
+        VARIANT_VICTORY = 0x40000002,
+        VICTORY,
+        FADE_OUT = 0x40000005,
+        WIPE = 0x4000000F,
+        WIPE_BEFORE_6_2
+    };
     const uint32_t field_encounter = 0x80000014;
     uint32_t order = hex_or_zero(world, line, 3);
     if (order == field_encounter)
         follow_field_encounter(world, line);
+    if (order == FADE_OUT || order == WIPE || order == WIPE_BEFORE_6_2)
+        world->changes |= TX_ARENA_CLEARED;
     if (world->has_seals)
         return;
     if (order == WIPE || order == WIPE_BEFORE_6_2) {

@@ -47,6 +47,9 @@ size_t tx_find_joined_line(tx_str text);
  * (see backlog.h). `cursor` starts as 0. Each lasts until the next call; NULL follows the last. */
 const tx_line *tx_next_late_position(const tx_line *line, size_t *cursor);
 
+/* A log that would go on as this one does. It has no present line. NULL when out of memory. */
+tx_log *tx_log_copy(const tx_log *log);
+
 /* Field 0 is the type. One that the line lacks is empty. */
 static inline tx_str tx_field(const tx_line *line, size_t index)
 {

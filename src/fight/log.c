@@ -46,6 +46,33 @@ void tx_log_free(tx_log *log)
     tx_free(&allocator, log, sizeof *log);
 }
 
+static void *copy_block(const tx_allocator *allocator, const void *block, size_t size, bool *ok)
+{
+    void *copy = block ? tx_alloc(allocator, size) : NULL;
+    *ok &= copy || !block;
+    return copy ? memcpy(copy, block, size) : NULL;
+}
+
+tx_log *tx_log_copy(const tx_log *log)
+{
+    const tx_allocator *allocator = &log->decoder.allocator;
+    const tx_backlog *backlog = &log->backlog;
+    bool ok = true;
+    tx_log *copy = copy_block(allocator, log, sizeof *log, &ok);
+    if (!copy)
+        return NULL;
+    copy->taken = NULL;
+    copy->line.log = copy;
+    copy->room = copy->line.spare = copy_block(allocator, log->room, log->room_size, &ok);
+    copy->decoder.text = copy_block(allocator, log->decoder.text, log->decoder.capacity, &ok);
+    copy->backlog.text = copy_block(allocator, backlog->text, backlog->text_capacity, &ok);
+    copy->backlog.lines =
+        copy_block(allocator, backlog->lines, backlog->capacity * sizeof *backlog->lines, &ok);
+    if (!ok)
+        tx_log_free(copy);
+    return ok ? copy : NULL;
+}
+
 static bool reserve_room(tx_log *log, size_t size, tx_error *error)
 {
     char *room = tx_grow(&log->decoder.allocator, log->room, &log->room_size, size, 1);

@@ -2,6 +2,7 @@
 #include "fight/world.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "base/number.h"
 #include "base/utf8.h"
@@ -373,7 +374,9 @@ void tx_enter_zone(tx_world *world, tx_str name, uint32_t id)
             if ((each->tracker || world->has_zone_line) && !is_in_party(world, tx_entity_id(each)))
                 tx_entity_remove(world->state, tx_entity_id(each));
         }
-        memset(world->waymarks, 0, sizeof world->waymarks);
+        for (size_t i = 0; i < TX_WAYMARKS; i++)
+            if (world->waymarks[i].active)
+                tx_set_waymark(world, i, (tx_waymark){.active = false});
     }
     world->has_zone_line = true;
     name_zone(world, name, id);
@@ -436,18 +439,52 @@ static const struct tx_game_language *guessed_language(tx_world *world)
     return world->guessed_language;
 }
 
-/* ---- Special names ---- */
+/* ---- Waymarks and other special names ---- */
 
 const char *const tx_waymark_names[TX_WAYMARKS] = {"A",   "B",   "C",     "D",
                                                    "One", "Two", "Three", "Four"};
 
-static const struct {
+static const struct waymark_member {
     const char *name, *alias;
     size_t first_axis, axes;
 } waymark_members[] = {
-    {"x", "posx", 0, 1},   {"y", "posy", 1, 1},  {"z", "posz", 2, 1},
-    {"xy", "posxy", 0, 2}, {"xyz", "pos", 0, 3},
+    {"active", "active", 0, 0}, {"x", "posx", 0, 1},   {"y", "posy", 1, 1},
+    {"z", "posz", 2, 1},        {"xy", "posxy", 0, 2}, {"xyz", "pos", 0, 3},
 };
+
+typedef struct waymark_text {
+    char text[3 * (TX_NUMBER_SIZE + 2)];
+} waymark_text;
+
+static waymark_text describe_waymark(const tx_waymark *waymark, const struct waymark_member *member)
+{
+    waymark_text out = {{waymark->active ? '1' : '0'}};
+    char *at = out.text;
+    for (size_t axis = 0; axis < member->axes; axis++) {
+        if (axis > 0) {
+            *at++ = ',';
+            *at++ = ' ';
+        }
+        double coordinate = waymark->position[member->first_axis + axis];
+        at += tx_format_number(rint(coordinate * 1000) / 1000, at);
+    }
+    return out;
+}
+
+/* A placed waymark is also kept among the state's specials, so that a saved state has it. */
+void tx_set_waymark(tx_world *world, size_t index, tx_waymark waymark)
+{
+    world->waymarks[index] = waymark;
+    for (size_t i = 0; i < TX_COUNT(waymark_members); i++) {
+        char body[32];
+        snprintf(body, sizeof body, "_wm[%s].%s", tx_waymark_names[index], waymark_members[i].name);
+        waymark_text value = describe_waymark(&waymark, &waymark_members[i]);
+        if (waymark.active)
+            tx_set_special(world, body, tx_str_of(value.text));
+        else
+            tx_unset(world->state, TX_SPECIALS, body);
+    }
+}
 
 static tx_answer reply_text(tx_reply *reply, const char *text)
 {
@@ -483,20 +520,11 @@ static tx_answer answer_waymark(const tx_world *world, const char *mark, const c
                                 tx_reply *reply)
 {
     size_t index = find_waymark(mark);
-    if (index == TX_WAYMARKS)
-        return TX_NOT_FOUND;
-    const tx_waymark *waymark = &world->waymarks[index];
-    if (is_word(member, "active"))
-        return reply_number(reply, waymark->active);
-    for (size_t i = 0; i < TX_COUNT(waymark_members); i++) {
+    for (size_t i = 0; i < TX_COUNT(waymark_members) && index < TX_WAYMARKS; i++) {
         if (!is_word(member, waymark_members[i].name) && !is_word(member, waymark_members[i].alias))
             continue;
-        for (size_t axis = 0; axis < waymark_members[i].axes; axis++) {
-            reply_text(reply, axis > 0 ? ", " : "");
-            double coordinate = waymark->position[waymark_members[i].first_axis + axis];
-            reply_number(reply, rint(coordinate * 1000) / 1000);
-        }
-        return TX_FOUND;
+        waymark_text value = describe_waymark(&world->waymarks[index], &waymark_members[i]);
+        return reply_text(reply, value.text);
     }
     return TX_NOT_FOUND;
 }

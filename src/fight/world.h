@@ -39,6 +39,9 @@ typedef struct tx_actor {
     size_t status_count, status_capacity;
 } tx_actor;
 
+/* As ${_wm[One]} has them. */
+extern const char *const tx_waymark_names[TX_WAYMARKS];
+
 typedef struct tx_waymark {
     bool active;
     double position[3];

@@ -155,7 +155,7 @@ static void lines_are_parsed_as_act_does(void **state)
         {LINE("27", "a||"), "${_event}", "[20:15:00.000] TargetIcon 1B:a::;"},
         {LINE("257", "a") LINE("99", "b"), "${_event}",
          "[20:15:00.000] 257 101:a;[20:15:00.000] 99 63:b;"},
-        {"00|2025-03-01T20:15:00.0000000-05:00|a|0123456789abcdef0123456789abcdef\r\n\r\n"
+        {"00|2025-03-01T20:15:00.0000000+05:00|a|0123456789abcdef0123456789abcdef\r\n\r\n"
          "00|2025-03-01T20:15:01.5Z|b|\n00|2025-03-01T20:15:02|c\n00|2025-03-01T20:15:03|d",
          "${_event}",
          "[20:15:00.000] ChatLog 00:a;[20:15:01.500] ChatLog 00:b;[20:15:02.000] ChatLog 00:c;"
@@ -421,7 +421,7 @@ static void a_line_that_is_cut_off_gives_no_half_number(void **state)
          "${_entity[Boss].XY}", "!10 the line is cut off; only its whole fields are used;100, 7;"},
         {CUT_MOVE ASK, "${_entity[40000001].XY}", "10, 7;"},
         {ME STATUS("15:00.000", "30",
-                   "1") "38|2025-03-01T20:15:00|10FF0001||6413|1|1|0|0|0||||||0|0|0|E0\n" ASK,
+                   "1") "38|2025-03-01T20:15:00+01:00|10FF0001||6413|1|1|0|0|0||||||0|0|0|E0\n" ASK,
          "${_me.StatusCount}", "!3 the line is cut off; only its whole fields are used;1;"},
     };
     (void)state;
@@ -515,7 +515,8 @@ static void a_host_can_feed_lines_and_steer_the_world(void **state)
     apply(&f, ME);
     apply(&f, BOSS);
     apply(&f, STATUS("15:00.000", "10", "1"));
-    assert_int_equal(apply(&f, LINE("01", "3E7|Spire")), TX_ZONE_ENTERED);
+    assert_int_equal(apply(&f, LINE("01", "3E7|Spire")), TX_ZONE_ENTERED | TX_ARENA_CLEARED);
+    assert_int_equal(apply(&f, DIRECTOR("15:00.000", "40000005")), TX_ARENA_CLEARED);
     assert_string_equal(tx_world_zone(f.world), "Spire");
     assert_int_equal(tx_world_zone_id(f.world), 999);
     assert_int_equal(apply(&f, COMBAT("15:00.000", "1")), TX_COMBAT_STARTED | TX_PULL_STARTED);
