@@ -142,9 +142,10 @@ static void every_way_of_saving_gives_the_same_result(void **state)
 
 static void long_lines_are_read_up_to_the_limit(void **state)
 {
-    static const char line[] = "(printf '00|2025-03-01T20:15:00|'; head -c %d /dev/zero | tr '\\0' "
-                               "'|'; echo 'end|'; tail -2 " LOG ") | trigex replay - --on "
-                               "'::end$|Death' '${f:indexof(|):${_event}}'";
+    static const char line[] =
+        "(printf '00|2025-03-01T20:15:00+01:00|'; head -c %d /dev/zero | tr '\\0' "
+        "'|'; echo 'end|'; tail -2 " LOG ") | trigex replay - --on "
+        "'::end$|Death' '${f:indexof(|):${_event}}'";
     (void)state;
     assert_prints(run_shell(line, 1000), "20:15:00.000 -1\n20:15:40.000 -1\n");
     const command_result *result = run_shell(line, 17 << 20);
