@@ -205,10 +205,12 @@ TX_API tx_status tx_signature_help(const tx_engine *engine, tx_mode mode, const 
  * whole text. Whatever Triggernometry already accepts is left as it was typed. An expression that
  * has no such form, such as one whose result is a vector, is TX_ERROR_UNSUPPORTED.
  *
- * A bare name becomes its value in `inputs`, which has the slots of tx_vm_inputs(). If that value
- * is NaN, or `inputs` is NULL, it becomes the capture of the same name. */
+ * `spellings` says what the bare names stand for. It lists a bound name and then a formula, as
+ * often as needed, and ends in NULL: {"r", "8", "me", "vec(${_me.XY})", NULL}. A formula may use
+ * other bare names. A name without one, as all are if the list is NULL, becomes the capture of the
+ * same name. */
 typedef void tx_text_fn(void *user, const char *text, size_t length);
-TX_API tx_status tx_convert(const tx_engine *engine, const double *inputs, tx_mode mode,
+TX_API tx_status tx_convert(const tx_engine *engine, const char *const *spellings, tx_mode mode,
                             const char *source, size_t length, tx_text_fn *write, void *user,
                             tx_error *error);
 

@@ -202,13 +202,22 @@ static bool is_captured(const workspace *space, const bare_name *name)
 
 char *convert_for_game(const workspace *space, tx_mode mode, const char *source, tx_error *error)
 {
-    double inputs[TX_INPUT_SLOTS];
-    memcpy(inputs, tx_vm_inputs(space->vm), sizeof inputs);
-    for (size_t i = 0; i < space->names.count; i++)
-        if (is_captured(space, &space->names.items[i]))
-            inputs[space->names.items[i].slot] = NAN;
+    char **spellings = must_have(calloc(2 * space->names.count + 1, sizeof *spellings));
+    size_t count = 0;
+    for (size_t i = 0; i < space->names.count; i++) {
+        const bare_name *name = &space->names.items[i];
+        if (is_captured(space, name))
+            continue;
+        char *value = result_text(&name->value);
+        spellings[count++] = name->name;
+        spellings[count++] = format_text(name->value.type == TX_VECTOR ? "vec(%s)" : "%s", value);
+        free(value);
+    }
     char *text = NULL;
-    tx_convert(space->engine, inputs, mode, source, TX_STRLEN, keep_text, &text, error);
+    tx_convert(space->engine, (const char *const *)spellings, mode, source, TX_STRLEN, keep_text, &text, error);
+    for (size_t i = 1; i < count; i += 2)
+        free(spellings[i]);
+    free(spellings);
     return text;
 }
 

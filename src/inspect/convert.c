@@ -11,7 +11,8 @@
 typedef struct spot {
     uint32_t formula_end; /* 0 unless a formula starts here */
     bool is_argument;     /* that formula is a method's, so a comma would end it */
-    bool has_warning;
+    bool is_filter;       /* that formula picks entities */
+    bool has_warning;     /* that Triggernometry lacks what starts here */
 } spot;
 
 typedef struct converter {
@@ -19,13 +20,26 @@ typedef struct converter {
     tx_arena *arena;
     spot *spots;
     size_t limit;
+    bool is_spelling; /* the source is what a bare name stands for */
 } converter;
+
+/* Bounds the stack, and ends a spelling that uses its own name. */
+enum { MOST_NESTED_SPELLINGS = 16 };
+
+/* The host's list of names and formulas. Each formula is converted when it is first needed. */
+struct tx_spellings {
+    const char *const *list;
+    tx_converted_formula *converted; /* for each pair of the list */
+    const converter *whole;          /* of the source that the host gave */
+    int depth;
+    tx_error failure; /* TX_OK until a spelling fails */
+};
 
 static void note_formula(void *user, tx_span span, bool is_argument)
 {
     spot *start = &((converter *)user)->spots[span.start];
     if (span.end > span.start)
-        *start = (spot){span.end, is_argument, start->has_warning};
+        *start = (spot){span.end, is_argument, false, start->has_warning};
 }
 
 static bool is_about_addition(const tx_finding *finding)
@@ -57,15 +71,17 @@ static bool finish(const converter *c, tx_builder *out, tx_str *text)
 
 /* ---- Formulas ---- */
 
-/* The compiler warns of the first look-alike in a formula if it reads them all as ASCII. */
-static void replace_lookalikes(const converter *c, tx_span formula)
+/* Turns the full-width forms of a formula into ASCII, and returns whether it did. The compiler
+ * warns of the first of them only if it reads them all as ASCII. */
+static bool replace_lookalikes(const converter *c, tx_span formula)
 {
     tx_str text = masked_text(c, (tx_span){0, formula.end});
     tx_span found = tx_find_lookalike(text, formula.start);
-    if (!c->spots[found.start].has_warning)
-        return;
+    if (found.end == 0 || !c->spots[found.start].has_warning)
+        return false;
     for (; found.end > 0; found = tx_find_lookalike(text, found.end))
         tx_replace_lookalike(c->conversion.masked, found);
+    return true;
 }
 
 static bool write_phrase(const converter *c, tx_writer *w, tx_phrase *phrase, tx_str *text)
@@ -79,20 +95,28 @@ static bool write_phrase(const converter *c, tx_writer *w, tx_phrase *phrase, tx
            tx_hint(c->conversion.error, "keep the random value in a variable first");
 }
 
-/* Gives its text, and for a vector a second one. The first has no data if nothing changed. */
-static bool convert_formula(const converter *c, tx_span span, tx_str texts[2])
+static bool convert_formula(const converter *c, tx_span span, tx_converted_formula *formula)
 {
     tx_error *error = c->conversion.error;
+    const spot *start = &c->spots[span.start];
+    bool is_whole_spelling = c->is_spelling && span.end - span.start == c->conversion.source.length;
+    tx_formula_place place = {span, start->is_filter, replace_lookalikes(c, span) || is_whole_spelling};
     tx_arena_reset(c->conversion.scratch);
     tx_writer w = tx_writer_in(c->conversion.scratch);
     tx_rewritten result;
-    replace_lookalikes(c, span);
-    bool converted = tx_rewrite_formula(&c->conversion, &w, span, &result);
-    if (converted && result.x && c->spots[span.start].is_argument)
+    bool converted = tx_rewrite_formula(&c->conversion, &w, place, &result);
+    if (c->conversion.spellings->failure.code != TX_OK) {
+        *error = c->conversion.spellings->failure;
+        return tx_at(error, span);
+    }
+    if (converted && result.x && start->is_argument)
         result.x = tx_phrase_between(&w, "${n:", result.x, "}");
-    if (converted && ((result.x && !write_phrase(c, &w, result.x, &texts[0])) ||
-                      (result.y && !write_phrase(c, &w, result.y, &texts[1]))))
-        converted = tx_at(error, span);
+    tx_phrase *parts[2] = {result.x, result.y};
+    for (int i = 0; converted && i < 2 && parts[i]; i++) {
+        formula->levels[i] = parts[i]->level;
+        formula->values[i] = parts[i]->value;
+        converted = write_phrase(c, &w, parts[i], &formula->texts[i]) || tx_at(error, span);
+    }
     return w.is_out_of_memory ? tx_fail_memory(error) : converted;
 }
 
@@ -172,11 +196,12 @@ static void note_filter(converter *c, tx_span span)
 {
     tx_access access = tx_parse_access(masked_text(c, span));
     const tx_method *special = tx_find_method(TX_TOPIC_SPECIAL_NAME, access.name);
-    if (special &&
-        (special->variant == TX_SPECIAL_ENTITY || special->variant == TX_SPECIAL_PARTY) &&
-        access.index_count > 0 && tx_str_has(access.indices[0], '('))
-        note_formula(c, tx_span_of(access.indices[0], (tx_str){c->conversion.masked, span.end}),
-                     false);
+    if (!special || access.index_count == 0 || !tx_is_filter(access.indices[0]) ||
+        (special->variant != TX_SPECIAL_ENTITY && special->variant != TX_SPECIAL_PARTY))
+        return;
+    tx_span filter = tx_span_of(access.indices[0], (tx_str){c->conversion.masked, span.end});
+    note_formula(c, filter, false);
+    c->spots[filter.start].is_filter = true;
 }
 
 static bool has_nocase(tx_str text, tx_str part)
@@ -185,6 +210,11 @@ static bool has_nocase(tx_str text, tx_str part)
         if (tx_str_equal_nocase(tx_str_slice(text, at, at + part.length), part))
             return true;
     return false;
+}
+
+static bool draws_random(tx_str text)
+{
+    return has_nocase(text, TX_STR("random(")) || has_nocase(text, TX_STR(".randjoin"));
 }
 
 /* ${n:} prints a vector as two numbers. Nothing else takes one. */
@@ -203,20 +233,20 @@ static bool convert_vector(const converter *c, const tx_placeholder *at, tx_span
     return tx_at(c->conversion.error, formula);
 }
 
-/* The placeholders within it are masked by now. The whole source counts as the last one. */
+/* The placeholders within this one are masked by now. The whole source is converted as one too. */
 static bool convert_placeholder(converter *c, const tx_placeholder *at, tx_converted_hole *hole)
 {
     tx_str typed = tx_str_in(c->conversion.source, at->span);
     *hole = (tx_converted_hole){.pastes = pasting_of(masked_text(c, at->body)),
-                                .is_random = has_nocase(typed, TX_STR("random(")) ||
-                                             has_nocase(typed, TX_STR(".randjoin"))};
+                                .is_random = draws_random(typed)};
     tx_builder out = tx_builder_in(c->arena, c->limit);
     uint32_t copied = at->span.start;
     for (uint32_t start = at->body.start; start < at->body.end; start++) {
         tx_span formula = {start, c->spots[start].formula_end};
-        tx_str texts[2] = {{NULL, 0}, {NULL, 0}};
+        tx_converted_formula converted = {0};
+        const tx_str *texts = converted.texts;
         c->spots[start].formula_end = 0;
-        if (formula.end > 0 && !convert_formula(c, formula, texts))
+        if (formula.end > 0 && !convert_formula(c, formula, &converted))
             return false;
         if (texts[1].data)
             return convert_vector(c, at, formula, texts, hole);
@@ -230,7 +260,8 @@ static bool convert_placeholder(converter *c, const tx_placeholder *at, tx_conve
     return finish(c, &out, &hole->text);
 }
 
-static bool convert_all(converter *c, tx_str *text)
+/* Converts and masks every placeholder, inner ones first. */
+static bool convert_placeholders(converter *c)
 {
     tx_masked_source *conversion = &c->conversion;
     tx_template tree;
@@ -250,9 +281,6 @@ static bool convert_all(converter *c, tx_str *text)
         conversion->masked[at->span.start] = TX_HOLE_MARK;
         conversion->holes[at->span.start] = &holes[i];
     }
-    if (!convert_placeholder(c, &tree.placeholders[tree.count - 1], &holes[tree.count - 1]))
-        return false;
-    *text = holes[tree.count - 1].text;
     return true;
 }
 
@@ -280,6 +308,18 @@ static bool find_formulas(converter *c, tx_mode mode)
                                    .formula = note_formula,
                                    .user = c,
                                    .typed = conversion->source});
+}
+
+static tx_span whole_source(const converter *c)
+{
+    return tx_span_of(c->conversion.source, c->conversion.source);
+}
+
+/* Converts all that lies within placeholders, which leaves the outermost formula or text. */
+static bool convert_inside(converter *c, tx_mode mode)
+{
+    return compiles(c, mode, c->conversion.source, NULL) && find_formulas(c, mode) &&
+           convert_placeholders(c);
 }
 
 static void note_remainder(void *user, const tx_finding *finding)
@@ -311,25 +351,100 @@ static bool check_result(const converter *c, tx_mode mode, tx_str result)
         return tx_fail_memory(error);
     tx_set_error(error, TX_ERROR_UNSUPPORTED, "this has no form that works in Triggernometry");
     tx_set_hint(error, "%s", remainder.message);
-    return tx_at(error, tx_span_of(c->conversion.source, c->conversion.source));
+    return tx_at(error, whole_source(c));
 }
 
-tx_status tx_convert(const tx_engine *engine, const double *inputs, tx_mode mode,
+/* ---- Bare names ---- */
+
+static bool convert_spelling(converter *c, bool is_vector, tx_converted_formula *formula)
+{
+    tx_error *error = c->conversion.error;
+    if (c->conversion.spellings->depth > MOST_NESTED_SPELLINGS)
+        return tx_fail(error, TX_ERROR_UNSUPPORTED, "it is defined by itself, or through more than %d other names", MOST_NESTED_SPELLINGS);
+    if (draws_random(c->conversion.source))
+        return tx_fail(error, TX_ERROR_UNSUPPORTED, "keep the random value in a variable first");
+    if (!convert_inside(c, TX_FORMULA) || !convert_formula(c, whole_source(c), formula))
+        return false;
+    return (formula->texts[0].data && is_vector == (formula->texts[1].data != NULL)) ||
+           tx_fail(error, TX_ERROR_TYPE, is_vector ? N_("its formula must give a vector") : N_("its formula must give a number"));
+}
+
+static void refuse_spelling(tx_error *failure, tx_str name, const tx_error *cause)
+{
+    if (cause->code == TX_ERROR_MEMORY) {
+        *failure = *cause;
+        return;
+    }
+    tx_set_error(failure, TX_ERROR_UNSUPPORTED, "'%.*s' has no form in Triggernometry", TX_QUOTE(name));
+    tx_set_hint(failure, "%s", cause->message);
+}
+
+const tx_converted_formula *tx_spelling_of(tx_spellings *spellings, const tx_binding *binding)
+{
+    const char *const *pair = spellings->list;
+    while (*pair && strcmp(*pair, binding->name.data) != 0)
+        pair += 2;
+    if (!*pair || spellings->failure.code != TX_OK)
+        return NULL;
+    tx_converted_formula *kept = &spellings->converted[(pair - spellings->list) / 2], made = {0};
+    if (kept->texts[0].data)
+        return kept;
+
+    /* The formula that uses the name is being rewritten in its own scratch arena. */
+    converter c = *spellings->whole;
+    tx_arena scratch;
+    tx_error cause;
+    tx_arena_init(&scratch, &c.conversion.scope.engine->allocator, NULL, 0);
+    c.is_spelling = true;
+    c.conversion.source = tx_str_given(pair[1], TX_STRLEN);
+    c.conversion.scratch = &scratch;
+    c.conversion.error = &cause;
+    spellings->depth++;
+    if (convert_spelling(&c, binding->is_vector, &made))
+        *kept = made;
+    else if (spellings->failure.code == TX_OK)
+        refuse_spelling(&spellings->failure, binding->name, &cause);
+    spellings->depth--;
+    tx_arena_free(&scratch);
+    return kept->texts[0].data ? kept : NULL;
+}
+
+/* ---- The public call ---- */
+
+static bool convert_source(converter *c, tx_mode mode, tx_str *result)
+{
+    tx_spellings *spellings = c->conversion.spellings;
+    size_t count = 0;
+    while (spellings->list[2 * count])
+        count++;
+    spellings->converted = tx_arena_zeroed(c->arena, count + 1, sizeof *spellings->converted);
+    if (!spellings->converted)
+        return tx_fail_memory(c->conversion.error);
+    tx_placeholder all = {.span = whole_source(c), .body = whole_source(c)};
+    tx_converted_hole converted;
+    if (!convert_inside(c, mode) || !convert_placeholder(c, &all, &converted))
+        return false;
+    *result = converted.text;
+    return check_result(c, mode, *result);
+}
+
+tx_status tx_convert(const tx_engine *engine, const char *const *spellings, tx_mode mode,
                      const char *source, size_t length, tx_text_fn *write, void *user,
                      tx_error *error)
 {
+    static const char *const no_spellings[] = {NULL};
     tx_arena arena, scratch;
     tx_arena_init(&arena, &engine->allocator, NULL, 0);
     tx_arena_init(&scratch, &engine->allocator, NULL, 0);
     tx_error failure;
-    converter c = {{tx_current_scope(engine), inputs, tx_str_given(source, length),
+    tx_spellings names = {.list = spellings ? spellings : no_spellings};
+    converter c = {{tx_current_scope(engine), &names, tx_str_given(source, length),
                     .scratch = &scratch, .error = &failure},
                    &arena,
-                   NULL,
-                   engine->limits[TX_LIMIT_SOURCE]};
+                   .limit = engine->limits[TX_LIMIT_SOURCE]};
+    names.whole = &c;
     tx_str result;
-    bool converted = compiles(&c, mode, c.conversion.source, NULL) && find_formulas(&c, mode) &&
-                     convert_all(&c, &result) && check_result(&c, mode, result);
+    bool converted = convert_source(&c, mode, &result);
     if (converted)
         write(user, result.data, result.length);
     else if (error)

@@ -3,6 +3,7 @@
 #include "inspect/rewrite.h"
 
 #include "base/number.h"
+#include "builtins/call.h"
 #include "formula/formula.h"
 #include "syntax/template.h"
 
@@ -14,6 +15,7 @@ enum {
 typedef struct rewriter {
     const tx_masked_source *conversion;
     tx_writer *w;
+    bool is_filter;
     tx_expander expander;
     tx_tokens tokens;
     tx_tree tree;
@@ -105,6 +107,27 @@ static bool is_read_as_text(const tx_tree *tree, uint32_t node)
     return false;
 }
 
+/* Whether the other side of the node's == is a typed word that is no number, such as Tank. */
+static bool is_compared_with_word(const tx_tree *tree, uint32_t node)
+{
+    uint32_t parent = tree->nodes[node].parent;
+    for (; tx_is_sign(tree->nodes[parent].symbol); parent = tree->nodes[node].parent)
+        node = parent;
+    if (tree->nodes[parent].symbol != TX_T_SAME_TEXT)
+        return false;
+    const tx_token *other =
+        tx_node_token(tree, node + 1 == parent ? tx_left_child(tree, parent) : parent - 1);
+    return other->kind == TX_T_WORD && tx_factor_length(other->text) == 0;
+}
+
+/* Where a capture is read as text, ${n:} would turn 0.00 into 0 and fail on a word. So only its
+ * exponent, if it has one, is respelled: -4.79E-05 becomes -4.79*10^-05. */
+static tx_phrase *as_text_or_number(tx_writer *w, tx_phrase *placeholder)
+{
+    return tx_phrase_at(w, tx_phrase_between(w, "${f:replace(E-,*10^-):", placeholder, "}"),
+                        TX_LEVEL_LOOSE);
+}
+
 static bool is_implied(const tx_token *token)
 {
     return (token->kind == TX_T_TIGHT || token->kind == TX_T_TIMES) &&
@@ -117,10 +140,14 @@ static tx_phrase *rewrite_hole(const rewriter *r, uint32_t node)
     tx_phrase *typed = as_typed(r, token->span.start, token->span.end);
     const tx_converted_hole *hole = hole_at(r, node);
     /* Next to a bracket, a placeholder may be an operator or a function's name. */
-    bool is_operand = hole && !is_read_as_text(&r->tree, node) && !is_implied(token + 1) &&
-                      !(token > r->tokens.at + 1 && is_implied(token - 2));
-    if (is_operand && hole->pastes == TX_PASTES_LOGGED)
+    bool is_value = hole && !is_implied(token + 1) &&
+                    !(token > r->tokens.at + 1 && is_implied(token - 2));
+    bool is_operand = is_value && !is_read_as_text(&r->tree, node);
+    bool is_logged = is_value && hole->pastes == TX_PASTES_LOGGED;
+    if (is_logged && is_operand)
         typed = as_number(r->w, typed);
+    else if (is_logged && !is_compared_with_word(&r->tree, node))
+        typed = as_text_or_number(r->w, typed);
     else if (!tx_str_starts(token->text, TX_STR("0x")))
         typed->level =
             is_operand && hole->pastes != TX_PASTES_ANYTHING ? TX_LEVEL_FACTOR : TX_LEVEL_LOOSE;
@@ -128,12 +155,24 @@ static tx_phrase *rewrite_hole(const rewriter *r, uint32_t node)
     return typed;
 }
 
+/* The x (0) or y (1) of a spelling. What may be loose, such as a variable, is made one number. */
+static tx_phrase *spelled_part(tx_writer *w, const tx_converted_formula *spelling, int part)
+{
+    double number;
+    if (tx_read_decimal(spelling->texts[part], &number))
+        return tx_phrase_number(w, number);
+    tx_phrase *phrase = tx_phrase_text(w, spelling->texts[part]);
+    phrase->level = spelling->levels[part];
+    phrase->value = spelling->values[part];
+    return phrase->level == TX_LEVEL_LOOSE ? as_number(w, phrase) : phrase;
+}
+
 static tx_rewritten rewrite_input(const rewriter *r, const tx_binding *binding)
 {
-    const double *value = r->conversion->inputs ? r->conversion->inputs + binding->slot : NULL;
-    if (value && isfinite(value[0]) && isfinite(value[binding->is_vector]))
-        return (tx_rewritten){tx_phrase_number(r->w, value[0]),
-                              binding->is_vector ? tx_phrase_number(r->w, value[1]) : NULL};
+    const tx_converted_formula *spelling = tx_spelling_of(r->conversion->spellings, binding);
+    if (spelling)
+        return (tx_rewritten){spelled_part(r->w, spelling, 0),
+                              binding->is_vector ? spelled_part(r->w, spelling, 1) : NULL};
     tx_phrase *capture = tx_phrase_between(r->w, "${", tx_phrase_text(r->w, binding->name), "}");
     return binding->is_vector ? as_pair(r->w, capture)
                               : (tx_rewritten){as_number(r->w, capture), NULL};
@@ -204,7 +243,8 @@ static tx_rewritten replace_word(const rewriter *r, uint32_t node)
     tx_str word = token->text;
     double value;
     if (token->kind != TX_T_WORD || token->flags & TX_TOKEN_RAW || word.length == 0 ||
-        tx_read_integer_word(word, &value))
+        tx_read_integer_word(word, &value) ||
+        (r->is_filter && tx_find_method(TX_TOPIC_ENTITY_MEMBER, word)))
         return failed;
     size_t dot = tx_str_find_last_char(word, '.');
     const tx_binding *binding = tx_scope_name(&r->conversion->scope, word);
@@ -621,11 +661,27 @@ static bool has_addition(const rewriter *r)
     return false;
 }
 
+/* In a filter, an entity's method is called like a function that Triggernometry has. */
+static tx_call_style find_member_or_function(const void *scope, tx_str word, const void **function,
+                                             bool *has_effects)
+{
+    static const tx_function methods[2] = {{.topic.names = "method", .takes = "n*"}};
+    const tx_method *member = tx_find_method(TX_TOPIC_ENTITY_MEMBER, word);
+    if (!member)
+        return tx_lexer_settings_for(scope).find_function(scope, word, function, has_effects);
+    *function = member->ignores_args ? NULL : methods;
+    return member->ignores_args   ? TX_NOT_A_CALL
+           : member->formula_args ? TX_CALL_WITH_FORMULAS
+                                  : TX_CALL_WITH_TEXT_ONLY;
+}
+
 static bool parse(rewriter *r, tx_span span)
 {
     const tx_masked_source *conversion = r->conversion;
     tx_str masked = {conversion->masked, conversion->source.length};
     tx_lexer_settings settings = tx_lexer_settings_for(&conversion->scope);
+    if (r->is_filter)
+        settings.find_function = find_member_or_function;
     return tx_tokenize(masked, span, &settings, r->w->arena, &r->tokens, conversion->error) &&
            tx_parse_formula(masked, &r->tokens, r->w->arena, &r->tree, conversion->error);
 }
@@ -640,19 +696,26 @@ static bool refuse_unparsed(const rewriter *r)
     return false;
 }
 
-bool tx_rewrite_formula(const tx_masked_source *conversion, tx_writer *w, tx_span span,
+static bool is_bare_name(const rewriter *r, const tx_token *token)
+{
+    return token->kind == TX_T_WORD && tx_scope_name(&r->conversion->scope, token->text) &&
+           !(r->is_filter && tx_find_method(TX_TOPIC_ENTITY_MEMBER, token->text));
+}
+
+bool tx_rewrite_formula(const tx_masked_source *conversion, tx_writer *w, tx_formula_place place,
                         tx_rewritten *result)
 {
-    rewriter r = {conversion, w, .expander = {w, conversion->scope.engine, false}};
+    tx_span span = place.span;
+    rewriter r = {conversion, w, place.is_filter, .expander = {w, conversion->scope.engine, false}};
     *result = failed;
     if (!parse(&r, span)) {
         /* A placeholder may paste any piece of syntax, which is fine in a plain formula. */
         bool is_plain = conversion->error->code != TX_ERROR_MEMORY;
         for (size_t i = 0; i < r.tokens.count; i++)
-            is_plain &= !is_added_function(&r.tokens.at[i]);
+            is_plain &= !is_added_function(&r.tokens.at[i]) && !is_bare_name(&r, &r.tokens.at[i]);
         return is_plain || refuse_unparsed(&r);
     }
-    if (!has_addition(&r))
+    if (!place.must_rewrite && !has_addition(&r))
         return true;
     if (span.end - span.start > MOST_BYTES) {
         tx_set_error(conversion->error, TX_ERROR_LIMIT,

@@ -22,10 +22,23 @@ typedef struct tx_converted_hole {
         *parts; /* its x and y, if it is known to paste a pair; otherwise NULL */
 } tx_converted_hole;
 
+/* A rewritten formula as text: its value, or for a vector its x and its y. */
+typedef struct tx_converted_formula {
+    tx_str texts[2]; /* the second has no data for a number, nor the first if nothing changed */
+    tx_level levels[2];
+    double values[2]; /* NaN unless constant */
+} tx_converted_formula;
+
+typedef struct tx_spellings tx_spellings;
+
+/* What a bare name stands for, or NULL if it has no spelling. A spelling that cannot be converted
+ * gives NULL too, and fails the conversion once the formula at hand has been rewritten. */
+const tx_converted_formula *tx_spelling_of(tx_spellings *spellings, const tx_binding *binding);
+
 /* A source whose placeholders are masked as syntax/template.h describes, inner ones first. */
 typedef struct tx_masked_source {
     tx_scope scope;
-    const double *inputs;
+    tx_spellings *spellings;
     tx_str source;
     char *masked;
     tx_converted_hole **holes; /* for each byte that is a TX_HOLE_MARK */
@@ -41,8 +54,15 @@ typedef struct tx_rewritten {
     tx_phrase *x, *y;
 } tx_rewritten;
 
+/* One formula within the source. */
+typedef struct tx_formula_place {
+    tx_span span;
+    bool is_filter;      /* of entities, so a member's name hides a bare name or a function */
+    bool must_rewrite; /* even if its tokens show no addition */
+} tx_formula_place;
+
 /* Leaves result->x NULL if Triggernometry accepts the formula as it is. */
-bool tx_rewrite_formula(const tx_masked_source *conversion, tx_writer *w, tx_span span,
+bool tx_rewrite_formula(const tx_masked_source *conversion, tx_writer *w, tx_formula_place place,
                         tx_rewritten *result);
 
 /* ---- From plain_forms.c ---- */

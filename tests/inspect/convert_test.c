@@ -12,6 +12,12 @@ enum { TEXT_SIZE = 1 << 16 };
 
 static char converted[TEXT_SIZE];
 
+/* For the names that a test binds. */
+static const char *const spellings[] = {
+    "k", "-1.5", "boss", "vec(2, -1)", "r", "8", "x", "${_me.X}", "me", "vec(${_me.XY})",
+    "reach", "2r + ${a}", "gap", "me - boss", "stored", "${v:s}", "loop", "loop + 1",
+    "dice", "random(1, 7)", "flat", "1", NULL};
+
 static void keep_text(void *user, const char *text, size_t length)
 {
     (void)user;
@@ -22,7 +28,7 @@ static void keep_text(void *user, const char *text, size_t length)
 /* The text, or '!' and the status. It is empty if it is very long. */
 static const char *convert(plugin *host, tx_mode mode, const char *source)
 {
-    tx_status status = tx_convert(host->engine, tx_vm_inputs(host->vm), mode, source, TX_STRLEN,
+    tx_status status = tx_convert(host->engine, spellings, mode, source, TX_STRLEN,
                                   keep_text, NULL, &host->error);
     if (status != TX_OK)
         snprintf(converted, sizeof converted, "!%s", tx_status_name(status));
@@ -111,14 +117,33 @@ static void every_formula_of_a_template_is_converted(void **state)
         {"${_entity[IsPointInCircle(1, 2, 3, X, Y)].Name}", "${_entity[d(1, 2, X, Y) <= 3].Name}"});
 }
 
-static void a_bare_name_becomes_its_value_or_a_capture(void **state)
+static void a_bare_name_becomes_its_spelling_or_a_capture(void **state)
 {
-    plugin_bind(*state, "k", -3);
-    plugin_bind(*state, "θ", NAN);
-    plugin_bind_vector(*state, "boss", 100, 95);
-    plugin_bind_vector(*state, "p", NAN, NAN);
-    assert_converts(*state, TX_FORMULA, {"k^2 + 2k", "(-3)^2 + -6"}, {"θ^2", "(${n:${θ}})^2"},
-                    {"d(boss, 0, boss.y)", "d(100, 95, 0, 95)"}, {"p.x", "${n:${f:pick(0):${p}}}"});
+    plugin_bind(*state, "k", 0);
+    plugin_bind(*state, "θ", 0);
+    plugin_bind_vector(*state, "boss", 0, 0);
+    plugin_bind_vector(*state, "p", 0, 0);
+    assert_converts(*state, TX_FORMULA, {"k^2 + 2k", "(-1.5)^2 + -3"}, {"θ^2", "(${n:${θ}})^2"},
+                    {"d(boss, 0, boss.y)", "d(2, -1, 0, -1)"}, {"p.x", "${n:${f:pick(0):${p}}}"});
+}
+
+static void spellings_replace_whole_values(void **state)
+{
+    const char *const numbers[] = {"r", "x", "reach", "stored", "loop", "dice"};
+    for (size_t i = 0; i < COUNT(numbers); i++)
+        plugin_bind(*state, numbers[i], 0);
+    const char *const vectors[] = {"me", "boss", "gap", "flat"};
+    for (size_t i = 0; i < COUNT(vectors); i++)
+        plugin_bind_vector(*state, vectors[i], 0, 0);
+    assert_converts(*state, TX_FORMULA, {"2r", "16"}, {"x^2", "(${_me.X})^2"},
+                    {"3 * reach", "3 * (16 + ${n:${a}})"}, {"2 * gap.y", "2 * (${_me.Y} + 1)"},
+                    {"stored / 2", "${n:${v:s}} / 2"}, {"${v:axis} == y"},
+                    {"loop", "!unsupported"}, {"dice", "!unsupported"}, {"flat.x", "!unsupported"});
+    assert_converts(*state, TX_TEMPLATE,
+                    {"${_entity[d(X, Y, me) < 2r].Name}", "${_entity[d(X, Y, ${_me.X}, ${_me.Y}) < 16].Name}"},
+                    {"${_party[x > r].x}", "${_party[x > 8].x}"},
+                    {"${_entity[DistanceTo(me.x, r) < r && Role == Tank].h}", "${_entity[DistanceTo(${_me.X}, 8) < 8 && Role == Tank].h}"},
+                    {"${_entity[x > 100 && Name == ${who}].x}"}, {"${_entity[r].x} r"});
 }
 
 static double twice(void *user, const double *args, size_t count)
@@ -365,6 +390,23 @@ static plugin *with_names(void **state)
     return host;
 }
 
+static void a_capture_keeps_its_value_wherever_it_stands(void **state)
+{
+    static const char *const formulas[] = {"${h} ?? 2π", "${h} == 0.00 ? 2π : 1", "max（${h}，1）", "2 * (-${h} ?? PI)",
+        "${h} == ${h} ? PI : 0", "${h} ?? ${h} ?? PI", "1 − ${h}"};
+    static const char *const values[] = {"-4.79E-05", "0.00", "-2.5", "north", ""};
+    plugin *host = *state;
+    for (size_t i = 0; i < COUNT(formulas) * COUNT(values); i++) {
+        const char *formula = formulas[i / COUNT(values)], *value = values[i % COUNT(values)];
+        tx_result expected, actual = {.x = NAN};
+        plugin_set(host, TX_CAPTURES, "h", value);
+        convert(host, TX_FORMULA, formula);
+        if (run(host, TX_FORMULA, formula, &expected) &&
+            !(run(host, TX_FORMULA, converted, &actual) && is_plain_when_pasted(host, converted) && fabs(actual.x - expected.x) < 1e-12))
+            fail_msg("%s with %s is %g, but %s is %g", formula, value, expected.x, converted, actual.x);
+    }
+}
+
 static void every_added_function_keeps_its_value(void **state)
 {
     plugin *host = with_names(state);
@@ -439,7 +481,9 @@ int main(void)
         plugin_test(shapes_and_vectors_use_triggernometrys_functions),
         plugin_test(placeholders_are_guarded_where_they_need_it),
         plugin_test(every_formula_of_a_template_is_converted),
-        plugin_test(a_bare_name_becomes_its_value_or_a_capture),
+        plugin_test(a_bare_name_becomes_its_spelling_or_a_capture),
+        plugin_test(spellings_replace_whole_values),
+        plugin_test(a_capture_keeps_its_value_wherever_it_stands),
         plugin_test(what_has_no_plain_form_is_refused),
         plugin_test(running_out_of_memory_is_an_error),
         plugin_test(every_added_function_keeps_its_value),

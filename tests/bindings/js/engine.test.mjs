@@ -219,6 +219,7 @@ test('convert gives what Triggernometry takes, with the same value', async () =>
   assert.doesNotMatch(converted, /boss|vec/);
   assert.equal(engine.evaluate(converted), 5);
   failure('unsupported', () => engine.convert('boss * 2'));
+  assert.equal(engine.convert('boss.y', 'formula', { boss: 'vec(${_tgt.XY})' }), '${_tgt.Y}');
 });
 
 test('messages come in the chosen language, and results stay as they are', async () => {
