@@ -214,7 +214,8 @@ char *convert_for_game(const workspace *space, tx_mode mode, const char *source,
         free(value);
     }
     char *text = NULL;
-    tx_convert(space->engine, (const char *const *)spellings, mode, source, TX_STRLEN, keep_text, &text, error);
+    tx_convert(space->engine, (const char *const *)spellings, mode, source, TX_STRLEN, keep_text,
+               &text, error);
     for (size_t i = 1; i < count; i += 2)
         free(spellings[i]);
     free(spellings);

@@ -100,7 +100,8 @@ static bool convert_formula(const converter *c, tx_span span, tx_converted_formu
     tx_error *error = c->conversion.error;
     const spot *start = &c->spots[span.start];
     bool is_whole_spelling = c->is_spelling && span.end - span.start == c->conversion.source.length;
-    tx_formula_place place = {span, start->is_filter, replace_lookalikes(c, span) || is_whole_spelling};
+    tx_formula_place place = {span, start->is_filter,
+                              replace_lookalikes(c, span) || is_whole_spelling};
     tx_arena_reset(c->conversion.scratch);
     tx_writer w = tx_writer_in(c->conversion.scratch);
     tx_rewritten result;
@@ -360,13 +361,17 @@ static bool convert_spelling(converter *c, bool is_vector, tx_converted_formula 
 {
     tx_error *error = c->conversion.error;
     if (c->conversion.spellings->depth > MOST_NESTED_SPELLINGS)
-        return tx_fail(error, TX_ERROR_UNSUPPORTED, "it is defined by itself, or through more than %d other names", MOST_NESTED_SPELLINGS);
+        return tx_fail(error, TX_ERROR_UNSUPPORTED,
+                       "it is defined by itself, or through more than %d other names",
+                       MOST_NESTED_SPELLINGS);
     if (draws_random(c->conversion.source))
         return tx_fail(error, TX_ERROR_UNSUPPORTED, "keep the random value in a variable first");
     if (!convert_inside(c, TX_FORMULA) || !convert_formula(c, whole_source(c), formula))
         return false;
     return (formula->texts[0].data && is_vector == (formula->texts[1].data != NULL)) ||
-           tx_fail(error, TX_ERROR_TYPE, is_vector ? N_("its formula must give a vector") : N_("its formula must give a number"));
+           tx_fail(error, TX_ERROR_TYPE,
+                   is_vector ? N_("its formula must give a vector")
+                             : N_("its formula must give a number"));
 }
 
 static void refuse_spelling(tx_error *failure, tx_str name, const tx_error *cause)
@@ -375,7 +380,8 @@ static void refuse_spelling(tx_error *failure, tx_str name, const tx_error *caus
         *failure = *cause;
         return;
     }
-    tx_set_error(failure, TX_ERROR_UNSUPPORTED, "'%.*s' has no form in Triggernometry", TX_QUOTE(name));
+    tx_set_error(failure, TX_ERROR_UNSUPPORTED, "'%.*s' has no form in Triggernometry",
+                 TX_QUOTE(name));
     tx_set_hint(failure, "%s", cause->message);
 }
 

@@ -140,8 +140,8 @@ static tx_phrase *rewrite_hole(const rewriter *r, uint32_t node)
     tx_phrase *typed = as_typed(r, token->span.start, token->span.end);
     const tx_converted_hole *hole = hole_at(r, node);
     /* Next to a bracket, a placeholder may be an operator or a function's name. */
-    bool is_value = hole && !is_implied(token + 1) &&
-                    !(token > r->tokens.at + 1 && is_implied(token - 2));
+    bool is_value =
+        hole && !is_implied(token + 1) && !(token > r->tokens.at + 1 && is_implied(token - 2));
     bool is_operand = is_value && !is_read_as_text(&r->tree, node);
     bool is_logged = is_value && hole->pastes == TX_PASTES_LOGGED;
     if (is_logged && is_operand)

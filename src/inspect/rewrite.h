@@ -57,7 +57,7 @@ typedef struct tx_rewritten {
 /* One formula within the source. */
 typedef struct tx_formula_place {
     tx_span span;
-    bool is_filter;      /* of entities, so a member's name hides a bare name or a function */
+    bool is_filter;    /* of entities, so a member's name hides a bare name or a function */
     bool must_rewrite; /* even if its tokens show no addition */
 } tx_formula_place;
 

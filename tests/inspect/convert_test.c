@@ -14,9 +14,9 @@ static char converted[TEXT_SIZE];
 
 /* For the names that a test binds. */
 static const char *const spellings[] = {
-    "k", "-1.5", "boss", "vec(2, -1)", "r", "8", "x", "${_me.X}", "me", "vec(${_me.XY})",
-    "reach", "2r + ${a}", "gap", "me - boss", "stored", "${v:s}", "loop", "loop + 1",
-    "dice", "random(1, 7)", "flat", "1", NULL};
+    "k",    "-1.5",           "boss",  "vec(2, -1)",   "r",    "8",         "x",      "${_me.X}",
+    "me",   "vec(${_me.XY})", "reach", "2r + ${a}",    "gap",  "me - boss", "stored", "${v:s}",
+    "loop", "loop + 1",       "dice",  "random(1, 7)", "flat", "1",         NULL};
 
 static void keep_text(void *user, const char *text, size_t length)
 {
@@ -28,8 +28,8 @@ static void keep_text(void *user, const char *text, size_t length)
 /* The text, or '!' and the status. It is empty if it is very long. */
 static const char *convert(plugin *host, tx_mode mode, const char *source)
 {
-    tx_status status = tx_convert(host->engine, spellings, mode, source, TX_STRLEN,
-                                  keep_text, NULL, &host->error);
+    tx_status status =
+        tx_convert(host->engine, spellings, mode, source, TX_STRLEN, keep_text, NULL, &host->error);
     if (status != TX_OK)
         snprintf(converted, sizeof converted, "!%s", tx_status_name(status));
     return converted;
@@ -137,13 +137,15 @@ static void spellings_replace_whole_values(void **state)
         plugin_bind_vector(*state, vectors[i], 0, 0);
     assert_converts(*state, TX_FORMULA, {"2r", "16"}, {"x^2", "(${_me.X})^2"},
                     {"3 * reach", "3 * (16 + ${n:${a}})"}, {"2 * gap.y", "2 * (${_me.Y} + 1)"},
-                    {"stored / 2", "${n:${v:s}} / 2"}, {"${v:axis} == y"},
-                    {"loop", "!unsupported"}, {"dice", "!unsupported"}, {"flat.x", "!unsupported"});
-    assert_converts(*state, TX_TEMPLATE,
-                    {"${_entity[d(X, Y, me) < 2r].Name}", "${_entity[d(X, Y, ${_me.X}, ${_me.Y}) < 16].Name}"},
-                    {"${_party[x > r].x}", "${_party[x > 8].x}"},
-                    {"${_entity[DistanceTo(me.x, r) < r && Role == Tank].h}", "${_entity[DistanceTo(${_me.X}, 8) < 8 && Role == Tank].h}"},
-                    {"${_entity[x > 100 && Name == ${who}].x}"}, {"${_entity[r].x} r"});
+                    {"stored / 2", "${n:${v:s}} / 2"}, {"${v:axis} == y"}, {"loop", "!unsupported"},
+                    {"dice", "!unsupported"}, {"flat.x", "!unsupported"});
+    assert_converts(
+        *state, TX_TEMPLATE,
+        {"${_entity[d(X, Y, me) < 2r].Name}", "${_entity[d(X, Y, ${_me.X}, ${_me.Y}) < 16].Name}"},
+        {"${_party[x > r].x}", "${_party[x > 8].x}"},
+        {"${_entity[DistanceTo(me.x, r) < r && Role == Tank].h}",
+         "${_entity[DistanceTo(${_me.X}, 8) < 8 && Role == Tank].h}"},
+        {"${_entity[x > 100 && Name == ${who}].x}"}, {"${_entity[r].x} r"});
 }
 
 static double twice(void *user, const double *args, size_t count)
@@ -392,8 +394,10 @@ static plugin *with_names(void **state)
 
 static void a_capture_keeps_its_value_wherever_it_stands(void **state)
 {
-    static const char *const formulas[] = {"${h} ?? 2π", "${h} == 0.00 ? 2π : 1", "max（${h}，1）", "2 * (-${h} ?? PI)",
-        "${h} == ${h} ? PI : 0", "${h} ?? ${h} ?? PI", "1 − ${h}"};
+    static const char *const formulas[] = {
+        "${h} ?? 2π",        "${h} == 0.00 ? 2π : 1", "max（${h}，1）",
+        "2 * (-${h} ?? PI)", "${h} == ${h} ? PI : 0", "${h} ?? ${h} ?? PI",
+        "1 − ${h}"};
     static const char *const values[] = {"-4.79E-05", "0.00", "-2.5", "north", ""};
     plugin *host = *state;
     for (size_t i = 0; i < COUNT(formulas) * COUNT(values); i++) {
@@ -402,8 +406,10 @@ static void a_capture_keeps_its_value_wherever_it_stands(void **state)
         plugin_set(host, TX_CAPTURES, "h", value);
         convert(host, TX_FORMULA, formula);
         if (run(host, TX_FORMULA, formula, &expected) &&
-            !(run(host, TX_FORMULA, converted, &actual) && is_plain_when_pasted(host, converted) && fabs(actual.x - expected.x) < 1e-12))
-            fail_msg("%s with %s is %g, but %s is %g", formula, value, expected.x, converted, actual.x);
+            !(run(host, TX_FORMULA, converted, &actual) && is_plain_when_pasted(host, converted) &&
+              fabs(actual.x - expected.x) < 1e-12))
+            fail_msg("%s with %s is %g, but %s is %g", formula, value, expected.x, converted,
+                     actual.x);
     }
 }
 

@@ -12,6 +12,7 @@ import { Formula, type Mode, MODES, Program, type Template } from './program.js'
 import { Regex } from './regex.js';
 import { asInteger, enumValue, unexpected } from './shapes.js';
 import { Simulator, type SimulatorOptions } from './simulator.js';
+import { type Spellings, withSpellings } from './spellings.js';
 import { State } from './state.js';
 import type { EngineOptions, FileContent, Vector } from './types.js';
 
@@ -154,18 +155,19 @@ export class Engine {
   }
 
   /**
-   * Writes the same expression in Triggernometry's own language. A bare name becomes its value, or
-   * if that is NaN the capture of the same name.
+   * Writes the same expression in Triggernometry's own language. A bare name becomes its formula in
+   * `spellings`, or else its value, or if that is NaN the capture of the same name.
    */
-  convert(source: string, mode: Mode = 'formula'): string {
+  convert(source: string, mode: Mode = 'formula', spellings: Spellings = {}): string {
     const machine = this.#machine;
     const { library, core } = machine;
     const { c, callback, error } = library;
     const modeNumber = enumValue(MODES, mode, 'mode');
-    return library.withText(source, (text, size) =>
-      machine.collect(source, (...converted) => library.text(...converted), () => c.tx_convert(
-        core.engine, c.tx_vm_inputs(core.vm), modeNumber, text, size, callback.visitText, 0, error),
-      ))[0];
+    return withSpellings(library, machine.names(), spellings, (list) =>
+      library.withText(source, (text, size) =>
+        machine.collect(source, (...converted) => library.text(...converted), () => c.tx_convert(
+          core.engine, list, modeNumber, text, size, callback.visitText, 0, error),
+        ))[0]);
   }
 
   /** Reads an export of Triggernometry, or its configuration file. */
