@@ -29,7 +29,7 @@ public sealed unsafe class CompiledExpression : IDisposable
     public IReadOnlyList<Read> GetReads()
     {
         Handle.ThrowIfDisposed(nameof(CompiledExpression));
-        var reads = new Collector<Read>(item => new Read((NativeRead*)item, Source));
+        var reads = new Collector<NativeRead, Read>(item => new(item, Source));
         using var use = new EngineUse(engine);
         TrigexException.Check(Native.tx_program_reads(Handle, reads.Add, default));
         return reads.Take();

@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
 using Trigex.Interop;
 
 namespace Trigex;
@@ -12,10 +11,7 @@ namespace Trigex;
 /// </summary>
 public sealed unsafe class Engine : IDisposable
 {
-    [UnmanagedFunctionPointer(Native.C)]
-    private delegate double FunctionCallback(IntPtr user, double* args, nuint count);
-
-    private static readonly IntPtr FunctionPointer = Callback.Pointer<FunctionCallback>(OnFunction);
+    private static readonly NativeFunctionFn Function = OnFunction;
 
     private readonly EngineHandle handle;
 
@@ -62,7 +58,7 @@ public sealed unsafe class Engine : IDisposable
         using var change = new Change(Handle);
         NativeError error;
         ErrorCode status = Native.tx_bind_function(
-            handle, Utf8.Name(name), (nuint)minArgs, most, FunctionPointer,
+            handle, Utf8.Name(name), (nuint)minArgs, most, Function,
             handle.PointTo(function), &error);
         TrigexException.Check(status, &error);
         functions.Add(function);
@@ -105,7 +101,7 @@ public sealed unsafe class Engine : IDisposable
     public IReadOnlyList<Finding> Lint(string source, Mode mode)
     {
         byte[] bytes = Encode(source, out nuint length);
-        var findings = new Collector<Finding>(item => new Finding((NativeFinding*)item, source));
+        var findings = new Collector<NativeFinding, Finding>(item => new(item, source));
         using var use = new EngineUse(Handle);
         TrigexException.Check(
             Native.tx_lint(handle, mode, bytes, length, findings.Add, default, default));
@@ -136,8 +132,7 @@ public sealed unsafe class Engine : IDisposable
     public IReadOnlyList<Completion> Complete(string source, Mode mode, State? state = null)
     {
         byte[] bytes = Encode(source, out nuint length);
-        var offers = new Collector<Completion>(
-            item => new Completion((NativeCompletion*)item, source));
+        var offers = new Collector<NativeCompletion, Completion>(item => new(item, source));
         lock (state?.SyncRoot ?? offers)
         {
             using var use = new EngineUse(Handle);
@@ -160,7 +155,7 @@ public sealed unsafe class Engine : IDisposable
     private static EngineHandle NewHandle()
     {
         NativeServices services = Services.Table;
-        var config = new NativeConfig { Size = (nuint)sizeof(NativeConfig), Services = &services };
+        var config = new NativeConfig { SizeRaw = (nuint)sizeof(NativeConfig), Services = &services };
         return Native.tx_engine_new(&config);
     }
 

@@ -2,18 +2,14 @@ using System;
 using System.Collections.Concurrent;
 using System.Globalization;
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
 using System.Text;
 using Trigex.Interop;
 
 namespace Trigex;
 
 /// <summary>A status effect on an entity.</summary>
-[StructLayout(LayoutKind.Sequential)]
 public readonly struct StatusEffect(ushort id, float timer, ushort stack = 0)
 {
-    // The order is that of tx_effect.
-
     /// <summary>The game's number for the status.</summary>
     public ushort Id { get; } = id;
 
@@ -31,7 +27,7 @@ public readonly struct StatusEffect(ushort id, float timer, ushort stack = 0)
 /// </summary>
 public sealed unsafe class Entity(uint id)
 {
-    private const int ShortText = 256;
+    private const int ShortText = 256, FewStatuses = 64;
 
     private static readonly ConcurrentDictionary<string, int> Numbers = new();
     private static readonly ConcurrentDictionary<string, double> JobIds = new();
@@ -83,16 +79,16 @@ public sealed unsafe class Entity(uint id)
         var copy = new Entity((uint)Native.tx_entity_number(stored, Find("ID")));
         for (int property = 0; Native.tx_property_name(property) != null; property++)
         {
-            copy.Put(Native.tx_property_type_of(property) == PropertyType.Text
+            copy.Put(Native.tx_property_type_of(property) == NativePropertyType.Text
                 ? new(property, 0, Utf8.Decode(Native.tx_entity_text(stored, property)))
                 : new(property, Native.tx_entity_number(stored, property), null));
         }
         copy.Remove(Find("ID"));
         nuint effectCount;
-        StatusEffect* effects = Native.tx_entity_effects(stored, &effectCount);
+        NativeEffect* effects = Native.tx_entity_effects(stored, &effectCount);
         copy.Statuses = new StatusEffect[effectCount];
         for (nuint i = 0; i < effectCount; i++)
-            copy.Statuses[i] = effects[i];
+            copy.Statuses[i] = new(effects[i].Id, effects[i].Timer, effects[i].Stack);
         return copy;
     }
 
@@ -102,11 +98,22 @@ public sealed unsafe class Entity(uint id)
     {
         for (int i = 0; i < count; i++)
             Write(entity, values[i]);
-        if (Statuses is not { } effects)
-            return;
-        NativeError error;
-        TrigexException.Check(
-            Native.tx_entity_set_effects(entity, effects, (nuint)effects.Length, &error), &error);
+        if (Statuses is { } statuses)
+            WriteStatuses(entity, statuses);
+    }
+
+    private static void WriteStatuses(IntPtr entity, StatusEffect[] all)
+    {
+        NativeEffect* onStack = stackalloc NativeEffect[FewStatuses];
+        fixed (NativeEffect* onHeap = all.Length > FewStatuses ? new NativeEffect[all.Length] : null)
+        {
+            NativeEffect* effects = onHeap == null ? onStack : onHeap;
+            for (int i = 0; i < all.Length; i++)
+                effects[i] = new() { Id = all[i].Id, Stack = all[i].Stack, Timer = all[i].Timer };
+            NativeError error;
+            TrigexException.Check(
+                Native.tx_entity_set_effects(entity, effects, (nuint)all.Length, &error), &error);
+        }
     }
 
     private static double ToNumber(object value) => value switch

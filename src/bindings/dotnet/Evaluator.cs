@@ -12,7 +12,7 @@ namespace Trigex;
 /// </summary>
 public sealed unsafe class Evaluator : IDisposable
 {
-    private const int InputSlots = 1024;
+    private const int InputSlots = Native.TX_INPUT_SLOTS;
 
     private readonly Engine engine;
     private readonly EngineHandle settings;
@@ -37,7 +37,7 @@ public sealed unsafe class Evaluator : IDisposable
         lock (gate)
         {
             using var use = new EngineUse(settings);
-            handle = Native.tx_vm_new(settings, values.DangerousGetHandle());
+            handle = Native.tx_vm_new(settings, values);
         }
         if (handle.IsInvalid)
             TrigexException.Check(ErrorCode.Memory);
@@ -210,7 +210,7 @@ public sealed unsafe class Evaluator : IDisposable
     {
         ProgramHandle program = ProgramOf(expression);
         string source = expression.Source;
-        var findings = new Collector<Finding>(item => new Finding((NativeFinding*)item, source));
+        var findings = new Collector<NativeFinding, Finding>(item => new(item, source));
         using var turn = new Turn(this);
         NativeResult result;
         NativeError error;
@@ -226,7 +226,7 @@ public sealed unsafe class Evaluator : IDisposable
     public IReadOnlyList<Read> GetMisses(CompiledExpression expression)
     {
         string source = expression?.Source ?? throw new ArgumentNullException(nameof(expression));
-        var misses = new Collector<Read>(item => new Read((NativeRead*)item, source));
+        var misses = new Collector<NativeRead, Read>(item => new(item, source));
         using var turn = new Turn(this);
         Native.tx_vm_misses(handle, misses.Add, default);
         return misses.Take();
@@ -247,14 +247,14 @@ public sealed unsafe class Evaluator : IDisposable
         CheckColumn(ys, xs, null);
         int count = Math.Min(columns.Length, InputSlots), pinned = 0;
         GCHandle* pins = stackalloc GCHandle[count + 1];
-        IntPtr* addresses = stackalloc IntPtr[count + 1];
+        double** addresses = stackalloc double*[count + 1];
         try
         {
             for (; pinned < count; pinned++)
             {
                 double[]? column = CheckColumn(columns[pinned], xs, ys);
                 pins[pinned] = GCHandle.Alloc(column, GCHandleType.Pinned);
-                addresses[pinned] = pins[pinned].AddrOfPinnedObject();
+                addresses[pinned] = (double*)pins[pinned].AddrOfPinnedObject();
             }
             using var turn = new Turn(this);
             nuint failed = 0;
@@ -319,7 +319,7 @@ public sealed unsafe class Evaluator : IDisposable
     private bool SetOption(NativeOption option, bool on)
     {
         using var turn = new Turn(this);
-        TrigexException.Check(Native.tx_vm_set_option(handle, option, (byte)(on ? 1 : 0)));
+        TrigexException.Check(Native.tx_vm_set_option(handle, option, on));
         return on;
     }
 

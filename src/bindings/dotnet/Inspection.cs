@@ -6,15 +6,37 @@ using Trigex.Interop;
 
 namespace Trigex;
 
+/// <summary>How serious a <see cref="Finding"/> is.</summary>
+public enum Severity
+{
+    /// <summary>Sure to fail.</summary>
+    Error = NativeFindingKind.Error,
+    /// <summary>Likely not what was meant.</summary>
+    Warning = NativeFindingKind.Warning,
+    /// <summary>Could not be checked.</summary>
+    Note = NativeFindingKind.Note,
+}
+
+/// <summary>What an <see cref="ExplainedStep"/> shows.</summary>
+public enum StepKind
+{
+    /// <summary>A formula or a placeholder after pasting.</summary>
+    Pasted = NativeFindingKind.Pasted,
+    /// <summary>That formula with all its brackets.</summary>
+    Bracketed = NativeFindingKind.Bracketed,
+    /// <summary>One operation or placeholder, with its value.</summary>
+    Value = NativeFindingKind.Step,
+}
+
 /// <summary>A fault or trap that <see cref="Engine.Lint"/> found.</summary>
 public sealed class Finding
 {
     internal unsafe Finding(NativeFinding* finding, string source)
     {
-        Severity = finding->Kind;
-        Code = Utf8.Decode(finding->Code);
-        Message = Utf8.Decode(finding->Text);
-        Hint = Utf8.Decode(finding->Detail);
+        Severity = (Severity)finding->Kind;
+        Code = finding->Code;
+        Message = finding->Text;
+        Hint = finding->Detail;
         if (Severity <= Severity.Note) // the texts of a step are the user's own
             (Message, Hint) = (Messages.Translate(Message), Messages.Translate(Hint));
         Start = Utf8.ToIndex(source, finding->Start);
@@ -70,7 +92,7 @@ public sealed class ExplainedStep
 {
     internal ExplainedStep(Finding finding)
     {
-        Kind = (StepKind)(finding.Severity - Severity.Note - 1); // in C, the two share one enum
+        Kind = (StepKind)finding.Severity; // in C, the two share one enum
         (Text, Value) = (finding.Message, finding.Hint);
         (Start, Length) = (finding.Start, finding.Length);
     }
@@ -97,8 +119,8 @@ public sealed class Read
     internal unsafe Read(NativeRead* read, string source)
     {
         Kind = read->Kind;
-        Store = Kind == ReadKind.Store ? read->Store : null;
-        Name = Utf8.DecodeOrNull(read->Name);
+        Store = Kind == ReadKind.Store ? (Store)read->Store : null;
+        Name = read->Name;
         Start = Utf8.ToIndex(source, read->Start);
         Length = Utf8.ToIndex(source, read->End) - Start;
     }
@@ -124,7 +146,7 @@ public sealed class Completion
 {
     internal unsafe Completion(NativeCompletion* completion, string source)
     {
-        Text = Utf8.Decode(completion->Text);
+        Text = completion->Text;
         Start = Utf8.ToIndex(source, completion->Start);
         Topic = Reference.At(completion->Topic);
     }
@@ -150,11 +172,11 @@ public sealed class Topic
     internal unsafe Topic(TopicKind kind, NativeTopic* topic, string? extras)
     {
         Kind = kind;
-        Names = Utf8.Decode(topic->Names).Split(' ');
-        Parameters = Utf8.Decode(topic->Parameters);
-        help = Utf8.Decode(topic->Help);
-        Example = Utf8.Decode(topic->Example);
-        Result = Utf8.Decode(topic->Result);
+        Names = topic->Names.Split(' ');
+        Parameters = topic->Params;
+        help = topic->Help;
+        Example = topic->Example;
+        Result = topic->Result;
         TrigexOnlyNames = extras == "*" ? Names : extras?.Split(' ') ?? [];
     }
 

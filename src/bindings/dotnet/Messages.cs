@@ -16,8 +16,8 @@ public static unsafe class Messages
     internal static string Translate(string message)
     {
         string tag = Language ?? CultureInfo.CurrentUICulture.Name;
-        int language = Native.tx_language_of(Utf8.Encode(tag, out _));
-        if (language == 0)
+        NativeLanguage language = Native.tx_language_of(Utf8.Encode(tag, out _));
+        if (language == NativeLanguage.English)
             return message;
         byte[] english = Utf8.Encode(message, out _);
         byte[] text = new byte[(int)Native.tx_translate(language, english, null, 0) + 1];

@@ -65,7 +65,7 @@ public static class NativeLoader
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static unsafe string ReadVersion() => Utf8.Decode((byte*)Native.tx_version());
+    private static unsafe string ReadVersion() => Utf8.Decode(Native.tx_version());
 
     private static IEnumerable<string> UsualFolders()
     {
@@ -118,7 +118,7 @@ public static class NativeLoader
     }
 
     // The import that may fail is used for nothing else.
-    [DllImport(Native.Library, CallingConvention = Native.C, EntryPoint = "tx_version")]
+    [DllImport(Native.Library, CallingConvention = CallingConvention.Cdecl, EntryPoint = "tx_version")]
     private static extern IntPtr Probe();
 
     [DllImport("kernel32", CharSet = CharSet.Unicode, ExactSpelling = true)]

@@ -25,7 +25,7 @@ public sealed unsafe class Pack : IDisposable
             use.Handle, file, (nuint)file.Length, ConvertCodePage, default, &error);
         if (handle.IsInvalid)
         {
-            string message = Utf8.Decode(error.Message);
+            string message = error.Message;
             throw new TrigexException(
                 error.Code, error.Start > 0 ? $"line {error.Start}: {message}" : message);
         }
@@ -60,17 +60,19 @@ public sealed unsafe class Pack : IDisposable
     internal static IReadOnlyList<PackFinding> Check(Engine engine, Pack[] given)
     {
         Pack[] packs = [.. given ?? throw new ArgumentNullException(nameof(given))];
-        var findings = new Collector<PackFinding>(
-            item => new PackFinding((NativePackFinding*)item, packs));
+        var findings = new Collector<NativePackFinding, PackFinding>(item => new(item, packs));
         using var use = new EngineUse(engine.Handle);
         using var holder = new Holder();
         foreach (Pack pack in packs)
             holder.DependOn(pack?.Handle ?? throw new ArgumentException("A pack is null."));
         IntPtr[] addresses = [.. packs.Select(pack => pack.handle.DangerousGetHandle())];
         NativeError error;
-        ErrorCode status = Native.tx_check(
-            use.Handle, addresses, (nuint)packs.Length, findings.Add, default, &error);
-        TrigexException.Check(status, &error);
+        fixed (IntPtr* first = addresses)
+        {
+            ErrorCode status = Native.tx_check(
+                use.Handle, first, (nuint)packs.Length, findings.Add, default, &error);
+            TrigexException.Check(status, &error);
+        }
         return findings.Take();
     }
 
@@ -144,13 +146,13 @@ public sealed class PackPart
     internal unsafe PackPart(Pack pack, NativePart* part, PackPart? parent)
     {
         (Pack, Parent, Address) = (pack, parent, (IntPtr)part);
-        (Kind, Enabled, Line) = (part->Kind, part->Enabled != 0, (int)part->Line);
-        Name = Utf8.Decode(part->Name);
-        Id = Utf8.Decode(part->Id);
+        (Kind, Enabled, Line) = (part->Kind, part->Enabled, part->Line);
+        Name = part->Name;
+        Id = part->Id;
         var attributes = new Dictionary<string, string>();
         NativeAttribute* each;
         for (nuint i = 0; (each = Native.tx_part_attribute(part, i)) != null; i++)
-            attributes[Utf8.Decode(each->Name)] = Utf8.Decode(each->Value, each->Length);
+            attributes[each->Name] = each->Value;
         Attributes = attributes;
     }
 
@@ -190,15 +192,15 @@ public sealed class PackFinding
     internal unsafe PackFinding(NativePackFinding* found, Pack[] packs)
     {
         NativeAttribute* attribute = found->Attribute;
-        Attribute = attribute == null ? "" : Utf8.Decode(attribute->Name);
-        Source = attribute == null ? "" : Utf8.Decode(attribute->Value, attribute->Length);
+        Attribute = attribute == null ? "" : attribute->Name;
+        Source = attribute == null ? "" : attribute->Value;
         Finding = new Finding(found->Finding, Source);
         Pack = packs[found->Pack];
         Part = Pack.PartAt(found->Part);
-        Line = (int)found->Line;
-        Folder = Utf8.Decode(found->Folder);
-        Trigger = Utf8.Decode(found->Trigger);
-        Cause = Utf8.Decode(found->Cause);
+        Line = found->Line;
+        Folder = found->Folder;
+        Trigger = found->Trigger;
+        Cause = found->Cause;
     }
 
     /// <summary>What is wrong. Its span is in <see cref="Source"/>.</summary>

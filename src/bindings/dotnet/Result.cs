@@ -10,10 +10,10 @@ public readonly struct Result
 
     internal unsafe Result(in NativeResult result)
     {
-        Kind = result.Kind;
+        Kind = result.Type;
         X = Kind == ResultKind.Text ? 0 : result.X;
         Y = Kind == ResultKind.Vector ? result.Y : 0;
-        text = Kind == ResultKind.Text ? Utf8.Decode(result.Text, result.Length) : null;
+        text = Kind == ResultKind.Text ? result.Text : null;
     }
 
     /// <summary>A number, as the value of a bare name in a state file.</summary>
@@ -41,8 +41,7 @@ public readonly struct Result
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static unsafe string Format(double number)
     {
-        const int NumberSize = 40;
-        byte* digits = stackalloc byte[NumberSize];
+        byte* digits = stackalloc byte[Native.TX_NUMBER_SIZE];
         return Utf8.Decode(digits, Native.tx_format_number(number, digits));
     }
 }

@@ -13,13 +13,13 @@ namespace Trigex;
 public sealed unsafe class Simulator : IDisposable
 {
     /// <summary>The usual wait for delayed actions after a log's last line.</summary>
-    public static readonly TimeSpan RunOn = TimeSpan.FromSeconds(60);
+    public static readonly TimeSpan RunOn = TimeSpan.FromMilliseconds(Native.TX_RUN_ON);
 
-    private static readonly IntPtr ReportPointer = Callback.Pointer<Visit>(
-        (user, report) => Callback.Target<Collector<Report>>(user)?.Add(user, report));
+    private static readonly NativeReportFn Hear = (user, report) =>
+        Callback.Target<Collector<NativeReport, Report>>(user)?.Add(user, report);
 
     private readonly SimulatorHandle handle;
-    private readonly Collector<Report> reports;
+    private readonly Collector<NativeReport, Report> reports;
     private readonly List<Pack> packs = [];
     private bool trace, anyZone;
 
@@ -29,13 +29,13 @@ public sealed unsafe class Simulator : IDisposable
         if (state is null)
             throw new ArgumentNullException(nameof(state));
         var reader = new LogReader(engine);
-        reports = new Collector<Report>(ReadReport);
+        reports = new Collector<NativeReport, Report>(ReadReport);
         lock (state.SyncRoot)
         {
             World.RequireFree(state);
             using var use = new EngineUse(engine.Handle);
             handle = Native.tx_simulator_new(
-                use.Handle, state.Handle, default, ReportPointer, reader.Handle.PointTo(reports));
+                use.Handle, state.Handle, new WorldHandle(), Hear, reader.Handle.PointTo(reports));
             if (handle.IsInvalid)
                 TrigexException.Check(ErrorCode.Memory);
             handle.DependOn(state.Handle);
@@ -51,14 +51,14 @@ public sealed unsafe class Simulator : IDisposable
     public bool Trace
     {
         get => trace;
-        set => trace = SetOption(SimulatorOption.Trace, value);
+        set => trace = SetOption(NativeSimulatorOption.Trace, value);
     }
 
     /// <summary>Whether every zone filter passes.</summary>
     public bool AnyZone
     {
         get => anyZone;
-        set => anyZone = SetOption(SimulatorOption.AnyZone, value);
+        set => anyZone = SetOption(NativeSimulatorOption.AnyZone, value);
     }
 
     /// <summary>The clock, from the first line on.</summary>
@@ -114,7 +114,7 @@ public sealed unsafe class Simulator : IDisposable
     /// <summary>A refusal for each kind of thing that has stopped a watched trigger.</summary>
     public IReadOnlyList<Report> Why(PackPart trigger) => World.Use(() =>
     {
-        var reasons = new Collector<Report>(ReadReport);
+        var reasons = new Collector<NativeReport, Report>(ReadReport);
         RequireTrigger(Native.tx_simulator_why(handle, AddressOf(trigger), reasons.Add, default));
         return reasons.Take();
     });
@@ -128,12 +128,12 @@ public sealed unsafe class Simulator : IDisposable
         return true;
     }
 
-    private IntPtr AddressOf(PackPart trigger) =>
+    private NativePart* AddressOf(PackPart trigger) =>
         trigger is not null && packs.Contains(trigger.Pack)
-            ? trigger.Address
+            ? (NativePart*)trigger.Address
             : throw new ArgumentException("It is in no pack of this simulator.", nameof(trigger));
 
-    private Report ReadReport(IntPtr report) => new((NativeReport*)report, packs);
+    private Report ReadReport(NativeReport* report) => new(report, packs);
 
     private IReadOnlyList<Report> PlayLine(IntPtr line)
     {
@@ -142,9 +142,9 @@ public sealed unsafe class Simulator : IDisposable
         return reports.Take();
     }
 
-    private bool SetOption(SimulatorOption option, bool on) => World.Use(() =>
+    private bool SetOption(NativeSimulatorOption option, bool on) => World.Use(() =>
     {
-        TrigexException.Check(Native.tx_simulator_set_option(handle, option, (byte)(on ? 1 : 0)));
+        TrigexException.Check(Native.tx_simulator_set_option(handle, option, on));
         return on;
     });
 }
@@ -157,19 +157,19 @@ public sealed class Report
         (Type, Time) = (report->Type, Span(report->Time));
         (Pull, PullTime) = ((int)report->Pull, Span(report->PullTime));
         (Firing, LogLine) = ((int)report->Firing, (int)report->LogLine);
-        Kind = Utf8.DecodeOrNull(report->Kind) ?? "";
-        Name = Utf8.DecodeOrNull(report->Name);
-        Text = Utf8.DecodeOrNull(report->Text);
+        Kind = report->Kind ?? "";
+        Name = report->Name;
+        Text = report->Text;
         if (Text is not null && Type is ReportType.Note or ReportType.Refusal or ReportType.Condition)
             Text = Messages.Translate(Text);
-        Event = Utf8.DecodeOrNull(report->Event);
+        Event = report->Event;
         foreach (Pack pack in packs)
         {
             Trigger ??= pack.PartAt(report->Trigger);
             Part ??= pack.PartAt(report->Part);
         }
         NativeAttribute* attribute = report->Attribute;
-        string source = attribute == null ? "" : Utf8.Decode(attribute->Value, attribute->Length);
+        string source = attribute == null ? "" : attribute->Value;
         Error = report->Error == null ? null : new TrigexException(report->Error, source, null);
     }
 

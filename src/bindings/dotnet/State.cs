@@ -257,7 +257,9 @@ public sealed unsafe class State : IDisposable
             throw new ArgumentNullException(nameof(ids));
         lock (SyncRoot)
         {
-            ErrorCode status = Native.tx_set_party_order(Handle, ids, (nuint)ids.Length);
+            ErrorCode status;
+            fixed (uint* first = ids)
+                status = Native.tx_set_party_order(Handle, first, (nuint)ids.Length);
             TrigexException.Check(status, "a party has at most 8 members");
         }
     }
@@ -267,7 +269,7 @@ public sealed unsafe class State : IDisposable
     /// <summary>The names of a store, in the order in which they were first set.</summary>
     public IReadOnlyList<string> GetNames(Store store)
     {
-        var names = new Collector<string>(item => Utf8.Decode(((NativeItem*)item)->Name));
+        var names = new Collector<NativeItem, string>(item => item->Name);
         lock (SyncRoot)
             Native.tx_state_visit(Handle, store, names.Add, default);
         return [.. names.Take().Distinct()];
@@ -371,12 +373,12 @@ public sealed unsafe class State : IDisposable
                 Result value = pairs[i].Value;
                 if (value.Kind == ResultKind.Text)
                     throw new ArgumentException("A bare name cannot hold text.", nameof(names));
-                rows[i] = new() { Name = first + at, Kind = value.Kind, X = value.X, Y = value.Y };
+                rows[i] = new() { NameRaw = first + at, Type = value.Kind, X = value.X, Y = value.Y };
             }
             lock (SyncRoot)
             {
                 ErrorCode status = Native.tx_state_write(
-                    Handle, table, (nuint)rows.Length, text.Add, default, &error);
+                    Handle, table, (nuint)rows.Length, text.TryAdd, default, &error);
                 TrigexException.Check(status, &error);
             }
         }
@@ -402,12 +404,8 @@ public sealed unsafe class State : IDisposable
 
     private static Dictionary<string, Result> ReadFile(StateHandle state, byte[] file)
     {
-        var names = new Collector<KeyValuePair<string, Result>>(item =>
-        {
-            var name = (NativeBareName*)item;
-            Result value = name->Kind == ResultKind.Vector ? new(name->X, name->Y) : new(name->X);
-            return new(Utf8.Decode(name->Name), value);
-        });
+        var names = new Collector<NativeBareName, KeyValuePair<string, Result>>(name => new(
+            name->Name, name->Type == ResultKind.Vector ? new(name->X, name->Y) : new(name->X)));
         NativeError error;
         TrigexException.Check(
             Native.tx_state_read(state, file, (nuint)file.Length, names.Add, default, &error),
@@ -438,7 +436,7 @@ public sealed unsafe class State : IDisposable
         {
             using var lease = new Lease(Handle);
             nuint width, height;
-            if (Native.tx_size(handle, store, bytes, &width, &height) == 0)
+            if (!Native.tx_size(handle, store, bytes, &width, &height))
                 return null;
             var rows = new KeyValuePair<string?, string>[height][];
             for (nuint y = 0; y < height; y++)
@@ -448,8 +446,7 @@ public sealed unsafe class State : IDisposable
                 {
                     NativeItem item;
                     Native.tx_get(handle, store, bytes, x + 1, y + 1, &item);
-                    string text = Utf8.Decode(item.Text, item.Length);
-                    rows[y][x] = new(Utf8.DecodeOrNull(item.Key), text);
+                    rows[y][x] = new(item.Key, item.Text);
                 }
             }
             return rows;

@@ -10,14 +10,14 @@ public sealed unsafe class TrigexException : Exception
         : base(Messages.Translate(message)) => Code = code;
 
     internal TrigexException(NativeError* error, string expression, Exception? cause)
-        : base(Messages.Translate(Utf8.Decode(error->Message)), cause)
+        : base(Messages.Translate(error->Message), cause)
     {
         Code = error->Code;
-        Hint = Messages.Translate(Utf8.Decode(error->Hint));
+        Hint = Messages.Translate(error->Hint);
         Expression = expression;
         Start = Utf8.ToIndex(expression, error->Start);
         Length = Utf8.ToIndex(expression, error->End) - Start;
-        Pasted = Utf8.Decode(error->Pasted);
+        Pasted = error->Pasted;
         PastedStart = Utf8.ToIndex(Pasted, error->PastedStart);
         PastedLength = Utf8.ToIndex(Pasted, error->PastedEnd) - PastedStart;
     }

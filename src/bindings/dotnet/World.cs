@@ -13,7 +13,7 @@ public sealed unsafe class World : IDisposable
 {
     private readonly State state;
     private readonly Handle owner;
-    private readonly IntPtr world;
+    private readonly WorldHandle world;
 
     /// <summary>A state can have only one world, or one simulator, at a time.</summary>
     public World(Engine engine, State state)
@@ -23,12 +23,11 @@ public sealed unsafe class World : IDisposable
         lock (state.SyncRoot)
         {
             RequireFree(state);
-            owner = Native.tx_world_new(state.Handle, LogReader.WarnPointer, Reader.Self);
+            owner = world = Native.tx_world_new(state.Handle, LogReader.Warn, Reader.Self);
             if (owner.IsInvalid)
                 TrigexException.Check(ErrorCode.Memory);
             owner.DependOn(state.Handle);
             owner.DependOn(Reader.Handle);
-            world = owner.DangerousGetHandle();
             state.World = this;
         }
     }
@@ -36,7 +35,7 @@ public sealed unsafe class World : IDisposable
     internal World(State state, LogReader reader, SimulatorHandle simulator)
     {
         (this.state, Reader, owner) = (state, reader, simulator);
-        world = Native.tx_simulator_world(simulator);
+        world = Handle.Borrow<WorldHandle>(Native.tx_simulator_world(simulator));
         state.World = this;
     }
 
@@ -56,7 +55,7 @@ public sealed unsafe class World : IDisposable
     /// <summary>The IDs of the party, in the log's order.</summary>
     public IReadOnlyList<uint> Party => Use(() =>
     {
-        uint[] ids = new uint[8];
+        uint[] ids = new uint[Native.TX_PARTY_SIZE];
         fixed (uint* first = ids)
             Array.Resize(ref ids, (int)Native.tx_world_party(world, first));
         return ids;
@@ -116,8 +115,8 @@ public sealed unsafe class World : IDisposable
         }
     }
 
-    internal Answer Ask(byte* name, byte* index, byte* member, IntPtr reply) =>
-        Use(() => Native.tx_world_answer(world, name, index, member, reply));
+    internal NativeAnswer Ask(byte* name, byte* index, byte* member, IntPtr reply) =>
+        Use(() => Native.tx_world_answer(world.DangerousGetHandle(), name, index, member, reply));
 
     /// <summary>Runs native calls with sole use of the world and its state.</summary>
     internal T Use<T>(Func<T> work)
@@ -182,7 +181,7 @@ public sealed class Pull
         (Number, Outcome) = ((int)pull->Number, pull->Outcome);
         Start = DateTimeOffset.FromUnixTimeMilliseconds((long)pull->Start);
         Length = TimeSpan.FromMilliseconds(pull->End - pull->Start);
-        Zone = Utf8.Decode(pull->Zone);
+        Zone = pull->Zone;
     }
 
     /// <summary>From 1.</summary>

@@ -10,15 +10,16 @@ DOTNET ?= $(or $(shell command -v dotnet),$(DOTNET_FETCHED))
 DOTNET_PROJECT := src/bindings/dotnet
 DOTNET_RUNTIMES := $(DOTNET_BUILD)/runtimes
 DOTNET_LINUX := linux-$(if $(filter aarch64,$(shell uname -m)),arm64,x64)
+DOTNET_DECLARATIONS := $(DOTNET_BUILD)/Native.cs
 NUGET_PACKAGE := $(DOTNET_BUILD)/package/Trigex.$(VERSION).nupkg
 
 # Nothing is written outside build/, and no server is left running.
 DOTNET_ENV = DOTNET_CLI_HOME=$(DOTNET_BUILD)/home NUGET_PACKAGES=$(DOTNET_BUILD)/installed \
     DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=0 \
     DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
-DOTNET_FLAGS = -c Release -v quiet --disable-build-servers
+DOTNET_FLAGS = -c Release -v quiet --disable-build-servers -p:NativeDeclarations=$(DOTNET_DECLARATIONS)
 
-.PHONY: dotnet dotnet-sdk dotnet-linux dotnet-native test-dotnet lint-dotnet
+.PHONY: dotnet dotnet-sdk dotnet-declarations dotnet-linux dotnet-native test-dotnet lint-dotnet
 
 dotnet-sdk:
 	@command -v $(DOTNET) >/dev/null || { \
@@ -26,6 +27,10 @@ dotnet-sdk:
 	        echo "Install the .NET 8 SDK or micromamba, or give DOTNET=/path/to/dotnet." >&2; exit 1; }; \
 	    micromamba create -q -y -p $(DOTNET_BUILD)/conda -c conda-forge 'dotnet-sdk=8' \
 	        'dotnet-runtime=8'; }
+
+dotnet-declarations:
+	@.ci/install-packages clang python3
+	@python3 -B src/bindings/generator/csharp.py $(DOTNET_DECLARATIONS)
 
 # The Linux library has Expat and Jansson inside it. Regexes and case are .NET's.
 ifeq ($(BINDING),dotnet)
@@ -51,7 +56,7 @@ dotnet-native: windows-programs dotnet-linux
 	@cp -p $(BUILD)/dotnet/linux/libtrigex.so.dotnet \
 	    $(DOTNET_RUNTIMES)/$(DOTNET_LINUX)/native/libtrigex.so
 
-dotnet: dotnet-sdk dotnet-native
+dotnet: dotnet-sdk dotnet-declarations dotnet-native
 	@$(DOTNET_ENV) $(DOTNET) pack $(DOTNET_PROJECT) $(DOTNET_FLAGS) -p:RunAnalyzers=false \
 	    --artifacts-path $(DOTNET_BUILD)/library -o $(dir $(NUGET_PACKAGE)) \
 	    -p:Version=$(VERSION) -p:NativeFolder=$(DOTNET_RUNTIMES)
@@ -62,7 +67,7 @@ test-dotnet: dotnet $(BUILD)/trigex
 	@.ci/install-packages mono-devel python3
 	@$(DOTNET_ENV) tests/bindings/dotnet/run $(DOTNET) $(DOTNET_BUILD) $(VERSION) $(BUILD)/trigex $(CASE_FILES)
 
-lint-dotnet: dotnet-sdk
+lint-dotnet: dotnet-sdk dotnet-declarations
 	@for folder in $(DOTNET_PROJECT) tests/bindings/dotnet; do \
 	    $(DOTNET_ENV) $(DOTNET) format whitespace $$folder --folder --verify-no-changes || exit; done
 	@$(DOTNET_ENV) $(DOTNET) build tests/bindings/dotnet $(DOTNET_FLAGS) -warnaserror -p:Lint=true \

@@ -11,21 +11,24 @@ JS_PACKAGE := $(JS_BUILD)/trigex
 JS_TARBALL := $(JS_BUILD)/trigex-$(VERSION).tgz
 JS_TOOLS := $(JS_BUILD)/tools/node_modules/.package-lock.json
 JS_BIN := $(JS_BUILD)/tools/node_modules/.bin
+# The TypeScript is compiled from a copy, which has the generated declarations beside it.
+JS_STAGE := $(JS_BUILD)/source
+JS_TYPESCRIPT := $(wildcard $(JS_SOURCE)/src/*.ts)
 WASM_LIBRARIES := pcre2 expat jansson
 WASM_LICENCES = $(call third_party_licences,$(WASM_LIBRARIES))
 
 WASM_CC ?= clang
 # -O2 makes the module half as large again.
 WASM_CFLAGS ?= -Oz -flto
-WASM_OBJECTS := $(patsubst %.c,$(JS_BUILD)/objects/%.o,$(LIB_SOURCES) $(JS_SOURCE)/glue.c) \
+WASM_OBJECTS := $(patsubst %.c,$(JS_BUILD)/objects/%.o,$(LIB_SOURCES) $(JS_SOURCE)/environment.c) \
+    $(JS_BUILD)/objects/glue.o \
     $(GENERATED_SOURCES:$(GENERATED)/%.c=$(JS_BUILD)/objects/grammar/%.o) \
     $(call third_party_objects,$(JS_BUILD)/objects/third-party,$(WASM_LIBRARIES))
 WASM_COMPILE = $(WASM_CC) --target=wasm32-wasi -std=c11 $(MATH_FLAGS) $(INCLUDES) -mbulk-memory \
     -DTX_HAVE_PCRE2=1 -DTX_HAVE_UTF8PROC=0 -DTX_HAVE_SLEEF=0 -DTX_HAVE_EXPAT=1 \
     -DTX_HAVE_JANSSON=1 $(THIRD_PARTY_CFLAGS) $(WASM_CFLAGS) $(FILE_CFLAGS) -MMD -MP -c
-# The module exports the functions that exports.ts declares; the linker drops the rest.
-PARENTHESIS := (
-WASM_EXPORTS = $(shell sed -n 's/^  \([a-z_]*\)$(PARENTHESIS).*/\1/p' $(JS_SOURCE)/src/exports.ts)
+# The module exports the functions that the TypeScript calls; the linker drops the rest.
+WASM_EXPORTS = malloc free $(shell grep ^tx_ $(JS_STAGE)/src/exports.txt)
 # With the stack first, an overflow traps and corrupts nothing. Below 2 GiB, no pointer reaches
 # JavaScript as a negative number.
 WASM_LDFLAGS = -mexec-model=reactor -Wl,--stack-first,-z,stack-size=524288 \
@@ -35,7 +38,7 @@ WASM_LDFLAGS = -mexec-model=reactor -Wl,--stack-first,-z,stack-size=524288 \
 .PHONY: js test-js test-vite lint-js wasm-toolchain node-toolchain
 
 wasm-toolchain:
-	@.ci/install-packages re2c lemon clang lld wasi-libc libclang-rt-dev-wasm32
+	@.ci/install-packages re2c lemon python3 clang lld wasi-libc libclang-rt-dev-wasm32
 
 node-toolchain:
 	@command -v npm >/dev/null || .ci/install-packages nodejs npm
@@ -52,6 +55,18 @@ $(JS_BUILD)/objects/grammar/%.o: $(GENERATED)/%.c | wasm-toolchain $(GENERATED_S
 	@mkdir -p $(@D)
 	$(call step,WASM)$(WASM_COMPILE) -o $@ $<
 
+$(JS_STAGE)/tsconfig.json: $(JS_SOURCE)/tsconfig.json $(JS_TYPESCRIPT) \
+    $(wildcard include/trigex/*.h src/bindings/generator/*.py) | wasm-toolchain
+	$(call step,GEN)python3 -B src/bindings/generator/typescript.py $(@D)/src
+	@find $(@D)/src -name '*.ts' ! -name native.ts -delete
+	@cp $(JS_TYPESCRIPT) $(@D)/src
+	@cp $(JS_SOURCE)/package.json $< $(@D)
+$(JS_STAGE)/src/glue.c $(JS_STAGE)/src/exports.txt: $(JS_STAGE)/tsconfig.json ;
+
+$(JS_BUILD)/objects/glue.o: $(JS_STAGE)/src/glue.c
+	@mkdir -p $(@D)
+	$(call step,WASM)$(WASM_COMPILE) -o $@ $<
+
 $(JS_BUILD)/objects/%.o: %.c \
     | wasm-toolchain $(GENERATED_SOURCES) $(call third_party_sources,$(WASM_LIBRARIES))
 	@mkdir -p $(@D)
@@ -60,13 +75,12 @@ $(JS_BUILD)/objects/%.o: %.c \
 $(call third_party_rule,$(JS_BUILD)/objects/third-party,$$(WASM_CC) --target=wasm32-wasi $$(WASM_CFLAGS))
 $(call third_party_objects,$(JS_BUILD)/objects/third-party,$(WASM_LIBRARIES)): | wasm-toolchain
 
-$(JS_PACKAGE)/trigex.wasm: $(WASM_OBJECTS) $(JS_SOURCE)/src/exports.ts
+$(JS_PACKAGE)/trigex.wasm: $(WASM_OBJECTS) $(JS_STAGE)/src/exports.txt
 	@mkdir -p $(@D)
 	$(call step,LINK)$(WASM_CC) --target=wasm32-wasi $(WASM_LDFLAGS) -o $@ $(WASM_OBJECTS)
 
-$(JS_PACKAGE)/index.js: $(wildcard $(JS_SOURCE)/src/*.ts) \
-    $(JS_SOURCE)/tsconfig.json $(JS_TOOLS)
-	$(JS_BIN)/tsc -p $(JS_SOURCE) --typeRoots $(JS_BUILD)/tools/node_modules/@types --outDir $(@D)
+$(JS_PACKAGE)/index.js: $(JS_STAGE)/tsconfig.json $(JS_TOOLS)
+	$(JS_BIN)/tsc -p $(JS_STAGE) --typeRoots $(JS_BUILD)/tools/node_modules/@types --outDir $(@D)
 
 $(JS_PACKAGE)/package.json: $(JS_SOURCE)/package.json include/trigex/trigex.h LICENSE \
     docs/javascript.md $(call third_party_sources,$(WASM_LIBRARIES))
@@ -94,11 +108,11 @@ test-vite: js browser
 	TRIGEX_TARBALL=$(JS_TARBALL) $(BROWSER_TEST) tests/hosts/vite.test.mjs
 
 # The configuration is copied to where its imports are installed.
-lint-js: $(JS_TOOLS)
+lint-js: $(JS_TOOLS) $(JS_STAGE)/tsconfig.json
 	cp $(JS_SOURCE)/tools/eslint.config.js $(JS_BUILD)/tools
 	$(JS_BIN)/eslint -c $(JS_BUILD)/tools/eslint.config.js --max-warnings 0 \
 	    $(JS_SOURCE) src/web tests/bindings/js tests/web tests/hosts
-	$(JS_BIN)/tsc -p $(JS_SOURCE) --typeRoots $(JS_BUILD)/tools/node_modules/@types --noEmit
+	$(JS_BIN)/tsc -p $(JS_STAGE) --typeRoots $(JS_BUILD)/tools/node_modules/@types --noEmit
 	$(JS_BIN)/tsc -p $(JS_SOURCE)/tools/tsconfig.pages.json
 
 -include $(wildcard $(WASM_OBJECTS:.o=.d))

@@ -12,28 +12,33 @@ namespace Trigex.Interop;
 /// </summary>
 internal static class Callback
 {
-    private static readonly List<Delegate> Rooted = [];
+    private static readonly Dictionary<Delegate, IntPtr> Rooted = [];
 
     [ThreadStatic]
     private static Exception? caught;
 
     /// <summary>A function pointer that lasts for the process.</summary>
-    public static IntPtr Pointer<T>(T function) where T : Delegate
+    public static IntPtr Pointer(Delegate? function)
     {
+        if (function is null)
+            return default;
         lock (Rooted)
-            Rooted.Add(function);
-        return Marshal.GetFunctionPointerForDelegate(function);
+        {
+            return Rooted.TryGetValue(function, out IntPtr pointer)
+                ? pointer
+                : Rooted[function] = Marshal.GetFunctionPointerForDelegate(function);
+        }
     }
 
     public static T Target<T>(IntPtr user) => (T)GCHandle.FromIntPtr(user).Target;
 
-    public static Answer Fail(Exception exception)
+    public static NativeAnswer Fail(Exception exception)
     {
         caught = exception;
-        return Answer.Failed;
+        return NativeAnswer.Failed;
     }
 
-    public static Answer Fail(Exception exception, IntPtr reply)
+    public static NativeAnswer Fail(Exception exception, IntPtr reply)
     {
         try
         {
@@ -46,10 +51,10 @@ internal static class Callback
         return Fail(exception);
     }
 
-    public static Answer Reply(IntPtr reply, string text) =>
+    public static NativeAnswer Reply(IntPtr reply, string text) =>
         Native.tx_reply_text(reply, Utf8.Encode(text, out nuint length), length) == ErrorCode.None
-            ? Answer.Found
-            : Answer.Failed;
+            ? NativeAnswer.Found
+            : NativeAnswer.Failed;
 
     public static Exception? TakeException()
     {
@@ -59,13 +64,17 @@ internal static class Callback
     }
 }
 
+internal unsafe delegate ErrorCode FallibleCall(NativeError* error);
+
+internal unsafe delegate T Reader<TNative, T>(TNative* item) where TNative : unmanaged;
+
 /// <summary>Gathers what one native call shows to its callback.</summary>
-internal sealed class Collector<T>(Func<IntPtr, T> read)
+internal sealed class Collector<TNative, T>(Reader<TNative, T> read) where TNative : unmanaged
 {
     private List<T>? items;
     private ExceptionDispatchInfo? failure;
 
-    public void Add(IntPtr user, IntPtr item)
+    public unsafe void Add(IntPtr user, TNative* item)
     {
         try
         {
@@ -90,18 +99,20 @@ internal sealed class Collector<T>(Func<IntPtr, T> read)
 /// <summary>Gathers the text that one native call writes.</summary>
 internal sealed unsafe class TextCollector : MemoryStream
 {
-    public byte Add(IntPtr user, byte* text, nuint length)
+    public void Add(IntPtr user, byte* text, nuint length) => TryAdd(user, text, length);
+
+    public bool TryAdd(IntPtr user, byte* text, nuint length)
     {
         try
         {
             for (nuint i = 0; i < length; i++)
                 WriteByte(text[i]);
-            return 1;
+            return true;
         }
         catch (Exception exception)
         {
             Callback.Fail(exception);
-            return 0;
+            return false;
         }
     }
 

@@ -14,8 +14,17 @@ internal abstract class Handle() : SafeHandle(IntPtr.Zero, ownsHandle: true)
     private readonly List<Handle> parents = [];
     private readonly List<GCHandle> targets = [];
     private volatile bool disposed;
+    private bool borrowed;
 
     public override bool IsInvalid => handle == IntPtr.Zero;
+
+    /// <summary>A handle that frees nothing, for an object that another owns.</summary>
+    public static T Borrow<T>(IntPtr address) where T : Handle, new()
+    {
+        var loan = new T { borrowed = true };
+        loan.SetHandle(address);
+        return loan;
+    }
 
     /// <summary>A handle that others keep alive is not yet closed, but is not to be used.</summary>
     public void ThrowIfDisposed(string owner)
@@ -60,7 +69,8 @@ internal abstract class Handle() : SafeHandle(IntPtr.Zero, ownsHandle: true)
 
     protected override bool ReleaseHandle()
     {
-        Free();
+        if (!borrowed)
+            Free();
         foreach (GCHandle target in targets)
             target.Free();
         foreach (Handle parent in parents)

@@ -1,31 +1,12 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using System.Runtime.InteropServices;
 
 namespace Trigex.Interop;
 
 /// <summary>An evaluator's callbacks, and the functions through which C reaches them.</summary>
 internal sealed unsafe class HostCallbacks
 {
-    [UnmanagedFunctionPointer(Native.C)]
-    private delegate Answer SpecialCallback(IntPtr user, byte* body, nuint length, IntPtr reply);
-
-    [UnmanagedFunctionPointer(Native.C)]
-    private delegate Answer ByIdCallback(IntPtr user, uint id, IntPtr entity);
-
-    [UnmanagedFunctionPointer(Native.C)]
-    private delegate Answer AtCallback(IntPtr user, nuint index, IntPtr entity);
-
-    [UnmanagedFunctionPointer(Native.C)]
-    private delegate Answer WorldCallback(
-        IntPtr user, byte* name, byte* index, byte* member, IntPtr reply);
-
-    private static readonly IntPtr WorldPointer = Callback.Pointer<WorldCallback>(OnWorld);
-    private static readonly IntPtr SpecialPointer = Callback.Pointer<SpecialCallback>(OnSpecial);
-    private static readonly IntPtr ByIdPointer = Callback.Pointer<ByIdCallback>(OnEntityById);
-    private static readonly IntPtr AtPointer = Callback.Pointer<AtCallback>(OnEntityAt);
-
     private readonly VmHandle vm;
     private readonly IntPtr self;
 
@@ -50,12 +31,12 @@ internal sealed unsafe class HostCallbacks
     {
         var host = new NativeHost
         {
-            Size = (nuint)sizeof(NativeHost),
+            SizeRaw = (nuint)sizeof(NativeHost),
             User = self,
-            Special = Special is null ? default : SpecialPointer,
-            EntityById = FindEntity is null && ListEntities is null ? default : ByIdPointer,
-            EntityAt = ListEntities is null ? default : AtPointer,
-            ParsedSpecial = World is null ? default : WorldPointer,
+            Special = Special is null ? null : OnSpecial,
+            EntityById = FindEntity is null && ListEntities is null ? null : OnEntityById,
+            EntityAt = ListEntities is null ? null : OnEntityAt,
+            ParsedSpecial = World is null ? null : OnWorld,
         };
         TrigexException.Check(Native.tx_vm_set_host(vm, &host));
     }
@@ -65,22 +46,22 @@ internal sealed unsafe class HostCallbacks
     private Entity? Find(uint id) =>
         FindEntity is { } find ? find(id) : Listed.Find(entity => entity.Id == id);
 
-    private static Answer Fill(IntPtr blank, Entity? entity)
+    private static NativeAnswer Fill(IntPtr blank, Entity? entity)
     {
         if (entity is null)
-            return Answer.NotFound;
+            return NativeAnswer.NotFound;
         entity.WriteId(blank);
         entity.WriteProperties(blank);
-        return Answer.Found;
+        return NativeAnswer.Found;
     }
 
-    private static Answer OnSpecial(IntPtr user, byte* body, nuint length, IntPtr reply)
+    private static NativeAnswer OnSpecial(IntPtr user, byte* body, nuint length, IntPtr reply)
     {
         try
         {
             HostCallbacks host = Callback.Target<HostCallbacks>(user);
             string? text = host.Special?.Invoke(Utf8.Decode(body, length));
-            return text is null ? Answer.NotFound : Callback.Reply(reply, text);
+            return text is null ? NativeAnswer.NotFound : Callback.Reply(reply, text);
         }
         catch (Exception exception)
         {
@@ -88,7 +69,7 @@ internal sealed unsafe class HostCallbacks
         }
     }
 
-    private static Answer OnWorld(IntPtr user, byte* name, byte* index, byte* member, IntPtr reply)
+    private static NativeAnswer OnWorld(IntPtr user, byte* name, byte* index, byte* member, IntPtr reply)
     {
         try
         {
@@ -100,7 +81,7 @@ internal sealed unsafe class HostCallbacks
         }
     }
 
-    private static Answer OnEntityById(IntPtr user, uint id, IntPtr entity)
+    private static NativeAnswer OnEntityById(IntPtr user, uint id, IntPtr entity)
     {
         try
         {
@@ -112,7 +93,7 @@ internal sealed unsafe class HostCallbacks
         }
     }
 
-    private static Answer OnEntityAt(IntPtr user, nuint index, IntPtr entity)
+    private static NativeAnswer OnEntityAt(IntPtr user, nuint index, IntPtr entity)
     {
         try
         {

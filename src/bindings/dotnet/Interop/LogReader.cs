@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
-using System.Runtime.InteropServices;
 
 namespace Trigex.Interop;
 
@@ -10,10 +9,7 @@ internal sealed class LogReader
 {
     private const int MostWarnings = 1000, BlockSize = 1 << 16;
 
-    [UnmanagedFunctionPointer(Native.C)]
-    private unsafe delegate void WarnCallback(IntPtr user, nuint line, byte* message);
-
-    public static readonly unsafe IntPtr WarnPointer = Callback.Pointer<WarnCallback>(OnWarning);
+    public static readonly unsafe NativeWarningFn Warn = OnWarning;
 
     private readonly List<string> warnings = [];
 
@@ -29,7 +25,7 @@ internal sealed class LogReader
     /// <summary>For whole lines. Each file gets a log of its own.</summary>
     public LogHandle Handle { get; }
 
-    /// <summary>The `user` of <see cref="WarnPointer"/>.</summary>
+    /// <summary>The `user` of <see cref="Warn"/>.</summary>
     public IntPtr Self { get; }
 
     public unsafe IntPtr ReadLine(string line)
@@ -42,7 +38,7 @@ internal sealed class LogReader
 
     public IEnumerable<T> Each<T>(Stream file, World world, Func<IntPtr, T> take) where T : class
     {
-        using LogHandle log = world.Use(() => Open(WarnPointer, Self));
+        using LogHandle log = world.Use(() => Open(Warn, Self));
         byte[] block = new byte[BlockSize];
         T? Next() => Native.tx_log_next(log) is var line && line != default ? take(line) : null;
         for (int length = 1; length > 0;)
@@ -78,7 +74,7 @@ internal sealed class LogReader
         }
     }
 
-    private LogHandle Open(IntPtr warn, IntPtr user)
+    private LogHandle Open(NativeWarningFn? warn, IntPtr user)
     {
         using var use = new EngineUse(Engine);
         LogHandle log = Native.tx_log_new(Engine, warn, user);

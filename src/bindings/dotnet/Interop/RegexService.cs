@@ -14,29 +14,15 @@ internal static unsafe class RegexService
 {
     private const double DefaultMilliseconds = 100;
 
-    [UnmanagedFunctionPointer(Native.C)]
-    private delegate IntPtr CompileCallback(IntPtr user, byte* pattern, nuint length, IntPtr reply);
-
-    [UnmanagedFunctionPointer(Native.C)]
-    private delegate void FreeCallback(IntPtr user, IntPtr regex);
-
-    [UnmanagedFunctionPointer(Native.C)]
-    private delegate int GroupCallback(IntPtr user, IntPtr regex, byte* name);
-
-    [UnmanagedFunctionPointer(Native.C)]
-    private delegate Answer MatchCallback(
-        IntPtr user, IntPtr regex, byte* subject, nuint length, nuint steps, nuint first,
-        NativeGroup* groups, nuint count);
-
     private static double defaultSteps;
 
     public static void AddTo(ref NativeServices services)
     {
         defaultSteps = FindDefaultSteps();
-        services.RegexCompile = Callback.Pointer<CompileCallback>(Compile);
-        services.RegexFree = Callback.Pointer<FreeCallback>(Free);
-        services.RegexGroup = Callback.Pointer<GroupCallback>(FindGroup);
-        services.RegexMatch = Callback.Pointer<MatchCallback>(Match);
+        services.RegexCompile = Compile;
+        services.RegexFree = Free;
+        services.RegexGroup = FindGroup;
+        services.RegexMatch = Match;
     }
 
     private static double FindDefaultSteps()
@@ -96,7 +82,7 @@ internal static unsafe class RegexService
         }
     }
 
-    private static Answer Match(
+    private static NativeAnswer Match(
         IntPtr user, IntPtr regex, byte* subject, nuint length, nuint steps, nuint first,
         NativeGroup* groups, nuint count)
     {
@@ -105,10 +91,10 @@ internal static unsafe class RegexService
             string text = Utf8.Decode(subject, length);
             Match match = LimitedTo(Callback.Target<StrongBox<Regex>>(regex), steps).Match(text);
             if (!match.Success)
-                return Answer.NotFound;
+                return NativeAnswer.NotFound;
             for (nuint i = 0; i < count; i++)
                 groups[i] = Locate(match.Groups[(int)Math.Min(first + i, int.MaxValue)], text);
-            return Answer.Found;
+            return NativeAnswer.Found;
         }
         catch (Exception exception)
         {
@@ -121,8 +107,8 @@ internal static unsafe class RegexService
         nuint none = ~(nuint)0;
         return new NativeGroup
         {
-            Start = group.Success ? Utf8.ToByteOffset(text, group.Index) : none,
-            End = group.Success ? Utf8.ToByteOffset(text, group.Index + group.Length) : none,
+            StartRaw = group.Success ? Utf8.ToByteOffset(text, group.Index) : none,
+            EndRaw = group.Success ? Utf8.ToByteOffset(text, group.Index + group.Length) : none,
         };
     }
 }

@@ -6,19 +6,6 @@ namespace Trigex.Interop;
 /// <summary>What the library takes from .NET: regexes, case, Chinese scripts and time.</summary>
 internal static unsafe class Services
 {
-    [UnmanagedFunctionPointer(Native.C)]
-    private delegate uint CaseCallback(IntPtr user, uint codePoint, Conversion conversion);
-
-    [UnmanagedFunctionPointer(Native.C)]
-    private delegate Answer ChineseCallback(
-        IntPtr user, byte* text, nuint length, Conversion conversion, IntPtr reply);
-
-    [UnmanagedFunctionPointer(Native.C)]
-    private delegate double NowCallback(IntPtr user);
-
-    [UnmanagedFunctionPointer(Native.C)]
-    private delegate double OffsetCallback(IntPtr user, double unixSeconds);
-
     private static readonly Lazy<NativeServices> Shared = new(Create);
 
     public static NativeServices Table => Shared.Value;
@@ -27,23 +14,23 @@ internal static unsafe class Services
     {
         var services = new NativeServices
         {
-            Size = (nuint)sizeof(NativeServices),
-            MapCase = Callback.Pointer<CaseCallback>(MapCase),
-            Now = Callback.Pointer<NowCallback>(Now),
-            UtcOffset = Callback.Pointer<OffsetCallback>(UtcOffset),
+            SizeRaw = (nuint)sizeof(NativeServices),
+            MapCase = MapCase,
+            Now = Now,
+            UtcOffset = UtcOffset,
         };
         if (RuntimeInformation.IsOSPlatform(OSPlatform.Windows))
-            services.ConvertChinese = Callback.Pointer<ChineseCallback>(ConvertChinese);
+            services.ConvertChinese = ConvertChinese;
         RegexService.AddTo(ref services);
         return services;
     }
 
-    private static uint MapCase(IntPtr user, uint codePoint, Conversion conversion)
+    private static uint MapCase(IntPtr user, uint codePoint, NativeConversion conversion)
     {
         try
         {
             string text = char.ConvertFromUtf32((int)codePoint);
-            text = conversion == Conversion.Upper
+            text = conversion == NativeConversion.Upper
                 ? text.ToUpperInvariant()
                 : text.ToLowerInvariant();
             return (uint)char.ConvertToUtf32(text, 0);
@@ -54,18 +41,18 @@ internal static unsafe class Services
         }
     }
 
-    private static Answer ConvertChinese(
-        IntPtr user, byte* text, nuint length, Conversion conversion, IntPtr reply)
+    private static NativeAnswer ConvertChinese(
+        IntPtr user, byte* text, nuint length, NativeConversion conversion, IntPtr reply)
     {
         const uint Simplified = 0x02000000, Traditional = 0x04000000;
         try
         {
             string source = Utf8.Decode(text, length);
             if (source.Length == 0)
-                return Answer.Found;
+                return NativeAnswer.Found;
             char[] converted = new char[2 * source.Length];
             int count = LCMapStringEx(
-                "zh-CN", conversion == Conversion.Simplified ? Simplified : Traditional,
+                "zh-CN", conversion == NativeConversion.Simplified ? Simplified : Traditional,
                 source, source.Length, converted, converted.Length, default, default, default);
             return count == 0
                 ? throw Marshal.GetExceptionForHR(Marshal.GetHRForLastWin32Error())

@@ -39,10 +39,10 @@ internal static unsafe class Utf8
 
     public static string? DecodeOrNull(byte* text) => text == null ? null : Decode(text);
 
-    public static int ToIndex(string text, nuint byteOffset)
+    public static int ToIndex(string text, int byteOffset)
     {
         byte[] bytes = Encode(text, out nuint length);
-        return Encoding.UTF8.GetCharCount(bytes, 0, (int)Math.Min(byteOffset, length));
+        return Encoding.UTF8.GetCharCount(bytes, 0, (int)Math.Min((nuint)byteOffset, length));
     }
 
     /// <summary>An index within a surrogate pair counts as the end of that pair.</summary>

@@ -1,6 +1,6 @@
 import { TrigexError } from './error.js';
-import type { Pointer } from './exports.js';
 import type { Machine } from './machine.js';
+import type { Pointer } from './native.js';
 import { asEntries, unexpected } from './shapes.js';
 
 /** A typed array of any kind but BigInt, or an array of numbers. */

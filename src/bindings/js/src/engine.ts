@@ -1,23 +1,18 @@
-import { Callbacks } from './callbacks.js';
-import { TrigexError, within } from './error.js';
-import type { Pointer, Status } from './exports.js';
+import { TrigexError } from './error.js';
 import {
-  type Completion, completionReader, type Finding, findingReader, readTopics, type Segment,
-  segmentReader, type Signature, signatureReader, type Topic,
+  type Completion, type Finding, readTopics, type Segment, type Signature, SourceReader, type Topic,
 } from './inspect.js';
-import { Library } from './library.js';
+import { Library, SIZE_MAX } from './library.js';
 import { Machine } from './machine.js';
+import { type Pointer, TxMode, type TxStatus } from './native.js';
 import { check, Pack, type PackFinding } from './pack.js';
-import { Formula, type Mode, MODES, Program, type Template } from './program.js';
+import { Formula, type Mode, Program, type Template } from './program.js';
 import { Regex } from './regex.js';
 import { asInteger, enumValue, unexpected } from './shapes.js';
 import { Simulator, type SimulatorOptions } from './simulator.js';
 import { type Spellings, withSpellings } from './spellings.js';
 import { State } from './state.js';
 import type { EngineOptions, FileContent, Vector } from './types.js';
-
-const SIZE_MAX = 0xffffffff;
-const WASI_NOT_SUPPORTED = 52;
 
 /** How many arguments a host's function takes. Both default to the function's `length`. */
 export interface Arity {
@@ -49,20 +44,18 @@ export class Engine {
 
   /** @internal */
   static async start(module: WebAssembly.Module, options: EngineOptions): Promise<Engine> {
-    const callbacks = new Callbacks(options.host ?? {});
-    // The C library links to a few system calls. Only Expat needs one, to salt its hash tables.
-    const system = new Proxy({}, {
-      get: (_, name) => (name === 'random_get' ? callbacks.fillRandomly : () => WASI_NOT_SUPPORTED),
-    });
-    const imports = { host: callbacks.imports, wasi_snapshot_preview1: system };
-    const instance = await WebAssembly.instantiate(module, imports);
-    callbacks.library = within('language', () => new Library(instance, options.language));
-    return new Engine(new Machine(callbacks, options));
+    return new Engine(new Machine(await Library.start(module, options.language), options));
   }
 
   get version(): string {
     const { library } = this.#machine;
     return library.text(library.c.tx_version());
+  }
+
+  /** Starts the numbers of `random()` and `randjoin` afresh, as the option `seed` does. */
+  seed(seed: number): void {
+    this.#machine.refuseIfRunning();
+    this.#machine.seed(seed);
   }
 
   /** Computes a formula once. To run one often, compile it with `formula`. */
@@ -118,40 +111,43 @@ export class Engine {
 
   /** Finds faults and traps without running anything. */
   lint(source: string, mode: Mode = 'formula'): Finding[] {
-    const { c } = this.#machine.library;
-    return this.#inspect(source, mode, findingReader, (...args) => c.tx_lint(...args, 0, 0));
+    const { library } = this.#machine;
+    const { finding } = new SourceReader(library, source);
+    return library.collect('tx_finding', finding, (visit, user) =>
+      this.#inspect(source, mode, (...args) => library.c.tx_lint(...args, visit, 0, user)));
   }
 
   /** Says what each piece of the source is, for colouring. The source may be faulty. */
   highlight(source: string, mode: Mode = 'formula'): Segment[] {
-    const { c } = this.#machine.library;
-    return this.#inspect(source, mode, segmentReader, (...args) => c.tx_highlight(...args, 0));
+    const { library } = this.#machine;
+    return library.collect('tx_segment', new SourceReader(library, source).segment, (...visit) =>
+      this.#inspect(source, mode, (...args) => library.c.tx_highlight(...args, ...visit)));
   }
 
   /** The ways to finish the name at the cursor, given what stands left of it. */
   complete(left: string, mode: Mode = 'formula'): Completion[] {
-    const { library: { c }, state } = this.#machine;
-    return this.#inspect(left, mode, completionReader, (engine, ...args) =>
-      c.tx_complete(engine, state, ...args, 0));
+    const { library, state } = this.#machine;
+    const { completion } = new SourceReader(library, left);
+    return library.collect('tx_completion', completion, (...visit) => this.#inspect(
+      left, mode, (engine, ...args) => library.c.tx_complete(engine, state, ...args, ...visit)));
   }
 
   /** The innermost call that is open at the cursor, given what stands left of it. */
   signature(left: string, mode: Mode = 'formula'): Signature | undefined {
-    const { c } = this.#machine.library;
-    return this.#inspect(left, mode, signatureReader, (...args) =>
-      c.tx_signature_help(...args, 0)).at(0);
+    const { library } = this.#machine;
+    return library.collect('tx_signature', new SourceReader(library, left).signature, (...visit) =>
+      this.#inspect(left, mode, (...args) => library.c.tx_signature_help(...args, ...visit))).at(0);
   }
 
-  #inspect<T>(
+  /** Makes one of the calls that take a source, and that fail only for want of memory. */
+  #inspect(
     source: string, mode: Mode,
-    reader: (library: Library, source: string) => (item: Pointer) => T,
-    task: (engine: Pointer, mode: number, text: Pointer, size: number, visit: Pointer) => Status,
-  ): T[] {
-    const machine = this.#machine;
-    const { library } = machine;
-    const modeNumber = enumValue(MODES, mode, 'mode');
-    return library.withText(source, (text, size) => machine.list(reader(library, source), (visit) =>
-      task(machine.core.engine, modeNumber, text, size, visit)));
+    task: (engine: Pointer<'tx_engine'>, mode: TxMode, text: Pointer, size: number) => TxStatus,
+  ): void {
+    const { library, core } = this.#machine;
+    this.#machine.refuseIfRunning();
+    library.checkStatus(library.withText(source, (text, size) =>
+      task(core.engine, enumValue(TxMode, mode, 'mode'), text, size)));
   }
 
   /**
@@ -161,13 +157,11 @@ export class Engine {
   convert(source: string, mode: Mode = 'formula', spellings: Spellings = {}): string {
     const machine = this.#machine;
     const { library, core } = machine;
-    const { c, callback, error } = library;
-    const modeNumber = enumValue(MODES, mode, 'mode');
+    const modeNumber = enumValue(TxMode, mode, 'mode');
     return withSpellings(library, machine.names(), spellings, (list) =>
-      library.withText(source, (text, size) =>
-        machine.collect(source, (...converted) => library.text(...converted), () => c.tx_convert(
-          core.engine, list, modeNumber, text, size, callback.visitText, 0, error),
-        ))[0]);
+      library.withText(source, (text, size) => library.collectText((...write) =>
+        machine.call(source, () => library.c.tx_convert(
+          core.engine, list, modeNumber, text, size, ...write, library.error))))) ?? '';
   }
 
   /** Reads an export of Triggernometry, or its configuration file. */

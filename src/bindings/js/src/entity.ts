@@ -1,13 +1,9 @@
 import { TrigexError, within } from './error.js';
-import type { Pointer } from './exports.js';
 import type { Library } from './library.js';
+import { type Pointer, type Structs, TxPropertyType } from './native.js';
 import { asArray, asEntityId, asEntries, asInteger, asText, unexpected } from './shapes.js';
+import { readStructs, withStructs } from './structs.js';
 import type { Entity, StatusEffect } from './types.js';
-
-const PROPERTY_TEXT = 0;
-const PROPERTY_ID = 1;
-const PROPERTY_FLAG = 4;
-const EFFECT = { id: 0, stack: 2, timer: 4, size: 8 };
 
 // Property numbers never change, and entities are written many times a second.
 const propertyNumbers = new Map<string, number>();
@@ -27,7 +23,7 @@ function writeProperty(library: Library, entity: Pointer, name: string, value: u
   const { c, error } = library;
   const property = findProperty(library, name);
   const isNumeric = typeof value === 'number' || typeof value === 'boolean';
-  if (isNumeric && c.tx_property_type_of(property) !== PROPERTY_TEXT) {
+  if (isNumeric && c.tx_property_type_of(property) !== TxPropertyType.text) {
     library.check(c.tx_entity_set_number(entity, property, Number(value), error));
   } else {
     library.withText(asText(value), (text, size) =>
@@ -35,22 +31,17 @@ function writeProperty(library: Library, entity: Pointer, name: string, value: u
   }
 }
 
-function writeStatus({ view }: Library, effect: Pointer, status: unknown): void {
+function asEffect(status: unknown): Structs['tx_effect'] {
   const { ID, Stack = 0, Timer = 0, ...others } = Object.fromEntries(asEntries(status));
   const [unknownKey] = Object.keys(others);
   if (unknownKey) throw new TrigexError('unknown-name', `a status has no '${unknownKey}'`);
   if (typeof Timer !== 'number') throw unexpected('a number of seconds', Timer);
-  view.setUint16(effect + EFFECT.id, asInteger(ID, 0, 0xffff), true);
-  view.setUint16(effect + EFFECT.stack, asInteger(Stack, 0, 0xffff), true);
-  view.setFloat32(effect + EFFECT.timer, Timer, true);
+  return { id: asInteger(ID, 0, 0xffff), stack: asInteger(Stack, 0, 0xffff), timer: Timer };
 }
 
 function writeStatuses(library: Library, entity: Pointer, statuses: unknown[]): void {
-  library.withBlock(statuses.length * EFFECT.size, (effects) => {
-    statuses.forEach((status, index) =>
-      writeStatus(library, effects + index * EFFECT.size, status));
-    library.check(library.c.tx_entity_set_effects(entity, effects, statuses.length, library.error));
-  });
+  library.check(withStructs(library, 'tx_effect', statuses.map(asEffect), (effects) =>
+    library.c.tx_entity_set_effects(entity, effects, statuses.length, library.error)));
 }
 
 /** Null and undefined values are left out, as if the key were absent. */
@@ -67,7 +58,7 @@ export function writeEntity(library: Library, entity: Pointer, properties: unkno
 /** Whether a state file has to give this property as a number. False for an unknown one. */
 export function holdsANumber(library: Library, name: string): boolean {
   const property = library.withName(name, library.c.tx_property);
-  return property >= 0 && library.c.tx_property_type_of(property) > PROPERTY_ID;
+  return property >= 0 && library.c.tx_property_type_of(property) > TxPropertyType.id;
 }
 
 export function formatId(id: number): string {
@@ -76,15 +67,8 @@ export function formatId(id: number): string {
 
 function readStatuses(library: Library, entity: Pointer): StatusEffect[] {
   const effects = library.c.tx_entity_effects(entity, library.output);
-  const { view } = library;
-  return Array.from({ length: library.word(library.output) }, (_, index) => {
-    const effect = effects + index * EFFECT.size;
-    return {
-      ID: view.getUint16(effect + EFFECT.id, true),
-      Stack: view.getUint16(effect + EFFECT.stack, true),
-      Timer: view.getFloat32(effect + EFFECT.timer, true),
-    };
-  });
+  return readStructs(library, 'tx_effect', effects, library.word(library.output))
+    .map(({ id, stack, timer }) => ({ ID: id, Stack: stack, Timer: timer }));
 }
 
 function readProperty(library: Library, entity: Pointer, name: string): Entity[string] {
@@ -92,10 +76,10 @@ function readProperty(library: Library, entity: Pointer, name: string): Entity[s
   const { c } = library;
   const property = findProperty(library, name);
   const type = c.tx_property_type_of(property);
-  if (type === PROPERTY_TEXT) return library.text(c.tx_entity_text(entity, property));
+  if (type === TxPropertyType.text) return library.text(c.tx_entity_text(entity, property));
   const number = c.tx_entity_number(entity, property);
-  if (type === PROPERTY_ID) return formatId(number);
-  return type === PROPERTY_FLAG ? number !== 0 : number;
+  if (type === TxPropertyType.id) return formatId(number);
+  return type === TxPropertyType.flag ? number !== 0 : number;
 }
 
 export function readEntity(library: Library, entity: Pointer, names: readonly string[]): Entity {

@@ -1,25 +1,15 @@
-// What editors and checkers ask for. Each list of names is in the order of its enum in inspect.h.
+// What editors and checkers ask for. Every span is in the offsets that `slice` takes.
 
 import type { Span } from './error.js';
-import type { Pointer } from './exports.js';
 import type { Library } from './library.js';
-import { stringOffsets, toStringOffset } from './offsets.js';
-import { STORES } from './stores.js';
+import { type Pointer, type Structs, type TxMeaning, type TxSyntax, TxTopicKind } from './native.js';
+import { stringOffsets } from './offsets.js';
+import { enumNames } from './shapes.js';
+import { storeName } from './stores.js';
 import type { Store } from './types.js';
 
-export const MEANINGS = ['number', 'truth', 'heading', 'direction', 'vector', 'text'] as const;
-const FINDING_KINDS = ['error', 'warning', 'note', 'pasted', 'bracketed', 'step'] as const;
-export const TOPIC_KINDS = [
-  'function', 'constant', 'prefix', 'stringFunction', 'listMethod', 'dictMethod', 'tableMethod',
-  'entityMember', 'specialName',
-] as const;
-const SYNTAXES = [
-  'text', 'number', 'operator', 'bracket', 'brace', 'function', 'constant', 'input', 'prefix',
-  'variable', 'special', 'member',
-] as const;
-
 /** What a result stands for, as far as the formula's outermost step shows. */
-export type Meaning = (typeof MEANINGS)[number];
+export type Meaning = keyof typeof TxMeaning;
 
 /** A place where an expression reads something. */
 export interface Read extends Span {
@@ -30,7 +20,7 @@ export interface Read extends Span {
 
 /** A fault or a trap in an expression, or one stage of a run that is being explained. */
 export interface Finding extends Span {
-  kind: (typeof FINDING_KINDS)[number];
+  kind: Structs['tx_finding']['kind'];
   /** An error's code, or a warning's, such as 'pasted-sign'. */
   code: string;
   /** The message; or the formula after pasting, with its brackets, or one step of it. */
@@ -41,7 +31,7 @@ export interface Finding extends Span {
 
 /** One builtin in the reference. */
 export interface Topic {
-  kind: (typeof TOPIC_KINDS)[number];
+  kind: keyof typeof TxTopicKind;
   /** The usual name, then its aliases. */
   names: string[];
   params: string;
@@ -52,13 +42,9 @@ export interface Topic {
 }
 
 /** What a piece of source is. 'input' is a bare name. Later releases may add more. */
-export type Syntax = (typeof SYNTAXES)[number];
+export type Syntax = keyof typeof TxSyntax;
 
-export interface Segment extends Span {
-  syntax: Syntax;
-  /** How many brackets and braces are open around it. A pair has the same. */
-  depth: number;
-}
+export type Segment = Structs['tx_segment'];
 
 export interface Completion {
   /** Replaces the source from `start` to the cursor: 'roundir('. */
@@ -78,85 +64,58 @@ export interface Signature extends Span {
   param: Span;
 }
 
-/** @internal */
-export function readReader(library: Library, source: string): (read: Pointer) => Read {
-  const offset = stringOffsets(source);
-  return (read) => {
-    const [kind, store, name, start, end] = library.words(read, 5);
-    return {
-      from: ([STORES[store], 'entities', 'names'] as const)[kind],
-      name: name === 0 ? undefined : library.text(name),
-      start: offset(start),
-      end: offset(end),
-    };
+/** @internal Makes what the library reports about one source into the types above. */
+export class SourceReader {
+  readonly #library: Library;
+  readonly #offset: (byteOffset: number) => number;
+
+  constructor(library: Library, source: string) {
+    this.#library = library;
+    this.#offset = stringOffsets(source);
+  }
+
+  #span({ start, end }: Span): Span {
+    return { start: this.#offset(start), end: this.#offset(end) };
+  }
+
+  readonly read = ({ kind, store, name, ...span }: Structs['tx_read']): Read => {
+    const from = kind === 'store' ? storeName(store) : kind === 'entity' ? 'entities' : 'names';
+    return { from, name, ...this.#span(span) };
+  };
+
+  readonly finding = (finding: Structs['tx_finding']): Finding => {
+    const isMessage = ['error', 'warning', 'note'].includes(finding.kind);
+    const [text, detail] = [finding.text, finding.detail]
+      .map((each) => (isMessage ? this.#library.translate(each) : each));
+    return { ...finding, ...this.#span(finding), text, detail };
+  };
+
+  readonly segment = (segment: Segment): Segment => ({ ...segment, ...this.#span(segment) });
+
+  readonly completion = ({ start, topic, ...rest }: Structs['tx_completion']): Completion => ({
+    ...rest,
+    start: this.#offset(start),
+    topic: topic === 0 ? undefined : readTopic(this.#library, topic),
+  });
+
+  readonly signature = (signature: Structs['tx_signature']): Signature => {
+    const { kind, argument, paramStart: start, paramEnd: end } = signature;
+    const topic = { kind, ...readTopic(this.#library, signature.topic) };
+    const param = new SourceReader(this.#library, topic.params).#span({ start, end });
+    return { topic, argument, param, ...this.#span(signature) };
   };
 }
 
-/** @internal */
-export function findingReader(library: Library, source: string): (finding: Pointer) => Finding {
-  const offset = stringOffsets(source);
-  return (finding) => {
-    const [kind, code, text, detail, start, end] = library.words(finding, 6);
-    const isMessage = kind < FINDING_KINDS.indexOf('pasted');
-    const read = (pointer: Pointer) =>
-      (isMessage ? library.translate(library.text(pointer)) : library.text(pointer));
-    return {
-      kind: FINDING_KINDS[kind],
-      code: library.text(code),
-      text: read(text),
-      detail: read(detail),
-      start: offset(start),
-      end: offset(end),
-    };
-  };
-}
-
-/** @internal */
-export function segmentReader(library: Library, source: string): (segment: Pointer) => Segment {
-  const offset = stringOffsets(source);
-  return (segment) => {
-    const [syntax, start, end, depth] = library.words(segment, 4);
-    return { syntax: SYNTAXES[syntax], start: offset(start), end: offset(end), depth };
-  };
-}
-
-/** @internal */
-export function completionReader(library: Library, source: string): (item: Pointer) => Completion {
-  const offset = stringOffsets(source);
-  return (completion) => {
-    const [text, start, syntax, topic] = library.words(completion, 4);
-    return {
-      text: library.text(text),
-      start: offset(start),
-      syntax: SYNTAXES[syntax],
-      topic: topic === 0 ? undefined : readTopic(library, topic),
-    };
-  };
-}
-
-/** @internal */
-export function signatureReader(library: Library, source: string): (item: Pointer) => Signature {
-  return (signature) => {
-    const [row, kind, start, end, argument, paramStart, paramEnd] = library.words(signature, 7);
-    const topic = { kind: TOPIC_KINDS[kind], ...readTopic(library, row) };
-    const spanIn = (text: string, from: number, to: number) =>
-      ({ start: toStringOffset(text, from), end: toStringOffset(text, to) });
-    const param = spanIn(topic.params, paramStart, paramEnd);
-    return { topic, argument, param, ...spanIn(source, start, end) };
-  };
-}
-
-function readTopic(library: Library, topic: Pointer): Omit<Topic, 'kind'> {
-  const [names, params, help, example, result] =
-    library.words(topic, 5).map((text) => library.text(text));
-  return { names: names.split(' '), params, help: library.translate(help), example, result };
+function readTopic(library: Library, pointer: Pointer<'tx_topic'>): Omit<Topic, 'kind'> {
+  const topic = library.read('tx_topic', pointer);
+  return { ...topic, names: topic.names.split(' '), help: library.translate(topic.help) };
 }
 
 /** @internal */
 export function readTopics(library: Library): Topic[] {
-  return TOPIC_KINDS.flatMap((kind, kindNumber) => {
+  return enumNames(TxTopicKind).flatMap((kind) => {
     const topics: Topic[] = [];
-    for (let topic; (topic = library.c.tx_topic_at(kindNumber, topics.length)) !== 0;) {
+    for (let topic; (topic = library.c.tx_topic_at(TxTopicKind[kind], topics.length)) !== 0;) {
       topics.push({ kind, ...readTopic(library, topic) });
     }
     return topics;

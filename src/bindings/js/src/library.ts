@@ -1,44 +1,68 @@
-import { type ErrorCode, TrigexError } from './error.js';
-import type { Exports, Pointer, Status } from './exports.js';
+import { Dispatcher } from './callbacks.js';
+import { type ErrorCode, TrigexError, within } from './error.js';
+import {
+  type Callbacks, type Functions, LAYOUTS, type Pointer, type Structs, TxLanguage, TxStatus,
+} from './native.js';
 import { toStringOffset } from './offsets.js';
 import { asBytes } from './shapes.js';
+import { readStruct, type StructName } from './structs.js';
 import type { FileContent } from './types.js';
 
-const ERROR = {
-  code: 0, start: 4, end: 8, message: 12, hint: 268, pasted: 524, pastedStart: 780, pastedEnd: 784,
-  size: 792,
+export const SIZE_MAX = 0xffffffff;
+const OUTPUT_SIZE = 256;
+const WASI_NOT_SUPPORTED = 52;
+
+/** Under the name of each callback type is a function that gives the pointer to pass for it. */
+type Exports = Functions & { [Type in keyof Callbacks]: () => Pointer<Type> } & {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  malloc(size: number): Pointer;
+  free(block: Pointer): void;
 };
-const OUTPUT_SIZE = 40;
-const ENGLISH = 0;
-/** In the order of js_callback's table. */
-const CALLBACKS = ['visitItem', 'visitText', 'writeBytes', 'warn', 'codePage', 'function'] as const;
+
+/** A struct tx_x that the API shows to callbacks of the type tx_x_fn. */
+type Visited = { [S in StructName]: `${S}_fn` extends keyof Callbacks ? S : never }[StructName];
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
-/** One instance of the WebAssembly module, and the passing of text and errors across its edge. */
+/** One instance of the WebAssembly module, and the passing of data and errors across its edge. */
 export class Library {
   readonly c: Exports;
+  readonly dispatcher: Dispatcher;
   /** The tx_error of every call. */
-  readonly error: Pointer;
+  readonly error: Pointer<'tx_error'>;
   /** Room for what a call gives back: a tx_result, a count, a printed number. */
   readonly output: Pointer;
-  /** The addresses by which C calls the functions of callbacks.ts. */
-  readonly callback: Record<(typeof CALLBACKS)[number], Pointer>;
-  readonly #language: number;
+  readonly #language: TxLanguage;
   #bytes: Uint8Array;
   #view: DataView;
 
-  constructor(instance: WebAssembly.Instance, language = 'en') {
+  private constructor(instance: WebAssembly.Instance, dispatcher: Dispatcher, language: string) {
     this.c = instance.exports as unknown as Exports;
     this.c._initialize();
+    this.dispatcher = dispatcher;
     this.#bytes = new Uint8Array(this.c.memory.buffer);
     this.#view = new DataView(this.c.memory.buffer);
-    this.error = allocated(this.c.malloc(ERROR.size));
+    this.error = allocated(this.c.malloc(LAYOUTS.tx_error.size));
     this.output = allocated(this.c.malloc(OUTPUT_SIZE));
-    const addresses = CALLBACKS.map((name, index) => [name, this.c.js_callback(index)]);
-    this.callback = Object.fromEntries(addresses);
-    this.#language = this.withName(language, this.c.tx_language_of);
+    this.#language = within('language', () => this.withName(language, this.c.tx_language_of));
+  }
+
+  static async start(module: WebAssembly.Module, language = 'en'): Promise<Library> {
+    const dispatcher = new Dispatcher();
+    // The C library links to a few system calls. Only Expat needs one, to salt its hash tables.
+    const fillRandomly = (block: Pointer, size: number) => {
+      for (let at = block; at < block + size; at++) library.bytes[at] = 256 * Math.random();
+      return 0;
+    };
+    const system = new Proxy({}, {
+      get: (_, name) => (name === 'random_get' ? fillRandomly : () => WASI_NOT_SUPPORTED),
+    });
+    const imports = { host: dispatcher.imports, wasi_snapshot_preview1: system };
+    const instance = await WebAssembly.instantiate(module, imports);
+    const library: Library = new Library(instance, dispatcher, language);
+    return library;
   }
 
   // Any call may grow the memory, which empties every view of it. Never keep one across a call.
@@ -68,9 +92,9 @@ export class Library {
     return this.view.getUint32(pointer, true);
   }
 
-  /** Reads the start of a struct that is made of such fields. */
-  words(struct: Pointer, count: number): number[] {
-    return [...new Uint32Array(this.c.memory.buffer, struct, count)];
+  /** Reads an array of those. */
+  words(first: Pointer, count: number): number[] {
+    return [...new Uint32Array(this.c.memory.buffer, first, count)];
   }
 
   setWord(pointer: Pointer, value: number): void {
@@ -83,9 +107,13 @@ export class Library {
     return decoder.decode(this.bytes.subarray(pointer, end));
   }
 
+  read<S extends StructName>(name: S, struct: Pointer<S>): Structs[S] {
+    return readStruct(this, name, struct);
+  }
+
   /** One of the library's messages, in the engine's language. */
   translate(message: string): string {
-    if (this.#language === ENGLISH) return message;
+    if (this.#language === TxLanguage.english) return message;
     return this.withText(message, (english) => {
       const size = this.c.tx_translate(this.#language, english, 0, 0) + 1;
       return this.withBlock(size, (text) =>
@@ -104,10 +132,7 @@ export class Library {
   }
 
   withText<T>(text: string, use: (pointer: Pointer, size: number) => T): T {
-    if (typeof text !== 'string') {
-      throw new TrigexError('usage', `expected a string, not ${typeof text}`);
-    }
-    const room = 3 * text.length;
+    const room = 3 * checkText(text).length;
     return this.withBlock(room + 1, (block) => {
       const { written } = encoder.encodeInto(text, this.bytes.subarray(block, block + room));
       this.bytes[block + written] = 0;
@@ -127,43 +152,83 @@ export class Library {
 
   /** For text that C takes without a size, and that a NUL would silently cut short. */
   withName<T>(name: string, use: (pointer: Pointer) => T): T {
-    return this.withText(name, (pointer) => {
-      if (name.includes('\0')) throw new TrigexError('value', 'a name cannot hold U+0000');
-      return use(pointer);
+    return this.withText(checkName(name), use);
+  }
+
+  /** Lends an array of pointers, sizes or IDs to `use`. */
+  withWords<T>(words: readonly number[], use: (first: Pointer) => T): T {
+    return this.withBytes(Uint32Array.from(words), use);
+  }
+
+  /** Lends a pointer to each name. Undefined becomes NULL. */
+  withNames<T>(names: readonly (string | undefined)[], use: (pointers: Pointer[]) => T): T {
+    names.forEach((name) => name === undefined || checkName(name));
+    return this.withText(names.join('\0'), (first) => {
+      let next = first;
+      return use(names.map((name) => {
+        const pointer = next;
+        next = this.bytes.indexOf(0, pointer) + 1;
+        return name === undefined ? 0 : pointer;
+      }));
     });
+  }
+
+  /** Lends `use` the two arguments by which C calls a handler. */
+  withCallback<Type extends keyof Callbacks, T>(
+    type: Type, handler: Callbacks[Type], use: (callback: Pointer<Type>, user: Pointer) => T,
+  ): T {
+    const user = this.dispatcher.add({ [type]: handler });
+    try {
+      return use(this.c[type]() as Pointer, user);
+    } finally {
+      this.dispatcher.remove(user);
+    }
+  }
+
+  /** Makes a call that shows structs to a callback, and gives what `make` makes of each. */
+  collect<S extends Visited, T>(
+    name: S, make: (struct: Structs[S]) => T,
+    call: (visit: Pointer<`${S}_fn`>, user: Pointer) => void,
+  ): T[] {
+    const items: T[] = [];
+    const visit = (struct: Pointer) => void items.push(make(this.read(name, struct)));
+    this.withCallback(`${name}_fn` as 'tx_item_fn', visit, call as (...args: Pointer[]) => void);
+    const thrown = this.dispatcher.takeThrown();
+    if (thrown) throw thrown.cause;
+    return items;
+  }
+
+  /** Makes a call that shows one text to a callback, and gives that. */
+  collectText(call: (write: Pointer<'tx_text_fn'>, user: Pointer) => void): string | undefined {
+    let written;
+    this.withCallback('tx_text_fn', (text, size) => (written = this.text(text, size)), call);
+    return written;
   }
 
   /** The failure that the last call left in `error`, with its span as offsets into `source`. */
   lastError(source = '', error = this.error): TrigexError {
-    const offset = (text: string, field: number) => toStringOffset(text, this.word(error + field));
-    const text = this.text(error + ERROR.pasted);
-    const code = this.#codeOf(this.word(error + ERROR.code));
-    return new TrigexError(code, this.translate(this.text(error + ERROR.message)), {
-      start: offset(source, ERROR.start),
-      end: offset(source, ERROR.end),
-      hint: this.translate(this.text(error + ERROR.hint)),
-      pasted: text === ''
-        ? undefined
-        : { text, start: offset(text, ERROR.pastedStart), end: offset(text, ERROR.pastedEnd) },
+    const { code, message, hint, start, end, pasted, pastedStart, pastedEnd } =
+      this.read('tx_error', error);
+    const span = (text: string, from: number, to: number) =>
+      ({ start: toStringOffset(text, from), end: toStringOffset(text, to) });
+    return new TrigexError(this.#codeOf(TxStatus[code]), this.translate(message), {
+      ...span(source, start, end),
+      hint: this.translate(hint),
+      pasted: pasted === '' ? undefined : { text: pasted, ...span(pasted, pastedStart, pastedEnd) },
     });
   }
 
-  /** A failure to read a pack has its line in place of a span. */
-  get errorLine(): number {
-    return this.word(this.error + ERROR.start);
-  }
-
   /** Throws if a call that was given `error` failed. */
-  check(status: Status): void {
+  check(status: TxStatus): void {
     if (status !== 0) throw this.lastError();
   }
 
   /** Throws if a call that reports only a status failed. */
-  checkStatus(status: Status, message: string): void {
+  checkStatus(status: TxStatus, message = 'out of memory'): void {
     if (status !== 0) throw new TrigexError(this.#codeOf(status), message);
   }
 
-  #codeOf(status: Status): ErrorCode {
+  #codeOf(status: TxStatus): ErrorCode {
     return this.text(this.c.tx_status_name(status)) as ErrorCode;
   }
 
@@ -172,7 +237,17 @@ export class Library {
   }
 }
 
-export function allocated(pointer: Pointer): Pointer {
+function checkText(text: unknown): string {
+  if (typeof text === 'string') return text;
+  throw new TrigexError('usage', `expected a string, not ${typeof text}`);
+}
+
+function checkName(name: string): string {
+  if (checkText(name).includes('\0')) throw new TrigexError('value', 'a name cannot hold U+0000');
+  return name;
+}
+
+export function allocated<P extends Pointer>(pointer: P): P {
   if (pointer === 0) throw new TrigexError('memory', 'out of memory');
   return pointer;
 }

@@ -1,13 +1,10 @@
-import type { Callbacks, Visitor } from './callbacks.js';
 import { describeThrown, TrigexError, within } from './error.js';
-import type { Pointer, Status } from './exports.js';
+import { functionHandler, hostHandlers } from './host.js';
 import { allocated, type Library } from './library.js';
-import { asEntries, asInteger, enumValue } from './shapes.js';
-import type { EngineOptions, Vector } from './types.js';
-
-// In the order of tx_limit and tx_option.
-const LIMITS = ['source', 'nesting', 'text', 'passes', 'regexSteps'] as const;
-const OPTIONS = ['alwaysPaste', 'expandGameText'] as const;
+import { LAYOUTS, type Pointer, TxLimit, TxOption, type TxStatus } from './native.js';
+import { asArray, asEntries, asInteger, enumNames, enumValue } from './shapes.js';
+import { withStructs } from './structs.js';
+import type { EngineOptions, Host, Vector } from './types.js';
 
 export type Names = ReadonlyMap<string, number | Vector>;
 
@@ -20,7 +17,7 @@ interface HostFunction {
   name: string;
   minArgs: number;
   maxArgs: number;
-  index: number;
+  user: Pointer;
 }
 
 /** A tx_engine, its VM, and the bare names that are bound in it. */
@@ -49,7 +46,6 @@ interface Follower {
  */
 export class Machine {
   readonly library: Library;
-  readonly callbacks: Callbacks;
   core: Core;
   readonly state: Pointer;
   /** Where a change is tried first, so that one that fails leaves nothing half made. */
@@ -62,21 +58,36 @@ export class Machine {
   readonly #functions: HostFunction[] = [];
   readonly #compiled = new Set<Compiled>();
   readonly collector = new FinalizationRegistry((compiled: Compiled) => this.release(compiled));
-  #seed: bigint;
+  readonly #host: Host;
+  /** The `user` of the services and of the host's callbacks. */
+  readonly #user: Pointer;
+  /** What `host.entities` has given during the present call. */
+  #entities: unknown[] | undefined;
+  #seed = 0n;
   #isRunning = false;
 
-  constructor(callbacks: Callbacks, options: EngineOptions) {
+  constructor(library: Library, options: EngineOptions) {
+    const { c } = library;
     const { seed = Math.floor(Math.random() * 2 ** 53) } = options;
-    this.library = callbacks.library;
-    this.callbacks = callbacks;
+    const host = options.host ?? {};
+    this.library = library;
+    this.#host = host;
     this.#options = { ...options, limits: { ...options.limits } };
-    this.#seed = BigInt(within('seed', () => asInteger(seed, -(2 ** 53), 2 ** 53)));
-    const { c } = this.library;
-    this.plainEngine = allocated(c.js_engine_new(Boolean(callbacks.host.convertChinese)));
+    this.#user = library.dispatcher.add({
+      ...hostHandlers(library, host, () => (this.#entities ??= asArray(host.entities?.()))),
+      tx_host_parsed_special: (...args) => c.tx_world_answer(this.follower?.world ?? 0, ...args),
+    });
+    this.plainEngine = this.#createEngine();
     this.#setLimits(this.plainEngine);
     this.state = allocated(c.tx_state_new(this.plainEngine));
     this.scratch = allocated(c.tx_state_new(this.plainEngine));
     this.core = this.#createCore(new Map());
+    this.seed(seed);
+  }
+
+  seed(seed: number): void {
+    this.#seed = BigInt(within('seed', () => asInteger(seed, -(2 ** 53), 2 ** 53)));
+    this.library.c.tx_vm_seed(this.core.vm, this.#seed++);
   }
 
   // ---- Calls that may reach the host ----
@@ -88,7 +99,7 @@ export class Machine {
   }
 
   /** Makes a call that fills the library's error if it fails, with spans in `source`. */
-  call(source: string, task: () => Status): void {
+  call(source: string, task: () => TxStatus): void {
     this.refuseIfRunning();
     this.#isRunning = true;
     let status, thrown;
@@ -96,7 +107,7 @@ export class Machine {
       status = task();
     } finally {
       this.#isRunning = false;
-      thrown = this.callbacks.finishCall();
+      thrown = this.#finishCall();
     }
     if (status === 0 && !thrown) return;
     const error = status === 0 ? undefined : this.library.lastError(source);
@@ -104,31 +115,21 @@ export class Machine {
   }
 
   /** The same for a call that is given no error. It makes no exception, which would be slow. */
-  succeeds(task: () => Status): boolean {
+  succeeds(task: () => TxStatus): boolean {
     this.refuseIfRunning();
     this.#isRunning = true;
     try {
-      return task() === 0 && !this.callbacks.finishCall();
+      return task() === 0 && !this.#finishCall();
     } finally {
       this.#isRunning = false;
-      this.callbacks.finishCall();
+      this.#finishCall();
     }
   }
 
-  /** Makes a call that visits structs, and gives what `read` makes of each. */
-  collect<T>(source: string, read: (item: Pointer, size: number) => T, task: () => Status): T[] {
-    const items: T[] = [];
-    const visit: Visitor = (item, size) => items.push(read(item, size));
-    this.call(source, () => this.callbacks.visiting(visit, task));
-    return items;
-  }
-
-  /** The same for a call that is given no error, since it fails only for want of memory. */
-  list<T>(read: (item: Pointer) => T, task: (visit: Pointer) => Status): T[] {
-    return this.collect('', read, () => {
-      this.library.checkStatus(task(this.library.callback.visitItem), 'out of memory');
-      return 0;
-    });
+  /** Forgets what was kept for the call that has just ended, and gives a callback's exception. */
+  #finishCall(): { cause: unknown } | undefined {
+    this.#entities = undefined;
+    return this.library.dispatcher.takeThrown();
   }
 
   // ---- Programs ----
@@ -191,9 +192,10 @@ export class Machine {
   defineFunction(
     name: string, minArgs: number, maxArgs: number, body: (...args: number[]) => number,
   ): void {
-    const definition = { name, minArgs, maxArgs, index: this.callbacks.functions.length };
+    const { library } = this;
+    const user = library.dispatcher.add({ tx_function_fn: functionHandler(library, body) });
+    const definition = { name, minArgs, maxArgs, user };
     this.#bindFunction(this.core, definition);
-    this.callbacks.functions.push(body);
     this.#functions.push(definition);
     this.#releasePrograms();
   }
@@ -215,10 +217,10 @@ export class Machine {
     if (typeof value !== 'number') view.setFloat64(place + 8, value[1], true);
   }
 
-  #bindFunction(core: Core, { name, minArgs, maxArgs, index }: HostFunction): void {
+  #bindFunction(core: Core, { name, minArgs, maxArgs, user }: HostFunction): void {
     const { library } = this;
     library.withName(name, (text) => library.check(library.c.tx_bind_function(
-      core.engine, text, minArgs, maxArgs, library.callback.function, index, library.error)));
+      core.engine, text, minArgs, maxArgs, library.c.tx_function_fn(), user, library.error)));
   }
 
   // ---- The C objects ----
@@ -230,22 +232,44 @@ export class Machine {
   }
 
   #setHost(vm: Pointer): void {
-    const { special, entityById, entities } = this.callbacks.host;
-    this.library.c.js_vm_set_host(
-      vm, Boolean(special), Boolean(entityById), Boolean(entities), this.follower?.world ?? 0);
+    const { c } = this.library;
+    const { special, entityById, entities } = this.#host;
+    const host = {
+      size: LAYOUTS.tx_host.size,
+      user: this.#user,
+      special: special && c.tx_host_special(),
+      entityById: entityById && c.tx_host_entity_by_id(),
+      entityAt: entities && c.tx_host_entity_at(),
+      parsedSpecial: this.follower && c.tx_host_parsed_special(),
+    };
+    withStructs(this.library, 'tx_host', [host], (struct) => c.tx_vm_set_host(vm, struct));
+  }
+
+  #createEngine(): Pointer<'tx_engine'> {
+    const { library } = this;
+    const { c } = library;
+    const table = {
+      size: LAYOUTS.tx_services.size,
+      user: this.#user,
+      mapCase: c.tx_services_map_case(),
+      convertChinese: this.#host.convertChinese && c.tx_services_convert_chinese(),
+      now: c.tx_services_now(),
+      utcOffset: c.tx_services_utc_offset(),
+    };
+    return allocated(withStructs(library, 'tx_services', [table], (services) => withStructs(
+      library, 'tx_config', [{ size: LAYOUTS.tx_config.size, services }], c.tx_engine_new)));
   }
 
   #createCore(names: Names): Core {
     const { c } = this.library;
-    const { host } = this.callbacks;
-    const engine = allocated(c.js_engine_new(Boolean(host.convertChinese)));
+    const engine = this.#createEngine();
     const core: Core = { engine, vm: 0, inputs: new Map() };
     try {
       this.#setLimits(engine);
       core.vm = allocated(c.tx_vm_new(engine, this.state));
       this.#setHost(core.vm);
-      OPTIONS.forEach((name, option) =>
-        c.tx_vm_set_option(core.vm, option, Boolean(this.#options[name])));
+      enumNames(TxOption).forEach((name) =>
+        c.tx_vm_set_option(core.vm, TxOption[name], Boolean(this.#options[name])));
       c.tx_vm_seed(core.vm, this.#seed++);
       this.#functions.forEach((definition) => this.#bindFunction(core, definition));
       names.forEach((value, name) => this.#bindName(core, name, value));
@@ -259,7 +283,7 @@ export class Machine {
   #setLimits(engine: Pointer): void {
     for (const [name, value] of asEntries(this.#options.limits)) {
       if (value === undefined) continue;
-      const limit = enumValue(LIMITS, name, 'limit');
+      const limit = enumValue(TxLimit, name, 'limit');
       const checked = within(name, () => asInteger(value, 1, 2 ** 30));
       this.library.checkStatus(
         this.library.c.tx_engine_set_limit(engine, limit, checked), `cannot set the ${name} limit`);

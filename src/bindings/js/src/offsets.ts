@@ -23,6 +23,7 @@ export function toStringOffset(text: string, byteOffset: number): number {
 
 /** For many offsets into one text: walks it once, and then answers at once. */
 export function stringOffsets(text: string): (byteOffset: number) => number {
+  if (!/\P{ASCII}/u.test(text)) return (byteOffset) => Math.min(byteOffset, text.length);
   const table = new Uint32Array(3 * text.length + 1);
   const { bytes: size } = advance(text, (units, bytes) => {
     table[bytes] = units;

@@ -1,28 +1,24 @@
-// Trigger packs and their check. Each list of names is in the order of its enum in pack.h.
+// Trigger packs and their check.
 
 import { N_, TrigexError } from './error.js';
-import type { Pointer } from './exports.js';
-import { type Finding, findingReader } from './inspect.js';
+import { codePageHandler } from './host.js';
+import { type Finding, SourceReader } from './inspect.js';
 import type { Machine } from './machine.js';
+import type { Pointer, Structs } from './native.js';
 import { asText, unexpected } from './shapes.js';
 import type { FileContent } from './types.js';
-
-const PART_KINDS = ['folder', 'trigger', 'action', 'group', 'comparison', 'unknown'] as const;
-const USES = [
-  'none', 'template', 'formula', 'regex', 'regexTemplate', 'sortKeys', 'literal',
-] as const;
 
 export interface Attribute {
   readonly name: string;
   readonly value: string;
   readonly line: number;
   /** How Triggernometry uses the value. 'none' is a setting, or a leftover. */
-  readonly use: (typeof USES)[number];
+  readonly use: Structs['tx_attribute']['use'];
 }
 
 /** An element of a pack. A 'group' holds conditions, and a 'comparison' is a single one. */
 export interface Part {
-  readonly kind: (typeof PART_KINDS)[number];
+  readonly kind: Structs['tx_part']['kind'];
   /** Its own flag, whatever those of the parts around it say. */
   readonly enabled: boolean;
   readonly line: number;
@@ -70,10 +66,11 @@ export class Pack {
     machine.refuseIfRunning();
     this.#machine = machine;
     this.#pointer = library.withBytes(file, (bytes, size) =>
-      c.tx_pack_read(plainEngine, bytes, size, library.callback.codePage, 0, library.error));
+      library.withCallback('tx_code_page_fn', codePageHandler(library), (...convert) =>
+        c.tx_pack_read(plainEngine, bytes, size, ...convert, library.error)));
     if (this.#pointer === 0) {
       const { code, message, hint } = library.lastError();
-      const line = code === 'syntax' ? library.errorLine : 0;
+      const line = code === 'syntax' ? library.read('tx_error', library.error).start : 0;
       const place = line > 0 ? `${library.translate(N_('line %s', String(line)))}: ` : '';
       throw new TrigexError(code, place + message, { hint });
     }
@@ -86,18 +83,9 @@ export class Pack {
     const { library } = this.#machine;
     const parts = [];
     for (let pointer = first; pointer !== 0;) {
-      const [kind, flag, line, element, name, id, , firstChild, next] = library.words(pointer, 9);
-      const part = {
-        kind: PART_KINDS[kind],
-        enabled: (flag & 0xff) !== 0,
-        line,
-        element: library.text(element),
-        name: library.text(name),
-        id: library.text(id),
-        attributes: this.#readAttributes(pointer),
-        parent,
-        children: [] as Part[],
-      };
+      const { firstChild, next, ...fields } = library.read('tx_part', pointer);
+      const attributes = this.#readAttributes(pointer);
+      const part = { ...fields, attributes, parent, children: [] as Part[] };
       this.partAt.set(pointer, part);
       part.children = this.#readParts(firstChild, part);
       parts.push(part);
@@ -110,9 +98,8 @@ export class Pack {
     const { library } = this.#machine;
     const attributes: Attribute[] = [];
     for (let pointer; (pointer = library.c.tx_part_attribute(part, attributes.length)) !== 0;) {
-      const [name, value, size, line, , , use] = library.words(pointer, 7);
-      const attribute =
-        { name: library.text(name), value: library.text(value, size), line, use: USES[use] };
+      const { name, value, line, use } = library.read('tx_attribute', pointer);
+      const attribute = { name, value, line, use };
       this.attributeAt.set(pointer, attribute);
       attributes.push(attribute);
     }
@@ -138,8 +125,9 @@ export class Pack {
     let done = 0;
     for (const [pointer, attribute] of this.attributeAt) {
       if (!values.has(attribute)) continue;
-      const [, , , , start, end] = library.words(pointer, 6);
-      pieces.push(library.text(text + done, start - done), escape(asText(values.get(attribute))));
+      const { start, end } = library.read('tx_attribute', pointer);
+      const value = escape(asText(values.get(attribute)), library.text(text + end, 1));
+      pieces.push(library.text(text + done, start - done), value);
       done = end;
     }
     if (pieces.length < 2 * values.size) {
@@ -162,9 +150,14 @@ export class Pack {
   }
 }
 
-/** A reader would turn a bare tab or line break into a space. */
-function escape(value: string): string {
-  return value.replace(/[&<>"'\t\r\n]/g, (character) => `&#${character.charCodeAt(0)};`);
+/** As .NET writes them. A reader would turn a bare tab or line break into a space. */
+const ESCAPES: Record<string, string> = {
+  '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&apos;',
+  '\t': '&#x9;', '\r': '&#xD;', '\n': '&#xA;',
+};
+
+function escape(value: string, quote: string): string {
+  return value.replace(new RegExp(`[&<>"\t\r\n${quote}]`, 'g'), (character) => ESCAPES[character]);
 }
 
 /** @internal */
@@ -176,24 +169,15 @@ export function pointerOf(machine: Machine, pack: unknown): Pointer {
 /** @internal */
 export function check(machine: Machine, packs: readonly Pack[]): PackFinding[] {
   const { library } = machine;
-  const read = (item: Pointer): PackFinding => {
-    const [finding, index, part, place, line, folder, trigger, cause] = library.words(item, 8);
-    const pack = packs[index];
-    const attribute = pack.attributeAt.get(place);
-    return {
-      ...findingReader(library, attribute?.value ?? '')(finding),
-      pack,
-      part: pack.partAt.get(part) as Part,
-      attribute,
-      line,
-      folder: library.text(folder),
-      trigger: library.text(trigger),
-      cause: library.text(cause),
-    };
+  const read = ({ finding, ...found }: Structs['tx_pack_finding']): PackFinding => {
+    const pack = packs[found.pack];
+    const attribute = pack.attributeAt.get(found.attribute);
+    const reader = new SourceReader(library, attribute?.value ?? '');
+    const part = pack.partAt.get(found.part) as Part;
+    const fault = reader.finding(library.read('tx_finding', finding));
+    return { ...fault, ...found, pack, part, attribute };
   };
-  return library.withBlock(4 * packs.length, (array) => {
-    packs.forEach((pack, index) => library.setWord(array + 4 * index, pointerOf(machine, pack)));
-    return machine.collect('', read, () => library.c.tx_check(
-      machine.plainEngine, array, packs.length, library.callback.visitItem, 0, library.error));
-  });
+  return library.withWords(packs.map((pack) => pointerOf(machine, pack)), (array) =>
+    library.collect('tx_pack_finding', read, (...report) => machine.call('', () =>
+      library.c.tx_check(machine.plainEngine, array, packs.length, ...report, library.error))));
 }

@@ -1,29 +1,24 @@
 import { type ColumnResults, type Columns, runColumns } from './columns.js';
 import { TrigexError } from './error.js';
-import type { Pointer } from './exports.js';
-import {
-  type Finding, findingReader, type Meaning, MEANINGS, type Read, readReader,
-} from './inspect.js';
+import { type Finding, type Meaning, type Read, SourceReader } from './inspect.js';
 import type { Library } from './library.js';
 import type { Compiled, Machine } from './machine.js';
+import { LAYOUTS, type Pointer, TxMeaning, TxMode, TxType } from './native.js';
 import type { Vector } from './types.js';
 
-/** In the order of tx_mode. */
-export const MODES = ['formula', 'template'] as const;
-export type Mode = (typeof MODES)[number];
+export type Mode = keyof typeof TxMode;
 
-const RESULT = { type: 0, x: 8, y: 16, text: 24, length: 28 };
-const NUMBER = 0;
-const VECTOR = 1;
+const TYPE_OFFSET = LAYOUTS.tx_result.fields.type.offset;
+const X_OFFSET = LAYOUTS.tx_result.fields.x.offset;
 
-/** @internal */
+/** @internal A number is read by itself, since formulas run many times in each frame. */
 export function readResult(library: Library): number | Vector | string {
   const { view, output } = library;
-  const type = view.getUint32(output + RESULT.type, true);
-  const x = view.getFloat64(output + RESULT.x, true);
-  if (type === NUMBER) return x;
-  if (type === VECTOR) return [x, view.getFloat64(output + RESULT.y, true)];
-  return library.text(library.word(output + RESULT.text), library.word(output + RESULT.length));
+  if (view.getUint32(output + TYPE_OFFSET, true) === TxType.number) {
+    return view.getFloat64(output + X_OFFSET, true);
+  }
+  const { type, x, y, text } = library.read('tx_result', output);
+  return type === 'vector' ? [x, y] : text;
 }
 
 /** How a run went: its value or its error, and what happened on the way. */
@@ -38,7 +33,7 @@ export class Program<Value> {
   readonly source: string;
   /** @internal */
   protected readonly machine: Machine;
-  readonly #mode: number;
+  readonly #mode: TxMode;
   readonly #compiled: Compiled = { pointer: 0 };
   #isDisposed = false;
 
@@ -46,13 +41,13 @@ export class Program<Value> {
   constructor(machine: Machine, mode: Mode, source: string) {
     this.source = source;
     this.machine = machine;
-    this.#mode = MODES.indexOf(mode);
+    this.#mode = TxMode[mode];
     this.pointerIn(machine);
     machine.collector.register(this, this.#compiled, this.#compiled);
   }
 
   /** @internal The tx_program, compiled again if the bare names or functions have changed. */
-  pointerIn(machine: Machine): Pointer {
+  pointerIn(machine: Machine): Pointer<'tx_program'> {
     if (machine !== this.machine) throw new TrigexError('usage', 'the program has another engine');
     if (this.#isDisposed) throw new TrigexError('usage', 'the program has been disposed of');
     if (this.#compiled.pointer === 0) machine.compile(this.#compiled, this.#mode, this.source);
@@ -83,12 +78,12 @@ export class Program<Value> {
     const { machine } = this;
     const { library } = machine;
     const program = this.pointerIn(machine);
-    const read = findingReader(library, this.source);
+    const { finding } = new SourceReader(library, this.source);
     const findings: Finding[] = [];
     try {
-      machine.collect(this.source, (finding) => findings.push(read(finding)), () =>
-        library.c.tx_explain(
-          machine.core.vm, program, library.callback.visitItem, 0, library.output, library.error));
+      library.collect('tx_finding', (each) => findings.push(finding(each)), (visit, user) =>
+        machine.call(this.source, () => library.c.tx_explain(
+          machine.core.vm, program, visit, user, library.output, library.error)));
       return { value: readResult(library) as Value, error: undefined, findings };
     } catch (error) {
       if (!(error instanceof TrigexError)) throw error;
@@ -97,7 +92,8 @@ export class Program<Value> {
   }
 
   get meaning(): Meaning {
-    return MEANINGS[this.machine.library.c.tx_program_meaning(this.pointerIn(this.machine))];
+    const program = this.pointerIn(this.machine);
+    return TxMeaning[this.machine.library.c.tx_program_meaning(program)] as Meaning;
   }
 
   /** Each place where the source reads something, inner placeholders first. */
@@ -105,8 +101,8 @@ export class Program<Value> {
     const { machine } = this;
     const { library } = machine;
     const program = this.pointerIn(machine);
-    return machine.list(readReader(library, this.source), (visit) =>
-      library.c.tx_program_reads(program, visit, 0));
+    return library.collect('tx_read', new SourceReader(library, this.source).read, (visit, user) =>
+      library.checkStatus(library.c.tx_program_reads(program, visit, user)));
   }
 
   /** Frees the program now. Disposing of it again does nothing. */

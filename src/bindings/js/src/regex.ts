@@ -1,8 +1,5 @@
-import type { Pointer } from './exports.js';
 import type { Machine } from './machine.js';
-import { STORES } from './stores.js';
-
-const CAPTURES = STORES.indexOf('captures');
+import { type Pointer, TxStore } from './native.js';
 
 const collector = new FinalizationRegistry((free: () => void) => free());
 
@@ -10,7 +7,7 @@ const collector = new FinalizationRegistry((free: () => void) => free());
 export class Regex {
   readonly pattern: string;
   readonly #machine: Machine;
-  readonly #pointer: Pointer;
+  readonly #pointer: Pointer<'tx_regex'>;
 
   /** @internal */
   constructor(machine: Machine, pattern: string) {
@@ -28,19 +25,12 @@ export class Regex {
    * `state.setCaptures`; or null. A group that took no part is ''.
    */
   match(subject: string): Record<string, string> | null {
-    const { library, scratch, callbacks } = this.#machine;
+    const { library, scratch } = this.#machine;
     const { c, output, error } = library;
     library.check(library.withText(subject, (text, size) =>
       c.tx_regex_match(this.#pointer, text, size, scratch, output, error)));
     if (library.bytes[output] === 0) return null;
-
-    const captures: [string, string][] = [];
-    const readCapture = (item: Pointer) => {
-      const [name, , , , text, size] = library.words(item, 6);
-      captures.push([library.text(name), library.text(text, size)]);
-    };
-    callbacks.visiting(readCapture, () =>
-      c.tx_state_visit(scratch, CAPTURES, library.callback.visitItem, 0));
-    return Object.fromEntries(captures);
+    return Object.fromEntries(library.collect('tx_item', ({ name, text }) => [name, text],
+      (...visit) => c.tx_state_visit(scratch, TxStore.captures, ...visit)));
   }
 }

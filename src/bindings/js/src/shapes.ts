@@ -62,9 +62,17 @@ export function asEntityId(value: unknown): number {
   throw unexpected('an ID of up to 8 hex digits', value);
 }
 
+/** The names of a generated enum, which also has its numbers as keys. */
+export function enumNames<Enum extends object>(members: Enum): (keyof Enum & string)[] {
+  return Object.values(members).filter((name) => typeof name === 'string') as never;
+}
+
 /** The number that a C enum gives to one of its names. */
-export function enumValue(names: readonly string[], name: string, kind: string): number {
-  const value = names.indexOf(name);
-  if (value >= 0) return value;
-  throw new TrigexError('usage', `unknown ${kind} '${name}'`, { hint: `use ${names.join(', ')}` });
+export function enumValue<Enum extends object>(
+  members: Enum, name: string, kind: string,
+): Enum[keyof Enum & string] {
+  const value = members[name as keyof Enum & string];
+  if (typeof value === 'number') return value;
+  const hint = `use ${Object.keys(members).filter((key) => isNaN(Number(key))).join(', ')}`;
+  throw new TrigexError('usage', `unknown ${kind} '${name}'`, { hint });
 }

@@ -1,25 +1,19 @@
-// Following a log, and running packs on it. Each list of names is in the order of its C enum.
+// Following a log, and running packs on it.
 
 import { formatId } from './entity.js';
 import { describeThrown, TrigexError, within } from './error.js';
-import type { Pointer, Status } from './exports.js';
 import { allocated } from './library.js';
 import type { Machine } from './machine.js';
+import {
+  type Pointer, type Structs, TX_RUN_ON, TxMode, TxSimulatorOption, type TxStatus,
+} from './native.js';
 import { type Attribute, type Pack, type Part, pointerOf } from './pack.js';
-import { MODES, readResult } from './program.js';
+import { readResult } from './program.js';
 import { asBytes, asInteger, unexpected } from './shapes.js';
 import { writeStateFile } from './state-file.js';
 
-const REPORT_TYPES = [
-  'effect', 'note', 'pull', 'match', 'capture', 'condition', 'change', 'refusal',
-] as const;
 /** The reports whose text is the library's own, and not a pack's. */
 const MESSAGES = ['note', 'refusal'];
-const OUTCOMES = ['running', 'wipe', 'victory', 'left', 'unsealed'] as const;
-const OPTION = { trace: 0, anyZone: 1 };
-const REPORT = { words: 16, context: 68 };
-const PULL = { words: 16 };
-const RUN_ON_MS = 60_000;
 
 /** Something that a pack did. What a report does not have is undefined, or 0. */
 export interface Report {
@@ -27,7 +21,7 @@ export interface Report {
    * An 'effect' is said, shown or sent, a 'note' is a doubt about a pack or the log, and a 'pull'
    * has the kind 'start' or 'end'. The rest come with `trace`. Later releases may add more.
    */
-  type: (typeof REPORT_TYPES)[number];
+  type: Structs['tx_report']['type'];
   /** For an effect: 'tts', 'text-aura', 'log', 'callback', 'error'... */
   kind: string | undefined;
   name: string | undefined;
@@ -76,14 +70,7 @@ export interface SimulatorOptions {
 }
 
 /** One attempt at a fight. Times are milliseconds since 1970. */
-export interface Pull {
-  number: number;
-  start: number;
-  end: number;
-  outcome: (typeof OUTCOMES)[number];
-  zone: string;
-  zoneId: number;
-}
+export type Pull = Structs['tx_pull'];
 
 export interface Line {
   number: number;
@@ -107,13 +94,16 @@ export class Simulator {
   readonly #packs: Pack[] = [];
   #pointer: Pointer;
   readonly #log: Pointer;
+  readonly #user: Pointer;
   #line: Pointer = 0;
+  /** The log holds the last lines of `feedBytes` back, in case later ones bring positions. */
+  #holdsLines = false;
   #reports: Report[] = [];
   #thrown: { cause: unknown } | undefined;
 
   /** @internal */
   constructor(machine: Machine, options: SimulatorOptions) {
-    const { c, callback } = machine.library;
+    const { c, dispatcher } = machine.library;
     machine.refuseIfRunning();
     if (machine.follower) {
       const hint = 'dispose of that one, or make another engine';
@@ -121,11 +111,17 @@ export class Simulator {
     }
     this.#machine = machine;
     this.#onReport = options.onReport;
-    this.#log = allocated(c.tx_log_new(machine.plainEngine, callback.warn, 0));
-    this.#pointer =
-      allocated(c.tx_simulator_new(machine.plainEngine, machine.state, 0, callback.visitItem, 0));
+    this.#user = dispatcher.add({
+      tx_report_fn: (pointer) => {
+        const report = machine.library.read('tx_report', pointer);
+        this.#tell(this.#describe(report), report.context);
+      },
+      tx_warning_fn: (line, message) => this.#warn(line, machine.library.text(message)),
+    });
+    this.#log = allocated(c.tx_log_new(machine.plainEngine, c.tx_warning_fn(), this.#user));
+    this.#pointer = allocated(
+      c.tx_simulator_new(machine.plainEngine, machine.state, 0, c.tx_report_fn(), this.#user));
     machine.follow({ world: this.#world, packs: new Set() });
-    machine.callbacks.warn = (line, message) => this.#warn(line, message);
     try {
       this.#configure(options);
     } catch (error) {
@@ -136,7 +132,7 @@ export class Simulator {
 
   #configure({ packs = [], player, zone, anyZone, trace, seed = 0 }: SimulatorOptions): void {
     const { c } = this.#machine.library;
-    c.tx_simulator_set_option(this.#self, OPTION.anyZone, Boolean(anyZone));
+    c.tx_simulator_set_option(this.#self, TxSimulatorOption.anyZone, Boolean(anyZone));
     c.tx_simulator_seed(this.#self, BigInt(within('seed', () => asInteger(seed, 0, 2 ** 53))));
     this.setTrace(Boolean(trace));
     if (player !== undefined) this.setPlayer(player);
@@ -183,7 +179,7 @@ export class Simulator {
   }
 
   setTrace(isOn: boolean): void {
-    this.#machine.library.c.tx_simulator_set_option(this.#self, OPTION.trace, isOn);
+    this.#machine.library.c.tx_simulator_set_option(this.#self, TxSimulatorOption.trace, isOn);
   }
 
   // ---- Running ----
@@ -230,6 +226,13 @@ export class Simulator {
       library.withBytes(chunk, (block, size) =>
         this.#run(() => c.tx_log_feed(this.#log, block, size, error)));
     }
+    this.#playFedLines(afterLine);
+    this.#holdsLines = this.#line === 0;
+    return this.#takeReports();
+  }
+
+  #playFedLines(afterLine?: () => unknown): void {
+    const { c, error } = this.#machine.library;
     const playNext = () => {
       const self = this.#self;
       this.#line = c.tx_log_next(this.#log);
@@ -237,13 +240,18 @@ export class Simulator {
     };
     do this.#run(playNext);
     while (this.#line !== 0 && afterLine?.() !== false);
-    return this.#takeReports();
   }
 
   /** Moves the clock on by that many milliseconds: by default, the wait after a log's last line. */
-  advance(milliseconds = RUN_ON_MS): Report[] {
+  advance(milliseconds = TX_RUN_ON): Report[] {
     const { c, error } = this.#machine.library;
     if (!Number.isFinite(milliseconds)) throw unexpected('milliseconds', milliseconds);
+    if (this.#self && this.#holdsLines) {
+      this.#machine.refuseIfRunning();
+      c.tx_log_flush(this.#log);
+      this.#playFedLines();
+    }
+    this.#holdsLines = false;
     this.#run(() => c.tx_simulator_run_until(this.#self, this.time + milliseconds, error));
     return this.#takeReports();
   }
@@ -280,10 +288,7 @@ export class Simulator {
   get pull(): Pull | undefined {
     const { library } = this.#machine;
     const pull = library.c.tx_world_pull(this.#world);
-    if (pull === 0) return undefined;
-    const [start, end] = library.doubles(pull, 2);
-    const [number, outcome, zoneId, zone] = library.words(pull + PULL.words, 4);
-    return { number, start, end, outcome: OUTCOMES[outcome], zone: library.text(zone), zoneId };
+    return pull === 0 ? undefined : library.read('tx_pull', pull);
   }
 
   get zone(): { name: string; id: number } {
@@ -312,8 +317,13 @@ export class Simulator {
   /** A 'refusal' for each kind of thing that has stopped a watched trigger. */
   why(trigger: Part): Report[] {
     const pointer = this.#pointerOf(trigger);
-    return this.#machine.list((report) => this.#read(report), (visit) =>
-      this.#machine.library.c.tx_simulator_why(this.#self, pointer, visit, 0));
+    const { library } = this.#machine;
+    return library.collect('tx_report', (report) => this.#describe(report), (...visit) =>
+      this.#machine.call('', () => {
+        const status = library.c.tx_simulator_why(this.#self, pointer, ...visit);
+        library.checkStatus(status, 'that trigger is not being watched');
+        return status;
+      }));
   }
 
   #pointerOf(trigger: Part): Pointer {
@@ -331,14 +341,14 @@ export class Simulator {
     this.#machine.follow(undefined);
     c.tx_simulator_free(this.#pointer);
     c.tx_log_free(this.#log);
+    this.#machine.library.dispatcher.remove(this.#user);
     this.#pointer = this.#line = 0;
   }
 
   // ---- Reports ----
 
-  #run(task: () => Status): void {
-    const machine = this.#machine;
-    machine.call('', () => machine.callbacks.visiting(this.#hear, task));
+  #run(task: () => TxStatus): void {
+    this.#machine.call('', task);
     const thrown = this.#thrown;
     this.#thrown = undefined;
     if (thrown) {
@@ -349,10 +359,6 @@ export class Simulator {
   #takeReports(): Report[] {
     return this.#reports.splice(0);
   }
-
-  readonly #hear = (pointer: Pointer) => {
-    this.#tell(this.#read(pointer), this.#machine.library.word(pointer + REPORT.context));
-  };
 
   #warn(logLine: number, message: string): void {
     const text = this.#machine.library.translate(message);
@@ -382,7 +388,7 @@ export class Simulator {
     const { library, plainEngine } = this.#machine;
     const { c } = library;
     const program = library.withText(source, (text, size) =>
-      c.tx_compile(plainEngine, MODES.indexOf('template'), text, size, 0));
+      c.tx_compile(plainEngine, TxMode.template, text, size, 0));
     const isDone =
       program !== 0 && c.tx_run(c.tx_simulator_vm(this.#self), program, library.output, 0) === 0;
     const text = isDone ? String(readResult(library)) : undefined;
@@ -395,27 +401,17 @@ export class Simulator {
     return [...(base === 0 ? [] : this.#save(base)), writeStateFile(this.#machine, state)];
   }
 
-  #read(report: Pointer): Report {
+  #describe(report: Structs['tx_report']): Report {
     const { library } = this.#machine;
-    const optional = (text: Pointer) => (text === 0 ? undefined : library.text(text));
-    const [time, pullTime] = library.doubles(report, 2);
-    const [
-      type, pull, firing, logLine, packIndex, kind, name, text, trigger, part, place, error, event,
-    ] = library.words(report + REPORT.words, 13);
-    const pack = part === 0 ? undefined : this.#packs[packIndex];
-    const attribute = pack?.attributeAt.get(place);
-    const isMessage = text !== 0 && (error !== 0 || MESSAGES.includes(REPORT_TYPES[type]));
+    const { type, kind, name, text, time, pull, pullTime, firing, logLine, event, error } = report;
+    const pack = report.part === 0 ? undefined : this.#packs[report.pack];
+    const attribute = pack?.attributeAt.get(report.attribute);
+    const isMessage = text !== undefined && (error !== 0 || MESSAGES.includes(type));
     return {
-      type: REPORT_TYPES[type],
-      kind: optional(kind),
-      name: optional(name),
-      text: isMessage ? library.translate(library.text(text)) : optional(text),
-      time, pull, pullTime, firing, logLine,
-      event: optional(event),
-      pack,
-      trigger: pack?.partAt.get(trigger),
-      part: pack?.partAt.get(part),
-      attribute,
+      type, kind, name, time, pull, pullTime, firing, logLine, event, pack, attribute,
+      text: isMessage ? library.translate(text) : text,
+      trigger: pack?.partAt.get(report.trigger),
+      part: pack?.partAt.get(report.part),
       error: error === 0 ? undefined : library.lastError(attribute?.value, error),
     };
   }

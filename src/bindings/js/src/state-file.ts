@@ -2,13 +2,12 @@
 
 import { holdsANumber } from './entity.js';
 import { within } from './error.js';
-import type { Pointer } from './exports.js';
 import type { Library } from './library.js';
 import type { Machine, Names } from './machine.js';
+import type { Pointer } from './native.js';
 import { asEntries, asNameValue } from './shapes.js';
+import { withStructs } from './structs.js';
 import type { FileContent, Vector } from './types.js';
-
-const BARE_NAME = { name: 0, type: 4, x: 8, size: 24 };
 
 type Name = [name: string, value: number | Vector];
 
@@ -44,13 +43,10 @@ function prepare(library: Library, file: unknown): [content: FileContent, names:
 
 function read(machine: Machine, state: Pointer, content: FileContent): Name[] {
   const { library } = machine;
-  const readName = (item: Pointer): Name => {
-    const [name, isVector] = library.words(item, 2);
-    const [x, y] = library.doubles(item + BARE_NAME.x, 2);
-    return [library.text(name), isVector ? [x, y] : x];
-  };
-  return library.withBytes(content, (bytes, size) => machine.collect('', readName, () =>
-    library.c.tx_state_read(state, bytes, size, library.callback.visitItem, 0, library.error)));
+  return library.withBytes(content, (bytes, size) => library.collect(
+    'tx_bare_name', ({ name, type, x, y }): Name => [name, type === 'vector' ? [x, y] : x],
+    (...visit) => library.check(
+      library.c.tx_state_read(state, bytes, size, ...visit, library.error))));
 }
 
 /** The files go into the scratch state first, since a failure may leave a part of one behind. */
@@ -67,8 +63,7 @@ export function loadStateFiles(machine: Machine, files: unknown[]): void {
 }
 
 export function writeStateFile(machine: Machine, state: Pointer, names: Names = new Map()): string {
-  const { library, callbacks } = machine;
-  const spellings = [...names.keys()].map((name) => `${name}\0`).join('');
+  const { library } = machine;
   // The pieces are small and many, so they are gathered as bytes and decoded once.
   let file = new Uint8Array(4096);
   let length = 0;
@@ -80,18 +75,15 @@ export function writeStateFile(machine: Machine, state: Pointer, names: Names = 
     }
     file.set(library.bytes.subarray(piece, piece + size), length);
     length += size;
+    return true;
   };
-  library.withText(spellings, (first) => library.withBlock(names.size * BARE_NAME.size, (array) => {
-    let spelling = first;
-    [...names.values()].forEach((value, index) => {
-      const item = array + index * BARE_NAME.size;
-      library.setWord(item + BARE_NAME.name, spelling);
-      library.setWord(item + BARE_NAME.type, Number(typeof value !== 'number'));
-      library.doubles(item + BARE_NAME.x, 2).set([value].flat());
-      spelling = library.bytes.indexOf(0, spelling) + 1;
-    });
-    library.check(callbacks.visiting(gather, () => library.c.tx_state_write(
-      state, array, names.size, library.callback.writeBytes, 0, library.error)));
-  }));
+  library.withNames([...names.keys()], (spellings) => {
+    const rows = [...names.values()].map((value, index) => (typeof value === 'number'
+      ? { name: spellings[index], x: value }
+      : { name: spellings[index], type: 'vector' as const, x: value[0], y: value[1] }));
+    withStructs(library, 'tx_bare_name', rows, (array) =>
+      library.withCallback('tx_write_fn', gather, (...write) => library.check(
+        library.c.tx_state_write(state, array, names.size, ...write, library.error))));
+  });
   return new TextDecoder().decode(file.subarray(0, length));
 }

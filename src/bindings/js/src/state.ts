@@ -1,6 +1,6 @@
 import { formatId, propertyNames, putEntity, readEntity } from './entity.js';
-import type { Pointer } from './exports.js';
 import type { Machine } from './machine.js';
+import type { Pointer } from './native.js';
 import { asEntityId, asNameValue, enumValue } from './shapes.js';
 import { loadStateFiles, writeStateFile } from './state-file.js';
 import { readStored, StateWriter, STORES } from './stores.js';
@@ -53,12 +53,9 @@ export class State {
 
   /** The names that a store has, in the order in which they were first set. */
   keys(store: Store): string[] {
-    const { library, state, callbacks } = this.#machine;
-    const number = enumValue(STORES, store, 'store');
-    const names = new Set<string>();
-    callbacks.visiting((item) => names.add(library.text(library.word(item))), () =>
-      library.c.tx_state_visit(state, number, library.callback.visitItem, 0));
-    return [...names];
+    const { library, state } = this.#machine;
+    return [...new Set(library.collect('tx_item', ({ name }) => name, (...visit) =>
+      library.c.tx_state_visit(state, enumValue(STORES, store, 'store'), ...visit)))];
   }
 
   /** Copies of the entities. Naming the properties that are wanted makes this much quicker. */

@@ -1,15 +1,17 @@
 import { putEntity } from './entity.js';
 import { TrigexError, within } from './error.js';
-import type { Pointer } from './exports.js';
 import type { Library } from './library.js';
-import { asArray, asEntityId, asEntries, asText, enumValue } from './shapes.js';
+import { type Pointer, TxStore } from './native.js';
+import { asArray, asEntityId, asEntries, asText, enumNames, enumValue } from './shapes.js';
 import type { Store, Stored } from './types.js';
 
-/** In the order of tx_store. */
-export const STORES: readonly Store[] = [
-  'captures', 'env', 'specials', 'scalars', 'lists', 'dicts', 'tables',
-  'persistent.scalars', 'persistent.lists', 'persistent.dicts', 'persistent.tables',
-];
+/** C's persistentLists is 'persistent.lists' here. */
+export function storeName(store: TxStore): Store {
+  return TxStore[store].replace(/[A-Z]/, (initial) => `.${initial.toLowerCase()}`) as Store;
+}
+
+export const STORES = Object.fromEntries(
+  enumNames(TxStore).map((name) => [storeName(TxStore[name]), TxStore[name]]));
 
 /** Short rows are padded, so a small file could otherwise ask for a vast table. */
 const MAX_TABLE_CELLS = 4 * 1024 * 1024;
@@ -20,23 +22,23 @@ function asTexts(values: unknown): string[] {
 
 /** Undefined if the name is not set. */
 export function readStored(
-  library: Library, state: Pointer, storeName: Store, name: string,
+  library: Library, state: Pointer, kind: Store, name: string,
 ): Stored<Store> | undefined {
   const { c, output } = library;
-  const store = enumValue(STORES, storeName, 'store');
+  const store = enumValue(STORES, kind, 'store');
   return library.withName(name, (namePointer) => {
     if (!c.tx_size(state, store, namePointer, output, output + 4)) return undefined;
     const [columns, rows] = library.words(output, 2);
     const cell = (column: number, row: number) => {
       c.tx_get(state, store, namePointer, column, row, output);
-      const [, key, , , text, size] = library.words(output, 6);
-      return [key === 0 ? '' : library.text(key), library.text(text, size)] as const;
+      const { key, text } = library.read('tx_item', output);
+      return [key, text] as const;
     };
     const each = <T>(length: number, read: (place: number) => T) =>
       Array.from({ length }, (_, index) => read(index + 1));
-    if (storeName.endsWith('lists')) return each(rows, (row) => cell(1, row)[1]);
-    if (storeName.endsWith('dicts')) return new Map(each(rows, (row) => cell(1, row)));
-    if (!storeName.endsWith('tables')) return cell(1, 1)[1];
+    if (kind.endsWith('lists')) return each(rows, (row) => cell(1, row)[1]);
+    if (kind.endsWith('dicts')) return new Map(each(rows, (row) => cell(1, row)));
+    if (!kind.endsWith('tables')) return cell(1, 1)[1];
     return each(rows, (row) => each(columns, (column) => cell(column, row)[1]));
   });
 }
@@ -51,12 +53,12 @@ export class StateWriter {
     this.#state = state;
   }
 
-  set(storeName: string, name: string, value: unknown): void {
-    const store = enumValue(STORES, storeName, 'store');
+  set(kind: string, name: string, value: unknown): void {
+    const store = enumValue(STORES, kind, 'store');
     this.library.withName(name, (namePointer) => {
-      if (storeName.endsWith('lists')) this.#setList(store, namePointer, value);
-      else if (storeName.endsWith('dicts')) this.#setDict(store, namePointer, value);
-      else if (storeName.endsWith('tables')) this.#setTable(store, namePointer, value);
+      if (kind.endsWith('lists')) this.#setList(store, namePointer, value);
+      else if (kind.endsWith('dicts')) this.#setDict(store, namePointer, value);
+      else if (kind.endsWith('tables')) this.#setTable(store, namePointer, value);
       else this.#setText(store, namePointer, value);
     });
   }
@@ -68,13 +70,13 @@ export class StateWriter {
   }
 
   /** Without a name, empties the store. */
-  unset(storeName: string, name?: string): void {
+  unset(kind: string, name?: string): void {
     const { c } = this.library;
-    const store = enumValue(STORES, storeName, 'store');
+    const store = enumValue(STORES, kind, 'store');
     const status = name === undefined
       ? c.tx_unset_all(this.#state, store)
       : this.library.withName(name, (pointer) => c.tx_unset(this.#state, store, pointer));
-    this.library.checkStatus(status, `cannot remove from ${storeName}`);
+    this.library.checkStatus(status, `cannot remove from ${kind}`);
   }
 
   putEntities(entities: unknown): void {
@@ -90,8 +92,7 @@ export class StateWriter {
   setPartyOrder(members: unknown): void {
     const { library } = this;
     const ids = asArray(members).map(asEntityId);
-    library.withBlock(4 * ids.length, (block) => {
-      ids.forEach((id, index) => library.setWord(block + 4 * index, id));
+    library.withWords(ids, (block) => {
       const status = library.c.tx_set_party_order(this.#state, block, ids.length);
       library.checkStatus(status, 'a party has at most 8 members');
     });
