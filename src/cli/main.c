@@ -24,6 +24,7 @@ static int take_language(char **words, size_t *count)
 {
     size_t kept = 0;
     bool options_ended = false;
+    given_option earlier = {0};
     for (size_t at = 0; at < *count; at++) {
         options_ended |= strcmp(words[at], "--") == 0;
         if (options_ended || !names_option(words[at], &language_option)) {
@@ -34,6 +35,11 @@ static int take_language(char **words, size_t *count)
         const char *tag = equals ? equals + 1 : at + 1 < *count ? words[++at] : "";
         if (tx_language_of(tag) == TX_ENGLISH && strncasecmp(tag, "en", 2) != 0)
             return complain("--lang needs zh or en, not '%s'", tag);
+        given_option given = {&language_option, tag};
+        problem why;
+        if (!check_repeat(&earlier, 1, given, &why))
+            return complain("%s", why.message);
+        earlier = given;
         choose_language(tx_language_of(tag));
     }
     *count = kept;

@@ -6,7 +6,7 @@
 
 #include "cli/topics.h"
 
-const option state_option = {"--state", NULL, "FILE", N_("load captures, variables and entities")};
+const option state_option = {"--state", NULL, "FILE...", N_("load captures, variables and entities")};
 const option paste_option = {"--paste", NULL, NULL,
                              N_("paste and parse at every run, as Triggernometry does")};
 const option json_option = {"--json", NULL, NULL, N_("print JSON")};
@@ -31,6 +31,17 @@ const char *option_value(const invocation *call, const option *which)
 {
     const given_option *given = last_given(call, which);
     return given ? given->value : NULL;
+}
+
+bool check_repeat(const given_option *earlier, size_t count, given_option added, problem *why)
+{
+    if (!added.which->value || tx_str_ends(tx_str_of(added.which->value), TX_STR("...")))
+        return true;
+    for (size_t i = 0; i < count; i++)
+        if (earlier[i].which == added.which && strcmp(earlier[i].value, added.value) != 0)
+            return fail_with(why, "%s takes one value, but was given '%.100s' and '%.100s'",
+                             added.which->name, earlier[i].value, added.value);
+    return true;
 }
 
 const command *find_command(const command *const *commands, const char *name)
@@ -143,7 +154,11 @@ static int take_option(invocation *call, const option *which, char *const *words
             return usage_error(call, "%s needs a value: %s", words[*at], which->value);
         value = words[++*at];
     }
-    call->options[call->option_count++] = (given_option){which, value};
+    given_option given = {which, value};
+    problem why;
+    if (!check_repeat(call->options, call->option_count, given, &why))
+        return usage_error(call, "%s", why.message);
+    call->options[call->option_count++] = given;
     return STATUS_OK;
 }
 

@@ -12,7 +12,10 @@
 typedef struct option {
     const char *name;  /* "--output" */
     const char *alias; /* "-o", or NULL */
-    const char *value; /* "FILE", or NULL if it takes none; bash completes a FILE */
+
+    /* "FILE", or NULL if it takes none. Only an option whose value ends in dots, as "FILE..." does,
+     * may be given with several values. Bash completes a FILE. */
+    const char *value;
     const char *help;
 } option;
 
@@ -53,6 +56,9 @@ bool option_given(const invocation *call, const option *which);
 
 /* The last value given, or NULL. */
 const char *option_value(const invocation *call, const option *which);
+
+/* Fails if a new option would silently take the place of one of the `count` earlier ones. */
+bool check_repeat(const given_option *earlier, size_t count, given_option added, problem *why);
 
 /* NULL if there is none of that name. */
 const command *find_command(const command *const *commands, const char *name);

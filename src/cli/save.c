@@ -17,21 +17,25 @@ static size_t read_head(const char *path, char head[HEAD_SIZE])
     return length;
 }
 
-/* A pack is XML too, so it is the first element that tells. */
-static bool is_svg(const char *path)
+/* Every release has ended the first element with these attributes, which no editor writes back. */
+static bool is_drawn_svg(const char *path)
 {
     char head[HEAD_SIZE];
     read_head(path, head);
-    const char *tag = strchr(head, '<');
-    while (tag && (tag[1] == '?' || tag[1] == '!'))
-        tag = strchr(tag + 1, '<');
-    return tag && strncmp(tag, "<svg", strlen("<svg")) == 0;
+    return strstr(head, SVG_MARK) != NULL;
 }
 
-const file_kind svg_file = {"<", is_svg,
-                            N_("it is not an SVG picture, so it will not be replaced")};
-const file_kind png_file = {"\x89PNG", NULL,
-                            N_("it is not a PNG picture, so it will not be replaced")};
+static bool is_drawn_png(const char *path)
+{
+    char head[HEAD_SIZE];
+    return read_head(path, head) > PNG_MARK_AT + sizeof PNG_MARK &&
+           memcmp(head + PNG_MARK_AT, PNG_MARK, sizeof PNG_MARK - 1) == 0;
+}
+
+#define NOT_DRAWN N_("it is not a picture that trigex drew, so it will not be replaced")
+
+const file_kind svg_file = {"<?xml", is_drawn_svg, NOT_DRAWN};
+const file_kind png_file = {"\x89PNG", is_drawn_png, NOT_DRAWN};
 
 static bool is_of_kind(const char *path, const file_kind *kind)
 {

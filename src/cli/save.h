@@ -13,7 +13,15 @@ typedef struct file_kind {
     const char *refusal; /* the message for any other file */
 } file_kind;
 
+/* Pictures that trigex drew, which are told from others by the marks below. */
 extern const file_kind svg_file, png_file;
+
+/* The end of an SVG's opening tag, and the start of its title. */
+#define SVG_MARK " font-family=\"sans-serif\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n<title>"
+
+/* A whole PNG chunk with its length and checksum, which stands right after the header chunk. */
+#define PNG_MARK "\0\0\0\x0FtEXtSoftware\0trigex\x8F\x5F\xA0\x23"
+enum { PNG_MARK_AT = 33 };
 
 /* Asks, before the work starts, whether save_file() would refuse. `inputs` are the paths that the
  * command is going to read, and may not be replaced; standard input never may.

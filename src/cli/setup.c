@@ -502,10 +502,10 @@ int open_workspace(workspace *space, const invocation *call, size_t first_assign
 {
     workspace_init(space, option_given(call, &paste_option));
 
-    const char *path = option_value(call, &state_option);
     problem why;
-    if (path && !state_file_load(space, path, &why))
-        return complain("%s: %s", path, why.message);
+    for (const given_option *each = call->options; each < call->options + call->option_count; each++)
+        if (each->which == &state_option && !state_file_add(space, each->value, &why))
+            return complain("%s: %s", each->value, why.message);
 
     int status = STATUS_OK;
     for (size_t i = first_assignment; i < call->operand_count && status == STATUS_OK; i++)

@@ -54,7 +54,7 @@ _trigex() {
     if [[ $previous == -* ]]; then
         label=$(_trigex_labels "$program" "${command:-repl}" | grep -F -e " $previous " -e " $previous,")
         case ${label##* } in
-        FILE | *.xml) _trigex_files '*' "$word" && return ;;
+        FILE | FILE... | *.xml) _trigex_files '*' "$word" && return ;;
         [A-Z]*) return ;;
         esac
     fi

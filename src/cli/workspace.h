@@ -80,6 +80,7 @@ void print_result(FILE *stream, const tx_result *result);
 extern const file_kind state_file_kind;
 
 bool state_file_load(workspace *space, const char *path, problem *why);
+bool state_file_add(workspace *space, const char *path, problem *why);
 bool state_file_save(const workspace *space, const char *path, problem *why);
 
 /* The steps of loading, for those who need them apart. */

@@ -261,6 +261,50 @@ static void a_file_of_another_kind_is_not_replaced(void **state)
                  "will not be replaced");
 }
 
+static void only_a_picture_that_trigex_drew_is_replaced(void **state)
+{
+    (void)state;
+    static const char by_hand[] = "<svg xmlns=\"http://www.w3.org/2000/svg\"><circle r=\"5\"/></svg>";
+    const char *path = scratch_file("by-hand.svg", by_hand, SIZE_MAX);
+    assert_fails(run_trigex("plot", "x", "-o", path), 2, "not a picture that trigex drew");
+    assert_prints(run_shell("cat '%s'", path), by_hand);
+
+    /* How release 1 began its pictures. */
+    path = scratch_file("old.svg",
+                        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg "
+                        "xmlns=\"http://www.w3.org/2000/svg\" width=\"9\" height=\"9\" "
+                        "viewBox=\"0 0 9 9\" font-family=\"sans-serif\" stroke-linecap=\"round\" "
+                        "stroke-linejoin=\"round\">\n<title>x</title>\n</svg>\n", SIZE_MAX);
+    assert_prints(run_trigex("plot", "x", "-o", path), "");
+    assert_prints(run_trigex("plot", "y", "-o", path), "");
+}
+
+static void a_screenshot_is_not_replaced(void **state)
+{
+    (void)state;
+    size_t length = 0;
+    char *screenshot = read_whole_file("docs/images/workbench.png", &length);
+    const char *path = scratch_file("screenshot.png", screenshot, length);
+    free(screenshot);
+    assert_fails(run_trigex("plot", "x", "-o", path), 2, "not a picture that trigex drew");
+    assert_prints(run_shell("cmp '%s' docs/images/workbench.png", path), "");
+
+    path = scratch_path("twice.png");
+    assert_int_equal(run_trigex("plot", "x", "--pixels", "100", "-o", path)->status, 0);
+    assert_int_equal(run_trigex("plot", "y", "--pixels", "100", "-o", path)->status, 0);
+}
+
+static void no_option_silently_takes_the_place_of_another(void **state)
+{
+    (void)state;
+    assert_fails(run_trigex("plot", "x", "--title", "a", "--title=b"), 2,
+                 "--title takes one value, but was given 'a' and 'b'");
+    assert_fails(run_trigex_on(":plot x --radius 5 --radius 6\n", SIZE_MAX, NULL), 1, "takes one value");
+    assert_fails(run_trigex("plot", "--safe", "x > 1", "--label", "a", "--label", "b"), 2, "--label must follow");
+    assert_fails(run_trigex("plot", "x", "--lang", "en", "--lang", "zh"), 2, "takes one value");
+    assert_int_equal(run_trigex("plot", "x", "--radius", "5", "--radius", "5")->status, 0);
+}
+
 static void assert_same_picture(const char *arguments, const char *other)
 {
     char *expected = strdup(run_shell("trigex plot %s", arguments)->out);
@@ -428,6 +472,9 @@ int main(void)
         cmocka_unit_test(the_prompt_keeps_its_arena_and_its_own_x),
         cmocka_unit_test(a_failed_plot_leaves_the_old_file),
         cmocka_unit_test(a_file_of_another_kind_is_not_replaced),
+        cmocka_unit_test(only_a_picture_that_trigex_drew_is_replaced),
+        cmocka_unit_test(a_screenshot_is_not_replaced),
+        cmocka_unit_test(no_option_silently_takes_the_place_of_another),
         cmocka_unit_test(the_point_reaches_placeholders_and_the_player),
         cmocka_unit_test(danger_covers_safety_and_each_area_has_its_label),
         cmocka_unit_test(a_template_shows_each_call_out_in_its_region),

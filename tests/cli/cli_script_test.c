@@ -232,6 +232,30 @@ static void full_width_punctuation_is_named(void **state)
     assert_prints(script(":set v:a = 左，右\n:set l:a = 左，再右, 右"), "");
 }
 
+static void save_replaces_only_what_the_repl_loaded_or_wrote(void **state)
+{
+    (void)state;
+    static const char *const texts[] = {"{\"scalars\": {\"a\": \"1\"}}", "{\"scalars\": {\"a\": "};
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        const char *path = scratch_file("h.json", texts[i], SIZE_MAX);
+        assert_fails(run_shell("printf '%%s\\n' ':load %s.typo' ':save %s' | trigex", path, path), 1,
+                     "will not be replaced");
+        assert_prints(run_shell("cat '%s'", path), texts[i]);
+    }
+    const char *path = scratch_file("h.json", texts[0], SIZE_MAX);
+    assert_prints(run_shell("printf '%%s\\n' ':set v:b 2' ':save %s' ':save %s' | trigex --state '%s'", path, path, path), "");
+    assert_prints(run_shell("printf '%%s\\n' ':load %s' ':set v:c 3' ':save %s' | trigex", path, path), "");
+    assert_prints(run_trigex("text", "${v:a}${v:b}${v:c}", "--state", path), "123\n");
+}
+
+static void a_second_state_file_is_laid_over_the_first(void **state)
+{
+    (void)state;
+    const char *first = scratch_file("first.json", "{\"names\": {\"x\": 1, \"y\": 2}, \"scalars\": {\"a\": \"A\", \"b\": \"old\"}}", SIZE_MAX);
+    const char *second = scratch_file("second.json", "{\"names\": {\"y\": [3, 4]}, \"scalars\": {\"b\": \"B\"}}", SIZE_MAX);
+    assert_prints(run_trigex("text", "${v:a}${v:b} ${n:x + y.r}", "--state", first, "--state", second), "AB 6\n");
+}
+
 static void save_replaces_only_a_state_file(void **state)
 {
     (void)state;
@@ -259,10 +283,13 @@ static void convert_gives_the_games_form(void **state)
     assert_fails(script(":convert vec(1, 2)\n"), 1, "line 1: error");
 }
 
-static void commands_may_be_cut_as_short_as_ever(void **state)
+static void commands_may_be_cut_short_while_they_are_unambiguous(void **state)
 {
     (void)state;
-    assert_prints(script(":entity A X=1\n:re A\n:set a 1\n:li\n:c\n:li\n"), ":set a = 1\n");
+    assert_prints(script(":entity A X=1\n:rem A\n:set a 1\n:lis\n:cl\n:lis\n"), ":set a = 1\n");
+    const command_result *run = script(":set a 1\n:c\n${a}\n"); /* meant as :convert */
+    assert_fails(run, 1, "ambiguous command ':c'");
+    assert_string_equal(run->out, "1\n");
 }
 
 static void a_regex_and_a_line_fill_the_captures(void **state)
@@ -316,9 +343,11 @@ int main(void)
         cmocka_unit_test(json_gives_a_line_for_each_expression),
         cmocka_unit_test(let_stores_a_result_and_set_the_text),
         cmocka_unit_test(full_width_punctuation_is_named),
+        cmocka_unit_test(save_replaces_only_what_the_repl_loaded_or_wrote),
+        cmocka_unit_test(a_second_state_file_is_laid_over_the_first),
         cmocka_unit_test(save_replaces_only_a_state_file),
         cmocka_unit_test(convert_gives_the_games_form),
-        cmocka_unit_test(commands_may_be_cut_as_short_as_ever),
+        cmocka_unit_test(commands_may_be_cut_short_while_they_are_unambiguous),
         cmocka_unit_test(a_regex_and_a_line_fill_the_captures),
         cmocka_unit_test(a_line_alone_gets_names_and_a_regex_that_matches_it),
     };

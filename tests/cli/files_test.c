@@ -12,7 +12,7 @@
 #include "support/check.h"
 #include "support/command.h"
 
-#define SVG "<?xml version=\"1.0\"?>\n<!-- a plot -->\n<svg/>"
+#define SVG "<?xml version=\"1.0\"?>\n<svg" SVG_MARK "x</title></svg>"
 
 static void assert_holds(const char *path, const char *expected)
 {
@@ -30,7 +30,8 @@ static void only_a_file_of_the_same_kind_is_replaced(void **state)
     } files[] = {
         {"", true},
         {SVG, true},
-        {"\xEF\xBB\xBF\r\n<svg>", true},
+        {"\xEF\xBB\xBF\r\n" SVG, true},
+        {"<?xml version=\"1.0\"?>\n<svg><title>Drawn by hand</title></svg>", false},
         {"<?xml version=\"1.0\"?>\n<TriggernometryExport><svg/>", false},
         {"00|2024-01-01|<svg", false},
         {"\n", false},
@@ -41,10 +42,10 @@ static void only_a_file_of_the_same_kind_is_replaced(void **state)
         assert_int_equal(save_bytes(path, &svg_file, "new", 3, &why), files[i].is_replaced);
         assert_holds(path, files[i].is_replaced ? "new" : files[i].old);
         if (!files[i].is_replaced)
-            assert_contains(why.message, "not an SVG");
+            assert_contains(why.message, "not a picture that trigex drew");
     }
     problem why;
-    assert_true(may_save(scratch_file("a.png", "\x89PNG\r\n", SIZE_MAX), &png_file, NULL, 0, &why));
+    assert_false(may_save(scratch_file("a.png", "\x89PNG\r\n", SIZE_MAX), &png_file, NULL, 0, &why));
     assert_false(may_save(scratch_file("b.png", SVG, SIZE_MAX), &png_file, NULL, 0, &why));
 }
 

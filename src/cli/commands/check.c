@@ -13,11 +13,11 @@
 #include "pack/survey.h"
 #include "syntax/arguments.h"
 
-static const option ignore_option = {"--ignore", NULL, "CODES",
+static const option ignore_option = {"--ignore", NULL, "CODES...",
                                      N_("turn off these warnings or notes, as in a,b")};
-static const option warn_option = {"--warn", NULL, "CODES",
+static const option warn_option = {"--warn", NULL, "CODES...",
                                    N_("turn on warnings that are off by default, or 'all'")};
-static const option folder_option = {"--folder", NULL, "TEXT",
+static const option folder_option = {"--folder", NULL, "TEXT...",
                                      N_("only the folders whose path has this in it")};
 static const option all_option = {"--all", NULL, NULL,
                                   N_("show every finding, not the first of each cause")};

@@ -41,14 +41,14 @@ typedef struct plot {
 static const option output_option = {"--output", "-o", "FILE", N_("write a .svg or .png file")};
 static const option template_option = {"--template", NULL, NULL,
                                        N_("EXPR is a template: draw a region for each text")};
-static const option danger_option = {"--danger", NULL, "EXPR",
+static const option danger_option = {"--danger", NULL, "EXPR...",
                                      N_("add an area in a red; may be repeated")};
-static const option safe_option = {"--safe", NULL, "EXPR",
+static const option safe_option = {"--safe", NULL, "EXPR...",
                                    N_("add an area in a green; may be repeated")};
-static const option label_option = {"--label", NULL, "TEXT",
+static const option label_option = {"--label", NULL, "TEXT...",
                                     N_("name the area that was given just before")};
 static const option title_option = {"--title", NULL, "TEXT", N_("the picture's title (EXPR)")};
-static const option waymark_option = {"--waymark", NULL, "M=X,Y",
+static const option waymark_option = {"--waymark", NULL, "M=X,Y...",
                                       N_("place the waymark A, B, C, D, 1, 2, 3 or 4")};
 static const option centre_option = {"--centre", "--center", "X,Y",
                                      N_("the arena's centre (100,100)")};
@@ -167,6 +167,15 @@ static bool add_layer(plot *p, layer added, problem *why)
     return true;
 }
 
+static bool name_last_area(plot *p, const char *name, problem *why)
+{
+    const char **label = p->layer_count > 0 ? &p->layers[p->layer_count - 1].label : &p->label;
+    if (*label)
+        return fail_with(why, "--label must follow the --safe or --danger that it names");
+    *label = name;
+    return true;
+}
+
 /* Numbers are formulas. The value must outlive the plot. */
 static bool apply_option(plot *p, given_option given, problem *why)
 {
@@ -176,8 +185,8 @@ static bool apply_option(plot *p, given_option given, problem *why)
     if (given.which == &danger_option || given.which == &safe_option)
         return add_layer(p, (layer){given.value, NULL, given.which == &safe_option}, why);
     if (given.which == &label_option)
-        *(p->layer_count > 0 ? &p->layers[p->layer_count - 1].label : &p->label) = given.value;
-    else if (given.which == &title_option)
+        return name_last_area(p, given.value, why);
+    if (given.which == &title_option)
         p->title = given.value;
     else if (given.which == &template_option)
         p->is_template = true;
@@ -396,6 +405,8 @@ typedef struct prompt_line {
     char *rest;
     char *formula; /* gathers the words that are not options */
     char *path;
+    given_option *options; /* those so far */
+    size_t option_count;
 } prompt_line;
 
 static bool take_prompt_word(plot *p, prompt_line *line, problem *why)
@@ -416,6 +427,9 @@ static bool take_prompt_word(plot *p, prompt_line *line, problem *why)
     if (given.which->value && !value)
         return fail_with(why, "%s needs a value: %s", given.which->name, given.which->value);
     given.value = value ? unquote(value) : NULL;
+    if (!check_repeat(line->options, line->option_count, given, why))
+        return false;
+    line->options[line->option_count++] = given;
     if (given.value && given.which == &output_option) {
         free(line->path);
         given.value = line->path = expand_home(given.value);
@@ -427,7 +441,8 @@ int plot_at_prompt(workspace *space, plot_request *kept, char *words, char **exp
                    const char *place)
 {
     plot p = {*kept, space, .place = place, .is_at_prompt = true};
-    prompt_line line = {words, must_have(calloc(strlen(words) + 1, 1)), NULL};
+    prompt_line line = {.rest = words, .formula = must_have(calloc(strlen(words) + 1, 1)),
+        .options = must_have(calloc(strlen(words) / 2 + 1, sizeof(given_option)))};
     problem why;
     bool ok = true;
     while (ok && *(line.rest += strspn(line.rest, BLANKS)))
@@ -445,6 +460,7 @@ int plot_at_prompt(workspace *space, plot_request *kept, char *words, char **exp
         print_aside(stdout, "saved");
     free(line.formula);
     free(line.path);
+    free(line.options);
     return status;
 }
 

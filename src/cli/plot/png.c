@@ -8,6 +8,7 @@
 
 #include "cli/diagnostic.h"
 #include "cli/plot/canvas.h"
+#include "cli/save.h"
 #include "cli/terminal.h"
 #include "trigex/polygon.h"
 
@@ -227,6 +228,21 @@ static void png_cells(void *self, tx_vec2 corner, const chart *picture)
                 blend(self, (int)corner.x + x, (int)corner.y + y, picture->shades[*cell].paint, 1);
 }
 
+/* libpng's simple interface writes no text chunks, so the mark is spliced into what it gives. */
+static bool write_marked(FILE *stream, png_image *header, const void *pixels)
+{
+    memory_stream png;
+    bool written = png_image_write_to_stdio(header, memory_stream_open(&png), 0, pixels, 0, NULL);
+    memory_stream_close(&png);
+    if (written) {
+        fwrite(png.text, 1, PNG_MARK_AT, stream);
+        fwrite(PNG_MARK, 1, sizeof PNG_MARK - 1, stream);
+        fwrite(png.text + PNG_MARK_AT, 1, png.length - PNG_MARK_AT, stream);
+    }
+    free(png.text);
+    return written;
+}
+
 bool write_png(FILE *stream, void *picture)
 {
     tx_vec2 size = figure_size(picture);
@@ -242,7 +258,7 @@ bool write_png(FILE *stream, void *picture)
                         .width = (png_uint_32)image.width,
                         .height = (png_uint_32)image.height,
                         .format = PNG_FORMAT_RGB};
-    bool written = png_image_write_to_stdio(&header, stream, 0, image.pixels, 0, NULL);
+    bool written = write_marked(stream, &header, image.pixels);
     free(image.pixels);
     return written;
 }

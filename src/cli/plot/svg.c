@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/plot/canvas.h"
+#include "cli/save.h"
 #include "cli/terminal.h"
 
 static void write_text(FILE *stream, const char *text)
@@ -107,8 +108,7 @@ bool write_svg(FILE *stream, void *picture)
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%g\" height=\"%g\" "
-            "viewBox=\"0 0 %g %g\" font-family=\"sans-serif\" stroke-linecap=\"round\" "
-            "stroke-linejoin=\"round\">\n<title>",
+            "viewBox=\"0 0 %g %g\"" SVG_MARK,
             size.x, size.y, size.x, size.y);
     write_text(stream, ((const chart *)picture)->title);
     fputs("</title>\n", stream);

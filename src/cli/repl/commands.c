@@ -18,12 +18,39 @@ static bool use_file(repl *shell, char *rest, bool (*use)(repl *, const char *, 
     bool is_named = *path && strcmp(path, "-") != 0;
     bool succeeded = (is_named && use(shell, path, &why)) ||
                      repl_fail(shell, "%s%s%s", path, *path ? ": " : "", why.message);
+    if (succeeded)
+        note_own_file(shell, path);
     free(path);
     return succeeded;
 }
 
+void note_own_file(repl *shell, const char *path)
+{
+    size_t size = (shell->own_file_count + 1) * sizeof(file_facts);
+    shell->own_files = must_have(realloc(shell->own_files, size));
+    shell->own_file_count += facts_of_path(path, &shell->own_files[shell->own_file_count]);
+}
+
+/* Whether the file holds something that the REPL has not seen. One that was edited since does. */
+static bool is_foreign_file(const repl *shell, const char *path)
+{
+    file_facts now;
+    if (!facts_of_path(path, &now) || !now.is_regular || now.size == 0)
+        return false;
+    for (size_t i = 0; i < shell->own_file_count; i++) {
+        file_facts then = shell->own_files[i];
+        if (then.device == now.device && then.serial == now.serial && then.size == now.size &&
+            then.modified == now.modified)
+            return false;
+    }
+    return true;
+}
+
 static bool save(repl *shell, const char *path, problem *why)
 {
+    if (is_foreign_file(shell, path))
+        return fail_with(why, "the REPL has not loaded or written what it holds, so it will not be "
+                              "replaced; choose another name, or delete it");
     workspace lasting = shell->space;
     lasting.names = names_copy(&shell->space.names);
     names_remove(&lasting.names, ANSWER_NAME);
@@ -147,49 +174,49 @@ const repl_command_row repl_commands[] = {
         "  :set t:grid = a, b | c, d    a table, row by row\n"
         "  pv:, pl:, pd: and pt: are persistent. Quotes protect blanks and separators.\n"
         "  The text is stored as it is typed. To store a result, write let v:NAME = EXPR.\n"),
-     run_set, NULL},
-    {":unset", "NAME", N_("forgets a name, capture or variable"), "", run_unset, NULL},
+     run_set},
+    {":unset", "NAME", N_("forgets a name, capture or variable"), "", run_unset},
     {":me", "[KEY] PROPERTY=VALUE...", N_("makes or changes the player"),
      "  :me X=25 Y=30 Heading=π/2 Job=PLD\n" N_(
          "  With a name or an ID first, that entity becomes the player. See :help entity.\n"),
-     run_me, NULL},
+     run_me},
     {":entity", "KEY PROPERTY=VALUE...", N_("makes or changes an entity"),
      "  :entity Boss XY=100,95 Heading=π\n"
      "  :entity 10FF0002 Name=\"Beta Healer\" TargetID=Boss Statuses=0x32:9.5:1\n" N_(
          "  KEY is a name or a hex ID. Numbers are formulas. A status is ID:TIMER:STACK.\n"
          "  With no property it shows the entity, and with no key, all of them.\n"),
-     run_entity, NULL},
-    {":party", "KEY, KEY...", N_("sets the party and its order"), "", run_party, NULL},
-    {":remove", "KEY", N_("removes an entity"), "", run_remove, NULL},
+     run_entity},
+    {":party", "KEY, KEY...", N_("sets the party and its order"), "", run_party},
+    {":remove", "KEY", N_("removes an entity"), "", run_remove},
     {":regex", "[PATTERN]", N_("sets the regex for log lines"),
      "  :regex ^.{15}\\S+ 14:(?<sid>4.{7}):[^:]*:9A01:\n" N_(
          "  Its groups become the captures. Without PATTERN, it forgets the regex.\n"),
-     run_regex, ":reg"},
+     run_regex},
     {":line", "TEXT", N_("fills the captures from a log line"),
      N_("  A parsed or network line can be pasted without :line. If there is no regex,\n"
         "  its fields are named and a regex is proposed, whose groups become the captures.\n"),
-     run_line, ":lin"},
-    {":list", "", N_("shows all names, values and entities"), "", run_list, NULL},
-    {":clear", "", N_("forgets them all"), "", run_clear, NULL},
-    {":save", "FILE", N_("writes them to a state file"), "", run_save, NULL},
-    {":load", "FILE", N_("replaces them with a state file's"), "", run_load, NULL},
+     run_line},
+    {":list", "", N_("shows all names, values and entities"), "", run_list},
+    {":clear", "", N_("forgets them all"), "", run_clear},
+    {":save", "FILE", N_("writes them to a state file"), "", run_save},
+    {":load", "FILE", N_("replaces them with a state file's"), "", run_load},
     {":explain", "[EXPR]", N_("shows each step, and any traps"),
      N_("  Without EXPR, it takes the last expression, as the commands below it do.\n"),
-     run_explain, NULL},
+     run_explain},
     {":plot", "[EXPR] [OPTION...]", N_("draws a formula of x and y"),
      "  :plot roundvec(x - 100, y - 100, 8)\n"
      "  :plot --centre 0,0 --radius 30 --square -o arena.png\n" N_(
          "  The options are those of 'trigex plot'. The arena and its waymarks stay.\n"),
-     run_plot, NULL},
+     run_plot},
     {":sweep", "[EXPR] over NAME=VALUES...", N_("tabulates it for many inputs"),
      "  :sweep roundir(h, -4) over h=directions\n"
      "  :sweep \"${_me.Job} goes ${v:side}\" over _me=party v:side=in,out\n" SWEEP_VALUES,
-     run_sweep, NULL},
+     run_sweep},
     {":convert", "[EXPR]", N_("rewrites it for Triggernometry"),
      N_("  A bare name becomes its value, or the capture of that name if the two agree.\n"),
-     run_convert, ":co"},
-    {":bytecode", "[EXPR]", N_("shows the compiled program"), "", run_bytecode, NULL},
-    {":help", "[NAME]", N_("describes a command or a builtin"), "", run_help, NULL},
-    {":quit", "", N_("leaves, as Ctrl-D does"), "", run_quit, NULL},
+     run_convert},
+    {":bytecode", "[EXPR]", N_("shows the compiled program"), "", run_bytecode},
+    {":help", "[NAME]", N_("describes a command or a builtin"), "", run_help},
+    {":quit", "", N_("leaves, as Ctrl-D does"), "", run_quit},
     {0},
 };

@@ -20,6 +20,7 @@ static void repl_free(repl *shell)
     free(shell->text_answer);
     free(shell->pattern);
     free(shell->line);
+    free(shell->own_files);
     tx_map_free(&shell->mentioned);
 }
 
@@ -45,8 +46,7 @@ static bool run_repl_command(repl *shell, char *entry)
     const repl_command_row *found = NULL;
     size_t count = 0;
     for (const repl_command_row *row = repl_commands; row->name; row++) {
-        if (strncmp(row->name, entry, length) == 0 &&
-            (!row->shortest || starts_with(entry, row->shortest))) {
+        if (strncmp(row->name, entry, length) == 0) {
             found = row;
             count++;
         }
@@ -242,6 +242,9 @@ static int run_repl(const invocation *call)
                   .plot = DEFAULT_PLOT,
                   .prints_json = option_given(call, &json_option)};
     int status = open_workspace(&shell.space, call, 0);
+    for (size_t i = 0; i < call->option_count; i++)
+        if (call->options[i].which == &state_option)
+            note_own_file(&shell, call->options[i].value);
     if (status == STATUS_OK && is_terminal(stdin)) {
         status = repl_run_editor(&shell);
     } else if (status == STATUS_OK) {

@@ -20,6 +20,8 @@ typedef struct repl {
     plot_request plot;    /* the arena stays as the last :plot left it */
     tx_map mentioned;     /* what Triggernometry lacks, as far as that has been said */
     char *pattern, *line; /* the last regex and log line, or NULL */
+    file_facts *own_files; /* as they were when the REPL loaded or wrote them */
+    size_t own_file_count;
     bool wants_to_leave;
 } repl;
 
@@ -56,11 +58,13 @@ typedef struct repl_command_row {
     const char *summary;
     const char *details; /* lines, each ending in \n */
     bool (*run)(repl *shell, char *rest);
-    const char *shortest; /* if set, anything shorter is left to another command */
 } repl_command_row;
 
 /* It ends with a row without a name. */
 extern const repl_command_row repl_commands[];
+
+/* Records that the state holds this file's content, so that :save may replace it. */
+void note_own_file(repl *shell, const char *path);
 
 /* evaluate.c */
 bool run_expression(repl *shell, const char *text);
