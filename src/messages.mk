@@ -10,7 +10,10 @@ ifneq ($(GENERATORS),)
 $(GENERATED)/catalogue.c: src/messages/tables.awk $(CATALOGUE)
 	@mkdir -p $(@D)
 	$(call step,AWK)awk -v language=c -f $^ >$@
+	@awk -v language=command -f $^ >$(@D)/command_catalogue.h
 endif
+
+$(BUILD)/src/cli/language.o $(BUILD)/tests/messages/language_test.o: $(GENERATED)/catalogue.c
 
 $(GENERATED_PAGES_CATALOGUE): src/messages/tables.awk $(CATALOGUE)
 	@mkdir -p $(@D)

@@ -31,6 +31,21 @@ TX_API size_t tx_translate(tx_language language, const char *message, char *text
 /* Translates the message and the hint in place. The error may be NULL. */
 TX_API void tx_translate_error(tx_language language, tx_error *error);
 
+/* ---- A host's own messages ---- */
+
+/* Two formats of printf() with the same arguments. A table ends with a row of NULLs. */
+typedef struct tx_translation {
+    const char *english, *translation;
+} tx_translation;
+
+/* The table that tx_translate() uses, which lasts for the process. NULL for English. */
+TX_API const tx_translation *tx_catalogue(tx_language language);
+
+/* tx_translate() with a list of tables that ends with NULL. A host whose messages quote the
+ * library's, as "line 3: %s" does, passes its own table and tx_catalogue(). */
+TX_API size_t tx_translate_with(const tx_translation *const *tables, const char *message,
+                                char *text, size_t size);
+
 #ifdef __cplusplus
 }
 #endif

@@ -3,9 +3,8 @@
 #include <stdlib.h>
 
 #include "cli/system/system.h"
-#include "messages/catalogue.h"
+#include "command_catalogue.h"
 
-static const tx_translation *const tables[] = {tx_command_catalogue, tx_library_catalogue, NULL};
 static tx_language chosen = TX_ENGLISH;
 
 void choose_language(tx_language language)
@@ -15,10 +14,11 @@ void choose_language(tx_language language)
 
 const char *in_chinese(const char *english)
 {
+    const tx_translation *const tables[] = {command_catalogue, tx_catalogue(TX_CHINESE), NULL};
     for (const tx_translation *const *table = tables; *table; table++)
         for (const tx_translation *row = *table; row->english; row++)
             if (strcmp(row->english, english) == 0)
-                return row->chinese;
+                return row->translation;
     return english;
 }
 
@@ -32,6 +32,7 @@ const char *translated(const char *message)
     static char *text;
     if (chosen == TX_ENGLISH)
         return message;
+    const tx_translation *const tables[] = {command_catalogue, tx_catalogue(chosen), NULL};
     size_t size = tx_translate_with(tables, message, NULL, 0) + 1;
     text = must_have(realloc(text, size));
     tx_translate_with(tables, message, text, size);
@@ -41,7 +42,7 @@ const char *translated(const char *message)
 /* The entry for the whole lines that the text starts with, or NULL. */
 static const tx_translation *first_passage(tx_str lines)
 {
-    for (const tx_translation *row = tx_command_catalogue; row->english; row++) {
+    for (const tx_translation *row = command_catalogue; row->english; row++) {
         tx_str passage = tx_str_of(row->english);
         if (tx_str_ends(passage, TX_STR("\n")) && tx_str_starts(lines, passage))
             return row;
@@ -55,7 +56,7 @@ void print_passages(FILE *stream, const char *lines)
         const tx_translation *passage = first_passage(tx_str_of(lines));
         size_t length = passage ? strlen(passage->english) : strcspn(lines, "\n") + 1;
         if (passage && chosen == TX_CHINESE)
-            fputs(passage->chinese, stream);
+            fputs(passage->translation, stream);
         else
             fwrite(lines, 1, length, stream);
         lines += length;

@@ -1,10 +1,10 @@
-# Turns the catalogue into source: awk -v language=c|js -f tables.awk zh_CN.po
+# Turns the catalogue into source: awk -v language=c|command|js -f tables.awk zh_CN.po
 #
 # A PO string is also a string of C and of JavaScript, so building needs no gettext. The parts that
 # an entry refers to decide which table gets it; the command also reads the library's.
 
 function end_entry(    row, table) {
-    row = language == "c" ? "    {" english ", " chinese "},\n" : "  " english ": " chinese ",\n"
+    row = language != "js" ? "    {" english ", " chinese "},\n" : "  " english ": " chinese ",\n"
     table = parts ~ /library/ ? "library" : parts ~ /command/ ? "command" : "none"
     if (language == "js")
         table = parts ~ /pages/ ? "pages" : "none"
@@ -17,8 +17,8 @@ function joined(string, more) {
     return substr(string, 1, length(string) - 1) substr(more, 2)
 }
 
-function print_c_table(table) {
-    printf "\nconst tx_translation tx_%s_catalogue[] = {\n%s    {0, 0},\n};\n", table, rows[table]
+function print_c_table(declaration, table) {
+    printf "\n%s[] = {\n%s    {0, 0},\n};\n", declaration, rows[table]
 }
 
 /^#: /      { parts = parts $0 }
@@ -32,8 +32,10 @@ END {
     end_entry()
     if (language == "c") {
         print "#include \"messages/catalogue.h\""
-        print_c_table("library")
-        print_c_table("command")
+        print_c_table("const tx_translation tx_library_catalogue", "library")
+    } else if (language == "command") {
+        print "#include \"trigex/language.h\""
+        print_c_table("static const tx_translation command_catalogue", "command")
     } else {
         printf "export default {\n%s};\n", rows["pages"]
     }

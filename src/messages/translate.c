@@ -123,7 +123,7 @@ static match best_match(const tx_translation *const *tables, tx_str message)
             if (match_format(row->english, message, &found) &&
                 found.plain_length > best.plain_length) {
                 best = found;
-                best.translation = row->chinese;
+                best.translation = row->translation;
             }
         }
     }
@@ -176,9 +176,14 @@ size_t tx_translate_with(const tx_translation *const *tables, const char *messag
     return out.length;
 }
 
+const tx_translation *tx_catalogue(tx_language language)
+{
+    return language == TX_CHINESE ? tx_library_catalogue : NULL;
+}
+
 size_t tx_translate(tx_language language, const char *message, char *text, size_t size)
 {
-    const tx_translation *tables[] = {language == TX_CHINESE ? tx_library_catalogue : NULL, NULL};
+    const tx_translation *tables[] = {tx_catalogue(language), NULL};
     return tx_translate_with(tables, message, text, size);
 }
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/str.h"
-#include "messages/catalogue.h"
+#include "command_catalogue.h"
 #include "support/command.h"
 #include "support/plugin.h"
 
@@ -90,10 +90,10 @@ static void each_entry_translates_its_own_message(void **state)
 {
     (void)state;
     size_t count = 0;
-    for (const tx_translation *row = tx_library_catalogue; row->english; row++, count++) {
+    for (const tx_translation *row = tx_catalogue(TX_CHINESE); row->english; row++, count++) {
         char english[1024], chinese[1024];
         fill(row->english, english);
-        fill(row->chinese, chinese);
+        fill(row->translation, chinese);
         if (!strstr(row->english, "%s%") && !strstr(row->english, "s%s"))
             assert_string_equal(in_chinese(english), chinese);
     }
@@ -104,10 +104,10 @@ static void each_entry_translates_its_own_message(void **state)
 static void the_commands_entries_keep_the_order_of_their_arguments(void **state)
 {
     (void)state;
-    for (const tx_translation *row = tx_command_catalogue; row->english; row++)
-        for (const char *at = row->chinese; (at = strchr(at, '%')); at++)
+    for (const tx_translation *row = command_catalogue; row->english; row++)
+        for (const char *at = row->translation; (at = strchr(at, '%')); at++)
             if (tx_is_digit(at[1]) && at[2] == '$')
-                fail_msg("%s", row->chinese);
+                fail_msg("%s", row->translation);
 }
 
 static void every_builtin_has_chinese_help(void **state)
