@@ -140,7 +140,9 @@ $(BUILD)/libcli.a: $(filter-out %/main.o,$(CLI_OBJECTS))
 $(BUILD)/trigex: $(BUILD)/src/cli/main.o $(BUILD)/libcli.a $(BUILD)/libtrigex.a
 	$(call step,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBS) $(LIB_LIBS)
 
-include $(wildcard tests/*.mk tests/*/*.mk src/*.mk src/bindings/*/*.mk src/web/*.mk)
+# The rules of several others are made from the lists in third_party.mk, so it comes first.
+include src/third_party.mk $(filter-out src/third_party.mk, \
+    $(wildcard tests/*.mk tests/*/*.mk src/*.mk src/bindings/*/*.mk src/web/*.mk))
 -include $(wildcard $(BUILD)/grammar/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d \
     $(BUILD)/tests/*/*.d $(BUILD)/examples/*.d)
 

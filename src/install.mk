@@ -34,6 +34,11 @@ write_cmake_files = mkdir -p "$(1)" && for name in $(CMAKE_FILES); do \
         s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' src/$$name.in >"$(1)/$$name" && \
     chmod 644 "$(1)/$$name" || exit; done
 
+# What a release's programs come with. $(call copy_licences,FOLDER)
+SAMPLE_FILES = $(shell find examples -maxdepth 1 -type f ! -name '*.mk')
+copy_licences = mkdir -p $(1) && cp LICENSE $(1)/trigex.txt \
+    $(foreach name,$(THIRD_PARTY_NAMES),&& cp $(call third_party_licences,$(name)) $(1)/$(name).txt)
+
 .PHONY: install uninstall drop-in tarball dist
 
 # -lm is public because the geometry headers have inline functions that call it.
@@ -98,9 +103,9 @@ tarball: $(GENERATED_SOURCES) drop-in
 RELEASE := $(BUILD)/release
 
 # The pages join the Windows zip only here, so that `make windows` needs no Node.
-dist: tarball windows dotnet js pages
+dist: tarball linux windows dotnet js pages
 	@rm -rf $(RELEASE) && mkdir -p $(RELEASE)
-	@cp $(TARBALL) $(WINDOWS_ZIP) $(NUGET_PACKAGE) $(JS_TARBALL) $(RELEASE)
+	@cp $(TARBALL) $(LINUX_TARBALL) $(WINDOWS_ZIP) $(NUGET_PACKAGE) $(JS_TARBALL) $(RELEASE)
 	@cp $(BUILD)/pages/workbench/index.html $(RELEASE)/workbench.html
 	@cp -r $(RELEASE)/workbench.html $(BUILD)/pages/overlay $(WINDOWS_BUILD)/$(WINDOWS_NAME)
 	@cd $(WINDOWS_BUILD) && zip -qrX ../release/$(WINDOWS_NAME).zip \

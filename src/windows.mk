@@ -24,15 +24,12 @@ windows: override LIBDIR = /lib
 windows: override INCLUDEDIR = /include
 windows: windows-programs
 	@rm -rf $(WINDOWS_TREE) $(WINDOWS_ZIP)
-	@mkdir -p $(addprefix $(WINDOWS_TREE)/,lib licences)
-	@cp -r --parents README.md docs/*.md docs/*.svg docs/images include \
-	    $$(find examples -maxdepth 1 -type f ! -name '*.mk') $(WINDOWS_TREE)
+	@mkdir -p $(WINDOWS_TREE)/lib
+	@cp -r --parents README.md docs/*.md docs/*.svg docs/images include $(SAMPLE_FILES) $(WINDOWS_TREE)
 	@cp $(WINDOWS_BUILD)/trigex.exe $(WINDOWS_TREE)
 	@cp $(addprefix $(WINDOWS_BUILD)/,trigex.dll libtrigex.dll.a trigex.def) $(WINDOWS_TREE)/lib
 	@$(call write_cmake_files,$(WINDOWS_TREE)/lib/cmake/trigex)
-	@cp LICENSE $(WINDOWS_TREE)/licences/trigex.txt
-	@$(foreach name,$(THIRD_PARTY_NAMES), \
-	    cp $(call third_party_licences,$(name)) $(WINDOWS_TREE)/licences/$(name).txt &&) true
+	@$(call copy_licences,$(WINDOWS_TREE)/licences)
 	@cp $(MINGW_LICENCE) $(WINDOWS_TREE)/licences/mingw-w64.txt
 	$(call step,ZIP)cd $(WINDOWS_BUILD) && zip -qrX $(WINDOWS_NAME).zip $(WINDOWS_NAME)
 

@@ -1,11 +1,12 @@
-# make coverage   runs the C tests, and fails unless they reach 95% of the library's lines.
-#                 The command and the generated lexers and parser do not count.
+# make coverage   runs the C tests, and fails unless they reach 95% of the lines of the library and
+#                 the command. The generated lexers and parser do not count.
 
 COVERAGE_BUILD := $(BUILD)/coverage
 LEAST_COVERAGE := 95
 
 # kernel_loops.h defines its functions anew for each instruction set, which gcovr 5 cannot merge.
-COVERED := $(LIB_FOLDERS:%=--filter src/%/) --filter include/ --exclude src/bytecode/kernel_loops.h
+COVERED := $(LIB_FOLDERS:%=--filter src/%/) --filter src/cli/ --filter include/ \
+    --exclude src/bytecode/kernel_loops.h
 
 .PHONY: coverage
 

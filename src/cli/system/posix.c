@@ -1,7 +1,6 @@
-/* Linux and its like. Lines are edited with libedit. */
+/* Linux and its like. Lines are edited with libedit, except in the static build. */
 #include <errno.h>
 #include <glob.h>
-#include <histedit.h>
 #include <iconv.h>
 #include <langinfo.h>
 #include <locale.h>
@@ -15,6 +14,13 @@
 #include <unistd.h>
 
 #include "cli/system/system.h"
+
+#ifndef TX_HAVE_LIBEDIT
+#define TX_HAVE_LIBEDIT 1
+#endif
+#if TX_HAVE_LIBEDIT
+#include <histedit.h>
+#endif
 
 /* ---- Memory ---- */
 
@@ -276,6 +282,8 @@ bool has_true_colour(void)
     return depth && (strcmp(depth, "truecolor") == 0 || strcmp(depth, "24bit") == 0);
 }
 
+#if TX_HAVE_LIBEDIT
+
 /* ---- The history, in $XDG_STATE_HOME/trigex/history ---- */
 
 enum { KEPT_ENTRIES = 1000 };
@@ -483,3 +491,48 @@ char *line_editor_remember(line_editor *editor, const char *entry)
     editor->history_path = NULL;
     return trouble;
 }
+
+#else
+
+/* ---- A line as the terminal itself edits it, with no history and no completion ---- */
+
+struct line_editor {
+    FILE *screen;
+};
+
+line_editor *line_editor_open(FILE *screen, tab_handler *on_tab, void *user)
+{
+    (void)on_tab, (void)user;
+    line_editor *editor = must_have(malloc(sizeof *editor));
+    editor->screen = screen;
+    return editor;
+}
+
+void line_editor_close(line_editor *editor)
+{
+    free(editor);
+}
+
+/* At Ctrl-C the terminal drops what has been typed, and the read goes on. */
+line_outcome line_editor_read(line_editor *editor, const char *prompt, char **line)
+{
+    size_t size = 0;
+    fputs(prompt, editor->screen);
+    fflush(editor->screen);
+    *line = NULL;
+    bool is_read = getline(line, &size, stdin) >= 0;
+    interrupted = false;
+    if (is_read)
+        (*line)[strcspn(*line, "\r\n")] = '\0';
+    else
+        fputc('\n', editor->screen);
+    return is_read ? LINE_ENTERED : LINE_END_OF_INPUT;
+}
+
+char *line_editor_remember(line_editor *editor, const char *entry)
+{
+    (void)editor, (void)entry;
+    return NULL;
+}
+
+#endif
