@@ -46,4 +46,8 @@ void tx_add_marking_line_breaks(tx_builder *builder, tx_str text);
 /* Ends the text with a NUL and gives spare room back. After a failure the text is empty. */
 tx_str tx_builder_finish(tx_builder *builder);
 
+/* Copies a regex with U+2400 to U+241F replaced by the control characters that they stand for,
+ * which XML cannot hold. False when out of memory. */
+bool tx_restore_controls(tx_arena *arena, tx_str *pattern);
+
 #endif

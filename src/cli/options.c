@@ -6,7 +6,8 @@
 
 #include "cli/topics.h"
 
-const option state_option = {"--state", NULL, "FILE...", N_("load captures, variables and entities")};
+const option state_option = {"--state", NULL, "FILE...",
+                             N_("load captures, variables and entities")};
 const option paste_option = {"--paste", NULL, NULL,
                              N_("paste and parse at every run, as Triggernometry does")};
 const option json_option = {"--json", NULL, NULL, N_("print JSON")};

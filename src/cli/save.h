@@ -17,7 +17,8 @@ typedef struct file_kind {
 extern const file_kind svg_file, png_file;
 
 /* The end of an SVG's opening tag, and the start of its title. */
-#define SVG_MARK " font-family=\"sans-serif\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n<title>"
+#define SVG_MARK \
+    " font-family=\"sans-serif\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n<title>"
 
 /* A whole PNG chunk with its length and checksum, which stands right after the header chunk. */
 #define PNG_MARK "\0\0\0\x0FtEXtSoftware\0trigex\x8F\x5F\xA0\x23"

@@ -503,7 +503,8 @@ int open_workspace(workspace *space, const invocation *call, size_t first_assign
     workspace_init(space, option_given(call, &paste_option));
 
     problem why;
-    for (const given_option *each = call->options; each < call->options + call->option_count; each++)
+    for (const given_option *each = call->options; each < call->options + call->option_count;
+         each++)
         if (each->which == &state_option && !state_file_add(space, each->value, &why))
             return complain("%s: %s", each->value, why.message);
 

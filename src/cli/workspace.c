@@ -266,7 +266,8 @@ bool state_file_add(workspace *space, const char *path, problem *why)
     json_t *root = state_file_parse(path, why);
     name_list names = names_copy(&space->names);
     tx_error error;
-    bool loaded = root && state_from_json(root, space->state, &names, why) &&
+    bool loaded =
+        root && state_from_json(root, space->state, &names, why) &&
         (workspace_set_names(space, &names, &error) || fail_with(why, "names: %s", error.message));
     names_free(&names);
     json_decref(root);

@@ -22,23 +22,6 @@ enum {
     TIME_WIDTH = 15        /* of "[20:15:07.123] " */
 };
 
-bool tx_restore_controls(tx_arena *arena, tx_str *pattern)
-{
-    const tx_str lead = TX_STR("\xE2\x90"); /* how U+2400 to U+243F start in UTF-8 */
-    if (tx_str_find(*pattern, lead) == TX_NOWHERE)
-        return true;
-    tx_builder plain = tx_builder_in(arena, pattern->length);
-    for (size_t at = 0; at < pattern->length; at++) {
-        bool is_picture = at + 2 < pattern->length &&
-                          tx_str_starts(tx_str_from(*pattern, at), lead) &&
-                          (pattern->data[at + 2] & 0xE0) == 0x80;
-        at += is_picture ? 2 : 0;
-        tx_add_char(&plain, (char)(is_picture ? pattern->data[at] & 0x1F : pattern->data[at]));
-    }
-    *pattern = tx_builder_finish(&plain);
-    return plain.status == TX_OK;
-}
-
 /* ---- The pieces of a regex ---- */
 
 /* The next token. If that opens a group or a class, the scanner goes on past its end, and `inside`

@@ -2,12 +2,8 @@
 #ifndef TX_PACK_PATTERNS_H
 #define TX_PACK_PATTERNS_H
 
-#include "base/arena.h"
+#include "base/builder.h"
 #include "base/error.h"
-
-/* Copies a regex with U+2400 to U+241F replaced by the control characters that they stand for,
- * which XML cannot hold. False when out of memory. */
-bool tx_restore_controls(tx_arena *arena, tx_str *pattern);
 
 /* Looks for a reason why the regex cannot do its job on the game's network or parsed lines: it is
  * for the other source or for a form that ACT no longer writes, or a slip makes it match nothing or

@@ -264,7 +264,8 @@ static void a_file_of_another_kind_is_not_replaced(void **state)
 static void only_a_picture_that_trigex_drew_is_replaced(void **state)
 {
     (void)state;
-    static const char by_hand[] = "<svg xmlns=\"http://www.w3.org/2000/svg\"><circle r=\"5\"/></svg>";
+    static const char by_hand[] =
+        "<svg xmlns=\"http://www.w3.org/2000/svg\"><circle r=\"5\"/></svg>";
     const char *path = scratch_file("by-hand.svg", by_hand, SIZE_MAX);
     assert_fails(run_trigex("plot", "x", "-o", path), 2, "not a picture that trigex drew");
     assert_prints(run_shell("cat '%s'", path), by_hand);
@@ -274,7 +275,8 @@ static void only_a_picture_that_trigex_drew_is_replaced(void **state)
                         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg "
                         "xmlns=\"http://www.w3.org/2000/svg\" width=\"9\" height=\"9\" "
                         "viewBox=\"0 0 9 9\" font-family=\"sans-serif\" stroke-linecap=\"round\" "
-                        "stroke-linejoin=\"round\">\n<title>x</title>\n</svg>\n", SIZE_MAX);
+                        "stroke-linejoin=\"round\">\n<title>x</title>\n</svg>\n",
+                        SIZE_MAX);
     assert_prints(run_trigex("plot", "x", "-o", path), "");
     assert_prints(run_trigex("plot", "y", "-o", path), "");
 }
@@ -299,8 +301,10 @@ static void no_option_silently_takes_the_place_of_another(void **state)
     (void)state;
     assert_fails(run_trigex("plot", "x", "--title", "a", "--title=b"), 2,
                  "--title takes one value, but was given 'a' and 'b'");
-    assert_fails(run_trigex_on(":plot x --radius 5 --radius 6\n", SIZE_MAX, NULL), 1, "takes one value");
-    assert_fails(run_trigex("plot", "--safe", "x > 1", "--label", "a", "--label", "b"), 2, "--label must follow");
+    assert_fails(run_trigex_on(":plot x --radius 5 --radius 6\n", SIZE_MAX, NULL), 1,
+                 "takes one value");
+    assert_fails(run_trigex("plot", "--safe", "x > 1", "--label", "a", "--label", "b"), 2,
+                 "--label must follow");
     assert_fails(run_trigex("plot", "x", "--lang", "en", "--lang", "zh"), 2, "takes one value");
     assert_int_equal(run_trigex("plot", "x", "--radius", "5", "--radius", "5")->status, 0);
 }

@@ -238,22 +238,31 @@ static void save_replaces_only_what_the_repl_loaded_or_wrote(void **state)
     static const char *const texts[] = {"{\"scalars\": {\"a\": \"1\"}}", "{\"scalars\": {\"a\": "};
     for (size_t i = 0; i < COUNT(texts); i++) {
         const char *path = scratch_file("h.json", texts[i], SIZE_MAX);
-        assert_fails(run_shell("printf '%%s\\n' ':load %s.typo' ':save %s' | trigex", path, path), 1,
-                     "will not be replaced");
+        assert_fails(run_shell("printf '%%s\\n' ':load %s.typo' ':save %s' | trigex", path, path),
+                     1, "will not be replaced");
         assert_prints(run_shell("cat '%s'", path), texts[i]);
     }
     const char *path = scratch_file("h.json", texts[0], SIZE_MAX);
-    assert_prints(run_shell("printf '%%s\\n' ':set v:b 2' ':save %s' ':save %s' | trigex --state '%s'", path, path, path), "");
-    assert_prints(run_shell("printf '%%s\\n' ':load %s' ':set v:c 3' ':save %s' | trigex", path, path), "");
+    assert_prints(
+        run_shell("printf '%%s\\n' ':set v:b 2' ':save %s' ':save %s' | trigex --state '%s'", path,
+                  path, path),
+        "");
+    assert_prints(
+        run_shell("printf '%%s\\n' ':load %s' ':set v:c 3' ':save %s' | trigex", path, path), "");
     assert_prints(run_trigex("text", "${v:a}${v:b}${v:c}", "--state", path), "123\n");
 }
 
 static void a_second_state_file_is_laid_over_the_first(void **state)
 {
     (void)state;
-    const char *first = scratch_file("first.json", "{\"names\": {\"x\": 1, \"y\": 2}, \"scalars\": {\"a\": \"A\", \"b\": \"old\"}}", SIZE_MAX);
-    const char *second = scratch_file("second.json", "{\"names\": {\"y\": [3, 4]}, \"scalars\": {\"b\": \"B\"}}", SIZE_MAX);
-    assert_prints(run_trigex("text", "${v:a}${v:b} ${n:x + y.r}", "--state", first, "--state", second), "AB 6\n");
+    const char *first = scratch_file(
+        "first.json",
+        "{\"names\": {\"x\": 1, \"y\": 2}, \"scalars\": {\"a\": \"A\", \"b\": \"old\"}}", SIZE_MAX);
+    const char *second = scratch_file(
+        "second.json", "{\"names\": {\"y\": [3, 4]}, \"scalars\": {\"b\": \"B\"}}", SIZE_MAX);
+    assert_prints(
+        run_trigex("text", "${v:a}${v:b} ${n:x + y.r}", "--state", first, "--state", second),
+        "AB 6\n");
 }
 
 static void save_replaces_only_a_state_file(void **state)

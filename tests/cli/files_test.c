@@ -45,7 +45,8 @@ static void only_a_file_of_the_same_kind_is_replaced(void **state)
             assert_contains(why.message, "not a picture that trigex drew");
     }
     problem why;
-    assert_false(may_save(scratch_file("a.png", "\x89PNG\r\n", SIZE_MAX), &png_file, NULL, 0, &why));
+    assert_false(
+        may_save(scratch_file("a.png", "\x89PNG\r\n", SIZE_MAX), &png_file, NULL, 0, &why));
     assert_false(may_save(scratch_file("b.png", SVG, SIZE_MAX), &png_file, NULL, 0, &why));
 }
 

@@ -441,8 +441,9 @@ int plot_at_prompt(workspace *space, plot_request *kept, char *words, char **exp
                    const char *place)
 {
     plot p = {*kept, space, .place = place, .is_at_prompt = true};
-    prompt_line line = {.rest = words, .formula = must_have(calloc(strlen(words) + 1, 1)),
-        .options = must_have(calloc(strlen(words) / 2 + 1, sizeof(given_option)))};
+    prompt_line line = {.rest = words,
+                        .formula = must_have(calloc(strlen(words) + 1, 1)),
+                        .options = must_have(calloc(strlen(words) / 2 + 1, sizeof(given_option)))};
     problem why;
     bool ok = true;
     while (ok && *(line.rest += strspn(line.rest, BLANKS)))

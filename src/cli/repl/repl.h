@@ -17,9 +17,9 @@ typedef struct repl {
     char *last_expression; /* what :explain, :bytecode and :plot take when given none */
     char *text_answer;     /* the last result, if it was text */
     tx_meaning answer_meaning;
-    plot_request plot;    /* the arena stays as the last :plot left it */
-    tx_map mentioned;     /* what Triggernometry lacks, as far as that has been said */
-    char *pattern, *line; /* the last regex and log line, or NULL */
+    plot_request plot;     /* the arena stays as the last :plot left it */
+    tx_map mentioned;      /* what Triggernometry lacks, as far as that has been said */
+    char *pattern, *line;  /* the last regex and log line, or NULL */
     file_facts *own_files; /* as they were when the REPL loaded or wrote them */
     size_t own_file_count;
     bool wants_to_leave;
