@@ -247,8 +247,8 @@ static void a_save_that_runs_out_of_room_keeps_the_old_file(void **state)
     /* In a coverage build, the limit would also cut off the counts that all the tests share. */
     assert_fails(
         run_shell(
-            "trap '' XFSZ; ulimit -f 1; echo ':save %s' | GCOV_PREFIX='%s' trigex --state " FIXTURE,
-            path, scratch_path("counts")),
+            "trap '' XFSZ; ulimit -f 1; echo ':save %s' | GCOV_PREFIX='%s' trigex --state '%s' --state " FIXTURE,
+            path, scratch_path("counts"), path),
         1, "cannot write");
     assert_prints(run_shell("cat '%s'*", path), "{}");
 }
