@@ -8,6 +8,7 @@
 #include "base/builder.h"
 #include "fight/line.h"
 #include "regex/pattern.h"
+#include "trigex/pack.h"
 
 /* The marks are bytes that UTF-8 never has. */
 #define MARK_START "\xFC"
@@ -209,6 +210,7 @@ typedef enum pattern_trouble {
     OLD_PROSE,
     OLD_CAST,
     OLD_CHAT,
+    OLD_WIPE,
     DROPPED_TYPE,
     LAST_COLON,
     DECIMAL_TYPE,
@@ -240,6 +242,8 @@ static const struct {
     [OLD_CHAT] = {"dead-regex", N_("this regex expects a chat line as it was until 2021"),
                   N_("the code is now in upper case, and a speaker's field follows even if it "
                      "is empty: 00:0038::text")},
+    [OLD_WIPE] = {"dead-regex", N_("this regex expects the code that a wipe had until patch 6.2"),
+                  N_("write 4000000F in place of 40000010")},
     [LAST_COLON] = {"dead-regex",
                     N_("this regex expects a colon after the last field, as until 2021"),
                     N_("leave out the last colon")},
@@ -302,6 +306,19 @@ static bool has_old_battle_chat(const char *text)
             strstr(colon, " uses "));
 }
 
+/* In a line of any other type than Director, these digits could be an entity's ID. */
+static bool has_old_wipe(const char *text)
+{
+    static const char *const types[] = {"21:", "33|", "Director"};
+    const char *code = strstr(text, "40000010");
+    for (size_t i = 0; code && i < TX_COUNT(types); i++) {
+        const char *type = strstr(text, types[i]);
+        if (type && type < code)
+            return true;
+    }
+    return false;
+}
+
 /* These types used to have a colon after their last field. */
 static bool ends_in_old_colon(const char *type)
 {
@@ -351,7 +368,9 @@ static pattern_trouble judge_type(const outline *out, const char *type)
         return WIDE_COLON;
     if (type - out->text >= 2 && type[-2] == ']')
         return NO_TYPE_NAME;
-    if (has_shape(type, "14:xxx: 14:xxxx:"))
+    /* An entity's ID has eight digits, and starts with 10, 40 or E0. */
+    if (has_shape(type, "14:xxx: 14:xxxx:") ||
+        (has_shape(type, "14:hhx") && !has_shape(type, "14:10 14:40 14:E0")))
         return OLD_CAST;
     if (has_shape(type, "00:0038:c 00:0039:c 00:0839:c"))
         return OLD_CHAT;
@@ -379,6 +398,8 @@ static pattern_trouble judge_outline(const outline *out, bool is_network)
 
     if (has_old_prose(text))
         return OLD_PROSE;
+    if (has_old_wipe(text))
+        return OLD_WIPE;
     if (is_network)
         return lacks_name || (type && (type > text || has_shape(type, "#h:xxx"))) ? PARSED_FORM
                                                                                   : NO_TROUBLE;
@@ -407,8 +428,9 @@ static bool has_wide_group(tx_str pattern, tx_error *why)
     return false;
 }
 
-const char *tx_pattern_trouble(tx_str pattern, bool is_network, tx_error *why)
+const char *tx_check_regex(const char *regex, size_t length, bool is_network, tx_error *why)
 {
+    tx_str pattern = tx_str_given(regex, length);
     if (pattern.length > LONGEST_JUDGED)
         return NULL;
     if (has_wide_group(pattern, why))

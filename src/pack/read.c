@@ -42,6 +42,7 @@ static const struct {
     {IN_ACTION, IN_GROUP, "Condition LoopCondition"},
     {IN_ACTION, IN_ACTIONS, "LoopActions"},
     {IN_ACTION, IN_OLD_CONDITIONS, "Conditions"},
+    {IN_OLD_CONDITIONS, IN_COMPARISON, "Condition"},
     {IN_GROUP, IN_COMPARISON, "ConditionSingle"},
     {IN_GROUP, IN_GROUP, "ConditionGroup"},
     {IN_GROUP, IN_IGNORED, "ConditionComment"},
@@ -235,15 +236,62 @@ static bool list_actions(tx_arena *arena, const tx_part *owner, tx_actions *list
     return true;
 }
 
+/* The condition of a trigger or an action. If it has none, it gets an empty And group. */
+static tx_part *condition_of(tx_arena *arena, tx_part *owner, size_t line)
+{
+    const tx_condition *present = owner->kind == TX_PART_TRIGGER ? ((tx_trigger *)owner)->condition
+                                                                 : ((tx_action *)owner)->condition;
+    if (present)
+        return (tx_part *)present;
+    tx_condition *group = tx_arena_zeroed(arena, 1, sizeof *group);
+    if (!group)
+        return NULL;
+    group->element.part = (tx_part){TX_PART_GROUP, true, line, "Conditions", "", "",
+                                    .parent = owner, .next = owner->first_child};
+    group->grouping = TX_GROUP_AND;
+    owner->first_child = &group->element.part;
+    attach_group(owner, group);
+    return &group->element.part;
+}
+
+/* The members of an old file's <Conditions> were read as children of the trigger or action itself.
+ * Triggernometry adds them to the end of its condition, and so does this. */
+static bool adopt_old_conditions(tx_arena *arena, tx_part *owner)
+{
+    const tx_part *first = NULL, **last = &first;
+    for (const tx_part **link = &owner->first_child; *link;) {
+        tx_part *part = (tx_part *)*link;
+        if (part->kind != TX_PART_COMPARISON) {
+            link = &part->next;
+            continue;
+        }
+        *link = part->next;
+        part->next = NULL;
+        *last = part;
+        last = &part->next;
+    }
+    tx_part *group = first ? condition_of(arena, owner, first->line) : NULL;
+    if (!group)
+        return !first;
+    for (const tx_part *part = first; part; part = part->next)
+        ((tx_part *)part)->parent = group;
+    for (last = &group->first_child; *last;)
+        last = &((tx_part *)*last)->next;
+    *last = first;
+    return true;
+}
+
 static bool close_part(pack_reader *r)
 {
     tx_part *part = r->parent;
     r->link = &part->next;
     r->parent = (tx_part *)part->parent;
-    if (part->kind == TX_PART_TRIGGER)
-        return list_actions(&r->pack->arena, part, &((tx_trigger *)part)->actions);
-    return part->kind != TX_PART_ACTION ||
-           list_actions(&r->pack->arena, part, &((tx_action *)part)->loop_actions);
+    if (part->kind != TX_PART_TRIGGER && part->kind != TX_PART_ACTION)
+        return true;
+    tx_actions *actions = part->kind == TX_PART_TRIGGER ? &((tx_trigger *)part)->actions
+                                                        : &((tx_action *)part)->loop_actions;
+    return adopt_old_conditions(&r->pack->arena, part) &&
+           list_actions(&r->pack->arena, part, actions);
 }
 
 /* ---- Registering folders and triggers ---- */

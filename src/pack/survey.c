@@ -162,6 +162,19 @@ static void record_paste(env_pasting *p, struct tx_env_paste paste)
     }
 }
 
+static void record_edge(env_pasting *p, bool is_start)
+{
+    tx_with_env *result = &p->result;
+    struct tx_env_edge *edges =
+        tx_arena_grow(&p->survey->scratch, result->edges, &result->edge_capacity,
+                      result->edge_count + 1, sizeof *edges);
+    p->survey->out_of_memory |= !edges;
+    if (edges) {
+        result->edges = edges;
+        edges[result->edge_count++] = (struct tx_env_edge){(uint32_t)p->text.length, is_start};
+    }
+}
+
 static void paste_env_values(env_pasting *p, tx_str source, int depth)
 {
     size_t copied = 0;
@@ -172,7 +185,9 @@ static void paste_env_values(env_pasting *p, tx_str source, int depth)
         p->budget -= env->value.length + 1;
         tx_add(&p->text, tx_str_slice(source, copied, span.start));
         uint32_t start = (uint32_t)p->text.length;
+        record_edge(p, true);
         paste_env_values(p, env->value, depth + 1);
+        record_edge(p, false);
         if (depth == 0)
             record_paste(p, (struct tx_env_paste){span, {start, (uint32_t)p->text.length}});
         copied = span.end;
@@ -228,11 +243,68 @@ bool tx_touches_env(const tx_with_env *pasted, tx_span span)
     return last && span.start <= last->pasted.end;
 }
 
+static bool has_edge(const tx_with_env *pasted, uint32_t at, bool is_start)
+{
+    size_t low = 0, high = pasted->edge_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (pasted->edges[middle].at < at)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < pasted->edge_count && pasted->edges[low].at == at; low++)
+        if (pasted->edges[low].is_start == is_start)
+            return true;
+    return false;
+}
+
 bool tx_adjoins_env(const tx_with_env *pasted, tx_span span)
 {
-    const struct tx_env_paste *left = paste_before(pasted, span.start + 1);
-    const struct tx_env_paste *right = paste_before(pasted, span.end + 1);
-    return (left && left->pasted.end == span.start) || (right && right->pasted.start == span.end);
+    return has_edge(pasted, span.start, false) || has_edge(pasted, span.end, true);
+}
+
+/* ---- Messages ---- */
+
+static tx_str first_word(tx_str text)
+{
+    size_t length = 0;
+    for (; length < text.length; length++) {
+        char c = tx_ascii_lower(text.data[length]);
+        if ((unsigned char)c < 0x80 && (c < 'a' || c > 'z') && !tx_is_digit(c) && c != '_')
+            break;
+    }
+    return tx_str_slice(text, 0, length);
+}
+
+tx_str tx_awaited_word(tx_str pattern)
+{
+    tx_str rest = tx_str_from(pattern, tx_str_starts(pattern, TX_STR("^")));
+    tx_str word = first_word(rest);
+    bool is_repeated = word.length < rest.length && strchr("?*+{", rest.data[word.length]);
+    return tx_str_slice(word, 0, is_repeated ? 0 : word.length);
+}
+
+/* A word may go on with a placeholder or a group, so one that starts the other fits it. */
+bool tx_hint_message(tx_survey *survey, tx_str word, tx_error *message)
+{
+    enum { SHORTEST_WORD = 4 };
+    if (word.length < SHORTEST_WORD || tx_map_get(&survey->sent_words, word))
+        return false;
+    tx_suggestion nearest = tx_suggestion_for(word);
+    if (nearest.distance > 2)
+        nearest.distance = 2;
+    for (const void *each = NULL; (each = tx_map_next(&survey->sent_words, each));) {
+        tx_str sent = tx_map_key(&survey->sent_words, each);
+        if (sent.length >= SHORTEST_WORD && (tx_str_starts(sent, word) || tx_str_starts(word, sent)))
+            return false;
+        if (!tx_consider_in_budget(survey, &nearest, sent))
+            return false;
+    }
+    if (nearest.best.length == 0 || tx_map_get(&survey->awaited_words, nearest.best))
+        return false;
+    tx_suggest(message, &nearest);
+    return true;
 }
 
 /* ---- Variables ----
@@ -336,6 +408,8 @@ static void survey_action(tx_survey *survey, const tx_action *action)
         survey_quoted(survey, tx_paste_env(survey, part, value).text);
     if (action->op == TX_DO_CALLBACK)
         survey_words(survey, tx_paste_env(survey, part, value).text);
+    if (action->is_message)
+        put_in(survey, &survey->sent_words, first_word(tx_paste_env(survey, part, value).text));
     if (!action->sets)
         return;
     tx_store store = action->sets->role == TX_ROLE_NAME ? action->name_store : action->target_store;
@@ -427,6 +501,7 @@ static void survey_part(tx_survey *survey, const tx_part *part)
     }
     if (part->kind == TX_PART_TRIGGER) {
         survey_groups(survey, (const tx_trigger *)part);
+        put_in(survey, &survey->awaited_words, tx_awaited_word(((const tx_trigger *)part)->pattern));
         survey->awaits_support |=
             tx_has_line_type(((const tx_trigger *)part)->pattern, TX_SUPPORT_LINE);
     }
@@ -458,6 +533,8 @@ void tx_survey_packs(tx_survey *survey, const tx_engine *engine, tx_pack *const 
                           .computed_names = tx_map_of(allocator, 0),
                           .named_in_code = tx_map_of(allocator, 0),
                           .groups = tx_map_of(allocator, 0),
+                          .sent_words = tx_map_of(allocator, 0),
+                          .awaited_words = tx_map_of(allocator, 0),
                           .probed = tx_map_of(allocator, 0),
                           .captures_read = tx_map_of(allocator, sizeof(tx_captures_read))};
     tx_arena_init(&survey->scratch, allocator, NULL, 0);
@@ -478,6 +555,8 @@ void tx_survey_free(tx_survey *survey)
     tx_map_free(&survey->named_in_code);
     tx_map_free(&survey->groups);
     tx_map_free(&survey->probed);
+    tx_map_free(&survey->sent_words);
+    tx_map_free(&survey->awaited_words);
     tx_map_free(&survey->captures_read);
     tx_arena_free(&survey->scratch);
     tx_arena_free(&survey->lasting);

@@ -31,6 +31,7 @@ typedef struct tx_survey {
     tx_map named_in_code;             /* a set of the names that scripts and callbacks are given */
     tx_map probed;                    /* a set of those that are tested with ${ev:} and its kin */
     tx_map captures_read;             /* a trigger to its tx_captures_read */
+    tx_map sent_words, awaited_words; /* sets of the words that messages and regexes start with */
     bool awaits_support, has_support; /* lines of type AAA come from a support pack */
     size_t comparisons;               /* made for spelling hints */
 } tx_survey;
@@ -70,6 +71,13 @@ typedef struct tx_with_env {
         tx_span source, pasted;
     } * pastes; /* in order of position */
     size_t count, capacity;
+
+    /* Where each value starts and ends in the text, in order. Values within values count too. */
+    struct tx_env_edge {
+        uint32_t at;
+        bool is_start;
+    } * edges;
+    size_t edge_count, edge_capacity;
 } tx_with_env;
 
 /* Replaces each ${env:name} that is defined, also within the values. The result is in `scratch`. */
@@ -92,6 +100,15 @@ const tx_setter *tx_setters_of(tx_survey *survey, tx_str name);
 
 /* Hints at what may have been meant: the name in another store, or a similar one. */
 void tx_hint_variable(tx_survey *survey, tx_store store, tx_str name, tx_error *message);
+
+/* ---- Messages ---- */
+
+/* The plain word that a regex starts with, after any ^. It is empty if there is none. */
+tx_str tx_awaited_word(tx_str pattern);
+
+/* If no message starts with the word, but one that no regex waits for starts almost like it, gives
+ * that as a hint and returns true. */
+bool tx_hint_message(tx_survey *survey, tx_str word, tx_error *message);
 
 /* ---- ranges.c: the least and greatest value that an expression can have ---- */
 

@@ -173,6 +173,10 @@ static bool fail_count(tx_planner *planner, tx_str name, tx_str args,
                  (unsigned long)invocation->count);
     tx_set_hint(planner->error, "it is %.*s(%s)", TX_QUOTE(tx_first_name(method->topic.names)),
                 method->topic.params);
+    /* Blanks around an argument are dropped, so a space that is meant as one needs quotes. */
+    if (invocation->count == 0 && args.length > 0 && method->min_args == 1)
+        tx_set_hint(planner->error, "a space needs quotes: %.*s(\"%.*s\")", TX_QUOTE(name),
+                    TX_QUOTE(args));
     planner->is_beyond_repair = has_surplus && method->max_args > 0;
     size_t length =
         args.length > 0 ? (size_t)(args.data - name.data) + args.length + 1 : name.length;

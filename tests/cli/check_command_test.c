@@ -169,7 +169,7 @@ static void input_method_slips_are_named(void **state)
 }
 
 #define FOLDER(name, triggers) "<Folder Name='" name "'><Triggers>" triggers "</Triggers></Folder>"
-#define TAGGED(id, tag) "\n<Trigger Id='" id "' Tag='" tag "'/>"
+#define TAGGED(id, tag) "\n<Trigger Id='7a000000-0000-4000-8000-00000000000" id "' Tag='" tag "'/>"
 #define FOLDERS(folders) \
     "<TriggernometryExport><ExportedFolder Name='All'><Folders>" folders \
     "</Folders></ExportedFolder></TriggernometryExport>"
@@ -198,6 +198,31 @@ static void a_folder_can_be_checked_alone(void **state)
     assert_contains(result->out, "0 errors, 1 warning, 0 notes in 2 triggers");
     assert_fails(run_trigex_on(two_floors, SIZE_MAX, "check", "--folder", "Floor 3", "-"), 2,
                  "'Floor 3'");
+}
+
+/* The lines are as release 1 wrote them. */
+static void a_baseline_keeps_what_a_run_leaves_out(void **state)
+{
+    static const char stored[] =
+        "trigex check baseline 1\n"
+        "[\"unset-variable\",\"7a000000-0000-4000-8000-00000000000a\",\"Tag\",\"${v:\\\"北\\\\\\tx/}\"]\n"
+        "[\"unset-variable\",\"7a000000-0000-4000-8000-00000000000b\",\"Tag\",\"${v:y}\"]\n"
+        "[\"syntax\",\"of another pack\",\"Tag\",\"(\"]\n";
+    static const char text[] = FOLDERS(FOLDER("One", TAGGED("a", "${v:\"北\\&#9;x/}"))
+                                           FOLDER("Two", TAGGED("b", "${v:y}")));
+    static const char *const options[] = {"", "--folder two", "--ignore all"};
+    (void)state;
+    char *known = strdup(scratch_file("stored.txt", stored, SIZE_MAX));
+    char *pack = strdup(scratch_file("p.xml", text, SIZE_MAX));
+    assert_contains(run_trigex("check", pack, "--baseline", known)->out, "2 more in the baseline");
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
+        run_shell("trigex check %s %s --save-baseline %s", pack, options[i], known);
+        assert_prints(run_shell("cat %s", known), stored);
+    }
+    run_shell("sed 's/v:y/_me/' %s | trigex check - --save-baseline %s", pack, known);
+    assert_prints(run_shell("grep -c unset-variable %s", known), "1\n");
+    free(known);
+    free(pack);
 }
 
 static void a_baseline_hides_what_was_known(void **state)
@@ -244,6 +269,7 @@ int main(void)
         cmocka_unit_test(input_method_slips_are_named),
         cmocka_unit_test(findings_of_one_cause_are_grouped),
         cmocka_unit_test(a_folder_can_be_checked_alone),
+        cmocka_unit_test(a_baseline_keeps_what_a_run_leaves_out),
         cmocka_unit_test(a_baseline_hides_what_was_known),
         cmocka_unit_test(control_characters_are_spelled_out),
     };

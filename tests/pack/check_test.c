@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pack/patterns.h"
 #include "support/check.h"
 #include "trigex/pack.h"
 
@@ -11,6 +10,7 @@
     "<TriggernometryExport><ExportedFolder Name='F' " folder "><Triggers>" triggers \
     "</Triggers></ExportedFolder></TriggernometryExport>"
 #define TRIGGER(attributes, body) "<Trigger Name='T' " attributes ">" body "</Trigger>"
+#define ID(last_two) "7a000000-0000-4000-8000-0000000000" last_two
 #define ACTIONS(actions) "<Actions>" actions "</Actions>"
 #define ACTION(type, attributes) "<Action ActionType='" type "' " attributes "/>"
 #define SAY(text) ACTION("UseTTS", "UseTTSTextExpression='" text "'")
@@ -126,8 +126,8 @@ static void captures_are_those_of_the_triggers_own_regex(void **state)
 }
 
 #define FIRER(force) \
-    TRIGGER("", ACTIONS(ACTION("Trigger", "TriggerId='b' TriggerForce='" force "'")))
-#define FIRED(body) TRIGGER("Id='b' RegularExpression='(?&lt;x>.)'", body)
+    TRIGGER("", ACTIONS(ACTION("Trigger", "TriggerId='" ID("0b") "' TriggerForce='" force "'")))
+#define FIRED(body) TRIGGER("Id='" ID("0b") "' RegularExpression='(?&lt;x>.)'", body)
 #define FIRING(force, text) PACK("", FIRER(force) FIRED(ACTIONS(SAY(text))))
 #define TESTING_X FIRED("<Condition><ConditionSingle ExpressionL='${x}'/></Condition>")
 
@@ -367,17 +367,17 @@ static void braces_need_their_dollar(void **state)
 static void an_id_must_name_something(void **state)
 {
     static const example examples[] = {
-        {PACK("Id='F1'",
+        {PACK("Id='" ID("F1") "'",
               TRIGGER(
-                  "Id='a1'",
-                  ACTIONS(ACTION("Trigger", "TriggerId='A1'") ACTION("Folder", "FolderId='f1'")
+                  "Id='" ID("a1") "'",
+                  ACTIONS(ACTION("Trigger", "TriggerId='" ID("A1") "'") ACTION("Folder", "FolderId='" ID("f1") "'")
                               ACTION("Trigger", "TriggerOp='CancelAllTrigger' TriggerId='gone'")))),
          ""},
-        {PACK("Id='f1'",
-              TRIGGER("Id='a1'",
-                      ACTIONS(ACTION("Trigger", "TriggerOp='CancelTrigger' TriggerId='f1'")
-                                  ACTION("Folder", "FolderId='a1'")))),
-         "W missing-target TriggerId f1;W missing-target FolderId a1;"},
+        {PACK("Id='" ID("f1") "'",
+              TRIGGER("Id='" ID("a1") "'",
+                      ACTIONS(ACTION("Trigger", "TriggerOp='CancelTrigger' TriggerId='" ID("f1") "'")
+                                  ACTION("Folder", "FolderId='" ID("a1") "'")))),
+         "W missing-target TriggerId " ID("f1") ";W missing-target FolderId " ID("a1") ";"},
         {DOING(ACTION("Trigger", "")), "W missing-target Action ;"},
     };
     (void)state;
@@ -391,8 +391,8 @@ static void nothing_unknown_is_passed_over(void **state)
          "W unknown-action ListVariableOp Shuffle;"},
         {DOING("<ActionPlaySpeech/><ActionLoop><LoopActions/></ActionLoop>"),
          "W unknown-action ActionPlaySpeech ;"},
-        {IN_TRIGGER("<Action/><Conditions/><Conditions><Condition/></Conditions>"),
-         "W unknown-element Action ;W unknown-element Condition ;"},
+        {IN_TRIGGER("<Action/><Conditions/><Conditions><Condition ExpressionL='('/></Conditions>"),
+         "E syntax ExpressionL (;W unknown-element Action ;"},
         {PACK("", TRIGGER("Source='Network' Sequential='yes'", "")),
          "W unknown-setting Source Network;W unknown-setting Sequential yes;"},
         {COMPARING("ConditionType='Equal'"), "W unknown-setting ConditionType Equal;"},
@@ -426,6 +426,12 @@ static void a_regex_must_fit_its_source(void **state)
         {"meet at 20:30", NULL, NULL},
         {"\\] 15:.{8}:", "dead-regex", "wrong-source"},
         {"14:9A0(?<side>[12]):", "dead-regex", "wrong-source"},
+        {"14:3A21", "dead-regex", "wrong-source"},
+        {"14:(3A22|4A23)", "dead-regex", "wrong-source"},
+        {"14:4000", NULL, "wrong-source"},
+        {" 21:.{8}:40000010:", "dead-regex", "dead-regex"},
+        {" 21:.{8}:400000(10|0F):", NULL, "dead-regex"},
+        {" 14:40000010:", NULL, "wrong-source"},
         {"14:9A01:|14:[^:]*:[^:]*:9A01:", NULL, NULL},
         {"Warden (?:starts using|readies) Pendulum", NULL, NULL},
         {"Warden starts using (Pendulum|Chime)", "dead-regex", "dead-regex"},
@@ -454,7 +460,7 @@ static void a_regex_must_fit_its_source(void **state)
     size_t wrong = 0;
     for (size_t i = 0; i < 2 * (sizeof cases / sizeof *cases); i++) {
         tx_error why;
-        const char *code = tx_pattern_trouble(tx_str_of(cases[i / 2][0]), i % 2, &why);
+        const char *code = tx_check_regex(cases[i / 2][0], TX_STRLEN, i % 2, &why);
         const char *expected = cases[i / 2][1 + i % 2];
         if (strcmp(code ? code : "", expected ? expected : "") != 0) {
             print_error("%s gives %s on source %zu\n", cases[i / 2][0], code ? code : "nothing",
@@ -470,6 +476,40 @@ static void a_regex_must_fit_its_source(void **state)
         {PACK("", TRIGGER("RegularExpression='^20\\|' Source='Endpoint'", "")), ""},
     };
     CHECK_EXAMPLES(examples);
+}
+
+#define GUID ID("01")
+#define SEND(text) ACTION("LogMessage", "LogProcess='true' LogMessageText='" text "'")
+#define AWAIT(regex, actions) TRIGGER("RegularExpression='" regex "'", ACTIONS(actions))
+
+static void a_file_that_was_written_by_hand_must_be_sound(void **state)
+{
+    static const example examples[] = {
+        {PACK("Id='f'", TRIGGER("Id='{" GUID "}'", "") TRIGGER("Id='" GUID "'", "")),
+         "E import Id f;W duplicate-id Id " GUID ";"},
+        {DOING("<Action OrderNumber='two' Enabled='false'/><Action OrderNumber=' -2'/>"),
+         "E import OrderNumber two;"},
+        {DOING(ACTION("UseTTS", "Text='hello'")), "W empty-speech Action ;"},
+        {PACK("", AWAIT("go", SEND("safe:N")) AWAIT("^saef:(.)", "")),
+         "W unsent-message RegularExpression saef;"},
+        {PACK("", AWAIT("^safe:", SEND("safe:N")) AWAIT("^saef:(.)", "")), ""},
+        {PACK("", AWAIT("^side1", SEND("side${_idx}"))), ""},
+    };
+    (void)state;
+    CHECK_EXAMPLES(examples);
+}
+
+static void what_is_meant_is_not_reported(void **state)
+{
+    static const example examples[] = {
+        {DOING(SAY("move ¤{id}")), ""},
+        {WITH_ENV("near = 1 + ${env:r}${env:half}&#10;r = 2", COMPUTE("${env:near}")), ""},
+        {WITH_ENV("near = ${env:half}", SAY("${env:near}")),
+         "W missing-env UseTTSTextExpression ${env:near};"},
+    };
+    (void)state;
+    CHECK_EXAMPLES(examples);
+    assert_hints(DOING(SAY("${f:indexof( ):${id}}")), "a space needs quotes: indexof(\" \");");
 }
 
 static void what_the_game_lacks_is_rewritten(void **state)
@@ -511,6 +551,8 @@ int main(void)
         cmocka_unit_test(nothing_unknown_is_passed_over),
         cmocka_unit_test(a_regex_must_fit_its_source),
         cmocka_unit_test(what_the_game_lacks_is_rewritten),
+        cmocka_unit_test(a_file_that_was_written_by_hand_must_be_sound),
+        cmocka_unit_test(what_is_meant_is_not_reported),
         cmocka_unit_test(env_values_are_pasted),
         cmocka_unit_test(variables_must_be_set_somewhere),
         cmocka_unit_test(an_action_is_read_by_its_type_and_operation),

@@ -10,8 +10,7 @@
 #include "cli/save.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
-#include "pack/survey.h"
-#include "syntax/arguments.h"
+#include "trigex/pack.h"
 
 static const option ignore_option = {"--ignore", NULL, "CODES...",
                                      N_("turn off these warnings or notes, as in a,b")};
@@ -29,153 +28,81 @@ static const option *const options[] = {
     &json_option, &ignore_option,   &warn_option,          &folder_option,
     &all_option,  &baseline_option, &save_baseline_option, NULL};
 
-/* All the codes of warnings and notes. Errors cannot be turned off. */
-static const char *const optional_codes[] = {
-    "missing-capture",   "skipped-regex",    "missing-env",    "missing-target",  "missing-dollar",
-    "unset-variable",    "unset-persistent", "unset-shared",   "sector-index",    "index-zero",
-    "dead-regex",        "wrong-source",     "matches-all",    "full-width",      "unclosed",
-    "surplus-bracket",   "likely-syntax",    "trigex-only",    "precedence",      "degrees",
-    "pasted-sign",       "text-equality",    "unknown-action", "unknown-element", "unknown-setting",
-    "unknown-attribute", "code-page",        "unsupported"};
-
 enum { MOST_LINES_LISTED = 12, EXCERPT_MARGIN = 400 };
 
-/* The findings of one cause in one file: the first in full, and where the others are. */
-typedef struct group {
-    tx_pack_finding first; /* its texts are copies */
-    tx_finding finding;
-    size_t others, lines[MOST_LINES_LISTED], line_count;
-    bool has_more_lines;
-} group;
+static const file_kind baseline_file = {TX_BASELINE_HEADING, NULL,
+                                        N_("it is not a baseline, so it is not replaced")};
 
 typedef struct report {
     const invocation *call;
-    bool as_json, is_grouped;
-    bool is_off[TX_COUNT(optional_codes)];
+    bool as_json;
     path_list files;
-    tx_map groups;
-    tx_map baseline;     /* how many findings of each fingerprint are still to be hidden */
-    FILE *next_baseline; /* NULL unless one is to be saved */
-    size_t counts[TX_FINDING_NOTE + 1], repeats, known;
-    size_t triggers, expressions;
+    tx_engine *engine;
+    tx_review *review;
+    size_t malformed; /* files, each of which counts as an error */
 } report;
 
 /* ---- Choosing what to show ---- */
 
-static size_t find_code(tx_str code)
-{
-    size_t index = 0;
-    while (index < TX_COUNT(optional_codes) &&
-           !tx_str_equal(code, tx_str_of(optional_codes[index])))
-        index++;
-    return index;
-}
-
-static int refuse_code(const invocation *call, tx_str code)
+static int refuse_code(const invocation *call, const tx_error *error)
 {
     memory_stream known;
     memory_stream_open(&known);
-    for (size_t i = 0; i < TX_COUNT(optional_codes); i++)
-        fprintf(known.stream, "%s, ", optional_codes[i]);
+    for (size_t i = 0; tx_review_code_at(i); i++)
+        fprintf(known.stream, "%s, ", tx_review_code_at(i));
     char *list = memory_stream_close(&known);
-    int status = usage_error(call, "no warning has the code '%.*s'; there are %sand 'all'",
-                             TX_QUOTE(code), list);
+    int status = usage_error(call, "%s; there are %sand 'all'", translated(error->message), list);
     free(list);
     return status;
 }
 
 /* Later options overrule earlier ones, as in --ignore all --warn missing-capture. */
-static int choose_codes(report *out, const invocation *call)
+static int choose_findings(tx_review *review, const invocation *call)
 {
-    out->is_off[find_code(TX_STR("unset-persistent"))] = true;
-    out->is_off[find_code(TX_STR("unset-shared"))] = true;
+    tx_error error;
     for (const given_option *given = call->options; given < call->options + call->option_count;
          given++) {
-        if (given->which != &ignore_option && given->which != &warn_option)
-            continue;
-        tx_splitter codes = tx_split(tx_str_of(given->value), TX_STR(","));
-        for (tx_field code; tx_next_field(&codes, &code);) {
-            size_t index = find_code(code.text);
-            bool all = tx_str_equal(code.text, TX_STR("all"));
-            if (index == TX_COUNT(optional_codes) && !all)
-                return refuse_code(call, code.text);
-            for (size_t i = 0; i < TX_COUNT(optional_codes); i++) {
-                if (all || i == index)
-                    out->is_off[i] = given->which == &ignore_option;
-            }
-        }
+        if (given->which == &folder_option &&
+            tx_review_add_folder(review, given->value, &error) != TX_OK)
+            return complain("%s", error.message);
+        if ((given->which == &ignore_option || given->which == &warn_option) &&
+            tx_review_set_codes(review, given->value, given->which == &warn_option, &error) != TX_OK)
+            return refuse_code(call, &error);
     }
     return STATUS_OK;
 }
 
-static bool is_chosen_folder(const invocation *call, const char *path)
-{
-    for (size_t i = 0; i < call->option_count; i++)
-        if (call->options[i].which == &folder_option && mentions(path, call->options[i].value))
-            return true;
-    return !option_given(call, &folder_option);
-}
-
-/* ---- Baselines ---- */
-
-#define BASELINE_HEADING "trigex check baseline 1"
-static const file_kind baseline_file = {BASELINE_HEADING, NULL,
-                                        N_("it is not a baseline, so it is not replaced")};
-
-/* A line of a baseline. It has no line number, file name, folder or message, so that it outlasts
- * edits elsewhere in the pack, a new version in a name, and another release or language of trigex.
- */
-static char *fingerprint_of(const tx_pack_finding *found)
-{
-    const tx_finding *finding = found->finding;
-    const tx_part *owner = found->part;
-    while (owner->kind > TX_PART_TRIGGER && owner->parent)
-        owner = owner->parent;
-    json_t *line =
-        must_have(json_pack("[sss]", finding->code, owner->id[0] ? owner->id : owner->name,
-                            found->attribute ? found->attribute->name : found->part->element));
-    if (found->attribute)
-        json_array_append_new(line, json_of_bytes(found->attribute->value + finding->start,
-                                                  finding->end - finding->start));
-    char *text = must_have(json_dumps(line, JSON_COMPACT));
-    json_decref(line);
-    return text;
-}
-
-static int read_baseline(report *out, const char *path)
+static int read_baseline(tx_review *review, const char *path, bool hides)
 {
     text_file *file = text_file_open(path);
     if (!file)
         return complain("%s: %s", path, strerror(errno));
-    text_line line;
-    read_status status = text_file_line(file, &line);
-    bool is_one =
-        status == READ_OK && tx_str_equal(tx_trim(tx_str_of(line.text)), TX_STR(BASELINE_HEADING));
-    while (is_one && (status = text_file_line(file, &line)) == READ_OK)
-        ++*(size_t *)must_have(tx_map_put(&out->baseline, tx_trim(tx_str_of(line.text))));
-    int cause = errno;
+    text_line text;
+    tx_error error;
+    int status = STATUS_OK;
+    if (text_file_rest(file, &text) != READ_OK)
+        status = complain("%s: %s", path, strerror(errno));
+    else if (tx_review_read_baseline(review, text.text, text.length, hides, &error) != TX_OK)
+        status = error.code == TX_ERROR_SYNTAX
+                     ? complain("%s: it is not a baseline; --save-baseline makes one", path)
+                     : complain("%s: %s", path, error.message);
     text_file_close(file);
-    if (status == READ_FAILED)
-        return complain("%s: %s", path, strerror(cause));
-    return is_one && status == READ_END
-               ? STATUS_OK
-               : complain("%s: it is not a baseline; --save-baseline makes one", path);
+    return status;
 }
 
-/* Adds the finding to the next baseline, and tells whether the present one has it. */
-static bool is_known(report *out, const tx_pack_finding *found)
+/* A baseline that is only to be replaced is read too, for its entries that this run leaves out. */
+static int open_baselines(const report *out, const char *path, const char *save_to)
 {
-    if (!out->next_baseline && tx_map_count(&out->baseline) == 0)
-        return false;
-    char *fingerprint = fingerprint_of(found);
-    if (out->next_baseline)
-        fprintf(out->next_baseline, "%s\n", fingerprint);
-    size_t *left = tx_map_get(&out->baseline, tx_str_of(fingerprint));
-    free(fingerprint);
-    if (!left || *left == 0)
-        return false;
-    --*left;
-    return true;
+    problem why;
+    file_facts facts;
+    if (save_to && !may_save(save_to, &baseline_file, out->files.paths, out->files.count, &why))
+        return complain("%s: %s", save_to, why.message);
+    if (path)
+        return read_baseline(out->review, path, true);
+    if (save_to && facts_of_path(save_to, &facts) && facts.is_regular &&
+        facts.size > strlen(TX_BASELINE_HEADING))
+        return read_baseline(out->review, save_to, false);
+    return STATUS_OK;
 }
 
 /* ---- Printing ---- */
@@ -229,6 +156,19 @@ static void add_remark(char *text)
     free(text);
 }
 
+static void print_others(const tx_pack_finding *found)
+{
+    char lines[MOST_LINES_LISTED * 24] = "";
+    for (size_t i = 0, length = 0; i < found->other_line_count && i < MOST_LINES_LISTED; i++)
+        length += (size_t)snprintf(lines + length, sizeof lines - length, "%s%zu",
+                                   i > 0 ? ", " : "", found->other_lines[i]);
+    if (found->other_line_count == 1)
+        add_remark(format_text(_("and %zu more like it, on line %s"), found->others, lines));
+    else
+        add_remark(format_text(_("and %zu more like it, on lines %s%s"), found->others, lines,
+                               found->other_line_count > MOST_LINES_LISTED ? ", ..." : ""));
+}
+
 static void print_text(const char *file, const tx_pack_finding *found)
 {
     char *place = format_text("%s:%zu", file, found->line);
@@ -241,21 +181,16 @@ static void print_text(const char *file, const tx_pack_finding *found)
         add_remark(format_text(_("in %s%s%s: %s"), found->folder,
                                *found->folder && *found->trigger ? " / " : "", found->trigger,
                                found->attribute ? found->attribute->name : found->part->element));
+    if (found->others > 0)
+        print_others(found);
     free(place);
     free(message);
 }
 
-static void print_others(const group *same)
+static void print_finding(void *user, const tx_pack_finding *found)
 {
-    char lines[MOST_LINES_LISTED * 24] = "";
-    for (size_t i = 0, length = 0; i < same->line_count; i++)
-        length += (size_t)snprintf(lines + length, sizeof lines - length, "%s%zu",
-                                   i > 0 ? ", " : "", same->lines[i]);
-    if (same->line_count == 1)
-        add_remark(format_text(_("and %zu more like it, on line %s"), same->others, lines));
-    else
-        add_remark(format_text(_("and %zu more like it, on lines %s%s"), same->others, lines,
-                               same->has_more_lines ? ", ..." : ""));
+    const report *out = user;
+    (out->as_json ? print_json : print_text)(out->files.paths[found->pack], found);
 }
 
 static const char *plural(size_t count)
@@ -263,10 +198,9 @@ static const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
-static void print_summary(const report *out)
+static void print_summary(const tx_review_summary *out, size_t malformed)
 {
-    size_t errors = out->counts[TX_FINDING_ERROR], warnings = out->counts[TX_FINDING_WARNING],
-           notes = out->counts[TX_FINDING_NOTE];
+    size_t errors = out->errors + malformed, warnings = out->warnings, notes = out->notes;
     printf(_("%zu error%s, %zu warning%s, %zu note%s in %zu trigger%s with %zu expression%s\n"),
            errors, plural(errors), warnings, plural(warnings), notes, plural(notes), out->triggers,
            plural(out->triggers), out->expressions, plural(out->expressions));
@@ -276,187 +210,84 @@ static void print_summary(const report *out)
         printf(_("%zu more in the baseline\n"), out->known);
 }
 
-/* ---- Grouping ---- */
-
-static const char *copy_of(const char *text)
-{
-    return must_have(strdup(text));
-}
-
-static void add_to_group(report *out, const tx_pack_finding *found)
-{
-    char *key = format_text("%zu %s", found->pack, found->cause);
-    group *same = must_have(tx_map_put(&out->groups, tx_str_of(key)));
-    free(key);
-    if (same->first.finding) {
-        same->others++;
-        out->repeats++;
-        if (same->line_count > 0 && same->lines[same->line_count - 1] == found->line)
-            return;
-        same->has_more_lines = same->line_count == MOST_LINES_LISTED;
-        if (!same->has_more_lines)
-            same->lines[same->line_count++] = found->line;
-        return;
-    }
-    const tx_finding *finding = found->finding;
-    out->counts[finding->kind]++;
-    same->finding = (tx_finding){finding->kind,          copy_of(finding->code),
-                                 copy_of(finding->text), copy_of(finding->detail),
-                                 finding->start,         finding->end};
-    same->first = *found;
-    same->first.finding = &same->finding;
-    same->first.folder = copy_of(found->folder);
-}
-
-static void print_groups(report *out)
-{
-    for (group *same = NULL; (same = tx_map_next(&out->groups, same));) {
-        print_text(out->files.paths[same->first.pack], &same->first);
-        if (same->others > 0)
-            print_others(same);
-        free((char *)same->finding.code);
-        free((char *)same->finding.text);
-        free((char *)same->finding.detail);
-        free((char *)same->first.folder);
-    }
-}
-
-static void show_finding(report *out, const tx_pack_finding *found)
-{
-    out->counts[found->finding->kind]++;
-    (out->as_json ? print_json : print_text)(out->files.paths[found->pack], found);
-}
-
-static void on_finding(void *user, const tx_pack_finding *found)
-{
-    report *out = user;
-    size_t index = find_code(tx_str_of(found->finding->code));
-    bool is_off = found->finding->kind != TX_FINDING_ERROR && index < TX_COUNT(optional_codes) &&
-                  out->is_off[index];
-    if (is_off || !is_chosen_folder(out->call, found->folder))
-        return;
-    if (is_known(out, found))
-        out->known++;
-    else if (out->is_grouped)
-        add_to_group(out, found);
-    else
-        show_finding(out, found);
-}
-
 /* ---- The command ---- */
 
-static void count_contents(report *out, const tx_pack *pack)
-{
-    bool is_chosen = false;
-    for (const tx_part *part = tx_pack_root(pack); part;
-         part = tx_next_part(part, tx_can_take_effect(part))) {
-        if (part->kind <= TX_PART_TRIGGER) {
-            char path[TX_LONGEST_FOLDER_PATH];
-            tx_folder_path((const tx_folder *)tx_part_around(part, TX_PART_FOLDER), path,
-                           sizeof path);
-            is_chosen = is_chosen_folder(out->call, path);
-        }
-        if (!is_chosen || !tx_can_take_effect(part))
-            continue;
-        out->triggers += part->kind == TX_PART_TRIGGER;
-        const tx_attribute *attribute;
-        for (size_t i = 0; (attribute = tx_part_attribute(part, i)); i++)
-            out->expressions +=
-                (tx_is_expanded(attribute->use) || attribute->use == TX_USE_REGEX) &&
-                tx_trim(tx_str_of(attribute->value)).length > 0;
-    }
-}
-
 /* Malformed XML is a finding. Returns false if the file could not be read at all. */
-static bool load_pack(report *out, const tx_engine *engine, size_t index, tx_pack **pack)
+static bool load_pack(report *out, size_t index, tx_pack **pack)
 {
     tx_error error;
-    *pack = read_pack_file(engine, out->files.paths[index], &error);
-    if (*pack) {
-        count_contents(out, *pack);
-    } else if (error.code == TX_ERROR_SYNTAX) {
-        tx_finding finding = {TX_FINDING_ERROR, "xml", error.message, error.hint, 0, 0};
-        show_finding(out, &(tx_pack_finding){&finding, index, .line = error.start, "", ""});
-    } else {
+    *pack = read_pack_file(out->engine, out->files.paths[index], &error);
+    if (*pack)
+        return true;
+    if (error.code != TX_ERROR_SYNTAX) {
         complain("%s: %s", out->files.paths[index], error.message);
         return false;
     }
+    tx_finding finding = {TX_FINDING_ERROR, "xml", error.message, error.hint, 0, 0};
+    print_finding(out, &(tx_pack_finding){&finding, index, .line = error.start, "", ""});
+    out->malformed++;
     return true;
 }
 
-/* A baseline is saved only if every file was checked, or it would lose what the others had. */
-static int check_packs(report *out, const tx_engine *engine, tx_pack **packs, const char *save_to)
+/* Without one of the files, the others have fewer findings, which the baseline would lose. */
+static int save_baseline(const report *out, tx_pack **packs, const char *text, const char *path)
 {
-    memory_stream next;
-    if (save_to) {
-        out->next_baseline = memory_stream_open(&next);
-        fputs(BASELINE_HEADING "\n", out->next_baseline);
-    }
-    tx_error error;
-    int status = STATUS_OK;
-    if (tx_check(engine, packs, out->files.count, on_finding, out, &error) != TX_OK)
-        status = complain("%s", error.message);
-    print_groups(out);
-    if (!out->as_json)
-        print_summary(out);
-    if (!save_to)
-        return status;
-    char *text = memory_stream_close(&next);
-    for (size_t i = 0; i < out->files.count && status == STATUS_OK; i++)
+    for (size_t i = 0; i < out->files.count; i++)
         if (!packs[i])
-            status = complain("%s: not saved, as a file could not be checked", save_to);
+            return complain("%s: not saved, as a file could not be checked", path);
     problem why;
-    if (status == STATUS_OK && !save_bytes(save_to, &baseline_file, text, next.length, &why))
-        status = complain("%s: %s", save_to, why.message);
-    free(text);
-    return status;
+    return save_bytes(path, &baseline_file, text, strlen(text), &why)
+               ? STATUS_OK
+               : complain("%s: %s", path, why.message);
+}
+
+static int check_packs(report *out, tx_pack **packs, const char *save_to)
+{
+    tx_error error;
+    bool grouped = !out->as_json && !option_given(out->call, &all_option);
+    const tx_review_summary *summary =
+        tx_review_run(out->review, packs, out->files.count, grouped, print_finding, out, &error);
+    if (!summary)
+        return complain("%s", error.message);
+    if (summary->triggers == 0 && option_given(out->call, &folder_option))
+        return complain("no trigger is in a folder whose path has '%s' in it",
+                        option_value(out->call, &folder_option));
+    if (!out->as_json)
+        print_summary(summary, out->malformed);
+    if (save_to && save_baseline(out, packs, summary->baseline, save_to) != STATUS_OK)
+        return STATUS_TROUBLE;
+    return summary->errors + out->malformed > 0 ? STATUS_FAULT : STATUS_OK;
 }
 
 static int check_files(report *out, const char *save_to)
 {
     size_t count = out->files.count, files_read = 0;
-    tx_engine *engine = must_have(tx_engine_new(system_config()));
     tx_pack **packs = must_have(calloc(count + 1, sizeof(tx_pack *)));
     for (size_t i = 0; i < count; i++)
-        files_read += load_pack(out, engine, i, &packs[i]);
-    int status = STATUS_TROUBLE;
-    if (files_read > 0 && out->triggers == 0 && option_given(out->call, &folder_option))
-        complain("no trigger is in a folder whose path has '%s' in it",
-                 option_value(out->call, &folder_option));
-    else if (files_read > 0)
-        status = check_packs(out, engine, packs, save_to);
+        files_read += load_pack(out, i, &packs[i]);
+    int status = files_read > 0 ? check_packs(out, packs, save_to) : STATUS_TROUBLE;
     for (size_t i = 0; i < count; i++)
         tx_pack_free(packs[i]);
     free(packs);
-    tx_engine_free(engine);
-    if (status != STATUS_OK || files_read < count)
-        return STATUS_TROUBLE;
-    return out->counts[TX_FINDING_ERROR] > 0 ? STATUS_FAULT : STATUS_OK;
+    return files_read < count ? STATUS_TROUBLE : status;
 }
 
 static int run_check(const invocation *call)
 {
-    tx_allocator allocator = tx_libc_allocator();
     report out = {.call = call,
                   .as_json = option_given(call, &json_option),
-                  .groups = tx_map_of(&allocator, sizeof(group)),
-                  .baseline = tx_map_of(&allocator, sizeof(size_t))};
-    out.is_grouped = !out.as_json && !option_given(call, &all_option);
+                  .engine = must_have(tx_engine_new(system_config()))};
+    out.review = must_have(tx_review_new(out.engine));
     for (size_t i = 0; i < call->operand_count; i++)
         add_operand_paths(&out.files, call->operands[i]);
-    const char *baseline = option_value(call, &baseline_option),
-               *save_to = option_value(call, &save_baseline_option);
-    problem why;
-    int status = choose_codes(&out, call);
-    if (status == STATUS_OK && save_to &&
-        !may_save(save_to, &baseline_file, out.files.paths, out.files.count, &why))
-        status = complain("%s: %s", save_to, why.message);
-    if (status == STATUS_OK && baseline)
-        status = read_baseline(&out, baseline);
+    const char *save_to = option_value(call, &save_baseline_option);
+    int status = choose_findings(out.review, call);
+    if (status == STATUS_OK)
+        status = open_baselines(&out, option_value(call, &baseline_option), save_to);
     if (status == STATUS_OK)
         status = check_files(&out, save_to);
-    tx_map_free(&out.groups);
-    tx_map_free(&out.baseline);
+    tx_review_free(out.review);
+    tx_engine_free(out.engine);
     path_list_free(&out.files);
     return status;
 }

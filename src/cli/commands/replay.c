@@ -9,7 +9,7 @@
 #include "cli/outcome.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
-#include "pack/patterns.h"
+#include "trigex/pack.h"
 #include "trigex/vec2.h"
 
 static const option on_option = {"--on", NULL, "REGEX", N_("the lines to act on, as a .NET regex")};
@@ -225,7 +225,7 @@ static void note_silence(session *s)
     fight_log_report(&s->log, 0, (diagnostic){.level = SEVERITY_NOTE, .message = message});
     free(message);
     tx_error why;
-    if (tx_pattern_trouble(tx_str_of(s->pattern), s->is_network, &why))
+    if (tx_check_regex(s->pattern, TX_STRLEN, s->is_network, &why))
         fight_log_report(
             &s->log, 0,
             (diagnostic){.level = SEVERITY_NOTE, .message = why.message, .hint = why.hint});

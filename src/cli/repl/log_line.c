@@ -7,7 +7,7 @@
 #include "cli/repl/repl.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
-#include "pack/patterns.h"
+#include "trigex/pack.h"
 #include "trigex/fight.h"
 
 enum { FIRST_OWN_FIELD = 2, NAME_CELLS = 16 };
@@ -44,7 +44,7 @@ static bool report_mismatch(repl *shell, const char *pattern, const tx_line *lin
     tx_unset_all(shell->space.state, TX_CAPTURES);
     tx_unset(shell->space.state, TX_SPECIALS, "_event");
     if (line)
-        tx_pattern_trouble(tx_str_of(pattern), strstr(pattern, "\\|") != NULL, &trouble);
+        tx_check_regex(pattern, TX_STRLEN, strstr(pattern, "\\|") != NULL, &trouble);
     diagnostic_print(
         stderr,
         &(diagnostic){.place = shell->place,
