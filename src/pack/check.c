@@ -10,7 +10,7 @@ enum { LONGEST_SUBJECT = 1000 };
 
 /* ---- Reporting ---- */
 
-void tx_report_finding(tx_checker *c, tx_finding_kind kind, const char *code, tx_str subject,
+void tx_report_in_pack(tx_checker *c, tx_finding_kind kind, const char *code, tx_str subject,
                            const tx_error *message)
 {
     if (c->survey.out_of_memory)
@@ -43,9 +43,9 @@ void tx_report_about(tx_checker *c, const char *code, tx_str subject, tx_error *
 {
     tx_at(message, span);
     if (message->code == TX_OK)
-        tx_report_finding(c, TX_FINDING_WARNING, code, subject, message);
+        tx_report_in_pack(c, TX_FINDING_WARNING, code, subject, message);
     else
-        tx_report_finding(c, TX_FINDING_ERROR, tx_status_name(message->code), subject, message);
+        tx_report_in_pack(c, TX_FINDING_ERROR, tx_status_name(message->code), subject, message);
 }
 
 void tx_report_at(tx_checker *c, const char *code, tx_error *message, tx_span span)
@@ -72,7 +72,7 @@ static tx_regex *compile_pattern(tx_checker *c, tx_str pattern)
     /* Restoring control characters makes the pattern shorter than what the file has. */
     bool is_shortened = c->source.count == 0 && pattern.length != tx_whole_value(c).end;
     tx_at(&error, is_shortened ? tx_whole_value(c) : tx_span_in_value(c, error.start, error.end));
-    tx_report_finding(c, error.code == TX_ERROR_REGEX ? TX_FINDING_ERROR : TX_FINDING_NOTE,
+    tx_report_in_pack(c, error.code == TX_ERROR_REGEX ? TX_FINDING_ERROR : TX_FINDING_NOTE,
                    tx_status_name(error.code), pattern, &error);
     return NULL;
 }

@@ -322,7 +322,7 @@ static void report_extra(tx_checker *c, tx_error *message, tx_span span)
         c->survey.out_of_memory |= error.code == TX_ERROR_MEMORY;
         tx_set_hint(message, "%s", error.message);
     }
-    tx_report_finding(c, TX_FINDING_WARNING, "trigex-only", source, message);
+    tx_report_in_pack(c, TX_FINDING_WARNING, "trigex-only", source, message);
     c->conversion = NULL;
 }
 
@@ -349,7 +349,7 @@ static void on_lint_finding(void *user, const tx_finding *finding)
     if (strcmp(finding->code, "trigex-only") == 0)
         report_extra(c, &message, span);
     else
-        tx_report_finding(c, finding->kind, finding->code, subject, &message);
+        tx_report_in_pack(c, finding->kind, finding->code, subject, &message);
 }
 
 void tx_check_expression(tx_checker *c, tx_mode mode, tx_str source)

@@ -23,7 +23,7 @@ static void report_refusal(tx_checker *c, const tx_error *message)
 {
     tx_error placed = *message;
     tx_at(&placed, tx_whole_value(c));
-    tx_report_finding(c, TX_FINDING_ERROR, "import", tx_str_of(c->field->attribute.name), &placed);
+    tx_report_in_pack(c, TX_FINDING_ERROR, "import", tx_str_of(c->field->attribute.name), &placed);
 }
 
 static void check_id(tx_checker *c)

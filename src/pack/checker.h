@@ -34,7 +34,7 @@ typedef struct tx_checker {
 
 /* Reports a finding about the checker's present part and field. The message's span is in the
  * attribute's value. Findings with one code and one `subject` have one cause. */
-void tx_report_finding(tx_checker *c, tx_finding_kind kind, const char *code, tx_str subject,
+void tx_report_in_pack(tx_checker *c, tx_finding_kind kind, const char *code, tx_str subject,
                        const tx_error *message);
 
 /* Reports a message at a span. One whose code is TX_OK is a warning with the given code; any other
