@@ -403,7 +403,7 @@ static void nothing_unknown_is_passed_over(void **state)
         {DOING(ACTION(
              "UseTTS",
              "UseTtsTextExpression='a' ExecutionDelayExpresion='5' LogProcessACT='true' Colour='red'")),
-         "W unknown-attribute UseTtsTextExpression a;W unknown-attribute ExecutionDelayExpresion 5;"},
+         "W unknown-attribute UseTtsTextExpression a;W unknown-attribute ExecutionDelayExpresion 5;W empty-speech Action ;"},
         {PACK("FFXIVZoneFilterRegularExpression='9'",
               TRIGGER("Sequental='true' Tab='1' DebugLevel='Info'", "")),
          "W unknown-attribute FFXIVZoneFilterRegularExpression 9;W unknown-attribute Sequental true;W unknown-attribute Tab 1;"},
