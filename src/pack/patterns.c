@@ -58,6 +58,8 @@ static bool take_alternative(tx_str *pattern, tx_str *alternative)
 static size_t count_alternatives(tx_str pattern)
 {
     size_t count = 1;
+    if (!tx_str_has(pattern, '|'))
+        return count;
     for (tx_str alternative; take_alternative(&pattern, &alternative);)
         count++;
     return count;

@@ -82,6 +82,7 @@ typedef struct pack_reader {
     bool failed;
     size_t skipped;       /* the blanks before the XML, which Expat would refuse */
     size_t counted, line; /* the line that the byte at `counted` is on */
+    char line_end;
 
     tx_part *parent;      /* the innermost open part */
     const tx_part **link; /* where the next part is to be hung */
@@ -98,16 +99,26 @@ static size_t parser_offset(const pack_reader *r)
     return index < 0 ? r->counted : r->skipped + (size_t)index;
 }
 
-/* The offsets that are asked for only ever rise. */
+static size_t count_of(tx_str text, char c)
+{
+    size_t count = 0;
+    for (size_t at; (at = tx_str_find_char(text, c)) != TX_NOWHERE; count++)
+        text = tx_str_from(text, at + 1);
+    return count;
+}
+
+/* The number of the line that a byte is on. This counts on from the last call, so the offsets must
+ * never fall. A line ends in LF or CR LF or, in a file that has no LF, in CR. */
 static size_t line_at(pack_reader *r, size_t offset)
 {
-    for (const char *text = r->pack->text.data; r->counted < offset; r->counted++)
-        r->line +=
-            text[r->counted] == '\n' || (text[r->counted] == '\r' && text[r->counted + 1] != '\n');
+    if (offset > r->counted) {
+        r->line += count_of(tx_str_slice(r->pack->text, r->counted, offset), r->line_end);
+        r->counted = offset;
+    }
     return r->line;
 }
 
-/* Call it with the error filled. */
+/* Ends the parse after a failure whose error has been filled, and gives that error its line. */
 static void stop_reading(pack_reader *r)
 {
     r->failed = true;
@@ -554,6 +565,7 @@ static bool parse_xml(tx_pack *pack, const char *code_page, tx_error *error)
                      .error = error,
                      .skipped = pack->text.length - xml.length,
                      .line = 1,
+                     .line_end = tx_str_has(pack->text, '\n') ? '\n' : '\r',
                      .link = &pack->root,
                      .places = {IN_DOCUMENT},
                      .saved = {.pack = pack}};
@@ -604,10 +616,11 @@ tx_pack *tx_pack_read(const tx_engine *engine, const char *bytes, size_t length,
     tx_decoder decoder = tx_decoder_of(&engine->allocator);
     tx_str given = tx_str_given(bytes, length), text;
     bool ok = tx_decode_file(&decoder, given, convert, user, &text, error) &&
-              keep_text(pack, text, error) && parse_xml(pack, decoder.code_page, error);
-    pack->doubts_code_page = ok && decoder.code_page[0] && !tx_str_equal(given, text) &&
+              keep_text(pack, text, error);
+    tx_decoder_free(&decoder); /* before Expat takes a copy of its own */
+    ok = ok && parse_xml(pack, decoder.code_page, error);
+    pack->doubts_code_page = ok && decoder.code_page[0] && !tx_str_equal(given, pack->text) &&
                              tx_utf8_fault(given) == TX_NOWHERE;
-    tx_decoder_free(&decoder);
     if (!ok)
         tx_pack_free(pack);
     return ok ? pack : NULL;

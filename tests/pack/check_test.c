@@ -117,8 +117,8 @@ static void captures_are_those_of_the_triggers_own_regex(void **state)
         {PACK("", TRIGGER("RegularExpression='(?&lt;_a>.)'", ACTIONS(SAY("${_a}")))
                       TRIGGER("", ACTIONS(SAY("$1")))),
          "W missing-capture UseTTSTextExpression $1;"},
-        {PACK("", TRIGGER("RegularExpression='(?&lt;=a+)(?&lt;x>.)'", ACTIONS(SAY("${x}$1${y}")))),
-         "N unsupported RegularExpression (?<=;W missing-capture UseTTSTextExpression ${y};"},
+        {PACK("", TRIGGER("RegularExpression='\\p{IsOgham}(?&lt;x>.)'", ACTIONS(SAY("${x}$1${y}")))),
+         "N unsupported RegularExpression \\p{IsOgham};W missing-capture UseTTSTextExpression ${y};"},
         {PACK("", TRIGGER("RegularExpression='[␀-a]'", "")), ""},
     };
     (void)state;
