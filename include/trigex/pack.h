@@ -104,7 +104,8 @@ typedef struct tx_pack_finding {
     /* Equal for the findings of a pack that one change, or one kind of change, would mend. */
     const char *cause;
 
-    /* In a grouped review: how many more findings have this cause, and the lines that they are on. */
+    /* In a grouped review: how many more findings have this cause, and the lines that they are on.
+     */
     size_t others;
     const size_t *other_lines;
     size_t other_line_count;
@@ -133,15 +134,17 @@ TX_API tx_review *tx_review_new(const tx_engine *engine);
 TX_API void tx_review_free(tx_review *review);
 
 /* Turns warnings and notes on or off, by a list such as "dead-regex,missing-env" or by "all". An
- * unknown code is TX_ERROR_NAME. The second function lists the codes, and gives NULL past the last. */
-TX_API tx_status tx_review_set_codes(tx_review *review, const char *codes, bool on, tx_error *error);
+ * unknown code is TX_ERROR_NAME. The second function lists the codes, and gives NULL past the last.
+ */
+TX_API tx_status tx_review_set_codes(tx_review *review, const char *codes, bool on,
+                                     tx_error *error);
 TX_API const char *tx_review_code_at(size_t index);
 
 /* Once this has been called, only folders whose path has one of the texts in it are shown. */
 TX_API tx_status tx_review_add_folder(tx_review *review, const char *text, tx_error *error);
 
-/* Reads the bytes of a baseline, in any UTF, in place of an earlier one. If it `hides`, the findings
- * that it lists are not shown. Anything that is no baseline is TX_ERROR_SYNTAX. */
+/* Reads the bytes of a baseline, in any UTF, in place of an earlier one. If it `hides`, the
+ * findings that it lists are not shown. Anything that is no baseline is TX_ERROR_SYNTAX. */
 #define TX_BASELINE_HEADING "trigex check baseline 1"
 TX_API tx_status tx_review_read_baseline(tx_review *review, const char *bytes, size_t length,
                                          bool hides, tx_error *error);
@@ -159,8 +162,9 @@ typedef struct tx_review_summary {
 
 /* Runs tx_check(), and reports the chosen findings: if `grouped`, only the first of each cause in
  * each pack. The summary lasts until the next run. NULL when out of memory. */
-TX_API const tx_review_summary *tx_review_run(tx_review *review, tx_pack *const *packs, size_t count,
-                                              bool grouped, tx_pack_finding_fn *report, void *user,
+TX_API const tx_review_summary *tx_review_run(tx_review *review, tx_pack *const *packs,
+                                              size_t count, bool grouped,
+                                              tx_pack_finding_fn *report, void *user,
                                               tx_error *error);
 
 #ifdef __cplusplus

@@ -86,10 +86,43 @@ static bool take_seconds(tx_str *text, int32_t *ms)
     return digits > 0;
 }
 
+static int two_digits(const char *text)
+{
+    return (text[0] - '0') * 10 + (text[1] - '0');
+}
+
+enum { FULL_TIME_LENGTH = sizeof "2025-03-01T20:15:07.1230000+01:00" - 1 };
+
+/* Reads a time in exactly the form that ACT writes, which every line has. The
+ * loop has a length that compilers turn into a few vector instructions. */
+static bool read_full_time(tx_str text, moment *time)
+{
+    static const char lowest[] = "0000-00-00T00:00:00.0000000+00:00";
+    static const char highest[] = "9999-19-39T29:59:59.9999999-19:59";
+    const char *t = text.data;
+    if (text.length != FULL_TIME_LENGTH)
+        return false;
+    unsigned char outside = !tx_is_digit(t[FULL_TIME_LENGTH - 1]);
+    for (size_t i = 0; i < FULL_TIME_LENGTH - 1; i++)
+        outside |= (unsigned char)((t[i] < lowest[i]) | (t[i] > highest[i]));
+    int month = two_digits(t + 5), day = two_digits(t + 8), hours = two_digits(t + 11);
+    if (outside || month < 1 || month > 12 || day < 1 || day > 31 || hours > 23 || t[27] == ',')
+        return false;
+    int year = two_digits(t) * 100 + two_digits(t + 2);
+    int ms = hours * HOUR_MS + two_digits(t + 14) * MINUTE_MS + two_digits(t + 17) * SECOND_MS +
+             two_digits(t + 20) * 10 + (t[22] - '0');
+    int offset = two_digits(t + 28) * HOUR_MS + two_digits(t + 31) * MINUTE_MS;
+    *time = (moment){days_since_1970(year, month, day) * DAY_MS + ms,
+                     t[27] == '-' ? -offset : offset, .has_date = true, .has_offset = true};
+    return true;
+}
+
 /* Reads "2025-03-01T20:15:07.1230000+01:00". The date, the seconds, their fraction and the offset
  * may each be left out. */
 static bool read_moment(tx_str text, moment *time)
 {
+    if (read_full_time(text, time))
+        return true;
     *time =
         (moment){.has_date = text.length > 4 && text.data[4] == '-' && tx_is_digit(text.data[1])};
     int32_t time_of_day;
@@ -287,11 +320,10 @@ static size_t length_of_last_type(tx_str text)
 size_t tx_find_joined_line(tx_str text)
 {
     enum { BAR_TO_COLON = sizeof "|2025-03-01T20" - 1 };
-    enum { TIME_LENGTH = sizeof "2025-03-01T20:15:07.1230000+01:00" - 1 };
     size_t first_bar = tx_str_find_char(text, '|');
     if (first_bar == TX_NOWHERE || text.data[0] == '[')
         return TX_NOWHERE;
-    size_t own_end = first_bar + 1 + TIME_LENGTH;
+    size_t own_end = first_bar + 1 + FULL_TIME_LENGTH;
     bool has_whole_time = own_end < text.length && text.data[own_end] == '|' &&
                           text.data[first_bar + BAR_TO_COLON] == ':';
     for (size_t at = has_whole_time ? own_end : first_bar + BAR_TO_COLON + 1; at < text.length;
@@ -300,10 +332,10 @@ size_t tx_find_joined_line(tx_str text)
         if (to_colon == TX_NOWHERE)
             break;
         at += to_colon;
-        size_t bar = at - BAR_TO_COLON, end = bar + 1 + TIME_LENGTH;
+        size_t bar = at - BAR_TO_COLON, end = bar + 1 + FULL_TIME_LENGTH;
         moment time;
         if (text.data[bar] != '|' || end >= text.length || text.data[end] != '|' ||
-            !read_moment(tx_str_slice(text, bar + 1, end), &time) || !time.has_date)
+            !read_full_time(tx_str_slice(text, bar + 1, end), &time))
             continue;
         size_t type_length = length_of_last_type(tx_str_slice(text, 0, bar));
         if (type_length > 0)

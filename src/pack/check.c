@@ -11,7 +11,7 @@ enum { LONGEST_SUBJECT = 1000 };
 /* ---- Reporting ---- */
 
 void tx_report_in_pack(tx_checker *c, tx_finding_kind kind, const char *code, tx_str subject,
-                           const tx_error *message)
+                       const tx_error *message)
 {
     if (c->survey.out_of_memory)
         return;
@@ -39,7 +39,7 @@ void tx_report_in_pack(tx_checker *c, tx_finding_kind kind, const char *code, tx
 }
 
 void tx_report_about(tx_checker *c, const char *code, tx_str subject, tx_error *message,
-                         tx_span span)
+                     tx_span span)
 {
     tx_at(message, span);
     if (message->code == TX_OK)
@@ -73,7 +73,7 @@ static tx_regex *compile_pattern(tx_checker *c, tx_str pattern)
     bool is_shortened = c->source.count == 0 && pattern.length != tx_whole_value(c).end;
     tx_at(&error, is_shortened ? tx_whole_value(c) : tx_span_in_value(c, error.start, error.end));
     tx_report_in_pack(c, error.code == TX_ERROR_REGEX ? TX_FINDING_ERROR : TX_FINDING_NOTE,
-                   tx_status_name(error.code), pattern, &error);
+                      tx_status_name(error.code), pattern, &error);
     return NULL;
 }
 
@@ -157,7 +157,8 @@ static void report_unknown_value(tx_checker *c, tx_str value)
     else
         tx_set_error(&message, TX_OK, "unknown %s '%.*s'", name, TX_QUOTE(value));
     tx_suggest(&message, &nearest);
-    tx_report_at(c, is_operation ? "unknown-action" : "unknown-setting", &message, tx_whole_value(c));
+    tx_report_at(c, is_operation ? "unknown-action" : "unknown-setting", &message,
+                 tx_whole_value(c));
 }
 
 /* Triggernometry skips an attribute that it does not know. Its versions have many that mean nothing
@@ -234,7 +235,8 @@ static void check_firing(tx_checker *c, const tx_action *action, const tx_trigge
     tx_set_hint(&message, "it reads ${%.*s}, and gets no captures from the trigger that fires it",
                 TX_QUOTE(capture));
     c->field = tx_field_named(&action->element, "TriggerForce");
-    tx_report_about(c, "skipped-regex", tx_str_of(fired->element.part.id), &message, tx_whole_value(c));
+    tx_report_about(c, "skipped-regex", tx_str_of(fired->element.part.id), &message,
+                    tx_whole_value(c));
 }
 
 static void check_target(tx_checker *c, const tx_action *action)

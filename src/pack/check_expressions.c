@@ -1,6 +1,7 @@
-/* The part of tx_check() that looks at a formula or a template. It pastes in the folders' env values,
- * hands the text to tx_lint(), and adds what only the whole pack can tell: whether the captures,
- * variables and env values that it reads exist, and which values a placeholder can have. */
+/* The part of tx_check() that looks at a formula or a template. It pastes in the folders' env
+ * values, hands the text to tx_lint(), and adds what only the whole pack can tell: whether the
+ * captures, variables and env values that it reads exist, and which values a placeholder can have.
+ */
 #include <stdio.h>
 
 #include "base/utf8.h"
@@ -75,7 +76,8 @@ static void check_capture(tx_checker *c, tx_str name, tx_span span)
     else
         tx_set_error(&message, TX_OK, "the trigger has no regex to capture '%.*s'", TX_QUOTE(name));
     hint_capture(c, name, &message);
-    /* Each regex needs its own mending, but a misspelt special name is the same mistake anywhere. */
+    /* Each regex needs its own mending, but a misspelt special name is the same mistake anywhere.
+     */
     char subject[sizeof message.message + 32];
     snprintf(subject, sizeof subject, "%zu %s", message.code == TX_OK ? c->trigger->index : 0,
              message.message);
@@ -157,8 +159,8 @@ static void on_read(void *user, const tx_read *read)
 
 /* Warns if an index that numbers sectors can fall outside the items. `first` is the number of the
  * first item: 0 in a pick, and 1 in a list. */
-static void check_choices(tx_checker *c, tx_span span, tx_str index, tx_str items,
-                          tx_str separator, int first)
+static void check_choices(tx_checker *c, tx_span span, tx_str index, tx_str items, tx_str separator,
+                          int first)
 {
     tx_range range = tx_range_of(&c->survey, c->part, index);
     if (!range.is_sectors || range.low < 0)
@@ -181,7 +183,7 @@ static void check_choices(tx_checker *c, tx_span span, tx_str index, tx_str item
         return;
     }
     tx_report_about(c, "sector-index", tx_str_in(c->source.text, span), &message,
-                 tx_span_in_value(c, span.start, span.end));
+                    tx_span_in_value(c, span.start, span.end));
 }
 
 /* `call` is what follows "f:". */
@@ -297,7 +299,8 @@ static bool may_be_negative(tx_checker *c, tx_str text)
            tx_range_of(&c->survey, c->part, tx_str_slice(text, 0, end)).low < 0;
 }
 
-/* Makes a hint of the converted expression. It is kept apart, since a tx_error has too little room. */
+/* Makes a hint of the converted expression. It is kept apart, since a tx_error has too little room.
+ */
 static void keep_conversion(void *user, const char *text, size_t length)
 {
     static const char format[] = N_("in Triggernometry, write: %.*s");

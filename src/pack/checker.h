@@ -31,7 +31,6 @@ typedef struct tx_checker {
     const char *conversion; /* if set, the hint of the finding that is being reported */
 } tx_checker;
 
-
 /* Reports a finding about the checker's present part and field. The message's span is in the
  * attribute's value. Findings with one code and one `subject` have one cause. */
 void tx_report_in_pack(tx_checker *c, tx_finding_kind kind, const char *code, tx_str subject,

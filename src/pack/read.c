@@ -257,8 +257,14 @@ static tx_part *condition_of(tx_arena *arena, tx_part *owner, size_t line)
     tx_condition *group = tx_arena_zeroed(arena, 1, sizeof *group);
     if (!group)
         return NULL;
-    group->element.part = (tx_part){TX_PART_GROUP, true, line, "Conditions", "", "",
-                                    .parent = owner, .next = owner->first_child};
+    group->element.part = (tx_part){TX_PART_GROUP,
+                                    true,
+                                    line,
+                                    "Conditions",
+                                    "",
+                                    "",
+                                    .parent = owner,
+                                    .next = owner->first_child};
     group->grouping = TX_GROUP_AND;
     owner->first_child = &group->element.part;
     attach_group(owner, group);

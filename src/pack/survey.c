@@ -296,7 +296,8 @@ bool tx_hint_message(tx_survey *survey, tx_str word, tx_error *message)
         nearest.distance = 2;
     for (const void *each = NULL; (each = tx_map_next(&survey->sent_words, each));) {
         tx_str sent = tx_map_key(&survey->sent_words, each);
-        if (sent.length >= SHORTEST_WORD && (tx_str_starts(sent, word) || tx_str_starts(word, sent)))
+        if (sent.length >= SHORTEST_WORD &&
+            (tx_str_starts(sent, word) || tx_str_starts(word, sent)))
             return false;
         if (!tx_consider_in_budget(survey, &nearest, sent))
             return false;
@@ -501,7 +502,8 @@ static void survey_part(tx_survey *survey, const tx_part *part)
     }
     if (part->kind == TX_PART_TRIGGER) {
         survey_groups(survey, (const tx_trigger *)part);
-        put_in(survey, &survey->awaited_words, tx_awaited_word(((const tx_trigger *)part)->pattern));
+        put_in(survey, &survey->awaited_words,
+               tx_awaited_word(((const tx_trigger *)part)->pattern));
         survey->awaits_support |=
             tx_has_line_type(((const tx_trigger *)part)->pattern, TX_SUPPORT_LINE);
     }

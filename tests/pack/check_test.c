@@ -117,7 +117,8 @@ static void captures_are_those_of_the_triggers_own_regex(void **state)
         {PACK("", TRIGGER("RegularExpression='(?&lt;_a>.)'", ACTIONS(SAY("${_a}")))
                       TRIGGER("", ACTIONS(SAY("$1")))),
          "W missing-capture UseTTSTextExpression $1;"},
-        {PACK("", TRIGGER("RegularExpression='\\p{IsOgham}(?&lt;x>.)'", ACTIONS(SAY("${x}$1${y}")))),
+        {PACK("",
+              TRIGGER("RegularExpression='\\p{IsOgham}(?&lt;x>.)'", ACTIONS(SAY("${x}$1${y}")))),
          "N unsupported RegularExpression \\p{IsOgham};W missing-capture UseTTSTextExpression ${y};"},
         {PACK("", TRIGGER("RegularExpression='[␀-a]'", "")), ""},
     };
@@ -368,15 +369,17 @@ static void an_id_must_name_something(void **state)
 {
     static const example examples[] = {
         {PACK("Id='" ID("F1") "'",
-              TRIGGER(
-                  "Id='" ID("a1") "'",
-                  ACTIONS(ACTION("Trigger", "TriggerId='" ID("A1") "'") ACTION("Folder", "FolderId='" ID("f1") "'")
-                              ACTION("Trigger", "TriggerOp='CancelAllTrigger' TriggerId='gone'")))),
-         ""},
-        {PACK("Id='" ID("f1") "'",
               TRIGGER("Id='" ID("a1") "'",
-                      ACTIONS(ACTION("Trigger", "TriggerOp='CancelTrigger' TriggerId='" ID("f1") "'")
-                                  ACTION("Folder", "FolderId='" ID("a1") "'")))),
+                      ACTIONS(ACTION("Trigger", "TriggerId='" ID("A1") "'")
+                                  ACTION("Folder", "FolderId='" ID("f1") "'")
+                                      ACTION("Trigger",
+                                             "TriggerOp='CancelAllTrigger' TriggerId='gone'")))),
+         ""},
+        {PACK(
+             "Id='" ID("f1") "'",
+             TRIGGER("Id='" ID("a1") "'",
+                     ACTIONS(ACTION("Trigger", "TriggerOp='CancelTrigger' TriggerId='" ID("f1") "'")
+                                 ACTION("Folder", "FolderId='" ID("a1") "'")))),
          "W missing-target TriggerId " ID("f1") ";W missing-target FolderId " ID("a1") ";"},
         {DOING(ACTION("Trigger", "")), "W missing-target Action ;"},
     };

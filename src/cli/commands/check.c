@@ -66,7 +66,8 @@ static int choose_findings(tx_review *review, const invocation *call)
             tx_review_add_folder(review, given->value, &error) != TX_OK)
             return complain("%s", error.message);
         if ((given->which == &ignore_option || given->which == &warn_option) &&
-            tx_review_set_codes(review, given->value, given->which == &warn_option, &error) != TX_OK)
+            tx_review_set_codes(review, given->value, given->which == &warn_option, &error) !=
+                TX_OK)
             return refuse_code(call, &error);
     }
     return STATUS_OK;

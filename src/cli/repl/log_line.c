@@ -7,8 +7,8 @@
 #include "cli/repl/repl.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
-#include "trigex/pack.h"
 #include "trigex/fight.h"
+#include "trigex/pack.h"
 
 enum { FIRST_OWN_FIELD = 2, NAME_CELLS = 16 };
 
