@@ -78,6 +78,12 @@ typedef struct tx_store_info {
 /* What a store holds and what it is called; NULL past the last. It lasts for the process. */
 TX_API const tx_store_info *tx_describe_store(tx_store store);
 
+/* A `${...}` in a variable is expanded when the variable is read, unless it is game text. In the
+ * text or key given to a variable, this mark (U+FDD0) before a `$`, a brace or a `¤` says that the
+ * character is game text. The mark is not part of the value. tx_run_to_store() writes the marks,
+ * and tx_copy() and state files keep them. */
+#define TX_GAME_MARK "\xEF\xB7\x90"
+
 /* Sets a capture, an env value, a special or a scalar. */
 TX_API tx_status tx_set(tx_state *state, tx_store store, const char *name, const char *text,
                         size_t length, tx_error *error);
@@ -138,6 +144,10 @@ typedef struct tx_item {
     size_t column, row; /* from 1, in a table; a list counts in row; otherwise 0 */
     const char *text;   /* NULL stands for a list, dict or table that is empty */
     size_t length;
+
+    /* The same with any TX_GAME_MARKs. Use these to save the item or to store it elsewhere. */
+    const char *marked_key, *marked_text;
+    size_t marked_length;
 } tx_item;
 
 /* Visits a store: names in the order in which they were first set, a table row by row. */

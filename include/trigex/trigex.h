@@ -158,8 +158,8 @@ typedef enum tx_option {
     /* Paste and parse at every run, as Triggernometry does. The results are the same, though
      * it is slower and meets a limit sooner; it exists to prove that. */
     TX_OPTION_ALWAYS_PASTE = 0,
-    /* Expand `${...}` inside captures, entity names and _event, as Triggernometry does. Anyone
-     * who can write to the chat can then run templates. */
+    /* Expand `${...}` inside game text (captures, entity names and _event), as Triggernometry does.
+     * Anyone who can write to the chat can then run templates. */
     TX_OPTION_EXPAND_GAME_TEXT = 1
 } tx_option;
 
@@ -180,6 +180,11 @@ typedef struct tx_result {
  * line breaks as \n. Once the VM is warm, a run neither parses nor allocates as long as each
  * pasted value has the shape that its place suggests. */
 TX_API tx_status tx_run(tx_vm *vm, const tx_program *program, tx_result *result, tx_error *error);
+
+/* As tx_run(), for a result that goes into a variable. Game text in it has the TX_GAME_MARKs of
+ * state.h, so that a stranger's `${...}` is not expanded when the variable is read. */
+TX_API tx_status tx_run_to_store(tx_vm *vm, const tx_program *program, tx_result *result,
+                                 tx_error *error);
 
 /* Gives the value of one placeholder without a program. The body is what would stand between `${`
  * and `}`, such as "_tgt.Role" or "_wm[A].x"; placeholders within it or its value stay text. The

@@ -22,10 +22,11 @@ enum tx_trait {
     TX_HAS_SURROGATE = 1 << 10,
     TX_IS_BLANK = 1 << 11, /* empty, or nothing but blanks */
 
-    TX_IS_NUMBER = 1 << 12,    /* the text is a decimal number, and `number` is its value */
-    TX_IS_UNPRINTED = 1 << 13, /* there is no text yet: it is tx_format_number() of `number` */
-    TX_IS_GAME_TEXT = 1 << 14, /* anyone may have written it, so its template marks stay text */
-    TX_IS_ACTIVE = 1 << 15     /* its template marks count, so it must be scanned again */
+    TX_IS_NUMBER = 1 << 12,      /* the text is a decimal number, and `number` is its value */
+    TX_IS_UNPRINTED = 1 << 13,   /* there is no text yet: it is tx_format_number() of `number` */
+    TX_IS_GAME_TEXT = 1 << 14,   /* anyone may have written it, so its template marks stay text */
+    TX_IS_ACTIVE = 1 << 15,      /* its template marks count, so it must be scanned again */
+    TX_HAS_MARKED_FORM = 1 << 16 /* a variable that holds game text; see state/game_text.h */
 };
 
 typedef struct tx_value {

@@ -12,17 +12,21 @@ static bool copy_pair(tx_change *c, tx_variable to, size_t row, bool overwrites)
     tx_item pair;
     tx_get(c->source.state, c->source.store, c->source.name, 1, row, &pair);
     return (!overwrites && tx_dict_find(to.state, to.store, to.name, pair.key)) ||
-           put(c, to, pair.key, (tx_str){pair.text, pair.length});
+           put(c, to, pair.marked_key, (tx_str){pair.marked_text, pair.marked_length});
 }
 
 static bool set(tx_change *c)
 {
     tx_str key, value;
-    return tx_avoids(c, TX_ROLE_VALUE, "_row _col _this} _idx} _key}") &&
-           tx_name_operand(c, TX_ROLE_KEY, &key) && tx_create(c, c->source) &&
-           tx_point_at(c, 1,
-                       tx_dict_find(c->source.state, c->source.store, c->source.name, key.data)) &&
-           tx_text_operand(c, TX_ROLE_VALUE, &value) && put(c, c->source, key.data, value);
+    if (!tx_avoids(c, TX_ROLE_VALUE, "_row _col _this} _idx} _key}") ||
+        !tx_marked_key_operand(c, TX_ROLE_KEY, &key))
+        return false;
+    tx_str plain_key = key;
+    return tx_drop_marks(c, &plain_key) && tx_create(c, c->source) &&
+           tx_point_at(
+               c, 1,
+               tx_dict_find(c->source.state, c->source.store, c->source.name, plain_key.data)) &&
+           tx_marked_operand(c, TX_ROLE_VALUE, &value) && put(c, c->source, key.data, value);
 }
 
 static bool remove_key(tx_change *c)
@@ -34,7 +38,7 @@ static bool remove_key(tx_change *c)
 static bool build(tx_change *c)
 {
     tx_str value;
-    if (!tx_name_operand(c, TX_ROLE_VALUE, &value))
+    if (!tx_marked_key_operand(c, TX_ROLE_VALUE, &value))
         return false;
     tx_str equals = tx_take_separator(&value);
     tx_pieces pairs = tx_pieces_of(value);
@@ -59,8 +63,8 @@ static bool set_all(tx_change *c)
                    : tx_whole_operand(c, TX_ROLE_INDEX, &length));
     for (int32_t i = 0; ok && i < length; i++) {
         tx_str key, value;
-        ok = tx_point_at(c, 1, (size_t)i + 1) && tx_name_operand(c, TX_ROLE_KEY, &key) &&
-             tx_text_operand(c, TX_ROLE_VALUE, &value) && put(c, c->result, key.data, value);
+        ok = tx_point_at(c, 1, (size_t)i + 1) && tx_marked_key_operand(c, TX_ROLE_KEY, &key) &&
+             tx_marked_operand(c, TX_ROLE_VALUE, &value) && put(c, c->result, key.data, value);
     }
     return ok && tx_copy_variable(c, c->source, c->result);
 }

@@ -99,6 +99,7 @@ bool tx_copy_entity(tx_change *c)
               tx_sim_ok(sim, tx_select_entities(sim->vm, key, &entity, 1, &count, &sim->error));
     for (size_t i = 0; ok && i < list.count; i++)
         ok = read_member(sim, count ? entity : NULL, list.names[i], &value) &&
+             tx_mark_all(c, &value) &&
              TX_EDIT(c, tx_dict_set, c->result, list.names[i].data, value.data, value.length);
     return ok && tx_copy_variable(c, c->source, c->result);
 }
@@ -134,7 +135,7 @@ bool tx_copy_entities(tx_change *c)
         for (size_t i = 0; ok && i < list.count; i++) {
             tx_str value = list.names[i];
             ok = (row == 0 || read_member(c->sim, found[row - 1], list.names[i], &value)) &&
-                 tx_put_cell(c, c->result, i + 1, row + 1, value);
+                 tx_mark_all(c, &value) && tx_put_cell(c, c->result, i + 1, row + 1, value);
         }
     }
     return ok && tx_copy_variable(c, c->source, c->result);

@@ -6,6 +6,7 @@
 #include <jansson.h>
 
 #include "base/number.h"
+#include "state/game_text.h"
 #include "syntax/arguments.h"
 
 enum { MOST_STEPS = 64 };
@@ -62,9 +63,10 @@ static int add_bytes(const char *bytes, size_t length, void *builder)
     return 0;
 }
 
-/* A string gives its text, and anything else its JSON. */
-static bool text_of(tx_simulator *sim, const json_t *value, tx_str *text)
+/* A string gives its text, and anything else its JSON. It is game text if any of the source was. */
+static bool text_of(tx_change *c, const json_t *value, bool is_game_text, tx_str *text)
 {
+    tx_simulator *sim = c->sim;
     tx_builder out = tx_sim_start_text(sim);
     if (json_is_string(value))
         tx_add(&out, (tx_str){json_string_value(value), json_string_length(value)});
@@ -72,18 +74,22 @@ static bool text_of(tx_simulator *sim, const json_t *value, tx_str *text)
              json_dump_callback(value, add_bytes, &out,
                                 JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)) != 0)
         return tx_sim_no_memory(sim);
-    return tx_sim_finish_text(sim, &out, text);
+    return tx_sim_finish_text(sim, &out, text) && (!is_game_text || tx_mark_all(c, text));
 }
 
 static bool store(tx_change *c, json_t *found)
 {
     tx_str text = TX_STR("");
     size_t count = json_array_size(found);
+    /* JSON can also spell a `$` as \u0024, where no mark shows whose it is. */
+    tx_str json = tx_marked_cell(c->source, 1, 1);
+    bool is_game_text = tx_has_game_mark(json) || tx_str_find(json, TX_STR("\\u00")) != TX_NOWHERE;
     if (c->action->op == TX_DO_QUERY_JSON)
-        return text_of(c->sim, count > 1 ? found : json_array_get(found, 0), &text) &&
+        return text_of(c, count > 1 ? found : json_array_get(found, 0), is_game_text, &text) &&
                tx_put_cell(c, c->target, 1, 1, text);
     for (size_t i = 0; i < count; i++)
-        if (!text_of(c->sim, json_array_get(found, i), &text) || !tx_push_item(c, c->result, text))
+        if (!text_of(c, json_array_get(found, i), is_game_text, &text) ||
+            !tx_push_item(c, c->result, text))
             return false;
     return tx_copy_variable(c, c->target, c->result);
 }

@@ -25,14 +25,14 @@ static bool place_item(tx_change *c, tx_variable list, int32_t index, bool inser
 static bool push(tx_change *c)
 {
     tx_str value;
-    return tx_text_operand(c, TX_ROLE_VALUE, &value) && tx_push_item(c, c->source, value);
+    return tx_marked_operand(c, TX_ROLE_VALUE, &value) && tx_push_item(c, c->source, value);
 }
 
 static bool insert(tx_change *c)
 {
     int32_t index;
     tx_str value;
-    return tx_text_operand(c, TX_ROLE_VALUE, &value) &&
+    return tx_marked_operand(c, TX_ROLE_VALUE, &value) &&
            tx_whole_operand(c, TX_ROLE_INDEX, &index) &&
            place_item(c, c->source, index, true, value);
 }
@@ -45,7 +45,7 @@ static bool set(tx_change *c)
     return tx_avoids(c, TX_ROLE_VALUE, barred) && tx_whole_operand(c, TX_ROLE_INDEX, &index) &&
            tx_create(c, c->source) && tx_point_at(c, 1, tx_position(index, c->height)) &&
            (index > 0 || tx_override(c, "_idx", index)) &&
-           tx_text_operand(c, TX_ROLE_VALUE, &value) &&
+           tx_marked_operand(c, TX_ROLE_VALUE, &value) &&
            place_item(c, c->source, index, false, value);
 }
 
@@ -59,7 +59,7 @@ static bool take_item(tx_change *c, tx_str *item)
         !tx_whole_operand(c, TX_ROLE_INDEX, &index))
         return false;
     size_t at = tx_position(index, c->height);
-    *item = tx_cell_text(c->source, 1, at);
+    *item = tx_marked_cell(c->source, 1, at);
     return tx_sim_keep(c->sim, item) &&
            (at == 0 || at > c->height || TX_EDIT(c, tx_remove, c->source, TX_ROWS, at));
 }
@@ -100,7 +100,7 @@ static bool set_all(tx_change *c)
     bool ok = TX_EDIT(c, tx_resize, c->result, 1, count);
     for (size_t row = 1; ok && row <= count; row++) {
         tx_str value;
-        ok = tx_point_at(c, 1, row) && tx_text_operand(c, TX_ROLE_VALUE, &value) &&
+        ok = tx_point_at(c, 1, row) && tx_marked_operand(c, TX_ROLE_VALUE, &value) &&
              tx_put_cell(c, c->result, 1, row, value);
     }
     return ok && tx_copy_variable(c, c->source, c->result);
@@ -117,24 +117,24 @@ static bool store_pieces(tx_change *c, tx_pieces pieces)
 static bool build(tx_change *c)
 {
     tx_str value;
-    return tx_text_operand(c, TX_ROLE_VALUE, &value) && store_pieces(c, tx_pieces_of(value));
+    return tx_marked_operand(c, TX_ROLE_VALUE, &value) && store_pieces(c, tx_pieces_of(value));
 }
 
 static bool split(tx_change *c)
 {
-    tx_pieces pieces = {.rest = tx_cell_text(c->source, 1, 1)};
+    tx_pieces pieces = {.rest = tx_marked_cell(c->source, 1, 1)};
     return tx_text_operand(c, TX_ROLE_VALUE, &pieces.separator) && store_pieces(c, pieces);
 }
 
 static bool join(tx_change *c)
 {
     tx_str separator, joined;
-    if (!tx_text_operand(c, TX_ROLE_VALUE, &separator))
+    if (!tx_marked_operand(c, TX_ROLE_VALUE, &separator))
         return false;
     tx_builder out = tx_sim_start_text(c->sim);
     for (size_t row = 1; row <= c->height; row++) {
         tx_add(&out, row > 1 ? separator : TX_STR(""));
-        tx_add(&out, tx_cell_text(c->source, 1, row));
+        tx_add(&out, tx_marked_cell(c->source, 1, row));
     }
     return tx_sim_finish_text(c->sim, &out, &joined) && tx_put_cell(c, c->target, 1, 1, joined);
 }
@@ -144,7 +144,7 @@ static bool filter(tx_change *c)
     bool ok = tx_avoids(c, TX_ROLE_VALUE, barred), passes;
     for (size_t row = 1; ok && row <= c->height; row++)
         ok = tx_point_at(c, 1, row) && tx_test_operand(c, TX_ROLE_VALUE, &passes) &&
-             (!passes || tx_push_item(c, c->result, tx_cell_text(c->source, 1, row)));
+             (!passes || tx_push_item(c, c->result, tx_marked_cell(c->source, 1, row)));
     return ok && tx_copy_variable(c, c->target, c->result);
 }
 
@@ -164,7 +164,7 @@ static bool insert_list(tx_change *c)
     bool ok = (at <= size_of(c->target) + 1 || TX_EDIT(c, tx_resize, c->target, 1, at - 1)) &&
               (count == 0 || TX_EDIT(c, tx_insert, c->target, TX_ROWS, at, count));
     for (size_t i = 0; ok && i < count; i++)
-        ok = tx_put_cell(c, c->target, 1, at + i, tx_cell_text(c->result, 1, i + 1));
+        ok = tx_put_cell(c, c->target, 1, at + i, tx_marked_cell(c->result, 1, i + 1));
     return ok;
 }
 
@@ -172,7 +172,7 @@ static bool reorder(tx_change *c, const size_t *order)
 {
     bool ok = order != NULL;
     for (size_t i = 0; ok && i < c->height; i++)
-        ok = tx_push_item(c, c->result, tx_cell_text(c->source, 1, order[i]));
+        ok = tx_push_item(c, c->result, tx_marked_cell(c->source, 1, order[i]));
     return ok && (c->height == 0 || tx_copy_variable(c, c->source, c->result));
 }
 

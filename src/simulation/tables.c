@@ -16,7 +16,7 @@ static bool grow(tx_change *c, tx_variable table, size_t columns, size_t rows)
 static bool compute_cell(tx_change *c, tx_variable table, size_t column, size_t row)
 {
     tx_str value;
-    return tx_point_at(c, column, row) && tx_text_operand(c, TX_ROLE_VALUE, &value) &&
+    return tx_point_at(c, column, row) && tx_marked_operand(c, TX_ROLE_VALUE, &value) &&
            (column == 0 || row == 0 || tx_put_cell(c, table, column, row, value));
 }
 
@@ -95,7 +95,7 @@ static bool set_slices(tx_change *c)
 static bool build(tx_change *c)
 {
     tx_str value, line, cell;
-    if (!tx_text_operand(c, TX_ROLE_VALUE, &value))
+    if (!tx_marked_operand(c, TX_ROLE_VALUE, &value))
         return false;
     tx_str between_cells = tx_take_separator(&value);
     tx_pieces rows = tx_pieces_of(value);
@@ -114,7 +114,7 @@ static bool filter(tx_change *c)
     for (size_t i = 0; ok && i < c->width * c->height; i++) {
         size_t column = i % c->width + 1, row = i / c->width + 1;
         ok = tx_point_at(c, column, row) && tx_test_operand(c, TX_ROLE_VALUE, &passes) &&
-             (!passes || tx_push_item(c, c->result, tx_cell_text(c->source, column, row)));
+             (!passes || tx_push_item(c, c->result, tx_marked_cell(c->source, column, row)));
     }
     return ok && tx_copy_variable(c, c->target, c->result);
 }
@@ -136,7 +136,7 @@ static bool append(tx_change *c)
     for (size_t i = 0; ok && i < c->width * c->height; i++) {
         size_t column = i % c->width + 1, row = i / c->width + 1;
         ok = tx_put_cell(c, c->target, left + column, top + row,
-                         tx_cell_text(c->result, column, row));
+                         tx_marked_cell(c->result, column, row));
     }
     return ok;
 }
@@ -176,7 +176,7 @@ static bool set_line(tx_change *c)
     lines l = lines_of(c);
     size_t line;
     tx_str value;
-    if (!tx_text_operand(c, TX_ROLE_VALUE, &value) || !find_line(c, l, &line))
+    if (!tx_marked_operand(c, TX_ROLE_VALUE, &value) || !find_line(c, l, &line))
         return false;
     if (line == 0)
         return true;
@@ -204,7 +204,7 @@ static bool copy_line(tx_change *c, lines l, size_t to, size_t from)
     for (size_t i = 1; ok && i <= l.length; i++)
         ok = put_in_line(
             c, c->result, l, to, i,
-            tx_cell_text(c->source, l.are_columns ? from : i, l.are_columns ? i : from));
+            tx_marked_cell(c->source, l.are_columns ? from : i, l.are_columns ? i : from));
     return ok;
 }
 

@@ -5,7 +5,9 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "state/game_text.h"
 #include "state/stores.h"
+#include "vm/vm.h"
 
 /* ---- Attributes ---- */
 
@@ -16,11 +18,43 @@ bool tx_text_operand(tx_change *change, tx_field_role role, tx_str *text)
     return (!field && change->action->numbers >> role & 1) || tx_sim_text(change->sim, field, text);
 }
 
+bool tx_marked_operand(tx_change *change, tx_field_role role, tx_str *text)
+{
+    const tx_pack_field *field = tx_operand_field(change, role);
+    change->sim->vm->marks_game_text = field && field->attribute.use != TX_USE_FORMULA;
+    bool ok = tx_text_operand(change, role, text);
+    change->sim->vm->marks_game_text = false;
+    return ok;
+}
+
+bool tx_drop_marks(tx_change *change, tx_str *text)
+{
+    tx_builder plain = tx_sim_start_text(change->sim);
+    tx_add_remarked(&plain, *text, TX_STR(""));
+    return tx_sim_finish_text(change->sim, &plain, text);
+}
+
+bool tx_mark_all(tx_change *change, tx_str *text)
+{
+    tx_builder marked = tx_sim_start_text(change->sim);
+    tx_add_marked(&marked, *text, TX_STR(TX_GAME_MARK));
+    return tx_sim_finish_text(change->sim, &marked, text);
+}
+
+static bool check_name(tx_change *change, tx_str name)
+{
+    return !tx_str_has(name, '\0') ||
+           tx_fail(&change->sim->error, TX_ERROR_VALUE, "a name cannot hold the character 0");
+}
+
 bool tx_name_operand(tx_change *change, tx_field_role role, tx_str *name)
 {
-    return tx_text_operand(change, role, name) &&
-           (!tx_str_has(*name, '\0') ||
-            tx_fail(&change->sim->error, TX_ERROR_VALUE, "a name cannot hold the character 0"));
+    return tx_text_operand(change, role, name) && check_name(change, *name);
+}
+
+bool tx_marked_key_operand(tx_change *change, tx_field_role role, tx_str *key)
+{
+    return tx_marked_operand(change, role, key) && check_name(change, *key);
 }
 
 bool tx_test_operand(tx_change *change, tx_field_role role, bool *passes)
@@ -83,6 +117,13 @@ tx_str tx_cell_text(tx_variable variable, size_t column, size_t row)
     return (tx_str){item.text, item.length};
 }
 
+tx_str tx_marked_cell(tx_variable variable, size_t column, size_t row)
+{
+    tx_item item;
+    tx_get(variable.state, variable.store, variable.name, column, row, &item);
+    return (tx_str){item.marked_text, item.marked_length};
+}
+
 bool tx_put_cell(tx_change *change, tx_variable variable, size_t column, size_t row, tx_str text)
 {
     if (!tx_sim_charge(change->sim, TX_WORK_OF_ITEM / 4 + text.length))
@@ -118,21 +159,45 @@ bool tx_copy_variable(tx_change *change, tx_variable to, tx_variable from)
 
 /* ---- Splitting ---- */
 
+/* How many bytes at the start of a marked text spell the separator; 0 if they do not. */
+static size_t separator_length(tx_str text, tx_str separator)
+{
+    size_t at = 0;
+    for (size_t i = 0; i < separator.length; i++, at++) {
+        at += tx_game_mark_length(tx_str_from(text, at));
+        if (at == text.length || text.data[at] != separator.data[i])
+            return 0;
+    }
+    return at;
+}
+
+/* Gives the first separator's start, or TX_NOWHERE, and its length with any marks in it. */
+static size_t find_separator(tx_str text, tx_str separator, size_t *length)
+{
+    *length = separator.length;
+    if (!(tx_traits_of(separator) & TX_HAS_TEMPLATE_MARK))
+        return separator.length ? tx_str_find(text, separator) : TX_NOWHERE;
+    for (size_t at = 0; at < text.length; at++)
+        if ((*length = separator_length(tx_str_from(text, at), separator)) > 0)
+            return at;
+    return TX_NOWHERE;
+}
+
 bool tx_next_piece(tx_pieces *pieces, tx_str *piece)
 {
     if (pieces->done)
         return false;
-    size_t end =
-        pieces->separator.length ? tx_str_find(pieces->rest, pieces->separator) : TX_NOWHERE;
+    size_t length, end = find_separator(pieces->rest, pieces->separator, &length);
     pieces->done = end == TX_NOWHERE;
     *piece = pieces->done ? pieces->rest : tx_str_slice(pieces->rest, 0, end);
     if (!pieces->done)
-        pieces->rest = tx_str_from(pieces->rest, end + pieces->separator.length);
+        pieces->rest = tx_str_from(pieces->rest, end + length);
     return true;
 }
 
 tx_str tx_take_separator(tx_str *text)
 {
+    *text = tx_str_from(*text, tx_game_mark_length(*text));
     size_t end = 0;
     if (text->length > 0)
         tx_utf8_next(*text, &end);
@@ -211,16 +276,22 @@ static bool unset_many(tx_simulator *sim, const tx_action *action)
 static bool set_scalar(tx_change *change)
 {
     tx_str value;
-    return tx_text_operand(change, TX_ROLE_VALUE, &value) &&
+    return tx_marked_operand(change, TX_ROLE_VALUE, &value) &&
            tx_put_cell(change, change->source, 1, 1, value);
 }
 
-/* The old value is itself a formula. */
-static bool old_number(tx_simulator *sim, tx_str old, double *number)
+/* Triggernometry computes the old value as a formula. One with game text in it counts as no number,
+ * since compiling it would run a stranger's placeholders. */
+static bool old_number(tx_simulator *sim, tx_variable scalar, double *number)
 {
+    tx_str old = tx_cell_text(scalar, 1, 1);
     if (tx_read_decimal(old, number))
         return true;
-    tx_program *program = tx_compile(sim->engine, TX_FORMULA, old.data, old.length, &sim->error);
+    sim->error.code = TX_ERROR_VALUE;
+    tx_program *program =
+        tx_has_game_mark(tx_marked_cell(scalar, 1, 1))
+            ? NULL
+            : tx_compile(sim->engine, TX_FORMULA, old.data, old.length, &sim->error);
     bool ok = tx_sim_ok(sim, program ? tx_run_number(sim->vm, program, number, &sim->error)
                                      : sim->error.code);
     tx_program_free(program);
@@ -235,7 +306,7 @@ static bool increment(tx_change *change)
     const tx_pack_field *field = tx_operand_field(change, TX_ROLE_VALUE);
     double old, step = 1;
     tx_str sum;
-    return old_number(change->sim, tx_cell_text(change->source, 1, 1), &old) &&
+    return old_number(change->sim, change->source, &old) &&
            (tx_field_is_blank(field) || tx_sim_number(change->sim, field, &step)) &&
            tx_sim_print(change->sim, old + step, &sum) &&
            tx_put_cell(change, change->source, 1, 1, sum);

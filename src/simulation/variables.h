@@ -1,5 +1,6 @@
 /* What the operations on variables share. Columns and rows count from 1, and a list is a table of
- * one column. */
+ * one column. Text on its way from an attribute or a cell into a variable is in the marked form of
+ * state/game_text.h, so that a stranger's `${...}` stays text wherever it is moved. */
 #ifndef TX_SIMULATION_VARIABLES_H
 #define TX_SIMULATION_VARIABLES_H
 
@@ -42,6 +43,13 @@ static inline const tx_pack_field *tx_operand_field(const tx_change *change, tx_
 
 bool tx_text_operand(tx_change *change, tx_field_role role, tx_str *text);
 
+/* The same in its marked form, to be stored. */
+bool tx_marked_operand(tx_change *change, tx_field_role role, tx_str *text);
+
+/* Each replaces the text with a copy: without its marks, or marked as game text throughout. */
+bool tx_drop_marks(tx_change *change, tx_str *text);
+bool tx_mark_all(tx_change *change, tx_str *text);
+
 static inline bool tx_whole_operand(tx_change *change, tx_field_role role, int32_t *whole)
 {
     return tx_sim_whole(change->sim, tx_operand_field(change, role), whole);
@@ -49,6 +57,7 @@ static inline bool tx_whole_operand(tx_change *change, tx_field_role role, int32
 
 /* A name or key, which cannot hold a NUL. */
 bool tx_name_operand(tx_change *change, tx_field_role role, tx_str *name);
+bool tx_marked_key_operand(tx_change *change, tx_field_role role, tx_str *key);
 bool tx_test_operand(tx_change *change, tx_field_role role, bool *passes);
 
 /* Counts a negative position from the end. 0 is before the start. */
@@ -70,8 +79,10 @@ bool tx_override(tx_change *change, const char *name, int32_t number);
 
 /* ---- Cells ---- */
 
-/* "" if there is none. It lasts until the variable changes. */
+/* A cell as plain text, and in its marked form. "" if there is none. It lasts until the variable
+ * changes. */
 tx_str tx_cell_text(tx_variable variable, size_t column, size_t row);
+tx_str tx_marked_cell(tx_variable variable, size_t column, size_t row);
 
 /* Sets a scalar, an item or a cell, growing the variable to hold it. */
 bool tx_put_cell(tx_change *change, tx_variable variable, size_t column, size_t row, tx_str text);
@@ -82,7 +93,8 @@ bool tx_copy_variable(tx_change *change, tx_variable to, tx_variable from);
 /* ---- Plain splitting: no trimming, quotes or escapes ---- */
 
 typedef struct tx_pieces {
-    tx_str rest, separator; /* an empty separator gives the text whole */
+    tx_str rest,
+        separator; /* `rest` is marked and `separator` plain; an empty one splits nothing */
     bool done;
 } tx_pieces;
 

@@ -1,6 +1,7 @@
 /* Editing lists, dicts and tables, and the index of a dict's keys. */
 #include "state/collection.h"
 
+#include "state/game_text.h"
 #include "state/letter_case.h"
 #include "state/stored_text.h"
 
@@ -179,7 +180,8 @@ bool tx_edit_cell(const tx_edit *edit, size_t column, size_t row, const tx_value
     else if ((column > width || row > height) &&
              !tx_edit_size(edit, tx_larger(width, column), tx_larger(height, row)))
         return false;
-    if (tx_store_text(edit->allocator, tx_cell(view, column - 1, row - 1), value, edit->error))
+    if (tx_store_both_forms(edit->allocator, tx_cell(view, column - 1, row - 1), value,
+                            edit->error))
         return true;
     crop(view, width, height);
     return false;
@@ -271,10 +273,10 @@ bool tx_edit_pair(const tx_edit *edit, const tx_value *key, const tx_value *valu
     tx_collection *view = &dict->view;
     size_t position = tx_find_key(view, tx_value_text(key)), last = view->count;
     if (position != TX_NOWHERE)
-        return tx_store_text(edit->allocator, &view->items[position], value, edit->error);
+        return tx_store_both_forms(edit->allocator, &view->items[position], value, edit->error);
     if (!reserve_index(edit, view) ||
         !reserve_values(edit, &view->keys, &dict->key_capacity, last + 1) ||
-        !tx_store_text(edit->allocator, &view->keys[last], key, edit->error) ||
+        !tx_store_both_forms(edit->allocator, &view->keys[last], key, edit->error) ||
         !tx_edit_cell(edit, 1, last + 1, value))
         return false;
     tx_index_key(view, dict->vacancy_count > 0 ? fill_vacancy(dict) : last);

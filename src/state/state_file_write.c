@@ -91,11 +91,12 @@ static void put(writer *out, tx_str text)
     out->has_failed = out->has_failed || !out->write(out->user, text.data, text.length);
 }
 
-/* Besides what JSON demands, this is what a terminal would obey: C1 and the bidi controls. */
+/* Besides what JSON demands, this is what a terminal would obey: C1 and the bidi controls.
+ * TX_GAME_MARK is escaped so that it can be seen. */
 static bool needs_escape(uint32_t c)
 {
     return c < ' ' || c == '"' || c == '\\' || (c >= 0x7F && c <= 0x9F) ||
-           (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+           (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069) || c == 0xFDD0;
 }
 
 static void put_string(writer *out, tx_str text)
@@ -218,8 +219,8 @@ static void write_item(void *user, const tx_item *item)
         close_to(out, out->store_depth + 1);
         open_item(out, NULL, FLAT_ARRAY);
     }
-    start_item(out, kind == TX_SINGLE_VALUE ? item->name : item->key);
-    put_string(out, (tx_str){item->text, item->length});
+    start_item(out, kind == TX_SINGLE_VALUE ? item->name : item->marked_key);
+    put_string(out, (tx_str){item->marked_text, item->marked_length});
 }
 
 /* The persistent stores are the last, so they share one object. */

@@ -1,4 +1,5 @@
 /* The public calls that set, edit, read and visit the names of a store. */
+#include "state/game_text.h"
 #include "state/state.h"
 
 /* The kinds of store that a call takes, a bit for each. */
@@ -42,6 +43,8 @@ typedef struct change {
     tx_store_entry *entry;
     tx_edit edit; /* its error is never NULL, so that the status can be read from it */
     tx_value value;
+    bool has_scratch;
+    tx_arena scratch; /* set up only for a value or key with game text, which is rare */
     tx_error own_error;
 } change;
 
@@ -51,6 +54,7 @@ static bool begin(change *c, tx_state *state, int kinds, tx_store store, const c
     c->state = state;
     c->store = store;
     c->entry = NULL;
+    c->has_scratch = false;
     c->edit.error = error = error ? error : &c->own_error;
     if (tx_check_changeable(state, error) != TX_OK || !check_name(kinds, store, name, error))
         return false;
@@ -65,6 +69,8 @@ static bool begin(change *c, tx_state *state, int kinds, tx_store store, const c
 
 static tx_status end(change *c, bool succeeded)
 {
+    if (c->has_scratch)
+        tx_arena_free(&c->scratch);
     if (succeeded) {
         tx_mark_set(c->state, c->store, c->entry);
         return TX_OK;
@@ -80,17 +86,32 @@ static tx_status end(change *c, bool succeeded)
     return c->edit.error->code;
 }
 
-static TX_INLINE bool take_text(change *c, const char *text, size_t length)
+static tx_arena *scratch_of(change *c)
 {
-    return tx_accept_text(text, length, &c->value, c->edit.error);
+    if (!c->has_scratch)
+        tx_arena_init(&c->scratch, &c->state->allocator, NULL, 0);
+    c->has_scratch = true;
+    return &c->scratch;
 }
 
-static bool take_key(const change *c, const char *key, tx_value *value)
+/* Only variables know of marks: a capture is game text as a whole, and the rest is the host's. */
+static TX_INLINE bool read_marks(change *c, tx_value *value)
+{
+    return !(value->traits & TX_HAS_TEMPLATE_MARK) || c->store < TX_SCALARS ||
+           tx_separate_marks(scratch_of(c), value) || tx_fail_memory(c->edit.error);
+}
+
+static TX_INLINE bool take_text(change *c, const char *text, size_t length)
+{
+    return tx_accept_text(text, length, &c->value, c->edit.error) && read_marks(c, &c->value);
+}
+
+static bool take_key(change *c, const char *key, tx_value *value)
 {
     if (!key)
         return tx_fail(c->edit.error, TX_ERROR_USAGE, "the key is NULL");
     return tx_check_utf8(tx_str_of(key), "the key", c->edit.error) &&
-           tx_accept_text(key, TX_STRLEN, value, c->edit.error);
+           tx_accept_text(key, TX_STRLEN, value, c->edit.error) && read_marks(c, value);
 }
 
 static bool set_value(change *c)
@@ -99,7 +120,7 @@ static bool set_value(change *c)
         (c->store == TX_SPECIALS &&
          tx_str_equal(tx_trim(tx_str_of(c->entry->name)), TX_STR("_event"))))
         c->value.traits |= TX_IS_GAME_TEXT;
-    return tx_store_text(c->edit.allocator, &c->entry->value, &c->value, c->edit.error);
+    return tx_store_both_forms(c->edit.allocator, &c->entry->value, &c->value, c->edit.error);
 }
 
 tx_status tx_set(tx_state *state, tx_store store, const char *name, const char *text, size_t length,
@@ -192,8 +213,15 @@ static bool copy_entry(change *c, const tx_store_entry *from)
     if (tx_holds_collections(c->store))
         return tx_edit_copy(&c->edit, from ? &from->collection.view : &(tx_collection){0});
     c->value = from ? from->value : TX_EMPTY_VALUE;
-    c->value.traits &= ~(uint32_t)TX_IS_GAME_TEXT;
-    return set_value(c);
+    if (!(c->value.traits & TX_IS_GAME_TEXT) || c->value.traits & TX_HAS_MARKED_FORM ||
+        c->store < TX_SCALARS)
+        return set_value(c);
+    /* A capture needs marks to stay game text in a variable. */
+    tx_builder marked = tx_builder_in(scratch_of(c), SIZE_MAX / 4);
+    tx_add_marked(&marked, tx_value_text(&c->value), TX_STR(TX_GAME_MARK));
+    tx_str text = tx_builder_finish(&marked);
+    return marked.status == TX_OK ? take_text(c, text.data, text.length) && set_value(c)
+                                  : tx_fail_memory(c->edit.error);
 }
 
 tx_status tx_copy(tx_state *state, tx_store store, const char *name, const tx_state *from,
@@ -259,7 +287,11 @@ static tx_item item_at(const tx_store_entry *entry, tx_store store, size_t colum
                      .column = kind == TX_TABLE ? column : 0,
                      .row = kind == TX_TABLE || kind == TX_LIST ? row : 0,
                      .text = value->data,
-                     .length = value->length};
+                     .length = value->length,
+                     .marked_key =
+                         kind == TX_DICT ? tx_marked_form(&view->keys[row - 1]).data : NULL,
+                     .marked_text = tx_marked_form(value).data,
+                     .marked_length = tx_marked_form(value).length};
 }
 
 bool tx_size(const tx_state *state, tx_store store, const char *name, size_t *columns, size_t *rows)
@@ -278,7 +310,8 @@ bool tx_get(const tx_state *state, tx_store store, const char *name, size_t colu
     const tx_store_entry *entry = own_entry(state, store, name);
     tx_collection view = view_of(entry, store);
     bool exists = entry && column - 1 < view.width && row - 1 < view.height;
-    *item = exists ? item_at(entry, store, column, row) : (tx_item){.name = name, .text = ""};
+    *item = exists ? item_at(entry, store, column, row)
+                   : (tx_item){.name = name, .text = "", .marked_text = ""};
     return exists;
 }
 

@@ -1,27 +1,14 @@
 /* Templates by their definition: paste, scan, and paste again. The steps of a program are a faster
  * way to the same result, and hand over to this when a value holds placeholders of its own. */
 #include "base/utf8.h"
+#include "state/game_text.h"
 #include "syntax/template.h"
 #include "vm/vm.h"
-
-static void add_as_literal(tx_builder *builder, tx_str text)
-{
-    size_t copied = 0;
-    for (size_t at = 0; at < text.length;) {
-        size_t start = at;
-        if (!tx_is_template_mark(tx_utf8_next(text, &at)))
-            continue;
-        tx_add(builder, tx_str_slice(text, copied, start));
-        tx_add_char(builder, TX_LITERAL_MARK);
-        copied = start;
-    }
-    tx_add(builder, tx_str_from(text, copied));
-}
 
 static void add_for_scanning(tx_builder *builder, const tx_value *value)
 {
     if (value->traits & TX_HAS_TEMPLATE_MARK && !(value->traits & TX_IS_ACTIVE))
-        add_as_literal(builder, tx_value_text(value));
+        tx_add_marked(builder, tx_value_text(value), (tx_str){&(char){TX_LITERAL_MARK}, 1});
     else
         tx_add_value(builder, value);
 }
@@ -80,6 +67,18 @@ static bool replace_all(tx_vm *vm, tx_str *text, tx_span span, tx_span body)
     return tx_finish_text(&vm->call, &next, text);
 }
 
+/* Puts TX_GAME_MARK before each TX_LITERAL_MARK, which is about to be dropped. */
+static bool add_game_marks(tx_vm *vm, tx_str *text)
+{
+    tx_builder marked = tx_start_text(&vm->call);
+    for (size_t at = 0; at < text->length; at++) {
+        if (text->data[at] == TX_LITERAL_MARK)
+            tx_add(&marked, TX_STR(TX_GAME_MARK));
+        tx_add_char(&marked, text->data[at]);
+    }
+    return tx_finish_text(&vm->call, &marked, text);
+}
+
 bool tx_expand(tx_vm *vm, tx_str text, size_t passes_done, tx_str *expanded)
 {
     size_t limit = vm->engine->limits[TX_LIMIT_PASSES];
@@ -91,6 +90,8 @@ bool tx_expand(tx_vm *vm, tx_str text, size_t passes_done, tx_str *expanded)
         if (!replace_all(vm, &text, span, body))
             return false;
     }
+    if (vm->marks_game_text && tx_str_has(text, TX_LITERAL_MARK) && !add_game_marks(vm, &text))
+        return false;
     *expanded = text;
     if (text.length > 0)
         expanded->length = tx_finish_expansion((char *)text.data, text.length, true);

@@ -1,5 +1,5 @@
-/* What a VM does besides running a program: comparisons, single look-ups, and finding entities for
- * actions. */
+/* What a VM does besides running a program: comparisons, running for a variable, single
+ * look-ups, and finding entities for actions. */
 #include "vm/vm.h"
 
 /* ---- Comparisons ---- */
@@ -146,6 +146,18 @@ tx_status tx_compare(tx_vm *vm, int comparison, const tx_program *left, const tx
     status = tx_end_run(vm, succeeded);
     if (side)
         vm->call.error->side = side; /* ending the run may have reworded the error */
+    return status;
+}
+
+/* ---- Storing ---- */
+
+tx_status tx_run_to_store(tx_vm *vm, const tx_program *program, tx_result *result, tx_error *error)
+{
+    if (vm->is_running || !program || program->mode != TX_TEMPLATE)
+        return tx_run(vm, program, result, error);
+    vm->marks_game_text = true;
+    tx_status status = tx_run(vm, program, result, error);
+    vm->marks_game_text = false;
     return status;
 }
 

@@ -1,5 +1,6 @@
 /* Running the steps of a template. */
 #include "base/utf8.h"
+#include "state/game_text.h"
 #include "syntax/template.h"
 #include "vm/vm.h"
 
@@ -115,6 +116,21 @@ static TX_INLINE bool invoke_noting(tx_vm *vm, const tx_context *context, const 
     return true;
 }
 
+/* Whether a method, such as join, may have made this text out of game text. An item or key that it
+ * only passed on has its own marks. */
+static TX_COLD bool is_made_from_game_text(const tx_collection *collection, const tx_value *text)
+{
+    uint32_t traits = 0;
+    for (size_t i = 0; i < collection->count; i++) {
+        const tx_value *item = tx_cell(collection, i % collection->width, i / collection->width);
+        const tx_value *key = collection->keys ? &collection->keys[i] : item;
+        if (item->data == text->data || key->data == text->data)
+            return false;
+        traits |= item->traits | key->traits;
+    }
+    return traits & TX_HAS_MARKED_FORM;
+}
+
 static bool run_collection(tx_vm *vm, const tx_context *context, const tx_step *step,
                            tx_value *result)
 {
@@ -132,7 +148,12 @@ static bool run_collection(tx_vm *vm, const tx_context *context, const tx_step *
     if (!is_index &&
         !tx_charge_scan(&vm->call, (uint64_t)vm->call.collection->count * TX_SCAN_PER_ITEM))
         return false;
-    return invoke_noting(vm, context, step, name.text, !found, result);
+    if (!invoke_noting(vm, context, step, name.text, !found, result))
+        return false;
+    if (result->traits & TX_HAS_TEMPLATE_MARK && found && !is_index &&
+        is_made_from_game_text(found, result))
+        result->traits |= TX_IS_GAME_TEXT;
+    return true;
 }
 
 static bool run_on_text(tx_vm *vm, const tx_context *context, const tx_step *step, tx_value *result)
@@ -272,12 +293,28 @@ static bool (*const runners[])(tx_vm *, const tx_context *, const tx_step *, tx_
     [TX_STEP_TEXT] = run_text,
 };
 
+/* For a variable that holds both game text and a pack's own placeholders: it will be scanned again,
+ * so the game's characters get TX_LITERAL_MARK. */
+static bool protect_game_text(tx_vm *vm, tx_value *value)
+{
+    tx_builder protected = tx_start_text(&vm->call);
+    tx_add_remarked(&protected, tx_marked_form(value), (tx_str){&(char){TX_LITERAL_MARK}, 1});
+    tx_str text;
+    if (!tx_finish_text(&vm->call, &protected, &text))
+        return false;
+    *value = tx_value_of(text);
+    return true;
+}
+
 /* Writes a result's line breaks as TX_LINE_BREAK, and decides whether a `${` in it is expanded. It
  * is not in game text, nor in what was computed from game text that has such marks. */
 static TX_NOINLINE bool mark_result(tx_vm *vm, bool is_from_game_text, tx_value *result)
 {
     bool is_text =
         !vm->expands_game_text && (is_from_game_text || result->traits & TX_IS_GAME_TEXT);
+    bool is_mixed = !is_text && !vm->expands_game_text && result->traits & TX_HAS_MARKED_FORM;
+    if (is_mixed && !protect_game_text(vm, result))
+        return false;
     if (result->traits & TX_HAS_RAW_LINE_BREAK) {
         tx_builder marked = tx_start_text(&vm->call);
         tx_add_marking_line_breaks(&marked, tx_value_text(result));
@@ -288,6 +325,7 @@ static TX_NOINLINE bool mark_result(tx_vm *vm, bool is_from_game_text, tx_value 
     }
     if (result->traits & TX_HAS_TEMPLATE_MARK && !is_text)
         result->traits |= TX_IS_ACTIVE;
+    result->traits &= ~(uint32_t)TX_HAS_MARKED_FORM; /* a copy of the text would not have it */
     return true;
 }
 
@@ -409,7 +447,9 @@ bool tx_run_steps(tx_vm *vm, const tx_program *program, tx_context *context, con
             report_step(vm, context, step, registers);
     }
     filling holes = filling_of(context, last);
-    *root = last->op == TX_STEP_DEFER || holes.traits & TX_IS_ACTIVE ? NULL : last;
+    /* Only the pass-by-pass expansion keeps track of which characters are game text. */
+    uint32_t needs_passes = vm->marks_game_text ? TX_HAS_TEMPLATE_MARK : TX_IS_ACTIVE;
+    *root = last->op == TX_STEP_DEFER || holes.traits & needs_passes ? NULL : last;
     vm->place = last->span;
     for (size_t i = last->holes.count; holes.traits & TX_IS_ACTIVE && i-- > 0;)
         if (context->registers[last->holes.at[i].step].traits & TX_IS_ACTIVE)

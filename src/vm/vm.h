@@ -45,6 +45,7 @@ struct tx_vm {
     tx_host host;
     tx_services clock; /* all that formulas need of the services */
     bool always_pastes, expands_game_text;
+    bool marks_game_text; /* while a template runs whose result goes into a variable */
     tx_simd simd;
     uint64_t paste_count;
 
