@@ -62,6 +62,8 @@ export async function copyText(text, pressed) {
     showNotice(_('The browser did not allow copying. Select this text and copy it:'), text);
     return;
   }
+  // If the button shrank, the second click of a double click would hit its neighbour.
+  pressed.style.minWidth = `${pressed.getBoundingClientRect().width}px`;
   pressed.dataset.label ??= pressed.textContent;
   pressed.textContent = _('Copied');
   setTimeout(() => pressed.replaceChildren(pressed.dataset.label ?? ''), CONFIRMATION_MS);

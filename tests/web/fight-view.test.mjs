@@ -4,10 +4,10 @@ import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { gzipSync } from 'node:zlib';
+import { gzipSync, inflateSync } from 'node:zlib';
 
 import {
-  build, clipboard, eventually, openWorkbench, PHONE, pressUntil, screenshot,
+  build, clipboard, eventually, openWorkbench, paste, PHONE, pressUntil, screenshot,
 } from './support.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'trigex-'));
@@ -98,7 +98,7 @@ test('the timeline is that of trigex simulate, for each pull and player', async 
   await eventually(timeline, simulate(LOG, PACK, '--pull', '1', '--me', 'Beta Healer'));
   await page.selectOption('#pull', '0');
   await eventually(timeline, simulate(LOG, PACK, '--me', 'Beta Healer'));
-  await page.fill('#filter', 'SWING');
+  await page.fill('#timeline-filter', 'SWING');
   assert.deepEqual(await texts(), ['Swing 1 at 101', 'Swing 2 at 102']);
 });
 
@@ -196,11 +196,10 @@ test('a silent trigger says why, and the tree has the findings', async (t) => {
 test('a trigger is found by its regex, which is mended in place', async (t) => {
   const { page, texts } = await openFightView(t, [PACK, LOG]);
   await page.click('#show-tree');
-  await page.fill('#filter', '9a01');
+  await page.fill('#tree-filter', '9a01');
   await page.getByText('Triggers found: 1').waitFor();
   await page.getByRole('button', { name: /^Swing/ }).click();
-  await page.fill('#filter', '');
-  await page.evaluate(() => navigator.clipboard.writeText(' 1A:E01:(?:[^:]*:){4}(?<id>.{8})'));
+  await page.evaluate(() => navigator.clipboard.writeText(' 1A:E01:(?:[^:]*:){4}(?<id>.{8})\r\n'));
   await page.getByLabel('RegularExpression').click();
   for (const key of ['Control+a', 'Control+v', 'Enter']) await page.keyboard.press(key);
   await eventually(async () => (await texts()).slice(1), ['Swing 2 at 102', 'Swing 2 at 100']);
@@ -227,8 +226,135 @@ test('an expression is changed in its moment, and the rerun shows what changed',
     page.waitForEvent('download'), page.getByText('Save with my edits').click()]);
   assert.equal(simulate(LOG, await download.path(), '--pull', '2')[1][1], (await texts())[1]);
   await page.selectOption('#timeline-kind', 'all');
-  await page.getByText('Undo my edits').click();
+  await page.getByRole('button', { name: 'Undo' }).click();
   await eventually(timeline, simulate(LOG, PACK, '--pull', '2'));
+});
+
+/** Opens the expression of the last call-out, and gives a function that replaces it. */
+async function openLastExpression(page) {
+  await page.locator('#timeline .entry').last().click();
+  await page.locator('#details button.expression').first().click();
+  await page.waitForSelector('#apply');
+  return async (source, result) => {
+    await page.fill('#source', source);
+    await eventually(() => page.textContent('#result'), result);
+  };
+}
+
+test('a link from a fight holds only what is read or shown, and opens elsewhere', async (t) => {
+  const set = (name, value, rest = '') => `<Action ActionType="Variable" VariableOp="SetString"
+    VariableName="${name}" VariableExpression="${value}" ${rest} />`;
+  const put = (key, value) => `<Action ActionType="DictVariable" DictVariableOp="Set"
+    DictVariableName="d" DictVariableKey="${key}" DictVariableValue="${value}" />`;
+  const pack = packOf(`<Trigger Name="Keep" Enabled="true" RegularExpression=" 00:0044:"><Actions>
+    ${set('token', 'SECRET1', 'VariablePersist="true"')}${set('tell', 'SECRET2')}
+    ${set('side0', 'west')}${set('side1', 'east')}${set('side2', 'SECRET3')}
+    ${put('hook', 'SECRET4')}${put('9', 'nine')}${put('1', 'one')}</Actions></Trigger>`,
+  trigger('Swing', ' 14:(?&lt;id&gt;.{8}):[^:]*:9A01:(?&lt;rest&gt;.*)', 'Swing'))
+    .replace('Name="Tower"', '$& RawEnvironmentVariables="hook = SECRET5&#10;centre = 100"');
+  const { page } = await openFightView(t, [write('private.xml', pack), LOG]);
+  const type = await openLastExpression(page);
+  const result = /^west nine one 102 Tank \d+$/;
+  await type('${v:side${n: x > ${env:centre}}} ${d:d[9]} ${d:d[1]} ${_entity[${id}].X} '
+    + '${_me.Role} ${n: round(random(1, 1000))}${v:tel}', result);
+  await page.click('#share');
+  await eventually(() => clipboard(page), /^trigex-workbench#v\d\.[\w-]+$/);
+  const link = await clipboard(page);
+  const shared = inflateSync(Buffer.from(link.split('.')[1], 'base64url')).toString();
+  assert.doesNotMatch(shared, /SECRET|token|hook|tell|rest|World|HP|Level|Alpha|9A01/);
+  assert.match(shared, /nine.*one/s);
+  assert.match(shared, /Beta Healer/);
+  assert.doesNotMatch(page.url(), /#/);
+
+  const other = await openWorkbench(t);
+  await paste(other, link);
+  await eventually(() => other.innerText('#result'), result);
+  await eventually(() => other.locator('#legend li').first().textContent(), /./);
+  await other.getByLabel('Player x').fill('110');
+  await eventually(() => other.innerText('#result'), /^east nine/);
+  await page.reload();
+  await eventually(() => page.innerText('#result'), result);
+});
+
+test("a word of a pack's expression stays a word", async (t) => {
+  const source = '${if: ${axis} == x ? across : along}';
+  const pack = packOf(trigger('Axis', ' 00:0044:[^:]*:(?&lt;axis&gt;.*)', source));
+  const log = pullAt(15, 101).replace(/<script>.*<\/script>/, 'x');
+  const { page, texts } = await openFightView(t, [write('axis.xml', pack), write('axis.log', log)]);
+  const type = await openLastExpression(page);
+  await eventually(() => page.textContent('#result'), 'across');
+  await page.click('#convert');
+  await eventually(() => clipboard(page), source);
+  await type(`${source} \${if: \${axis} == y ? 1 : 0} \${n: me.y}`, 'across 0 94');
+  await page.click('#apply');
+  await eventually(texts, ['across', 'across 0 94']);
+});
+
+test('the boss is not taken for a helper of its name, or else the copy is refused', async (t) => {
+  const log = (helperHp) => pullAt(15, 101).replace(/^03\|.*\|40000001\|.*\n/m, (boss) =>
+    boss.replace('40000001', '40000002').replace('|9|9|', helperHp).replace('|101|', '|90|')
+    + boss.replace('|9|9|', '|99|99|'));
+  const pack = write('boss.xml', packOf(trigger('Where', ' 14:', 'here')));
+  const { page, open, texts } = await openFightView(t, [pack, write('twin.log', log('|99|99|'))]);
+  await (await openLastExpression(page))('${n: boss.x}', '101');
+  await page.click('#apply');
+  await eventually(() => page.textContent('#refusal'), /would give 0, not 101.*capture its ID/);
+
+  await open(write('helper.log', log('|1|1|')));
+  await page.waitForSelector('#files:has-text("helper.log")', { state: 'attached' });
+  await (await openLastExpression(page))('${n: boss.x}', '101');
+  await page.click('#apply');
+  await eventually(texts, ['here', '101']);
+});
+
+test('edits are undone one by one, and outlast a reload and a slip', async (t) => {
+  const { page, texts, open } = await openFightView(t, [PACK, LOG]);
+  const edits = () => page.locator('#edits code').allTextContents();
+  for (const text of ['first', 'second']) {
+    await (await openLastExpression(page))(text, text);
+    await page.click('#apply');
+    await eventually(async () => (await texts()).at(-1), text);
+  }
+  await screenshot(page, 'fight-edits');
+  await page.getByLabel('Remove pack.xml').click(); // and the question is dismissed
+  await page.reload();
+  await eventually(edits, ['first', 'second']);
+  await open(PACK, LOG);
+  await eventually(async () => (await texts()).at(-1), 'second');
+  await page.getByRole('button', { name: 'Undo' }).last().click();
+  await eventually(async () => [await edits(), (await texts()).at(-1)], [['first'], 'first']);
+  page.once('dialog', (dialog) => dialog.accept());
+  await page.getByLabel('Remove pack.xml').click();
+  await eventually(edits, []);
+});
+
+test('a typed regex outlasts a change of the player', async (t) => {
+  const { page, details } = await openFightView(t, [PACK, LOG]);
+  await page.click('#show-tree');
+  await page.getByRole('button', { name: /^Bomb/ }).click();
+  await page.getByLabel('RegularExpression').fill('half typed');
+  await page.selectOption('#player', { label: 'Beta Healer' });
+  await eventually(details, /Times fired: 1/);
+  assert.equal(await page.getByLabel('RegularExpression').inputValue(), 'half typed');
+});
+
+test('a saved pack differs only by the edit', async (t) => {
+  for (const [encoding, declared] of [['utf8', 'UTF-8'], ['utf16le', 'utf-16']]) {
+    const fileOf = (text) => Buffer.from(
+      `\uFEFF${packOf(trigger('北', ' 14:', text)).replace('utf-8', declared)}`, encoding);
+    const { page } = await openFightView(t, [write('lines.xml', fileOf('a&#xD;&#xA;b')), LOG]);
+    await openLastExpression(page);
+    await page.click('#apply');
+    await openLastExpression(page);
+    assert.equal(await page.locator('#edits li').count(), 0);
+    await eventually(() => page.textContent('#result'), 'a\nb');
+    await page.type('#source', '>');
+    await page.click('#apply');
+    const [download] = await Promise.all([
+      page.waitForEvent('download'), page.getByText('Save with my edits').click()]);
+    assert.equal(readFileSync(await download.path(), encoding),
+      fileOf('a&#xD;&#xA;b&gt;').toString(encoding));
+  }
 });
 
 test("the browser's Back button returns from an expression to the fight", async (t) => {
@@ -240,6 +366,8 @@ test("the browser's Back button returns from an expression to the fight", async 
   await page.goBack();
   await page.waitForSelector('#timeline');
   assert.equal((await texts()).length, 2);
+  await page.goForward();
+  await page.waitForSelector('#apply');
 });
 
 test('the keyboard alone does the whole job', async (t) => {
@@ -251,8 +379,7 @@ test('the keyboard alone does the whole job', async (t) => {
     await keyboard.press('Enter');
   };
   for (const text of [PACK_TEXT, readFileSync(LOG, 'utf8')]) {
-    await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
-    await keyboard.press('Control+v');
+    await paste(page, text);
     await page.waitForSelector('#files li');
   }
   await eventually(async () => (await texts())[1], 'Swing 2 at 102');
@@ -356,8 +483,11 @@ test('a run that does not end is cancelled, and the files stay', async (t) => {
   const endless = `\${f:match(${'a'.repeat(300)}):${'.*'.repeat(12)}[bc]}`;
   await open(write('slow.xml', packOf(trigger('Slow', ' 14:', endless))));
   await page.waitForSelector('#task:has-text("Playing"):visible');
+  await page.click('#show-tree');
+  await page.getByRole('button', { name: /^Never/ }).click();
   await page.click('#cancel');
   await page.waitForSelector('#cancelled');
   await page.getByLabel('Remove slow.xml').click();
   await eventually(async () => (await texts()).length, 2);
+  await eventually(() => page.innerText('#details'), /no line matched/);
 });

@@ -4,8 +4,8 @@ import { test } from 'node:test';
 import { deflateSync } from 'node:zlib';
 
 import {
-  clipboard, colourAt, eventually, isRed, newPage, openWorkbench, PHONE, pressUntil, screenshot,
-  site, WORKBENCH,
+  clipboard, colourAt, eventually, isRed, newPage, openWorkbench, paste, PHONE, pressUntil,
+  screenshot, site, WORKBENCH,
 } from './support.mjs';
 
 // Never change these fixtures: people have links like them.
@@ -110,6 +110,49 @@ test('fields take formulas, and due east is exact', async (t) => {
   await drag('Turn the boss', 115, 100);
   await eventually(result, '2');
   assert.equal(await field('Boss heading').inputValue(), '90°');
+});
+
+test('a faulty field moves nothing and keeps its message, and 90 is degrees', async (t) => {
+  const { page, field, type, result } = await openFormulaView(t);
+  const faults = () => page.locator('#place-fault li').allTextContents();
+  await type('boss.x + bossHeading / (1°)');
+  await field('Boss heading').fill('90');
+  await eventually(result, '190');
+  await field('Boss x').press('End');
+  for (const shown of ['100', '91', '190']) {
+    await page.keyboard.press('Backspace');
+    await eventually(result, shown);
+  }
+  await field('Arena radius').fill('-1');
+  await eventually(faults, ['Boss x: Type a number.', 'Arena radius: This must be more than 0.']);
+  await field('Arena radius').fill('15');
+  await eventually(faults, ['Boss x: Type a number.']);
+});
+
+test('slips of typing get the warnings that the command gives', async (t) => {
+  const { page, type } = await openFormulaView(t);
+  await page.getByText('Template', { exact: true }).click();
+  for (const [source, warning] of [['去${lvar:dirs[1]｝', /｝/], ['go ${v:spread', /'\$\{'|\$\{ /]]) {
+    await type(source);
+    await eventually(() => page.textContent('#messages'), warning);
+  }
+});
+
+test('undoing an example keeps what was entered since, for redo and for Back', async (t) => {
+  const { page, field, pick, type, result, addVariable } = await openFormulaView(t);
+  const work = async () => [await result(), await page.locator('#variables li').count()];
+  await pick('How far');
+  await addVariable('scalars', 'mine', '5');
+  await field('Player x').fill('100');
+  await eventually(work, ['13', 1]);
+  for (const [key, shown] of [['z', ['1', 2]], ['y', ['13', 1]], ['z', ['1', 2]]]) {
+    await page.press('#source', `Control+${key}`);
+    await eventually(work, shown);
+  }
+  await type('6 * 7');
+  await eventually(() => page.evaluate(() => history.state.scene.source), '6 * 7');
+  await page.goBack();
+  await eventually(work, ['13', 1]);
 });
 
 test('the tokens go with the centre of the arena', async (t) => {
@@ -284,7 +327,41 @@ test('the copy leaves alone a word that only looks like a bare name', async (t) 
   await type('0x${v:spread} + x');
   await eventually(result, '251');
   await page.click('#convert');
-  await eventually(() => clipboard(page), '0x${v:spread} + (${_me.X})');
+  await eventually(() => clipboard(page), /^0x\$\{v:spread\} \+ \(?\$\{_me\.X\}\)?$/);
+});
+
+test('the copy has the value that the page shows, wherever the player then stands', async (t) => {
+  const { page, type, result, field, addVariable } = await openFormulaView(t);
+  await addVariable('names', 'r', '8');
+  await addVariable('names', 'back', '-r / 4');
+  for (const [source, here, there] of [
+    ['2r + back^2 + me.y', '129', '117'],
+    ['0${_entity[d(vec(X, Y), me) < r && Type = 2].Y}', '0', '96'],
+  ]) {
+    await field('Player y').fill('109');
+    await type(source);
+    await eventually(result, here);
+    await page.click('#convert');
+    const converted = await page.textContent('#converted:not(:empty)');
+    assert.doesNotMatch(converted, /\b(r|back|me|vec)\b/);
+    await field('Player y').fill('97');
+    await type(converted);
+    await eventually(result, there);
+  }
+});
+
+test('a double click copies the expression, which goes away with it', async (t) => {
+  const { page, type, pick } = await openFormulaView(t);
+  await type('6 * 7');
+  const { x, y, width } = await page.locator('#convert').boundingBox();
+  for (let click = 0; click < 2; click++) {
+    await page.mouse.click(x + width - 20, y + 10);
+    await eventually(() => page.textContent('#convert'), 'Copied');
+  }
+  await eventually(() => page.textContent('#converted'), '6 * 7');
+  assert.equal(await clipboard(page), '6 * 7');
+  await pick('How far');
+  await eventually(() => page.textContent('#converted'), '');
 });
 
 test('a picture is saved', async (t) => {
@@ -311,9 +388,24 @@ test('a copied link brings everything back, and its text stays text', async (t) 
   await page.mouse.up();
   await page.click('#share');
   await eventually(() => page.textContent('#share'), 'Copied');
-  const other = await openFormulaView(t, new URL(await clipboard(page)).hash);
-  assert.equal(await other.result(), '<img src=x>😀 90 90');
+  const link = await clipboard(page);
+  assert.match(link, /^trigex-workbench#v\d\.[\w-]+$/);
+  const other = await openFormulaView(t);
+  await other.page.focus('#source');
+  await paste(other.page, `look: ${link} `);
+  await eventually(other.result, '<img src=x>😀 90 90');
   assert.equal(await other.page.locator('img[src]').count(), 0);
+  await other.page.goBack();
+  await eventually(other.result, '1');
+});
+
+test("an old link with someone's path opens when it is pasted", async (t) => {
+  const page = await openWorkbench(t);
+  await paste(page, `file:///C:/Users/A%20B/workbench.html?lang=zh${LINK_V2}`);
+  await eventually(() => page.innerText('#result'), '5432110.5');
+  assert.equal(await page.locator('#files li').count(), 0);
+  await page.goBack();
+  await page.waitForSelector('#open-files');
 });
 
 test('the address follows the edits', async (t) => {
@@ -353,6 +445,39 @@ test('on a phone nothing overflows, and a finger can hit the arrow', async (t) =
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
   assert.ok((await field('Turn the boss').boundingBox()).width >= 44);
   await screenshot(page, 'formula-phone', { fullPage: true });
+});
+
+test('on a phone the help leaves the completions free, and the arena has the result', async (t) => {
+  const { page, type } = await openFormulaView(t, '', { viewport: PHONE, colorScheme: 'light' });
+  await type('1 + ');
+  await page.keyboard.type('roun');
+  const bottomOf = ({ y, height }) => Math.floor(y + height);
+  await eventually(async () => (await page.locator('.cm-completionInfo').boundingBox()).y + 2
+    >= bottomOf(await page.getByRole('listbox').boundingBox()), true);
+  await screenshot(page, 'formula-phone-help');
+  await type('me - boss');
+  await eventually(() => page.innerText('#arena-result'), '7, 13');
+});
+
+test('long labels stay in their regions, and whole in the legend', async (t) => {
+  const { page, type, legend } = await openFormulaView(t, '', { colorScheme: 'light' });
+  const texts = ['left', 'right'].map((side) => `Stand between the two towers on the ${side}`);
+  await page.evaluate(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    globalThis.spans = {};
+    CanvasRenderingContext2D.prototype.fillText = function note(text, x, y) {
+      const half = this.measureText(text).width / 2;
+      const middle = this.canvas.clientWidth / 2;
+      if (text.startsWith('Stand')) globalThis.spans[x > middle] = Math.abs(x - middle) - half;
+      fillText.call(this, text, x, y);
+    };
+  });
+  await page.getByText('Template', { exact: true }).click();
+  await type(`\${if: x < 100 ? ${texts.join(' : ')}}`);
+  await eventually(legend, texts);
+  const gaps = await page.evaluate(() => Object.values(globalThis.spans));
+  assert.deepEqual(gaps.map((gap) => gap > -12), [true, true]);
+  await screenshot(page, 'formula-labels');
 });
 
 test('the package itself loads in a browser, with no bundler', async (t) => {

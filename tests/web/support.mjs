@@ -70,6 +70,11 @@ export function clipboard(page) {
   return page.evaluate(() => navigator.clipboard.readText());
 }
 
+export async function paste(page, text) {
+  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+  await page.keyboard.press('Control+v');
+}
+
 /** Presses a key until the element has the focus, and gives how often that took. */
 export async function pressUntil(page, key, locator) {
   for (let presses = 0; presses < 40; presses++) {

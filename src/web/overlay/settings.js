@@ -2,13 +2,15 @@
 
 import { button, byId, element } from '../dom.js';
 import { _, OTHER_LANGUAGE, switchLanguage } from '../i18n.js';
+import { PackStore } from '../pack-store.js';
 import { readSetting, writeSetting } from '../settings.js';
 import { describe, reportFault } from './faults.js';
-import { forgetPack, storedPacks, storePack } from './storage.js';
 
 /** @typedef {import('./session.js').Session} Session */
 
 const MOST_FINDINGS = 50;
+/** @type {PackStore<{ name: string, bytes: ArrayBuffer }>} */
+const stored = new PackStore('trigex-overlay');
 
 /**
  * A checkbox that keeps its state across reloads.
@@ -87,7 +89,7 @@ export class Settings {
   /** Starts with the packs of last time. */
   async load() {
     await this.#change([], async () => {
-      for (const { name, bytes } of await storedPacks()) this.files.set(name, bytes);
+      for (const { name, bytes } of await stored.all()) this.files.set(name, bytes);
     });
   }
 
@@ -108,7 +110,7 @@ export class Settings {
         problems.push(_('%s was not added: %s', file.name, describe(error)));
       }
     }
-    const store = () => Promise.all([...added].map(([name, bytes]) => storePack(name, bytes)));
+    const store = () => Promise.all([...added].map(([name, bytes]) => stored.put({ name, bytes })));
     if (added.size > 0) await this.#change(problems, store);
     else problems.forEach((problem) => reportFault(problem, problem));
   }
@@ -116,7 +118,7 @@ export class Settings {
   /** @param {string} name */
   async #remove(name) {
     this.files.delete(name);
-    await this.#change([], () => forgetPack(name));
+    await this.#change([], () => stored.forget(name));
   }
 
   /**

@@ -3,6 +3,7 @@
 import { Cancelled } from './background.js';
 import { byId, showNotice } from '../dom.js';
 import { FightView } from './fight/view.js';
+import { findFragment } from './formula/link.js';
 import { FormulaView } from './formula/view.js';
 import { _, OTHER_LANGUAGE, switchLanguage, translatePage } from '../i18n.js';
 import { readSetting, writeSetting } from '../settings.js';
@@ -20,14 +21,30 @@ function showView(shown) {
  * @param {'formula' | 'fight'} view
  */
 function chooseView(view) {
-  history.replaceState(view, '');
+  history.replaceState({ ...history.state, view }, '');
   showView(view);
 }
 
 /** A link holds an expression. Without one, the page waits for files. */
 function followAddress() {
-  showView(history.state ?? (location.hash === '' ? 'fight' : 'formula'));
+  const { view, scene } = history.state ?? {};
+  showView(view ?? (location.hash === '' && !scene ? 'fight' : 'formula'));
   formula.openLink();
+}
+
+/**
+ * Opens a link that is pasted anywhere on the page, before an editor takes it for text.
+ * @param {ClipboardEvent} event
+ */
+async function openPastedLink(event) {
+  const fragment = findFragment(event.clipboardData?.getData('text/plain') ?? '');
+  if (!fragment) return;
+  event.preventDefault();
+  event.stopPropagation();
+  chooseView(byId('fight-view').hidden ? 'formula' : 'fight');
+  await formula.saveLink();
+  history.pushState(null, '', fragment);
+  followAddress();
 }
 
 /**
@@ -72,5 +89,6 @@ addThemeSwitch(() => [formula, fight].forEach((view) => view.redraw()));
 byId('show-formula').onclick = () => chooseView('formula');
 byId('show-fight').onclick = () => chooseView('fight');
 Object.assign(byId('language'), OTHER_LANGUAGE, { onclick: changeLanguage });
-addEventListener('hashchange', followAddress);
+addEventListener('popstate', followAddress);
+addEventListener('paste', openPastedLink, { capture: true });
 followAddress();

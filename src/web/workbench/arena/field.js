@@ -22,7 +22,7 @@ const BUDGET_MS = 15; // for the even grid, and again for each sharpening
  * @param {number} size
  * @param {number[]} cells
  */
-function pointsOf(arena, size, cells) {
+export function pointsOf(arena, size, cells) {
   const points = { x: new Float64Array(cells.length), y: new Float64Array(cells.length) };
   const offset = (/** @type {number} */ index) => arena.radius * ((2 * index + 1) / size - 1);
   cells.forEach((cell, i) => {
@@ -64,8 +64,10 @@ function subdivide({ size, values }) {
 function evaluatorFor(stage, program) {
   if ('runColumns' in program && !stage.needsWholePlayer(program)) {
     return (points) => {
+      const columns = Object.entries({ ...points, me: points })
+        .filter(([name]) => !stage.words.includes(name));
       try {
-        const { x, y } = program.runColumns({ ...points, me: points });
+        const { x, y } = program.runColumns(Object.fromEntries(columns));
         return y ? undefined : x;
       } catch (error) {
         if (error instanceof TrigexError) return undefined;

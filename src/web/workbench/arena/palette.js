@@ -14,7 +14,8 @@ import { _ } from '../../i18n.js';
  * @typedef {object} Picture
  * @property {ImageData} image It covers the square around the arena.
  * @property {LegendEntry[]} legend
- * @property {{ text: string, x: number, y: number }[]} labels At places in the game.
+ * @property {{ text: string, x: number, y: number, width: number }[]} labels At places in the
+ *   game, each with the width that it may take there.
  */
 
 /** The floor shows through, in the theme's colour. */
@@ -29,7 +30,7 @@ const REGIONS = [
   [84, 72, 130], [102, 96, 40], [34, 100, 110], [110, 118, 134],
 ];
 const SHADES = 256;
-const MAX_LABEL = 20;
+const MAX_LABEL = 80;
 /** Labels are tried at this many places along each side. */
 const LABEL_GRID = 25;
 /** How far a token and its arrow reach on a small screen, in radii of the arena. */
@@ -138,8 +139,12 @@ function placeLabels({ size, values }, { arena, me, boss }) {
     for (const other of spots) if (other.value !== value) room = Math.min(room, distanceTo(other));
     if (room > (best.get(value)?.room ?? 0)) best.set(value, { x, y, room });
   }
-  return [...best].map(([value, { x, y }]) =>
-    ({ text: labelOf(value), x: arena.x + x * arena.radius, y: arena.y + y * arena.radius }));
+  return [...best].map(([value, { x, y, room }]) => ({
+    text: labelOf(value),
+    x: arena.x + x * arena.radius,
+    y: arena.y + y * arena.radius,
+    width: 2 * room * arena.radius,
+  }));
 }
 
 /**

@@ -21,6 +21,7 @@ const FONT = '"Segoe UI", system-ui, sans-serif';
 const TOKEN_RADIUS = 14;
 const DOT_RADIUS = 6;
 const NAME_OFFSET = 17;
+const NAME_WIDTH = 120;
 export const ARROW_OFFSET = 30;
 export const PATH_COLOUR = [40, 140, 240];
 const SAVED_SIDE = 640;
@@ -71,14 +72,20 @@ export class Projection {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {string} text
- * @param {Point} at
+ * @param {Point & { width?: number }} at Text that is wider than the width is cut short.
  * @param {string} font A weight and a size.
  * @param {string} colour
  */
-function write(context, text, { x, y }, font, colour) {
+function write(context, text, { x, y, width = Infinity }, font, colour) {
   context.font = `${font} ${FONT}`;
   context.fillStyle = colour;
-  context.fillText(text, x, y);
+  const characters = [...text];
+  let shown = text;
+  while (characters.length > 2 && context.measureText(shown).width > width) {
+    characters.pop();
+    shown = `${characters.join('')}…`;
+  }
+  context.fillText(shown, x, y);
 }
 
 /**
@@ -112,7 +119,8 @@ function drawFloor(context, projection, picture) {
     context.drawImage(layer, MARGIN, MARGIN, inner, inner);
     context.restore();
     for (const label of picture.labels) {
-      write(context, label.text, projection.toPlot(label), '600 16px', '#fff');
+      const at = { ...projection.toPlot(label), width: label.width * projection.scale };
+      write(context, label.text, at, '600 15px', '#fff');
     }
   }
   context.strokeStyle = themeColour('quiet');
@@ -180,8 +188,12 @@ function drawFigure(context, projection, figure) {
 function nameDot(context, projection, figure) {
   const { x, y } = projection.toPlot(figure);
   const above = Math.cos(figure.heading) > -0.5 ? 1 : -1;
-  write(context, labelOf(figure.label || ' '), { x, y: y - above * NAME_OFFSET }, '12px',
-    themeColour('text'));
+  const at = { x, y: y - above * NAME_OFFSET, width: NAME_WIDTH };
+  context.save();
+  // A glow in the page's colour keeps the name legible on a plot of any colour.
+  Object.assign(context, { shadowColor: themeColour('field'), shadowBlur: 4 });
+  write(context, labelOf(figure.label || ' '), at, '12px', themeColour('text'));
+  context.restore();
 }
 
 /**
@@ -243,7 +255,8 @@ export function showLegend(list, entries) {
  * @param {LegendEntry[]} legend
  */
 export function savePicture(drawing, caption, legend) {
-  const columns = 4;
+  const longest = Math.max(0, ...legend.map(({ label }) => label.length));
+  const columns = longest <= 8 ? 4 : longest <= 20 ? 2 : 1;
   const height = SAVED_SIDE + SAVED_LINE * (2 + Math.ceil(legend.length / columns));
   const canvas = element('canvas', { width: 2 * SAVED_SIDE, height: 2 * height });
   const context = contextOf(canvas);
@@ -264,7 +277,8 @@ export function savePicture(drawing, caption, legend) {
       context.fillRect(x + 10 * stop, y - 7, 14, 14);
     });
     const text = endLabel ? `${label} … ${endLabel}` : label;
-    write(context, text, { x: x + 10 * colours.length + 10, y }, '13px', themeColour('text'));
+    const at = { x: x + 10 * colours.length + 10, y, width: SAVED_SIDE - 3 * MARGIN };
+    write(context, text, at, '13px', themeColour('text'));
   });
   canvas.toBlob((blob) => blob && saveFile(blob, 'trigex.png'));
 }

@@ -21,6 +21,9 @@ const MAX_SHOWN_LENGTH = 2000;
 /** The settings that say what a part does. The rest are colours, fonts and leftovers. */
 const TELLING_SETTING = /^(?:Grouping|Source|.*Op)$/;
 
+/** @type {Map<string, string>} Regexes that were typed and not yet put in, by their places. */
+const drafts = new Map();
+
 /**
  * The mode in which the formula view can show an attribute, if any.
  * @param {Attribute | undefined} attribute
@@ -55,20 +58,31 @@ function remarkList(remarks) {
 
 /**
  * A regex has no result to try out, so it is edited where it stands.
+ * @param {Context} context
+ * @param {Node} node
  * @param {Attribute} attribute
- * @param {(value: string) => void} apply
  */
-function regexEditor({ name, value }, apply) {
-  const field =
-    element('textarea', { className: 'expression', ariaLabel: name, spellcheck: false, value });
-  const rerun = button(_('Put in the pack and rerun'), () => apply(field.value),
-    { className: 'primary', hidden: true });
-  field.oninput = () => rerun.toggleAttribute('hidden', field.value === value);
-  // A line break would become a part of the regex, which then matches no line.
+function regexEditor({ edit }, node, attribute) {
+  const { name, value } = attribute;
+  const place = `${node.key} ${name}`;
+  const field = element('textarea', {
+    className: 'expression', ariaLabel: name, spellcheck: false, value: drafts.get(place) ?? value,
+  });
+  // A line break at either end comes with a copied line, and with it the regex matches nothing.
+  const apply = () => {
+    drafts.delete(place);
+    edit(node, attribute, field.value.replace(/^\n+|\n+$/g, ''));
+  };
+  const rerun = button(_('Put in the pack and rerun'), apply,
+    { className: 'primary', hidden: !drafts.has(place) });
+  field.oninput = () => {
+    drafts.set(place, field.value);
+    rerun.hidden = field.value === value;
+  };
   field.onkeydown = (event) => {
     if (event.key !== 'Enter' || event.isComposing) return;
     event.preventDefault();
-    apply(field.value);
+    apply();
   };
   return element('div', {}, field, rerun);
 }
@@ -78,14 +92,12 @@ function regexEditor({ name, value }, apply) {
  * @param {Node} node
  * @param {Attribute} attribute
  */
-function valueItem({ open, edit }, node, attribute) {
+function valueItem(context, node, attribute) {
   const { use, value } = attribute;
   const shown = value.length > MAX_SHOWN_LENGTH ? `${value.slice(0, MAX_SHOWN_LENGTH)}…` : value;
-  if (use === 'regex' && shown === value) {
-    return regexEditor(attribute, (edited) => edit(node, attribute, edited));
-  }
+  if (use === 'regex' && shown === value) return regexEditor(context, node, attribute);
   if (!modeOf(attribute)) return element('code', {}, shown);
-  return button(shown, () => open(node, attribute),
+  return button(shown || _('(empty)'), () => context.open(node, attribute),
     { className: 'expression', title: _('Try and change this expression') });
 }
 
@@ -99,10 +111,13 @@ function attributeItem(context, node, attribute) {
     valueItem(context, node, attribute));
 }
 
-/** @param {Node} node */
-function shownAttributes({ attributes }) {
-  return attributes.filter(({ name, value, use }) =>
-    value !== '' && (use !== 'none' || TELLING_SETTING.test(name)));
+/**
+ * An empty side of a comparison has a meaning. Other empty attributes are unused options.
+ * @param {Node} node
+ */
+function shownAttributes({ kind, attributes }) {
+  return attributes.filter(({ name, value, use }) => (value !== '' || kind === 'comparison')
+    && (use !== 'none' || TELLING_SETTING.test(name)));
 }
 
 /**
@@ -144,7 +159,7 @@ function conditionItems(context, entry) {
     actionsAround(context.nodes.get(part)).every((action) => own.includes(action)));
   return conditions.map(({ part, holds, text }) => {
     const node = context.nodes.get(part);
-    const sides = node?.attributes.filter((side) => modeOf(side) && side.value !== '') ?? [];
+    const sides = node?.attributes.filter(modeOf) ?? [];
     return element('div', { className: 'part' },
       element('b', { className: holds ? 'good' : 'error' }, holds ? _('true') : _('false')), ' ',
       element('code', {}, text),

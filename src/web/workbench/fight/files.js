@@ -51,7 +51,7 @@ export function listenForFiles(receive) {
   let pasteCount = 0;
   addEventListener('paste', (event) => {
     const { clipboardData, target } = event;
-    const isTyping = target === byId('filter') || target instanceof HTMLTextAreaElement;
+    const isTyping = target instanceof Element && target.matches('[type=search], textarea');
     if (byId('fight-view').hidden || isTyping || !clipboardData) return;
     const text = clipboardData.getData('text/plain');
     if (clipboardData.files.length > 0) receive([...clipboardData.files]);

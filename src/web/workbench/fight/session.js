@@ -11,7 +11,7 @@ import { Recorder } from './recorder.js';
  * @typedef {object} PackFile
  * @property {number} id
  * @property {File} file
- * @property {{ part: number, attribute: string, value: string }[]} edits
+ * @property {{ part: number, attribute: string, value: string, trigger: string }[]} edits
  */
 /**
  * @typedef {object} Setup
@@ -35,6 +35,8 @@ import { Recorder } from './recorder.js';
 
 const CHUNK_BYTES = 1024 * 1024;
 const MAX_WARNINGS = 5;
+/** By the first two bytes of a byte-order mark. */
+const ENCODINGS = new Map([[0xEFBB, 'utf-8'], [0xFFFE, 'utf-16le'], [0xFEFF, 'utf-16be']]);
 
 /**
  * Plays a log through a simulator, and tells the page how far it is.
@@ -77,6 +79,27 @@ function editedText(pack, edits) {
       .map((it) => [it, value]))));
 }
 
+/**
+ * A pack's text with the byte-order mark and the encoding of its original. A browser cannot write
+ * a code page such as GBK, so that becomes UTF-8.
+ * @param {ArrayBuffer} original
+ * @param {string} text It declares itself as UTF-8, if at all.
+ */
+function encodedLike(original, text) {
+  const mark = new DataView(original).getUint16(0);
+  const encoding = ENCODINGS.get(mark);
+  if (!encoding) return new Blob([text]);
+  const declaration = /^<\?xml[^>]*>/;
+  const [declared = ''] = declaration.exec(new TextDecoder(encoding).decode(original)) ?? [];
+  const marked = `\uFEFF${text.replace(declaration, () => declared)}`;
+  if (encoding === 'utf-8') return new Blob([marked]);
+  const units = new DataView(new ArrayBuffer(2 * marked.length));
+  for (let i = 0; i < marked.length; i++) {
+    units.setUint16(2 * i, marked.charCodeAt(i), encoding === 'utf-16le');
+  }
+  return new Blob([units]);
+}
+
 export class Session {
   #createEngine;
 
@@ -104,8 +127,9 @@ export class Session {
   }
 
   /** @param {PackFile} packFile */
-  async editedText({ file, edits }) {
-    return editedText((await this.#createEngine()).pack(await file.arrayBuffer()), edits);
+  async editedFile({ file, edits }) {
+    const bytes = await file.arrayBuffer();
+    return encodedLike(bytes, editedText((await this.#createEngine()).pack(bytes), edits));
   }
 
   /**

@@ -72,7 +72,7 @@ export class Timeline {
   constructor(onPick) {
     this.#onPick = onPick;
     moveWithArrows(this.#list);
-    byId('timeline-kind').onchange = () => this.filter();
+    byId('timeline-kind').onchange = byId('timeline-filter').oninput = () => this.filter();
   }
 
   /**
@@ -86,7 +86,7 @@ export class Timeline {
   }
 
   filter() {
-    const query = byId('filter', HTMLInputElement).value.trim().toLowerCase();
+    const query = byId('timeline-filter', HTMLInputElement).value.trim().toLowerCase();
     const isOfKind = KINDS[byId('timeline-kind', HTMLSelectElement).value];
     this.#found = this.#entries.filter((entry) => isOfKind(entry)
       && `${entry.text}\n${this.#captionOf(entry)}`.toLowerCase().includes(query));
@@ -115,6 +115,15 @@ export class Timeline {
     return [trigger?.name, verbOf(entry), entry.name].filter(Boolean).join(' · ');
   }
 
+  get #whyEmpty() {
+    if (this.#entries.length === 0) {
+      return _('Nothing was called out. Pick a trigger under Triggers to see why.');
+    }
+    return byId('timeline-filter', HTMLInputElement).value.trim() === ''
+      ? _('Nothing passes the filter. The menu above shows more.')
+      : _('Nothing here has the text that is typed above.');
+  }
+
   /** @param {number} first */
   #showPage(first) {
     const turn = (/** @type {string} */ label, /** @type {number} */ to) =>
@@ -126,11 +135,7 @@ export class Timeline {
     this.#rows = this.#found.slice(first, first + PAGE_ROWS).map((entry) => this.#rowFor(entry));
     this.#list.replaceChildren(...turn(_('Earlier…'), first - PAGE_ROWS), ...this.#rows,
       ...turn(_('Later…'), first + PAGE_ROWS));
-    if (this.#found.length === 0) {
-      this.#list.append(this.#entries.length > 0
-        ? _('Nothing passes the filter. The menu above shows more.')
-        : _('Nothing was called out. Pick a trigger under Triggers to see why.'));
-    }
+    if (this.#found.length === 0) this.#list.append(this.#whyEmpty);
     this.#markRows();
   }
 

@@ -49,7 +49,7 @@ export class Tree {
   constructor(onPick) {
     this.#onPick = onPick;
     moveWithArrows(this.#list);
-    byId('tree-kind').onchange = () => this.filter();
+    byId('tree-kind').onchange = byId('tree-filter').oninput = () => this.filter();
   }
 
   /**
@@ -64,7 +64,7 @@ export class Tree {
 
   /** Without a filter it is a tree. With one, it is a list of the triggers that pass. */
   filter() {
-    const query = byId('filter', HTMLInputElement).value.trim().toLowerCase();
+    const query = byId('tree-filter', HTMLInputElement).value.trim().toLowerCase();
     const kind = byId('tree-kind', HTMLSelectElement).value;
     if (query === '' && kind === 'all') {
       this.#list.replaceChildren(...this.#itemsFor(this.#nodes.filter(({ parent }) => !parent)));

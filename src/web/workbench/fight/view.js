@@ -1,18 +1,18 @@
 // The fight view: packs played on a pull of a log.
 
 import { Background, Cancelled } from '../background.js';
-import { button, byId, element, saveFile, showNotice } from '../../dom.js';
+import { button, byId, element, showNotice } from '../../dom.js';
 import { _ } from '../../i18n.js';
 import { describeEntry, describeTrigger, modeOf } from './details.js';
 import { copyOf, listenForFiles, looksLikePack } from './files.js';
 import { isCallOut } from './kinds.js';
+import { Packs } from './packs.js';
 import { Replay } from './replay.js';
 import { compareTimelines, formatTime, Timeline } from './timeline.js';
 import { Tree } from './tree.js';
 
 /** @typedef {import('./recorder.js').Entry} Entry */
 /** @typedef {import('./session.js').Node} Node */
-/** @typedef {import('./session.js').PackFile} PackFile */
 /** @typedef {import('./session.js').Session} Session */
 /** @typedef {Awaited<ReturnType<Session['play']>>} Run */
 /** @typedef {Awaited<ReturnType<Session['scan']>> & { file: File }} Log */
@@ -20,7 +20,7 @@ import { Tree } from './tree.js';
 /** As the library's limit, so that a larger file is refused before it is read into memory. */
 const MAX_PACK_BYTES = 256 * 1024 * 1024;
 /** A choice that was made in one of these while files are read would cancel the reading. */
-const WAIT_FOR_FILES = ['choices', 'files', 'list-panel', 'details'];
+const WAIT_FOR_FILES = ['choices', 'files', 'edits', 'list-panel', 'details'];
 /** A note may be the reason for a silent pack, so a few are shown without a click. */
 const MAX_OPEN_NOTES = 3;
 const OUTCOMES = {
@@ -51,9 +51,7 @@ export class FightView {
   #worker = new Background('session');
   #formula;
   #show;
-  /** @type {PackFile[]} */
-  #packs = [];
-  #lastPackId = 0;
+  #packs = new Packs(() => this.#refresh());
   /** @type {Log | undefined} */
   #log;
   /** @type {import('./timeline.js').Nodes} */
@@ -63,11 +61,15 @@ export class FightView {
   /** @type {Run | undefined} The same pull without the user's edits. */
   #unedited;
   /** Files are opened one batch after another. */
-  #opening = Promise.resolve();
+  #opening = this.#packs.restore().then(() => {
+    if (this.#packs.haveEdits) this.#refresh();
+  });
   #task = 0;
   #isBusy = false;
   /** Counts what was picked, so that a late answer does not replace a later one. */
   #pick = 0;
+  /** @type {string | undefined} The key of the trigger on show, which outlasts a run. */
+  #shownTrigger;
   #pull = byId('pull', HTMLSelectElement);
   #player = byId('player', HTMLSelectElement);
   #anyZone = byId('any-zone', HTMLInputElement);
@@ -103,8 +105,6 @@ export class FightView {
       byId('open-files').focus();
       this.#refresh();
     };
-    byId('filter').oninput = () => [this.#timeline, this.#tree].forEach((list) => list.filter());
-    addEventListener('beforeunload', (event) => this.#hasEdits && event.preventDefault());
     byId('show-timeline').onclick = () => this.#showList('timeline');
     byId('show-tree').onclick = () => this.#showList('tree');
   }
@@ -116,7 +116,7 @@ export class FightView {
   /** @param {'timeline' | 'tree'} shown */
   #showList(shown) {
     for (const list of ['timeline', 'tree']) {
-      byId(list).hidden = byId(`${list}-kind`).hidden = list !== shown;
+      for (const id of [list, `${list}-kind`, `${list}-filter`]) byId(id).hidden = list !== shown;
       byId(`show-${list}`).ariaPressed = String(list === shown);
     }
   }
@@ -181,18 +181,13 @@ export class FightView {
   }
 
   /**
-   * A pack replaces one of the same name, unless that would lose edits.
    * @param {File} file
    * @returns {Promise<string[]>} Warnings.
    */
   async #addPack(file) {
     if (file.size > MAX_PACK_BYTES) throw new Error(_('A pack may have at most 256 MB.'));
     await this.#worker.call('tryPack', file);
-    const old = this.#packs.findIndex((pack) => pack.file.name === file.name);
-    if (this.#packs[old]?.edits.length > 0) {
-      throw new Error(_('You have edited the pack of that name. Remove that one first.'));
-    }
-    this.#packs[old < 0 ? this.#packs.length : old] = { id: ++this.#lastPackId, file, edits: [] };
+    await this.#packs.add(file);
     this.#unedited = undefined;
     return [];
   }
@@ -227,39 +222,24 @@ export class FightView {
   }
 
   #listFiles() {
-    const item = (/** @type {File} */ { name }, /** @type {() => void} */ remove) =>
-      element('li', {}, name, button('×', () => {
-        remove();
-        this.#unedited = undefined;
+    const items = this.#packs.fileItems();
+    if (this.#log) {
+      const { name } = this.#log.file;
+      items.push(element('li', {}, name, button('×', () => {
+        this.#log = undefined;
         byId('open-files').focus();
         this.#refresh();
-      }, { ariaLabel: _('Remove %s', name) }));
-    const items = this.#packs.map((pack) => {
-      const packItem = item(pack.file, () => this.#packs.splice(this.#packs.indexOf(pack), 1));
-      if (pack.edits.length > 0) {
-        packItem.append(button(_('Save with my edits'), () => this.#save(pack)));
-      }
-      return packItem;
-    });
-    if (this.#log) items.push(item(this.#log.file, () => (this.#log = undefined)));
+      }, { ariaLabel: _('Remove %s', name) })));
+    }
     byId('files').replaceChildren(...items);
+    byId('edits').replaceChildren(...this.#packs.editItems());
     byId('choices').hidden = !this.#log;
     byId('load-example').hidden = items.length > 0;
-    byId('pack-wanted').hidden = this.#packs.length > 0;
+    byId('pack-wanted').hidden = this.#packs.all.length > 0;
     byId('log-wanted').hidden = this.#log !== undefined;
   }
 
-  /** @param {PackFile} pack */
-  async #save(pack) {
-    const text = await this.#worker.call('editedText', pack);
-    saveFile(new Blob([text]), `${pack.file.name.replace(/\.xml$/i, '')}.edited.xml`);
-  }
-
   // ---- Playing ----
-
-  get #hasEdits() {
-    return this.#packs.some(({ edits }) => edits.length > 0);
-  }
 
   /** Takes away what is shown, since it is of other files or choices. */
   #forgetRun() {
@@ -272,7 +252,7 @@ export class FightView {
     byId('status').replaceChildren();
     byId('details').replaceChildren(element('p', { className: 'note' },
       _('Pick a call-out or a trigger to see how it came about.')));
-    byId('list-panel').hidden = byId('details').hidden = this.#packs.length === 0;
+    byId('list-panel').hidden = byId('details').hidden = this.#packs.all.length === 0;
     byId('replay-panel').hidden = !this.#log;
   }
 
@@ -280,8 +260,9 @@ export class FightView {
   async #refresh() {
     this.#listFiles();
     this.#forgetRun();
+    this.#unedited = undefined;
     const nodes = await this.#work(_('Checking the packs…'), () =>
-      this.#worker.call('outline', this.#packs));
+      this.#worker.call('outline', this.#packs.all));
     this.#nodes = new Map(nodes.map((node) => [node.key, node]));
     this.#showList(this.#log ? 'timeline' : 'tree');
     await this.#play();
@@ -294,10 +275,12 @@ export class FightView {
 
   async #play() {
     this.#forgetRun();
+    this.#showTriggerAgain();
     if (!this.#log) return;
     const label = _('Playing the pull…');
     const unedited = this.#unedited ??= await this.#simulate(label, {}, false);
-    const run = this.#run = this.#hasEdits ? await this.#simulate(label, {}, true) : unedited;
+    const run = this.#run =
+      this.#packs.haveEdits ? await this.#simulate(label, {}, true) : unedited;
     const entries =
       run === unedited ? run.entries : compareTimelines(unedited.entries, run.entries);
     this.#timeline.show(entries, this.#nodes);
@@ -305,6 +288,7 @@ export class FightView {
     const ends = [this.#span.length, entries.at(-1)?.time, run.frames.at(-1)?.time];
     this.#replay.show(run, Math.max(...ends.map((end) => end ?? 0)));
     this.#showStatus(run, entries);
+    this.#showTriggerAgain();
   }
 
   /** When the chosen pull starts, in milliseconds since the log's first line, and its length. */
@@ -322,7 +306,7 @@ export class FightView {
    */
   #simulate(label, question, withEdits) {
     return this.#work(label, () => this.#worker.call('play', {
-      packs: this.#packs.map((pack) => (withEdits ? pack : { ...pack, edits: [] })),
+      packs: this.#packs.all.map((pack) => (withEdits ? pack : { ...pack, edits: [] })),
       log: /** @type {Log} */ (this.#log).file,
       pull: Number(this.#pull.value),
       player: this.#player.value,
@@ -341,15 +325,10 @@ export class FightView {
     const status = byId('status');
     status.replaceChildren(element('span', {},
       _('Call-outs: %s. Errors: %s. Messages and other effects: %s.', callOuts, errors, others)));
-    if (this.#hasEdits) {
+    if (this.#packs.haveEdits) {
       const [added, removed] =
         ['added', 'removed'].map((it) => entries.filter(({ change }) => change === it).length);
-      status.append(element('b', {}, _('By your edits, new: %s, gone: %s.', added, removed)),
-        button(_('Undo my edits'), () => {
-          for (const pack of this.#packs) pack.edits = [];
-          byId('show-timeline').focus();
-          this.#refresh();
-        }));
+      status.append(element('b', {}, _('By your edits, new: %s, gone: %s.', added, removed)));
     }
     const notes = [...run.notes];
     if (run.isCutShort) notes.unshift(_('There are more call-outs than these. Pick one pull.'));
@@ -379,6 +358,7 @@ export class FightView {
   /** @param {Entry} entry */
   async #showEntry(entry) {
     const pick = ++this.#pick;
+    this.#shownTrigger = undefined;
     this.#replay.moveTo(entry.time);
     entry.state ??= (await this.#simulate(_('Going back to that moment…'),
       { stateOfEntry: entry.index }, entry.change !== 'removed')).entries[entry.index].state;
@@ -392,10 +372,15 @@ export class FightView {
       describeEntry(this.#contextAt(entry), entry, moment, (it) => this.#showTrigger(it)));
   }
 
+  #showTriggerAgain() {
+    const trigger = this.#nodes.get(this.#shownTrigger ?? '');
+    if (trigger) this.#showTrigger(trigger);
+  }
+
   /** @param {Node} trigger */
   async #showTrigger(trigger) {
     const pick = ++this.#pick;
-    const { key } = trigger;
+    const key = this.#shownTrigger = trigger.key;
     const count = this.#run?.fired.get(key) ?? 0;
     const refusals = this.#run?.refusals.get(key) ?? [];
     const entries = this.#run?.entries.filter((it) => it.trigger === key && it.state) ?? [];
@@ -407,7 +392,11 @@ export class FightView {
     if (count > 0) return show(_('Times fired: %s', count), refusals);
     if (refusals.length > 0) return show(_('It stayed silent.'), refusals);
     show(_('It stayed silent. Looking for the reason…'), []);
-    const { why } = await this.#simulate(_('Looking for the reason…'), { whyTrigger: key }, true);
+    const search = this.#simulate(_('Looking for the reason…'), { whyTrigger: key }, true);
+    const { why } = await search.catch((error) => {
+      show(_('It stayed silent. Click it again to look for the reason.'), []);
+      throw error;
+    });
     return show(_('It stayed silent.'), why);
   }
 
@@ -423,9 +412,8 @@ export class FightView {
       const title = this.#run ? _('the fight at %s', formatTime(time)) : _('no fight');
       const request =
         { mode: modeOf(it) ?? 'template', source: it.value, title, event: entry?.event };
-      this.#show.formula();
       await this.#formula.open({ ...request, states: await readState(state) },
-        (value) => this.#edit(node, it, value));
+        (value) => this.#edit(node, it, value), this.#show.formula);
     };
     return { nodes: this.#nodes, open, edit: (node, it, value) => this.#edit(node, it, value) };
   }
@@ -435,17 +423,9 @@ export class FightView {
    * @param {import('trigex').Attribute} attribute
    * @param {string} value
    */
-  #edit({ key }, { name: attribute }, value) {
-    const [id, part] = key.split(':').map(Number);
-    const pack = this.#packs.find((it) => it.id === id);
-    if (!pack) {
-      showNotice(_('The pack that this came from is no longer open.'));
-      return;
-    }
-    // Of two edits to one attribute, the later holds.
-    pack.edits.push({ part, attribute, value });
+  #edit(node, attribute, value) {
+    this.#packs.edit(node, attribute, value);
     this.#show.fight();
     byId('show-timeline').focus();
-    this.#refresh();
   }
 }

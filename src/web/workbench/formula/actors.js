@@ -34,6 +34,15 @@ function toDegrees(radians) {
   return radians * 180 / Math.PI;
 }
 
+/**
+ * Logs give headings in radians, and the fields show degrees. A plain number of more than a full
+ * turn can only be degrees.
+ * @param {string} typed
+ */
+function withUnit(typed) {
+  return Math.abs(Number(typed.normalize('NFKC'))) > 2 * Math.PI ? `${typed.trim()}°` : typed;
+}
+
 export class ActorControls {
   #scene;
   #onChange;
@@ -150,31 +159,48 @@ export class ActorControls {
    */
   #field(part, key, ariaLabel) {
     const input = element('input', { ariaLabel, spellcheck: false, autocapitalize: 'off' });
+    const faultItem = element('li');
     const showFault = (/** @type {string} */ fault) => {
       input.ariaInvalid = String(fault !== '');
-      byId('place-fault').textContent = fault && `${ariaLabel}: ${fault}`;
+      faultItem.textContent = `${ariaLabel}: ${fault}`;
+      if (fault === '') faultItem.remove();
+      else byId('place-fault').append(faultItem);
     };
+    /** The value before the typing began. A fault goes back to it, past any half-typed number. */
+    let settled = 0;
     const refresh = (/** @type {boolean} */ isReplaced) => {
       if (isReplaced) showFault('');
       else if (input === document.activeElement || input.ariaInvalid === 'true') return;
-      const value = Reflect.get(this.#scene[part], key);
-      input.value = key === 'heading' ? `${rounded(toDegrees(value), 4)}°` : `${rounded(value, 4)}`;
+      settled = Reflect.get(this.#scene[part], key);
+      input.value =
+        key === 'heading' ? `${rounded(toDegrees(settled), 4)}°` : `${rounded(settled, 4)}`;
     };
     input.oninput = async () => {
-      const value = await this.#evaluate(input.value);
-      if (typeof value === 'string') return showFault(value);
-      if (!isCoordinate(value)) return showFault(_('This is too far away.'));
-      if (key === 'radius' && value <= 0) return showFault(_('This must be more than 0.'));
-      showFault('');
+      const read = await this.#read(key, input.value);
+      const value = typeof read === 'number' ? read : settled;
+      showFault(typeof read === 'number' ? '' : read);
       if (part === 'arena' && (key === 'x' || key === 'y')) this.#carryActors(key, value);
       Reflect.set(this.#scene[part], key, value);
-      return this.#onChange();
+      this.#onChange();
     };
     input.onblur = () => refresh(false);
     // Moving the token in any other way settles a fault that was left in its field.
     byId('arena').addEventListener('focusin', () => refresh(true));
     this.#refreshers.push(refresh);
     return input;
+  }
+
+  /**
+   * The value of what was typed into a field, or else its fault.
+   * @param {string} key
+   * @param {string} typed
+   */
+  async #read(key, typed) {
+    const value = await this.#evaluate(key === 'heading' ? withUnit(typed) : typed);
+    if (typed.trim() === '') return _('Type a number.');
+    if (typeof value === 'string') return value;
+    if (!isCoordinate(value)) return _('This is too far away.');
+    return key === 'radius' && value <= 0 ? _('This must be more than 0.') : value;
   }
 
   /**

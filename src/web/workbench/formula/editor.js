@@ -24,15 +24,13 @@ import { aroundParams } from './reference.js';
 const setSegments = StateEffect.define();
 
 /**
- * Rides with a change of the whole text, so that undo and redo bring back what went with it.
- * @type {import('@codemirror/state').StateEffectType<{ apply: () => void, revert: () => void }>}
+ * Rides with a change of the whole text, and is called again at each undo and redo of it.
+ * @type {import('@codemirror/state').StateEffectType<() => void>}
  */
 const sideEffect = StateEffect.define();
 
-const undoSideEffects = invertedEffects.of(({ effects }) => effects.flatMap((effect) =>
-  (effect.is(sideEffect)
-    ? [sideEffect.of({ apply: effect.value.revert, revert: effect.value.apply })]
-    : [])));
+const repeatSideEffects =
+  invertedEffects.of(({ effects }) => effects.filter((effect) => effect.is(sideEffect)));
 
 /** The colours. Until the Worker has seen an edit, the old ones move along with the text. */
 const colours = StateField.define({
@@ -87,7 +85,7 @@ export class Editor {
       parent: byId('editor'),
       extensions: [
         history(),
-        undoSideEffects,
+        repeatSideEffects,
         colours,
         bracketMatching,
         autocompletion({ override: [(context) => this.#complete(context)], icons: false }),
@@ -117,17 +115,17 @@ export class Editor {
   /**
    * Replaces the text, as one step for undo.
    * @param {string} source
-   * @param {() => void} apply Does the rest of the replacement, now and at a redo.
-   * @param {(() => void) | undefined} revert Undoes that. Without it, there is no way back.
+   * @param {() => void} swap Does the rest of the replacement, and reverses it when called again.
+   * @param {boolean} canUndo
    */
-  replace(source, apply, revert) {
+  replace(source, swap, canUndo) {
     const { state } = this.#view;
     const insert = state.toText(source);
     this.#view.dispatch({
       changes: { from: 0, to: state.doc.length, insert },
       selection: { anchor: insert.length },
-      effects: sideEffect.of({ apply, revert: revert ?? apply }),
-      annotations: revert ? isolateHistory.of('full') : Transaction.addToHistory.of(false),
+      effects: sideEffect.of(swap),
+      annotations: canUndo ? isolateHistory.of('full') : Transaction.addToHistory.of(false),
     });
   }
 
@@ -151,7 +149,7 @@ export class Editor {
   #updated({ state, transactions, docChanged, selectionSet, focusChanged }) {
     const sideEffects = transactions.flatMap(({ effects }) => effects)
       .filter((effect) => effect.is(sideEffect));
-    for (const { value } of sideEffects) value.apply();
+    for (const { value: swap } of sideEffects) swap();
     if (docChanged || sideEffects.length > 0) this.#listener.edited(state.doc.toString());
     if (docChanged || selectionSet || focusChanged) {
       this.#listener.signature(state.sliceDoc(0, state.selection.main.head)).then(showSignature);

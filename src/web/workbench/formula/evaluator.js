@@ -2,10 +2,11 @@
 
 import { TrigexError } from 'trigex';
 
-import { sampleField } from '../arena/field.js';
+import { pointsOf, sampleField } from '../arena/field.js';
 import { paint } from '../arena/palette.js';
 import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
 import { _ } from '../../i18n.js';
+import { leastState } from './privacy.js';
 import { emptyScene, KINDS } from './scene.js';
 import { BOSS_ID, Stage } from './stage.js';
 
@@ -27,6 +28,14 @@ import { BOSS_ID, Stage } from './stage.js';
 const MAX_ROWS = 200;
 const MAX_SHOWN_LENGTH = 10_000;
 const MAX_COLOURED_LENGTH = 100_000;
+/** A link has to give the same plot at this many places along each side. */
+const LINK_GRID = 12;
+/** How far the plot shows entities, in radii of the arena. Its margin is the rest. */
+const PLOT_REACH = 1.1;
+/** The game keeps places as 32-bit floats. */
+const TOLERANCE = 1e-5;
+/** Slips of typing. A run does not report them, since to it they are only text. */
+const TYPING_SLIPS = ['full-width', 'unclosed'];
 const COMPASS = [
   _('south'), _('southeast'), _('east'), _('northeast'),
   _('north'), _('northwest'), _('west'), _('southwest'),
@@ -86,6 +95,16 @@ function stepsOf(findings, source) {
 }
 
 /**
+ * @param {import('trigex').Finding[]} findings
+ * @returns {Remark[]}
+ */
+function warningsOf(findings) {
+  return findings.filter(({ kind }) => kind === 'warning').slice(0, MAX_ROWS)
+    .map(({ text, detail, start, end }) =>
+      ({ kind: 'warning', text, details: [detail].filter(Boolean), start, end }));
+}
+
+/**
  * Runs an expression, and puts what happened into words. The caller disposes of the program.
  * @param {import('trigex').Engine} engine
  * @param {Mode} mode
@@ -93,17 +112,17 @@ function stepsOf(findings, source) {
  * @returns {{ answer: Answer, program?: import('../arena/field.js').Program }}
  */
 function explain(engine, mode, source) {
+  const slips = engine.lint(source, mode).filter(({ code }) => TYPING_SLIPS.includes(code));
   let program;
   try {
     program = engine[mode](source);
   } catch (error) {
-    return { answer: { result: '', gloss: '', remarks: [remarkOn(error)], steps: [] } };
+    const remarks = [remarkOn(error), ...warningsOf(slips)];
+    return { answer: { result: '', gloss: '', remarks, steps: [] } };
   }
   const { value, error, findings } = program.explain();
-  /** @type {Remark[]} */
-  const warnings = findings.filter(({ kind }) => kind === 'warning').slice(0, MAX_ROWS)
-    .map(({ text, detail, start, end }) =>
-      ({ kind: 'warning', text, details: [detail].filter(Boolean), start, end }));
+  const warnings =
+    warningsOf([...slips, ...findings.filter(({ code }) => !TYPING_SLIPS.includes(code))]);
   const answer = {
     value,
     result: value === undefined ? '' : shorten(engine.format(value)),
@@ -115,12 +134,16 @@ function explain(engine, mode, source) {
 }
 
 /**
- * A word that touches a placeholder is only a part of what pasting makes, as the x in 0x${id} is.
- * @param {string} source
- * @param {import('trigex').Segment} segment
+ * Whether two results are the same, but for the rounding of the numbers in them.
+ * @param {string[]} results
  */
-function isBareName(source, { syntax, start, end }) {
-  return syntax === 'input' && source[start - 1] !== '}' && !source.startsWith('${', end);
+function areAlike(...results) {
+  const [a, b] = results.map((result) => result.split(/(-?\d+(?:\.\d+)?(?:E[+-]\d+)?)/));
+  const isNear = (/** @type {number} */ x, /** @type {number} */ y) =>
+    !(Number.isInteger(x) && Number.isInteger(y))
+    && Math.abs(x - y) <= TOLERANCE * Math.max(1, Math.abs(x));
+  return a.length === b.length
+    && a.every((piece, i) => piece === b[i] || (i % 2 === 1 && isNear(+piece, +b[i])));
 }
 
 export class Evaluator {
@@ -143,6 +166,18 @@ export class Evaluator {
     const stage = new Stage(this.#engine, scene);
     this.#stage.dispose();
     return (this.#stage = stage);
+  }
+
+  /**
+   * An answer that can be compared with another, since both draw the same random numbers.
+   * @param {Mode} mode
+   * @param {string} source
+   */
+  #steadyAnswer(mode, source) {
+    this.#engine.seed(1);
+    const { answer, program } = explain(this.#engine, mode, source);
+    program?.dispose();
+    return answer;
   }
 
   /**
@@ -205,23 +240,75 @@ export class Evaluator {
    * @returns {string | Remark}
    */
   convert(scene) {
-    const { names, spellings } = this.#load(scene);
-    // The game has no bare names, and their present values would be wrong there.
-    const spellOut = (/** @type {string} */ source, /** @type {Mode} */ mode) =>
-      this.#engine.highlight(source, mode).filter((segment) => isBareName(source, segment))
-        .reduceRight((text, { start, end }) => {
-          const name = source.slice(start, end);
-          return text.slice(0, start) + (spellings.get(name) ?? name) + text.slice(end);
-        }, source);
-    for (const [name, { source }] of names) {
-      const spelling = spellOut(source, 'formula');
-      if (spelling.length > MAX_COLOURED_LENGTH) break;
-      spellings.set(name, /^[\d.]+$/.test(spelling) ? spelling : `(${spelling})`);
-    }
+    const { mode, source } = scene;
+    const stage = this.#load(scene);
+    const shown = this.#steadyAnswer(mode, source);
+    let converted;
     try {
-      return this.#engine.convert(spellOut(scene.source, scene.mode), scene.mode);
+      converted = this.#engine.convert(source, mode, Object.fromEntries(stage.spellings));
     } catch (error) {
       return remarkOn(error);
+    }
+    stage.unbindNames();
+    const { value, result, remarks } = this.#steadyAnswer(mode, converted);
+    if (shown.value === undefined) return converted;
+    if (value !== undefined && areAlike(shown.result, result)) return converted;
+    const text = value === undefined
+      ? _('In Triggernometry this would fail: %s', remarks[0].text)
+      : _('In Triggernometry this would give %s, not %s.', result, shown.result);
+    const hint = _('If it reads the boss, capture its ID in the regex and write ${_entity[${id}].X}.');
+    const details = [converted, ...(/\bboss/.test(source) ? [hint] : [])];
+    return { kind: 'error', text, details, start: 0, end: 0 };
+  }
+
+  /**
+   * The scene for a link. Of a moment's state, it has only what the page shows or depends on.
+   * @param {Scene} scene
+   * @returns {Scene}
+   */
+  shareable(scene) {
+    const { moment, arena } = scene;
+    if (!moment) return scene;
+    const isDrawn = (/** @type {import('./scene.js').Actor} */ { x, y }) =>
+      Math.max(Math.abs(x - arena.x), Math.abs(y - arena.y)) <= PLOT_REACH * arena.radius;
+    const drawn = this.#load(scene).others.filter((entity) => isDrawn(actorOf(entity)));
+    const whole = [...this.#sights(scene)];
+    const showsTheSame = (/** @type {string} */ state) => {
+      let index = 0;
+      for (const sight of this.#sights({ ...scene, moment: { ...moment, state } })) {
+        if (sight !== whole[index++]) return false;
+      }
+      return index === whole.length;
+    };
+    const state = leastState(moment.state, new Set(drawn.map(({ ID }) => `${ID}`)), showsTheSame);
+    return { ...scene, moment: { ...moment, state } };
+  }
+
+  /**
+   * What the page shows of a scene: the answer, and then the plot's values.
+   * @param {Scene} scene
+   * @returns {Generator<string>}
+   */
+  *#sights(scene) {
+    const { mode, source, arena } = scene;
+    let program;
+    try {
+      this.#engine.seed(1);
+      const stage = this.#load(scene);
+      // A hint may suggest a name that the expression does not read.
+      const { remarks, ...answer } = this.#steadyAnswer(mode, source);
+      yield JSON.stringify([answer, remarks.map(({ start }) => start), stage.faults.map(Boolean)]);
+      program = this.#engine[mode](source);
+      const cells = stage.dependsOnPlace(program) ? [...Array(LINK_GRID ** 2).keys()] : [];
+      const { x, y } = pointsOf(arena, LINK_GRID, cells);
+      for (const cell of cells) {
+        stage.placePlayer(x[cell], y[cell]);
+        yield String(program.tryRun());
+      }
+    } catch (error) {
+      yield remarkOn(error).text;
+    } finally {
+      program?.dispose();
     }
   }
 
@@ -250,9 +337,10 @@ export class Evaluator {
    * A scene that shows an expression in a state, with the variables that it reads in the list.
    * @param {{ mode: Mode, source: string, title: string, states: string[], event?: string }}
    *   request Each state is laid over the one before. `event` is a line that may name the boss.
+   * @param {boolean} isFromPack
    * @returns {Scene}
    */
-  sceneOf({ mode, source, title, states, event = '' }) {
+  sceneOf({ mode, source, title, states, event = '' }, isFromPack) {
     const { state } = this.#engine;
     state.load({}, ...states);
     const entities = state.entities();
@@ -267,28 +355,30 @@ export class Evaluator {
     Object.assign(scene, { mode, source, arena, me: placeOf(me), boss: placeOf(bossActor) });
     scene.moment = { title, state: state.save(), boss: String(boss?.ID ?? BOSS_ID) };
     this.#load(scene);
-    return { ...scene, variables: this.#variablesRead(mode, source) };
+    const { program } = explain(this.#engine, mode, source);
+    const reads = program?.reads() ?? [];
+    program?.dispose();
+    const words = reads.flatMap(({ from, name }) => (from === 'names' && name ? [name] : []));
+    return { ...scene, variables: this.#rowsFor(reads), words: isFromPack ? words : undefined };
   }
 
   /**
    * Those that a row can hold: a list whose items have commas, for one, stays in the state alone.
-   * @param {Mode} mode
-   * @param {string} source
+   * So does text with a placeholder, which may be a stranger's chat that a row would expand.
+   * @param {import('trigex').Read[]} reads
    */
-  #variablesRead(mode, source) {
-    const { program } = explain(this.#engine, mode, source);
+  #rowsFor(reads) {
     const asJson = (/** @type {unknown} */ it) => JSON.stringify(it instanceof Map ? [...it] : it);
     /** @type {Map<string, import('./scene.js').Variable>} */
     const variables = new Map();
-    for (const { from: kind, name } of program?.reads() ?? []) {
+    for (const { from: kind, name } of reads) {
       if (kind === 'entities' || kind === 'names' || name === undefined) continue;
       const stored = this.#engine.state.get(kind, name);
       if (stored === undefined) continue;
       const value = KINDS[kind].write(stored);
-      const fits = !/[\r\n]/.test(value) && asJson(KINDS[kind].read(value)) === asJson(stored);
+      const fits = !/[\r\n]|\$\{/.test(value) && asJson(KINDS[kind].read(value)) === asJson(stored);
       if (fits) variables.set(`${kind} ${name}`, { kind, name, value });
     }
-    program?.dispose();
     return [...variables.values()];
   }
 }

@@ -13,6 +13,18 @@ const VERSION = 2;
 /** A short link could otherwise unpack to gigabytes. */
 const MAX_JSON_BYTES = 64 * 1024 * 1024;
 
+/** The page's own address would tell its owner's folders, and open on no other computer. */
+export const LINK_START = 'trigex-workbench';
+
+/**
+ * The part that matters of a pasted link, whatever address or words stand around it. A pack or a
+ * log that mentions a link is none.
+ * @param {string} text
+ */
+export function findFragment(text) {
+  return /^[^<|\n]*(#v\d+\.[\w-]{20,})[^\n]*$/.exec(text.trim())?.[1];
+}
+
 /** @param {Scene} scene */
 export async function toFragment(scene) {
   const packed = new Blob([JSON.stringify(scene)]).stream()
@@ -37,12 +49,13 @@ function unpack(bytes) {
 }
 
 /** @param {any} scene */
-function isScene({ mode, source, variables, me, boss, arena, moment }) {
+function isScene({ mode, source, variables, me, boss, arena, moment, words = [] }) {
   const areTexts = (/** @type {unknown[]} */ ...all) => all.every((it) => typeof it === 'string');
   const isVariable = (/** @type {any} */ { kind, name, value }) =>
     Object.hasOwn(KINDS, kind) && areTexts(kind, name, value);
   const numbers = [me.x, me.y, me.heading, boss.x, boss.y, boss.heading, arena.x, arena.y];
   return ['formula', 'template'].includes(mode) && areTexts(source)
+    && Array.isArray(words) && areTexts(...words)
     && Array.isArray(variables) && variables.every(isVariable)
     && [...numbers, arena.radius].every(isCoordinate) && arena.radius > 0
     && ['round', 'square'].includes(arena.shape)

@@ -14,6 +14,8 @@ import { _ } from '../../i18n.js';
  * @property {Actor} boss
  * @property {Arena} arena
  * @property {Moment} [moment] What the variables and the two actors are laid over.
+ * @property {string[]} [words] Only for an expression from a pack: the arena's names that it had as
+ *   plain words, such as the x of `${v:axis} == x`. They stay words, as they are in the game.
  */
 /**
  * @typedef {object} Moment

@@ -22,11 +22,24 @@ const STAND_INS = {
 
 const ARENA_NAMES = ['x', 'y', 'me', 'meHeading', 'boss', 'bossHeading'];
 
+/**
+ * The arena's names that stay plain words. In a pack's expression, one that is compared as text is
+ * meant as a word too, since no one compares a place in that way.
+ * @param {Scene} scene
+ */
+function wordsOf({ source, words }) {
+  const isCompared = (/** @type {string} */ name) =>
+    new RegExp(`==\\s*${name}(?![\\w.(])|(?<![\\w.])${name}\\s*==`).test(source);
+  return ARENA_NAMES.filter((name) => words && (words.includes(name) || isCompared(name)));
+}
+
 export class Stage {
   /** For each variable, what is wrong with it, or ''. */
   faults;
   /** @type {Map<string, import('trigex').Formula>} The user's bare names, in order. */
   names = new Map();
+  /** The arena's names that are not set. */
+  words;
   #engine;
   #scene;
   #player;
@@ -47,9 +60,8 @@ export class Stage {
     state.setPlayer(this.#player);
     state.setEntity({ ID: this.#player, Heading: me.heading });
     state.setEntity({ ID: this.#boss, X: boss.x, Y: boss.y, Heading: boss.heading });
-    state.setName('boss', [boss.x, boss.y]);
-    state.setName('bossHeading', boss.heading);
-    state.setName('meHeading', me.heading);
+    this.words = wordsOf(scene);
+    this.#bind({ boss: [boss.x, boss.y], bossHeading: boss.heading, meHeading: me.heading });
     this.placePlayer(me.x, me.y);
     // A bare name is a formula, which may read any stored variable, so those are set first.
     const faults = variables.map((it) => (it.kind === 'names' ? '' : this.#set(it)));
@@ -62,23 +74,45 @@ export class Stage {
       .filter(({ ID }) => ID !== this.#player && ID !== this.#boss);
   }
 
-  /** How a trigger would read each bare name that the arena sets. */
+  /** The formula by which a trigger would read each bare name. */
   get spellings() {
+    const boss = this.#bossInGame;
+    const arena = Object.entries({
+      x: '${_me.X}',
+      y: '${_me.Y}',
+      me: 'vec(${_me.X}, ${_me.Y})',
+      meHeading: '${_me.Heading}',
+      boss: `vec(\${${boss}.X}, \${${boss}.Y})`,
+      bossHeading: `\${${boss}.Heading}`,
+    });
+    const spellings = new Map(arena.filter(([name]) => !this.words.includes(name)));
+    for (const [name, { source }] of this.names) spellings.set(name, source);
+    return spellings;
+  }
+
+  /**
+   * A look-up that finds the boss and no other, in the next pull too. Its ID would not, and its
+   * unseen helpers often bear its name.
+   */
+  get #bossInGame() {
     const { state } = this.#engine;
-    const isTarget = state.entity(this.#player, ['TargetID'])?.TargetID === this.#boss;
     // A named group comes after its number.
     const capture =
       state.keys('captures').reverse().find((name) => state.get('captures', name) === this.#boss);
-    const key = capture ? `\${${capture}}` : state.entity(this.#boss, ['Name'])?.Name;
-    const boss = (isTarget && !capture) || !key ? '_tgt' : `_entity[${key}]`;
-    return new Map([
-      ['x', '(${_me.X})'],
-      ['y', '(${_me.Y})'],
-      ['me', 'vec(${_me.X}, ${_me.Y})'],
-      ['meHeading', '(${_me.Heading})'],
-      ['boss', `vec(\${${boss}.X}, \${${boss}.Y})`],
-      ['bossHeading', `(\${${boss}.Heading})`],
-    ]);
+    if (capture) return `_entity[\${${capture}}]`;
+    const { Name, BNpcID, MaxHP } = state.entity(this.#boss) ?? {};
+    const entities = state.entities(['Name', 'BNpcID', 'MaxHP']);
+    const isOwn = (/** @type {string} */ property, /** @type {unknown} */ value) =>
+      value && entities.filter((entity) => entity[property] === value).length === 1;
+    if (state.entity(this.#player, ['TargetID'])?.TargetID === this.#boss) return '_tgt';
+    if (isOwn('Name', Name)) return `_entity[${Name}]`;
+    if (isOwn('BNpcID', BNpcID)) return `_entity[BNpcID = ${BNpcID}]`;
+    return isOwn('MaxHP', MaxHP) ? `_entity[MaxHP = ${MaxHP}]` : '_tgt';
+  }
+
+  /** Takes the bare names away, which leaves what a trigger has. */
+  unbindNames() {
+    for (const name of this.spellings.keys()) this.#engine.state.unsetName(name);
   }
 
   /** @param {import('../arena/field.js').Program} program */
@@ -105,9 +139,7 @@ export class Stage {
   placePlayer(x, y) {
     const { state } = this.#engine;
     const { boss } = this.#scene;
-    state.setName('x', x);
-    state.setName('y', y);
-    state.setName('me', [x, y]);
+    this.#bind({ x, y, me: [x, y] });
     state.setEntity({ ID: this.#player, X: x, Y: y });
     state.setEntity({ ID: this.#boss, Distance: Math.floor(Math.hypot(x - boss.x, y - boss.y)) });
     for (const [name, formula] of this.names) {
@@ -117,6 +149,13 @@ export class Stage {
 
   dispose() {
     for (const formula of this.names.values()) formula.dispose();
+  }
+
+  /** @param {Record<string, number | import('trigex').Vector>} values By the arena's names. */
+  #bind(values) {
+    for (const [name, value] of Object.entries(values)) {
+      if (!this.words.includes(name)) this.#engine.state.setName(name, value);
+    }
   }
 
   /**

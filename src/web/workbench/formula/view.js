@@ -7,7 +7,7 @@ import { button, byId, copyText, element, moveWithArrows, showNotice } from '../
 import { _ } from '../../i18n.js';
 import { ActorControls } from './actors.js';
 import { Editor } from './editor.js';
-import { fromFragment, toFragment } from './link.js';
+import { fromFragment, LINK_START, toFragment } from './link.js';
 import { addReference } from './reference.js';
 import { SAMPLES } from './samples.js';
 import { emptyScene } from './scene.js';
@@ -45,7 +45,11 @@ export class FormulaView {
   #apply;
   /** @type {ReturnType<Evaluator['evaluate']> | undefined} */
   #outcome;
+  /** @type {Map<number | undefined, Apply | undefined>} By the tickets in the browser's history. */
+  #applies = new Map();
   #hasScene = false;
+  /** Counts the changes of the scene, so that a late answer can be told. */
+  #version = 0;
   /** The patience of the run that is waiting for the Worker, or 0. */
   #wanted = 0;
   #isRunning = false;
@@ -75,13 +79,11 @@ export class FormulaView {
       };
     }
     byId('symbols').append(...[...SYMBOLS].map((it) => button(it, () => this.#editor.insert(it))));
-    byId('share').onclick = async () => {
-      await this.saveLink();
-      await copyText(location.href, byId('share'));
-    };
+    byId('share').onclick = () => this.#share();
     byId('convert').onclick = () => this.#convert((text) => copyText(text, byId('convert')));
     byId('apply').onclick = () => this.#convert((text) => this.#apply?.(text));
-    byId('drop-moment').onclick = () => this.#visit({ ...this.#scene, moment: undefined });
+    byId('drop-moment').onclick = () =>
+      this.#visit({ ...this.#scene, moment: undefined });
     byId('stop').onclick = () => this.#stop();
     byId('save-picture').onclick = () =>
       savePicture(this.#drawing, this.#scene.source.slice(0, MAX_CAPTION), this.#legend);
@@ -90,27 +92,34 @@ export class FormulaView {
     this.#worker.call('reference').then((topics) => addReference(topics, (it) => this.#try(it)));
   }
 
-  /** Shows the scene in the address. One that cannot be read stays there until an edit. */
+  /**
+   * Shows the scene that the browser's history has, or else the one in the address. A link that
+   * cannot be read stays there until an edit.
+   */
   async openLink() {
-    let scene = { ...emptyScene(), ...SAMPLES[0][1] };
+    const { scene: saved, ticket } = history.state ?? {};
+    let scene = saved ?? { ...emptyScene(), ...SAMPLES[0][1] };
     clearTimeout(this.#pause);
     try {
-      if (location.hash !== '') scene = await fromFragment(location.hash);
+      if (!saved && location.hash !== '') scene = await fromFragment(location.hash);
       showNotice();
     } catch (error) {
       showNotice(/** @type {Error} */ (error).message);
       if (this.#hasScene) return;
     }
-    this.#replace(scene, undefined, false);
+    this.#replace(scene, this.#applies.get(ticket));
   }
 
   /**
    * Shows an expression in a state.
    * @param {Parameters<Evaluator['sceneOf']>[0]} request
    * @param {Apply} [apply]
+   * @param {() => void} [reveal] Brings the view to the front, once the scene is ready.
    */
-  async open(request, apply) {
-    this.#visit(await this.#worker.call('sceneOf', request), apply);
+  async open(request, apply, reveal) {
+    const scene = await this.#worker.call('sceneOf', request, apply !== undefined);
+    reveal?.();
+    this.#visit(scene, apply);
   }
 
   /**
@@ -163,28 +172,30 @@ export class FormulaView {
    */
   #visit(scene, apply) {
     this.saveLink();
-    this.saveLink(scene, 'pushState');
-    this.#replace(scene, apply, true);
+    this.#replace(scene, apply);
+    this.saveLink('pushState');
     this.#editor.focus();
   }
 
   /**
+   * Undo and redo swap the two scenes, each as it was left. They also leave it in the browser's
+   * history, since typing after an undo ends the way to a redo.
    * @param {Scene} scene
    * @param {Apply | undefined} apply
-   * @param {boolean} isInAddress
    */
-  #replace(scene, apply, isInAddress) {
-    const [old, oldApply] = [structuredClone(this.#scene), this.#apply];
-    let isRedo = false;
-    const show = (/** @type {Scene} */ shown, /** @type {Apply | undefined} */ itsApply) => {
-      this.#show(shown, itsApply);
-      if (isRedo || isInAddress) this.saveLink();
-      isRedo = true;
-    };
+  #replace(scene, apply) {
     // The editor would turn other line breaks into these, and so move every underline.
     const source = scene.source.replace(/\r\n?/g, '\n');
-    this.#editor.replace(source, () => show({ ...scene, source }, apply),
-      this.#hasScene ? () => show(old, oldApply) : undefined);
+    let other = { scene: { ...scene, source }, apply };
+    let isUndoOrRedo = false;
+    this.#editor.replace(source, () => {
+      const left = { scene: structuredClone(this.#scene), apply: this.#apply };
+      if (isUndoOrRedo) this.saveLink();
+      this.#show(other.scene, other.apply);
+      if (isUndoOrRedo) this.saveLink('pushState');
+      other = left;
+      isUndoOrRedo = true;
+    }, this.#hasScene);
     this.#hasScene = true;
   }
 
@@ -192,10 +203,11 @@ export class FormulaView {
    * @param {Scene} scene
    * @param {Apply | undefined} apply
    */
-  #show({ mode, source, variables, me, boss, arena, moment }, apply) {
+  #show({ mode, source, variables, me, boss, arena, moment, words }, apply) {
     clearTimeout(this.#pause);
+    this.#outdate();
     Object.assign(this.#scene,
-      structuredClone({ mode, source, variables, me, boss, arena, moment }));
+      structuredClone({ mode, source, variables, me, boss, arena, moment, words }));
     this.#apply = apply;
     this.#outcome = undefined;
     this.#showAnswer({ result: '', gloss: '', remarks: [], steps: [] });
@@ -212,8 +224,15 @@ export class FormulaView {
     this.#pause = setTimeout(() => this.#run(PATIENCE_AT_REST), PAUSE_MS);
   }
 
+  /** Takes away what the buttons gave for the scene as it was. */
+  #outdate() {
+    this.#version++;
+    byId('converted').replaceChildren();
+    byId('refusal').replaceChildren();
+  }
+
   #edited() {
-    byId('converted').textContent = '';
+    this.#outdate();
     this.redraw();
     this.#run(1);
     clearTimeout(this.#pause);
@@ -280,7 +299,7 @@ export class FormulaView {
 
   /** @param {Answer} answer */
   #showAnswer({ result, gloss, remarks, steps }) {
-    byId('result').textContent = result;
+    byId('result').textContent = byId('arena-result').textContent = result;
     byId('gloss').textContent = gloss;
     byId('messages').replaceChildren(...remarks.map(remarkItem));
     byId('steps').replaceChildren(...tableRows(steps));
@@ -310,21 +329,38 @@ export class FormulaView {
 
   /** @param {(text: string) => void} use Gets the expression in Triggernometry's own language. */
   async #convert(use) {
+    this.#outdate();
+    const version = this.#version;
     const converted = await this.#worker.call('convert', this.#scene);
-    byId('converted').textContent = typeof converted === 'string' ? converted : '';
-    if (typeof converted === 'string') use(converted);
-    else byId('messages').replaceChildren(remarkItem(converted));
+    if (version !== this.#version) return;
+    if (typeof converted === 'string') {
+      byId('converted').textContent = converted;
+      use(converted);
+    } else {
+      byId('refusal').replaceChildren(remarkItem(converted));
+    }
+  }
+
+  async #share() {
+    const fragment = await toFragment(await this.#worker.call('shareable', this.#scene));
+    await copyText(LINK_START + fragment, byId('share'));
+    byId('converted').textContent = _('Whoever gets the link pastes it anywhere in their workbench.');
   }
 
   /**
-   * Writes a scene into the address.
-   * @param {Scene} scene
+   * Writes the scene into the browser's history. It also goes into the address, unless it has a
+   * moment: people pass addresses on, and a moment's whole state is private.
    * @param {'replaceState' | 'pushState'} how
    */
-  saveLink(scene = this.#scene, how = 'replaceState') {
-    const fragment = toFragment(scene);
-    this.#addressing = Promise.all([fragment, this.#addressing])
-      .then(([address]) => history[how](how === 'pushState' ? null : history.state, '', address));
+  saveLink(how = 'replaceState') {
+    const scene = structuredClone(this.#scene);
+    const ticket = this.#apply && Math.random();
+    this.#applies.set(ticket, this.#apply);
+    const address = scene.moment ? location.href.split('#')[0] : toFragment(scene);
+    this.#addressing = Promise.all([address, this.#addressing]).then(([url]) => {
+      const view = how === 'pushState' ? 'formula' : history.state?.view;
+      history[how]({ view, scene, ticket }, '', url);
+    });
     return this.#addressing;
   }
 }
