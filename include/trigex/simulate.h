@@ -39,7 +39,10 @@ typedef enum tx_report_type {
     TX_REPORT_CAPTURE = 4,   /* one of its groups: `name` and `text` */
     TX_REPORT_CONDITION = 5, /* `kind` is "true" or "false", and `text` has the values */
     TX_REPORT_CHANGE = 6,    /* `name` is a variable, as in "l:order"; `text` is NULL if unset */
-    TX_REPORT_REFUSAL = 7    /* a trigger matched and did not fire; `kind` and `text` say why */
+    TX_REPORT_REFUSAL = 7,   /* a trigger matched and did not fire; `kind` and `text` say why */
+
+    /* Only from a timeline that asks for it: a moment at which to look at the entities. */
+    TX_REPORT_TICK = 8
 } tx_report_type;
 
 /* It lasts for the callback, and later releases may add fields at its end. Texts are
@@ -59,10 +62,15 @@ typedef struct tx_report {
     const tx_error *error;         /* of a failure; its span is in the attribute's value */
     const char *event;             /* the text that fired the trigger */
     const tx_state *context;       /* the firing's captures, laid over its env and the variables */
+
+    /* An effect is a call-out if a player hears or sees it. Only then does it have a verb: "says",
+     * "shows", "image", "plays", "beeps" or "box". An empty text is no call-out. */
+    const char *verb;
+    const char *player; /* whose report it is, in a timeline for the whole party */
 } tx_report;
 
 /* It may read the state, and run programs on tx_simulator_vm(). Adding a pack, feeding a line or
- * moving the clock from here is TX_ERROR_BUSY. */
+ * moving the clock from here is TX_ERROR_BUSY, on this simulator and on its copies. */
 typedef void tx_report_fn(void *user, const tx_report *report);
 
 /* ---- Setting up ---- */
@@ -74,10 +82,16 @@ TX_API tx_simulator *tx_simulator_new(const tx_engine *engine, tx_state *state, 
                                       tx_report_fn *report, void *user);
 TX_API void tx_simulator_free(tx_simulator *simulator);
 
-/* Registers a pack's triggers after those that are there, at any time. The pack must outlive the
- * simulator. A configuration file brings its persistent variables and constants. */
+/* Registers a pack's triggers after those that are there, at any time. The pack must last until
+ * it is removed. A configuration file brings its persistent variables and constants. */
 TX_API tx_status tx_simulator_add_pack(tx_simulator *simulator, const tx_pack *pack,
                                        tx_error *error);
+
+/* Puts a pack in another's place, or with NULL removes it, so that later packs' numbers go down by
+ * one. The old pack's waiting actions and overlays end, and the host may then free it. Variables
+ * stay. So does the flag of a trigger or folder that an action has switched, going by its ID. */
+TX_API tx_status tx_simulator_replace_pack(tx_simulator *simulator, const tx_pack *old_pack,
+                                           const tx_pack *new_pack, tx_error *error);
 
 typedef enum tx_simulator_option {
     TX_SIMULATOR_TRACE = 0,
@@ -117,6 +131,53 @@ TX_API double tx_simulator_time(const tx_simulator *simulator);
 
 /* When the next action is due, so that a live host can sleep until then. -1 if there is none. */
 TX_API double tx_simulator_next_due(const tx_simulator *simulator);
+
+/* ---- Overlays ---- */
+
+/* A text or image that a trigger has put on the screen, which Triggernometry calls an aura. */
+typedef struct tx_aura {
+    double time;                /* when it appeared, in ms since the first line */
+    double x, y, width, height; /* in pixels */
+    double opacity;             /* from 0 to 100; 100 if the action gives none */
+    double time_to_live;        /* in the pack's own unit; infinite without one, NaN if it fails */
+    uint32_t serial;            /* from 1; one that replaces another of its name has a new one */
+    uint32_t log_line;          /* as in a report, like `event` */
+    const char *kind;           /* "text-aura" or "image-aura" */
+    const char *name, *text;    /* the text of an image is its file */
+    const char *event;
+    const tx_part *trigger, *action;
+} tx_aura;
+
+/* The aura lasts for the call. */
+typedef void tx_aura_fn(void *user, const tx_aura *aura);
+
+/* Lists the overlays that are on the screen now, oldest first. As on each of the game's frames,
+ * their texts and tick expressions are evaluated anew, with the captures of the firing that showed
+ * them; one that fails keeps its last value. An overlay ends when its time to live is negative,
+ * when it is replaced or deactivated, or when its trigger is disabled. */
+TX_API tx_status tx_simulator_auras(tx_simulator *simulator, tx_aura_fn *visit, void *user);
+
+/* Ends them all, as a host may want to after a wipe. With `cancels`, waiting actions go too. */
+TX_API tx_status tx_simulator_clear(tx_simulator *simulator, bool cancels);
+
+/* ---- Copies ---- */
+
+/* A second simulator at the same point of the same run, with the same options, and with a state
+ * and a world of its own. Nothing is compiled again: a simulator and its copies share their packs,
+ * so a pack that is added, replaced or removed is so for all of them. A text that one of them has
+ * just matched is not matched again by the next. They are all for one thread at a time, and may be
+ * freed in any order. NULL when out of memory, or during a report. */
+TX_API tx_simulator *tx_simulator_copy(tx_simulator *simulator, tx_report_fn *report, void *user);
+
+/* Takes a simulator to where `from` is, which must be its copy or its original: the variables, the
+ * world, the clock, the waiting actions and the random numbers. It keeps its callback and options,
+ * and stops watching. After TX_ERROR_MEMORY it is somewhere in between, and may be restored again.
+ */
+TX_API tx_status tx_simulator_restore(tx_simulator *simulator, const tx_simulator *from,
+                                      tx_error *error);
+
+/* The state that was given to tx_simulator_new(), or a copy's own. */
+TX_API tx_state *tx_simulator_state(tx_simulator *simulator);
 
 /* ---- Why a trigger stayed silent ---- */
 

@@ -250,7 +250,7 @@ const tx_line *tx_log_next(tx_log *log)
 const tx_line *tx_next_late_position(const tx_line *line, size_t *cursor)
 {
     tx_log *log = line->log;
-    while (log->taken) {
+    while (log && log->taken) { /* a copy of a line has no log */
         size_t step = *cursor == 0 ? log->taken->to_first_late : log->taken[*cursor].to_next_late;
         if (step == 0)
             break;

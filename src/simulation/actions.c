@@ -99,7 +99,7 @@ static bool act_on_trigger(tx_simulator *sim, const tx_action *action)
         return fire_trigger(sim, action, &pack->triggers[index]);
     if (action->op == TX_DO_CANCEL_TRIGGER)
         return cancel(sim, action, &pack->triggers[index]);
-    pack->triggers[index].enabled = action->op == TX_DO_ENABLE_TRIGGER;
+    pack->triggers[index].run.enabled = action->op == TX_DO_ENABLE_TRIGGER;
     tx_update_active(sim, pack, index, index + 1);
     return true;
 }
@@ -230,7 +230,7 @@ static bool have_effect(tx_simulator *sim, const tx_action *action)
         !tx_sim_text(sim, field_of(action, TX_ROLE_NAME), &name))
         return false;
     if (!text_of_effect(sim, action, &text)) {
-        if (action->op != TX_DO_SHOW_AURA || sim->trigger->halted)
+        if (action->op != TX_DO_SHOW_AURA || sim->trigger->run.halted)
             return false;
         tx_sim_report_error(sim, &action->element.part); /* an overlay fails on its own thread */
         return true;
@@ -242,8 +242,13 @@ static bool have_effect(tx_simulator *sim, const tx_action *action)
     tx_sim_report(sim, (tx_report){.kind = operation->effect,
                                    .name = has_name ? name.data : NULL,
                                    .text = text.data,
+                                   .verb = tx_verb_of(operation->effect, text.data),
                                    .part = &action->element.part,
                                    .attribute = source ? &source->attribute : NULL});
+    if (action->op == TX_DO_SHOW_AURA)
+        return tx_show_aura(sim, action, name, text);
+    if (action->op == TX_DO_HIDE_AURAS)
+        return tx_hide_auras(sim, action, text);
     if (action->op == TX_DO_LOG && action->is_message)
         return tx_send_message(sim, action->message_source, text,
                                tx_str_of(tx_world_zone(sim->world)));

@@ -26,7 +26,7 @@ static uint64_t add_work(tx_tally *tally, uint64_t span, uint64_t work)
 /* Even a loop with a delay would run for hours across a gap of years. */
 static TX_COLD bool stop_in_gap(tx_simulator *sim)
 {
-    sim->trigger->halted = true;
+    sim->trigger->run.halted = true;
     tx_set_error(&sim->error, TX_ERROR_LIMIT,
                  "the trigger '%.*s' was stopped: it did the work of %d actions between two lines",
                  TX_QUOTE(tx_str_of(sim->trigger->model->element.part.name)),
@@ -38,12 +38,12 @@ static TX_COLD bool stop_in_gap(tx_simulator *sim)
 bool tx_sim_charge(tx_simulator *sim, uint64_t work)
 {
     tx_live_trigger *trigger = sim->trigger;
-    if (add_work(&trigger->in_gap, sim->gap, work) >
+    if (add_work(&trigger->run.in_gap, sim->gap, work) >
         (uint64_t)sim->most_work * TX_PERIODS_OF_WORK_IN_GAP)
         return stop_in_gap(sim);
-    if (add_work(&trigger->in_period, sim->period, work) <= sim->most_work)
+    if (add_work(&trigger->run.in_period, sim->period, work) <= sim->most_work)
         return true;
-    trigger->halted = true;
+    trigger->run.halted = true;
     tx_set_error(&sim->error, TX_ERROR_LIMIT,
                  "the trigger '%.*s' was stopped: it did the work of %d actions within a second",
                  TX_QUOTE(tx_str_of(trigger->model->element.part.name)),
@@ -94,20 +94,40 @@ static tx_compiled *compiled_form(tx_simulator *sim, const tx_pack_field *field)
 
 static void remember_fault(tx_simulator *sim, tx_compiled *compiled)
 {
-    if (sim->error.code == TX_ERROR_MEMORY ||
-        !(compiled->fault = tx_arena_copy(&sim->arena, &sim->error, sizeof sim->error)))
+    if (sim->error.code != TX_ERROR_MEMORY &&
+        (compiled->fault = tx_alloc(&sim->allocator, sizeof *compiled->fault)))
+        *compiled->fault = sim->error;
+    else
         tx_sim_no_memory(sim);
+}
+
+void tx_free_compiled(tx_simulator *sim, tx_compiled *compiled)
+{
+    tx_program_free(compiled->program);
+    tx_regex_free(compiled->regex);
+    if (compiled->fault)
+        tx_free(&sim->allocator, compiled->fault, sizeof *compiled->fault);
+}
+
+const tx_error *tx_sim_given_up(const tx_simulator *sim, const tx_pack_field *field)
+{
+    const tx_map *map = &sim->trigger->pack->overruns;
+    const tx_overruns *overruns = tx_map_count(map) ? tx_map_get(map, TX_ADDRESS_KEY(field)) : NULL;
+    return overruns && overruns->count == TX_MOST_OVERRUNS ? &overruns->last : NULL;
 }
 
 bool tx_sim_blame(tx_simulator *sim, const tx_pack_field *field)
 {
-    tx_compiled *compiled = compiled_form(sim, field);
     sim->field_at_fault = field;
-    if (field && !compiled->fault && sim->error.code == TX_ERROR_LIMIT &&
-        ++compiled->overruns == TX_MOST_OVERRUNS) {
+    if (!field || sim->error.code != TX_ERROR_LIMIT || compiled_form(sim, field)->fault ||
+        tx_sim_given_up(sim, field))
+        return false;
+    tx_overruns *overruns = tx_map_put(&sim->trigger->pack->overruns, TX_ADDRESS_KEY(field));
+    if (!overruns)
+        return tx_sim_no_memory(sim);
+    if (++overruns->count == TX_MOST_OVERRUNS)
         tx_set_hint(&sim->error, "this is the third time, so it will not be tried again");
-        remember_fault(sim, compiled);
-    }
+    overruns->last = sim->error;
     return false;
 }
 
@@ -119,11 +139,12 @@ bool tx_sim_set_special(tx_simulator *sim, const char *name, int32_t number)
                      tx_set(sim->firing->context, TX_SPECIALS, name, digits, length, &sim->error));
 }
 
-static const tx_program *program_of(tx_simulator *sim, const tx_pack_field *field)
+const tx_program *tx_sim_program(tx_simulator *sim, const tx_pack_field *field)
 {
     tx_compiled *compiled = compiled_form(sim, field);
-    if (compiled->fault) {
-        sim->error = *compiled->fault;
+    const tx_error *fault = compiled->fault ? compiled->fault : tx_sim_given_up(sim, field);
+    if (fault) {
+        sim->error = *fault;
         return NULL;
     }
     if (!compiled->program) {
@@ -162,7 +183,7 @@ bool tx_sim_number(tx_simulator *sim, const tx_pack_field *field, double *number
     *number = 0;
     if (tx_field_text(field).length == 0)
         return true;
-    const tx_program *program = program_of(sim, field);
+    const tx_program *program = tx_sim_program(sim, field);
     return program ? ran(sim, field, tx_run_number(sim->vm, program, number, &sim->error))
                    : tx_sim_blame(sim, field);
 }
@@ -176,7 +197,7 @@ bool tx_sim_text(tx_simulator *sim, const tx_pack_field *field, tx_str *text)
     if (field->attribute.use == TX_USE_FORMULA)
         return tx_sim_number(sim, field, &number) &&
                (tx_sim_print(sim, number, text) || tx_sim_blame(sim, field));
-    const tx_program *program = program_of(sim, field);
+    const tx_program *program = tx_sim_program(sim, field);
     tx_result result;
     if (!program)
         return tx_sim_blame(sim, field);
@@ -210,14 +231,11 @@ bool tx_sim_millis(tx_simulator *sim, const tx_pack_field *field, double *millis
     return ok;
 }
 
-const tx_regex *tx_sim_regex(tx_simulator *sim, tx_loaded_pack *pack, const tx_pack_field *field,
-                             tx_str pattern)
+void tx_sim_compile_regex(tx_simulator *sim, tx_compiled *compiled, tx_str pattern)
 {
-    tx_compiled *compiled = &pack->fields[field->index];
     compiled->regex = tx_regex_new(sim->engine, pattern.data, pattern.length, &sim->error);
     if (!compiled->regex)
         remember_fault(sim, compiled);
-    return compiled->regex;
 }
 
 tx_regex *tx_sim_expand_regex(tx_simulator *sim, const tx_pack_field *field)
@@ -241,7 +259,7 @@ tx_regex *tx_sim_expand_regex(tx_simulator *sim, const tx_pack_field *field)
 /* Writes a side as `${v:phase} ("2")`, or just the value if it is written so. */
 static void describe_side(tx_simulator *sim, const tx_pack_field *field, tx_builder *out)
 {
-    const tx_program *program = program_of(sim, field);
+    const tx_program *program = tx_sim_program(sim, field);
     tx_result result;
     char digits[TX_NUMBER_SIZE];
     bool ok = program && tx_sim_ok(sim, tx_run(sim->observer, program, &result, &sim->error));
@@ -280,7 +298,8 @@ static bool comparison_holds(tx_simulator *sim, const tx_condition *condition, t
     const tx_element *element = &condition->element;
     const tx_pack_field *right_side = tx_field_for(element, TX_ROLE_RIGHT);
     const tx_pack_field *left_side = tx_field_for(element, TX_ROLE_LEFT);
-    const tx_program *left = program_of(sim, left_side), *right = program_of(sim, right_side);
+    const tx_program *left = tx_sim_program(sim, left_side),
+                     *right = tx_sim_program(sim, right_side);
     bool holds = false;
     if (left && right &&
         !tx_sim_ok(sim,

@@ -107,7 +107,8 @@ static double base_time(const tx_simulator *sim, double period)
 {
     const tx_live_trigger *trigger = sim->trigger;
     if (trigger->model->scheduling == TX_FROM_PERIOD)
-        return trigger->last_fired + period > sim->now ? trigger->last_fired + period : sim->now;
+        return trigger->run.last_fired + period > sim->now ? trigger->run.last_fired + period
+                                                           : sim->now;
     if (trigger->model->scheduling != TX_FROM_LAST_ACTION || !trigger->entries)
         return sim->now;
     double latest = trigger->entries->due;
@@ -134,15 +135,15 @@ static bool fire(tx_simulator *sim)
 
     double period = 0;
     bool needs_period = model->denies_in_period ||
-                        (model->scheduling == TX_FROM_PERIOD && trigger->last_fired >= 0);
+                        (model->scheduling == TX_FROM_PERIOD && trigger->run.last_fired >= 0);
     bool has_period =
         !needs_period || tx_sim_millis(sim, trigger_field(sim, TX_ROLE_PERIOD), &period);
     double base = base_time(sim, period);
-    trigger->last_fired = sim->now;
+    trigger->run.last_fired = sim->now;
     if (!has_period)
         return false;
     if (model->denies_in_period)
-        trigger->blocked_until = sim->now + period;
+        trigger->run.blocked_until = sim->now + period;
 
     bool was_queued = trigger->entries != NULL;
     if (model->interrupts_previous)
@@ -151,7 +152,7 @@ static bool fire(tx_simulator *sim)
         return !tx_sim_refuse(sim, TX_REFUSED_REFIRE, &model->element.part, NULL,
                               "actions of an earlier firing were still waiting, and it may not "
                               "refire until they have run");
-    trigger->fire_count++;
+    tx_sim_count_firing(sim);
     return queue_actions(sim, &model->actions, NULL, base);
 }
 
@@ -302,7 +303,7 @@ void tx_run_entry(tx_simulator *sim, tx_entry *entry)
 {
     tx_sim_enter(sim, entry->sender, entry->firing);
     sim->running = entry;
-    if (!entry->sender->halted && !run(sim, entry))
+    if (!entry->sender->run.halted && !run(sim, entry))
         tx_sim_report_error(sim, &tx_action_of(entry)->element.part);
     sim->running = NULL;
 }
@@ -310,7 +311,7 @@ void tx_run_entry(tx_simulator *sim, tx_entry *entry)
 void tx_resume_entry(tx_simulator *sim, tx_entry *entry)
 {
     tx_sim_enter(sim, entry->sender, entry->firing);
-    if (entry->sender->halted)
+    if (entry->sender->run.halted)
         return;
     if (!(entry->siblings ? show_counter(sim, entry->loop) && go_on(sim, entry) : fire(sim)))
         tx_sim_report_error(sim, &sim->trigger->model->element.part);

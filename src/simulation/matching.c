@@ -13,25 +13,32 @@ static const tx_live_folder *disabled_folder(const tx_live_trigger *trigger)
 
 void tx_update_active(tx_simulator *sim, tx_loaded_pack *pack, size_t first, size_t end)
 {
-    for (tx_live_trigger *trigger = pack->triggers + first; first++ < end; trigger++)
-        if (!trigger->enabled || disabled_folder(trigger))
-            trigger->rank = 0;
-        else if (trigger->rank == 0)
-            trigger->rank = ++sim->last_rank;
+    for (tx_live_trigger *trigger = pack->triggers + first; first++ < end; trigger++) {
+        bool is_live = trigger->run.enabled && !disabled_folder(trigger);
+        if (is_live == (trigger->run.rank != 0))
+            continue;
+        trigger->run.rank = is_live ? ++sim->last_rank : 0;
+        if (!is_live)
+            tx_end_auras_of(sim, trigger);
+    }
 }
 
-static bool search(tx_simulator *sim, const tx_part *part, const tx_pack_field *field, tx_str text,
-                   tx_state *captures)
+/* A regex is not tried if it is invalid, has been given up, or runs into a limit now. */
+typedef enum search_result { NOT_TRIED, NO_MATCH, MATCH } search_result;
+
+static search_result search(tx_simulator *sim, const tx_part *part, const tx_pack_field *field,
+                            tx_str text, tx_state *captures)
 {
-    const tx_compiled *compiled = field ? &sim->trigger->pack->fields[field->index] : NULL;
+    const tx_regex *regex = field ? sim->trigger->pack->fields[field->index].regex : NULL;
     bool found = false;
-    if (!compiled || !compiled->regex || compiled->fault ||
-        tx_sim_ok(sim, tx_regex_match(compiled->regex, text.data, text.length, captures, &found,
-                                      &sim->error)))
-        return found;
+    if (!regex || tx_sim_given_up(sim, field))
+        return NOT_TRIED;
+    if (tx_sim_ok(sim,
+                  tx_regex_match(regex, text.data, text.length, captures, &found, &sim->error)))
+        return found ? MATCH : NO_MATCH;
     tx_sim_blame(sim, field);
     tx_sim_report_error(sim, part);
-    return false;
+    return NOT_TRIED;
 }
 
 /* ---- Folders' filters ---- */
@@ -39,7 +46,8 @@ static bool search(tx_simulator *sim, const tx_part *part, const tx_pack_field *
 static bool filter_passes(tx_simulator *sim, const tx_folder *folder, tx_field_role role,
                           tx_str text)
 {
-    return search(sim, &folder->element.part, tx_field_for(&folder->element, role), text, NULL);
+    return search(sim, &folder->element.part, tx_field_for(&folder->element, role), text, NULL) ==
+           MATCH;
 }
 
 static tx_str current_zone_id(const tx_simulator *sim, char digits[TX_NUMBER_SIZE])
@@ -131,52 +139,55 @@ static bool may_fire(tx_simulator *sim, const tx_event *event)
 {
     const tx_live_trigger *trigger = sim->trigger;
     const tx_part *part = &trigger->model->element.part;
-    if (!(event->force & TX_FORCE_ACTIVE) && !trigger->enabled)
+    if (!(event->force & TX_FORCE_ACTIVE) && !trigger->run.enabled)
         return tx_sim_refuse(sim, TX_REFUSED_DISABLED, part, event, "it was disabled");
     if (!(event->force & TX_FORCE_PARENT) && !folders_pass(sim, event))
         return false;
-    return event->force & TX_FORCE_REFIRE || sim->now >= trigger->blocked_until ||
+    return event->force & TX_FORCE_REFIRE || sim->now >= trigger->run.blocked_until ||
            tx_sim_refuse(sim, TX_REFUSED_REFIRE, part, event,
                          "it had fired %lld ms before, and may not refire for %lld ms",
-                         (long long)(sim->now - trigger->last_fired),
-                         (long long)(trigger->blocked_until - trigger->last_fired));
+                         (long long)(sim->now - trigger->run.last_fired),
+                         (long long)(trigger->run.blocked_until - trigger->run.last_fired));
 }
 
 static bool set_up_firing(tx_simulator *sim, tx_firing *firing, const tx_event *event)
 {
     tx_state *context = firing->context;
-    const tx_live_folder *folder = firing->trigger->folder;
+    tx_state *env = tx_env_of(sim, firing->trigger->folder);
     firing->log_line = event->log_line;
     firing->force = event->force;
-    tx_state_set_base(context, folder ? folder->env : sim->state);
+    tx_state_set_base(context, env);
     tx_set_time(context, TX_TIME_FIRED, sim->origin + sim->now);
-    return tx_sim_ok(sim, tx_set(context, TX_SPECIALS, "_event", event->text.data,
+    return env &&
+           tx_sim_ok(sim, tx_set(context, TX_SPECIALS, "_event", event->text.data,
                                  event->text.length, &sim->error)) &&
            tx_sim_ok(sim, tx_set(context, TX_SPECIALS, "_zone", event->zone.data,
                                  event->zone.length, &sim->error));
 }
 
-static bool regex_passes(tx_simulator *sim, tx_firing *firing, const tx_event *event)
+static search_result try_regex(tx_simulator *sim, tx_firing *firing, const tx_event *event)
 {
     const tx_live_trigger *trigger = sim->trigger;
-    bool matched =
-        event->force & TX_FORCE_REGEX ||
-        search(sim, &trigger->model->element.part, trigger->regex, event->text, firing->context);
+    search_result result = event->force & TX_FORCE_REGEX
+                               ? MATCH
+                               : search(sim, &trigger->model->element.part, trigger->regex,
+                                        event->text, firing->context);
     if (trigger->watch)
-        tx_sim_watch_event(sim, event, matched);
-    return matched;
+        tx_sim_watch_event(sim, event, result == MATCH);
+    return result;
 }
 
-void tx_test_trigger(tx_simulator *sim, tx_live_trigger *trigger, const tx_event *event)
+bool tx_test_trigger(tx_simulator *sim, tx_live_trigger *trigger, const tx_event *event)
 {
     tx_live_trigger *outer_trigger = sim->trigger;
     tx_firing *outer_firing = sim->firing;
-    tx_firing *firing = trigger->halted ? NULL : tx_new_firing(sim, trigger);
+    tx_firing *firing = trigger->run.halted ? NULL : tx_new_firing(sim, trigger);
     if (!firing)
-        return;
+        return true;
     sim->trigger = trigger;
     sim->firing = NULL;
-    if (regex_passes(sim, firing, event)) {
+    search_result result = try_regex(sim, firing, event);
+    if (result == MATCH) {
         firing->serial = ++sim->last_serial;
         if (may_fire(sim, event) && set_up_firing(sim, firing, event)) {
             tx_sim_enter(sim, trigger, firing);
@@ -186,73 +197,155 @@ void tx_test_trigger(tx_simulator *sim, tx_live_trigger *trigger, const tx_event
     }
     tx_sim_enter(sim, outer_trigger, outer_firing);
     tx_release_firing(sim, firing);
+    return result != NO_MATCH;
+}
+
+/* ---- The index, which a simulator shares with its copies ---- */
+
+void tx_forget_index(tx_shared *shared)
+{
+    const tx_allocator *allocator = &shared->arena.allocator;
+    for (tx_search *s = shared->searches; s < shared->searches + TX_COUNT(shared->searches); s++) {
+        tx_release_text(allocator, &s->text);
+        tx_free(allocator, s->numbers, s->capacity * sizeof *s->numbers);
+        *s = (tx_search){.text = TX_NO_STORED_TEXT};
+    }
+    tx_arena_free(&shared->arena);
+    memset(shared->indexes, 0, sizeof shared->indexes);
+    shared->is_indexed = false;
+}
+
+/* The index cannot point to a trigger, since each simulator has its own. It gives a number. */
+static bool number_triggers(tx_simulator *sim)
+{
+    size_t count = 0;
+    for (tx_loaded_pack *pack = sim->packs; pack; pack = pack->next) {
+        tx_live_trigger **triggers =
+            tx_grow(&sim->allocator, sim->by_number, &sim->number_capacity,
+                    count + pack->model->trigger_count + 1, sizeof(tx_live_trigger *));
+        if (!triggers)
+            return false;
+        sim->by_number = triggers;
+        for (size_t i = 0; i < pack->model->trigger_count; i++)
+            triggers[count++] = &pack->triggers[i];
+    }
+    sim->shared->trigger_count = count;
+    sim->numbered_generation = sim->shared->generation;
+    return true;
+}
+
+static bool build_index(tx_simulator *sim)
+{
+    tx_shared *shared = sim->shared;
+    size_t count = shared->trigger_count;
+    tx_forget_index(shared);
+    uint32_t *numbers = tx_arena_array(&shared->arena, count + 1, sizeof *numbers);
+    shared->found = tx_arena_array(&shared->arena, count + 1, sizeof *shared->found);
+    shared->chosen = tx_arena_array(&shared->arena, count + 1, sizeof *shared->chosen);
+    if (!numbers || !shared->found || !shared->chosen)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const tx_trigger *model = sim->by_number[i]->model;
+        numbers[i] = i;
+        if (sim->by_number[i]->regex && model->source != TX_SOURCE_NONE &&
+            !tx_index_regex(&shared->indexes[model->source], &shared->arena, model->pattern,
+                            &numbers[i]))
+            return false;
+    }
+    return shared->is_indexed = true;
+}
+
+/* In a tx_search, this takes the place of a trigger whose regex has been tried in vain. */
+#define RULED_OUT UINT32_MAX
+
+/* The triggers that may match an event. When a party is simulated, each player gets the same line
+ * and mostly the same messages, so the last few answers are kept. NULL when out of memory. */
+static tx_search *find_candidates(tx_shared *shared, const tx_event *event)
+{
+    enum { LONGEST_KEPT_TEXT = 4096 };
+    tx_str text = event->text;
+    bool is_kept = shared->simulators->next_copy && text.length - 1 < LONGEST_KEPT_TEXT;
+    for (size_t i = 0; is_kept && i < TX_COUNT(shared->searches); i++) {
+        tx_search *known = &shared->searches[i];
+        if (known->source == event->source && tx_str_equal(tx_value_text(&known->text), text))
+            return known;
+    }
+    const tx_allocator *allocator = &shared->arena.allocator;
+    tx_search *search = &shared->searches[shared->oldest_search];
+    shared->oldest_search = (shared->oldest_search + is_kept) % TX_COUNT(shared->searches);
+    size_t count = tx_find_candidates(&shared->indexes[event->source], text, shared->found);
+    uint32_t *numbers =
+        tx_grow(allocator, search->numbers, &search->capacity, count + 1, sizeof *numbers);
+    search->numbers = numbers ? numbers : search->numbers;
+    tx_value kept = {.data = text.data, .length = is_kept ? (uint32_t)text.length : 0};
+    if (!numbers || !tx_store_text(allocator, &search->text, &kept, NULL))
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = *(const uint32_t *)shared->found[i];
+    search->source = event->source;
+    search->count = count;
+    return search;
 }
 
 /* ---- All triggers ---- */
 
-static size_t all_triggers_of(tx_simulator *sim, tx_source source)
-{
-    size_t count = 0;
-    for (tx_loaded_pack *pack = sim->packs; pack; pack = pack->next)
-        for (size_t i = 0; i < pack->model->trigger_count; i++)
-            if (pack->triggers[i].model->source == source && !pack->triggers[i].watch)
-                sim->candidates[count++] = &pack->triggers[i];
-    return count;
-}
-
 static int by_rank(void *unused, const void *a, const void *b)
 {
     (void)unused;
-    const tx_live_trigger *left = *(void *const *)a, *right = *(void *const *)b;
-    return (left->rank > right->rank) - (left->rank < right->rank);
+    uint64_t left = ((const tx_chosen *)a)->trigger->run.rank;
+    uint64_t right = ((const tx_chosen *)b)->trigger->run.rank;
+    return (left > right) - (left < right);
 }
 
-/* The active triggers in this zone that might match, in their order. A watched trigger is always
- * among them, so that it can tell what stops it. */
-static size_t choose_triggers(tx_simulator *sim, const tx_event *event)
+/* Fills the shared `chosen` with the active triggers in this zone that might match, in their order.
+ * A watched trigger is always among them, so that it can tell what stops it. Without a search,
+ * every trigger is considered. */
+static size_t choose_triggers(tx_simulator *sim, tx_source source, tx_search *search)
 {
-    size_t found = sim->every_regex ? all_triggers_of(sim, event->source)
-                                    : tx_find_candidates(&sim->indexes[event->source], event->text,
-                                                         sim->candidates);
+    tx_chosen *chosen = sim->shared->chosen;
     size_t count = 0;
-    for (size_t i = 0; i < found; i++) {
-        tx_live_trigger *trigger = sim->trigger = sim->candidates[i];
-        if (trigger->rank && !trigger->watch && is_in_zone(sim, trigger->folder))
-            sim->candidates[count++] = trigger;
+    for (size_t i = 0; i < (search ? search->count : sim->shared->trigger_count); i++) {
+        if (search && search->numbers[i] == RULED_OUT)
+            continue;
+        tx_live_trigger *trigger = sim->trigger = sim->by_number[search ? search->numbers[i] : i];
+        if (trigger->run.rank && !trigger->watch && (search || trigger->model->source == source) &&
+            is_in_zone(sim, trigger->folder))
+            chosen[count++] = (tx_chosen){trigger, search ? &search->numbers[i] : NULL};
     }
     sim->trigger = NULL;
     for (tx_live_trigger *trigger = sim->watched; trigger; trigger = trigger->next_watched)
-        if (trigger->model->source == event->source)
-            sim->candidates[count++] = trigger;
-    tx_sort(sim->candidates, count, sizeof *sim->candidates, by_rank, NULL);
+        if (trigger->model->source == source)
+            chosen[count++] = (tx_chosen){trigger, NULL};
+    tx_sort(chosen, count, sizeof *chosen, by_rank, NULL);
     return count;
 }
 
 /* The host may set the zone at any time, so it is compared and not only followed by its lines. */
-static void notice_zone(tx_simulator *sim)
+static bool notice_zone(tx_simulator *sim)
 {
-    tx_str zone = tx_str_of(tx_world_zone(sim->world));
+    const char *zone = tx_world_zone(sim->world);
     uint32_t id = tx_world_zone_id(sim->world);
-    if (sim->zone && id == sim->zone_id && strcmp(zone.data, sim->zone) == 0)
-        return;
-    tx_sim_forget_zone(sim);
-    sim->zone = tx_alloc(&sim->allocator, zone.length + 1);
-    if (sim->zone)
-        memcpy(sim->zone, zone.data, zone.length + 1);
+    if (sim->zone_serial > 0 && id == sim->zone_id && strcmp(zone, sim->zone.data) == 0)
+        return true;
     sim->zone_id = id;
     sim->zone_serial++;
-}
-
-void tx_sim_forget_zone(tx_simulator *sim)
-{
-    if (sim->zone)
-        tx_free(&sim->allocator, sim->zone, strlen(sim->zone) + 1);
+    tx_value name = tx_value_of(tx_str_of(zone));
+    return tx_store_text(&sim->allocator, &sim->zone, &name, NULL);
 }
 
 void tx_offer_event(tx_simulator *sim, const tx_event *event)
 {
-    notice_zone(sim);
-    size_t count = choose_triggers(sim, event);
-    for (size_t i = 0; i < count; i++)
-        tx_test_trigger(sim, sim->candidates[i], event);
+    tx_shared *shared = sim->shared;
+    tx_search *search = NULL;
+    if (!notice_zone(sim) ||
+        (sim->numbered_generation != shared->generation && !number_triggers(sim)) ||
+        (!shared->is_indexed && !build_index(sim)) ||
+        (!sim->every_regex && !(search = find_candidates(shared, event)))) {
+        tx_sim_no_memory(sim);
+        return;
+    }
+    size_t count = choose_triggers(sim, event->source, search);
+    for (const tx_chosen *chosen = shared->chosen; chosen < shared->chosen + count; chosen++)
+        if (!tx_test_trigger(sim, chosen->trigger, event) && chosen->in_search)
+            *chosen->in_search = RULED_OUT;
 }

@@ -48,7 +48,7 @@ static void release_loop(tx_simulator *sim, tx_loop_run *run)
 tx_entry *tx_new_entry(tx_simulator *sim, tx_live_trigger *trigger, size_t extra)
 {
     if (trigger->waiting == TX_MOST_WAITING) {
-        trigger->halted = true;
+        trigger->run.halted = true;
         tx_set_error(&sim->error, TX_ERROR_LIMIT,
                      "the trigger '%.*s' was stopped: it has %d actions or messages waiting",
                      TX_QUOTE(tx_str_of(trigger->model->element.part.name)), TX_MOST_WAITING);
@@ -205,6 +205,7 @@ tx_mutex *tx_take_mutex(tx_simulator *sim, tx_str name, tx_entry *entry, bool *t
     *taken = mutex->count == 0 || mutex->owner == entry->firing->serial;
     if (*taken) {
         mutex->owner = entry->firing->serial;
+        mutex->owners_pack = entry->sender->pack->model;
         mutex->count++;
     } else {
         tx_append_entry(&mutex->waiters, entry);
@@ -222,10 +223,14 @@ void tx_give_mutex_back(tx_simulator *sim, tx_mutex *mutex)
         return;
     }
     mutex->owner = waiter->firing->serial;
+    mutex->owners_pack = waiter->sender->pack->model;
     mutex->count = 1;
     tx_append_entry(&sim->resumed, waiter);
 }
 
+/* ---- Dropping ---- */
+
+/* The entry's firing does not hand its mutex on, since the next in line may be dropped too. */
 static void discard(tx_simulator *sim, tx_entry *entry)
 {
     if (entry->firing)
@@ -233,15 +238,44 @@ static void discard(tx_simulator *sim, tx_entry *entry)
     tx_free_entry(sim, entry);
 }
 
+static void drop_from_list(tx_simulator *sim, tx_entry_list *list, const tx_loaded_pack *pack)
+{
+    tx_entry_list all = *list;
+    *list = (tx_entry_list){0};
+    for (tx_entry *entry; (entry = tx_pop_entry(&all));)
+        if (!pack || entry->sender->pack == pack)
+            discard(sim, entry);
+        else
+            tx_append_entry(list, entry);
+}
+
+static void drop_queued(tx_simulator *sim, tx_entry *entry)
+{
+    tx_dequeue(sim, entry);
+    discard(sim, entry);
+}
+
+void tx_drop_waiting(tx_simulator *sim, const tx_loaded_pack *pack)
+{
+    while (!pack && sim->heap_count > 0)
+        drop_queued(sim, sim->heap[sim->heap_count - 1]);
+    for (size_t i = 0; pack && i < pack->model->trigger_count; i++)
+        while (pack->triggers[i].entries)
+            drop_queued(sim, pack->triggers[i].entries);
+    drop_from_list(sim, &sim->resumed, pack);
+    for (tx_mutex *mutex = tx_map_next(&sim->mutexes, NULL), *next; mutex; mutex = next) {
+        next = tx_map_next(&sim->mutexes, mutex);
+        drop_from_list(sim, &mutex->waiters, pack);
+        if (!pack || mutex->owners_pack == pack->model) {
+            mutex->count = 1;
+            tx_give_mutex_back(sim, mutex);
+        }
+    }
+}
+
 void tx_free_queue(tx_simulator *sim)
 {
-    for (size_t i = 0; i < sim->heap_count; i++)
-        discard(sim, sim->heap[i]);
-    for (tx_entry *entry; (entry = tx_pop_entry(&sim->resumed));)
-        discard(sim, entry);
-    for (tx_mutex *mutex = NULL; (mutex = tx_map_next(&sim->mutexes, mutex));)
-        for (tx_entry *entry; (entry = tx_pop_entry(&mutex->waiters));)
-            discard(sim, entry);
+    tx_drop_waiting(sim, NULL);
     for (tx_firing *firing = sim->spare_firings; firing; firing = firing->next_spare)
         tx_state_free(firing->context);
     tx_map_free(&sim->mutexes);

@@ -41,6 +41,28 @@ void tx_sim_report(tx_simulator *sim, tx_report report)
         sim->report(sim->user, &report);
 }
 
+const char *tx_verb_of(const char *kind, const char *text)
+{
+    static const struct {
+        const char *kind, *verb;
+    } call_outs[] = {{"tts", N_("says")},         {"text-aura", N_("shows")},
+                     {"image-aura", N_("image")}, {"sound", N_("plays")},
+                     {"beep", N_("beeps")},       {"message-box", N_("box")}};
+    for (size_t i = 0; text && text[0] && i < TX_COUNT(call_outs); i++)
+        if (strcmp(call_outs[i].kind, kind) == 0)
+            return call_outs[i].verb;
+    return NULL;
+}
+
+void tx_sim_count_firing(tx_simulator *sim)
+{
+    sim->trigger->run.fire_count++;
+    if (sim->count_firing) {
+        tx_report report = completed(sim, (tx_report){.type = TX_REPORT_MATCH});
+        sim->count_firing(sim->user, &report);
+    }
+}
+
 void tx_sim_report_error(tx_simulator *sim, const tx_part *part)
 {
     tx_error error = sim->error;
@@ -236,14 +258,27 @@ static tx_live_trigger *find_trigger(const tx_simulator *sim, const tx_part *par
 size_t tx_simulator_fire_count(const tx_simulator *sim, const tx_part *part)
 {
     const tx_live_trigger *trigger = find_trigger(sim, part);
-    return trigger ? trigger->fire_count : 0;
+    return trigger ? trigger->run.fire_count : 0;
 }
 
-void tx_sim_free_watch(tx_simulator *sim, tx_live_trigger *trigger)
+static void free_watch(tx_simulator *sim, tx_live_trigger *trigger)
 {
     if (trigger->watch) {
         tx_regex_free(trigger->watch->longer);
         tx_free(&sim->allocator, trigger->watch, sizeof *trigger->watch);
+    }
+}
+
+void tx_sim_stop_watching(tx_simulator *sim, const tx_loaded_pack *pack)
+{
+    for (tx_live_trigger **link = &sim->watched, *trigger; (trigger = *link);) {
+        if (pack && trigger->pack != pack) {
+            link = &trigger->next_watched;
+            continue;
+        }
+        free_watch(sim, trigger);
+        trigger->watch = NULL;
+        *link = trigger->next_watched;
     }
 }
 
@@ -259,7 +294,7 @@ tx_status tx_simulator_watch(tx_simulator *sim, const tx_part *part)
         trigger->next_watched = sim->watched;
         sim->watched = trigger;
     }
-    tx_sim_free_watch(sim, trigger);
+    free_watch(sim, trigger);
     trigger->watch = watch;
     if (trigger->regex && trigger->model->pattern.length <= LONGEST_NEAR_PATTERN)
         lengthen(sim, watch, trigger->model->pattern);
@@ -293,7 +328,7 @@ tx_status tx_simulator_why(tx_simulator *sim, const tx_part *part, tx_report_fn 
         refusal.context = NULL;
         plain.kind = refusal_names[i];
         plain.text = watch->has_matched ? NULL
-                     : i == TX_REFUSED_DISABLED && !trigger->rank
+                     : i == TX_REFUSED_DISABLED && !trigger->run.rank
                          ? N_("it or its folder is disabled")
                      : i == TX_REFUSED_NO_MATCH ? why_nothing_matched(trigger)
                                                 : NULL;

@@ -1,4 +1,4 @@
-/* Making a simulator, loading its packs, and moving its clock. */
+/* Making a simulator, moving its clock, and playing a line. */
 #include "simulation/simulator.h"
 
 #include <math.h>
@@ -48,6 +48,10 @@ static tx_answer answer(void *user, const char *name, const char *index, const c
         return TX_FOUND;
     if (strcmp(name, "_responsecode") == 0)
         return reply_with(reply, sim->firing && sim->firing->has_response ? "200" : "0");
+    if (strcmp(name, "_textaura") == 0)
+        return tx_answer_aura(sim, "text-aura", index, member, reply);
+    if (strcmp(name, "_imageaura") == 0)
+        return tx_answer_aura(sim, "image-aura", index, member, reply);
     if (sim->firing) {
         const tx_part *trigger = &sim->trigger->model->element.part;
         if (strcmp(name, "_triggername") == 0)
@@ -64,7 +68,7 @@ static tx_answer answer(void *user, const char *name, const char *index, const c
 
 /* ---- Making and freeing ---- */
 
-static void warn_of_line(void *user, size_t line_number, const char *message)
+void tx_sim_warn_of_line(void *user, size_t line_number, const char *message)
 {
     tx_sim_report(user, (tx_report){.type = TX_REPORT_NOTE,
                                     .kind = "log-line",
@@ -72,7 +76,7 @@ static void warn_of_line(void *user, size_t line_number, const char *message)
                                     .log_line = (uint32_t)line_number});
 }
 
-static tx_vm *new_vm(tx_simulator *sim)
+tx_vm *tx_sim_new_vm(tx_simulator *sim)
 {
     tx_vm *vm = tx_vm_new(sim->engine, sim->state);
     if (vm) {
@@ -82,8 +86,39 @@ static tx_vm *new_vm(tx_simulator *sim)
     return vm;
 }
 
-tx_simulator *tx_simulator_new(const tx_engine *engine, tx_state *state, tx_world *world,
-                               tx_report_fn *report, void *user)
+/* Makes the simulator one of those that have `shared`, or with NULL the first of its own. */
+static bool join(tx_simulator *sim, tx_shared *shared)
+{
+    if (!shared) {
+        if (!(shared = tx_alloc_zeroed(&sim->allocator, sizeof *shared)))
+            return false;
+        shared->generation = 1;
+        tx_arena_init(&shared->arena, &sim->allocator, NULL, 0);
+        for (size_t i = 0; i < TX_COUNT(shared->searches); i++)
+            shared->searches[i].text = (tx_value)TX_NO_STORED_TEXT;
+    }
+    sim->shared = shared;
+    sim->next_copy = shared->simulators;
+    shared->simulators = sim;
+    return true;
+}
+
+static void leave(tx_simulator *sim)
+{
+    tx_shared *shared = sim->shared;
+    tx_simulator **link = &shared->simulators;
+    while (*link != sim)
+        link = &(*link)->next_copy;
+    *link = sim->next_copy;
+    tx_unload_packs(sim, !shared->simulators);
+    if (!shared->simulators) {
+        tx_forget_index(shared);
+        tx_free(&sim->allocator, shared, sizeof *shared);
+    }
+}
+
+tx_simulator *tx_make_simulator(const tx_engine *engine, tx_state *state, tx_world *world,
+                                tx_shared *shared)
 {
     tx_simulator *sim = engine && state ? tx_alloc(&engine->allocator, sizeof *sim) : NULL;
     if (!sim)
@@ -93,8 +128,8 @@ tx_simulator *tx_simulator_new(const tx_engine *engine, tx_state *state, tx_worl
                           .allocator = *allocator,
                           .state = state,
                           .world = world,
-                          .report = report,
-                          .user = user,
+                          .zone = TX_NO_STORED_TEXT,
+                          .auras = tx_map_of(allocator, sizeof(tx_live_aura)),
                           .origin = NAN,
                           .most_work = TX_MOST_WORK,
                           .sort_keys = tx_map_of(allocator, sizeof(tx_program *)),
@@ -103,9 +138,11 @@ tx_simulator *tx_simulator_new(const tx_engine *engine, tx_state *state, tx_worl
                           .recent_sounds = tx_map_of(allocator, sizeof(double))};
     tx_arena_init(&sim->arena, allocator, NULL, 0);
     tx_arena_init(&sim->scratch, allocator, NULL, 0);
-    if (!(sim->workspace = tx_state_new(engine)) || !(sim->log = tx_log_new(engine, NULL, NULL)) ||
-        (!world && !(sim->world = sim->own_world = tx_world_new(state, warn_of_line, sim))) ||
-        !(sim->vm = new_vm(sim)) || !(sim->observer = new_vm(sim))) {
+    if (!join(sim, shared) || !(sim->workspace = tx_state_new(engine)) ||
+        !(sim->log = tx_log_new(engine, NULL, NULL)) ||
+        (!world &&
+         !(sim->world = sim->own_world = tx_world_new(state, tx_sim_warn_of_line, sim))) ||
+        !(sim->vm = tx_sim_new_vm(sim)) || !(sim->observer = tx_sim_new_vm(sim))) {
         tx_simulator_free(sim);
         return NULL;
     }
@@ -114,18 +151,15 @@ tx_simulator *tx_simulator_new(const tx_engine *engine, tx_state *state, tx_worl
     return sim;
 }
 
-static void unload(tx_simulator *sim, tx_loaded_pack *pack)
+tx_simulator *tx_simulator_new(const tx_engine *engine, tx_state *state, tx_world *world,
+                               tx_report_fn *report, void *user)
 {
-    const tx_pack *model = pack->model;
-    for (size_t i = 0; i < model->field_count; i++) {
-        tx_program_free(pack->fields[i].program);
-        tx_regex_free(pack->fields[i].regex);
+    tx_simulator *sim = tx_make_simulator(engine, state, world, NULL);
+    if (sim) {
+        sim->report = report;
+        sim->user = user;
     }
-    for (size_t i = 0; i < model->folder_count; i++)
-        if (model->folders[i]->env_count > 0)
-            tx_state_free(pack->folders[i].env);
-    for (size_t i = 0; i < model->trigger_count; i++)
-        tx_sim_free_watch(sim, &pack->triggers[i]);
+    return sim;
 }
 
 void tx_simulator_free(tx_simulator *sim)
@@ -134,23 +168,29 @@ void tx_simulator_free(tx_simulator *sim)
         return;
     tx_vm_free(sim->vm);
     tx_vm_free(sim->observer);
+    for (size_t i = 0; i < TX_COUNT(sim->aura_vms); i++)
+        tx_vm_free(sim->aura_vms[i]);
+    tx_sim_stop_watching(sim, NULL);
+    tx_end_auras(sim, NULL);
+    tx_map_free(&sim->auras);
     tx_free_queue(sim);
-    tx_sim_forget_zone(sim);
-    for (tx_loaded_pack *pack = sim->packs; pack; pack = pack->next)
-        unload(sim, pack);
+    tx_release_text(&sim->allocator, &sim->zone);
+    if (sim->shared)
+        leave(sim);
     for (tx_program **program = NULL; (program = tx_map_next(&sim->sort_keys, program));)
         tx_program_free(*program);
-    tx_program_free(sim->absent.program);
+    tx_free_compiled(sim, &sim->absent);
     tx_map_free(&sim->sort_keys);
     tx_map_free(&sim->recent_speech);
     tx_map_free(&sim->recent_sounds);
     tx_world_free(sim->own_world);
+    tx_state_free(sim->own_state);
     tx_log_free(sim->log);
     tx_state_free(sim->workspace);
     tx_arena_free(&sim->arena);
     tx_arena_free(&sim->scratch);
     tx_allocator allocator = sim->allocator;
-    tx_free(&allocator, sim->candidates, sim->candidate_capacity * sizeof *sim->candidates);
+    tx_free(&allocator, sim->by_number, sim->number_capacity * sizeof(tx_live_trigger *));
     tx_free(&allocator, sim, sizeof *sim);
 }
 
@@ -173,6 +213,11 @@ tx_world *tx_simulator_world(tx_simulator *sim)
     return sim->world;
 }
 
+tx_state *tx_simulator_state(tx_simulator *sim)
+{
+    return sim->state;
+}
+
 tx_vm *tx_simulator_vm(tx_simulator *sim)
 {
     return sim->observer;
@@ -180,122 +225,31 @@ tx_vm *tx_simulator_vm(tx_simulator *sim)
 
 /* ---- A call from the host ---- */
 
-static bool begin(tx_simulator *sim, tx_error *error)
+bool tx_sim_begin(tx_simulator *sim, tx_error *error)
 {
-    if (sim->busy)
+    if (sim->shared->busy)
         return tx_fail(error, TX_ERROR_BUSY, "a report cannot use the simulator that gave it");
-    sim->busy = true;
+    sim->shared->busy = true;
     sim->out_of_memory = false;
     return true;
 }
 
-static tx_status end(tx_simulator *sim, tx_error *error)
+tx_status tx_sim_end(tx_simulator *sim, tx_error *error)
 {
-    sim->busy = false;
+    sim->shared->busy = false;
     if (sim->out_of_memory)
         tx_fail_memory(error);
     return sim->out_of_memory ? TX_ERROR_MEMORY : TX_OK;
 }
 
-/* ---- Loading ---- */
-
-static void load_folder(tx_simulator *sim, tx_loaded_pack *pack, const tx_folder *model)
+tx_status tx_simulator_clear(tx_simulator *sim, bool cancels)
 {
-    tx_live_folder *folder = &pack->folders[model->index];
-    tx_live_folder *parent = model->parent ? &pack->folders[model->parent->index] : NULL;
-    tx_state *outer = model->parent ? parent->env : sim->state;
-    *folder = (tx_live_folder){model, parent, model->env_count ? tx_state_new(sim->engine) : outer,
-                               .enabled = model->element.part.enabled};
-    if (!folder->env)
-        tx_sim_no_memory(sim);
-    else if (model->env_count > 0)
-        tx_state_set_base(folder->env, outer);
-    for (size_t i = 0; folder->env && i < model->env_count; i++)
-        tx_sim_ok(sim, tx_set(folder->env, TX_ENV, model->env[i].name.data,
-                              model->env[i].value.data, model->env[i].value.length, NULL));
-    for (tx_field_role role = TX_ROLE_ZONE_FILTER; role <= TX_ROLE_EVENT_FILTER; role++) {
-        const tx_pack_field *field = tx_field_for(&model->element, role);
-        if (!tx_field_is_blank(field))
-            tx_sim_regex(sim, pack, field, tx_field_text(field));
-    }
-}
-
-static void load_trigger(tx_simulator *sim, tx_loaded_pack *pack, const tx_trigger *model)
-{
-    const tx_pack_field *regex = tx_field_for(&model->element, TX_ROLE_REGEX);
-    bool is_valid =
-        model->pattern.length > 0 && regex && tx_sim_regex(sim, pack, regex, model->pattern);
-    pack->triggers[model->index] =
-        (tx_live_trigger){.model = model,
-                          .pack = pack,
-                          .folder = model->folder ? &pack->folders[model->folder->index] : NULL,
-                          .regex = is_valid ? regex : NULL,
-                          .enabled = model->element.part.enabled,
-                          .last_fired = -INFINITY};
-}
-
-static tx_loaded_pack *new_pack(tx_simulator *sim, const tx_pack *model)
-{
-    tx_arena *arena = &sim->arena;
-    tx_loaded_pack pack = {
-        .model = model,
-        .folders = tx_arena_zeroed(arena, model->folder_count + 1, sizeof *pack.folders),
-        .triggers = tx_arena_zeroed(arena, model->trigger_count + 1, sizeof *pack.triggers),
-        .fields = tx_arena_zeroed(arena, model->field_count + 1, sizeof *pack.fields),
-        .queued = tx_arena_zeroed(arena, model->action_count + 1, sizeof *pack.queued)};
-    void **candidates = tx_grow(&sim->allocator, sim->candidates, &sim->candidate_capacity,
-                                sim->trigger_count + model->trigger_count + 1, sizeof *candidates);
-    if (!candidates)
-        return NULL;
-    sim->candidates = candidates;
-    sim->trigger_count += model->trigger_count;
-    return pack.folders && pack.triggers && pack.fields && pack.queued
-               ? tx_arena_copy(arena, &pack, sizeof pack)
-               : NULL;
-}
-
-/* A pack that could be loaded only in part is left out. The index may then still name some of its
- * triggers, but they never become active. */
-static void load(tx_simulator *sim, tx_loaded_pack *pack)
-{
-    const tx_pack *model = pack->model;
-    for (size_t i = 0; i < model->folder_count; i++)
-        load_folder(sim, pack, model->folders[i]);
-    for (size_t i = 0; i < model->trigger_count; i++) {
-        const tx_trigger *trigger = model->triggers[i];
-        load_trigger(sim, pack, trigger);
-        if (pack->triggers[i].regex && trigger->source != TX_SOURCE_NONE &&
-            !tx_index_regex(&sim->indexes[trigger->source], &sim->arena, trigger->pattern,
-                            &pack->triggers[i]))
-            tx_sim_no_memory(sim);
-    }
-    tx_sim_ok(sim, tx_pack_seed(model, sim->state, &sim->error));
-    if (sim->out_of_memory) {
-        unload(sim, pack);
-        return;
-    }
-    tx_loaded_pack **last = &sim->packs;
-    for (; *last; last = &(*last)->next)
-        pack->number++;
-    *last = pack;
-    tx_update_active(sim, pack, 0, model->trigger_count);
-}
-
-tx_status tx_simulator_add_pack(tx_simulator *sim, const tx_pack *pack, tx_error *error)
-{
-    if (!pack) {
-        tx_set_error(error, TX_ERROR_USAGE, "there is no pack to add");
-        return TX_ERROR_USAGE;
-    }
-    if (!begin(sim, error))
+    if (!tx_sim_begin(sim, NULL))
         return TX_ERROR_BUSY;
-    tx_loaded_pack *loaded = new_pack(sim, pack);
-    if (loaded)
-        load(sim, loaded);
-    else
-        tx_sim_no_memory(sim);
-    sim->has_new_packs = true;
-    return end(sim, error);
+    tx_end_auras(sim, NULL);
+    if (cancels)
+        tx_drop_waiting(sim, NULL);
+    return tx_sim_end(sim, NULL);
 }
 
 /* ---- The clock ---- */
@@ -358,10 +312,10 @@ tx_status tx_simulator_run_until(tx_simulator *sim, double time, tx_error *error
         tx_set_error(error, TX_ERROR_USAGE, "the clock can only be moved to a finite time");
         return TX_ERROR_USAGE;
     }
-    if (!begin(sim, error))
+    if (!tx_sim_begin(sim, error))
         return TX_ERROR_BUSY;
     run_until(sim, floor(time));
-    return end(sim, error);
+    return tx_sim_end(sim, error);
 }
 
 double tx_simulator_time(const tx_simulator *sim)
@@ -371,7 +325,7 @@ double tx_simulator_time(const tx_simulator *sim)
 
 double tx_simulator_next_due(const tx_simulator *sim)
 {
-    return sim->heap_count > 0 ? sim->heap[0]->due : -1;
+    return sim->resumed.first ? sim->now : sim->heap_count > 0 ? sim->heap[0]->due : -1;
 }
 
 /* ---- Lines ---- */
@@ -419,7 +373,8 @@ static void play(tx_simulator *sim, const tx_line *line)
     tx_world_set_time(sim->world, sim->origin + sim->now); /* a line may be stamped too early */
     start_period(sim);
     report_pull(sim);
-    offer_line(sim, line);
+    if (sim->packs)
+        offer_line(sim, line);
 }
 
 tx_status tx_simulator_play(tx_simulator *sim, const tx_line *line, tx_error *error)
@@ -428,21 +383,21 @@ tx_status tx_simulator_play(tx_simulator *sim, const tx_line *line, tx_error *er
         tx_set_error(error, TX_ERROR_USAGE, "there is no line to play");
         return TX_ERROR_USAGE;
     }
-    if (!begin(sim, error))
+    if (!tx_sim_begin(sim, error))
         return TX_ERROR_BUSY;
     play(sim, line);
-    return end(sim, error);
+    return tx_sim_end(sim, error);
 }
 
 tx_status tx_simulator_feed(tx_simulator *sim, const char *text, size_t length, tx_error *error)
 {
     tx_error own_error;
     error = error ? error : &own_error;
-    if (!begin(sim, error))
+    if (!tx_sim_begin(sim, error))
         return TX_ERROR_BUSY;
     const tx_line *line = tx_log_read_line(sim->log, text, length, error);
     if (line)
         play(sim, line);
-    tx_status status = end(sim, error);
+    tx_status status = tx_sim_end(sim, error);
     return line ? status : error->code;
 }

@@ -4,6 +4,9 @@
  * match, and owns the captures. An *entry* is one action of a firing, waiting for its time. Events
  * and entries wait in one queue, by due time and then by when they were added.
  *
+ * What never changes during a run, such as compiled regexes, is *shared* by a simulator and its
+ * copies. All else is the state of a run, and whoever adds to that must also copy it in copies.c.
+ *
  * A function here that returns false has filled simulator->error, and whoever knows the action
  * reports that. Texts in `scratch` last until the next event or entry. */
 #ifndef TX_SIMULATION_SIMULATOR_H
@@ -13,6 +16,7 @@
 #include "base/map.h"
 #include "pack/model.h"
 #include "simulation/index.h"
+#include "state/stored_text.h"
 #include "trigex/simulate.h"
 
 /* Triggernometry has no limits. Work is counted for each trigger, and starts again at each line
@@ -28,6 +32,9 @@ enum {
     TX_MOST_VARIABLE_BYTES = 256 << 20
 };
 
+/* An address as the key of a map. */
+#define TX_ADDRESS_KEY(pointer) ((tx_str){(const char *)&(const void *){pointer}, sizeof(void *)})
+
 typedef struct tx_entry tx_entry;
 typedef struct tx_watch tx_watch;
 typedef struct tx_loaded_pack tx_loaded_pack;
@@ -36,14 +43,19 @@ typedef struct tx_loaded_pack tx_loaded_pack;
 typedef struct tx_compiled {
     tx_program *program;
     tx_regex *regex;
-    const tx_error *fault; /* why it does not compile, or has been given up */
-    unsigned overruns;
+    tx_error *fault; /* why it does not compile */
 } tx_compiled;
+
+/* How often an attribute has run into a limit in this run. At TX_MOST_OVERRUNS it is given up. */
+typedef struct tx_overruns {
+    unsigned count;
+    tx_error last;
+} tx_overruns;
 
 typedef struct tx_live_folder {
     const tx_folder *model;
     struct tx_live_folder *parent;
-    tx_state *env; /* its own if the model has any, or else the nearest outer one */
+    tx_state *env; /* NULL until a firing needs it, and if the model has none; see tx_env_of() */
     bool enabled;
     bool in_zone; /* its zone filters and all outer ones passed when zone_serial was current */
     uint32_t zone_serial;
@@ -54,19 +66,24 @@ typedef struct tx_tally {
     uint64_t work, span;
 } tx_tally;
 
+/* What a run has done to a trigger. */
+typedef struct tx_trigger_run {
+    uint64_t rank; /* its place among the active triggers; 0 if it is not one */
+    bool enabled;
+    bool halted; /* it ran into a limit, and does nothing more */
+    double last_fired, blocked_until;
+    size_t fire_count;
+    tx_tally in_period, in_gap;
+} tx_trigger_run;
+
 typedef struct tx_live_trigger {
     const tx_trigger *model;
     tx_loaded_pack *pack;
     tx_live_folder *folder;
     const tx_pack_field *regex; /* NULL if it is blank or invalid */
-    uint64_t rank;              /* its place among the active triggers; 0 if it is not one */
-    bool enabled;
-    bool halted; /* it ran into a limit, and does nothing more */
-    double last_fired, blocked_until;
-    size_t fire_count;
+    tx_trigger_run run;
     tx_entry *entries; /* those in the queue */
     size_t waiting;
-    tx_tally in_period, in_gap;
     tx_watch *watch;
     struct tx_live_trigger *next_watched;
 } tx_live_trigger;
@@ -78,8 +95,10 @@ struct tx_loaded_pack {
     bool reviewed; /* its notes have been given */
     tx_live_folder *folders;
     tx_live_trigger *triggers;
-    tx_compiled *fields;
-    uint32_t *queued; /* how many entries each action has in the queue */
+    uint64_t first_rank; /* the ranks that its triggers start with come after this */
+    tx_compiled *fields; /* shared */
+    tx_map overruns;     /* by the address of the field */
+    uint32_t *queued;    /* how many entries each action has in the queue */
 };
 
 typedef struct tx_event {
@@ -143,31 +162,84 @@ typedef struct tx_entry_list {
 
 typedef struct tx_mutex {
     uint32_t owner; /* a firing's serial, since an Acquire can outlast the firing */
+    const tx_pack *owners_pack;
     size_t count;
     tx_entry_list waiters;
 } tx_mutex;
+
+enum { TX_AURA_X, TX_AURA_Y, TX_AURA_WIDTH, TX_AURA_HEIGHT, TX_AURA_OPACITY, TX_AURA_NUMBERS };
+
+/* An overlay that is on the screen. */
+typedef struct tx_live_aura {
+    tx_firing *firing;
+    const tx_action *action;
+    const tx_pack_field *life; /* its time to live, or NULL */
+    tx_value text;             /* a stored text, as last evaluated */
+    double time;
+    double initial[TX_AURA_NUMBERS]; /* NaN where the expression failed */
+    double ticked[TX_AURA_NUMBERS];  /* as the host last listed them */
+    uint32_t serial;
+    bool has_ended, is_being_read;
+} tx_live_aura;
+
+/* A text that the index was lately asked about, and the numbers of the triggers that may match it.
+ * Triggers are numbered through all packs. */
+typedef struct tx_search {
+    tx_source source;
+    tx_value text; /* a stored text; empty if it was too long to keep */
+    uint32_t *numbers;
+    size_t count, capacity;
+} tx_search;
+
+/* A trigger that is about to be tested on an event. */
+typedef struct tx_chosen {
+    tx_live_trigger *trigger;
+    uint32_t *in_search; /* its place in the tx_search that gave it, or NULL */
+} tx_chosen;
+
+/* What a simulator and its copies have in common, besides their packs' compiled fields. */
+typedef struct tx_shared {
+    tx_simulator *simulators; /* listed by next_copy; the last one to go frees all this */
+    uint64_t generation;      /* counts the changes to the list of packs, from 1 */
+    bool busy;                /* one of them is in a call from the host */
+
+    /* The index is built at the first event after the packs have changed. */
+    bool is_indexed;
+    tx_arena arena;
+    tx_regex_index indexes[TX_SOURCE_NONE];
+    size_t trigger_count;
+    void **found; /* with room for every trigger, as is the next */
+    tx_chosen *chosen;
+    tx_search searches[16];
+    size_t oldest_search;
+} tx_shared;
 
 struct tx_simulator {
     const tx_engine *engine;
     tx_allocator allocator;
     tx_arena arena, scratch;
-    tx_state *state;
+    tx_shared *shared;
+    tx_simulator *next_copy;
+    tx_state *state, *own_state;
     tx_state *workspace; /* where a list, dict or table is built before it is stored */
     tx_world *world, *own_world;
     tx_log *log;
     tx_vm *vm;
-    tx_vm *observer; /* for the host and for traces, so that they do not use up random numbers */
+    tx_vm *observer;    /* for the host and for traces, so that they do not use up random numbers */
+    tx_vm *aura_vms[4]; /* for overlays, which may read each other to this depth */
+    size_t aura_depth;
     tx_report_fn *report;
+    tx_report_fn *count_firing; /* a timeline's, which gets a TX_REPORT_MATCH for each firing */
     void *user;
     bool traces, any_zone, every_regex;
-    bool busy, out_of_memory, has_new_packs;
+    bool out_of_memory, has_new_packs;
 
     tx_loaded_pack *packs;
-    size_t trigger_count;
+    tx_loaded_pack *incoming; /* while a pack is being added */
     tx_live_trigger *watched;
-    tx_regex_index indexes[TX_SOURCE_NONE];
-    void **candidates;
-    size_t candidate_capacity;
+    tx_live_trigger **by_number; /* every trigger, as the packs were in `numbered_generation` */
+    size_t number_capacity;
+    uint64_t numbered_generation;
     tx_compiled absent; /* stands for the side of a comparison that is left out */
     tx_map sort_keys;   /* their programs, by mode and source */
 
@@ -177,15 +249,16 @@ struct tx_simulator {
     uint64_t gap;       /* numbers the moves of the clock, however far they go */
     uint32_t most_work; /* TX_MOST_WORK, unless a fuzzer has lowered it */
     uint64_t last_order, last_rank;
-    uint32_t last_serial, last_pull;
+    uint32_t last_serial, last_pull, last_aura;
     uint32_t zone_serial; /* changes whenever the zone differs from `zone` and `zone_id` */
     uint32_t zone_id;
-    char *zone;
+    tx_value zone; /* a stored text */
     tx_entry **heap;
     size_t heap_count, heap_capacity;
     tx_map mutexes;
     tx_entry_list resumed;               /* those that have been handed a mutex */
     tx_map recent_speech, recent_sounds; /* when each text was heard */
+    tx_map auras;
 
     /* What is being done, for reports and special names. */
     tx_live_trigger *trigger;
@@ -200,9 +273,51 @@ static inline const tx_action *tx_action_of(const tx_entry *entry)
     return entry->siblings->items[entry->position];
 }
 
+/* ---- simulator.c ---- */
+
+/* `world` is as for tx_simulator_new(), and `shared` is NULL for one that is no copy. */
+tx_simulator *tx_make_simulator(const tx_engine *engine, tx_state *state, tx_world *world,
+                                tx_shared *shared);
+tx_vm *tx_sim_new_vm(tx_simulator *sim);
+
+/* A tx_warning_fn that gives a "log-line" note. `user` is the simulator. */
+void tx_sim_warn_of_line(void *user, size_t line_number, const char *message);
+
+/* These two enclose a call from the host. The first refuses one that comes from a report, and the
+ * second gives the call's status. */
+bool tx_sim_begin(tx_simulator *sim, tx_error *error);
+tx_status tx_sim_end(tx_simulator *sim, tx_error *error);
+
+/* ---- packs.c and copies.c ---- */
+
+/* A pack as it is before any run, and not yet in the simulator's list. NULL when out of memory. */
+tx_loaded_pack *tx_load_pack(tx_simulator *sim, const tx_pack *model, tx_compiled *fields);
+void tx_unload_packs(tx_simulator *sim, bool with_compiled);
+
+/* The state that a firing in this folder is laid over: the env of the folder and of those around
+ * it, and then the variables. The folder may be NULL. NULL when out of memory. */
+tx_state *tx_env_of(tx_simulator *sim, tx_live_folder *folder);
+
+/* A firing like one of this simulator or of a copy, with one holder and no mutex. */
+tx_firing *tx_copy_firing(tx_simulator *sim, const tx_firing *from);
+
+/* ---- auras.c ---- */
+
+/* These two carry out an action of the current firing, whose name and text have been evaluated. */
+bool tx_show_aura(tx_simulator *sim, const tx_action *action, tx_str name, tx_str text);
+bool tx_hide_auras(tx_simulator *sim, const tx_action *action, tx_str text);
+
+/* Ends the overlays of a pack, or with NULL all of them; and those of one trigger. */
+void tx_end_auras(tx_simulator *sim, const tx_loaded_pack *pack);
+void tx_end_auras_of(tx_simulator *sim, const tx_live_trigger *trigger);
+
+/* Answers ${_textaura[name].member} and the like. `kind` is "text-aura" or "image-aura". */
+tx_answer tx_answer_aura(tx_simulator *sim, const char *kind, const char *name, const char *member,
+                         tx_reply *reply);
+
 /* ---- evaluate.c: the attributes of the current trigger ---- */
 
-/* Notes that memory ran out, and is false. */
+/* Records that memory ran out. Returns false, so that a caller can `return` it. */
 bool tx_sim_no_memory(tx_simulator *sim);
 
 /* Whether a call that was given sim->error succeeded. */
@@ -211,8 +326,8 @@ bool tx_sim_ok(tx_simulator *sim, tx_status status);
 /* Counts work against the current trigger, and halts it at the limit. */
 bool tx_sim_charge(tx_simulator *sim, uint64_t work);
 
-/* Makes the attribute the place of sim->error, and is false. One that keeps running into a limit
- * is given up, since each try may take long. */
+/* Makes the attribute the place of sim->error, and returns false. One that keeps running into a
+ * limit is given up, since each try may take long. */
 bool tx_sim_blame(tx_simulator *sim, const tx_pack_field *field);
 
 /* Makes a special name such as _i give this number in the current firing. */
@@ -230,9 +345,15 @@ bool tx_sim_whole(tx_simulator *sim, const tx_pack_field *field, int32_t *whole)
 bool tx_sim_millis(tx_simulator *sim, const tx_pack_field *field, double *millis);
 bool tx_sim_print(tx_simulator *sim, double number, tx_str *text);
 
-/* The regex of an attribute that is one as it stands. NULL if it is invalid. */
-const tx_regex *tx_sim_regex(tx_simulator *sim, tx_loaded_pack *pack, const tx_pack_field *field,
-                             tx_str pattern);
+/* The attribute's program. NULL if it does not compile or has been given up. */
+const tx_program *tx_sim_program(tx_simulator *sim, const tx_pack_field *field);
+
+/* Why an attribute of the current trigger's pack has been given up; NULL if it has not. */
+const tx_error *tx_sim_given_up(const tx_simulator *sim, const tx_pack_field *field);
+
+/* Compiles an attribute that is a regex as it stands, or else keeps its fault. */
+void tx_sim_compile_regex(tx_simulator *sim, tx_compiled *compiled, tx_str pattern);
+void tx_free_compiled(tx_simulator *sim, tx_compiled *compiled);
 
 /* Expands an attribute and compiles that as a regex, which the caller frees. NULL on failure. */
 tx_regex *tx_sim_expand_regex(tx_simulator *sim, const tx_pack_field *field);
@@ -245,6 +366,12 @@ bool tx_sim_passes(tx_simulator *sim, const tx_condition *condition, tx_str *rea
 
 /* Fills in the time, the trigger and the firing, and tells the host. */
 void tx_sim_report(tx_simulator *sim, tx_report report);
+
+/* The verb of an effect, or NULL if it is no call-out. */
+const char *tx_verb_of(const char *kind, const char *text);
+
+/* Counts that the current trigger has fired. */
+void tx_sim_count_firing(tx_simulator *sim);
 
 /* Reports sim->error as an effect of that part. */
 void tx_sim_report_error(tx_simulator *sim, const tx_part *part);
@@ -264,8 +391,8 @@ typedef enum tx_refusal {
     TX_REFUSED_NO_MATCH
 } tx_refusal;
 
-/* Says why the current trigger stops at that part, and is false. `event` may be NULL once there is
- * a firing. */
+/* Says why the current trigger stops at that part, and returns false. `event` may be NULL once
+ * there is a firing. */
 bool tx_sim_refuse(tx_simulator *sim, tx_refusal refusal, const tx_part *part,
                    const tx_event *event, const char *format, ...) TX_PRINTF(5);
 
@@ -274,7 +401,9 @@ void tx_sim_trace_change(tx_simulator *sim, tx_store store, const char *name);
 
 /* Lets a watched trigger see an event of its source. */
 void tx_sim_watch_event(tx_simulator *sim, const tx_event *event, bool matched);
-void tx_sim_free_watch(tx_simulator *sim, tx_live_trigger *trigger);
+
+/* Stops watching the triggers of a pack, or with NULL all of them. */
+void tx_sim_stop_watching(tx_simulator *sim, const tx_loaded_pack *pack);
 
 /* ---- notes.c ---- */
 
@@ -306,15 +435,22 @@ tx_mutex *tx_take_mutex(tx_simulator *sim, tx_str name, tx_entry *entry, bool *t
 void tx_give_mutex_back(tx_simulator *sim, tx_mutex *mutex);
 void tx_append_entry(tx_entry_list *list, tx_entry *entry);
 tx_entry *tx_pop_entry(tx_entry_list *list);
+
+/* Drops all that a pack has waiting and frees the mutexes that it holds; with NULL, every pack's.
+ */
+void tx_drop_waiting(tx_simulator *sim, const tx_loaded_pack *pack);
 void tx_free_queue(tx_simulator *sim);
 
 /* ---- matching.c ---- */
 
 /* Brings the ranks of a pack's triggers from `first` to before `end` up to date with the flags. */
 void tx_update_active(tx_simulator *sim, tx_loaded_pack *pack, size_t first, size_t end);
-void tx_sim_forget_zone(tx_simulator *sim);
+void tx_forget_index(tx_shared *shared);
 void tx_offer_event(tx_simulator *sim, const tx_event *event);
-void tx_test_trigger(tx_simulator *sim, tx_live_trigger *trigger, const tx_event *event);
+
+/* Fires the trigger if the event matches and nothing stops it. Returns false only if the regex was
+ * tried and did not match, which would be so in any run. */
+bool tx_test_trigger(tx_simulator *sim, tx_live_trigger *trigger, const tx_event *event);
 
 /* ---- firing.c ---- */
 

@@ -179,7 +179,8 @@ static void mistakes_are_refused(void **state)
     assert_fails(run_trigex("simulate", LOG, PACK, "--pull", "0"), 2, "a number from 1");
     assert_fails(run_trigex("simulate", LOG, PACK, "--seed", "x"), 2, "--seed needs");
     assert_fails(run_trigex("simulate", LOG, PACK, "--me", "all", "--trace"), 2, "one player");
-    assert_fails(run_trigex("simulate", "-", PACK, "--me", "all"), 2, "must be a file");
+    assert_fails(run_trigex_on(CAST("16:00"), SIZE_MAX, "simulate", "-", PACK, "--me", "all"), 2,
+                 "names no party and no player");
 }
 
 int main(void)

@@ -90,12 +90,29 @@ static bool ends_as_expected(const json_t *expected, const tx_state *state)
     return same;
 }
 
-/* The second run is traced and watches a trigger, neither of which may change what happens. */
+/* Plays each line on a new copy of the simulator, which is then restored from that copy. */
+static void play_on_copies(tx_simulator *simulator, const char *log, tx_report_fn *report,
+                           void *user)
+{
+    for (size_t length; *log; log += length + 1) {
+        tx_simulator *copy = tx_simulator_copy(simulator, report, user);
+        length = strcspn(log, "\n");
+        if (copy) {
+            tx_simulator_feed(copy, log, length, NULL);
+            tx_simulator_restore(simulator, copy, NULL);
+        }
+        tx_simulator_free(copy);
+    }
+}
+
+/* The second run is traced and watches a trigger, and the third goes through copies. None of that
+ * may change what happens. */
 static bool gives_the_expected(const sample *s)
 {
     tx_engine *engine = tx_engine_new(NULL);
     bool holds = true;
-    for (int is_second = 0; is_second <= 1; is_second++) {
+    for (int round = 1; round <= 3; round++) {
+        bool is_second = round == 2;
         json_t *effects = json_array();
         tx_pack *pack = tx_pack_read(engine, s->pack, strlen(s->pack), NULL, NULL, NULL);
         tx_state *state = tx_state_new(engine);
@@ -106,7 +123,9 @@ static bool gives_the_expected(const sample *s)
         tx_simulator_set_option(run.simulator, TX_SIMULATOR_EVERY_REGEX, is_second);
         for (const tx_part *part = tx_pack_root(pack); is_second && part; part = part->first_child)
             tx_simulator_watch(run.simulator, part);
-        assert_int_equal(play_lines(&run, s->log, strlen(s->log)), TX_OK);
+        if (round == 3)
+            play_on_copies(run.simulator, s->log, collect_effect, effects);
+        assert_int_equal(play_lines(&run, s->log, round == 3 ? 0 : strlen(s->log)), TX_OK);
         holds &= json_equal(json_object_get(s->expected, "effects"), effects) &&
                  ends_as_expected(json_object_get(s->expected, "state"), state);
         tx_simulator_free(run.simulator);
@@ -125,7 +144,7 @@ static void every_case_gives_its_effects_and_variables(void **state)
 }
 
 /* Reading the pack is another test's subject, so the count of requests starts after it. */
-static bool survives_each_refusal(const sample *s)
+static bool survives_each_refusal(const sample *s, bool uses_copies)
 {
     for (size_t at = 1;; at++) {
         heap memory = {0};
@@ -138,7 +157,9 @@ static bool survives_each_refusal(const sample *s)
         if (run.simulator) {
             tx_simulator_set_option(run.simulator, TX_SIMULATOR_TRACE, run.traces);
             tx_simulator_add_pack(run.simulator, run.pack, NULL);
-            play_lines(&run, s->log, strlen(s->log));
+            if (uses_copies)
+                play_on_copies(run.simulator, s->log, record_report, &run);
+            play_lines(&run, s->log, uses_copies ? 0 : strlen(s->log));
         }
         close_simulation(&run);
         tx_engine_free((tx_engine *)run.engine);
@@ -147,10 +168,21 @@ static bool survives_each_refusal(const sample *s)
     }
 }
 
+static bool survives_alone(const sample *s)
+{
+    return survives_each_refusal(s, false);
+}
+
+static bool survives_with_copies(const sample *s)
+{
+    return survives_each_refusal(s, true);
+}
+
 static void a_failed_allocation_leaks_nothing(void **state)
 {
     (void)state;
-    for_each_case(5, survives_each_refusal);
+    for_each_case(5, survives_alone);
+    for_each_case(13, survives_with_copies);
 }
 
 int main(void)

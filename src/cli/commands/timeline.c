@@ -10,44 +10,11 @@
 enum { TIME_CELLS = 9, TRIGGER_CELLS = 28, KIND_CELLS = 7, OUTCOME_CELLS = 12 };
 enum { LONGEST_TEXT = 300, TIME_SIZE = 32 };
 
-/* The effects that a player hears or sees. All others are plumbing, and are shown by their kind. */
-static const struct {
-    const char *kind, *verb;
-} call_outs[] = {{"tts", N_("says")},    {"text-aura", N_("shows")}, {"image-aura", N_("image")},
-                 {"sound", N_("plays")}, {"beep", N_("beeps")},      {"message-box", N_("box")},
-                 {"error", "error"}};
-
 static const char *const trace_names[] = {[TX_REPORT_MATCH] = N_("match"),
                                           [TX_REPORT_CAPTURE] = N_("capture"),
                                           [TX_REPORT_CONDITION] = N_("if"),
                                           [TX_REPORT_CHANGE] = N_("set"),
                                           [TX_REPORT_REFUSAL] = N_("refused")};
-
-static const char *const outcomes[] = {[TX_PULL_RUNNING] = N_("unfinished"),
-                                       [TX_PULL_WIPE] = N_("wipe"),
-                                       [TX_PULL_VICTORY] = N_("victory"),
-                                       [TX_PULL_LEFT] = N_("left"),
-                                       [TX_PULL_UNSEALED] = N_("unsealed")};
-
-static const char *text_at(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-static double number_at(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
-
-/* Returns the new count. */
-static json_int_t count(json_t **counts, const char *key)
-{
-    *counts = *counts ? *counts : must_have(json_object());
-    json_int_t next = json_integer_value(json_object_get(*counts, key)) + 1;
-    json_object_set_new_nocheck(*counts, key, json_integer(next));
-    return next;
-}
 
 /* ---- JSON ---- */
 
@@ -56,9 +23,9 @@ static size_t line_of(const tx_report *report)
     return report->attribute ? report->attribute->line : report->part ? report->part->line : 0;
 }
 
-static char *place_of_report(const timeline *t, const tx_report *report)
+static char *place_of_report(const timeline_printer *p, const tx_report *report)
 {
-    return format_text("%s:%zu", t->pack_paths[report->pack], line_of(report));
+    return format_text("%s:%zu", p->pack_paths[report->pack], line_of(report));
 }
 
 static void put_text(json_t *object, const char *key, const char *text)
@@ -72,7 +39,16 @@ static void put_number(json_t *object, const char *key, double number)
     json_object_set_new(object, key, json_integer((json_int_t)number));
 }
 
-json_t *json_of_report(const timeline *t, const tx_report *report, const char *player)
+/* The library words a refusal or a condition, and all other texts are the pack's or the log's. */
+static const char *text_of(const tx_report *report)
+{
+    bool is_message = report->type == TX_REPORT_REFUSAL || report->type == TX_REPORT_CONDITION;
+    return report->type == TX_REPORT_MATCH ? report->event
+           : is_message                    ? translated(report->text)
+                                           : report->text;
+}
+
+void print_report_as_json(const timeline_printer *p, const tx_report *report)
 {
     json_t *object = must_have(json_object());
     put_number(object, "t", report->time);
@@ -80,24 +56,21 @@ json_t *json_of_report(const timeline *t, const tx_report *report, const char *p
     put_text(object, "trigger", report->trigger ? report->trigger->name : "");
     put_text(object, "kind", report->kind);
     put_text(object, "name", report->name);
-    bool is_message = report->type == TX_REPORT_REFUSAL || report->type == TX_REPORT_CONDITION;
-    put_text(object, "text",
-             report->type == TX_REPORT_MATCH ? report->event
-             : is_message                    ? translated(report->text)
-                                             : report->text);
-    put_text(object, "player", player);
+    put_text(object, "text", text_of(report));
+    put_text(object, "player", report->player);
     if (report->pull) {
         put_number(object, "pull", report->pull);
         put_number(object, "pull_t", report->pull_time);
     }
-    put_text(object, "file", t->pack_paths[report->pack]);
+    put_text(object, "file", p->pack_paths[report->pack]);
     put_number(object, "line", (double)line_of(report));
     put_number(object, "log_line", report->log_line);
     if (report->error) {
         put_text(object, "attribute", report->attribute ? report->attribute->name : NULL);
         json_object_update_new(object, json_of_error(report->error));
     }
-    return object;
+    fight_log_hide_bar(p->log);
+    json_write_line(stdout, object);
 }
 
 /* ---- Times and pulls ---- */
@@ -108,50 +81,50 @@ static void write_duration(double ms, char text[TIME_SIZE])
     snprintf(text, TIME_SIZE, "%lld:%02lld.%lld", tenths / 600, tenths / 10 % 60, tenths % 10);
 }
 
-/* To the second, or to a tenth. */
-static void write_clock(const fight_log *log, double time, size_t length, char text[TIME_SIZE])
+static void write_clock(double local_time, char text[TIME_SIZE])
 {
-    tx_format_clock(time + log->utc_offset, text);
-    text[length] = '\0';
+    tx_format_clock(local_time, text);
+    text[sizeof "20:15:07" - 1] = '\0';
 }
 
-void print_pull(const fight_log *log, const tx_pull *pull, bool as_json)
+void print_pull(const fight_log *log, const tx_timeline_pull *listed, bool as_json)
 {
+    const tx_pull *pull = &listed->pull;
     char start[TIME_SIZE], length[TIME_SIZE];
-    write_clock(log, pull->start, sizeof "20:15:07" - 1, start);
+    write_clock(pull->start + log->utc_offset, start);
     write_duration(pull->end - pull->start, length);
     if (as_json) {
         json_t *object = must_have(json_object());
         put_number(object, "pull", pull->number);
         put_text(object, "time", start);
-        put_number(object, "t", pull->start - log->first_time);
+        put_number(object, "t", listed->time);
         put_number(object, "duration", pull->end - pull->start);
-        put_text(object, "outcome", outcomes[pull->outcome]);
+        put_text(object, "outcome", listed->outcome);
         put_text(object, "zone", pull->zone);
         json_write_line(stdout, object);
         return;
     }
     printf("%3u  %s  %7s  ", (unsigned)pull->number, start, length);
-    terminal_pad(stdout, _(outcomes[pull->outcome]), OUTCOME_CELLS);
+    terminal_pad(stdout, _(listed->outcome), OUTCOME_CELLS);
     terminal_puts(stdout, pull->zone);
     putchar('\n');
 }
 
-static void print_heading(timeline *t, uint32_t number)
+static void print_heading(timeline_printer *p, uint32_t number)
 {
-    if (t->has_heading && t->pull == number)
+    if (p->has_heading && p->pull == number)
         return;
-    const tx_pull *pull = tx_world_pull(t->log->world);
-    char start[TIME_SIZE];
-    if (t->has_heading)
+    if (p->has_heading)
         putchar('\n');
-    t->has_heading = true;
-    t->pull = number;
+    p->has_heading = true;
+    p->pull = number;
     terminal_style(stdout, STYLE_STRONG);
     if (number == 0) {
         fputs(_("Outside a pull"), stdout);
     } else {
-        write_clock(t->log, pull->start, sizeof "20:15:07" - 1, start);
+        const tx_pull *pull = &p->summary->pulls[number - 1].pull;
+        char start[TIME_SIZE];
+        write_clock(pull->start + p->log->utc_offset, start);
         printf(_("Pull %u at %s%s"), (unsigned)number, start, pull->zone[0] ? ", " : "");
         terminal_puts(stdout, pull->zone);
     }
@@ -160,14 +133,6 @@ static void print_heading(timeline *t, uint32_t number)
 }
 
 /* ---- Rows ---- */
-
-static const char *verb_of(const char *kind)
-{
-    for (size_t i = 0; i < TX_COUNT(call_outs); i++)
-        if (strcmp(call_outs[i].kind, kind) == 0)
-            return call_outs[i].verb;
-    return NULL;
-}
 
 /* A script can be hundreds of lines long; --json has it whole. */
 static void print_shortened(FILE *stream, const char *text)
@@ -179,188 +144,106 @@ static void print_shortened(FILE *stream, const char *text)
     fputs(end < length ? "…" : "", stream);
 }
 
-static void print_content(FILE *stream, const json_t *row)
+/* A call-out goes by its verb, and any other effect by its kind and name. */
+static void print_content(FILE *stream, const tx_report *report)
 {
-    const char *trace = text_at(row, "trace"), *kind = text_at(row, "kind");
-    const char *verb = trace[0] ? trace : verb_of(kind), *name = text_at(row, "name");
-    bool is_error = json_object_get(row, "message");
+    const char *trace = trace_names[report->type], *text = text_of(report);
+    bool is_error = !trace && strcmp(report->kind, "error") == 0;
+    const char *verb = trace ? trace : is_error ? "error" : report->verb;
     terminal_style(stream, is_error ? STYLE_ERROR : STYLE_FAINT);
-    terminal_pad(stream, verb ? _(verb) : kind, KIND_CELLS);
+    terminal_pad(stream, verb ? _(verb) : report->kind, KIND_CELLS);
     fputc(' ', stream);
-    if (name[0] && (trace[0] || !verb)) {
-        terminal_puts(stream, name);
-        fputs(!trace[0] ? ": " : json_object_get(row, "text") ? " = " : _(" is unset"), stream);
+    if (report->name && report->name[0] && !report->verb) {
+        terminal_puts(stream, report->name);
+        fputs(!trace ? ": " : text ? " = " : _(" is unset"), stream);
     }
-    terminal_style(stream, trace[0] ? STYLE_FAINT : verb && !is_error ? STYLE_VALUE : STYLE_PLAIN);
-    print_shortened(stream, text_at(row, is_error ? "message" : "text"));
-    if (strcmp(trace, trace_names[TX_REPORT_CONDITION]) == 0)
-        fprintf(stream, ": %s", _(kind));
+    terminal_style(stream, trace ? STYLE_FAINT : report->verb ? STYLE_VALUE : STYLE_PLAIN);
+    print_shortened(stream, !text ? "" : is_error ? translated(text) : text);
+    if (report->type == TX_REPORT_CONDITION)
+        fprintf(stream, ": %s", _(report->kind));
     terminal_style(stream, STYLE_PLAIN);
 }
 
-static void print_start(FILE *stream, const char *time, const char *trigger)
+/* A name that is too wide for its column loses its end; --json has it whole. */
+static void print_trigger(FILE *stream, const char *name)
 {
-    fprintf(stream, "%*s  ", TIME_CELLS, time);
-    terminal_pad(stream, trigger, TRIGGER_CELLS);
-    fputs("  ", stream);
+    size_t length = strlen(name), end = 0, cells = 0;
+    if (terminal_cells(name, length) <= TRIGGER_CELLS) {
+        terminal_pad(stream, name, TRIGGER_CELLS);
+        return;
+    }
+    for (character next;
+         (next = character_at(name + end, length - end)).cells + cells < TRIGGER_CELLS;) {
+        end += next.length;
+        cells += next.cells;
+    }
+    terminal_write(stream, name, end);
+    terminal_pad(stream, "…", TRIGGER_CELLS - cells);
 }
 
-/* After a mark such as "+". */
-static void print_effect(FILE *stream, const char *mark, const json_t *effect)
+static void print_columns(FILE *stream, const char *time, const char *trigger, const tx_row *row)
 {
-    char time[TIME_SIZE];
-    snprintf(time, sizeof time, "%.3f", number_at(effect, "t") / 1000);
-    fputs(mark, stream);
-    print_start(stream, time, text_at(effect, "trigger"));
-    print_content(stream, effect);
-    fputs(text_at(effect, "player")[0] ? "  → " : "", stream);
-    terminal_puts(stream, text_at(effect, "player"));
+    fprintf(stream, "%*s  ", TIME_CELLS, time);
+    print_trigger(stream, trigger);
+    fputs("  ", stream);
+    print_content(stream, &row->report);
+    if (row->is_for_everyone)
+        fputs(_("  → everyone"), stream);
+    for (size_t i = 0; !row->is_for_everyone && i < row->player_count; i++) {
+        fputs(i ? ", " : "  → ", stream);
+        terminal_puts(stream, row->players[i]);
+    }
     fputc('\n', stream);
 }
 
-static void print_row(timeline *t, const json_t *row, bool continues)
+void print_difference(FILE *stream, const tx_row *row)
 {
     char time[TIME_SIZE];
-    uint32_t pull = (uint32_t)number_at(row, "pull");
-    if (pull)
-        write_duration(number_at(row, "pull_t"), time);
+    snprintf(time, sizeof time, "%.3f", row->report.time / 1000);
+    fputs(row->change == TX_ROW_ADDED ? "+ " : "- ", stream);
+    print_columns(stream, time, row->trigger, row);
+}
+
+void print_row(timeline_printer *p, const tx_row *row, const tx_row *above)
+{
+    const tx_report *report = &row->report;
+    char time[TIME_SIZE];
+    if (report->pull)
+        write_duration(report->pull_time, time);
     else
-        write_clock(t->log, t->log->first_time + number_at(row, "t"), sizeof "20:15:07" - 1, time);
-    fight_log_hide_bar(t->log);
-    print_heading(t, pull);
-    if (json_object_get(row, "outcome")) {
-        printf("%*s  (%s)", TIME_CELLS, time, _(text_at(row, "outcome")));
-        return;
-    }
-    print_start(stdout, continues ? "" : time, continues ? "" : text_at(row, "trigger"));
-    print_content(stdout, row);
-}
-
-static void count_what_is_not_run(timeline *t, const tx_report *report)
-{
-    bool is_script = strcmp(report->kind, "script") == 0;
-    if (!is_script && strcmp(report->kind, "callback") != 0)
-        return;
-    char *what = is_script ? format_text(_("the script of '%s'"), report->trigger->name)
-                           : format_text(_("the callback '%s'"), report->name);
-    count(&t->not_run, what);
-    free(what);
-}
-
-void timeline_add(timeline *t, const tx_report *report, const char *player)
-{
-    if (report->type == TX_REPORT_EFFECT) {
-        bool is_call_out = verb_of(report->kind) && (report->error || report->text[0]);
-        ++*(report->error ? &t->errors : is_call_out ? &t->shown : &t->folded);
-        count_what_is_not_run(t, report);
-        if (!is_call_out && !t->shows_all)
-            return;
-    }
-    json_t *row = json_of_report(t, report, player);
+        write_clock(row->clock, time);
+    fight_log_hide_bar(p->log);
+    print_heading(p, report->pull);
+    /* Where players hear different things from one trigger, it is named only once. */
+    bool continues = row->player_count > 0 && above && above->report.time == report->time &&
+                     strcmp(above->trigger, row->trigger) == 0;
     if (report->type == TX_REPORT_PULL)
-        put_text(row, "outcome", outcomes[tx_world_pull(t->log->world)->outcome]);
-    if (player) {
-        t->moment = t->moment ? t->moment : must_have(json_array());
-        json_array_append_new(t->moment, row);
-        return;
-    }
-    print_row(t, row, false);
-    putchar('\n');
-    json_decref(row);
-}
-
-/* ---- Several players ---- */
-
-typedef struct waiting_row {
-    json_t *row;
-    size_t arrival;
-} waiting_row;
-
-/* Rows that differ only in their player compare as equal. */
-static int compare_rows(const json_t *a, const json_t *b)
-{
-    static const char *const numbers[] = {"t", "line"};
-    static const char *const texts[] = {"trigger", "trace", "kind", "name", "text", "message"};
-    int order = 0;
-    for (size_t i = 0; order == 0 && i < TX_COUNT(numbers); i++)
-        order = (number_at(a, numbers[i]) > number_at(b, numbers[i])) -
-                (number_at(a, numbers[i]) < number_at(b, numbers[i]));
-    for (size_t i = 0; order == 0 && i < TX_COUNT(texts); i++)
-        order = strcmp(text_at(a, texts[i]), text_at(b, texts[i]));
-    return order;
-}
-
-static int by_content(const void *left, const void *right)
-{
-    const waiting_row *a = left, *b = right;
-    int order = compare_rows(a->row, b->row);
-    return order ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
-}
-
-static bool has_new_player(const waiting_row *rows, size_t i)
-{
-    return i == 0 ||
-           strcmp(text_at(rows[i].row, "player"), text_at(rows[i - 1].row, "player")) != 0;
-}
-
-static void print_players(const waiting_row *rows, size_t count, size_t players)
-{
-    size_t distinct = 0;
-    for (size_t i = 0; i < count; i++)
-        distinct += has_new_player(rows, i);
-    if (distinct == players)
-        fputs(_("  → everyone"), stdout);
-    for (size_t i = 0; distinct != players && i < count; i++) {
-        if (has_new_player(rows, i)) {
-            fputs(i ? ", " : "  → ", stdout);
-            terminal_puts(stdout, text_at(rows[i].row, "player"));
-        }
-    }
-}
-
-void timeline_flush(timeline *t, size_t players)
-{
-    size_t total = json_array_size(t->moment);
-    if (total == 0)
-        return;
-    waiting_row *rows = must_have(calloc(total, sizeof *rows));
-    for (size_t i = 0; i < total; i++)
-        rows[i] = (waiting_row){json_array_get(t->moment, i), i};
-    qsort(rows, total, sizeof *rows, by_content);
-    for (size_t first = 0, end; first < total; first = end) {
-        const json_t *row = rows[first].row, *before = first ? rows[first - 1].row : NULL;
-        for (end = first + 1; end < total && compare_rows(row, rows[end].row) == 0;)
-            end++;
-        print_row(t, row,
-                  before && number_at(row, "t") == number_at(before, "t") &&
-                      strcmp(text_at(row, "trigger"), text_at(before, "trigger")) == 0);
-        if (!json_object_get(row, "outcome"))
-            print_players(rows + first, end - first, players);
-        putchar('\n');
-    }
-    free(rows);
-    json_array_clear(t->moment);
+        printf("%*s  (%s)\n", TIME_CELLS, time, _(report->text));
+    else
+        print_columns(stdout, continues ? "" : time, continues ? "" : row->trigger, row);
 }
 
 /* ---- Errors, notes and the summary ---- */
 
-void timeline_explain(timeline *t, const tx_report *report)
+void explain_report(timeline_printer *p, const tx_report *report)
 {
     const tx_attribute *attribute = report->attribute;
     diagnostic details = {.message = report->text};
     if (report->error)
         details = diagnostic_of_error(report->error, attribute ? attribute->value : NULL,
                                       attribute ? attribute->length : 0);
-    char *place = place_of_report(t, report);
-    char *message = report->text && report->error
+    char *place = place_of_report(p, report);
+    char *message = report->type == TX_REPORT_NOTE && report->error
                         ? format_text("%s: %s", _(report->text), report->error->message)
                         : format_text("%s", details.message);
     char *key = format_text("%s %p", place, (const void *)report->part);
     details.level = report->type == TX_REPORT_NOTE ? SEVERITY_NOTE : SEVERITY_ERROR;
     details.place = place;
     details.message = message;
-    if (count(&t->explained, key) == 1) {
-        fight_log_hide_bar(t->log);
+    p->explained = p->explained ? p->explained : must_have(json_object());
+    if (!json_object_get(p->explained, key)) {
+        json_object_set_new_nocheck(p->explained, key, json_true());
+        fight_log_hide_bar(p->log);
         fflush(stdout);
         diagnostic_print(stderr, &details);
     }
@@ -371,8 +254,8 @@ void timeline_explain(timeline *t, const tx_report *report)
 
 void print_refusal(void *user, const tx_report *report)
 {
-    timeline *t = user;
-    char *place = place_of_report(t, report);
+    const timeline_printer *p = user;
+    char *place = place_of_report(p, report);
     fputs("  ", stdout);
     terminal_styled(stdout, STYLE_FAINT, place);
     fputs(": ", stdout);
@@ -385,60 +268,66 @@ void print_refusal(void *user, const tx_report *report)
     free(place);
 }
 
-void timeline_summarize(const timeline *t, size_t triggers_fired, size_t firings)
+void print_summary(const timeline_printer *p, bool shows_all)
 {
-    if (t->has_heading)
+    const tx_timeline_summary *summary = p->summary;
+    if (p->has_heading)
         putchar('\n');
     printf(_("Triggers that fired: %zu. Firings: %zu. Call-outs: %zu. Errors: %zu.\n"),
-           triggers_fired, firings, t->shown, t->errors);
-    if (t->folded > 0 && !t->shows_all)
-        printf(_("Messages and other effects: %zu, which --all shows.\n"), t->folded);
-    if (firings == 0)
+           summary->triggers_fired, summary->firings, summary->call_outs, summary->errors);
+    if (summary->other_effects > 0 && !shows_all)
+        printf(_("Messages and other effects: %zu, which --all shows.\n"), summary->other_effects);
+    if (summary->firings == 0)
         puts(_("To learn why a trigger stayed silent, add --why and its name."));
-    if (t->not_run)
+    if (summary->not_run_count > 0)
         puts(_("These were not run, and in the game may have changed what followed:"));
-    const char *what;
-    json_t *times;
-    json_object_foreach (t->not_run, what, times) {
-        printf("%*lld × ", TIME_CELLS, (long long)json_integer_value(times));
+    for (size_t i = 0; i < summary->not_run_count; i++) {
+        const tx_not_run *not_run = &summary->not_run[i];
+        char *what = strcmp(not_run->kind, "script") == 0
+                         ? format_text(_("the script of '%s'"), not_run->name)
+                         : format_text(_("the callback '%s'"), not_run->name);
+        printf("%*zu × ", TIME_CELLS, not_run->count);
         terminal_puts(stdout, what);
         putchar('\n');
+        free(what);
     }
 }
 
-void timeline_free(timeline *t)
+/* ---- The file of --expect ---- */
+
+static const char *text_at(const json_t *object, const char *key)
 {
-    json_decref(t->moment);
-    json_decref(t->not_run);
-    json_decref(t->explained);
+    return json_string_value(json_object_get(object, key));
 }
 
-/* ---- Comparing with an earlier run ---- */
-
-enum { FARTHEST_LOOK_AHEAD = 1000 };
-
-static bool take_line(expectation *e, const text_line *line)
+/* Returns whether the line is blank or is one that --json prints. Steps of a trace are skipped. */
+static bool expect_line(tx_timeline *timeline, const text_line *line)
 {
     if (strspn(line->text, " \t") == line->length)
         return true;
     json_t *effect = json_loadb(line->text, line->length, 0, NULL);
-    bool is_report = json_is_number(json_object_get(effect, "t")) &&
-                     json_is_string(json_object_get(effect, "trigger"));
-    if (is_report && !json_object_get(effect, "trace"))
-        json_array_append(e->effects, effect);
+    const json_t *time = json_object_get(effect, "t");
+    bool is_trace = json_object_get(effect, "trace");
+    const char *trigger = text_at(effect, "trigger"), *kind = text_at(effect, "kind");
+    const char *text = text_at(effect, json_object_get(effect, "message") ? "message" : "text");
+    bool is_report = json_is_number(time) && trigger && (kind || is_trace);
+    if (is_report && !is_trace &&
+        tx_timeline_expect(timeline, json_number_value(time), trigger, kind,
+                           text_at(effect, "name"), text, text_at(effect, "player")) != TX_OK)
+        must_have(NULL);
     json_decref(effect);
     return is_report;
 }
 
-int expectation_load(expectation *e, const char *path)
+int read_expected_effects(tx_timeline *timeline, const char *path)
 {
     text_file *file = text_file_open(path);
     if (!file)
         return complain("%s: %s", path, strerror(errno));
-    e->effects = must_have(json_array());
+    tx_timeline_expect(timeline, 0, NULL, NULL, NULL, NULL, NULL);
     text_line line = {0};
     read_status status;
-    while ((status = text_file_line(file, &line)) == READ_OK && take_line(e, &line))
+    while ((status = text_file_line(file, &line)) == READ_OK && expect_line(timeline, &line))
         continue;
     int result = status == READ_END ? STATUS_OK
                  : status == READ_FAILED
@@ -447,51 +336,4 @@ int expectation_load(expectation *e, const char *path)
                                 path, line.number);
     text_file_close(file);
     return result;
-}
-
-/* Places in files and the wording of errors may change without the pack doing anything else. */
-static bool is_same(const json_t *a, const json_t *b)
-{
-    static const char *const keys[] = {"trigger", "kind", "name", "text", "player"};
-    for (size_t i = 0; i < TX_COUNT(keys); i++) {
-        const json_t *x = json_object_get(a, keys[i]), *y = json_object_get(b, keys[i]);
-        if (x != y && !json_equal(x, y))
-            return false;
-    }
-    return number_at(a, "t") == number_at(b, "t");
-}
-
-static void report_missing(expectation *e, size_t end)
-{
-    for (; e->next < end; e->next++, e->differences++)
-        print_effect(e->stream, "- ", json_array_get(e->effects, e->next));
-}
-
-void expectation_meet(expectation *e, const json_t *effect)
-{
-    size_t count = json_array_size(e->effects), at = e->next;
-    while (at < count && number_at(json_array_get(e->effects, at), "t") < number_at(effect, "t"))
-        at++;
-    size_t end = count - at > FARTHEST_LOOK_AHEAD ? at + FARTHEST_LOOK_AHEAD : count,
-           found = e->next;
-    while (found < end && !is_same(json_array_get(e->effects, found), effect))
-        found++;
-    report_missing(e, found < end ? found : at);
-    if (found < end) {
-        e->next++;
-    } else {
-        e->differences++;
-        print_effect(e->stream, "+ ", effect);
-    }
-}
-
-int expectation_conclude(expectation *e, const char *path)
-{
-    report_missing(e, json_array_size(e->effects));
-    terminal_puts(e->stream, path);
-    if (e->differences == 0)
-        fprintf(e->stream, _(": every effect is as expected (%zu)\n"), e->next);
-    else
-        fprintf(e->stream, _(": effects that are gone (-) or new (+): %zu\n"), e->differences);
-    return e->differences == 0 ? STATUS_OK : STATUS_FAULT;
 }

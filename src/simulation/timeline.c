@@ -1,0 +1,586 @@
+/* A timeline's run through a log: its pulls, its counts, and the states that it keeps for reruns.
+ */
+#include "simulation/timeline.h"
+
+#include <math.h>
+
+#include "base/utf8.h"
+
+/* A state is kept after about this many bytes, so a rerun plays at most that much before its pull.
+ * The bytes of a host are passed on in pieces, since a state can only be kept between two. */
+enum { BYTES_BETWEEN_STATES = 256 << 10, LARGEST_PIECE = 64 << 10 };
+
+static const char *const outcomes[] = {[TX_PULL_RUNNING] = N_("unfinished"),
+                                       [TX_PULL_WIPE] = N_("wipe"),
+                                       [TX_PULL_VICTORY] = N_("victory"),
+                                       [TX_PULL_LEFT] = N_("left"),
+                                       [TX_PULL_UNSEALED] = N_("unsealed")};
+
+tx_str tx_timeline_key(tx_timeline *t, tx_str start, const char *const *texts, size_t count)
+{
+    tx_arena_reset(&t->scratch);
+    tx_builder key = tx_builder_in(&t->scratch, SIZE_MAX / 2);
+    tx_add(&key, start);
+    for (size_t i = 0; i < count; i++) {
+        tx_add(&key, tx_str_given(texts[i], TX_STRLEN));
+        tx_add_char(&key, '\0');
+    }
+    tx_timeline_check(t, key.status);
+    return tx_builder_finish(&key);
+}
+
+const char *tx_timeline_text(tx_timeline *t, tx_arena *arena, const char *text)
+{
+    const char *copy = text ? tx_arena_copy(arena, text, strlen(text) + 1) : NULL;
+    return !text || tx_timeline_has(t, copy) ? copy : "";
+}
+
+/* ---- Pulls and their players ---- */
+
+static void add_to_logs_players(tx_timeline *t, tx_timeline_player player)
+{
+    if (tx_map_get(&t->known_players, TX_KEY(player.id)))
+        return;
+    tx_timeline_player *players = tx_grow(&t->allocator, t->players, &t->player_capacity,
+                                          t->summary.player_count + 1, sizeof *players);
+    if (!tx_timeline_has(t, players))
+        return;
+    t->summary.players = t->players = players;
+    if (tx_timeline_has(t, tx_map_put(&t->known_players, TX_KEY(player.id))))
+        players[t->summary.player_count++] = player;
+}
+
+static bool is_present(const tx_world *world, const tx_entity *entity)
+{
+    uint32_t id = tx_entity_id(entity);
+    for (size_t i = 0; i < world->party_count; i++)
+        if (world->members[i] == id)
+            return true;
+    return world->party_count <= 1 && tx_is_player(id);
+}
+
+static bool has_player(const tx_timeline_pull *pull, uint32_t id)
+{
+    for (size_t i = 0; i < pull->player_count; i++)
+        if (pull->players[i].id == id)
+            return true;
+    return false;
+}
+
+/* Adds those who are there now to a pull's players, and to the log's. */
+static void note_players(tx_timeline *t, tx_timeline_pull *pull)
+{
+    enum { MOST_PLAYERS = 512 }; /* more than the game shows at once */
+    const tx_world *world = t->lead->world;
+    size_t capacity = pull->player_count;
+    for (const tx_registered *node = world->state->entities.first;
+         node && pull->player_count < MOST_PLAYERS; node = node->next) {
+        const tx_entity *entity = (const tx_entity *)node;
+        if (!is_present(world, entity) || has_player(pull, tx_entity_id(entity)))
+            continue;
+        tx_timeline_player *players = tx_arena_grow(&t->arena, (void *)pull->players, &capacity,
+                                                    pull->player_count + 1, sizeof *players);
+        if (!tx_timeline_has(t, players))
+            return;
+        pull->players = players;
+        players[pull->player_count] = (tx_timeline_player){
+            tx_timeline_text(t, &t->arena, entity->name.data), tx_entity_id(entity)};
+        add_to_logs_players(t, players[pull->player_count++]);
+    }
+}
+
+static void note_pull(tx_timeline *t, const tx_pull *pull, unsigned changes)
+{
+    tx_timeline_summary *summary = &t->summary;
+    if (changes & TX_PULL_STARTED && pull->number > summary->pull_count) {
+        tx_timeline_pull *pulls = tx_grow(&t->allocator, t->pulls, &t->pull_capacity,
+                                          summary->pull_count + 1, sizeof *pulls);
+        if (!tx_timeline_has(t, pulls))
+            return;
+        summary->pulls = t->pulls = pulls;
+        pulls[summary->pull_count++] = (tx_timeline_pull){0};
+    }
+    if (summary->pull_count == 0)
+        return;
+    tx_timeline_pull *last = &t->pulls[summary->pull_count - 1];
+    const char *zone = last->pull.zone;
+    last->pull = *pull;
+    last->pull.zone = changes & TX_PULL_STARTED ? tx_timeline_text(t, &t->arena, pull->zone) : zone;
+    last->outcome = outcomes[pull->outcome];
+    if (changes & TX_PULL_STARTED)
+        last->time = pull->start - t->lead->origin;
+    if (changes & (TX_PULL_STARTED | TX_PULL_ENDED))
+        note_players(t, last);
+}
+
+/* Only a line that no earlier run has come to tells anything new of the log. */
+static void note_line(tx_timeline *t, const tx_line *line)
+{
+    tx_timeline_summary *summary = &t->summary;
+    if (++t->lines <= summary->lines)
+        return;
+    if (summary->lines++ == 0) {
+        summary->first_time = tx_line_time(line);
+        summary->utc_offset = t->utc_offset;
+    }
+    summary->length = t->lead->now;
+    const tx_pull *pull = tx_world_pull(t->lead->world);
+    if (pull)
+        note_pull(t, pull, tx_world_changes(t->lead->world));
+}
+
+/* ---- Hearing reports ---- */
+
+static bool is_shown(const tx_timeline *t, const tx_report *report)
+{
+    return t->plan.pull == 0 || t->plan.pull == report->pull;
+}
+
+void tx_timeline_count_firing(tx_timeline *t, const tx_report *report)
+{
+    if (!is_shown(t, report))
+        return;
+    size_t *count = tx_map_put(&t->fire_counts, TX_ADDRESS_KEY(report->trigger));
+    if (tx_timeline_has(t, count))
+        t->summary.triggers_fired += ++*count == 1;
+    t->summary.firings++;
+}
+
+static void count_not_run(tx_timeline *t, const char *kind, const char *name)
+{
+    const char *texts[] = {kind, name};
+    size_t *place = tx_map_put(&t->not_run_places, tx_timeline_key(t, TX_STR(""), texts, 2));
+    tx_not_run *all = tx_grow(&t->allocator, t->not_run, &t->not_run_capacity,
+                              t->summary.not_run_count + 1, sizeof *all);
+    if (all)
+        t->summary.not_run = t->not_run = all;
+    if (!tx_timeline_has(t, all) || !tx_timeline_has(t, place) || t->out_of_memory)
+        return;
+    if (*place == 0) {
+        const char *key = tx_map_key(&t->not_run_places, place).data;
+        *place = ++t->summary.not_run_count;
+        all[*place - 1] = (tx_not_run){key, key + strlen(key) + 1, 0};
+    }
+    all[*place - 1].count++;
+}
+
+static void count_effect(tx_timeline *t, const tx_report *report)
+{
+    tx_timeline_summary *summary = &t->summary;
+    ++*(report->error  ? &summary->errors
+        : report->verb ? &summary->call_outs
+                       : &summary->other_effects);
+    if (strcmp(report->kind, "script") == 0)
+        count_not_run(t, report->kind, report->trigger->name);
+    else if (strcmp(report->kind, "callback") == 0)
+        count_not_run(t, report->kind, report->name);
+}
+
+/* With "all", the notes that a firing causes come from the members, who each give the same. The
+ * rest, which are on a pack or a line, come from the lead. */
+static bool is_new_note(tx_timeline *t, const tx_report *report, const char *player)
+{
+    if (!t->is_for_all)
+        return true;
+    if (!player || !report->firing)
+        return !player && !report->firing;
+    const tx_part *part = strcmp(report->kind, "log-line") == 0 ? NULL : report->part;
+    size_t count = tx_map_count(&t->notes);
+    tx_timeline_has(
+        t, tx_map_put(&t->notes, tx_timeline_key(t, TX_ADDRESS_KEY(part), &report->kind, 1)));
+    return tx_map_count(&t->notes) > count;
+}
+
+/* What stopped a watched trigger in an earlier pull is of no interest. */
+static void hear_pull(tx_timeline *t, const tx_report *report)
+{
+    tx_simulator *lead = t->lead;
+    if (strcmp(report->kind, "end") == 0) {
+        tx_report end = *report;
+        end.text = outcomes[tx_world_pull(lead->world)->outcome];
+        tx_add_row(t, &end);
+        t->summary.is_over |= t->plan.pull != 0;
+    } else if (t->plan.pull != 0) {
+        lead->traces = t->traces;
+        for (const tx_live_trigger *each = lead->watched; each; each = each->next_watched)
+            tx_timeline_check(t, tx_simulator_watch(lead, &each->model->element.part));
+    }
+}
+
+void tx_timeline_hear(tx_timeline *t, const tx_report *heard, const char *player)
+{
+    bool is_of_log = heard->type == TX_REPORT_PULL || heard->type == TX_REPORT_TICK;
+    if (heard->type == TX_REPORT_NOTE
+            ? !is_new_note(t, heard, player)
+            : !is_shown(t, heard) || (t->is_for_all && is_of_log == (player != NULL)))
+        return;
+    tx_report report = *heard;
+    report.player = player;
+    if (report.type == TX_REPORT_PULL)
+        hear_pull(t, &report);
+    else if (report.type != TX_REPORT_NOTE && report.type != TX_REPORT_TICK)
+        tx_add_row(t, &report);
+    if (report.type == TX_REPORT_EFFECT)
+        count_effect(t, &report);
+    if (t->report)
+        t->report(t->user, &report);
+}
+
+/* A host may also use the simulator between two runs, and then gets its reports as ever. */
+static void hear_lead(void *user, const tx_report *report)
+{
+    tx_timeline *t = user;
+    if (t->busy)
+        tx_timeline_hear(t, report, NULL);
+    else if (t->report)
+        t->report(t->user, report);
+}
+
+static void count_leads_firing(void *user, const tx_report *report)
+{
+    tx_timeline *t = user;
+    if (t->busy && !t->is_for_all)
+        tx_timeline_count_firing(t, report);
+}
+
+/* ---- Kept states ---- */
+
+static void drop_kept_state(tx_kept_state *kept)
+{
+    tx_simulator_free(kept->sim);
+    tx_log_free(kept->log);
+    *kept = (tx_kept_state){0};
+}
+
+static void drop_kept_states(tx_timeline *t)
+{
+    while (t->kept_count > 0)
+        drop_kept_state(&t->kept[--t->kept_count]);
+}
+
+/* A pull shows only in its first line, when the state from before it is gone. So the state is kept
+ * every so often, each time in place of the last one that had seen as many pulls begin. Large
+ * variables make that rarer, so that copying them never costs more than reading the log. */
+static void keep_state(tx_timeline *t)
+{
+    tx_simulator *lead = t->lead;
+    if (!t->plan.keeps_states || t->is_for_all || t->summary.is_provisional || t->summary.is_over ||
+        t->summary.position - t->last_kept <
+            (double)tx_larger(BYTES_BETWEEN_STATES, lead->state->variable_bytes))
+        return;
+    size_t pulls = lead->world->pull.number;
+    tx_kept_state *all = tx_grow(&t->allocator, t->kept, &t->kept_capacity, pulls + 1, sizeof *all);
+    if (!tx_timeline_has(t, all))
+        return;
+    t->kept = all;
+    while (t->kept_count <= pulls)
+        all[t->kept_count++] = (tx_kept_state){0};
+    tx_kept_state *kept = &all[pulls];
+    t->last_kept = t->summary.position;
+    if (kept->generation == lead->shared->generation && kept->position >= t->last_kept)
+        return;
+    drop_kept_state(kept);
+    *kept = (tx_kept_state){tx_simulator_copy(lead, NULL, NULL), tx_log_copy(t->log), t->last_kept,
+                            t->lines, lead->shared->generation};
+    if (!tx_timeline_has(t, kept->sim) || !tx_timeline_has(t, kept->log))
+        drop_kept_state(kept);
+}
+
+/* The latest state from before the chosen pull that this run may use; NULL if there is none. */
+static const tx_kept_state *find_kept_state(tx_timeline *t, const char *player)
+{
+    if (strcmp(player, t->kept_player) != 0 || t->kept_any_zone != t->lead->any_zone)
+        drop_kept_states(t);
+    tx_copy_cut(t->kept_player, sizeof t->kept_player, tx_str_of(player));
+    t->kept_any_zone = t->lead->any_zone;
+    for (size_t n = tx_smaller(t->plan.pull, t->kept_count); n-- > 0;) {
+        const tx_kept_state *kept = &t->kept[n];
+        if (kept->sim && (t->plan.stop_time == 0 || kept->sim->now <= t->plan.stop_time) &&
+            (t->plan.allows_provisional || kept->generation == t->lead->shared->generation))
+            return kept;
+    }
+    return NULL;
+}
+
+/* ---- Making, starting and freeing ---- */
+
+tx_timeline *tx_timeline_new(tx_simulator *sim)
+{
+    tx_timeline *t = sim && !sim->count_firing ? tx_alloc(&sim->allocator, sizeof *t) : NULL;
+    if (!t)
+        return NULL;
+    const tx_allocator *allocator = &sim->allocator;
+    *t = (tx_timeline){.lead = sim,
+                       .report = sim->report,
+                       .user = sim->user,
+                       .allocator = *allocator,
+                       .start = tx_simulator_copy(sim, NULL, NULL),
+                       .summary.is_over = true,
+                       .known_players = tx_map_of(allocator, 0),
+                       .expectation.unmatched = tx_map_of(allocator, sizeof(size_t)),
+                       .fire_counts = tx_map_of(allocator, sizeof(size_t)),
+                       .notes = tx_map_of(allocator, 0),
+                       .not_run_places = tx_map_of(allocator, sizeof(size_t))};
+    tx_arena *arenas[] = {&t->arena,         &t->scratch,     &t->party.arena,
+                          &t->pending.arena, &t->ready.arena, &t->expectation.expected.arena};
+    for (size_t i = 0; i < TX_COUNT(arenas); i++)
+        tx_arena_init(arenas[i], allocator, NULL, 0);
+    sim->report = hear_lead;
+    sim->count_firing = count_leads_firing;
+    sim->user = t;
+    if (t->start)
+        return t;
+    tx_timeline_free(t);
+    return NULL;
+}
+
+static void forget_run(tx_timeline *t)
+{
+    tx_disband(&t->party);
+    tx_log_free(t->log);
+    t->log = NULL;
+    tx_clear_rows(&t->pending);
+    tx_clear_rows(&t->ready);
+    tx_clear_rows(&t->expectation.expected);
+    t->expectation.is_on = t->expectation.is_sorted = false;
+    t->expectation.next = 0;
+    tx_map_free(&t->expectation.unmatched);
+    tx_map_free(&t->fire_counts);
+    tx_map_free(&t->notes);
+    tx_map_free(&t->not_run_places);
+    size_t of_log = offsetof(tx_timeline_summary, position);
+    memset((char *)&t->summary + of_log, 0, sizeof t->summary - of_log);
+    t->lines = 0;
+    t->next_tick = 0;
+}
+
+void tx_timeline_free(tx_timeline *t)
+{
+    if (!t)
+        return;
+    t->lead->report = t->report;
+    t->lead->count_firing = NULL;
+    t->lead->user = t->user;
+    forget_run(t);
+    drop_kept_states(t);
+    tx_simulator_free(t->start);
+    tx_free_rows(&t->pending);
+    tx_free_rows(&t->ready);
+    tx_free_rows(&t->expectation.expected);
+    tx_map_free(&t->known_players);
+    tx_arena_free(&t->arena);
+    tx_arena_free(&t->scratch);
+    tx_allocator allocator = t->allocator;
+    tx_free(&allocator, t->pulls, t->pull_capacity * sizeof *t->pulls);
+    tx_free(&allocator, t->players, t->player_capacity * sizeof *t->players);
+    tx_free(&allocator, t->kept, t->kept_capacity * sizeof *t->kept);
+    tx_free(&allocator, t->not_run, t->not_run_capacity * sizeof *t->not_run);
+    tx_free(&allocator, t, sizeof *t);
+}
+
+static bool begin(tx_timeline *t, tx_error *error)
+{
+    if (t->busy || t->lead->shared->busy)
+        return tx_fail(error, TX_ERROR_BUSY, "a report cannot use the timeline that gave it");
+    return t->busy = true;
+}
+
+/* A run that has lost something for want of memory cannot be trusted, and ends. */
+static tx_status end(tx_timeline *t, tx_error *error)
+{
+    t->busy = false;
+    if (!t->out_of_memory)
+        return TX_OK;
+    t->summary.is_over = true;
+    tx_fail_memory(error);
+    return TX_ERROR_MEMORY;
+}
+
+/* Puts the lead where the run begins. The notes on its packs are given again in each run. */
+static tx_status rewind_lead(tx_timeline *t, const char *player, tx_error *error)
+{
+    tx_simulator *lead = t->lead;
+    const tx_kept_state *kept = t->is_for_all ? NULL : find_kept_state(t, player);
+    tx_status status = tx_simulator_restore(lead, kept ? kept->sim : t->start, error);
+    if (status == TX_OK && !kept && player[0])
+        status = tx_world_set_player(lead->world, t->is_for_all ? "(no one)" : player, error);
+    for (tx_loaded_pack *pack = lead->packs; pack; pack = pack->next)
+        pack->reviewed = false;
+    lead->has_new_packs = true;
+    if (kept) {
+        t->summary.position = kept->position;
+        t->summary.is_provisional = kept->generation != lead->shared->generation;
+        t->lines = kept->lines;
+    }
+    t->last_kept = t->summary.position;
+    t->log = kept ? tx_log_copy(kept->log) : tx_log_new(lead->engine, tx_sim_warn_of_line, lead);
+    tx_timeline_has(t, t->log);
+    return status;
+}
+
+tx_status tx_timeline_start(tx_timeline *t, const tx_timeline_plan *plan, tx_error *error)
+{
+    if (!begin(t, error))
+        return TX_ERROR_BUSY;
+    forget_run(t);
+    t->out_of_memory = false;
+    t->plan = plan ? *plan : (tx_timeline_plan){0};
+    const char *player = t->plan.player ? t->plan.player : "";
+    t->plan.player = NULL;
+    t->is_for_all = strcmp(player, "all") == 0;
+    tx_status status = rewind_lead(t, player, error);
+    t->summary.is_over = status != TX_OK;
+    tx_status of_memory = end(t, error);
+    return status != TX_OK ? status : of_memory;
+}
+
+const tx_timeline_summary *tx_timeline_summarize(const tx_timeline *t)
+{
+    return &t->summary;
+}
+
+size_t tx_timeline_fire_count(const tx_timeline *t, const tx_part *trigger)
+{
+    const size_t *count = tx_map_get(&t->fire_counts, TX_ADDRESS_KEY(trigger));
+    return count ? *count : 0;
+}
+
+/* ---- Playing ---- */
+
+static void note_missing_zone(tx_timeline *t)
+{
+    const tx_simulator *lead = t->lead;
+    for (const tx_loaded_pack *pack = lead->packs; pack && !lead->any_zone; pack = pack->next) {
+        for (size_t i = 0; i < pack->model->folder_count; i++) {
+            const tx_folder *folder = pack->model->folders[i];
+            t->summary.lacks_zone |= folder->filters_zone && !tx_world_zone(lead->world)[0];
+            t->summary.lacks_zone_id |= folder->filters_zone_id && !tx_world_zone_id(lead->world);
+        }
+    }
+}
+
+static void conclude(tx_timeline *t)
+{
+    tx_settle_rows(t, INFINITY);
+    note_missing_zone(t);
+    if (t->is_for_all && !t->party.is_known)
+        t->summary.lone_player = t->party.members[0].name;
+    t->summary.is_over = true;
+}
+
+static void run_until(tx_timeline *t, double time)
+{
+    bool stops = t->plan.stop_time > 0 && time > t->plan.stop_time;
+    time = stops ? t->plan.stop_time : time;
+    tx_timeline_check(t, tx_simulator_run_until(t->lead, time, NULL));
+    if (t->is_for_all)
+        tx_run_party_until(t, time);
+    else
+        tx_settle_rows(t, t->lead->now);
+    if (stops)
+        conclude(t);
+}
+
+/* The pulls before the chosen one are not traced, which would cost time and show nothing. */
+static void play_alone(tx_timeline *t, const tx_line *line)
+{
+    tx_simulator *lead = t->lead;
+    t->traces = lead->traces;
+    lead->traces = t->traces && lead->last_pull >= t->plan.pull;
+    tx_timeline_check(t, tx_simulator_play(lead, line, NULL));
+    lead->traces = t->traces;
+    tx_settle_rows(t, lead->now);
+}
+
+static void play(tx_timeline *t, const tx_line *line)
+{
+    tx_simulator *lead = t->lead;
+    if (t->plan.stop_time > 0 && tx_line_time(line) - lead->origin > t->plan.stop_time) {
+        run_until(t, INFINITY);
+        return;
+    }
+    t->utc_offset = tx_line_utc_offset(line);
+    t->traces = lead->traces;
+    (t->is_for_all ? tx_play_to_party : play_alone)(t, line);
+    note_line(t, line);
+    if (t->plan.tick > 0 && lead->now >= t->next_tick && lead->last_pull >= t->plan.pull) {
+        t->next_tick = lead->now + t->plan.tick;
+        tx_sim_report(lead, (tx_report){.type = TX_REPORT_TICK});
+    }
+    if (t->summary.is_over)
+        conclude(t);
+}
+
+static bool goes_on(const tx_timeline *t)
+{
+    return !t->summary.is_over && !t->out_of_memory;
+}
+
+static void finish(tx_timeline *t)
+{
+    note_players(t, &(tx_timeline_pull){0});
+    conclude(t);
+}
+
+/* Returns false if the bytes are no text, such as those of an archive. */
+static bool feed_piece(tx_timeline *t, const char *bytes, size_t length, tx_error *error)
+{
+    if (tx_log_feed(t->log, bytes, length, error) != TX_OK)
+        return false;
+    t->summary.position += (double)length;
+    for (const tx_line *line; goes_on(t) && (line = tx_log_next(t->log));)
+        play(t, line);
+    if (goes_on(t) && length > 0)
+        keep_state(t);
+    return true;
+}
+
+tx_status tx_timeline_feed(tx_timeline *t, const void *bytes, size_t length, tx_error *error)
+{
+    tx_error own_error;
+    error = error ? error : &own_error;
+    if (!begin(t, error))
+        return TX_ERROR_BUSY;
+    bool ok = true;
+    for (size_t done = 0; ok && goes_on(t) && done < length; done += LARGEST_PIECE)
+        ok = feed_piece(t, (const char *)bytes + done, tx_smaller(length - done, LARGEST_PIECE),
+                        error);
+    if (length == 0 && goes_on(t) && (ok = feed_piece(t, "", 0, error)) && goes_on(t)) {
+        run_until(t, t->lead->now + TX_RUN_ON);
+        finish(t);
+    }
+    t->summary.is_over |= !ok;
+    tx_status status = end(t, error);
+    return ok ? status : error->code;
+}
+
+tx_status tx_timeline_play(tx_timeline *t, const tx_line *line, tx_error *error)
+{
+    if (!line)
+        return tx_simulator_play(t->lead, line, error); /* which refuses it */
+    if (!begin(t, error))
+        return TX_ERROR_BUSY;
+    if (goes_on(t))
+        play(t, line);
+    return end(t, error);
+}
+
+tx_status tx_timeline_run_until(tx_timeline *t, double time, tx_error *error)
+{
+    if (!isfinite(time))
+        return tx_simulator_run_until(t->lead, time, error); /* which refuses it */
+    if (!begin(t, error))
+        return TX_ERROR_BUSY;
+    if (goes_on(t))
+        run_until(t, time);
+    return end(t, error);
+}
+
+tx_status tx_timeline_finish(tx_timeline *t, tx_error *error)
+{
+    if (!begin(t, error))
+        return TX_ERROR_BUSY;
+    if (goes_on(t))
+        finish(t);
+    return end(t, error);
+}
