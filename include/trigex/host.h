@@ -113,7 +113,7 @@ struct tx_services {
 typedef struct tx_regex tx_regex;
 
 /* Fails with TX_ERROR_REGEX if the pattern is invalid, and with TX_ERROR_UNSUPPORTED if it is
- * valid in .NET but beyond the service, as a look-behind of varying length is for PCRE2. */
+ * valid in .NET but beyond the service, as a balancing group is for PCRE2. */
 TX_API tx_regex *tx_regex_new(const tx_engine *engine, const char *pattern, size_t length,
                               tx_error *error);
 TX_API void tx_regex_free(tx_regex *regex);

@@ -2,7 +2,8 @@
 #include "base/number.h"
 #include "base/utf8.h"
 
-enum { IGNORE_SPACE = 1, EXPLICIT_CAPTURE = 2 };
+/* In the order of tx_pattern_option. */
+#define OPTION_LETTERS "imsnx"
 
 static bool is_one_of(char c, const char *set)
 {
@@ -123,11 +124,33 @@ static uint8_t apply_options(uint8_t options, tx_str letters)
     bool on = true;
     for (size_t i = 0; i < letters.length; i++) {
         char letter = tx_ascii_lower(letters.data[i]);
-        int option = letter == 'x' ? IGNORE_SPACE : letter == 'n' ? EXPLICIT_CAPTURE : 0;
+        size_t place = tx_str_find_char(TX_STR(OPTION_LETTERS), letter);
+        int option = place == TX_NOWHERE ? 0 : 1 << place;
         on = letter == '+' || (on && letter != '-');
         options = (uint8_t)(on ? options | option : options & ~option);
     }
     return options;
+}
+
+bool tx_has_option(const tx_pattern_scanner *scanner, tx_pattern_option option)
+{
+    return scanner->options[scanner->depth] >> option & 1;
+}
+
+static void add_option_letters(tx_builder *out, const tx_pattern_scanner *scanner, bool are_on)
+{
+    for (tx_pattern_option option = 0; option <= TX_PATTERN_SINGLE_LINE; option++)
+        if (tx_has_option(scanner, option) == are_on)
+            tx_add_char(out, OPTION_LETTERS[option]);
+}
+
+void tx_add_options(tx_builder *out, const tx_pattern_scanner *scanner, char closer)
+{
+    tx_add(out, TX_STR("(?"));
+    add_option_letters(out, scanner, true);
+    tx_add_char(out, '-');
+    add_option_letters(out, scanner, false);
+    tx_add_char(out, closer);
 }
 
 static tx_pattern_token take_options(tx_pattern_scanner *scanner)
@@ -148,7 +171,7 @@ static tx_pattern_token take_parenthesis(tx_pattern_scanner *scanner)
 {
     tx_str rest = rest_of(scanner);
     if (char_at(rest, 1) != '?') {
-        bool captures = !(scanner->options[scanner->depth] & EXPLICIT_CAPTURE);
+        bool captures = !tx_has_option(scanner, TX_PATTERN_EXPLICIT_CAPTURE);
         tx_pattern_token_kind kind = captures ? TX_PATTERN_CAPTURE : TX_PATTERN_GROUP;
         return open_group(scanner, scanner->after_condition ? TX_PATTERN_TEST : kind, 1);
     }
@@ -189,7 +212,7 @@ static size_t ignored_length(tx_str text, bool ignore_space)
 
 tx_pattern_token tx_next_pattern_token(tx_pattern_scanner *scanner)
 {
-    bool ignore_space = scanner->options[scanner->depth] & IGNORE_SPACE;
+    bool ignore_space = tx_has_option(scanner, TX_PATTERN_IGNORE_SPACE);
     for (size_t ignored = 1; scanner->class_depth == 0 && ignored > 0; scanner->at += ignored)
         ignored = ignored_length(rest_of(scanner), ignore_space);
     tx_str rest = rest_of(scanner);
@@ -217,6 +240,17 @@ tx_pattern_token tx_next_pattern_token(tx_pattern_scanner *scanner)
     }
 }
 
+bool tx_ends_branch(const tx_pattern_token *token)
+{
+    return token->kind == TX_PATTERN_END || token->kind == TX_PATTERN_CLOSE ||
+           (token->kind == TX_PATTERN_CHARACTER && token->text.data[0] == '|');
+}
+
+bool tx_opens_look_behind(const tx_pattern_token *token)
+{
+    return token->kind == TX_PATTERN_GROUP && tx_str_starts(token->text, TX_STR("(?<"));
+}
+
 /* ---- Groups ---- */
 
 int tx_group_number(const tx_pattern_groups *groups, tx_str name)
@@ -229,6 +263,15 @@ int tx_group_number(const tx_pattern_groups *groups, tx_str name)
             return parenthesis->number;
     }
     return is_number && number == 0 ? 0 : -1;
+}
+
+bool tx_group_lies_in(const tx_pattern_groups *groups, int number, size_t look_behind)
+{
+    for (size_t i = 0; i < groups->count; i++)
+        if (groups->parentheses[i].number == number &&
+            groups->parentheses[i].look_behind != look_behind)
+            return false;
+    return true;
 }
 
 static bool fail_too_many(tx_error *error)
@@ -259,12 +302,18 @@ bool tx_find_groups(tx_arena *arena, tx_str pattern, tx_pattern_groups *groups, 
 {
     *groups = (tx_pattern_groups){0};
     tx_pattern_scanner scanner = {.pattern = pattern};
-    size_t capacity = 0;
+    size_t capacity = 0, look_behinds = 0;
+    size_t look_behind_depth = SIZE_MAX; /* of the outermost one that is open */
     int unnamed = 0;
     for (;;) {
         tx_pattern_token token = tx_next_pattern_token(&scanner);
         if (token.kind == TX_PATTERN_END || token.kind == TX_PATTERN_FAULT)
             break;
+        if (scanner.depth < look_behind_depth) {
+            bool opens = tx_opens_look_behind(&token);
+            look_behind_depth = opens ? scanner.depth : SIZE_MAX;
+            look_behinds += opens;
+        }
         if (token.kind != TX_PATTERN_CAPTURE)
             continue;
         int32_t number = token.name.length == 0 ? ++unnamed : 0;
@@ -277,7 +326,7 @@ bool tx_find_groups(tx_arena *arena, tx_str pattern, tx_pattern_groups *groups, 
         if (!groups->parentheses)
             return tx_fail_memory(error);
         groups->parentheses[groups->count++] =
-            (tx_parenthesis){is_numbered ? TX_STR("") : token.name, number};
+            (tx_parenthesis){is_numbered ? TX_STR("") : token.name, number, look_behind_depth == SIZE_MAX ? 0 : look_behinds};
     }
     number_the_names(groups);
     return true;
@@ -409,7 +458,7 @@ static tx_escape read_digits(tx_str text, bool in_class, const tx_pattern_groups
                                             : read_octal(text);
 }
 
-tx_escape tx_read_escape(tx_str text, bool in_class, const tx_pattern_groups *groups)
+static tx_escape read_escape(tx_str text, bool in_class, const tx_pattern_groups *groups)
 {
     if (text.length < 2)
         return escape(TX_ESCAPE_INVALID, 1);
@@ -448,4 +497,13 @@ tx_escape tx_read_escape(tx_str text, bool in_class, const tx_pattern_groups *gr
         return is_word ? escape(TX_ESCAPE_INVALID, end) : character(code_point, end);
     }
     }
+}
+
+tx_escape tx_finish_escape(tx_pattern_scanner *scanner, tx_str *token,
+                           const tx_pattern_groups *groups)
+{
+    scanner->at -= token->length;
+    tx_escape whole = read_escape(rest_of(scanner), scanner->class_depth > 0, groups);
+    *token = take(scanner, TX_PATTERN_ESCAPE, whole.length).text;
+    return whole;
 }

@@ -3,9 +3,10 @@
 #define TX_REGEX_PATTERN_H
 
 #include "base/arena.h"
+#include "base/builder.h"
 #include "base/error.h"
 
-enum { TX_DEEPEST_GROUP = 100, TX_MOST_GROUPS = 2000 };
+enum { TX_DEEPEST_GROUP = 100, TX_MOST_GROUPS = 2000, TX_MOST_LOOK_BEHINDS = 250 };
 
 typedef enum tx_pattern_token_kind {
     TX_PATTERN_END,
@@ -32,17 +33,38 @@ typedef struct tx_pattern_token {
     tx_str name; /* of a capture, or the letters of options; else empty */
 } tx_pattern_token;
 
+/* The inline options, in the order of their letters: imsnx. */
+typedef enum tx_pattern_option {
+    TX_PATTERN_IGNORE_CASE,
+    TX_PATTERN_MULTILINE,
+    TX_PATTERN_SINGLE_LINE,
+    TX_PATTERN_EXPLICIT_CAPTURE,
+    TX_PATTERN_IGNORE_SPACE
+} tx_pattern_option;
+
 /* Set `pattern` and leave the rest zero. */
 typedef struct tx_pattern_scanner {
     tx_str pattern;
     size_t at;
     size_t depth, class_depth;
     bool at_class_start, after_condition, after_subtraction;
-    uint8_t options[TX_DEEPEST_GROUP + 1]; /* those that change the tokens, by depth */
+    uint8_t options[TX_DEEPEST_GROUP + 1]; /* for each open group, a bit for each option */
 } tx_pattern_scanner;
 
 /* Skips comments, and white space where the option x is on. */
 tx_pattern_token tx_next_pattern_token(tx_pattern_scanner *scanner);
+
+/* Whether the option is on after the last token. */
+bool tx_has_option(const tx_pattern_scanner *scanner, tx_pattern_option option);
+
+/* Writes the present state of i, m and s, as in `(?i-ms)`, in a way that .NET and PCRE2 both read.
+ * The scanner itself sees to n and x. */
+void tx_add_options(tx_builder *out, const tx_pattern_scanner *scanner, char closer);
+
+/* Whether a token outside a class is a `|`, a `)` or the end. */
+bool tx_ends_branch(const tx_pattern_token *token);
+
+bool tx_opens_look_behind(const tx_pattern_token *token);
 
 /* The name of a group, or the digits of its number, that the text starts with. */
 tx_str tx_leading_group_name(tx_str text);
@@ -51,6 +73,7 @@ tx_str tx_leading_group_name(tx_str text);
 typedef struct tx_parenthesis {
     tx_str name; /* empty if it has none, or only a number */
     int number;
+    size_t look_behind; /* which outermost look-behind it stands in, counting from 1; or 0 */
 } tx_parenthesis;
 
 typedef struct tx_pattern_groups {
@@ -65,6 +88,9 @@ bool tx_find_groups(tx_arena *arena, tx_str pattern, tx_pattern_groups *groups, 
 
 /* The number of the group that a name or digits stand for, or -1. */
 int tx_group_number(const tx_pattern_groups *groups, tx_str name);
+
+/* Whether all the group's parentheses stand in that look-behind, or for 0 outside any. */
+bool tx_group_lies_in(const tx_pattern_groups *groups, int number, size_t look_behind);
 
 /* ---- Escapes ---- */
 
@@ -86,14 +112,31 @@ typedef struct tx_escape {
     int group;            /* what a reference names, or -1 if there is no such group */
 } tx_escape;
 
-/* Reads the escape that the text starts with. */
-tx_escape tx_read_escape(tx_str text, bool in_class, const tx_pattern_groups *groups);
+/* Reads the escape whose token the scanner has just given, and extends the token over all of it. */
+tx_escape tx_finish_escape(tx_pattern_scanner *scanner, tx_str *token,
+                           const tx_pattern_groups *groups);
+
+/* ---- mirror.c: look-behinds of varying length ---- */
+
+/* Reads the look-behind that the scanner has just opened, up to and including its `)`. Gives the
+ * .NET pattern that matches the same text in the mirrored subject. The pattern must be valid. */
+bool tx_mirror_look_behind(tx_arena *arena, tx_pattern_scanner *scanner,
+                           const tx_pattern_groups *groups, size_t look_behind,
+                           size_t first_parenthesis, tx_str *mirrored, tx_error *error);
+
+/* Copies a text with its characters in reverse order. False when out of memory. */
+bool tx_mirror_text(tx_arena *arena, tx_str text, tx_str *mirrored);
 
 /* ---- translate.c: the pattern in PCRE2's dialect ---- */
 
 typedef struct tx_pcre2_pattern {
+    /* Set by the caller, to take the look-behinds out. Each leaves a callout with its index in
+     * `look_behinds`, and then an empty () for each of its capturing parentheses. */
+    bool mirrors_look_behinds;
     tx_str text;
     size_t largest_count; /* the greatest n of any {n} or {n,m} */
+    tx_str *look_behinds; /* mirrored */
+    size_t look_behind_count;
 } tx_pcre2_pattern;
 
 /* The error's span is in the pattern. */
@@ -102,7 +145,7 @@ bool tx_translate_regex(tx_arena *arena, tx_str pattern, const tx_pattern_groups
 
 /* The part of the pattern that gave the byte at this offset of its translation. */
 tx_span tx_regex_source_of(tx_arena *arena, tx_str pattern, const tx_pattern_groups *groups,
-                           size_t offset);
+                           const tx_pcre2_pattern *translation, size_t offset);
 
 /* ---- regex_service.c ---- */
 
@@ -115,7 +158,7 @@ void tx_use_own_regexes(tx_services *services);
 /* As a literal's first byte, it stands for the start of the subject. No UTF-8 has it. */
 #define TX_SUBJECT_START '\xFF'
 
-/* The subject holds at least one of these literals. */
+/* The subject holds at least one of these literals, with its ASCII letters in either case. */
 typedef struct tx_literals {
     const tx_str *items;
     size_t count;

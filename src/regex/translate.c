@@ -22,6 +22,7 @@ typedef enum written {
 } written;
 
 typedef struct translator {
+    tx_arena *arena;
     tx_pattern_scanner scanner;
     const tx_pattern_groups *groups;
     tx_builder out;
@@ -31,7 +32,8 @@ typedef struct translator {
     written last;
     size_t item_start; /* in the output, of the last anchor or class */
     uint32_t range_start;
-    size_t open_groups;
+    size_t open_groups, parentheses; /* the second counts those that capture, so far */
+    size_t look_behind_capacity;
 } translator;
 
 static bool refuse(translator *t, tx_status status, const char *problem)
@@ -111,9 +113,21 @@ static bool put_literal(translator *t, uint32_t code_point)
     return true;
 }
 
+/* .NET's word characters take in combining marks and connectors, but no numerals such as Ⅳ. The
+ * ASCII ones are spelled out because PCRE2 tests those faster. */
+#define WORD "0-9A-Z_a-z\\p{L}\\p{Mn}\\p{Nd}\\p{Pc}"
+#define NOT_WORD \
+    "\\p{Mc}\\p{Me}\\p{Nl}\\p{No}\\p{Pd}\\p{Ps}\\p{Pe}\\p{Pi}\\p{Pf}\\p{Po}\\p{S}\\p{Z}\\p{C}"
+/* For \b, the two zero-width joiners are part of a word as well. */
+#define IN_WORD "[" WORD "\\x{200C}\\x{200D}]"
+
 static bool put_anchor(translator *t)
 {
     t->item_start = t->out.length;
+    if (tx_str_equal(t->token, TX_STR("\\b")))
+        return put(t, TX_STR("(?(?<=" IN_WORD ")(?!" IN_WORD ")|(?=" IN_WORD "))"), ATOM);
+    if (tx_str_equal(t->token, TX_STR("\\B")))
+        return put(t, TX_STR("(?(?<=" IN_WORD ")(?=" IN_WORD ")|(?!" IN_WORD "))"), ATOM);
     return put(t, t->token, ANCHOR);
 }
 
@@ -132,12 +146,6 @@ static bool put_character(translator *t)
         return put(t, t->token, code_point == '.' ? ATOM : NOTHING);
     return put_literal(t, code_point);
 }
-
-/* .NET's word characters take in combining marks and connectors, but no numerals such as Ⅳ. The
- * ASCII ones are spelled out because PCRE2 tests those faster. */
-#define WORD "0-9A-Z_a-z\\p{L}\\p{Mn}\\p{Nd}\\p{Pc}"
-#define NOT_WORD \
-    "\\p{Mc}\\p{Me}\\p{Nl}\\p{No}\\p{Pd}\\p{Ps}\\p{Pe}\\p{Pi}\\p{Pf}\\p{Po}\\p{S}\\p{Z}\\p{C}"
 
 static bool put_set(translator *t)
 {
@@ -161,6 +169,13 @@ static bool put_block(translator *t, const tx_escape *block)
     return put(t, in_class(t) ? TX_STR("") : TX_STR("]"), ATOM);
 }
 
+/* PCRE2 does not see what a mirrored look-behind captures. */
+static bool check_group_is_seen(translator *t, int group)
+{
+    return !t->result.mirrors_look_behinds || tx_group_lies_in(t->groups, group, 0) ||
+           refuse(t, TX_ERROR_UNSUPPORTED, "uses a group in a look-behind of varying length");
+}
+
 /* Any of the parentheses that make up the group, the rightmost first. */
 static bool put_reference(translator *t, int group)
 {
@@ -174,16 +189,12 @@ static bool put_reference(translator *t, int group)
             before = TX_STR("}|\\g{");
         }
     }
-    return put(t, TX_STR("})"), ATOM);
+    return check_group_is_seen(t, group) && put(t, TX_STR("})"), ATOM);
 }
 
 static bool put_escape(translator *t)
 {
-    size_t start = tx_span_of(t->token, t->scanner.pattern).start;
-    tx_str rest = tx_str_from(t->scanner.pattern, start);
-    tx_escape escape = tx_read_escape(rest, in_class(t), t->groups);
-    t->token.length = escape.length;
-    t->scanner.at = start + escape.length;
+    tx_escape escape = tx_finish_escape(&t->scanner, &t->token, t->groups);
     if (escape.kind == TX_ESCAPE_CHARACTER)
         return put_literal(t, escape.first);
     if (escape.kind == TX_ESCAPE_INVALID)
@@ -238,26 +249,11 @@ static bool put_quantifier(translator *t)
     return put(t, t->token, QUANTIFIER);
 }
 
-/* The scanner sees to x and n. PCRE2 wants the others that go off after those that go on. */
-static bool put_options(translator *t, tx_str letters)
+static bool put_options(translator *t)
 {
-    char settings[] = {0, 0, 0}, sign = '+';
-    for (size_t i = 0; i < letters.length; i++) {
-        size_t option = tx_str_find_char(TX_STR("ims"), tx_ascii_lower(letters.data[i]));
-        if (option != TX_NOWHERE)
-            settings[option] = sign;
-        else if (letters.data[i] == '+' || letters.data[i] == '-')
-            sign = letters.data[i];
-    }
-    tx_add(&t->out, TX_STR("(?"));
-    for (size_t option = 0; option < sizeof settings; option++)
-        if (settings[option] == '+')
-            tx_add_char(&t->out, "ims"[option]);
-    tx_add_char(&t->out, '-');
-    for (size_t option = 0; option < sizeof settings; option++)
-        if (settings[option] == '-')
-            tx_add_char(&t->out, "ims"[option]);
-    return put(t, tx_str_from(t->token, t->token.length - 1), NOTHING);
+    tx_add_options(&t->out, &t->scanner, t->token.data[t->token.length - 1]);
+    t->last = NOTHING;
+    return true;
 }
 
 /* The test of a condition is whether a group has matched, or else a look-ahead. */
@@ -279,18 +275,47 @@ static bool put_test(translator *t)
     }
     tx_add_char(&t->out, '(');
     tx_add_integer(&t->out, (int64_t)found);
-    return true;
+    return check_group_is_seen(t, group);
+}
+
+/* (?<=(a+)b) becomes (?=(?C0)()). The callout matches the mirrored look-behind, and the empty group
+ * keeps the others' numbers and records where the look-behind held. */
+static bool put_look_behind(translator *t)
+{
+    tx_pcre2_pattern *result = &t->result;
+    size_t index = result->look_behind_count++;
+    if (index == TX_MOST_LOOK_BEHINDS)
+        return refuse(t, TX_ERROR_UNSUPPORTED, "is one look-behind too many");
+    result->look_behinds = tx_arena_grow(t->arena, result->look_behinds, &t->look_behind_capacity,
+                                         index + 1, sizeof(tx_str));
+    if (!result->look_behinds)
+        return tx_fail_memory(t->error);
+    if (!tx_mirror_look_behind(t->arena, &t->scanner, t->groups, index + 1, t->parentheses,
+                               &result->look_behinds[index], t->error))
+        return tx_at(t->error, tx_span_of(t->token, t->scanner.pattern));
+
+    tx_add(&t->out, tx_str_ends(t->token, TX_STR("=")) ? TX_STR("(?=(?C") : TX_STR("(?!(?C"));
+    tx_add_integer(&t->out, (int64_t)index);
+    tx_add_char(&t->out, ')');
+    for (; t->parentheses < t->groups->count &&
+           t->groups->parentheses[t->parentheses].look_behind == index + 1;
+         t->parentheses++)
+        tx_add(&t->out, TX_STR("()"));
+    return put(t, TX_STR(")"), ATOM);
 }
 
 static bool open_group(translator *t, const tx_pattern_token *token)
 {
+    if (t->result.mirrors_look_behinds && tx_opens_look_behind(token))
+        return put_look_behind(t);
     t->open_groups++;
+    t->parentheses += token->kind == TX_PATTERN_CAPTURE;
     if (token->kind == TX_PATTERN_TEST)
         return put_test(t);
     if (token->kind == TX_PATTERN_CAPTURE)
         return put(t, TX_STR("("), NOTHING);
     if (token->name.length > 0)
-        return put_options(t, token->name);
+        return put_options(t);
     return put(t, token->text.length == 1 ? TX_STR("(?:") : token->text, NOTHING);
 }
 
@@ -313,7 +338,7 @@ static bool put_token(translator *t, const tx_pattern_token *token)
     case TX_PATTERN_CLASS_CLOSE:
         return close_class(t);
     case TX_PATTERN_OPTIONS:
-        return put_options(t, token->name);
+        return put_options(t);
     case TX_PATTERN_CLOSE:
         return t->open_groups-- > 0 ? put(t, token->text, ATOM)
                                     : refuse(t, TX_ERROR_REGEX, "closes no group");
@@ -343,9 +368,11 @@ static bool translate(translator *t, size_t stop)
 }
 
 static translator start(tx_arena *arena, tx_str pattern, const tx_pattern_groups *groups,
-                        tx_error *error)
+const tx_pcre2_pattern *translation, tx_error *error)
 {
-    return (translator){.scanner.pattern = pattern,
+    return (translator){.arena = arena,
+.result.mirrors_look_behinds = translation->mirrors_look_behinds,
+.scanner.pattern = pattern,
                         .groups = groups,
                         .out = tx_builder_in(arena, LONGEST_TRANSLATION),
                         .error = error,
@@ -355,7 +382,7 @@ static translator start(tx_arena *arena, tx_str pattern, const tx_pattern_groups
 bool tx_translate_regex(tx_arena *arena, tx_str pattern, const tx_pattern_groups *groups,
                         tx_pcre2_pattern *translation, tx_error *error)
 {
-    translator t = start(arena, pattern, groups, error);
+    translator t = start(arena, pattern, groups, translation, error);
     if (!translate(&t, SIZE_MAX))
         return false;
     if (t.out.status == TX_ERROR_MEMORY)
@@ -372,9 +399,9 @@ bool tx_translate_regex(tx_arena *arena, tx_str pattern, const tx_pattern_groups
 }
 
 tx_span tx_regex_source_of(tx_arena *arena, tx_str pattern, const tx_pattern_groups *groups,
-                           size_t offset)
+const tx_pcre2_pattern *translation, size_t offset)
 {
-    translator t = start(arena, pattern, groups, NULL);
+    translator t = start(arena, pattern, groups, translation, NULL);
     translate(&t, offset);
     return tx_span_of(t.token, pattern);
 }

@@ -74,12 +74,42 @@ static void patterns_mean_what_they_do_in_dotnet(void **unused)
         {"(?<a>x)?(?(a)y|z)(?(b)b|c)", "zb", "0=zb 1= a="},
         {"^*a{,2}b{2}?\\b$", "a{,2}bb", "0=a{,2}bb"},
         {"(?<=a)(?>b+)(?!c)", "abbc abb", "0=bb"},
+        {"\\b\\d\\b", "①1", "0=1"},
+        {"e\\B.", "e\u0301", "0=e\u0301"},
         {"", "a", "0="},
         {"b", "a", "no"},
     };
     text_fixture *f = open_with_pcre2();
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_string_equal(search(f, cases[i][0], cases[i][1]), cases[i][2]);
+    fixture_close(f);
+}
+
+/* The expected groups are Mono's. */
+static void a_look_behind_is_matched_from_right_to_left(void **unused)
+{
+    (void)unused;
+    static const char *const cases[][3] = {
+        {"(?<=a+)b.", "b1 aab2", "0=b2"},
+        {"(?<!a*)b", "b", "no"},
+        {"^(?<m>.+)(?<!\\s+\\d+)$", "go  12", "no"},
+        {"^(?<m>.+)(?<!\\s+\\d+)$", "go12", "0=go12 1=go12 m=go12"},
+        {"(?<=(\\d+)(\\d+))x", "1234x", "0=x 1=1 2=234"},
+        {"(?<=(?<n>\\w+?)-)(\\d)", "北方-1", "0=1 1=1 2=方 n=方"},
+        {"(?<=^(?i)[a]+(?-i:b)|x)c", "AAbc", "0=c"},
+        {"(?<=(?=ab)\\w+)c.", "xbc1 abc2", "0=c2"},
+        {"(?<=\\1-(\\w+))!", "a-b! ab-ab!", "0=! 1=ab"},
+        {"(?:.(?<=(.+)))+b", "aabc", "0=aab 1=aa"},
+        {"(?<=(a+)$)\\n", "aa\n", "0=\n 1=aa"},
+        {"(?m)(?<=^a+$\\n)b", "x\naa\nb", "0=b"},
+        {"(x)?(?(?<=a.*)b|c)", "ab", "0=b 1="},
+    };
+    text_fixture *f = open_with_pcre2();
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_string_equal(search(f, cases[i][0], cases[i][1]), cases[i][2]);
+    assert_string_equal(search(f, repeated("(?<=a+)", 250, "b"), "ab"), "0=b");
+    assert_string_equal(search(f, repeated("(?<=a+)", 251, "b"), "ab"), "!unsupported");
+    assert_string_equal(search(f, "(?<=a+\\p{Lx})", ""), "!regex");
     fixture_close(f);
 }
 
@@ -94,7 +124,7 @@ static void faults_are_told_from_what_is_unsupported(void **unused)
         "[a-[b]c]", "a{3,2}",   "(?(a)b|c|d)",
     };
     static const char *const unsupported[] = {
-        "(?<=a+)b",   "(?<a>x)(?<-a>y)",       "\\uD83D", "\\p{IsOgham}", "a{70000}",
+        "(.)(?<!\\1.+)", "(?<=(a+))\\1", "(?<=(a+))(?(1)b)", "(?<=(?(a)a+))", "(?<a>x)(?<-a>y)",       "\\uD83D", "\\p{IsOgham}", "a{70000}",
         "(?<9999>a)", "(?<a>x)(?<a>y)(?(a)z)",
     };
     text_fixture *f = open_with_pcre2();
@@ -112,7 +142,7 @@ static void faults_are_told_from_what_is_unsupported(void **unused)
     assert_string_equal(f->error.message,
                         "invalid regex '(?<name>\\w+)\\q': '\\q' is not an escape that .NET knows");
     assert_int_equal(f->error.start, 12);
-    search(f, "(?<name>\\w+)(?<=a+)", "");
+    search(f, "(?<name>\\w+)(?<=\\1a+)", "");
     assert_int_equal(f->error.start, 12);
     assert_string_equal(search(f, "\xFF", ""), "!encoding");
     assert_string_equal(search(f, "a", "\xFF"), "!encoding");
@@ -132,6 +162,8 @@ static void runaways_meet_the_step_limit(void **unused)
     assert_string_equal(search(f, "\\w+\\d", repeated("a", 500000, "")), "!limit");
     assert_string_equal(search(f, "a*[bc]", repeated("a", 500000, "")), "!limit");
     assert_string_equal(search(f, "(a{9000})\\1[bc]", repeated("a", 500000, "")), "!limit");
+    assert_string_equal(search(f, "(?<=[bc](a+)+)$", repeated("a", 40, "")), "!limit");
+    assert_string_equal(search(f, "(?<=[bc]a*)", repeated("a", 500000, "")), "!limit");
     /* Long subjects are no fault in themselves. */
     assert_string_equal(search(f, "(\\w)\\1", repeated("ab", 100000, "cc")), "0=cc 1=c");
     assert_string_equal(search(f, "^(?=(?:a|bc)*$)", repeated("abc", 5000, "")), "0=");
@@ -178,6 +210,7 @@ static void templates_use_regexes(void **unused)
          "[]"},
         {"${f:match(${f:slice(0):😀}):^\\uFFFD$}", "1"},
         {"${f:match(b${f:repeat(9000):a}):b(?:a|c)*$}", "1"},
+        {"${f:capture(12ab, 2):(?<=(\\d)+(?=(a+)).)b}", "a"},
         {"${f:match(a):(}", "!regex: invalid regex '(': a '(' is not closed"},
     };
     text_fixture *f = open_with_pcre2();
@@ -294,6 +327,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(patterns_mean_what_they_do_in_dotnet),
+        cmocka_unit_test(a_look_behind_is_matched_from_right_to_left),
         cmocka_unit_test(faults_are_told_from_what_is_unsupported),
         cmocka_unit_test(runaways_meet_the_step_limit),
         cmocka_unit_test(groups_are_listed_and_replace_the_captures),

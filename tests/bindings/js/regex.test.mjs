@@ -11,14 +11,11 @@ async function createBrowserEngine() {
   return browserEntry.createEngine({ wasm: readFileSync(`${build}/js/trigex/trigex.wasm`) });
 }
 
-// The differences that docs/regexes.md lists.
-const DIFFERENT = /😀|\(\?<=.*\+/;
-
 // The expected groups come from running each pattern in Mono's System.Text.RegularExpressions.
 test('matches, numbers groups and refuses patterns as .NET does', () => {
   for (const line of readLines('tests/bindings/js/dotnet-regexes.jsonl')) {
     const { pattern, subject, groups, error } = JSON.parse(line);
-    if (DIFFERENT.test(line)) continue;
+    if (subject?.includes('😀')) continue; // one character here, and two in .NET
     if (error) assert.throws(() => engine.regex(pattern), { code: 'regex' }, line);
     else assert.deepEqual(engine.regex(pattern).match(subject), groups, line);
   }
