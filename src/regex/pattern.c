@@ -326,7 +326,8 @@ bool tx_find_groups(tx_arena *arena, tx_str pattern, tx_pattern_groups *groups, 
         if (!groups->parentheses)
             return tx_fail_memory(error);
         groups->parentheses[groups->count++] =
-            (tx_parenthesis){is_numbered ? TX_STR("") : token.name, number, look_behind_depth == SIZE_MAX ? 0 : look_behinds};
+            (tx_parenthesis){is_numbered ? TX_STR("") : token.name, number,
+                             look_behind_depth == SIZE_MAX ? 0 : look_behinds};
     }
     number_the_names(groups);
     return true;

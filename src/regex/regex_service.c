@@ -11,8 +11,8 @@
 #include "base/number.h"
 
 enum {
-    BYTES_PER_STEP = 8,    /* that PCRE2 scans in the 10 ns that a step stands for */
-    STEPS_PER_CALLOUT = 3, /* the interpreter's cost for one item */
+    BYTES_PER_STEP = 8,         /* that PCRE2 scans in the 10 ns that a step stands for */
+    STEPS_PER_CALLOUT = 3,      /* the interpreter's cost for one item */
     STEPS_PER_LOOK_BEHIND = 16, /* for starting its match */
     MOST_HEAP_KIB = 32 * 1024,
     MATCH_SCRATCH = 22 * 1024 /* the interpreter starts with 20 KiB of frames */
@@ -286,7 +286,8 @@ static bool prepare_search(search *s)
     return s->data && s->context && pcre2_set_heap_limit(s->context, s->heap_kib) == 0;
 }
 
-/* Like all that follow, returns what pcre2_match() does: the count of groups, or a negative code. */
+/* Like all that follow, returns what pcre2_match() does: the count of groups, or a negative code.
+ */
 static int run(const search *s, const pcre2_code *code, uint32_t match_limit)
 {
     pcre2_set_match_limit(s->context, match_limit);

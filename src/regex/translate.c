@@ -368,11 +368,11 @@ static bool translate(translator *t, size_t stop)
 }
 
 static translator start(tx_arena *arena, tx_str pattern, const tx_pattern_groups *groups,
-const tx_pcre2_pattern *translation, tx_error *error)
+                        const tx_pcre2_pattern *translation, tx_error *error)
 {
     return (translator){.arena = arena,
-.result.mirrors_look_behinds = translation->mirrors_look_behinds,
-.scanner.pattern = pattern,
+                        .result.mirrors_look_behinds = translation->mirrors_look_behinds,
+                        .scanner.pattern = pattern,
                         .groups = groups,
                         .out = tx_builder_in(arena, LONGEST_TRANSLATION),
                         .error = error,
@@ -399,7 +399,7 @@ bool tx_translate_regex(tx_arena *arena, tx_str pattern, const tx_pattern_groups
 }
 
 tx_span tx_regex_source_of(tx_arena *arena, tx_str pattern, const tx_pattern_groups *groups,
-const tx_pcre2_pattern *translation, size_t offset)
+                           const tx_pcre2_pattern *translation, size_t offset)
 {
     translator t = start(arena, pattern, groups, translation, NULL);
     translate(&t, offset);

@@ -1,164 +1,170 @@
 #include "simulation/index.h"
 
-enum { KEY_LENGTH = 4, SHORTEST_LITERAL = 3, LONGEST_PATTERN = 1 << 14, CROWDED = 24 };
-enum { BUCKET_BITS = 12, FILED_BITS = 17, SEEN_BITS = 13 };
+enum { KEY_LENGTH = 4, SHORTEST_LITERAL = 3, LONGEST_PATTERN = 1 << 14, MISSES_PER_MOVE = 16 };
+enum { SLOT_BITS = 13, LAST_THREE_BYTES = 0xFFFFFF };
 
-/* Three tables, each indexed by some bits of a key's hash. The last two are filters that are small
- * enough to stay in the cache; a false positive from either only costs time. */
+/* A key is four bytes in a number, the last one lowest; that of a shorter literal has only three.
+ * Its slot is a hash of the last three. `filed` and `seen` are filters that are small enough to
+ * stay in the cache, and a false positive from either only costs time. */
 struct tx_key_tables {
-    tx_posting *buckets[1 << BUCKET_BITS];
-    uint8_t filed[(1 << FILED_BITS) / 8]; /* a bit for each key that has a regex */
-    uint8_t seen[1 << SEEN_BITS];         /* the low byte of the last search that met the key */
+    tx_posting *postings[1 << SLOT_BITS];
+    uint32_t filed[1 << SLOT_BITS]; /* a bit for the first byte of each key that has a posting */
+    uint8_t seen[1 << SLOT_BITS];   /* the low byte of the last search that met the three bytes */
 };
 
+/* A regex is filed under one of its requirements, with a posting for each of its literals. */
 typedef struct filed_regex {
     void *owner;
     const tx_literals *needed;
+    tx_posting *postings; /* as many as its largest requirement takes */
+    size_t posting_count; /* those in use */
+    size_t misses;        /* how often it was found for a text that did not meet its requirements */
     uint64_t last_search;
 } filed_regex;
 
 struct tx_posting {
-    tx_posting *next;
+    tx_posting *next, **link; /* `link` is the pointer to this one */
     filed_regex *regex;
     uint32_t key;
     uint64_t last_search;
 };
 
+/* ---- Keys ---- */
+
+/* Moves a key on by one byte. Setting the bit that tells ASCII's two cases apart makes keys ignore
+ * case, as literals do. */
 static uint32_t shifted(uint32_t key, char next)
 {
-    return key << 8 | (unsigned char)next;
+    return key << 8 | ((unsigned char)next | 0x20U);
 }
 
-static uint32_t hash_of(uint32_t key, int bits)
+static uint32_t slot_of(uint32_t key)
 {
-    return key * 0x9E3779B1U >> (32 - bits);
+    return (key << 8) * 0x9E3779B1U >> (32 - SLOT_BITS);
 }
 
-static tx_posting **bucket_of(const tx_regex_index *index, uint32_t key)
+static uint32_t first_byte_bit(uint32_t key)
 {
-    return &index->tables->buckets[hash_of(key, BUCKET_BITS)];
+    return 1U << (key >> 24) % 32;
 }
 
-/* A guess at how often the key turns up in vain. What many regexes need, such as a line's type, is
- * common, and log lines are full of separators and above all of zeros. */
-static size_t cost_of_key(const tx_regex_index *index, uint32_t key)
+/* A key of three bytes may follow any byte. */
+static uint32_t filed_bits(uint32_t key)
 {
-    size_t cost = 0;
-    for (const tx_posting *p = *bucket_of(index, key); p && cost < CROWDED; p = p->next)
-        cost += p->key == key;
-    for (uint32_t rest = key; rest; rest >>= 8)
-        cost += (rest & 0xFF) == '0' ? CROWDED / 2 : tx_str_has(TX_STR(":| "), (char)rest);
-    return cost;
+    return key <= LAST_THREE_BYTES ? UINT32_MAX : first_byte_bit(key);
 }
 
-static uint32_t best_key(const tx_regex_index *index, tx_str literal)
+/* Successive turns give each of the literal's keys. */
+static uint32_t key_of(tx_str literal, size_t turn)
 {
-    uint32_t key = 0, best = 0;
-    for (size_t i = 0; i < literal.length; i++) {
+    size_t length = literal.length < KEY_LENGTH ? literal.length : KEY_LENGTH;
+    size_t start = turn % (literal.length - length + 1);
+    uint32_t key = 0;
+    for (size_t i = start; i < start + length; i++)
         key = shifted(key, literal.data[i]);
-        if (i < KEY_LENGTH || cost_of_key(index, key) < cost_of_key(index, best))
-            best = key;
-    }
-    return best;
+    return key;
 }
 
-/* The requirement whose keys should turn up least often. A tie goes to the rightmost, since a
- * line's ID comes after its type. */
-static const tx_literals *rarest(const tx_regex_index *index, const tx_literals *needed)
+/* ---- Filing ---- */
+
+static void link_posting(tx_posting *posting, tx_posting **list)
 {
-    const tx_literals *best = NULL;
-    size_t least = SIZE_MAX;
-    for (; needed; needed = needed->earlier) {
-        size_t cost = 0;
-        for (size_t i = 0; i < needed->count; i++) {
-            tx_str literal = needed->items[i];
-            size_t one = literal.length < KEY_LENGTH ? SIZE_MAX
-                                                     : cost_of_key(index, best_key(index, literal));
-            cost = one > cost ? one : cost;
-        }
-        if (cost < least) {
-            best = needed;
-            least = cost;
-        }
-    }
-    return best;
+    posting->next = *list;
+    posting->link = list;
+    if (posting->next)
+        posting->next->link = &posting->next;
+    *list = posting;
 }
 
-static bool post(tx_arena *arena, tx_posting **list, filed_regex *regex, uint32_t key)
+/* Leaves the bit in `filed`, for the next search that meets it to clear. */
+static void unlink_posting(const tx_posting *posting)
 {
-    tx_posting *posting =
-        tx_arena_copy(arena, &(tx_posting){*list, regex, key, 0}, sizeof *posting);
-    if (posting)
-        *list = posting;
-    return posting != NULL;
+    *posting->link = posting->next;
+    if (posting->next)
+        posting->next->link = posting->link;
+}
+
+static void file_under(struct tx_key_tables *tables, filed_regex *regex, const tx_literals *set)
+{
+    for (size_t i = 0; i < regex->posting_count; i++)
+        unlink_posting(&regex->postings[i]);
+    regex->posting_count = set->count;
+    for (size_t i = 0; i < set->count; i++) {
+        uint32_t key = key_of(set->items[i], regex->misses / MISSES_PER_MOVE);
+        regex->postings[i] = (tx_posting){.regex = regex, .key = key};
+        link_posting(&regex->postings[i], &tables->postings[slot_of(key)]);
+        tables->filed[slot_of(key)] |= filed_bits(key);
+    }
 }
 
 bool tx_index_regex(tx_regex_index *index, tx_arena *arena, tx_str pattern, void *owner)
 {
+    tx_literals *needed = NULL;
+    if (pattern.length <= LONGEST_PATTERN &&
+        !tx_find_literals(arena, pattern, SHORTEST_LITERAL, &needed))
+        return false;
+    size_t most = 1;
+    for (const tx_literals *set = needed; set; set = set->earlier)
+        most = set->count > most ? set->count : most;
     if (!index->tables)
         index->tables = tx_arena_zeroed(arena, 1, sizeof *index->tables);
-    tx_literals *needed = NULL;
     filed_regex *regex = tx_arena_alloc(arena, sizeof *regex);
-    if (!index->tables || !regex ||
-        (pattern.length <= LONGEST_PATTERN &&
-         !tx_find_literals(arena, pattern, SHORTEST_LITERAL, &needed)))
+    tx_posting *postings = tx_arena_zeroed(arena, most, sizeof *postings);
+    if (!index->tables || !regex || !postings)
         return false;
-    *regex = (filed_regex){owner, needed, 0};
-    const tx_literals *chosen = rarest(index, needed);
-    if (!chosen)
-        return post(arena, &index->unfiled, regex, 0);
-    for (size_t i = 0; i < chosen->count; i++) {
-        uint32_t key = best_key(index, chosen->items[i]);
-        uint32_t bit = hash_of(key, FILED_BITS);
-        index->tables->filed[bit / 8] |= (uint8_t)(1U << bit % 8);
-        if (!post(arena, bucket_of(index, key), regex, key))
-            return false;
+
+    *regex = (filed_regex){.owner = owner, .needed = needed, .postings = postings};
+    if (needed) { /* the rightmost is a good first guess, since an ID comes after a line's type */
+        file_under(index->tables, regex, needed);
+    } else {
+        *postings = (tx_posting){.next = index->unfiled, .regex = regex};
+        index->unfiled = postings;
     }
     return true;
 }
 
 /* ---- Searching ---- */
 
-/* For most literals the keys that were seen tell enough, without another look at the text. */
-static bool might_hold(const tx_regex_index *index, tx_str text, tx_str literal)
+/* Whether each three bytes in a row of the literal were seen in the text. */
+static bool might_hold(const tx_regex_index *index, tx_str literal)
 {
-    if (literal.data[0] == TX_SUBJECT_START)
-        return tx_str_starts(text, tx_str_from(literal, 1));
-    if (literal.length < KEY_LENGTH)
-        return tx_str_find(text, literal) != TX_NOWHERE;
-    uint32_t key = 0;
-    for (size_t i = 0; i < literal.length; i++) {
+    uint32_t key = shifted(shifted(0, literal.data[0]), literal.data[1]);
+    for (size_t i = 2; i < literal.length; i++) {
         key = shifted(key, literal.data[i]);
-        if (i + 1 >= KEY_LENGTH &&
-            index->tables->seen[hash_of(key, SEEN_BITS)] != (uint8_t)index->searches)
+        if (index->tables->seen[slot_of(key)] != (uint8_t)index->searches)
             return false;
     }
     return true;
 }
 
-static bool might_match(const tx_regex_index *index, const filed_regex *regex, tx_str text)
+/* A requirement that the text surely fails, or NULL. */
+static const tx_literals *unmet_requirement(const tx_regex_index *index, const filed_regex *regex)
 {
     for (const tx_literals *set = regex->needed; set; set = set->earlier) {
         size_t i = 0;
-        while (i < set->count && !might_hold(index, text, set->items[i]))
+        while (i < set->count && !might_hold(index, set->items[i]))
             i++;
         if (i == set->count)
-            return false;
+            return set;
     }
-    return true;
+    return NULL;
 }
 
+/* Adds each regex that is filed under the key and not yet found. Returns the new count. */
 static size_t add_filed_under(const tx_regex_index *index, uint32_t key, void **found, size_t count)
 {
-    for (tx_posting *p = *bucket_of(index, key); p; p = p->next) {
-        if (p->key != key)
+    uint32_t slot = slot_of(key), filed = 0;
+    for (tx_posting *p = index->tables->postings[slot]; p; p = p->next) {
+        filed |= filed_bits(p->key);
+        if (p->key != key && p->key != (key & LAST_THREE_BYTES))
             continue;
-        if (p->last_search == index->searches) /* the text has had this key before */
-            break;
+        if (p->key == key && p->last_search == index->searches) /* the text repeats this key */
+            return count;
         if (p->regex->last_search != index->searches)
             found[count++] = p->regex;
         p->last_search = p->regex->last_search = index->searches;
     }
+    index->tables->filed[slot] = filed;
     return count;
 }
 
@@ -172,17 +178,19 @@ size_t tx_find_candidates(tx_regex_index *index, tx_str text, void **owners)
     uint32_t key = shifted(0, TX_SUBJECT_START);
     for (size_t i = 0; i < text.length; i++) {
         key = shifted(key, text.data[i]);
-        uint32_t bit = hash_of(key, FILED_BITS);
-        tables->seen[hash_of(key, SEEN_BITS)] = stamp;
-        if (tables->filed[bit / 8] >> bit % 8 & 1)
+        tables->seen[slot_of(key)] = stamp;
+        if (tables->filed[slot_of(key)] & first_byte_bit(key))
             found = add_filed_under(index, key, owners, found);
     }
-    for (const tx_posting *p = index->unfiled; p; p = p->next)
-        owners[found++] = p->regex;
     for (size_t i = 0; i < found; i++) {
-        const filed_regex *regex = owners[i];
-        if (might_match(index, regex, text))
+        filed_regex *regex = owners[i];
+        const tx_literals *unmet = unmet_requirement(index, regex);
+        if (!unmet)
             owners[count++] = regex->owner;
+        else if (++regex->misses % MISSES_PER_MOVE == 0)
+            file_under(tables, regex, unmet);
     }
+    for (const tx_posting *p = index->unfiled; p; p = p->next)
+        owners[count++] = p->regex->owner;
     return count;
 }

@@ -1,8 +1,12 @@
 /* Finds the few regexes that a text could match, among thousands, in one pass over the text.
  *
  * Nearly every trigger's regex needs some literal text, such as an ability's ID. It is filed under
- * four bytes of that, its key, and is a candidate only for a text that seems to have all its
- * literals. */
+ * three or four bytes of that, its key, and is a candidate only for a text that seems to have all
+ * its literals.
+ *
+ * Which keys are rare depends on the log, so the index learns it. A regex that is often found in
+ * vain moves to a key of some literal that the text lacked, and so comes to rest under a rare one.
+ */
 #ifndef TX_SIMULATION_INDEX_H
 #define TX_SIMULATION_INDEX_H
 
@@ -13,7 +17,7 @@ typedef struct tx_posting tx_posting;
 /* All zero is an empty one. It lives in the arena that it is given. */
 typedef struct tx_regex_index {
     struct tx_key_tables *tables;
-    tx_posting *unfiled; /* those that need no literal of four bytes */
+    tx_posting *unfiled; /* those that need no literal of three bytes */
     uint64_t searches;
 } tx_regex_index;
 

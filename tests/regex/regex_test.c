@@ -124,8 +124,10 @@ static void faults_are_told_from_what_is_unsupported(void **unused)
         "[a-[b]c]", "a{3,2}",   "(?(a)b|c|d)",
     };
     static const char *const unsupported[] = {
-        "(.)(?<!\\1.+)", "(?<=(a+))\\1", "(?<=(a+))(?(1)b)", "(?<=(?(a)a+))", "(?<a>x)(?<-a>y)",       "\\uD83D", "\\p{IsOgham}", "a{70000}",
-        "(?<9999>a)", "(?<a>x)(?<a>y)(?(a)z)",
+        "(.)(?<!\\1.+)",         "(?<=(a+))\\1",    "(?<=(a+))(?(1)b)",
+        "(?<=(?(a)a+))",         "(?<a>x)(?<-a>y)", "\\uD83D",
+        "\\p{IsOgham}",          "a{70000}",        "(?<9999>a)",
+        "(?<a>x)(?<a>y)(?(a)z)",
     };
     text_fixture *f = open_with_pcre2();
     for (size_t i = 0; i < sizeof invalid / sizeof *invalid; i++)
