@@ -15,7 +15,8 @@ static bool field_is(const tx_line *line, size_t index, const char *text)
     return tx_str_equal(tx_field(line, index), tx_str_of(text));
 }
 
-/* In a line without a hash, the last field may be what is left of one, or a remark in its place. */
+/* Where to report a damaged field, or NULL to pass over it. In a line without a hash, the last
+ * field may be what is left of the hash, or a remark in its place, and gets no warning. */
 static tx_error *problem_in(tx_world *world, const tx_line *line, size_t index)
 {
     return line->has_hash || index + 1 < line->count ? tx_first_problem(world) : NULL;
@@ -146,7 +147,8 @@ static bool takes_lagging_hp(const tx_actor *actor)
     return actor->fresh_hp_ms < actor->world->now_ms - HP_TICK_MS;
 }
 
-/* HP, its maximum, MP, its maximum, two unused fields, and the position. */
+/* Copies the ten fields that several types share: HP, its maximum, MP, its maximum, two unused
+ * fields, and the position. */
 static void copy_vitals(tx_actor *actor, const tx_line *line, size_t index, bool has_heading)
 {
     if (takes_lagging_hp(actor))
@@ -167,7 +169,7 @@ static tx_actor *actor_at(tx_world *world, const tx_line *line, size_t index)
     return tx_mention(world, hex_or_zero(world, line, index));
 }
 
-/* An ID and then a name. */
+/* The actor whose ID is in that field. It takes its name from the field after. */
 static tx_actor *named_actor_at(tx_world *world, const tx_line *line, size_t index)
 {
     tx_actor *actor = actor_at(world, line, index);
@@ -183,7 +185,8 @@ static bool is_pulling(const tx_world *world)
     return world->pull.number > 0 && world->pull.outcome == TX_PULL_RUNNING;
 }
 
-/* A pull that is running keeps its number, and starts anew. */
+/* Starts the next pull. If one is running, that one keeps its number and gets this start instead.
+ */
 static void start_pull(tx_world *world, bool is_guessed)
 {
     tx_copy_cut(world->pull_zone, sizeof world->pull_zone, tx_str_of(tx_world_zone(world)));
@@ -282,7 +285,8 @@ static void change_combat(tx_world *world, const tx_line *line)
         start_pull(world, false);
 }
 
-/* An ability between the two, in either direction. Any other pair of entities is passed over. */
+/* Notes that an ability passed between a player and an enemy, which starts a pull in a log without
+ * combat lines. It does nothing if the two are not of those kinds. */
 static void note_attack(tx_actor *player, tx_actor *enemy)
 {
     tx_world *world = player->world;
@@ -549,7 +553,8 @@ static void list_statuses(tx_world *world, const tx_line *line)
 
 /* ---- Waymarks and markers ---- */
 
-/* Which one a line is about; `count` if it is none that is known. */
+/* The number of the waymark or marker that a line is about, or `count` if that is not below
+ * `count`. */
 static size_t mark_of(tx_world *world, const tx_line *line, size_t count)
 {
     double mark;

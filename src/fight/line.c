@@ -166,7 +166,8 @@ static char *put(char *at, tx_str text)
     return at + text.length;
 }
 
-/* This runs for every line, where snprintf() would take longer than all the rest. */
+/* Writes a number with leading zeros, and one more character. This runs for every line, where
+ * snprintf() would take longer than all the rest. */
 static char *put_number(char *at, size_t width, int64_t number, char after)
 {
     for (size_t i = width; i-- > 0; number /= 10)
@@ -229,8 +230,9 @@ static uint64_t find_bars(const unsigned char block[BLOCK], uint64_t *seen)
     return bars;
 }
 
-/* Fields are a few bytes long, so testing byte by byte would take a quarter of a replay's time.
- * Returns whether the line is all ASCII. */
+/* Records where each field starts. It looks at 64 bytes at once, since fields are a few bytes long
+ * and testing byte by byte would take a quarter of a replay's time. Returns whether the line is all
+ * ASCII. */
 static bool find_fields(tx_line *line)
 {
     const unsigned char *bytes = (const unsigned char *)line->network.data;
@@ -248,19 +250,28 @@ static bool find_fields(tx_line *line)
     return (seen & EACH_BYTE(0x80)) == 0;
 }
 
-static bool is_hash(tx_str text)
+enum { HASH_LENGTH = 16 };
+
+/* The loop has a fixed length and no branch, so that compilers use vector instructions. */
+static bool is_hex_run(const char digits[HASH_LENGTH])
 {
-    if (text.length != 16 && text.length != 32)
-        return false;
-    unsigned hex = 1;
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned c = (unsigned char)text.data[i];
-        hex &= (unsigned)(c - '0' < 10) | (unsigned)((c | 0x20) - 'a' < 6);
-    }
-    return hex;
+    unsigned char others = 0;
+    for (size_t i = 0; i < HASH_LENGTH; i++)
+        others |= (unsigned char)(((unsigned char)(digits[i] - '0') > 9) &
+                                  ((unsigned char)((digits[i] | 0x20) - 'a') > 5));
+    return !others;
 }
 
-/* A line whose hash was removed ends in a bar, or with its last field. */
+/* Old logs have hashes of twice the length. */
+static bool is_hash(tx_str text)
+{
+    if (text.length == (size_t)2 * HASH_LENGTH)
+        return is_hex_run(text.data) && is_hex_run(text.data + HASH_LENGTH);
+    return text.length == HASH_LENGTH && is_hex_run(text.data);
+}
+
+/* Takes the hash off the line's fields. A line whose hash was removed ends in a bar, which starts
+ * no field either, or with its last field, which stays. */
 static void drop_hash(tx_line *line)
 {
     if (line->count <= 2)

@@ -5,7 +5,8 @@
 #include "base/error.h"
 #include "trigex/fight.h"
 
-/* The longest lines that matter, status lists, have about 200. Further ones stay in the last. */
+/* The lines with the most fields, status lists, have about 200. Past this limit, the last field
+ * holds the rest of the line. */
 enum { TX_MOST_FIELDS = 400 };
 
 /* One form of a line is never longer than the other by this many bytes. */
@@ -18,7 +19,7 @@ enum { TX_LONGEST_STEP_BACK_MS = 60 * 1000 };
 #define TX_DEFAULT_DATE_MS INT64_C(946684800000)
 
 struct tx_line {
-    tx_log *log;
+    tx_log *log; /* that read it, and knows its late positions */
     size_t number;
     unsigned type;
     int64_t local_ms;                      /* since 1970, on the writer's clock */

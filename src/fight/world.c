@@ -63,7 +63,8 @@ static size_t find_status(const tx_actor *actor, uint16_t id, uint32_t source)
     return i;
 }
 
-/* The entity's own array grows too, since refreshing it must not fail. */
+/* Makes room for statuses in the actor and in its entity. They are copied to the entity during a
+ * look-up, which has no way to fail, so its room is reserved now. */
 static bool reserve_statuses(tx_actor *actor, size_t count)
 {
     tx_entity *entity = actor->entity;
@@ -129,7 +130,8 @@ static void refresh_statuses(tx_actor *actor)
     actor->entity->effect_count = actor->status_count;
 }
 
-/* This writes past the setters, which refuse while a run is reading the state. */
+/* Brings an entity's timers up to the world's time, when something looks the entity up. It writes
+ * to the entity directly, since the setters refuse while a run is reading the state. */
 static void refresh_actor(tx_tracker *tracker)
 {
     tx_actor *actor = (tx_actor *)tracker;
@@ -532,7 +534,7 @@ static tx_answer answer_waymark(const tx_world *world, const char *mark, const c
 tx_answer tx_world_answer(void *world, const char *name, const char *index, const char *member,
                           tx_reply *reply)
 {
-    /* Lines put these in the state, which is asked first. This is what they are until then. */
+    /* These are the values until a line sets them in the state, which is asked before the world. */
     static const char *const defaults[][2] = {
         {"_zone", ""}, {"_ffxivzoneid", "0"}, {"_incombat", "0"}, {"_ffxivincombat", "0"}};
     const tx_world *self = world;

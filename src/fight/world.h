@@ -1,4 +1,9 @@
-/* The inside of a world. world.c keeps it, and events.c says what each line does to it. */
+/* The inside of a world. world.c keeps it, and events.c says what each line does to it.
+ *
+ * The entities themselves are in the state, where expressions read them. An *actor* is what the
+ * world knows about one of them besides: when its statuses and its cast began, for instance. A
+ * *stray* is an actor that lines have mentioned but none has added, as in a log that starts
+ * mid-fight. */
 #ifndef TX_FIGHT_WORLD_H
 #define TX_FIGHT_WORLD_H
 
@@ -26,8 +31,9 @@ typedef struct tx_actor {
 
     bool is_stray; /* it was mentioned but never added, so perhaps no line will remove it */
     tx_registered among_strays;
-    int64_t seen_ms, fresh_hp_ms;
-    bool has_fought;
+    int64_t seen_ms;     /* when a stray was last mentioned */
+    int64_t fresh_hp_ms; /* when a line last gave HP that does not lag */
+    bool has_fought;     /* an ability has passed between it and the other side */
 
     /* For x, y, z and the heading: the number of the later line whose value it already has, which
      * the lines before that one must not overwrite. Otherwise 0. */
@@ -54,8 +60,8 @@ struct tx_world {
     int64_t now_ms;
     bool has_had_line;
     bool is_looking_ahead; /* the line being applied is a late position, ahead of its turn */
-    unsigned changes;      /* by the present line */
-    tx_error problem;      /* the first that it has; the code is TX_OK if there is none */
+    unsigned changes;      /* what the present line did, as a sum of tx_world_change */
+    tx_error problem;      /* the present line's first; the code is TX_OK if it has none */
 
     tx_registry strays; /* listed with the longest unseen first */
     uint32_t writer;    /* the player whose log it is */
@@ -76,7 +82,8 @@ struct tx_world {
 
     tx_pull pull;
     char pull_zone[TX_NAME_SIZE];
-    bool is_start_guessed, has_won, has_seals; /* the last two: since entering the zone */
+    bool is_start_guessed;   /* an attack started the pull, and line 260 may yet correct that */
+    bool has_won, has_seals; /* a victory, or a sealed arena, since entering the zone */
 };
 
 static inline bool tx_is_player(uint32_t id)
@@ -102,8 +109,10 @@ tx_actor *tx_find_actor(const tx_world *world, uint32_t id);
 /* Finds or makes the actor that a line speaks of. NULL for "nobody", and when out of memory. */
 tx_actor *tx_mention(tx_world *world, uint32_t id);
 
-/* From now on it stays until a line removes it. */
+/* Ends an actor's being a stray, so that it stays until a line removes it. */
 void tx_announce(tx_actor *actor);
+
+/* Removes the strays that no line has mentioned for five minutes. */
 void tx_forget_strays(tx_world *world);
 
 void tx_actor_set(const tx_actor *actor, tx_property_key property, double number);

@@ -16,7 +16,7 @@
 typedef struct tx_pack_field {
     tx_attribute attribute;
     uint32_t index;  /* below the pack's field_count, unless the use is TX_USE_NONE */
-    uint8_t role;    /* a tx_field_role; a large pack has 20,000 fields */
+    uint8_t role;    /* a tx_field_role, kept small since a pack can have 20,000 fields */
     bool is_unknown; /* it should name one of a few choices, such as an operation, and does not */
 } tx_pack_field;
 
@@ -201,7 +201,7 @@ void tx_consider_attributes(tx_suggestion *nearest, tx_part_kind kind);
 
 /* ---- For the reader ---- */
 
-/* Each fills in the fields above from the element's attributes. False when out of memory. */
+/* These fill in a struct's settings from the element's attributes. False when out of memory. */
 bool tx_resolve_folder(tx_arena *arena, tx_folder *folder);
 bool tx_resolve_trigger(tx_arena *arena, tx_trigger *trigger);
 void tx_resolve_condition(tx_condition *condition);

@@ -1,5 +1,8 @@
-/* Works out the range of an expression from its text and the survey. It knows only the few shapes
- * that authors use for indexes and distances; whatever else it meets may have any value. */
+/* Works out the least and the greatest value of an expression, from its text and the survey. For
+ * example, roundir(${h}, 4) + 1 lies from 1 to 4, so a list that it indexes needs four items, and
+ * d(${xy}, 100, 100) is never negative, so pasting it after a minus is safe. This knows only the
+ * few forms that authors use for indexes and distances; whatever else it meets may have any value.
+ */
 #include "pack/survey.h"
 
 #include <math.h>

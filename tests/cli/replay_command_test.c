@@ -187,6 +187,19 @@ static void a_closed_pipe_that_prevents_a_save_is_told(void **state)
     assert_int_not_equal(access(path, F_OK), 0);
 }
 
+/* The writer copies the answer while it still holds the pipe open. */
+static void a_quiet_pipe_gets_its_answers(void **state)
+{
+    (void)state;
+    const char *path = scratch_file("answer.txt", "", 0);
+    assert_prints(
+        run_shell("f='%s'; (echo '00|2025-03-01T20:15:00|a|'; for i in $(seq 300); do "
+                  "[ -s \"$f\" ] && cp \"$f\" \"$f.early\" && break; sleep 0.1; done; true) | "
+                  "trigex replay - --on a x >\"$f\"; cat \"$f.early\"",
+                  path),
+        "20:15:00.000 x\n");
+}
+
 static void silence_gets_a_reason(void **state)
 {
     (void)state;
@@ -264,6 +277,7 @@ int main(void)
         cmocka_unit_test(control_characters_are_spelled_out),
         cmocka_unit_test(a_log_is_never_replaced),
         cmocka_unit_test(a_closed_pipe_that_prevents_a_save_is_told),
+        cmocka_unit_test(a_quiet_pipe_gets_its_answers),
         cmocka_unit_test(silence_gets_a_reason),
         cmocka_unit_test(a_slow_regex_is_given_up),
         cmocka_unit_test(special_names_are_found_in_any_spelling),

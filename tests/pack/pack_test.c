@@ -158,15 +158,21 @@ static size_t count_findings(const tx_engine *with, const char *xml, tx_error *e
 {
     size_t count = 0;
     tx_pack *read = tx_pack_read(with, xml, TX_STRLEN, NULL, NULL, error);
-    if (read)
-        tx_check(with, &read, 1, count_finding, &count, error);
+    tx_review *review = read ? tx_review_new(with) : NULL;
+    if (read && !review)
+        error->code = TX_ERROR_MEMORY;
+    if (review && tx_review_add_folder(review, "", error) == TX_OK &&
+        tx_review_read_baseline(review, TX_BASELINE_HEADING "\n[\"a\",\"b\"]", TX_STRLEN, true,
+                                error) == TX_OK)
+        tx_review_run(review, &read, 1, true, count_finding, &count, error);
+    tx_review_free(review);
     tx_pack_free(read);
     return count;
 }
 
 static void survives_each_refusal(const char *xml)
 {
-    size_t expected = count_findings(engine, xml, NULL);
+    size_t expected = count_findings(engine, xml, &(tx_error){0});
     assert_true(expected > 0);
     for (size_t request = 1;; request++) {
         heap memory = {0};
@@ -182,11 +188,38 @@ static void survives_each_refusal(const char *xml)
     }
 }
 
+static const char old_conditions[] =
+    "<TriggernometryExport><ExportedTrigger>"
+    "<Conditions><Condition ExpressionL='a'/><Condition ExpressionL='('/></Conditions>"
+    "<Actions><Action><Conditions><Condition ExpressionL='d'/></Conditions>"
+    "<Condition Grouping='Xor'><ConditionSingle ExpressionL='c'/></Condition></Action></Actions>"
+    "</ExportedTrigger></TriggernometryExport>";
+
+static void assert_members(const tx_condition *group, tx_grouping grouping, const char *letters)
+{
+    assert_int_equal(group->grouping, grouping);
+    for (const tx_part *part = group->element.part.first_child; part; part = part->next) {
+        assert_ptr_equal(part->parent, group);
+        assert_int_equal(tx_part_attribute(part, 0)->value[0], *letters++);
+    }
+    assert_string_equal(letters, "");
+}
+
+static void old_conditions_join_the_condition(void **state)
+{
+    (void)state;
+    tx_pack *old = tx_pack_read(engine, old_conditions, TX_STRLEN, NULL, NULL, NULL);
+    assert_members(old->triggers[0]->condition, TX_GROUP_AND, "a(");
+    assert_members(old->triggers[0]->actions.items[0]->condition, TX_GROUP_XOR, "cd");
+    tx_pack_free(old);
+}
+
 static void any_allocation_may_fail(void **state)
 {
     (void)state;
     survives_each_refusal(sample);
     survives_each_refusal(configuration);
+    survives_each_refusal(old_conditions);
 }
 
 int main(void)
@@ -197,6 +230,7 @@ int main(void)
         cmocka_unit_test(old_spellings_are_folded_in),
         cmocka_unit_test(enabled_actions_are_listed_by_number_with_their_roles),
         cmocka_unit_test(a_configuration_has_triggers_and_saved_values),
+        cmocka_unit_test(old_conditions_join_the_condition),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, read_sample, free_sample);
