@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#include "base/memory.h"
+#include "base/rounding.h"
 
 #if (defined(TX_FOR_COLUMNS) || defined(TX_FOR_LINKS)) && defined(__FMA__)
 /* The reciprocal errs on the large side, so the quotient is right or else, rarely, too large; and

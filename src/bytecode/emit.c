@@ -78,6 +78,7 @@ static unsigned cost_of(uint32_t op)
     case TX_OP_ROUND_VEC:
         return SLOW_COST;
     case TX_OP_SQRT:
+    case TX_OP_ROUND_15:
     case TX_OP_REMAINDER:
     case TX_OP_MODULO:
     case TX_OP_DISTANCE:

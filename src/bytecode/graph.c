@@ -1,5 +1,6 @@
 #include "bytecode/graph.h"
 
+#include "base/rounding.h"
 #include "bytecode/trigonometry.h"
 
 /* The first value of every graph. It stands in for whatever there was no memory for. */
@@ -231,6 +232,43 @@ tx_ref tx_operate(tx_graph *graph, tx_op op, const tx_ref *operands)
                      op == TX_OP_DIV;
     tx_ref simpler = has_rules ? simplify(graph, &value) : TX_NO_REF;
     return simpler != TX_NO_REF ? simpler : intern(graph, &value);
+}
+
+/* Whether rounding to 15 digits is sure to change nothing. An instruction that picks an operand, or
+ * drops its sign or fraction, adds no digits; this looks through `depth` of those. */
+// NOLINTNEXTLINE(misc-no-recursion): the depth bounds it
+static bool is_rounded(const tx_graph *graph, tx_ref ref, int depth)
+{
+    const tx_graph_value *value = &graph->values[ref];
+    switch (value->op) {
+    case TX_VALUE_CONSTANT:
+        return tx_round_to_15_digits(value->constant) == value->constant;
+    case TX_OP_ROUND_15:
+    case TX_OP_SIGN:
+    case TX_OP_ROUND_DIR:
+    case TX_OP_ROUND_VEC:
+        return true;
+    case TX_OP_NEGATE:
+    case TX_OP_ABS:
+    case TX_OP_FLOOR:
+    case TX_OP_CEILING:
+    case TX_OP_ROUND:
+    case TX_OP_MIN:
+    case TX_OP_MAX:
+    case TX_OP_IF:
+        for (uint32_t i = value->op == TX_OP_IF; i < value->count; i++)
+            if (depth == 0 || !is_rounded(graph, value->operands[i], depth - 1))
+                return false;
+        return true;
+    default:
+        return is_truth(graph, ref);
+    }
+}
+
+tx_ref tx_rounded(tx_graph *graph, tx_ref ref)
+{
+    enum { DEPTH = 3 };
+    return is_rounded(graph, ref, DEPTH) ? ref : TX_OPERATE(graph, ROUND_15, ref);
 }
 
 static tx_refs constant_vector(tx_graph *graph, tx_vec2 v)

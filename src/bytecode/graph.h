@@ -68,6 +68,9 @@ tx_ref tx_pasted(tx_graph *graph);
 tx_ref tx_operate(tx_graph *graph, tx_op op, const tx_ref *operands);
 #define TX_OPERATE(graph, name, ...) tx_operate(graph, TX_OP_##name, (const tx_ref[]){__VA_ARGS__})
 
+/* The value rounded to 15 digits, which is the same value if it can have no more than those. */
+tx_ref tx_rounded(tx_graph *graph, tx_ref ref);
+
 /* The sine and cosine. */
 tx_refs tx_facing(tx_graph *graph, tx_ref heading);
 

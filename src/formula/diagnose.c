@@ -198,7 +198,11 @@ static void describe(const tx_trace *trace, uint32_t node)
 void tx_diagnose(const tx_trace *trace)
 {
     const tx_compiler *compiler = trace->compiler;
-    uint32_t node = compiler->tree.count - 1;
+    uint32_t root = compiler->tree.count - 1;
+    bool is_on_other_side = !fails(trace, root);
+    uint32_t node = is_on_other_side ? 0 : root;
+    while (node < root && !(compiler->terms[node].is_fatal && fails(trace, node)))
+        node++;
     for (uint32_t child; (child = failing_child(trace, node)) != TX_NO_NODE;)
         node = child;
     const tx_term *term = &compiler->terms[node];
@@ -206,4 +210,7 @@ void tx_diagnose(const tx_trace *trace)
         describe_word(compiler, &compiler->tree.tokens[term->token]);
     else
         describe(trace, node);
+    if (is_on_other_side && (term->kind != TX_TERM_WORD || !compiler->error->hint[0]))
+        tx_set_hint(compiler->error, "Triggernometry computes both sides of a choice; pick the text "
+                                     "first, as in ${if: ${x} = 0 ? 0 : 1/${x}}");
 }

@@ -168,26 +168,6 @@ static void check_text_equality(const search *in, uint32_t node)
              N_("compare numbers with a single ="), value_at(in, node), fabs(a - b) < TX_TOLERANCE);
 }
 
-/* Triggernometry keeps 15 digits of each step, so there two terms can cancel that here do not. */
-static void check_residue(const search *in, uint32_t node, tx_token_kind op)
-{
-    double a = value_at(in, tx_left_child(in->tree, node)), b = value_at(in, node - 1);
-    double residue = value_at(in, node);
-    const double terms[] = {a, op == TX_T_PLUS ? -b : b};
-    if (residue == 0 || !isfinite(residue) ||
-        tx_call_pure(&tx_operator_of(TX_T_SAME_TEXT)->callee, terms, 2).x == 0)
-        return;
-    tx_error message;
-    char digits[TX_NUMBER_SIZE];
-    tx_format_number(residue, digits);
-    tx_set_error(&message, TX_OK,
-                 "this gives %s, but 0 in Triggernometry, which rounds each step to 15 digits",
-                 digits);
-    tx_set_hint(&message, "round(..., 9) gives the same in both");
-    tx_at(&message, in->tree->nodes[node].span);
-    tx_warn(in->reporter, "rounding", &message);
-}
-
 static void check_surplus_bracket(const search *in)
 {
     tx_span ignored = in->tree->ignored;
@@ -246,8 +226,6 @@ void tx_report_traps(const tx_reporter *reporter, const tx_trace *trace)
             check_precedence(&in, node, op);
         else if (op == TX_T_DEGREES)
             check_degrees(&in, node);
-        else if ((op == TX_T_PLUS || op == TX_T_MINUS) && trace->frame)
-            check_residue(&in, node, op);
         else if (op == TX_T_SAME_TEXT)
             check_text_equality(&in, node);
         else if (in.tree->nodes[node].kind == TX_NODE_LEAF &&
@@ -333,7 +311,7 @@ void tx_lint_formula(const tx_reporter *reporter, const tx_compiler *compiler)
             lint_pasted_word(reporter, &compiler->tree, node);
         if (token->kind == TX_T_FUNCTION && is_added_call(token, term))
             warn_addition(reporter, token, N_("the function"));
-        if (term->kind == TX_TERM_WORD && term->is_addition)
+        if (term->kind == TX_TERM_WORD && term->is_lenient)
             lint_product(reporter, compiler, &compiler->tree.tokens[term->token]);
     }
     tx_report_traps(reporter, &(tx_trace){.compiler = compiler});

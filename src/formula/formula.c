@@ -137,6 +137,7 @@ static bool gather(tx_compiler *compiler, uint32_t call, const tx_function *func
 static tx_refs compute(tx_compiler *compiler, const tx_function *function, const arguments *args)
 {
     const tx_callee *callee = &function->callee;
+    compiler->has_addition |= callee->host || (function->added && function->added[0] == '*');
     if (function->op)
         return tx_scalar(tx_operate(&compiler->graph, function->op, args->numbers));
     if (function->build)
@@ -193,7 +194,7 @@ static TX_FLATTEN bool lower_call(tx_compiler *compiler, uint32_t node)
 
 /* ---- The whole tree ---- */
 
-static TX_INLINE bool lower_node(tx_compiler *compiler, uint32_t node)
+static TX_INLINE bool lower_exactly(tx_compiler *compiler, uint32_t node)
 {
     switch (compiler->tree.nodes[node].kind) {
     case TX_NODE_LEAF:
@@ -217,6 +218,21 @@ static TX_INLINE bool lower_node(tx_compiler *compiler, uint32_t node)
     }
 }
 
+/* Triggernometry rounds what an operator, a function or a bracket gives. It does not round a number
+ * as it was typed or pasted, and a sign or a ?? hands on such a number as it is. */
+static TX_INLINE bool lower_node(tx_compiler *compiler, uint32_t node)
+{
+    if (!lower_exactly(compiler, node))
+        return false;
+    const tx_node *at = &compiler->tree.nodes[node];
+    tx_term *term = &compiler->terms[node];
+    compiler->has_addition |= term->kind == TX_TERM_VECTOR;
+    if (!compiler->has_addition && at->kind != TX_NODE_LEAF && at->kind != TX_NODE_SIGN &&
+        at->symbol != TX_T_OR_ELSE && term->meaning != TX_MEANS_TRUTH)
+        term->value.x = tx_as_kept(compiler, term->value.x);
+    return true;
+}
+
 /* The bytecode computes both sides of every choice, which only a call with effects could notice.
  * So such a call gets a guard, and this works out the guard of what follows a node.
  * guards[n] is the one that was in force when node n was reached. */
@@ -237,7 +253,7 @@ static tx_ref guard_after(tx_compiler *compiler, uint32_t node, const tx_ref *gu
     return TX_OPERATE(&compiler->graph, AND, guards[tree->nodes[test].first], passes);
 }
 
-static bool lower_guarded(tx_compiler *compiler)
+static bool lower_conditionally(tx_compiler *compiler)
 {
     tx_ref *guards = tx_arena_array(compiler->arena, compiler->tree.count, sizeof *guards);
     if (!guards)
@@ -253,7 +269,7 @@ static bool lower_guarded(tx_compiler *compiler)
     return true;
 }
 
-static bool lower_unguarded(tx_compiler *compiler)
+static bool lower_plainly(tx_compiler *compiler)
 {
     compiler->guard = TX_NO_REF;
     for (uint32_t node = 0; node < compiler->tree.count; node++)
@@ -277,24 +293,39 @@ static bool blame_misspelt_call(const tx_compiler *compiler, const tx_tokens *to
     return !tx_is_digit(open[-2].text.data[0]) && tx_fail_unknown_function(compiler, &open[-2]);
 }
 
+static bool lower_tree(tx_compiler *compiler, const tx_tokens *tokens)
+{
+    compiler->hole_numbers = tx_arena_zeroed(compiler->arena, tokens->hole_count, sizeof(tx_ref));
+    if (!compiler->hole_numbers ||
+        !tx_graph_init(&compiler->graph, compiler->arena, compiler->tree.count))
+        return tx_fail_memory(compiler->error);
+    compiler->load_count = 0;
+    bool skips_effects = compiler->has_addition && tokens->has_effects;
+    if (!(skips_effects ? lower_conditionally(compiler) : lower_plainly(compiler)))
+        return false;
+    uint32_t root = compiler->tree.count - 1;
+    compiler->result = tx_value_of_node(compiler, root);
+    compiler->meaning = compiler->terms[root].meaning;
+    return true;
+}
+
 bool tx_build_graph(tx_compiler *compiler, tx_str source, const tx_tokens *tokens)
 {
     if (!tx_parse_formula(source, tokens, compiler->arena, &compiler->tree, compiler->error))
         return blame_misspelt_call(compiler, tokens);
     compiler->terms =
         tx_arena_array(compiler->arena, compiler->tree.count, sizeof *compiler->terms);
-    compiler->hole_numbers = tx_arena_zeroed(compiler->arena, tokens->hole_count, sizeof(tx_ref));
-    if (!compiler->terms || !compiler->hole_numbers ||
-        !tx_graph_init(&compiler->graph, compiler->arena, compiler->tree.count))
+    if (!compiler->terms)
         return tx_fail_memory(compiler->error);
     compiler->must_paste = tokens->may_join_tokens;
 
-    bool lowered = tokens->has_effects ? lower_guarded(compiler) : lower_unguarded(compiler);
-    if (lowered) {
-        uint32_t root = compiler->tree.count - 1;
-        compiler->result = tx_value_of_node(compiler, root);
-        compiler->meaning = compiler->terms[root].meaning;
-    }
+    /* The tree is lowered for Triggernometry's arithmetic until an addition shows otherwise. It is
+     * lowered again only if what came before the addition would have come out differently. */
+    bool lowered = lower_tree(compiler, tokens);
+    if (lowered && !compiler->has_addition)
+        lowered = tx_compute_both_sides(compiler);
+    else if (lowered && (compiler->has_rounded || tokens->has_effects))
+        lowered = lower_tree(compiler, tokens);
     return compiler->graph.out_of_memory ? tx_fail_memory(compiler->error) : lowered;
 }
 

@@ -21,6 +21,14 @@ static inline bool tx_set_number(tx_compiler *compiler, uint32_t node, tx_ref va
     return tx_set_term(compiler, node, tx_scalar(value), meaning);
 }
 
+/* The result of a step as the formula's arithmetic keeps it. */
+static inline tx_ref tx_as_kept(tx_compiler *compiler, tx_ref exact)
+{
+    tx_ref kept = compiler->has_addition ? exact : tx_rounded(&compiler->graph, exact);
+    compiler->has_rounded |= kept != exact;
+    return kept;
+}
+
 static inline bool tx_blame(const tx_compiler *compiler, uint32_t node)
 {
     return tx_at(compiler->error, compiler->tree.nodes[node].span);
@@ -90,5 +98,10 @@ bool tx_lower_prefix(tx_compiler *compiler, uint32_t node);
 bool tx_lower_sign(tx_compiler *compiler, uint32_t node);
 bool tx_lower_binary(tx_compiler *compiler, uint32_t node);
 bool tx_lower_choice(tx_compiler *compiler, uint32_t node); /* also if() */
+
+/* ---- sides.c ---- */
+
+/* Makes the result fail if Triggernometry would stop on a side of a choice that is not taken. */
+bool tx_compute_both_sides(tx_compiler *compiler);
 
 #endif

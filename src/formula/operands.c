@@ -66,8 +66,10 @@ bool tx_read_integer_word(tx_str word, double *number)
     return word.length > 2 && read_integer(word, word.data[1], number);
 }
 
-static tx_refs bound_value(tx_graph *graph, const tx_binding *binding)
+static tx_refs bound_value(tx_compiler *compiler, const tx_binding *binding)
 {
+    tx_graph *graph = &compiler->graph;
+    compiler->has_addition = true;
     tx_ref x = tx_input(graph, binding->slot);
     return (tx_refs){x, binding->is_vector ? tx_input(graph, binding->slot + 1) : TX_NO_REF};
 }
@@ -148,6 +150,11 @@ static bool set_constant(tx_compiler *compiler, uint32_t node, double number)
     return tx_set_number(compiler, node, tx_constant(&compiler->graph, number), TX_MEANS_NUMBER);
 }
 
+static tx_ref named_constant(tx_compiler *compiler, const tx_constant_row *constant)
+{
+    return tx_as_kept(compiler, tx_constant(&compiler->graph, constant ? constant->value : NAN));
+}
+
 static bool lower_word(tx_compiler *compiler, uint32_t node, tx_str word)
 {
     double integer;
@@ -156,13 +163,13 @@ static bool lower_word(tx_compiler *compiler, uint32_t node, tx_str word)
                                                     : keep_as_typed(compiler, node, TX_TERM_WORD);
     const tx_binding *binding = tx_scope_name(compiler->scope, word);
     if (binding)
-        return tx_set_term(compiler, node, bound_value(&compiler->graph, binding), TX_MEANS_NUMBER);
+        return tx_set_term(compiler, node, bound_value(compiler, binding), TX_MEANS_NUMBER);
     const tx_constant_row *constant = tx_find_constant(word, false);
     if (constant)
-        return set_constant(compiler, node, constant->value);
+        return tx_set_number(compiler, node, named_constant(compiler, constant), TX_MEANS_NUMBER);
     binding = owner_of_member(compiler->scope, word);
     if (binding)
-        return lower_member_of(compiler, node, bound_value(&compiler->graph, binding),
+        return lower_member_of(compiler, node, bound_value(compiler, binding),
                                tx_str_from(word, binding->name.length + 1));
     return keep_as_typed(compiler, node, TX_TERM_WORD);
 }
@@ -178,18 +185,17 @@ bool tx_lower_leaf(tx_compiler *compiler, uint32_t node)
     return lower_word(compiler, node, token->text);
 }
 
-/* A name as the additions allow it: PI too, but not E, which is likelier a hex digit. */
+/* A bound name, or a constant in any letter case: PI too, but not E, which is likelier a hex digit. */
 static tx_refs lenient_name(tx_compiler *compiler, tx_str name)
 {
     const tx_binding *binding = tx_scope_name(compiler->scope, name);
     if (binding)
-        return bound_value(&compiler->graph, binding);
-    const tx_constant_row *constant = tx_find_constant(name, name.length > 1);
-    return tx_scalar(tx_constant(&compiler->graph, constant ? constant->value : NAN));
+        return bound_value(compiler, binding);
+    return tx_scalar(named_constant(compiler, tx_find_constant(name, name.length > 1)));
 }
 
 /* What trigex accepts where Triggernometry would stop at plain text: 0XFF, PI and 2π. */
-static TX_COLD tx_refs read_addition(tx_compiler *compiler, tx_str word)
+static TX_COLD tx_refs read_leniently(tx_compiler *compiler, tx_str word)
 {
     tx_graph *graph = &compiler->graph;
     double number;
@@ -202,7 +208,7 @@ static TX_COLD tx_refs read_addition(tx_compiler *compiler, tx_str word)
         return value;
     bool is_factor = tx_read_decimal(tx_str_slice(word, 0, digits), &number);
     tx_ref factor = tx_constant(graph, is_factor ? number : NAN);
-    value.x = TX_OPERATE(graph, MUL, factor, value.x);
+    value.x = tx_as_kept(compiler, TX_OPERATE(graph, MUL, factor, value.x));
     return value.y == TX_NO_REF ? value
                                 : (tx_refs){value.x, TX_OPERATE(graph, MUL, factor, value.y)};
 }
@@ -217,8 +223,9 @@ static tx_refs read_word(tx_compiler *compiler, uint32_t node)
     if (tx_read_decimal(word, &number)) {
         value = tx_scalar(tx_constant(graph, number));
     } else {
-        value = read_addition(compiler, word);
-        term->is_addition = !tx_always_fails(graph, value.x);
+        value = read_leniently(compiler, word);
+        term->is_text = tx_always_fails(graph, value.x);
+        term->is_lenient = !term->is_text;
         compiler->misread_symbol |= tx_has_lookalike(word);
     }
     if (term->is_negated) {

@@ -78,9 +78,16 @@ typedef struct running_sum {
     tx_ref group;
 } running_sum;
 
-static tx_ref closed(tx_graph *graph, running_sum sum)
+static tx_ref add_or_subtract(tx_compiler *compiler, tx_ref a, bool subtracts, tx_ref b)
 {
-    return sum.total == TX_NO_REF ? sum.group : TX_OPERATE(graph, ADD, sum.total, sum.group);
+    tx_op op = subtracts ? TX_OP_SUB : TX_OP_ADD;
+    return tx_as_kept(compiler, tx_operate(&compiler->graph, op, (const tx_ref[]){a, b}));
+}
+
+static tx_ref closed(tx_compiler *compiler, running_sum sum)
+{
+    return sum.total == TX_NO_REF ? sum.group
+                                  : add_or_subtract(compiler, sum.total, false, sum.group);
 }
 
 static running_sum add_either_way(tx_compiler *compiler, running_sum sum, summand next,
@@ -88,9 +95,8 @@ static running_sum add_either_way(tx_compiler *compiler, running_sum sum, summan
 {
     tx_graph *graph = &compiler->graph;
     running_sum minus = {sum.total == TX_NO_REF ? tx_constant(graph, 0) : sum.total, 0};
-    minus.group = tx_operate(graph, next.is_subtracted ? TX_OP_SUB : TX_OP_ADD,
-                             (const tx_ref[]){sum.group, value});
-    running_sum plus = {closed(graph, sum), 0};
+    minus.group = add_or_subtract(compiler, sum.group, next.is_subtracted, value);
+    running_sum plus = {closed(compiler, sum), 0};
     plus.group = next.is_subtracted ? TX_OPERATE(graph, NEGATE, value) : value;
 
     running_sum if_negative = next.is_subtracted ? plus : minus;
@@ -104,7 +110,6 @@ static running_sum add_either_way(tx_compiler *compiler, running_sum sum, summan
 static tx_ref sum_up(tx_compiler *compiler, const summand *summands, size_t count, bool of_y)
 {
     const tx_tree *tree = &compiler->tree;
-    tx_graph *graph = &compiler->graph;
     running_sum sum = {TX_NO_REF, TX_NO_REF};
     for (size_t i = count; i-- > 0;) {
         summand next = summands[i];
@@ -118,11 +123,11 @@ static tx_ref sum_up(tx_compiler *compiler, const summand *summands, size_t coun
         else if (is_pasted && !(ends_group && sum.total == TX_NO_REF))
             sum = add_either_way(compiler, sum, next, value);
         else if (next.is_subtracted)
-            sum.group = TX_OPERATE(graph, SUB, sum.group, value);
+            sum.group = add_or_subtract(compiler, sum.group, true, value);
         else
-            sum = (running_sum){closed(graph, sum), value};
+            sum = (running_sum){closed(compiler, sum), value};
     }
-    return closed(graph, sum);
+    return closed(compiler, sum);
 }
 
 static bool regroup_sum(tx_compiler *compiler, uint32_t node)
@@ -260,7 +265,9 @@ static bool lower_hole_or_else(tx_compiler *compiler, uint32_t node, const tx_te
     tx_ref is_number = tx_add_load(compiler, load_for(compiler, TX_SHAPE_NUMBER_OR_WORD, hole));
     tx_ref number = tx_pasted(graph), discarded = as_discarded(compiler, node - 1);
     tx_refs otherwise = tx_value_of_node(compiler, node - 1);
-    compiler->must_paste |= otherwise.y != TX_NO_REF;
+    /* Pasting reads the right side only if it is needed, which matters unless it is a number. */
+    const tx_term *right = &compiler->terms[node - 1];
+    compiler->must_paste |= otherwise.y != TX_NO_REF || right->is_text || right->is_lenient;
     tx_ref chosen = TX_OPERATE(graph, IF, is_number, number, otherwise.x);
     tx_set_number(compiler, node,
                   discarded == TX_NO_REF ? chosen : TX_OPERATE(graph, KEEP, chosen, discarded),

@@ -27,7 +27,7 @@ static double number_in(const char *text, size_t length)
     return number;
 }
 
-/* Long fractions may differ in their last digits, as Triggernometry rounds after each step. */
+/* Unless a case is exact, a long fraction may differ in its last digits, as two sines can. */
 static bool is_same_text(const char *expected, const char *actual)
 {
     while (*expected || *actual) {
@@ -47,8 +47,11 @@ static bool is_same_text(const char *expected, const char *actual)
     return true;
 }
 
-static bool is_expected(const json_t *expected, const tx_result *result)
+static bool is_expected(const json_t *request, const tx_result *result)
 {
+    const json_t *expected = json_object_get(request, "expect");
+    if (json_is_true(json_object_get(request, "exact")))
+        return result->type == TX_TEXT && strcmp(json_string_value(expected), result->text) == 0;
     if (json_is_string(expected))
         return result->type == TX_TEXT && is_same_text(json_string_value(expected), result->text);
     if (json_is_number(expected))
@@ -68,7 +71,7 @@ static bool holds(workspace *space, const json_t *request, const char *file, siz
     bool succeeded =
         workspace_evaluate(space, is_text ? TX_TEMPLATE : TX_FORMULA, json_string_value(source),
                            json_string_length(source), &result, &error);
-    if (expected ? succeeded && is_expected(expected, &result) : !succeeded)
+    if (expected ? succeeded && is_expected(request, &result) : !succeeded)
         return true;
 
     fprintf(stderr, "%s:%zu (%s): expected ", file, line,
@@ -130,7 +133,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASES("numeric-rules"), CASES("numeric"),      CASES("splicing"), CASES("differences"),
-        CASES("templates"),     CASES("templates-v2"), CASES("geometry"), CASES("faults"),
+        CASES("templates"),     CASES("templates-v2"), CASES("geometry"), CASES("faults"), CASES("rounding"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* The operators, and the functions that stand for one: if, and, or, between and in. */
-#include "base/number.h"
+#include "base/rounding.h"
 #include "builtins/function.h"
 
 typedef enum bit_operator { AND, OR, XOR, LEFT, RIGHT } bit_operator;
@@ -29,12 +29,7 @@ TX_NUMBER_FUNCTION(bit_xor, on_bits(a[0], XOR, a[1]))
 TX_NUMBER_FUNCTION(shift_left, on_bits(a[0], LEFT, a[1]))
 TX_NUMBER_FUNCTION(shift_right, on_bits(a[0], RIGHT, a[1]))
 
-static double to_15_digits(double number)
-{
-    return tx_decimal_value(tx_decimal_of(number, TX_DOUBLE_DIGITS));
-}
-
-TX_NUMBER_FUNCTION(same_digits, a[0] == a[1] || to_15_digits(a[0]) == to_15_digits(a[1]))
+TX_NUMBER_FUNCTION(same_digits, tx_round_to_15_digits(a[0]) == tx_round_to_15_digits(a[1]))
 
 static const char *why_root(double left, double right)
 {
