@@ -66,7 +66,6 @@ typedef enum tx_finding_kind {
  *   degrees         x%90°, which is (x%90)°
  *   text-equality   == on numbers, which compares their text
  *   surplus-bracket a ')' without its '(', which is ignored with all that follows
- *   rounding        a residue such as 1e-14 where Triggernometry gives 0 (tx_explain only)
  *   trigex-only     syntax or a function that Triggernometry rejects
  *   likely-syntax   a formula that fails unless a pasted value supplies syntax
  *   full-width      a full-width character where its ASCII form was likely meant

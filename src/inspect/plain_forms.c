@@ -111,6 +111,17 @@ tx_phrase *tx_guard_divisor(const tx_expander *e, tx_token_kind symbol, tx_phras
     return choose(e, right, right, tx_phrase_number(e->writer, 1));
 }
 
+tx_phrase *tx_guard_call(const tx_expander *e, tx_str name, tx_phrase *call)
+{
+    tx_str partial;
+    for (tx_str names = TX_STR("sqrt pow root log arcsin arccos");
+         e->is_in_branch && tx_next_name(&names, &partial);)
+        if (tx_str_equal(name, partial))
+            return choose(e, tx_phrase_operator(e->writer, call, TX_T_EQUAL, call), call,
+                          tx_phrase_number(e->writer, 0));
+    return call;
+}
+
 static bool has_right_types(tx_vector_rule rule, bool left_is_vector, bool right_is_vector)
 {
     switch (rule) {
@@ -186,7 +197,8 @@ static tx_rewritten fill_call(const tx_expander *e, tx_str name, const tx_rewrit
             numbers[count++] = args[i].y;
     }
     tx_rewritten expanded = tx_expand_call(e, name, numbers, count);
-    return expanded.x ? expanded : number(tx_phrase_call(e->writer, name, numbers, count));
+    return expanded.x ? expanded
+                      : number(tx_guard_call(e, name, tx_phrase_call(e->writer, name, numbers, count)));
 }
 
 static tx_rewritten fill_node(const tx_expander *e, const letters *known, const tx_token *token,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bytecode/machine.h"
 #include "support/plugin.h"
 #include "support/random.h"
 
@@ -160,6 +161,56 @@ static void random_numbers_get_the_digits_that_snprintf_gives(void **state)
     }
 }
 
+/* printf sends an exact tie to the even side, so it is given the next number away from zero. */
+static void check_rounding(double number)
+{
+    char text[64];
+    snprintf(text, sizeof text, "%.40e", fabs(number));
+    bool is_tie = strncmp(text + 16, "50000000000000000000000000", 26) == 0;
+    snprintf(text, sizeof text, "%.15g", is_tie ? nextafter(number, 2 * number) : number);
+    double expected = strtod(text, NULL);
+
+    /* Only the links have the version with a fused multiply-add. */
+    for (tx_simd simd = TX_SIMD_PORTABLE; simd <= TX_SIMD_AVX2 && tx_kernels_for(simd); simd++) {
+        static tx_machine machine;
+        const uint32_t code[] = {tx_head(TX_OP_ROUND_15, TX_OP_ROUND_15, true), TX_NO_REGISTER, 0};
+        double actual = copysign(INFINITY, number);
+        tx_links_for(simd)[tx_link_at(code)](&machine, NULL, &actual, NULL, code, number);
+        if (actual != expected)
+            fail_msg("%a with instruction set %d: got %a, expected %a", number, simd, actual, expected);
+    }
+}
+
+static void check_rounding_around(double number)
+{
+    number = nextafter(nextafter(number, 0), 0);
+    for (int step = 0; step < 5; step++, number = nextafter(number, INFINITY))
+        check_rounding(step % 2 ? -number : number);
+}
+
+static void rounding_to_15_digits_is_strtod_of_printf(void **state)
+{
+    (void)state;
+    uint64_t seed = 3;
+    const char *samples = getenv("TRIGEX_SAMPLES");
+    for (long left = samples ? strtol(samples, NULL, 10) : 20000; left > 0; left--) {
+        char halfway[64];
+        snprintf(halfway, sizeof halfway, "%.0f5e%d", random_between(&seed, 1e14, 1e15),
+                 (int)random_below(&seed, 30) - 26);
+        check_rounding_around(strtod(halfway, NULL));
+        check_rounding(pow(10, random_between(&seed, -10, 17)));
+        check_rounding((float)random_between(&seed, -200, 200)); /* these are often exact ties */
+        check_rounding(random_double(&seed));
+    }
+    for (int exponent = -40; exponent <= 60; exponent++) {
+        check_rounding_around(ldexp(1, exponent));
+        check_rounding_around(pow(10, exponent));
+        check_rounding_around(pow(10, exponent) * (1 - 5e-16));
+    }
+    check_rounding(0);
+    check_rounding(DBL_MAX);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +219,7 @@ int main(void)
         cmocka_unit_test(other_text_is_not_a_number),
         cmocka_unit_test(numbers_are_printed_without_an_exponent),
         cmocka_unit_test(random_numbers_get_the_digits_that_snprintf_gives),
+        cmocka_unit_test(rounding_to_15_digits_is_strtod_of_printf),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

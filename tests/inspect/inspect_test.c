@@ -227,7 +227,6 @@ static void explain_reports_a_trap_only_if_it_changed_the_value(void **state)
         {"x*7%4", "warning precedence", "gives 6, not 2", "x*1%4"},
         {"x%90°", "warning degrees", "gives 0.0349", "y%90°"},
         {"1/30°", "warning degrees", "not 1.9098", "30°"},
-        {"113.37 - 2.07 - 111.3", "warning rounding", "gives 0.0000000000000142", "113.37 - 111.3"},
         {"x * 4)", "warning surplus-bracket", "has no '('", "(x * 4)"},
         {"2.0 == x", "warning text-equality", "gives 0, not 1", "2.5 == x"},
         {"0${v:a}", "warning not-found", "${v:a}", "${ev:a}"},

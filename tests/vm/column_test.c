@@ -200,7 +200,9 @@ static void every_instruction(void **unused)
     for (size_t i = 0; i < COUNT(formulas); i++)
         check_formula(formulas[i]);
 
-    /* Only holes need these, and over columns a hole is a constant. */
+    /* Only holes need these, and over columns a hole is a constant. A formula that is rounded
+     * has no inputs at all. */
+    opcodes_seen[TX_OP_ROUND_15] = true;
     opcodes_seen[TX_OP_WITH_SIGN] = opcodes_seen[TX_OP_IF_MINUS] = true;
     for (int op = TX_OP_NONE + 1; op < TX_OP_COUNT; op++)
         if (!opcodes_seen[op])

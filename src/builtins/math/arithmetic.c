@@ -132,7 +132,8 @@ const tx_function tx_arithmetic_functions[] = {
 
     {{"sqrt", "a", "The square root.", "sqrt(16)", "4"},
      "n", .op = TX_OP_SQRT, .needs = N_("a must not be negative")},
-    {{"pow", "a, b", "a to the power of b.", "pow(2, 10)", "1024"}, "nn", .op = TX_OP_POWER},
+    {{"pow", "a, b", "a to the power of b.", "pow(2, 10)", "1024"},
+     "nn", .op = TX_OP_POWER, .needs = N_("a negative a needs a whole b")},
     {{"root", "a, n", "The nth root.", "root(81, 4)", "3"},
      "nn", .callee.number = root, .needs = N_("a must not be negative, and n must not be 0")},
     {{"exp", "a", "e to the power of a.", "exp(0)", "1"}, "n", .op = TX_OP_EXP},
@@ -142,8 +143,8 @@ const tx_function tx_arithmetic_functions[] = {
 
     {{"sin", "θ", "The sine of an angle in radians.", "sin(30°)", "0.5"}, "n", .build = build_sin},
     {{"cos", "θ", "The cosine of an angle in radians.", "cos(π)", "-1"}, "n", .build = build_cos},
-    {{"tan", "θ", "The tangent.", "tan(45°)", "1"}, "n", .op = TX_OP_TAN},
-    {{"sec", "θ", "1 / cos(θ).", "sec(60°)", "2"}, "n", .callee.number = secant},
+    {{"tan", "θ", "The tangent.", "tan(arctan(2))", "2"}, "n", .op = TX_OP_TAN},
+    {{"sec", "θ", "1 / cos(θ).", "sec(π)", "-1"}, "n", .callee.number = secant},
     {{"cot cotan", "θ", "1 / tan(θ).", "cot(45°)", "1"}, "n", .callee.number = cotangent},
     {{"csc cosec", "θ", "1 / sin(θ).", "csc(30°)", "2"}, "n", .callee.number = cosecant},
     {{"sinh", "a", "The hyperbolic sine.", "sinh(log(2))", "0.75"},
@@ -152,7 +153,7 @@ const tx_function tx_arithmetic_functions[] = {
      "n", .callee.number = hyperbolic_cosine},
     {{"tanh", "a", "The hyperbolic tangent.", "tanh(log(2))", "0.6"},
      "n", .callee.number = hyperbolic_tangent},
-    {{"arcsin asin", "a", "The angle whose sine is a.", "arcsin(1) / π", "0.5"},
+    {{"arcsin asin", "a", "The angle whose sine is a.", "arcsin(1)", "1.5707963267949"},
      "n", .callee.number = arc_sine, .needs = N_("a must be from -1 to 1"), .added = "asin"},
     {{"arccos acos", "a", "The angle whose cosine is a.", "arccos(-1) / π", "1"},
      "n", .callee.number = arc_cosine, .needs = N_("a must be from -1 to 1"), .added = "acos"},
@@ -161,7 +162,7 @@ const tx_function tx_arithmetic_functions[] = {
     {{"radtodeg rad2deg", "θ", "Radians as degrees.", "radtodeg(π)", "180"},
      "n", .build = build_radtodeg, .added = "rad2deg"},
     {{"degtorad deg2rad", "degrees", "Degrees as radians. Writing 90° is shorter.",
-      "degtorad(90) / π", "0.5"}, "n", .build = build_degtorad, .added = "deg2rad"},
+      "degtorad(180) / π", "1"}, "n", .build = build_degtorad, .added = "deg2rad"},
     {.takes = NULL},
 };
 /* clang-format on */
