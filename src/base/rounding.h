@@ -25,7 +25,8 @@ static TX_INLINE int tx_estimate_exponent(double number)
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
     int binary = bits << 1 ? (int)(bits << 1 >> 53) - 1023 : 0;
-    return (int)((unsigned)(binary * 78913 + (400 << 18)) >> 18) - 400; /* 78913 / 2^18 ≈ log10(2) */
+    return (int)((unsigned)(binary * 78913 + (400 << 18)) >> 18) -
+           400; /* 78913 / 2^18 ≈ log10(2) */
 }
 
 /* a × b + c, with a single rounding where the processor can. */
@@ -44,9 +45,9 @@ TX_COLD double tx_round_through_decimal(double number);
 /* The double nearest to the number's first 15 digits. A tie goes away from zero, as in .NET
  * Framework; apart from that, this is strtod() of "%.15g". NaN and the infinities stay as they are.
  *
- * For 2/3 the scale is 10^15, the product 666666666666666.63 rounds to 666666666666667, and dividing
- * by the scale gives 0.666666666666667. A product that lands on a half might have been rounded to
- * it, so that takes the slow way, as does a number whose scale would not be exact. */
+ * For 2/3 the scale is 10^15, the product 666666666666666.63 rounds to 666666666666667, and
+ * dividing by the scale gives 0.666666666666667. A product that lands on a half might have been
+ * rounded to it, so that takes the slow way, as does a number whose scale would not be exact. */
 static TX_INLINE double tx_round_to_15_digits(double number)
 {
     const double no_fraction = 0x1.8p52; /* a sum of this size has no bits left for one */

@@ -211,6 +211,7 @@ void tx_diagnose(const tx_trace *trace)
     else
         describe(trace, node);
     if (is_on_other_side && (term->kind != TX_TERM_WORD || !compiler->error->hint[0]))
-        tx_set_hint(compiler->error, "Triggernometry computes both sides of a choice; pick the text "
-                                     "first, as in ${if: ${x} = 0 ? 0 : 1/${x}}");
+        tx_set_hint(compiler->error,
+                    "Triggernometry computes both sides of a choice; pick the text "
+                    "first, as in ${if: ${x} = 0 ? 0 : 1/${x}}");
 }

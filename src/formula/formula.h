@@ -55,10 +55,10 @@ typedef struct tx_term {
     uint32_t token;   /* of a word or a hole */
     tx_ref discarded; /* of a word: the 1/x of `1.0 ?? 1/x`, whose failure still counts */
     bool is_negated;
-    bool hides_text;  /* a number made from a hole; an == on it would need the text */
-    bool is_text;     /* a word that was needed as a number, and is none */
-    bool is_lenient;  /* a word such as 2π, which is a number here but not in Triggernometry */
-    bool is_fatal;    /* its failure counts even on the side of a choice that is not taken */
+    bool hides_text; /* a number made from a hole; an == on it would need the text */
+    bool is_text;    /* a word that was needed as a number, and is none */
+    bool is_lenient; /* a word such as 2π, which is a number here but not in Triggernometry */
+    bool is_fatal;   /* its failure counts even on the side of a choice that is not taken */
 } tx_term;
 
 /* The state of one formula while it is compiled. Everything that it points to lies in the arena. */
@@ -78,8 +78,8 @@ typedef struct tx_compiler {
     tx_ref *hole_numbers; /* so that a hole that repeats is loaded once */
     tx_ref guard;         /* 1 if a run reaches the node that is being lowered */
 
-    /* A formula gets Triggernometry's arithmetic unless it has an addition: a bare name, a vector, a
-     * host's function or one that only trigex has. Lowering finds that out as it goes. */
+    /* A formula gets Triggernometry's arithmetic unless it has an addition: a bare name, a vector,
+     * a host's function or one that only trigex has. Lowering finds that out as it goes. */
     bool has_addition;
     bool has_rounded; /* some step was rounded before an addition was met */
 

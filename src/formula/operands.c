@@ -185,7 +185,8 @@ bool tx_lower_leaf(tx_compiler *compiler, uint32_t node)
     return lower_word(compiler, node, token->text);
 }
 
-/* A bound name, or a constant in any letter case: PI too, but not E, which is likelier a hex digit. */
+/* A bound name, or a constant in any letter case: PI too, but not E, which is likelier a hex digit.
+ */
 static tx_refs lenient_name(tx_compiler *compiler, tx_str name)
 {
     const tx_binding *binding = tx_scope_name(compiler->scope, name);

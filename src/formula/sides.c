@@ -2,7 +2,8 @@
  *
  * Triggernometry computes both sides of ?:, if, &&, ||, and and or. An operator with no finite
  * result stops it at once, as plain text does where a number is needed, so `1 ? 2 : 1/0` fails. A
- * function gives NaN instead, which does no harm until an operator meets it: `1 ? 2 : sqrt(-1)` is 2.
+ * function gives NaN instead, which does no harm until an operator meets it: `1 ? 2 : sqrt(-1)`
+ * is 2.
  *
  * The instruction for a choice hands on only the side that it takes. So this file finds the steps
  * on either side that would stop Triggernometry, and ties their failure to the result. */

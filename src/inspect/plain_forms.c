@@ -197,8 +197,9 @@ static tx_rewritten fill_call(const tx_expander *e, tx_str name, const tx_rewrit
             numbers[count++] = args[i].y;
     }
     tx_rewritten expanded = tx_expand_call(e, name, numbers, count);
-    return expanded.x ? expanded
-                      : number(tx_guard_call(e, name, tx_phrase_call(e->writer, name, numbers, count)));
+    return expanded.x
+               ? expanded
+               : number(tx_guard_call(e, name, tx_phrase_call(e->writer, name, numbers, count)));
 }
 
 static tx_rewritten fill_node(const tx_expander *e, const letters *known, const tx_token *token,

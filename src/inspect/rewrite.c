@@ -540,7 +540,8 @@ static tx_rewritten rewrite_plain_call(const rewriter *r, uint32_t node, const c
     tx_phrase *whole = tx_phrase_join(r->w, tx_phrase_join(r->w, opening, name),
                                       spliced(r, node, token->span.end, children));
     whole->is_as_typed = true;
-    return (tx_rewritten){tx_guard_call(&r->expander, tx_first_name(c->function->topic.names), whole), NULL};
+    return (tx_rewritten){
+        tx_guard_call(&r->expander, tx_first_name(c->function->topic.names), whole), NULL};
 }
 
 static bool has_added_overload(const tx_function *row)

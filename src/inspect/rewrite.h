@@ -78,8 +78,8 @@ typedef struct tx_expander {
  * branch, this makes such a divisor 1. Any other right operand stays as it is. */
 tx_phrase *tx_guard_divisor(const tx_expander *e, tx_token_kind symbol, tx_phrase *right);
 
-/* In a branch, a function that can give NaN becomes if(f = f, f, 0), since an operator would stop at
- * that NaN even if the branch is not taken. */
+/* In a branch, a function that can give NaN becomes if(f = f, f, 0), since an operator would stop
+ * at that NaN even if the branch is not taken. */
 tx_phrase *tx_guard_call(const tx_expander *e, tx_str name, tx_phrase *call);
 
 /* These give no x where the operands are of the wrong types. */

@@ -1,9 +1,19 @@
-/* Formulas that have to be pasted and parsed while a program runs: because a value does not fit
- * the compiled code, because the cause of a failure is wanted, or for tx_explain(). */
+/* Formulas that are pasted and compiled while a program runs.
+ *
+ * The evaluator has one rule: run the compiled code, and if a value does not fit it, paste the
+ * values into the text and compile that. The code of `${x} * 2` expects a number. With x = 3 it
+ * runs. With x = `1+2` the text becomes `1+2 * 2`, which is compiled here and gives 5.
+ *
+ * Pasted text has no holes, so compiling folds nearly all of it to a constant, and nothing is kept
+ * for the next run. It shares no load, link or register with compiled code, which is why
+ * TX_OPTION_ALWAYS_PASTE can serve as the definition.
+ *
+ * Compiled code knows only that it failed, not why. A failure is therefore pasted too, as is every
+ * formula under tx_explain(), since here each node of the tree keeps its value. */
 #include "syntax/arguments.h"
 #include "vm/vm.h"
 
-/* ---- Tracing: a run in which every step keeps its value ---- */
+/* ---- Reports for tx_explain() ---- */
 
 /* Each step's text holds those within it, so a report of all would be quadratic. */
 enum { MOST_STEPS_REPORTED = 200 };
@@ -17,6 +27,18 @@ tx_str tx_format_outcome(const tx_outcome *outcome, char text[TX_OUTCOME_SIZE])
         length += tx_format_number(outcome->value.y, text + length);
     }
     return (tx_str){text, length};
+}
+
+/* Adding 0 clears a negative zero. */
+static tx_outcome outcome_of(const tx_trace *trace, tx_refs refs)
+{
+    return (tx_outcome){{tx_traced(trace, refs.x) + 0.0, tx_traced(trace, refs.y) + 0.0},
+                        refs.y != TX_NO_REF};
+}
+
+static bool is_finite(const tx_outcome *outcome)
+{
+    return isfinite(outcome->value.x) && isfinite(outcome->value.y);
 }
 
 static bool report_brackets(tx_vm *vm, const tx_reporter *reporter, const tx_tree *tree)
@@ -46,14 +68,12 @@ static void report_steps(const tx_reporter *reporter, const tx_trace *trace)
     for (uint32_t node = 0; node < tree->count && reported < MOST_STEPS_REPORTED; node++) {
         if (!is_worth_reporting(trace, node))
             continue;
-        tx_refs refs = trace->compiler->terms[node].value;
-        tx_outcome outcome = {{tx_traced(trace, refs.x), tx_traced(trace, refs.y)},
-                              refs.y != TX_NO_REF};
+        tx_outcome outcome = outcome_of(trace, trace->compiler->terms[node].value);
         char digits[TX_OUTCOME_SIZE];
-        bool is_finite = isfinite(outcome.value.x) && isfinite(outcome.value.y);
         tx_report_finding(reporter, TX_FINDING_STEP, "", tree->nodes[node].span,
                           tx_str_in(tree->source, tree->nodes[node].span),
-                          is_finite ? tx_format_outcome(&outcome, digits) : TX_STR("(no value)"));
+                          is_finite(&outcome) ? tx_format_outcome(&outcome, digits)
+                                              : TX_STR("(no value)"));
         reported++;
     }
 }
@@ -86,207 +106,53 @@ static bool explain(tx_vm *vm, const tx_trace *trace)
     return true;
 }
 
-static bool trace_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, bool replays,
-                         tx_outcome *outcome)
+/* ---- Computing pasted text ---- */
+
+/* Runs what folding could not do: bare names, random() and the host's functions. A formula that
+ * `is_repeated` has just failed in compiled form, and gets the results of those calls again. */
+static bool run_unfolded(tx_vm *vm, tx_compiler *compiler, bool is_repeated, tx_trace *trace)
 {
-    tx_compiler compiler = {
-        .scope = &vm->scope, .arena = &vm->formula_arena, .error = vm->call.error};
-    if (!tx_build_graph(&compiler, text, tokens))
-        return false;
-    tx_trace trace = {.compiler = &compiler};
-    const tx_code *code = tx_emit_traced(&compiler.graph, compiler.result, &trace.registers);
+    const tx_code *code = tx_emit_traced(&compiler->graph, compiler->result, &trace->registers);
     if (!code)
         return tx_fail_memory(vm->call.error);
     tx_effects earlier = vm->effects;
     double *frame = tx_open_frame(vm, code);
     if (!frame)
         return false;
-    if (replays && code->has_effects && earlier.count > 0) {
+    if (is_repeated && code->has_effects && earlier.count > 0) {
         size_t room = tx_most_calls(code);
         vm->effects.replayed = earlier.count < room ? earlier.count : room;
         memcpy(vm->effects.log, earlier.log, vm->effects.replayed * sizeof *earlier.log);
     }
-    trace.frame = frame;
-    bool succeeded = tx_exec_code(vm, code, frame, outcome);
-    if (vm->reporter && !explain(vm, &trace))
-        return false;
-    if (!succeeded)
-        tx_diagnose(&trace);
-    return succeeded;
-}
-
-static bool trace_text(tx_vm *vm, tx_str text, bool replays, tx_outcome *outcome)
-{
-    if (vm->reporter) {
-        tx_reporter reporter = located_reporter(vm);
-        tx_report_finding(&reporter, TX_FINDING_PASTED, "", tx_span_of(text, text), tx_trim(text),
-                          TX_STR(""));
-    }
-    tx_tokens tokens;
-    return tx_tokenize_text(vm, text, &tokens) && (replays || tx_charge_work(vm, tokens.count)) &&
-           trace_tokens(vm, text, &tokens, replays, outcome);
-}
-
-/* ---- The cache of pasted formulas ---- */
-
-/* With every entry this large, the cache holds 4 MiB. */
-enum { LARGEST_FORMULA = 16 << 10 };
-
-struct tx_cached_formula {
-    size_t size;
-    tx_str key;
-    tx_formula formula;
-    double memory[]; /* the formula's, then the key's */
-};
-
-/* NULL if there is none. It lasts until the next is added. */
-static const tx_formula *find_formula(tx_vm *vm, tx_str key)
-{
-    tx_cached_formula **set = vm->formulas[tx_hash(key) % TX_FORMULA_SETS];
-    for (size_t way = 0; way < TX_FORMULA_WAYS; way++) {
-        tx_cached_formula *entry = set[way];
-        if (entry && tx_str_equal(entry->key, key)) {
-            set[way] = set[0];
-            set[0] = entry;
-            return &entry->formula;
-        }
-    }
-    return NULL;
-}
-
-static void free_formula(const tx_vm *vm, tx_cached_formula *entry)
-{
-    if (entry)
-        tx_free(&vm->engine->allocator, entry, entry->size);
-}
-
-/* Keeps a copy, unless it is too large. False when out of memory. */
-static bool keep_formula(tx_vm *vm, tx_str key, const tx_formula *formula)
-{
-    size_t formula_size = tx_formula_size(formula);
-    size_t size = sizeof(tx_cached_formula) + formula_size + key.length;
-    if (size > LARGEST_FORMULA)
-        return true;
-    tx_cached_formula *entry = tx_alloc(&vm->engine->allocator, size);
-    if (!entry)
-        return false;
-    entry->size = size;
-    entry->formula = tx_copy_formula(formula, entry->memory);
-    entry->key =
-        (tx_str){memcpy((char *)entry->memory + formula_size, key.data, key.length), key.length};
-
-    tx_cached_formula **set = vm->formulas[tx_hash(key) % TX_FORMULA_SETS];
-    free_formula(vm, set[TX_FORMULA_WAYS - 1]);
-    for (size_t way = TX_FORMULA_WAYS - 1; way > 0; way--)
-        set[way] = set[way - 1];
-    set[0] = entry;
+    tx_execute(tx_instructions(code), frame, &vm->effects);
+    trace->frame = frame;
     return true;
 }
 
-void tx_free_formulas(tx_vm *vm)
+static bool compute(tx_vm *vm, tx_str text, const tx_tokens *tokens, bool is_repeated,
+                    tx_outcome *outcome)
 {
-    for (size_t set = 0; set < TX_FORMULA_SETS; set++)
-        for (size_t way = 0; way < TX_FORMULA_WAYS; way++)
-            free_formula(vm, vm->formulas[set][way]);
-}
-
-/* ---- Pasted text ----
- *
- * Its values are taken out again as holes, so that the cache is keyed by shape. */
-
-static bool is_text_operator(tx_token_kind kind)
-{
-    return kind == TX_T_SAME_TEXT || kind == TX_T_OR_ELSE;
-}
-
-static bool is_worth_a_hole(const tx_scope *scope, const tx_token *word, tx_token_kind before,
-                            bool compares_text, tx_value *value)
-{
-    *value = tx_value_of(word->text);
-    if (word->flags & TX_TOKEN_RAW)
-        return true;
-    if (compares_text && tx_is_sign(before))
-        return false; /* the sign is part of its text */
-    if (value->traits & TX_IS_NUMBER)
-        return true;
-    bool is_named = tx_is_named_number(scope, word->text);
-    if (before == TX_T_SAME_TEXT || is_text_operator(word[1].kind))
-        return !is_named;
-    return is_named && !compares_text && tx_is_digit(word->text.data[0]);
-}
-
-/* Makes holes of the words that are values, and spells out what is left as the key. */
-static bool abstract_values(tx_vm *vm, tx_tokens *tokens, tx_value *holes, tx_str *key)
-{
-    bool compares_text = false;
-    for (size_t i = 0; i < tokens->count; i++)
-        compares_text |= tokens->at[i].kind == TX_T_SAME_TEXT;
-
-    tx_builder shape = tx_builder_in(&vm->formula_arena, SIZE_MAX / 8);
-    tx_add(&shape, (tx_str){(const char *)&vm->scope.binding_count, sizeof(size_t)});
-    tx_token_kind before = TX_T_END;
-    for (tx_token *token = tokens->at; token->kind != TX_T_END; before = token++->kind) {
-        if (token->kind == TX_T_WORD &&
-            is_worth_a_hole(&vm->scope, token, before, compares_text, &holes[tokens->hole_count])) {
-            token->kind = TX_T_HOLE;
-            token->hole = (uint32_t)tokens->hole_count++;
-        }
-        /* No word holds a space, so one can end each token. An implied * has no text at all. */
-        bool is_implied = token->span.start == token->span.end && token->kind == TX_T_TIMES;
-        const char head[] = {' ', (char)token->kind, (char)(token->flags | is_implied << 6)};
-        tx_add(&shape, (tx_str){head, sizeof head});
-        if (token->kind != TX_T_HOLE && token->text.length > 0)
-            tx_add(&shape, token->text);
-    }
-    *key = tx_builder_finish(&shape);
-    return shape.status == TX_OK;
-}
-
-static void restore_values(tx_tokens *tokens)
-{
-    for (size_t i = 0; i < tokens->count; i++)
-        if (tokens->at[i].kind == TX_T_HOLE)
-            tokens->at[i].kind = TX_T_WORD;
-    tokens->hole_count = 0;
-}
-
-/* A shape that does not compile is kept too, as one with no code. */
-static bool compile_shape(tx_vm *vm, tx_str text, const tx_tokens *tokens, tx_str key,
-                          tx_formula *formula)
-{
-    tx_error error;
-    tx_compiler compiler = {.scope = &vm->scope, .arena = &vm->formula_arena, .error = &error};
-    if (!tx_build_graph(&compiler, text, tokens) || !tx_finish_formula(&compiler, formula)) {
-        *formula = (tx_formula){0};
-        if (error.code == TX_ERROR_MEMORY)
-            return false;
-    }
-    return keep_formula(vm, key, formula);
-}
-
-static tx_attempt try_by_shape(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_outcome *outcome)
-{
-    tx_value *holes = tx_arena_array(&vm->formula_arena, tokens->count, sizeof *holes);
-    tx_str key;
-    if (!holes || !abstract_values(vm, tokens, holes, &key))
-        return tx_fail_memory(vm->call.error), TX_ATTEMPT_FAILED;
-    tx_formula compiled;
-    const tx_formula *formula = find_formula(vm, key);
-    if (!formula && !compile_shape(vm, text, tokens, key, &compiled))
-        return tx_fail_memory(vm->call.error), TX_ATTEMPT_FAILED;
-    formula = formula ? formula : &compiled;
-    return formula->code ? tx_try_formula(vm, formula, holes, outcome) : TX_ATTEMPT_MISFIT;
-}
-
-bool tx_evaluate_tokens(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_outcome *outcome)
-{
-    if (!tx_charge_work(vm, tokens->count))
+    tx_compiler compiler = {
+        .scope = &vm->scope, .arena = &vm->formula_arena, .error = vm->call.error};
+    if ((!is_repeated && !tx_charge_work(vm, tokens->count)) ||
+        !tx_build_graph(&compiler, text, tokens))
         return false;
-    tx_attempt result = try_by_shape(vm, text, tokens, outcome);
-    restore_values(tokens);
-    if (result == TX_ATTEMPT_SUCCEEDED || result == TX_ATTEMPT_FAILED)
-        return result == TX_ATTEMPT_SUCCEEDED;
-    return trace_tokens(vm, text, tokens, result == TX_ATTEMPT_NOT_FINITE, outcome);
+    tx_trace trace = {.compiler = &compiler};
+    double x;
+    bool is_folded = !compiler.has_addition && !tokens->has_effects && !vm->reporter &&
+                     tx_is_constant(&compiler.graph, compiler.result.x, &x);
+    if ((!is_folded && !run_unfolded(vm, &compiler, is_repeated, &trace)) ||
+        (vm->reporter && !explain(vm, &trace)))
+        return false;
+    *outcome = outcome_of(&trace, compiler.result);
+    if (!is_finite(outcome))
+        tx_diagnose(&trace);
+    return is_finite(outcome);
+}
+
+bool tx_evaluate_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, tx_outcome *outcome)
+{
+    return compute(vm, text, tokens, false, outcome);
 }
 
 bool tx_tokenize_text(tx_vm *vm, tx_str text, tx_tokens *tokens)
@@ -300,18 +166,25 @@ bool tx_tokenize_text(tx_vm *vm, tx_str text, tx_tokens *tokens)
                        tokens, vm->call.error);
 }
 
-bool tx_evaluate_text(tx_vm *vm, tx_str text, tx_outcome *outcome)
+static bool evaluate(tx_vm *vm, tx_str text, bool is_repeated, tx_outcome *outcome)
 {
     *outcome = (tx_outcome){0};
-    if (vm->reporter)
-        return trace_text(vm, text, false, outcome);
-    vm->paste_count++;
-    if (tx_read_decimal(text, &outcome->value.x)) {
+    vm->paste_count += !is_repeated;
+    if (vm->reporter) {
+        tx_reporter reporter = located_reporter(vm);
+        tx_report_finding(&reporter, TX_FINDING_PASTED, "", tx_span_of(text, text), tx_trim(text),
+                          TX_STR(""));
+    } else if (tx_read_decimal(text, &outcome->value.x)) {
         outcome->value.x += 0.0;
         return true;
     }
     tx_tokens tokens;
-    return tx_tokenize_text(vm, text, &tokens) && tx_evaluate_tokens(vm, text, &tokens, outcome);
+    return tx_tokenize_text(vm, text, &tokens) && compute(vm, text, &tokens, is_repeated, outcome);
+}
+
+bool tx_evaluate_text(tx_vm *vm, tx_str text, tx_outcome *outcome)
+{
+    return evaluate(vm, text, false, outcome);
 }
 
 /* ---- A formula within a program ---- */
@@ -407,7 +280,7 @@ static bool explain_site(tx_vm *vm, const pasted_site *pasted, tx_outcome *outco
     reporter.signs = pasted->signs;
     reporter.sign_count = pasted->sign_count;
     vm->reporter = &reporter;
-    bool succeeded = trace_text(vm, pasted->text, false, outcome);
+    bool succeeded = tx_evaluate_text(vm, pasted->text, outcome);
     vm->reporter = outer;
     return succeeded;
 }
@@ -438,8 +311,7 @@ static TX_NOINLINE bool run_pasted_site(tx_vm *vm, const tx_context *context, co
     if (pasted.is_rewritten && !tx_unescape(vm->call.arena, &pasted.text))
         return tx_fail_memory(vm->call.error);
     bool succeeded = vm->reporter ? explain_site(vm, &pasted, outcome)
-                     : has_failed ? trace_text(vm, pasted.text, true, outcome)
-                                  : tx_evaluate_text(vm, pasted.text, outcome);
+                                  : evaluate(vm, pasted.text, has_failed, outcome);
     return succeeded || blame_site(vm, &pasted);
 }
 

@@ -135,7 +135,6 @@ void tx_vm_free(tx_vm *vm)
     tx_arena_free(&vm->run_arena);
     tx_arena_free(&vm->body_arena);
     tx_arena_free(&vm->formula_arena);
-    tx_free_formulas(vm);
     for (size_t i = 0; i < TX_CACHED_REGEXES; i++)
         free_regex(vm->engine, &vm->regexes[i]);
     tx_free_filters(vm);

@@ -5,11 +5,9 @@
 #include "bytecode/machine.h"
 #include "template/planner.h"
 
-/* A VM keeps a fixed number of the formulas, regexes and filters that it had to compile while
- * running. A formula's hash picks one of the sets, each of which has room for TX_FORMULA_WAYS. */
-enum { TX_FORMULA_SETS = 128, TX_FORMULA_WAYS = 2, TX_CACHED_REGEXES = 16, TX_CACHED_FILTERS = 32 };
+/* A VM keeps this many of the regexes and filters that it had to compile while running. */
+enum { TX_CACHED_REGEXES = 16, TX_CACHED_FILTERS = 32 };
 
-typedef struct tx_cached_formula tx_cached_formula;
 typedef struct tx_filter tx_filter;
 
 typedef struct tx_cached_regex {
@@ -61,10 +59,9 @@ struct tx_vm {
     size_t miss_count;
     size_t work_left; /* see tx_charge_work() */
 
-    tx_arena run_arena;                                            /* the values of one run */
-    tx_arena body_arena;                                           /* one body that was pasted */
-    tx_arena formula_arena;                                        /* one formula that was pasted */
-    tx_cached_formula *formulas[TX_FORMULA_SETS][TX_FORMULA_WAYS]; /* the latest used first */
+    tx_arena run_arena;     /* the values of one run */
+    tx_arena body_arena;    /* one body that was pasted */
+    tx_arena formula_arena; /* one formula that was pasted */
     tx_cached_regex regexes[TX_CACHED_REGEXES];
     size_t regexes_compiled;
     tx_filter *filters[TX_CACHED_FILTERS];
@@ -215,8 +212,8 @@ bool tx_require_number(tx_vm *vm, const tx_outcome *outcome);
 /* Computes text that has no placeholders. An error's span is within that text. */
 bool tx_evaluate_text(tx_vm *vm, tx_str text, tx_outcome *outcome);
 
-/* The same for its tokens, which are left as they were. The formula arena is used, not reset. */
-bool tx_evaluate_tokens(tx_vm *vm, tx_str text, tx_tokens *tokens, tx_outcome *outcome);
+/* The same for its tokens. The formula arena is used, not reset. */
+bool tx_evaluate_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, tx_outcome *outcome);
 
 /* Resets the formula arena, and reads text that has no placeholders into it. */
 bool tx_tokenize_text(tx_vm *vm, tx_str text, tx_tokens *tokens);
@@ -229,8 +226,6 @@ bool tx_blame_pasted(tx_vm *vm, tx_str pasted, tx_span place);
 /* Writes "3" or "3, 4". */
 enum { TX_OUTCOME_SIZE = 2 * TX_NUMBER_SIZE + 2 };
 tx_str tx_format_outcome(const tx_outcome *outcome, char text[TX_OUTCOME_SIZE]);
-
-void tx_free_formulas(tx_vm *vm);
 
 /* ---- filter.c ---- */
 

@@ -177,7 +177,8 @@ static void check_rounding(double number)
         double actual = copysign(INFINITY, number);
         tx_links_for(simd)[tx_link_at(code)](&machine, NULL, &actual, NULL, code, number);
         if (actual != expected)
-            fail_msg("%a with instruction set %d: got %a, expected %a", number, simd, actual, expected);
+            fail_msg("%a with instruction set %d: got %a, expected %a", number, simd, actual,
+                     expected);
     }
 }
 

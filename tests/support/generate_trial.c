@@ -107,6 +107,7 @@ typedef struct answer {
     tx_result result;
     tx_error error;
     size_t host_calls;
+    bool may_differ_in_cause; /* from another way's, if both fail */
 } answer;
 
 static void ignore_finding(void *user, const tx_finding *finding)
@@ -118,7 +119,11 @@ typedef enum entrance { RUN, RUN_NUMBER, EXPLAIN } entrance;
 
 static answer ask(trial *t, const char *way, tx_vm *vm, const tx_program *program, entrance by)
 {
-    answer a = {.way = way};
+    /* Of two faulty placeholders, steps meet the left one first and passes the inner one. */
+    const tx_plan *plan = program->plan;
+    answer a = {.way = way,
+                .may_differ_in_cause =
+                    plan && plan->depth > 1 && plan->step_count > plan->depth + 1};
     tx_vm_seed(vm, 1);
     t->host_calls = 0;
     if (by == RUN)
@@ -153,14 +158,26 @@ static bool same_result(const tx_result *a, const tx_result *b)
     return same_bits(a->x, b->x) && (a->type == TX_NUMBER || same_bits(a->y, b->y));
 }
 
+/* An unclosed "${" is named as the cause only by a way that happens to see it. */
+static bool has_comparable_cause(const answer *a)
+{
+    return !a->may_differ_in_cause && !strstr(a->error.message, "is missing its '}'");
+}
+
+static bool same_error(const answer *a, const answer *b)
+{
+    return !has_comparable_cause(a) || !has_comparable_cause(b) ||
+           (a->status == b->status && strcmp(a->error.message, b->error.message) == 0);
+}
+
 static bool answers_agree(trial *t, const answer *a, const answer *b)
 {
     /* The limits count work, of which pasting does more. */
     if (a->status == TX_ERROR_LIMIT || b->status == TX_ERROR_LIMIT)
         return true;
-    if (a->status != TX_OK && b->status != TX_OK)
+    if (a->status != TX_OK && b->status != TX_OK && same_error(a, b))
         return true;
-    if (a->status == b->status && same_result(&a->result, &b->result) &&
+    if (a->status == TX_OK && b->status == TX_OK && same_result(&a->result, &b->result) &&
         a->host_calls == b->host_calls)
         return true;
     t->difference[0] = '\0';
@@ -211,7 +228,7 @@ bool trial_paths_agree(trial *t, tx_mode mode, const char *bytes, size_t length)
     /* It is set for every run, since a fuzzer learns to read it. */
     if (tx_set(t->state, TX_SCALARS, "the source", bytes, source_length, NULL) != TX_OK)
         return true;
-    answer refusal = {.way = "compiling"};
+    answer refusal = {.way = "compiling", .may_differ_in_cause = true};
     tx_program *program = tx_compile(t->engine, mode, bytes, source_length, &refusal.error);
     refusal.status = refusal.error.code;
     t->refusals += !program;
@@ -285,7 +302,7 @@ static bool rows_agree(trial *t, tx_vm *vm, const tx_program *program)
         for (size_t row = 0; row < ROWS; row++)
             inputs[slot][row] = generate_number(&seed);
     }
-    answer column = {.way = "column"};
+    answer column = {.way = "column", .may_differ_in_cause = true};
     column.status = tx_run_columns(vm, program, columns, TRIAL_SLOTS, ROWS, xs, ys, NULL, NULL);
     if (column.status != TX_OK) {
         answer single = ask(t, "single", vm, program, RUN);

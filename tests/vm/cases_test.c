@@ -132,8 +132,9 @@ static void run_file(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CASES("numeric-rules"), CASES("numeric"),      CASES("splicing"), CASES("differences"),
-        CASES("templates"),     CASES("templates-v2"), CASES("geometry"), CASES("faults"), CASES("rounding"),
+        CASES("numeric-rules"), CASES("numeric"),   CASES("splicing"),
+        CASES("differences"),   CASES("templates"), CASES("templates-v2"),
+        CASES("geometry"),      CASES("faults"),    CASES("rounding"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
