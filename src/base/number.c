@@ -4,16 +4,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/rounding.h"
+#include "base/memory.h"
+
+/* A double holds these powers of ten exactly, so one multiplication or division by one of them
+ * rounds correctly. */
+enum { LARGEST_EXACT_POWER = 22 };
+static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 static bool is_exact_power(int64_t exponent)
 {
-    return exponent >= -TX_LARGEST_POWER && exponent <= TX_LARGEST_POWER;
+    return exponent >= -LARGEST_EXACT_POWER && exponent <= LARGEST_EXACT_POWER;
 }
 
 static double scale_exactly(double number, int64_t exponent)
 {
-    return exponent > 0 ? number * tx_power_of_ten(exponent) : number / tx_power_of_ten(-exponent);
+    return exponent > 0 ? number * powers_of_ten[exponent] : number / powers_of_ten[-exponent];
 }
 
 /* ---- Reading ---- */
@@ -104,7 +111,7 @@ static inline bool read_short_decimal(tx_str text, double *number)
     word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
     word = (word * 10000 + (word >> 32)) & 0xFFFFFFFFU;
     static const double signs[] = {1, -1};
-    *number = (double)(int64_t)word / tx_power_of_ten((int64_t)decimals) * signs[negative];
+    *number = (double)(int64_t)word / powers_of_ten[decimals] * signs[negative];
     return true;
 }
 
@@ -238,21 +245,30 @@ static tx_decimal decimal_through_libc(double magnitude, int significant)
     return decimal;
 }
 
+/* floor(log10(magnitude)), or one less. */
+static int estimate_exponent(double magnitude)
+{
+    uint64_t bits;
+    memcpy(&bits, &magnitude, sizeof bits);
+    int binary = (int)(bits >> 52) - 1023;
+    return (binary * 78913 + 400 * 262144) / 262144 - 400;
+}
+
 /* Scaling is off by at most half a unit in the last place, which matters only at a tie. */
 static bool round_by_scaling(double magnitude, int significant, tx_decimal *decimal)
 {
-    int shift = significant - 1 - tx_estimate_exponent(magnitude);
+    int shift = significant - 1 - estimate_exponent(magnitude);
     if (!is_exact_power(shift) || !is_exact_power(shift - 1))
         return false;
     double scaled = scale_exactly(magnitude, shift);
-    if (scaled >= tx_power_of_ten(significant))
+    if (scaled >= powers_of_ten[significant])
         scaled = scale_exactly(magnitude, --shift);
     int64_t whole = (int64_t)scaled;
     double fraction = scaled - (double)whole;
     bool up = fraction > 0.5;
     if (fraction == 0.5)
-        up = shift >= 0 ? fma(magnitude, tx_power_of_ten(shift), -scaled) >= 0
-                        : fma(scaled, tx_power_of_ten(-shift), -magnitude) <= 0;
+        up = shift >= 0 ? fma(magnitude, powers_of_ten[shift], -scaled) >= 0
+                        : fma(scaled, powers_of_ten[-shift], -magnitude) <= 0;
     *decimal = (tx_decimal){.digits = (uint64_t)whole + up, .exponent = -shift};
     return true;
 }
@@ -271,7 +287,7 @@ tx_decimal tx_decimal_round(tx_decimal decimal, int decimals)
     int dropped = -decimals - decimal.exponent;
     if (dropped <= 0)
         return decimal;
-    uint64_t unit = (uint64_t)tx_power_of_ten(dropped < 18 ? dropped : 18);
+    uint64_t unit = (uint64_t)powers_of_ten[dropped < 18 ? dropped : 18];
     decimal.digits = (decimal.digits + unit / 2) / unit;
     decimal.exponent = -decimals;
     decimal.negative = decimal.negative && decimal.digits > 0;
@@ -289,11 +305,6 @@ double tx_decimal_value(tx_decimal decimal)
         magnitude = read_long_decimal((tx_str){digits, length}, decimal.exponent);
     }
     return decimal.negative ? -magnitude : magnitude;
-}
-
-double tx_round_through_decimal(double number)
-{
-    return isfinite(number) ? tx_decimal_value(tx_decimal_of(number, TX_DOUBLE_DIGITS)) : number;
 }
 
 static bool is_short_integer(double number)

@@ -2,13 +2,13 @@
  *
  * A file that defines TX_FOR_COLUMNS first gets forms that a compiler can vectorise. They make no
  * call for a rare hard case but give NaN, and the plain loop does that row again. TX_FOR_LINKS does
- * the same for remainders alone. */
+ * the same for remainders and rounding alone. */
 #ifndef TX_FORMULA_ARITHMETIC_H
 #define TX_FORMULA_ARITHMETIC_H
 
 #include <math.h>
 
-#include "base/rounding.h"
+#include "base/memory.h"
 
 #if (defined(TX_FOR_COLUMNS) || defined(TX_FOR_LINKS)) && defined(__FMA__)
 /* The reciprocal errs on the large side, so the quotient is right or else, rarely, too large; and
@@ -20,6 +20,9 @@ static TX_INLINE double remainder_by_reciprocal(double a, double b)
     return rest * copysign(1, a) >= 0 ? rest : NAN;
 }
 #define TX_REMAINDER remainder_by_reciprocal
+#define TX_ROUND_15 tx_round_quickly
+#else
+#define TX_ROUND_15 tx_round_to_15_digits
 #endif
 
 #if defined(TX_FOR_COLUMNS) && defined(__FMA__)
@@ -34,6 +37,7 @@ static TX_INLINE double remainder_by_reciprocal(double a, double b)
 #endif
 
 #include "bytecode/code.h"
+#include "bytecode/rounding.h"
 #include "bytecode/trigonometry.h"
 #include "trigex/interpolate.h"
 

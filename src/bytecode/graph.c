@@ -1,6 +1,6 @@
 #include "bytecode/graph.h"
 
-#include "base/rounding.h"
+#include "bytecode/rounding.h"
 #include "bytecode/trigonometry.h"
 
 /* The first value of every graph. It stands in for whatever there was no memory for. */

@@ -32,7 +32,7 @@
     X(FLOOR,        1, floor(a + TX_TOLERANCE)) \
     X(CEILING,      1, ceil(a - TX_TOLERANCE)) \
     X(ROUND,        1, rint(a)) \
-    X(ROUND_15,     1, tx_round_to_15_digits(a)) \
+    X(ROUND_15,     1, TX_ROUND_15(a)) \
     X(MIN,          2, checked2(a < b ? a : b, a, b)) \
     X(MAX,          2, checked2(a > b ? a : b, a, b)) \
     X(IF_ABOVE,     4, checked2(if_greater(a, b + TX_TOLERANCE, c, d), a, b)) \

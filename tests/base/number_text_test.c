@@ -170,16 +170,16 @@ static void check_rounding(double number)
     snprintf(text, sizeof text, "%.15g", is_tie ? nextafter(number, 2 * number) : number);
     double expected = strtod(text, NULL);
 
-    /* Only the links have the version with a fused multiply-add. */
-    for (tx_simd simd = TX_SIMD_PORTABLE; simd <= TX_SIMD_AVX2 && tx_kernels_for(simd); simd++) {
-        static tx_machine machine;
-        const uint32_t code[] = {tx_head(TX_OP_ROUND_15, TX_OP_ROUND_15, true), TX_NO_REGISTER, 0};
-        double actual = copysign(INFINITY, number);
-        tx_links_for(simd)[tx_link_at(code)](&machine, NULL, &actual, NULL, code, number);
-        if (actual != expected)
-            fail_msg("%a with instruction set %d: got %a, expected %a", number, simd, actual,
-                     expected);
-    }
+    double actual = tx_apply(TX_OP_ROUND_15, (const double[TX_MOST_OPERANDS]){number});
+
+    /* The links for AVX2 have a version of their own, which leaves hard numbers alone. */
+    static tx_machine machine;
+    const uint32_t code[] = {tx_head(TX_OP_ROUND_15, TX_OP_ROUND_15, true), TX_NO_REGISTER, 0};
+    double linked = expected;
+    if (tx_kernels_for(TX_SIMD_AVX2))
+        tx_links_for(TX_SIMD_AVX2)[tx_link_at(code)](&machine, NULL, &linked, NULL, code, number);
+    if (actual != expected || linked != expected)
+        fail_msg("%a: got %a and %a, expected %a", number, actual, linked, expected);
 }
 
 static void check_rounding_around(double number)

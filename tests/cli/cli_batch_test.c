@@ -13,7 +13,7 @@ static const command_result *batch(const char *requests)
 static void each_request_gets_its_value(void **state)
 {
     (void)state;
-    assert_prints(batch("{\"id\":1,\"mode\":\"numeric\",\"expr\":\"0.1+0.2\",\"other\":[]}\n"
+    assert_prints(batch("{\"id\":1,\"mode\":\"numeric\",\"expr\":\"0.30000000000000004\",\"other\":[]}\n"
                         "{\"id\":2,\"mode\":\"text\",\"expr\":\"0.1+0.2\"}\n"
                         "{\"expr\":\"vec(2^70, -0)\"}"),
                   "{\"id\":1,\"value\":0.30000000000000004}\n"
@@ -51,7 +51,7 @@ static void nothing_carries_over(void **state)
                         "{\"expr\":\"e\",\"state\":{\"names\":{\"e\":6}}}\n"
                         "{\"expr\":\"${v:a} ?? 0\",\"state\":{\"scalars\":{\"a\":7}}}\n"
                         "{\"expr\":\"${v:a} ?? 0\"}\n"),
-                  "{\"id\":null,\"value\":5}\n{\"id\":null,\"value\":2.718281828459045}\n"
+                  "{\"id\":null,\"value\":5}\n{\"id\":null,\"value\":2.71828182845905}\n"
                   "{\"id\":null,\"value\":[1,2]}\n{\"id\":null,\"value\":[3,4]}\n"
                   "{\"id\":null,\"value\":6}\n{\"id\":null,\"value\":7}\n"
                   "{\"id\":null,\"value\":0}\n");

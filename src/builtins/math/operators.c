@@ -1,6 +1,6 @@
 /* The operators, and the functions that stand for one: if, and, or, between and in. */
-#include "base/rounding.h"
 #include "builtins/function.h"
+#include "bytecode/rounding.h"
 
 typedef enum bit_operator { AND, OR, XOR, LEFT, RIGHT } bit_operator;
 
