@@ -1,5 +1,5 @@
-/* Rounding to 15 significant digits, which Triggernometry does after every step of a formula because
- * it keeps each result as text.
+/* Rounding to 15 significant digits, which Triggernometry does after every step of a formula
+ * because it keeps each result as text.
  *
  * No text is needed. For 2/3 the scale is 10^15, the product 666666666666666.63 rounds to
  * 666666666666667, and dividing that by the scale gives 0.666666666666667. The next step of the
@@ -10,7 +10,8 @@
 #include "base/number.h"
 #include "bytecode/trigonometry.h"
 
-/* The numbers from 2^n up to 2^(n+1) hold at most one power of ten, so they need one of two scales. */
+/* The numbers from 2^n up to 2^(n+1) hold at most one power of ten, so they need one of two scales.
+ */
 typedef struct tx_scales {
     double border;
     double below, above; /* the scale on either side of the border */
@@ -18,12 +19,17 @@ typedef struct tx_scales {
 } tx_scales;
 
 #define TX_TEN_TO(k) \
-    (((k)&1 ? 1e1 : 1) * ((k)&2 ? 1e2 : 1) * ((k)&4 ? 1e4 : 1) * ((k)&8 ? 1e8 : 1) * ((k)&16 ? 1e16 : 1))
+    (((k)&1 ? 1e1 : 1) * ((k)&2 ? 1e2 : 1) * ((k)&4 ? 1e4 : 1) * ((k)&8 ? 1e8 : 1) * \
+     ((k)&16 ? 1e16 : 1))
 #define TX_SCALES_OF(k) \
-    {1e15 / TX_TEN_TO(k), TX_TEN_TO(k), TX_TEN_TO((k)-1), 1 / TX_TEN_TO(k), 1 / TX_TEN_TO((k)-1)}
+    { \
+        1e15 / TX_TEN_TO(k), TX_TEN_TO(k), TX_TEN_TO((k)-1), 1 / TX_TEN_TO(k), \
+            1 / TX_TEN_TO((k)-1) \
+    }
 
 /* The row for 2^n is at the low six bits of its biased exponent, which gives 0 a row as well. Its
- * larger scale is 10^(14 - floor(n log10(2))), written so that the division has no negative side. */
+ * larger scale is 10^(14 - floor(n log10(2))), written so that the division has no negative side.
+ */
 #define TX_ROW(n) [((n) + 1023) % 64] = TX_SCALES_OF(21 - ((n)*30103 + 700000) / 100000),
 #define TX_4_ROWS(n) TX_ROW(n) TX_ROW((n) + 1) TX_ROW((n) + 2) TX_ROW((n) + 3)
 #define TX_16_ROWS(n) TX_4_ROWS(n) TX_4_ROWS((n) + 4) TX_4_ROWS((n) + 8) TX_4_ROWS((n) + 12)
@@ -31,12 +37,14 @@ typedef struct tx_scales {
 /* NULL unless the number is 0, or its magnitude is from 2^-20 up to 2^44. */
 static TX_INLINE const tx_scales *tx_scales_for(double number)
 {
-    static const tx_scales rows[64] = {TX_16_ROWS(-20) TX_16_ROWS(-4) TX_16_ROWS(12) TX_16_ROWS(28)};
+    static const tx_scales rows[64] = {TX_16_ROWS(-20) TX_16_ROWS(-4) TX_16_ROWS(12)
+                                           TX_16_ROWS(28)};
     const uint64_t least = (uint64_t)(1023 - 20) << 53, beyond = (uint64_t)(1023 + 44) << 53;
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
     uint64_t magnitude = bits << 1; /* taking 1 away turns 0 into the largest */
-    return TX_LIKELY(magnitude - 1 >= least && magnitude < beyond) ? &rows[(bits >> 52) % 64] : NULL;
+    return TX_LIKELY(magnitude - 1 >= least && magnitude < beyond) ? &rows[(bits >> 52) % 64]
+                                                                   : NULL;
 }
 
 /* Gives NaN for the rare numbers that it cannot be sure of: those without scales, and those whose

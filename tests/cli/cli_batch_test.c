@@ -13,12 +13,13 @@ static const command_result *batch(const char *requests)
 static void each_request_gets_its_value(void **state)
 {
     (void)state;
-    assert_prints(batch("{\"id\":1,\"mode\":\"numeric\",\"expr\":\"0.30000000000000004\",\"other\":[]}\n"
-                        "{\"id\":2,\"mode\":\"text\",\"expr\":\"0.1+0.2\"}\n"
-                        "{\"expr\":\"vec(2^70, -0)\"}"),
-                  "{\"id\":1,\"value\":0.30000000000000004}\n"
-                  "{\"id\":2,\"value\":\"0.1+0.2\"}\n"
-                  "{\"id\":null,\"value\":[1.1805916207174113e+21,0]}\n");
+    assert_prints(
+        batch("{\"id\":1,\"mode\":\"numeric\",\"expr\":\"0.30000000000000004\",\"other\":[]}\n"
+              "{\"id\":2,\"mode\":\"text\",\"expr\":\"0.1+0.2\"}\n"
+              "{\"expr\":\"vec(2^70, -0)\"}"),
+        "{\"id\":1,\"value\":0.30000000000000004}\n"
+        "{\"id\":2,\"value\":\"0.1+0.2\"}\n"
+        "{\"id\":null,\"value\":[1.1805916207174113e+21,0]}\n");
 }
 
 static void ids_come_back_as_given(void **state)

@@ -37,8 +37,9 @@ static void let_binds_and_equals_compares(void **state)
 static void ans_is_the_last_result(void **state)
 {
     (void)state;
-    assert_prints(script("1/3\nans * 3\nvec(ans, 2)\nans.y\n${s:2.5}\nans * 2\n\"SE\"\nans\n"),
-                  "0.333333333333333\n0.999999999999999\n0.999999999999999, 2\n2\n2.5\n5\nSE\nSE\n");
+    assert_prints(
+        script("1/3\nans * 3\nvec(ans, 2)\nans.y\n${s:2.5}\nans * 2\n\"SE\"\nans\n"),
+        "0.333333333333333\n0.999999999999999\n0.999999999999999, 2\n2\n2.5\n5\nSE\nSE\n");
     assert_fails(script("5\n\"SE\"\nans + 1\n"), 1, "line 3: error");
 }
 

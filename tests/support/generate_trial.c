@@ -158,7 +158,8 @@ static bool same_result(const tx_result *a, const tx_result *b)
     return same_bits(a->x, b->x) && (a->type == TX_NUMBER || same_bits(a->y, b->y));
 }
 
-/* An unclosed "${" or a stray bracket is named as the cause only by a way that happens to see it. */
+/* An unclosed "${" or a stray bracket is named as the cause only by a way that happens to see it.
+ */
 static bool has_comparable_cause(const answer *a)
 {
     return !a->may_differ_in_cause && !strstr(a->error.message, "is missing its '}'") &&
