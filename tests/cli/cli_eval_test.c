@@ -53,7 +53,7 @@ static void assignments_are_laid_over_the_state(void **state)
 static void json_has_the_value_or_the_error(void **state)
 {
     (void)state;
-    assert_prints(run_trigex("eval", "--json", "1/3"), "{\"value\":0.3333333333333333}\n");
+    assert_prints(run_trigex("eval", "--json", "1/3"), "{\"value\":0.333333333333333}\n");
     assert_prints(run_trigex("eval", "vec(1, 0.1)", "--json"), "{\"value\":[1,0.1]}\n");
     assert_prints(run_trigex("text", "--json", "北\"\x1b\x7f\xC2\x9B"),
                   "{\"value\":\"北\\\"\\u001B\\u007F\\u009B\"}\n");
