@@ -13,7 +13,6 @@
 extern "C" {
 #endif
 
-/* The numbers never change. Later releases may add more. */
 typedef enum tx_status {
     TX_OK = 0,
     TX_ERROR_SYNTAX = 1,      /* the text is not well formed */
@@ -32,7 +31,7 @@ typedef enum tx_status {
     TX_ERROR_UNSUPPORTED = 14 /* valid in Triggernometry, but beyond this build's services */
 } tx_status;
 
-/* Plain data: copy it freely, free nothing. Its layout never changes. The texts are
+/* Plain data: copy it freely, free nothing. The texts are
  * NUL-terminated UTF-8, and may quote the expression or a value, control characters included. */
 typedef struct tx_error {
     tx_status code;

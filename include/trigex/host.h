@@ -31,7 +31,7 @@ typedef enum tx_answer {
 
 /* The state is asked first, and the host for what the state lacks. Any callback may be NULL. */
 typedef struct tx_host {
-    size_t size; /* sizeof(tx_host) */
+    size_t size; /* need not be set */
     void *user;
 
     /* Answers what only a host knows. It gets the placeholder's whole body, NUL-terminated:
@@ -52,7 +52,7 @@ typedef struct tx_host {
                                 tx_reply *reply);
 } tx_host;
 
-/* The struct is copied. NULL removes the callbacks. A `size` of 0 is TX_ERROR_USAGE. */
+/* The struct is copied. NULL removes the callbacks. */
 TX_API tx_status tx_vm_set_host(tx_vm *vm, const tx_host *host);
 
 /* ---- Services ---- */
@@ -73,7 +73,7 @@ typedef struct tx_group {
  * utf8proc where it has them; otherwise regexes are TX_ERROR_UNSUPPORTED and case is ASCII. The
  * regex functions go together. All may be called from every thread that uses trigex. */
 struct tx_services {
-    size_t size; /* sizeof(tx_services) */
+    size_t size; /* need not be set */
     void *user;
 
     /* Compiles a .NET regex. On failure, returns NULL and says why with tx_reply_error(). */
@@ -102,8 +102,6 @@ struct tx_services {
 
     /* Seconds that local time is ahead of UTC at that Unix time. */
     double (*utc_offset)(void *user, double unix_seconds);
-
-    const void *reserved; /* the library's own; what a host puts here is ignored */
 };
 
 /* ---- Regexes ---- */

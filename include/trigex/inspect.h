@@ -1,8 +1,7 @@
 /* Looking into programs and runs: for editors, checkers and the question "why is it blank?".
  *
- * The library allocates the structs here, so later releases may add fields at their ends. What a
- * callback is given lasts for that call. Texts are NUL-terminated; spans are bytes of the source.
- */
+ * What a callback is given lasts for that call. Texts are NUL-terminated; spans are bytes of the
+ * source. */
 #ifndef TRIGEX_INSPECT_H
 #define TRIGEX_INSPECT_H
 

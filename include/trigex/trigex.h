@@ -57,18 +57,15 @@ typedef struct tx_services tx_services;
  * of 0 frees the block. It may return NULL, and is called from every thread that uses trigex. */
 typedef void *tx_allocate_fn(void *user, void *block, size_t old_size, size_t new_size);
 
-/* A struct of settings starts with its own size, so that later releases can add fields at the end.
- * Set `size` to sizeof the struct. Fields beyond that size count as zero, and a size of 0 is
- * refused. Any other field left zero has its default.
- * The plain records (tx_error, tx_result, tx_effect, tx_group) never change. */
+/* In this struct, tx_host and tx_services, a field left zero has its default. */
 typedef struct tx_config {
-    size_t size;
+    size_t size;              /* need not be set */
     tx_allocate_fn *allocate; /* default: the C library's */
     void *allocate_user;
     const tx_services *services; /* copied; default: those that this build has */
 } tx_config;
 
-/* config may be NULL. Returns NULL when out of memory, or if a `size` was left 0. */
+/* config may be NULL. Returns NULL when out of memory. */
 TX_API tx_engine *tx_engine_new(const tx_config *config);
 TX_API void tx_engine_free(tx_engine *engine);
 

@@ -46,9 +46,9 @@ int tx_quoted_length(tx_str text);
 
 TX_COLD void tx_set_error(tx_error *error, tx_status code, const char *format, ...) TX_PRINTF(3);
 
-/* Each of these is false, so that `return tx_fail(...)` reads well. tx_fail clears the span, the
- * hint and the pasted text; the others add one to an error that is already filled. Like the API,
- * they accept a NULL error. */
+/* tx_fail() fills an error afresh; tx_hint() and tx_at() add a hint or a span to one that is
+ * filled. All return false, so a caller can `return` them. Like the API, they accept a NULL error.
+ */
 #define tx_fail(...) (tx_set_error(__VA_ARGS__), tx_false())
 #define tx_hint(...) (tx_set_hint(__VA_ARGS__), tx_false())
 TX_COLD void tx_set_hint(tx_error *error, const char *format, ...) TX_PRINTF(2);

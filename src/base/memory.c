@@ -50,12 +50,3 @@ void *tx_grow(const tx_allocator *allocator, void *items, size_t *capacity, size
         *capacity = wanted;
     return items;
 }
-
-void tx_copy_sized(void *to, size_t size, const void *from)
-{
-    memset(to, 0, size);
-    if (!from)
-        return;
-    size_t given = *(const size_t *)from;
-    memcpy(to, from, given < size ? given : size);
-}

@@ -47,8 +47,4 @@ void tx_free(const tx_allocator *allocator, void *block, size_t size);
 void *tx_grow(const tx_allocator *allocator, void *items, size_t *capacity, size_t needed,
               size_t item_size);
 
-/* Copies a struct that a host filled and that starts with its size. Fields that the host's release
- * lacked become zero, as does everything if `from` is NULL. */
-void tx_copy_sized(void *to, size_t size, const void *from);
-
 #endif

@@ -8,7 +8,8 @@
 #include "base/number.h"
 
 enum tx_trait {
-    /* Each of these may be set needlessly, but never wrongly clear. */
+    /* What the text contains. A needless bit only costs a slower route, so each may be set when in
+     * doubt, but a missing one would give a wrong result. */
     TX_HAS_COMMA = 1 << 0,
     TX_HAS_QUOTE = 1 << 1,
     TX_HAS_CHOICE_MARK = 1 << 2, /* ? : */
@@ -53,13 +54,14 @@ static inline tx_value tx_value_of(tx_str text)
                : (tx_value){text.data, (uint32_t)text.length, tx_traits_of(text), 0};
 }
 
-/* The number must be below TX_PRINTABLE_BELOW, and one that tx_as_printed() leaves as it is. */
+/* A number that is printed only if its text is needed. It must be below TX_PRINTABLE_BELOW, and one
+ * that tx_as_printed() leaves as it is. */
 static inline tx_value tx_value_of_number(double number)
 {
     return (tx_value){"", 0, TX_NUMBER_TRAITS | TX_IS_UNPRINTED, number};
 }
 
-/* Not for a value that is TX_IS_UNPRINTED. */
+/* The text of a value. One that is TX_IS_UNPRINTED has none yet: use tx_spell() for those. */
 static inline tx_str tx_value_text(const tx_value *value)
 {
     return (tx_str){value->data, value->length};

@@ -116,7 +116,8 @@ static inline tx_str tx_arg_or(const tx_call *call, size_t index, tx_str absent)
     return index < call->count ? tx_arg(call, index) : absent;
 }
 
-/* Each fails with an error that says what the function needed. */
+/* Read an argument as an integer, a truth or a separator. If it is none, they fail with an error
+ * that says what the function needed. */
 bool tx_int_arg(tx_call *call, size_t index, const char *expected, int32_t *integer);
 bool tx_bool_arg(tx_call *call, size_t index, bool absent, bool *truth);
 bool tx_separator_arg(tx_call *call, size_t index, tx_str *separator);
@@ -259,7 +260,8 @@ bool tx_end_with_nul(tx_call *call, tx_str *text);
 /* Sets call->result to the reply's text, or fails as the reply or the answer says. */
 bool tx_give_reply(tx_call *call, tx_answer answer, tx_reply *reply, tx_str question);
 
-/* Always false. */
+/* Records that only a host could answer the question. Returns false, so a caller can `return` it.
+ */
 bool tx_fail_without_host(tx_call *call, tx_str question);
 
 /* ---- Collections ---- */
@@ -384,7 +386,8 @@ const tx_prefix *tx_find_prefix(tx_str name, bool *is_required);
 
 /* Compiles a pattern through the service, or fails with TX_ERROR_REGEX, TX_ERROR_UNSUPPORTED or
  * TX_ERROR_MEMORY. The caller frees it with services->regex_free. */
-void *tx_compile_regex(const tx_services *services, tx_str pattern, tx_error *error);
+void *tx_compile_regex(const tx_services *services, const tx_allocator *allocator, tx_str pattern,
+                       tx_error *error);
 
 /* Whether the regex matches somewhere in the subject. */
 bool tx_test_regex(tx_call *call, void *regex, tx_str subject, bool *matches);

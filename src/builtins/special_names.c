@@ -79,7 +79,7 @@ static const tx_cursor *cursor_in(tx_call *call, tx_store_kind kind, tx_store_ki
     return cursor;
 }
 
-/* Both count from 1. */
+/* The column and the row count from 1. A cell outside the table reads as empty text. */
 static tx_value cell_or_empty(const tx_collection *table, size_t column, size_t row)
 {
     bool exists = column - 1 < table->width && row - 1 < table->height;

@@ -1,5 +1,11 @@
 /* tx_convert(): has the compiler find each formula of a source, and rewrites them from the
- * innermost placeholder out. */
+ * innermost placeholder out.
+ *
+ * Take `go ${n: 2π * ${h}}`. Compiling it reports one formula, `2π * ${h}`. The innermost
+ * placeholder, ${h}, holds no formula, so its text is kept, and it is overwritten with marker bytes
+ * in a copy of the source, the *mask*. The formula now parses with a single word in its place.
+ * rewrite.c gives `2 * π * ${n:${h}}` for it, with the kept text put back. Then the outer
+ * placeholder is masked in turn, and so on out to the whole source. */
 #include "builtins/call.h"
 #include "inspect/rewrite.h"
 #include "syntax/access.h"
@@ -132,7 +138,8 @@ static bool join(const converter *c, tx_str first, tx_str second, tx_str third, 
     return finish(c, &out, text);
 }
 
-/* Its parts are before + x + "}" and before + y + "}". */
+/* Gives a placeholder that pastes a pair the two placeholders for its x and its y. Each is
+ * `before`, then one of the `ends`, then "}". */
 static bool give_parts(const converter *c, tx_converted_hole *hole, tx_str before,
                        const tx_str ends[2])
 {
@@ -336,7 +343,8 @@ static void note_bare_name(void *user, const tx_read *read)
                      TX_QUOTE(tx_str_of(read->name)));
 }
 
-/* The author will paste the result without trying it here, so it is checked. */
+/* Refuses a result that does not compile or still has an addition, since the author will paste it
+ * into the game without trying it here. */
 static bool check_result(const converter *c, tx_mode mode, tx_str result)
 {
     tx_error *error = c->conversion.error, remainder = {.code = TX_OK};

@@ -187,7 +187,7 @@ bool tx_edit_cell(const tx_edit *edit, size_t column, size_t row, const tx_value
     return false;
 }
 
-/* Both count from 0. */
+/* Exchanges two rows or two columns, which count from 0. */
 static void swap_lines(tx_collection *table, tx_axis axis, size_t a, size_t b)
 {
     for (size_t i = 0; axis == TX_ROWS && i < table->width; i++)

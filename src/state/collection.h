@@ -24,7 +24,7 @@ typedef struct tx_collection {
     tx_key_index index;
 } tx_collection;
 
-/* Both count from 0. */
+/* The cell in that column and row, which count from 0. */
 static inline tx_value *tx_cell(const tx_collection *table, size_t column, size_t row)
 {
     return &table->items[row * table->stride + column];

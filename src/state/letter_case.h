@@ -11,7 +11,7 @@ uint32_t tx_map_case(const tx_services *services, uint32_t code_point, tx_conver
 /* Equality that ignores case, beyond ASCII too where the services can. */
 bool tx_equal_ignoring_case(const tx_services *services, tx_str a, tx_str b);
 
-/* The same for all texts that are equal in that way. */
+/* A hash that is the same for all texts that differ only in letter case. */
 uint32_t tx_hash_ignoring_case(const tx_services *services, tx_str text);
 
 /* Compares as Windows sorts text for an English-speaking user, giving -1, 0 or 1. Punctuation comes

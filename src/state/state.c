@@ -29,7 +29,6 @@ tx_state *tx_state_make(const tx_allocator *allocator, const tx_services *servic
     atomic_init(&state->locks, 0);
     state->allocator = *allocator;
     state->services = *services;
-    state->services.reserved = &state->allocator; /* the engine's may go first */
     state->variable_allocator = (tx_allocator){allocate_variable, state};
     state->most_bytes = SIZE_MAX;
     state->most_items = TX_MOST_ITEMS;

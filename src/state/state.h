@@ -74,7 +74,8 @@ static inline bool tx_matches_exactly(tx_store store)
     return store != TX_ENV && store != TX_SPECIALS;
 }
 
-/* Loops in place of a call keep the look-up from having to save registers. */
+/* Whether the entry has that name. It compares in loops of its own, since a call to memcmp would
+ * make every inlined look-up save its registers. */
 static inline bool tx_has_name(const tx_store_entry *entry, tx_str name)
 {
     if (entry->name_length != name.length)
@@ -138,10 +139,10 @@ static inline bool tx_has_shadowing_captures(const tx_state *state)
     return state != NULL;
 }
 
-/* NaN if it is not set. */
+/* That time in the state or in its nearest base that has it; NaN if none has. */
 double tx_state_time(const tx_state *state, tx_time which);
 
-/* NULL if there is none. */
+/* The cursor of the state or of its nearest base that has one; NULL if none has. */
 const tx_cursor *tx_state_cursor(const tx_state *state);
 
 /* The nearest state that has entities, a player, or a party order; NULL if none has. */
@@ -204,7 +205,7 @@ static inline void tx_mark_set(tx_state *state, tx_store store, tx_store_entry *
     state->shadowing_captures += entry->is_shadowing;
 }
 
-/* Any entry but a capture's is freed. */
+/* Unsets a name and frees its entry, except that a capture's is kept for the next log line. */
 void tx_unset_entry(tx_state *state, tx_store store, tx_store_entry *entry);
 
 /* Frees the unset captures that have no slot, once there are many. */

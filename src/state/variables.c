@@ -24,7 +24,7 @@ static bool check_name(int kinds, tx_store store, const char *name, tx_error *er
     return name || tx_fail(error, TX_ERROR_USAGE, "the name is NULL");
 }
 
-/* NULL unless the name is set in this very state. */
+/* The name's entry if it is set in this state itself, whatever its bases have; otherwise NULL. */
 static tx_store_entry *own_entry(const tx_state *state, tx_store store, const char *name)
 {
     if (!state || !name || !is_store(store))

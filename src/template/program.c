@@ -32,8 +32,9 @@ static void *keep_regex(tx_call *call, tx_str pattern)
     tx_owned_regex *owned = tx_arena_alloc(&plan->arena, sizeof *owned);
     if (!owned)
         return tx_fail_memory(call->error), NULL;
-    *owned =
-        (tx_owned_regex){tx_compile_regex(call->services, pattern, call->error), plan->regexes};
+    *owned = (tx_owned_regex){
+        tx_compile_regex(call->services, &plan->arena.allocator, pattern, call->error),
+        plan->regexes};
     if (owned->regex)
         plan->regexes = owned;
     return owned->regex;

@@ -86,14 +86,10 @@ static double utc_offset(void *user, double unix_seconds)
     return minutes * 60 + local.tm_sec - utc.tm_sec;
 }
 
-/* Fills in what the host's table left out. The allocator is kept by its address, in `reserved`, and
- * must last for as long as the table compiles regexes. */
-static tx_services complete_services(const tx_services *given, const tx_allocator *allocator)
+/* Fills in what the host's table left out. */
+static tx_services complete_services(const tx_services *given)
 {
-    tx_services services;
-    tx_copy_sized(&services, sizeof services, given);
-    services.size = sizeof services;
-    services.reserved = allocator;
+    tx_services services = given ? *given : (tx_services){0};
     if (!services.regex_compile || !services.regex_free || !services.regex_group ||
         !services.regex_match)
         tx_use_own_regexes(&services);
@@ -117,17 +113,14 @@ const char *tx_version(void)
 
 tx_engine *tx_engine_new(const tx_config *config)
 {
-    tx_config given;
-    tx_copy_sized(&given, sizeof given, config);
-    if ((config && config->size == 0) || (given.services && given.services->size == 0))
-        return NULL;
+    tx_config given = config ? *config : (tx_config){0};
     tx_allocator allocator =
         given.allocate ? (tx_allocator){given.allocate, given.allocate_user} : tx_libc_allocator();
     tx_engine *engine = tx_alloc_zeroed(&allocator, sizeof *engine);
     if (!engine)
         return NULL;
     engine->allocator = allocator;
-    engine->services = complete_services(given.services, &engine->allocator);
+    engine->services = complete_services(given.services);
     engine->calls_host = given.services != NULL;
     engine->limits[TX_LIMIT_SOURCE] = 4 << 20;
     engine->limits[TX_LIMIT_NESTING] = 200;

@@ -1,4 +1,10 @@
-/* Running the steps of a template. */
+/* Running a template. Each placeholder was compiled to a step, inner ones first, and each step
+ * leaves its value in a register for the outer ones.
+ *
+ * In `${f:toupper:${v:side}}`, step 0 looks up the variable and step 1 calls toupper on register 0.
+ * Had the variable held something that changes how the outer placeholder parses, such as a comma
+ * in an argument, step 1 would paste the text and compile that body afresh (run_pasted). A value
+ * with a `${` of its own is marked TX_IS_ACTIVE, and what contains it is left to expand.c. */
 #include "base/utf8.h"
 #include "state/game_text.h"
 #include "syntax/template.h"
@@ -391,7 +397,8 @@ static TX_NOINLINE bool run_pasted(tx_vm *vm, const tx_context *context, const t
     return result->data || tx_fail_memory(vm->call.error);
 }
 
-/* What the values in a step's holes have between them. */
+/* A summary of the values in a step's holes: all their traits, those traits that the step was not
+ * compiled for, and their total length. */
 typedef struct filling {
     uint32_t traits, misfits;
     uint64_t length;

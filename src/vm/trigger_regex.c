@@ -82,7 +82,7 @@ tx_regex *tx_regex_new(const tx_engine *engine, const char *pattern, size_t leng
     }
     regex->engine = engine;
     tx_arena_init(&regex->arena, &engine->allocator, NULL, 0);
-    regex->compiled = tx_compile_regex(&engine->services, text, error);
+    regex->compiled = tx_compile_regex(&engine->services, &engine->allocator, text, error);
     if (regex->compiled && name_groups(regex, text, error))
         return regex;
     tx_regex_free(regex);

@@ -23,7 +23,7 @@ static void *find_regex(tx_call *call, tx_str pattern)
     if (!added.pattern)
         return tx_fail_memory(call->error), NULL;
     memcpy(added.pattern, pattern.data, pattern.length);
-    added.regex = tx_compile_regex(call->services, pattern, call->error);
+    added.regex = tx_compile_regex(call->services, &vm->engine->allocator, pattern, call->error);
     if (!added.regex) {
         free_regex(vm->engine, &added);
         tx_blame_pasted(vm, pattern, (tx_span){0, 0}); /* the span was one within the pattern */
@@ -160,9 +160,8 @@ tx_status tx_vm_set_host(tx_vm *vm, const tx_host *host)
 {
     if (vm->is_running)
         return TX_ERROR_BUSY;
-    if (host && host->size == 0)
-        return TX_ERROR_USAGE;
-    tx_copy_sized(&vm->host, sizeof vm->host, host);
+    vm->host = host ? *host : (tx_host){0};
+    vm->has_host = host != NULL;
     return TX_OK;
 }
 
@@ -232,7 +231,7 @@ tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error)
     tx_arena_reset(&vm->run_arena);
 
     /* Only a callback could change the state during a run, so a run without any skips the lock. */
-    vm->holds_lock = vm->state && (vm->host.size > 0 || vm->engine->calls_host || vm->reporter);
+    vm->holds_lock = vm->state && (vm->has_host || vm->engine->calls_host || vm->reporter);
     if (vm->holds_lock)
         tx_state_lock(vm->state);
     return TX_OK;

@@ -41,6 +41,7 @@ struct tx_vm {
     const tx_engine *engine;
     tx_state *state;
     tx_host host;
+    bool has_host;
     tx_services clock; /* all that formulas need of the services */
     bool always_pastes, expands_game_text;
     bool marks_game_text; /* while a template runs whose result goes into a variable */

@@ -36,7 +36,7 @@ static double stopped_clock(void *user)
     return 1700000003250;
 }
 
-static const tx_services services = {.size = sizeof services, .now = stopped_clock};
+static const tx_services services = {.now = stopped_clock};
 
 static void samples_give_their_outcomes(void **state)
 {

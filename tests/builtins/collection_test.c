@@ -124,8 +124,7 @@ static void hosts_answer_special_names(void **unused)
     assert_ok(tx_set(f->state, TX_SPECIALS, "_since", "3", 1, NULL));
     assert_texts(f, {"${_env[HOME]}", "!host: only a host can answer '_env[HOME]', and none does"},
                  {"${_idx}", "!host"}, {"${_SINCE}", "!unknown-name"});
-    assert_ok(
-        tx_vm_set_host(f->vm, &(tx_host){.size = sizeof(tx_host), .user = f, .special = answer}));
+    assert_ok(tx_vm_set_host(f->vm, &(tx_host){.user = f, .special = answer}));
     assert_texts(f, {"${_since} ${_const[Port]} ${_event}", "3 expanded ${v:a}"},
                  {"[${_env[HOME]}${_key}] ${_idx} ${_col} ${_config[x]}", "[] 0 0 0"},
                  {"${_col[1]}", "!host: the host has no answer for '_col[1]'"},

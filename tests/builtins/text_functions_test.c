@@ -271,8 +271,7 @@ static void a_host_replaces_services(void **unused)
 {
     (void)unused;
     double offset = -3.5 * 3600;
-    text_fixture *f = fixture_open(&(tx_services){.size = sizeof(tx_services),
-                                                  .user = &offset,
+    text_fixture *f = fixture_open(&(tx_services){.user = &offset,
                                                   .map_case = map_to_nonsense,
                                                   .convert_chinese = convert,
                                                   .utc_offset = offset_from_user});

@@ -215,7 +215,7 @@ static void a_host_supplies_what_the_state_lacks(void **unused)
 {
     (void)unused;
     text_fixture *f = fixture_open_sample(NULL);
-    tx_host host = {.size = sizeof host, .user = f, .entity_at = entity_at};
+    tx_host host = {.user = f, .entity_at = entity_at};
     assert_ok(tx_vm_set_host(f->vm, &host));
     assert_texts(
         f, {"${_party[3].Name} ${_entity[Stale Tank].Exist}", "Gamma Mage 0"},

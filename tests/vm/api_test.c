@@ -121,16 +121,6 @@ static void wrong_calls_are_refused(void **state)
     plugin_close(other);
 }
 
-/* A host that forgot the size would otherwise find all its fields ignored. */
-static void a_struct_without_its_size_is_refused(void **state)
-{
-    plugin *host = *state;
-    tx_services services = {0};
-    assert_null(tx_engine_new(&(tx_config){0}));
-    assert_null(tx_engine_new(&(tx_config){.size = sizeof(tx_config), .services = &services}));
-    assert_int_equal(tx_vm_set_host(host->vm, &(tx_host){0}), TX_ERROR_USAGE);
-}
-
 static void a_bare_name_is_its_whole_value(void **state)
 {
     plugin *host = *state;
@@ -422,7 +412,6 @@ int main(void)
         plugin_test(a_long_text_is_found_like_a_short_one),
         plugin_test(run_number_gives_only_numbers),
         plugin_test(wrong_calls_are_refused),
-        plugin_test(a_struct_without_its_size_is_refused),
         plugin_test(a_bare_name_is_its_whole_value),
         plugin_test(a_binding_holds_for_programs_compiled_later),
         plugin_test(names_get_lasting_slots),

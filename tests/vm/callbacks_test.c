@@ -154,7 +154,7 @@ static tx_answer answer(void *user, const char *body, size_t length, tx_reply *r
 static void the_host_answers_what_the_state_lacks(void **state)
 {
     plugin *host = *state;
-    tx_vm_set_host(host->vm, &(tx_host){.size = sizeof(tx_host), .special = answer});
+    tx_vm_set_host(host->vm, &(tx_host){.special = answer});
     plugin_set(host, TX_SPECIALS, "_zone", "stored");
     assert_template(host, "${_zone}, ${_since}", "stored, asked _since");
     assert_template(host, "${_wm[A].x}, ${sfunc:f(1, 2)}", "asked _wm[A].x, asked sfunc:f(1, 2)");

@@ -1,7 +1,7 @@
 /* The indices, look-ups and methods of tables. The column always comes first. */
 #include "builtins/collection/walk.h"
 
-/* NULL if either is TX_NOWHERE. */
+/* The cell of the call's table, or NULL if the column or the row is TX_NOWHERE. */
 static const tx_value *cell_at(const tx_call *call, size_t column, size_t row)
 {
     return column == TX_NOWHERE || row == TX_NOWHERE ? NULL

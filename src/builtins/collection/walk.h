@@ -26,7 +26,7 @@ typedef struct tx_walk {
 /* The slices are the arguments from that index on: one for a list, or columns and rows. */
 bool tx_start_walk(tx_call *call, size_t slices_arg, tx_walk *walk);
 
-/* NULL after the last. */
+/* The walk's next item, or NULL after the last. */
 static inline const tx_value *tx_next_item(tx_walk *walk)
 {
     walk->starts_line = !walk->line || !tx_next_position(&walk->cells, &walk->position);

@@ -16,11 +16,12 @@ static void hint_if_copied_from_xml(tx_str pattern, tx_error *error)
                     "this was copied from XML: write < for &lt;, > for &gt; and & for &amp;");
 }
 
-void *tx_compile_regex(const tx_services *services, tx_str pattern, tx_error *error)
+void *tx_compile_regex(const tx_services *services, const tx_allocator *allocator, tx_str pattern,
+                       tx_error *error)
 {
     if (!tx_check_utf8(pattern, "the regex", error))
         return NULL;
-    tx_reply reply = {.allocator = services->reserved, .fault = {0, (uint32_t)pattern.length}};
+    tx_reply reply = {.allocator = allocator, .fault = {0, (uint32_t)pattern.length}};
     void *regex = services->regex_compile(services->user, pattern.data, pattern.length, &reply);
     if (regex)
         return regex;
