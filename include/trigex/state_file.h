@@ -25,6 +25,11 @@ typedef void tx_bare_name_fn(void *user, const tx_bare_name *name);
 TX_API tx_status tx_state_read(tx_state *state, const void *bytes, size_t length,
                                tx_bare_name_fn *on_name, void *user, tx_error *error);
 
+/* The same for a state within a larger document, which the host has parsed with Jansson. */
+struct json_t;
+TX_API tx_status tx_state_read_json(tx_state *state, struct json_t *root, tx_bare_name_fn *on_name,
+                                    void *user, tx_error *error);
+
 /* Takes the next piece of the output. Returning false ends the writing with TX_ERROR_HOST. */
 typedef bool tx_write_fn(void *user, const char *bytes, size_t length);
 

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "cli/terminal.h"
-#include "state/stores.h"
 
 enum {
     PIPE_COLUMNS = 100, /* the width of a line that no terminal limits */
@@ -83,7 +82,8 @@ static size_t advance(excerpt line, size_t from, size_t cells)
     return from;
 }
 
-/* Where to begin, so that the fault shows with some of what leads up to it. */
+/* The offset from which a long line is shown, so that the fault appears with some of what leads
+ * up to it. */
 static size_t first_shown(excerpt line, size_t room)
 {
     size_t total = cells_between(line, 0, line.length);
@@ -237,7 +237,8 @@ static void report_miss(void *common, const tx_read *read)
     if (!read->hint[0] && !is_terminal(stderr))
         return;
     diagnostic report = *(const diagnostic *)common;
-    const char *noun = read->kind == TX_READ_STORE ? tx_stores[read->store].noun : N_("entity");
+    const char *noun =
+        read->kind == TX_READ_STORE ? tx_describe_store((tx_store)read->store)->noun : N_("entity");
     char *message = read->name ? format_text(N_("found nothing for %s '%s'"), noun, read->name)
                                : format_text(N_("found nothing for this %s"), noun);
     report.message = message;

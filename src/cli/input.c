@@ -18,8 +18,8 @@ void close_input(FILE *stream)
 
 /* ---- Packs ---- */
 
-/* It stops soon after the limit, which the library then names. Returns NULL and sets errno on
- * failure. */
+/* Reads a whole file, but stops soon after TX_FILE_LIMIT, and leaves it to the library to refuse
+ * that. Returns NULL and sets errno on failure. */
 static char *read_bytes(FILE *file, size_t *length)
 {
     char *bytes = NULL;

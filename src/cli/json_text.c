@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/shortest.h"
 #include "base/utf8.h"
 #include "cli/diagnostic.h"
 #include "cli/terminal.h"
-#include "state/state_file.h"
 
 json_t *json_of_bytes(const char *text, size_t length)
 {

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/builder.h"
 #include "base/error.h"
 #include "cli/diagnostic.h"
 #include "cli/json_text.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
-#include "pack/patterns.h"
 #include "trigex/heading.h"
 
 /* ---- The findings of --explain, which are kept as the JSON that --json prints ---- */
@@ -27,7 +27,7 @@ static const struct {
     [TX_FINDING_STEP] = {"step", N_("step")},
 };
 
-/* The texts of the kinds that have a label are the user's own, and no messages. */
+/* Translates a finding's text, unless it is a step or the like, whose text is the user's own. */
 static json_t *json_of_words(const tx_finding *finding, const char *text)
 {
     return json_of_text(kinds[finding->kind].label ? text : translated(text));
@@ -191,27 +191,30 @@ static void keep_text(void *copy, const char *text, size_t length)
     *(char **)copy = must_have(strndup(text, length));
 }
 
-static bool is_captured(const workspace *space, const bare_name *name)
+/* Whether the capture of that name holds the same number as the bare name. */
+static bool is_captured(const workspace *space, const char *name)
 {
+    tx_result value = workspace_value(space, name);
     tx_item capture;
     double number;
-    return tx_get(space->state, TX_CAPTURES, name->name, 1, 1, &capture) &&
-           tx_parse_number(capture.text, capture.length, &number) &&
-           name->value.type == TX_NUMBER && number == name->value.x;
+    return tx_get(space->state, TX_CAPTURES, name, 1, 1, &capture) &&
+           tx_parse_number(capture.text, capture.length, &number) && value.type == TX_NUMBER &&
+           number == value.x;
 }
 
 char *convert_for_game(const workspace *space, tx_mode mode, const char *source, tx_error *error)
 {
-    char **spellings = must_have(calloc(2 * space->names.count + 1, sizeof *spellings));
+    char **spellings = must_have(calloc(2 * TX_INPUT_SLOTS + 1, sizeof *spellings));
     size_t count = 0;
-    for (size_t i = 0; i < space->names.count; i++) {
-        const bare_name *name = &space->names.items[i];
+    const char *name = NULL;
+    for (size_t i = 0; (name = tx_name_at(space->engine, i)); i++) {
         if (is_captured(space, name))
             continue;
-        char *value = result_text(&name->value);
-        spellings[count++] = name->name;
-        spellings[count++] = format_text(name->value.type == TX_VECTOR ? "vec(%s)" : "%s", value);
-        free(value);
+        tx_result value = workspace_value(space, name);
+        char *digits = result_text(&value);
+        spellings[count++] = (char *)name;
+        spellings[count++] = format_text(value.type == TX_VECTOR ? "vec(%s)" : "%s", digits);
+        free(digits);
     }
     char *text = NULL;
     tx_convert(space->engine, (const char *const *)spellings, mode, source, TX_STRLEN, keep_text,
@@ -232,7 +235,7 @@ static void note_fixed_name(void *user, const tx_read *read)
 {
     fixed_names *names = user;
     if (read->kind != TX_READ_INPUT || names->is_noted[read->store] ||
-        is_captured(names->space, names_find(&names->space->names, read->name)))
+        is_captured(names->space, read->name))
         return;
     names->is_noted[read->store] = true;
     char *message = format_text(N_("'%s' was replaced by its present value"), read->name);

@@ -4,7 +4,6 @@
 
 #include "base/map.h"
 #include "cli/diagnostic.h"
-#include "cli/words.h"
 #include "cli/workspace.h"
 
 #define SWEEP_VALUES \
@@ -17,7 +16,8 @@
 typedef struct sweep_request {
     tx_mode mode;
     const char *source;
-    word_list assignments; /* each NAME=VALUES; the first varies slowest */
+    const char *const *assignments; /* each NAME=VALUES; the first varies slowest */
+    size_t count;
     bool as_json;
     const char *place; /* for diagnostics; may be NULL */
     tx_map *mentioned; /* as for mark_extras() */

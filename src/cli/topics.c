@@ -45,8 +45,8 @@ char *topic_signature(tx_topic_kind kind, const tx_topic *topic)
 
 enum { WIDEST_PARAGRAPH = 88, INDENT = 2 };
 
-/* Up to the next place where a line may break: a space, or either side of a Chinese character.
- * Full-width punctuation stays with what is before it. */
+/* The bytes up to the next place where a line may break: a space, or either side of a Chinese
+ * character. Full-width punctuation stays with what is before it. */
 static size_t unbroken_length(const char *text)
 {
     size_t length = strcspn(text, " "), at = 0;
@@ -186,7 +186,7 @@ static bool print_list(FILE *stream, tx_topic_kind kind, const char *word)
     return memory.length > 0;
 }
 
-/* People ask with the punctuation that they would use: "${f:pick", "v:", "_me.X", "sin()". */
+/* Strips a name of the punctuation that people ask with: "${f:pick", "v:", "_me.X", "sin()". */
 static char *bare_word(const char *name)
 {
     name += strspn(name, "${");
@@ -199,7 +199,8 @@ static char *bare_word(const char *name)
     return must_have(strndup(name + start, strcspn(name + start, "[(}:.")));
 }
 
-/* The compiler knows which name is near. */
+/* Fails for a word that names no topic. The word is compiled, to borrow the compiler's spelling
+ * hint. */
 static bool refuse_unknown(const char *name, const char *word, problem *why)
 {
     tx_engine *engine = must_have(tx_engine_new(NULL));

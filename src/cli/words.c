@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/typing.h"
 #include "cli/diagnostic.h"
 
 const char *after_blanks(const char *text)
@@ -21,15 +22,10 @@ char *trim(char *text)
     return text;
 }
 
-static bool is_quote(char c)
-{
-    return c == '"' || c == '\'';
-}
-
 char *unquote(char *text)
 {
     size_t length = strlen(text);
-    if (length < 2 || !is_quote(text[0]) || text[length - 1] != text[0])
+    if (tx_unquoted((tx_str){text, length}).length == length)
         return text;
     text[length - 1] = '\0';
     return text + 1;
@@ -63,44 +59,15 @@ const char *after_word(const char *text, const char *word)
     return after_blanks(text + strlen(word));
 }
 
-size_t end_of_piece(const char *text, size_t at)
-{
-    bool opens = is_quote(text[at]) && (at == 0 || strchr("=,| ", text[at - 1]));
-    const char *closing = opens ? strchr(text + at + 1, text[at]) : NULL;
-    return closing ? (size_t)(closing - text) : at;
-}
-
-static bool continues_list(const char *blank)
-{
-    const char *next = after_blanks(blank);
-    return blank[-1] == ',' && *next && !starts_with(next, "--") &&
-           next[strcspn(next, "=" BLANKS)] != '=';
-}
-
-size_t word_length(const char *text)
-{
-    size_t depth = 0;
-    size_t at = 0;
-    for (; text[at]; at = end_of_piece(text, at) + 1) {
-        if (strchr("([{", text[at]))
-            depth++;
-        else if (strchr(")]}", text[at]) && depth > 0)
-            depth--;
-        else if (strchr(BLANKS, text[at]) && depth == 0 && (at == 0 || !continues_list(text + at)))
-            break;
-    }
-    return at;
-}
-
 char *take_word(char **text)
 {
-    char *word = *text + strspn(*text, BLANKS);
-    size_t length = word_length(word);
-    *text = word + length + (word[length] ? 1 : 0);
-    word[length] = '\0';
-    if (length > 1 && word[length - 1] == ',')
-        word[length - 1] = '\0';
-    return length > 0 ? word : NULL;
+    tx_str rest = tx_str_of(*text), word;
+    if (!tx_take_word(&rest, &word))
+        return NULL;
+    char *start = *text + (word.data - *text);
+    *text += rest.data - *text + (rest.length > 0);
+    start[word.length] = '\0';
+    return start;
 }
 
 word_list take_words(char *text)
@@ -109,19 +76,6 @@ word_list take_words(char *text)
     while ((list.words[list.count] = take_word(&text)))
         list.count++;
     return list;
-}
-
-char *take_field(char **text, char separator)
-{
-    char *field = *text;
-    if (!field)
-        return NULL;
-    size_t at = 0;
-    while (field[at] && field[at] != separator)
-        at = end_of_piece(field, at) + 1;
-    *text = field[at] ? field + at + 1 : NULL;
-    field[at] = '\0';
-    return trim(field);
 }
 
 bool is_comment_or_blank(const char *line)
@@ -172,7 +126,8 @@ static const char *expression_in(const char *entry)
     return *entry == ':' || is_comment_or_blank(entry) || is_log_line(entry) ? NULL : entry;
 }
 
-/* After a closing quote or a full-width brace, an open placeholder is a slip to report at once. */
+/* Whether the user seems to have finished, with a closing quote or a full-width brace. An open
+ * placeholder is then a mistake to report at once, and no reason to wait for another line. */
 static bool looks_closed(const char *expression)
 {
     const char *quote = *expression == '"' ? strrchr(expression + 1, '"') : NULL;

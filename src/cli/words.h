@@ -1,4 +1,4 @@
-/* The little syntax of the REPL's lines and of assignments. Functions that take `char *` cut the
+/* The little syntax of the REPL's lines. Functions that take `char *` cut the
  * text up. */
 #ifndef TRIGEX_CLI_WORDS_H
 #define TRIGEX_CLI_WORDS_H
@@ -24,15 +24,7 @@ char *unquote(char *text);
 /* What follows the word and its blanks, if the text starts with that whole word; else NULL. */
 const char *after_word(const char *text, const char *word);
 
-/* The last byte of what starts at `at`: a quoted text, or one byte. A quote counts only at the
- * start of a value, so that a name such as Y'shtola needs no care. */
-size_t end_of_piece(const char *text, size_t at);
-
-/* The length of the word at the start. Quotes and brackets keep blanks inside it, and so does the
- * comma of "100, 95". */
-size_t word_length(const char *text);
-
-/* Cuts off the next word, or gives NULL at the end. */
+/* Cuts off the next word, as tx_take_word() finds it, or gives NULL at the end. */
 char *take_word(char **text);
 
 typedef struct word_list {
@@ -42,9 +34,6 @@ typedef struct word_list {
 
 /* Cuts the whole text into words. The caller frees the array. */
 word_list take_words(char *text);
-
-/* Cuts off the text up to a separator that no quote protects, trimmed. NULL after the last. */
-char *take_field(char **text, char separator);
 
 bool is_comment_or_blank(const char *line);
 

@@ -43,6 +43,9 @@ void tx_index_key(tx_collection *dict, size_t position);
 
 enum { TX_MOST_ITEMS = 1 << 24 };
 
+/* The most cells of a table that is given as text, where short rows are padded. */
+enum { TX_MOST_CELLS = 4 << 20 };
+
 /* All zero is an empty one. A list or dict is a table of one column. Up to their capacity, the
  * items and keys are stored texts, and the items that are not in use are empty. */
 typedef struct tx_stored_collection {

@@ -4,10 +4,12 @@
 #include <stdio.h>
 
 #include "base/decode.h"
+#include "base/json.h"
 #include "base/number.h"
+#include "base/shortest.h"
 #include "state/entity.h"
 #include "state/state.h"
-#include "state/state_file.h"
+#include "trigex/state_file.h"
 
 #if TX_HAVE_JANSSON
 
@@ -408,11 +410,13 @@ static bool read_section(reader *in, const node *at)
     return read_store(in, at);
 }
 
-bool tx_state_read_json(tx_state *state, json_t *root, tx_bare_name_fn *on_name, void *user,
-                        tx_error *error)
+tx_status tx_state_read_json(tx_state *state, json_t *root, tx_bare_name_fn *on_name, void *user,
+                             tx_error *error)
 {
+    tx_error unwanted;
+    error = error ? error : &unwanted;
     if (tx_check_changeable(state, error) != TX_OK)
-        return false;
+        return error->code;
     reader in = {state, on_name, user, tx_map_of(&state->allocator, 0), 0, error};
     node top = {.value = root};
 
@@ -421,43 +425,10 @@ bool tx_state_read_json(tx_state *state, json_t *root, tx_bare_name_fn *on_name,
     bool ok =
         (!version.value || read_version(&in, &version)) && read_members(&in, &top, read_section);
     tx_map_free(&in.entity_ids);
-    return ok;
+    return ok ? TX_OK : error->code;
 }
 
-/* Two bytes of JSON can take a kilobyte, in Jansson and then as an entity, so the values are
- * counted first, each by the mark that comes with it. The weights follow the memory. */
-bool tx_check_json_size(const char *text, size_t length, size_t most_values, tx_error *error)
-{
-    static const uint8_t weights[UINT8_MAX + 1] = {[','] = 1, [':'] = 2, ['['] = 3, ['{'] = 8};
-    size_t count = 0, commas_in_a_row = 0;
-    bool is_in_string = false;
-    for (size_t at = 0; at < length && count <= most_values; at++) {
-        is_in_string ^= text[at] == '"';
-        size_t weight = is_in_string ? 0 : weights[(unsigned char)text[at]];
-        count += weight;
-        commas_in_a_row = weight > 1 ? 0 : commas_in_a_row + weight;
-        if (commas_in_a_row == TX_MOST_ITEMS)
-            return tx_fail(error, TX_ERROR_LIMIT, "a list is past the limit of %d items",
-                           TX_MOST_ITEMS);
-        at += text[at] == '\\';
-    }
-    return count <= most_values ||
-           tx_fail(error, TX_ERROR_LIMIT,
-                   "too many values: the limit is %zu, where a key counts as 2, an array as 3 and "
-                   "an object as 8",
-                   most_values);
-}
-
-json_t *tx_parse_json(const char *text, size_t length, json_error_t *error)
-{
-    size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES;
-    json_t *value = json_loadb(text, length, flags, error);
-    if (!value && json_error_code(error) == json_error_numeric_overflow)
-        value = json_loadb(text, length, flags | JSON_DECODE_INT_AS_REAL, error);
-    return value;
-}
-
-json_t *tx_parse_state_file(const char *text, size_t length, tx_error *error)
+static json_t *parse_state_file(const char *text, size_t length, tx_error *error)
 {
     /* A saved file must open again however large it is, and has more bytes than values. */
     size_t most_values = length > TX_MOST_JSON_VALUES ? length : TX_MOST_JSON_VALUES;
@@ -481,10 +452,10 @@ tx_status tx_state_read(tx_state *state, const void *bytes, size_t length, tx_ba
     tx_decoder decoder = tx_decoder_of(&state->allocator);
     tx_str text;
     json_t *root = tx_decode_file(&decoder, tx_str_given(bytes, length), NULL, NULL, &text, error)
-                       ? tx_parse_state_file(text.data, text.length, error)
+                       ? parse_state_file(text.data, text.length, error)
                        : NULL;
     tx_decoder_free(&decoder);
-    bool ok = root && tx_state_read_json(state, root, on_name, user, error);
+    bool ok = root && tx_state_read_json(state, root, on_name, user, error) == TX_OK;
     json_decref(root);
     return ok ? TX_OK : error->code;
 }
@@ -497,6 +468,12 @@ tx_status tx_state_read(tx_state *state, const void *bytes, size_t length, tx_ba
     (void)state, (void)bytes, (void)length, (void)on_name, (void)user;
     tx_set_error(error, TX_ERROR_UNSUPPORTED, "this build lacks Jansson, which reads state files");
     return TX_ERROR_UNSUPPORTED;
+}
+
+tx_status tx_state_read_json(tx_state *state, struct json_t *root, tx_bare_name_fn *on_name,
+                             void *user, tx_error *error)
+{
+    return tx_state_read(state, root, 0, on_name, user, error);
 }
 
 #endif

@@ -25,11 +25,9 @@ typedef struct sample {
 tx_state *load_state(tx_engine *engine, json_t *values)
 {
     tx_state *state = must(tx_state_new(engine));
-    name_list names = {0};
-    problem why;
-    if (values && !state_from_json(values, state, &names, &why))
-        die("%s", why.message);
-    names_free(&names);
+    tx_error error;
+    if (values && tx_state_read_json(state, values, NULL, NULL, &error) != TX_OK)
+        die("%s", error.message);
     return state;
 }
 

@@ -204,11 +204,10 @@ static void an_assignment_that_nothing_would_read_is_refused(void **state)
         {"_entity[X=1].Y=1", "finds no entity"},
         {"_job[PLD].Role=x", "built in"},
         {"v：a=1", "'：' is a full-width"},
-        {"x＝1", "'＝' is a full-width"},
     };
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         assert_fails(run_trigex("eval", "1", words[i][0]), 2, words[i][1]);
-    assert_fails(run_trigex("text", "${l:a[1]}", "l:a=7，8"), 0, "'，' is a full-width");
+    assert_prints(run_trigex("text", "${l:a[2]} ${n:x}", "l:a=7，8", "x＝1"), "8 1\n");
 }
 
 static void a_slip_that_gives_no_error_is_still_pointed_out(void **state)

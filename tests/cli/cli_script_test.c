@@ -200,6 +200,22 @@ static void json_gives_a_line_for_each_expression(void **state)
     assert_contains(run->out, "{\"value\":2}\n{\"error\":{");
 }
 
+static void chat_that_is_stored_stays_text(void **state)
+{
+    (void)state;
+    const char *lines =
+        ":set v:secret = 42\n:set chat = \"${v:secret}\"\nlet v:a = ${chat}\n${chat}\nlet l:b = ans\n";
+    char *text = format_text("%s\"${v:a} ${l:b[1]}\"\n", lines);
+    assert_prints(script(text), "${v:secret}\n${v:secret} ${v:secret}\n");
+    free(text);
+
+    text = format_text("%s:list\n", lines);
+    char *again = format_text("%s\"${v:a} ${l:b[1]}\"\n", strchr(script(text)->out, '\n'));
+    assert_string_equal(script(again)->out, "${v:secret} ${v:secret}\n");
+    free(again);
+    free(text);
+}
+
 static void let_stores_a_result_and_set_the_text(void **state)
 {
     (void)state;
@@ -217,19 +233,21 @@ static void let_stores_a_result_and_set_the_text(void **state)
     assert_prints(script(":set _me.X = 25\n${_me.X}\n"), "25\n");
 }
 
-static void full_width_punctuation_is_named(void **state)
+static void full_width_punctuation_is_read_or_named(void **state)
 {
     (void)state;
     static const char *const lines[][2] = {
-        {"：list", "'：'"},      {"“go”", "'“'"},         {"let a ＝ 1", "'＝'"},
-        {":set a ＝ 1", "'＝'"}, {":set a＝1", "'＝'"},   {":set v：a = 1", "'：'"},
-        {":me X＝1", "'＝'"},    {":party A，B", "'，'"},
+        {"：list", "'：'"},
+        {"“go”", "'“'"},
+        {":set v：a = 1", "'：'"},
     };
     for (size_t i = 0; i < COUNT(lines); i++)
         assert_fails(script(lines[i][0]), 1, lines[i][1]);
     assert_string_equal(script("\"go ${v:a\"\n\"}\"\n")->out, "go ${v:a\n}\n");
     assert_fails(script("${v:a｝\n\"}\"\n"), 1, "'｝'");
-    assert_fails(script(":set l:a = 1，2"), 0, "taken as one item");
+    assert_prints(script(":set l:a＝1，2\nlet b ＝ 3\n:me A X＝4\n:entity B X=5\n:party B，A\n"
+                         "\"${l:a[2]} ${n:b} ${_me.X} ${_party[1].X}\"\n:sweep n over n＝6，7\n"),
+                  "2 3 4 5\nn  result\n6  6\n7  7\n");
     assert_prints(script(":set v:a = 左，右\n:set l:a = 左，再右, 右"), "");
 }
 
@@ -351,8 +369,9 @@ int main(void)
         cmocka_unit_test(open_brackets_join_lines),
         cmocka_unit_test(the_last_expression_can_be_looked_into),
         cmocka_unit_test(json_gives_a_line_for_each_expression),
+        cmocka_unit_test(chat_that_is_stored_stays_text),
         cmocka_unit_test(let_stores_a_result_and_set_the_text),
-        cmocka_unit_test(full_width_punctuation_is_named),
+        cmocka_unit_test(full_width_punctuation_is_read_or_named),
         cmocka_unit_test(save_replaces_only_what_the_repl_loaded_or_wrote),
         cmocka_unit_test(a_second_state_file_is_laid_over_the_first),
         cmocka_unit_test(save_replaces_only_a_state_file),

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/json_text.h"
 #include "cli/workspace.h"
 #include "support/check.h"
 #include "support/command.h"
@@ -100,7 +101,7 @@ static void lenient_forms_are_read(void **state)
     assert_string_equal(expanded(&space, "${l:n.join}"), "2,2,0.1,-0.0000479,9007199254740993");
     assert_string_equal(expanded(&space, "${t:t.hjoin(/, ;)} ${_party[1].X, Name}"), "1/;2/3 5, 7");
     assert_string_equal(expanded(&space, "${ev:phase}"), "0");
-    assert_int_equal(space.names.count, 0);
+    assert_null(tx_name_at(space.engine, 0));
     workspace_free(&space);
 
     assert_prints(

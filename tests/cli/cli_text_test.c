@@ -2,12 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/shortest.h"
 #include "base/utf8.h"
 #include "cli/diagnostic.h"
 #include "cli/input.h"
 #include "cli/json_text.h"
 #include "cli/terminal.h"
-#include "state/state_file.h"
 #include "support/check.h"
 #include "support/command.h"
 

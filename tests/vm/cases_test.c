@@ -1,5 +1,6 @@
 /* Runs the cases in tests/cases. A line is a batch request with `expect`, or with "error": true.
  * Each runs compiled and pasted, and twice over, since the second run meets the VM's caches. */
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -88,10 +89,13 @@ static bool holds(workspace *space, const json_t *request, const char *file, siz
 static void load_state(workspace *space, const json_t *request)
 {
     json_t *given = json_object_get(request, "state");
-    json_t *state = given ? json_incref(given) : json_object();
-    problem why;
-    assert_true(state_load_json(space, state, &why));
-    json_decref(state);
+    tx_map names = new_name_map();
+    workspace_clear(space);
+    if (given)
+        assert_int_equal(tx_state_read_json(space->state, given, collect_name, &names, NULL),
+                         TX_OK);
+    assert_true(workspace_bind_all(space, &names, NULL));
+    tx_map_free(&names);
 }
 
 static void run_file(void **state)

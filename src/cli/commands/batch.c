@@ -2,80 +2,74 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/map.h"
+#include "base/json.h"
 #include "cli/input.h"
 #include "cli/json_text.h"
 #include "cli/options.h"
 #include "cli/setup.h"
-#include "cli/workspace.h"
-#include "state/stores.h"
+#include "trigex/assign.h"
 
-/* A program depends on the bare names that its engine had bound. So there is a lane for each set
- * of names lately seen, and a request runs in the one whose names are exactly its own. */
-enum { LANE_COUNT = 8 };
-
-/* A lane that holds more than this forgets its programs and starts afresh. */
+/* Past either of these, all compiled programs are forgotten. */
 enum { MOST_PROGRAMS = 4096, MOST_BYTES = 16 * MIB };
 
-/* In a request that has too many values to be parsed, and so is far longer than this. */
+/* How many bytes are searched for the id of a request that has too many values to be parsed. */
 enum { LONGEST_SEARCH_FOR_ID = 1 << 16 };
 
 typedef struct compiled {
     tx_program *by_mode[2];
 } compiled;
 
-typedef struct lane {
-    workspace space;
-    tx_map programs; /* from a source to `compiled` */
-    size_t bytes, last_used;
-} lane;
-
+/* The state of --state is split into layers, from the top: its player and party, its variables, and
+ * its entities. A request that brings its own entities can then leave the lowest layer out. */
 typedef struct server {
-    lane lanes[LANE_COUNT];
-    size_t requests;
-    workspace base;          /* the file's names and variables */
-    tx_state *base_entities; /* below those, so that a request's own can take their place */
-    tx_state *top; /* has the file's player and party, and serves a request without a state */
+    workspace base; /* its state is the layer of variables */
+    tx_state *top, *base_entities;
+    tx_map base_names; /* the bare names of --state, with their values */
+    tx_map programs;   /* from a source to `compiled` */
+    size_t bytes;
 } server;
 
-static void forget_programs(lane *each)
+static void forget_programs(server *batch)
 {
-    for (compiled *entry = NULL; (entry = tx_map_next(&each->programs, entry));)
+    for (compiled *entry = NULL; (entry = tx_map_next(&batch->programs, entry));)
         for (size_t mode = 0; mode < TX_COUNT(entry->by_mode); mode++)
             tx_program_free(entry->by_mode[mode]);
-    tx_map_free(&each->programs);
-    each->bytes = 0;
+    tx_map_free(&batch->programs);
+    batch->bytes = 0;
 }
 
-static const tx_program *compile(lane *chosen, tx_mode mode, tx_str source, tx_error *error)
+static const tx_program *compile(server *batch, tx_mode mode, tx_str source, tx_error *error)
 {
-    const compiled *known = tx_map_get(&chosen->programs, source);
-    if (known && known->by_mode[mode])
+    const compiled *known = tx_map_get(&batch->programs, source);
+    if (known && known->by_mode[mode] && tx_program_is_current(known->by_mode[mode]))
         return known->by_mode[mode];
-    tx_program *program = tx_compile(chosen->space.engine, mode, source.data, source.length, error);
+    tx_program *program = tx_vm_compile(batch->base.vm, mode, source.data, source.length, error);
     if (!program)
         return NULL;
 
     size_t bytes = source.length + tx_program_size(program);
-    if (tx_map_count(&chosen->programs) == MOST_PROGRAMS || chosen->bytes + bytes > MOST_BYTES)
-        forget_programs(chosen);
-    compiled *entry = must_have(tx_map_put(&chosen->programs, source));
+    if (tx_map_count(&batch->programs) == MOST_PROGRAMS || batch->bytes + bytes > MOST_BYTES)
+        forget_programs(batch);
+    compiled *entry = must_have(tx_map_put(&batch->programs, source));
+    tx_program_free(entry->by_mode[mode]);
     entry->by_mode[mode] = program;
-    chosen->bytes += bytes;
+    batch->bytes += bytes;
     return program;
 }
 
-static lane *choose_lane(server *batch, const name_list *names)
+/* Binds just the names of the file and of the request. Those that the last request had too are left
+ * alone, so that its programs stay current. */
+static bool bind_names(server *batch, const tx_map *own, tx_error *error)
 {
-    lane *oldest = &batch->lanes[0];
-    for (lane *each = batch->lanes; each < batch->lanes + LANE_COUNT; each++) {
-        if (names_alike(&each->space.names, names))
-            return each;
-        if (each->last_used < oldest->last_used)
-            oldest = each;
+    const char *name = NULL;
+    for (size_t i = 0; (name = tx_name_at(batch->base.engine, i));) {
+        if (tx_map_get(own, tx_str_of(name)) || tx_map_get(&batch->base_names, tx_str_of(name)))
+            i++;
+        else
+            tx_unbind(batch->base.engine, name);
     }
-    forget_programs(oldest);
-    return oldest;
+    return workspace_bind_all(&batch->base, &batch->base_names, error) &&
+           workspace_bind_all(&batch->base, own, error);
 }
 
 static json_t *refusal(const char *code, const char *message)
@@ -92,19 +86,17 @@ static json_t *state_refusal(const char *prefix, const char *message)
 }
 
 static json_t *evaluate(server *batch, tx_mode mode, const json_t *expr, tx_state *state,
-                        const name_list *names)
+                        const tx_map *names)
 {
     tx_error error;
-    lane *chosen = choose_lane(batch, names);
-    workspace *space = &chosen->space;
-    if (!workspace_set_names(space, names, &error))
+    workspace *space = &batch->base;
+    if (!bind_names(batch, names, &error))
         return state_refusal("names: ", error.message);
-    chosen->last_used = ++batch->requests;
 
-    tx_str source = {json_string_value(expr), json_string_length(expr)};
-    const tx_program *program = compile(chosen, mode, source, &error);
-    tx_result result;
     tx_vm_set_state(space->vm, state);
+    tx_str source = {json_string_value(expr), json_string_length(expr)};
+    const tx_program *program = compile(batch, mode, source, &error);
+    tx_result result;
     json_t *reply = program && tx_run(space->vm, program, &result, &error) == TX_OK
                         ? json_pack("{so}", "value", json_of_result(&result))
                         : json_pack("{so}", "error", json_of_error(&error));
@@ -126,7 +118,15 @@ static void merge_pair(void *user, const tx_item *item)
     if (!tx_size(m->merged, m->store, item->name, NULL, NULL))
         tx_copy(m->merged, m->store, item->name, m->base, m->store, item->name, NULL);
     if (item->text)
-        tx_dict_set(m->merged, m->store, item->name, item->key, item->text, item->length, NULL);
+        tx_dict_set(m->merged, m->store, item->name, item->marked_key, item->marked_text,
+                    item->marked_length, NULL);
+}
+
+static void copy_player_and_party(tx_state *to, const tx_state *from)
+{
+    uint32_t ids[TX_PARTY_SIZE];
+    tx_set_party_order(to, ids, tx_party_order(from, ids));
+    tx_set_player(to, tx_player(from));
 }
 
 /* The request's state is laid over the base, so a request costs only as much as it brings. A dict
@@ -136,21 +136,20 @@ static json_t *evaluate_in_state(server *batch, tx_mode mode, const json_t *expr
     tx_state *base = batch->base.state;
     tx_state *own = must_have(tx_state_new(batch->base.engine));
     tx_state *merged = must_have(tx_state_new(batch->base.engine));
-    name_list names = names_copy(&batch->base.names);
-    problem why;
+    tx_map names = new_name_map();
+    tx_error error;
     copy_player_and_party(own, batch->top);
-    bool is_read = state_from_json(given, own, &names, &why);
-    for (int persistent = 0; is_read && persistent <= 1; persistent++) {
-        tx_store store = tx_variable_store(TX_DICT, persistent);
-        tx_state_visit(own, store, merge_pair, &(dict_merger){merged, base, store});
-    }
+    bool is_read = tx_state_read_json(own, given, collect_name, &names, &error) == TX_OK;
+    for (tx_store store = 0; is_read && tx_describe_store(store); store++)
+        if (tx_describe_store(store)->kind == TX_DICT)
+            tx_state_visit(own, store, merge_pair, &(dict_merger){merged, base, store});
     tx_state_set_base(merged, own);
     tx_state_set_base(own, base);
     tx_state_set_base(base, json_object_get(given, "entities") ? NULL : batch->base_entities);
     json_t *reply =
-        is_read ? evaluate(batch, mode, expr, merged, &names) : state_refusal("", why.message);
+        is_read ? evaluate(batch, mode, expr, merged, &names) : state_refusal("", error.message);
     tx_state_set_base(base, batch->base_entities);
-    names_free(&names);
+    tx_map_free(&names);
     tx_state_free(merged);
     tx_state_free(own);
     return reply;
@@ -176,7 +175,7 @@ static json_t *answer(server *batch, json_t *request)
     json_t *state = json_object_get(request, "state");
     if (state && !json_is_null(state))
         return evaluate_in_state(batch, mode, expr, state);
-    return evaluate(batch, mode, expr, batch->top, &batch->base.names);
+    return evaluate(batch, mode, expr, batch->top, &batch->base_names);
 }
 
 static const char *skip_blanks(const char *text)
@@ -278,13 +277,13 @@ static int serve_lines(server *batch, text_file *input)
     return STATUS_OK;
 }
 
-/* An empty list in a request must hide what the file has, which one state over another cannot do.
- */
 static void split_base(server *batch)
 {
     tx_state *base = batch->base.state;
     batch->base_entities = must_have(tx_state_new(batch->base.engine));
-    copy_entities(batch->base_entities, base);
+    must_have(tx_import_entities(batch->base_entities, base, NULL) == TX_OK ? base : NULL);
+    tx_set_player(batch->base_entities, 0);
+    tx_set_party_order(batch->base_entities, NULL, 0);
     batch->top = must_have(tx_state_new(batch->base.engine));
     copy_player_and_party(batch->top, base);
     tx_entity_remove_all(base);
@@ -296,24 +295,23 @@ static void split_base(server *batch)
 
 static int run_batch(const invocation *call)
 {
-    server batch = {0};
+    tx_allocator allocator = tx_libc_allocator();
+    server batch = {.base_names = new_name_map(),
+                    .programs = tx_map_of(&allocator, sizeof(compiled))};
     int status = open_workspace(&batch.base, call, 0);
     split_base(&batch);
-    tx_allocator allocator = tx_libc_allocator();
-    for (size_t i = 0; i < LANE_COUNT; i++) {
-        workspace_init(&batch.lanes[i].space, batch.base.always_paste);
-        batch.lanes[i].programs = tx_map_of(&allocator, sizeof(compiled));
-    }
+    const char *name = NULL;
+    for (size_t i = 0; (name = tx_name_at(batch.base.engine, i)); i++)
+        *(tx_result *)must_have(tx_map_put(&batch.base_names, tx_str_of(name))) =
+            workspace_value(&batch.base, name);
 
     text_file *input = text_file_open("-");
     if (status == STATUS_OK)
         status = serve_lines(&batch, input);
     text_file_close(input);
 
-    for (size_t i = 0; i < LANE_COUNT; i++) {
-        forget_programs(&batch.lanes[i]);
-        workspace_free(&batch.lanes[i].space);
-    }
+    forget_programs(&batch);
+    tx_map_free(&batch.base_names);
     tx_state_free(batch.top);
     workspace_free(&batch.base);
     tx_state_free(batch.base_entities);

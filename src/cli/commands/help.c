@@ -130,7 +130,7 @@ static void print_link(FILE *stream, const char *title)
     fputs(")\n", stream);
 }
 
-/* It shows the examples' state unless that is NULL. */
+/* Prints the whole reference, with the state that its examples read unless that is NULL. */
 static void print_reference(FILE *stream, json_t *sample_state)
 {
     static const char state_title[] = "The state of the examples";
@@ -172,10 +172,10 @@ static int run_markdown(const invocation *call)
     if (call->operand_count > 0)
         return usage_error(call, "--markdown takes no NAME");
     const char *path = option_value(call, &sample_option);
-    problem why;
-    json_t *sample = path ? state_file_parse(path, &why) : NULL;
+    json_error_t error;
+    json_t *sample = path ? json_load_file(path, 0, &error) : NULL;
     if (path && !sample)
-        return complain("%s: %s", path, why.message);
+        return complain("%s: %s", path, error.text);
     print_reference(stdout, sample);
     json_decref(sample);
     return STATUS_OK;

@@ -51,7 +51,8 @@ typedef struct screen {
 
 /* ---- Colour ---- */
 
-/* The nearest in xterm's cube, whose levels are 0, 95, 135, 175, 215 and 255. */
+/* The number of the nearest colour in xterm's cube, whose levels are 0, 95, 135, 175, 215 and
+ * 255. */
 static unsigned cube_index(colour paint)
 {
     unsigned index = 0;
@@ -62,7 +63,8 @@ static unsigned cube_index(colour paint)
     return 16 + index;
 }
 
-/* The plane is 3 for letters and 4 for what is behind them. */
+/* Sets a colour unless it is already the present one. The plane is the first digit of the escape
+ * code: 3 for letters, and 4 for what is behind them. */
 static void set_plane(const screen *out, int plane, colour *present, colour paint)
 {
     if (!out->in_colour || *present == paint)
@@ -114,7 +116,7 @@ static size_t index_at(double fraction, size_t count)
     return index < count ? index : count - 1;
 }
 
-/* Writes from that place on, as far as the line goes. */
+/* Puts a text over the cells from that place in the arena on, as far as the line goes. */
 static void put_marks(screen *out, tx_vec2 fraction, const char *text)
 {
     mark *line = out->marks + index_at(fraction.y, out->lines) * out->columns;
@@ -140,7 +142,8 @@ static void entity_tag(const tx_entity *entity, size_t index, char tag[LABEL_SIZ
     snprintf(tag, LABEL_SIZE, "%s%c", arrow_of(entity), index < 26 ? (int)('A' + index) : '\0');
 }
 
-/* Only narrow characters fit the cells. Any other label is left to the legend. */
+/* Writes a region's label into the arena. A cell holds only a narrow character, so a label with
+ * wide ones is left to the legend. */
 static void put_caption(screen *out, const caption *words)
 {
     const char *label = words->of->label;

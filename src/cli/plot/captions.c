@@ -1,4 +1,8 @@
-/* Finding room in each region of a chart for its label. */
+/* Finding room in each region of a chart for its label.
+ *
+ * The chart is sampled on a coarse grid, whose points are called spots. Each spot learns its
+ * distance to the nearest spot of another shade, which is its room. The spots are then gathered
+ * into connected parts, and each part's label goes where the room is greatest. */
 #include <stdlib.h>
 
 #include "cli/diagnostic.h"
@@ -45,7 +49,8 @@ static void sample_shades(survey *s)
     }
 }
 
-/* A mark and the name beside it take up about this much of the arena's longer side. */
+/* Keeps labels away from an entity or a waymark. `right` and `down` say how much room its mark
+ * and name take, as fractions of the arena's longer side. */
 static void keep_clear(survey *s, tx_vec2 point, double right, double down)
 {
     const arena_layout *floor = &s->picture->grid->floor;
@@ -61,7 +66,8 @@ static void keep_clear(survey *s, tx_vec2 point, double right, double down)
     }
 }
 
-/* A chamfer distance transform: one pass from the north-west and one back. */
+/* Finds each spot's room by a chamfer distance transform: one pass from the north-west, and one
+ * back. */
 static void measure_room(survey *s)
 {
     const size_t offsets[] = {1, s->columns, s->columns - 1, s->columns + 1};

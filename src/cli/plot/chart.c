@@ -10,7 +10,8 @@
 
 enum { OUTLIER_SAMPLE = 4096, LABEL_CELLS = 28 };
 
-/* Dark to light, so that it also reads in grey; and a wheel, whose ends meet. */
+/* A heat map runs from dark to light, so that it also reads in grey. Headings get a wheel of
+ * colours, whose ends meet. */
 static const colour heat_stops[] = {0x27306E, 0x2B6A99, 0x2FA198, 0x86CB6B, 0xF7EC73};
 static const colour wheel_stops[] = {0x6FA8E8, 0x59C9B4, 0x9BD164, 0xF3D35B,
                                      0xF5975C, 0xE884B4, 0xA98BE6, 0x6FA8E8};
@@ -28,7 +29,7 @@ static colour mix(colour a, colour b, double t)
     return mixed;
 }
 
-/* t is at least 0 and below 1. */
+/* The colour that lies a fraction t of the way along the stops, where 0 <= t < 1. */
 static colour along(const colour *stops, size_t count, double t)
 {
     double place = t * (double)(count - 1);
@@ -109,7 +110,8 @@ static size_t place_among(const double *sorted, size_t count, double value)
     return place;
 }
 
-/* The distinct values in order; 0 if there are too many for a legend. */
+/* Lists the field's distinct values in order. Returns their count, or 0 if they are too many for
+ * a legend. */
 static size_t find_sectors(const field *grid, double numbers[MAX_REGIONS])
 {
     size_t count = 0;
@@ -170,7 +172,8 @@ static uint8_t last_layer(unsigned bits, size_t none)
     return bits ? last : (uint8_t)none;
 }
 
-/* The layers that hold in a cell but not in all those near it. */
+/* The layers whose outline passes through a cell, as a set of bits: those that hold in it but
+ * not in all the cells near it. */
 static unsigned layers_ending(const field *grid, size_t cell, size_t width)
 {
     size_t column = cell % grid->columns, down = width * grid->columns;
@@ -225,7 +228,8 @@ static int compare_numbers(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* Next to a pole, as in 1/d(...), a few values would take up the whole scale. */
+/* Narrows the scale to leave out the extremes. Next to a pole, as in 1/d(...), a few values
+ * would otherwise take up all of it. */
 static void set_outliers_aside(chart *picture)
 {
     const field *grid = picture->grid;
@@ -288,7 +292,7 @@ static void shade_heat(chart *picture)
         picture->shades[i].symbol = symbols[i * strlen(symbols) / MAX_SHADES];
     }
 
-    /* In halves, since the whole range may be more than a double holds. */
+    /* The values are halved first, since the whole range may be more than a double holds. */
     double half_range = picture->high / 2 - picture->low / 2;
     for (size_t i = 0; i < cell_count(grid); i++) {
         double t = half_range > 0 ? (grid->values[i] / 2 - picture->low / 2) / half_range : 0.5;
@@ -328,7 +332,7 @@ void chart_free(chart *picture)
     picture->cells = NULL;
 }
 
-/* Rounds to about a hundredth of the span. */
+/* Writes a value as a label, rounded to about a hundredth of the span that it is part of. */
 static void label_within(const char *lead, double value, double span, char label[LABEL_SIZE])
 {
     double unit = pow(10, floor(log10(span)) - 2);

@@ -8,7 +8,7 @@ typedef uint32_t colour; /* 0xRRGGBB */
 
 enum { MISS_COLOUR = 0xE3E8EE, HIT_COLOUR = 0xF28E2B, FAILED_COLOUR = 0x7A0C3C };
 
-/* Red is channel 0. */
+/* One byte of a colour: channel 0 is red, 1 green and 2 blue. */
 unsigned colour_channel(colour value, int channel);
 
 typedef enum chart_kind {
@@ -71,7 +71,7 @@ void coordinate_label(const arena_layout *floor, double coordinate, char label[L
 /* What the legend says of a shade. The caller frees it. */
 char *legend_text(const shade *entry);
 
-/* Its name, or else its ID. */
+/* Writes an entity's name, or its ID if it has none. */
 void entity_label(const tx_entity *entity, char label[LABEL_SIZE]);
 
 /* Escapes the user's text and cuts it short. The caller frees the result. */

@@ -26,7 +26,7 @@ static double cell_offset(size_t index, size_t count)
 }
 
 typedef struct sampler {
-    workspace space;
+    workspace *space;
     tx_program *program;
     int x_slot, y_slot;
     field *grid;
@@ -45,21 +45,14 @@ static void note_read(void *user, const tx_read *read)
         run->grid->reads_position = true;
 }
 
-static bool compile(sampler *run, const workspace *given, tx_mode mode, const char *source,
-                    tx_error *error)
+static bool compile(sampler *run, tx_mode mode, const char *source, tx_error *error)
 {
-    name_list names = names_copy(&given->names);
-    names_set(&names, "x", (tx_result){.type = TX_NUMBER});
-    names_set(&names, "y", (tx_result){.type = TX_NUMBER});
-    bool bound = workspace_set_names(&run->space, &names, error);
-    names_free(&names);
-    if (!bound)
+    if (!workspace_bind(run->space, "x", (tx_result){.type = TX_NUMBER}, error) ||
+        !workspace_bind(run->space, "y", (tx_result){.type = TX_NUMBER}, error))
         return false;
-
-    tx_vm_set_state(run->space.vm, given->state);
-    run->x_slot = names_find(&run->space.names, "x")->slot;
-    run->y_slot = names_find(&run->space.names, "y")->slot;
-    run->program = tx_vm_compile(run->space.vm, mode, source, TX_STRLEN, error);
+    run->x_slot = tx_find_name(run->space->engine, "x", NULL);
+    run->y_slot = tx_find_name(run->space->engine, "y", NULL);
+    run->program = tx_vm_compile(run->space->vm, mode, source, TX_STRLEN, error);
     if (!run->program)
         return false;
     run->grid->meaning = mode == TX_TEMPLATE ? TX_MEANS_TEXT : tx_program_meaning(run->program);
@@ -78,11 +71,11 @@ static void move_player(const sampler *run, tx_vec2 to)
 
 static bool run_at(sampler *run, tx_vec2 point, tx_result *result, tx_error *error)
 {
-    tx_vm_inputs(run->space.vm)[run->x_slot] = point.x;
-    tx_vm_inputs(run->space.vm)[run->y_slot] = point.y;
+    tx_vm_inputs(run->space->vm)[run->x_slot] = point.x;
+    tx_vm_inputs(run->space->vm)[run->y_slot] = point.y;
     if (run->player)
         move_player(run, point);
-    return tx_run(run->space.vm, run->program, result, error) == TX_OK;
+    return tx_run(run->space->vm, run->program, result, error) == TX_OK;
 }
 
 static bool index_text(field *grid, const char *text, double *index, tx_error *error)
@@ -103,8 +96,8 @@ static bool index_text(field *grid, const char *text, double *index, tx_error *e
     return true;
 }
 
-/* Leaves the same as tx_run_columns() would. A point that meets a limit ends the plot, since each
- * of the others might take as long. */
+/* Evaluates one point of a row, and stores what tx_run_columns() would have. A point that meets
+ * a limit ends the plot, since each of the others might take as long. */
 static bool run_column(sampler *run, size_t column, double *value, tx_error *error)
 {
     tx_result result;
@@ -137,7 +130,7 @@ static bool run_columns(sampler *run, double *values, tx_error *error)
     inputs[run->x_slot] = run->xs;
     inputs[run->y_slot] = run->ys;
     size_t input_count = (size_t)(run->x_slot > run->y_slot ? run->x_slot : run->y_slot) + 1;
-    return tx_run_columns(run->space.vm, run->program, inputs, input_count, run->grid->columns,
+    return tx_run_columns(run->space->vm, run->program, inputs, input_count, run->grid->columns,
                           values, run->second_results, NULL, error) == TX_OK;
 }
 
@@ -182,7 +175,8 @@ static bool sample_rows(sampler *run, tx_error *error)
     return grid->failures < grid->inside || grid->failure.code == TX_ERROR_MATH;
 }
 
-/* A state without a player gets one for the while. */
+/* Samples with the player moved to each point, and then puts the player back. A state without a
+ * player has one until then. */
 static bool sample_as_player(sampler *run, tx_state *state, tx_error *error)
 {
     uint32_t player = tx_player(state), id = player ? player : 0x10000000;
@@ -201,12 +195,12 @@ static bool sample_as_player(sampler *run, tx_state *state, tx_error *error)
     return sampled;
 }
 
-bool field_sample(field *grid, const workspace *space, tx_mode mode, const char *source,
-                  tx_error *error)
+bool field_sample(field *grid, workspace *space, tx_mode mode, const char *source, tx_error *error)
 {
     size_t columns = grid->columns;
     double *rows = must_have(calloc(3 * columns, sizeof(double)));
-    sampler run = {.grid = grid,
+    sampler run = {.space = space,
+                   .grid = grid,
                    .xs = rows,
                    .ys = rows + columns,
                    .second_results = rows + 2 * columns,
@@ -216,16 +210,17 @@ bool field_sample(field *grid, const workspace *space, tx_mode mode, const char 
     for (size_t i = 0; i < columns; i++)
         run.xs[i] = grid->floor.centre.x + cell_offset(i, columns) * grid->floor.reach.x;
 
-    workspace_init(&run.space, space->always_paste);
+    tx_result own_x = workspace_value(space, "x"), own_y = workspace_value(space, "y");
     bool ok =
-        compile(&run, space, mode, source, error) &&
+        compile(&run, mode, source, error) &&
         (run.goes_by_point && !grid->reads_position ? sample_as_player(&run, space->state, error)
                                                     : sample_rows(&run, error));
     if (run.program)
-        report_misses(NULL, run.space.vm, source, strlen(source));
+        report_misses(NULL, space->vm, source, strlen(source));
 
     tx_program_free(run.program);
-    workspace_free(&run.space);
+    workspace_bind(space, "x", own_x, NULL);
+    workspace_bind(space, "y", own_y, NULL);
     free(rows);
     return ok;
 }

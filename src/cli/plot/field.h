@@ -44,8 +44,7 @@ typedef struct field {
  *
  * False if it fails for a cause that all points share, or Ctrl-C was pressed. Free the field either
  * way. */
-bool field_sample(field *grid, const workspace *space, tx_mode mode, const char *source,
-                  tx_error *error);
+bool field_sample(field *grid, workspace *space, tx_mode mode, const char *source, tx_error *error);
 void field_free(field *grid);
 
 #endif

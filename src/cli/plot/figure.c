@@ -7,7 +7,7 @@
 #include "cli/terminal.h"
 #include "trigex/heading.h"
 
-/* At a scale of 1, which suits an arena of up to PLAIN_SIDE pixels. */
+/* Lengths in pixels. They are scaled up for an arena that is larger than PLAIN_SIDE. */
 enum {
     PLAIN_SIDE = 600,
     LEFT = 92,
@@ -92,7 +92,7 @@ static void draw_line(const figure *f, tx_vec2 from, tx_vec2 to, stroke pen)
     f->paper->line(f->paper->self, from, to, pen);
 }
 
-/* The point is halfway up a capital letter. */
+/* Draws text so that `at` is halfway up its capital letters. */
 static void draw_text(const figure *f, tx_vec2 at, const char *text, lettering look)
 {
     look.size *= f->scale;
@@ -113,7 +113,7 @@ static void draw_banner(const figure *f, double y, const char *text, lettering l
 
 /* ---- The arena ---- */
 
-/* 1, 2 or 5 times a power of ten. */
+/* The distance between the ticks of the axes: 1, 2 or 5 times a power of ten. */
 static double tick_step(const figure *f)
 {
     double least = 2 * f->picture->grid->floor.reach.x / fmax(2, f->size.x / f->scale / 60);
@@ -230,7 +230,8 @@ static double overlap(const crowd *taken, box a)
     return area;
 }
 
-/* Behind the arrow if there is room, and otherwise wherever around the mark it hides least. */
+/* Chooses where an entity's name goes: behind its arrow if there is room, and otherwise wherever
+ * around its mark the name hides least. */
 static tx_vec2 place_name(const figure *f, crowd *taken, tx_vec2 mark, double heading,
                           const char *name)
 {
@@ -283,7 +284,8 @@ static void draw_waymark(const figure *f, size_t index, tx_vec2 at)
               (lettering){LARGE_TEXT - 1, PAPER, ALIGN_MIDDLE, false});
 }
 
-/* As large as its region has room for. One that would spill far over is left to the legend. */
+/* Draws a region's label as large as the region has room for. A label that would spill far over
+ * is left to the legend. */
 static void draw_caption(const figure *f, crowd *taken, const caption *words)
 {
     double width = cell_width * fmax(cells_in(words->of->label), 2);

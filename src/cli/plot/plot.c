@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/typing.h"
 #include "cli/diagnostic.h"
 #include "cli/options.h"
 #include "cli/plot/canvas.h"
@@ -12,7 +13,6 @@
 #include "cli/setup.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
-#include "fight/world.h"
 
 #ifndef TX_HAVE_PNG
 #define TX_HAVE_PNG 1
@@ -20,7 +20,7 @@
 
 enum { MIN_PIXELS = 100, MAX_PIXELS = 4000, MAX_ASPECT = 10 };
 
-/* Within these, neighbouring pixels still have different coordinates. */
+/* Within these bounds on the arena, neighbouring pixels still have different coordinates. */
 static const double min_radius = 1e-3, max_extent = 1e6;
 
 /* One picture. Its texts belong to the command line. */
@@ -176,7 +176,7 @@ static bool name_last_area(plot *p, const char *name, problem *why)
     return true;
 }
 
-/* Numbers are formulas. The value must outlive the plot. */
+/* Applies one option, whose numbers may be formulas. The plot keeps pointers into its value. */
 static bool apply_option(plot *p, given_option given, problem *why)
 {
     double pixels = 0;
@@ -199,7 +199,8 @@ static bool apply_option(plot *p, given_option given, problem *why)
     return true;
 }
 
-/* With a label or among other areas, the expression is an area too. */
+/* Checks the options against each other. If the expression has a label or stands among --safe
+ * and --danger areas, it becomes an area too. */
 static bool settle_options(plot *p, problem *why)
 {
     if (!p->expression && p->layer_count == 0)
@@ -217,20 +218,28 @@ static bool settle_options(plot *p, problem *why)
 
 /* ---- Sampling ---- */
 
-/* Those that the options have not placed are where the state says. */
+static bool look_up_waymark(workspace *space, const char *name, const char *member, double *number)
+{
+    char body[32];
+    tx_result result;
+    snprintf(body, sizeof body, "_wm[%s].%s", name, member);
+    if (tx_look_up(space->vm, body, &result, NULL) != TX_OK || result.type != TX_NUMBER)
+        return false;
+    *number = result.x;
+    return fabs(result.x) <= max_extent;
+}
+
+/* The waymarks that the options have not placed are where the state says. */
 static void add_state_waymarks(workspace *space, arena_layout *floor)
 {
+    static const char *const names[WAYMARK_COUNT] = {"A",   "B",   "C",     "D",
+                                                     "One", "Two", "Three", "Four"};
     for (size_t i = 0; i < WAYMARK_COUNT; i++) {
-        const char *name = tx_waymark_names[i];
-        char *point = format_text("${_wm[%s].x}, ${_wm[%s].y}", name, name);
-        char *active = format_text("${_wm[%s].active}", name);
-        tx_result state;
-        bool is_off =
-            workspace_evaluate(space, TX_FORMULA, active, TX_STRLEN, &state, NULL) && state.x == 0;
-        if (!floor->has_waymark[i] && !is_off)
-            floor->has_waymark[i] = read_point(space, point, &floor->waymarks[i]);
-        free(point);
-        free(active);
+        double active = 1;
+        look_up_waymark(space, names[i], "active", &active);
+        if (!floor->has_waymark[i] && active != 0)
+            floor->has_waymark[i] = look_up_waymark(space, names[i], "x", &floor->waymarks[i].x) &&
+                                    look_up_waymark(space, names[i], "y", &floor->waymarks[i].y);
     }
 }
 
@@ -411,7 +420,7 @@ typedef struct prompt_line {
 
 static bool take_prompt_word(plot *p, prompt_line *line, problem *why)
 {
-    size_t length = word_length(line->rest);
+    size_t length = tx_word_length(tx_str_of(line->rest));
     char *word = must_have(strndup(line->rest, length));
     given_option given = {find_option(&plot_command, word), NULL};
     free(word);

@@ -58,7 +58,7 @@ static void font_close(font *letters)
     free(letters);
 }
 
-/* NULL if the system has no fonts. */
+/* Lists the system's sans-serif fonts. Returns NULL if it has none. */
 static font *font_open(void)
 {
     font *letters = must_have(calloc(1, sizeof *letters));
@@ -72,7 +72,8 @@ static font *font_open(void)
     return letters;
 }
 
-/* If no font has the character, the first one draws its empty box. */
+/* The index of the best font that has the character. If none has it, the first one is chosen,
+ * and draws its empty box. */
 static int choice_for(const font *letters, int32_t code_point)
 {
     for (int i = 0; i < letters->choices->nfont; i++) {
@@ -95,7 +96,7 @@ static FT_Face face_of(font *letters, int choice)
     return letters->faces[choice];
 }
 
-/* An empty glyph if it cannot be drawn. */
+/* Renders a character. The glyph is empty if that fails. */
 static glyph font_glyph(font *letters, int32_t code_point, double size)
 {
     FT_Face face = face_of(letters, choice_for(letters, code_point));
@@ -178,7 +179,7 @@ static void png_ring(void *self, tx_vec2 centre, double radius, stroke pen)
     trace(self, centre, centre, radius, pen);
 }
 
-/* `spread` thickens the glyph by that many pixels. */
+/* Paints a glyph, thickened by `spread` pixels, which is how a halo is made. */
 static void stamp(raster *image, const glyph *letter, int left, int top, colour ink, int spread)
 {
     for (int y = 0; y < letter->height; y++) {
@@ -191,7 +192,7 @@ static void stamp(raster *image, const glyph *letter, int left, int top, colour 
     }
 }
 
-/* Returns the text's width. With a negative spread, it only measures. */
+/* Paints a line of text and returns its width. With a negative spread, it only measures. */
 static int set_text(raster *image, tx_vec2 at, const char *text, lettering look, int spread)
 {
     int width = 0;

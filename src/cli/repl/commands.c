@@ -51,27 +51,27 @@ static bool save(repl *shell, const char *path, problem *why)
     if (is_foreign_file(shell, path))
         return fail_with(why, "the REPL has not loaded or written what it holds, so it will not be "
                               "replaced; choose another name, or delete it");
-    workspace lasting = shell->space;
-    lasting.names = names_copy(&shell->space.names);
-    names_remove(&lasting.names, ANSWER_NAME);
-    bool saved = state_file_save(&lasting, path, why);
-    names_free(&lasting.names);
+    tx_result answer = workspace_value(&shell->space, ANSWER_NAME); /* it is not to be saved */
+    tx_unbind(shell->space.engine, ANSWER_NAME);
+    bool saved = state_file_save(&shell->space, path, why);
+    workspace_bind(&shell->space, ANSWER_NAME, answer, NULL);
     if (saved && is_terminal(stdout))
         print_aside(stdout, "saved");
     return saved;
 }
 
-static void forget_answer(repl *shell)
+static void forget_results(repl *shell)
 {
     free(shell->text_answer);
     shell->text_answer = NULL;
+    tx_map_free(&shell->meanings);
 }
 
 static bool load(repl *shell, const char *path, problem *why)
 {
     bool loaded = state_file_load(&shell->space, path, why);
     if (loaded)
-        forget_answer(shell);
+        forget_results(shell);
     if (loaded && is_terminal(stdout))
         print_aside(stdout, "loaded; :list shows it");
     return loaded;
@@ -94,12 +94,11 @@ static bool takes_nothing(const repl *shell, const char *rest)
 
 static bool run_clear(repl *shell, char *rest)
 {
-    tx_error error;
     if (!takes_nothing(shell, rest))
         return false;
-    forget_answer(shell);
-    tx_state_clear(shell->space.state);
-    return workspace_set_names(&shell->space, &(name_list){0}, &error);
+    forget_results(shell);
+    workspace_clear(&shell->space);
+    return true;
 }
 
 static bool run_list(repl *shell, char *rest)

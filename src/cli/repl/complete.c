@@ -8,7 +8,6 @@
 #include "cli/terminal.h"
 #include "cli/topics.h"
 #include "cli/words.h"
-#include "state/stores.h"
 
 typedef struct search {
     const workspace *space;
@@ -18,7 +17,8 @@ typedef struct search {
     completion found;
 } search;
 
-/* Takes the choice. One with control characters is left out, since it would be echoed as it is. */
+/* Takes ownership of a choice. One with control characters is left out, since the editor would
+ * echo it as it is. */
 static void add_choice(search *s, char *choice)
 {
     for (const char *at = choice; *at;) {
@@ -75,7 +75,7 @@ static void take_completion(void *user, const tx_completion *offered)
     add_choice(s, must_have(strdup(offered->text)));
 }
 
-/* Only the θ for "theta" and its like, which have no topic. */
+/* Takes a completion only if it is a symbol, such as the θ for "theta". Those have no topic. */
 static void take_symbol(void *user, const tx_completion *offered)
 {
     if (!offered->topic)
@@ -118,10 +118,10 @@ static void complete_help(search *s)
 
 static void complete_value_name(search *s)
 {
-    for (size_t i = 0; i < s->space->names.count; i++)
-        offer(s, "", s->space->names.items[i].name, "");
-    for (tx_store store = 0; (int)store < TX_STORE_COUNT; store++) {
-        s->lead = tx_stores[store].prefix;
+    for (size_t i = 0; tx_name_at(s->space->engine, i); i++)
+        offer(s, "", tx_name_at(s->space->engine, i), "");
+    for (tx_store store = 0; tx_describe_store(store); store++) {
+        s->lead = tx_describe_store(store)->prefix;
         tx_state_visit(s->space->state, store, offer_item, s);
     }
     if (s->found.count == 0)
@@ -148,7 +148,8 @@ static void complete_entity_edit(search *s)
         offer(s, "", tx_property_name(property), "=");
 }
 
-/* False if the command takes an expression. */
+/* Completes a command's name or its operand. Returns false if the operand is an expression,
+ * which the caller then completes. */
 static bool complete_command(search *s, const char *line)
 {
     static const struct {

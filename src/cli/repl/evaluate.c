@@ -3,14 +3,15 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/typing.h"
 #include "cli/diagnostic.h"
 #include "cli/json_text.h"
 #include "cli/outcome.h"
 #include "cli/repl/repl.h"
-#include "cli/setup.h"
 #include "cli/sweep.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
+#include "trigex/assign.h"
 
 typedef struct expression {
     tx_mode mode;
@@ -36,7 +37,8 @@ static bool is_entity_heading(const char *source)
            (strcasecmp(dot, ".heading}") == 0 || strcasecmp(dot, ".h}") == 0);
 }
 
-/* A script's reader gets the bare result. */
+/* Prints a result. Only a terminal gets remarks such as "(true)", so that a script's output can
+ * be parsed. */
 static void show(const repl *shell, const outcome *out)
 {
     if (shell->prints_json) {
@@ -55,7 +57,8 @@ static void show(const repl *shell, const outcome *out)
 
 /* ---- Evaluating ---- */
 
-/* The two slips that the prompt's own rules invite. */
+/* Adds a hint for the two mistakes that the prompt's own rules invite: `a = 1` without `let`,
+ * and a template without its quotes. */
 static void add_hint(repl *shell, outcome *out, tx_mode mode)
 {
     const char *source = out->source;
@@ -95,9 +98,10 @@ static void report_failure(const repl *shell, const outcome *out)
 static bool evaluate(repl *shell, const expression *typed, bool explain, outcome *out)
 {
     outcome_evaluate(out, &shell->space, typed->mode, typed->source, explain);
-    const bare_name *alone = names_find(&shell->space.names, typed->source);
-    if (alone && typed->mode == TX_FORMULA)
-        out->meaning = alone->meaning;
+    const tx_meaning *of_name = tx_map_get(&shell->meanings, tx_str_of(typed->source));
+    if (of_name && typed->mode == TX_FORMULA &&
+        tx_find_name(shell->space.engine, typed->source, NULL) >= 0)
+        out->meaning = *of_name;
     else if (is_entity_heading(typed->source))
         out->meaning = TX_MEANS_HEADING;
     if (!shell->prints_json)
@@ -114,7 +118,7 @@ static bool bind_meaning(repl *shell, const char *name, tx_result value, tx_mean
 {
     if (!workspace_bind(&shell->space, name, value, error))
         return false;
-    names_find(&shell->space.names, name)->meaning = meaning;
+    *(tx_meaning *)must_have(tx_map_put(&shell->meanings, tx_str_of(name))) = meaning;
     return true;
 }
 
@@ -128,7 +132,7 @@ static void set_answer(repl *shell, const tx_result *result, tx_meaning meaning)
     if (as_value(result, &value))
         bind_meaning(shell, ANSWER_NAME, value, meaning, &ignored);
     else
-        workspace_unbind(&shell->space, ANSWER_NAME);
+        tx_unbind(shell->space.engine, ANSWER_NAME);
 }
 
 static bool answer(repl *shell, const char *text, bool explain)
@@ -189,19 +193,31 @@ static bool bind(repl *shell, const char *name, outcome *out)
     return true;
 }
 
-/* `let v:side = ...` and its like store the result as text, as a trigger's action does. */
-static bool store(repl *shell, char *name, const tx_result *result)
+/* A result has been expanded already, so a placeholder that is still in it came from game text,
+ * such as chat. The marks keep it from being expanded when the variable is read. */
+static char *marked_as_game_text(const char *text)
 {
-    target where;
-    problem why;
-    char *text = result_text(result), *value = must_have(strdup(text));
-    bool is_set = read_target(&shell->space, name, &where, &why) &&
-                  set_value(&shell->space, where, value, &why);
+    char *marked = must_have(calloc(strlen(text) + 1, sizeof TX_GAME_MARK)), *end = marked;
+    for (; *text; *end++ = *text++)
+        if (strchr("${}", *text) || starts_with(text, "¤"))
+            end += sprintf(end, "%s", TX_GAME_MARK);
+    return marked;
+}
+
+/* `let v:side = ...` and its like store the result as text, as a trigger's action does. */
+static bool store(repl *shell, const char *name, const tx_result *result)
+{
+    tx_error error;
+    tx_target where;
+    char *text = result_text(result), *marked = marked_as_game_text(text);
+    bool is_set = tx_find_target(shell->space.engine, name, &where, &error) == TX_OK &&
+                  tx_assign(shell->space.vm, name, where.store >= TX_SCALARS ? marked : text,
+                            &error) == TX_OK;
+    free(marked);
     if (is_set && is_terminal(stdout) && !shell->prints_json)
         print_aside(stdout, "stored: %s", text);
-    free(value);
     free(text);
-    return is_set || repl_fail(shell, "%s", why.message);
+    return is_set || repl_fail(shell, "%s", error.message);
 }
 
 static bool is_placeholder_name(const char *name)
@@ -211,11 +227,13 @@ static bool is_placeholder_name(const char *name)
 
 bool run_let(repl *shell, char *rest)
 {
-    char *name = take_assigned_name(&rest);
-    if (!name || *rest == '=' || !*after_blanks(rest))
+    tx_str left, right;
+    if (!tx_split_assignment(tx_str_of(rest), &left, &right) || *right.data == '=' ||
+        !*after_blanks(right.data))
         return repl_fail(shell, "expected let NAME = FORMULA");
-    name = trim(name);
-    rest = trim(rest);
+    rest[left.length] = '\0';
+    const char *name = trim(rest);
+    rest = trim(rest + (right.data - left.data));
     if (strcmp(name, ANSWER_NAME) == 0)
         return repl_fail(shell, "%s is the last result; choose another name", ANSWER_NAME);
     bool is_stored = is_placeholder_name(name);
@@ -263,7 +281,8 @@ static char *find_over(char *text)
 {
     char *found = NULL;
     for (char *at = text; (at = strstr(at, "over")); at++)
-        if ((at == text || strchr(BLANKS, at[-1])) && after_word(at, "over") && strchr(at, '='))
+        if ((at == text || strchr(BLANKS, at[-1])) && after_word(at, "over") &&
+            (strchr(at, '=') || strstr(at, "＝")))
             found = at;
     return found;
 }
@@ -278,13 +297,15 @@ bool run_sweep(repl *shell, char *rest)
         return repl_fail(shell, "expected :sweep EXPR over NAME=VALUES; :help sweep has examples");
     expression typed = read_expression(text);
     remember(shell, text);
-    sweep_request request = {typed.mode,         typed.source, take_words(over + strlen("over")),
-                             shell->prints_json, shell->place, &shell->mentioned};
+    word_list given = take_words(over + strlen("over"));
+    sweep_request request = {typed.mode,       typed.source,       (const char *const *)given.words,
+                             given.count,      shell->prints_json, shell->place,
+                             &shell->mentioned};
     problem why;
     int status = sweep(&shell->space, &request, &why);
     if (status == STATUS_TROUBLE)
         repl_fail(shell, "%s", why.message);
-    free(request.assignments.words);
+    free(given.words);
     free(typed.source);
     return status == STATUS_OK;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/suggest.h"
 #include "base/utf8.h"
 #include "cli/diagnostic.h"
 #include "cli/options.h"
@@ -22,6 +23,7 @@ static void repl_free(repl *shell)
     free(shell->line);
     free(shell->own_files);
     tx_map_free(&shell->mentioned);
+    tx_map_free(&shell->meanings);
 }
 
 bool repl_fail(const repl *shell, const char *format, ...)
@@ -31,11 +33,11 @@ bool repl_fail(const repl *shell, const char *format, ...)
     va_start(values, format);
     vsnprintf(why.message, sizeof why.message, format, values);
     va_end(values);
-    problem slip = {""};
-    if (shell->entry)
-        lacks_full_width(shell->entry, ":=,|\"", &slip);
+    tx_error slip = {0};
+    tx_str entry = tx_str_given(shell->entry, TX_STRLEN);
+    tx_hint_full_width(&slip, tx_str_in(entry, tx_find_full_width(entry, ":\"")));
     diagnostic_print(
-        stderr, &(diagnostic){.place = shell->place, .message = why.message, .hint = slip.message});
+        stderr, &(diagnostic){.place = shell->place, .message = why.message, .hint = slip.hint});
     return false;
 }
 
@@ -61,7 +63,7 @@ static bool run_repl_command(repl *shell, char *entry)
 /* Newcomers type "help" or "quit". A bare name of that spelling comes first. */
 static bool is_command_without_colon(const repl *shell, const char *entry, const char *word)
 {
-    return after_word(entry, word) && !names_find(&shell->space.names, word);
+    return after_word(entry, word) && tx_find_name(shell->space.engine, word, NULL) < 0;
 }
 
 static bool run_entry(repl *shell, char *entry)
@@ -239,6 +241,7 @@ static int run_repl(const invocation *call)
 {
     tx_allocator allocator = tx_libc_allocator();
     repl shell = {.mentioned = tx_map_of(&allocator, 0),
+                  .meanings = tx_map_of(&allocator, sizeof(tx_meaning)),
                   .plot = DEFAULT_PLOT,
                   .prints_json = option_given(call, &json_option)};
     int status = open_workspace(&shell.space, call, 0);

@@ -16,6 +16,7 @@ typedef struct repl {
     const char *entry;     /* that is running, as it was typed */
     char *last_expression; /* what :explain, :bytecode and :plot take when given none */
     char *text_answer;     /* the last result, if it was text */
+    tx_map meanings;       /* the tx_meaning of the formula that gave a bare name its value */
     tx_meaning answer_meaning;
     plot_request plot;     /* the arena stays as the last :plot left it */
     tx_map mentioned;      /* what Triggernometry lacks, as far as that has been said */

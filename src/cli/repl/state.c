@@ -2,18 +2,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/shortest.h"
+#include "base/typing.h"
 #include "cli/diagnostic.h"
 #include "cli/repl/repl.h"
-#include "cli/setup.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
-#include "state/state_file.h"
-#include "state/stores.h"
+#include "trigex/assign.h"
 
 /* ---- The state as the lines that would set it up again ---- */
 
-/* In quotes if it is empty, has blanks at an end, holds a separator, or looks like an expression.
- */
+/* Prints a value, in quotes if it is empty, has blanks at an end, holds a separator, or looks
+ * like an expression. */
 static void print_text(const char *text, const char *separators)
 {
     size_t length = strlen(text);
@@ -39,55 +39,51 @@ static void print_lead(const char *word)
     putchar(' ');
 }
 
-static void print_names(const name_list *names)
+static void print_names(const workspace *space)
 {
-    for (size_t i = 0; i < names->count; i++) {
-        const bare_name *item = &names->items[i];
-        if (strcmp(item->name, ANSWER_NAME) == 0)
+    const char *name = NULL;
+    for (size_t i = 0; (name = tx_name_at(space->engine, i)); i++) {
+        if (strcmp(name, ANSWER_NAME) == 0)
             continue;
+        tx_result value = workspace_value(space, name);
         print_lead("let");
-        terminal_puts(stdout, item->name);
-        fputs(item->value.type == TX_VECTOR ? " = vec(" : " = ", stdout);
-        print_result(stdout, &item->value);
-        puts(item->value.type == TX_VECTOR ? ")" : "");
+        terminal_puts(stdout, name);
+        fputs(value.type == TX_VECTOR ? " = vec(" : " = ", stdout);
+        print_result(stdout, &value);
+        puts(value.type == TX_VECTOR ? ")" : "");
     }
 }
 
 typedef struct store_listing {
-    const tx_store_info *store;
-    char *name; /* of the line that is open, or NULL */
+    const tx_state *state;
+    tx_store store;
+    const char *last_name; /* of the last line, or NULL */
 } store_listing;
 
-static void print_item(void *user, const tx_item *item)
+static void print_typed(void *stream, const char *text, size_t length)
 {
-    store_listing *list = user;
-    tx_store_kind kind = list->store->kind;
-    if (list->name && strcmp(list->name, item->name) == 0) {
-        fputs(item->column == 1 ? " | " : ", ", stdout);
-    } else {
-        const char *quote = strpbrk(item->name, " =") ? "\"" : "";
-        fputs(list->name ? "\n" : "", stdout);
-        print_lead(":set");
-        printf("%s%s", quote, list->store->prefix);
-        terminal_puts(stdout, item->name);
-        printf("%s = ", quote);
-        free(list->name);
-        list->name = must_have(strdup(item->name));
-    }
-    if (item->key && item->text) {
-        print_text(item->key, ",=");
-        putchar('=');
-    }
-    if (item->text)
-        print_text(item->text, kind == TX_SINGLE_VALUE ? "" : kind == TX_DICT ? "," : ",|");
+    (void)length;
+    terminal_puts(stream, text);
 }
 
-static void print_store(const tx_state *state, tx_store store)
+/* Prints a variable's whole line at its first item. */
+static void print_variable(void *user, const tx_item *item)
 {
-    store_listing list = {&tx_stores[store], NULL};
-    tx_state_visit(state, store, print_item, &list);
-    fputs(list.name ? "\n" : "", stdout);
-    free(list.name);
+    store_listing *list = user;
+    if (list->last_name && strcmp(list->last_name, item->name) == 0)
+        return;
+    list->last_name = item->name;
+    const tx_store_info *store = tx_describe_store(list->store);
+    const char *quote = strpbrk(item->name, " =") ? "\"" : "";
+    print_lead(":set");
+    printf("%s%s", quote, store->prefix);
+    terminal_puts(stdout, item->name);
+    printf("%s = ", quote);
+    if (store->kind == TX_SINGLE_VALUE)
+        print_text(item->marked_text, "");
+    else
+        tx_get_typed(list->state, list->store, item->name, print_typed, stdout, NULL);
+    putchar('\n');
 }
 
 static void print_property(const tx_entity *entity, int property)
@@ -108,7 +104,7 @@ static void print_property(const tx_entity *entity, int property)
 /* Properties that a new entity has anyway are left out. */
 static void print_entity(const repl *shell, const tx_entity *entity)
 {
-    uint32_t id = entity_id(entity);
+    uint32_t id = tx_entity_id(entity);
     print_lead(id && id == tx_player(shell->space.state) ? ":me" : ":entity");
     printf("%X", id);
     for (int property = 0; tx_property_name(property); property++)
@@ -143,26 +139,31 @@ static void print_party(const tx_state *state)
 
 void print_state(const repl *shell)
 {
-    print_names(&shell->space.names);
-    for (tx_store store = 0; (int)store < TX_STORE_COUNT; store++)
-        print_store(shell->space.state, store);
+    print_names(&shell->space);
+    for (tx_store store = 0; tx_describe_store(store); store++)
+        tx_state_visit(shell->space.state, store, print_variable,
+                       &(store_listing){shell->space.state, store, NULL});
     print_entities(shell);
     print_party(shell->space.state);
 }
 
 /* ---- :set and :unset ---- */
 
-/* Triggernometry too stores text as it is and expands it on reading, so this stays possible. Quotes
- * show that it is meant. */
-static void hint_at_let(const repl *shell, target where, const char *value)
+/* Points to `let` when :set is given a placeholder or `ans`. That is no error, as Triggernometry
+ * too can store text and expand it on reading. Quotes show that it is meant, and silence the
+ * note. */
+static void hint_at_let(const repl *shell, const char *name, const char *value)
 {
+    tx_target where;
     bool is_answer = strcmp(value, ANSWER_NAME) == 0;
-    if (where.is_entity || strchr("\"'", *value) || !(is_answer || strstr(value, "${")))
+    if (strchr("\"'", *value) || !(is_answer || strstr(value, "${")) ||
+        tx_find_target(shell->space.engine, name, &where, NULL) != TX_OK || where.is_entity)
         return;
-    const char *prefix = tx_stores[where.store].prefix;
+    const char *prefix = tx_describe_store(where.store)->prefix;
     const char *quote = is_answer || is_template(value) ? "" : "\"";
-    char *line = format_text(*prefix ? "let %s%s = %s%s%s" : "let ${%s%s} = %s%s%s", prefix,
-                             where.name, quote, value, quote);
+    char *line =
+        format_text(*prefix ? "let %s%.*s = %s%s%s" : "let ${%s%.*s} = %s%s%s", prefix,
+                    (int)(where.end - where.start), name + where.start, quote, value, quote);
     char *hint = format_text(N_("to store its result, write: %.*s"), (int)strlen(line), line);
     diagnostic_print(stderr, &(diagnostic){.level = SEVERITY_NOTE,
                                            .place = shell->place,
@@ -172,71 +173,60 @@ static void hint_at_let(const repl *shell, target where, const char *value)
     free(line);
 }
 
-/* The "=" is optional, and a name with spaces goes in double quotes. */
 bool run_set(repl *shell, char *rest)
 {
     if (!*rest) {
         print_state(shell);
         return true;
     }
-    char *end = rest + strcspn(rest, "=" BLANKS);
-    if (*rest == '"' && strchr(rest + 1, '"'))
-        end = strchr(rest + 1, '"') + 1;
-    char *value = end + strspn(end, BLANKS);
-    if (!*value || end == rest || starts_with(value, "＝"))
+    tx_str name, value;
+    tx_error error;
+    if (!tx_split_setting(tx_str_of(rest), &name, &value))
         return repl_fail(shell, "expected :set NAME = VALUE");
-    value += *value == '=';
-    *end = '\0';
-
-    value = trim(value);
-    target where;
-    problem why;
-    if (!read_target(&shell->space, unquote(rest), &where, &why))
-        return repl_fail(shell, "%s", why.message);
-    hint_at_let(shell, where, value);
-    if (tx_holds_collections(where.store))
-        note_full_width_comma(shell->place, value);
-    bool is_single = !tx_holds_collections(where.store) && !where.is_entity;
-    return set_value(&shell->space, where, is_single ? unquote(value) : value, &why) ||
-           repl_fail(shell, "%s", why.message);
+    if (tx_assign_line(shell->space.vm, rest, &error) != TX_OK)
+        return repl_fail(shell, "%s", error.message);
+    char *whole_name = must_have(strndup(name.data, name.length));
+    hint_at_let(shell, whole_name, value.data);
+    free(whole_name);
+    return true;
 }
 
 bool run_unset(repl *shell, char *rest)
 {
-    target where;
     if (!*rest)
         return repl_fail(shell, "expected :unset NAME");
-    problem why;
-    if (!read_target(&shell->space, unquote(rest), &where, &why))
-        return repl_fail(shell, "%s", why.message);
+    tx_target where;
+    tx_error error;
+    rest = unquote(rest);
+    if (tx_find_target(shell->space.engine, rest, &where, &error) != TX_OK)
+        return repl_fail(shell, "%s", error.message);
+    rest[where.end] = '\0';
+    const char *name = rest + where.start;
 
-    bool is_set = tx_size(shell->space.state, where.store, where.name, NULL, NULL);
-    bool is_bound = where.store == TX_CAPTURES && names_find(&shell->space.names, where.name);
+    bool is_set = tx_size(shell->space.state, where.store, name, NULL, NULL);
+    bool is_bound =
+        where.store == TX_CAPTURES && tx_find_name(shell->space.engine, name, NULL) >= 0;
     if (!is_set && !is_bound)
         return repl_fail(shell, "there is no %s '%.60s'",
                          where.store == TX_CAPTURES ? N_("name or capture")
-                                                    : tx_stores[where.store].noun,
-                         where.name);
+                                                    : tx_describe_store(where.store)->noun,
+                         name);
 
-    tx_unset(shell->space.state, where.store, where.name);
+    tx_unset(shell->space.state, where.store, name);
     if (is_bound)
-        workspace_unbind(&shell->space, where.name);
+        tx_unbind(shell->space.engine, name);
     return true;
 }
 
 /* ---- :entity, :me, :party and :remove ---- */
 
-static bool change_entity(repl *shell, const char *key, char *assignments, bool is_player)
+static bool change_entity(repl *shell, const char *key, const char *assignments, bool is_player)
 {
-    problem why;
-    if (key && !lacks_full_width(key, "=", &why))
-        return repl_fail(shell, "expected PROPERTY=VALUE, not '%.60s'", key);
-    word_list words = take_words(assignments);
-    const tx_entity *entity = edit_entity(&shell->space, key, is_player, words, &why);
-    free(words.words);
+    tx_error error;
+    const tx_entity *entity = tx_edit_entity(shell->space.vm, key, is_player, assignments, &error);
     if (entity && is_terminal(stdout))
         print_entity(shell, entity);
-    return entity || repl_fail(shell, "%s", why.message);
+    return entity || repl_fail(shell, "%s", error.message);
 }
 
 /* Cuts off what stands before the first PROPERTY=VALUE, so that a name needs no quotes. */
@@ -245,8 +235,10 @@ static char *take_key(char **rest)
     char *key = *rest;
     char *end = key;
     for (char *word = key; *word; word = end + strspn(end, BLANKS)) {
-        size_t length = word_length(word);
-        if (*word != '"' && memchr(word, '=', length))
+        size_t length = tx_word_length(tx_str_of(word));
+        tx_str name, value;
+        if (*word != '"' &&
+            (*word == '=' || tx_split_assignment((tx_str){word, length}, &name, &value)))
             break;
         end = word + length;
     }
@@ -274,7 +266,7 @@ bool run_entity(repl *shell, char *rest)
     if (*rest)
         return change_entity(shell, key, rest, false);
 
-    const tx_entity *entity = find_entity(shell->space.state, key);
+    const tx_entity *entity = tx_entity_by_key(shell->space.state, key);
     if (entity)
         print_entity(shell, entity);
     return entity || no_such_entity(shell, key);
@@ -301,14 +293,17 @@ bool run_party(repl *shell, char *rest)
     }
     uint32_t ids[TX_PARTY_SIZE];
     size_t count = 0;
-    for (char *key = NULL; (key = take_field(&rest, ','));) {
+    tx_fields keys = tx_fields_of(tx_str_of(rest), ", ，", false);
+    for (tx_str typed; tx_take_field(&keys, &typed);) {
+        char *key = rest + (typed.data - rest);
+        key[typed.length] = '\0';
         key = unquote(key);
-        const tx_entity *member = find_entity(state, key);
-        if (!member || !entity_id(member))
+        const tx_entity *member = tx_entity_by_key(state, key);
+        if (!member || !tx_entity_id(member))
             return no_such_entity(shell, key);
         if (count == TX_PARTY_SIZE)
             return repl_fail(shell, "a party has at most %d members", TX_PARTY_SIZE);
-        ids[count++] = entity_id(member);
+        ids[count++] = tx_entity_id(member);
     }
     for (size_t i = 0; i < count; i++)
         tx_entity_set_number(tx_entity_find(state, ids[i]), tx_property("InParty"), 1, NULL);
@@ -318,10 +313,10 @@ bool run_party(repl *shell, char *rest)
 bool run_remove(repl *shell, char *rest)
 {
     const char *key = unquote(rest);
-    const tx_entity *entity = *key ? find_entity(shell->space.state, key) : NULL;
+    const tx_entity *entity = *key ? tx_entity_by_key(shell->space.state, key) : NULL;
     if (!entity)
         return no_such_entity(shell, key);
-    if (!entity_id(entity))
+    if (!tx_entity_id(entity))
         return repl_fail(shell, "an entity without an ID cannot be removed");
-    return tx_entity_remove(shell->space.state, entity_id(entity)) == TX_OK;
+    return tx_entity_remove(shell->space.state, tx_entity_id(entity)) == TX_OK;
 }

@@ -171,7 +171,8 @@ static int write_and_close(FILE *stream, const void *bytes, size_t length, bool 
     return fclose(stream) != 0 && !cause ? errno : cause;
 }
 
-/* Signals wait for as long as the temporary file exists. */
+/* Writes a temporary file and renames it over the path. Signals are blocked meanwhile, so that
+ * none leaves the temporary file behind. */
 static int write_beside(const char *path, mode_t mode, const void *bytes, size_t length)
 {
     char *temporary = format_text("%s.XXXXXX", path);
@@ -246,7 +247,7 @@ char *home_folder(void)
     return environment_text("HOME");
 }
 
-/* Here ACT runs under Wine. */
+/* On Linux ACT runs under Wine, so its folder is in Wine's prefix. */
 char *act_log_folder(void)
 {
     const char *prefix = getenv("WINEPREFIX"), *home = getenv("HOME"), *user = getenv("USER");
