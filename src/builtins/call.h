@@ -43,6 +43,10 @@ struct tx_call {
     uint64_t random; /* see base/random.h */
     tx_error *error; /* never NULL; the VM adds the span */
 
+    /* A simulator sets the first, so that Chinese which the host cannot convert stays as it is. The
+     * second tells it that this has happened. */
+    bool may_leave_chinese, has_left_chinese;
+
     /* For this call. Every value has its text, except that a formula argument has only .number. */
     const tx_method *method;
     tx_value subject; /* a string function's text, or a special name's whole body */

@@ -140,7 +140,7 @@ static bool copy_pack(copier *c, tx_loaded_pack *to, const tx_loaded_pack *from)
         if (!copy_queued(c, from->triggers[i].entries))
             return false;
     }
-    return copy_map(&to->overruns, &from->overruns);
+    return copy_map(&to->overruns, &from->overruns) && copy_map(&to->noted, &from->noted);
 }
 
 /* The mutexes come first, since firings point to them, and their waiters last. */

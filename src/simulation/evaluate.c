@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "simulation/simulator.h"
 #include "trigex/inspect.h"
+#include "vm/vm.h"
 
 bool tx_sim_no_memory(tx_simulator *sim)
 {
@@ -157,6 +158,33 @@ const tx_program *tx_sim_program(tx_simulator *sim, const tx_pack_field *field)
     return compiled->program;
 }
 
+/* Gives a note, unless the attribute or condition that is its subject has had one in this run. */
+static void note_once(tx_simulator *sim, const void *subject, tx_report note)
+{
+    tx_map *noted = &sim->trigger->pack->noted;
+    if (tx_map_get(noted, TX_ADDRESS_KEY(subject)))
+        return;
+    note.type = TX_REPORT_NOTE;
+    if (tx_map_put(noted, TX_ADDRESS_KEY(subject)))
+        tx_sim_report(sim, note);
+    else
+        tx_sim_no_memory(sim);
+}
+
+/* The game converts Chinese with Windows' tables. A host without them leaves the text as it is, so
+ * that the call-out and those after it are not lost. */
+static void note_unconverted(tx_simulator *sim, const tx_pack_field *field)
+{
+    if (!sim->vm->call.has_left_chinese || !field)
+        return;
+    sim->vm->call.has_left_chinese = false;
+    note_once(sim, field,
+              (tx_report){.kind = "unconverted",
+                          .text = N_("this text was not converted between simplified and "
+                                     "traditional Chinese, as only Windows has the tables"),
+                          .attribute = &field->attribute});
+}
+
 static void keep_first_read(void *first, const tx_read *read)
 {
     tx_span *span = first;
@@ -168,6 +196,7 @@ static void keep_first_read(void *first, const tx_read *read)
  * error in the pasted text does not show. */
 static bool ran(tx_simulator *sim, const tx_pack_field *field, tx_status status)
 {
+    note_unconverted(sim, field);
     if (tx_sim_ok(sim, status))
         return true;
     tx_span miss = {0};
@@ -291,26 +320,48 @@ static tx_str describe_comparison(tx_simulator *sim, const tx_element *element)
     return text;
 }
 
-/* A comparison that fails is false in silence, as in Triggernometry. But a limit is trigex's own,
- * and the game might have come to another answer, so that is reported. */
+/* A comparison that fails is false, as in Triggernometry. There it is silent, but here it gets a
+ * note, since it may lack only what a script or the game would have given it. A limit is trigex's
+ * own, and the game might have come to another answer, so that is an error. */
+static void report_failed_side(tx_simulator *sim, const tx_part *comparison,
+                               const tx_pack_field *side, bool has_run)
+{
+    if (sim->error.code == TX_ERROR_LIMIT && has_run) {
+        tx_sim_blame(sim, side);
+        tx_sim_report_error(sim, comparison);
+    } else if (sim->error.code != TX_ERROR_MEMORY && !tx_sim_given_up(sim, side)) {
+        tx_error error = sim->error;
+        note_once(sim, comparison,
+                  (tx_report){.kind = "failed-condition",
+                              .text = N_("this condition failed to evaluate, so it is false"),
+                              .part = comparison,
+                              .attribute = side ? &side->attribute : NULL,
+                              .error = &error});
+    }
+}
+
+static bool compare_sides(tx_simulator *sim, const tx_condition *condition)
+{
+    const tx_element *element = &condition->element;
+    const tx_pack_field *left_side = tx_field_for(element, TX_ROLE_LEFT);
+    const tx_pack_field *right_side = tx_field_for(element, TX_ROLE_RIGHT);
+    const tx_program *left = tx_sim_program(sim, left_side);
+    const tx_program *right = left ? tx_sim_program(sim, right_side) : NULL;
+    bool holds = false;
+    if (!right)
+        report_failed_side(sim, &element->part, left ? right_side : left_side, false);
+    else if (!tx_sim_ok(
+                 sim, tx_compare(sim->vm, condition->comparison, left, right, &holds, &sim->error)))
+        report_failed_side(sim, &element->part, sim->error.side == 1 ? left_side : right_side,
+                           true);
+    note_unconverted(sim, left_side);
+    return holds;
+}
+
 static bool comparison_holds(tx_simulator *sim, const tx_condition *condition, tx_str *reason)
 {
     const tx_element *element = &condition->element;
-    const tx_pack_field *right_side = tx_field_for(element, TX_ROLE_RIGHT);
-    const tx_pack_field *left_side = tx_field_for(element, TX_ROLE_LEFT);
-    const tx_program *left = tx_sim_program(sim, left_side),
-                     *right = tx_sim_program(sim, right_side);
-    bool holds = false;
-    if (left && right &&
-        !tx_sim_ok(sim,
-                   tx_compare(sim->vm, condition->comparison, left, right, &holds, &sim->error)) &&
-        sim->error.code == TX_ERROR_LIMIT) {
-        /* The error does not tell the side, and either one that is given up ends the comparison. */
-        const tx_pack_field *side = right_side ? right_side : left_side;
-        tx_at(&sim->error, (tx_span){0, (uint32_t)tx_field_text(side).length});
-        tx_sim_blame(sim, side);
-        tx_sim_report_error(sim, &element->part);
-    }
+    bool holds = compare_sides(sim, condition);
     if (reason)
         *reason = describe_comparison(sim, element);
     if (reason && sim->traces)

@@ -75,6 +75,7 @@ tx_loaded_pack *tx_load_pack(tx_simulator *sim, const tx_pack *model, tx_compile
     pack->model = model;
     pack->fields = fields;
     pack->overruns = tx_map_of(&sim->allocator, sizeof(tx_overruns));
+    pack->noted = tx_map_of(&sim->allocator, 0);
     pack->triggers = (tx_live_trigger *)(pack + 1);
     pack->folders = (tx_live_folder *)(pack->triggers + model->trigger_count);
     pack->queued = (uint32_t *)(pack->folders + model->folder_count);
@@ -95,6 +96,7 @@ static void unload(tx_simulator *sim, tx_loaded_pack *pack)
     for (size_t i = 0; i < pack->model->folder_count; i++)
         tx_state_free(pack->folders[i].env);
     tx_map_free(&pack->overruns);
+    tx_map_free(&pack->noted);
     tx_free(&sim->allocator, pack, loaded_size(pack->model));
 }
 

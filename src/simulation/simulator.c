@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "formula/engine.h"
+#include "vm/vm.h"
 
 enum { MS_PER_PERIOD = 1000 };
 
@@ -82,6 +83,7 @@ tx_vm *tx_sim_new_vm(tx_simulator *sim)
     if (vm) {
         tx_vm_set_host(vm, &(tx_host){sizeof(tx_host), sim, .parsed_special = answer});
         tx_vm_seed(vm, 0);
+        vm->call.may_leave_chinese = true;
     }
     return vm;
 }

@@ -98,6 +98,7 @@ struct tx_loaded_pack {
     uint64_t first_rank; /* the ranks that its triggers start with come after this */
     tx_compiled *fields; /* shared */
     tx_map overruns;     /* by the address of the field */
+    tx_map noted;        /* a set of the attributes and conditions that have had a note */
     uint32_t *queued;    /* how many entries each action has in the queue */
 };
 

@@ -395,6 +395,30 @@ static void the_configuration_orders_the_party(void **state)
 
 /* ---- Notes ---- */
 
+#define SAY_IF(left) \
+    "<Action ActionType='UseTTS' UseTTSTextExpression='x'><Condition Enabled='true'>" \
+    "<ConditionSingle ConditionType='NumericGreater' ExpressionL='" left "' ExpressionR='0'/>" \
+    "</Condition></Action>"
+#define FAILED "0 A failed-condition this condition failed to evaluate, so it is false "
+
+static void a_condition_that_fails_gets_one_note(void **state)
+{
+    (void)state;
+    assert_string_equal(reports_of(ON_GO(SAY_IF("${_screenwidth}")), GO ECHO("01", "go")),
+                        FAILED "the host has no answer for '_screenwidth'\n");
+    assert_contains(reports_of(ON_GO(SAY_IF("${!pd:prefs.get(towers, 1)}")), GO), "'prefs'");
+    assert_contains(reports_of(ON_GO(SAY_IF("(1")), GO), FAILED);
+}
+
+static void chinese_that_cannot_be_converted_is_still_spoken(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        reports_of(ON_GO(SAY("${f:totradcn:远离}") SAY("next")), GO ECHO("01", "go")),
+        "0 A unconverted this text was not converted between simplified and traditional Chinese, "
+        "as only Windows has the tables\n0 A tts 远离\n0 A tts next\n1000 A tts 远离\n1000 A tts next\n");
+}
+
 static void what_cannot_be_simulated_gets_a_note(void **state)
 {
     (void)state;
@@ -543,6 +567,8 @@ int main(void)
         TEST(entities_are_copied_with_the_default_members),
         TEST(the_configuration_brings_its_variables),
         TEST(the_configuration_orders_the_party),
+        TEST(a_condition_that_fails_gets_one_note),
+        TEST(chinese_that_cannot_be_converted_is_still_spoken),
         TEST(what_cannot_be_simulated_gets_a_note),
         TEST(a_watched_trigger_says_what_stopped_it),
         TEST(a_trace_shows_captures_and_changes),

@@ -97,6 +97,11 @@ static bool convert_chinese(tx_call *call)
     tx_answer answer = call->services->convert_chinese(
         call->services->user, text.data, text.length, (tx_conversion)call->method->variant, &reply);
     tx_leave_host(call);
+    if (answer == TX_NOT_FOUND && call->may_leave_chinese) {
+        call->has_left_chinese = true;
+        tx_add(&out, text);
+        answer = TX_FOUND;
+    }
     tx_str name = tx_first_name(call->method->topic.names);
     return answer == TX_NOT_FOUND && out.status == TX_OK
                ? tx_fail_without_host(call, name)
