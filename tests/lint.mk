@@ -21,8 +21,8 @@ $(BUILD)/tidy/%.ok: % .clang-tidy $(shell find $(LINTED_FOLDERS) -name '*.h') | 
 	@clang-tidy --quiet $< -- $(TIDY_CFLAGS) -w >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
-lint-scripts:
-	tests/layers
+lint-scripts: all
+	tests/layers $(BUILD)
 	shellcheck $(SHELL_FILES)
 	flake8 --max-line-length 100 --extend-ignore E203 tests src
 	mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy $(shell find src -name '*.py')

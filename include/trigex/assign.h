@@ -76,16 +76,16 @@ TX_API tx_status tx_import_entities(tx_state *to, const tx_state *from, tx_error
 /* ---- Sweeps ---- */
 
 /* The value that one name has in a row of a sweep. */
-typedef struct tx_choice {
+typedef struct tx_sweep_value {
     const char *name;  /* as it was typed, without braces */
     const char *value; /* as tx_assign() takes it */
     const char *label; /* for people: "NE" for a heading, a member's name for an ID */
     bool varies;       /* false if just one value was typed */
-} tx_choice;
+} tx_sweep_value;
 
-/* Gets a choice for each assignment; they last for the call. Returning false ends the sweep with
+/* Gets a value for each assignment; they last for the call. Returning false ends the sweep with
  * TX_ERROR_HOST. */
-typedef bool tx_row_fn(void *user, const tx_choice *choices, size_t count);
+typedef bool tx_row_fn(void *user, const tx_sweep_value *values, size_t count);
 
 #define TX_SWEEP_NAMES 64
 

@@ -22,7 +22,7 @@ typedef struct sweeper {
     tx_assigner job;
     tx_engine *engine;
     axis axes[TX_SWEEP_NAMES];
-    tx_choice choices[TX_SWEEP_NAMES];
+    tx_sweep_value choices[TX_SWEEP_NAMES];
     size_t count, rows, most_rows;
     tx_row_fn *visit;
     void *user;
@@ -75,7 +75,7 @@ static bool inherit_entities(tx_state *layer, const tx_state *below, tx_error *e
 static bool assign_and_descend(sweeper *s, size_t level, tx_str value, tx_str label)
 {
     tx_destination where = s->axes[level].where;
-    tx_choice *choice = &s->choices[level];
+    tx_sweep_value *choice = &s->choices[level];
     tx_result before = present_binding(s, s->axes[level].bare_name);
     tx_assigner *job = &s->job;
     tx_arena outer = job->arena;

@@ -30,7 +30,7 @@ typedef struct sweeper {
     char *extras; /* what Triggernometry lacks; found in the first row, while its names are bound */
 } sweeper;
 
-static bool add_row(void *user, const tx_choice *choices, size_t count)
+static bool add_row(void *user, const tx_sweep_value *choices, size_t count)
 {
     sweeper *s = user;
     row *added = &s->rows[s->row_count++];

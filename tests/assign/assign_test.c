@@ -128,7 +128,7 @@ typedef struct rows {
     char text[200];
 } rows;
 
-static bool add_row(void *user, const tx_choice *choices, size_t count)
+static bool add_row(void *user, const tx_sweep_value *choices, size_t count)
 {
     rows *seen = user;
     size_t length = strlen(seen->text);
@@ -137,7 +137,7 @@ static bool add_row(void *user, const tx_choice *choices, size_t count)
     return true;
 }
 
-static bool count_row(void *count, const tx_choice *choices, size_t names)
+static bool count_row(void *count, const tx_sweep_value *choices, size_t names)
 {
     (void)choices, (void)names;
     return ++*(size_t *)count < 100;
