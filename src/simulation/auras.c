@@ -11,15 +11,12 @@
 
 enum { MOST_AURAS = 1000, FULL_OPACITY = 100 };
 
-/* Indexed like an overlay's `numbers`. With the letter X, the attributes are TextAuraXIniExpression
- * and TextAuraXTickExpression, and a tick expression reads the present value as _x. */
+/* Indexed like an overlay's numbers. The letter X stands for the attributes TextAuraXIniExpression
+ * and TextAuraXTickExpression, and ${_textaura[name].x} takes the letter or the word. */
 static const struct {
-    const char *letter, *specials[2];
-} numbers[TX_AURA_NUMBERS] = {{"X", {"_x", "_x"}},
-                              {"Y", {"_y", "_y"}},
-                              {"W", {"_w", "_width"}},
-                              {"H", {"_h", "_height"}},
-                              {"O", {"_opacity", "_opacity"}}};
+    const char *letter, *word;
+} numbers[TX_AURA_NUMBERS] = {
+    {"X", "x"}, {"Y", "y"}, {"W", "width"}, {"H", "height"}, {"O", "opacity"}};
 
 /* Texts and images have their own names, so a key is the kind's first letter and then the name. */
 static tx_str key_of(tx_arena *arena, const char *kind, tx_str name)
@@ -98,16 +95,7 @@ static bool refresh_text(tx_simulator *sim, tx_live_aura *aura)
 static void tick_number(tx_simulator *sim, tx_live_aura *aura, size_t which)
 {
     const tx_pack_field *field = expression(aura->action, numbers[which].letter, "Tick");
-    if (!field)
-        return;
-    char digits[TX_NUMBER_SIZE];
-    for (size_t i = 0; i < TX_AURA_NUMBERS; i++) {
-        size_t length = tx_format_number(aura->ticked[i], digits);
-        for (size_t j = 0; j < TX_COUNT(numbers[i].specials); j++)
-            tx_sim_ok(sim, tx_set(aura->firing->context, TX_SPECIALS, numbers[i].specials[j],
-                                  digits, length, NULL));
-    }
-    double number = trunc(number_of(sim, aura, field));
+    double number = field ? trunc(number_of(sim, aura, field)) : NAN;
     aura->ticked[which] = isnan(number) ? aura->ticked[which] : number;
 }
 
@@ -222,10 +210,9 @@ static tx_live_aura *find_aura(tx_simulator *sim, const char *kind, const char *
     tx_arena_init(&arena, &sim->allocator, buffer, sizeof buffer);
     tx_live_aura *aura = tx_map_get(&sim->auras, key_of(&arena, kind, tx_str_of(name)));
     tx_arena_free(&arena);
-    if (!aura || aura->is_being_read || aura->has_ended)
-        return NULL;
-    time_to_live(sim, aura);
-    return aura->has_ended ? NULL : aura;
+    if (aura && !aura->is_being_read && !aura->has_ended)
+        time_to_live(sim, aura);
+    return aura && !aura->has_ended ? aura : NULL;
 }
 
 tx_answer tx_answer_aura(tx_simulator *sim, const char *kind, const char *name, const char *member,
@@ -235,15 +222,16 @@ tx_answer tx_answer_aura(tx_simulator *sim, const char *kind, const char *name, 
     if (!aura)
         return TX_NOT_FOUND;
     tx_str wanted = tx_str_of(member);
-    if (kind[0] == 't' && tx_str_equal_nocase(wanted, TX_STR("text")) && refresh_text(sim, aura)) {
+    if (kind[0] == 't' && tx_str_equal_nocase(wanted, TX_STR("text")) && !aura->is_being_read &&
+        refresh_text(sim, aura)) {
         tx_reply_text(reply, aura->text.data, aura->text.length);
         return TX_FOUND;
     }
     for (size_t i = 0; i < TX_AURA_NUMBERS; i++) {
         char digits[TX_NUMBER_SIZE];
         if (!isnan(aura->initial[i]) &&
-            (tx_str_equal_nocase(wanted, tx_str_of(numbers[i].specials[0] + 1)) ||
-             tx_str_equal_nocase(wanted, tx_str_of(numbers[i].specials[1] + 1)))) {
+            (tx_str_equal_nocase(wanted, tx_str_of(numbers[i].letter)) ||
+             tx_str_equal_nocase(wanted, tx_str_of(numbers[i].word)))) {
             tx_reply_text(reply, digits, tx_format_number(aura->initial[i], digits));
             return TX_FOUND;
         }

@@ -63,11 +63,35 @@ void tx_sim_count_firing(tx_simulator *sim)
     }
 }
 
+static bool has_field(const tx_part *part, const tx_pack_field *field)
+{
+    const tx_element *element = (const tx_element *)part;
+    for (size_t i = 0; part->kind != TX_PART_UNKNOWN && i < element->field_count; i++)
+        if (&element->fields[i] == field)
+            return true;
+    return false;
+}
+
+/* This part or the one within it that has the attribute; NULL if none has. */
+static const tx_part *owner_of(const tx_pack_field *field, const tx_part *part)
+{
+    const tx_part *owner = has_field(part, field) ? part : NULL;
+    for (part = part->first_child; part && !owner; part = part->next)
+        owner = owner_of(field, part);
+    return owner;
+}
+
+/* An action's delay is evaluated on behalf of its trigger or of the action before it, so the part
+ * that was running need not be the one at fault. */
 void tx_sim_report_error(tx_simulator *sim, const tx_part *part)
 {
     tx_error error = sim->error;
     const tx_pack_field *field = sim->field_at_fault;
     sim->field_at_fault = NULL;
+    if (field && sim->trigger && !has_field(part, field)) {
+        const tx_part *owner = owner_of(field, &sim->trigger->model->element.part);
+        part = owner ? owner : part;
+    }
     tx_sim_report(sim, (tx_report){.kind = "error",
                                    .part = part,
                                    .attribute = field ? &field->attribute : NULL,

@@ -37,12 +37,18 @@ static const struct {
     {4, "04", "%N|00|64|0000|00||9001|17001|%V"},
 };
 
-static void write_field(FILE *log, char kind, uint64_t *seed)
+/* The first player writes the log, and is in every duty. */
+static size_t id_of_player(size_t duty, size_t place)
+{
+    return 0x10FF0001 + (place == 0 ? 0 : duty * TX_PARTY_SIZE + place);
+}
+
+static void write_field(FILE *log, char kind, size_t duty, uint64_t *seed)
 {
     size_t pick = random_below(seed, 240);
     double x = random_between(seed, 80, 120), y = random_between(seed, 80, 120);
     if (kind == 'P' || kind == 'p')
-        fprintf(log, "10FF000%zu", 1 + pick % 8);
+        fprintf(log, "%zX", id_of_player(duty, pick % 8));
     if (kind == 'N' || kind == 'n')
         fprintf(log, "400000%02zX", 1 + pick % 40);
     if (kind == 'P')
@@ -57,16 +63,21 @@ static void write_field(FILE *log, char kind, uint64_t *seed)
         fprintf(log, "%zX", 0x9A00 + pick % 24);
 }
 
-static void write_line(FILE *log, size_t ms, uint64_t *seed)
+static void start_line(FILE *log, const char *type, size_t ms)
+{
+    fprintf(log, "%s|2025-03-01T%02zu:%02zu:%02zu.%03zu0000+01:00|", type, ms / 3600000,
+            ms / 60000 % 60, ms / 1000 % 60, ms % 1000);
+}
+
+static void write_line(FILE *log, size_t ms, size_t duty, uint64_t *seed)
 {
     size_t kind = 0;
     for (size_t roll = random_below(seed, 1000); roll >= line_mix[kind].share; kind++)
         roll -= line_mix[kind].share;
-    fprintf(log, "%s|2025-03-01T%02zu:%02zu:%02zu.%03zu0000+01:00|", line_mix[kind].type,
-            ms / 3600000, ms / 60000 % 60, ms / 1000 % 60, ms % 1000);
+    start_line(log, line_mix[kind].type, ms);
     for (const char *c = line_mix[kind].fields; *c; c++) {
         if (*c == '%')
-            write_field(log, *++c, seed);
+            write_field(log, *++c, duty, seed);
         else
             fputc(*c, log);
     }
@@ -79,7 +90,42 @@ FILE *generate_log(long bytes)
     uint64_t seed = 1;
     fputs("02|2025-03-01T00:00:00.0000000+01:00|10FF0001|Player Number1|\r\n", log);
     for (size_t ms = 0; ftell(log) < bytes; ms += 10)
-        write_line(log, ms, &seed);
+        write_line(log, ms, 0, &seed);
+    return log;
+}
+
+static void start_duty(FILE *log, size_t ms, size_t duty)
+{
+    static const unsigned jobs[TX_PARTY_SIZE] = {19, 21, 24, 28, 20, 22, 23, 25};
+    start_line(log, "01", ms);
+    fprintf(log, "%zX|The Clock Tower|\r\n", 0x3E7 + duty);
+    start_line(log, "02", ms);
+    fputs("10FF0001|Player Number1|\r\n", log);
+    for (size_t place = 0; place < TX_PARTY_SIZE; place++) {
+        start_line(log, "03", ms);
+        fprintf(log, "%zX|Player Number%zu|%X|64|0000|49|World|0|0|1|1|1|1|||100|100|0|0|\r\n",
+                id_of_player(duty, place), place + 1, jobs[place]);
+    }
+    start_line(log, "11", ms);
+    fputs("8", log);
+    for (size_t place = 0; place < TX_PARTY_SIZE; place++)
+        fprintf(log, "|%zX", id_of_player(duty, place));
+    fputs("|\r\n", log);
+    start_line(log, "260", ms);
+    fputs("1|1|1|1|\r\n", log);
+}
+
+FILE *generate_duties(long bytes, size_t duties)
+{
+    FILE *log = must(tmpfile());
+    uint64_t seed = 1;
+    for (size_t duty = 0, ms = 0; duty < duties; duty++) {
+        start_duty(log, ms, duty);
+        for (; ftell(log) < bytes / (long)duties * (long)(duty + 1); ms += 10)
+            write_line(log, ms, duty, &seed);
+        start_line(log, "33", ms);
+        fputs("800303E7|4000000F|0|0|0|0|\r\n", log);
+    }
     return log;
 }
 

@@ -1,5 +1,6 @@
 /* Real packs on a generated raid log, with their zone filters off: against the same run with every
- * regex tried on every line, and against reading the log alone. */
+ * regex tried on every line, and against reading the log alone. Then the timeline: the whole party
+ * against one player, a rerun of the last pull against the first, and short runs on copies. */
 #include <glob.h>
 #include <math.h>
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 #include "bench.h"
 #include "cli/input.h"
 #include "raid_log.h"
-#include "trigex/simulate.h"
+#include "trigex/timeline.h"
 
 enum { LOG_BYTES = 2 * 1000 * 1000, ROUNDS = 9, MOST_PACKS = 64 };
 
@@ -24,17 +25,32 @@ static void count_effect(void *count, const tx_report *report)
     *(size_t *)count += report->type == TX_REPORT_EFFECT;
 }
 
-/* Returns nanoseconds for a line. Loading the packs is not counted. */
-static double play(const loaded *with, contestant who, FILE *file, size_t *effects)
+static tx_simulator *new_simulator(const loaded *with, size_t *effects)
 {
     tx_state *state = must(tx_state_new(with->engine));
-    tx_log *log = must(tx_log_new(with->engine, NULL, NULL));
     tx_simulator *simulator =
         must(tx_simulator_new(with->engine, state, NULL, count_effect, effects));
     tx_simulator_set_option(simulator, TX_SIMULATOR_ANY_ZONE, true);
-    tx_simulator_set_option(simulator, TX_SIMULATOR_EVERY_REGEX, who == EVERY_REGEX);
-    for (size_t i = 0; who != READING && i < with->count; i++)
+    for (size_t i = 0; i < with->count; i++)
         tx_simulator_add_pack(simulator, with->packs[i], NULL);
+    return simulator;
+}
+
+static void free_simulator(tx_simulator *simulator)
+{
+    tx_state *state = tx_simulator_state(simulator);
+    tx_simulator_free(simulator);
+    tx_state_free(state);
+}
+
+/* Returns nanoseconds for a line. Loading the packs is not counted, nor is indexing them, which a
+ * first line brings about. */
+static double play(const loaded *with, contestant who, FILE *file, size_t *effects)
+{
+    tx_log *log = must(tx_log_new(with->engine, NULL, NULL));
+    tx_simulator *simulator = new_simulator(with, effects);
+    tx_simulator_set_option(simulator, TX_SIMULATOR_EVERY_REGEX, who == EVERY_REGEX);
+    tx_simulator_feed(simulator, "00|2025-03-01T00:00:00.0000000+01:00|0038|||", TX_STRLEN, NULL);
     char chunk[1 << 16];
     size_t lines = 0;
     *effects = 0;
@@ -50,9 +66,8 @@ static double play(const loaded *with, contestant who, FILE *file, size_t *effec
                 tx_simulator_play(simulator, line, NULL);
     }
     double elapsed = now_ns() - start;
-    tx_simulator_free(simulator);
+    free_simulator(simulator);
     tx_log_free(log);
-    tx_state_free(state);
     return elapsed / (double)lines;
 }
 
@@ -68,14 +83,17 @@ static tx_pack *read_firing_pack(const tx_engine *engine)
     return must(tx_pack_read(engine, xml, sizeof xml - 1, NULL, NULL, NULL));
 }
 
-static loaded load_packs(const char *folder)
+/* The support pack, and those of the folder "packs" whose names fit. */
+static loaded load_packs(tx_engine *engine, const char *folder, const char *names)
 {
-    loaded all = {.engine = must(tx_engine_new(NULL))};
-    char *pattern = format_text("%s/packs/*.xml", folder);
+    loaded all = {.engine = engine};
+    char *support = format_text("%s/support/Utils.xml", folder);
+    char *pattern = format_text("%s/packs/%s.xml", folder, names);
     glob_t found = {0};
     tx_error error;
-    for (glob(pattern, 0, NULL, &found); all.count < found.gl_pathc && all.count < MOST_PACKS;
-         all.count++)
+    glob(support, 0, NULL, &found);
+    glob(pattern, found.gl_pathc ? GLOB_APPEND : 0, NULL, &found);
+    for (; all.count < found.gl_pathc && all.count < MOST_PACKS; all.count++)
         if (!(all.packs[all.count] = read_pack_file(all.engine, found.gl_pathv[all.count], &error)))
             die("%s: %s", found.gl_pathv[all.count], error.message);
     if (all.count == 0)
@@ -84,7 +102,15 @@ static loaded load_packs(const char *folder)
         all.packs[all.count++] = read_firing_pack(all.engine);
     globfree(&found);
     free(pattern);
+    free(support);
     return all;
+}
+
+static void free_packs(loaded *all)
+{
+    for (size_t i = 0; i < all->count; i++)
+        tx_pack_free(all->packs[i]);
+    tx_engine_free(all->engine);
 }
 
 static void compare(const loaded *all, int rounds)
@@ -110,12 +136,102 @@ static void compare(const loaded *all, int rounds)
     fclose(log);
 }
 
+/* ---- The timeline ---- */
+
+enum { DUTIES = 10, DUTY_BYTES = 1000 * 1000, TIMELINE_ROUNDS = 3, SHORT_RUNS = 10000 };
+
+/* The best time of a run, in nanoseconds. */
+static double time_run(tx_timeline *timeline, tx_timeline_plan plan, FILE *log, int rounds)
+{
+    const tx_timeline_summary *summary = tx_timeline_summarize(timeline);
+    double best = INFINITY;
+    for (int round = 0; round < rounds; round++) {
+        double start = now_ns();
+        tx_error error;
+        must_succeed(tx_timeline_start(timeline, &plan, &error), &error);
+        fseek(log, (long)summary->position, SEEK_SET);
+        while (!summary->is_over) {
+            char chunk[1 << 16];
+            size_t length = fread(chunk, 1, sizeof chunk, log), rows;
+            must_succeed(tx_timeline_feed(timeline, chunk, length, &error), &error);
+            tx_timeline_take_rows(timeline, &rows);
+        }
+        best = fmin(best, now_ns() - start);
+    }
+    if (summary->call_outs == 0)
+        die("simulate: a run of the timeline had no call-out");
+    return best;
+}
+
+static void time_timeline(const loaded *all, const memory_use *use, int rounds)
+{
+    size_t effects = 0;
+    FILE *log = generate_duties((long)DUTIES * DUTY_BYTES, DUTIES);
+    tx_simulator *simulator = new_simulator(all, &effects);
+    tx_timeline *timeline = must(tx_timeline_new(simulator));
+    double alone = time_run(timeline, (tx_timeline_plan){0}, log, rounds);
+    double bytes_alone = (double)use->peak;
+    double party = time_run(timeline, (tx_timeline_plan){.player = "all"}, log, rounds);
+    printf("%d duties with new parties: ms, and MB at most\n", DUTIES);
+    printf("%-24s%8.0f%8.1f\n", "one player", alone / 1e6, bytes_alone / 1e6);
+    printf("%-24s%8.0f%8.1f\n", "the whole party", party / 1e6, (double)use->peak / 1e6);
+    record_ratio("one_player", "whole_party", party / alone);
+    record_ratio("one_player_memory", "whole_party", (double)use->peak / bytes_alone);
+
+    time_run(timeline, (tx_timeline_plan){.keeps_states = true}, log, 1);
+    double first = time_run(timeline, (tx_timeline_plan){.pull = 1}, log, rounds);
+    double last = time_run(timeline, (tx_timeline_plan){.pull = DUTIES}, log, rounds);
+    printf("%-24s%8.0f\n%-24s%8.0f\n\n", "the first pull again", first / 1e6, "the last pull again",
+           last / 1e6);
+    record_ratio("first_pull_rerun", "last_pull", last / first);
+    tx_timeline_free(timeline);
+    free_simulator(simulator);
+    fclose(log);
+}
+
+/* Each run has ten lines, and starts from a copy that has entered a duty. */
+static void time_short_runs(const loaded *with)
+{
+    enum { LINES = 10, LINES_TO_ENTER = 12 };
+    static const char cast[] = "[00:00:%02d.000] StartsCasting 14:40000001:Warden:9A01:Pendulum:"
+                               "40000001:Warden:4.70:100.00:100.00:0.00:3.14";
+    size_t effects = 0;
+    char line[256];
+    FILE *log = generate_duties(1, 1);
+    tx_simulator *simulator = new_simulator(with, &effects);
+    rewind(log);
+    for (int i = 0; i < LINES_TO_ENTER && fgets(line, sizeof line, log); i++)
+        tx_simulator_feed(simulator, line, TX_STRLEN, NULL);
+    tx_simulator *entered = must(tx_simulator_copy(simulator, NULL, NULL));
+    double start = now_ns();
+    effects = 0;
+    for (int run = 0; run < SHORT_RUNS; run++) {
+        tx_simulator_restore(simulator, entered, NULL);
+        for (int i = 1; i <= LINES; i++) {
+            snprintf(line, sizeof line, cast, i);
+            tx_simulator_feed(simulator, line, TX_STRLEN, NULL);
+        }
+        tx_simulator_run_until(simulator, tx_simulator_time(simulator) + TX_RUN_ON, NULL);
+    }
+    if (effects < (size_t)SHORT_RUNS * LINES)
+        die("simulate: the short runs had only %zu effects", effects);
+    printf("%d runs of %d lines on U7a and Utils: %.2f s\n\n", SHORT_RUNS, LINES,
+           (now_ns() - start) / 1e9);
+    tx_simulator_free(entered);
+    free_simulator(simulator);
+    fclose(log);
+}
+
 void bench_simulate(const options *chosen)
 {
-    loaded all = load_packs(chosen->packs);
-    if (all.count > 0)
+    memory_use use = {0};
+    loaded all = load_packs(counting_engine(&use), chosen->packs, "*");
+    if (all.count > 0) {
+        time_timeline(&all, &use, chosen->rounds ? chosen->rounds : TIMELINE_ROUNDS);
         compare(&all, chosen->rounds ? chosen->rounds : ROUNDS);
-    for (size_t i = 0; i < all.count; i++)
-        tx_pack_free(all.packs[i]);
-    tx_engine_free(all.engine);
+        loaded one = load_packs(must(tx_engine_new(NULL)), chosen->packs, "*U7a*");
+        time_short_runs(&one);
+        free_packs(&one);
+    }
+    free_packs(&all);
 }

@@ -137,6 +137,44 @@ static void expect_shows_what_changed(void **state)
     assert_fails(run_trigex("simulate", LOG, PACK, "--expect", LOG), 2, LOG ":1: this is not");
 }
 
+#define GREETER(name) \
+    "<TriggernometryExport><ExportedTrigger Enabled='true' Name='" name \
+    "' RegularExpression='03:'>" \
+    "<Actions><Action ActionType='UseTTS' UseTTSTextExpression='Hi'/>" \
+    "<Action ActionType='UseTTS' UseTTSTextExpression='${n:1+}'/></Actions></ExportedTrigger>" \
+    "</TriggernometryExport>"
+
+static const char two_players[] = "02|2025-03-01T20:15:00.0000000+01:00|10FF0001|Ann|01\n"
+                                  "03|2025-03-01T20:15:00.0000000+01:00|10FF0002|Bo|13|01\n"
+                                  "11|2025-03-01T20:15:01.0000000+01:00|2|10FF0001|10FF0002|01\n";
+
+/* Release 1 printed this file. The trigger has since been renamed, and fails as it did then. */
+static void expect_passes_a_renamed_trigger_and_a_recorded_error(void **state)
+{
+    (void)state;
+    const char *file = scratch_file(
+        "release-1.jsonl",
+        "{\"t\":0,\"trigger\":\"Old\",\"kind\":\"tts\",\"text\":\"Hi\",\"player\":\"Ann\",\"file\":\"p.xml\",\"line\":1,\"log_line\":2}\n"
+        "{\"t\":0,\"trigger\":\"Old\",\"kind\":\"error\",\"player\":\"Ann\",\"file\":\"p.xml\",\"line\":1,\"log_line\":2,\"attribute\":\"UseTTSTextExpression\",\"message\":\"expected a number, a name or '(', but the formula ends\",\"start\":6,\"end\":6,\"code\":\"syntax\"}\n"
+        "{\"t\":0,\"trigger\":\"Old\",\"kind\":\"tts\",\"text\":\"Hi\",\"player\":\"Bo\",\"file\":\"p.xml\",\"line\":1,\"log_line\":2}\n"
+        "{\"t\":0,\"trigger\":\"Old\",\"kind\":\"error\",\"player\":\"Bo\",\"file\":\"p.xml\",\"line\":1,\"log_line\":2,\"attribute\":\"UseTTSTextExpression\",\"message\":\"expected a number, a name or '(', but the formula ends\",\"start\":6,\"end\":6,\"code\":\"syntax\"}\n",
+        SIZE_MAX);
+    const char *pack = scratch_file("renamed.xml", GREETER("New"), SIZE_MAX);
+    const command_result *result = run_trigex_on(two_players, SIZE_MAX, "simulate", "-", pack,
+                                                 "--me", "all", "--expect", file);
+    assert_contains(result->out, "every effect is as expected (4)");
+    assert_int_equal(result->status, 0);
+}
+
+static void a_long_name_keeps_to_its_column(void **state)
+{
+    (void)state;
+    const char *pack =
+        scratch_file("long.xml", GREETER("P2 一运二运三运四运五运六运七运八运"), SIZE_MAX);
+    assert_contains(run_trigex_on(two_players, SIZE_MAX, "simulate", "-", pack)->out,
+                    "  P2 一运二运三运四运五运六运…  says    Hi\n");
+}
+
 static void state_is_loaded_and_saved_at_a_moment(void **state)
 {
     (void)state;
@@ -194,6 +232,8 @@ int main(void)
         cmocka_unit_test(pasted_lines_need_a_zone),
         cmocka_unit_test(why_finds_a_trigger_by_a_part_of_its_name),
         cmocka_unit_test(expect_shows_what_changed),
+        cmocka_unit_test(expect_passes_a_renamed_trigger_and_a_recorded_error),
+        cmocka_unit_test(a_long_name_keeps_to_its_column),
         cmocka_unit_test(state_is_loaded_and_saved_at_a_moment),
         cmocka_unit_test(the_seed_and_scripts_are_accounted_for),
         cmocka_unit_test(mistakes_are_refused),

@@ -435,9 +435,9 @@ static void what_cannot_be_simulated_gets_a_note(void **state)
                     "unsupported this pack's actions");
     assert_contains(reports_of(ON_GO("<Action ActionType='Dance'/>"), GO), "0 unknown ");
     assert_contains(reports_of(PACK(TRIGGER("A", "Source='Network'", "")), GO),
-                    "0 unknown trigex does not know Source=\"Network\"");
+                    "0 A unknown trigex does not know Source=\"Network\"");
     assert_contains(reports_of(PACK(TRIGGER("A", "RegularExpression='a('", "")), GO),
-                    "0 regex this regex will match nothing");
+                    "0 A regex this regex will match nothing");
     assert_contains(reports_of(ON_GO(""), "02|2025-03-01T20:15:00.0000000+01:00|zz|Alpha|0123\n"),
                     "0 log-line ");
 }

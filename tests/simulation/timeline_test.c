@@ -1,0 +1,453 @@
+/* The timeline, and what it stands on: copies of a run, replacing a pack, and live overlays. */
+#include "trigex/timeline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/check.h"
+#include "support/command.h"
+#include "support/heap.h"
+#include "support/simulation.h"
+
+#define PACK(triggers) \
+    "<TriggernometryExport><ExportedFolder Name='F' Enabled='true'><Triggers>" triggers \
+    "</Triggers></ExportedFolder></TriggernometryExport>"
+#define TRIGGER(regex, attributes, actions) \
+    "<Trigger Enabled='true' Name='T' RegularExpression='" regex "' " attributes \
+    "><Actions>" actions "</Actions></Trigger>"
+#define ON(regex, actions) TRIGGER(regex, "Sequential='true'", actions)
+#define SAY(text) "<Action ActionType='UseTTS' UseTTSTextExpression='" text "'/>"
+#define WAIT(ms) "<Action ActionType='Placeholder' ExecutionDelayExpression='" ms "'/>"
+#define SET(name, text) \
+    "<Action ActionType='Variable' VariableOp='SetString' VariableName='" name \
+    "' VariableExpression='" text "'/>"
+#define AURA(name, attributes) \
+    "<Action ActionType='TextAura' TextAuraName='" name "' " attributes "/>"
+#define ECHO(second, text) "00|2025-03-01T20:15:" second ".0000000+01:00|0038||" text "|"
+
+/* It counts the casts of all duties, and tells a player who is marked. */
+#define RAID_PACK(word) \
+    PACK(ON("02:10FF", SET("id", "${_me.ID}")) \
+             ON("go", SET("n", "${n: 0${v:n} + 1}") SAY(word " ${v:n}")) \
+                 ON("mark (\\w+)", SAY("${if: 0x$1 = 0x${_me.ID} ? You are ${_me.Name} : }")))
+
+static heap memory;
+static simulation run;
+static tx_timeline *timeline;
+static const tx_timeline_summary *summary;
+static char *log_text, *rows_text;
+static size_t log_length;
+
+static int set_up(void **state)
+{
+    (void)state;
+    memory = (heap){0};
+    run = (simulation){.engine = heap_engine(&memory, NULL)};
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    (void)state;
+    tx_timeline_free(timeline);
+    close_simulation(&run);
+    tx_engine_free((tx_engine *)run.engine);
+    free(log_text);
+    free(rows_text);
+    timeline = NULL;
+    log_text = rows_text = NULL;
+    return memory.in_use != 0 || memory.misuses != 0;
+}
+
+static void open_run(const char *pack)
+{
+    assert_true(open_simulation(&run, pack, strlen(pack)));
+}
+
+static void open_timeline(const char *pack)
+{
+    open_run(pack);
+    assert_non_null(timeline = tx_timeline_new(run.simulator));
+    summary = tx_timeline_summarize(timeline);
+}
+
+static void feed(const char *line)
+{
+    assert_int_equal(tx_simulator_feed(run.simulator, line, TX_STRLEN, NULL), TX_OK);
+}
+
+static void replace_pack(const char *xml)
+{
+    tx_pack *pack = xml ? tx_pack_read(run.engine, xml, strlen(xml), NULL, NULL, NULL) : NULL;
+    assert_int_equal(tx_simulator_replace_pack(run.simulator, run.pack, pack, NULL), TX_OK);
+    tx_pack_free(run.pack);
+    run.pack = pack;
+}
+
+/* Each duty has one pull, and the writer and seven new players. `filler` lines lengthen it. */
+static void write_log(int duties, int filler)
+{
+    free(log_text);
+    FILE *log = open_memstream(&log_text, &log_length);
+    for (int duty = 1; duty <= duties; duty++) {
+        char at[40];
+        snprintf(at, sizeof at, "2025-03-01T%02d:%02d:0", duty / 60, duty % 60);
+        fprintf(log, "01|%s0.0000000+00:00|%X|Tower|\n02|%s0.0000000+00:00|10FF0001|Me|\n", at,
+                0x3E7 + duty % 2, at);
+        for (int i = 1; i < 8; i++)
+            fprintf(log, "03|%s0.0000000+00:00|10%04X0%d|P%d.%d|13|64|0|\n", at, duty, i, duty, i);
+        fprintf(log, "11|%s0.0000000+00:00|8|10FF0001|", at);
+        for (int i = 1; i < 8; i++)
+            fprintf(log, "10%04X0%d|", duty, i);
+        fprintf(log, "\n260|%s1.0000000+00:00|1|1|1|1|\n00|%s2.0000000+00:00|0038||go|\n", at, at);
+        fprintf(log, "00|%s3.0000000+00:00|0038||mark 10%04X07|\n", at, duty);
+        for (int i = 0; i < filler; i++)
+            fprintf(log, "00|%s4.0000000+00:00|0038||%0100d|\n", at, i);
+        fprintf(log, "33|%s9.0000000+00:00|800303E7|4000000F|\n", at);
+    }
+    fclose(log);
+}
+
+static void write_rows(FILE *out)
+{
+    size_t count;
+    const tx_row *rows = tx_timeline_take_rows(timeline, &count);
+    for (size_t i = 0; i < count; i++) {
+        const tx_row *row = &rows[i];
+        if (row->report.type == TX_REPORT_EFFECT && !row->report.verb && !row->report.error)
+            continue;
+        fprintf(out, "%.0f%c%s", row->report.time, " +-"[row->change], row -> report.text);
+        for (size_t p = 0; !row->is_for_everyone && p < row->player_count; p++)
+            fprintf(out, " >%s", row->players[p]);
+        fputs(row->is_for_everyone ? " >all\n" : "\n", out);
+    }
+}
+
+/* Feeds the log of a run that has been started, and returns its call-outs and outcomes. */
+static const char *feed_log(void)
+{
+    enum { CHUNK = 70001 };
+    size_t length;
+    free(rows_text);
+    FILE *out = open_memstream(&rows_text, &length);
+    while (!summary->is_over) {
+        size_t at = (size_t)summary->position;
+        tx_timeline_feed(timeline, log_text + at, log_length - at < CHUNK ? log_length - at : CHUNK,
+                         NULL);
+        write_rows(out);
+    }
+    fclose(out);
+    return rows_text;
+}
+
+static const char *play(tx_timeline_plan plan)
+{
+    assert_int_equal(tx_timeline_start(timeline, &plan, NULL), TX_OK);
+    return feed_log();
+}
+
+/* ---- The timeline ---- */
+
+static void a_run_gives_rows_pulls_and_counts(void **state)
+{
+    (void)state;
+    open_timeline(RAID_PACK("Cast"));
+    write_log(2, 0);
+    assert_string_equal(play((tx_timeline_plan){0}),
+                        "2000 Cast 1\n9000 wipe\n62000 Cast 2\n69000 wipe\n");
+    assert_int_equal(summary->call_outs, 2);
+    assert_int_equal(summary->other_effects, 2); /* a blank text is no call-out */
+    assert_int_equal(summary->firings, 6);
+    assert_string_equal(play((tx_timeline_plan){.pull = 1, .player = "p1.7"}),
+                        "2000 Cast 1\n3000 You are P1.7\n9000 wipe\n");
+    assert_int_equal(summary->triggers_fired, 2);
+    assert_int_equal(summary->pull_count, 2);
+    assert_int_equal(summary->player_count, 15);
+    assert_int_equal(summary->pulls[1].player_count, 8);
+    assert_string_equal(summary->pulls[1].players[7].name, "P2.7");
+    assert_true(summary->pulls[1].time == 61000 && summary->length == 69000);
+}
+
+static void a_run_can_tick_and_stop_early(void **state)
+{
+    (void)state;
+    open_timeline(RAID_PACK("Cast"));
+    write_log(2, 0);
+    assert_string_equal(play((tx_timeline_plan){.pull = 2, .tick = 1500, .stop_time = 65000}),
+                        "62000 Cast 2\n");
+    assert_string_equal(run.text, "61000 start\n61000\n62000 T tts Cast 2\n63000 T tts \n63000\n");
+    assert_true(tx_simulator_time(run.simulator) == 65000);
+}
+
+static void every_player_is_heard_in_the_memory_of_one_party(void **state)
+{
+    (void)state;
+    open_timeline(RAID_PACK("Cast"));
+    write_log(2, 0);
+    assert_string_equal(play((tx_timeline_plan){.player = "all"}),
+                        "2000 Cast 1 >all\n3000 You are P1.7 >P1.7\n9000 wipe\n"
+                        "62000 Cast 2 >all\n63000 You are P2.7 >P2.7\n69000 wipe\n");
+    size_t for_two = memory.peak;
+    write_log(100, 0);
+    assert_contains(play((tx_timeline_plan){.player = "all", .pull = 100}),
+                    "Cast 100 >all\n5943000 You are P100.7 >P100.7\n");
+    assert_true(memory.peak < 2 * for_two);
+}
+
+static void a_newcomer_plays_the_zones_line_as_themselves(void **state)
+{
+    (void)state;
+    open_timeline(PACK(ON("03:(\\w+):", SET("was$1", "${_me.ID}"))
+                           ON("mark (\\w+)", SAY("${if: 0x$1 = 0x0${v:was$1} ? Me : }"))));
+    write_log(3, 0);
+    assert_string_equal(play((tx_timeline_plan){.player = "all", .pull = 3}),
+                        "123000 Me >P3.7\n129000 wipe\n");
+}
+
+static void a_rerun_starts_near_its_pull(void **state)
+{
+    (void)state;
+    open_timeline(RAID_PACK("Cast"));
+    write_log(4, 4000);
+    tx_timeline_plan last = {.pull = 4, .keeps_states = true};
+    assert_string_equal(play(last), "182000 Cast 4\n189000 wipe\n");
+    assert_int_equal(tx_timeline_start(timeline, &last, NULL), TX_OK);
+    assert_true(summary->position > (double)log_length / 2 && !summary->is_provisional);
+    assert_string_equal(feed_log(), "182000 Cast 4\n189000 wipe\n");
+    last.player = "P4.7";
+    assert_contains(play(last), "You are P4.7");
+}
+
+/* The edit counts in tens, which the kept states know nothing of. */
+static void after_an_edit_a_kept_state_is_provisional(void **state)
+{
+    (void)state;
+    open_timeline(RAID_PACK("Cast"));
+    write_log(4, 4000);
+    tx_timeline_plan last = {.pull = 4, .keeps_states = true, .allows_provisional = true};
+    play(last);
+    replace_pack(PACK(ON("go", SET("n", "${n: 0${v:n} + 10}") SAY("${v:n}"))));
+    assert_contains(play(last), "182000 13\n");
+    assert_true(summary->is_provisional);
+    last.allows_provisional = false;
+    assert_contains(play(last), "182000 40\n");
+    last.allows_provisional = true;
+    assert_contains(play(last), "182000 40\n");
+    assert_false(summary->is_provisional);
+}
+
+static void a_run_is_compared_with_an_earlier_one(void **state)
+{
+    (void)state;
+    open_timeline(PACK(ON("go", SAY("Out") SAY("${n: 1 +}"))));
+    write_log(2, 0);
+    assert_int_equal(tx_timeline_start(timeline, NULL, NULL), TX_OK);
+    tx_timeline_expect(timeline, 500000, "Late", "tts", NULL, "Gone", NULL);
+    tx_timeline_expect(timeline, 2000, "Renamed", "tts", NULL, "Out", NULL);
+    tx_timeline_expect(timeline, 2000, "T", "error", NULL, "other words", NULL);
+    tx_timeline_expect(timeline, 62000, "T", "error", NULL, NULL, NULL);
+    tx_timeline_expect(timeline, 62000, "T", "tts", NULL, "In", NULL);
+    const char *rows = feed_log();
+    assert_contains(rows, "2000 Out\n2000 ");
+    assert_contains(rows, "62000+Out\n62000 ");
+    assert_contains(rows, "62000-In\n69000 wipe\n500000-Gone\n");
+    assert_int_equal(summary->differences, 3);
+}
+
+static void misuse_is_refused(void **state)
+{
+    (void)state;
+    open_timeline(RAID_PACK("Cast"));
+    tx_error error;
+    assert_null(tx_timeline_new(run.simulator));
+    assert_int_equal(tx_timeline_expect(timeline, 0, "", "tts", "", "", ""), TX_ERROR_USAGE);
+    assert_int_equal(tx_timeline_play(timeline, NULL, NULL), TX_ERROR_USAGE);
+    assert_int_equal(tx_simulator_restore(run.simulator, run.simulator, NULL), TX_ERROR_USAGE);
+    assert_int_equal(tx_simulator_replace_pack(run.simulator, NULL, run.pack, NULL),
+                     TX_ERROR_USAGE);
+    assert_int_equal(tx_timeline_start(timeline, NULL, NULL), TX_OK);
+    assert_int_not_equal(tx_timeline_feed(timeline, "PK\3\4 and so on", 14, &error), TX_OK);
+    assert_true(summary->is_over);
+}
+
+static void a_failed_allocation_ends_the_run_and_leaks_nothing(void **state)
+{
+    (void)state;
+    open_timeline(PACK(ON("go", SAY("Out") WAIT("30000") SAY("In"))));
+    write_log(2, 0);
+    for (size_t at = 1; memory.refusals == (at - 1) / 7; at += 7) {
+        memory.fail_at = memory.requests + at;
+        if (tx_timeline_start(timeline, &(tx_timeline_plan){.player = "all"}, NULL) == TX_OK &&
+            tx_timeline_expect(timeline, 0, "T", "tts", NULL, "Gone", "Me") == TX_OK)
+            feed_log();
+    }
+    assert_true(memory.refusals > 20);
+    assert_contains(rows_text, "0-Gone >Me\n2000+Out >all\n");
+}
+
+static void keep_part(void *part, const tx_report *report)
+{
+    *(const tx_part **)part = report->type == TX_REPORT_NOTE ? report->trigger : report->part;
+}
+
+static void a_fault_is_placed_where_its_attribute_is(void **state)
+{
+    (void)state;
+    open_run(PACK(TRIGGER("go", "", SAY("In") WAIT("1 +")) ON("(", "")));
+    const tx_part *part = NULL, *first = tx_pack_root(run.pack)->first_child;
+    tx_simulator *copy = tx_simulator_copy(run.simulator, keep_part, &part);
+    tx_simulator_run_until(copy, 0, NULL);
+    assert_ptr_equal(part, first->next);
+    tx_simulator_feed(copy, ECHO("00", "go"), TX_STRLEN, NULL);
+    assert_ptr_equal(part, first->first_child->next);
+    tx_simulator_free(copy);
+}
+
+/* ---- Replacing a pack ---- */
+
+static void a_replaced_pack_gives_its_memory_back(void **state)
+{
+    (void)state;
+    const char *pack =
+        PACK(TRIGGER("go", "MutexToCapture='m'", AURA("a", "") WAIT("9000") SAY("Late")));
+    open_run(pack);
+    size_t settled = 0;
+    for (int i = 0; i < 50; i++) {
+        feed(ECHO("00", "go"));
+        feed(ECHO("00", "go"));
+        replace_pack(pack);
+        settled = i == 5 ? memory.in_use : settled;
+    }
+    assert_int_equal(memory.in_use, settled);
+    replace_pack(NULL);
+    feed(ECHO("30", "go"));
+    assert_lacks(run.text, "Late");
+}
+
+#define SWITCH(operation) \
+    "<Action ActionType='Trigger' TriggerOp='" operation \
+    "' TriggerId='00000000-0000-0000-0000-000000000007'/>"
+#define SWITCHED(actions) TRIGGER("go", "Id='00000000-0000-0000-0000-000000000007'", actions)
+
+static void a_replacement_keeps_the_order_the_variables_and_the_flags(void **state)
+{
+    (void)state;
+    static const char later[] = PACK(ON("go", SAY("Second")));
+    open_run(PACK(ON("set", SET("x", "1") SWITCH("DisableTrigger")) SWITCHED("")));
+    tx_pack *second = tx_pack_read(run.engine, later, sizeof later - 1, NULL, NULL, NULL);
+    assert_int_equal(tx_simulator_add_pack(run.simulator, second, NULL), TX_OK);
+    feed(ECHO("00", "set"));
+    replace_pack(PACK(SWITCHED(SAY("Disabled")) ON("go", SAY("First ${v:x}"))));
+    feed(ECHO("01", "go"));
+    assert_string_equal(run.text, "1000 T tts First 1\n1000 T tts Second\n");
+    assert_int_equal(tx_simulator_replace_pack(run.simulator, second, NULL, NULL), TX_OK);
+    tx_pack_free(second);
+}
+
+/* ---- Overlays ---- */
+
+static void describe_aura(void *out, const tx_aura *aura)
+{
+    fprintf(out, "%s=%s at %g,%g %g%% for %g;", aura->name, aura->text, aura->x, aura->y,
+            aura->opacity, aura->time_to_live);
+}
+
+static const char *auras_at(double time)
+{
+    size_t length;
+    free(rows_text);
+    FILE *out = open_memstream(&rows_text, &length);
+    assert_int_equal(tx_simulator_run_until(run.simulator, time, NULL), TX_OK);
+    assert_int_equal(tx_simulator_auras(run.simulator, describe_aura, out), TX_OK);
+    fclose(out);
+    return rows_text;
+}
+
+static void an_overlay_lives_on_in_its_firing(void **state)
+{
+    (void)state;
+    open_run(
+        PACK(ON("go (\\d)", AURA("a", "TextAuraExpression='$1: ${_since}' "
+                                      "TextAuraXIniExpression='10.9' TextAuraYIniExpression='5' "
+                                      "TextAuraYTickExpression='${_textaura[a].y} + ${_since}' "
+                                      "TextAuraOTickExpression='100 - 10 * ${_since}' "
+                                      "TextAuraTTLTickExpression='$1 - ${_since}'"))));
+    feed(ECHO("00", "go 3"));
+    assert_string_equal(auras_at(0), "a=3: 0 at 10,5 100% for 3;");
+    tx_simulator *copy = tx_simulator_copy(run.simulator, NULL, NULL);
+    assert_string_equal(auras_at(3999), "a=3: 3 at 10,8 70% for 0;");
+    assert_string_equal(auras_at(4000), "");
+    assert_int_equal(tx_simulator_restore(run.simulator, copy, NULL), TX_OK);
+    tx_simulator_free(copy);
+    assert_string_equal(auras_at(1000), "a=3: 1 at 10,6 90% for 2;");
+}
+
+static void overlays_are_replaced_and_deactivated(void **state)
+{
+    (void)state;
+    open_run(PACK(ON("show (\\w+)", AURA("$1", "")) SWITCHED(AURA("own", ""))
+                      ON("hide (\\w+)", AURA("$1", "TextAuraOp='DeactivateAura'"))
+                          ON("some", AURA("^b", "TextAuraOp='DeactivateAuraRegex'"))
+                              ON("off", SWITCH("DisableTrigger") WAIT("5000") SAY("Late"))));
+    static const char *const lines[] = {
+        ECHO("00", "show a"), ECHO("00", "show b1"), ECHO("00", "show c"), ECHO("00", "show a"),
+        ECHO("00", "go"),     ECHO("00", "hide c"),  ECHO("00", "some"),   ECHO("00", "off")};
+    for (size_t i = 0; i < COUNT(lines); i++)
+        feed(lines[i]);
+    assert_string_equal(auras_at(0), "a= at 0,0 100% for inf;");
+    assert_int_equal(tx_simulator_clear(run.simulator, true), TX_OK);
+    assert_string_equal(auras_at(9000), "");
+    assert_lacks(run.text, "Late");
+}
+
+static void an_expression_reads_an_overlay(void **state)
+{
+    (void)state;
+    open_run(PACK(ON("go", AURA("a", "TextAuraExpression='${_since}${_textaura[a].text}' "
+                                     "TextAuraWIniExpression='200' TextAuraHIniExpression='1 +' "
+                                     "TextAuraTTLTickExpression='5 - ${_since}'"))
+                      ON("ask", SAY("${_textaura[a].text},${_textaura[a].width},${_textaura[a].h},"
+                                    "${_imageaura[a].w}"))));
+    feed(ECHO("00", "go"));
+    feed(ECHO("02", "ask"));
+    feed(ECHO("06", "ask"));
+    assert_contains(run.text, "2000 T tts 2,200,,\n6000 T tts ,,,\n");
+}
+
+static void overlays_do_not_pile_up(void **state)
+{
+    (void)state;
+    open_run(PACK(ON("go (\\d+)", AURA("n$1", ""))));
+    for (int i = 0; i <= 1000; i++) {
+        char line[80];
+        snprintf(line, sizeof line, ECHO("00", "go %d"), i);
+        feed(line);
+    }
+    assert_lacks(auras_at(0), "n499=");
+    assert_contains(rows_text, "n1000=");
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_run_gives_rows_pulls_and_counts),
+        TEST(a_run_can_tick_and_stop_early),
+        TEST(every_player_is_heard_in_the_memory_of_one_party),
+        TEST(a_newcomer_plays_the_zones_line_as_themselves),
+        TEST(a_rerun_starts_near_its_pull),
+        TEST(after_an_edit_a_kept_state_is_provisional),
+        TEST(a_run_is_compared_with_an_earlier_one),
+        TEST(misuse_is_refused),
+        TEST(a_failed_allocation_ends_the_run_and_leaks_nothing),
+        TEST(a_fault_is_placed_where_its_attribute_is),
+        TEST(a_replaced_pack_gives_its_memory_back),
+        TEST(a_replacement_keeps_the_order_the_variables_and_the_flags),
+        TEST(an_overlay_lives_on_in_its_firing),
+        TEST(overlays_are_replaced_and_deactivated),
+        TEST(an_expression_reads_an_overlay),
+        TEST(overlays_do_not_pile_up),
+    };
+    return cmocka_run_group_tests_name("timeline", tests, NULL, NULL);
+}
