@@ -1,7 +1,7 @@
 #include "simulation/index.h"
 
 enum { KEY_LENGTH = 4, SHORTEST_LITERAL = 3, LONGEST_PATTERN = 1 << 14, MISSES_PER_MOVE = 16 };
-enum { SLOT_BITS = 13, LAST_THREE_BYTES = 0xFFFFFF };
+enum { PIECE_LENGTH = 256, SLOT_BITS = 13, LAST_THREE_BYTES = 0xFFFFFF };
 
 /* A key is four bytes in a number, the last one lowest; that of a shorter literal has only three.
  * Its slot is a hash of the last three. `filed` and `seen` are filters that are small enough to
@@ -25,7 +25,7 @@ typedef struct filed_regex {
 struct tx_posting {
     tx_posting *next, **link; /* `link` is the pointer to this one */
     filed_regex *regex;
-    uint32_t key;
+    uint32_t bits; /* what it adds to its slot's `filed` */
     uint64_t last_search;
 };
 
@@ -43,15 +43,16 @@ static uint32_t slot_of(uint32_t key)
     return (key << 8) * 0x9E3779B1U >> (32 - SLOT_BITS);
 }
 
-static uint32_t first_byte_bit(uint32_t key)
+/* Which bit of its slot's `filed` stands for the key's first byte. */
+static uint32_t first_byte_place(uint32_t key)
 {
-    return 1U << (key >> 24) % 32;
+    return (key >> 24) % 32;
 }
 
 /* A key of three bytes may follow any byte. */
 static uint32_t filed_bits(uint32_t key)
 {
-    return key <= LAST_THREE_BYTES ? UINT32_MAX : first_byte_bit(key);
+    return key <= LAST_THREE_BYTES ? UINT32_MAX : 1U << first_byte_place(key);
 }
 
 /* Successive turns give each of the literal's keys. */
@@ -91,7 +92,7 @@ static void file_under(struct tx_key_tables *tables, filed_regex *regex, const t
     regex->posting_count = set->count;
     for (size_t i = 0; i < set->count; i++) {
         uint32_t key = key_of(set->items[i], regex->misses / MISSES_PER_MOVE);
-        regex->postings[i] = (tx_posting){.regex = regex, .key = key};
+        regex->postings[i] = (tx_posting){.regex = regex, .bits = filed_bits(key)};
         link_posting(&regex->postings[i], &tables->postings[slot_of(key)]);
         tables->filed[slot_of(key)] |= filed_bits(key);
     }
@@ -150,15 +151,16 @@ static const tx_literals *unmet_requirement(const tx_regex_index *index, const f
     return NULL;
 }
 
-/* Adds each regex that is filed under the key and not yet found. Returns the new count. */
+/* Adds each regex that seems to be filed under the key and is not yet found, and returns the new
+ * count. One whose key only has the same hash is found too, so that it misses and moves away. */
 static size_t add_filed_under(const tx_regex_index *index, uint32_t key, void **found, size_t count)
 {
-    uint32_t slot = slot_of(key), filed = 0;
+    uint32_t slot = slot_of(key), bit = 1U << first_byte_place(key), filed = 0;
     for (tx_posting *p = index->tables->postings[slot]; p; p = p->next) {
-        filed |= filed_bits(p->key);
-        if (p->key != key && p->key != (key & LAST_THREE_BYTES))
+        filed |= p->bits;
+        if (!(p->bits & bit))
             continue;
-        if (p->key == key && p->last_search == index->searches) /* the text repeats this key */
+        if (p->bits == bit && p->last_search == index->searches) /* the text repeats this key */
             return count;
         if (p->regex->last_search != index->searches)
             found[count++] = p->regex;
@@ -168,27 +170,51 @@ static size_t add_filed_under(const tx_regex_index *index, uint32_t key, void **
     return count;
 }
 
-size_t tx_find_candidates(tx_regex_index *index, tx_str text, void **owners)
+/* Notes the keys of a piece of the text as seen, and lists those that pass the filter. Returns how
+ * many do. Every byte of a log goes through this loop, so it is kept free of branches and calls. */
+static size_t scan(const tx_regex_index *index, tx_str piece, uint32_t *last_key, uint32_t *passed)
 {
     struct tx_key_tables *tables = index->tables;
-    if (!tables)
-        return 0;
-    uint8_t stamp = (uint8_t)++index->searches;
-    size_t found = 0, count = 0; /* `owners` holds the regexes at first */
-    uint32_t key = shifted(0, TX_SUBJECT_START);
-    for (size_t i = 0; i < text.length; i++) {
-        key = shifted(key, text.data[i]);
+    uint8_t stamp = (uint8_t)index->searches;
+    uint32_t key = *last_key;
+    size_t count = 0;
+    for (size_t i = 0; i < piece.length; i++) {
+        key = shifted(key, piece.data[i]);
         tables->seen[slot_of(key)] = stamp;
-        if (tables->filed[slot_of(key)] & first_byte_bit(key))
-            found = add_filed_under(index, key, owners, found);
+        passed[count] = key;
+        count += tables->filed[slot_of(key)] >> first_byte_place(key) & 1;
     }
+    *last_key = key;
+    return count;
+}
+
+/* Writes each regex that is filed under some key of the text, and returns how many. */
+static size_t find_filed(const tx_regex_index *index, tx_str text, void **found)
+{
+    size_t count = 0;
+    uint32_t key = shifted(0, TX_SUBJECT_START), passed[PIECE_LENGTH];
+    for (size_t start = 0; start < text.length; start += PIECE_LENGTH) {
+        size_t end = text.length - start < PIECE_LENGTH ? text.length : start + PIECE_LENGTH;
+        size_t passed_count = scan(index, tx_str_slice(text, start, end), &key, passed);
+        for (size_t i = 0; i < passed_count; i++)
+            count = add_filed_under(index, passed[i], found, count);
+    }
+    return count;
+}
+
+size_t tx_find_candidates(tx_regex_index *index, tx_str text, void **owners)
+{
+    if (!index->tables)
+        return 0;
+    index->searches++;
+    size_t found = find_filed(index, text, owners), count = 0; /* they become owners in place */
     for (size_t i = 0; i < found; i++) {
         filed_regex *regex = owners[i];
         const tx_literals *unmet = unmet_requirement(index, regex);
         if (!unmet)
             owners[count++] = regex->owner;
         else if (++regex->misses % MISSES_PER_MOVE == 0)
-            file_under(tables, regex, unmet);
+            file_under(index->tables, regex, unmet);
     }
     for (const tx_posting *p = index->unfiled; p; p = p->next)
         owners[count++] = p->regex->owner;
