@@ -23,6 +23,12 @@ public sealed unsafe class CompiledExpression : IDisposable
     /// <summary>Whether it is a formula or a template.</summary>
     public Mode Mode { get; }
 
+    /// <summary>What the result stands for, as far as the outermost step shows.</summary>
+    public Meaning Meaning => Native.tx_program_meaning(Handle);
+
+    /// <summary>False once a name has been bound or unbound since it was compiled.</summary>
+    public bool IsCurrent => Native.tx_program_is_current(Handle);
+
     internal ProgramHandle Handle { get; }
 
     /// <summary>Each place that reads a variable, a capture, an entity or a bare name.</summary>

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using System.Runtime.CompilerServices;
 using Trigex.Interop;
 
@@ -23,9 +24,7 @@ public sealed unsafe class Engine : IDisposable
     public Engine()
     {
         NativeLoader.EnsureLoaded();
-        handle = NewHandle();
-        if (handle.IsInvalid)
-            TrigexException.Check(ErrorCode.Memory);
+        handle = Interop.Handle.Made(NewHandle());
     }
 
     internal EngineHandle Handle
@@ -43,6 +42,15 @@ public sealed unsafe class Engine : IDisposable
 
     /// <summary>Binds a name to a vector, which takes the slot returned and the next.</summary>
     public int BindVector(string name) => Bind(name, vector: true);
+
+    /// <summary>
+    /// Frees a bare name's slots for other names. An expression that reads it must be compiled again.
+    /// </summary>
+    public void Unbind(string name)
+    {
+        using var change = new Change(Handle);
+        Native.tx_unbind(handle, Utf8.Name(name));
+    }
 
     /// <summary>
     /// Defines a function for formulas. It fails by throwing or by returning NaN, and is called on
@@ -100,27 +108,45 @@ public sealed unsafe class Engine : IDisposable
     /// <summary>Lists the faults and traps of an expression without evaluating it.</summary>
     public IReadOnlyList<Finding> Lint(string source, Mode mode)
     {
-        byte[] bytes = Encode(source, out nuint length);
         var findings = new Collector<NativeFinding, Finding>(item => new(item, source));
-        using var use = new EngineUse(Handle);
-        TrigexException.Check(
-            Native.tx_lint(handle, mode, bytes, length, findings.Add, default, default));
+        Inspect(source, (bytes, length) =>
+            Native.tx_lint(handle, mode, bytes, length, findings.Add, null, default));
         return findings.Take();
     }
 
+    /// <summary>Says what each piece of the source is, for colouring. It may be faulty.</summary>
+    public IReadOnlyList<Segment> Highlight(string source, Mode mode)
+    {
+        var segments = new Collector<NativeSegment, Segment>(item => new(item, source));
+        Inspect(source, (bytes, length) =>
+            Native.tx_highlight(handle, mode, bytes, length, segments.Add, default));
+        return segments.Take();
+    }
+
+    /// <summary>The innermost call that is open at the cursor, given what is left of it.</summary>
+    public Signature? GetSignature(string source, Mode mode)
+    {
+        var calls = new Collector<NativeSignature, Signature>(item => new(item));
+        Inspect(source, (bytes, length) =>
+            Native.tx_signature_help(handle, mode, bytes, length, calls.Add, default));
+        return calls.Take() is { Count: > 0 } found ? found[0] : null;
+    }
+
     /// <summary>
-    /// The same expression in Triggernometry's own language. A bare name becomes the capture of
-    /// that name.
+    /// The same expression in Triggernometry's own language. A bare name becomes its formula in
+    /// <paramref name="spellings"/>, or else the capture of that name.
     /// </summary>
     /// <exception cref="TrigexException">It is faulty, or has no such form.</exception>
-    public string Convert(string source, Mode mode)
+    public string Convert(
+        string source, Mode mode, IReadOnlyDictionary<string, string>? spellings = null)
     {
         byte[] bytes = Encode(source, out nuint length);
+        using var list = new TextList(spellings?.SelectMany(pair => new[] { pair.Key, pair.Value }));
         using var text = new TextCollector();
         using var use = new EngineUse(Handle);
         NativeError error;
         ErrorCode status = Native.tx_convert(
-            handle, default, mode, bytes, length, text.Add, default, &error);
+            handle, list.Pointers, mode, bytes, length, text.Add, default, &error);
         TrigexException.Check(status, &error, source);
         return text.ToString();
     }
@@ -131,14 +157,11 @@ public sealed unsafe class Engine : IDisposable
     /// <param name="state">Has the captures, variables and entities to offer.</param>
     public IReadOnlyList<Completion> Complete(string source, Mode mode, State? state = null)
     {
-        byte[] bytes = Encode(source, out nuint length);
         var offers = new Collector<NativeCompletion, Completion>(item => new(item, source));
         lock (state?.SyncRoot ?? offers)
         {
-            using var use = new EngineUse(Handle);
-            StateHandle values = state?.Handle ?? StateHandle.None;
-            TrigexException.Check(
-                Native.tx_complete(handle, values, mode, bytes, length, offers.Add, default));
+            Inspect(source, (bytes, length) => Native.tx_complete(
+                handle, state?.Handle ?? StateHandle.None, mode, bytes, length, offers.Add, default));
         }
         return offers.Take();
     }
@@ -146,7 +169,11 @@ public sealed unsafe class Engine : IDisposable
     /// <summary>
     /// Finds the faults of packs without running them. Give together those that share variables.
     /// </summary>
-    public IReadOnlyList<PackFinding> Check(params Pack[] packs) => Pack.Check(this, packs);
+    public IReadOnlyList<PackFinding> Check(params Pack[] packs) => Checker.Check(this, packs);
+
+    /// <summary>The same as <c>trigex check</c> shows them: chosen, grouped and counted.</summary>
+    public ReviewSummary Review(ReviewOptions options, params Pack[] packs) =>
+        Checker.Review(this, packs, options ?? throw new ArgumentNullException(nameof(options)));
 
     /// <summary>What was made with the engine keeps working until it is disposed too.</summary>
     public void Dispose() => handle.Dispose();
@@ -161,6 +188,13 @@ public sealed unsafe class Engine : IDisposable
 
     private static byte[] Encode(string source, out nuint length) =>
         Utf8.EncodeArgument(source, nameof(source), out length);
+
+    /// <summary>Makes one of the calls that take a source, and give a status alone.</summary>
+    private void Inspect(string source, Func<byte[], nuint, ErrorCode> call)
+    {
+        using var use = new EngineUse(Handle);
+        TrigexException.Check(call(Encode(source, out nuint length), length));
+    }
 
     private int Bind(string name, bool vector)
     {

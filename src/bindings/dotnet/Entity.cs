@@ -86,9 +86,8 @@ public sealed unsafe class Entity(uint id)
         copy.Remove(Find("ID"));
         nuint effectCount;
         NativeEffect* effects = Native.tx_entity_effects(stored, &effectCount);
-        copy.Statuses = new StatusEffect[effectCount];
-        for (nuint i = 0; i < effectCount; i++)
-            copy.Statuses[i] = new(effects[i].Id, effects[i].Timer, effects[i].Stack);
+        copy.Statuses = Callback.Copy(
+            effects, (int)effectCount, each => new StatusEffect(each->Id, each->Timer, each->Stack));
         return copy;
     }
 
@@ -131,12 +130,15 @@ public sealed unsafe class Entity(uint id)
     {
         using var engine = new Engine();
         using var state = new State(engine);
-        using var evaluator = new Evaluator(engine, state);
-        using CompiledExpression id = engine.CompileFormula("${_job[${name}].JobID}");
-        state.Set(Store.Captures, "name", job);
-        return evaluator.TryEvaluateNumber(id, out double number)
-            ? number
-            : throw new ArgumentException($"'{job}' is no job.", nameof(job));
+        try
+        {
+            state.UpdateEntity(new Entity(1).Put(new(Find("JobID"), 0, job)));
+            return (double)state.GetEntity(1)!["JobID"]!;
+        }
+        catch (TrigexException)
+        {
+            throw new ArgumentException($"'{job}' is no job.", nameof(job));
+        }
     }
 
     private static int Find(string property)

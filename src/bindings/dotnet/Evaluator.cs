@@ -37,10 +37,8 @@ public sealed unsafe class Evaluator : IDisposable
         lock (gate)
         {
             using var use = new EngineUse(settings);
-            handle = Native.tx_vm_new(settings, values);
+            handle = Handle.Made(Native.tx_vm_new(settings, values));
         }
-        if (handle.IsInvalid)
-            TrigexException.Check(ErrorCode.Memory);
         handle.DependOn(settings);
         handle.DependOn(values);
         host = new HostCallbacks(handle);
@@ -205,6 +203,17 @@ public sealed unsafe class Evaluator : IDisposable
         return NoteOutcome(status, expression);
     }
 
+    /// <summary>The value of one placeholder, such as "_tgt.Role". It is not expanded.</summary>
+    public string LookUp(string body)
+    {
+        using var turn = new Turn(this);
+        NativeResult result;
+        NativeError error;
+        ErrorCode status = Native.tx_look_up(handle, Utf8.Name(body), &result, &error);
+        TrigexException.Check(status, &error, body);
+        return result.Text;
+    }
+
     /// <summary>Evaluates slowly, and tells each step. A fault is part of the answer.</summary>
     public Explanation Explain(CompiledExpression expression)
     {
@@ -288,10 +297,10 @@ public sealed unsafe class Evaluator : IDisposable
         using var turn = new Turn(this);
         byte holds;
         NativeError error;
-        // The error does not say which side its span is in, so the exception names neither.
         ErrorCode status = Native.tx_compare(handle, kind, first, second, &holds, &error);
-        TrigexException.Check(status, &error, right is null ? left.Source : "");
-        return holds != 0;
+        return status == ErrorCode.None
+            ? holds != 0
+            : throw TrigexException.From(&error, error.Side == 2 ? right!.Source : left.Source);
     }
 
     /// <inheritdoc/>

@@ -39,8 +39,7 @@ public sealed class Finding
         Hint = finding->Detail;
         if (Severity <= Severity.Note) // the texts of a step are the user's own
             (Message, Hint) = (Messages.Translate(Message), Messages.Translate(Hint));
-        Start = Utf8.ToIndex(source, finding->Start);
-        Length = Utf8.ToIndex(source, finding->End) - Start;
+        (Start, Length) = Utf8.ToSpan(source, finding->Start, finding->End);
     }
 
     /// <summary>How serious it is.</summary>
@@ -120,9 +119,8 @@ public sealed class Read
     {
         Kind = read->Kind;
         Store = Kind == ReadKind.Store ? (Store)read->Store : null;
-        Name = read->Name;
-        Start = Utf8.ToIndex(source, read->Start);
-        Length = Utf8.ToIndex(source, read->End) - Start;
+        (Name, Hint) = (read->Name, Messages.Translate(read->Hint));
+        (Start, Length) = Utf8.ToSpan(source, read->Start, read->End);
     }
 
     /// <summary>What sort of thing it reads.</summary>
@@ -133,6 +131,9 @@ public sealed class Read
 
     /// <summary>Null if the name is itself computed, as in <c>${v:a${i}}</c>.</summary>
     public string? Name { get; }
+
+    /// <summary>For a look-up that found nothing: the likely cause, or "".</summary>
+    public string Hint { get; }
 
     /// <summary>Where it begins in the source, as a string index.</summary>
     public int Start { get; }
@@ -146,7 +147,7 @@ public sealed class Completion
 {
     internal unsafe Completion(NativeCompletion* completion, string source)
     {
-        Text = completion->Text;
+        (Text, Syntax) = (completion->Text, completion->Syntax);
         Start = Utf8.ToIndex(source, completion->Start);
         Topic = Reference.At(completion->Topic);
     }
@@ -157,11 +158,59 @@ public sealed class Completion
     /// <summary>A string index.</summary>
     public int Start { get; }
 
+    /// <summary>What it is.</summary>
+    public Syntax Syntax { get; }
+
     /// <summary>Null unless it is a builtin.</summary>
     public Topic? Topic { get; }
 
     /// <inheritdoc/>
     public override string ToString() => Text;
+}
+
+/// <summary>A piece of source, for colouring.</summary>
+public sealed class Segment
+{
+    internal unsafe Segment(NativeSegment* segment, string source)
+    {
+        (Syntax, Depth) = (segment->Syntax, segment->Depth);
+        (Start, Length) = Utf8.ToSpan(source, segment->Start, segment->End);
+    }
+
+    /// <summary>What it is.</summary>
+    public Syntax Syntax { get; }
+
+    /// <summary>How many brackets and braces are open around it. A pair has the same.</summary>
+    public int Depth { get; }
+
+    /// <summary>Where it begins in the source, as a string index.</summary>
+    public int Start { get; }
+
+    /// <summary>How many chars it covers.</summary>
+    public int Length { get; }
+}
+
+/// <summary>The call of a builtin that is open at the cursor.</summary>
+public sealed class Signature
+{
+    internal unsafe Signature(NativeSignature* call)
+    {
+        (Topic, Argument) = (Reference.At(call->Topic)!, call->Argument);
+        (ParameterStart, ParameterLength) =
+            Utf8.ToSpan(Topic.Parameters, call->ParamStart, call->ParamEnd);
+    }
+
+    /// <summary>The builtin.</summary>
+    public Topic Topic { get; }
+
+    /// <summary>Which argument the cursor is in, from 0.</summary>
+    public int Argument { get; }
+
+    /// <summary>Where that argument is in <see cref="Topic.Parameters"/>.</summary>
+    public int ParameterStart { get; }
+
+    /// <summary>How many chars it covers there; 0 if that is not known.</summary>
+    public int ParameterLength { get; }
 }
 
 /// <summary>A builtin, as the reference describes it.</summary>

@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Text;
+using System.Text.RegularExpressions;
 using Trigex.Interop;
 
 namespace Trigex;
@@ -51,29 +52,49 @@ public sealed unsafe class Pack : IDisposable
     /// <summary>Reads a file.</summary>
     public static Pack Load(Engine engine, string path) => new(engine, File.ReadAllBytes(path));
 
+    /// <summary>The file's text with new values for some attributes, and all else as it was.</summary>
+    public string Edit(IReadOnlyDictionary<(PackPart Part, string Attribute), string> values)
+    {
+        using var lease = new Lease(Handle);
+        nuint length;
+        byte* text = Native.tx_pack_text(handle, &length);
+        var edited = new StringBuilder();
+        int done = 0;
+        foreach (var edit in values.OrderBy(each => Locate(each.Key).Start))
+        {
+            (int start, int end) = Locate(edit.Key);
+            edited.Append(Utf8.Decode(text + done, (nuint)(start - done)));
+            edited.Append(Escape(edit.Value, quote: (char)text[done = end]));
+        }
+        edited.Append(Utf8.Decode(text + done, length - (nuint)done));
+        // The text is no longer in whatever encoding the file's declaration names.
+        return Regex.Replace(
+            edited.ToString(), """^(<\?xml[^>]*?encoding\s*=\s*["'])[^"']*""", "${1}utf-8");
+    }
+
     /// <summary>A simulator that has the pack keeps working.</summary>
     public void Dispose() => handle.Dispose();
 
     internal PackPart? PartAt(NativePart* part) =>
         byAddress.TryGetValue((IntPtr)part, out PackPart found) ? found : null;
 
-    internal static IReadOnlyList<PackFinding> Check(Engine engine, Pack[] given)
+    /// <summary>As .NET writes it. A reader would turn a tab or line break into a space.</summary>
+    private static string Escape(string value, char quote) => new StringBuilder(value)
+        .Replace("&", "&amp;").Replace("<", "&lt;").Replace(">", "&gt;").Replace("\"", "&quot;")
+        .Replace("'", quote == '\'' ? "&apos;" : "'")
+        .Replace("\t", "&#x9;").Replace("\r", "&#xD;").Replace("\n", "&#xA;").ToString();
+
+    private (int Start, int End) Locate((PackPart Part, string Attribute) place)
     {
-        Pack[] packs = [.. given ?? throw new ArgumentNullException(nameof(given))];
-        var findings = new Collector<NativePackFinding, PackFinding>(item => new(item, packs));
-        using var use = new EngineUse(engine.Handle);
-        using var holder = new Holder();
-        foreach (Pack pack in packs)
-            holder.DependOn(pack?.Handle ?? throw new ArgumentException("A pack is null."));
-        IntPtr[] addresses = [.. packs.Select(pack => pack.handle.DangerousGetHandle())];
-        NativeError error;
-        fixed (IntPtr* first = addresses)
+        NativeAttribute* each;
+        var part = (NativePart*)place.Part.Address;
+        bool isOwn = place.Part.Pack == this;
+        for (nuint i = 0; isOwn && (each = Native.tx_part_attribute(part, i)) != null; i++)
         {
-            ErrorCode status = Native.tx_check(
-                use.Handle, first, (nuint)packs.Length, findings.Add, default, &error);
-            TrigexException.Check(status, &error);
+            if (each->Name == place.Attribute)
+                return (each->Start, each->End);
         }
-        return findings.Take();
+        throw new ArgumentException($"The pack has no such '{place.Attribute}'.");
     }
 
     /// <summary>.NET has GB2312 and its kin, but unlike .NET Framework keeps them apart.</summary>
@@ -128,16 +149,6 @@ public sealed unsafe class Pack : IDisposable
         }
         return parts;
     }
-
-    /// <summary>Keeps any number of handles open.</summary>
-    private sealed class Holder : Handle
-    {
-        public override bool IsInvalid => false;
-
-        protected override void Free()
-        {
-        }
-    }
 }
 
 /// <summary>An element of a <see cref="Trigex.Pack"/>.</summary>
@@ -147,8 +158,7 @@ public sealed class PackPart
     {
         (Pack, Parent, Address) = (pack, parent, (IntPtr)part);
         (Kind, Enabled, Line) = (part->Kind, part->Enabled, part->Line);
-        Name = part->Name;
-        Id = part->Id;
+        (Element, Name, Id) = (part->Element, part->Name, part->Id);
         var attributes = new Dictionary<string, string>();
         NativeAttribute* each;
         for (nuint i = 0; (each = Native.tx_part_attribute(part, i)) != null; i++)
@@ -171,6 +181,9 @@ public sealed class PackPart
     /// <summary>Its line in the file, from 1.</summary>
     public int Line { get; }
 
+    /// <summary>The XML element's name, such as "Trigger".</summary>
+    public string Element { get; }
+
     /// <summary>A folder's or trigger's name, an action's type, or "".</summary>
     public string Name { get; }
 
@@ -184,53 +197,4 @@ public sealed class PackPart
 
     /// <inheritdoc/>
     public override string ToString() => Name;
-}
-
-/// <summary>A fault that <see cref="Engine.Check"/> found.</summary>
-public sealed class PackFinding
-{
-    internal unsafe PackFinding(NativePackFinding* found, Pack[] packs)
-    {
-        NativeAttribute* attribute = found->Attribute;
-        Attribute = attribute == null ? "" : attribute->Name;
-        Source = attribute == null ? "" : attribute->Value;
-        Finding = new Finding(found->Finding, Source);
-        Pack = packs[found->Pack];
-        Part = Pack.PartAt(found->Part);
-        Line = found->Line;
-        Folder = found->Folder;
-        Trigger = found->Trigger;
-        Cause = found->Cause;
-    }
-
-    /// <summary>What is wrong. Its span is in <see cref="Source"/>.</summary>
-    public Finding Finding { get; }
-
-    /// <summary>The pack that has the fault.</summary>
-    public Pack Pack { get; }
-
-    /// <summary>The part that has it.</summary>
-    public PackPart? Part { get; }
-
-    /// <summary>The attribute's name, or "" if the whole part is meant.</summary>
-    public string Attribute { get; }
-
-    /// <summary>The attribute's value.</summary>
-    public string Source { get; }
-
-    /// <summary>The line in the file, from 1.</summary>
-    public int Line { get; }
-
-    /// <summary>The path, as "Raids / Floor 1".</summary>
-    public string Folder { get; }
-
-    /// <summary>The trigger's name, or "" outside a trigger.</summary>
-    public string Trigger { get; }
-
-    /// <summary>Equal for the findings of a pack that one change would mend.</summary>
-    public string Cause { get; }
-
-    /// <inheritdoc/>
-    public override string ToString() =>
-        Messages.Translate($"line {Line}: ") + $"{Finding.Message} [{Finding.Code}]";
 }

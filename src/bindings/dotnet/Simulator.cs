@@ -21,7 +21,7 @@ public sealed unsafe class Simulator : IDisposable
     private readonly SimulatorHandle handle;
     private readonly Collector<NativeReport, Report> reports;
     private readonly List<Pack> packs = [];
-    private bool trace, anyZone;
+    private bool trace, anyZone, isReporting;
 
     /// <summary>A state can have only one simulator, or one world, at a time.</summary>
     public Simulator(Engine engine, State state)
@@ -29,15 +29,13 @@ public sealed unsafe class Simulator : IDisposable
         if (state is null)
             throw new ArgumentNullException(nameof(state));
         var reader = new LogReader(engine);
-        reports = new Collector<NativeReport, Report>(ReadReport);
+        reports = new Collector<NativeReport, Report>(Tell);
         lock (state.SyncRoot)
         {
             World.RequireFree(state);
             using var use = new EngineUse(engine.Handle);
-            handle = Native.tx_simulator_new(
-                use.Handle, state.Handle, new WorldHandle(), Hear, reader.Handle.PointTo(reports));
-            if (handle.IsInvalid)
-                TrigexException.Check(ErrorCode.Memory);
+            handle = Handle.Made(Native.tx_simulator_new(
+                use.Handle, state.Handle, new WorldHandle(), Hear, reader.Handle.PointTo(reports)));
             handle.DependOn(state.Handle);
             handle.DependOn(reader.Handle);
             World = new World(state, reader, handle);
@@ -60,6 +58,9 @@ public sealed unsafe class Simulator : IDisposable
         get => anyZone;
         set => anyZone = SetOption(NativeSimulatorOption.AnyZone, value);
     }
+
+    /// <summary>Hears each report as it happens. It may read the state, but not change it.</summary>
+    public Action<Report, Firing>? OnReport { get; set; }
 
     /// <summary>The clock, from the first line on.</summary>
     public TimeSpan Time => World.Use(() => Report.Span(Native.tx_simulator_time(handle)));
@@ -89,10 +90,16 @@ public sealed unsafe class Simulator : IDisposable
     /// <summary>Runs all that is due up to one line, network or parsed, and that line.</summary>
     /// <exception cref="TrigexException">It is no log line.</exception>
     public IReadOnlyList<Report> Feed(string line) =>
-        World.Use(() => PlayLine(World.Reader.ReadLine(line)));
+        Run(() => PlayLine(World.Reader.ReadLine(line)) ?? []);
+
+    /// <summary>
+    /// Applies a line to the fight, but shows it to no trigger and leaves the clock alone. That is
+    /// how a plugin which starts in the middle of a zone catches up.
+    /// </summary>
+    public void Observe(string line) => Run(() => World.Observe(World.Reader.ReadLine(line)));
 
     /// <summary>Moves the clock on without a line, and runs what falls due.</summary>
-    public IReadOnlyList<Report> Advance(TimeSpan by) => World.Use(() =>
+    public IReadOnlyList<Report> Advance(TimeSpan by) => Run(() =>
     {
         double until = Native.tx_simulator_time(handle) + by.TotalMilliseconds;
         TrigexException.Check(error => Native.tx_simulator_run_until(handle, until, error));
@@ -135,11 +142,37 @@ public sealed unsafe class Simulator : IDisposable
 
     private Report ReadReport(NativeReport* report) => new(report, packs);
 
-    private IReadOnlyList<Report> PlayLine(IntPtr line)
+    private Report Tell(NativeReport* native)
+    {
+        Report report = ReadReport(native);
+        if (OnReport is not { } listener)
+            return report;
+        var firing = new Firing(World.Reader.Engine, handle, native->Context);
+        isReporting = true;
+        try
+        {
+            listener(report, firing);
+        }
+        finally
+        {
+            isReporting = false;
+            firing.End();
+        }
+        return report;
+    }
+
+    /// <summary>Runs what moves the simulator on, which a listener must not.</summary>
+    internal T Run<T>(Func<T> work) => World.Use(() =>
+    {
+        TrigexException.Check(isReporting ? ErrorCode.Busy : ErrorCode.None);
+        return work();
+    });
+
+    private IReadOnlyList<Report>? PlayLine(IntPtr line)
     {
         NativeError error;
         TrigexException.Check(Native.tx_simulator_play(handle, line, &error), &error);
-        return reports.Take();
+        return reports.IsEmpty ? null : reports.Take();
     }
 
     private bool SetOption(NativeSimulatorOption option, bool on) => World.Use(() =>
@@ -147,75 +180,4 @@ public sealed unsafe class Simulator : IDisposable
         TrigexException.Check(Native.tx_simulator_set_option(handle, option, on));
         return on;
     });
-}
-
-/// <summary>Something that a <see cref="Simulator"/> saw happen.</summary>
-public sealed class Report
-{
-    internal unsafe Report(NativeReport* report, List<Pack> packs)
-    {
-        (Type, Time) = (report->Type, Span(report->Time));
-        (Pull, PullTime) = ((int)report->Pull, Span(report->PullTime));
-        (Firing, LogLine) = ((int)report->Firing, (int)report->LogLine);
-        Kind = report->Kind ?? "";
-        Name = report->Name;
-        Text = report->Text;
-        if (Text is not null && Type is ReportType.Note or ReportType.Refusal or ReportType.Condition)
-            Text = Messages.Translate(Text);
-        Event = report->Event;
-        foreach (Pack pack in packs)
-        {
-            Trigger ??= pack.PartAt(report->Trigger);
-            Part ??= pack.PartAt(report->Part);
-        }
-        NativeAttribute* attribute = report->Attribute;
-        string source = attribute == null ? "" : attribute->Value;
-        Error = report->Error == null ? null : new TrigexException(report->Error, source, null);
-    }
-
-    /// <summary>Skip a type that you do not know.</summary>
-    public ReportType Type { get; }
-
-    /// <summary>"tts", "text-aura", "log", "error" and so on; or a note's code.</summary>
-    public string Kind { get; }
-
-    /// <summary>The aura, callback, capture or variable that it is about.</summary>
-    public string? Name { get; }
-
-    /// <summary>What is said, shown or stored; or a message.</summary>
-    public string? Text { get; }
-
-    /// <summary>Since the first line.</summary>
-    public TimeSpan Time { get; }
-
-    /// <summary>The number of the running pull, or 0.</summary>
-    public int Pull { get; }
-
-    /// <summary>Since that pull began.</summary>
-    public TimeSpan PullTime { get; }
-
-    /// <summary>All that one match leads to has the same number, from 1.</summary>
-    public int Firing { get; }
-
-    /// <summary>The number of the line that led to the firing.</summary>
-    public int LogLine { get; }
-
-    /// <summary>The text that fired the trigger.</summary>
-    public string? Event { get; }
-
-    /// <summary>The trigger that fired.</summary>
-    public PackPart? Trigger { get; }
-
-    /// <summary>The action or comparison, or else the trigger or folder.</summary>
-    public PackPart? Part { get; }
-
-    /// <summary>The fault of an "error", with its place in the expression.</summary>
-    public TrigexException? Error { get; }
-
-    /// <inheritdoc/>
-    public override string ToString() => $"{Time} {Kind} {Text}";
-
-    // .NET Framework's FromMilliseconds() rounds to whole ones.
-    internal static TimeSpan Span(double milliseconds) =>
-        TimeSpan.FromTicks((long)Math.Round(milliseconds * TimeSpan.TicksPerMillisecond));
 }

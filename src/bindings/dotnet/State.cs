@@ -33,10 +33,8 @@ public sealed unsafe class State : IDisposable
         if (engine is null)
             throw new ArgumentNullException(nameof(engine));
         using var use = new EngineUse(engine.Handle);
-        handle = Native.tx_state_new(use.Handle);
-        trial = Native.tx_state_new(use.Handle);
-        if (handle.IsInvalid || trial.IsInvalid)
-            TrigexException.Check(ErrorCode.Memory);
+        handle = Interop.Handle.Made(Native.tx_state_new(use.Handle));
+        trial = Interop.Handle.Made(Native.tx_state_new(use.Handle));
     }
 
     /// <summary>
@@ -107,24 +105,12 @@ public sealed unsafe class State : IDisposable
     public void Set(Store store, string name, string text)
     {
         byte[] bytes = Encode(text, out nuint length);
-        NativeError error;
-        lock (SyncRoot)
-        {
-            TrigexException.Check(
-                Native.tx_set(Handle, store, Utf8.Name(name), bytes, length, &error), &error);
-        }
+        Change(error => Native.tx_set(Handle, store, Utf8.Name(name), bytes, length, error));
     }
 
     /// <summary>Makes an empty list, dict or table, in place of any that has the name.</summary>
-    public void SetEmpty(Store store, string name)
-    {
-        NativeError error;
-        lock (SyncRoot)
-        {
-            TrigexException.Check(
-                Native.tx_set_empty(Handle, store, Utf8.Name(name), &error), &error);
-        }
-    }
+    public void SetEmpty(Store store, string name) =>
+        Change(error => Native.tx_set_empty(Handle, store, Utf8.Name(name), error));
 
     /// <summary>Replaces a list.</summary>
     public void SetList(Store store, string name, IEnumerable<string> items)
@@ -146,25 +132,15 @@ public sealed unsafe class State : IDisposable
     public void Push(Store store, string name, string text)
     {
         byte[] bytes = Encode(text, out nuint length);
-        NativeError error;
-        lock (SyncRoot)
-        {
-            TrigexException.Check(
-                Native.tx_list_push(Handle, store, Utf8.Name(name), bytes, length, &error), &error);
-        }
+        Change(error => Native.tx_list_push(Handle, store, Utf8.Name(name), bytes, length, error));
     }
 
     /// <summary>Sets a key of a dict, which is made if it is missing.</summary>
     public void SetKey(Store store, string name, string key, string text)
     {
         byte[] bytes = Encode(text, out nuint length);
-        NativeError error;
-        lock (SyncRoot)
-        {
-            ErrorCode status = Native.tx_dict_set(
-                Handle, store, Utf8.Name(name), Utf8.Name(key), bytes, length, &error);
-            TrigexException.Check(status, &error);
-        }
+        Change(error => Native.tx_dict_set(
+            Handle, store, Utf8.Name(name), Utf8.Name(key), bytes, length, error));
     }
 
     /// <summary>Sets a cell of a table, which grows to hold it. Both counts start at 1.</summary>
@@ -173,13 +149,8 @@ public sealed unsafe class State : IDisposable
         if (column < 1 || row < 1)
             throw new ArgumentOutOfRangeException(column < 1 ? nameof(column) : nameof(row));
         byte[] bytes = Encode(text, out nuint length);
-        NativeError error;
-        lock (SyncRoot)
-        {
-            ErrorCode status = Native.tx_table_set(
-                Handle, store, Utf8.Name(name), (nuint)column, (nuint)row, bytes, length, &error);
-            TrigexException.Check(status, &error);
-        }
+        Change(error => Native.tx_table_set(
+            Handle, store, Utf8.Name(name), (nuint)column, (nuint)row, bytes, length, error));
     }
 
     /// <summary>Removes a name, which need not exist.</summary>
@@ -248,8 +219,8 @@ public sealed unsafe class State : IDisposable
     }
 
     /// <summary>
-    /// The order that <c>${_party[1]}</c> counts in. With no IDs, as at first, it is the list
-    /// order of the entities that have InParty.
+    /// The order that <c>${_party[1]}</c> counts in. With no IDs, as at first, it is the player
+    /// and then the party by job.
     /// </summary>
     public void SetPartyOrder(params uint[] ids)
     {
@@ -360,29 +331,8 @@ public sealed unsafe class State : IDisposable
     /// <summary>The text of a state file, with these bare names in it.</summary>
     public string Save(IReadOnlyDictionary<string, Result>? names = null)
     {
-        KeyValuePair<string, Result>[] pairs = names?.ToArray() ?? [];
-        byte[] spellings = [.. pairs.SelectMany(pair => Utf8.Name(pair.Key))];
-        var rows = new NativeBareName[pairs.Length];
-        using var text = new TextCollector();
-        NativeError error;
-        fixed (byte* first = spellings)
-        fixed (NativeBareName* table = rows)
-        {
-            for (int i = 0, at = 0; i < rows.Length; at += Utf8.Name(pairs[i++].Key).Length)
-            {
-                Result value = pairs[i].Value;
-                if (value.Kind == ResultKind.Text)
-                    throw new ArgumentException("A bare name cannot hold text.", nameof(names));
-                rows[i] = new() { NameRaw = first + at, Type = value.Kind, X = value.X, Y = value.Y };
-            }
-            lock (SyncRoot)
-            {
-                ErrorCode status = Native.tx_state_write(
-                    Handle, table, (nuint)rows.Length, text.TryAdd, default, &error);
-                TrigexException.Check(status, &error);
-            }
-        }
-        return text.ToString();
+        lock (SyncRoot)
+            return WriteFile(Handle, names?.ToArray() ?? []);
     }
 
     /// <summary>An evaluator that reads the state keeps its values until it is disposed.</summary>
@@ -390,6 +340,35 @@ public sealed unsafe class State : IDisposable
     {
         handle.Dispose();
         trial.Dispose();
+    }
+
+    internal static string WriteFile(StateHandle state, KeyValuePair<string, Result>[] names)
+    {
+        using var spellings = new TextList(names.Select(pair => pair.Key));
+        var rows = new NativeBareName[names.Length];
+        for (int i = 0; i < rows.Length; i++)
+        {
+            Result value = names[i].Value;
+            if (value.Kind == ResultKind.Text)
+                throw new ArgumentException("A bare name cannot hold text.", nameof(names));
+            rows[i] = new() { Type = value.Kind, X = value.X, Y = value.Y };
+            rows[i].NameRaw = spellings.Pointers[i];
+        }
+        using var text = new TextCollector();
+        NativeError error;
+        fixed (NativeBareName* table = rows)
+        {
+            ErrorCode status = Native.tx_state_write(
+                state, table, (nuint)rows.Length, text.TryAdd, default, &error);
+            TrigexException.Check(status, &error);
+        }
+        return text.ToString();
+    }
+
+    private void Change(FallibleCall call)
+    {
+        lock (SyncRoot)
+            TrigexException.Check(call);
     }
 
     private static void Write(StateHandle state, Entity entity)

@@ -15,11 +15,10 @@ public sealed unsafe class TrigexException : Exception
         Code = error->Code;
         Hint = Messages.Translate(error->Hint);
         Expression = expression;
-        Start = Utf8.ToIndex(expression, error->Start);
-        Length = Utf8.ToIndex(expression, error->End) - Start;
+        (Start, Length) = Utf8.ToSpan(expression, error->Start, error->End);
         Pasted = error->Pasted;
-        PastedStart = Utf8.ToIndex(Pasted, error->PastedStart);
-        PastedLength = Utf8.ToIndex(Pasted, error->PastedEnd) - PastedStart;
+        (PastedStart, PastedLength) = Utf8.ToSpan(Pasted, error->PastedStart, error->PastedEnd);
+        IsOnRightSide = error->Side == 2;
     }
 
     /// <summary>The kind of failure.</summary>
@@ -45,6 +44,9 @@ public sealed unsafe class TrigexException : Exception
 
     /// <summary>The chars at fault in <see cref="Pasted"/>.</summary>
     public int PastedLength { get; }
+
+    /// <summary>From a comparison: whether <see cref="Expression"/> is its right side.</summary>
+    public bool IsOnRightSide { get; }
 
     internal static void Check(ErrorCode status, NativeError* error, string expression = "")
     {

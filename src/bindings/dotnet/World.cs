@@ -23,9 +23,8 @@ public sealed unsafe class World : IDisposable
         lock (state.SyncRoot)
         {
             RequireFree(state);
-            owner = world = Native.tx_world_new(state.Handle, LogReader.Warn, Reader.Self);
-            if (owner.IsInvalid)
-                TrigexException.Check(ErrorCode.Memory);
+            owner = world =
+                Handle.Made(Native.tx_world_new(state.Handle, LogReader.Warn, Reader.Self));
             owner.DependOn(state.Handle);
             owner.DependOn(Reader.Handle);
             state.World = this;
@@ -60,6 +59,9 @@ public sealed unsafe class World : IDisposable
             Array.Resize(ref ids, (int)Native.tx_world_party(world, first));
         return ids;
     });
+
+    /// <summary>What the last line did.</summary>
+    public WorldChanges Changes => Use(() => (WorldChanges)Native.tx_world_changes(world));
 
     internal LogReader Reader { get; }
 
@@ -132,6 +134,15 @@ public sealed unsafe class World : IDisposable
 
     internal void Change(FallibleCall call) => Use(() => TrigexException.Check(call));
 
+    /// <summary>Applies a line, and then puts the clock back.</summary>
+    internal bool Observe(IntPtr line)
+    {
+        double time = Native.tx_world_time(world);
+        TrigexException.Check(error => Native.tx_world_apply(world, line, error));
+        Native.tx_world_set_time(world, time);
+        return true;
+    }
+
     private LogLine Apply(IntPtr line)
     {
         if (owner is not WorldHandle)
@@ -150,6 +161,7 @@ public sealed class LogLine
         Number = (int)Native.tx_line_number(line);
         Type = (int)Native.tx_line_type(line);
         Time = DateTimeOffset.FromUnixTimeMilliseconds((long)Native.tx_line_time(line));
+        UtcOffset = Report.Span(Native.tx_line_utc_offset(line));
         Network = Utf8.Decode(Native.tx_line_network(line, &length), length);
         Parsed = Utf8.Decode(Native.tx_line_parsed(line, &length), length);
     }
@@ -162,6 +174,9 @@ public sealed class LogLine
 
     /// <summary>In UTC.</summary>
     public DateTimeOffset Time { get; }
+
+    /// <summary>How far the log's own clock is ahead of UTC.</summary>
+    public TimeSpan UtcOffset { get; }
 
     /// <summary>The form with bars, as in the file.</summary>
     public string Network { get; }
@@ -181,7 +196,7 @@ public sealed class Pull
         (Number, Outcome) = ((int)pull->Number, pull->Outcome);
         Start = DateTimeOffset.FromUnixTimeMilliseconds((long)pull->Start);
         Length = TimeSpan.FromMilliseconds(pull->End - pull->Start);
-        Zone = pull->Zone;
+        (Zone, ZoneId) = (pull->Zone, pull->ZoneId);
     }
 
     /// <summary>From 1.</summary>
@@ -198,4 +213,7 @@ public sealed class Pull
 
     /// <summary>Where it was.</summary>
     public string Zone { get; }
+
+    /// <summary>That zone's number.</summary>
+    public uint ZoneId { get; }
 }

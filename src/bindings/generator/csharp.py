@@ -2,7 +2,7 @@
 
 An enum or a struct is internal unless PUBLIC names it. A struct tx_x becomes NativeX, whose texts,
 flags and sizes read as string, bool and int. A public one also becomes a plain class with a copy of
-each field that is not a pointer.
+each field, but for those that point to a single thing. An inner struct tx_x becomes the class X.
 """
 
 import sys
@@ -10,19 +10,24 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from headers import Api, Member, Signature, Type, camel_case, pascal_case, read_api, write
+from headers import Api, Member, Signature, Type, read_api, write
+from headers import camel_case, pascal_case, shown_fields
 
 PUBLIC = {
     "tx_limit": "Limit",
+    "tx_meaning": "Meaning",
     "tx_mode": "Mode",
     "tx_part_kind": "PartKind",
     "tx_pull_outcome": "PullOutcome",
     "tx_read_kind": "ReadKind",
     "tx_report_type": "ReportType",
+    "tx_review_summary": "ReviewSummary",
     "tx_status": "ErrorCode",
     "tx_store": "Store",
+    "tx_syntax": "Syntax",
     "tx_topic_kind": "TopicKind",
     "tx_type": "ResultKind",
+    "tx_world_change": "WorldChanges",
 }
 PRIMITIVES = {
     "void": "void",
@@ -70,6 +75,7 @@ def summary(comment: str) -> str:
 
 def declare_enum(api: Api, name: str) -> Iterator[str]:
     yield summary(api.comments[name])
+    yield "[Flags]" * name_of(api, name).endswith("Changes")
     yield f"{'public' if name in PUBLIC else 'internal'} enum {name_of(api, name)} {{"
     for each in api.enums[name]:
         member = pascal_case("_".join(each.words))
@@ -113,19 +119,30 @@ def declare_struct(api: Api, name: str) -> Iterator[str]:
     yield "}"
 
 
-def declare_class(api: Api, name: str) -> Iterator[str]:
+def copy_of(api: Api, member: Member) -> tuple[str, str]:
+    """The type of a plain class's property, and the expression that gives its value."""
+    c, stored = member.type, f"native->{pascal_case(member.name)}"
+    if member.count:
+        count, item = f"(int)native->{pascal_case(member.count)}", pascal_case(c.base)
+        copy = f"Callback.Copy({stored}, {count}, each => new {item}(each))"
+        return f"System.Collections.Generic.IReadOnlyList<{item}>", copy
+    if c.base in api.structs:
+        return pascal_case(c.base), f"new(&{stored})"
     plain = {"const char *": "string", "bool": "bool", "size_t": "int"}
-    members = [each for each in api.structs[name] if each.type.is_text or not each.type.pointers]
+    return plain.get(c.spelling) or raw_type(api, c), stored
+
+
+def declare_class(api: Api, name: str) -> Iterator[str]:
+    shown = shown_fields(api.structs[name])
+    members = [each for each in shown if each.count or each.type.is_text or not each.type.pointers]
     yield summary(api.comments[name])
     yield f"public sealed unsafe partial class {PUBLIC[name]} {{"
     yield f"    internal {PUBLIC[name]}({name_of(api, name)}* native) {{"
-    for member in members:
-        yield f"        {pascal_case(member.name)} = native->{pascal_case(member.name)};"
+    yield from (f"        {pascal_case(each.name)} = {copy_of(api, each)[1]};" for each in members)
     yield "    }"
-    for member in members:
-        kind = plain.get(member.type.spelling) or raw_type(api, member.type)
-        yield summary(member.comment)
-        yield f"    public {kind} {pascal_case(member.name)} {{ get; internal set; }}"
+    for each in members:
+        yield summary(each.comment)
+        yield f"    public {copy_of(api, each)[0]} {pascal_case(each.name)} {{ get; }}"
     yield "}"
 
 

@@ -30,6 +30,10 @@ class Type:
         return self.spelling == "const char *"
 
     @property
+    def pointee(self) -> "Type":
+        return parse_type(self.spelling[:-1].rstrip().removesuffix("const"))
+
+    @property
     def is_input_bytes(self) -> bool:
         return self.is_text or self.spelling == "const void *"
 
@@ -42,6 +46,7 @@ class Member:
     type: Type
     comment: str = ""
     length: str = ""  # the field that has the length of this one's text
+    count: str = ""  # the field that has the number of items that this one points to
 
 
 @dataclass
@@ -66,6 +71,12 @@ class Api:
     callbacks: dict[str, Signature] = field(default_factory=dict)
     functions: dict[str, Signature] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
+
+
+def shown_fields(members: list[Member]) -> list[Member]:
+    """The length of a text and the count of an array are no fields of a plain object."""
+    hidden = {member.length or member.count for member in members}
+    return [member for member in members if member.name not in hidden]
 
 
 def camel_case(name: str) -> str:
@@ -128,8 +139,10 @@ def read_struct(api: Api, node: Node) -> list[Member]:
         if "(*)" in spelling:
             api.callbacks[f"{node['name']}_{name}"] = parse_signature(spelling)
             spelling = f"{node['name']}_{name} *"
-        if name == "length" and members and members[-1].type.is_text:
-            members[-1].length = name
+        if members and members[-1].type.is_text:
+            members[-1].length = name if name.endswith("length") else ""
+        elif members and members[-1].type.pointers and name.endswith("_count"):
+            members[-1].count = name
         members.append(Member(name, parse_type(spelling), comment_of(each)))
     return members
 

@@ -1,6 +1,6 @@
 """typescript.py FOLDER: writes the declarations that src/bindings/js needs.
 
-native.ts has the types, and the layout of each struct, by which library.ts reads and writes any of
+native.ts has the types, and the layout of each struct, by which structs.ts reads and writes any of
 them. glue.c has a function of each callback's type, since JavaScript cannot make a C function
 pointer; it also has the compiler confirm the layouts. exports.txt tells the linker what to keep.
 """
@@ -9,7 +9,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from headers import INCLUDES, Api, Member, Signature, Type, camel_case, pascal_case, read_api, write
+from headers import INCLUDES, Api, Member, Signature, Type, read_api, write
+from headers import camel_case, pascal_case, shown_fields
 
 # How DataView calls each type in wasm32, and its size.
 PRIMITIVES = {
@@ -27,7 +28,6 @@ PRIMITIVES = {
     "float": ("Float32", 4),
     "double": ("Float64", 8),
 }
-POINTER = ("Uint32", 4)
 
 
 def enum_name(name: str) -> str:
@@ -51,11 +51,11 @@ def declare_signature(api: Api, name: str, result: str, parameters: list[Member]
 
 
 def field_kind(api: Api, c: Type) -> tuple[str, str, int, int]:
-    """How library.ts reads a field of this type, the type that it gives, its size and alignment."""
+    """How structs.ts reads a field of this type, the type that it gives, its size and alignment."""
     if c.is_text:
         return "'text'", "string", 4, 4
     if c.pointers:
-        return f"'{POINTER[0]}'", value_type(api, c), 4, 4
+        return "'Uint32'", value_type(api, c), 4, 4
     if c.base in api.enums:
         return enum_name(c.base), f"keyof typeof {enum_name(c.base)}", 4, 4
     if c.base in api.structs:
@@ -81,28 +81,25 @@ def lay_out(api: Api, struct: str) -> tuple[dict[str, int], int, int]:
     return offsets, end + -end % widest, widest
 
 
-def shown_fields(api: Api, struct: str) -> list[Member]:
-    """The length of a text is no field of its own in JavaScript."""
-    lengths = {member.length for member in api.structs[struct]}
-    return [member for member in api.structs[struct] if member.name not in lengths]
-
-
 def declare_structs(api: Api) -> Iterator[str]:
     yield "export interface Structs {"
     for name in api.structs:
         yield f"  {name}: {{"
-        for member in shown_fields(api, name):
+        for member in shown_fields(api.structs[name]):
             yield f"    /** {member.comment} */" * bool(member.comment)
-            yield f"    {camel_case(member.name)}: {field_kind(api, member.type)[1]};"
+            shown = field_kind(api, member.type.pointee if member.count else member.type)[1]
+            yield f"    {camel_case(member.name)}: {shown}{'[]' * bool(member.count)};"
         yield "  };"
     yield "}\nexport const LAYOUTS = {"
     for name in api.structs:
         offsets, size, _ = lay_out(api, name)
         yield f"  {name}: {{ size: {size}, fields: {{"
-        for member in shown_fields(api, name):
-            place = f"offset: {offsets[member.name]}, kind: {field_kind(api, member.type)[0]}"
-            length = f", length: {offsets[member.length]}" if member.length else ""
-            yield f"    {camel_case(member.name)}: {{ {place}{length} }},"
+        for member in shown_fields(api.structs[name]):
+            kind, _, step, _ = field_kind(api, member.type.pointee if member.count else member.type)
+            entry = f"offset: {offsets[member.name]}, kind: {kind}"
+            entry += f", length: {offsets[member.length]}" if member.length else ""
+            entry += f", count: {offsets[member.count]}, step: {step}" if member.count else ""
+            yield f"    {camel_case(member.name)}: {{ {entry} }},"
         yield "  } },"
     yield "} as const;"
 

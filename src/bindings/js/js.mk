@@ -99,6 +99,7 @@ $(JS_TARBALL): $(addprefix $(JS_PACKAGE)/,trigex.wasm embedded.js index.js packa
 js: wasm-toolchain $(JS_TOOLS) $(JS_TARBALL)
 
 test-js: js
+	tests/bindings/same_features.py
 	TRIGEX_BUILD=$(BUILD) node --test --test-reporter=spec tests/bindings/js/*.test.mjs
 
 BROWSER_TEST = TRIGEX_BUILD=$(BUILD) CHROMIUM="$(or $(CHROMIUM),$$(command -v chromium))" \

@@ -56,6 +56,16 @@ internal static class Callback
             ? NativeAnswer.Found
             : NativeAnswer.Failed;
 
+    /// <summary>Copies an array of structs.</summary>
+    public static unsafe T[] Copy<TNative, T>(TNative* first, int count, Reader<TNative, T> read)
+        where TNative : unmanaged
+    {
+        var copies = new T[count];
+        for (int i = 0; i < count; i++)
+            copies[i] = read(first + i);
+        return copies;
+    }
+
     public static Exception? TakeException()
     {
         Exception? exception = caught;
@@ -85,6 +95,8 @@ internal sealed class Collector<TNative, T>(Reader<TNative, T> read) where TNati
             failure = ExceptionDispatchInfo.Capture(exception);
         }
     }
+
+    public bool IsEmpty => items is null && failure is null;
 
     /// <summary>What has come since the last time.</summary>
     public IReadOnlyList<T> Take()

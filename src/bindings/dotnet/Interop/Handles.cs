@@ -33,6 +33,13 @@ internal abstract class Handle() : SafeHandle(IntPtr.Zero, ownsHandle: true)
             throw new ObjectDisposedException(owner);
     }
 
+    /// <summary>For a function that gives NULL only when memory runs out.</summary>
+    public static T Made<T>(T made) where T : Handle
+    {
+        TrigexException.Check(made.IsInvalid ? ErrorCode.Memory : ErrorCode.None);
+        return made;
+    }
+
     public void DependOn(Handle parent)
     {
         parents.Add(parent);
@@ -144,6 +151,11 @@ internal sealed class VmHandle : Handle
 internal sealed class PackHandle : Handle
 {
     protected override void Free() => Native.tx_pack_free(handle);
+}
+
+internal sealed class ReviewHandle : Handle
+{
+    protected override void Free() => Native.tx_review_free(handle);
 }
 
 internal sealed class LogHandle : Handle

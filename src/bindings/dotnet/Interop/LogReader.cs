@@ -36,16 +36,23 @@ internal sealed class LogReader
         return read != default ? read : throw TrigexException.From(&error);
     }
 
-    public IEnumerable<T> Each<T>(Stream file, World world, Func<IntPtr, T> take) where T : class
+    /// <summary>A line for which `take` gives null is followed by the next at once.</summary>
+    public IEnumerable<T> Each<T>(Stream file, World world, Func<IntPtr, T?> take) where T : class
     {
         using LogHandle log = world.Use(() => Open(Warn, Self));
         byte[] block = new byte[BlockSize];
-        T? Next() => Native.tx_log_next(log) is var line && line != default ? take(line) : null;
+        Func<T?> next = () =>
+        {
+            T? result = null;
+            for (IntPtr line; result is null && (line = Native.tx_log_next(log)) != default;)
+                result = take(line);
+            return result;
+        };
         for (int length = 1; length > 0;)
         {
             length = file.Read(block, 0, block.Length);
             Feed(world, log, block, length);
-            while (world.Use(Next) is { } result)
+            while (world.Use(next) is { } result)
                 yield return result;
         }
     }
@@ -77,9 +84,7 @@ internal sealed class LogReader
     private LogHandle Open(NativeWarningFn? warn, IntPtr user)
     {
         using var use = new EngineUse(Engine);
-        LogHandle log = Native.tx_log_new(Engine, warn, user);
-        if (log.IsInvalid)
-            TrigexException.Check(ErrorCode.Memory);
+        LogHandle log = Interop.Handle.Made(Native.tx_log_new(Engine, warn, user));
         log.DependOn(Engine);
         return log;
     }

@@ -1,4 +1,7 @@
 using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.InteropServices;
 using System.Text;
 
 namespace Trigex.Interop;
@@ -41,8 +44,17 @@ internal static unsafe class Utf8
 
     public static int ToIndex(string text, int byteOffset)
     {
+        if (Encoding.UTF8.GetByteCount(text) == text.Length)
+            return Math.Min(byteOffset, text.Length);
         byte[] bytes = Encode(text, out nuint length);
         return Encoding.UTF8.GetCharCount(bytes, 0, (int)Math.Min((nuint)byteOffset, length));
+    }
+
+    /// <summary>The bytes from start to end, as a string index and a count of chars.</summary>
+    public static (int Start, int Length) ToSpan(string text, int start, int end)
+    {
+        int index = ToIndex(text, start);
+        return (index, ToIndex(text, end) - index);
     }
 
     /// <summary>An index within a surrogate pair counts as the end of that pair.</summary>
@@ -53,4 +65,23 @@ internal static unsafe class Utf8
         fixed (char* start = text)
             return index == 0 ? 0 : (nuint)Encoding.UTF8.GetByteCount(start, index);
     }
+}
+
+/// <summary>Texts in native memory, with an array of pointers to them that ends in NULL.</summary>
+internal readonly unsafe ref struct TextList
+{
+    public TextList(IEnumerable<string>? texts)
+    {
+        byte[][] all = texts?.Select(Utf8.Name).ToArray() ?? [];
+        int tableSize = (all.Length + 1) * sizeof(byte*);
+        Pointers = (byte**)Marshal.AllocHGlobal(tableSize + all.Sum(text => text.Length));
+        byte* next = (byte*)Pointers + tableSize;
+        for (int i = 0; i < all.Length; next += all[i++].Length)
+            Marshal.Copy(all[i], 0, (IntPtr)(Pointers[i] = next), all[i].Length);
+        Pointers[all.Length] = null;
+    }
+
+    public byte** Pointers { get; }
+
+    public void Dispose() => Marshal.FreeHGlobal((IntPtr)Pointers);
 }

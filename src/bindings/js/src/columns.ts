@@ -27,11 +27,7 @@ function asColumn(name: string, column: unknown): Column {
 
 function columnsBySlot(machine: Machine, columns: Columns): [slot: number, column: Column][] {
   return asEntries(columns).flatMap(([name, column]): [number, Column][] => {
-    const input = machine.core.inputs.get(name);
-    if (!input) {
-      const hint = 'call state.setName first';
-      throw new TrigexError('unknown-name', `'${name}' is not a bare name`, { hint });
-    }
+    const input = machine.names.find(name);
     if (!input.isVector) return [[input.slot, asColumn(name, column)]];
     const { x, y } = (column ?? {}) as Record<string, unknown>;
     return [[input.slot, asColumn(`${name}.x`, x)], [input.slot + 1, asColumn(`${name}.y`, y)]];
@@ -64,7 +60,7 @@ export function runColumns(
     // No result is infinite, so this stays unless the formula gives a vector.
     library.doubles(ys, rows).fill(Infinity, 0, 1);
     machine.call(source, () => library.c.tx_run_columns(
-      machine.core.vm, program, table, slotCount, rows, xs, ys, library.output, library.error));
+      machine.vm, program, table, slotCount, rows, xs, ys, library.output, library.error));
     const isVector = rows > 0 && library.doubles(ys, rows)[0] !== Infinity;
     return {
       x: library.doubles(xs, rows).slice(),

@@ -1,16 +1,17 @@
 import { TrigexError } from './error.js';
+import { functionHandler } from './host.js';
 import {
   type Completion, type Finding, readTopics, type Segment, type Signature, SourceReader, type Topic,
 } from './inspect.js';
 import { Library, SIZE_MAX } from './library.js';
 import { Machine } from './machine.js';
-import { type Pointer, TxMode, type TxStatus } from './native.js';
-import { check, Pack, type PackFinding } from './pack.js';
+import type { Spellings } from './names.js';
+import { type Pointer, TxLimit, TxMode, type TxStatus } from './native.js';
+import { check, Pack, type PackFinding, review, type Review, type ReviewOptions } from './pack.js';
 import { Formula, type Mode, Program, type Template } from './program.js';
 import { Regex } from './regex.js';
 import { asInteger, enumValue, unexpected } from './shapes.js';
 import { Simulator, type SimulatorOptions } from './simulator.js';
-import { type Spellings, withSpellings } from './spellings.js';
 import { State } from './state.js';
 import type { EngineOptions, FileContent, Vector } from './types.js';
 
@@ -52,6 +53,17 @@ export class Engine {
     return library.text(library.c.tx_version());
   }
 
+  /** The present value of one of the `limits`. */
+  limit(name: keyof typeof TxLimit): number {
+    const { library, engine } = this.#machine;
+    return library.c.tx_engine_limit(engine, enumValue(TxLimit, name, 'limit'));
+  }
+
+  /** How often a value of an unexpected shape has forced pasting and parsing. */
+  get pasteCount(): number {
+    return Number(this.#machine.library.c.tx_vm_paste_count(this.#machine.vm));
+  }
+
   /** Starts the numbers of `random()` and `randjoin` afresh, as the option `seed` does. */
   seed(seed: number): void {
     this.#machine.refuseIfRunning();
@@ -66,6 +78,14 @@ export class Engine {
   /** Expands a template once. To run one often, compile it with `template`. */
   expand(source: string): string {
     return runOnce(this.template(source));
+  }
+
+  /** The value of one placeholder, given what would stand between `${` and `}`. It stays text. */
+  lookUp(body: string): string {
+    const { library, vm } = this.#machine;
+    library.withName(body, (text) => this.#machine.call(body, () =>
+      library.c.tx_look_up(vm, text, library.output, library.error)));
+    return library.read('tx_result', library.output).text;
   }
 
   formula(source: string): Formula {
@@ -83,8 +103,8 @@ export class Engine {
 
   /**
    * Tests a trigger's condition, by Triggernometry's name for it: 'NumericGreater',
-   * 'StringEqualNocase', 'RegexMatch'... It throws where Triggernometry would fail and give false;
-   * either side may be at fault, so the error has no span.
+   * 'StringEqualNocase', 'RegexMatch'... It throws where Triggernometry would fail and give false.
+   * The error's `side` says whose source its span is in.
    */
   compare(type: string, left: Formula | Template, right?: Formula | Template): boolean {
     const machine = this.#machine;
@@ -92,8 +112,8 @@ export class Engine {
     const comparison = library.withName(type, library.c.tx_comparison);
     if (comparison < 0) throw new TrigexError('unknown-name', `unknown comparison '${type}'`);
     const sides = [left.pointerIn(machine), right?.pointerIn(machine) ?? 0] as const;
-    machine.call('', () =>
-      library.c.tx_compare(machine.core.vm, comparison, ...sides, library.output, library.error));
+    machine.call((side) => [undefined, left, right][side]?.source ?? '', () =>
+      library.c.tx_compare(machine.vm, comparison, ...sides, library.output, library.error));
     return library.bytes[library.output] !== 0;
   }
 
@@ -104,9 +124,14 @@ export class Engine {
     this.#machine.refuseIfRunning();
     if (typeof body !== 'function') throw unexpected('a function', body);
     const { minArgs = body.length, maxArgs = Math.max(minArgs, body.length) } = arity;
-    this.#machine.defineFunction(
-      name, asInteger(minArgs, 0, SIZE_MAX), asInteger(Math.min(maxArgs, SIZE_MAX), 0, SIZE_MAX),
-      body as (...args: number[]) => number);
+    const least = asInteger(minArgs, 0, SIZE_MAX);
+    const most = asInteger(Math.min(maxArgs, SIZE_MAX), 0, SIZE_MAX);
+    const { library, engine, names } = this.#machine;
+    const { c, dispatcher, error } = library;
+    const user = dispatcher.add({ tx_function_fn: functionHandler(library, body) });
+    library.check(library.withName(name, (text) =>
+      c.tx_bind_function(engine, text, least, most, c.tx_function_fn(), user, error)));
+    names.version++;
   }
 
   /** Finds faults and traps without running anything. */
@@ -144,10 +169,10 @@ export class Engine {
     source: string, mode: Mode,
     task: (engine: Pointer<'tx_engine'>, mode: TxMode, text: Pointer, size: number) => TxStatus,
   ): void {
-    const { library, core } = this.#machine;
+    const { library, engine } = this.#machine;
     this.#machine.refuseIfRunning();
     library.checkStatus(library.withText(source, (text, size) =>
-      task(core.engine, enumValue(TxMode, mode, 'mode'), text, size)));
+      task(engine, enumValue(TxMode, mode, 'mode'), text, size)));
   }
 
   /**
@@ -156,12 +181,12 @@ export class Engine {
    */
   convert(source: string, mode: Mode = 'formula', spellings: Spellings = {}): string {
     const machine = this.#machine;
-    const { library, core } = machine;
+    const { library, engine, names } = machine;
     const modeNumber = enumValue(TxMode, mode, 'mode');
-    return withSpellings(library, machine.names(), spellings, (list) =>
+    return names.withSpellings(spellings, (list) =>
       library.withText(source, (text, size) => library.collectText((...write) =>
         machine.call(source, () => library.c.tx_convert(
-          core.engine, list, modeNumber, text, size, ...write, library.error))))) ?? '';
+          engine, list, modeNumber, text, size, ...write, library.error))))) ?? '';
   }
 
   /** Reads an export of Triggernometry, or its configuration file. */
@@ -172,6 +197,11 @@ export class Engine {
   /** The faults of packs that are used together: one may set the variables that another reads. */
   check(...packs: Pack[]): PackFinding[] {
     return check(this.#machine, packs);
+  }
+
+  /** The same as `trigex check` shows them: chosen, grouped and counted. */
+  review(packs: readonly Pack[], options: ReviewOptions = {}): Review {
+    return review(this.#machine, packs, options);
   }
 
   /**

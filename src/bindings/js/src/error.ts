@@ -17,6 +17,7 @@ export interface PastedText extends Span {
 interface Details extends Partial<Span> {
   hint?: string;
   pasted?: PastedText;
+  side?: 'left' | 'right';
   cause?: unknown;
 }
 
@@ -30,6 +31,8 @@ export class TrigexError extends Error implements Span {
   /** A likely spelling or a signature, or ''. */
   readonly hint: string;
   readonly pasted: PastedText | undefined;
+  /** The side of a comparison that failed, in whose source the span is. */
+  readonly side: Details['side'];
 
   constructor(code: ErrorCode, message: string, details: Details = {}) {
     super(message, 'cause' in details ? { cause: details.cause } : undefined);
@@ -38,6 +41,7 @@ export class TrigexError extends Error implements Span {
     this.end = details.end ?? this.start;
     this.hint = details.hint ?? '';
     this.pasted = details.pasted;
+    this.side = details.side;
   }
 }
 

@@ -16,6 +16,8 @@ export interface Read extends Span {
   from: Store | 'entities' | 'names';
   /** For an entity: what stands in the brackets, '_me' or '_tgt'. Undefined if it is computed. */
   name: string | undefined;
+  /** For a look-up that found nothing: the likely cause, or ''. */
+  hint: string;
 }
 
 /** A fault or a trap in an expression, or one stage of a run that is being explained. */
@@ -39,6 +41,8 @@ export interface Topic {
   /** A formula for functions and constants, otherwise a template. */
   example: string;
   result: string;
+  /** In the reference: those of the names that Triggernometry lacks. */
+  trigexOnlyNames?: string[];
 }
 
 /** What a piece of source is. 'input' is a bare name. Later releases may add more. */
@@ -78,9 +82,9 @@ export class SourceReader {
     return { start: this.#offset(start), end: this.#offset(end) };
   }
 
-  readonly read = ({ kind, store, name, ...span }: Structs['tx_read']): Read => {
+  readonly read = ({ kind, store, name, hint, ...span }: Structs['tx_read']): Read => {
     const from = kind === 'store' ? storeName(store) : kind === 'entity' ? 'entities' : 'names';
-    return { from, name, ...this.#span(span) };
+    return { from, name, hint: this.#library.translate(hint), ...this.#span(span) };
   };
 
   readonly finding = (finding: Structs['tx_finding']): Finding => {
@@ -116,7 +120,10 @@ export function readTopics(library: Library): Topic[] {
   return enumNames(TxTopicKind).flatMap((kind) => {
     const topics: Topic[] = [];
     for (let topic; (topic = library.c.tx_topic_at(TxTopicKind[kind], topics.length)) !== 0;) {
-      topics.push({ kind, ...readTopic(library, topic) });
+      const row = readTopic(library, topic);
+      const extras = library.c.tx_topic_extras(TxTopicKind[kind], topics.length);
+      const names = extras === 0 ? [] : library.text(extras).split(' ');
+      topics.push({ kind, ...row, trigexOnlyNames: names[0] === '*' ? row.names : names });
     }
     return topics;
   });

@@ -26,9 +26,14 @@ type Visited = { [S in StructName]: `${S}_fn` extends keyof Callbacks ? S : neve
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
+/** Frees what was made in the module's memory, once the object that stands for it is garbage. */
+export const collector = new FinalizationRegistry((free: () => void) => free());
+
 /** One instance of the WebAssembly module, and the passing of data and errors across its edge. */
 export class Library {
   readonly c: Exports;
+  /** `c.tx_run`. To find it among all the others would take as long as a formula does. */
+  readonly run: Functions['tx_run'];
   readonly dispatcher: Dispatcher;
   /** The tx_error of every call. */
   readonly error: Pointer<'tx_error'>;
@@ -37,13 +42,16 @@ export class Library {
   readonly #language: TxLanguage;
   #bytes: Uint8Array;
   #view: DataView;
+  #numbers: Float64Array;
 
   private constructor(instance: WebAssembly.Instance, dispatcher: Dispatcher, language: string) {
     this.c = instance.exports as unknown as Exports;
     this.c._initialize();
+    this.run = this.c.tx_run;
     this.dispatcher = dispatcher;
     this.#bytes = new Uint8Array(this.c.memory.buffer);
     this.#view = new DataView(this.c.memory.buffer);
+    this.#numbers = new Float64Array(this.c.memory.buffer);
     this.error = allocated(this.c.malloc(LAYOUTS.tx_error.size));
     this.output = allocated(this.c.malloc(OUTPUT_SIZE));
     this.#language = within('language', () => this.withName(language, this.c.tx_language_of));
@@ -68,19 +76,25 @@ export class Library {
   // Any call may grow the memory, which empties every view of it. Never keep one across a call.
 
   get bytes(): Uint8Array {
-    this.#renewViews();
+    if (this.#bytes.length === 0) this.#renewViews();
     return this.#bytes;
   }
 
   get view(): DataView {
-    this.#renewViews();
+    if (this.#bytes.length === 0) this.#renewViews();
     return this.#view;
   }
 
+  /** The memory as doubles, so an index is an address divided by 8. */
+  get numbers(): Float64Array {
+    if (this.#numbers.length === 0) this.#renewViews();
+    return this.#numbers;
+  }
+
   #renewViews(): void {
-    if (this.#bytes.length > 0) return;
     this.#bytes = new Uint8Array(this.c.memory.buffer);
     this.#view = new DataView(this.c.memory.buffer);
+    this.#numbers = new Float64Array(this.c.memory.buffer);
   }
 
   doubles(pointer: Pointer, count: number): Float64Array {
@@ -207,13 +221,14 @@ export class Library {
 
   /** The failure that the last call left in `error`, with its span as offsets into `source`. */
   lastError(source = '', error = this.error): TrigexError {
-    const { code, message, hint, start, end, pasted, pastedStart, pastedEnd } =
+    const { code, message, hint, start, end, pasted, pastedStart, pastedEnd, side } =
       this.read('tx_error', error);
     const span = (text: string, from: number, to: number) =>
       ({ start: toStringOffset(text, from), end: toStringOffset(text, to) });
     return new TrigexError(this.#codeOf(TxStatus[code]), this.translate(message), {
       ...span(source, start, end),
       hint: this.translate(hint),
+      side: ([undefined, 'left', 'right'] as const)[side],
       pasted: pasted === '' ? undefined : { text: pasted, ...span(pasted, pastedStart, pastedEnd) },
     });
   }

@@ -3,8 +3,9 @@
 import { N_, TrigexError } from './error.js';
 import { codePageHandler } from './host.js';
 import { type Finding, SourceReader } from './inspect.js';
+import { allocated, collector } from './library.js';
 import type { Machine } from './machine.js';
-import type { Pointer, Structs } from './native.js';
+import type { Pointer, Structs, TxStatus } from './native.js';
 import { asText, unexpected } from './shapes.js';
 import type { FileContent } from './types.js';
 
@@ -44,9 +45,25 @@ export interface PackFinding extends Finding {
   trigger: string;
   /** Equal for the findings of a pack that one change would mend. */
   cause: string;
+  /** In a grouped review: how many more findings have this cause, and the lines that they are on. */
+  others: number;
+  otherLines: number[];
 }
 
-const collector = new FinalizationRegistry((free: () => void) => free());
+/** The options of `trigex check`. */
+export interface ReviewOptions {
+  /** The codes of warnings and notes to turn off, and then to turn on: 'dead-regex', or 'all'. */
+  off?: readonly string[];
+  on?: readonly string[];
+  /** Only folders whose path has one of these texts in it are shown. */
+  folders?: readonly string[];
+  /** The findings that it lists are not shown. */
+  baseline?: FileContent;
+  /** Shows only the first finding of each cause in each pack. The default is true. */
+  grouped?: boolean;
+}
+
+export type Review = Structs['tx_review_summary'] & { findings: PackFinding[] };
 
 /** A pack never changes. The garbage collector frees it, unless `dispose` has. */
 export class Pack {
@@ -166,8 +183,10 @@ export function pointerOf(machine: Machine, pack: unknown): Pointer {
   return pack.pointerIn(machine);
 }
 
-/** @internal */
-export function check(machine: Machine, packs: readonly Pack[]): PackFinding[] {
+function collectFindings(
+  machine: Machine, packs: readonly Pack[],
+  task: (array: Pointer, report: Pointer<'tx_pack_finding_fn'>, user: Pointer) => TxStatus,
+): PackFinding[] {
   const { library } = machine;
   const read = ({ finding, ...found }: Structs['tx_pack_finding']): PackFinding => {
     const pack = packs[found.pack];
@@ -178,6 +197,40 @@ export function check(machine: Machine, packs: readonly Pack[]): PackFinding[] {
     return { ...fault, ...found, pack, part, attribute };
   };
   return library.withWords(packs.map((pack) => pointerOf(machine, pack)), (array) =>
-    library.collect('tx_pack_finding', read, (...report) => machine.call('', () =>
-      library.c.tx_check(machine.plainEngine, array, packs.length, ...report, library.error))));
+    library.collect('tx_pack_finding', read, (...report) =>
+      machine.call('', () => task(array, ...report))));
+}
+
+/** @internal */
+export function check(machine: Machine, packs: readonly Pack[]): PackFinding[] {
+  const { c, error } = machine.library;
+  return collectFindings(machine, packs, (array, ...report) =>
+    c.tx_check(machine.plainEngine, array, packs.length, ...report, error));
+}
+
+/** @internal */
+export function review(machine: Machine, packs: readonly Pack[], options: ReviewOptions): Review {
+  const { off = [], on = [], folders = [], baseline, grouped = true } = options;
+  const { library } = machine;
+  const { c, error } = library;
+  const self = allocated(c.tx_review_new(machine.plainEngine));
+  const setEach = (texts: readonly string[], set: (text: Pointer) => TxStatus) =>
+    texts.forEach((text) => library.check(library.withName(text, set)));
+  try {
+    setEach(off, (code) => c.tx_review_set_codes(self, code, false, error));
+    setEach(on, (code) => c.tx_review_set_codes(self, code, true, error));
+    setEach(folders, (text) => c.tx_review_add_folder(self, text, error));
+    if (baseline !== undefined) {
+      library.check(library.withBytes(baseline, (bytes, size) =>
+        c.tx_review_read_baseline(self, bytes, size, true, error)));
+    }
+    let summary = 0;
+    const findings = collectFindings(machine, packs, (array, ...report) => {
+      summary = c.tx_review_run(self, array, packs.length, grouped, ...report, error);
+      return Number(summary === 0);
+    });
+    return { ...library.read('tx_review_summary', summary), findings };
+  } finally {
+    c.tx_review_free(self);
+  }
 }

@@ -1,24 +1,23 @@
 import { type ColumnResults, type Columns, runColumns } from './columns.js';
 import { TrigexError } from './error.js';
 import { type Finding, type Meaning, type Read, SourceReader } from './inspect.js';
-import type { Library } from './library.js';
-import type { Compiled, Machine } from './machine.js';
-import { LAYOUTS, type Pointer, TxMeaning, TxMode, TxType } from './native.js';
+import { collector, type Library } from './library.js';
+import type { Machine } from './machine.js';
+import { LAYOUTS, type Pointer, TxMeaning, TxMode, type TxStatus, TxType } from './native.js';
 import type { Vector } from './types.js';
 
 export type Mode = keyof typeof TxMode;
 
-const TYPE_OFFSET = LAYOUTS.tx_result.fields.type.offset;
-const X_OFFSET = LAYOUTS.tx_result.fields.x.offset;
+const { type: TYPE, x: X, y: Y, text: TEXT } = LAYOUTS.tx_result.fields;
 
-/** @internal A number is read by itself, since formulas run many times in each frame. */
+/** @internal Only the fields that the result's type has are read, as this runs in frame loops. */
 export function readResult(library: Library): number | Vector | string {
   const { view, output } = library;
-  if (view.getUint32(output + TYPE_OFFSET, true) === TxType.number) {
-    return view.getFloat64(output + X_OFFSET, true);
-  }
-  const { type, x, y, text } = library.read('tx_result', output);
-  return type === 'vector' ? [x, y] : text;
+  const type = view.getUint32(output + TYPE.offset, true);
+  const x = view.getFloat64(output + X.offset, true);
+  if (type === TxType.number) return x;
+  if (type === TxType.vector) return [x, view.getFloat64(output + Y.offset, true)];
+  return library.text(library.word(output + TEXT.offset), library.word(output + TEXT.length));
 }
 
 /** How a run went: its value or its error, and what happened on the way. */
@@ -34,43 +33,63 @@ export class Program<Value> {
   /** @internal */
   protected readonly machine: Machine;
   readonly #mode: TxMode;
-  readonly #compiled: Compiled = { pointer: 0 };
-  #isDisposed = false;
+  /** It is 0 once the program has been disposed of. */
+  #pointer: Pointer<'tx_program'> = 0;
+  /** The `version` of the bare names and functions that it was compiled with. */
+  #version = -1;
 
   /** @internal */
   constructor(machine: Machine, mode: Mode, source: string) {
     this.source = source;
     this.machine = machine;
     this.#mode = TxMode[mode];
-    this.pointerIn(machine);
-    machine.collector.register(this, this.#compiled, this.#compiled);
+    this.#compile();
+  }
+
+  #compile(): void {
+    const { machine, source } = this;
+    const { c, error } = machine.library;
+    let pointer = 0;
+    machine.library.withText(source, (text, size) => machine.call(source, () =>
+      Number((pointer = c.tx_vm_compile(machine.vm, this.#mode, text, size, error)) === 0)));
+    this.dispose();
+    this.#pointer = pointer;
+    this.#version = machine.names.version;
+    collector.register(this, c.tx_program_free.bind(undefined, pointer), this);
   }
 
   /** @internal The tx_program, compiled again if the bare names or functions have changed. */
   pointerIn(machine: Machine): Pointer<'tx_program'> {
     if (machine !== this.machine) throw new TrigexError('usage', 'the program has another engine');
-    if (this.#isDisposed) throw new TrigexError('usage', 'the program has been disposed of');
-    if (this.#compiled.pointer === 0) machine.compile(this.#compiled, this.#mode, this.source);
-    return this.#compiled.pointer;
+    if (this.#pointer === 0) throw new TrigexError('usage', 'the program has been disposed of');
+    if (this.#version !== machine.names.version) this.#compile();
+    return this.#pointer;
   }
 
-  run(): Value {
+  #execute(error: Pointer<'tx_error'>): TxStatus {
     const { machine } = this;
     const { library } = machine;
     const program = this.pointerIn(machine);
-    machine.call(this.source, () =>
-      library.c.tx_run(machine.core.vm, program, library.output, library.error));
+    machine.enter();
+    try {
+      return library.run(machine.vm, program, library.output, error);
+    } finally {
+      machine.leave();
+    }
+  }
+
+  run(): Value {
+    const { library } = this.machine;
+    this.machine.check(this.#execute(library.error), this.source);
     return readResult(library) as Value;
   }
 
   /** Gives undefined where `run` would throw. For frame loops, where exceptions are slow. */
   tryRun(): Value | undefined {
-    const { machine } = this;
-    const { library } = machine;
-    const program = this.pointerIn(machine);
-    const isDone = machine.succeeds(() =>
-      library.c.tx_run(machine.core.vm, program, library.output, 0));
-    return isDone ? readResult(library) as Value : undefined;
+    const { library } = this.machine;
+    const status = this.#execute(0);
+    const isLost = library.dispatcher.takeThrown() !== undefined || status !== 0;
+    return isLost ? undefined : readResult(library) as Value;
   }
 
   /** Runs slowly, and reports each step and each trap that changed a value, even if it fails. */
@@ -83,7 +102,7 @@ export class Program<Value> {
     try {
       library.collect('tx_finding', (each) => findings.push(finding(each)), (visit, user) =>
         machine.call(this.source, () => library.c.tx_explain(
-          machine.core.vm, program, visit, user, library.output, library.error)));
+          machine.vm, program, visit, user, library.output, library.error)));
       return { value: readResult(library) as Value, error: undefined, findings };
     } catch (error) {
       if (!(error instanceof TrigexError)) throw error;
@@ -105,12 +124,19 @@ export class Program<Value> {
       library.checkStatus(library.c.tx_program_reads(program, visit, user)));
   }
 
+  /** The first 16 look-ups that found nothing. Ask straight after a run of this program. */
+  misses(): Read[] {
+    const { library, vm } = this.machine;
+    return library.collect('tx_read', new SourceReader(library, this.source).read, (...visit) =>
+      library.c.tx_vm_misses(vm, ...visit));
+  }
+
   /** Frees the program now. Disposing of it again does nothing. */
   dispose(): void {
     this.machine.refuseIfRunning();
-    this.#isDisposed = true;
-    this.machine.collector.unregister(this.#compiled);
-    this.machine.release(this.#compiled);
+    collector.unregister(this);
+    this.machine.library.c.tx_program_free(this.#pointer);
+    this.#pointer = 0;
   }
 }
 
@@ -126,5 +152,37 @@ export class Formula extends Program<number | Vector> {
    */
   runColumns(columns: Columns): ColumnResults {
     return runColumns(this.machine, this.pointerIn(this.machine), this.source, columns);
+  }
+
+  /**
+   * The formula as a function of these bare names, which is the quickest way to run it once. A call
+   * sets the names to its arguments. Any result but a number is an error.
+   */
+  asFunction(...parameters: string[]): (...values: number[]) => number {
+    const { machine, source } = this;
+    const { library, names, vm } = machine;
+    const { c: { tx_run_number: runNumber }, output, error } = library;
+    const findSlots = () => parameters.map((name) => {
+      const { slot, isVector } = names.find(name);
+      if (isVector) throw new TrigexError('type', `'${name}' is a vector`);
+      return slot;
+    });
+    let [slots, version] = [findSlots(), names.version];
+    return (...values) => {
+      if (version !== names.version) [slots, version] = [findSlots(), names.version];
+      const program = this.pointerIn(machine);
+      let status;
+      machine.enter();
+      try {
+        for (let index = 0; index < values.length && index < slots.length; index++) {
+          names.write(slots[index], values[index]);
+        }
+        status = runNumber(vm, program, output, error);
+      } finally {
+        machine.leave();
+      }
+      machine.check(status, source);
+      return library.numbers[output >> 3];
+    };
   }
 }

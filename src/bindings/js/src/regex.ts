@@ -1,7 +1,6 @@
+import { collector } from './library.js';
 import type { Machine } from './machine.js';
 import { type Pointer, TxStore } from './native.js';
-
-const collector = new FinalizationRegistry((free: () => void) => free());
 
 /** A trigger's regex, which is written for .NET. The garbage collector frees it. */
 export class Regex {

@@ -5,11 +5,11 @@ import { describeThrown, TrigexError, within } from './error.js';
 import { allocated } from './library.js';
 import type { Machine } from './machine.js';
 import {
-  type Pointer, type Structs, TX_RUN_ON, TxMode, TxSimulatorOption, type TxStatus,
+  type Pointer, type Structs, TX_RUN_ON, TxMode, TxSimulatorOption, TxStatus, TxWorldChange,
 } from './native.js';
 import { type Attribute, type Pack, type Part, pointerOf } from './pack.js';
 import { readResult } from './program.js';
-import { asBytes, asInteger, unexpected } from './shapes.js';
+import { asBytes, asInteger, enumNames, unexpected } from './shapes.js';
 import { writeStateFile } from './state-file.js';
 
 /** The reports whose text is the library's own, and not a pack's. */
@@ -233,12 +233,17 @@ export class Simulator {
 
   #playFedLines(afterLine?: () => unknown): void {
     const { c, error } = this.#machine.library;
-    const playNext = () => {
+    // Without `afterLine`, all of the lines are played in one call.
+    const play = () => {
       const self = this.#self;
-      this.#line = c.tx_log_next(this.#log);
-      return this.#line === 0 ? 0 : c.tx_simulator_play(self, this.#line, error);
+      let status = TxStatus.ok;
+      while (status === TxStatus.ok && (this.#line = c.tx_log_next(this.#log)) !== 0) {
+        status = c.tx_simulator_play(self, this.#line, error);
+        if (afterLine || this.#thrown) break;
+      }
+      return status;
     };
-    do this.#run(playNext);
+    do this.#run(play);
     while (this.#line !== 0 && afterLine?.() !== false);
   }
 
@@ -289,6 +294,12 @@ export class Simulator {
     const { library } = this.#machine;
     const pull = library.c.tx_world_pull(this.#world);
     return pull === 0 ? undefined : library.read('tx_pull', pull);
+  }
+
+  /** What the last line did, such as 'pullEnded' or 'arenaCleared'. */
+  get changes(): (keyof typeof TxWorldChange)[] {
+    const changes = this.#machine.library.c.tx_world_changes(this.#world);
+    return enumNames(TxWorldChange).filter((name) => changes & TxWorldChange[name]);
   }
 
   get zone(): { name: string; id: number } {

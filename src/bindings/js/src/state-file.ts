@@ -3,7 +3,8 @@
 import { holdsANumber } from './entity.js';
 import { within } from './error.js';
 import type { Library } from './library.js';
-import type { Machine, Names } from './machine.js';
+import type { Machine } from './machine.js';
+import type { Names } from './names.js';
 import type { Pointer } from './native.js';
 import { asEntries, asNameValue } from './shapes.js';
 import { withStructs } from './structs.js';
@@ -57,7 +58,7 @@ export function loadStateFiles(machine: Machine, files: unknown[]): void {
     library.checkStatus(library.c.tx_state_clear(target), 'cannot clear the state');
     return prepared.flatMap(([content, names]) => [...read(machine, target, content), ...names]);
   };
-  machine.replaceNames(new Map(fill(scratch)));
+  machine.names.replace(new Map(fill(scratch)));
   library.c.tx_state_clear(scratch);
   fill(state);
 }

@@ -1,7 +1,7 @@
 import { formatId, propertyNames, putEntity, readEntity } from './entity.js';
 import type { Machine } from './machine.js';
 import type { Pointer } from './native.js';
-import { asEntityId, asNameValue, enumValue } from './shapes.js';
+import { asEntityId, enumValue } from './shapes.js';
 import { loadStateFiles, writeStateFile } from './state-file.js';
 import { readStored, StateWriter, STORES } from './stores.js';
 import type {
@@ -42,7 +42,7 @@ export class State {
   /** Everything, as the text of a state file. */
   save(): string {
     const machine = this.#machine;
-    return writeStateFile(machine, machine.state, machine.names());
+    return writeStateFile(machine, machine.state, machine.names.values());
   }
 
   /** Reads a capture or a variable back. Undefined if it is not set. */
@@ -85,13 +85,12 @@ export class State {
   /** Sets a bare name, such as the x of `x^2`. Set it before compiling a formula that reads it. */
   setName(name: string, value: number | Vector): void {
     this.#machine.refuseIfRunning();
-    this.#machine.setName(name, asNameValue(value));
+    this.#machine.names.set(name, value);
   }
 
   unsetName(name: string): void {
     this.#machine.refuseIfRunning();
-    const names = this.#machine.names();
-    if (names.delete(name)) this.#machine.replaceNames(names);
+    this.#machine.names.unset(name);
   }
 
   /** Sets a capture or a variable: `set('lists', 'order', ['MT', 'ST'])`. */

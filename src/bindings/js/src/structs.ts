@@ -11,6 +11,9 @@ interface Field {
   kind: string | Readonly<Record<string, string | number>>;
   /** For a text: the offset of its length, if it has one. */
   length?: number;
+  /** For a pointer to an array of that kind: the offset of its count, and the size of an item. */
+  count?: number;
+  step?: number;
 }
 
 /** To write a struct, a text is the pointer to it. */
@@ -21,8 +24,13 @@ export type Fields<S extends StructName> = {
 const FIELDS = Object.fromEntries(Object.entries(LAYOUTS).map(([name, { fields }]) =>
   [name, Object.entries<Field>(fields)]));
 
-function readField(library: Library, struct: Pointer, { offset, kind, length }: Field): unknown {
+function readField(library: Library, struct: Pointer, field: Field): unknown {
+  const { offset, kind, length, count, step = 0 } = field;
   const at = struct + offset;
+  if (count !== undefined) {
+    return Array.from({ length: library.word(struct + count) }, (_, index) =>
+      readField(library, library.word(at), { offset: index * step, kind }));
+  }
   if (typeof kind !== 'string') return kind[library.word(at)];
   switch (kind) {
     case 'text': {

@@ -1,0 +1,110 @@
+import { TrigexError } from './error.js';
+import type { Library } from './library.js';
+import type { Pointer } from './native.js';
+import { asNameValue } from './shapes.js';
+import type { Vector } from './types.js';
+
+export type Names = ReadonlyMap<string, number | Vector>;
+
+/** What bare names stand for in the game, as formulas: `{ me: 'vec(${_me.XY})' }`. */
+export type Spellings = Readonly<Record<string, string>>;
+
+interface Input {
+  slot: number;
+  isVector: boolean;
+}
+
+/** An engine's bare names, with their values in its VM. */
+export class BareNames {
+  /** Rises when a name or function comes or goes, so that programs know to compile again. */
+  version = 0;
+  readonly #library: Library;
+  readonly #engine: Pointer<'tx_engine'>;
+  readonly #values: Pointer;
+  /** The engine knows these too, but asking it would take longer than a formula does. */
+  readonly #inputs = new Map<string, Input>();
+
+  constructor(library: Library, engine: Pointer<'tx_engine'>, vm: Pointer<'tx_vm'>) {
+    this.#library = library;
+    this.#engine = engine;
+    this.#values = library.c.tx_vm_inputs(vm);
+  }
+
+  find(name: string): Input {
+    const input = this.#inputs.get(name);
+    if (input) return input;
+    const hint = 'call state.setName first';
+    throw new TrigexError('unknown-name', `'${name}' is not a bare name`, { hint });
+  }
+
+  values(): Map<string, number | Vector> {
+    return new Map([...this.#inputs].map(([name, { slot, isVector }]) => {
+      const [x, y] = this.#library.doubles(this.#values + 8 * slot, isVector ? 2 : 1);
+      return [name, isVector ? [x, y] : x];
+    }));
+  }
+
+  set(name: string, value: number | Vector): void {
+    if (typeof value === 'number') {
+      this.write(this.#slotOf(name, false), value);
+    } else {
+      const [x, y] = asNameValue(value) as Vector;
+      const slot = this.#slotOf(name, true);
+      this.write(slot, x);
+      this.write(slot + 1, y);
+    }
+  }
+
+  write(slot: number, value: number): void {
+    this.#library.numbers[(this.#values >> 3) + slot] = value;
+  }
+
+  #slotOf(name: string, isVector: boolean): number {
+    const input = this.#inputs.get(name);
+    return input?.isVector === isVector ? input.slot : this.#bind(name, isVector);
+  }
+
+  #bind(name: string, isVector: boolean): number {
+    const library = this.#library;
+    const bind = isVector ? library.c.tx_bind_vector : library.c.tx_bind_number;
+    this.unset(name);
+    const slot = library.withName(name, (text) => bind(this.#engine, text, library.error));
+    if (slot < 0) throw library.lastError();
+    this.#inputs.set(name, { slot, isVector });
+    this.version++;
+    return slot;
+  }
+
+  unset(name: string): void {
+    if (!this.#inputs.delete(name)) return;
+    this.#library.withName(name, (text) => this.#library.c.tx_unbind(this.#engine, text));
+    this.version++;
+  }
+
+  /** Changes nothing if it fails. */
+  replace(names: Names): void {
+    const before = this.values();
+    try {
+      this.#become(names);
+    } catch (error) {
+      this.#become(before);
+      throw error;
+    }
+  }
+
+  #become(names: Names): void {
+    for (const name of this.#inputs.keys()) if (!names.has(name)) this.unset(name);
+    names.forEach((value, name) => this.set(name, value));
+  }
+
+  /** Lends the list that tx_convert() takes. A name without a spelling stands for its value. */
+  withSpellings<T>(spellings: Spellings, use: (list: Pointer) => T): T {
+    const texts = [...this.values()].flatMap(([name, value]) => {
+      if (Object.hasOwn(spellings, name)) return [name, spellings[name]];
+      if (![value].flat().every(Number.isFinite)) return [];
+      return [name, typeof value === 'number' ? String(value) : `vec(${value.join(', ')})`];
+    });
+    const library = this.#library;
+    return library.withNames(texts, (pointers) => library.withWords([...pointers, 0], use));
+  }
+}
