@@ -162,6 +162,20 @@ public sealed unsafe class Evaluator : IDisposable
     /// <summary>Gives a template's text, or a formula's result as it would be printed.</summary>
     public string EvaluateText(CompiledExpression expression) => Evaluate(expression).ToString();
 
+    /// <summary>
+    /// The same for a text that goes into a variable: a stranger's <c>${...}</c> in it stays text.
+    /// </summary>
+    public string EvaluateToStore(CompiledExpression expression)
+    {
+        ProgramHandle program = ProgramOf(expression);
+        using var turn = new Turn(this);
+        NativeResult result;
+        NativeError error;
+        ErrorCode status = Native.tx_run_to_store(handle, program, &result, &error);
+        TrigexException.Check(status, &error, expression.Source);
+        return new Result(result).ToString();
+    }
+
     /// <summary>Gives a formula's number; any other result is an error.</summary>
     public double EvaluateNumber(CompiledExpression expression)
     {

@@ -49,6 +49,9 @@ public sealed unsafe class Pack : IDisposable
         }
     }
 
+    /// <summary>For a simulator, which keeps it open even after the pack is disposed.</summary>
+    internal PackHandle OpenHandle => handle;
+
     /// <summary>Reads a file.</summary>
     public static Pack Load(Engine engine, string path) => new(engine, File.ReadAllBytes(path));
 

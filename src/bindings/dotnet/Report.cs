@@ -17,7 +17,7 @@ public sealed class Report
         Text = report->Text;
         if (Text is not null && Type is ReportType.Note or ReportType.Refusal or ReportType.Condition)
             Text = Messages.Translate(Text);
-        Event = report->Event;
+        (Event, Verb, Player) = (report->Event, report->Verb, report->Player);
         foreach (Pack pack in packs)
         {
             Trigger ??= pack.PartAt(report->Trigger);
@@ -40,6 +40,12 @@ public sealed class Report
 
     /// <summary>What is said, shown or stored; or a message.</summary>
     public string? Text { get; }
+
+    /// <summary>Only a call-out has one: "says", "shows", "plays" and so on.</summary>
+    public string? Verb { get; }
+
+    /// <summary>Whose report it is, in a timeline for the whole party.</summary>
+    public string? Player { get; }
 
     /// <summary>Since the first line.</summary>
     public TimeSpan Time { get; }

@@ -34,7 +34,7 @@ public sealed unsafe class Simulator : IDisposable
         {
             World.RequireFree(state);
             using var use = new EngineUse(engine.Handle);
-            handle = Handle.Made(Native.tx_simulator_new(
+            handle = Interop.Handle.Made(Native.tx_simulator_new(
                 use.Handle, state.Handle, new WorldHandle(), Hear, reader.Handle.PointTo(reports)));
             handle.DependOn(state.Handle);
             handle.DependOn(reader.Handle);
@@ -69,15 +69,51 @@ public sealed unsafe class Simulator : IDisposable
     public TimeSpan? NextDue => World.Use<TimeSpan?>(() =>
         Native.tx_simulator_next_due(handle) is >= 0 and var due ? Report.Span(due) : null);
 
+    internal SimulatorHandle Handle => handle;
+
+    internal Timeline? Timeline { get; set; }
+
     /// <summary>Adds a pack's triggers. Notes about it come with the next reports.</summary>
     public void AddPack(Pack pack) => World.Change(error =>
     {
-        handle.DependOn(pack?.Handle ?? throw new ArgumentNullException(nameof(pack)));
-        packs.Add(pack);
+        Hold(pack ?? throw new ArgumentNullException(nameof(pack)));
         ErrorCode status = Native.tx_simulator_add_pack(handle, pack.Handle, error);
-        if (status != ErrorCode.None)
-            packs.RemoveAt(packs.Count - 1);
+        LetGo(status == ErrorCode.None ? null : pack);
         return status;
+    });
+
+    /// <summary>
+    /// Puts a pack in another's place, or with null removes that. The old pack's waiting actions
+    /// and overlays end. Variables stay.
+    /// </summary>
+    public void ReplacePack(Pack old, Pack? next) => World.Change(error =>
+    {
+        if (!packs.Contains(old))
+            throw new ArgumentException("It is no pack of this simulator.", nameof(old));
+        if (next is not null)
+            Hold(next);
+        ErrorCode status = Native.tx_simulator_replace_pack(
+            handle, old.OpenHandle, next?.Handle ?? new(), error);
+        LetGo(status == ErrorCode.None ? old : next);
+        return status;
+    });
+
+    /// <summary>The overlays on the screen, oldest first, with their texts evaluated anew.</summary>
+    public IReadOnlyList<Aura> GetAuras() => World.Use(() =>
+    {
+        var auras = new Collector<NativeAura, Aura>(aura => new(aura)
+        {
+            Action = packs.Select(pack => pack.PartAt(aura->Action)).First(part => part is not null),
+        });
+        TrigexException.Check(Native.tx_simulator_auras(handle, auras.Add, default));
+        return auras.Take();
+    });
+
+    /// <summary>Ends all overlays, as after a wipe, and if asked all waiting actions.</summary>
+    public void Clear(bool cancelActions = false) => World.Change(_ =>
+    {
+        TrigexException.Check(Native.tx_simulator_clear(handle, cancelActions));
+        return ErrorCode.None;
     });
 
     /// <summary>Sets the seed of <c>random()</c> and <c>randjoin</c>; at first 0.</summary>
@@ -121,13 +157,36 @@ public sealed unsafe class Simulator : IDisposable
     /// <summary>A refusal for each kind of thing that has stopped a watched trigger.</summary>
     public IReadOnlyList<Report> Why(PackPart trigger) => World.Use(() =>
     {
-        var reasons = new Collector<NativeReport, Report>(ReadReport);
+        var reasons = new Collector<NativeReport, Report>(Read);
         RequireTrigger(Native.tx_simulator_why(handle, AddressOf(trigger), reasons.Add, default));
         return reasons.Take();
     });
 
     /// <summary>The state keeps its variables and entities.</summary>
-    public void Dispose() => World.Close();
+    public void Dispose()
+    {
+        Timeline?.Dispose();
+        World.Close();
+    }
+
+    /// <summary>For a timeline, which gives rows in place of the reports.</summary>
+    internal void Change(FallibleCall call) => Run(() =>
+    {
+        TrigexException.Check(call);
+        return reports.Take();
+    });
+
+    private void Hold(Pack pack)
+    {
+        handle.DependOn(pack.Handle);
+        packs.Add(pack);
+    }
+
+    private void LetGo(Pack? pack)
+    {
+        if (pack is not null && packs.Remove(pack))
+            handle.StopDependingOn(pack.OpenHandle);
+    }
 
     private static bool RequireTrigger(ErrorCode status)
     {
@@ -135,16 +194,16 @@ public sealed unsafe class Simulator : IDisposable
         return true;
     }
 
-    private NativePart* AddressOf(PackPart trigger) =>
+    internal NativePart* AddressOf(PackPart trigger) =>
         trigger is not null && packs.Contains(trigger.Pack)
             ? (NativePart*)trigger.Address
             : throw new ArgumentException("It is in no pack of this simulator.", nameof(trigger));
 
-    private Report ReadReport(NativeReport* report) => new(report, packs);
+    internal Report Read(NativeReport* report) => new(report, packs);
 
     private Report Tell(NativeReport* native)
     {
-        Report report = ReadReport(native);
+        Report report = Read(native);
         if (OnReport is not { } listener)
             return report;
         var firing = new Firing(World.Reader.Engine, handle, native->Context);

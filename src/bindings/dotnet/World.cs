@@ -65,6 +65,8 @@ public sealed unsafe class World : IDisposable
 
     internal LogReader Reader { get; }
 
+    internal object SyncRoot => state.SyncRoot;
+
     /// <summary>Makes <c>${_me}</c> the player with this name or hex ID.</summary>
     public void SetPlayer(string nameOrId) =>
         Change(error => Native.tx_world_set_player(world, Utf8.Name(nameOrId), error));

@@ -14,17 +14,23 @@ from headers import Api, Member, Signature, Type, read_api, write
 from headers import camel_case, pascal_case, shown_fields
 
 PUBLIC = {
+    "tx_aura": "Aura",
     "tx_limit": "Limit",
     "tx_meaning": "Meaning",
     "tx_mode": "Mode",
+    "tx_not_run": "NotRun",
     "tx_part_kind": "PartKind",
     "tx_pull_outcome": "PullOutcome",
     "tx_read_kind": "ReadKind",
     "tx_report_type": "ReportType",
     "tx_review_summary": "ReviewSummary",
+    "tx_row_change": "RowChange",
     "tx_status": "ErrorCode",
     "tx_store": "Store",
     "tx_syntax": "Syntax",
+    "tx_timeline_player": "TimelinePlayer",
+    "tx_timeline_pull": "TimelinePull",
+    "tx_timeline_summary": "TimelineSummary",
     "tx_topic_kind": "TopicKind",
     "tx_type": "ResultKind",
     "tx_world_change": "WorldChanges",
@@ -101,7 +107,9 @@ def declare_field(api: Api, member: Member) -> Iterator[str]:
         yield f"public byte* {stored};"
         yield f"public string {name} => {stored} == null ? null : Utf8.Decode({stored}{length});"
     elif c.spelling == "bool":
-        yield f"public byte {stored}; public bool {name} => {stored} != 0;"
+        yield f"private byte {stored};"
+        yield f"public bool {name} {{ get => {stored} != 0;"
+        yield f"    set => {stored} = Convert.ToByte(value); }}"
     elif c.spelling == "size_t":
         yield f"public nuint {stored}; public int {name} => (int){stored};"
     elif c.base in api.callbacks:

@@ -98,9 +98,11 @@ $(JS_TARBALL): $(addprefix $(JS_PACKAGE)/,trigex.wasm embedded.js index.js packa
 
 js: wasm-toolchain $(JS_TOOLS) $(JS_TARBALL)
 
-test-js: js
+test-js: js $(BUILD)/trigex
 	tests/bindings/same_features.py
 	TRIGEX_BUILD=$(BUILD) node --test --test-reporter=spec tests/bindings/js/*.test.mjs
+	TRIGEX_BUILD=$(BUILD) tests/bindings/same_timeline.py $(BUILD)/trigex \
+	    tests/simulation/cases.jsonl -- node tests/bindings/js/timeline-runner.mjs
 
 BROWSER_TEST = TRIGEX_BUILD=$(BUILD) CHROMIUM="$(or $(CHROMIUM),$$(command -v chromium))" \
     node --test --test-reporter=spec

@@ -88,4 +88,40 @@ internal static class InspectionTests
         Check.Equal(state.Save(), first.State.Save());
         Check.Throws<ArgumentException>(() => state.Get(Store.Lists, "l"));
     }
+
+    public static void AnEditorGetsColoursAndSignaturesInStringIndices()
+    {
+        using var engine = new Engine();
+        Segment last = engine.Highlight("θ(1, 22", Mode.Formula).Last();
+        Check.Equal((Syntax.Number, 5, 2, 1), (last.Syntax, last.Start, last.Length, last.Depth));
+        Signature call = engine.GetSignature("roundir(θ, ", Mode.Formula)!;
+        Check.Equal(("roundir", 1), (call.Topic.Names[0], call.Argument));
+        Check.Equal(null, engine.GetSignature("1 +", Mode.Formula));
+    }
+
+    public static void ANameHasASpellingUntilItIsUnbound()
+    {
+        using var engine = new Engine();
+        engine.BindNumber("r");
+        using CompiledExpression twice = engine.CompileFormula("2r");
+        var spellings = new Dictionary<string, string> { ["r"] = "8" };
+        using var rig = new Rig();
+        Check.Equal(16, rig.Number(engine.Convert("2r", Mode.Formula, spellings)));
+        Check.Equal(true, twice.IsCurrent);
+        engine.Unbind("r");
+        Check.Equal(false, twice.IsCurrent);
+        Check.Fails(ErrorCode.Name, () => engine.CompileFormula("2r"));
+    }
+
+    public static void AComparisonSaysWhichSideFailed()
+    {
+        using var rig = new Rig();
+        rig.State.Set(Store.Captures, "x", "0");
+        using CompiledExpression one = rig.Engine.CompileFormula("1");
+        using CompiledExpression faulty = rig.Engine.CompileFormula("1 / ${x}");
+        TrigexException error =
+            Check.Fails(ErrorCode.Math, () => rig.Evaluator.Compare("NumericLess", one, faulty));
+        Check.Equal((true, faulty.Source), (error.IsOnRightSide, error.Expression));
+        Check.Equal("0", rig.Evaluator.LookUp("x"));
+    }
 }

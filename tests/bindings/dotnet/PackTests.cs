@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Text;
@@ -116,5 +117,63 @@ internal static class PackTests
         Check.Equal("Boss", reports.Single(report => report.Name == "who").Text);
         Check.Equal("no-match", simulator.Why(pack.Triggers.Last()).Single().Kind);
         Check.Equal("The Pit", simulator.World.Zone);
+    }
+
+    public static void ATimelineShowsWhatAReplacedPackChanges()
+    {
+        using var rig = new Rig();
+        using var simulator = new Simulator(rig.Engine, rig.State);
+        Pack pack = Read(rig, Xml);
+        simulator.AddPack(pack);
+        using var timeline = new Timeline(simulator);
+        timeline.Start();
+        Row[] rows = [.. timeline.Play(FileOf(Zone, Cast))];
+        Report said = rows.Single(row => row.Report.Verb == "says").Report;
+        Check.Equal((1, 1), (timeline.Summary.CallOuts, timeline.GetFireCount(said.Trigger!)));
+
+        var edit = new Dictionary<(PackPart, string), string>();
+        edit[(said.Part!, said.Attribute!)] = "<南>";
+        simulator.ReplacePack(pack, Read(rig, pack.Edit(edit)));
+        pack.Dispose();
+        timeline.Start();
+        timeline.Expect(rows);
+        Row[] changed = [.. timeline.Play(FileOf(Zone, Cast))];
+        Check.Equal("<南>", changed.Single(row => row.Change == RowChange.Added).Report.Text);
+        Check.Equal("北 Boss", changed.Single(row => row.Change == RowChange.Removed).Report.Text);
+    }
+
+    public static void AListenerSeesTheFiringAndCannotFeed()
+    {
+        using var rig = new Rig();
+        using var simulator = new Simulator(rig.Engine, rig.State);
+        simulator.AddPack(Read(rig, Xml.Replace("UseTTS\" UseTTSText", "TextAura\" TextAura")));
+        Firing? kept = null;
+        string? seen = null;
+        simulator.OnReport = (report, firing) =>
+        {
+            Check.Fails(ErrorCode.Busy, () => simulator.Feed(Cast));
+            if (report.Kind == "text-aura" && firing.Save().Count > 1)
+                (kept, seen) = (firing, firing.Expand("${who}"));
+        };
+        simulator.Observe(Zone);
+        simulator.Feed(Cast);
+        simulator.Advance(TimeSpan.FromSeconds(2));
+        Check.Equal(("Boss", "The Pit"), (seen, simulator.World.Zone));
+        Check.Throws<InvalidOperationException>(() => kept!.Expand("x"));
+        rig.State.Set(Store.Scalars, "caster", "Add");
+        Check.Equal("北 Add", simulator.GetAuras().Single().Text);
+        simulator.Clear();
+        Check.Equal(0, simulator.GetAuras().Count);
+    }
+
+    public static void ABaselineHidesWhatItLists()
+    {
+        using var rig = new Rig();
+        using Pack pack = Read(rig, Xml);
+        var options = new ReviewOptions { Off = ["all"] };
+        ReviewSummary first = rig.Engine.Review(options, pack);
+        Check.Equal((1, "Broken"), (first.Errors, first.Findings.Single().Trigger));
+        options.Baseline = Encoding.UTF8.GetBytes(first.Baseline);
+        Check.Equal(1, rig.Engine.Review(options, pack).Known);
     }
 }

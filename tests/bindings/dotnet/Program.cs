@@ -13,6 +13,7 @@ internal static class Program
     {
         "tests" => RunTests(),
         "cases" => RunCases(),
+        "timelines" => PlayTimelines(),
         "plugin" => RunAsPlugin(fromMemory: args[1] == "memory", folder: args[2]),
         _ => 2,
     };
@@ -20,6 +21,9 @@ internal static class Program
     // These keep Main free of the library's types, which a plugin's host cannot yet find.
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static int RunCases() => CaseRunner.Run();
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static int PlayTimelines() => TimelineRunner.Run();
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static int RunTests()

@@ -231,3 +231,33 @@ test('messages come in the chosen language, and results stay as they are', async
   assert.equal(chinese.expand("unknown function 'x'"), "unknown function 'x'");
   await assert.rejects(createEngine({ language: 7 }), { code: 'usage', message: /^language: / });
 });
+
+test('a formula as a function follows its names when their slots change', async () => {
+  const engine = await createEngine();
+  engine.state.load({ names: { a: 0, x: 0, y: 0 } });
+  const quotient = engine.formula('x / y').asFunction('x', 'y');
+  assert.equal(quotient(6, 3), 2);
+  engine.state.load({ names: { y: 0 } });
+  engine.state.setName('x', 0);
+  assert.equal(quotient(8, 2), 4);
+  failure('math', () => quotient(1, 0));
+  failure('unknown-name', () => engine.formula('x').asFunction('z'));
+});
+
+test('a comparison says which side failed, and a look-up what it missed', async () => {
+  const engine = await createEngine();
+  engine.state.set('lists', 'order', ['MT']);
+  const [left, right] = [engine.formula('1'), engine.formula('1 + ${l:order[1]} * 2')];
+  const error = failure('unknown-name', () => engine.compare('NumericGreater', left, right));
+  assert.deepEqual([error.side, error.end > error.start], ['right', true]);
+  assert.equal(engine.lookUp('l:order[1]'), 'MT');
+  const blank = engine.template('${l:order[0]}');
+  assert.deepEqual([blank.run(), blank.misses().map(({ from }) => from)], ['', ['lists']]);
+});
+
+test("chat that is stored from a template's result stays text", async () => {
+  const engine = await createEngine();
+  engine.state.setCaptures({ chat: '${n:1+1}' });
+  engine.state.set('scalars', 'kept', engine.template('${chat}').runToStore());
+  assert.equal(engine.expand('${v:kept}'), '${n:1+1}');
+});

@@ -145,3 +145,56 @@ test('misuse is refused, and leaves all usable', async () => {
   failure('usage', () => engine.simulator({ packs: [pack] }));
   assert.deepEqual(engine.simulator().feed(LINES[0]), []);
 });
+
+const LOG = Buffer.from(LINES.join('\n'));
+
+function play(timeline, plan, expected) {
+  timeline.start(plan);
+  if (expected) timeline.expect(expected);
+  return [...timeline.feed(LOG), ...timeline.feed(null)].filter(({ type }) => type === 'effect');
+}
+
+test('a timeline counts call-outs, and shows what a replaced pack changes', async () => {
+  const { engine, pack, simulator } = await start();
+  const timeline = simulator.timeline();
+  failure('usage', () => simulator.timeline());
+  const rows = play(timeline);
+  assert.deepEqual([effectsOf(rows), rows[0].verb], [EFFECTS, 'says']);
+  const { callOuts, pulls } = timeline.summary;
+  assert.deepEqual([callOuts, timeline.fireCount(rows[0].trigger)], [1, 1]);
+  assert.deepEqual(pulls.map(({ pull, players }) => [pull.zone, players]),
+    [['Tower', [{ name: 'Tank', id: 0x10ff0001 }]]]);
+
+  simulator.replace(pack, engine.pack(pack.edit(new Map([[rows[0].attribute, '"南"']]))));
+  pack.dispose();
+  const earlier = rows.map((row) => ({ ...row, trigger: row.triggerName }));
+  assert.deepEqual(play(timeline, { pull: 1 }, earlier).map((row) => [row.change, row.text]).sort(),
+    [['added', '"南"'], ['removed', '北 1 守卫']]);
+  assert.equal(pack.parts.at(-1).attributes[0].name, 'OrderNumber');
+  simulator.dispose();
+  failure('usage', () => timeline.summary);
+});
+
+test('an overlay lives until it is cleared, and its text follows the state', async () => {
+  const engine = await createEngine();
+  const pack = engine.pack(`<TriggernometryExport>
+    <ExportedTrigger Name="Show" Enabled="true" RegularExpression=":9A01:"><Actions>
+      <Action OrderNumber="1" ActionType="TextAura" TextAuraName="a" TextAuraExpression="\${v:x}" />
+    </Actions></ExportedTrigger></TriggernometryExport>`);
+  const simulator = engine.simulator({ packs: [pack] });
+  LINES.forEach((line) => simulator.feed(line));
+  engine.state.set('scalars', 'x', 'now');
+  assert.deepEqual(simulator.auras().map((aura) => [aura.trigger.name, aura.text]),
+    [['Show', 'now']]);
+  simulator.clear();
+  assert.deepEqual(simulator.auras(), []);
+});
+
+test("a review's baseline hides what it lists", async () => {
+  const { engine, pack } = await start();
+  const { findings, errors, baseline } = engine.review([pack], { off: ['all'] });
+  assert.deepEqual([errors, findings.map(({ trigger }) => trigger)], [1, ['Never']]);
+  const again = engine.review([pack], { off: ['all'], baseline });
+  assert.deepEqual([again.findings, again.known], [[], 1]);
+  failure('unknown-name', () => engine.review([pack], { on: ['no-such-code'] }));
+});

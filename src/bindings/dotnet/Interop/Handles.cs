@@ -55,6 +55,12 @@ internal abstract class Handle() : SafeHandle(IntPtr.Zero, ownsHandle: true)
         }
     }
 
+    public void StopDependingOn(Handle parent)
+    {
+        if (parents.Remove(parent))
+            parent.DangerousRelease();
+    }
+
     /// <summary>
     /// A `user` pointer for callbacks. It is weak: a delegate often refers to the object that
     /// holds it, and a strong one would then keep both for ever.
@@ -166,6 +172,11 @@ internal sealed class LogHandle : Handle
 internal sealed class WorldHandle : Handle
 {
     protected override void Free() => Native.tx_world_free(handle);
+}
+
+internal sealed class TimelineHandle : Handle
+{
+    protected override void Free() => Native.tx_timeline_free(handle);
 }
 
 internal sealed class SimulatorHandle : Handle

@@ -13,8 +13,11 @@ export type {
 export type { Attribute, Pack, PackFinding, Part, Review, ReviewOptions } from './pack.js';
 export type { Explanation, Formula, Mode, Program, Template } from './program.js';
 export type { Regex } from './regex.js';
-export type { Firing, Line, Pull, Report, Simulator, SimulatorOptions } from './simulator.js';
+export type {
+  Aura, Firing, Line, Pull, Report, Simulator, SimulatorOptions,
+} from './simulator.js';
 export type { State } from './state.js';
+export type { ExpectedEffect, Row, Timeline, TimelinePlan, TimelineSummary } from './timeline.js';
 export type {
   EngineOptions, Entity, EntityId, FileContent, Host, Keyed, Limits, StateFile, StatusEffect, Store,
   Stored, Stores, Text, Variables, Vector,

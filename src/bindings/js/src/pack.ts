@@ -18,7 +18,7 @@ export interface Attribute {
 }
 
 /** An element of a pack. A 'group' holds conditions, and a 'comparison' is a single one. */
-export interface Part {
+export class Part {
   readonly kind: Structs['tx_part']['kind'];
   /** Its own flag, whatever those of the parts around it say. */
   readonly enabled: boolean;
@@ -27,9 +27,28 @@ export interface Part {
   /** A folder's or trigger's name, an action's type, or ''. */
   readonly name: string;
   readonly id: string;
-  readonly attributes: readonly Attribute[];
   readonly parent: Part | undefined;
-  readonly children: readonly Part[];
+  readonly children: readonly Part[] = [];
+  /** Attributes are most of a pack, and most are never asked for, so they are read on demand. */
+  #attributes: readonly Attribute[] | (() => Attribute[]);
+
+  /** @internal */
+  constructor(part: Structs['tx_part'], parent: Part | undefined, read: () => Attribute[]) {
+    this.kind = part.kind;
+    this.enabled = part.enabled;
+    this.line = part.line;
+    this.element = part.element;
+    this.name = part.name;
+    this.id = part.id;
+    this.parent = parent;
+    this.#attributes = read;
+    (parent?.children as Part[] | undefined)?.push(this);
+  }
+
+  get attributes(): readonly Attribute[] {
+    if (typeof this.#attributes === 'function') this.#attributes = this.#attributes();
+    return this.#attributes;
+  }
 }
 
 /** An error, a warning or a note. Its span is in the attribute's value. */
@@ -71,8 +90,7 @@ export class Pack {
   readonly parts: readonly Part[];
   /** @internal */
   readonly partAt = new Map<Pointer, Part>();
-  /** @internal */
-  readonly attributeAt = new Map<Pointer, Attribute>();
+  readonly #attributeAt = new Map<Pointer, Attribute>();
   readonly #machine: Machine;
   #pointer: Pointer = 0;
 
@@ -96,19 +114,20 @@ export class Pack {
     this.parts = [...this.partAt.values()];
   }
 
-  #readParts(first: Pointer, parent: Part | undefined): Part[] {
-    const { library } = this.#machine;
-    const parts = [];
-    for (let pointer = first; pointer !== 0;) {
-      const { firstChild, next, ...fields } = library.read('tx_part', pointer);
-      const attributes = this.#readAttributes(pointer);
-      const part = { ...fields, attributes, parent, children: [] as Part[] };
+  #readParts(first: Pointer, parent: Part | undefined): void {
+    for (let next = first; next !== 0;) {
+      const pointer = next;
+      const fields = this.#machine.library.read('tx_part', pointer);
+      const part = new Part(fields, parent, () => this.#readAttributes(pointer));
       this.partAt.set(pointer, part);
-      part.children = this.#readParts(firstChild, part);
-      parts.push(part);
-      pointer = next;
+      this.#readParts(fields.firstChild, part);
+      next = fields.next;
     }
-    return parts;
+  }
+
+  /** @internal */
+  attributeOf(part: Part | undefined, pointer: Pointer): Attribute | undefined {
+    return pointer !== 0 && part?.attributes ? this.#attributeAt.get(pointer) : undefined;
   }
 
   #readAttributes(part: Pointer): Attribute[] {
@@ -117,7 +136,7 @@ export class Pack {
     for (let pointer; (pointer = library.c.tx_part_attribute(part, attributes.length)) !== 0;) {
       const { name, value, line, use } = library.read('tx_attribute', pointer);
       const attribute = { name, value, line, use };
-      this.attributeAt.set(pointer, attribute);
+      this.#attributeAt.set(pointer, attribute);
       attributes.push(attribute);
     }
     return attributes;
@@ -140,9 +159,9 @@ export class Pack {
     const size = library.word(library.output);
     const pieces = [];
     let done = 0;
-    for (const [pointer, attribute] of this.attributeAt) {
-      if (!values.has(attribute)) continue;
-      const { start, end } = library.read('tx_attribute', pointer);
+    const edits = [...this.#attributeAt].filter(([, attribute]) => values.has(attribute))
+      .map(([pointer, attribute]) => ({ ...library.read('tx_attribute', pointer), attribute }));
+    for (const { start, end, attribute } of edits.sort((a, b) => a.start - b.start)) {
       const value = escape(asText(values.get(attribute)), library.text(text + end, 1));
       pieces.push(library.text(text + done, start - done), value);
       done = end;
@@ -161,6 +180,7 @@ export class Pack {
     if (this.#machine.follower?.packs.has(this)) {
       throw new TrigexError('usage', 'dispose of the simulator before its packs');
     }
+    this.parts.forEach((part) => part.attributes); // while they can still be read
     collector.unregister(this);
     this.#machine.library.c.tx_pack_free(this.#pointer);
     this.#pointer = 0;
@@ -190,9 +210,9 @@ function collectFindings(
   const { library } = machine;
   const read = ({ finding, ...found }: Structs['tx_pack_finding']): PackFinding => {
     const pack = packs[found.pack];
-    const attribute = pack.attributeAt.get(found.attribute);
-    const reader = new SourceReader(library, attribute?.value ?? '');
     const part = pack.partAt.get(found.part) as Part;
+    const attribute = pack.attributeOf(part, found.attribute);
+    const reader = new SourceReader(library, attribute?.value ?? '');
     const fault = reader.finding(library.read('tx_finding', finding));
     return { ...fault, ...found, pack, part, attribute };
   };

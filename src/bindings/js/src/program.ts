@@ -92,6 +92,16 @@ export class Program<Value> {
     return isLost ? undefined : readResult(library) as Value;
   }
 
+  /** As `run`, for a text that goes into a variable: a stranger's `${...}` in it stays text. */
+  runToStore(): Value {
+    const { machine } = this;
+    const { library } = machine;
+    const program = this.pointerIn(machine);
+    machine.call(this.source, () =>
+      library.c.tx_run_to_store(machine.vm, program, library.output, library.error));
+    return readResult(library) as Value;
+  }
+
   /** Runs slowly, and reports each step and each trap that changed a value, even if it fails. */
   explain(): Explanation<Value> {
     const { machine } = this;

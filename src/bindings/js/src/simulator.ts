@@ -11,6 +11,7 @@ import { type Attribute, type Pack, type Part, pointerOf } from './pack.js';
 import { readResult } from './program.js';
 import { asBytes, asInteger, enumNames, unexpected } from './shapes.js';
 import { writeStateFile } from './state-file.js';
+import { Timeline } from './timeline.js';
 
 /** The reports whose text is the library's own, and not a pack's. */
 const MESSAGES = ['note', 'refusal'];
@@ -26,6 +27,10 @@ export interface Report {
   kind: string | undefined;
   name: string | undefined;
   text: string | undefined;
+  /** Only a call-out has one: 'says', 'shows', 'image', 'plays', 'beeps' or 'box'. */
+  verb: string | undefined;
+  /** Whose report it is, in a timeline for the whole party. */
+  player: string | undefined;
   /** Milliseconds since the first line. */
   time: number;
   /** The number of the pull that is running, and the milliseconds since it began. */
@@ -72,6 +77,12 @@ export interface SimulatorOptions {
 /** One attempt at a fight. Times are milliseconds since 1970. */
 export type Pull = Structs['tx_pull'];
 
+/** A text or image that a trigger has put on the screen. */
+export interface Aura extends Omit<Structs['tx_aura'], 'trigger' | 'action'> {
+  trigger: Part;
+  action: Part;
+}
+
 export interface Line {
   number: number;
   /** 20 for StartsCasting. */
@@ -91,14 +102,16 @@ export interface Line {
 export class Simulator {
   readonly #machine: Machine;
   readonly #onReport: SimulatorOptions['onReport'];
-  readonly #packs: Pack[] = [];
+  readonly #packs = new Set<Pack>();
   #pointer: Pointer;
   readonly #log: Pointer;
   readonly #user: Pointer;
   #line: Pointer = 0;
   /** The log holds the last lines of `feedBytes` back, in case later ones bring positions. */
   #holdsLines = false;
-  #reports: Report[] = [];
+  #timeline: Timeline | undefined;
+  /** Undefined while a timeline plays, which gives rows in their place. */
+  #reports: Report[] | undefined = [];
   #thrown: { cause: unknown } | undefined;
 
   /** @internal */
@@ -113,6 +126,7 @@ export class Simulator {
     this.#onReport = options.onReport;
     this.#user = dispatcher.add({
       tx_report_fn: (pointer) => {
+        if (!this.#reports && !this.#onReport) return;
         const report = machine.library.read('tx_report', pointer);
         this.#tell(this.#describe(report), report.context);
       },
@@ -121,7 +135,7 @@ export class Simulator {
     this.#log = allocated(c.tx_log_new(machine.plainEngine, c.tx_warning_fn(), this.#user));
     this.#pointer = allocated(
       c.tx_simulator_new(machine.plainEngine, machine.state, 0, c.tx_report_fn(), this.#user));
-    machine.follow({ world: this.#world, packs: new Set() });
+    machine.follow({ world: this.#world, packs: this.#packs });
     try {
       this.#configure(options);
     } catch (error) {
@@ -158,9 +172,23 @@ export class Simulator {
     const { c, error } = machine.library;
     const [self, pointer] = [this.#self, pointerOf(machine, pack)];
     machine.refuseIfRunning();
-    this.#packs.push(pack);
-    machine.follower?.packs.add(pack);
+    this.#packs.add(pack);
     this.#run(() => c.tx_simulator_add_pack(self, pointer, error));
+    return this.#takeReports();
+  }
+
+  /**
+   * Puts a pack in another's place, or without `next` removes that. The old pack's waiting actions
+   * and overlays end. Variables stay.
+   */
+  replace(old: Pack, next?: Pack): Report[] {
+    const machine = this.#machine;
+    const { c, error } = machine.library;
+    const [from, to] = [pointerOf(machine, old), next ? pointerOf(machine, next) : 0];
+    machine.refuseIfRunning();
+    if (next) this.#packs.add(next);
+    this.#run(() => c.tx_simulator_replace_pack(this.#self, from, to, error));
+    if (old !== next) this.#packs.delete(old);
     return this.#takeReports();
   }
 
@@ -272,6 +300,46 @@ export class Simulator {
     return due < 0 ? undefined : due;
   }
 
+  /** For playing a whole log, as the command does. A simulator has one timeline at a time. */
+  timeline(): Timeline {
+    const machine = this.#machine;
+    machine.refuseIfRunning();
+    if (this.#timeline) throw new TrigexError('usage', 'this simulator already has a timeline');
+    return this.#timeline = new Timeline({
+      library: machine.library,
+      simulator: this.#self,
+      run: (task) => this.#runUnrecorded(task),
+      describe: (report) => this.#describe(report),
+      pointerOf: (trigger) => this.#pointerOf(trigger),
+      onDispose: () => {
+        machine.refuseIfRunning();
+        this.#timeline = undefined;
+      },
+    });
+  }
+
+  // ---- Overlays ----
+
+  /** Those that are on the screen now, oldest first, with their texts evaluated anew. */
+  auras(): Aura[] {
+    const { library } = this.#machine;
+    const describe = (aura: Structs['tx_aura']) => {
+      const at = this.#packOf(aura.action)?.partAt;
+      return { ...aura, trigger: at?.get(aura.trigger), action: at?.get(aura.action) } as Aura;
+    };
+    return library.collect('tx_aura', describe, (...visit) => this.#run(() => {
+      library.checkStatus(library.c.tx_simulator_auras(this.#self, ...visit));
+      return TxStatus.ok;
+    }));
+  }
+
+  /** Ends them all, as after a wipe. With `cancels`, waiting actions go too. */
+  clear(cancels = false): void {
+    const { library } = this.#machine;
+    this.#machine.refuseIfRunning();
+    library.checkStatus(library.c.tx_simulator_clear(this.#self, cancels));
+  }
+
   // ---- The fight ----
 
   /** The line of the last `feed`, or the one that `afterLine` is called for. */
@@ -349,6 +417,7 @@ export class Simulator {
     if (this.#pointer === 0) return;
     const { c } = this.#machine.library;
     this.#machine.refuseIfRunning();
+    this.#timeline?.dispose();
     this.#machine.follow(undefined);
     c.tx_simulator_free(this.#pointer);
     c.tx_log_free(this.#log);
@@ -367,8 +436,23 @@ export class Simulator {
     }
   }
 
+  #runUnrecorded(task: () => TxStatus): void {
+    const reports = this.#reports;
+    this.#reports = undefined;
+    try {
+      this.#run(task);
+    } finally {
+      this.#reports = reports;
+    }
+  }
+
+  #packOf(part: Pointer): Pack | undefined {
+    for (const pack of this.#packs) if (pack.partAt.has(part)) return pack;
+    return undefined;
+  }
+
   #takeReports(): Report[] {
-    return this.#reports.splice(0);
+    return this.#reports?.splice(0) ?? [];
   }
 
   #warn(logLine: number, message: string): void {
@@ -378,7 +462,7 @@ export class Simulator {
   }
 
   #tell(report: Report, context: Pointer): void {
-    this.#reports.push(report);
+    this.#reports?.push(report);
     let isOver = false;
     const checkNotOver = () => {
       if (isOver) throw new TrigexError('usage', 'a firing lasts only for its call of onReport');
@@ -415,14 +499,16 @@ export class Simulator {
   #describe(report: Structs['tx_report']): Report {
     const { library } = this.#machine;
     const { type, kind, name, text, time, pull, pullTime, firing, logLine, event, error } = report;
-    const pack = report.part === 0 ? undefined : this.#packs[report.pack];
-    const attribute = pack?.attributeAt.get(report.attribute);
+    const pack = this.#packOf(report.part);
+    const part = pack?.partAt.get(report.part);
+    const attribute = pack?.attributeOf(part, report.attribute);
     const isMessage = text !== undefined && (error !== 0 || MESSAGES.includes(type));
     return {
-      type, kind, name, time, pull, pullTime, firing, logLine, event, pack, attribute,
+      type, kind, name, time, pull, pullTime, firing, logLine, event, pack, part, attribute,
+      verb: report.verb,
+      player: report.player,
       text: isMessage ? library.translate(text) : text,
       trigger: pack?.partAt.get(report.trigger),
-      part: pack?.partAt.get(report.part),
       error: error === 0 ? undefined : library.lastError(attribute?.value, error),
     };
   }

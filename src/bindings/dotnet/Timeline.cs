@@ -1,0 +1,181 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using Trigex.Interop;
+
+namespace Trigex;
+
+/// <summary>
+/// Plays a whole log as <c>trigex simulate</c> does, any number of times. Each run starts from the
+/// simulator as it was when the timeline was made.
+/// </summary>
+public sealed unsafe class Timeline : IDisposable
+{
+    private const int BlockSize = 1 << 16;
+
+    private readonly Simulator simulator;
+    private readonly TimelineHandle handle;
+
+    /// <summary>A simulator can have only one timeline at a time.</summary>
+    public Timeline(Simulator simulator)
+    {
+        this.simulator = simulator ?? throw new ArgumentNullException(nameof(simulator));
+        handle = simulator.Run(() =>
+        {
+            if (simulator.Timeline is not null)
+                throw new InvalidOperationException("The simulator already has a Timeline.");
+            TimelineHandle made = Handle.Made(Native.tx_timeline_new(simulator.Handle));
+            made.DependOn(simulator.Handle);
+            simulator.Timeline = this;
+            return made;
+        });
+    }
+
+    /// <summary>The log's pulls and players, and the counts of this run.</summary>
+    public TimelineSummary Summary =>
+        simulator.World.Use(() => new TimelineSummary(Native.tx_timeline_summarize(handle)));
+
+    /// <summary>Begins a run. Without a plan it is of the whole log.</summary>
+    public void Start(TimelinePlan? plan = null) => simulator.Change(error =>
+    {
+        plan ??= new();
+        fixed (byte* player = plan.Player is null ? null : Utf8.Name(plan.Player))
+        {
+            var native = new NativeTimelinePlan
+            {
+                StopTime = plan.StopTime.TotalMilliseconds,
+                Tick = plan.Tick.TotalMilliseconds,
+                PlayerRaw = player,
+                Pull = checked((uint)plan.Pull),
+                KeepsStates = plan.KeepsStates,
+                AllowsProvisional = plan.AllowsProvisional,
+            };
+            return Native.tx_timeline_start(handle, &native, error);
+        }
+    });
+
+    /// <summary>Compares this run with the rows of an earlier one. Call it before playing.</summary>
+    public void Expect(IEnumerable<Row> rows) => simulator.Run(() =>
+    {
+        Expect(0, null, null, null, null, null); // which stands for a run without effects
+        foreach (Row row in rows)
+        {
+            Report effect = row.Report;
+            if (effect.Type != ReportType.Effect || row.Change == RowChange.Removed)
+                continue;
+            double time = effect.Time.TotalMilliseconds;
+            foreach (string? player in row.Players.DefaultIfEmpty())
+                Expect(time, row.Trigger, effect.Kind, effect.Name, effect.Text, player);
+        }
+        return true;
+    });
+
+    /// <summary>
+    /// Plays the log, as the rows are asked for. A run that starts from a kept state seeks in it.
+    /// </summary>
+    public IEnumerable<Row> Play(Stream log)
+    {
+        byte[] block = new byte[BlockSize];
+        long expected = 0;
+        for (TimelineSummary now; !(now = Summary).IsOver;)
+        {
+            if (log.CanSeek || now.Position != expected)
+                log.Position = expected = (long)now.Position;
+            int length = log.Read(block, 0, block.Length);
+            expected += length;
+            foreach (Row row in Feed(block, length))
+                yield return row;
+        }
+    }
+
+    /// <summary>How often a trigger has fired in what this run shows.</summary>
+    public int GetFireCount(PackPart trigger) => simulator.World.Use(() =>
+        (int)Native.tx_timeline_fire_count(handle, simulator.AddressOf(trigger)));
+
+    /// <summary>The simulator stays where the last run has taken it.</summary>
+    public void Dispose()
+    {
+        lock (simulator.World.SyncRoot)
+        {
+            handle.Dispose();
+            if (simulator.Timeline == this)
+                simulator.Timeline = null;
+        }
+    }
+
+    private static byte[]? Encode(string? text) => text is null ? null : Utf8.Encode(text, out _);
+
+    private void Expect(
+        double time, string? trigger, string? kind, string? name, string? text, string? player)
+    {
+        ErrorCode status = Native.tx_timeline_expect(
+            handle, time, Encode(trigger), Encode(kind), Encode(name), Encode(text), Encode(player));
+        TrigexException.Check(status, "rows are expected after the start and before the first line");
+    }
+
+    private Row[] Feed(byte[] block, int length) => simulator.Run(() =>
+    {
+        using var lease = new Lease(handle);
+        simulator.Change(error => Native.tx_timeline_feed(handle, block, (nuint)length, error));
+        nuint count;
+        NativeRow* rows = Native.tx_timeline_take_rows(handle, &count);
+        return Callback.Copy(rows, (int)count, row => new Row(row, simulator.Read(&row->Report)));
+    });
+}
+
+/// <summary>What a run of a <see cref="Timeline"/> covers.</summary>
+public sealed class TimelinePlan
+{
+    /// <summary>Unless it is 0, only this pull is shown, and the run ends with it.</summary>
+    public int Pull { get; set; }
+
+    /// <summary>A name, a hex ID, or "all" for each member of the party.</summary>
+    public string? Player { get; set; }
+
+    /// <summary>Unless it is zero, the run ends this long after the first line.</summary>
+    public TimeSpan StopTime { get; set; }
+
+    /// <summary>Unless it is zero, the simulator's listener gets a tick at most this often.</summary>
+    public TimeSpan Tick { get; set; }
+
+    /// <summary>Keeps the state before each pull, so that later runs can start there.</summary>
+    public bool KeepsStates { get; set; }
+
+    /// <summary>Uses a kept state even though the packs have changed since.</summary>
+    public bool AllowsProvisional { get; set; }
+}
+
+/// <summary>An effect, a step of the trace, or the end of a pull.</summary>
+public sealed class Row
+{
+    internal unsafe Row(NativeRow* row, Report report)
+    {
+        (Report, Trigger, Change) = (report, row->Trigger, row->Change);
+        Players = Callback.Copy(
+            (IntPtr*)row->Players, (int)row->PlayerCount, name => Utf8.Decode((byte*)*name));
+        IsForEveryone = row->IsForEveryone;
+    }
+
+    /// <summary>What happened. At the end of a pull, its text is the outcome.</summary>
+    public Report Report { get; }
+
+    /// <summary>The trigger's name, or "".</summary>
+    public string Trigger { get; }
+
+    /// <summary>With "all", the names of those who get this row.</summary>
+    public IReadOnlyList<string> Players { get; }
+
+    /// <summary>Whether that is the whole party.</summary>
+    public bool IsForEveryone { get; }
+
+    /// <summary>How it compares with what was expected.</summary>
+    public RowChange Change { get; }
+}
+
+/// <summary>A text or image that a trigger has put on the screen.</summary>
+public sealed partial class Aura
+{
+    /// <summary>The action that showed it, whose attributes have its font and colours.</summary>
+    public PackPart? Action { get; internal set; }
+}

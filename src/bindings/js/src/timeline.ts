@@ -1,0 +1,114 @@
+// A whole log played to packs, as `trigex simulate` and the workbench show it.
+
+import { TrigexError } from './error.js';
+import { allocated, type Library } from './library.js';
+import type { Pointer, Structs, TxStatus } from './native.js';
+import type { Part } from './pack.js';
+import { asBytes } from './shapes.js';
+import type { Report } from './simulator.js';
+import { readStructs, withStructs } from './structs.js';
+
+export type TimelinePlan = Partial<Structs['tx_timeline_plan']>;
+export type TimelineSummary = Structs['tx_timeline_summary'];
+
+/** An effect, a step of the trace, or the end of a pull, whose `text` is the outcome. */
+export interface Row extends Report, Omit<Structs['tx_row'], 'report' | 'trigger'> {
+  /** A removed row has this, and no `trigger`. */
+  triggerName: string;
+}
+
+/** An effect of an earlier run. `trigger` is the trigger's name. */
+export interface ExpectedEffect {
+  time: number;
+  kind: string;
+  trigger?: string;
+  name?: string;
+  text?: string;
+  player?: string;
+}
+
+/** @internal What a timeline needs of its simulator. */
+export interface Stage {
+  library: Library;
+  simulator: Pointer<'tx_simulator'>;
+  run(task: () => TxStatus): void;
+  describe(report: Structs['tx_report']): Report;
+  pointerOf(trigger: Part): Pointer<'tx_part'>;
+  onDispose(): void;
+}
+
+/** Plays one log any number of times. Each run starts from the simulator as it was at first. */
+export class Timeline {
+  readonly #stage: Stage;
+  readonly #library: Library;
+  #pointer: Pointer<'tx_timeline'>;
+
+  /** @internal */
+  constructor(stage: Stage) {
+    this.#stage = stage;
+    this.#library = stage.library;
+    this.#pointer = allocated(stage.library.c.tx_timeline_new(stage.simulator));
+  }
+
+  get #self(): Pointer<'tx_timeline'> {
+    if (this.#pointer === 0) throw new TrigexError('usage', 'the timeline has been disposed of');
+    return this.#pointer;
+  }
+
+  /** Begins a run. Without a plan it is of the whole log, as the simulator's own player. */
+  start(plan: TimelinePlan = {}): void {
+    const library = this.#library;
+    library.withNames([plan.player], ([player]) =>
+      withStructs(library, 'tx_timeline_plan', [{ ...plan, player }], (struct) =>
+        this.#stage.run(() => library.c.tx_timeline_start(this.#self, struct, library.error))));
+  }
+
+  /** Compares this run with an earlier one. Call it after `start` and before `feed`. */
+  expect(effects: readonly ExpectedEffect[]): void {
+    const library = this.#library;
+    // An effect without a kind adds none, and stands for a run that had no effects.
+    const all: Partial<ExpectedEffect>[] = [{}, ...effects];
+    for (const { time = 0, trigger, kind, name, text, player } of all) {
+      const texts = [trigger, kind, name, text, player];
+      const status = library.withNames(texts, (pointers) => library.c.tx_timeline_expect(
+        this.#self, time, ...pointers as [Pointer, Pointer, Pointer, Pointer, Pointer]));
+      library.checkStatus(status, 'effects are expected after the start and before the first line');
+    }
+  }
+
+  /**
+   * Plays the log's next bytes, from `summary.position` on and cut anywhere, and gives the rows that
+   * came of them. `null` ends the log.
+   */
+  feed(bytes: ArrayBuffer | ArrayBufferView | null): Row[] {
+    const library = this.#library;
+    const { c, output, error } = library;
+    const chunk = bytes === null ? new Uint8Array() : asBytes(bytes);
+    if (bytes !== null && chunk.length === 0) return [];
+    library.withBytes(chunk, (block, size) =>
+      this.#stage.run(() => c.tx_timeline_feed(this.#self, block, size, error)));
+    const rows = c.tx_timeline_take_rows(this.#self, output);
+    return readStructs(library, 'tx_row', rows, library.word(output)).map(
+      ({ report, trigger, ...row }) =>
+        Object.assign(this.#stage.describe(report), row, { triggerName: trigger }));
+  }
+
+  /** The log's pulls and players, and the counts of this run. */
+  get summary(): TimelineSummary {
+    const library = this.#library;
+    return library.read('tx_timeline_summary', library.c.tx_timeline_summarize(this.#self));
+  }
+
+  /** How often a trigger has fired in what this run shows. */
+  fireCount(trigger: Part): number {
+    return this.#library.c.tx_timeline_fire_count(this.#self, this.#stage.pointerOf(trigger));
+  }
+
+  /** The simulator stays where the last run has taken it. */
+  dispose(): void {
+    if (this.#pointer === 0) return;
+    this.#stage.onDispose();
+    this.#library.c.tx_timeline_free(this.#pointer);
+    this.#pointer = 0;
+  }
+}
