@@ -182,7 +182,7 @@ public sealed unsafe class Engine : IDisposable
     private static EngineHandle NewHandle()
     {
         NativeServices services = Services.Table;
-        var config = new NativeConfig { SizeRaw = (nuint)sizeof(NativeConfig), Services = &services };
+        var config = new NativeConfig { Services = &services };
         return Native.tx_engine_new(&config);
     }
 

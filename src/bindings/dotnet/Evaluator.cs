@@ -228,6 +228,13 @@ public sealed unsafe class Evaluator : IDisposable
         return result.Text;
     }
 
+    /// <summary>Changes the state as the command's <c>:set</c> does: "l:order = MT, ST".</summary>
+    public void Assign(string line)
+    {
+        using var turn = new Turn(this);
+        TrigexException.Check(error => Native.tx_assign_line(handle, Utf8.Name(line), error));
+    }
+
     /// <summary>Evaluates slowly, and tells each step. A fault is part of the answer.</summary>
     public Explanation Explain(CompiledExpression expression)
     {

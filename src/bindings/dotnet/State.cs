@@ -105,12 +105,19 @@ public sealed unsafe class State : IDisposable
     public void Set(Store store, string name, string text)
     {
         byte[] bytes = Encode(text, out nuint length);
-        Change(error => Native.tx_set(Handle, store, Utf8.Name(name), bytes, length, error));
+        Use(error => Native.tx_set(Handle, store, Utf8.Name(name), bytes, length, error));
     }
 
     /// <summary>Makes an empty list, dict or table, in place of any that has the name.</summary>
     public void SetEmpty(Store store, string name) =>
-        Change(error => Native.tx_set_empty(Handle, store, Utf8.Name(name), error));
+        Use(error => Native.tx_set_empty(Handle, store, Utf8.Name(name), error));
+
+    /// <summary>Sets a variable as people type it: "a, b", "a=1, b=2" or "a, b | c, d".</summary>
+    public void SetTyped(Store store, string name, string text)
+    {
+        byte[] bytes = Encode(text, out nuint length);
+        Use(error => Native.tx_set_typed(Handle, store, Utf8.Name(name), bytes, length, error));
+    }
 
     /// <summary>Replaces a list.</summary>
     public void SetList(Store store, string name, IEnumerable<string> items)
@@ -132,14 +139,14 @@ public sealed unsafe class State : IDisposable
     public void Push(Store store, string name, string text)
     {
         byte[] bytes = Encode(text, out nuint length);
-        Change(error => Native.tx_list_push(Handle, store, Utf8.Name(name), bytes, length, error));
+        Use(error => Native.tx_list_push(Handle, store, Utf8.Name(name), bytes, length, error));
     }
 
     /// <summary>Sets a key of a dict, which is made if it is missing.</summary>
     public void SetKey(Store store, string name, string key, string text)
     {
         byte[] bytes = Encode(text, out nuint length);
-        Change(error => Native.tx_dict_set(
+        Use(error => Native.tx_dict_set(
             Handle, store, Utf8.Name(name), Utf8.Name(key), bytes, length, error));
     }
 
@@ -149,7 +156,7 @@ public sealed unsafe class State : IDisposable
         if (column < 1 || row < 1)
             throw new ArgumentOutOfRangeException(column < 1 ? nameof(column) : nameof(row));
         byte[] bytes = Encode(text, out nuint length);
-        Change(error => Native.tx_table_set(
+        Use(error => Native.tx_table_set(
             Handle, store, Utf8.Name(name), (nuint)column, (nuint)row, bytes, length, error));
     }
 
@@ -252,6 +259,14 @@ public sealed unsafe class State : IDisposable
             or Store.PersistentScalars
             ? ReadCells(store, name)?[0][0].Value
             : throw new ArgumentException($"{store} holds no single values.", nameof(store));
+
+    /// <summary>A variable as the one line of text that <see cref="SetTyped"/> reads.</summary>
+    public string GetTyped(Store store, string name)
+    {
+        using var text = new TextCollector();
+        Use(error => Native.tx_get_typed(Handle, store, Utf8.Name(name), text.Add, default, error));
+        return text.ToString();
+    }
 
     /// <summary>The items of a list.</summary>
     public IReadOnlyList<string>? GetList(Store store, string name) =>
@@ -365,7 +380,7 @@ public sealed unsafe class State : IDisposable
         return text.ToString();
     }
 
-    private void Change(FallibleCall call)
+    private void Use(FallibleCall call)
     {
         lock (SyncRoot)
             TrigexException.Check(call);

@@ -110,7 +110,7 @@ internal static class InspectionTests
         Check.Equal(true, twice.IsCurrent);
         engine.Unbind("r");
         Check.Equal(false, twice.IsCurrent);
-        Check.Fails(ErrorCode.Name, () => engine.CompileFormula("2r"));
+        Check.Fails(ErrorCode.Name, () => engine.CompileFormula("2 * r"));
     }
 
     public static void AComparisonSaysWhichSideFailed()
@@ -123,5 +123,14 @@ internal static class InspectionTests
             Check.Fails(ErrorCode.Math, () => rig.Evaluator.Compare("NumericLess", one, faulty));
         Check.Equal((true, faulty.Source), (error.IsOnRightSide, error.Expression));
         Check.Equal("0", rig.Evaluator.LookUp("x"));
+    }
+
+    public static void VariablesAreSetAsPeopleTypeThem()
+    {
+        using var rig = new Rig();
+        rig.State.SetTyped(Store.Lists, "sides", "左，右");
+        rig.Evaluator.Assign("d:spot = MT=1, ST=2");
+        Check.Equal("右 2", rig.Text("${l:sides[2]} ${d:spot[ST]}"));
+        Check.Equal("左, 右", rig.State.GetTyped(Store.Lists, "sides"));
     }
 }

@@ -259,5 +259,14 @@ test("chat that is stored from a template's result stays text", async () => {
   const engine = await createEngine();
   engine.state.setCaptures({ chat: '${n:1+1}' });
   engine.state.set('scalars', 'kept', engine.template('${chat}').runToStore());
-  assert.equal(engine.expand('${v:kept}'), '${n:1+1}');
+  engine.state.set('scalars', 'copy', engine.state.get('scalars', 'kept', { toStore: true }));
+  assert.equal(engine.expand('${v:kept} ${v:copy}'), '${n:1+1} ${n:1+1}');
+});
+
+test('variables are set as people type them', async () => {
+  const engine = await createEngine();
+  engine.state.setTyped('lists', 'sides', '左，右');
+  engine.assign('d:spot = MT=1, ST=2');
+  assert.equal(engine.expand('${l:sides[2]} ${d:spot[ST]}'), '右 2');
+  assert.equal(engine.state.getTyped('lists', 'sides'), '左, 右');
 });

@@ -31,7 +31,6 @@ internal sealed unsafe class HostCallbacks
     {
         var host = new NativeHost
         {
-            SizeRaw = (nuint)sizeof(NativeHost),
             User = self,
             Special = Special is null ? null : OnSpecial,
             EntityById = FindEntity is null && ListEntities is null ? null : OnEntityById,

@@ -14,7 +14,6 @@ internal static unsafe class Services
     {
         var services = new NativeServices
         {
-            SizeRaw = (nuint)sizeof(NativeServices),
             MapCase = MapCase,
             Now = Now,
             UtcOffset = UtcOffset,

@@ -88,6 +88,13 @@ export class Engine {
     return library.read('tx_result', library.output).text;
   }
 
+  /** Changes the state as the command's `:set` does: 'l:order = MT, ST' or '_me.XY = 100, 95'. */
+  assign(line: string): void {
+    const { library, vm } = this.#machine;
+    library.withName(line, (text) =>
+      this.#machine.call('', () => library.c.tx_assign_line(vm, text, library.error)));
+  }
+
   formula(source: string): Formula {
     return new Formula(this.#machine, 'formula', source);
   }

@@ -2,7 +2,7 @@ import { describeThrown, TrigexError, within } from './error.js';
 import { hostHandlers } from './host.js';
 import { allocated, type Library } from './library.js';
 import { BareNames } from './names.js';
-import { LAYOUTS, type Pointer, TxLimit, TxOption, type TxStatus } from './native.js';
+import { type Pointer, TxLimit, TxOption, type TxStatus } from './native.js';
 import { asArray, asEntries, asInteger, enumNames, enumValue } from './shapes.js';
 import { withStructs } from './structs.js';
 import type { EngineOptions, Host } from './types.js';
@@ -115,7 +115,6 @@ export class Machine {
     const { c } = this.library;
     const { special, entityById, entities } = this.#host;
     const host = {
-      size: LAYOUTS.tx_host.size,
       user: this.#user,
       special: special && c.tx_host_special(),
       entityById: entityById && c.tx_host_entity_by_id(),
@@ -130,15 +129,14 @@ export class Machine {
     const { library } = this;
     const { c } = library;
     const table = {
-      size: LAYOUTS.tx_services.size,
       user: this.#user,
       mapCase: c.tx_services_map_case(),
       convertChinese: this.#host.convertChinese && c.tx_services_convert_chinese(),
       now: c.tx_services_now(),
       utcOffset: c.tx_services_utc_offset(),
     };
-    const engine = allocated(withStructs(library, 'tx_services', [table], (services) => withStructs(
-      library, 'tx_config', [{ size: LAYOUTS.tx_config.size, services }], c.tx_engine_new)));
+    const engine = allocated(withStructs(library, 'tx_services', [table], (services) =>
+      withStructs(library, 'tx_config', [{ services }], c.tx_engine_new)));
     for (const [name, value] of asEntries(limits ?? {})) {
       if (value === undefined) continue;
       const limit = enumValue(TxLimit, name, 'limit');

@@ -64,7 +64,7 @@ export interface PackFinding extends Finding {
   trigger: string;
   /** Equal for the findings of a pack that one change would mend. */
   cause: string;
-  /** In a grouped review: how many more findings have this cause, and the lines that they are on. */
+  /** In a grouped review: how many more findings have this cause, and on which lines. */
   others: number;
   otherLines: number[];
 }

@@ -45,10 +45,21 @@ export class State {
     return writeStateFile(machine, machine.state, machine.names.values());
   }
 
-  /** Reads a capture or a variable back. Undefined if it is not set. */
-  get<S extends Store>(store: S, name: string): Stored<S> | undefined {
+  /**
+   * Reads a capture or a variable back. Undefined if it is not set. A value that will be set again
+   * should be read `toStore`, which keeps the marks by which a stranger's `${...}` stays text.
+   */
+  get<S extends Store>(store: S, name: string, { toStore = false } = {}): Stored<S> | undefined {
     const { library, state } = this.#machine;
-    return readStored(library, state, store, name) as Stored<S> | undefined;
+    return readStored(library, state, store, name, toStore) as Stored<S> | undefined;
+  }
+
+  /** A variable as the one line of text that `setTyped` reads. */
+  getTyped(store: Store, name: string): string {
+    const { library, state } = this.#machine;
+    const { c, error } = library;
+    return library.withName(name, (pointer) => library.collectText((...write) => library.check(
+      c.tx_get_typed(state, enumValue(STORES, store, 'store'), pointer, ...write, error)))) ?? '';
   }
 
   /** The names that a store has, in the order in which they were first set. */
@@ -96,6 +107,15 @@ export class State {
   /** Sets a capture or a variable: `set('lists', 'order', ['MT', 'ST'])`. */
   set<S extends Store>(store: S, name: string, value: Stores[S]): void {
     this.#writer.set(store, name, value);
+  }
+
+  /** Sets a variable as people type it: 'a, b', 'a=1, b=2' or 'a, b | c, d'. */
+  setTyped(store: Store, name: string, text: string): void {
+    const { library, state } = this.#machine;
+    const { c, error } = library;
+    this.#machine.refuseIfRunning();
+    library.check(library.withName(name, (pointer) => library.withText(text, (...typed) =>
+      c.tx_set_typed(state, enumValue(STORES, store, 'store'), pointer, ...typed, error))));
   }
 
   /** Removes one name from a store, or without a name all of them. */

@@ -22,7 +22,7 @@ function asTexts(values: unknown): string[] {
 
 /** Undefined if the name is not set. */
 export function readStored(
-  library: Library, state: Pointer, kind: Store, name: string,
+  library: Library, state: Pointer, kind: Store, name: string, isMarked: boolean,
 ): Stored<Store> | undefined {
   const { c, output } = library;
   const store = enumValue(STORES, kind, 'store');
@@ -31,8 +31,8 @@ export function readStored(
     const [columns, rows] = library.words(output, 2);
     const cell = (column: number, row: number) => {
       c.tx_get(state, store, namePointer, column, row, output);
-      const { key, text } = library.read('tx_item', output);
-      return [key, text] as const;
+      const { key, text, markedKey, markedText } = library.read('tx_item', output);
+      return isMarked ? [markedKey, markedText] as const : [key, text] as const;
     };
     const each = <T>(length: number, read: (place: number) => T) =>
       Array.from({ length }, (_, index) => read(index + 1));

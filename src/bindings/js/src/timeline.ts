@@ -77,8 +77,8 @@ export class Timeline {
   }
 
   /**
-   * Plays the log's next bytes, from `summary.position` on and cut anywhere, and gives the rows that
-   * came of them. `null` ends the log.
+   * Plays the log's next bytes, from `summary.position` on and cut anywhere, and gives the rows
+   * that came of them. `null` ends the log.
    */
   feed(bytes: ArrayBuffer | ArrayBufferView | null): Row[] {
     const library = this.#library;
