@@ -390,6 +390,10 @@ static tx_rewritten rewrite_on_numbers(const rewriter *r, uint32_t node, tx_rewr
     const tx_node *at = &r->tree.nodes[node];
     if (at->kind == TX_NODE_BINARY)
         children[1].x = tx_guard_divisor(&r->expander, at->symbol, children[1].x);
+    if (at->kind == TX_NODE_BINARY && at->symbol == TX_T_POWER)
+        children[0].x = tx_guard_base(&r->expander, children[0].x, children[1].x);
+    if (at->kind == TX_NODE_PREFIX && at->symbol == TX_T_ROOT)
+        children[0].x = tx_guard_radicand(&r->expander, children[0].x);
     tx_phrase *text = spliced(r, node, at->span.start, children);
     bool is_minus = tx_node_token(&r->tree, node)->flags & TX_TOKEN_NEGATIVE;
     if (at->kind == TX_NODE_GROUP || at->kind == TX_NODE_SIGN)

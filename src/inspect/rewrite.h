@@ -78,11 +78,16 @@ typedef struct tx_expander {
  * branch, this makes such a divisor 1. Any other right operand stays as it is. */
 tx_phrase *tx_guard_divisor(const tx_expander *e, tx_token_kind symbol, tx_phrase *right);
 
+/* Likewise, in a branch these keep a √ and a ^ from failing, and change no value that they have. */
+tx_phrase *tx_guard_radicand(const tx_expander *e, tx_phrase *radicand);
+tx_phrase *tx_guard_base(const tx_expander *e, tx_phrase *base, tx_phrase *exponent);
+
 /* In a branch, a function that can give NaN becomes if(f = f, f, 0), since an operator would stop
  * at that NaN even if the branch is not taken. */
 tx_phrase *tx_guard_call(const tx_expander *e, tx_str name, tx_phrase *call);
 
-/* These give no x where the operands are of the wrong types. */
+/* Write a member or an operator of vectors in plain numbers. If the operands are of the wrong
+ * types, the result has no x. */
 tx_rewritten tx_expand_member(const tx_expander *e, tx_rewritten vector, tx_str member);
 tx_rewritten tx_expand_negation(const tx_expander *e, tx_rewritten operand);
 tx_rewritten tx_expand_operator(const tx_expander *e, tx_rewritten left, tx_token_kind symbol,

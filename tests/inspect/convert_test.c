@@ -397,9 +397,10 @@ static void a_capture_keeps_its_value_wherever_it_stands(void **state)
     static const char *const formulas[] = {
         "${h} ?? 2π",        "${h} == 0.00 ? 2π : 1", "max（${h}，1）",
         "2 * (-${h} ?? PI)", "${h} == ${h} ? PI : 0", "${h} ?? ${h} ?? PI",
-        "1 − ${h}"};
+        "1 − ${h}",          "${h} < 0 ? k : √${h}",  "${h} > 0 ? (${h})^0.5 + (${h})^-1 : k"};
     static const char *const values[] = {"-4.79E-05", "0.00", "-2.5", "north", ""};
     plugin *host = *state;
+    plugin_bind(host, "k", -1.5);
     for (size_t i = 0; i < COUNT(formulas) * COUNT(values); i++) {
         const char *formula = formulas[i / COUNT(values)], *value = values[i % COUNT(values)];
         tx_result expected, actual = {.x = NAN};
