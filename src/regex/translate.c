@@ -34,6 +34,7 @@ typedef struct translator {
     uint32_t range_start;
     size_t open_groups, parentheses; /* the second counts those that capture, so far */
     size_t look_behind_capacity;
+    bool calls_boundary;
 } translator;
 
 static bool refuse(translator *t, tx_status status, const char *problem)
@@ -121,14 +122,20 @@ static bool put_literal(translator *t, uint32_t code_point)
 /* For \b, the two zero-width joiners are part of a word as well. */
 #define IN_WORD "[" WORD "\\x{200C}\\x{200D}]"
 
+/* \b is spelled out once, in a group after all others, and called from wherever it is used. A list
+ * of some hundred words would otherwise be too large for PCRE2. */
+#define BOUNDARY_DEFINITION "(?(DEFINE)((?(?<=" IN_WORD ")(?!" IN_WORD ")|(?=" IN_WORD "))))"
+
 static bool put_anchor(translator *t)
 {
     t->item_start = t->out.length;
-    if (tx_str_equal(t->token, TX_STR("\\b")))
-        return put(t, TX_STR("(?(?<=" IN_WORD ")(?!" IN_WORD ")|(?=" IN_WORD "))"), ATOM);
-    if (tx_str_equal(t->token, TX_STR("\\B")))
-        return put(t, TX_STR("(?(?<=" IN_WORD ")(?=" IN_WORD ")|(?!" IN_WORD "))"), ATOM);
-    return put(t, t->token, ANCHOR);
+    bool is_boundary = tx_str_equal(t->token, TX_STR("\\b"));
+    if (!is_boundary && !tx_str_equal(t->token, TX_STR("\\B")))
+        return put(t, t->token, ANCHOR);
+    t->calls_boundary = true;
+    tx_add(&t->out, is_boundary ? TX_STR("(?=(?") : TX_STR("(?!(?"));
+    tx_add_integer(&t->out, (int64_t)t->groups->count + 1);
+    return put(t, TX_STR("))"), ANCHOR);
 }
 
 static bool put_character(translator *t)
@@ -142,6 +149,7 @@ static bool put_character(translator *t)
     }
     if (code_point == '^' || code_point == '$')
         return put_anchor(t);
+    t->result.has_choice_in_group |= code_point == '|' && t->open_groups > 0;
     if (code_point == '.' || code_point == '|')
         return put(t, t->token, code_point == '.' ? ATOM : NOTHING);
     return put_literal(t, code_point);
@@ -385,6 +393,8 @@ bool tx_translate_regex(tx_arena *arena, tx_str pattern, const tx_pattern_groups
     translator t = start(arena, pattern, groups, translation, error);
     if (!translate(&t, SIZE_MAX))
         return false;
+    if (t.calls_boundary)
+        tx_add(&t.out, TX_STR(BOUNDARY_DEFINITION));
     if (t.out.status == TX_ERROR_MEMORY)
         return tx_fail_memory(error);
     if (t.out.status != TX_OK)

@@ -76,12 +76,14 @@ static void patterns_mean_what_they_do_in_dotnet(void **unused)
         {"(?<=a)(?>b+)(?!c)", "abbc abb", "0=bb"},
         {"\\b\\d\\b", "①1", "0=1"},
         {"e\\B.", "e\u0301", "0=e\u0301"},
+        {"(ab|a)[^a]+?b", "abba", "0=abb 1=a"},
         {"", "a", "0="},
         {"b", "a", "no"},
     };
     text_fixture *f = open_with_pcre2();
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_string_equal(search(f, cases[i][0], cases[i][1]), cases[i][2]);
+    assert_string_equal(search(f, repeated("\\bno\\b|", 500, "\\bgo"), "ago go"), "0=go");
     fixture_close(f);
 }
 
