@@ -22,7 +22,7 @@ typedef struct options {
 /* The section NAME is the function bench_NAME. */
 #define SECTIONS(X) \
     X(scalar) \
-    X(smooth) \
+    X(limit) X(smooth) \
     X(real) X(text) X(column) X(compile) X(growth) X(packs) X(filters) X(replay) X(simulate)
 #define DECLARE_SECTION(name) void bench_##name(const options *chosen);
 SECTIONS(DECLARE_SECTION)
@@ -63,7 +63,7 @@ FILE *open_pack_file(const options *chosen, const char *name);
 
 /* ---- notation.c. Every text that it returns is the caller's to free. ---- */
 
-typedef enum dialect { TRIGEX, EXPRTK, LUA, MUPARSER, DIALECT_COUNT } dialect;
+typedef enum dialect { TRIGEX, EXPRTK, LUA, MUPARSER, COMPILED_C, DIALECT_COUNT } dialect;
 typedef enum result_kind { NUMBER, TEST } result_kind;
 enum { MOST_OPERANDS = 6 };
 

@@ -27,7 +27,7 @@ bench:
 
 $(BUILD)/trigex-bench: $(BENCH_OBJECTS) $(BUILD)/libcli.a $(BUILD)/libtrigex.a
 	$(CXX) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(call package_flags,libs,muparser luajit) \
-	    $(CLI_LIBS) $(LIB_LIBS)
+	    $(CLI_LIBS) $(LIB_LIBS) -ldl
 
 $(BUILD)/muparser.o $(BUILD)/exprtk.o: $(BUILD)/%.o: tests/bench/%.cpp tests/bench/peer.h
 	@mkdir -p $(@D)

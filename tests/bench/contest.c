@@ -34,7 +34,7 @@ typedef struct heat {
 
 static void *prepare(const peer *who, const formula *subject)
 {
-    static const char *const names[DIALECT_COUNT] = {"trigex", "exprtk", "luajit", "muparser"};
+    static const char *const names[DIALECT_COUNT] = {"trigex", "exprtk", "luajit", "muparser", "c"};
     dialect spoken = TRIGEX;
     while (strcmp(names[spoken], who->name) != 0)
         spoken++;
@@ -186,6 +186,16 @@ void bench_scalar(const options *chosen)
     hold((contest){"scalar",
                    "Random inputs: ns per evaluation",
                    {&trigex_scalar, &exprtk_scalar, &muparser_scalar, &luajit_scalar},
+                   random_table(ROWS),
+                   12},
+         main_formulas(chosen), chosen);
+}
+
+void bench_limit(const options *chosen)
+{
+    hold((contest){"limit",
+                   "Random inputs, against compiled C: ns per evaluation",
+                   {&trigex_scalar, &compiled_c},
                    random_table(ROWS),
                    12},
          main_formulas(chosen), chosen);

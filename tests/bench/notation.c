@@ -8,41 +8,7 @@
 #include "base/number.h"
 #include "bench.h"
 #include "formula/formula.h"
-
-/* ---- What a host would write in C for an evaluator that lacks it ---- */
-
-static double modulo(double a, double b)
-{
-    return a - b * floor(a / b);
-}
-
-static double roundir(double heading, double sectors)
-{
-    double count = fabs(sectors);
-    return modulo(floor((heading * (0.5 / M_PI) + 0.5) * count + (sectors < 0 ? 0 : 0.5)), count);
-}
-
-static double roundvec(double dx, double dy, double sectors)
-{
-    return roundir(atan2(dx, dy), sectors);
-}
-
-static double dir2rad(double sector, double sectors)
-{
-    return 2 * M_PI * modulo((sector + (sectors < 0 ? 0.5 : 0)) / fabs(sectors), 1) - M_PI;
-}
-
-static double relangle(double from, double to)
-{
-    double turn = to - from;
-    return turn - 2 * M_PI * floor(turn * (0.5 / M_PI) + 0.5);
-}
-
-static double inray(double dx, double dy, double heading, double half_width)
-{
-    double sine = sin(heading), cosine = cos(heading);
-    return (fabs(dx * cosine - dy * sine) <= half_width) & (dx * sine + dy * cosine >= 0);
-}
+#include "game_functions.h"
 
 const helper helpers[] = {{"modulo", .of_2 = modulo},
                           {"roundir", .of_2 = roundir},
@@ -58,16 +24,16 @@ const helper helpers[] = {{"modulo", .of_2 = modulo},
  * counted as =, since the inputs here are numbers. */
 /* clang-format off */
 const notation notations[] = {
-    /* weight, operands, then trigex, ExprTk, Lua and muParser where they differ from the one before */
+    /* weight, operands, then trigex, ExprTk, Lua, muParser and C where they differ from the one before */
     {302, "nn", {"($1 - $2)"}, NUMBER},
     {167, "nn", {"($1 * $2)"}, NUMBER},
     {158, "nn", {"($1 + $2)"}, NUMBER},
-    {83, "nn", {"($1 / $2)"}, NUMBER},
+    {83, "nn", {"($1 / $2)", [COMPILED_C] = "((double)$1 / $2)"}, NUMBER},
     {76, "nk", {"($1 % $2)", "($1 % $2)", "fmod($1, $2)"}, NUMBER},
     {40, "nk", {"($1 %% $2)", "modulo($1, $2)", "($1 % $2)", "modulo($1, $2)"}, NUMBER},
-    {5, "nk", {"($1 // $2)", "floor($1 / $2)"}, NUMBER},
-    {6, "np", {"($1 ^ $2)"}, NUMBER},
-    {0, "nn", {"pow($1, $2)", "($1 ^ $2)"}, NUMBER},
+    {5, "nk", {"($1 // $2)", "floor($1 / $2)", [COMPILED_C] = "floor((double)$1 / $2)"}, NUMBER},
+    {6, "np", {"($1 ^ $2)", [COMPILED_C] = "pow($1, $2)"}, NUMBER},
+    {0, "nn", {"pow($1, $2)", "($1 ^ $2)", [COMPILED_C] = "pow($1, $2)"}, NUMBER},
     {0, "n", {"(-$1)"}, NUMBER},
     {0, "n", {"(√$1)", "sqrt($1)"}, NUMBER},
     {126, "cnn", {"($1 ? $2 : $3)", NULL, "($1 and $2 or $3)", "($1 ? $2 : $3)"}, NUMBER},

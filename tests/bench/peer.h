@@ -45,7 +45,7 @@ typedef struct helper {
 
 extern const helper helpers[];
 
-extern const peer exprtk_scalar, exprtk_text, muparser_scalar;
+extern const peer exprtk_scalar, exprtk_text, muparser_scalar, compiled_c;
 
 /* Defines a peer's `run` from an inline loop(prepared, uses, data). Each set of inputs gets a
  * copy of the loop in which `uses` is a constant, so FOR_USED costs nothing but its body. */
