@@ -212,6 +212,13 @@ TX_API tx_status tx_convert(const tx_engine *engine, const char *const *spelling
                             const char *source, size_t length, tx_text_fn *write, void *user,
                             tx_error *error);
 
+/* As tx_compile(), but for text that has to work in Triggernometry. The program sees no bare names
+ * or host's functions. Whatever else only trigex accepts, such as IsPointInCone, 2π or a pasted
+ * 4.79E-05, is TX_ERROR_NOT_IN_GAME when it is compiled or run, and the hint has text that works.
+ */
+TX_API tx_program *tx_compile_for_game(const tx_engine *engine, tx_mode mode, const char *source,
+                                       size_t length, tx_error *error);
+
 #ifdef __cplusplus
 }
 #endif

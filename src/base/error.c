@@ -25,6 +25,7 @@ const char *tx_status_name(tx_status status)
         [TX_ERROR_BUSY] = "busy",
         [TX_ERROR_USAGE] = "usage",
         [TX_ERROR_UNSUPPORTED] = "unsupported",
+        [TX_ERROR_NOT_IN_GAME] = "not-in-game",
     };
     return (size_t)status < TX_COUNT(names) ? names[status] : "unknown";
 }

@@ -41,7 +41,7 @@ enum {
     TX_CALL_Y,
     TX_CALL_CALLEE, /* a pointer, in two words */
     TX_CALL_SCRATCH = TX_CALL_CALLEE + 2,
-    TX_CALL_GUARD, /* the call is made only if this is 1 */
+    TX_CALL_CONDITION, /* the call is made only if this is 1 */
     TX_CALL_COUNT,
     TX_CALL_ARGS
 };
@@ -130,7 +130,8 @@ static inline uint16_t tx_link_at(const uint32_t *instruction)
     return (uint16_t)*instruction;
 }
 
-/* If so, only one operand reads its result. */
+/* Whether the instruction's link also does the next one. Nothing else then reads its result, so a
+ * kernel may join the two as well. */
 static inline bool tx_starts_run(const uint32_t *instruction)
 {
     return tx_link_at(instruction) / TX_ENDING_COUNT > TX_LAST_SINGLE_LINK;

@@ -1,5 +1,16 @@
-/* From a graph to bytecode: drops what is unused, plans skips, assigns registers and chooses links.
- */
+/* From a graph of values to bytecode. `x > 0 ? sin(x) : 2` arrives as the graph on the left:
+ *
+ *     1  input x        4  FACING 1           SKIP_UNLESS_ABOVE x, 0   (to the last line)
+ *     2  constant 0     5  its cosine         t = SIN x
+ *     3  ABOVE 1, 2     6  constant 2         return IF_ABOVE x, 0, t, 2
+ *                       7  IF 3, 4, 6
+ *
+ * 1. count_uses() finds what the result depends on. Nothing reads the cosine, so a SIN will do.
+ * 2. plan_choices() puts a skip before a side that is slow, and lets a choice make its own
+ *    comparison, which leaves value 3 unused.
+ * 3. lay_out() gives registers to the inputs, the constants and the pasted values.
+ * 4. write_instructions() goes through the values in order. A temporary register is free again
+ * after its last use. Each instruction is also told which link runs it; see links.h. */
 #include "bytecode/graph.h"
 
 /* An instruction that was just written, and that a run of instructions may go on from. */
@@ -91,7 +102,8 @@ static unsigned cost_of(uint32_t op)
 #undef AS_CASE
 }
 
-/* A skip on an order makes that comparison itself, as the choice will. */
+/* Makes the skip for a side. If the condition is < or one of its kin, the skip makes that
+ * comparison itself, as the choice will, so that the comparison needs no instruction. */
 static skip skip_on(const emitter *out, bool if_true, tx_ref condition, tx_ref last)
 {
     const tx_graph_value *test = &out->values[condition];
@@ -103,7 +115,9 @@ static skip skip_on(const emitter *out, bool if_true, tx_ref condition, tx_ref l
                   .last = last};
 }
 
-/* Looks back from a side for the instructions that nothing after that side reads. */
+/* Plans a skip over the instructions that only this side of a choice needs, if they are slow
+ * enough. They end at `side`, and reach back to the first value that something after `side` reads.
+ */
 static void plan_skip(emitter *out, const tx_ref *last_readers, bool if_true, tx_ref condition,
                       tx_ref side)
 {
@@ -130,7 +144,8 @@ static void plan_skip(emitter *out, const tx_ref *last_readers, bool if_true, tx
         out->skips[start] = skip_on(out, if_true, condition, last);
 }
 
-/* Outer choices come first, so that theirs is the skip where two would start together. */
+/* Plans the skips of all choices. Only one skip can start at an instruction, so the outer choices,
+ * whose skips go furthest, are taken first. */
 static bool plan_skips(emitter *out, tx_arena *arena, tx_refs result)
 {
     tx_ref *last_readers = tx_arena_zeroed(arena, out->count, sizeof *last_readers);
@@ -196,8 +211,9 @@ static bool plan_choices(emitter *out, tx_arena *arena, tx_refs result)
         link = TX_LINK_OF(first, second, p, last, q); \
         break;
 
-/* If there is a link for the run from `start` to `end`, the first instruction now names it, and
- * is returned. */
+/* Looks for one link that does all the instructions from `start` to `end`; sequences.h explains p
+ * and q. If there is one, writes it into the head of `start` and returns `start`. Otherwise NULL.
+ */
 static TX_NOINLINE uint32_t *link_run(uint32_t *start, tx_op second, uint32_t p,
                                       const uint32_t *end, uint32_t q)
 {
@@ -211,7 +227,7 @@ static TX_NOINLINE uint32_t *link_run(uint32_t *start, tx_op second, uint32_t p,
     return start;
 }
 
-/* Changes the ending of every link that ends with this instruction. */
+/* Makes every link that ends with this instruction hand its result on, and not store it. */
 static void hand_on(const written *last)
 {
     *last->at += TX_HANDS_ON;
@@ -257,7 +273,8 @@ static uint32_t place_of_previous(const emitter *out, tx_op op, tx_ref *operands
 
 /* ---- Registers ---- */
 
-/* Each value is at most a constant, or a skip and an instruction. */
+/* Allocates code with room for the worst case, in which every value is a skip and an instruction.
+ */
 static tx_code *new_code(const tx_graph *graph)
 {
     size_t head = sizeof(tx_code) + TX_QUICK_CONSTANTS * sizeof(double);
@@ -395,7 +412,7 @@ static void write_call(emitter *out, tx_ref ref)
     out->next[TX_CALL_CALLEE + 1] = 0; /* a pointer may fill only one word */
     memcpy(out->next + TX_CALL_CALLEE, &callee, sizeof callee);
     out->next[TX_CALL_SCRATCH] = out->scratch;
-    out->next[TX_CALL_GUARD] = consume(out, call->operands[0]);
+    out->next[TX_CALL_CONDITION] = consume(out, call->operands[0]);
     out->next[TX_CALL_COUNT] = call->count;
     for (uint32_t i = 0; i < call->count; i++)
         out->next[TX_CALL_ARGS + i] = consume(out, call->operands[i + 1]);

@@ -78,7 +78,8 @@ bool tx_graph_init(tx_graph *graph, tx_arena *arena, size_t expected_values)
     return true;
 }
 
-/* Finds or adds a value, and leaves room for its second result. */
+/* Returns the equal value that the graph has, or else adds this one and leaves room for its second
+ * result. */
 static TX_INLINE tx_ref intern(tx_graph *graph, const tx_graph_value *value)
 {
     if (graph->count + 2 > graph->capacity && !resize(graph, 2 * graph->capacity))
@@ -287,7 +288,7 @@ tx_refs tx_facing(tx_graph *graph, tx_ref heading)
 }
 
 static tx_refs call_or_fold(tx_graph *graph, const tx_callee *callee, const tx_ref *args,
-                            size_t count, tx_ref guard)
+                            size_t count, tx_ref condition)
 {
     const tx_refs failed = {FAILED, FAILED};
     tx_graph_call *call = tx_arena_alloc(graph->arena, sizeof *call + (count + 1) * sizeof *args);
@@ -310,14 +311,14 @@ static tx_refs call_or_fold(tx_graph *graph, const tx_callee *callee, const tx_r
     call->callee = callee;
     call->count = (uint32_t)count;
     call->operands[0] =
-        guard != TX_NO_REF && tx_has_effects(callee) ? guard : tx_constant(graph, 1);
+        condition != TX_NO_REF && tx_has_effects(callee) ? condition : tx_constant(graph, 1);
     return intern_pair(graph,
                        &(tx_graph_value){.op = TX_OP_CALL, .count = call->count + 1, .call = call});
 }
 
 tx_refs tx_call_out(tx_graph *graph, const tx_callee *callee, const tx_ref *args, size_t count,
-                    tx_ref guard)
+                    tx_ref condition)
 {
-    tx_refs result = call_or_fold(graph, callee, args, count, guard);
+    tx_refs result = call_or_fold(graph, callee, args, count, condition);
     return callee->vector ? result : tx_scalar(result.x);
 }

@@ -32,7 +32,7 @@ enum {
 typedef struct tx_graph_call {
     const tx_callee *callee;
     uint32_t count;
-    tx_ref operands[]; /* the guard, then the arguments */
+    tx_ref operands[]; /* the condition, then the arguments */
 } tx_graph_call;
 
 typedef struct tx_graph_value {
@@ -74,9 +74,9 @@ tx_ref tx_rounded(tx_graph *graph, tx_ref ref);
 /* The sine and cosine. */
 tx_refs tx_facing(tx_graph *graph, tx_ref heading);
 
-/* A callee with effects is called only if the guard is 1. TX_NO_REF means always. */
+/* A callee with effects is called only if the condition is 1. TX_NO_REF means always. */
 tx_refs tx_call_out(tx_graph *graph, const tx_callee *callee, const tx_ref *args, size_t count,
-                    tx_ref guard);
+                    tx_ref condition);
 
 static inline bool tx_is_constant(const tx_graph *graph, tx_ref ref, double *number)
 {

@@ -1,6 +1,17 @@
-/* The body of a set of kernels. Before including it, a file defines TX_FOR_COLUMNS and TX_KERNELS,
- * the name of the table. For vector instructions it also defines TX_LANES, and to use SLEEF,
- * TX_SLEEF(name, precision) and the type `lanes`. */
+/* Kernels, which run code over columns: each is one instruction as a loop over a block of rows.
+ *
+ * For `(x - 100) * y`, vm/columns.c calls a single kernel, since two of + - * / can share a loop:
+ *
+ *     for each row: out[row] = (in[0][row] - fixed[1]) * in[2][row]
+ *
+ * An operand that is the same in all rows, as 100 is, is called uniform, and is read only once. So
+ * the macros write several forms of each loop. The number in a form's name has a bit for each
+ * uniform operand: the loop above is kernel_SUB_MUL_0_2. The C compiler vectorises the loops, and
+ * SLEEF does the functions that it cannot.
+ *
+ * This file is compiled once for each instruction set. The file that includes it defines
+ * TX_FOR_COLUMNS and TX_KERNELS, the name of the table to make. For vector instructions it also
+ * defines TX_LANES, and to use SLEEF, TX_SLEEF(name, precision) and the type `lanes`. */
 #include "bytecode/arithmetic.h"
 #include "bytecode/machine.h"
 
@@ -13,12 +24,14 @@
 #define INDEPENDENT
 #endif
 
-/* The rounding changes nothing, but tells the compiler that there is no tail. */
+/* `rows` is a multiple of TX_STRIDE already. Saying so spares each loop the code for leftover rows.
+ */
 #define FOR_EACH_ROW \
     const size_t end = rows / TX_STRIDE * TX_STRIDE; \
     INDEPENDENT for (size_t row = 0; row < end; row++)
 
-/* For each number of operands, the places where triggers have their constants. */
+/* For each number of operands, the sets of uniform ones that get a form. They are the places where
+ * real triggers have their constants. */
 /* clang-format off */
 #ifdef TX_LANES
 #define FORMS_2(X, ...) X(__VA_ARGS__, 2) X(__VA_ARGS__, 1)

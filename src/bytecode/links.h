@@ -1,5 +1,19 @@
-/* The body of a set of links. A file defines TX_LINKS, the name of the table, and
- * TX_LINKS_HAVE_SEQUENCES, and then includes this. */
+/* Links, which are the quick way to run short code: threaded code, with superinstructions.
+ *
+ * A link is a function that does one to three instructions, and ends by calling the link of the
+ * next one. Compilers turn that call into a jump. `sqrt(x * 2 + 1) - y` compiles to
+ *
+ *     t = MUL x, 2        one link does these two, and hands t on in a processor register
+ *     t = ADD t, 1
+ *     t = SQRT t          another does these two, and returns the result to the host
+ *     return SUB t, y
+ *
+ * The macros here write three links for each opcode of opcodes.h and each sequence of sequences.h:
+ * do_NAME stores its result in the frame, hand_on_NAME passes it to the next link as `first`, and
+ * return_NAME ends the run. emit.c chooses among them.
+ *
+ * This file is compiled once for each instruction set. The file that includes it defines TX_LINKS,
+ * the name of the table to make, and TX_LINKS_HAVE_SEQUENCES. */
 #include "bytecode/arithmetic.h"
 #include "bytecode/machine.h"
 
@@ -33,8 +47,10 @@ static TX_INLINE tx_status finish(tx_machine *machine, const tx_program *program
     return TX_OK;
 }
 
-/* run_ADD() and so on compute the instruction at `at`. Its operand `place` is `previous`, and if it
- * `combines`, the other of its first two is `earlier`. The links pass constants for those two. */
+/* run_ADD() and so on compute the instruction at `at`. Its operands come from the frame, except for
+ * results of the same link: operand number `place` is `previous`, and if the instruction `combines`
+ * two such results, the other of its first two operands is `earlier`. `place` and `combines` are
+ * constants in every link, so the compiler removes the tests. */
 #define OPERAND(index) \
     ((index) == place ? previous : combines && (index) < 2 ? earlier : frame[at[2 + (index)]])
 #define AS_RUN(name, arity, value) \
@@ -89,7 +105,8 @@ TX_OPCODES(AS_SINGLE_LINKS)
 #define AS_SEQUENCE_LINKS(first, second, p, last, q) \
     SEQUENCE_LINKS(first##_##second##_##p##_##last##_##q, first, second, p, last, q)
 
-/* A set can do without the runs, since the link of a run's first instruction will do as well. */
+/* A table can do without the sequences: the link of the first instruction alone goes on to the
+ * rest. */
 #if TX_LINKS_HAVE_SEQUENCES
 TX_SEQUENCES(AS_SEQUENCE_LINKS)
 #define AS_SEQUENCE_ENTRIES(first, second, p, last, q) \

@@ -43,15 +43,15 @@ void tx_execute_call(const uint32_t *at, double *frame, tx_effects *effects)
     const tx_callee *callee = tx_callee_at(at);
     double *args = frame + at[TX_CALL_SCRATCH];
     uint32_t count = at[TX_CALL_COUNT];
-    double guard = frame[at[TX_CALL_GUARD]];
+    double condition = frame[at[TX_CALL_CONDITION]];
     for (uint32_t i = 0; i < count; i++) {
         args[i] = frame[at[TX_CALL_ARGS + i]];
-        guard = checked(guard, args[i]);
+        condition = checked(condition, args[i]);
     }
     tx_vec2 result = {NAN, NAN};
-    if (guard == 1 && tx_has_effects(callee))
+    if (condition == 1 && tx_has_effects(callee))
         result.x = call_with_effects(callee, args, count, effects);
-    else if (guard == 1)
+    else if (condition == 1)
         result = tx_call_pure(callee, args, count);
     frame[at[TX_CALL_X]] = result.x;
     frame[at[TX_CALL_Y]] = result.y;

@@ -102,7 +102,7 @@ typedef struct tx_kernel_form {
 typedef struct tx_kernels {
     const tx_kernel_form *by_opcode[TX_LISTED_OP_COUNT];
 
-    /* Two of + - * / in one pass: by the first, the last, and the place of the first's result in
+    /* Two of + - * / in one loop: by the first, the last, and the place of the first's result in
      * the last. The operands are the first's two and the last's other one. */
     const tx_kernel_form *by_pair[TX_ARITHMETIC_COUNT][TX_ARITHMETIC_COUNT][2];
 

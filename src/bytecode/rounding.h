@@ -13,8 +13,8 @@
 /* The numbers from 2^n up to 2^(n+1) hold at most one power of ten, so they need one of two scales.
  */
 typedef struct tx_scales {
-    double border;
-    double below, above; /* the scale on either side of the border */
+    _Alignas(64) double border; /* a row to a cache line, which also makes the index one shift */
+    double below, above;        /* the scale on either side of the border */
     double below_inverse, above_inverse;
 } tx_scales;
 
@@ -34,12 +34,11 @@ typedef struct tx_scales {
 #define TX_4_ROWS(n) TX_ROW(n) TX_ROW((n) + 1) TX_ROW((n) + 2) TX_ROW((n) + 3)
 #define TX_16_ROWS(n) TX_4_ROWS(n) TX_4_ROWS((n) + 4) TX_4_ROWS((n) + 8) TX_4_ROWS((n) + 12)
 
-/* NULL unless the number is 0, or its magnitude is from 2^-20 up to 2^44. */
+/* NULL unless the number is 0, or its magnitude is from 2^-16 up to 2^48. */
 static TX_INLINE const tx_scales *tx_scales_for(double number)
 {
-    static const tx_scales rows[64] = {TX_16_ROWS(-20) TX_16_ROWS(-4) TX_16_ROWS(12)
-                                           TX_16_ROWS(28)};
-    const uint64_t least = (uint64_t)(1023 - 20) << 53, beyond = (uint64_t)(1023 + 44) << 53;
+    static const tx_scales rows[64] = {TX_16_ROWS(-16) TX_16_ROWS(0) TX_16_ROWS(16) TX_16_ROWS(32)};
+    const uint64_t least = (uint64_t)(1023 - 16) << 53, beyond = (uint64_t)(1023 + 48) << 53;
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
     uint64_t magnitude = bits << 1; /* taking 1 away turns 0 into the largest */
@@ -57,12 +56,13 @@ static TX_INLINE double tx_round_quickly(double number)
         return NAN;
     double scale = if_greater(row->border, fabs(number), row->below, row->above);
 #ifdef __FMA__
-    /* The inverse and its error together are good to 2^-104. No quotient of 15 digits by a scale up
-     * to 10^21 lies that near to halfway between two doubles, so this equals the division. */
+    /* The second product makes up for the inverse's error, to within 2^-100. No quotient of 15
+     * digits by a scale up to 10^19 lies that near to halfway between two doubles, so this is
+     * exactly what the division would give, in less time. */
     double inverse = if_greater(row->border, fabs(number), row->below_inverse, row->above_inverse);
     double digits = fma(number, scale, no_fraction) - no_fraction;
     double dropped = fma(number, scale, -digits);
-    double rounded = fma(digits, inverse, digits * (fma(-inverse, scale, 1) * inverse));
+    double rounded = fma(digits, inverse, number * fma(-inverse, scale, 1));
 #else
     double digits = (number * scale + no_fraction) - no_fraction;
     double dropped = number * scale - digits, rounded = digits / scale;

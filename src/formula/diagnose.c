@@ -93,6 +93,66 @@ bool tx_fail_unknown_function(const tx_compiler *compiler, const tx_token *word)
     return tx_at(compiler->error, word->span);
 }
 
+/* ---- What Triggernometry refuses ---- */
+
+static bool refuse(tx_error *message, const char *what, tx_str text, tx_span place)
+{
+    tx_set_error(message, TX_ERROR_NOT_IN_GAME, "Triggernometry rejects %s '%.*s'", what,
+                 TX_QUOTE(text));
+    tx_at(message, place);
+    return true;
+}
+
+/* Triggernometry takes the minus of 1e-5 for an operator, unless that number is the whole formula.
+ */
+static bool is_split_at_exponent(const tx_tree *tree, tx_str word)
+{
+    double number;
+    tx_str rest = tx_str_from(word, word.length > 0);
+    return (tx_str_has(rest, '-') || tx_str_has(rest, '+')) && tx_read_decimal(word, &number) &&
+           !tx_read_float_text(tx_str_in(tree->source, tree->nodes[tree->count - 1].span), &number);
+}
+
+/* The token names the first overload, which for Lerp is not the added one that gives a vector. */
+static bool is_added_call(const tx_token *name, const tx_term *result)
+{
+    return tx_is_added_name(name->function, name->text) ||
+           (result->kind == TX_TERM_VECTOR && tx_next_overload(name->function));
+}
+
+/* Triggernometry puts a constant's digits in its place even in raw text, as in hex2dec(e). */
+static bool is_replaced_in_raw_text(const tx_token *word)
+{
+    const tx_function *function = word[-2].function;
+    return tx_find_constant(word->text, false) && isnan(function->read(TX_STR("2.7")));
+}
+
+bool tx_is_refused_by_game(const tx_compiler *compiler, uint32_t node, tx_error *message)
+{
+    const tx_tree *tree = &compiler->tree;
+    const tx_token *token = tx_node_token(tree, node);
+    const tx_term *term = &compiler->terms[node];
+    if (term->kind == TX_TERM_WORD && term->is_lenient) {
+        const tx_token *word = &tree->tokens[term->token];
+        return refuse(message, N_("the spelling"), word->text, word->span);
+    }
+    if (token->kind == TX_T_TIGHT && token[1].kind == TX_T_WORD) /* the 2π of √2π */
+        return refuse(message, N_("the spelling"), tx_str_in(tree->source, token[1].span),
+                      token[1].span);
+    if (token->kind == TX_T_FUNCTION && is_added_call(token, term))
+        return refuse(message, N_("the function"), token->text, token->span);
+    if (token->kind != TX_T_WORD)
+        return false;
+    if (token->flags & TX_TOKEN_RAW)
+        return is_replaced_in_raw_text(token) &&
+               refuse(message, N_("the constant"), token->text, token->span) &&
+               !tx_hint(message, "write hex digits in capitals");
+    return is_split_at_exponent(tree, token->text) &&
+           refuse(message, N_("the signed exponent of"), token->text, token->span);
+}
+
+/* ---- Describing the step that failed ---- */
+
 /* 1e999 is hex digits too, but hardly meant so. */
 static bool has_exponent(tx_str word)
 {
@@ -147,7 +207,7 @@ bool tx_blame_unknown_name(const tx_compiler *compiler, uint32_t node)
         return false;
     for (uint32_t below = compiler->tree.nodes[node].first; below < node; below++) {
         const tx_term *term = &compiler->terms[below];
-        if (term->kind != TX_TERM_WORD || term->value.x == TX_NO_REF ||
+        if (term->kind != TX_TERM_WORD || term->value.x == TX_NO_REF || term->is_lenient ||
             !tx_always_fails(&compiler->graph, term->value.x))
             continue;
         const tx_token *word = &compiler->tree.tokens[term->token];
@@ -206,7 +266,9 @@ void tx_diagnose(const tx_trace *trace)
     for (uint32_t child; (child = failing_child(trace, node)) != TX_NO_NODE;)
         node = child;
     const tx_term *term = &compiler->terms[node];
-    if (term->kind == TX_TERM_WORD)
+    if (term->kind == TX_TERM_WORD && term->is_lenient && term->is_text)
+        tx_is_refused_by_game(compiler, node, compiler->error);
+    else if (term->kind == TX_TERM_WORD)
         describe_word(compiler, &compiler->tree.tokens[term->token]);
     else
         describe(trace, node);

@@ -44,11 +44,12 @@ uint64_t tx_next_serial(const tx_engine *engine);
 typedef struct tx_scope {
     const tx_engine *engine;
     size_t binding_count; /* the engine's version then */
+    bool is_for_game;     /* what Triggernometry refuses is an error */
 } tx_scope;
 
 static inline tx_scope tx_current_scope(const tx_engine *engine)
 {
-    return (tx_scope){engine, engine->version};
+    return (tx_scope){engine, engine->version, false};
 }
 
 /* How many of the engine's bindings the scope sees. They are the first ones. */

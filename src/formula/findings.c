@@ -237,14 +237,6 @@ void tx_report_traps(const tx_reporter *reporter, const tx_trace *trace)
 
 /* ---- The names that a formula reads, and what in it Triggernometry would reject ---- */
 
-static void warn_addition(const tx_reporter *reporter, const tx_token *token, const char *what)
-{
-    tx_error message;
-    tx_set_error(&message, TX_OK, "Triggernometry rejects %s '%.*s'", what, TX_QUOTE(token->text));
-    tx_at(&message, token->span);
-    tx_warn(reporter, "trigex-only", &message);
-}
-
 static void lint_word(const tx_reporter *reporter, const tx_compiler *compiler,
                       const tx_token *word)
 {
@@ -254,13 +246,6 @@ static void lint_word(const tx_reporter *reporter, const tx_compiler *compiler,
         binding = tx_scope_name(compiler->scope, tx_str_slice(word->text, 0, dot));
     if (binding)
         tx_report_read(reporter, TX_READ_INPUT, (int)binding->slot, binding->name, word->span);
-
-    double number;
-    bool has_signed_exponent = tx_str_has(word->text, '-') || tx_str_has(word->text, '+');
-    bool is_alone = compiler->tree.count == 1 ||
-                    (compiler->tree.count == 2 && compiler->tree.nodes[1].kind == TX_NODE_SIGN);
-    if (has_signed_exponent && !is_alone && tx_read_decimal(word->text, &number))
-        warn_addition(reporter, word, N_("the signed exponent of"));
 }
 
 /* In ${x}＞3 the operator joins the word, which is then no number whatever is pasted. Without a
@@ -290,14 +275,6 @@ static void lint_product(const tx_reporter *reporter, const tx_compiler *compile
     const tx_binding *binding = tx_scope_name(compiler->scope, name);
     if (binding)
         tx_report_read(reporter, TX_READ_INPUT, (int)binding->slot, binding->name, word->span);
-    warn_addition(reporter, word, N_("the spelling"));
-}
-
-/* The token names the first overload, which for Lerp is not the added one that gives a vector. */
-static bool is_added_call(const tx_token *name, const tx_term *result)
-{
-    return tx_is_added_name(name->function, name->text) ||
-           (result->kind == TX_TERM_VECTOR && tx_next_overload(name->function));
 }
 
 void tx_lint_formula(const tx_reporter *reporter, const tx_compiler *compiler)
@@ -309,8 +286,9 @@ void tx_lint_formula(const tx_reporter *reporter, const tx_compiler *compiler)
             lint_word(reporter, compiler, token);
         if (token->kind == TX_T_HOLE)
             lint_pasted_word(reporter, &compiler->tree, node);
-        if (token->kind == TX_T_FUNCTION && is_added_call(token, term))
-            warn_addition(reporter, token, N_("the function"));
+        tx_error refusal;
+        if (tx_is_refused_by_game(compiler, node, &refusal))
+            tx_warn(reporter, "trigex-only", &refusal);
         if (term->kind == TX_TERM_WORD && term->is_lenient)
             lint_product(reporter, compiler, &compiler->tree.tokens[term->token]);
     }

@@ -27,7 +27,7 @@ tx_lexer_settings tx_lexer_settings_for(const tx_scope *scope)
 
 /* ---- Calls: fitting the arguments to a function's parameters ---- */
 
-/* Blames the last vector among the arguments. */
+/* Reports the last vector among the arguments as being where a number is needed. */
 static bool fail_vector(tx_compiler *compiler, uint32_t call)
 {
     uint32_t argument = call - 1;
@@ -79,7 +79,8 @@ static bool is_unread_hole(const tx_compiler *compiler, uint32_t node)
     return term->kind == TX_TERM_HOLE && term->value.x == TX_NO_REF && !is_raw(compiler, node);
 }
 
-/* Also sets what is known to be missing. */
+/* Counts the numbers among the arguments, a vector as two. A hole that is known to bring a pair
+ * counts as one here, and adds the other to args->missing. */
 static size_t count_numbers(tx_compiler *compiler, arguments *args)
 {
     size_t count = args->node_count;
@@ -143,7 +144,8 @@ static tx_refs compute(tx_compiler *compiler, const tx_function *function, const
     if (function->build)
         return function->build(&compiler->graph, args->numbers, args->count);
     if (callee->number || callee->vector || tx_has_effects(callee))
-        return tx_call_out(&compiler->graph, callee, args->numbers, args->count, compiler->guard);
+        return tx_call_out(&compiler->graph, callee, args->numbers, args->count,
+                           compiler->condition);
     return tx_scalar(args->numbers[0]);
 }
 
@@ -233,16 +235,17 @@ static TX_INLINE bool lower_node(tx_compiler *compiler, uint32_t node)
     return true;
 }
 
-/* The bytecode computes both sides of every choice, which only a call with effects could notice.
- * So such a call gets a guard, and this works out the guard of what follows a node.
- * guards[n] is the one that was in force when node n was reached. */
-static tx_ref guard_after(tx_compiler *compiler, uint32_t node, const tx_ref *guards)
+/* The bytecode computes both sides of every choice, but a host's function must not be called on the
+ * side that is not taken. So such a call has a condition: a value that is 1 if a run reaches it. In
+ * `a ? f(1) : g(2)` that is `a` for f, and `!a` for g. This works out the condition of whatever
+ * follows a node. conditions[n] is the one that was in force when node n was reached. */
+static tx_ref condition_after(tx_compiler *compiler, uint32_t node, const tx_ref *conditions)
 {
     const tx_tree *tree = &compiler->tree;
     uint32_t parent = tree->nodes[node].parent;
     tx_laziness laziness = parent == TX_NO_NODE ? TX_EAGER : tx_laziness_of(tree, parent);
     if (laziness == TX_EAGER || node + 1 == parent)
-        return guards[tree->nodes[node].first];
+        return conditions[tree->nodes[node].first];
 
     bool is_first = tree->nodes[node].first == tree->nodes[parent].first;
     bool before_else = laziness == TX_LAZY_IF && !is_first;
@@ -250,28 +253,28 @@ static tx_ref guard_after(tx_compiler *compiler, uint32_t node, const tx_ref *gu
     tx_ref passes = tx_value_of_node(compiler, test).x;
     if (before_else || laziness == TX_LAZY_OR)
         passes = TX_OPERATE(&compiler->graph, NOT, passes);
-    return TX_OPERATE(&compiler->graph, AND, guards[tree->nodes[test].first], passes);
+    return TX_OPERATE(&compiler->graph, AND, conditions[tree->nodes[test].first], passes);
 }
 
 static bool lower_conditionally(tx_compiler *compiler)
 {
-    tx_ref *guards = tx_arena_array(compiler->arena, compiler->tree.count, sizeof *guards);
-    if (!guards)
+    tx_ref *conditions = tx_arena_array(compiler->arena, compiler->tree.count, sizeof *conditions);
+    if (!conditions)
         return tx_fail_memory(compiler->error);
-    compiler->guard = tx_constant(&compiler->graph, 1);
+    compiler->condition = tx_constant(&compiler->graph, 1);
     for (uint32_t node = 0; node < compiler->tree.count; node++) {
-        guards[node] = compiler->guard;
-        compiler->guard = guards[compiler->tree.nodes[node].first];
+        conditions[node] = compiler->condition;
+        compiler->condition = conditions[compiler->tree.nodes[node].first];
         if (!lower_node(compiler, node))
             return tx_blame_unknown_name(compiler, node);
-        compiler->guard = guard_after(compiler, node, guards);
+        compiler->condition = condition_after(compiler, node, conditions);
     }
     return true;
 }
 
 static bool lower_plainly(tx_compiler *compiler)
 {
-    compiler->guard = TX_NO_REF;
+    compiler->condition = TX_NO_REF;
     for (uint32_t node = 0; node < compiler->tree.count; node++)
         if (!lower_node(compiler, node))
             return tx_blame_unknown_name(compiler, node);
@@ -309,6 +312,16 @@ static bool lower_tree(tx_compiler *compiler, const tx_tokens *tokens)
     return true;
 }
 
+/* A word such as 2π is left to fail as plain text does, which it need not on a side of ?: */
+static bool check_for_game(const tx_compiler *compiler)
+{
+    for (uint32_t node = 0; node < compiler->tree.count; node++)
+        if (!compiler->terms[node].is_lenient &&
+            tx_is_refused_by_game(compiler, node, compiler->error))
+            return false;
+    return true;
+}
+
 bool tx_build_graph(tx_compiler *compiler, tx_str source, const tx_tokens *tokens)
 {
     if (!tx_parse_formula(source, tokens, compiler->arena, &compiler->tree, compiler->error))
@@ -321,7 +334,8 @@ bool tx_build_graph(tx_compiler *compiler, tx_str source, const tx_tokens *token
 
     /* The tree is lowered for Triggernometry's arithmetic until an addition shows otherwise. It is
      * lowered again only if what came before the addition would have come out differently. */
-    bool lowered = lower_tree(compiler, tokens);
+    bool lowered =
+        lower_tree(compiler, tokens) && (!compiler->scope->is_for_game || check_for_game(compiler));
     if (lowered && !compiler->has_addition)
         lowered = tx_compute_both_sides(compiler);
     else if (lowered && (compiler->has_rounded || tokens->has_effects))

@@ -76,7 +76,7 @@ typedef struct tx_compiler {
     tx_load *loads;
     size_t load_count, load_capacity;
     tx_ref *hole_numbers; /* so that a hole that repeats is loaded once */
-    tx_ref guard;         /* 1 if a run reaches the node that is being lowered */
+    tx_ref condition;     /* 1 if a run reaches the node that is being lowered */
 
     /* A formula gets Triggernometry's arithmetic unless it has an addition: a bare name, a vector,
      * a host's function or one that only trigex has. Lowering finds that out as it goes. */

@@ -29,6 +29,7 @@ static inline tx_ref tx_as_kept(tx_compiler *compiler, tx_ref exact)
     return kept;
 }
 
+/* Points the error at a node's text. Returns false, so that a caller can `return` it. */
 static inline bool tx_blame(const tx_compiler *compiler, uint32_t node)
 {
     return tx_at(compiler->error, compiler->tree.nodes[node].span);
@@ -47,7 +48,7 @@ static inline tx_laziness tx_laziness_of(const tx_tree *tree, uint32_t node)
     return function ? function->laziness : tx_operator_of(token->kind)->laziness;
 }
 
-/* ---- diagnose.c. Each of these fills in the error and returns false. ---- */
+/* ---- diagnose.c. Most of these fill in the error and return false. ---- */
 
 /* `user` is the operator or function that wanted a number. */
 TX_COLD bool tx_fail_vector(const tx_compiler *compiler, uint32_t node, uint32_t user);
@@ -56,6 +57,11 @@ bool tx_fail_unknown_function(const tx_compiler *compiler, const tx_token *word)
 /* After lowering a node has failed. An unknown name below it counted as one number, which may be
  * why the types or the count were wrong, so this reports that name instead. */
 TX_COLD bool tx_blame_unknown_name(const tx_compiler *compiler, uint32_t node);
+
+/* If Triggernometry refuses a node that trigex accepts, describes that in *message, at its place.
+ */
+bool tx_is_refused_by_game(const tx_compiler *compiler, uint32_t node, tx_error *message);
+
 bool tx_hint_signature(tx_error *error, const tx_function *function);
 
 /* ---- operands.c ---- */

@@ -225,8 +225,9 @@ static tx_refs read_word(tx_compiler *compiler, uint32_t node)
         value = tx_scalar(tx_constant(graph, number));
     } else {
         value = read_leniently(compiler, word);
-        term->is_text = tx_always_fails(graph, value.x);
-        term->is_lenient = !term->is_text;
+        term->is_lenient = !tx_always_fails(graph, value.x);
+        term->is_text = !term->is_lenient || compiler->scope->is_for_game;
+        value = term->is_text ? tx_scalar(tx_constant(graph, NAN)) : value;
         compiler->misread_symbol |= tx_has_lookalike(word);
     }
     if (term->is_negated) {
@@ -258,5 +259,6 @@ void tx_read_as_number(tx_compiler *compiler, uint32_t node)
 
 bool tx_is_numeric_word(tx_compiler *compiler, uint32_t node)
 {
-    return !tx_always_fails(&compiler->graph, tx_value_of_node(compiler, node).x);
+    return !tx_always_fails(&compiler->graph, tx_value_of_node(compiler, node).x) ||
+           compiler->terms[node].is_lenient;
 }

@@ -240,7 +240,7 @@ static tx_rewritten fill_node(const tx_expander *e, const letters *known, const 
 static bool fill_formula(const tx_expander *e, const letters *known, tx_str text,
                          tx_rewritten *result)
 {
-    tx_scope builtins = {e->engine, 0};
+    tx_scope builtins = {.engine = e->engine};
     tx_lexer_settings settings = tx_lexer_settings_for(&builtins);
     settings.nesting_limit = MOST_NODES;
     tx_tokens tokens;

@@ -6,6 +6,7 @@
 
 #include "base/utf8.h"
 #include "formula/engine.h"
+#include "inspect/for_game.h"
 #include "pack/checker.h"
 #include "syntax/access.h"
 #include "syntax/arguments.h"
@@ -299,19 +300,6 @@ static bool may_be_negative(tx_checker *c, tx_str text)
            tx_range_of(&c->survey, c->part, tx_str_slice(text, 0, end)).low < 0;
 }
 
-/* Makes a hint of the converted expression. It is kept apart, since a tx_error has too little room.
- */
-static void keep_conversion(void *user, const char *text, size_t length)
-{
-    static const char format[] = N_("in Triggernometry, write: %.*s");
-    tx_checker *c = user;
-    char *hint = tx_arena_alloc(&c->survey.scratch, sizeof format + length);
-    c->survey.out_of_memory |= !hint;
-    if (hint)
-        snprintf(hint, sizeof format + length, format, (int)length, text);
-    c->conversion = hint;
-}
-
 /* One rewrite mends all that Triggernometry lacks in an expression, so it is reported once. */
 static void report_extra(tx_checker *c, tx_error *message, tx_span span)
 {
@@ -320,8 +308,10 @@ static void report_extra(tx_checker *c, tx_error *message, tx_span span)
     c->has_extras = true;
     tx_str source = tx_touches_env(&c->source, span) ? c->source.text : c->written;
     tx_error error;
-    if (tx_convert(c->survey.engine, NULL, c->mode, source.data, source.length, keep_conversion, c,
-                   &error) != TX_OK) {
+    const char *advice =
+        tx_game_advice(c->survey.engine, c->mode, source, &c->survey.scratch, &error);
+    c->conversion = advice && advice[0] ? advice : NULL; /* too long for the message's own hint */
+    if (!advice) {
         c->survey.out_of_memory |= error.code == TX_ERROR_MEMORY;
         tx_set_hint(message, "%s", error.message);
     }

@@ -52,7 +52,8 @@ enum tx_text_option {
 tx_holes tx_holes_in(const tx_planner *planner, tx_str slice);
 void tx_guard_holes(tx_planner *planner, tx_str slice, uint32_t forbidden);
 
-/* Does not guard its holes. */
+/* Makes an operand of literal text and holes. Only the caller knows which characters would be
+ * syntax around that text, so it is the caller that guards the holes. */
 bool tx_plan_text(tx_planner *planner, tx_str slice, unsigned options, tx_operand *operand);
 
 /* Splits and guards the arguments of the invocation's method. */
@@ -89,7 +90,8 @@ void tx_lint_literal_text(const tx_planner *planner);
 
 /* ---- site.c ---- */
 
-/* Does not guard its holes. */
+/* Compiles a formula within a body. Its loads check the values that are pasted into it, so this
+ * adds no guards; the caller adds those that protect the body around the formula. */
 bool tx_plan_formula(tx_planner *planner, tx_str slice, tx_site_role role, tx_operand *operand);
 
 /* Compiles a slice that has no holes. The formula lies in the compilation's scratch. */

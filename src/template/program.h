@@ -147,6 +147,9 @@ struct tx_program {
     size_t size;
     tx_mode mode;
     tx_meaning meaning;
+
+    /* Gives a TX_ERROR_NOT_IN_GAME its hint. That takes tx_convert(), which lies above the VM. */
+    void (*hint_game_text)(const tx_engine *engine, tx_mode mode, tx_str source, tx_error *error);
 };
 
 /* The bytes that the steps of one source may take, and so may compiling one formula: 224 MiB, or

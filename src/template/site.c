@@ -71,25 +71,28 @@ static bool try_graph(tx_planner *planner, tx_str slice, attempt *work)
     return is_built && (work->compiler.must_paste || !tx_folds_to_failure(&work->compiler));
 }
 
-static void replace_lookalikes(const tx_planner *planner, tx_str slice)
+/* False if the formula is for the game, which does not read them. */
+static bool replace_lookalikes(const tx_planner *planner, tx_str slice)
 {
     tx_compilation *compilation = planner->compilation;
-    compilation->has_replaced = true;
     tx_span span = tx_span_of(slice, planner->masked);
     tx_str searched = tx_str_slice(planner->masked, 0, span.end);
     tx_span found = tx_find_lookalike(searched, span.start);
-    if (compilation->reporter) {
-        tx_error message;
-        tx_set_error(&message, TX_OK, "Triggernometry does not read '%.*s' as its ASCII form",
-                     TX_QUOTE(tx_str_in(searched, found)));
-        tx_at(&message, found);
-        tx_warn(compilation->reporter, "trigex-only", &message);
-    }
+    tx_set_error(planner->error, TX_ERROR_NOT_IN_GAME,
+                 "Triggernometry does not read '%.*s' as its ASCII form",
+                 TX_QUOTE(tx_str_in(searched, found)));
+    tx_at(planner->error, found);
+    if (planner->scope->is_for_game)
+        return false;
+    if (compilation->reporter)
+        tx_warn(compilation->reporter, "trigex-only", planner->error);
+    compilation->has_replaced = true;
     for (; found.end > 0; found = tx_find_lookalike(searched, found.end)) {
         tx_replace_lookalike(compilation->source, found);
         if (compilation->masked != compilation->source)
             tx_replace_lookalike(compilation->masked, found);
     }
+    return true;
 }
 
 /* To Triggernometry a full-width comma or bracket is part of a word. So the formula is first built
@@ -104,10 +107,8 @@ static bool build_leniently(tx_planner *planner, tx_str slice, tx_site_role role
     bool is_built = try_graph(planner, slice, work);
     bool is_fine =
         is_built ? !work->compiler.misread_symbol : planner->error->code == TX_ERROR_MEMORY;
-    if (!is_fine && role != TX_SITE_ARGUMENT && tx_has_lookalike(slice)) {
-        replace_lookalikes(planner, slice);
-        is_built = try_graph(planner, slice, work);
-    }
+    if (!is_fine && role != TX_SITE_ARGUMENT && tx_has_lookalike(slice))
+        is_built = replace_lookalikes(planner, slice) && try_graph(planner, slice, work);
     if (is_built && reporter)
         tx_lint_formula(reporter, &work->compiler);
     planner->compilation->meaning = is_built ? work->compiler.meaning : TX_MEANS_NUMBER;
@@ -162,7 +163,8 @@ bool tx_postpone_failure(tx_planner *planner, tx_str slice)
 {
     const tx_error *error = planner->error;
     tx_holes holes = tx_holes_in(planner, slice);
-    if (holes.count == 0 || error->code == TX_ERROR_MEMORY || error->code == TX_ERROR_LIMIT)
+    if (holes.count == 0 || error->code == TX_ERROR_MEMORY || error->code == TX_ERROR_LIMIT ||
+        error->code == TX_ERROR_NOT_IN_GAME)
         return false;
     tx_span fault = tx_error_span(error);
     if (error->code == TX_ERROR_NAME && is_closed_name(planner, fault, holes.at[0].span.start))

@@ -7,11 +7,11 @@
 enum { BLOCK = 512, MOST_BLOCKS = 512, CACHE_LINE = 64 };
 
 /* What each block needs of one instruction, or of a pair that one kernel does. */
-typedef struct pass {
+typedef struct stage {
     const uint32_t *at; /* the last of them */
     tx_kernel *run;     /* NULL for a call, a facing or a skip */
     uint32_t count, operands[TX_MOST_OPERANDS];
-} pass;
+} stage;
 
 typedef struct job {
     tx_vm *vm;
@@ -26,7 +26,7 @@ typedef struct job {
     size_t block_rows;      /* the most that any block has */
     const double **columns; /* where each register's block is, or its one value in the frame */
     double *own;            /* the VM's memory for them: the registers after the inputs first */
-    pass *passes, *passes_end;
+    stage *stages, *stages_end;
 } job;
 
 static double *own_block(const job *work, uint32_t register_number)
@@ -65,7 +65,7 @@ static void spread(const job *work, uint32_t register_number)
     work->columns[register_number] = block;
 }
 
-static tx_kernel *choose_form(const job *work, const pass *planned, const tx_kernel_form *form)
+static tx_kernel *choose_form(const job *work, const stage *planned, const tx_kernel_form *form)
 {
     unsigned varying = 0;
     for (uint32_t i = 0; i < planned->count; i++)
@@ -78,8 +78,8 @@ static tx_kernel *choose_form(const job *work, const pass *planned, const tx_ker
     return form->run;
 }
 
-/* Returns the forms of the pass's kernel, after adding the next instruction to it if it can. */
-static const tx_kernel_form *pair_up(const tx_kernels *kernels, pass *planned)
+/* Returns the forms of the stage's kernel, after adding the next instruction to it if it can. */
+static const tx_kernel_form *pair_up(const tx_kernels *kernels, stage *planned)
 {
     const uint32_t *at = planned->at, *next = tx_next_instruction(at);
     tx_op op = tx_op_at(at);
@@ -92,11 +92,11 @@ static const tx_kernel_form *pair_up(const tx_kernels *kernels, pass *planned)
     return kernels->by_pair[op - TX_OP_ADD][tx_op_at(next) - TX_OP_ADD][is_second];
 }
 
-static pass plan_pass(const job *work, const uint32_t *at)
+static stage plan_stage(const job *work, const uint32_t *at)
 {
     static const tx_kernel_form without_kernel = {0};
     tx_op op = tx_op_at(at);
-    pass planned = {.at = at, .count = op == TX_OP_FACING ? 1 : tx_op_arity(op)};
+    stage planned = {.at = at, .count = op == TX_OP_FACING ? 1 : tx_op_arity(op)};
     for (uint32_t i = 0; i < planned.count; i++)
         planned.operands[i] = at[op == TX_OP_FACING ? TX_FACING_HEADING : 2 + i];
     for (uint32_t i = 0; op == TX_OP_CALL && i < at[TX_CALL_COUNT]; i++)
@@ -107,11 +107,11 @@ static pass plan_pass(const job *work, const uint32_t *at)
     return planned;
 }
 
-static void plan_passes(job *work)
+static void plan_stages(job *work)
 {
     const uint32_t *at = tx_instructions(work->code);
-    for (work->passes_end = work->passes; at; at = tx_next_instruction(work->passes_end++->at))
-        *work->passes_end = plan_pass(work, at);
+    for (work->stages_end = work->stages; at; at = tx_next_instruction(work->stages_end++->at))
+        *work->stages_end = plan_stage(work, at);
     if (work->code->y != TX_NO_REGISTER)
         spread(work, work->code->y);
 }
@@ -166,9 +166,9 @@ static void run_facing(const job *work, const uint32_t *at, const double *const 
     }
 }
 
-static void run_passes(const job *work, double *results, size_t rows)
+static void run_stages(const job *work, double *results, size_t rows)
 {
-    for (const pass *next = work->passes; next < work->passes_end; next++) {
+    for (const stage *next = work->stages; next < work->stages_end; next++) {
         const uint32_t *at = next->at;
         const double *operands[TX_MOST_OPERANDS];
         for (uint32_t i = 0; i < next->count; i++)
@@ -204,7 +204,7 @@ static void run_block(job *work, size_t first, size_t rows)
             work->columns[slot] = pad(own_block(work, slot), work->columns[slot], rows, padded);
     }
     double *xs = padded == rows ? work->xs + first : spare_block(work);
-    run_passes(work, xs, padded);
+    run_stages(work, xs, padded);
     bool are_finite = work->kernels->are_finite(xs, padded);
     if (padded != rows)
         memcpy(work->xs + first, xs, rows * sizeof *xs);
@@ -228,8 +228,8 @@ static bool open_blocks(job *work, size_t block_count, size_t rows)
                              block_count * BLOCK + CACHE_LINE, sizeof *memory);
     vm->columns = memory ? memory : vm->columns;
     work->columns = tx_arena_array(&vm->run_arena, code->register_count, sizeof *work->columns);
-    work->passes = tx_arena_array(&vm->run_arena, tx_most_instructions(code), sizeof *work->passes);
-    if (!memory || !work->columns || !work->passes)
+    work->stages = tx_arena_array(&vm->run_arena, tx_most_instructions(code), sizeof *work->stages);
+    if (!memory || !work->columns || !work->stages)
         return tx_fail_memory(vm->call.error);
     work->own = memory + rows_to_next_line(memory);
     work->block_rows = rows < BLOCK ? rows : BLOCK;
@@ -239,7 +239,7 @@ static bool open_blocks(job *work, size_t block_count, size_t rows)
     for (uint32_t number = TX_FIRST_CONSTANT; number < code->register_count; number++)
         work->columns[number] =
             is_uniform(work, number) ? &work->frame[number] : own_block(work, number);
-    plan_passes(work);
+    plan_stages(work);
     return true;
 }
 

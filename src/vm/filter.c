@@ -1,14 +1,19 @@
-/* Entity filters: _entity[Role == Tank && X > 100].
+/* Entity filters: ${_entity[BNpcID = 9020 && X > 100].Name} finds the first entity that passes.
  *
- * By definition, the filter is cut into tokens, and for each entity its members' values become
- * words and the tokens run as a pasted formula would. To be faster, a VM compiles a filter once,
- * with a hole for each member and each number, so that the code serves for other pasted numbers
- * too. An entity is decided by the first of these that can:
+ * The definition is pasting. The filter is cut into tokens; for each entity, the tokens BNpcID and
+ * X are replaced by its values; and `9020 = 9020 && 103.5 > 100` is computed as a pasted formula.
  *
- * 1. prechecks, such as the `BNpcID = 9020` of `BNpcID = 9020 && ...`, which only ever reject;
- * 2. the code, if all that it loads are numbers, in a tight loop that only ever rejects;
- * 3. the code, with values of any shape;
- * 4. pasting. */
+ * That would compile once for every entity. So a VM compiles the filter once, as `□ = □ && □ > □`,
+ * with a hole for each member and each literal number, and keeps it. The literals are holes because
+ * they were usually pasted in: the next run may ask for `BNpcID = 9021`. The usual rule then holds:
+ * run the code on an entity's values, and paste if one of them does not fit.
+ *
+ * Most entities fail a filter, so two shortcuts pass over those first. Neither ever accepts an
+ * entity or reports an error; in doubt they leave it to the rule above.
+ *
+ * - A precheck is a part such as `BNpcID = 9020` that must hold for the whole to hold. It is tested
+ *   straight on the entity's stored number.
+ * - If the code loads only numbers, a tight loop fills its registers and runs it. */
 #include "state/entity.h"
 #include "syntax/arguments.h"
 #include "vm/vm.h"
@@ -53,7 +58,7 @@ struct tx_filter {
     size_t literal_count;
     bool has_effects, has_computed_arguments;
 
-    size_t binding_count;
+    tx_scope scope;     /* that it was compiled in; without an engine if that failed */
     tx_formula formula; /* without code if it has to be pasted */
     tx_value *holes;    /* those of the uses come first */
     bool loads_only_numbers;
@@ -124,7 +129,8 @@ static void fold_arguments(tx_filter *filter, tx_str masked, tx_str args, member
         filter->literal_count = earlier_literals;
 }
 
-/* Unlike those in a placeholder, these arguments are not split within brackets. */
+/* Compiles a method's arguments. Unlike those in a placeholder they are not split within brackets,
+ * so the commas there are hidden from the planner. */
 static bool plan_use(tx_vm *vm, tx_filter *filter, char *masked, tx_span name, tx_span args,
                      member_use *use)
 {
@@ -198,7 +204,7 @@ static bool read_filter(tx_vm *vm, tx_filter *filter)
 
 /* ---- Testing an entity by pasting its members ---- */
 
-/* Leaves the value for call.entity in call.result. */
+/* Reads a member of vm->call.entity into vm->call.result. */
 static inline bool run_member(tx_vm *vm, const tx_filter *filter, const member_use *use)
 {
     if (!use->numbers)
@@ -242,7 +248,8 @@ static void add_literal(tx_filter *filter, literal added)
     filter->literals[at] = added;
 }
 
-/* False if a member cannot be a hole: to an ==, a sign before it would be part of its text. */
+/* Turns the members and literals into holes. Returns false if a member has a sign before it in a
+ * filter with an ==, since the sign would then be part of the text that is compared. */
 static bool make_holes(tx_filter *filter)
 {
     tx_tokens *tokens = &filter->tokens;
@@ -267,7 +274,7 @@ static bool make_holes(tx_filter *filter)
     return true;
 }
 
-/* NULL for a literal. */
+/* The member that a hole stands for, or NULL if it stands for a literal. */
 static const member_use *use_of(const tx_filter *filter, uint32_t hole)
 {
     return hole < filter->use_count ? &filter->uses[hole] : NULL;
@@ -313,7 +320,8 @@ static bool is_sure_to_succeed(const tx_scope *scope, const tx_token *token, boo
     return is_ordering(token->kind);
 }
 
-/* A precheck runs before the parts to its left, and so would hide their failures. */
+/* Whether no entity can make the filter fail. Only then may it have prechecks, since an entity that
+ * a precheck rejects never meets the other parts, and their error would go unreported. */
 static bool cannot_fail(const tx_scope *scope, const tx_filter *filter)
 {
     for (size_t i = 0; i < filter->formula.load_count; i++) {
@@ -348,8 +356,8 @@ static void add_precheck(tx_filter *filter, const tx_token *member)
                        .comparison = member + 1};
 }
 
-/* They are the parts of three tokens between the outermost &&s and ||s. Returns false if some
- * alternative has none, since the others could then reject nothing. */
+/* Finds the prechecks, which are the parts of three tokens between the outermost &&s and ||s.
+ * Returns false if some alternative has none, since the others could then reject nothing. */
 static bool find_prechecks(tx_filter *filter)
 {
     const tx_token *tokens = filter->tokens.at;
@@ -382,9 +390,9 @@ static void find_shortcuts(const tx_scope *scope, tx_filter *filter)
         filter->precheck_count = 0;
 }
 
-/* Fails only when out of memory. A filter with any other fault gets no code, so that pasting
- * reports it. Nor does one that calls random() or the host, since a retry would make those calls
- * twice. */
+/* Gives the filter its code, and fails only when out of memory. A filter with any other fault gets
+ * no code, so that pasting reports it. Nor does one that calls random() or the host, since a retry
+ * would make those calls twice. */
 static bool compile_tokens(tx_vm *vm, tx_filter *filter)
 {
     filter->holes = tx_arena_array(filter->arena, filter->tokens.count, sizeof *filter->holes);
@@ -407,19 +415,19 @@ static bool compile_tokens(tx_vm *vm, tx_filter *filter)
     return true;
 }
 
-/* The filter matches no text unless this succeeds. */
+/* Compiles the text into a cache entry. If that fails, the entry is left so that no look-up finds
+ * it. */
 static bool compile_filter(tx_vm *vm, tx_filter *filter, tx_str text)
 {
     tx_arena_reset(&filter->own_arena);
-    *filter = (tx_filter){
-        .arena = &filter->own_arena, .own_arena = filter->own_arena, .binding_count = SIZE_MAX};
+    *filter = (tx_filter){.arena = &filter->own_arena, .own_arena = filter->own_arena};
     filter->text = (tx_str){tx_arena_copy(filter->arena, text.data, text.length), text.length};
     filter->literals = tx_arena_array(filter->arena, text.length / 2 + 1, sizeof *filter->literals);
     if (!filter->text.data || !filter->literals)
         return tx_fail_memory(vm->call.error);
     if (!read_filter(vm, filter) || !compile_tokens(vm, filter))
         return false;
-    filter->binding_count = vm->scope.binding_count;
+    filter->scope = vm->scope;
     return true;
 }
 
@@ -445,13 +453,19 @@ static bool take_literals(tx_filter *filter, tx_str text)
     return tx_str_equal(text, tx_str_from(filter->text, compared));
 }
 
+static bool is_same_scope(const tx_scope *a, const tx_scope *b)
+{
+    return a->engine == b->engine && a->binding_count == b->binding_count &&
+           a->is_for_game == b->is_for_game;
+}
+
 /* The cache is in order of use, and its last filter is the one that is replaced. */
 static tx_filter *compiled_filter(tx_vm *vm, tx_str text)
 {
     size_t at = 0;
     bool is_known = false;
     for (tx_filter *cached; (cached = vm->filters[at]) != NULL; at++) {
-        is_known = cached->binding_count == vm->scope.binding_count && take_literals(cached, text);
+        is_known = is_same_scope(&cached->scope, &vm->scope) && take_literals(cached, text);
         if (is_known || at == TX_CACHED_FILTERS - 1)
             break;
     }
@@ -479,7 +493,8 @@ void tx_free_filters(tx_vm *vm)
 
 /* ---- Searching ---- */
 
-/* The margin covers the rounding of a printed value, and the tolerance of comparisons. */
+/* Works out what a precheck lets through in this run, and returns false if that cannot be told. The
+ * margin covers the rounding of a printed value, and the tolerance of comparisons. */
 static bool prepare_precheck(const tx_scope *scope, const tx_filter *filter, precheck *check)
 {
     const tx_token *token = check->comparison + 1;
@@ -523,7 +538,7 @@ static TX_NOINLINE bool differs_without_spaces(tx_call *call, tx_str text, tx_st
     return at < text.length || matched < word.length;
 }
 
-/* NULL if it fails. */
+/* The value of an entity's member that takes no arguments, or NULL if reading it fails. */
 static TX_NOINLINE const tx_value *property_of(tx_call *call, const tx_method *member,
                                                const tx_entity *entity)
 {
@@ -588,7 +603,7 @@ static inline bool load_number(tx_vm *vm, const tx_filter *filter, uint32_t hole
     return is_read && vm->call.result.traits & TX_IS_NUMBER;
 }
 
-/* The code's constants must be in the frame. */
+/* Whether the code rejects the entity. The caller has put the code's constants in the frame. */
 static inline bool computes_to_false(tx_vm *vm, const tx_filter *filter, const tx_entity *entity)
 {
     const tx_formula *formula = &filter->formula;

@@ -105,7 +105,8 @@ static TX_NOINLINE bool load_other(const tx_scope *scope, const tx_load *load,
     case TX_SHAPE_NUMBER_OR_WORD:
         return load_number_or_word(scope, load, value, registers);
     case TX_SHAPE_RAW:
-        if (!read_word(value, true, &read))
+        if (!read_word(value, true, &read) ||
+            (scope->is_for_game && tx_find_constant(read.text, false)))
             return false;
         *registers = load->read(read.text);
         return true;
@@ -114,11 +115,25 @@ static TX_NOINLINE bool load_other(const tx_scope *scope, const tx_load *load,
     }
 }
 
+/* Whether the text has an e and then a sign, as 4.79E-05 does. */
+static TX_NOINLINE bool has_signed_exponent(const tx_value *value)
+{
+    for (size_t at = 1; at < value->length; at++)
+        if ((value->data[at] == '-' || value->data[at] == '+') &&
+            tx_ascii_lower(value->data[at - 1]) == 'e')
+            return true;
+    return false;
+}
+
 /* Returns the register after those that it fills, or NULL if the value does not have its shape.
  * `other` is the value in the load's other hole, if it has one. */
 static TX_INLINE double *load_value(const tx_scope *scope, const tx_load *load,
                                     const tx_value *value, const tx_value *other, double *registers)
 {
+    if (scope->is_for_game &&
+        (has_signed_exponent(value) ||
+         (load->shape == TX_SHAPE_SAME_AS_HOLE && has_signed_exponent(other))))
+        return NULL;
     if (TX_LIKELY(load->shape == TX_SHAPE_NUMBER && value->traits & TX_IS_NUMBER)) {
         *registers = value->number;
         return registers + 1;
@@ -223,6 +238,8 @@ static TX_NOINLINE bool load_stored_values(const tx_vm *vm, const tx_program *pr
 static TX_INLINE bool load_stored_numbers(tx_vm *vm, const tx_program *program)
 {
     double *registers = vm->machine.frame + tx_first_pasted(program->code);
+    if (program->scope.is_for_game)
+        return load_stored_values(vm, program, program->loads, registers);
     for (const tx_load *load = program->loads; load < program->loads_end; load++) {
         const tx_step *step = &program->plan->steps[load->hole];
         bool is_plain = load->shape == TX_SHAPE_NUMBER && tx_matches_exactly(step->store);

@@ -247,6 +247,8 @@ static TX_COLD tx_status finish_error(tx_vm *vm)
     vm->is_past_memory_limit = false;
     tx_at(vm->call.error, span);
     tx_find_cause(vm->call.error, vm->typed);
+    if (vm->call.error->code == TX_ERROR_NOT_IN_GAME)
+        vm->program->hint_game_text(vm->engine, vm->program->mode, vm->typed, vm->call.error);
     tx_hint_unknown_name(vm, vm->typed, vm->call.error);
     return vm->call.error->code;
 }

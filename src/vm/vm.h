@@ -51,6 +51,7 @@ struct tx_vm {
     /* The run. */
     bool is_running, holds_lock, is_past_memory_limit;
     bool has_read_inputs; /* only tx_run_columns() clears it */
+    const tx_program *program;
     tx_scope scope;
     const tx_plan *plan;         /* may be NULL */
     tx_str typed;                /* the source that spans refer to */
@@ -104,6 +105,7 @@ tx_status tx_exec_number_in_full(tx_vm *vm, const tx_program *program, double *n
 
 static inline void tx_enter_program(tx_vm *vm, const tx_program *program)
 {
+    vm->program = program;
     vm->scope = program->scope;
     vm->plan = program->plan;
     vm->typed = program->typed;

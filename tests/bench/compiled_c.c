@@ -1,5 +1,5 @@
-/* The limit that no interpreter reaches: each formula compiled by the C compiler, for this processor.
- * It is called once for each row, as the evaluators are, so it cannot be vectorised. */
+/* The limit that no interpreter reaches: each formula compiled by the C compiler, for this
+ * processor. It is called once for each row, as the evaluators are, so it cannot be vectorised. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,7 +27,8 @@ static void *prepare(const char *form, unsigned uses)
         die("cannot make a temporary file");
     close(file);
     snprintf(command, sizeof command,
-             "cc -O2 -march=native -fno-math-errno -Itests/bench -shared -fPIC -xc - -lm -o %s", path);
+             "cc -O2 -march=native -fno-math-errno -Itests/bench -shared -fPIC -xc - -lm -o %s",
+             path);
     FILE *compiler = must(popen(command, "w")); // NOLINT(cert-env33-c): the command is our own
     fprintf(compiler, source_format, form);
     void *library = pclose(compiler) == 0 ? dlopen(path, RTLD_NOW) : NULL;
