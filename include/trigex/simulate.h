@@ -97,7 +97,10 @@ typedef enum tx_simulator_option {
     TX_SIMULATOR_TRACE = 0,
     TX_SIMULATOR_ANY_ZONE = 1, /* every zone filter passes */
     /* Try every regex on every line. The reports are the same; it exists to prove that. */
-    TX_SIMULATOR_EVERY_REGEX = 2
+    TX_SIMULATOR_EVERY_REGEX = 2,
+    /* Let packs use what only trigex accepts; otherwise tx_compile_for_game() compiles them. It is
+     * for a host whose packs never go into Triggernometry. Set it before the first line. */
+    TX_SIMULATOR_ALLOW_ADDITIONS = 3
 } tx_simulator_option;
 
 /* Every option is off at first. */

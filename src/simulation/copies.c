@@ -251,6 +251,7 @@ tx_simulator *tx_simulator_copy(tx_simulator *sim, tx_report_fn *report, void *u
     copy->traces = sim->traces;
     copy->any_zone = sim->any_zone;
     copy->every_regex = sim->every_regex;
+    copy->allows_additions = sim->allows_additions;
     copy->most_work = sim->most_work;
     tx_state_set_base(state, tx_state_base(sim->state));
     tx_state_set_limits(state, sim->state->most_items, sim->state->most_bytes);

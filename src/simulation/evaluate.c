@@ -93,6 +93,12 @@ static tx_compiled *compiled_form(tx_simulator *sim, const tx_pack_field *field)
     return field ? &sim->trigger->pack->fields[field->index] : &sim->absent;
 }
 
+tx_program *tx_sim_compile(tx_simulator *sim, tx_mode mode, tx_str source)
+{
+    return (sim->allows_additions ? tx_compile : tx_compile_for_game)(
+        sim->engine, mode, source.data, source.length, &sim->error);
+}
+
 static void remember_fault(tx_simulator *sim, tx_compiled *compiled)
 {
     if (sim->error.code != TX_ERROR_MEMORY &&
@@ -151,7 +157,7 @@ const tx_program *tx_sim_program(tx_simulator *sim, const tx_pack_field *field)
     if (!compiled->program) {
         tx_str source = tx_field_text(field);
         tx_mode mode = field && field->attribute.use == TX_USE_FORMULA ? TX_FORMULA : TX_TEMPLATE;
-        compiled->program = tx_compile(sim->engine, mode, source.data, source.length, &sim->error);
+        compiled->program = tx_sim_compile(sim, mode, source);
         if (!compiled->program)
             remember_fault(sim, compiled);
     }
@@ -201,7 +207,7 @@ static bool ran(tx_simulator *sim, const tx_pack_field *field, tx_status status)
         return true;
     tx_span miss = {0};
     tx_vm_misses(sim->vm, keep_first_read, &miss);
-    if (sim->error.pasted[0] && miss.end > 0)
+    if (sim->error.code != TX_ERROR_NOT_IN_GAME && sim->error.pasted[0] && miss.end > 0)
         tx_set_hint(&sim->error, "%.*s found nothing, and left a blank",
                     TX_QUOTE(tx_str_in(tx_field_text(field), miss)));
     return tx_sim_blame(sim, field);

@@ -198,7 +198,7 @@ void tx_simulator_free(tx_simulator *sim)
 
 tx_status tx_simulator_set_option(tx_simulator *sim, tx_simulator_option option, bool on)
 {
-    bool *const flags[] = {&sim->traces, &sim->any_zone, &sim->every_regex};
+    bool *const flags[] = {&sim->traces, &sim->any_zone, &sim->every_regex, &sim->allows_additions};
     if ((size_t)option >= TX_COUNT(flags))
         return TX_ERROR_USAGE;
     *flags[option] = on;

@@ -232,7 +232,7 @@ struct tx_simulator {
     tx_report_fn *report;
     tx_report_fn *count_firing; /* a timeline's, which gets a TX_REPORT_MATCH for each firing */
     void *user;
-    bool traces, any_zone, every_regex;
+    bool traces, any_zone, every_regex, allows_additions;
     bool out_of_memory, has_new_packs;
 
     tx_loaded_pack *packs;
@@ -348,6 +348,9 @@ bool tx_sim_print(tx_simulator *sim, double number, tx_str *text);
 
 /* The attribute's program. NULL if it does not compile or has been given up. */
 const tx_program *tx_sim_program(tx_simulator *sim, const tx_pack_field *field);
+
+/* Compiles text of a pack, which has to work in Triggernometry unless additions are allowed. */
+tx_program *tx_sim_compile(tx_simulator *sim, tx_mode mode, tx_str source);
 
 /* Why an attribute of the current trigger's pack has been given up; NULL if it has not. */
 const tx_error *tx_sim_given_up(const tx_simulator *sim, const tx_pack_field *field);

@@ -114,8 +114,7 @@ static const tx_program *program_of_key(tx_simulator *sim, tx_str written, const
 {
     tx_program **program = tx_map_put(&sim->sort_keys, written);
     if (program && !*program)
-        *program =
-            tx_compile(sim->engine, key->mode, key->source.data, key->source.length, &sim->error);
+        *program = tx_sim_compile(sim, key->mode, key->source);
     if (!program || (!*program && sim->error.code == TX_ERROR_MEMORY))
         tx_sim_no_memory(sim);
     return program ? *program : NULL;

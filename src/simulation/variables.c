@@ -288,10 +288,9 @@ static bool old_number(tx_simulator *sim, tx_variable scalar, double *number)
     if (tx_read_decimal(old, number))
         return true;
     sim->error.code = TX_ERROR_VALUE;
-    tx_program *program =
-        tx_has_game_mark(tx_marked_cell(scalar, 1, 1))
-            ? NULL
-            : tx_compile(sim->engine, TX_FORMULA, old.data, old.length, &sim->error);
+    tx_program *program = tx_has_game_mark(tx_marked_cell(scalar, 1, 1))
+                              ? NULL
+                              : tx_sim_compile(sim, TX_FORMULA, old);
     bool ok = tx_sim_ok(sim, program ? tx_run_number(sim->vm, program, number, &sim->error)
                                      : sim->error.code);
     tx_program_free(program);

@@ -23,8 +23,8 @@ typedef struct options {
 #define SECTIONS(X) \
     X(scalar) \
     X(limit) \
-    X(smooth) X(real) X(text) X(column) X(compile) X(growth) X(packs) X(filters) X(replay) \
-        X(simulate)
+    X(smooth) \
+    X(real) X(text) X(column) X(compile) X(growth) X(packs) X(filters) X(replay) X(simulate)
 #define DECLARE_SECTION(name) void bench_##name(const options *chosen);
 SECTIONS(DECLARE_SECTION)
 

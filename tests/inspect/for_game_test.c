@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "support/plugin.h"
+#include "support/simulation.h"
 
 static plugin *with_values(void **state)
 {
@@ -93,6 +94,30 @@ static void what_the_game_accepts_runs(void **state)
     }
 }
 
+static void a_pack_is_held_to_the_game_unless_additions_are_allowed(void **state)
+{
+    static const char pack[] =
+        "<TriggernometryExport><ExportedTrigger Enabled='true' Name='T' RegularExpression='face (.*)'>"
+        "<Actions><Action OrderNumber='1' ActionType='UseTTS' UseTTSTextExpression='${n:round(cos($1))} ahead'/>"
+        "<Action OrderNumber='2' ActionType='UseTTS' UseTTSTextExpression='north'>"
+        "<Condition Enabled='true' Grouping='And'><ConditionSingle Enabled='true' ExpressionL='0' "
+        "ExpressionTypeL='Numeric' ExpressionR='3/4pi' ExpressionTypeR='Numeric' ConditionType='NumericLess'/>"
+        "</Condition></Action></Actions></ExportedTrigger></TriggernometryExport>";
+    static const char line[] = "[20:15:07.123] ChatLog 00:0038::face -4.79E-05\n";
+    for (int allows = 0; allows < 2; allows++) {
+        simulation run = {.engine = ((plugin *)*state)->engine};
+        assert_true(open_simulation(&run, pack, strlen(pack)));
+        if (allows)
+            tx_simulator_set_option(run.simulator, TX_SIMULATOR_ALLOW_ADDITIONS, true);
+        assert_int_equal(play_lines(&run, line, strlen(line)), TX_OK);
+        assert_int_equal(strstr(run.text, "tts 1 ahead") != NULL, allows);
+        assert_int_equal(strstr(run.text, "tts north") != NULL, allows);
+        assert_int_equal(strstr(run.text, "error") != NULL, !allows);
+        assert_int_equal(strstr(run.text, "failed-condition") != NULL, !allows);
+        close_simulation(&run);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -100,6 +125,7 @@ int main(void)
         plugin_test(a_number_before_pi_gets_both_readings),
         plugin_test(a_constant_is_no_hex_digit),
         plugin_test(what_the_game_accepts_runs),
+        plugin_test(a_pack_is_held_to_the_game_unless_additions_are_allowed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -349,10 +349,10 @@ static void lookalikes_count_only_in_the_formulas_own_text(void **state)
 static void statuses_have_lasting_names(void **state)
 {
     (void)state;
-    static const char *const names[] = {"ok",       "syntax", "unknown-name", "argument-count",
-                                        "type",     "math",   "value",        "regex",
-                                        "encoding", "limit",  "host",         "memory",
-                                        "busy",     "usage",  "unsupported",  "unknown"};
+    static const char *const names[] = {
+        "ok",    "syntax", "unknown-name", "argument-count", "type",   "math",
+        "value", "regex",  "encoding",     "limit",          "host",   "memory",
+        "busy",  "usage",  "unsupported",  "not-in-game",    "unknown"};
     for (size_t i = 0; i < COUNT(names); i++)
         assert_string_equal(tx_status_name((tx_status)i), names[i]);
     assert_string_equal(tx_status_name((tx_status)-1), "unknown");
