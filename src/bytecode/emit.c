@@ -208,8 +208,17 @@ static bool plan_choices(emitter *out, tx_arena *arena, tx_refs result)
     ((first) << 24 | (second) << 16 | (last) << 8 | (p) << 4 | (q))
 #define AS_CASE(first, second, p, last, q) \
     case KEY(TX_OP_##first, TX_OP_##second, TX_PLACE_##p, TX_OP_##last, q): \
-        link = TX_LINK_OF(first, second, p, last, q); \
-        break;
+        return TX_LINK_OF(first, second, p, last, q);
+
+/* The link of the sequence with this KEY, or 0 if there is no such sequence. */
+static uint32_t link_for(uint32_t key)
+{
+    switch (key) {
+        TX_SEQUENCES(AS_CASE)
+    default:
+        return 0;
+    }
+}
 
 /* Looks for one link that does all the instructions from `start` to `end`; sequences.h explains p
  * and q. If there is one, writes it into the head of `start` and returns `start`. Otherwise NULL.
@@ -217,12 +226,10 @@ static bool plan_choices(emitter *out, tx_arena *arena, tx_refs result)
 static TX_NOINLINE uint32_t *link_run(uint32_t *start, tx_op second, uint32_t p,
                                       const uint32_t *end, uint32_t q)
 {
-    uint32_t link;
-    switch (KEY((uint32_t)tx_op_at(start), (uint32_t)second, p, (uint32_t)tx_op_at(end), q)) {
-        TX_SEQUENCES(AS_CASE)
-    default:
+    uint32_t link =
+        link_for(KEY((uint32_t)tx_op_at(start), (uint32_t)second, p, (uint32_t)tx_op_at(end), q));
+    if (link == 0)
         return NULL;
-    }
     *start = tx_head(tx_op_at(start), link, tx_returns(end));
     return start;
 }
