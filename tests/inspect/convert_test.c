@@ -339,21 +339,14 @@ static bool run(plugin *host, tx_mode mode, const char *source, tx_result *resul
     return succeeded;
 }
 
-static void count_additions(void *user, const tx_finding *finding)
+/* Runs the last conversion under the game's rules, which refuse any addition, pasted ones too. */
+static bool run_in_game(plugin *host, tx_result *result)
 {
-    *(int *)user += strcmp(finding->code, "trigex-only") == 0;
-}
-
-/* What the game's parser would get once the captures are pasted must have no addition either. */
-static bool is_plain_when_pasted(plugin *host, const char *formula)
-{
-    int additions = 0;
-    tx_result pasted;
-    tx_lint(host->engine, TX_FORMULA, formula, TX_STRLEN, count_additions, NULL, &additions);
-    if (run(host, TX_TEMPLATE, formula, &pasted))
-        tx_lint(host->engine, TX_FORMULA, pasted.text, pasted.length, count_additions, NULL,
-                &additions);
-    return additions == 0;
+    tx_program *program =
+        tx_compile_for_game(host->engine, TX_FORMULA, converted, TX_STRLEN, &host->error);
+    bool succeeded = program && tx_run(host->vm, program, result, &host->error) == TX_OK;
+    tx_program_free(program);
+    return succeeded;
 }
 
 /* Returns how many sets of captures gave a value to compare. */
@@ -368,7 +361,7 @@ static int compare_values(plugin *host, generator *g, int *differences)
         if (!run(host, TX_FORMULA, g->text, &expected))
             continue;
         compared++;
-        if (run(host, TX_FORMULA, converted, &actual) && is_plain_when_pasted(host, converted) &&
+        if (run_in_game(host, &actual) &&
             fabs(actual.x - expected.x) <= 1e-7 * fmax(1, fabs(expected.x)))
             continue;
         tx_result pasted = {.text = ""};
@@ -407,8 +400,7 @@ static void a_capture_keeps_its_value_wherever_it_stands(void **state)
         plugin_set(host, TX_CAPTURES, "h", value);
         convert(host, TX_FORMULA, formula);
         if (run(host, TX_FORMULA, formula, &expected) &&
-            !(run(host, TX_FORMULA, converted, &actual) && is_plain_when_pasted(host, converted) &&
-              fabs(actual.x - expected.x) < 1e-12))
+            !(run_in_game(host, &actual) && fabs(actual.x - expected.x) < 1e-12))
             fail_msg("%s with %s is %g, but %s is %g", formula, value, expected.x, converted,
                      actual.x);
     }
