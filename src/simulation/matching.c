@@ -321,24 +321,24 @@ static size_t choose_triggers(tx_simulator *sim, tx_source source, tx_search *se
 }
 
 /* The host may set the zone at any time, so it is compared and not only followed by its lines. */
-static bool notice_zone(tx_simulator *sim)
+void tx_notice_zone(tx_simulator *sim)
 {
     const char *zone = tx_world_zone(sim->world);
     uint32_t id = tx_world_zone_id(sim->world);
     if (sim->zone_serial > 0 && id == sim->zone_id && strcmp(zone, sim->zone.data) == 0)
-        return true;
+        return;
     sim->zone_id = id;
     sim->zone_serial++;
     tx_value name = tx_value_of(tx_str_of(zone));
-    return tx_store_text(&sim->allocator, &sim->zone, &name, NULL);
+    if (!tx_store_text(&sim->allocator, &sim->zone, &name, NULL))
+        tx_sim_no_memory(sim);
 }
 
 void tx_offer_event(tx_simulator *sim, const tx_event *event)
 {
     tx_shared *shared = sim->shared;
     tx_search *search = NULL;
-    if (!notice_zone(sim) ||
-        (sim->numbered_generation != shared->generation && !number_triggers(sim)) ||
+    if ((sim->numbered_generation != shared->generation && !number_triggers(sim)) ||
         (!shared->is_indexed && !build_index(sim)) ||
         (!sim->every_regex && !(search = find_candidates(shared, event)))) {
         tx_sim_no_memory(sim);

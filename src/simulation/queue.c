@@ -73,8 +73,6 @@ tx_str tx_text_in_entry(tx_entry *entry, size_t offset, tx_str text)
 
 void tx_free_entry(tx_simulator *sim, tx_entry *entry)
 {
-    if (entry->size == 0)
-        return;
     entry->sender->waiting--;
     release_loop(sim, entry->loop);
     release_loop(sim, entry->pass);

@@ -283,10 +283,12 @@ static bool take_step(tx_simulator *sim, double until)
         entry = sim->heap[0];
         tx_dequeue(sim, entry);
         move_clock(sim, entry->due);
-        if (entry->firing)
+        if (entry->firing) {
             tx_run_entry(sim, entry);
-        else
+        } else {
+            tx_notice_zone(sim);
             tx_offer_event(sim, &entry->event);
+        }
     } else {
         return false;
     }
@@ -332,24 +334,26 @@ double tx_simulator_next_due(const tx_simulator *sim)
 
 /* ---- Lines ---- */
 
-/* The events stay on the stack, since they are due at once and so gone before this returns. */
+/* All that was due has run, so a line's events are next and need not be queued. Only a firing that
+ * has been handed a mutex, or an action with a negative delay, comes between two of them. */
 static void offer_line(tx_simulator *sim, const tx_line *line)
 {
     unsigned changes = tx_world_changes(sim->world);
-    tx_str combat = changes & TX_COMBAT_STARTED ? TX_STR("OnCombatStart") : TX_STR("OnCombatEnd");
-    tx_entry entries[] = {{.event = {.source = TX_SOURCE_NETWORK}},
-                          {.event = {.source = TX_SOURCE_LOG}},
-                          {.event = {.source = TX_SOURCE_ACT, .text = combat}}};
-    entries[0].event.text.data = tx_line_network(line, &entries[0].event.text.length);
-    entries[1].event.text.data = tx_line_parsed(line, &entries[1].event.text.length);
+    tx_str texts[] = {[2] = changes & TX_COMBAT_STARTED ? TX_STR("OnCombatStart")
+                                                        : TX_STR("OnCombatEnd")};
+    texts[0].data = tx_line_network(line, &texts[0].length);
+    texts[1].data = tx_line_parsed(line, &texts[1].length);
+    static const tx_source sources[] = {TX_SOURCE_NETWORK, TX_SOURCE_LOG, TX_SOURCE_ACT};
     size_t count = changes & (TX_COMBAT_STARTED | TX_COMBAT_ENDED) ? 3 : 2;
+    sim->gap++;
+    tx_notice_zone(sim);
     for (size_t i = 0; i < count; i++) {
-        entries[i].due = sim->now;
-        entries[i].event.zone = tx_str_of(tx_world_zone(sim->world));
-        entries[i].event.log_line = (uint32_t)tx_line_number(line);
-        tx_enqueue(sim, &entries[i]);
+        tx_offer_event(sim, &(tx_event){sources[i], texts[i], tx_value_text(&sim->zone),
+                                        .log_line = (uint32_t)tx_line_number(line)});
+        tx_arena_reset(&sim->scratch);
+        while (take_step(sim, i + 1 < count ? sim->now - 1 : sim->now))
+            continue;
     }
-    run_until(sim, sim->now);
 }
 
 /* A later line may give a pull a better start, which is not reported again. */

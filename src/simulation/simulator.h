@@ -143,7 +143,7 @@ struct tx_entry {
     uint64_t order;
     size_t heap_index;
     tx_entry *previous, *next; /* among its trigger's entries, or a mutex's waiters */
-    size_t size;               /* with its texts; 0 if it was not allocated */
+    size_t size;               /* with its texts */
 
     tx_event event;          /* if there is no firing */
     tx_live_trigger *sender; /* of a message, or whose action it is */
@@ -421,7 +421,7 @@ tx_entry *tx_new_entry(tx_simulator *sim, tx_live_trigger *trigger, size_t extra
 void tx_free_entry(tx_simulator *sim, tx_entry *entry);
 tx_str tx_text_in_entry(tx_entry *entry, size_t offset, tx_str text);
 
-/* On failure an allocated entry is freed. */
+/* On failure the entry is freed. */
 bool tx_enqueue(tx_simulator *sim, tx_entry *entry);
 void tx_dequeue(tx_simulator *sim, tx_entry *entry);
 bool tx_send_message(tx_simulator *sim, tx_source source, tx_str text, tx_str zone);
@@ -450,6 +450,9 @@ void tx_free_queue(tx_simulator *sim);
 /* Brings the ranks of a pack's triggers from `first` to before `end` up to date with the flags. */
 void tx_update_active(tx_simulator *sim, tx_loaded_pack *pack, size_t first, size_t end);
 void tx_forget_index(tx_shared *shared);
+
+/* Brings sim->zone up to date, and sets out_of_memory if it cannot. */
+void tx_notice_zone(tx_simulator *sim);
 void tx_offer_event(tx_simulator *sim, const tx_event *event);
 
 /* Fires the trigger if the event matches and nothing stops it. Returns false only if the regex was
