@@ -1,4 +1,5 @@
 using System.Globalization;
+using System.Runtime.CompilerServices;
 using Trigex.Interop;
 
 namespace Trigex;
@@ -13,7 +14,15 @@ public static unsafe class Messages
     /// </summary>
     public static string? Language { get; set; }
 
-    internal static string Translate(string message)
+    /// <summary>One of the library's English words or messages, such as a verb.</summary>
+    public static string Translate(string message)
+    {
+        NativeLoader.EnsureLoaded();
+        return InLanguage(message);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static string InLanguage(string message)
     {
         string tag = Language ?? CultureInfo.CurrentUICulture.Name;
         NativeLanguage language = Native.tx_language_of(Utf8.Encode(tag, out _));

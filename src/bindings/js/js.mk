@@ -18,8 +18,8 @@ WASM_LIBRARIES := pcre2 expat jansson
 WASM_LICENCES = $(call third_party_licences,$(WASM_LIBRARIES))
 
 WASM_CC ?= clang
-# -O2 makes the module half as large again.
-WASM_CFLAGS ?= -Oz -flto
+# -Oz runs a log a tenth slower. -O2 is a fifth larger, and no faster once it has been compiled.
+WASM_CFLAGS ?= -Os -flto
 WASM_OBJECTS := $(patsubst %.c,$(JS_BUILD)/objects/%.o,$(LIB_SOURCES) $(JS_SOURCE)/environment.c) \
     $(JS_BUILD)/objects/glue.o \
     $(GENERATED_SOURCES:$(GENERATED)/%.c=$(JS_BUILD)/objects/grammar/%.o) \

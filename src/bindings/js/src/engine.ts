@@ -224,6 +224,11 @@ export class Engine {
     return readTopics(this.#machine.library);
   }
 
+  /** One of the library's English words or messages, such as a verb, in the engine's language. */
+  translate(message: string): string {
+    return this.#machine.library.translate(message);
+  }
+
   /** Prints a result as `${n:}` does. */
   format(value: number | Vector | string): string {
     if (typeof value === 'string') return value;
