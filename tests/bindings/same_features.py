@@ -9,13 +9,12 @@ sys.path.insert(0, "src/bindings/generator")
 from headers import names_in, read_headers  # noqa: E402
 
 DOTNET_ONLY = {
-    "tx_engine_free tx_state_free tx_vm_free": "a JavaScript engine's memory goes as a whole",
-    "tx_world_new tx_world_free": "a JavaScript simulator without packs is a world",
+    "tx_world_new": "a JavaScript simulator without packs is a world",
     "tx_reply_error": "JavaScript adds a callback's exception to the message itself",
     "tx_program_is_current": "a JavaScript program compiles itself again",
 }
 JAVASCRIPT_ONLY = {
-    "tx_regex_new tx_regex_match tx_regex_free": ".NET has these regexes itself",
+    "tx_regex_new tx_regex_match": ".NET has these regexes itself",
     "tx_status_name": "an error's code is an enum in .NET",
     "tx_vm_compile": "a .NET engine compiles for any number of states",
     "tx_log_flush": "a live plugin is given whole lines, and never bytes",
@@ -30,7 +29,8 @@ def complaints(host: str, found: set[str], reasons: dict[str, str]) -> list[str]
 
 
 def main() -> int:
-    functions = read_headers().functions.keys()
+    # The .NET handles that free objects are generated.
+    functions = {name for name in read_headers().functions if not name.endswith("_free")}
     dotnet = functions & names_in(Path("src/bindings/dotnet").rglob("*.cs"))
     javascript = functions & names_in(Path("src/bindings/js/src").rglob("*.ts"))
     faults = complaints(".NET", dotnet - javascript, DOTNET_ONLY)

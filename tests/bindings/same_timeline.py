@@ -32,10 +32,14 @@ def play_by_command(trigex: str, files: tuple[Path, Path]) -> list[list[Any]]:
     if run.returncode not in (0, 1):
         sys.exit(f"{files[1].stem}: {run.stderr.decode()}")
     return [
-        [each["t"], each["trigger"], each["kind"], each.get("name")]
-        + [each.get("message", each.get("text"))]
+        [each["t"], each["trigger"], each["kind"], each.get("name"), each.get("text")]
         for each in map(json.loads, run.stdout.splitlines())
     ]
+
+
+def without_wording(effects: list[list[Any]]) -> list[list[Any]]:
+    """The text of an error is left out, since .NET words those about regexes itself."""
+    return [effect[:4] if effect[2] == "error" else effect for effect in effects]
 
 
 def main(trigex: str, sources: list[Path], host: list[str]) -> int:
@@ -51,7 +55,7 @@ def main(trigex: str, sources: list[Path], host: list[str]) -> int:
     failures = [
         f"{log.stem}: the command gives {wanted}, and the host {got}"
         for (_, log), wanted, got in zip(cases, expected, played, strict=True)
-        if wanted != got
+        if without_wording(wanted) != without_wording(got)
     ]
     print(*failures, f"{len(cases) - len(failures)} of {len(cases)} timelines agree", sep="\n")
     return 1 if failures or not any(expected) else 0

@@ -148,16 +148,7 @@ public sealed unsafe class Evaluator : IDisposable
 
     /// <summary>Gives a formula's number or vector, or a template's text.</summary>
     /// <exception cref="TrigexException">It failed, or a callback threw.</exception>
-    public Result Evaluate(CompiledExpression expression)
-    {
-        ProgramHandle program = ProgramOf(expression);
-        using var turn = new Turn(this);
-        NativeResult result;
-        NativeError error;
-        ErrorCode status = Native.tx_run(handle, program, &result, &error);
-        TrigexException.Check(status, &error, expression.Source);
-        return new Result(result);
-    }
+    public Result Evaluate(CompiledExpression expression) => Run(expression, toStore: false);
 
     /// <summary>Gives a template's text, or a formula's result as it would be printed.</summary>
     public string EvaluateText(CompiledExpression expression) => Evaluate(expression).ToString();
@@ -165,16 +156,8 @@ public sealed unsafe class Evaluator : IDisposable
     /// <summary>
     /// The same for a text that goes into a variable: a stranger's <c>${...}</c> in it stays text.
     /// </summary>
-    public string EvaluateToStore(CompiledExpression expression)
-    {
-        ProgramHandle program = ProgramOf(expression);
-        using var turn = new Turn(this);
-        NativeResult result;
-        NativeError error;
-        ErrorCode status = Native.tx_run_to_store(handle, program, &result, &error);
-        TrigexException.Check(status, &error, expression.Source);
-        return new Result(result).ToString();
-    }
+    public string EvaluateToStore(CompiledExpression expression) =>
+        Run(expression, toStore: true).ToString();
 
     /// <summary>Gives a formula's number; any other result is an error.</summary>
     public double EvaluateNumber(CompiledExpression expression)
@@ -337,6 +320,19 @@ public sealed unsafe class Evaluator : IDisposable
         if (column is not null && (column == xs || column == ys))
             throw new ArgumentException("xs and ys need arrays of their own.");
         return column;
+    }
+
+    private Result Run(CompiledExpression expression, bool toStore)
+    {
+        ProgramHandle program = ProgramOf(expression);
+        using var turn = new Turn(this);
+        NativeResult result;
+        NativeError error;
+        ErrorCode status = toStore
+            ? Native.tx_run_to_store(handle, program, &result, &error)
+            : Native.tx_run(handle, program, &result, &error);
+        TrigexException.Check(status, &error, expression.Source);
+        return new Result(result);
     }
 
     private bool NoteOutcome(ErrorCode status, CompiledExpression expression)

@@ -35,7 +35,7 @@ public sealed unsafe class Simulator : IDisposable
             World.RequireFree(state);
             using var use = new EngineUse(engine.Handle);
             handle = Interop.Handle.Made(Native.tx_simulator_new(
-                use.Handle, state.Handle, new WorldHandle(), Hear, reader.Handle.PointTo(reports)));
+                use.Handle, state.Handle, WorldHandle.None, Hear, reader.Handle.PointTo(reports)));
             handle.DependOn(state.Handle);
             handle.DependOn(reader.Handle);
             World = new World(state, reader, handle);
@@ -93,7 +93,7 @@ public sealed unsafe class Simulator : IDisposable
         if (next is not null)
             Hold(next);
         ErrorCode status = Native.tx_simulator_replace_pack(
-            handle, old.OpenHandle, next?.Handle ?? new(), error);
+            handle, old.OpenHandle, next?.Handle ?? PackHandle.None, error);
         LetGo(status == ErrorCode.None ? old : next);
         return status;
     });

@@ -125,8 +125,7 @@ public sealed unsafe class State : IDisposable
         string[] all = items.ToArray();
         if (all.Contains(null))
             throw new ArgumentException("An item is null.", nameof(items));
-        if (store is not (Store.Lists or Store.PersistentLists))
-            throw new ArgumentException($"{store} holds no lists.", nameof(store));
+        Require(store, NativeStoreKind.List);
         lock (SyncRoot)
         {
             SetEmpty(store, name);
@@ -255,10 +254,7 @@ public sealed unsafe class State : IDisposable
 
     /// <summary>A capture, an env value, a special or a scalar.</summary>
     public string? Get(Store store, string name) =>
-        store is Store.Captures or Store.Env or Store.Specials or Store.Scalars
-            or Store.PersistentScalars
-            ? ReadCells(store, name)?[0][0].Value
-            : throw new ArgumentException($"{store} holds no single values.", nameof(store));
+        ReadCells(store, NativeStoreKind.SingleValue, name)?[0][0].Value;
 
     /// <summary>A variable as the one line of text that <see cref="SetTyped"/> reads.</summary>
     public string GetTyped(Store store, string name)
@@ -270,16 +266,12 @@ public sealed unsafe class State : IDisposable
 
     /// <summary>The items of a list.</summary>
     public IReadOnlyList<string>? GetList(Store store, string name) =>
-        store is Store.Lists or Store.PersistentLists
-            ? ReadCells(store, name)?.Select(row => row[0].Value).ToArray()
-            : throw new ArgumentException($"{store} holds no lists.", nameof(store));
+        ReadCells(store, NativeStoreKind.List, name)?.Select(row => row[0].Value).ToArray();
 
     /// <summary>The pairs of a dict, whose keys ignore case.</summary>
     public IReadOnlyDictionary<string, string>? GetDict(Store store, string name)
     {
-        if (store is not (Store.Dicts or Store.PersistentDicts))
-            throw new ArgumentException($"{store} holds no dicts.", nameof(store));
-        if (ReadCells(store, name) is not { } rows)
+        if (ReadCells(store, NativeStoreKind.Dict, name) is not { } rows)
             return null;
         var pairs = new Dictionary<string, string>(StringComparer.OrdinalIgnoreCase);
         foreach (KeyValuePair<string?, string>[] row in rows)
@@ -289,9 +281,8 @@ public sealed unsafe class State : IDisposable
 
     /// <summary>The rows of a table.</summary>
     public IReadOnlyList<IReadOnlyList<string>>? GetTable(Store store, string name) =>
-        store is Store.Tables or Store.PersistentTables
-            ? ReadCells(store, name)?.Select(row => row.Select(c => c.Value).ToArray()).ToArray()
-            : throw new ArgumentException($"{store} holds no tables.", nameof(store));
+        ReadCells(store, NativeStoreKind.Table, name)
+            ?.Select(row => row.Select(cell => cell.Value).ToArray()).ToArray();
 
     /// <summary>The entity with that ID.</summary>
     public Entity? GetEntity(uint id)
@@ -380,6 +371,13 @@ public sealed unsafe class State : IDisposable
         return text.ToString();
     }
 
+    private static void Require(Store store, NativeStoreKind kind)
+    {
+        NativeStoreInfo* info = Native.tx_describe_store(store);
+        if (info == null || info->Kind != kind)
+            throw new ArgumentException($"{store} holds no {kind}.", nameof(store));
+    }
+
     private void Use(FallibleCall call)
     {
         lock (SyncRoot)
@@ -423,8 +421,10 @@ public sealed unsafe class State : IDisposable
     }
 
     /// <summary>Row by row, each cell with its key if it is in a dict.</summary>
-    private KeyValuePair<string?, string>[][]? ReadCells(Store store, string name)
+    private KeyValuePair<string?, string>[][]? ReadCells(
+        Store store, NativeStoreKind kind, string name)
     {
+        Require(store, kind);
         byte[] bytes = Utf8.Name(name);
         lock (SyncRoot)
         {

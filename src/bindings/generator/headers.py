@@ -1,7 +1,7 @@
 """Reads the public headers through clang, for the writers of each binding's declarations.
 
-A binding gets every enum and constant, the functions that its source names, and the structs and
-callbacks that those lead to. So calling a function is all that it takes to have it declared.
+A binding gets every enum and constant, the functions that its source names, and the structs,
+callbacks and freeing functions that those lead to. So to call a function is to have it declared.
 """
 
 import json
@@ -195,7 +195,7 @@ def read_api(sources: Iterable[Path]) -> Api:
         types = [member.type for member in api.structs.get(name, [])]
         if signature := api.functions.get(name) or api.callbacks.get(name):
             types = [signature.result] + [member.type for member in signature.parameters]
-        waiting |= {each.base for each in types} - needed
+        waiting |= {each.base + end for each in types for end in ("", "_free")} - needed
     api.structs = {name: each for name, each in api.structs.items() if name in needed}
     api.callbacks = {name: each for name, each in api.callbacks.items() if name in needed}
     api.functions = {name: each for name, each in api.functions.items() if name in needed}

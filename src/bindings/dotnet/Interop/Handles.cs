@@ -7,7 +7,7 @@ namespace Trigex.Interop;
 
 /// <summary>
 /// Owns a native object and keeps alive what it points to, so that objects may be disposed or
-/// finalised in any order.
+/// finalised in any order. A subclass is generated for each kind of object.
 /// </summary>
 internal abstract class Handle() : SafeHandle(IntPtr.Zero, ownsHandle: true)
 {
@@ -97,7 +97,7 @@ internal abstract class Handle() : SafeHandle(IntPtr.Zero, ownsHandle: true)
 /// a change waits for a moment without any. A waiting change does not hold up new uses, since a
 /// callback may need one to finish.
 /// </summary>
-internal sealed class EngineHandle : Handle
+internal sealed partial class EngineHandle
 {
     private const int Changing = int.MinValue / 2;
 
@@ -130,58 +130,6 @@ internal sealed class EngineHandle : Handle
     }
 
     public void EndChange() => Interlocked.Add(ref uses, -Changing);
-
-    protected override void Free() => Native.tx_engine_free(handle);
-}
-
-internal sealed class ProgramHandle : Handle
-{
-    /// <summary>NULL, which a SafeHandle parameter cannot otherwise be.</summary>
-    public static readonly ProgramHandle None = new();
-
-    protected override void Free() => Native.tx_program_free(handle);
-}
-
-internal sealed class StateHandle : Handle
-{
-    public static readonly StateHandle None = new();
-
-    protected override void Free() => Native.tx_state_free(handle);
-}
-
-internal sealed class VmHandle : Handle
-{
-    protected override void Free() => Native.tx_vm_free(handle);
-}
-
-internal sealed class PackHandle : Handle
-{
-    protected override void Free() => Native.tx_pack_free(handle);
-}
-
-internal sealed class ReviewHandle : Handle
-{
-    protected override void Free() => Native.tx_review_free(handle);
-}
-
-internal sealed class LogHandle : Handle
-{
-    protected override void Free() => Native.tx_log_free(handle);
-}
-
-internal sealed class WorldHandle : Handle
-{
-    protected override void Free() => Native.tx_world_free(handle);
-}
-
-internal sealed class TimelineHandle : Handle
-{
-    protected override void Free() => Native.tx_timeline_free(handle);
-}
-
-internal sealed class SimulatorHandle : Handle
-{
-    protected override void Free() => Native.tx_simulator_free(handle);
 }
 
 /// <summary>Keeps an engine open and unchanged.</summary>

@@ -13,9 +13,8 @@ export type {
 export type { Attribute, Pack, PackFinding, Part, Review, ReviewOptions } from './pack.js';
 export type { Explanation, Formula, Mode, Program, Template } from './program.js';
 export type { Regex } from './regex.js';
-export type {
-  Aura, Firing, Line, Pull, Report, Simulator, SimulatorOptions,
-} from './simulator.js';
+export type { Firing, Report } from './report.js';
+export type { Aura, Line, Pull, Simulator, SimulatorOptions } from './simulator.js';
 export type { State } from './state.js';
 export type { ExpectedEffect, Row, Timeline, TimelinePlan, TimelineSummary } from './timeline.js';
 export type {

@@ -5,58 +5,12 @@ import { describeThrown, TrigexError, within } from './error.js';
 import { allocated } from './library.js';
 import type { Machine } from './machine.js';
 import {
-  type Pointer, type Structs, TX_RUN_ON, TxMode, TxSimulatorOption, TxStatus, TxWorldChange,
+  type Pointer, type Structs, TX_RUN_ON, TxSimulatorOption, TxStatus, TxWorldChange,
 } from './native.js';
-import { type Attribute, type Pack, type Part, pointerOf } from './pack.js';
-import { readResult } from './program.js';
+import { type Pack, type Part, pointerOf } from './pack.js';
+import { describeReport, Firing, type Report } from './report.js';
 import { asBytes, asInteger, enumNames, unexpected } from './shapes.js';
-import { writeStateFile } from './state-file.js';
 import { Timeline } from './timeline.js';
-
-/** The reports whose text is the library's own, and not a pack's. */
-const MESSAGES = ['note', 'refusal'];
-
-/** Something that a pack did. What a report does not have is undefined, or 0. */
-export interface Report {
-  /**
-   * An 'effect' is said, shown or sent, a 'note' is a doubt about a pack or the log, and a 'pull'
-   * has the kind 'start' or 'end'. The rest come with `trace`. Later releases may add more.
-   */
-  type: Structs['tx_report']['type'];
-  /** For an effect: 'tts', 'text-aura', 'log', 'callback', 'error'... */
-  kind: string | undefined;
-  name: string | undefined;
-  text: string | undefined;
-  /** Only a call-out has one: 'says', 'shows', 'image', 'plays', 'beeps' or 'box'. */
-  verb: string | undefined;
-  /** Whose report it is, in a timeline for the whole party. */
-  player: string | undefined;
-  /** Milliseconds since the first line. */
-  time: number;
-  /** The number of the pull that is running, and the milliseconds since it began. */
-  pull: number;
-  pullTime: number;
-  /** All that one match leads to has the same number. */
-  firing: number;
-  /** The text that fired the trigger, and the number of the line that led to it. */
-  event: string | undefined;
-  logLine: number;
-  pack: Pack | undefined;
-  trigger: Part | undefined;
-  /** The action or comparison, or else the trigger or folder. */
-  part: Part | undefined;
-  /** The one that gave the text, or failed. */
-  attribute: Attribute | undefined;
-  error: TrigexError | undefined;
-}
-
-/** What a trigger sees at the moment of a report. It lasts for that call of `onReport`. */
-export interface Firing {
-  /** Expands a template as the trigger would. Undefined if it fails. */
-  expand(source: string): string | undefined;
-  /** State files for `state.load(...files)`: the variables and entities, then env and captures. */
-  save(): string[];
-}
 
 export interface SimulatorOptions {
   packs?: readonly Pack[];
@@ -463,53 +417,18 @@ export class Simulator {
 
   #tell(report: Report, context: Pointer): void {
     this.#reports?.push(report);
-    let isOver = false;
-    const checkNotOver = () => {
-      if (isOver) throw new TrigexError('usage', 'a firing lasts only for its call of onReport');
-    };
+    if (!this.#onReport) return;
+    const firing = new Firing(this.#machine, this.#self, context);
     try {
-      this.#onReport?.(report, {
-        expand: (source) => (checkNotOver(), this.#expand(source)),
-        save: () => (checkNotOver(), this.#save(context || this.#machine.state)),
-      });
+      this.#onReport(report, firing);
     } catch (cause) {
       // Held until the call ends, so that the other triggers still get this line.
       this.#thrown ??= { cause };
     }
-    isOver = true;
-  }
-
-  #expand(source: string): string | undefined {
-    const { library, plainEngine } = this.#machine;
-    const { c } = library;
-    const program = library.withText(source, (text, size) =>
-      c.tx_compile(plainEngine, TxMode.template, text, size, 0));
-    const isDone =
-      program !== 0 && c.tx_run(c.tx_simulator_vm(this.#self), program, library.output, 0) === 0;
-    const text = isDone ? String(readResult(library)) : undefined;
-    c.tx_program_free(program);
-    return text;
-  }
-
-  #save(state: Pointer): string[] {
-    const base = this.#machine.library.c.tx_state_base(state);
-    return [...(base === 0 ? [] : this.#save(base)), writeStateFile(this.#machine, state)];
+    firing.end();
   }
 
   #describe(report: Structs['tx_report']): Report {
-    const { library } = this.#machine;
-    const { type, kind, name, text, time, pull, pullTime, firing, logLine, event, error } = report;
-    const pack = this.#packOf(report.part);
-    const part = pack?.partAt.get(report.part);
-    const attribute = pack?.attributeOf(part, report.attribute);
-    const isMessage = text !== undefined && (error !== 0 || MESSAGES.includes(type));
-    return {
-      type, kind, name, time, pull, pullTime, firing, logLine, event, pack, part, attribute,
-      verb: report.verb,
-      player: report.player,
-      text: isMessage ? library.translate(text) : text,
-      trigger: pack?.partAt.get(report.trigger),
-      error: error === 0 ? undefined : library.lastError(attribute?.value, error),
-    };
+    return describeReport(this.#machine.library, report, this.#packOf(report.part));
   }
 }

@@ -1,7 +1,7 @@
 import { putEntity } from './entity.js';
 import { TrigexError, within } from './error.js';
 import type { Library } from './library.js';
-import { type Pointer, TxStore } from './native.js';
+import { LAYOUTS, type Pointer, TxStore, TxStoreKind } from './native.js';
 import { asArray, asEntityId, asEntries, asText, enumNames, enumValue } from './shapes.js';
 import type { Store, Stored } from './types.js';
 
@@ -16,16 +16,22 @@ export const STORES = Object.fromEntries(
 /** Short rows are padded, so a small file could otherwise ask for a vast table. */
 const MAX_TABLE_CELLS = 4 * 1024 * 1024;
 
+function kindOf(library: Library, store: TxStore): TxStoreKind {
+  const info = library.c.tx_describe_store(store);
+  return library.word(info + LAYOUTS.tx_store_info.fields.kind.offset);
+}
+
 function asTexts(values: unknown): string[] {
   return asArray(values).map(asText);
 }
 
 /** Undefined if the name is not set. */
 export function readStored(
-  library: Library, state: Pointer, kind: Store, name: string, isMarked: boolean,
+  library: Library, state: Pointer, named: Store, name: string, isMarked: boolean,
 ): Stored<Store> | undefined {
   const { c, output } = library;
-  const store = enumValue(STORES, kind, 'store');
+  const store = enumValue(STORES, named, 'store');
+  const kind = kindOf(library, store);
   return library.withName(name, (namePointer) => {
     if (!c.tx_size(state, store, namePointer, output, output + 4)) return undefined;
     const [columns, rows] = library.words(output, 2);
@@ -36,9 +42,9 @@ export function readStored(
     };
     const each = <T>(length: number, read: (place: number) => T) =>
       Array.from({ length }, (_, index) => read(index + 1));
-    if (kind.endsWith('lists')) return each(rows, (row) => cell(1, row)[1]);
-    if (kind.endsWith('dicts')) return new Map(each(rows, (row) => cell(1, row)));
-    if (!kind.endsWith('tables')) return cell(1, 1)[1];
+    if (kind === TxStoreKind.list) return each(rows, (row) => cell(1, row)[1]);
+    if (kind === TxStoreKind.dict) return new Map(each(rows, (row) => cell(1, row)));
+    if (kind !== TxStoreKind.table) return cell(1, 1)[1];
     return each(rows, (row) => each(columns, (column) => cell(column, row)[1]));
   });
 }
@@ -53,12 +59,13 @@ export class StateWriter {
     this.#state = state;
   }
 
-  set(kind: string, name: string, value: unknown): void {
-    const store = enumValue(STORES, kind, 'store');
+  set(named: string, name: string, value: unknown): void {
+    const store = enumValue(STORES, named, 'store');
+    const kind = kindOf(this.library, store);
     this.library.withName(name, (namePointer) => {
-      if (kind.endsWith('lists')) this.#setList(store, namePointer, value);
-      else if (kind.endsWith('dicts')) this.#setDict(store, namePointer, value);
-      else if (kind.endsWith('tables')) this.#setTable(store, namePointer, value);
+      if (kind === TxStoreKind.list) this.#setList(store, namePointer, value);
+      else if (kind === TxStoreKind.dict) this.#setDict(store, namePointer, value);
+      else if (kind === TxStoreKind.table) this.#setTable(store, namePointer, value);
       else this.#setText(store, namePointer, value);
     });
   }
@@ -70,13 +77,13 @@ export class StateWriter {
   }
 
   /** Without a name, empties the store. */
-  unset(kind: string, name?: string): void {
+  unset(named: string, name?: string): void {
     const { c } = this.library;
-    const store = enumValue(STORES, kind, 'store');
+    const store = enumValue(STORES, named, 'store');
     const status = name === undefined
       ? c.tx_unset_all(this.#state, store)
       : this.library.withName(name, (pointer) => c.tx_unset(this.#state, store, pointer));
-    this.library.checkStatus(status, `cannot remove from ${kind}`);
+    this.library.checkStatus(status, `cannot remove from ${named}`);
   }
 
   putEntities(entities: unknown): void {

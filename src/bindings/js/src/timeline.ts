@@ -4,8 +4,8 @@ import { TrigexError } from './error.js';
 import { allocated, type Library } from './library.js';
 import type { Pointer, Structs, TxStatus } from './native.js';
 import type { Part } from './pack.js';
+import type { Report } from './report.js';
 import { asBytes } from './shapes.js';
-import type { Report } from './simulator.js';
 import { readStructs, withStructs } from './structs.js';
 
 export type TimelinePlan = Partial<Structs['tx_timeline_plan']>;
