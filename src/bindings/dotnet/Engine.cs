@@ -44,7 +44,7 @@ public sealed unsafe class Engine : IDisposable
     public int BindVector(string name) => Bind(name, vector: true);
 
     /// <summary>
-    /// Frees a bare name's slots for other names. An expression that reads it must be compiled again.
+    /// Frees a bare name's slots for other names. What reads it must be compiled again.
     /// </summary>
     public void Unbind(string name)
     {
@@ -141,7 +141,8 @@ public sealed unsafe class Engine : IDisposable
         string source, Mode mode, IReadOnlyDictionary<string, string>? spellings = null)
     {
         byte[] bytes = Encode(source, out nuint length);
-        using var list = new TextList(spellings?.SelectMany(pair => new[] { pair.Key, pair.Value }));
+        using var list = new TextList(
+            spellings?.SelectMany(pair => new[] { pair.Key, pair.Value }));
         using var text = new TextCollector();
         using var use = new EngineUse(Handle);
         NativeError error;
@@ -160,8 +161,9 @@ public sealed unsafe class Engine : IDisposable
         var offers = new Collector<NativeCompletion, Completion>(item => new(item, source));
         lock (state?.SyncRoot ?? offers)
         {
-            Inspect(source, (bytes, length) => Native.tx_complete(
-                handle, state?.Handle ?? StateHandle.None, mode, bytes, length, offers.Add, default));
+            StateHandle values = state?.Handle ?? StateHandle.None;
+            Inspect(source, (bytes, length) =>
+                Native.tx_complete(handle, values, mode, bytes, length, offers.Add, default));
         }
         return offers.Take();
     }

@@ -87,7 +87,7 @@ public sealed unsafe class Entity(uint id)
         nuint effectCount;
         NativeEffect* effects = Native.tx_entity_effects(stored, &effectCount);
         copy.Statuses = Callback.Copy(
-            effects, (int)effectCount, each => new StatusEffect(each->Id, each->Timer, each->Stack));
+            effects, (int)effectCount, it => new StatusEffect(it->Id, it->Timer, it->Stack));
         return copy;
     }
 
@@ -104,7 +104,8 @@ public sealed unsafe class Entity(uint id)
     private static void WriteStatuses(IntPtr entity, StatusEffect[] all)
     {
         NativeEffect* onStack = stackalloc NativeEffect[FewStatuses];
-        fixed (NativeEffect* onHeap = all.Length > FewStatuses ? new NativeEffect[all.Length] : null)
+        NativeEffect[]? many = all.Length > FewStatuses ? new NativeEffect[all.Length] : null;
+        fixed (NativeEffect* onHeap = many)
         {
             NativeEffect* effects = onHeap == null ? onStack : onHeap;
             for (int i = 0; i < all.Length; i++)

@@ -118,7 +118,7 @@ public static class NativeLoader
     }
 
     // The import that may fail is used for nothing else.
-    [DllImport(Native.Library, CallingConvention = CallingConvention.Cdecl, EntryPoint = "tx_version")]
+    [DllImport(Native.Library, EntryPoint = "tx_version")]
     private static extern IntPtr Probe();
 
     [DllImport("kernel32", CharSet = CharSet.Unicode, ExactSpelling = true)]

@@ -55,7 +55,7 @@ public sealed unsafe class Pack : IDisposable
     /// <summary>Reads a file.</summary>
     public static Pack Load(Engine engine, string path) => new(engine, File.ReadAllBytes(path));
 
-    /// <summary>The file's text with new values for some attributes, and all else as it was.</summary>
+    /// <summary>The file's text with new values for some attributes.</summary>
     public string Edit(IReadOnlyDictionary<(PackPart Part, string Attribute), string> values)
     {
         using var lease = new Lease(Handle);

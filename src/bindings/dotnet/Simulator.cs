@@ -59,7 +59,7 @@ public sealed unsafe class Simulator : IDisposable
         set => anyZone = SetOption(NativeSimulatorOption.AnyZone, value);
     }
 
-    /// <summary>Hears each report as it happens. It may read the state, but not change it.</summary>
+    /// <summary>Hears each report at once. It may read the state, but change nothing.</summary>
     public Action<Report, Firing>? OnReport { get; set; }
 
     /// <summary>The clock, from the first line on.</summary>
@@ -98,12 +98,12 @@ public sealed unsafe class Simulator : IDisposable
         return status;
     });
 
-    /// <summary>The overlays on the screen, oldest first, with their texts evaluated anew.</summary>
+    /// <summary>The overlays on the screen, oldest first, with their present texts.</summary>
     public IReadOnlyList<Aura> GetAuras() => World.Use(() =>
     {
         var auras = new Collector<NativeAura, Aura>(aura => new(aura)
         {
-            Action = packs.Select(pack => pack.PartAt(aura->Action)).First(part => part is not null),
+            Action = packs.Select(pack => pack.PartAt(aura->Action)).First(part => part != null),
         });
         TrigexException.Check(Native.tx_simulator_auras(handle, auras.Add, default));
         return auras.Take();
@@ -206,7 +206,9 @@ public sealed unsafe class Simulator : IDisposable
         Report report = Read(native);
         if (OnReport is not { } listener)
             return report;
-        var firing = new Firing(World.Reader.Engine, handle, native->Context);
+        IntPtr context =
+            native->Context != default ? native->Context : Native.tx_simulator_state(handle);
+        var firing = new Firing(World.Reader.Engine, handle, context);
         isReporting = true;
         try
         {

@@ -55,7 +55,7 @@ public sealed unsafe class Timeline : IDisposable
         }
     });
 
-    /// <summary>Compares this run with the rows of an earlier one. Call it before playing.</summary>
+    /// <summary>Compares this run with an earlier one. Call it before playing.</summary>
     public void Expect(IEnumerable<Row> rows) => simulator.Run(() =>
     {
         Expect(0, null, null, null, null, null); // which stands for a run without effects
@@ -109,9 +109,9 @@ public sealed unsafe class Timeline : IDisposable
     private void Expect(
         double time, string? trigger, string? kind, string? name, string? text, string? player)
     {
-        ErrorCode status = Native.tx_timeline_expect(
-            handle, time, Encode(trigger), Encode(kind), Encode(name), Encode(text), Encode(player));
-        TrigexException.Check(status, "rows are expected after the start and before the first line");
+        ErrorCode status = Native.tx_timeline_expect(handle, time,
+            Encode(trigger), Encode(kind), Encode(name), Encode(text), Encode(player));
+        TrigexException.Check(status, "call Expect after Start and before Play");
     }
 
     private Row[] Feed(byte[] block, int length) => simulator.Run(() =>
@@ -136,7 +136,7 @@ public sealed class TimelinePlan
     /// <summary>Unless it is zero, the run ends this long after the first line.</summary>
     public TimeSpan StopTime { get; set; }
 
-    /// <summary>Unless it is zero, the simulator's listener gets a tick at most this often.</summary>
+    /// <summary>Unless it is zero, the listener gets a tick at most this often.</summary>
     public TimeSpan Tick { get; set; }
 
     /// <summary>Keeps the state before each pull, so that later runs can start there.</summary>

@@ -68,7 +68,8 @@ internal sealed unsafe class HostCallbacks
         }
     }
 
-    private static NativeAnswer OnWorld(IntPtr user, byte* name, byte* index, byte* member, IntPtr reply)
+    private static NativeAnswer OnWorld(
+        IntPtr user, byte* name, byte* index, byte* member, IntPtr reply)
     {
         try
         {

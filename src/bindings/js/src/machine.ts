@@ -9,7 +9,7 @@ import type { EngineOptions, Host } from './types.js';
 
 interface Follower {
   world: Pointer;
-  packs: Set<unknown>;
+  packs: unknown[];
 }
 
 /** Owns the C objects behind an Engine, and keeps a callback from using them again. */

@@ -177,7 +177,7 @@ export class Pack {
   /** Frees the pack now. Its parts can still be read. */
   dispose(): void {
     this.#machine.refuseIfRunning();
-    if (this.#machine.follower?.packs.has(this)) {
+    if (this.#machine.follower?.packs.includes(this)) {
       throw new TrigexError('usage', 'dispose of the simulator before its packs');
     }
     this.parts.forEach((part) => part.attributes); // while they can still be read

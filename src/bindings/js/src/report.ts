@@ -73,7 +73,7 @@ export class Firing {
   constructor(machine: Machine, simulator: Pointer<'tx_simulator'>, context: Pointer<'tx_state'>) {
     this.#machine = machine;
     this.#simulator = simulator;
-    this.#context = context || machine.state;
+    this.#context = context || machine.library.c.tx_simulator_state(simulator);
   }
 
   #use(): Machine {

@@ -56,7 +56,7 @@ export interface Line {
 export class Simulator {
   readonly #machine: Machine;
   readonly #onReport: SimulatorOptions['onReport'];
-  readonly #packs = new Set<Pack>();
+  readonly #packs: Pack[] = [];
   #pointer: Pointer;
   readonly #log: Pointer;
   readonly #user: Pointer;
@@ -126,7 +126,7 @@ export class Simulator {
     const { c, error } = machine.library;
     const [self, pointer] = [this.#self, pointerOf(machine, pack)];
     machine.refuseIfRunning();
-    this.#packs.add(pack);
+    this.#packs.push(pack);
     this.#run(() => c.tx_simulator_add_pack(self, pointer, error));
     return this.#takeReports();
   }
@@ -140,9 +140,9 @@ export class Simulator {
     const { c, error } = machine.library;
     const [from, to] = [pointerOf(machine, old), next ? pointerOf(machine, next) : 0];
     machine.refuseIfRunning();
-    if (next) this.#packs.add(next);
+    if (next) this.#packs.push(next);
     this.#run(() => c.tx_simulator_replace_pack(this.#self, from, to, error));
-    if (old !== next) this.#packs.delete(old);
+    this.#packs.splice(this.#packs.indexOf(old), 1);
     return this.#takeReports();
   }
 
@@ -401,8 +401,7 @@ export class Simulator {
   }
 
   #packOf(part: Pointer): Pack | undefined {
-    for (const pack of this.#packs) if (pack.partAt.has(part)) return pack;
-    return undefined;
+    return this.#packs.find(({ partAt }) => partAt.has(part));
   }
 
   #takeReports(): Report[] {
