@@ -92,13 +92,21 @@ public sealed unsafe class Engine : IDisposable
 
     /// <summary>Compiles a formula or a template.</summary>
     /// <exception cref="TrigexException">The source is sure to fail.</exception>
-    public CompiledExpression Compile(string source, Mode mode)
+    public CompiledExpression Compile(string source, Mode mode) => Compile(source, mode, false);
+
+    /// <summary>The same, but what Triggernometry would not run is refused.</summary>
+    public CompiledExpression CompileForGame(string source, Mode mode) =>
+        Compile(source, mode, forGame: true);
+
+    private CompiledExpression Compile(string source, Mode mode, bool forGame)
     {
         byte[] bytes = Encode(source, out nuint length);
         using var use = new EngineUse(Handle);
         Callback.TakeException();
         NativeError error;
-        ProgramHandle program = Native.tx_compile(handle, mode, bytes, length, &error);
+        ProgramHandle program = forGame
+            ? Native.tx_compile_for_game(handle, mode, bytes, length, &error)
+            : Native.tx_compile(handle, mode, bytes, length, &error);
         if (program.IsInvalid)
             throw TrigexException.From(&error, source);
         program.DependOn(handle);

@@ -21,7 +21,7 @@ public sealed unsafe class Simulator : IDisposable
     private readonly SimulatorHandle handle;
     private readonly Collector<NativeReport, Report> reports;
     private readonly List<Pack> packs = [];
-    private bool trace, anyZone, isReporting;
+    private bool trace, anyZone, allowAdditions, isReporting;
 
     /// <summary>A state can have only one simulator, or one world, at a time.</summary>
     public Simulator(Engine engine, State state)
@@ -57,6 +57,13 @@ public sealed unsafe class Simulator : IDisposable
     {
         get => anyZone;
         set => anyZone = SetOption(NativeSimulatorOption.AnyZone, value);
+    }
+
+    /// <summary>Whether packs may use what fails in the game. Set it before any line.</summary>
+    public bool AllowAdditions
+    {
+        get => allowAdditions;
+        set => allowAdditions = SetOption(NativeSimulatorOption.AllowAdditions, value);
     }
 
     /// <summary>Hears each report at once. It may read the state, but change nothing.</summary>

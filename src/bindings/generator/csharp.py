@@ -184,7 +184,7 @@ def declare_function(api: Api, name: str) -> Iterator[str]:
         return bytes_type if c.is_input_bytes else handle or value_type(api, c)
 
     function = api.functions[name]
-    is_owned = name.endswith(("_new", "_read", "_compile", "_copy"))
+    is_owned = bool({"new", "read", "compile", "copy"} & set(name.split("_")))
     result = (is_owned and handle_of(api, function.result)) or value_type(api, function.result)
     takes_bytes = any(each.type.is_input_bytes for each in function.parameters)
     for bytes_type in ["byte[]", "byte*"][: 1 + takes_bytes]:

@@ -133,4 +133,13 @@ internal static class InspectionTests
         Check.Equal("右 2", rig.Text("${l:sides[2]} ${d:spot[ST]}"));
         Check.Equal("左, 右", rig.State.GetTyped(Store.Lists, "sides"));
     }
+
+    public static void AFormulaForTheGameHasNoAdditions()
+    {
+        using var rig = new Rig();
+        double Run(string source) =>
+            rig.Evaluator.EvaluateNumber(rig.Engine.CompileForGame(source, Mode.Formula));
+        Check.Equal(6, Run("2 * 3"));
+        Check.Fails(ErrorCode.NotInGame, () => Run("2π"));
+    }
 }

@@ -270,3 +270,9 @@ test('variables are set as people type them', async () => {
   assert.equal(engine.expand('${l:sides[2]} ${d:spot[ST]}'), '右 2');
   assert.equal(engine.state.getTyped('lists', 'sides'), '左, 右');
 });
+
+test('a formula for the game has none of the additions', async () => {
+  const engine = await createEngine();
+  assert.equal(engine.formula('2 * 3', { forGame: true }).run(), 6);
+  failure('not-in-game', () => engine.formula('2π', { forGame: true }).run());
+});

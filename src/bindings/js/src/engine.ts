@@ -8,7 +8,7 @@ import { Machine } from './machine.js';
 import type { Spellings } from './names.js';
 import { type Pointer, TxLimit, TxMode, type TxStatus } from './native.js';
 import { check, Pack, type PackFinding, review, type Review, type ReviewOptions } from './pack.js';
-import { Formula, type Mode, Program, type Template } from './program.js';
+import { type CompileOptions, Formula, type Mode, Program, type Template } from './program.js';
 import { Regex } from './regex.js';
 import { asInteger, enumValue, unexpected } from './shapes.js';
 import { Simulator, type SimulatorOptions } from './simulator.js';
@@ -95,12 +95,12 @@ export class Engine {
       this.#machine.call('', () => library.c.tx_assign_line(vm, text, library.error)));
   }
 
-  formula(source: string): Formula {
-    return new Formula(this.#machine, 'formula', source);
+  formula(source: string, options?: CompileOptions): Formula {
+    return new Formula(this.#machine, 'formula', source, options);
   }
 
-  template(source: string): Template {
-    return new Program(this.#machine, 'template', source);
+  template(source: string, options?: CompileOptions): Template {
+    return new Program(this.#machine, 'template', source, options);
   }
 
   /** Compiles a trigger's regex, which is written for .NET. */

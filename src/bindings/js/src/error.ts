@@ -1,7 +1,7 @@
 /** The kind of a failure. Later releases may add more. */
 export type ErrorCode =
   | 'syntax' | 'unknown-name' | 'argument-count' | 'type' | 'math' | 'value' | 'regex'
-  | 'encoding' | 'limit' | 'host' | 'memory' | 'busy' | 'usage' | 'unsupported';
+  | 'encoding' | 'limit' | 'host' | 'memory' | 'busy' | 'usage' | 'unsupported' | 'not-in-game';
 
 /** A part of a string, in the offsets that `slice` takes. */
 export interface Span {

@@ -11,7 +11,7 @@ export type {
   Completion, Finding, Meaning, Read, Segment, Signature, Syntax, Topic,
 } from './inspect.js';
 export type { Attribute, Pack, PackFinding, Part, Review, ReviewOptions } from './pack.js';
-export type { Explanation, Formula, Mode, Program, Template } from './program.js';
+export type { CompileOptions, Explanation, Formula, Mode, Program, Template } from './program.js';
 export type { Regex } from './regex.js';
 export type { Firing, Report } from './report.js';
 export type { Aura, Line, Pull, Simulator, SimulatorOptions } from './simulator.js';

@@ -8,6 +8,11 @@ import type { Vector } from './types.js';
 
 export type Mode = keyof typeof TxMode;
 
+export interface CompileOptions {
+  /** Refuses what Triggernometry would not run, such as vectors and bare names. */
+  forGame?: boolean;
+}
+
 const { type: TYPE, x: X, y: Y, text: TEXT } = LAYOUTS.tx_result.fields;
 
 /** @internal Only the fields that the result's type has are read, as this runs in frame loops. */
@@ -33,14 +38,16 @@ export class Program<Value> {
   /** @internal */
   protected readonly machine: Machine;
   readonly #mode: TxMode;
+  readonly #isForGame: boolean;
   /** It is 0 once the program has been disposed of. */
   #pointer: Pointer<'tx_program'> = 0;
   /** The `version` of the bare names and functions that it was compiled with. */
   #version = -1;
 
   /** @internal */
-  constructor(machine: Machine, mode: Mode, source: string) {
+  constructor(machine: Machine, mode: Mode, source: string, { forGame }: CompileOptions = {}) {
     this.source = source;
+    this.#isForGame = Boolean(forGame);
     this.machine = machine;
     this.#mode = TxMode[mode];
     this.#compile();
@@ -50,8 +57,12 @@ export class Program<Value> {
     const { machine, source } = this;
     const { c, error } = machine.library;
     let pointer = 0;
-    machine.library.withText(source, (text, size) => machine.call(source, () =>
-      Number((pointer = c.tx_vm_compile(machine.vm, this.#mode, text, size, error)) === 0)));
+    machine.library.withText(source, (text, size) => machine.call(source, () => {
+      pointer = this.#isForGame
+        ? c.tx_compile_for_game(machine.engine, this.#mode, text, size, error)
+        : c.tx_vm_compile(machine.vm, this.#mode, text, size, error);
+      return Number(pointer === 0);
+    }));
     this.dispose();
     this.#pointer = pointer;
     this.#version = machine.names.version;

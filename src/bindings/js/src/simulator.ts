@@ -20,6 +20,8 @@ export interface SimulatorOptions {
   zone?: { name: string; id: number };
   /** Every zone filter passes. */
   anyZone?: boolean;
+  /** Packs may use what trigex adds to the language, which fails in the game. */
+  allowAdditions?: boolean;
   /** Also reports matches, captures, conditions, changes to variables and refusals. */
   trace?: boolean;
   /** For `random()` and `randjoin`. The default is 0, so that runs repeat. */
@@ -98,11 +100,13 @@ export class Simulator {
     }
   }
 
-  #configure({ packs = [], player, zone, anyZone, trace, seed = 0 }: SimulatorOptions): void {
+  #configure(options: SimulatorOptions): void {
+    const { packs = [], player, zone, seed = 0 } = options;
     const { c } = this.#machine.library;
-    c.tx_simulator_set_option(this.#self, TxSimulatorOption.anyZone, Boolean(anyZone));
+    for (const name of ['anyZone', 'allowAdditions', 'trace'] as const) {
+      c.tx_simulator_set_option(this.#self, TxSimulatorOption[name], Boolean(options[name]));
+    }
     c.tx_simulator_seed(this.#self, BigInt(within('seed', () => asInteger(seed, 0, 2 ** 53))));
-    this.setTrace(Boolean(trace));
     if (player !== undefined) this.setPlayer(player);
     if (zone !== undefined) this.setZone(zone.name, zone.id);
     // What loading has to say comes with the first line's reports.
