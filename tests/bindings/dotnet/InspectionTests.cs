@@ -92,7 +92,7 @@ internal static class InspectionTests
     public static void AnEditorGetsColoursAndSignaturesInStringIndices()
     {
         using var engine = new Engine();
-        Segment last = engine.Highlight("θ(1, 22", Mode.Formula).Last();
+        Segment last = engine.Highlight("θ(1, 22", Mode.Formula).Single(it => it.Length > 1);
         Check.Equal((Syntax.Number, 5, 2, 1), (last.Syntax, last.Start, last.Length, last.Depth));
         Signature call = engine.GetSignature("roundir(θ, ", Mode.Formula)!;
         Check.Equal(("roundir", 1), (call.Topic.Names[0], call.Argument));
