@@ -117,6 +117,18 @@ TX_API tx_world *tx_simulator_world(tx_simulator *simulator);
  * reads, `_event` and `_since` included, and otherwise the variables and entities. */
 TX_API tx_vm *tx_simulator_vm(tx_simulator *simulator);
 
+/* ---- Seats and settings ---- */
+
+/* Packs that read ${v:myIdx} get seats with no call: by job, and by the player's "/e mt" or the
+ * like. This gives them instead, as 4 or 8 names or IDs with commas between, in the order MT, ST,
+ * H1, H2, D1 to D4. NULL or "" takes that back; any other text is TX_ERROR_USAGE. It holds for the
+ * simulator's copies too, so it may be called between the runs of a timeline. */
+TX_API tx_status tx_simulator_set_seats(tx_simulator *simulator, const char *players,
+                                        tx_error *error);
+
+/* The IDs of the latest seating by seat, and their count: 4, 8, or 0 if there has been none. */
+TX_API size_t tx_simulator_seats(const tx_simulator *simulator, uint32_t ids[TX_PARTY_SIZE]);
+
 /* ---- Running ---- */
 
 /* Runs all that is due up to the line's time, applies the line to the world, and then runs all

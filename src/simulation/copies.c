@@ -195,6 +195,7 @@ static void copy_counters(tx_simulator *to, const tx_simulator *from)
     to->has_new_packs = from->has_new_packs;
     to->zone_serial = from->zone_serial;
     to->zone_id = from->zone_id;
+    to->seats = from->seats;
     tx_vm_seed(to->vm, from->vm->call.random);
     tx_vm_seed(to->observer, from->observer->call.random);
 }

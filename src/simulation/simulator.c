@@ -300,8 +300,10 @@ static bool take_step(tx_simulator *sim, double until)
 
 static void run_until(tx_simulator *sim, double time)
 {
-    if (sim->has_new_packs)
+    if (sim->has_new_packs) {
         tx_sim_review_packs(sim);
+        tx_install_packs(sim);
+    }
     sim->has_new_packs = false;
     sim->gap++;
     time = time > sim->now ? time : sim->now;
@@ -379,7 +381,7 @@ static void play(tx_simulator *sim, const tx_line *line)
     tx_world_set_time(sim->world, sim->origin + sim->now); /* a line may be stamped too early */
     start_period(sim);
     report_pull(sim);
-    if (sim->packs)
+    if (tx_admit_line(sim, line) && sim->packs)
         offer_line(sim, line);
 }
 

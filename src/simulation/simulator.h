@@ -16,6 +16,7 @@
 #include "base/map.h"
 #include "pack/model.h"
 #include "simulation/index.h"
+#include "simulation/installed.h"
 #include "state/stored_text.h"
 #include "trigex/simulate.h"
 
@@ -201,8 +202,9 @@ typedef struct tx_chosen {
 /* What a simulator and its copies have in common, besides their packs' compiled fields. */
 typedef struct tx_shared {
     tx_simulator *simulators; /* listed by next_copy; the last one to go frees all this */
-    uint64_t generation;      /* counts the changes to the list of packs, from 1 */
-    bool busy;                /* one of them is in a call from the host */
+    uint64_t generation;      /* counts the changes to the packs and the given seats, from 1 */
+    tx_given_seats given_seats;
+    bool busy; /* one of them is in a call from the host */
 
     /* The index is built at the first event after the packs have changed. */
     bool is_indexed;
@@ -260,6 +262,7 @@ struct tx_simulator {
     tx_entry_list resumed;               /* those that have been handed a mutex */
     tx_map recent_speech, recent_sounds; /* when each text was heard */
     tx_map auras;
+    tx_seats seats;
 
     /* What is being done, for reports and special names. */
     tx_live_trigger *trigger;

@@ -463,6 +463,7 @@ static void conclude(tx_timeline *t)
 {
     tx_settle_rows(t, INFINITY);
     note_missing_zone(t);
+    tx_note_seats(t->lead);
     if (t->is_for_all && !t->party.is_known)
         t->summary.lone_player = t->party.members[0].name;
     t->summary.is_over = true;

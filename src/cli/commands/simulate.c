@@ -23,10 +23,12 @@ static const option expect_option = {"--expect", NULL, "FILE",
                                      N_("show only what differs from this earlier --json output")};
 static const option any_zone_option = {"--any-zone", NULL, NULL, N_("let every zone filter pass")};
 static const option seed_option = {"--seed", NULL, "N", N_("the seed of random(); by default 0")};
+static const option seats_option = {"--seats", NULL, "NAME,...",
+                                    N_("the players who are MT, ST, H1, H2 and D1 to D4")};
 static const option *const options[] = {
-    &pull_option, &pulls_option,  &me_option,         &all_option,  &trace_option,
-    &why_option,  &expect_option, &json_option,       &zone_option, &any_zone_option,
-    &seed_option, &state_option,  &save_state_option, &at_option,   NULL};
+    &pull_option,  &pulls_option,      &me_option,   &seats_option, &all_option,      &trace_option,
+    &why_option,   &expect_option,     &json_option, &zone_option,  &any_zone_option, &seed_option,
+    &state_option, &save_state_option, &at_option,   NULL};
 
 enum { MOST_WATCHED = 32 };
 
@@ -222,6 +224,10 @@ static int set_up(session *s)
     if (status != STATUS_OK)
         return status;
     start_timeline(s);
+    if (tx_simulator_set_seats(s->simulator, option_value(call, &seats_option), NULL) != TX_OK ||
+        (option_given(call, &seats_option) && !option_value(call, &seats_option)[0]))
+        return usage_error(call,
+                           "--seats needs 4 or 8 different names or IDs, with commas between");
     if (s->only_lists || !option_given(call, &expect_option))
         return STATUS_OK;
     s->differences = s->as_json ? stderr : stdout;

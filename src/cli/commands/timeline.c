@@ -23,8 +23,11 @@ static size_t line_of(const tx_report *report)
     return report->attribute ? report->attribute->line : report->part ? report->part->line : 0;
 }
 
+/* A note on the whole run, such as the one on seats, has no line. */
 static char *place_of_report(const timeline_printer *p, const tx_report *report)
 {
+    if (line_of(report) == 0)
+        return format_text("trigex");
     return format_text("%s:%zu", p->pack_paths[report->pack], line_of(report));
 }
 
@@ -236,7 +239,8 @@ void explain_report(timeline_printer *p, const tx_report *report)
     char *message = report->type == TX_REPORT_NOTE && report->error
                         ? format_text("%s: %s", _(report->text), report->error->message)
                         : format_text("%s", details.message);
-    char *key = format_text("%s %p", place, (const void *)report->part);
+    char *key =
+        format_text("%s %p %s", place, (const void *)report->part, report->part ? "" : message);
     details.level = report->type == TX_REPORT_NOTE ? SEVERITY_NOTE : SEVERITY_ERROR;
     details.place = place;
     details.message = message;
