@@ -111,7 +111,7 @@ static inline bool read_short_decimal(tx_str text, double *number)
     word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
     word = (word * 10000 + (word >> 32)) & 0xFFFFFFFFU;
     static const double signs[] = {1, -1};
-    *number = (double)(int64_t)word / powers_of_ten[decimals] * signs[negative];
+    *number = (double)(int64_t)word / (powers_of_ten[decimals] * signs[negative]);
     return true;
 }
 

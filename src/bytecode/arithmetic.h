@@ -89,6 +89,14 @@ static TX_INLINE double power(double a, double b)
     return b == 3 || b == 4 || b == 5 ? whole_power(a, (int)b) : checked2(pow(a, b), a, b);
 }
 
+/* Rounds `a` only if that could change how it compares with b. Rounding moves it by less than
+ * 10^-14 of itself; the factor is split so that a number which could round to infinity counts as
+ * near. */
+static TX_INLINE double round_if_near(double a, double b)
+{
+    return TX_LIKELY(fabs(a - b) > 2 * TX_TOLERANCE + fabs(a) * 10 * 1e-15) ? a : TX_ROUND_15(a);
+}
+
 #define VEC(x, y) tx_vec2_make(x, y)
 
 /* tx_ray_contains() as a number, and without the jumps that compilers make of a bool. */

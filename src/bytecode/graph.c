@@ -173,6 +173,18 @@ static void negate_factor(tx_graph *graph, tx_graph_value *negation)
     }
 }
 
+/* A comparison needs its operand rounded only when the two are nearly equal, which is rare. */
+static void round_only_if_near(tx_graph *graph, tx_ref operands[2])
+{
+    size_t side = graph->values[operands[0]].op != TX_OP_ROUND_15;
+    if (graph->values[operands[side]].op != TX_OP_ROUND_15)
+        return;
+    tx_ref exact = graph->values[operands[side]].operands[0];
+    operands[side] = intern(graph, &(tx_graph_value){.op = TX_OP_ROUND_15_NEAR,
+                                                     .count = 2,
+                                                     .operands = {exact, operands[1 - side]}});
+}
+
 /* Returns an existing value that is equal to this one. Otherwise it may rewrite this one in place,
  * and returns TX_NO_REF. */
 static tx_ref simplify(tx_graph *graph, tx_graph_value *value)
@@ -229,6 +241,8 @@ tx_ref tx_operate(tx_graph *graph, tx_op op, const tx_ref *operands)
     if (all_known)
         return fold(graph, op, operands);
     graph->has_choice |= is_lazy(op);
+    if (tx_is_comparison(op))
+        round_only_if_near(graph, value.operands);
     bool has_rules = is_lazy(op) || op == TX_OP_KEEP || op == TX_OP_NEGATE || op == TX_OP_POWER ||
                      op == TX_OP_DIV;
     tx_ref simpler = has_rules ? simplify(graph, &value) : TX_NO_REF;

@@ -33,6 +33,7 @@
     X(CEILING,      1, ceil(a - TX_TOLERANCE)) \
     X(ROUND,        1, rint(a)) \
     X(ROUND_15,     1, TX_ROUND_15(a)) \
+    X(ROUND_15_NEAR, 2, round_if_near(a, b)) \
     X(MIN,          2, checked2(a < b ? a : b, a, b)) \
     X(MAX,          2, checked2(a > b ? a : b, a, b)) \
     X(IF_ABOVE,     4, checked2(if_greater(a, b + TX_TOLERANCE, c, d), a, b)) \

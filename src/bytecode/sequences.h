@@ -48,7 +48,8 @@ enum { TX_PLACE_0, TX_PLACE_1, TX_PLACE_2, TX_PLACE_3, TX_PLACE_APART };
     X(first, NONE, 0, ROUND, 0) X(first, NONE, 0, FLOOR, 0) X(first, NONE, 0, ABS, 0) \
     X(first, NONE, 0, SQUARE, 0) X(first, NONE, 0, SQRT, 0) X(first, NONE, 0, MIN, 0) \
     X(first, NONE, 0, MAX, 0) X(first, NONE, 0, REMAINDER, 0) X(first, NONE, 0, MODULO, 0) \
-    X(first, NONE, 0, ROUND_15, 0) X(first, ROUND_15, 0, SUB, 1) X(first, ROUND_15, 0, DIV, 1)
+    X(first, NONE, 0, ROUND_15, 0) X(first, ROUND_15, 0, SUB, 1) X(first, ROUND_15, 0, DIV, 1) \
+    X(first, NONE, 0, ROUND_15_NEAR, 0)
 
 /* Any other cheap instruction before one of them. */
 #define TX_AFTER_OTHER(X, first) TX_THEN_ARITHMETIC(X, first, NONE, 0)

@@ -246,7 +246,8 @@ static TX_INLINE bool load_stored_numbers(tx_vm *vm, const tx_program *program)
         const tx_value *value = is_plain ? stored_value(vm, step) : NULL;
         if (!value || !(value->traits & TX_IS_NUMBER))
             return load_stored_values(vm, program, load, registers);
-        *registers++ = value->number;
+        memcpy(registers++, &value->number,
+               sizeof *registers); /* an integer move is ready sooner */
     }
     return true;
 }

@@ -202,7 +202,7 @@ static void every_instruction(void **unused)
 
     /* Only holes need these, and over columns a hole is a constant. A formula that is rounded
      * has no inputs at all. */
-    opcodes_seen[TX_OP_ROUND_15] = true;
+    opcodes_seen[TX_OP_ROUND_15] = opcodes_seen[TX_OP_ROUND_15_NEAR] = true;
     opcodes_seen[TX_OP_WITH_SIGN] = opcodes_seen[TX_OP_IF_MINUS] = true;
     for (int op = TX_OP_NONE + 1; op < TX_OP_COUNT; op++)
         if (!opcodes_seen[op])
