@@ -69,8 +69,9 @@ typedef struct tx_report {
     const char *player; /* whose report it is, in a timeline for the whole party */
 } tx_report;
 
-/* It may read the state, and run programs on tx_simulator_vm(). Adding a pack, feeding a line or
- * moving the clock from here is TX_ERROR_BUSY, on this simulator and on its copies. */
+/* It may use the state, run programs on tx_simulator_vm(), and act as a trigger would (see below).
+ * Adding a pack, feeding a line or moving the clock from here is TX_ERROR_BUSY, on this simulator
+ * and on its copies. */
 typedef void tx_report_fn(void *user, const tx_report *report);
 
 /* ---- Setting up ---- */
@@ -146,6 +147,51 @@ TX_API double tx_simulator_time(const tx_simulator *simulator);
 
 /* When the next action is due, so that a live host can sleep until then. -1 if there is none. */
 TX_API double tx_simulator_next_due(const tx_simulator *simulator);
+
+/* ---- Finding a trigger or folder ---- */
+
+typedef void tx_part_fn(void *user, const tx_part *part, uint32_t pack, const char *folder);
+
+/* Finds a TX_PART_TRIGGER or TX_PART_FOLDER of the loaded packs by its ID, its name, or the end of
+ * its path such as "P2/Cleave", in any case; failing those, by a part of its name. Unless just one
+ * fits, the result is NULL and the error TX_ERROR_NAME. `visit` may be NULL, and gets all that fit,
+ * each with the path of the folder that it is in. */
+TX_API const tx_part *tx_simulator_find(const tx_simulator *simulator, tx_part_kind kind,
+                                        const char *name, tx_part_fn *visit, void *user,
+                                        tx_error *error);
+
+/* ---- Acting as a trigger would ----
+ *
+ * These calls may come from a report, as they do from a callback in Triggernometry. So may tx_set()
+ * and its kin on tx_simulator_state(), and the firing's next action sees the change.
+ *
+ * From a report, a message or a firing takes its turn among all that is due now; past 10,000 for
+ * one line or second it is TX_ERROR_LIMIT. At any other time, all that it makes due at once has run
+ * when the call returns. A part that is in no loaded pack is TX_ERROR_USAGE. */
+
+/* Offers a message to the triggers of the parsed log, or to those of the network log. */
+TX_API tx_status tx_simulator_send(tx_simulator *simulator, const char *text, size_t length,
+                                   bool is_network, tx_error *error);
+
+/* Fires a trigger whatever its regex, its folders and its own flag say. Its condition counts. */
+TX_API tx_status tx_simulator_fire(tx_simulator *simulator, const tx_part *trigger,
+                                   tx_error *error);
+
+/* Switches a trigger or a folder on or off. */
+TX_API tx_status tx_simulator_enable(tx_simulator *simulator, const tx_part *part, bool on,
+                                     tx_error *error);
+
+/* ---- Running without a log ---- */
+
+/* Brings in a party of eight, named MT, ST, H1, H2 and D1 to D4, with the IDs 10FF0001 to 10FF0008
+ * and jobs to fit, all at (100, 100). MT is the player unless the world was given another. This
+ * counts as the first line, at `time` in ms since 1970, but no trigger sees it. */
+TX_API tx_status tx_simulator_stand_in(tx_simulator *simulator, double time, bool in_combat,
+                                       tx_error *error);
+
+/* Runs until nothing is queued, for at most TX_LONGEST_RUN_ON ms. */
+#define TX_LONGEST_RUN_ON 1200000
+TX_API tx_status tx_simulator_run_until_idle(tx_simulator *simulator, tx_error *error);
 
 /* ---- Overlays ---- */
 

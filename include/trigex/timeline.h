@@ -53,6 +53,11 @@ typedef struct tx_timeline_plan {
      * the game just before the pull. The summary then says `is_provisional`, since an edit may
      * also change what earlier pulls leave behind. A run without this option settles that. */
     bool allows_provisional;
+
+    /* Unless it is NULL, this trigger is fired when the log ends, and the run goes on until nothing
+     * is queued. If no line has come, the party of tx_simulator_stand_in() is in combat, and every
+     * zone filter passes; that counts as the timeline's log. Not with `pull` or `stop_time`. */
+    const tx_part *fire;
 } tx_timeline_plan;
 
 /* Begins a run, and forgets the rows, counts, expected effects and watched triggers of the last. */

@@ -144,7 +144,8 @@ static bool advance(fight_log *log, double time)
 {
     if (log->advance && !log->advance(log->user, time))
         return false;
-    tx_world_set_time(log->world, time);
+    if (time > tx_world_time(log->world))
+        tx_world_set_time(log->world, time);
     return true;
 }
 
@@ -215,7 +216,7 @@ static int read_lines(fight_log *log, FILE *file, tx_log *reader)
 }
 
 /* A moment soon after the last line is as good as one within the log. */
-static int finish(fight_log *log)
+int fight_log_finish(fight_log *log)
 {
     enum { SOON_MS = 60 * 60 * 1000 };
     const char *at = option_value(log->call, &at_option);
@@ -260,7 +261,7 @@ static int conclude(fight_log *log)
             (diagnostic){.level = SEVERITY_WARNING,
                          .message = N_("the log names no player, so ${_me} is no one"),
                          .hint = N_("say who it is with --me NAME, or --me and an ID")});
-    return finish(log);
+    return fight_log_finish(log);
 }
 
 static int open_and_play(fight_log *log)

@@ -47,6 +47,9 @@ tx_world *fight_log_world(fight_log *log, tx_state *state, const char *player);
 /* Reads the whole log. Returns an exit status, having reported any failure. */
 int fight_log_play(fight_log *log);
 
+/* The same for a command that was given no log: it only runs on, and saves. */
+int fight_log_finish(fight_log *log);
+
 /* Call this before printing to standard output. The bar comes back by itself. */
 void fight_log_hide_bar(fight_log *log);
 

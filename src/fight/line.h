@@ -25,6 +25,7 @@ struct tx_line {
     int64_t local_ms;                      /* since 1970, on the writer's clock */
     int32_t offset_ms;                     /* how far that clock is ahead of UTC */
     bool has_hash, is_cut_off, was_pasted; /* a pasted line came in the parsed form */
+    bool is_stand_in;                      /* it is from no log, and no trigger sees it */
 
     tx_str network, parsed; /* the second is empty until someone asks for it */
     char *spare;            /* room for the form that the line did not come in */

@@ -187,6 +187,7 @@ static void copy_counters(tx_simulator *to, const tx_simulator *from)
     to->period_start = from->period_start;
     to->period = from->period;
     to->gap = from->gap;
+    to->host_tally = from->host_tally;
     to->last_order = from->last_order;
     to->last_rank = from->last_rank;
     to->last_serial = from->last_serial;

@@ -47,7 +47,7 @@ static void release_loop(tx_simulator *sim, tx_loop_run *run)
 
 tx_entry *tx_new_entry(tx_simulator *sim, tx_live_trigger *trigger, size_t extra)
 {
-    if (trigger->waiting == TX_MOST_WAITING) {
+    if (trigger && trigger->waiting == TX_MOST_WAITING) {
         trigger->run.halted = true;
         tx_set_error(&sim->error, TX_ERROR_LIMIT,
                      "the trigger '%.*s' was stopped: it has %d actions or messages waiting",
@@ -60,7 +60,8 @@ tx_entry *tx_new_entry(tx_simulator *sim, tx_live_trigger *trigger, size_t extra
         return NULL;
     }
     *entry = (tx_entry){.size = sizeof *entry + extra, .sender = trigger, .tag = TX_STR("")};
-    trigger->waiting++;
+    if (trigger)
+        trigger->waiting++;
     return entry;
 }
 
@@ -73,7 +74,8 @@ tx_str tx_text_in_entry(tx_entry *entry, size_t offset, tx_str text)
 
 void tx_free_entry(tx_simulator *sim, tx_entry *entry)
 {
-    entry->sender->waiting--;
+    if (entry->sender)
+        entry->sender->waiting--;
     release_loop(sim, entry->loop);
     release_loop(sim, entry->pass);
     if (entry->firing)
@@ -130,6 +132,8 @@ bool tx_enqueue(tx_simulator *sim, tx_entry *entry)
             entry->next->previous = entry;
         entry->sender->entries = entry;
         ++*queued_count(entry);
+    } else {
+        sim->events_waiting++;
     }
     return true;
 }
@@ -144,19 +148,27 @@ void tx_dequeue(tx_simulator *sim, tx_entry *entry)
         if (entry->next)
             entry->next->previous = entry->previous;
         --*queued_count(entry);
+    } else {
+        sim->events_waiting--;
     }
+}
+
+bool tx_queue_event(tx_simulator *sim, tx_live_trigger *sender, const tx_event *event)
+{
+    tx_entry *entry = tx_new_entry(sim, sender, event->text.length + event->zone.length + 2);
+    if (!entry)
+        return false;
+    entry->due = sim->now;
+    entry->event = *event;
+    entry->event.text = tx_text_in_entry(entry, 0, event->text);
+    entry->event.zone = tx_text_in_entry(entry, event->text.length + 1, event->zone);
+    return tx_enqueue(sim, entry);
 }
 
 bool tx_send_message(tx_simulator *sim, tx_source source, tx_str text, tx_str zone)
 {
-    tx_entry *entry = tx_new_entry(sim, sim->trigger, text.length + zone.length + 2);
-    if (!entry)
-        return false;
-    entry->due = sim->now;
-    entry->event = (tx_event){source, tx_text_in_entry(entry, 0, text),
-                              tx_text_in_entry(entry, text.length + 1, zone), TX_STR(""),
-                              .log_line = sim->firing->log_line};
-    return tx_enqueue(sim, entry);
+    tx_event event = {source, text, zone, .log_line = sim->firing->log_line};
+    return tx_queue_event(sim, sim->trigger, &event);
 }
 
 bool tx_remove_entries(tx_simulator *sim, tx_live_trigger *trigger, const tx_action *action,

@@ -268,20 +268,9 @@ void tx_sim_watch_event(tx_simulator *sim, const tx_event *event, bool matched)
                       (int)watch->reached, pattern.data, pattern.data + watch->reached);
 }
 
-static tx_live_trigger *find_trigger(const tx_simulator *sim, const tx_part *part)
-{
-    const tx_trigger *model = (const tx_trigger *)part;
-    for (tx_loaded_pack *pack = sim->packs; pack && part && part->kind == TX_PART_TRIGGER;
-         pack = pack->next)
-        if (model->index < pack->model->trigger_count &&
-            pack->triggers[model->index].model == model)
-            return &pack->triggers[model->index];
-    return NULL;
-}
-
 size_t tx_simulator_fire_count(const tx_simulator *sim, const tx_part *part)
 {
-    const tx_live_trigger *trigger = find_trigger(sim, part);
+    const tx_live_trigger *trigger = tx_live_trigger_of(sim, part);
     return trigger ? trigger->run.fire_count : 0;
 }
 
@@ -308,7 +297,7 @@ void tx_sim_stop_watching(tx_simulator *sim, const tx_loaded_pack *pack)
 
 tx_status tx_simulator_watch(tx_simulator *sim, const tx_part *part)
 {
-    tx_live_trigger *trigger = find_trigger(sim, part);
+    tx_live_trigger *trigger = tx_live_trigger_of(sim, part);
     if (!trigger || sim->trigger)
         return trigger ? TX_ERROR_BUSY : TX_ERROR_USAGE;
     tx_watch *watch = tx_alloc_zeroed(&sim->allocator, sizeof *watch);
@@ -339,7 +328,7 @@ static const char *why_nothing_matched(const tx_live_trigger *trigger)
 
 tx_status tx_simulator_why(tx_simulator *sim, const tx_part *part, tx_report_fn *report, void *user)
 {
-    const tx_live_trigger *trigger = find_trigger(sim, part);
+    const tx_live_trigger *trigger = tx_live_trigger_of(sim, part);
     if (!trigger || !trigger->watch || !report)
         return TX_ERROR_USAGE;
     const tx_watch *watch = trigger->watch;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "fight/line.h"
 #include "formula/engine.h"
 #include "vm/vm.h"
 
@@ -231,14 +232,18 @@ bool tx_sim_begin(tx_simulator *sim, tx_error *error)
 {
     if (sim->shared->busy)
         return tx_fail(error, TX_ERROR_BUSY, "a report cannot use the simulator that gave it");
-    sim->shared->busy = true;
+    sim->shared->busy = sim;
     sim->out_of_memory = false;
     return true;
 }
 
+static void run_until(tx_simulator *sim, double time);
+
 tx_status tx_sim_end(tx_simulator *sim, tx_error *error)
 {
-    sim->shared->busy = false;
+    if (sim->events_waiting > 0)
+        run_until(sim, sim->now);
+    sim->shared->busy = NULL;
     if (sim->out_of_memory)
         tx_fail_memory(error);
     return sim->out_of_memory ? TX_ERROR_MEMORY : TX_OK;
@@ -256,7 +261,7 @@ tx_status tx_simulator_clear(tx_simulator *sim, bool cancels)
 
 /* ---- The clock ---- */
 
-static void start_period(tx_simulator *sim)
+void tx_start_period(tx_simulator *sim)
 {
     sim->period++;
     sim->period_start = sim->now;
@@ -270,7 +275,7 @@ static void move_clock(tx_simulator *sim, double time)
     if (!isnan(sim->origin))
         tx_world_set_time(sim->world, sim->origin + time);
     if (time - sim->period_start >= MS_PER_PERIOD)
-        start_period(sim);
+        tx_start_period(sim);
 }
 
 /* Whoever has been handed a mutex goes before all that is queued. */
@@ -287,7 +292,10 @@ static bool take_step(tx_simulator *sim, double until)
             tx_run_entry(sim, entry);
         } else {
             tx_notice_zone(sim);
-            tx_offer_event(sim, &entry->event);
+            if (entry->event.target)
+                tx_test_trigger(sim, entry->event.target, &entry->event);
+            else
+                tx_offer_event(sim, &entry->event);
         }
     } else {
         return false;
@@ -321,6 +329,17 @@ tx_status tx_simulator_run_until(tx_simulator *sim, double time, tx_error *error
     if (!tx_sim_begin(sim, error))
         return TX_ERROR_BUSY;
     run_until(sim, floor(time));
+    return tx_sim_end(sim, error);
+}
+
+tx_status tx_simulator_run_until_idle(tx_simulator *sim, tx_error *error)
+{
+    if (!tx_sim_begin(sim, error))
+        return TX_ERROR_BUSY;
+    double end = sim->now + TX_LONGEST_RUN_ON;
+    run_until(sim, sim->now);
+    while (take_step(sim, end))
+        continue;
     return tx_sim_end(sim, error);
 }
 
@@ -379,9 +398,9 @@ static void play(tx_simulator *sim, const tx_line *line)
     if (tx_world_changes(sim->world) & TX_LOG_JOINED)
         sim->origin = tx_line_time(line) - sim->now;
     tx_world_set_time(sim->world, sim->origin + sim->now); /* a line may be stamped too early */
-    start_period(sim);
+    tx_start_period(sim);
     report_pull(sim);
-    if (tx_admit_line(sim, line) && sim->packs)
+    if (tx_admit_line(sim, line) && sim->packs && !line->is_stand_in)
         offer_line(sim, line);
 }
 

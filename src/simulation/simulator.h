@@ -110,6 +110,7 @@ typedef struct tx_event {
     bool is_direct;    /* from FireTrigger, so the current zone's name does not count */
     unsigned force;
     uint32_t log_line;
+    tx_live_trigger *target; /* the only one that it is for, if the host fired that */
 } tx_event;
 
 enum { TX_HISTORY_LENGTH = 4096 };
@@ -147,7 +148,7 @@ struct tx_entry {
     size_t size;               /* with its texts */
 
     tx_event event;          /* if there is no firing */
-    tx_live_trigger *sender; /* of a message, or whose action it is */
+    tx_live_trigger *sender; /* of a message, or whose action it is; NULL for the host */
 
     tx_firing *firing;
     const tx_actions *siblings; /* NULL for a firing that waits for its MutexToCapture */
@@ -204,7 +205,7 @@ typedef struct tx_shared {
     tx_simulator *simulators; /* listed by next_copy; the last one to go frees all this */
     uint64_t generation;      /* counts the changes to the packs and the given seats, from 1 */
     tx_given_seats given_seats;
-    bool busy; /* one of them is in a call from the host */
+    const tx_simulator *busy; /* the one that is in a call from the host, or NULL */
 
     /* The index is built at the first event after the packs have changed. */
     bool is_indexed;
@@ -248,9 +249,11 @@ struct tx_simulator {
 
     double origin, now; /* the first line's time, and ms since then */
     double period_start;
-    uint64_t period;    /* numbers the seconds, or the shorter spans between lines */
-    uint64_t gap;       /* numbers the moves of the clock, however far they go */
-    uint32_t most_work; /* TX_MOST_WORK, unless a fuzzer has lowered it */
+    uint64_t period;     /* numbers the seconds, or the shorter spans between lines */
+    uint64_t gap;        /* numbers the moves of the clock, however far they go */
+    uint32_t most_work;  /* TX_MOST_WORK, unless a fuzzer has lowered it */
+    tx_tally host_tally; /* what the host has queued from reports */
+    size_t events_waiting;
     uint64_t last_order, last_rank;
     uint32_t last_serial, last_pull, last_aura;
     uint32_t zone_serial; /* changes whenever the zone differs from `zone` and `zone_id` */
@@ -288,9 +291,21 @@ tx_vm *tx_sim_new_vm(tx_simulator *sim);
 void tx_sim_warn_of_line(void *user, size_t line_number, const char *message);
 
 /* These two enclose a call from the host. The first refuses one that comes from a report, and the
- * second gives the call's status. */
+ * second runs the events that are still waiting, and gives the call's status. */
 bool tx_sim_begin(tx_simulator *sim, tx_error *error);
 tx_status tx_sim_end(tx_simulator *sim, tx_error *error);
+
+/* Lets the count of work begin again. */
+void tx_start_period(tx_simulator *sim);
+
+/* ---- names.c and stand_in.c ---- */
+
+/* NULL if the part is no trigger or folder of a loaded pack; the second takes only triggers. */
+tx_loaded_pack *tx_pack_of(const tx_simulator *sim, const tx_part *part);
+tx_live_trigger *tx_live_trigger_of(const tx_simulator *sim, const tx_part *part);
+
+/* The lines that bring in the stand-in party, from index 0. False past the last. */
+bool tx_read_stand_in_line(size_t index, double time, bool in_combat, tx_line *line);
 
 /* ---- packs.c and copies.c ---- */
 
@@ -427,6 +442,7 @@ tx_str tx_text_in_entry(tx_entry *entry, size_t offset, tx_str text);
 /* On failure the entry is freed. */
 bool tx_enqueue(tx_simulator *sim, tx_entry *entry);
 void tx_dequeue(tx_simulator *sim, tx_entry *entry);
+bool tx_queue_event(tx_simulator *sim, tx_live_trigger *sender, const tx_event *event);
 bool tx_send_message(tx_simulator *sim, tx_source source, tx_str text, tx_str zone);
 
 /* Removes a trigger's entries: all, or those of one action, or those whose tag has a match. */

@@ -418,6 +418,16 @@ static tx_status rewind_lead(tx_timeline *t, const char *player, tx_error *error
     return status;
 }
 
+static bool may_fire(const tx_timeline *t, tx_error *error)
+{
+    const tx_timeline_plan *plan = &t->plan;
+    if (plan->fire && !tx_live_trigger_of(t->lead, plan->fire))
+        return tx_fail(error, TX_ERROR_USAGE, "no loaded pack has that trigger or folder");
+    return !plan->fire || (plan->pull == 0 && plan->stop_time == 0) ||
+           tx_fail(error, TX_ERROR_USAGE,
+                   "a trigger is fired after the whole log, so the run cannot stop before");
+}
+
 tx_status tx_timeline_start(tx_timeline *t, const tx_timeline_plan *plan, tx_error *error)
 {
     if (!begin(t, error))
@@ -428,7 +438,7 @@ tx_status tx_timeline_start(tx_timeline *t, const tx_timeline_plan *plan, tx_err
     const char *player = t->plan.player ? t->plan.player : "";
     t->plan.player = NULL;
     t->is_for_all = strcmp(player, "all") == 0;
-    tx_status status = rewind_lead(t, player, error);
+    tx_status status = may_fire(t, error) ? rewind_lead(t, player, error) : TX_ERROR_USAGE;
     t->summary.is_over = status != TX_OK;
     tx_status of_memory = end(t, error);
     return status != TX_OK ? status : of_memory;
@@ -517,10 +527,40 @@ static bool goes_on(const tx_timeline *t)
     return !t->summary.is_over && !t->out_of_memory;
 }
 
+static void play_stand_in(tx_timeline *t)
+{
+    tx_line line;
+    t->lead->any_zone = true;
+    for (size_t i = 0; goes_on(t) && tx_read_stand_in_line(i, TX_DEFAULT_DATE_MS, true, &line); i++)
+        play(t, &line);
+}
+
+/* `sim` is NULL for a free place in the party. */
+static void fire_on(tx_timeline *t, tx_simulator *sim)
+{
+    if (!sim)
+        return;
+    tx_timeline_check(t, tx_simulator_fire(sim, t->plan.fire, NULL));
+    tx_timeline_check(t, tx_simulator_run_until_idle(sim, NULL));
+}
+
+static void fire(tx_timeline *t)
+{
+    if (t->lines == 0)
+        play_stand_in(t);
+    fire_on(t, t->lead);
+    for (size_t i = 0; i < TX_PARTY_SIZE; i++)
+        fire_on(t, t->party.members[i].sim);
+}
+
 static void finish(tx_timeline *t)
 {
+    bool any_zone = t->lead->any_zone;
+    if (t->plan.fire)
+        fire(t);
     note_players(t, &(tx_timeline_pull){0});
     conclude(t);
+    t->lead->any_zone = any_zone;
 }
 
 /* Returns false if the bytes are no text, such as those of an archive. */
@@ -547,7 +587,8 @@ tx_status tx_timeline_feed(tx_timeline *t, const void *bytes, size_t length, tx_
         ok = feed_piece(t, (const char *)bytes + done, tx_smaller(length - done, LARGEST_PIECE),
                         error);
     if (length == 0 && goes_on(t) && (ok = feed_piece(t, "", 0, error)) && goes_on(t)) {
-        run_until(t, t->lead->now + TX_RUN_ON);
+        if (!t->plan.fire)
+            run_until(t, t->lead->now + TX_RUN_ON);
         finish(t);
     }
     t->summary.is_over |= !ok;

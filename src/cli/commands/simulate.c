@@ -3,13 +3,12 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "base/suggest.h"
+#include "base/typing.h"
 #include "cli/commands/timeline.h"
 #include "cli/input.h"
 #include "cli/options.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
-#include "cli/words.h"
 
 static const option pull_option = {"--pull", NULL, "N", N_("show only this pull")};
 static const option pulls_option = {"--pulls", NULL, NULL,
@@ -19,6 +18,8 @@ static const option trace_option = {"--trace", NULL, NULL,
                                     N_("show each match, condition and change of a variable too")};
 static const option why_option = {"--why", NULL, "TRIGGER",
                                   N_("say what stopped the trigger with this name or ID")};
+static const option fire_option = {"--fire", NULL, "TRIGGER",
+                                   N_("fire this trigger after the log, which may be left out")};
 static const option expect_option = {"--expect", NULL, "FILE",
                                      N_("show only what differs from this earlier --json output")};
 static const option any_zone_option = {"--any-zone", NULL, NULL, N_("let every zone filter pass")};
@@ -26,14 +27,15 @@ static const option seed_option = {"--seed", NULL, "N", N_("the seed of random()
 static const option seats_option = {"--seats", NULL, "NAME,...",
                                     N_("the players who are MT, ST, H1, H2 and D1 to D4")};
 static const option *const options[] = {
-    &pull_option,  &pulls_option,      &me_option,   &seats_option, &all_option,      &trace_option,
-    &why_option,   &expect_option,     &json_option, &zone_option,  &any_zone_option, &seed_option,
-    &state_option, &save_state_option, &at_option,   NULL};
+    &pull_option, &pulls_option, &me_option,         &seats_option, &all_option,  &trace_option,
+    &why_option,  &fire_option,  &expect_option,     &json_option,  &zone_option, &any_zone_option,
+    &seed_option, &state_option, &save_state_option, &at_option,    NULL};
 
-enum { MOST_WATCHED = 32 };
+enum { MOST_WATCHED = 32, MOST_LISTED = 200 };
 
 typedef struct session {
     const invocation *call;
+    size_t file_count; /* the operands after these are NAME=VALUE */
     path_list paths;
     tx_pack **packs;
     workspace space;
@@ -43,10 +45,10 @@ typedef struct session {
     const tx_timeline_summary *summary;
     timeline_printer printer;
     uint64_t pull, seed;
-    bool as_json, is_for_all, only_lists, shows_all, has_failed;
+    bool has_log, as_json, is_for_all, only_lists, shows_all, has_failed;
     FILE *differences; /* where they are printed; NULL without --expect */
-    const tx_part *watched[MOST_WATCHED];
-    size_t watched_count;
+    const tx_part *fired, *watched[MOST_WATCHED];
+    size_t watched_count, listed_count;
 } session;
 
 static void must_succeed(tx_status status)
@@ -108,12 +110,17 @@ static bool print_rows(session *s)
     return !ferror(stdout) && !s->summary->is_over;
 }
 
+/* With --fire this comes only at the log's end. */
 static bool advance(void *user, double time)
 {
     session *s = user;
     double ahead = time - tx_world_time(s->log.world);
-    must_succeed(tx_timeline_run_until(s->timeline, tx_simulator_time(s->simulator) + ahead, NULL));
-    return print_rows(s);
+    must_succeed(s->fired ? tx_timeline_finish(s->timeline, NULL)
+                          : tx_timeline_run_until(s->timeline,
+                                                  tx_simulator_time(s->simulator) + ahead, NULL));
+    if (!s->has_log && s->log.player && !tx_world_found_player(s->log.world))
+        exit(complain("without a log, --me takes a seat: MT, ST, H1, H2, D1 to D4, or all"));
+    return print_rows(s) || s->fired;
 }
 
 static bool on_line(void *user, const tx_line *line)
@@ -142,51 +149,59 @@ static int read_packs(session *s)
     return STATUS_OK;
 }
 
-/* The first trigger from this part on, in the file's order; NULL if there is none. */
-static const tx_part *trigger_from(const tx_part *part, bool skips_it)
+static int refuse_name(const tx_error *error)
 {
-    for (; part && (skips_it || part->kind != TX_PART_TRIGGER); skips_it = false) {
-        const tx_part *inside = part->kind == TX_PART_FOLDER ? part->first_child : NULL;
-        while (!inside && part->parent && !part->next)
-            part = part->parent;
-        part = inside ? inside : part->next;
-    }
-    return part;
+    diagnostic details = diagnostic_of_error(error, NULL, 0);
+    diagnostic_print(stderr, &details);
+    return STATUS_TROUBLE;
 }
 
-/* A whole name or ID is looked for first, and then a part of a name. */
+static void add_watched(void *user, const tx_part *trigger, uint32_t pack, const char *folder)
+{
+    session *s = user;
+    (void)pack, (void)folder;
+    if (s->watched_count < MOST_WATCHED)
+        s->watched[s->watched_count] = trigger;
+    s->watched_count++;
+}
+
 static int find_watched(session *s, const char *name)
 {
-    tx_suggestion nearest = tx_suggestion_for(tx_str_of(name));
-    for (int pass = 0; pass < 2 && s->watched_count == 0; pass++) {
-        for (size_t p = 0; p < s->paths.count; p++) {
-            for (const tx_part *trigger = trigger_from(tx_pack_root(s->packs[p]), false); trigger;
-                 trigger = trigger_from(trigger, true)) {
-                tx_consider(&nearest, tx_str_of(trigger->name));
-                if (pass ? !mentions(trigger->name, name)
-                         : strcasecmp(trigger->name, name) != 0 &&
-                               strcasecmp(trigger->id, name) != 0)
-                    continue;
-                if (s->watched_count == MOST_WATCHED)
-                    return complain("more than %d triggers fit '%s'", MOST_WATCHED, name);
-                s->watched[s->watched_count++] = trigger;
-            }
-        }
-    }
-    tx_error error = {0};
-    tx_suggest(&error, &nearest);
-    return s->watched_count ? STATUS_OK
-           : error.hint[0]  ? complain("no trigger is named '%s'; %s", name, error.hint)
-                            : complain("no trigger is named '%s'", name);
+    tx_error error;
+    tx_simulator_find(s->simulator, TX_PART_TRIGGER, name, add_watched, s, &error);
+    return s->watched_count == 0 || s->watched_count > MOST_WATCHED ? refuse_name(&error)
+                                                                    : STATUS_OK;
 }
 
-static void start_timeline(session *s)
+static void list_choice(void *user, const tx_part *trigger, uint32_t pack, const char *folder)
+{
+    session *s = user;
+    (void)pack;
+    if (s->listed_count++ >= MOST_LISTED)
+        return;
+    char *choice = format_text("  %s  %s / %s", trigger->id, folder, trigger->name);
+    terminal_puts(stderr, choice);
+    fputs(s->listed_count == MOST_LISTED ? "\n  …\n" : "\n", stderr);
+    free(choice);
+}
+
+static int find_fired(session *s, const char *name)
+{
+    tx_error error;
+    if ((s->fired = tx_simulator_find(s->simulator, TX_PART_TRIGGER, name, NULL, NULL, &error)))
+        return STATUS_OK;
+    int status = refuse_name(&error);
+    tx_simulator_find(s->simulator, TX_PART_TRIGGER, name, list_choice, s, NULL);
+    return status;
+}
+
+static void make_simulator(session *s)
 {
     const invocation *call = s->call;
     s->log = (fight_log){.call = call,
                          .space = &s->space,
                          .needs_player = !s->is_for_all && !s->only_lists,
-                         .run_on_ms = TX_RUN_ON,
+                         .run_on_ms = option_given(call, &fire_option) ? 0 : TX_RUN_ON,
                          .user = s,
                          .line = on_line,
                          .advance = advance};
@@ -201,10 +216,15 @@ static void start_timeline(session *s)
                             option_given(call, &any_zone_option));
     for (size_t i = 0; !s->only_lists && i < s->paths.count; i++)
         must_succeed(tx_simulator_add_pack(s->simulator, s->packs[i], NULL));
+}
+
+static void start_timeline(session *s)
+{
     s->timeline = must_have(tx_timeline_new(s->simulator));
     s->summary = tx_timeline_summarize(s->timeline);
     s->printer = (timeline_printer){&s->log, s->paths.paths, .summary = s->summary};
     tx_timeline_plan plan = {.player = s->is_for_all ? "all" : NULL,
+                             .fire = s->fired,
                              .pull = s->only_lists          ? 0
                                      : s->pull > UINT32_MAX ? UINT32_MAX
                                                             : (uint32_t)s->pull};
@@ -216,9 +236,13 @@ static void start_timeline(session *s)
 static int set_up(session *s)
 {
     const invocation *call = s->call;
-    int status = open_workspace(&s->space, call, call->operand_count);
+    int status = open_workspace(&s->space, call, s->file_count);
     if (status == STATUS_OK && !s->only_lists)
         status = read_packs(s);
+    if (status == STATUS_OK)
+        make_simulator(s);
+    if (status == STATUS_OK && option_given(call, &fire_option))
+        status = find_fired(s, option_value(call, &fire_option));
     if (status == STATUS_OK && !s->only_lists && option_given(call, &why_option))
         status = find_watched(s, option_value(call, &why_option));
     if (status != STATUS_OK)
@@ -244,6 +268,39 @@ static bool read_count(const invocation *call, const option *which, uint64_t *co
     return ok;
 }
 
+/* Moves each NAME=VALUE behind the files. A file's name may have an equals sign too. */
+static size_t put_files_first(const invocation *call)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < call->operand_count; i++) {
+        const char *word = call->operands[i];
+        tx_str name, value;
+        file_facts facts;
+        if (tx_split_assignment(tx_str_of(word), &name, &value) && !facts_of_path(word, &facts))
+            continue;
+        memmove(&call->operands[count + 1], &call->operands[count], (i - count) * sizeof word);
+        call->operands[count++] = word;
+    }
+    return count;
+}
+
+static int read_operands(session *s)
+{
+    const invocation *call = s->call;
+    bool fires = option_given(call, &fire_option);
+    s->file_count = put_files_first(call);
+    const char *extension = strrchr(call->operands[0], '.');
+    bool starts_with_pack = extension && strcasecmp(extension, ".xml") == 0;
+    s->has_log = !fires || (!starts_with_pack && s->file_count > 1);
+    for (size_t i = s->has_log; i < s->file_count; i++)
+        add_operand_paths(&s->paths, call->operands[i]);
+    if (starts_with_pack && s->has_log)
+        return usage_error(call,
+                           "give the log first, and then the packs; only --fire needs no log");
+    return s->paths.count > 0 || s->only_lists ? STATUS_OK
+                                               : usage_error(call, "give a pack after the log");
+}
+
 static int read_options(session *s)
 {
     const invocation *call = s->call;
@@ -253,13 +310,10 @@ static int read_options(session *s)
     s->shows_all = option_given(call, &all_option) || option_given(call, &trace_option) ||
                    option_given(call, &why_option);
     s->is_for_all = player && strcmp(player, "all") == 0 && !s->only_lists;
-    for (size_t i = 1; i < call->operand_count; i++)
-        add_operand_paths(&s->paths, call->operands[i]);
-    if (s->paths.count == 0 && !s->only_lists)
-        return usage_error(call, "give a pack after the log");
-    const char *extension = strrchr(call->operands[0], '.');
-    if (extension && strcasecmp(extension, ".xml") == 0)
-        return usage_error(call, "give the log first, and then the packs");
+    if (option_given(call, &fire_option) &&
+        (s->only_lists || option_given(call, &pull_option) || option_given(call, &at_option)))
+        return usage_error(call,
+                           "--fire comes after the whole log, so not with --pull, --pulls or --at");
     if (!read_count(call, &pull_option, &s->pull))
         return usage_error(call, "--pull needs a number from 1; --pulls lists them");
     if (!read_count(call, &seed_option, &s->seed))
@@ -359,8 +413,9 @@ static int run_simulate(const invocation *call)
 {
     session s = {.call = call};
     int status = read_options(&s);
-    if (status == STATUS_OK && (status = set_up(&s)) == STATUS_OK &&
-        (status = fight_log_play(&s.log)) == STATUS_OK)
+    if (status == STATUS_OK && (status = read_operands(&s)) == STATUS_OK &&
+        (status = set_up(&s)) == STATUS_OK &&
+        (status = s.has_log ? fight_log_play(&s.log) : fight_log_finish(&s.log)) == STATUS_OK)
         status = s.only_lists ? conclude_list(&s) : conclude(&s);
     free_session(&s);
     return status;
@@ -368,7 +423,7 @@ static int run_simulate(const invocation *call)
 
 const command simulate_command = {
     .name = "simulate",
-    .operands = "LOG PACK...",
+    .operands = "LOG PACK... [NAME=VALUE...]",
     .summary = N_("show what packs would say during a logged fight"),
     .details =
         N_("Plays an ACT log to exported triggers, or to Triggernometry's configuration file, and\n"
@@ -376,7 +431,8 @@ const command simulate_command = {
            "lines; - is standard input, and newest is ACT's latest log. --me all shows the whole\n"
            "party. The status is 1 if a trigger fails or an effect is not as expected.\n"),
     .examples = "  trigex simulate fight.log pack.xml --pull 2 --me all\n"
-                "  trigex simulate fight.log pack.xml --why 'Cleave'\n",
+                "  trigex simulate fight.log pack.xml --why 'Cleave'\n"
+                "  trigex simulate pack.xml Utils.xml --fire 'P2/Debug Log' --me H1\n",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .options = options,

@@ -1,0 +1,217 @@
+/* What a host does to a run, and how one trigger leads to another. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/check.h"
+#include "support/command.h"
+#include "support/heap.h"
+#include "support/simulation.h"
+#include "trigex/timeline.h"
+
+#define FOLDER(name, attributes, triggers) \
+    "<Folder Name='" name "' " attributes "><Triggers>" triggers "</Triggers></Folder>"
+#define FOLDERS(folders) \
+    "<TriggernometryExport><ExportedFolder Name='Raid' Enabled='true'><Folders>" folders \
+    "</Folders></ExportedFolder></TriggernometryExport>"
+#define PACK(triggers) FOLDERS(FOLDER("P1", "Enabled='true'", triggers))
+#define TRIGGER(name, attributes, actions) \
+    "<Trigger Name='" name "' " attributes "><Actions>" actions "</Actions></Trigger>"
+#define ON(name, regex, actions) \
+    TRIGGER(name, "Enabled='true' RegularExpression='" regex "'", actions)
+#define SAY(text) "<Action ActionType='UseTTS' UseTTSTextExpression='" text "'/>"
+#define SEND(text) "<Action ActionType='LogMessage' LogProcess='true' LogMessageText='" text "'/>"
+#define CALL(name) "<Action ActionType='NamedCallback' NamedCallbackName='" name "'/>"
+#define WAIT(ms) "<Action ActionType='Placeholder' ExecutionDelayExpression='" ms "'/>"
+#define ECHO(text) "[20:00:00.000] ChatLog 00:0038::" text "\n"
+#define ID "00000000-0000-4000-8000-00000000000a"
+
+static heap memory;
+static simulation run;
+static tx_status last_status;
+static size_t answers;
+
+static int set_up(void **state)
+{
+    (void)state;
+    memory = (heap){0};
+    run = (simulation){.engine = heap_engine(&memory, NULL)};
+    answers = 0;
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    (void)state;
+    close_simulation(&run);
+    tx_engine_free((tx_engine *)run.engine);
+    return memory.in_use != 0 || memory.misuses != 0;
+}
+
+static const tx_part *find(tx_part_kind kind, const char *name)
+{
+    return tx_simulator_find(run.simulator, kind, name, NULL, NULL, NULL);
+}
+
+static void open_run(const char *pack, tx_report_fn *report)
+{
+    assert_true(open_simulation(&run, pack, strlen(pack)));
+    tx_simulator_free(run.simulator);
+    assert_non_null(run.simulator = tx_simulator_new(run.engine, run.state, NULL, report, &run));
+    assert_int_equal(tx_simulator_add_pack(run.simulator, run.pack, NULL), TX_OK);
+}
+
+static const char *heard(void)
+{
+    fflush(run.stream);
+    return run.text;
+}
+
+static tx_status send(const char *text)
+{
+    return tx_simulator_send(run.simulator, text, TX_STRLEN, false, NULL);
+}
+
+static const char twins[] = FOLDERS(
+    FOLDER("P1", "Enabled='true'", ON("Test", "x", "") ON("In/Out", "x", "")) FOLDER(
+        "P2", "Enabled='false' ZoneFilterEnabled='true' ZoneFilterRegularExpression='Far'",
+        TRIGGER("Test", "Enabled='false' Id='" ID "'",
+                WAIT("90000") SAY("${_me.Name} ${_me.Job} ${_incombat} ${v:x}") SEND("next")))
+        FOLDER("P3", "Enabled='true' ZoneFilterEnabled='true' ZoneFilterRegularExpression='Far'",
+               ON("Next", "^next", SAY("Then")) ON("Spy", "10FF|Combat", SAY("Seen"))));
+
+static void a_part_is_found_by_name_path_or_id(void **state)
+{
+    (void)state;
+    open_run(twins, record_report);
+    const tx_part *second = find(TX_PART_TRIGGER, "{00000000-0000-4000-8000-00000000000A}");
+    assert_string_equal(second->parent->name, "P2");
+    assert_ptr_equal(find(TX_PART_TRIGGER, "p2/test"), second);
+    assert_ptr_equal(find(TX_PART_TRIGGER, " Raid\\P2 / Test"), second);
+    assert_ptr_equal(find(TX_PART_FOLDER, "Raid/P2"), second->parent);
+    assert_string_equal(find(TX_PART_TRIGGER, "P1/In/Out")->name, "In/Out");
+    assert_string_equal(find(TX_PART_TRIGGER, "out")->name, "In/Out");
+    assert_null(find(TX_PART_TRIGGER, "Test"));
+    assert_null(find(TX_PART_TRIGGER, "2/Test"));
+    assert_null(find(TX_PART_TRIGGER, NULL));
+    tx_error error;
+    assert_null(tx_simulator_find(run.simulator, TX_PART_FOLDER, "Raud", NULL, NULL, &error));
+    assert_contains(error.hint, "Raid");
+}
+
+static void act_on_callback(void *user, const tx_report *report)
+{
+    record_report(user, report);
+    if (strcmp(report->kind, "callback") != 0)
+        return;
+    tx_simulator *simulator = run.simulator;
+    assert_int_equal(tx_set(run.state, TX_SCALARS, "x", "set", 3, NULL), TX_OK);
+    assert_int_equal(tx_simulator_enable(simulator, find(TX_PART_TRIGGER, "Off"), true, NULL), 0);
+    assert_int_equal(tx_simulator_enable(simulator, find(TX_PART_FOLDER, "P2"), false, NULL), 0);
+    assert_int_equal(send("note"), TX_OK);
+    assert_int_equal(tx_simulator_fire(simulator, find(TX_PART_TRIGGER, "Muted"), NULL), TX_OK);
+}
+
+static void a_callback_acts_as_a_trigger_would(void **state)
+{
+    (void)state;
+    open_run(FOLDERS(FOLDER("P1", "Enabled='true'",
+                            ON("Ask", "^go", CALL("plugin") SAY("x is ${v:x}")) TRIGGER(
+                                "Off", "Enabled='false' RegularExpression='^note'", SAY("Woken")))
+                         FOLDER("P2", "Enabled='true'", ON("Muted", "^note", SAY("(${_event})")))),
+             act_on_callback);
+    assert_int_equal(send("go"), TX_OK);
+    assert_contains(heard(), "0 Ask tts x is set\n0 Off tts Woken\n0 Muted tts ()\n");
+    assert_lacks(heard(), "(note)");
+    assert_int_equal(send("\xFF"), TX_ERROR_ENCODING);
+    assert_int_equal(tx_simulator_fire(run.simulator, find(TX_PART_FOLDER, "P2"), NULL),
+                     TX_ERROR_USAGE);
+    assert_int_equal(tx_simulator_enable(run.simulator, NULL, true, NULL), TX_ERROR_USAGE);
+}
+
+static void answer_twice(void *user, const tx_report *report)
+{
+    (void)user, (void)report;
+    for (int i = 0; i < 2; i++)
+        answers += (last_status = send("go")) == TX_OK;
+}
+
+static void a_callback_that_sends_for_ever_is_refused(void **state)
+{
+    (void)state;
+    open_run(PACK(ON("Ask", "^go", CALL("plugin"))), answer_twice);
+    for (size_t round = 1; round <= 2; round++) {
+        assert_int_equal(send("go"), TX_OK);
+        assert_int_equal(last_status, TX_ERROR_LIMIT);
+        assert_int_equal(answers, round * 10000);
+    }
+}
+
+static void a_run_goes_on_until_it_is_idle(void **state)
+{
+    (void)state;
+    open_run(PACK(ON("Once", "^once", WAIT("5000") SAY("${_me.Name} ${_incombat} ${_entity[D4].X}"))
+                      ON("Ever", "^ever", WAIT("7000") SEND("ever"))),
+             record_report);
+    assert_int_equal(tx_simulator_stand_in(run.simulator, -1, false, NULL), TX_ERROR_USAGE);
+    assert_int_equal(tx_simulator_stand_in(run.simulator, 1e12, false, NULL), TX_OK);
+    assert_int_equal(send("once"), TX_OK);
+    assert_int_equal(tx_simulator_run_until_idle(run.simulator, NULL), TX_OK);
+    assert_string_equal(heard(), "5000 Once tts MT 0 100\n");
+    assert_int_equal(send("ever"), TX_OK);
+    assert_int_equal(tx_simulator_run_until_idle(run.simulator, NULL), TX_OK);
+    assert_true(tx_simulator_time(run.simulator) == 5000 + 171 * 7000);
+}
+
+static void a_timeline_fires_without_a_log(void **state)
+{
+    (void)state;
+    open_run(twins, record_report);
+    tx_timeline *timeline = tx_timeline_new(run.simulator);
+    tx_timeline_plan plan = {.fire = find(TX_PART_TRIGGER, ID), .pull = 1};
+    assert_int_equal(tx_timeline_start(timeline, &plan, NULL), TX_ERROR_USAGE);
+    plan.pull = 0;
+    for (int round = 0; round < 2; round++) {
+        size_t count;
+        assert_int_equal(tx_timeline_start(timeline, &plan, NULL), TX_OK);
+        assert_int_equal(tx_timeline_feed(timeline, "", 0, NULL), TX_OK);
+        const tx_row *rows = tx_timeline_take_rows(timeline, &count);
+        assert_int_equal(count, 3);
+        assert_string_equal(rows[0].report.text, "MT WAR 1 ");
+        assert_string_equal(rows[2].report.text, "Then");
+    }
+    tx_timeline_free(timeline);
+}
+
+static void the_command_fires_a_trigger(void **state)
+{
+    (void)state;
+    const char *pack = scratch_file("twins.xml", twins, SIZE_MAX);
+    assert_contains(run_trigex("simulate", "v:x=5", pack, "--fire", "P2/Test", "--me", "h2")->out,
+                    "1:30.0  Test                          says    H2 SCH 1 5\n");
+    const char *all = run_trigex("simulate", pack, "--fire", ID, "--me", "all")->out;
+    assert_contains(all, "D3 BRD 1   → D3\n");
+    assert_contains(all, "Then  → everyone\n");
+    assert_lacks(all, "Seen");
+    const char *after = run_trigex("simulate", "examples/fight.log", pack, "--fire", ID)->out;
+    assert_contains(after, "Alpha Tank PLD 0");
+    assert_lacks(after, "Then");
+    assert_fails(run_trigex("simulate", pack, "--fire", "Test"), 2, ID "  Raid / P2 / Test");
+    assert_fails(run_trigex("simulate", pack, "--fire", "Nest"), 2, "no trigger is named 'Nest'");
+    assert_fails(run_trigex("simulate", pack, "--fire", ID, "--me", "Bob"), 2, "takes a seat");
+    assert_fails(run_trigex("simulate", pack, "--fire", ID, "--pull", "1"), 2, "whole log");
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_part_is_found_by_name_path_or_id),
+        TEST(a_callback_acts_as_a_trigger_would),
+        TEST(a_callback_that_sends_for_ever_is_refused),
+        TEST(a_run_goes_on_until_it_is_idle),
+        TEST(a_timeline_fires_without_a_log),
+        cmocka_unit_test(the_command_fires_a_trigger),
+    };
+    return cmocka_run_group_tests_name("chain", tests, NULL, NULL);
+}
