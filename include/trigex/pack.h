@@ -40,6 +40,35 @@ TX_API void tx_pack_free(tx_pack *pack);
 /* The file as UTF-8. To try a change, read a copy of this with the change made. */
 TX_API const char *tx_pack_text(const tx_pack *pack, size_t *length);
 
+/* ---- Repositories ----
+ *
+ * A configuration file only names the packs that its player subscribes to. Triggernometry caches
+ * each in a folder beside that file, and the host reads them from there, as packs of their own:
+ *
+ *     for (size_t i = 0; (repository = tx_pack_repository(configuration, i)); i++)
+ *         if (the host has the file repository->file)
+ *             add tx_pack_read_repository(repository, bytes, length, NULL, NULL, &error);
+ *
+ * They go after the configuration file and in this order. A simulator or a check that has the
+ * configuration file without one of them gives a "missing-repository" note. */
+#define TX_REPOSITORY_FOLDER "TriggernometryRepoBackups"
+
+typedef struct tx_repository {
+    const char *name, *address;
+    const char *file; /* in TX_REPOSITORY_FOLDER: 32 hex digits and ".xml" */
+    size_t line;
+} tx_repository;
+
+/* The enabled repositories, from index 0; NULL past the last, and for an export. */
+TX_API const tx_repository *tx_pack_repository(const tx_pack *pack, size_t index);
+
+/* Like tx_pack_read(), but folders and triggers are enabled as the player has switched them, and a
+ * trigger that needs a permission which the repository lacks never fires. Read an edited copy this
+ * way too. The pack has the configuration's engine, and may outlast the configuration. */
+TX_API tx_pack *tx_pack_read_repository(const tx_repository *repository, const char *bytes,
+                                        size_t length, tx_code_page_fn *convert, void *user,
+                                        tx_error *error);
+
 /* ---- The tree ---- */
 
 /* How Triggernometry uses an attribute's value. */

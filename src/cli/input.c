@@ -41,19 +41,70 @@ static char *read_bytes(FILE *file, size_t *length)
     return bytes;
 }
 
-tx_pack *read_pack_file(const tx_engine *engine, const char *path, tx_error *error)
+/* Either the engine or the repository is NULL. */
+static tx_pack *read_pack_as(const tx_engine *engine, const tx_repository *repository,
+                             const char *path, tx_error *error)
 {
     FILE *file = open_input(path);
     size_t length = 0;
     char *bytes = file ? read_bytes(file, &length) : NULL;
     tx_pack *pack = NULL;
-    if (bytes)
+    if (bytes && repository)
+        pack = tx_pack_read_repository(repository, bytes, length, system_code_page, NULL, error);
+    else if (bytes)
         pack = tx_pack_read(engine, bytes, length, system_code_page, NULL, error);
     else
         tx_set_error(error, TX_ERROR_HOST, "%s", strerror(errno));
     free(bytes);
     close_input(file);
     return pack;
+}
+
+tx_pack *read_pack_file(const tx_engine *engine, const char *path, tx_error *error)
+{
+    return read_pack_as(engine, NULL, path, error);
+}
+
+/* Takes the pack. */
+static void add_pack(path_list *paths, tx_pack ***packs, const char *path, tx_pack *pack)
+{
+    *packs = must_have(realloc(*packs, (paths->count + 1) * sizeof(tx_pack *)));
+    (*packs)[paths->count] = pack;
+    path_list_add(paths, path);
+}
+
+/* The library notes a repository that is left out. This adds the cause if its file is there. */
+static void add_repository(path_list *paths, tx_pack ***packs, const char *configuration,
+                           const tx_repository *repository)
+{
+    size_t folder = strlen(configuration);
+    while (folder > 0 && !strchr("/\\", configuration[folder - 1]))
+        folder--;
+    char *path = format_text("%.*s%s/%s", (int)folder, configuration, TX_REPOSITORY_FOLDER,
+                             repository->file);
+    tx_error error;
+    file_facts facts;
+    tx_pack *pack = read_pack_as(NULL, repository, path, &error);
+    if (pack)
+        add_pack(paths, packs, path, pack);
+    else if (facts_of_path(path, &facts))
+        complain("%s: %s", path, error.message);
+    free(path);
+}
+
+void add_repositories(path_list *paths, tx_pack ***packs)
+{
+    path_list given = *paths;
+    tx_pack **read = *packs;
+    *paths = (path_list){0};
+    *packs = NULL;
+    for (size_t i = 0; i < given.count; i++) {
+        add_pack(paths, packs, given.paths[i], read[i]);
+        for (size_t n = 0; read[i] && tx_pack_repository(read[i], n); n++)
+            add_repository(paths, packs, given.paths[i], tx_pack_repository(read[i], n));
+    }
+    path_list_free(&given);
+    free(read);
 }
 
 /* ---- Logs ---- */

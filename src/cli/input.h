@@ -16,6 +16,10 @@ void close_input(FILE *stream);
  * not repeat the path. */
 tx_pack *read_pack_file(const tx_engine *engine, const char *path, tx_error *error);
 
+/* Puts each configuration file's repositories after it, from the folder beside it. The two lists
+ * are of one length, and grow together; a pack in them may be NULL. */
+void add_repositories(path_list *paths, tx_pack ***packs);
+
 /* The Network_*.log last written in $TRIGEX_LOG_FOLDER, or else in ACT's usual folder. Returns a
  * new string, or NULL with a message that names the folder. */
 char *newest_log(problem *why);

@@ -341,6 +341,25 @@ static void report_code_page(tx_checker *c, const tx_pack *pack)
     tx_report_at(c, "code-page", &message, tx_whole_value(c));
 }
 
+/* A repository that is not among the packs might set any variable. */
+static void check_repositories(tx_checker *c, const tx_pack *pack)
+{
+    for (size_t i = 0; pack && pack->root && i < pack->configuration.subscription_count; i++) {
+        const tx_subscription *subscription = &pack->configuration.subscriptions[i];
+        size_t at = 0;
+        while (at < c->pack_count && !tx_is_pack_of(c->packs[at], subscription))
+            at++;
+        if (at < c->pack_count)
+            continue;
+        tx_error message = tx_missing_repository(subscription);
+        c->lacks_a_pack = true;
+        c->part = pack->root;
+        c->field = subscription->address;
+        tx_report_in_pack(c, TX_FINDING_NOTE, "missing-repository",
+                          tx_str_of(subscription->repository.file), &message);
+    }
+}
+
 static void check_pack(tx_checker *c, const tx_pack *pack)
 {
     c->has_met_typed_action = false;
@@ -368,6 +387,8 @@ tx_status tx_check(const tx_engine *engine, tx_pack *const *packs, size_t count,
         c.meant_names[kind] = tx_map_of(&engine->allocator, sizeof(tx_suggestion));
     tx_survey_packs(&c.survey, engine, packs, count);
     for (; c.pack < count; c.pack++)
+        check_repositories(&c, packs[c.pack]);
+    for (c.pack = 0; c.pack < count; c.pack++)
         if (packs[c.pack])
             check_pack(&c, packs[c.pack]);
     leave_trigger(&c);

@@ -10,6 +10,7 @@
 #include "base/map.h"
 #include "base/suggest.h"
 #include "pack/actions.h"
+#include "pack/configuration.h"
 #include "pack/patterns.h"
 
 /* An attribute. Spans of errors and findings are bytes of its value. */
@@ -114,6 +115,9 @@ typedef struct tx_trigger {
     const tx_condition *condition;
     tx_actions actions;
     tx_str pattern; /* TX_ROLE_REGEX with control characters restored; empty if it is blank */
+
+    /* Unless it is NULL, the trigger never fires, as its repository lacks this permission. */
+    const char *lacking_permission;
 } tx_trigger;
 
 /* One value of a persistent variable or a constant, from a configuration file. */
@@ -136,6 +140,8 @@ struct tx_pack {
     tx_str text;           /* the file, decoded */
     tx_saved_item *saved;
     size_t saved_count;
+    tx_configuration configuration;
+    char cache_name[TX_CACHE_NAME_SIZE]; /* of a repository's pack; otherwise empty */
 };
 
 /* Sets a configuration file's persistent variables and constants in a state. An export has none. */

@@ -30,6 +30,7 @@ typedef enum xml_place {
     IN_ACTIONS,
     IN_OLD_CONDITIONS,
     IN_SAVED,
+    IN_SETUP,
     IN_IGNORED
 } xml_place;
 
@@ -60,6 +61,8 @@ static const struct {
     {IN_CONFIGURATION, IN_FOLDER, "Root"},
     {IN_CONFIGURATION, IN_SAVED, "PersistentVariables Constants"},
     {IN_SAVED, IN_SAVED, NULL},
+    {IN_CONFIGURATION, IN_SETUP, "RepositoryRoot Substitutions"},
+    {IN_SETUP, IN_SETUP, NULL},
     {IN_CONFIGURATION, IN_IGNORED, NULL},
     {IN_UNKNOWN, IN_IGNORED, NULL},
     {IN_IGNORED, IN_IGNORED, NULL},
@@ -453,6 +456,18 @@ static bool save_party_setting(saved_reader *reader, const char **attributes)
 
 /* ---- Parsing ---- */
 
+/* These elements have attributes as parts do, but are not in the tree. */
+static bool open_setup(pack_reader *r, const char *name, const char **attributes)
+{
+    tx_element *element = tx_arena_zeroed(&r->pack->arena, 1, sizeof *element);
+    if (!element)
+        return false;
+    element->part.line = line_at(r, parser_offset(r));
+    element->part.element = keep_string(r, name);
+    return element->part.element && read_fields(r, element, attributes) &&
+           tx_configure(r->pack, element);
+}
+
 static xml_place place_of(const pack_reader *r, tx_str name)
 {
     xml_place outer = r->places[r->depth];
@@ -478,8 +493,10 @@ static bool open_element(pack_reader *r, tx_str name, const char **attributes)
         return tx_fail(r->error, TX_ERROR_SYNTAX, "elements are nested more than %d deep",
                        DEEPEST_ELEMENT);
     r->places[++r->depth] = (unsigned char)place;
-    if (place == IN_CONFIGURATION)
-        return save_party_setting(&r->saved, attributes) || tx_fail_memory(r->error);
+    if (place == IN_CONFIGURATION && !save_party_setting(&r->saved, attributes))
+        return tx_fail_memory(r->error);
+    if (place == IN_CONFIGURATION || place == IN_SETUP)
+        return open_setup(r, name.data, attributes) || tx_fail_memory(r->error);
     bool ok = place == IN_SAVED
                   ? open_saved(&r->saved, name)
                   : place > IN_UNKNOWN || open_part(r, (tx_part_kind)place, name.data, attributes);
@@ -606,20 +623,20 @@ static bool keep_text(tx_pack *pack, tx_str text, tx_error *error)
     return copy || tx_fail_memory(error);
 }
 
-tx_pack *tx_pack_read(const tx_engine *engine, const char *bytes, size_t length,
-                      tx_code_page_fn *convert, void *user, tx_error *error)
+static tx_pack *read_pack(const tx_allocator *allocator, const char *bytes, size_t length,
+                          tx_code_page_fn *convert, void *user, tx_error *error)
 {
     tx_error unwanted;
     error = error ? error : &unwanted;
-    tx_pack *pack = tx_alloc_zeroed(&engine->allocator, sizeof *pack);
+    tx_pack *pack = tx_alloc_zeroed(allocator, sizeof *pack);
     if (!pack) {
         tx_fail_memory(error);
         return NULL;
     }
-    tx_arena_init(&pack->arena, &engine->allocator, NULL, 0);
-    pack->folders_by_id = pack->triggers_by_id = tx_map_of(&engine->allocator, sizeof(void *));
+    tx_arena_init(&pack->arena, allocator, NULL, 0);
+    pack->folders_by_id = pack->triggers_by_id = tx_map_of(allocator, sizeof(void *));
 
-    tx_decoder decoder = tx_decoder_of(&engine->allocator);
+    tx_decoder decoder = tx_decoder_of(allocator);
     tx_str given = tx_str_given(bytes, length), text;
     bool ok = tx_decode_file(&decoder, given, convert, user, &text, error) &&
               keep_text(pack, text, error);
@@ -630,4 +647,26 @@ tx_pack *tx_pack_read(const tx_engine *engine, const char *bytes, size_t length,
     if (!ok)
         tx_pack_free(pack);
     return ok ? pack : NULL;
+}
+
+tx_pack *tx_pack_read(const tx_engine *engine, const char *bytes, size_t length,
+                      tx_code_page_fn *convert, void *user, tx_error *error)
+{
+    return read_pack(&engine->allocator, bytes, length, convert, user, error);
+}
+
+tx_pack *tx_pack_read_repository(const tx_repository *repository, const char *bytes, size_t length,
+                                 tx_code_page_fn *convert, void *user, tx_error *error)
+{
+    const tx_subscription *subscription = (const tx_subscription *)repository;
+    if (!subscription) {
+        tx_set_error(error, TX_ERROR_USAGE, "there is no repository to read");
+        return NULL;
+    }
+    tx_pack *pack = read_pack(&subscription->allocator, bytes, length, convert, user, error);
+    if (!pack || tx_apply_subscription(pack, subscription))
+        return pack;
+    tx_pack_free(pack);
+    tx_fail_memory(error);
+    return NULL;
 }

@@ -139,6 +139,10 @@ static bool may_fire(tx_simulator *sim, const tx_event *event)
 {
     const tx_live_trigger *trigger = sim->trigger;
     const tx_part *part = &trigger->model->element.part;
+    if (trigger->model->lacking_permission)
+        return tx_sim_refuse(sim, TX_REFUSED_DISABLED, part, event,
+                             "its repository lacks the permission %s",
+                             trigger->model->lacking_permission);
     if (!(event->force & TX_FORCE_ACTIVE) && !trigger->run.enabled)
         return tx_sim_refuse(sim, TX_REFUSED_DISABLED, part, event, "it was disabled");
     if (!(event->force & TX_FORCE_PARENT) && !folders_pass(sim, event))

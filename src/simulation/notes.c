@@ -88,14 +88,50 @@ static void review(tx_simulator *sim, const tx_loaded_pack *pack, bool has_aaa_s
             "which is not supported, so they will be skipped"));
 }
 
+static void note_repositories(tx_simulator *sim, const tx_loaded_pack *pack)
+{
+    const tx_configuration *configuration = &pack->model->configuration;
+    for (size_t i = 0; i < configuration->subscription_count; i++) {
+        const tx_subscription *subscription = &configuration->subscriptions[i];
+        const tx_loaded_pack *loaded = sim->packs;
+        while (loaded && !tx_is_pack_of(loaded->model, subscription))
+            loaded = loaded->next;
+        if (loaded)
+            continue;
+        tx_error missing = tx_missing_repository(subscription);
+        tx_sim_report(sim, (tx_report){.type = TX_REPORT_NOTE,
+                                       .pack = pack->number,
+                                       .kind = "missing-repository",
+                                       .text = missing.message,
+                                       .attribute = (const tx_attribute *)subscription->address});
+    }
+}
+
+static void note_permissions(tx_simulator *sim, const tx_loaded_pack *pack)
+{
+    for (size_t i = 0; i < pack->model->trigger_count; i++) {
+        const tx_trigger *trigger = pack->model->triggers[i];
+        if (!trigger->lacking_permission)
+            continue;
+        tx_error why;
+        tx_set_error(&why, TX_OK,
+                     "'%.*s' never fires, since its repository lacks the permission %s",
+                     TX_QUOTE(tx_str_of(trigger->element.part.name)), trigger->lacking_permission);
+        note(sim, pack, &trigger->element.part, "not-allowed", why.message);
+    }
+}
+
 void tx_sim_review_packs(tx_simulator *sim)
 {
     bool has_aaa_source = false;
     for (const tx_loaded_pack *pack = sim->packs; pack && !has_aaa_source; pack = pack->next)
         has_aaa_source = tx_sends_support_lines(pack->model);
     for (tx_loaded_pack *pack = sim->packs; pack; pack = pack->next) {
-        if (!pack->reviewed)
-            review(sim, pack, has_aaa_source);
+        if (pack->reviewed)
+            continue;
+        review(sim, pack, has_aaa_source);
+        note_repositories(sim, pack);
+        note_permissions(sim, pack);
         pack->reviewed = true;
     }
 }

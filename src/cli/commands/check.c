@@ -266,8 +266,9 @@ static int check_files(report *out, const char *save_to)
     tx_pack **packs = must_have(calloc(count + 1, sizeof(tx_pack *)));
     for (size_t i = 0; i < count; i++)
         files_read += load_pack(out, i, &packs[i]);
+    add_repositories(&out->files, &packs);
     int status = files_read > 0 ? check_packs(out, packs, save_to) : STATUS_TROUBLE;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < out->files.count; i++)
         tx_pack_free(packs[i]);
     free(packs);
     return files_read < count ? STATUS_TROUBLE : status;

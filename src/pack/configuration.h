@@ -1,0 +1,73 @@
+/* What a configuration file has besides triggers and variables: the repositories that its player
+ * subscribes to, substitutions, and a trigger for start-up. An export has none of it. */
+#ifndef TX_PACK_CONFIGURATION_H
+#define TX_PACK_CONFIGURATION_H
+
+#include "base/md5.h"
+#include "base/memory.h"
+#include "trigex/pack.h"
+
+struct tx_element;
+struct tx_pack_field;
+
+enum { TX_CACHE_NAME_SIZE = TX_MD5_DIGITS + sizeof ".xml" };
+
+/* How the player has switched one of a repository's folders or triggers. */
+typedef struct tx_saved_flag {
+    tx_part_kind kind;
+    bool enabled;
+    tx_str id;
+} tx_saved_flag;
+
+/* An enabled repository. */
+typedef struct tx_subscription {
+    tx_repository repository;
+    tx_allocator allocator;
+    const struct tx_element *element;
+    const struct tx_pack_field *address; /* NULL if it is absent */
+    enum { TX_AS_DEFINED, TX_ALWAYS_ENABLE, TX_ALWAYS_DISABLE } new_behavior;
+    tx_saved_flag *flags;
+    size_t flag_count, flag_capacity;
+} tx_subscription;
+
+/* In the order of the names that a file has for them. */
+typedef enum tx_substitution_scope {
+    TX_IN_CAPTURES,
+    TX_IN_TEXTS,
+    TX_IN_NUMBERS,
+    TX_IN_SPEECH
+} tx_substitution_scope;
+
+typedef struct tx_substitution {
+    tx_str search, replacement; /* the first is never empty */
+    unsigned scopes;            /* a bit for each */
+} tx_substitution;
+
+typedef struct tx_configuration {
+    tx_subscription *subscriptions;
+    size_t subscription_count, subscription_capacity;
+    tx_substitution *substitutions;
+    size_t substitution_count, substitution_capacity;
+    const char *startup_id; /* NULL if there is none */
+    bool starts_folder;
+
+    /* While the file is read: what the elements that are open have told. */
+    bool takes_repositories, takes_flags;
+    tx_part_kind kind_of_flags;
+} tx_configuration;
+
+/* Takes in <Configuration>, or an element within its <RepositoryRoot> or <Substitutions>. The
+ * element must last as long as the pack. False when out of memory. */
+bool tx_configure(tx_pack *pack, struct tx_element *element);
+
+/* Gives a repository's pack the player's flags, and marks the triggers that are not allowed. False
+ * when out of memory. */
+bool tx_apply_subscription(tx_pack *pack, const tx_subscription *subscription);
+
+/* Whether the pack, which may be NULL, was read as that repository's. */
+bool tx_is_pack_of(const tx_pack *pack, const tx_subscription *subscription);
+
+/* The message for a repository whose pack is not there. Its span is the address. */
+tx_error tx_missing_repository(const tx_subscription *subscription);
+
+#endif
