@@ -224,6 +224,23 @@ static bool runs_agree(trial *t, const tx_program *program, tx_vm *vm, tx_vm *ot
     return answers_agree(t, &compiled, &number);
 }
 
+/* Compiled code must refuse just the values that the game does, as pasting shows them. */
+static bool agrees_for_game(trial *t, tx_mode mode, const char *source, size_t length)
+{
+    tx_program *program = tx_compile_for_game(t->engine, mode, source, length, NULL);
+    if (!program)
+        return true;
+    tx_vm *vm = trial_vm(t), *other = trial_vm(t);
+    tx_vm_set_option(other, TX_OPTION_ALWAYS_PASTE, true);
+    answer compiled = ask(t, "compiled for the game", vm, program, RUN);
+    answer pasted = ask(t, "pasted", other, program, RUN);
+    bool agree = answers_agree(t, &compiled, &pasted);
+    tx_vm_free(vm);
+    tx_vm_free(other);
+    tx_program_free(program);
+    return agree;
+}
+
 bool trial_paths_agree(trial *t, tx_mode mode, const char *bytes, size_t length)
 {
     size_t source_length = trial_set_values(t, bytes, length, 0);
@@ -244,7 +261,8 @@ bool trial_paths_agree(trial *t, tx_mode mode, const char *bytes, size_t length)
 
     /* Later rounds meet what earlier ones left in the caches. */
     tx_vm *vm = trial_vm(t), *other = trial_vm(t);
-    bool agree = runs_agree(t, program, vm, other);
+    bool agree =
+        agrees_for_game(t, mode, bytes, source_length) && runs_agree(t, program, vm, other);
     if (agree) {
         answer direct = ask(t, "compiled", vm, program, RUN);
         agree = agrees_as_value(t, mode, &direct, false);
