@@ -42,7 +42,10 @@ typedef enum tx_report_type {
     TX_REPORT_REFUSAL = 7,   /* a trigger matched and did not fire; `kind` and `text` say why */
 
     /* Only from a timeline that asks for it: a moment at which to look at the entities. */
-    TX_REPORT_TICK = 8
+    TX_REPORT_TICK = 8,
+    /* Likewise: the floor may look different, which holds until the next such report. It comes at
+     * each change, as a pull starts, and with each tick while there are shapes or markers. */
+    TX_REPORT_FLOOR = 9
 } tx_report_type;
 
 /* It lasts for the callback, and later releases may add fields at its end. Texts are
@@ -64,9 +67,15 @@ typedef struct tx_report {
     const tx_state *context;       /* the firing's captures, laid over its env and the variables */
 
     /* An effect is a call-out if a player hears or sees it. Only then does it have a verb: "says",
-     * "shows", "image", "plays", "beeps" or "box". An empty text is no call-out. */
+     * "shows", "image", "plays", "beeps", "box", or for a drawing "draws", "changes", "erases",
+     * "places" or "marks". An empty text is no call-out. */
     const char *verb;
     const char *player; /* whose report it is, in a timeline for the whole party */
+
+    /* What follows a call-out's verb. Mostly that is `text`, but a banner leaves its seconds out,
+     * and a drawing is described, with a line for each block that tx_translate() can take. */
+    const char *words;
+    bool is_drawing; /* a call-out that is neither heard nor read; see floor.h */
 } tx_report;
 
 /* It may use the state, run programs on tx_simulator_vm(), and act as a trigger would (see below).
@@ -89,8 +98,9 @@ TX_API tx_status tx_simulator_add_pack(tx_simulator *simulator, const tx_pack *p
                                        tx_error *error);
 
 /* Puts a pack in another's place, or with NULL removes it, so that later packs' numbers go down by
- * one. The old pack's waiting actions and overlays end, and the host may then free it. Variables
- * stay. So does the flag of a trigger or folder that an action has switched, going by its ID. */
+ * one. The old pack's waiting actions, overlays and shapes end, and the host may then free it.
+ * Variables stay. So does the flag of a trigger or folder that an action has switched, going by its
+ * ID. */
 TX_API tx_status tx_simulator_replace_pack(tx_simulator *simulator, const tx_pack *old_pack,
                                            const tx_pack *new_pack, tx_error *error);
 
@@ -218,7 +228,8 @@ typedef void tx_aura_fn(void *user, const tx_aura *aura);
  * when it is replaced or deactivated, or when its trigger is disabled. */
 TX_API tx_status tx_simulator_auras(tx_simulator *simulator, tx_aura_fn *visit, void *user);
 
-/* Ends them all, as a host may want to after a wipe. With `cancels`, waiting actions go too. */
+/* Ends them all and takes the shapes off the floor, as a host may want to after a wipe. With
+ * `cancels`, waiting actions and blocks go too. */
 TX_API tx_status tx_simulator_clear(tx_simulator *simulator, bool cancels);
 
 /* ---- Copies ---- */

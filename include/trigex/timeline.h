@@ -56,7 +56,8 @@ typedef struct tx_timeline_plan {
 
     /* Unless it is NULL, this trigger is fired when the log ends, and the run goes on until nothing
      * is queued. If no line has come, the party of tx_simulator_stand_in() is in combat, and every
-     * zone filter passes; that counts as the timeline's log. Not with `pull` or `stop_time`. */
+     * zone filter passes; that counts as the timeline's log. A `stop_time` then counts from the
+     * firing. Not with `pull`. */
     const tx_part *fire;
 } tx_timeline_plan;
 

@@ -330,6 +330,7 @@ tx_member_form tx_form_of_member(const tx_method *member);
 
 /* The MarkerID with that name or number, or -1. */
 int tx_find_marker(tx_str name);
+extern const char *const tx_marker_names[]; /* by MarkerID + 1 */
 
 /* Whether ${_job[key].member} may read this entity member. */
 bool tx_is_job_member(const tx_method *member);

@@ -580,15 +580,10 @@ static void place_marker(tx_world *world, const tx_line *line)
     size_t mark = mark_of(world, line, TX_MARKERS);
     if (mark == TX_MARKERS)
         return;
-    const tx_actor *former = tx_find_actor(world, world->marked[mark]);
-    if (former && tx_actor_number(former, TX_P_MARKER_ID) == (double)mark)
-        tx_actor_set(former, TX_P_MARKER_ID, -1);
     bool has_names = line->count != 6 || line->is_cut_off; /* old logs have only the two IDs */
     const tx_actor *bearer =
         field_is(line, 2, "Delete") ? NULL : named_actor_at(world, line, has_names ? 6 : 5);
-    world->marked[mark] = bearer ? bearer->id : 0;
-    if (bearer)
-        tx_actor_set(bearer, TX_P_MARKER_ID, (double)mark);
+    tx_set_marker(world, (int)mark, bearer ? bearer->entity : NULL);
 }
 
 /* ---- Line 261, in which OverlayPlugin reports what changed in the game's memory ---- */

@@ -379,6 +379,8 @@ void tx_enter_zone(tx_world *world, tx_str name, uint32_t id)
         for (size_t i = 0; i < TX_WAYMARKS; i++)
             if (world->waymarks[i].active)
                 tx_set_waymark(world, i, (tx_waymark){.active = false});
+        for (int marker = 0; marker < TX_MARKERS; marker++)
+            tx_set_marker(world, marker, NULL);
     }
     world->has_zone_line = true;
     name_zone(world, name, id);
@@ -477,6 +479,7 @@ static waymark_text describe_waymark(const tx_waymark *waymark, const struct way
 void tx_set_waymark(tx_world *world, size_t index, tx_waymark waymark)
 {
     world->waymarks[index] = waymark;
+    world->has_new_marks = true;
     for (size_t i = 0; i < TX_COUNT(waymark_members); i++) {
         char body[32];
         snprintf(body, sizeof body, "_wm[%s].%s", tx_waymark_names[index], waymark_members[i].name);
@@ -486,6 +489,20 @@ void tx_set_waymark(tx_world *world, size_t index, tx_waymark waymark)
         else
             tx_unset(world->state, TX_SPECIALS, body);
     }
+}
+
+void tx_set_marker(tx_world *world, int marker, tx_entity *bearer)
+{
+    if (marker >= 0) {
+        tx_entity *former =
+            world->marked[marker] ? tx_entity_as_stored(world->state, world->marked[marker]) : NULL;
+        if (former && former->numbers[TX_P_MARKER_ID] == marker)
+            former->numbers[TX_P_MARKER_ID] = -1;
+        world->marked[marker] = bearer ? tx_entity_id(bearer) : 0;
+    }
+    if (bearer)
+        bearer->numbers[TX_P_MARKER_ID] = marker;
+    world->has_new_marks = true;
 }
 
 static tx_answer reply_text(tx_reply *reply, const char *text)

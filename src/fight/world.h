@@ -72,8 +72,10 @@ struct tx_world {
 
     uint32_t zone_id;
     bool has_zone_line;
-    tx_waymark waymarks[TX_WAYMARKS];
+    tx_waymark waymarks[TX_WAYMARKS], saved_waymarks[TX_WAYMARKS];
+    bool has_saved_waymarks;     /* a pack has saved them, to bring them back later */
     uint32_t marked[TX_MARKERS]; /* who bears each marker */
+    bool has_new_marks;          /* either has been set since the simulator last looked */
 
     const struct tx_game_language *guessed_language; /* NULL until one has been needed */
 
@@ -130,6 +132,9 @@ void tx_set_members(tx_world *world, const uint32_t *ids, size_t count, size_t p
 void tx_set_special(tx_world *world, const char *name, tx_str text);
 
 void tx_set_waymark(tx_world *world, size_t index, tx_waymark waymark);
+
+/* Moves a marker to an entity, or with NULL takes it off. Marker -1 takes the entity's own off. */
+void tx_set_marker(tx_world *world, int marker, tx_entity *bearer);
 
 /* By the name that line 249 has for it, such as "English". An unknown one changes nothing. */
 void tx_set_language(tx_world *world, tx_str name);

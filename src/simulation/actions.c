@@ -239,12 +239,15 @@ static bool have_effect(tx_simulator *sim, const tx_action *action)
         (action->op == TX_DO_PLAY_SOUND && is_repeat(sim, &sim->recent_sounds, text)))
         return true;
     const tx_pack_field *source = field_of(action, TX_ROLE_VALUE);
-    tx_sim_report(sim, (tx_report){.kind = operation->effect,
-                                   .name = has_name ? name.data : NULL,
-                                   .text = text.data,
-                                   .verb = tx_verb_of(operation->effect, text.data),
-                                   .part = &action->element.part,
-                                   .attribute = source ? &source->attribute : NULL});
+    tx_report effect = {.kind = operation->effect,
+                        .name = has_name ? name.data : NULL,
+                        .text = text.data,
+                        .verb = tx_verb_of(operation->effect, text.data),
+                        .part = &action->element.part,
+                        .attribute = source ? &source->attribute : NULL};
+    if (action->op == TX_DO_CALLBACK)
+        return tx_sim_call_back(sim, action, effect);
+    tx_sim_report(sim, effect);
     if (action->op == TX_DO_SHOW_AURA)
         return tx_show_aura(sim, action, name, text);
     if (action->op == TX_DO_HIDE_AURAS)

@@ -215,7 +215,8 @@ tx_status tx_simulator_restore(tx_simulator *sim, const tx_simulator *from, tx_e
     copier c = {sim, tx_map_of(&sim->allocator, sizeof(tx_firing *)),
                 tx_map_of(&sim->allocator, sizeof(tx_loop_run *))};
     if (!tx_assign_world(sim->world, from->world, &sim->error) || !copy_waiting(&c, from) ||
-        !copy_auras(sim, from) || !copy_map(&sim->recent_speech, &from->recent_speech) ||
+        !copy_auras(sim, from) || !tx_assign_floor(&sim->floor, &from->floor) ||
+        !copy_map(&sim->recent_speech, &from->recent_speech) ||
         !copy_map(&sim->recent_sounds, &from->recent_sounds) ||
         !tx_store_text(&sim->allocator, &sim->zone, &from->zone, &sim->error)) {
         tx_drop_waiting(sim, NULL);

@@ -181,6 +181,8 @@ static void swap_in(tx_simulator *sim, const tx_pack *old_model)
         tx_sim_stop_watching(sim, old);
         tx_end_auras(sim, old);
         tx_drop_waiting(sim, old);
+        tx_floor_drop_shapes(&sim->floor, old->model);
+        tx_floor_drop_waiting(&sim->floor, old->model);
         *link = old->next;
     }
     if (pack) {

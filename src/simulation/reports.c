@@ -13,6 +13,8 @@ static tx_report completed(const tx_simulator *sim, tx_report report)
 {
     const tx_pull *pull = tx_world_pull(sim->world);
     report.time = sim->now;
+    if (report.verb && !report.words)
+        report.words = report.text;
     if (pull && (pull->outcome == TX_PULL_RUNNING || report.type == TX_REPORT_PULL)) {
         double since = sim->origin + sim->now - pull->start;
         report.pull = pull->number;

@@ -31,7 +31,8 @@ static tx_row *append(tx_timeline *t, tx_rows *rows, const tx_row *from)
     tx_row *row = &items[rows->count++];
     *row = *from;
     const char **texts[] = {&row->trigger,     &row->report.kind,  &row->report.name,
-                            &row->report.text, &row->report.event, &row->report.player};
+                            &row->report.text, &row->report.event, &row->report.player,
+                            &row->report.words};
     for (size_t i = 0; i < TX_COUNT(texts); i++)
         *texts[i] = tx_timeline_text(t, &rows->arena, *texts[i]);
     if (from->report.error)
@@ -74,6 +75,7 @@ tx_status tx_timeline_expect(tx_timeline *t, double time, const char *trigger, c
                              .name = name,
                              .text = text,
                              .verb = tx_verb_of(kind, text),
+                             .words = tx_verb_of(kind, text) ? text : NULL,
                              .player = player && player[0] ? player : NULL},
                   .trigger = trigger ? trigger : "",
                   .change = TX_ROW_REMOVED,

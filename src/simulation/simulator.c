@@ -149,6 +149,8 @@ tx_simulator *tx_make_simulator(const tx_engine *engine, tx_state *state, tx_wor
         tx_simulator_free(sim);
         return NULL;
     }
+    sim->floor = (tx_floor){engine, sim->world, .now = &sim->now, .last_order = &sim->last_order,
+                            .next_end = INFINITY};
     tx_state_set_limits(state, TX_LARGEST_VARIABLE, TX_MOST_VARIABLE_BYTES);
     tx_state_set_limits(sim->workspace, TX_LARGEST_VARIABLE, TX_MOST_VARIABLE_BYTES);
     return sim;
@@ -177,6 +179,7 @@ void tx_simulator_free(tx_simulator *sim)
     tx_end_auras(sim, NULL);
     tx_map_free(&sim->auras);
     tx_free_queue(sim);
+    tx_free_floor(&sim->floor);
     tx_release_text(&sim->allocator, &sim->zone);
     if (sim->shared)
         leave(sim);
@@ -254,8 +257,11 @@ tx_status tx_simulator_clear(tx_simulator *sim, bool cancels)
     if (!tx_sim_begin(sim, NULL))
         return TX_ERROR_BUSY;
     tx_end_auras(sim, NULL);
-    if (cancels)
+    tx_floor_drop_shapes(&sim->floor, NULL);
+    if (cancels) {
         tx_drop_waiting(sim, NULL);
+        tx_floor_drop_waiting(&sim->floor, NULL);
+    }
     return tx_sim_end(sim, NULL);
 }
 
@@ -278,12 +284,33 @@ static void move_clock(tx_simulator *sim, double time)
         tx_start_period(sim);
 }
 
+/* Lets the floor go next, if it has something due that comes before the queue's first entry. Of all
+ * that is due at one time, the ends of shapes come first. */
+static bool take_floor_step(tx_simulator *sim, double until)
+{
+    const tx_instance *block = sim->floor.waiting;
+    bool is_end = !block || sim->floor.next_end <= block->time;
+    double due = is_end ? sim->floor.next_end : block->time;
+    if (due > until)
+        return false;
+    const tx_entry *entry = sim->heap_count > 0 ? sim->heap[0] : NULL;
+    if (entry && (entry->due == due ? !is_end && entry->order < block->order : entry->due < due))
+        return false;
+    move_clock(sim, due);
+    tx_sim_run_floor(sim);
+    return true;
+}
+
 /* Whoever has been handed a mutex goes before all that is queued. */
 static bool take_step(tx_simulator *sim, double until)
 {
+    if (sim->reports_floor)
+        tx_sim_report_floor(sim, false); /* on what the last step or line has done */
     tx_entry *entry = tx_pop_entry(&sim->resumed);
     if (entry) {
         tx_resume_entry(sim, entry);
+    } else if (take_floor_step(sim, until)) {
+        return true;
     } else if (sim->heap_count > 0 && sim->heap[0]->due <= until) {
         entry = sim->heap[0];
         tx_dequeue(sim, entry);
@@ -338,8 +365,9 @@ tx_status tx_simulator_run_until_idle(tx_simulator *sim, tx_error *error)
         return TX_ERROR_BUSY;
     double end = sim->now + TX_LONGEST_RUN_ON;
     run_until(sim, sim->now);
-    while (take_step(sim, end))
+    while ((sim->resumed.first || sim->heap_count > 0 || sim->floor.waiting) && take_step(sim, end))
         continue;
+    run_until(sim, sim->now);
     return tx_sim_end(sim, error);
 }
 
@@ -350,7 +378,9 @@ double tx_simulator_time(const tx_simulator *sim)
 
 double tx_simulator_next_due(const tx_simulator *sim)
 {
-    return sim->resumed.first ? sim->now : sim->heap_count > 0 ? sim->heap[0]->due : -1;
+    double due = fmin(sim->heap_count > 0 ? sim->heap[0]->due : INFINITY,
+                      sim->floor.waiting ? sim->floor.waiting->time : INFINITY);
+    return sim->resumed.first ? sim->now : isinf(due) ? -1 : due;
 }
 
 /* ---- Lines ---- */
@@ -384,6 +414,7 @@ static void report_pull(tx_simulator *sim)
     if (changes & TX_PULL_STARTED && sim->last_pull != tx_world_pull(sim->world)->number) {
         sim->last_pull = tx_world_pull(sim->world)->number;
         tx_sim_report(sim, (tx_report){.type = TX_REPORT_PULL, .kind = "start"});
+        sim->floor.has_changed = true; /* a host that shows only this pull has not seen it yet */
     } else if (changes & TX_PULL_ENDED) {
         tx_sim_report(sim, (tx_report){.type = TX_REPORT_PULL, .kind = "end"});
     }
@@ -394,7 +425,12 @@ static void play(tx_simulator *sim, const tx_line *line)
     if (isnan(sim->origin))
         sim->origin = tx_line_time(line) - sim->now;
     run_until(sim, tx_line_time(line) - sim->origin);
+    uint32_t zone_id = tx_world_zone_id(sim->world);
     tx_sim_ok(sim, tx_world_apply(sim->world, line, &sim->error));
+    if (tx_world_zone_id(sim->world) != zone_id) {
+        tx_floor_drop_shapes(&sim->floor, NULL);
+        tx_floor_drop_waiting(&sim->floor, NULL);
+    }
     if (tx_world_changes(sim->world) & TX_LOG_JOINED)
         sim->origin = tx_line_time(line) - sim->now;
     tx_world_set_time(sim->world, sim->origin + sim->now); /* a line may be stamped too early */

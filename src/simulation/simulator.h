@@ -14,6 +14,7 @@
 
 #include "base/builder.h"
 #include "base/map.h"
+#include "floor/floor.h"
 #include "pack/model.h"
 #include "simulation/index.h"
 #include "simulation/installed.h"
@@ -236,6 +237,7 @@ struct tx_simulator {
     tx_report_fn *count_firing; /* a timeline's, which gets a TX_REPORT_MATCH for each firing */
     void *user;
     bool traces, any_zone, every_regex, allows_additions;
+    bool reports_floor; /* a timeline wants each TX_REPORT_FLOOR */
     bool out_of_memory, has_new_packs;
 
     tx_loaded_pack *packs;
@@ -265,6 +267,7 @@ struct tx_simulator {
     tx_entry_list resumed;               /* those that have been handed a mutex */
     tx_map recent_speech, recent_sounds; /* when each text was heard */
     tx_map auras;
+    tx_floor floor;
     tx_seats seats;
 
     /* What is being done, for reports and special names. */
@@ -333,6 +336,17 @@ void tx_end_auras_of(tx_simulator *sim, const tx_live_trigger *trigger);
 /* Answers ${_textaura[name].member} and the like. `kind` is "text-aura" or "image-aura". */
 tx_answer tx_answer_aura(tx_simulator *sim, const char *kind, const char *name, const char *member,
                          tx_reply *reply);
+
+/* ---- drawings.c ---- */
+
+/* Reports the effect of a NamedCallback action, having carried it out if it draws. */
+bool tx_sim_call_back(tx_simulator *sim, const tx_action *action, tx_report effect);
+
+/* Ends the shapes whose time has come, or else runs the floor's first waiting block. */
+void tx_sim_run_floor(tx_simulator *sim);
+
+/* Gives a TX_REPORT_FLOOR if the floor has changed, or has something that may have moved. */
+void tx_sim_report_floor(tx_simulator *sim, bool may_have_moved);
 
 /* ---- evaluate.c: the attributes of the current trigger ---- */
 

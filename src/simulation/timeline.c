@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/utf8.h"
+#include "floor/reader.h"
 
 /* A state is kept after about this many bytes, so a rerun plays at most that much before its pull.
  * The bytes of a host are passed on in pieces, since a state can only be kept between two. */
@@ -172,7 +173,8 @@ static void count_effect(tx_timeline *t, const tx_report *report)
                        : &summary->other_effects);
     if (strcmp(report->kind, "script") == 0)
         count_not_run(t, report->kind, report->trigger->name);
-    else if (strcmp(report->kind, "callback") == 0)
+    else if (strcmp(report->kind, "callback") == 0 &&
+             !tx_find_callback(tx_str_of(report->name), NULL))
         count_not_run(t, report->kind, report->name);
 }
 
@@ -209,7 +211,8 @@ static void hear_pull(tx_timeline *t, const tx_report *report)
 
 void tx_timeline_hear(tx_timeline *t, const tx_report *heard, const char *player)
 {
-    bool is_of_log = heard->type == TX_REPORT_PULL || heard->type == TX_REPORT_TICK;
+    bool is_moment = heard->type == TX_REPORT_TICK || heard->type == TX_REPORT_FLOOR;
+    bool is_of_log = heard->type == TX_REPORT_PULL || is_moment;
     if (heard->type == TX_REPORT_NOTE
             ? !is_new_note(t, heard, player)
             : !is_shown(t, heard) || (t->is_for_all && is_of_log == (player != NULL)))
@@ -218,7 +221,7 @@ void tx_timeline_hear(tx_timeline *t, const tx_report *heard, const char *player
     report.player = player;
     if (report.type == TX_REPORT_PULL)
         hear_pull(t, &report);
-    else if (report.type != TX_REPORT_NOTE && report.type != TX_REPORT_TICK)
+    else if (report.type != TX_REPORT_NOTE && !is_moment)
         tx_add_row(t, &report);
     if (report.type == TX_REPORT_EFFECT)
         count_effect(t, &report);
@@ -360,6 +363,7 @@ void tx_timeline_free(tx_timeline *t)
         return;
     t->lead->report = t->report;
     t->lead->count_firing = NULL;
+    t->lead->reports_floor = false;
     t->lead->user = t->user;
     forget_run(t);
     drop_kept_states(t);
@@ -423,7 +427,7 @@ static bool may_fire(const tx_timeline *t, tx_error *error)
     const tx_timeline_plan *plan = &t->plan;
     if (plan->fire && !tx_live_trigger_of(t->lead, plan->fire))
         return tx_fail(error, TX_ERROR_USAGE, "no loaded pack has that trigger or folder");
-    return !plan->fire || (plan->pull == 0 && plan->stop_time == 0) ||
+    return !plan->fire || plan->pull == 0 ||
            tx_fail(error, TX_ERROR_USAGE,
                    "a trigger is fired after the whole log, so the run cannot stop before");
 }
@@ -437,6 +441,7 @@ tx_status tx_timeline_start(tx_timeline *t, const tx_timeline_plan *plan, tx_err
     t->plan = plan ? *plan : (tx_timeline_plan){0};
     const char *player = t->plan.player ? t->plan.player : "";
     t->plan.player = NULL;
+    t->lead->reports_floor = t->plan.tick > 0;
     t->is_for_all = strcmp(player, "all") == 0;
     tx_status status = may_fire(t, error) ? rewind_lead(t, player, error) : TX_ERROR_USAGE;
     t->summary.is_over = status != TX_OK;
@@ -479,9 +484,14 @@ static void conclude(tx_timeline *t)
     t->summary.is_over = true;
 }
 
+static bool is_past_stop(const tx_timeline *t, double time)
+{
+    return !t->plan.fire && t->plan.stop_time > 0 && time > t->plan.stop_time;
+}
+
 static void run_until(tx_timeline *t, double time)
 {
-    bool stops = t->plan.stop_time > 0 && time > t->plan.stop_time;
+    bool stops = is_past_stop(t, time);
     time = stops ? t->plan.stop_time : time;
     tx_timeline_check(t, tx_simulator_run_until(t->lead, time, NULL));
     if (t->is_for_all)
@@ -506,7 +516,7 @@ static void play_alone(tx_timeline *t, const tx_line *line)
 static void play(tx_timeline *t, const tx_line *line)
 {
     tx_simulator *lead = t->lead;
-    if (t->plan.stop_time > 0 && tx_line_time(line) - lead->origin > t->plan.stop_time) {
+    if (is_past_stop(t, tx_line_time(line) - lead->origin)) {
         run_until(t, INFINITY);
         return;
     }
@@ -517,6 +527,7 @@ static void play(tx_timeline *t, const tx_line *line)
     if (t->plan.tick > 0 && lead->now >= t->next_tick && lead->last_pull >= t->plan.pull) {
         t->next_tick = lead->now + t->plan.tick;
         tx_sim_report(lead, (tx_report){.type = TX_REPORT_TICK});
+        tx_sim_report_floor(lead, true);
     }
     if (t->summary.is_over)
         conclude(t);
@@ -541,7 +552,9 @@ static void fire_on(tx_timeline *t, tx_simulator *sim)
     if (!sim)
         return;
     tx_timeline_check(t, tx_simulator_fire(sim, t->plan.fire, NULL));
-    tx_timeline_check(t, tx_simulator_run_until_idle(sim, NULL));
+    tx_timeline_check(t, t->plan.stop_time > 0
+                             ? tx_simulator_run_until(sim, sim->now + t->plan.stop_time, NULL)
+                             : tx_simulator_run_until_idle(sim, NULL));
 }
 
 static void fire(tx_timeline *t)

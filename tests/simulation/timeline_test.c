@@ -175,7 +175,8 @@ static void a_run_can_tick_and_stop_early(void **state)
     write_log(2, 0);
     assert_string_equal(play((tx_timeline_plan){.pull = 2, .tick = 1500, .stop_time = 65000}),
                         "62000 Cast 2\n");
-    assert_string_equal(run.text, "61000 start\n61000\n62000 T tts Cast 2\n63000 T tts \n63000\n");
+    assert_string_equal(run.text,
+                        "61000 start\n61000\n61000\n62000 T tts Cast 2\n63000 T tts \n63000\n");
     assert_true(tx_simulator_time(run.simulator) == 65000);
 }
 

@@ -171,23 +171,23 @@ static bool type_name(tx_call *call)
     return give_word(call, types, TX_COUNT(types), 0);
 }
 
-static const char *const markers[] = {"None",    "Attack1", "Attack2", "Attack3", "Attack4",
-                                      "Attack5", "Bind1",   "Bind2",   "Bind3",   "Stop1",
-                                      "Stop2",   "Square",  "Circle",  "Cross",   "Triangle",
-                                      "Attack6", "Attack7", "Attack8"};
+const char *const tx_marker_names[] = {"None",    "Attack1", "Attack2", "Attack3", "Attack4",
+                                       "Attack5", "Bind1",   "Bind2",   "Bind3",   "Stop1",
+                                       "Stop2",   "Square",  "Circle",  "Cross",   "Triangle",
+                                       "Attack6", "Attack7", "Attack8"};
 
 static bool marker_name(tx_call *call)
 {
-    return give_word(call, markers, TX_COUNT(markers), -1);
+    return give_word(call, tx_marker_names, TX_COUNT(tx_marker_names), -1);
 }
 
 int tx_find_marker(tx_str name)
 {
     int32_t id;
     if (tx_read_strict_int(name, &id))
-        return id >= 0 && (size_t)id + 1 < TX_COUNT(markers) ? id : -1;
-    for (size_t i = 1; i < TX_COUNT(markers); i++)
-        if (tx_str_equal_nocase(name, tx_str_of(markers[i])))
+        return id >= 0 && (size_t)id + 1 < TX_COUNT(tx_marker_names) ? id : -1;
+    for (size_t i = 1; i < TX_COUNT(tx_marker_names); i++)
+        if (tx_str_equal_nocase(name, tx_str_of(tx_marker_names[i])))
             return (int)i - 1;
     return -1;
 }

@@ -7,6 +7,8 @@
 #include "cli/commands/timeline.h"
 #include "cli/input.h"
 #include "cli/options.h"
+#include "cli/plot/floor.h"
+#include "cli/plot/plot.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
 
@@ -20,6 +22,8 @@ static const option why_option = {"--why", NULL, "TRIGGER",
                                   N_("say what stopped the trigger with this name or ID")};
 static const option fire_option = {"--fire", NULL, "TRIGGER",
                                    N_("fire this trigger after the log, which may be left out")};
+static const option floor_option = {
+    "--floor", NULL, "TIME", N_("draw the floor at 20:15:07.5, or so many seconds into --fire")};
 static const option expect_option = {"--expect", NULL, "FILE",
                                      N_("show only what differs from this earlier --json output")};
 static const option any_zone_option = {"--any-zone", NULL, NULL, N_("let every zone filter pass")};
@@ -27,9 +31,10 @@ static const option seed_option = {"--seed", NULL, "N", N_("the seed of random()
 static const option seats_option = {"--seats", NULL, "NAME,...",
                                     N_("the players who are MT, ST, H1, H2 and D1 to D4")};
 static const option *const options[] = {
-    &pull_option, &pulls_option, &me_option,         &seats_option, &all_option,  &trace_option,
-    &why_option,  &fire_option,  &expect_option,     &json_option,  &zone_option, &any_zone_option,
-    &seed_option, &state_option, &save_state_option, &at_option,    NULL};
+    &pull_option, &pulls_option, &me_option,         &seats_option, &all_option,   &trace_option,
+    &why_option,  &fire_option,  &expect_option,     &json_option,  &zone_option,  &any_zone_option,
+    &seed_option, &state_option, &save_state_option, &at_option,    &floor_option, &output_option,
+    NULL};
 
 enum { MOST_WATCHED = 32, MOST_LISTED = 200 };
 
@@ -45,6 +50,8 @@ typedef struct session {
     const tx_timeline_summary *summary;
     timeline_printer printer;
     uint64_t pull, seed;
+    const char *floor_at; /* the TIME of --floor, or NULL */
+    double floor_time;
     bool has_log, as_json, is_for_all, only_lists, shows_all, has_failed;
     FILE *differences; /* where they are printed; NULL without --expect */
     const tx_part *fired, *watched[MOST_WATCHED];
@@ -77,13 +84,15 @@ static void on_report(void *user, const tx_report *report)
     if (report->type == TX_REPORT_NOTE || report->type == TX_REPORT_PULL || !is_wanted(s, report))
         return;
     s->has_failed |= report->error != NULL;
-    if (s->as_json)
+    if (s->floor_at && report->error)
+        explain_report(&s->printer, report);
+    else if (s->as_json && !s->floor_at)
         print_report_as_json(&s->printer, report);
 }
 
 static bool prints_timeline(const session *s)
 {
-    return !s->as_json && !s->differences && !s->only_lists;
+    return !s->as_json && !s->differences && !s->only_lists && !s->floor_at;
 }
 
 /* Returns whether the run goes on. */
@@ -110,11 +119,20 @@ static bool print_rows(session *s)
     return !ferror(stdout) && !s->summary->is_over;
 }
 
+/* A moment soon after the last line is as good as one within the log. */
+static bool has_floor_time(const session *s)
+{
+    enum { SOON_MS = 60 * 60 * 1000 };
+    return s->log.lines > 0 && s->floor_time >= s->log.first_time &&
+           s->floor_time - s->log.last_time <= SOON_MS;
+}
+
 /* With --fire this comes only at the log's end. */
 static bool advance(void *user, double time)
 {
     session *s = user;
-    double ahead = time - tx_world_time(s->log.world);
+    double ahead =
+        (s->floor_at && has_floor_time(s) ? s->floor_time : time) - tx_world_time(s->log.world);
     must_succeed(s->fired ? tx_timeline_finish(s->timeline, NULL)
                           : tx_timeline_run_until(s->timeline,
                                                   tx_simulator_time(s->simulator) + ahead, NULL));
@@ -126,6 +144,10 @@ static bool advance(void *user, double time)
 static bool on_line(void *user, const tx_line *line)
 {
     session *s = user;
+    if (s->floor_at && !s->fired && s->log.lines == 1)
+        tx_parse_time(s->floor_at, line, &s->floor_time);
+    if (s->floor_at && !s->fired && tx_line_time(line) > s->floor_time && has_floor_time(s))
+        return false;
     must_succeed(tx_timeline_play(s->timeline, line, NULL));
     return print_rows(s);
 }
@@ -225,6 +247,7 @@ static void start_timeline(session *s)
     s->printer = (timeline_printer){&s->log, s->paths.paths, .summary = s->summary};
     tx_timeline_plan plan = {.player = s->is_for_all ? "all" : NULL,
                              .fire = s->fired,
+                             .stop_time = s->fired ? s->floor_time : 0,
                              .pull = s->only_lists          ? 0
                                      : s->pull > UINT32_MAX ? UINT32_MAX
                                                             : (uint32_t)s->pull};
@@ -301,6 +324,34 @@ static int read_operands(session *s)
                                                : usage_error(call, "give a pack after the log");
 }
 
+static int read_floor_options(session *s)
+{
+    static const option *const others[] = {&pull_option,  &pulls_option,  &why_option,
+                                           &trace_option, &expect_option, &save_state_option};
+    const invocation *call = s->call;
+    const char *path = option_value(call, &output_option);
+    problem why;
+    if (!(s->floor_at = option_value(call, &floor_option)))
+        return path ? usage_error(call, "--output needs --floor TIME") : STATUS_OK;
+    for (size_t i = 0; i < TX_COUNT(others); i++)
+        if (option_given(call, others[i]))
+            return usage_error(call, "--floor cannot go with %s", others[i]->name);
+    if (s->is_for_all || (path && s->as_json))
+        return usage_error(call, "--floor cannot go with %s",
+                           s->is_for_all ? "--me all" : "-o --json");
+    if (path && !check_picture_path(path, &why))
+        return usage_error(call, "%s", why.message);
+    if (!option_given(call, &fire_option))
+        return tx_parse_time(s->floor_at, NULL, NULL)
+                   ? STATUS_OK
+                   : usage_error(call, "'%s' is not a time such as 20:15:07.5 or 2025-03-01T20:15",
+                                 s->floor_at);
+    if (!tx_parse_number(s->floor_at, TX_STRLEN, &s->floor_time) || s->floor_time < 0)
+        return usage_error(call, "with --fire, --floor takes the seconds since it fired");
+    s->floor_time = round(fmin(s->floor_time, 1e9) * 1000) + 0.5; /* 0 would mean never */
+    return STATUS_OK;
+}
+
 static int read_options(session *s)
 {
     const invocation *call = s->call;
@@ -325,7 +376,8 @@ static int read_options(session *s)
         return usage_error(call, "--pulls only lists, and saves no state");
     if (option_given(call, &why_option) && (s->as_json || option_given(call, &expect_option)))
         return usage_error(call, "--why answers in words; use --trace with --json");
-    return fight_log_check_options(call);
+    int status = read_floor_options(s);
+    return status == STATUS_OK ? fight_log_check_options(call) : status;
 }
 
 /* ---- The end ---- */
@@ -369,6 +421,18 @@ static int conclude_comparison(const session *s)
     fprintf(s->differences, _(": every effect is as expected (%zu)\n"),
             summary->call_outs + summary->errors + summary->other_effects);
     return STATUS_OK;
+}
+
+static int conclude_floor(session *s)
+{
+    if (!s->fired && !has_floor_time(s))
+        return complain("%s: %s is outside the log", s->call->operands[0], s->floor_at);
+    int status = STATUS_OK;
+    if (s->as_json)
+        print_floor_as_json(s->simulator);
+    else
+        status = plot_floor(s->simulator, s->floor_at, option_value(s->call, &output_option));
+    return status == STATUS_OK && s->has_failed ? STATUS_FAULT : status;
 }
 
 static int conclude(session *s)
@@ -416,7 +480,7 @@ static int run_simulate(const invocation *call)
     if (status == STATUS_OK && (status = read_operands(&s)) == STATUS_OK &&
         (status = set_up(&s)) == STATUS_OK &&
         (status = s.has_log ? fight_log_play(&s.log) : fight_log_finish(&s.log)) == STATUS_OK)
-        status = s.only_lists ? conclude_list(&s) : conclude(&s);
+        status = s.only_lists ? conclude_list(&s) : s.floor_at ? conclude_floor(&s) : conclude(&s);
     free_session(&s);
     return status;
 }

@@ -147,6 +147,21 @@ static void print_shortened(FILE *stream, const char *text)
     fputs(end < length ? "…" : "", stream);
 }
 
+/* Each block of a drawing has a line, which starts below the first. */
+static void print_drawing(FILE *stream, const char *words, int indent)
+{
+    enum { MOST_LINES = 12 };
+    for (size_t count = 0; *words; count++) {
+        char *line = must_have(strndup(words, strcspn(words, "\n")));
+        words += strlen(line) + (words[strlen(line)] != '\0');
+        if (count > 0 && count <= MOST_LINES)
+            fprintf(stream, "\n%*s", indent, "");
+        if (count <= MOST_LINES)
+            terminal_puts(stream, count < MOST_LINES ? translated(line) : "…");
+        free(line);
+    }
+}
+
 /* A call-out goes by its verb, and any other effect by its kind and name. */
 static void print_content(FILE *stream, const tx_report *report)
 {
@@ -161,7 +176,12 @@ static void print_content(FILE *stream, const tx_report *report)
         fputs(!trace ? ": " : text ? " = " : _(" is unset"), stream);
     }
     terminal_style(stream, trace ? STYLE_FAINT : report->verb ? STYLE_VALUE : STYLE_PLAIN);
-    print_shortened(stream, !text ? "" : is_error ? translated(text) : text);
+    if (report->is_drawing)
+        print_drawing(stream, report->words, TIME_CELLS + TRIGGER_CELLS + KIND_CELLS + 5);
+    else if (report->verb)
+        print_shortened(stream, report->words);
+    else
+        print_shortened(stream, !text ? "" : is_error ? translated(text) : text);
     if (report->type == TX_REPORT_CONDITION)
         fprintf(stream, ": %s", _(report->kind));
     terminal_style(stream, STYLE_PLAIN);

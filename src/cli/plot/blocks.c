@@ -159,6 +159,9 @@ static void place_marks(screen *out)
     tx_vec2 fraction;
     for (size_t i = 0; out->in_colour && i < picture->caption_count; i++)
         put_caption(out, &picture->captions[i]);
+    for (size_t i = 0; i < picture->pin_count; i++)
+        if (arena_locate(floor, picture->pins[i].at, &fraction))
+            put_marks(out, fraction, "*");
     for (size_t i = 0; i < WAYMARK_COUNT; i++) {
         if (floor->has_waymark[i] && arena_locate(floor, floor->waymarks[i], &fraction)) {
             fraction.x = fmax(0, fraction.x - 1 / (double)out->columns);

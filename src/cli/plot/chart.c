@@ -52,7 +52,7 @@ char *escaped_and_cut(const char *text, size_t max_cells)
     return shown;
 }
 
-static void set_label(char label[LABEL_SIZE], const char *text)
+void set_label(char label[LABEL_SIZE], const char *text)
 {
     char *shown = escaped_and_cut(text, LABEL_CELLS);
     snprintf(label, LABEL_SIZE, "%s", shown);
@@ -200,6 +200,8 @@ static void shade_layers(chart *picture, const layer *layers, size_t count)
         shade *area = &picture->shades[i];
         area->paint = layers[i].is_safe ? havens[safe_count % TX_COUNT(havens)]
                                         : dangers[(i - safe_count) % TX_COUNT(dangers)];
+        if (layers[i].has_paint)
+            area->paint = mix(layers[i].paint, 0xFFFFFF, 0.35);
         set_label(area->label, layers[i].label     ? layers[i].label
                                : layers[i].is_safe ? _("safe")
                                                    : _("danger"));
@@ -307,7 +309,7 @@ void chart_shade(chart *picture, const layer *layers, size_t layer_count)
     picture->shades[SHADE_FAILED] = (shade){.paint = FAILED_COLOUR, .symbol = '!'};
     set_label(picture->shades[SHADE_FAILED].label, _("fails"));
 
-    if (layer_count > 0) {
+    if (layer_count > 0 || picture->pins) {
         shade_layers(picture, layers, layer_count);
     } else if (grid->text_count > 0) {
         shade_texts(picture);

@@ -23,9 +23,16 @@ enum { MAX_LAYERS = 12, MAX_CAPTIONS = 48 };
 /* One of several areas in a picture. */
 typedef struct layer {
     const char *formula;
-    const char *label; /* may be NULL */
-    bool is_safe;
+    const char *label;       /* may be NULL */
+    bool is_safe, has_paint; /* without a paint of its own, it gets a red or a green */
+    colour paint;
 } layer;
+
+/* A labelled point. */
+typedef struct pin {
+    tx_vec2 at;
+    char label[LABEL_SIZE];
+} pin;
 
 typedef struct shade {
     colour paint;
@@ -53,6 +60,8 @@ typedef struct chart {
     uint8_t *cells;     /* the shade of each of the field's values */
     caption captions[MAX_CAPTIONS];
     size_t caption_count;
+    const pin *pins;
+    size_t pin_count;
     double low, high;
     bool has_lower, has_higher; /* outliers, which share the shades at the ends */
 } chart;
@@ -73,6 +82,8 @@ char *legend_text(const shade *entry);
 
 /* Writes an entity's name, or its ID if it has none. */
 void entity_label(const tx_entity *entity, char label[LABEL_SIZE]);
+
+void set_label(char label[LABEL_SIZE], const char *text);
 
 /* Escapes the user's text and cuts it short. The caller frees the result. */
 char *escaped_and_cut(const char *text, size_t max_cells);

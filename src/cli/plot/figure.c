@@ -267,6 +267,13 @@ static void draw_entity(const figure *f, crowd *taken, const tx_entity *entity, 
               (lettering){SMALL_TEXT, ink, ALIGN_MIDDLE, true});
 }
 
+static void draw_pin(const figure *f, crowd *taken, const char *label, tx_vec2 at)
+{
+    f->paper->ring(f->paper->self, at, 9 * f->scale, (stroke){2 * f->scale, FAILED_COLOUR, 1});
+    draw_text(f, place_name(f, taken, at, 0, label), label,
+              (lettering){SMALL_TEXT, FAILED_COLOUR, ALIGN_MIDDLE, true});
+}
+
 /* As in the game, the letters are round and the numbers square, in red, yellow, blue and purple. */
 static void draw_waymark(const figure *f, size_t index, tx_vec2 at)
 {
@@ -326,6 +333,9 @@ static void draw_marks(const figure *f)
     for (const tx_entity *each = NULL; (each = tx_entity_next(picture->state, each));)
         if (arena_locate(floor, entity_position(each), &fraction))
             draw_entity(f, &taken, each, place(f, fraction));
+    for (size_t i = 0; i < picture->pin_count; i++)
+        if (arena_locate(floor, picture->pins[i].at, &fraction))
+            draw_pin(f, &taken, picture->pins[i].label, place(f, fraction));
 }
 
 /* ---- The legend ---- */

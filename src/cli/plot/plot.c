@@ -38,7 +38,7 @@ typedef struct plot {
 
 /* ---- Options ---- */
 
-static const option output_option = {"--output", "-o", "FILE", N_("write a .svg or .png file")};
+const option output_option = {"--output", "-o", "FILE", N_("write a .svg or .png file")};
 static const option template_option = {"--template", NULL, NULL,
                                        N_("EXPR is a template: draw a region for each text")};
 static const option danger_option = {"--danger", NULL, "EXPR...",
@@ -83,7 +83,7 @@ static const file_format *format_of(const char *path)
     return NULL;
 }
 
-static bool check_path(const char *path, problem *why)
+bool check_picture_path(const char *path, problem *why)
 {
     const file_format *format = format_of(path);
     if (!format)
@@ -181,9 +181,9 @@ static bool apply_option(plot *p, given_option given, problem *why)
 {
     double pixels = 0;
     if (given.which == &output_option)
-        return check_path(p->path = given.value, why);
+        return check_picture_path(p->path = given.value, why);
     if (given.which == &danger_option || given.which == &safe_option)
-        return add_layer(p, (layer){given.value, NULL, given.which == &safe_option}, why);
+        return add_layer(p, (layer){given.value, .is_safe = given.which == &safe_option}, why);
     if (given.which == &label_option)
         return name_last_area(p, given.value, why);
     if (given.which == &title_option)
@@ -213,7 +213,7 @@ static bool settle_options(plot *p, problem *why)
     if (!p->expression)
         return !p->label ||
                fail_with(why, "--label must follow the --safe or --danger that it names");
-    return add_layer(p, (layer){p->expression, p->label, false}, why);
+    return add_layer(p, (layer){p->expression, .label = p->label}, why);
 }
 
 /* ---- Sampling ---- */
@@ -375,6 +375,18 @@ static int sample_layers(const plot *p, field *all)
 
 /* ---- Drawing ---- */
 
+bool show_chart(const chart *picture, bool has_title, const char *path, problem *why)
+{
+    if (path)
+        return save_file(path, format_of(path)->kind, format_of(path)->write, (void *)picture, why);
+    if (has_title) {
+        terminal_styled(stdout, STYLE_STRONG, picture->title);
+        putchar('\n');
+    }
+    blocks_print(stdout, picture);
+    return true;
+}
+
 static int draw(const plot *p, const field *grid)
 {
     const char *formula = p->layer_count > 0 ? "" : p->expression;
@@ -382,19 +394,9 @@ static int draw(const plot *p, const field *grid)
         .grid = grid, .title = p->title ? p->title : formula, .state = p->space->state};
     chart_shade(&picture, p->layers, p->layer_count);
     problem why;
-    int status = STATUS_OK;
-    if (!p->path) {
-        if (p->title) {
-            terminal_styled(stdout, STYLE_STRONG, p->title);
-            putchar('\n');
-        }
-        blocks_print(stdout, &picture);
-    } else if (!save_file(p->path, format_of(p->path)->kind, format_of(p->path)->write, &picture,
-                          &why)) {
-        status = trouble(p, p->path, why.message);
-    }
+    bool ok = show_chart(&picture, p->title, p->path, &why);
     chart_free(&picture);
-    return status;
+    return ok ? STATUS_OK : trouble(p, p->path, why.message);
 }
 
 static int make_plot(const plot *p)

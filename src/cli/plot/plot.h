@@ -3,7 +3,17 @@
 #define TRIGEX_CLI_PLOT_PLOT_H
 
 #include "cli/diagnostic.h"
-#include "cli/plot/field.h"
+#include "cli/options.h"
+#include "cli/plot/chart.h"
+
+extern const option output_option;
+
+/* Whether a picture can be written to a file of that name. */
+bool check_picture_path(const char *path, problem *why);
+
+/* Writes a chart to such a file, or with NULL to standard output, there under its title only if it
+ * `has_title`. */
+bool show_chart(const chart *picture, bool has_title, const char *path, problem *why);
 
 /* What one :plot leaves for the next. */
 typedef struct plot_request {
