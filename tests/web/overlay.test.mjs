@@ -110,13 +110,12 @@ const says = (text) => `ActionType="UseTTS" UseTTSTextExpression="${text}"`;
 const shows = (name, text) =>
   `ActionType="TextAura" TextAuraName="${name}" TextAuraExpression="${text}"`;
 
-/** Does something in the panel that restarts the packs, and waits for that. */
-async function changePacks({ game, page }, change) {
-  const subscriptions = () => game.calls.filter(({ call }) => call === 'subscribe').length;
-  const before = subscriptions();
+/** Does something in the panel that changes the packs, and waits until it lists them anew. */
+async function changePacks({ page }, change) {
   if (await page.isHidden('#settings')) await page.click('#open');
+  const listed = await page.waitForSelector('#packs li');
   await change();
-  await eventually(() => subscriptions() > before, true);
+  await listed.waitForElementState('hidden');
 }
 
 async function choose(page, files) {
@@ -212,6 +211,16 @@ test('packs are kept across reloads, replaced by name, and removed', async (t) =
   assert.deepEqual(await overlay.callouts(), ['new b']);
 });
 
+test('a pack that is updated in mid-fight finds its variables', async (t) => {
+  const overlay = await openOverlay(t);
+  const count = 'ActionType="Variable" VariableOp="Increment" VariableName="n"';
+  for (const [version, said] of [['old', ['old 1']], ['new', ['old 1', 'new 2']]]) {
+    await addPacks(overlay, packOf('a.xml', { ping: [count, says(`${version} \${v:n}`)] }));
+    overlay.log('00', '0038', '', 'ping');
+    await eventually(() => overlay.game.said, said);
+  }
+});
+
 test('persistent variables outlast a reload, and others do not', async (t) => {
   const overlay = await openOverlay(t);
   const { game, page, log, frames } = overlay;
@@ -228,6 +237,22 @@ test('persistent variables outlast a reload, and others do not', async (t) => {
   await frames();
   log('00', '0038', '', 'ask');
   await eventually(() => game.said, ['H1 () 9,2']);
+});
+
+test("a stranger's placeholder in a persistent variable stays text after a reload", async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, page, log, frames } = overlay;
+  await addPacks(overlay, packOf('chat.xml', {
+    'keep (.*)': [`ActionType="Variable" VariableOp="SetString" VariableName="said"
+      VariableExpression="\${1}" VariablePersist="true"`],
+    ask: [says('${pv:said}')],
+  }));
+  log('00', '0038', '', 'keep ${_me.Name}');
+  await eventually(() => page.evaluate(() => JSON.stringify(localStorage)), /Name/);
+  await page.reload();
+  await frames();
+  log('00', '0038', '', 'ask');
+  await eventually(() => game.said, ['${_me.Name}']);
 });
 
 test("a pack's faults are named, and a file that is no pack replaces nothing", async (t) => {

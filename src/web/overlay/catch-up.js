@@ -66,7 +66,8 @@ export function describeCombatant(combatant, me, withPlace) {
     .filter((key) => combatant[key] !== undefined && combatant[key] !== null)
     .flatMap((key) => [key, IN_HEX.includes(key) ? hex(combatant[key]) : combatant[key]]);
   const distance = effectiveDistance(combatant, me);
-  return [261, 'Add', hex(combatant.ID), ...pairs, 'EffectiveDistance', distance];
+  // An Add says that what it leaves out is 0.
+  return [261, withPlace ? 'Add' : 'Change', hex(combatant.ID), ...pairs, 'EffectiveDistance', distance];
 }
 
 /**

@@ -34,10 +34,6 @@ export function clearFault(cause) {
   faults.delete(cause);
 }
 
-export function clearFaults() {
-  faults.clear();
-}
-
 /**
  * @param {string} id
  * @param {string[]} texts

@@ -4,17 +4,13 @@ import { COMBATANT_FIELDS, describeCombatant, describeStatuses, FACTS } from './
 
 /**
  * @typedef {object} Listener
- * @property {(report: import('trigex').Report, firing: import('trigex').Firing) => void} onFiring
- *   Hears a report while its captures can be read. It may not use the engine.
- * @property {(report: import('trigex').Report) => void} onReport Hears it again afterwards.
+ * @property {(report: import('trigex').Report) => void} onReport
  * @property {(logLine: number) => void} onCancel The cast that this line began will not land.
  * @property {() => void} onReset The pull is over, or the player is somewhere else.
  */
 
-const LINE = { zone: 1, add: 3, remove: 4, cast: 20, cancel: 23, death: 25, director: 33,
-  combat: 260, memory: 261, move: 270, place: 271 };
-/** The fade to black, and the fade back as it is and as it was before patch 6.2. */
-const WIPE_COMMANDS = ['40000005', '4000000F', '40000010'];
+const LINE = { zone: 1, add: 3, remove: 4, cast: 20, cancel: 23, death: 25, combat: 260,
+  memory: 261, move: 270, place: 271 };
 /** Positions that were asked for longer ago than this are out of date. */
 const FRESH_MS = 1000;
 /** The game turns or moves an entity a moment after the server has said so. */
@@ -48,13 +44,27 @@ export class Fight {
 
   /**
    * @param {import('trigex').Engine} engine
-   * @param {import('trigex').Pack[]} packs
    * @param {Listener} listener
    */
-  constructor(engine, packs, listener) {
+  constructor(engine, listener) {
     this.#state = engine.state;
     this.#listener = listener;
-    this.#simulator = engine.simulator({ packs, seed: Date.now(), onReport: listener.onFiring });
+    this.#simulator = engine.simulator({ seed: Date.now() });
+  }
+
+  /**
+   * Puts other packs in the place of those that are running. What is known of the fight stays.
+   * @param {import('trigex').Pack[]} old
+   * @param {import('trigex').Pack[]} packs
+   */
+  changePacks(old, packs) {
+    for (const pack of old) this.#simulator.replace(pack, undefined);
+    for (const pack of packs) this.#tell(this.#simulator.add(pack));
+  }
+
+  /** The packs' texts that are on the screen now, oldest first. */
+  texts() {
+    return this.#simulator.auras().filter(({ kind }) => kind === 'text-aura');
   }
 
   /** In milliseconds. */
@@ -95,10 +105,7 @@ export class Fight {
 
   /** @param {import('trigex').Report[]} reports */
   #tell(reports) {
-    for (const report of reports) {
-      if (report.type === 'pull' && report.kind === 'end') this.#listener.onReset();
-      else this.#listener.onReport(report);
-    }
+    for (const report of reports) this.#listener.onReport(report);
   }
 
   /**
@@ -131,6 +138,7 @@ export class Fight {
     fields[1] = this.#meet(fields[1]);
     this.#endWhatIsOver(type, fields);
     const reports = this.#simulator.feed(fields.join('|'));
+    if (this.#simulator.changes.includes('arenaCleared')) this.#reset();
     const number = this.#simulator.line?.number ?? 0;
     this.#notePlace(type, fields);
     if (type === LINE.cast) this.#noteCast(fields, number);
@@ -146,7 +154,6 @@ export class Fight {
   #endWhatIsOver(type, fields) {
     const id = parseInt(fields[2], 16);
     if (type === LINE.zone) this.#leaveZone();
-    else if (type === LINE.director && WIPE_COMMANDS.includes(fields[3])) this.#listener.onReset();
     else if (type === LINE.cancel) this.#cancelCasts(id, parseInt(fields[4], 16));
     else if (type === LINE.death || type === LINE.remove) this.#cancelCasts(id);
   }
@@ -156,6 +163,11 @@ export class Fight {
     this.#listed = new Set();
     this.#placedByLog = new Map();
     this.#readAt = -Infinity;
+    this.#reset();
+  }
+
+  #reset() {
+    this.#simulator.clear(false);
     this.#listener.onReset();
   }
 

@@ -1,10 +1,13 @@
+import { createEngine } from 'trigex';
+import wasm from 'trigex/trigex.wasm';
+
 import { byId } from '../dom.js';
-import { _, translatePage } from '../i18n.js';
+import { _, language, translatePage } from '../i18n.js';
 import { connect } from './connection.js';
-import { clearFaults, describe, reportFault, showFaults } from './faults.js';
+import { describe, reportFault, showFaults } from './faults.js';
 import { Radar, RADAR_PROPERTIES } from './radar.js';
 import { loadRules } from './rulebook.js';
-import { newEngine, Session } from './session.js';
+import { Session } from './session.js';
 import { Settings } from './settings.js';
 
 /** Each of the first four brings its latest value at once, so the lines come last. */
@@ -35,15 +38,24 @@ async function repeat(pauseMs, task) {
 }
 
 class Overlay {
-  #rules = loadRules();
-  #settings = new Settings(() => this.#restart());
+  #session;
+  #settings;
   #radar = new Radar(byId('radar', HTMLCanvasElement));
-  /** @type {Session} */
-  #session = /** @type {never} */ (undefined);
   /** @type {import('./connection.js').Call} */
   #call = async () => undefined;
   /** Why no events come, or '' if they do. */
   #silence = _('Waiting for OverlayPlugin…');
+
+  /**
+   * @param {import('trigex').Engine} engine
+   * @param {unknown[]} rules
+   */
+  constructor(engine, rules) {
+    this.#session = new Session(engine, rules, (text) => {
+      if (this.#settings.speaks) this.#call({ call: 'say', text });
+    });
+    this.#settings = new Settings(this.#session);
+  }
 
   async start() {
     await this.#settings.load();
@@ -62,17 +74,6 @@ class Overlay {
     repeat(REFRESH_MS, () => this.#session.readMemory(this.#call));
     repeat(REFRESH_MS, () => this.#draw());
     repeat(SAVE_MS, () => this.#session.saveVariables?.());
-  }
-
-  /** A simulator cannot unload a pack, so each change of the packs starts afresh. */
-  async #restart() {
-    const [engine, { rules, fault }] = await Promise.all([newEngine(), this.#rules]);
-    clearFaults();
-    if (fault) reportFault('rules.js', fault);
-    this.#session = new Session(engine, rules, this.#settings.files, (text) => {
-      if (this.#settings.speaks) this.#call({ call: 'say', text });
-    });
-    this.#subscribe();
   }
 
   async #subscribe() {
@@ -103,13 +104,16 @@ class Overlay {
     }
     showStatus(trouble);
     showFaults();
-    this.#settings.show(this.#session);
+    this.#settings.show();
   }
 }
 
 async function start() {
   translatePage();
-  await new Overlay().start();
+  const [{ rules, fault }, engine] =
+    await Promise.all([loadRules(), createEngine({ wasm, language })]);
+  if (fault) reportFault('rules.js', fault);
+  await new Overlay(engine, rules).start();
 }
 
 start().catch((error) => showStatus(_('The overlay has stopped: %s', describe(error))));

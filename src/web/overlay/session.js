@@ -1,62 +1,66 @@
-import { createEngine } from 'trigex';
-import wasm from 'trigex/trigex.wasm';
-
-import { _, language } from '../i18n.js';
+import { _ } from '../i18n.js';
 import { Callouts } from './callouts.js';
 import { clearFault, describe, reportFault } from './faults.js';
 import { Fight } from './fight.js';
 import { compileRules } from './rulebook.js';
-import { restoreVariables } from './storage.js';
-import { TextAuras } from './text-auras.js';
+import { PERSISTENT, restoreVariables } from './storage.js';
 
 /** @typedef {import('trigex').Report} Report */
 
 /** How long spoken words are also shown. */
 const CAPTION_MS = 4000;
-/** Effects that no one misses: messages stay inside the simulator, and no image is on show. */
-const UNNOTICED = ['log', 'image-aura-off'];
+/** How long a pack's text stays if its own time to live cannot be worked out. */
+const FALLBACK_MS = 5000;
+/** Texts are shown from the simulator's own list, messages stay in it, and no image is on show. */
+const NOTHING_TO_DO = ['text-aura', 'text-aura-off', 'log', 'image-aura-off'];
 
-export function newEngine() {
-  return createEngine({ wasm, language });
-}
-
-/** The rules and one set of packs, running on one engine. */
+/** The rules and the packs, running on one engine. */
 export class Session {
   callouts = new Callouts();
   /** @type {Map<string, import('trigex').Pack>} By the name of the file. */
   packs = new Map();
   /** @type {Map<string, number>} How often each kind of effect was not carried out. */
   skipped = new Map();
-  #auras;
+  /** @type {(() => void) | undefined} Keeps the persistent variables for the next visit. */
+  saveVariables;
+  /** @type {Map<number, import('trigex').Aura>} The packs' texts, by their serial numbers. */
+  #texts = new Map();
   #rules;
   #speak;
 
   /**
    * @param {import('trigex').Engine} engine
    * @param {unknown[]} rules
-   * @param {Map<string, ArrayBuffer>} files
    * @param {(text: string) => void} speak
    */
-  constructor(engine, rules, files, speak) {
+  constructor(engine, rules, speak) {
     this.engine = engine;
     this.#speak = speak;
-    this.#auras = new TextAuras(engine);
     engine.state.setName('x', 0);
     engine.state.setName('y', 0);
-    for (const name of [...files.keys()].sort()) {
-      this.#guard(name, name, () => this.packs.set(name, engine.pack(files.get(name) ?? '')));
-    }
-    this.fight = new Fight(engine, [...this.packs.values()], {
-      onFiring: (report, firing) => {
-        if (report.kind === 'text-aura') this.#auras.remember(report, firing);
-      },
+    this.fight = new Fight(engine, {
       onReport: (report) => this.#carryOut(report),
       onCancel: (line) => this.callouts.remove(({ logLine }) => logLine === line),
       onReset: () => this.callouts.remove(() => true),
     });
+    this.#rules = compileRules(this, rules);
+  }
+
+  /** @param {Map<string, ArrayBuffer>} files They take the place of the packs that are running. */
+  setPacks(files) {
+    const { engine } = this;
+    const old = [...this.packs.values()];
+    this.#guard(restoreVariables, 'localStorage', () => this.saveVariables?.());
+    for (const store of PERSISTENT) engine.state.unset(store);
+    for (const pack of old) pack.parts.forEach(clearFault);
+    this.packs = new Map();
+    for (const name of [...files.keys()].sort()) {
+      this.#guard(name, name, () => this.packs.set(name, engine.pack(files.get(name) ?? '')));
+    }
+    this.fight.changePacks(old, [...this.packs.values()]);
+    for (const pack of old) pack.dispose();
     this.saveVariables =
       this.#guard(restoreVariables, 'localStorage', () => restoreVariables(engine.state));
-    this.#rules = compileRules(this, rules);
   }
 
   /** @param {import('./connection.js').Message} event */
@@ -64,6 +68,7 @@ export class Session {
     const { type, rawLine } = event;
     if (type === 'LogLine') this.#play(String(rawLine));
     else this.#guard(type, String(type), () => this.fight.learn(type, event));
+    this.#readTexts();
     this.callouts.show();
   }
 
@@ -75,6 +80,7 @@ export class Session {
 
   tick() {
     this.fight.tick();
+    this.#readTexts();
     const now = this.fight.time;
     this.callouts.remove((callout) => !callout.update(now));
     this.callouts.show();
@@ -114,23 +120,39 @@ export class Session {
 
   /** @param {Report} report */
   #carryOut(report) {
-    const { type, kind = '', trigger } = report;
+    const { type, kind = '' } = report;
     if (kind === 'error' || (type === 'note' && report.pack)) this.#complain(report);
-    else if (type !== 'effect' || UNNOTICED.includes(kind)) return;
-    else if (!['tts', 'text-aura', 'text-aura-off'].includes(kind)) this.#skip(kind);
-    else this.#guard(report.part, trigger?.name ?? '', () => this.#callOut(report));
+    else if (type !== 'effect' || NOTHING_TO_DO.includes(kind)) return;
+    else if (kind !== 'tts') this.#skip(kind);
+    else if (report.verb) this.#say(report);
   }
 
   /** @param {Report} report */
-  #callOut(report) {
-    const { kind, text = '', time, logLine } = report;
-    if (kind === 'tts' && text.trim() !== '') this.#speak(text);
-    if (kind !== 'tts') this.callouts.remove(this.#auras.endedBy(report));
-    if (kind === 'text-aura-off') return;
+  #say({ text = '', time, logLine, event }) {
+    this.#speak(text);
     const update = (/** @type {number} */ now) => now < time + CAPTION_MS;
-    const callout = { text, logLine, isOwn: this.#namesPlayer(report.event), update };
-    this.#auras.animate(report, callout);
-    this.callouts.add(callout);
+    this.callouts.add({ text, logLine, isOwn: this.#namesPlayer(event), update });
+  }
+
+  /** Gives each new text of the packs a call-out, which follows it until it ends. */
+  #readTexts() {
+    const before = this.#texts;
+    this.#texts = new Map(this.fight.texts().map((aura) => [aura.serial, aura]));
+    for (const { serial, logLine, event, timeToLive } of this.#texts.values()) {
+      if (before.has(serial)) continue;
+      /** @type {import('./callouts.js').Callout} */
+      const callout = {
+        text: '', logLine, isOwn: this.#namesPlayer(event), isLasting: timeToLive === Infinity,
+        update: (now) => {
+          const aura = this.#texts.get(serial);
+          if (!aura) return false;
+          callout.text = aura.opacity > 0 ? aura.text : '';
+          return !Number.isNaN(aura.timeToLive) || now < aura.time + FALLBACK_MS;
+        },
+      };
+      callout.update(this.fight.time);
+      this.callouts.add(callout);
+    }
   }
 
   /** @param {string} kind */
@@ -143,7 +165,7 @@ export class Session {
     const [file = ''] = [...this.packs].find(([, each]) => each === pack) ?? [];
     const place = _('%s, line %s', file, attribute?.line ?? part?.line ?? 1);
     const problem = error ? describe(error) : '';
-    if (type === 'note') reportFault(Symbol(), [place, text, problem].filter(Boolean).join(': '));
+    if (type === 'note') reportFault(part, [place, text, problem].filter(Boolean).join(': '));
     else reportFault(part, `${trigger?.name}: ${problem} (${place})`);
   }
 }

@@ -4,7 +4,7 @@ import { button, byId, element } from '../dom.js';
 import { _, OTHER_LANGUAGE, switchLanguage } from '../i18n.js';
 import { PackStore } from '../pack-store.js';
 import { readSetting, writeSetting } from '../settings.js';
-import { describe, reportFault } from './faults.js';
+import { clearFault, describe, reportFault } from './faults.js';
 
 /** @typedef {import('./session.js').Session} Session */
 
@@ -41,20 +41,20 @@ function listErrors(errors) {
 export class Settings {
   /** @type {Map<string, ArrayBuffer>} The packs, by the names of their files. */
   files = new Map();
-  #restart;
   #speaks = preference('speaks');
   #hasRadar =
     preference('has-radar', (isOn) => document.body.classList.toggle('without-radar', !isOn));
-  /** @type {Session | undefined} */
   #session;
-  /** @type {Session | undefined} The one whose packs the panel lists. */
+  /** @type {Session['packs'] | undefined} Those that the panel lists. */
   #listed;
+  /** @type {string[]} What went wrong at the last change. */
+  #problems = [];
 
-  /** @param {() => Promise<void>} restart Runs the files as they are now. */
-  constructor(restart) {
+  /** @param {Session} session */
+  constructor(session) {
     const panel = byId('settings');
     const picker = byId('files', HTMLInputElement);
-    this.#restart = restart;
+    this.#session = session;
     byId('open').onclick = () => (panel.hidden = false);
     byId('close').onclick = () => (panel.hidden = true);
     Object.assign(byId('language'), OTHER_LANGUAGE, { onclick: switchLanguage });
@@ -103,7 +103,7 @@ export class Settings {
     for (const file of files) {
       try {
         const bytes = await file.arrayBuffer();
-        this.#session?.engine.pack(bytes).dispose();
+        this.#session.engine.pack(bytes).dispose();
         added.set(file.name, bytes);
         this.files.set(file.name, bytes);
       } catch (error) {
@@ -112,7 +112,7 @@ export class Settings {
     }
     const store = () => Promise.all([...added].map(([name, bytes]) => stored.put({ name, bytes })));
     if (added.size > 0) await this.#change(problems, store);
-    else problems.forEach((problem) => reportFault(problem, problem));
+    else this.#report(problems);
   }
 
   /** @param {string} name */
@@ -122,32 +122,35 @@ export class Settings {
   }
 
   /**
-   * A restart clears the faults, so the problems are reported after it.
    * @param {string[]} problems
    * @param {() => Promise<unknown>} useStorage
    */
   async #change(problems, useStorage) {
     await useStorage().catch((error) =>
       problems.push(_('This browser does not keep the packs: %s', describe(error))));
-    await this.#restart();
+    this.#session.setPacks(this.files);
+    this.#report(problems);
+  }
+
+  /** @param {string[]} problems */
+  #report(problems) {
+    this.#problems.forEach(clearFault);
+    this.#problems = problems;
     problems.forEach((problem) => reportFault(problem, problem));
   }
 
-  /**
-   * Checking large packs takes a moment, so that waits until the panel is open.
-   * @param {Session} session
-   */
-  show(session) {
-    this.#session = session;
+  /** Checking large packs takes a moment, so that waits until the panel is open. */
+  show() {
+    const session = this.#session;
     if (byId('settings').hidden) return;
-    if (this.#listed !== session) this.#listPacks(session);
+    if (this.#listed !== session.packs) this.#listPacks(session);
     const skipped = [...session.skipped].map(([kind, count]) => `${kind} ×${count}`).join(', ');
     byId('skipped').textContent = skipped && _('Not carried out: %s', skipped);
   }
 
   /** @param {Session} session */
   #listPacks(session) {
-    this.#listed = session;
+    this.#listed = session.packs;
     const findings = session.engine.check(...session.packs.values());
     const items = [...this.files.keys()].sort().map((name) => {
       const pack = session.packs.get(name);

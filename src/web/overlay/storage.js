@@ -4,7 +4,7 @@ import { _ } from '../i18n.js';
 import { readSetting, writeSetting } from '../settings.js';
 
 const SETTING = 'overlay-variables';
-const PERSISTENT = /** @type {const} */ (
+export const PERSISTENT = /** @type {const} */ (
   ['persistent.scalars', 'persistent.lists', 'persistent.dicts', 'persistent.tables']);
 
 /**
@@ -13,7 +13,8 @@ const PERSISTENT = /** @type {const} */ (
  */
 function listVariables(state) {
   return PERSISTENT.flatMap((store) => state.keys(store).map((name) => {
-    const value = state.get(store, name);
+    // This form marks a stranger's `${` as text, so that it is not expanded after a reload.
+    const value = state.get(store, name, { toStore: true });
     return JSON.stringify([store, name, value instanceof Map ? [...value] : value]);
   }));
 }
