@@ -37,3 +37,6 @@ browser:
 
 test-browser: pages $(BUILD)/trigex browser
 	$(BROWSER_TEST) tests/web/*.test.mjs
+	TRIGEX_BUILD=$(BUILD) CHROMIUM="$(or $(CHROMIUM),$$(command -v chromium))" \
+	    tests/bindings/same_timeline.py $(BUILD)/trigex tests/simulation/cases.jsonl \
+	    -- node tests/web/timeline-runner.mjs
