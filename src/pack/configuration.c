@@ -32,7 +32,8 @@ static bool add_subscription(tx_pack *pack, tx_element *element)
         .allocator = pack->arena.allocator,
         .element = element,
         .address = tx_field_named(element, "Address"),
-        .new_behavior = (unsigned)tx_choice(element, "NewBehavior", "AsDefined AlwaysEnable AlwaysDisable")};
+        .new_behavior =
+            (unsigned)tx_choice(element, "NewBehavior", "AsDefined AlwaysEnable AlwaysDisable")};
     return true;
 }
 

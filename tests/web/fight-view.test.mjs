@@ -328,6 +328,27 @@ test('edits are undone one by one, and outlast a reload and a slip', async (t) =
   await eventually(edits, []);
 });
 
+test('a rerun of a late pull starts from its kept state, until all is asked for', async (t) => {
+  const filler = `00|2025-03-01T20:16:00.0000000+01:00|0038||${'.'.repeat(200)}|${'0'.repeat(16)}\n`;
+  const log = write('long.log', pullAt(15, 101) + filler.repeat(6000) + pullAt(17, 102));
+  const { page, texts } = await openFightView(t, [PACK, log]);
+  await page.click('#show-tree');
+  await page.getByRole('button', { name: /^Swing/ }).click();
+  await page.getByLabel('RegularExpression').fill(' 14:(?<id>.{8}):.*:102');
+  await page.keyboard.press('Enter');
+  await page.waitForSelector('#status:has-text("new: 0, gone: 0")');
+  await page.getByText('Play those too').click();
+  await eventually(async () => (await texts()).slice(1).sort(), ['Swing 1 at 102', 'Swing 2 at 102']);
+  assert.doesNotMatch(await page.textContent('#status'), /Earlier pulls/);
+});
+
+test('the page counts the call-outs that the command counts', async (t) => {
+  const pack = write('blank.xml', packOf(trigger('Blank', ' 14:', '${v:none}'), trigger('Said', ' 14:', 'go')));
+  const { page, texts } = await openFightView(t, [pack, LOG]);
+  assert.deepEqual(await texts(), ['go']);
+  assert.match(await page.textContent('#status'), /Call-outs: 1\./);
+});
+
 test('a typed regex outlasts a change of the player', async (t) => {
   const { page, details } = await openFightView(t, [PACK, LOG]);
   await page.click('#show-tree');
@@ -355,6 +376,17 @@ test('a saved pack differs only by the edit', async (t) => {
     assert.equal(readFileSync(await download.path(), encoding),
       fileOf('a&#xD;&#xA;b&gt;').toString(encoding));
   }
+});
+
+test('a fault names its own place, and an empty side has a field', async (t) => {
+  const pack = packOf(trigger('Broken', '(a', 'never'),
+    trigger('Late', ' 14:', 'late', `<Condition Enabled="true" Grouping="And"><ConditionSingle
+      Enabled="true" ConditionType="StringEqualCase" ExpressionL="\${v:none}" ExpressionR="" />
+      </Condition>`).replace('"250"', '"1 / ${v:none}"'));
+  const { page, details } = await openFightView(t, [write('late.xml', pack), LOG]);
+  assert.match(await page.innerText('#status'), /Broken: this regex will match nothing.*not closed/);
+  await page.click('#timeline .entry');
+  await eventually(details, /ExecutionDelayExpression\s+1 \/ \$\{v:none\}.*ExpressionR\s+\(empty\)/s);
 });
 
 test("the browser's Back button returns from an expression to the fight", async (t) => {

@@ -191,6 +191,36 @@ test('variables can be edited, added and removed', async (t) => {
   await eventually(() => page.locator('#variables .fault').first().textContent(), /nonsense/);
 });
 
+test('a list is typed as at the prompt, and one in an old link is read as it was', async (t) => {
+  const { page, type, result, addVariable } = await openFormulaView(t);
+  await page.getByText('Template', { exact: true }).click();
+  await type('${l:a.size} ${l:a[1]} ${d:b[k]}');
+  await addVariable('dicts', 'b', 'j＝0，k＝1');
+  await addVariable('lists', 'a', '左，右');
+  await eventually(result, '2 左 1');
+  await page.getByLabel('Value').last().fill('"in, out", stay');
+  await eventually(result, '2 in, out 1');
+
+  const scene = JSON.parse(Buffer.from(LINK_V1.slice(4), 'base64url'));
+  const variables =
+    [{ kind: 'lists', name: 'a', value: '左，右' }, { kind: 'dicts', name: 'b', value: 'k="x=1"' }];
+  const source = '${l:a.size} ${l:a[1]} ${d:b[k]}';
+  const json = JSON.stringify({ ...scene, mode: 'template', source, variables });
+  await page.goto(`${WORKBENCH}#v2.${deflateSync(json).toString('base64url')}`);
+  await eventually(result, '1 左，右 "x=1"');
+});
+
+test('an error says how to mend it', async (t) => {
+  const { page, type } = await openFormulaView(t);
+  for (const [source, hint] of [
+    ['radius * 2', /\$\{v:radius\}/], ['${foo}', /capture/], ['${v:sprad}', /spread/],
+    ['Go north ${v:spread}', /template/i], ['d【me, boss】', /【/], ['boss.heading', /heading/],
+  ]) {
+    await type(source);
+    await eventually(() => page.textContent('#messages'), hint);
+  }
+});
+
 test('the legend names sectors, texts, ranges and failures', async (t) => {
   const { page, field, type, pick, legend, colour } = await openFormulaView(t);
   await type('roundvec(x - 100, y - 100, -4)');
@@ -411,7 +441,7 @@ test("an old link with someone's path opens when it is pasted", async (t) => {
 test('the address follows the edits', async (t) => {
   const { page, type, result } = await openFormulaView(t);
   await type('6 * 7');
-  await page.waitForURL(/#v2\./);
+  await page.waitForURL(/#v3\./);
   await page.reload();
   await eventually(result, '42');
 });
@@ -432,7 +462,7 @@ test('a link that cannot be read says why, and stays in the address bar', async 
   const changed = [2, 30, 99, 180, 240, LINK_V2.length - 3].map((at) =>
     LINK_V2.slice(0, at) + (LINK_V2[at] === '1' ? '2' : '1') + LINK_V2.slice(at + 1));
   const links = [LINK_V1.slice(0, -9), LINK_V2.slice(0, -4), '#v1.e30', bomb, ...changed]
-    .flatMap((fragment) => [[fragment, /damaged/], ['#v3.e30', /newer/]]);
+    .flatMap((fragment) => [[fragment, /damaged/], ['#v4.e30', /newer/]]);
   for (const [fragment, notice] of links) {
     await page.goto(WORKBENCH + fragment);
     await eventually(() => page.textContent('#notice'), notice);

@@ -15,6 +15,9 @@ export function ignoreCancelled(error) {
   if (!(error instanceof Cancelled)) throw error;
 }
 
+/** How long a call that is interrupted may take to notice. */
+const GRACE_MS = 1500;
+
 /** @type {string | undefined} */
 let scriptUrl;
 
@@ -46,6 +49,17 @@ export class Background {
   call(method, ...args) {
     (this.#worker ??= this.#start()).postMessage({ method, args });
     return new Promise((resolve, reject) => this.#calls.push({ resolve, reject }));
+  }
+
+  /** Ends the calls under way. If they stop in time, the Worker keeps what it holds. */
+  async interrupt() {
+    const last = this.#calls.at(-1);
+    if (!last) return;
+    for (const { reject } of this.#calls) reject(new Cancelled());
+    this.#worker?.postMessage({ method: 'interrupt' });
+    const timer = setTimeout(() => this.cancel(), GRACE_MS);
+    await new Promise((resume) => Object.assign(last, { resolve: resume, reject: resume }));
+    clearTimeout(timer);
   }
 
   /**

@@ -11,13 +11,17 @@ import { language, OTHER_LANGUAGE } from '../i18n.js';
 const service = WebAssembly.compile(wasm).then(async (module) => {
   const engineIn = (/** @type {string} */ tag) => createEngine({ wasm: module, language: tag });
   return self.name.startsWith('session')
-    ? new Session(() => engineIn(language))
+    ? new Session(await engineIn(language), () => engineIn(language))
     : new Evaluator(await engineIn(language), () => engineIn(OTHER_LANGUAGE.lang));
 });
 
 let answered = Promise.resolve();
 
 onmessage = ({ data: { method, args } }) => {
+  if (method === 'interrupt') {
+    service.then((session) => session.interrupt());
+    return;
+  }
   answered = answered.then(async () => {
     try {
       postMessage({ value: await (await service)[method](...args) });

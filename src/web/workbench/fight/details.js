@@ -3,8 +3,7 @@
 import { button, element } from '../../dom.js';
 import { remarkItem, tableRows } from '../formula/view.js';
 import { _ } from '../../i18n.js';
-import { verbOf } from './kinds.js';
-import { formatTime } from './timeline.js';
+import { formatTime, verbOf } from './timeline.js';
 import { findingsIn, pathOf } from './tree.js';
 
 /** @typedef {import('./recorder.js').Entry} Entry */

@@ -3,16 +3,18 @@
 import { TrigexError } from 'trigex';
 
 import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
-import { isCallOut } from './kinds.js';
 
 /** @typedef {import('trigex').Engine} Engine */
 /** @typedef {import('trigex').Part} Part */
 /** @typedef {import('trigex').Report} Report */
-/** @typedef {import('trigex').Simulator} Simulator */
 /**
  * @typedef {object} Plan
+ * @property {number} pull 0 for the whole log.
+ * @property {string} player An ID, or '' for whoever wrote the log.
  * @property {number} start When the pull starts, in milliseconds since the log's first line.
  * @property {number} length
+ * @property {boolean} [allowsProvisional] Earlier pulls need not be played again for an edit.
+ * @property {Entry[]} [earlier] Those of another run, to compare this one with.
  * @property {string} [whyTrigger] The key of a trigger whose silence is to be explained.
  * @property {number} [stateOfEntry] An entry whose state is wanted, whatever the budget.
  * @property {number} [stateAtTime] A time in the pull whose state is wanted.
@@ -22,6 +24,7 @@ import { isCallOut } from './kinds.js';
  * @property {number} index
  * @property {number} time In milliseconds since the pull began.
  * @property {string} kind
+ * @property {string} verb What a player hears or sees of it, or '' if it is no call-out.
  * @property {string} name
  * @property {string} text
  * @property {string} trigger The key of a node, as is `part`.
@@ -43,22 +46,20 @@ const STATE_BUDGET = 32 * 1024 * 1024;
 const MIN_FRAME_MS = 200;
 /** Frames at even times, and as many again for the very moments of call-outs. */
 const MAX_FRAMES = 3000;
-/** A log written by hand may have seconds between lines, so each of the first gets a frame. */
-const EVERY_LINE_FRAMES = 500;
 const MAX_ENEMIES = 12;
 const SHOWN_PROPERTIES = ['ID', 'Name', 'X', 'Y', 'Heading', 'MaxHP', 'OwnerID'];
 
 export class Recorder {
-  #engine;
+  #bench;
   #reader;
   #keys;
-  #pull;
   #plan;
   #watched;
-  #hasStarted;
   #stateSize = 0;
   #callOutCount = 0;
   #commonSpecials;
+  /** @type {Entry[]} The effects, as they happened. */
+  #heard = [];
   /** @type {Map<Part, string[]>} */
   #specials = new Map();
   /** @type {Map<number, Entry['conditions']>} By firing. */
@@ -67,39 +68,42 @@ export class Recorder {
     /** @type {Entry[]} */
     entries: [],
     isCutShort: false,
-    /** @type {Map<string, number>} How often each trigger fired, by its key. */
-    fired: new Map(),
     /** @type {Map<string, Entry[]>} The first refusal of each kind, by the trigger's key. */
     refusals: new Map(),
     /** @type {Set<string>} */
     notes: new Set(),
     /** @type {Frame[]} */
     frames: [],
-    /** @type {Blob[] | undefined} */
-    stateAtTime: undefined,
   };
 
   /**
-   * @param {Engine} engine The simulator's.
-   * @param {Engine} reader Another one, since that one compiles nothing during a report.
+   * @param {import('./session.js').Bench} bench
+   * @param {Engine} reader Another engine, since the bench's compiles nothing during a report.
    * @param {Map<Part | undefined, string>} keys
-   * @param {number} pull
    * @param {Plan} plan
    */
-  constructor(engine, reader, keys, pull, plan) {
-    this.#engine = engine;
+  constructor(bench, reader, keys, plan) {
+    this.#bench = bench;
     this.#reader = reader;
     this.#keys = keys;
-    this.#pull = pull;
     this.#plan = plan;
-    this.#hasStarted = pull === 0;
     this.#watched = [...keys].find(([, key]) => key === plan.whyTrigger)?.[0];
     this.#commonSpecials = reader.reference().filter(({ kind }) => kind === 'specialName')
       .flatMap(({ names: [name] }) => this.#specialsIn(`\${${name}}`));
   }
 
-  /** @param {Simulator} simulator */
-  watch(simulator) {
+  start() {
+    const { simulator, timeline } = this.#bench;
+    const { pull, player, start, length, allowsProvisional, earlier, stateAtTime } = this.#plan;
+    timeline.start({
+      pull,
+      player: player || undefined,
+      tick: Math.max(MIN_FRAME_MS, length / MAX_FRAMES),
+      stopTime: stateAtTime === undefined ? 0 : Math.max(start + stateAtTime, 1),
+      keepsStates: true,
+      allowsProvisional,
+    });
+    if (earlier) timeline.expect(earlier.map((it) => ({ ...it, time: start + it.time })));
     if (this.#watched) simulator.watch(this.#watched);
   }
 
@@ -108,62 +112,39 @@ export class Recorder {
    * @param {import('trigex').Firing} firing
    */
   hear(report, firing) {
-    const { entries, fired, notes } = this.#run;
-    const { type, kind, text = '' } = report;
-    if (type === 'note' && kind !== 'log-line' && notes.size < MAX_NOTES) {
-      notes.add([report.trigger?.name, text].filter(Boolean).join(': '));
-    }
-    if (type === 'condition') this.#hearCondition(report);
-    if (this.#pull !== 0 && report.pull !== this.#pull) return;
-    const trigger = this.#keys.get(report.trigger) ?? '';
-    if (type === 'match') {
-      fired.set(trigger, (fired.get(trigger) ?? 0) + 1);
-    } else if (type === 'refusal') {
-      this.#hearRefusal(trigger, report, firing);
-    } else if (type === 'effect' && entries.length >= MAX_ENTRIES) {
-      this.#run.isCutShort = true;
-    } else if (type === 'effect') {
-      const isWanted = entries.length === this.#plan.stateOfEntry;
-      const entry = this.#entryOf(report, isWanted || this.#hasRoom ? firing : undefined);
-      entries.push(entry);
-      if (isCallOut(entry) && ++this.#callOutCount <= MAX_FRAMES) this.#addFrame(entry.time);
+    const { type } = report;
+    if (type === 'note') this.#hearNote(report);
+    else if (type === 'condition') this.#hearCondition(report);
+    else if (type === 'refusal') this.#hearRefusal(report, firing);
+    else if (type === 'effect') this.#hearEffect(report, firing);
+    else if (type === 'tick') this.#addFrame(report.time);
+  }
+
+  /** @param {import('trigex').Row[]} rows They put the effects in order, and mark the changes. */
+  takeRows(rows) {
+    for (const { change, index } of rows.filter(({ type }) => type === 'effect')) {
+      const entry = change === 'removed' ? this.#plan.earlier?.[index] : this.#heard[index];
+      if (entry) this.#run.entries.push(change === 'same' ? entry : { ...entry, change });
+      else this.#run.isCutShort = true;
     }
   }
 
-  /**
-   * @param {Simulator} simulator
-   * @returns {boolean} Whether the pull has yet to end.
-   */
-  afterLine(simulator) {
-    if (this.#pull !== 0) {
-      const { number = 0, outcome = 'running' } = simulator.pull ?? {};
-      const hasEnded = outcome !== 'running';
-      if (number > this.#pull || (number === this.#pull && hasEnded)) return false;
-      // The line that starts a pull belongs to it, so tracing has to be on before that.
-      if (number + Number(hasEnded) >= this.#pull) simulator.setTrace(true);
-      if (number < this.#pull) return true;
-    }
-    if (!this.#hasStarted) this.watch(simulator);
-    this.#hasStarted = true;
-    const { frames } = this.#run;
-    const { start, length, stateAtTime = Infinity } = this.#plan;
-    const time = simulator.time - start;
-    const due = (frames.at(-1)?.time ?? -Infinity) + Math.max(MIN_FRAME_MS, length / MAX_FRAMES);
-    if (time >= due || frames.length < EVERY_LINE_FRAMES) this.#addFrame(time);
-    if (time >= stateAtTime) this.#run.stateAtTime ??= [new Blob([this.#engine.state.save()])];
-    return true;
-  }
-
-  /** @param {Simulator} simulator */
-  finish(simulator) {
-    const run = this.#run;
-    if (this.#plan.stateAtTime !== undefined) {
-      run.stateAtTime ??= [new Blob([this.#engine.state.save()])];
-    }
-    const places = run.frames.flatMap(({ figures }) => figures)
+  finish() {
+    const { engine, simulator, timeline } = this.#bench;
+    const { callOuts, errors, otherEffects, isProvisional } = timeline.summary;
+    const isKept = (/** @type {Entry} */ { change }) => Number(change !== 'removed');
+    this.#run.entries.sort((a, b) => a.time - b.time || isKept(a) - isKept(b));
+    const places = this.#run.frames.flatMap(({ figures }) => figures)
       .filter(({ kind }) => kind !== 'enemy');
-    const why = this.#watched ? simulator.why(this.#watched).map((it) => this.#entryOf(it)) : [];
-    return { ...run, why, arena: arenaAround(places) };
+    return {
+      ...this.#run, callOuts, errors, otherEffects, isProvisional,
+      /** @type {Map<string, number>} How often each trigger fired, by its key. */
+      fired: new Map([...this.#keys].flatMap(([part, key]) =>
+        (part?.kind === 'trigger' ? [[key, timeline.fireCount(part)]] : []))),
+      why: this.#watched ? simulator.why(this.#watched).map((it) => this.#entryOf(it)) : [],
+      lastState: this.#plan.stateAtTime === undefined ? [] : [new Blob([engine.state.save()])],
+      arena: arenaAround(places),
+    };
   }
 
   /** A run that is made to answer one question needs no other states. */
@@ -174,6 +155,25 @@ export class Recorder {
   }
 
   /** @param {Report} report */
+  #hearNote({ kind, trigger, part, text, error }) {
+    const { notes } = this.#run;
+    if (kind === 'log-line' || notes.size >= MAX_NOTES) return;
+    notes.add([(trigger ?? part)?.name, text, error?.message].filter(Boolean).join(': '));
+  }
+
+  /**
+   * @param {Report} report
+   * @param {import('trigex').Firing} firing
+   */
+  #hearEffect(report, firing) {
+    const { length } = this.#heard;
+    if (length >= MAX_ENTRIES) return;
+    const isWanted = length === this.#plan.stateOfEntry;
+    this.#heard.push(this.#entryOf(report, isWanted || this.#hasRoom ? firing : undefined));
+    if (report.verb && ++this.#callOutCount <= MAX_FRAMES) this.#addFrame(report.time);
+  }
+
+  /** @param {Report} report */
   #hearCondition({ firing, part, kind, text = '' }) {
     const condition = { part: this.#keys.get(part) ?? '', holds: kind === 'true', text };
     const earlier = this.#conditions.get(firing) ?? [];
@@ -181,21 +181,18 @@ export class Recorder {
   }
 
   /**
-   * @param {string} trigger
    * @param {Report} report
    * @param {import('trigex').Firing} firing
    */
-  #hearRefusal(trigger, report, firing) {
-    const { fired, refusals } = this.#run;
+  #hearRefusal(report, firing) {
+    const { refusals } = this.#run;
+    const trigger = this.#keys.get(report.trigger) ?? '';
     const earlier = refusals.get(trigger) ?? [];
     if (!earlier.some(({ kind }) => kind === report.kind)) {
       const refusal = this.#entryOf(report, this.#hasRoom ? firing : undefined);
       refusals.set(trigger, [...earlier, refusal]);
     }
-    // A filter stops a trigger before its match is reported, and such a refusal has no firing.
-    if (report.firing === 0 || report.kind === 'action-condition') return;
-    fired.set(trigger, Math.max((fired.get(trigger) ?? 0) - 1, 0));
-    this.#conditions.delete(report.firing);
+    if (report.kind !== 'action-condition') this.#conditions.delete(report.firing);
   }
 
   /**
@@ -204,12 +201,13 @@ export class Recorder {
    * @returns {Entry}
    */
   #entryOf(report, firing) {
-    const { kind = '', name = '', event = '', logLine, trigger, error } = report;
+    const { kind = '', verb = '', name = '', event = '', logLine, trigger, error } = report;
     const text = report.text ?? error?.message ?? '';
     return {
-      index: this.#run.entries.length,
-      time: this.#pull === 0 ? report.time : report.pullTime,
+      index: this.#heard.length,
+      time: report.time - this.#plan.start,
       kind, name, text, event, logLine,
+      verb: this.#reader.translate(verb),
       trigger: this.#keys.get(trigger) ?? '',
       part: this.#keys.get(report.part) ?? '',
       attribute: report.attribute?.name ?? '',
@@ -259,14 +257,14 @@ export class Recorder {
     }
   }
 
-  /** @param {number} time */
+  /** @param {number} time Since the log's first line. */
   #addFrame(time) {
-    this.#run.frames.push({ time, figures: this.#figures() });
+    this.#run.frames.push({ time: time - this.#plan.start, figures: this.#figures() });
   }
 
   /** The players, and the strongest enemies: a fight has dozens of unseen helpers. */
   #figures() {
-    const { state } = this.#engine;
+    const { state } = this.#bench.engine;
     const entities = state.entities(SHOWN_PROPERTIES).filter(({ OwnerID }) =>
       !String(OwnerID).startsWith('1'));
     const me = entities.find(({ ID }) => ID === state.player);

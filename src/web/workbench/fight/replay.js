@@ -5,7 +5,6 @@ import { drawPlot } from '../arena/plot.js';
 import { byId } from '../../dom.js';
 import { tableRows } from '../formula/view.js';
 import { _ } from '../../i18n.js';
-import { isCallOut } from './kinds.js';
 import { formatTime } from './timeline.js';
 
 /** @typedef {import('./recorder.js').Frame} Frame */
@@ -109,7 +108,7 @@ export class Replay {
   redraw() {
     if (!this.#run) return;
     const { frames, entries, arena } = this.#run;
-    const latest = entries.filter((entry) => isCallOut(entry)
+    const latest = entries.filter((entry) => entry.verb && entry.change !== 'removed'
       && entry.time <= this.time && this.time < entry.time + LINGER_MS).at(-1);
     byId('latest').textContent = latest?.text.slice(0, MAX_LATEST) ?? '';
     const { figures = [] } =

@@ -1,7 +1,6 @@
-// All that the fight view asks of the library. It runs in a Worker, and keeps nothing between
-// calls, so that cancelling one loses nothing.
+// All that the fight view asks of the library. It runs in a Worker. Each call brings all that it
+// needs, so stopping the Worker loses only the states that make a rerun quick.
 
-import { isPlayer } from '../arena/entities.js';
 import { _ } from '../../i18n.js';
 import { Recorder } from './recorder.js';
 
@@ -16,9 +15,7 @@ import { Recorder } from './recorder.js';
 /**
  * @typedef {object} Setup
  * @property {PackFile[]} packs
- * @property {File} log
- * @property {number} pull 0 for the whole log.
- * @property {string} player An ID, or '' for whoever wrote the log.
+ * @property {{ id: number, file: File }} log
  * @property {boolean} anyZone
  */
 /**
@@ -39,34 +36,25 @@ const MAX_WARNINGS = 5;
 const ENCODINGS = new Map([[0xEFBB, 'utf-8'], [0xFFFE, 'utf-16le'], [0xFEFF, 'utf-16be']]);
 
 /**
- * Plays a log through a simulator, and tells the page how far it is.
- * @param {import('trigex').Simulator} simulator
- * @param {File} log
- * @param {() => boolean} afterLine Returns whether to go on.
- * @returns {Promise<boolean>} Whether it came to the end.
- */
-async function playFile(simulator, log, afterLine) {
-  let goesOn = true;
-  const ask = () => (goesOn = afterLine());
-  for (let done = 0; goesOn && done < log.size; done += CHUNK_BYTES) {
-    postMessage({ progress: done / log.size });
-    const chunk = await log.slice(done, done + CHUNK_BYTES).arrayBuffer().catch(() => {
-      throw new Error(
-        _('The log has changed since it was chosen. Open it again, or open a copy of it.'));
-    });
-    simulator.feedBytes(chunk, ask);
-  }
-  if (goesOn) simulator.feedBytes(null, ask);
-  return goesOn;
-}
-
-/**
  * @param {Engine} engine
  * @param {PackFile} packFile
  */
 async function openPack(engine, { file, edits }) {
   const pack = engine.pack(await file.arrayBuffer());
-  return edits.length === 0 ? pack : engine.pack(editedText(pack, edits));
+  if (edits.length === 0) return pack;
+  const text = editedText(pack, edits);
+  pack.dispose();
+  return engine.pack(text);
+}
+
+/**
+ * @param {PackFile[]} files
+ * @param {import('trigex').Pack[]} packs
+ * @returns {Map<Part | undefined, string>} The key of each part's node.
+ */
+function keysOf(files, packs) {
+  return new Map(packs.flatMap(({ parts }, i) =>
+    parts.map((part, index) => [part, `${files[i].id}:${index}`])));
 }
 
 /**
@@ -100,22 +88,62 @@ function encodedLike(original, text) {
   return new Blob([units]);
 }
 
-export class Session {
-  #createEngine;
+/** A set of packs on one log. Its timeline keeps the state from before each pull. */
+export class Bench {
+  /** @type {import('trigex').Pack[]} */
+  packs = [];
+  /** @type {string[]} The edits that each pack has, as JSON. */
+  #edits = [];
+  /** @type {Recorder | undefined} */
+  recorder;
 
-  /** @param {() => Promise<Engine>} createEngine */
-  constructor(createEngine) {
+  /**
+   * @param {Engine} engine
+   * @param {boolean} anyZone
+   */
+  constructor(engine, anyZone) {
+    this.engine = engine;
+    this.simulator = engine.simulator({
+      anyZone, trace: true, onReport: (report, firing) => this.recorder?.hear(report, firing),
+    });
+    this.timeline = this.simulator.timeline();
+  }
+
+  /** @param {PackFile[]} files Only one whose edits have changed is read again. */
+  async load(files) {
+    this.recorder = undefined;
+    for (const [i, file] of files.entries()) {
+      const [edits, old] = [JSON.stringify(file.edits), this.packs[i]];
+      if (edits === this.#edits[i]) continue;
+      const pack = await openPack(this.engine, file);
+      if (old) this.simulator.replace(old, pack);
+      else this.simulator.add(pack);
+      old?.dispose();
+      [this.packs[i], this.#edits[i]] = [pack, edits];
+    }
+  }
+}
+
+export class Session {
+  /** The engine for all that needs no fight. */
+  #engine;
+  #createEngine;
+  /** @type {{ key: string, bench: Bench } | undefined} */
+  #last;
+  #isInterrupted = false;
+
+  /**
+   * @param {Engine} engine
+   * @param {() => Promise<Engine>} createEngine
+   */
+  constructor(engine, createEngine) {
+    this.#engine = engine;
     this.#createEngine = createEngine;
   }
 
-  /** @param {PackFile[]} files */
-  async #open(files) {
-    const engine = await this.#createEngine();
-    const packs = await Promise.all(files.map((file) => openPack(engine, file)));
-    /** @type {Map<Part | undefined, string>} */
-    const keys = new Map(packs.flatMap(({ parts }, i) =>
-      parts.map((part, index) => [part, `${files[i].id}:${index}`])));
-    return { engine, packs, keys };
+  /** Ends the run that is under way, at the log's next chunk. */
+  interrupt() {
+    this.#isInterrupted = true;
   }
 
   /**
@@ -123,13 +151,13 @@ export class Session {
    * @param {File} file
    */
   async tryPack(file) {
-    (await this.#createEngine()).pack(await file.arrayBuffer());
+    this.#engine.pack(await file.arrayBuffer()).dispose();
   }
 
   /** @param {PackFile} packFile */
   async editedFile({ file, edits }) {
     const bytes = await file.arrayBuffer();
-    return encodedLike(bytes, editedText((await this.#createEngine()).pack(bytes), edits));
+    return encodedLike(bytes, editedText(this.#engine.pack(bytes), edits));
   }
 
   /**
@@ -138,7 +166,9 @@ export class Session {
    * @returns {Promise<Node[]>}
    */
   async outline(files) {
-    const { engine, packs, keys } = await this.#open(files);
+    const engine = this.#engine;
+    const packs = await Promise.all(files.map((file) => openPack(engine, file)));
+    const keys = keysOf(files, packs);
     /** @type {Map<Part | undefined, Node>} */
     const nodes = new Map();
     for (const part of packs.flatMap(({ parts }) => parts)) {
@@ -156,64 +186,68 @@ export class Session {
       nodes.get(part)?.findings
         .push({ kind: severity, text, details: [detail, place].filter(Boolean), start, end });
     }
+    for (const pack of packs) pack.dispose();
     return [...nodes.values()];
   }
 
   /**
-   * Lists a log's pulls, each with its players by ID. Throws if the file is no log.
+   * Lists a log's pulls and players. Throws if the file is no log.
    * @param {File} log
    */
   async scan(log) {
-    const engine = await this.#createEngine();
     /** @type {string[]} */
     const warnings = [];
     let faultyLines = 0;
-    const simulator = engine.simulator({
+    const timeline = (await this.#createEngine()).simulator({
       onReport({ kind, logLine, text = '' }) {
         if (kind !== 'log-line' || ++faultyLines > MAX_WARNINGS) return;
         warnings.push(_('line %s: %s', logLine, text));
       },
-    });
-    /** @type {(import('trigex').Pull & { players: Map<string, string> })[]} */
-    const pulls = [];
-    /** @type {import('trigex').Line | undefined} */
-    let first;
-    const present = () => engine.state.entities(['ID', 'Name', 'InParty']).filter(isPlayer)
-      .filter(({ InParty }) => InParty || simulator.party.length <= 1)
-      .map(({ ID, Name }) => /** @type {[string, string]} */ ([ID, Name]));
-    await playFile(simulator, log, () => {
-      first ??= simulator.line;
-      const { pull } = simulator;
-      if (!pull) return true;
-      const known = pulls[pull.number - 1] ??= { ...pull, players: new Map(present()) };
-      if (known.outcome !== pull.outcome) known.players = new Map([...known.players, ...present()]);
-      Object.assign(known, pull);
-      return true;
-    });
-    if (!first) throw new Error(_('It is no pack, and no line of it is from an ACT log.'));
-    const players = new Map([...pulls.flatMap((pull) => [...pull.players]), ...present()]);
-    const { time: start, utcOffset } = first;
-    return { pulls, players, warnings, faultyLines, utcOffset, start, length: simulator.time };
+    }).timeline();
+    timeline.start({});
+    await this.#feed(timeline, log, () => {});
+    const { lines, pulls, players, utcOffset, length } = timeline.summary;
+    if (lines === 0) throw new Error(_('It is no pack, and no line of it is from an ACT log.'));
+    for (const pull of pulls) pull.outcome = this.#engine.translate(pull.outcome);
+    return { pulls, players, utcOffset, length, warnings, faultyLines };
   }
 
   /**
-   * Plays a pull as `trigex simulate --pull` does: from the log's first line, since what came
-   * before may have set variables.
+   * Plays a pull as `trigex simulate --pull` does.
    * @param {Setup} setup
    * @param {import('./recorder.js').Plan} plan
    */
-  async play({ packs: files, log, pull, player, anyZone }, plan) {
-    const { engine, packs, keys } = await this.#open(files);
-    const recorder = new Recorder(engine, await this.#createEngine(), keys, pull, plan);
-    const simulator = engine.simulator({
-      packs,
-      player: player || undefined,
-      anyZone,
-      trace: pull <= 1,
-      onReport: (report, firing) => recorder.hear(report, firing),
-    });
-    recorder.watch(simulator);
-    if (await playFile(simulator, log, () => recorder.afterLine(simulator))) simulator.advance();
-    return recorder.finish(simulator);
+  async play({ packs: files, log, anyZone }, plan) {
+    const key = JSON.stringify([files.map(({ id }) => id), log.id, anyZone]);
+    if (this.#last?.key !== key) {
+      this.#last = { key, bench: new Bench(await this.#createEngine(), anyZone) };
+    }
+    const { bench } = this.#last;
+    await bench.load(files);
+    const recorder = new Recorder(bench, this.#engine, keysOf(files, bench.packs), plan);
+    bench.recorder = recorder;
+    recorder.start();
+    await this.#feed(bench.timeline, log.file, (rows) => recorder.takeRows(rows));
+    return recorder.finish();
+  }
+
+  /**
+   * Gives a timeline the bytes that it asks for, and tells the page how far it is.
+   * @param {import('trigex').Timeline} timeline
+   * @param {File} log
+   * @param {(rows: import('trigex').Row[]) => void} takeRows
+   */
+  async #feed(timeline, log, takeRows) {
+    this.#isInterrupted = false;
+    while (!timeline.summary.isOver) {
+      const { position } = timeline.summary;
+      postMessage({ progress: position / log.size });
+      const chunk = await log.slice(position, position + CHUNK_BYTES).arrayBuffer().catch(() => {
+        throw new Error(
+          _('The log has changed since it was chosen. Open it again, or open a copy of it.'));
+      });
+      if (this.#isInterrupted) throw new Error(_('Cancelled.'));
+      takeRows(timeline.feed(chunk.byteLength > 0 ? chunk : null));
+    }
   }
 }

@@ -2,7 +2,6 @@
 
 import { button, byId, element, moveWithArrows } from '../../dom.js';
 import { _ } from '../../i18n.js';
-import { isCallOut, verbOf } from './kinds.js';
 
 /** @typedef {import('./recorder.js').Entry} Entry */
 /** @typedef {Map<string, import('./session.js').Node>} Nodes By key. */
@@ -12,7 +11,7 @@ const PAGE_ROWS = 300;
 const MAX_ROW_TEXT = 200;
 /** @type {Record<string, (entry: Entry) => boolean>} */
 const KINDS = {
-  'call-outs': (entry) => isCallOut(entry) || entry.kind === 'error' || entry.change !== undefined,
+  'call-outs': ({ verb, kind, change }) => verb !== '' || kind === 'error' || change !== undefined,
   all: () => true,
   errors: ({ kind }) => kind === 'error',
   changes: ({ change }) => change !== undefined,
@@ -29,27 +28,11 @@ export function formatTime(milliseconds) {
 }
 
 /**
- * Both timelines as one, in which an entry that only one of them has is marked.
- * @param {Entry[]} before
- * @param {Entry[]} after
- * @returns {Entry[]}
+ * What is no call-out goes by the name that `trigex simulate --all` gives it.
+ * @param {Entry} entry
  */
-export function compareTimelines(before, after) {
-  const keyOf = (/** @type {Entry} */ { time, trigger, kind, name, text }) =>
-    JSON.stringify([time, trigger, kind, name, text]);
-  /** @type {Map<string, Entry[]>} */
-  const unmatched = new Map();
-  for (const entry of before) {
-    const alike = unmatched.get(keyOf(entry)) ?? [];
-    unmatched.set(keyOf(entry), alike);
-    alike.push(entry);
-  }
-  /** @type {Entry[]} */
-  const kept = after.map((entry) =>
-    (unmatched.get(keyOf(entry))?.pop() ? entry : { ...entry, change: 'added' }));
-  /** @type {Entry[]} */
-  const removed = [...unmatched.values()].flat().map((entry) => ({ ...entry, change: 'removed' }));
-  return [...removed, ...kept].sort((a, b) => a.time - b.time);
+export function verbOf({ verb, kind }) {
+  return verb || (kind === 'error' ? _('error') : kind);
 }
 
 export class Timeline {

@@ -5,17 +5,16 @@ import { button, byId, element, showNotice } from '../../dom.js';
 import { _ } from '../../i18n.js';
 import { describeEntry, describeTrigger, modeOf } from './details.js';
 import { copyOf, listenForFiles, looksLikePack } from './files.js';
-import { isCallOut } from './kinds.js';
 import { Packs } from './packs.js';
 import { Replay } from './replay.js';
-import { compareTimelines, formatTime, Timeline } from './timeline.js';
+import { formatTime, Timeline } from './timeline.js';
 import { Tree } from './tree.js';
 
 /** @typedef {import('./recorder.js').Entry} Entry */
 /** @typedef {import('./session.js').Node} Node */
 /** @typedef {import('./session.js').Session} Session */
 /** @typedef {Awaited<ReturnType<Session['play']>>} Run */
-/** @typedef {Awaited<ReturnType<Session['scan']>> & { file: File }} Log */
+/** @typedef {Awaited<ReturnType<Session['scan']>> & { id: number, file: File }} Log */
 
 /** As the library's limit, so that a larger file is refused before it is read into memory. */
 const MAX_PACK_BYTES = 256 * 1024 * 1024;
@@ -23,10 +22,6 @@ const MAX_PACK_BYTES = 256 * 1024 * 1024;
 const WAIT_FOR_FILES = ['choices', 'files', 'edits', 'list-panel', 'details'];
 /** A note may be the reason for a silent pack, so a few are shown without a click. */
 const MAX_OPEN_NOTES = 3;
-const OUTCOMES = {
-  running: _('unfinished'), wipe: _('wipe'), victory: _('victory'),
-  left: _('left'), unsealed: _('ended'),
-};
 
 /** @param {Blob[] | undefined} state */
 function readState(state = []) {
@@ -58,7 +53,7 @@ export class FightView {
   #nodes = new Map();
   /** @type {Run | undefined} */
   #run;
-  /** @type {Run | undefined} The same pull without the user's edits. */
+  /** @type {{ key: string, run: Run } | undefined} The same choices without the user's edits. */
   #unedited;
   /** Files are opened one batch after another. */
   #opening = this.#packs.restore().then(() => {
@@ -97,7 +92,7 @@ export class FightView {
     };
     this.#player.onchange = this.#anyZone.onchange = () => this.#playAfresh();
     byId('cancel').onclick = () => {
-      this.#worker.cancel();
+      this.#worker.interrupt();
       byId('open-files').focus();
       byId('cancelled').hidden = false;
     };
@@ -129,13 +124,14 @@ export class FightView {
    */
   async #work(label, call) {
     const task = ++this.#task;
-    if (this.#isBusy) this.#worker.cancel();
     this.#isBusy = true;
     byId('task').textContent = label;
     byId('progress').removeAttribute('value');
     byId('working').hidden = false;
     byId('cancelled').hidden = true;
     try {
+      await this.#worker.interrupt();
+      if (task !== this.#task) throw new Cancelled();
       return await call();
     } finally {
       if (task === this.#task) {
@@ -188,7 +184,6 @@ export class FightView {
     if (file.size > MAX_PACK_BYTES) throw new Error(_('A pack may have at most 256 MB.'));
     await this.#worker.call('tryPack', file);
     await this.#packs.add(file);
-    this.#unedited = undefined;
     return [];
   }
 
@@ -197,28 +192,30 @@ export class FightView {
    * @returns {Promise<string[]>} Warnings.
    */
   async #setLog(file) {
-    const log = this.#log = { file, ...await this.#worker.call('scan', file) };
-    this.#pull.replaceChildren(new Option(_('The whole log'), '0'), ...log.pulls.map((pull) => {
+    const log = this.#log = { id: this.#task, file, ...await this.#worker.call('scan', file) };
+    const pulls = log.pulls.map(({ pull, outcome }) => {
       const clock = new Date(pull.start + log.utcOffset).toISOString().slice(11, 16);
       const length = formatTime(pull.end - pull.start).slice(0, -2);
-      const facts = [clock, pull.zone, length, OUTCOMES[pull.outcome]].filter(Boolean);
+      const facts = [clock, pull.zone, length, outcome].filter(Boolean);
       return new Option(`${pull.number}. ${facts.join(' · ')}`, `${pull.number}`);
-    }));
+    });
+    this.#pull.replaceChildren(new Option(_('The whole log'), '0'), ...pulls);
     this.#pull.value = `${log.pulls.length}`;
     this.#listPlayers();
-    this.#unedited = undefined;
     const { warnings, faultyLines } = log;
     const total = _('%s lines in all are faulty.', faultyLines);
     return faultyLines > warnings.length ? [...warnings, total] : warnings;
   }
 
   #listPlayers() {
-    const { players = new Map() } =
-      this.#log?.pulls[Number(this.#pull.value) - 1] ?? this.#log ?? {};
+    const { players = [] } = this.#log?.pulls[Number(this.#pull.value) - 1] ?? this.#log ?? {};
     const chosen = this.#player.value;
-    this.#player.replaceChildren(new Option(_('Whoever wrote the log'), ''),
-      ...[...players].map(([id, name]) => new Option(name || id, id)));
-    this.#player.value = players.has(chosen) ? chosen : '';
+    const options = players.map(({ id, name }) => {
+      const hex = id.toString(16).toUpperCase();
+      return new Option(name || hex, hex);
+    });
+    this.#player.replaceChildren(new Option(_('Whoever wrote the log'), ''), ...options);
+    this.#player.value = options.some(({ value }) => value === chosen) ? chosen : '';
   }
 
   #listFiles() {
@@ -260,7 +257,6 @@ export class FightView {
   async #refresh() {
     this.#listFiles();
     this.#forgetRun();
-    this.#unedited = undefined;
     const nodes = await this.#work(_('Checking the packs…'), () =>
       this.#worker.call('outline', this.#packs.all));
     this.#nodes = new Map(nodes.map((node) => [node.key, node]));
@@ -269,34 +265,39 @@ export class FightView {
   }
 
   async #playAfresh() {
-    this.#unedited = undefined;
     await (this.#isBusy ? this.#refresh() : this.#play());
   }
 
-  async #play() {
+  /** @param {boolean} allowsProvisional Whether edits may count from this pull on only. */
+  async #play(allowsProvisional = true) {
     this.#forgetRun();
     this.#showTriggerAgain();
     if (!this.#log) return;
     const label = _('Playing the pull…');
-    const unedited = this.#unedited ??= await this.#simulate(label, {}, false);
-    const run = this.#run =
-      this.#packs.haveEdits ? await this.#simulate(label, {}, true) : unedited;
-    const entries =
-      run === unedited ? run.entries : compareTimelines(unedited.entries, run.entries);
-    this.#timeline.show(entries, this.#nodes);
+    const key = JSON.stringify(
+      [this.#packs.all.map(({ id }) => id), this.#log.id, this.#anyZone.checked, this.#choices]);
+    if (this.#unedited?.key !== key) {
+      this.#unedited = { key, run: await this.#simulate(label, {}, false) };
+    }
+    let { run } = this.#unedited;
+    if (this.#packs.haveEdits) {
+      run = await this.#simulate(label, { earlier: run.entries, allowsProvisional }, true);
+    }
+    this.#run = run;
+    this.#timeline.show(run.entries, this.#nodes);
     this.#tree.show([...this.#nodes.values()], run.fired);
-    const ends = [this.#span.length, entries.at(-1)?.time, run.frames.at(-1)?.time];
+    const ends = [this.#choices.length, run.entries.at(-1)?.time, run.frames.at(-1)?.time];
     this.#replay.show(run, Math.max(...ends.map((end) => end ?? 0)));
-    this.#showStatus(run, entries);
+    this.#showStatus(run);
     this.#showTriggerAgain();
   }
 
-  /** When the chosen pull starts, in milliseconds since the log's first line, and its length. */
-  get #span() {
-    const { pulls = [], start = 0, length = 0 } = this.#log ?? {};
-    const pull = pulls[Number(this.#pull.value) - 1];
-    if (!pull) return { start: 0, length };
-    return { start: pull.start - start, length: pull.end - pull.start };
+  /** The part of a plan that the menus decide. */
+  get #choices() {
+    const { pulls = [], length = 0 } = this.#log ?? {};
+    const [pull, player] = [Number(this.#pull.value), this.#player.value];
+    const { time = 0, pull: { start = 0, end = length } = {} } = pulls[pull - 1] ?? {};
+    return { pull, player, start: time, length: end - start };
   }
 
   /**
@@ -305,23 +306,17 @@ export class FightView {
    * @param {boolean} withEdits
    */
   #simulate(label, question, withEdits) {
-    return this.#work(label, () => this.#worker.call('play', {
-      packs: this.#packs.all.map((pack) => (withEdits ? pack : { ...pack, edits: [] })),
-      log: /** @type {Log} */ (this.#log).file,
-      pull: Number(this.#pull.value),
-      player: this.#player.value,
-      anyZone: this.#anyZone.checked,
-    }, { ...this.#span, ...question }));
+    const { id, file } = /** @type {Log} */ (this.#log);
+    const packs = this.#packs.all.map((pack) => (withEdits ? pack : { ...pack, edits: [] }));
+    const allowsProvisional = withEdits && this.#run?.isProvisional;
+    return this.#work(label, () => this.#worker.call('play',
+      { packs, log: { id, file }, anyZone: this.#anyZone.checked },
+      { ...this.#choices, allowsProvisional, ...question }));
   }
 
-  /**
-   * @param {Run} run
-   * @param {Entry[]} entries
-   */
-  #showStatus(run, entries) {
-    const callOuts = run.entries.filter(isCallOut).length;
-    const errors = run.entries.filter(({ kind }) => kind === 'error').length;
-    const others = run.entries.length - callOuts - errors;
+  /** @param {Run} run */
+  #showStatus(run) {
+    const { entries, callOuts, errors, otherEffects: others } = run;
     const status = byId('status');
     status.replaceChildren(element('span', {},
       _('Call-outs: %s. Errors: %s. Messages and other effects: %s.', callOuts, errors, others)));
@@ -329,6 +324,10 @@ export class FightView {
       const [added, removed] =
         ['added', 'removed'].map((it) => entries.filter(({ change }) => change === it).length);
       status.append(element('b', {}, _('By your edits, new: %s, gone: %s.', added, removed)));
+    }
+    if (run.isProvisional) {
+      status.append(element('span', {}, _('Earlier pulls were played without your latest edits.')),
+        button(_('Play those too'), () => this.#play(false)));
     }
     const notes = [...run.notes];
     if (run.isCutShort) notes.unshift(_('There are more call-outs than these. Pick one pull.'));
@@ -408,7 +407,7 @@ export class FightView {
     const open = async (/** @type {Node} */ node, /** @type {import('trigex').Attribute} */ it) => {
       const time = entry?.time ?? this.#replay.time;
       const state = entry?.state ?? (this.#run && (await this.#simulate(
-        _('Going back to that moment…'), { stateAtTime: time }, true)).stateAtTime);
+        _('Going back to that moment…'), { stateAtTime: time }, true)).lastState);
       const title = this.#run ? _('the fight at %s', formatTime(time)) : _('no fight');
       const request =
         { mode: modeOf(it) ?? 'template', source: it.value, title, event: entry?.event };

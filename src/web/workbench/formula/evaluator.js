@@ -7,7 +7,7 @@ import { paint } from '../arena/palette.js';
 import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
 import { _ } from '../../i18n.js';
 import { leastState } from './privacy.js';
-import { emptyScene, KINDS } from './scene.js';
+import { emptyScene } from './scene.js';
 import { BOSS_ID, Stage } from './stage.js';
 
 /** @typedef {import('trigex').Mode} Mode */
@@ -36,6 +36,8 @@ const PLOT_REACH = 1.1;
 const TOLERANCE = 1e-5;
 /** Slips of typing. A run does not report them, since to it they are only text. */
 const TYPING_SLIPS = ['full-width', 'unclosed'];
+/** It stands before a character that is a stranger's text, and is not meant to be seen. */
+const GAME_MARK = '\uFDD0';
 const COMPASS = [
   _('south'), _('southeast'), _('east'), _('northeast'),
   _('north'), _('northwest'), _('west'), _('southwest'),
@@ -109,13 +111,14 @@ function warningsOf(findings) {
  * @param {import('trigex').Engine} engine
  * @param {Mode} mode
  * @param {string} source
+ * @param {boolean} forGame Whether all that only trigex accepts is an error.
  * @returns {{ answer: Answer, program?: import('../arena/field.js').Program }}
  */
-function explain(engine, mode, source) {
+function explain(engine, mode, source, forGame = false) {
   const slips = engine.lint(source, mode).filter(({ code }) => TYPING_SLIPS.includes(code));
   let program;
   try {
-    program = engine[mode](source);
+    program = engine[mode](source, { forGame });
   } catch (error) {
     const remarks = [remarkOn(error), ...warningsOf(slips)];
     return { answer: { result: '', gloss: '', remarks, steps: [] } };
@@ -172,10 +175,11 @@ export class Evaluator {
    * An answer that can be compared with another, since both draw the same random numbers.
    * @param {Mode} mode
    * @param {string} source
+   * @param {boolean} forGame
    */
-  #steadyAnswer(mode, source) {
+  #steadyAnswer(mode, source, forGame = false) {
     this.#engine.seed(1);
-    const { answer, program } = explain(this.#engine, mode, source);
+    const { answer, program } = explain(this.#engine, mode, source, forGame);
     program?.dispose();
     return answer;
   }
@@ -249,15 +253,15 @@ export class Evaluator {
     } catch (error) {
       return remarkOn(error);
     }
-    stage.unbindNames();
-    const { value, result, remarks } = this.#steadyAnswer(mode, converted);
+    const { value, result, remarks } = this.#steadyAnswer(mode, converted, true);
     if (shown.value === undefined) return converted;
     if (value !== undefined && areAlike(shown.result, result)) return converted;
     const text = value === undefined
       ? _('In Triggernometry this would fail: %s', remarks[0].text)
       : _('In Triggernometry this would give %s, not %s.', result, shown.result);
     const hint = _('If it reads the boss, capture its ID in the regex and write ${_entity[${id}].X}.');
-    const details = [converted, ...(/\bboss/.test(source) ? [hint] : [])];
+    const details = [converted, ...remarks[0]?.details ?? [],
+      ...(/\bboss/.test(source) ? [hint] : [])];
     return { kind: 'error', text, details, start: 0, end: 0 };
   }
 
@@ -323,7 +327,7 @@ export class Evaluator {
     state.load({}, ...states);
     const rowsOf = (/** @type {import('trigex').Store} */ store, /** @type {string} */ prefix) =>
       state.keys(store).map((name) =>
-        [prefix + name, shorten(KINDS[store].write(state.get(store, name)))]);
+        [prefix + name, shorten(state.getTyped(store, name).replaceAll(GAME_MARK, ''))]);
     const explained = mode && explain(this.#engine, mode, source);
     explained?.program?.dispose();
     return {
@@ -363,20 +367,20 @@ export class Evaluator {
   }
 
   /**
-   * Those that a row can hold: a list whose items have commas, for one, stays in the state alone.
-   * So does text with a placeholder, which may be a stranger's chat that a row would expand.
+   * The variables that are read, as far as a row can hold them. Text with a piece of a placeholder
+   * stays in the state alone, since it may be a stranger's chat that a row would expand.
    * @param {import('trigex').Read[]} reads
    */
   #rowsFor(reads) {
-    const asJson = (/** @type {unknown} */ it) => JSON.stringify(it instanceof Map ? [...it] : it);
+    const { state } = this.#engine;
     /** @type {Map<string, import('./scene.js').Variable>} */
     const variables = new Map();
     for (const { from: kind, name } of reads) {
       if (kind === 'entities' || kind === 'names' || name === undefined) continue;
-      const stored = this.#engine.state.get(kind, name);
-      if (stored === undefined) continue;
-      const value = KINDS[kind].write(stored);
-      const fits = !/[\r\n]|\$\{/.test(value) && asJson(KINDS[kind].read(value)) === asJson(stored);
+      if (state.get(kind, name) === undefined) continue;
+      const value = state.getTyped(kind, name);
+      // Quotes have no escape, so an item that holds both kinds would not read back.
+      const fits = !/[\r\n$¤{}]/.test(value) && !(value.includes('"') && value.includes("'"));
       if (fits) variables.set(`${kind} ${name}`, { kind, name, value });
     }
     return [...variables.values()];

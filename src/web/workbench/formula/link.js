@@ -1,5 +1,6 @@
-// A link ends in #v2. and then the scene as JSON, in UTF-8, in the zlib format, in unpadded
-// base64url. zlib brings the checksum. Version 1 is the same without zlib.
+// A link ends in #v3. and then the scene as JSON, in UTF-8, in the zlib format, in unpadded
+// base64url. zlib brings the checksum. In version 2, only ASCII separators divide a list, and
+// quotes are a part of its items. Version 1 is that without zlib.
 //
 // People keep links for ever. A version's meaning must never change: add optional keys, or write a
 // new version and go on reading the old ones.
@@ -9,7 +10,7 @@ import { isCoordinate, KINDS } from './scene.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
 
-const VERSION = 2;
+const VERSION = 3;
 /** A short link could otherwise unpack to gigabytes. */
 const MAX_JSON_BYTES = 64 * 1024 * 1024;
 
@@ -63,6 +64,22 @@ function isScene({ mode, source, variables, me, boss, arena, moment, words = [] 
 }
 
 /**
+ * A variable of version 1 or 2, with quotes around each item that would now be read otherwise.
+ * @param {import('./scene.js').Variable} variable
+ */
+function withQuotes({ kind, name, value }) {
+  const quote = (/** @type {string} */ item) => {
+    const mark = item.includes('"') ? "'" : '"';
+    return /["'“‘，＝｜]/.test(item) ? ` ${mark}${item.trim()}${mark}` : item;
+  };
+  const quotePair = (/** @type {string} */ pair) => pair.split(/=(.*)/s, 2).map(quote).join('=');
+  const quoted = kind.endsWith('lists') ? value.replace(/[^,]+/g, quote)
+    : kind.endsWith('tables') ? value.replace(/[^,|]+/g, quote)
+      : kind.endsWith('dicts') ? value.replace(/[^,]+/g, quotePair) : value;
+  return { kind, name, value: quoted };
+}
+
+/**
  * Throws an error whose message is for the user.
  * @param {string} fragment
  * @returns {Promise<Scene>}
@@ -78,6 +95,7 @@ export async function fromFragment(fragment) {
     const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
     const json = version === '1' ? bytes : await unpack(bytes);
     const scene = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(json));
+    if (Number(version) < 3) scene.variables = scene.variables.map(withQuotes);
     if (isScene(scene)) return scene;
   } catch (cause) {
     throw new Error(damaged, { cause });

@@ -24,41 +24,14 @@ import { _ } from '../../i18n.js';
  * @property {string} boss The ID of the entity that the boss's token moves.
  */
 
-/** @param {string} text */
-function readList(text) {
-  return text.trim() === '' ? [] : text.split(',').map((item) => item.trim());
-}
-
-/** @param {string} text */
-function readDict(text) {
-  return new Map(readList(text).map((pair) => {
-    const [key, ...value] = pair.split('=');
-    return [key.trim(), value.join('=').trim()];
-  }));
-}
-
-/** @typedef {{ sample: string, read(text: string): any, write(value: any): string }} Form */
-
-/** @type {Form} */
-const TEXT = { sample: '', read: String, write: String };
-/** @type {Form} */
-const LIST = { sample: 'a, b, c', read: readList, write: (items) => items.join(', ') };
-/** @type {Form} */
-const DICT = {
-  sample: 'a=1, b=2',
-  read: readDict,
-  write: (dict) => LIST.write([...dict].map((pair) => pair.join('='))),
-};
-/** @type {Form} */
-const TABLE = {
-  sample: 'a, b | c, d',
-  read: (text) => text.split('|').map(readList),
-  write: (rows) => rows.map(LIST.write).join(' | '),
-};
+const TEXT = { sample: '' };
+const LIST = { sample: 'a, b, c' };
+const DICT = { sample: 'a=1, b=2' };
+const TABLE = { sample: 'a, b | c, d' };
 
 /** The kinds of variable: bare names, then the stores. Links hold these keys. */
 export const KINDS = {
-  names: { label: _('Bare name'), ...TEXT, sample: 'π/2, vec(3, 4), ${_tgt.X}' },
+  names: { label: _('Bare name'), sample: 'π/2, vec(3, 4), ${_tgt.X}' },
   captures: { label: _('Capture ${…}'), ...TEXT },
   scalars: { label: _('Scalar ${v:…}'), ...TEXT },
   lists: { label: _('List ${l:…}'), ...LIST },

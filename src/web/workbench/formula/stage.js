@@ -3,7 +3,6 @@
 import { TrigexError } from 'trigex';
 
 import { _ } from '../../i18n.js';
-import { KINDS } from './scene.js';
 
 /** @typedef {import('trigex').Engine} Engine */
 /** @typedef {import('./scene.js').Scene} Scene */
@@ -110,11 +109,6 @@ export class Stage {
     return isOwn('MaxHP', MaxHP) ? `_entity[MaxHP = ${MaxHP}]` : '_tgt';
   }
 
-  /** Takes the bare names away, which leaves what a trigger has. */
-  unbindNames() {
-    for (const name of this.spellings.keys()) this.#engine.state.unsetName(name);
-  }
-
   /** @param {import('../arena/field.js').Program} program */
   dependsOnPlace(program) {
     return this.needsWholePlayer(program) || program.reads().some(({ from }) => from === 'names');
@@ -174,7 +168,7 @@ export class Stage {
     try {
       let fault = '';
       if (kind === 'names') fault = this.#setName(name, value);
-      else this.#engine.state.set(kind, name, KINDS[kind].read(value));
+      else this.#engine.state.setTyped(kind, name, value);
       return last === variable ? fault : _('A later row also sets %s, and replaces this.', name);
     } catch (error) {
       if (error instanceof TrigexError) return error.message;
