@@ -76,6 +76,14 @@ typedef struct tx_report {
      * and a drawing is described, with a line for each block that tx_translate() can take. */
     const char *words;
     bool is_drawing; /* a call-out that is neither heard nor read; see floor.h */
+
+    const char *folder; /* of an effect's trigger, as in "Raids / Floor 1" */
+
+    /* The trigger to credit for an effect. It is `trigger`, unless that is a relay, which only
+     * passes on words that another sent. */
+    const tx_part *origin;
+    const char *origin_folder;
+    uint32_t origin_pack;
 } tx_report;
 
 /* It may use the state, run programs on tx_simulator_vm(), and act as a trigger would (see below).
@@ -262,7 +270,10 @@ TX_API tx_status tx_simulator_watch(tx_simulator *simulator, const tx_part *trig
 
 /* Gives a TX_REPORT_REFUSAL for each kind of thing that has stopped a watched trigger, as it first
  * happened: "disabled", "filter", "refire", "condition" or "action-condition", with the event. If
- * its regex never matched the kind is "no-match", and the event is the one that came nearest. */
+ * its regex never matched the kind is "no-match", and the event is the one that came nearest.
+ *
+ * Then, for each trigger that could have fired it or sent its message, comes a "sender" and the
+ * same answer for that one, where the kind may also be "error". Their `trigger` is the sender. */
 TX_API tx_status tx_simulator_why(tx_simulator *simulator, const tx_part *trigger,
                                   tx_report_fn *report, void *user);
 

@@ -89,7 +89,7 @@ typedef enum tx_row_change {
 typedef struct tx_row {
     tx_report report;    /* without `context` and `player`; an error's message is its `text` */
     double clock;        /* its time on the log's own clock, for tx_format_clock() */
-    const char *trigger; /* the trigger's name, or "" */
+    const char *trigger; /* the name of its origin or else its trigger, or "" */
 
     /* With "all", the names of those who get this row, and whether that is the whole party. */
     const char *const *players;

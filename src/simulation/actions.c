@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "simulation/simulator.h"
+#include "simulation/chain.h"
 #include "syntax/arguments.h"
 
 enum { REPEAT_COOLDOWN_MS = 500 };
@@ -53,6 +53,7 @@ static bool fire_trigger(tx_simulator *sim, const tx_action *action, tx_live_tri
         return false;
     if (action->zone_is_id && tx_trim(event.zone).length > 0)
         event.zone_id = event.zone;
+    event.sender = tx_origin_of_event(sim, &event);
     tx_test_trigger(sim, trigger, &event);
     return true;
 }

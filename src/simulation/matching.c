@@ -160,6 +160,7 @@ static bool set_up_firing(tx_simulator *sim, tx_firing *firing, const tx_event *
     tx_state *env = tx_env_of(sim, firing->trigger->folder);
     firing->log_line = event->log_line;
     firing->force = event->force;
+    firing->sender = event->sender;
     tx_state_set_base(context, env);
     tx_set_time(context, TX_TIME_FIRED, sim->origin + sim->now);
     return env &&

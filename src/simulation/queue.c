@@ -1,6 +1,6 @@
 /* What waits: entries and events for their time, and firings for a mutex. An entry keeps its firing
  * and its loops alive. */
-#include "simulation/simulator.h"
+#include "simulation/chain.h"
 
 /* ---- Firings and loops ---- */
 
@@ -168,6 +168,7 @@ bool tx_queue_event(tx_simulator *sim, tx_live_trigger *sender, const tx_event *
 bool tx_send_message(tx_simulator *sim, tx_source source, tx_str text, tx_str zone)
 {
     tx_event event = {source, text, zone, .log_line = sim->firing->log_line};
+    event.sender = tx_origin_of_event(sim, &event);
     return tx_queue_event(sim, sim->trigger, &event);
 }
 

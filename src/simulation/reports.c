@@ -1,15 +1,11 @@
-/* Telling the host: effects, the trace, and why a trigger stayed silent. */
-#include <stdarg.h>
-#include <stdio.h>
-
+/* Telling the host: effects and the trace. */
 #include "base/utf8.h"
-#include "regex/pattern.h"
-#include "simulation/simulator.h"
+#include "simulation/chain.h"
 #include "state/stores.h"
 
-enum { MESSAGE_SIZE = 1024, LONGEST_CHANGE = 400, LONGEST_NEAR_PATTERN = 4096 };
+enum { LONGEST_CHANGE = 400 };
 
-static tx_report completed(const tx_simulator *sim, tx_report report)
+tx_report tx_completed_report(const tx_simulator *sim, tx_report report)
 {
     const tx_pull *pull = tx_world_pull(sim->world);
     report.time = sim->now;
@@ -36,9 +32,29 @@ static tx_report completed(const tx_simulator *sim, tx_report report)
     return report;
 }
 
+/* An error stays with the trigger that has to be mended. */
+static void credit(const tx_simulator *sim, tx_report *report,
+                   char folders[2][TX_LONGEST_FOLDER_PATH])
+{
+    const tx_trigger *trigger = (const tx_trigger *)report->trigger;
+    tx_origin origin = {trigger, .pack = report->pack};
+    if (sim->firing && !report->error && report->part->kind == TX_PART_ACTION)
+        origin = tx_origin_of(sim, (const tx_action *)report->part);
+    tx_folder_path(trigger->folder, folders[0], sizeof folders[0]);
+    if (origin.trigger != trigger)
+        tx_folder_path(origin.trigger->folder, folders[1], sizeof folders[1]);
+    report->folder = folders[0];
+    report->origin = &origin.trigger->element.part;
+    report->origin_pack = origin.pack;
+    report->origin_folder = folders[origin.trigger != trigger];
+}
+
 void tx_sim_report(tx_simulator *sim, tx_report report)
 {
-    report = completed(sim, report);
+    char folders[2][TX_LONGEST_FOLDER_PATH];
+    report = tx_completed_report(sim, report);
+    if (report.type == TX_REPORT_EFFECT && report.trigger)
+        credit(sim, &report, folders);
     if (sim->report)
         sim->report(sim->user, &report);
 }
@@ -60,7 +76,7 @@ void tx_sim_count_firing(tx_simulator *sim)
 {
     sim->trigger->run.fire_count++;
     if (sim->count_firing) {
-        tx_report report = completed(sim, (tx_report){.type = TX_REPORT_MATCH});
+        tx_report report = tx_completed_report(sim, (tx_report){.type = TX_REPORT_MATCH});
         sim->count_firing(sim->user, &report);
     }
 }
@@ -94,6 +110,8 @@ void tx_sim_report_error(tx_simulator *sim, const tx_part *part)
         const tx_part *owner = owner_of(field, &sim->trigger->model->element.part);
         part = owner ? owner : part;
     }
+    if (sim->trigger && sim->trigger->watch)
+        tx_sim_refuse(sim, TX_REFUSED_ERROR, part, NULL, "it failed: %s", error.message);
     tx_sim_report(sim, (tx_report){.kind = "error",
                                    .part = part,
                                    .attribute = field ? &field->attribute : NULL,
@@ -157,200 +175,4 @@ void tx_sim_trace_change(tx_simulator *sim, tx_store store, const char *name)
                                    .name = full_name,
                                    .text = exists ? tx_builder_finish(&out).data : NULL,
                                    .part = &tx_action_of(sim->running)->element.part});
-}
-
-/* ---- Refusals ---- */
-
-static const char *const refusal_names[] = {"disabled",  "filter",           "refire",
-                                            "condition", "action-condition", "no-match"};
-
-typedef struct kept_refusal {
-    tx_report report; /* without its texts; all zero until there is one */
-    char text[MESSAGE_SIZE], event[MESSAGE_SIZE];
-} kept_refusal;
-
-/* The nearest line is the one that matches the longest start of the regex. */
-struct tx_watch {
-    kept_refusal refusals[TX_COUNT(refusal_names)];
-    bool has_matched;
-    size_t reached; /* bytes of the pattern that some line has matched */
-    size_t next;    /* and of the next longer start, which `longer` is; 0 before the first */
-    tx_regex *longer;
-};
-
-bool tx_sim_refuse(tx_simulator *sim, tx_refusal refusal, const tx_part *part,
-                   const tx_event *event, const char *format, ...)
-{
-    if (!tx_sim_explains(sim))
-        return false;
-    char long_text[MESSAGE_SIZE + TX_UTF8_MAX], text[MESSAGE_SIZE];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(long_text, sizeof long_text, format, args);
-    va_end(args);
-    tx_copy_cut(text, sizeof text, tx_str_of(long_text));
-    tx_report report = {.type = TX_REPORT_REFUSAL,
-                        .kind = refusal_names[refusal],
-                        .text = text,
-                        .part = part,
-                        .event = event ? event->text.data : NULL,
-                        .log_line = event ? event->log_line : 0};
-    kept_refusal *kept = sim->trigger->watch ? &sim->trigger->watch->refusals[refusal] : NULL;
-    if (kept && (!kept->report.kind || refusal == TX_REFUSED_NO_MATCH)) {
-        kept->report = completed(sim, report);
-        tx_copy_cut(kept->text, sizeof kept->text, tx_str_of(text));
-        tx_copy_cut(kept->event, sizeof kept->event, tx_str_given(kept->report.event, TX_STRLEN));
-    }
-    if (sim->traces && refusal != TX_REFUSED_NO_MATCH)
-        tx_sim_report(sim, report);
-    return false;
-}
-
-/* The first place after `from` where the pattern can be cut between two items; 0 if there is none.
- * Nothing is cut after a bar, as the start would then match everything. */
-static size_t next_cut(tx_str pattern, size_t from)
-{
-    tx_pattern_scanner scanner = {.pattern = pattern};
-    for (;;) {
-        size_t at = scanner.at;
-        bool is_outside = scanner.depth == 0 && scanner.class_depth == 0;
-        tx_pattern_token token = tx_next_pattern_token(&scanner);
-        if (token.kind == TX_PATTERN_END || (is_outside && token.text.data[0] == '|'))
-            return 0;
-        if (at > from && is_outside && token.kind != TX_PATTERN_QUANTIFIER)
-            return at;
-    }
-}
-
-/* A start such as ^.{15} fits every line, and so tells nothing. */
-static bool has_literal(tx_simulator *sim, tx_str start)
-{
-    enum { SHORTEST_LITERAL = 3 };
-    tx_arena arena;
-    tx_arena_init(&arena, &sim->allocator, NULL, 0);
-    tx_literals *needed = NULL;
-    bool is_found = tx_find_literals(&arena, start, SHORTEST_LITERAL, &needed) && needed;
-    tx_arena_free(&arena);
-    return is_found;
-}
-
-static void lengthen(tx_simulator *sim, tx_watch *watch, tx_str pattern)
-{
-    tx_regex_free(watch->longer);
-    watch->longer = NULL;
-    while (!watch->longer && (watch->next = next_cut(pattern, watch->next)) != 0) {
-        tx_regex *start = tx_regex_new(sim->engine, pattern.data, watch->next, NULL);
-        if (start &&
-            (watch->reached > 0 || has_literal(sim, tx_str_slice(pattern, 0, watch->next))))
-            watch->longer = start;
-        else
-            tx_regex_free(start);
-    }
-}
-
-void tx_sim_watch_event(tx_simulator *sim, const tx_event *event, bool matched)
-{
-    tx_watch *watch = sim->trigger->watch;
-    tx_str pattern = sim->trigger->model->pattern;
-    size_t before = watch->reached;
-    watch->has_matched |= matched;
-    for (bool goes_on = !watch->has_matched; goes_on && watch->longer;) {
-        if (tx_regex_match(watch->longer, event->text.data, event->text.length, NULL, &goes_on,
-                           NULL) != TX_OK) {
-            tx_regex_free(watch->longer);
-            watch->longer = NULL;
-        } else if (goes_on) {
-            watch->reached = watch->next;
-            lengthen(sim, watch, pattern);
-        }
-    }
-    if (watch->reached > before)
-        tx_sim_refuse(sim, TX_REFUSED_NO_MATCH, NULL, event,
-                      "no line matched its regex; the nearest fits '%.*s' but not then '%s'",
-                      (int)watch->reached, pattern.data, pattern.data + watch->reached);
-}
-
-size_t tx_simulator_fire_count(const tx_simulator *sim, const tx_part *part)
-{
-    const tx_live_trigger *trigger = tx_live_trigger_of(sim, part);
-    return trigger ? trigger->run.fire_count : 0;
-}
-
-static void free_watch(tx_simulator *sim, tx_live_trigger *trigger)
-{
-    if (trigger->watch) {
-        tx_regex_free(trigger->watch->longer);
-        tx_free(&sim->allocator, trigger->watch, sizeof *trigger->watch);
-    }
-}
-
-void tx_sim_stop_watching(tx_simulator *sim, const tx_loaded_pack *pack)
-{
-    for (tx_live_trigger **link = &sim->watched, *trigger; (trigger = *link);) {
-        if (pack && trigger->pack != pack) {
-            link = &trigger->next_watched;
-            continue;
-        }
-        free_watch(sim, trigger);
-        trigger->watch = NULL;
-        *link = trigger->next_watched;
-    }
-}
-
-tx_status tx_simulator_watch(tx_simulator *sim, const tx_part *part)
-{
-    tx_live_trigger *trigger = tx_live_trigger_of(sim, part);
-    if (!trigger || sim->trigger)
-        return trigger ? TX_ERROR_BUSY : TX_ERROR_USAGE;
-    tx_watch *watch = tx_alloc_zeroed(&sim->allocator, sizeof *watch);
-    if (!watch)
-        return TX_ERROR_MEMORY;
-    if (!trigger->watch) {
-        trigger->next_watched = sim->watched;
-        sim->watched = trigger;
-    }
-    free_watch(sim, trigger);
-    trigger->watch = watch;
-    if (trigger->regex && trigger->model->pattern.length <= LONGEST_NEAR_PATTERN)
-        lengthen(sim, watch, trigger->model->pattern);
-    return TX_OK;
-}
-
-/* NULL if some line has come near. */
-static const char *why_nothing_matched(const tx_live_trigger *trigger)
-{
-    if (trigger->model->source == TX_SOURCE_NONE)
-        return N_("it has no source, and no other trigger fired it");
-    if (trigger->model->pattern.length == 0)
-        return N_("it has no regex, and no other trigger fired it");
-    if (!trigger->regex)
-        return N_("its regex is invalid");
-    return trigger->watch->reached ? NULL : N_("no line matched its regex, or came near");
-}
-
-tx_status tx_simulator_why(tx_simulator *sim, const tx_part *part, tx_report_fn *report, void *user)
-{
-    const tx_live_trigger *trigger = tx_live_trigger_of(sim, part);
-    if (!trigger || !trigger->watch || !report)
-        return TX_ERROR_USAGE;
-    const tx_watch *watch = trigger->watch;
-    tx_report plain = {
-        .type = TX_REPORT_REFUSAL, .pack = trigger->pack->number, .trigger = part, .part = part};
-    for (tx_refusal i = 0; i < TX_COUNT(refusal_names); i++) {
-        tx_report refusal = watch->refusals[i].report;
-        refusal.text = watch->refusals[i].text;
-        refusal.event = watch->refusals[i].event;
-        refusal.context = NULL;
-        plain.kind = refusal_names[i];
-        plain.text = watch->has_matched ? NULL
-                     : i == TX_REFUSED_DISABLED && !trigger->run.rank
-                         ? N_("it or its folder is disabled")
-                     : i == TX_REFUSED_NO_MATCH ? why_nothing_matched(trigger)
-                                                : NULL;
-        if (plain.text)
-            report(user, &plain);
-        else if (refusal.kind && !(i == TX_REFUSED_NO_MATCH && watch->has_matched))
-            report(user, &refusal);
-    }
-    return TX_OK;
 }

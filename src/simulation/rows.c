@@ -30,9 +30,10 @@ static tx_row *append(tx_timeline *t, tx_rows *rows, const tx_row *from)
     rows->items = items;
     tx_row *row = &items[rows->count++];
     *row = *from;
-    const char **texts[] = {&row->trigger,     &row->report.kind,  &row->report.name,
-                            &row->report.text, &row->report.event, &row->report.player,
-                            &row->report.words};
+    const char **texts[] = {
+        &row->trigger,      &row->report.kind,   &row->report.name,          &row->report.text,
+        &row->report.event, &row->report.folder, &row->report.origin_folder, &row->report.player,
+        &row->report.words};
     for (size_t i = 0; i < TX_COUNT(texts); i++)
         *texts[i] = tx_timeline_text(t, &rows->arena, *texts[i]);
     if (from->report.error)
@@ -125,9 +126,10 @@ static void report_removed(tx_timeline *t, double before)
 void tx_add_row(tx_timeline *t, const tx_report *report)
 {
     const tx_timeline_summary *summary = &t->summary;
+    const tx_part *credited = report->origin ? report->origin : report->trigger;
     tx_row row = {.report = *report,
                   .clock = t->lead->origin + report->time + t->utc_offset,
-                  .trigger = report->trigger ? report->trigger->name : "",
+                  .trigger = credited ? credited->name : "",
                   .index =
                       (uint32_t)(summary->call_outs + summary->errors + summary->other_effects)};
     row.report.text = report->error ? report->error->message : report->text;

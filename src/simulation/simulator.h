@@ -104,6 +104,14 @@ struct tx_loaded_pack {
     uint32_t *queued;    /* how many entries each action has in the queue */
 };
 
+/* The trigger whose words an event carries. It is good only while the packs are of that generation,
+ * so all zero is none. */
+typedef struct tx_origin {
+    const tx_trigger *trigger;
+    uint32_t pack;
+    uint64_t generation;
+} tx_origin;
+
 typedef struct tx_event {
     tx_source source;
     tx_str text, zone; /* each ends in a NUL */
@@ -112,6 +120,7 @@ typedef struct tx_event {
     unsigned force;
     uint32_t log_line;
     tx_live_trigger *target; /* the only one that it is for, if the host fired that */
+    tx_origin sender;
 } tx_event;
 
 enum { TX_HISTORY_LENGTH = 4096 };
@@ -120,7 +129,8 @@ typedef struct tx_firing {
     struct tx_firing *next_spare;
     tx_live_trigger *trigger;
     tx_state *context;
-    size_t holders; /* its entries, and whoever is starting it */
+    tx_origin sender; /* of its event */
+    size_t holders;   /* its entries, and whoever is starting it */
     uint32_t serial, log_line;
     unsigned force;
     int32_t counter;        /* _i outside any loop */
@@ -400,7 +410,8 @@ bool tx_sim_passes(tx_simulator *sim, const tx_condition *condition, tx_str *rea
 
 /* ---- reports.c ---- */
 
-/* Fills in the time, the trigger and the firing, and tells the host. */
+/* Both fill in the time, the trigger and the firing, and the second tells the host. */
+tx_report tx_completed_report(const tx_simulator *sim, tx_report report);
 void tx_sim_report(tx_simulator *sim, tx_report report);
 
 /* The verb of an effect, or NULL if it is no call-out. */
@@ -411,6 +422,11 @@ void tx_sim_count_firing(tx_simulator *sim);
 
 /* Reports sim->error as an effect of that part. */
 void tx_sim_report_error(tx_simulator *sim, const tx_part *part);
+
+void tx_sim_trace_match(tx_simulator *sim);
+void tx_sim_trace_change(tx_simulator *sim, tx_store store, const char *name);
+
+/* ---- why.c ---- */
 
 /* Whether anyone wants to hear why the current trigger is refused. */
 static inline bool tx_sim_explains(const tx_simulator *sim)
@@ -424,6 +440,7 @@ typedef enum tx_refusal {
     TX_REFUSED_REFIRE,
     TX_REFUSED_CONDITION,
     TX_REFUSED_ACTION,
+    TX_REFUSED_ERROR, /* this and the next are no steps of a trace */
     TX_REFUSED_NO_MATCH
 } tx_refusal;
 
@@ -432,11 +449,11 @@ typedef enum tx_refusal {
 bool tx_sim_refuse(tx_simulator *sim, tx_refusal refusal, const tx_part *part,
                    const tx_event *event, const char *format, ...) TX_PRINTF(5);
 
-void tx_sim_trace_match(tx_simulator *sim);
-void tx_sim_trace_change(tx_simulator *sim, tx_store store, const char *name);
-
 /* Lets a watched trigger see an event of its source. */
 void tx_sim_watch_event(tx_simulator *sim, const tx_event *event, bool matched);
+
+/* Forgets what the watched triggers have met so far. */
+void tx_sim_watch_afresh(tx_simulator *sim);
 
 /* Stops watching the triggers of a pack, or with NULL all of them. */
 void tx_sim_stop_watching(tx_simulator *sim, const tx_loaded_pack *pack);

@@ -125,6 +125,8 @@ static void note_line(tx_timeline *t, const tx_line *line)
         summary->utc_offset = t->utc_offset;
     }
     summary->length = t->lead->now;
+    if (line->type < TX_LINE_TYPES)
+        t->has_type[line->type] = true;
     const tx_pull *pull = tx_world_pull(t->lead->world);
     if (pull)
         note_pull(t, pull, tx_world_changes(t->lead->world));
@@ -204,8 +206,7 @@ static void hear_pull(tx_timeline *t, const tx_report *report)
         t->summary.is_over |= t->plan.pull != 0;
     } else if (t->plan.pull != 0) {
         lead->traces = t->traces;
-        for (const tx_live_trigger *each = lead->watched; each; each = each->next_watched)
-            tx_timeline_check(t, tx_simulator_watch(lead, &each->model->element.part));
+        tx_sim_watch_afresh(lead);
     }
 }
 
@@ -354,6 +355,7 @@ static void forget_run(tx_timeline *t)
     size_t of_log = offsetof(tx_timeline_summary, position);
     memset((char *)&t->summary + of_log, 0, sizeof t->summary - of_log);
     t->lines = 0;
+    t->has_stand_in = false;
     t->next_tick = 0;
 }
 
@@ -478,7 +480,8 @@ static void conclude(tx_timeline *t)
 {
     tx_settle_rows(t, INFINITY);
     note_missing_zone(t);
-    tx_note_seats(t->lead);
+    if (!t->has_stand_in || t->lead->shared->given_seats.count > 0) /* its names are its seats */
+        tx_note_seats(t->lead);
     if (t->is_for_all && !t->party.is_known)
         t->summary.lone_player = t->party.members[0].name;
     t->summary.is_over = true;
@@ -541,7 +544,7 @@ static bool goes_on(const tx_timeline *t)
 static void play_stand_in(tx_timeline *t)
 {
     tx_line line;
-    t->lead->any_zone = true;
+    t->has_stand_in = t->lead->any_zone = true;
     for (size_t i = 0; goes_on(t) && tx_read_stand_in_line(i, TX_DEFAULT_DATE_MS, true, &line); i++)
         play(t, &line);
 }
@@ -557,10 +560,30 @@ static void fire_on(tx_timeline *t, tx_simulator *sim)
                              : tx_simulator_run_until_idle(sim, NULL));
 }
 
+/* A pack's test may take its values from a chat command, which firing does not give it. */
+static void note_captures(tx_timeline *t)
+{
+    const tx_live_trigger *trigger = tx_live_trigger_of(t->lead, t->plan.fire);
+    const tx_regex *regex =
+        trigger && trigger->regex ? trigger->pack->fields[trigger->regex->index].regex : NULL;
+    tx_item item;
+    if (tx_regex_group_count(regex) > 1 &&
+        !tx_get(t->lead->state, TX_CAPTURES, tx_regex_group_name(regex, 1), 1, 1, &item))
+        tx_sim_report(t->lead,
+                      (tx_report){.type = TX_REPORT_NOTE,
+                                  .pack = trigger->pack->number,
+                                  .kind = "no-captures",
+                                  .text = N_("a trigger that is fired has matched no line, so its "
+                                             "captures are missing; give them as NAME=VALUE"),
+                                  .trigger = t->plan.fire,
+                                  .part = t->plan.fire});
+}
+
 static void fire(tx_timeline *t)
 {
     if (t->lines == 0)
         play_stand_in(t);
+    note_captures(t);
     fire_on(t, t->lead);
     for (size_t i = 0; i < TX_PARTY_SIZE; i++)
         fire_on(t, t->party.members[i].sim);
@@ -571,6 +594,8 @@ static void finish(tx_timeline *t)
     bool any_zone = t->lead->any_zone;
     if (t->plan.fire)
         fire(t);
+    else if (t->lines > 0 && !t->summary.is_over)
+        tx_note_missing_lines(t);
     note_players(t, &(tx_timeline_pull){0});
     conclude(t);
     t->lead->any_zone = any_zone;

@@ -66,6 +66,13 @@ void tx_settle_rows(tx_timeline *t, double time);
 void tx_clear_rows(tx_rows *rows);
 void tx_free_rows(tx_rows *rows);
 
+/* ---- missing_lines.c ---- */
+
+enum { TX_LINE_TYPES = 512 };
+
+/* Gives a "missing-lines" note for each pack that needs one, once the whole log has been played. */
+void tx_note_missing_lines(tx_timeline *t);
+
 /* ---- timeline.c ---- */
 
 /* A point in the log from which a run can go on. */
@@ -92,6 +99,7 @@ struct tx_timeline {
     tx_timeline_player *players;
     size_t pull_capacity, player_capacity;
     tx_map known_players; /* a set of IDs */
+    bool has_type[TX_LINE_TYPES];
 
     /* kept[n] is the latest state in which n pulls had begun. They all are of one player and one
      * value of TX_SIMULATOR_ANY_ZONE. */
@@ -102,7 +110,7 @@ struct tx_timeline {
 
     /* This run. */
     tx_timeline_plan plan; /* without its player */
-    bool is_for_all, traces;
+    bool is_for_all, traces, has_stand_in;
     tx_log *log;
     size_t lines;
     double utc_offset, next_tick, last_kept;

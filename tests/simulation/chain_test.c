@@ -201,6 +201,127 @@ static void the_command_fires_a_trigger(void **state)
     assert_fails(run_trigex("simulate", pack, "--fire", ID, "--pull", "1"), 2, "whole log");
 }
 
+static const char *simulate(const char *log, const char *pack, const char *option,
+                            const char *value)
+{
+    return run_trigex("simulate", scratch_file("chain.log", log, SIZE_MAX),
+                      scratch_file("chain.xml", pack, SIZE_MAX), option, value)
+        ->out;
+}
+
+#define SEND_IF(text, left) \
+    "<Action ActionType='LogMessage' LogProcess='true' LogMessageText='" text "'>" \
+    "<Condition Enabled='true'><ConditionSingle Enabled='true' ExpressionL='" left \
+    "' ExpressionR='2' ConditionType='StringEqualCase'/></Condition></Action>"
+#define FIRE(id) \
+    "<Action ActionType='Trigger' TriggerOp='FireTrigger' TriggerForce='true' TriggerId='" id "'/>"
+
+static const char links[] =
+    PACK(ON("Start", "::go", SEND_IF("other", "unrelated") SEND_IF("step:${_me.X}", "${v:phase}"))
+             ON("Middle", "^step:(.*)", FIRE(ID))
+                 TRIGGER("Called", "Enabled='true' Id='" ID "'", SEND("safe:N") SEND("step:again"))
+                     ON("Hear", "^safe:(.)", SAY("$1")) ON("Stranger", "::go", SEND("stop:${v:x}"))
+                         ON("Broken", "::go", SEND("safe:${n: 1 +}")));
+
+static void why_follows_the_chain_to_what_stopped_it(void **state)
+{
+    (void)state;
+    const char *why = simulate(ECHO("go"), links, "--why", "Hear");
+    assert_contains(why, "'Hear' waits for 'Called', which did not fire\n");
+    assert_contains(why, "'Called' waits for 'Middle', which did not fire\n");
+    assert_contains(why, "'Middle' waits for 'Start', which fired\n");
+    assert_contains(why, "the condition of action 2 (LogMessage) was false: ${v:phase}");
+    assert_contains(why, "'Hear' waits for 'Broken', which fired\n");
+    assert_contains(why, "it failed: ");
+    assert_lacks(why, "unrelated");
+    assert_lacks(why, "Stranger");
+    assert_lacks(simulate(ECHO("go"), links, "--why", "Start"), "waits for");
+}
+
+static void a_removed_pack_is_no_longer_a_sender(void **state)
+{
+    (void)state;
+    static const char other[] = PACK(ON("Far", "^far", SEND("say:late")));
+    open_run(PACK(ON("Relay", "^say:(.+)", WAIT("100") SAY("$1")) ON("Late", "^say:late", "")),
+             record_report);
+    tx_pack *pack = tx_pack_read(run.engine, other, sizeof other - 1, NULL, NULL, NULL);
+    const tx_part *late = find(TX_PART_TRIGGER, "Late");
+    assert_int_equal(tx_simulator_add_pack(run.simulator, pack, NULL), TX_OK);
+    assert_int_equal(send("far"), TX_OK);
+    assert_int_equal(tx_simulator_watch(run.simulator, late), TX_OK);
+    assert_int_equal(tx_simulator_replace_pack(run.simulator, pack, NULL, NULL), TX_OK);
+    tx_pack_free(pack);
+    assert_int_equal(tx_simulator_run_until_idle(run.simulator, NULL), TX_OK);
+    assert_int_equal(tx_simulator_why(run.simulator, late, record_report, &run), TX_OK);
+    assert_contains(heard(), "100 Relay tts late\n");
+    assert_lacks(heard(), "waits for");
+}
+
+static const char relays[] = PACK(
+    TRIGGER("Cleave", "Enabled='true' RegularExpression='::go' Id='" ID "'",
+            SEND("pass:say:Behind") SEND("side:N") SEND("name:Ann") SEND("beep:440")
+                SEND("[20:00:00.000] X AAA:1:Imitated"))
+        ON("Pass", "^pass:(?&lt;text>.+)", SEND("${text}")) ON("Voice", "^say:([^:]*)", SAY("$1"))
+            ON("Beep", "^beep:([^:]*)", "<Action SystemBeepFreqExpression='${1} ?? 99'/>")
+                ON("Side", "^side:(.)", SAY("$1")) ON("Name", "^name:(.+)", SAY("On $1"))
+                    ON("Line", " AAA:1:(.+)", SAY("$1")));
+
+static void words_that_are_passed_on_are_their_senders(void **state)
+{
+    (void)state;
+    const char *rows = simulate(ECHO("go"), relays, NULL, NULL);
+    assert_contains(rows, "Cleave                        says    Behind\n");
+    assert_contains(rows, "Cleave                        beeps   440");
+    assert_contains(rows, "Side                          says    N\n");
+    assert_contains(rows, "Name                          says    On Ann\n");
+    assert_contains(rows, "Line                          says    Imitated\n");
+    const char *json = simulate(ECHO("go"), relays, "--json", NULL);
+    assert_contains(json, "\"trigger\":\"Voice\",\"kind\":\"tts\",\"text\":\"Behind\"");
+    assert_contains(json, "\"folder\":\"Raid / P1\",\"id\":\"\",\"origin\":{\"trigger\":\"Cleave\","
+                          "\"folder\":\"Raid / P1\",\"id\":\"" ID "\"}");
+}
+
+static const char needy[] = FOLDERS(
+    FOLDER("P1", "Enabled='true'",
+           ON("Chat", " 00:0038::never",
+              "") ON("Cast", "^.{15}\\S+ 14:", "") ON("Hit", "^.{15}\\S+ 1[56]:", "")
+               ON("Pose", "^.{15}\\S+ AAA:203:1", "") ON("Message", "^step 17:", "") TRIGGER(
+                   "Extra", "Enabled='true' Source='FFXIVNetwork' RegularExpression='^263\\|'", ""))
+        FOLDER("P2", "Enabled='true' ZoneFilterEnabled='true' ZoneFilterRegularExpression='Far'",
+               ON("Tether", "^.{15}\\S+ 23:", "")));
+
+static void a_type_of_line_that_the_log_lacks_is_noted(void **state)
+{
+    (void)state;
+    static const char support[] =
+        PACK(ON("203", "^(.{14}) \\S+ 111:(.+)", SEND("$1 _Pose AAA:203:$2"))
+                 ON("204", "^(.{14}) \\S+ 112:(.+)", SEND("$1 _Other AAA:204:$2")));
+    const command_result *result = run_trigex_on(ECHO("go"), SIZE_MAX, "simulate", "-",
+                                                 scratch_file("needy.xml", needy, SIZE_MAX),
+                                                 scratch_file("support.xml", support, SIZE_MAX));
+    assert_fails(result, 0,
+                 "altogether: 20 (0x14), 21 (0x15), 22 (0x16), 263 (0x107), 273 (0x111)\n");
+    assert_lacks(result->err, "274");
+}
+
+static void a_fired_trigger_takes_its_captures_from_the_command(void **state)
+{
+    (void)state;
+    const char *pack = scratch_file("links.xml", links, SIZE_MAX);
+    assert_contains(run_trigex("simulate", pack, "--fire", "Hear")->err, "captures are missing");
+    const command_result *given = run_trigex("simulate", pack, "--fire", "Hear", "1=West");
+    assert_contains(given->out, "says    West\n");
+    assert_string_equal(given->err, "");
+}
+
+static void the_whole_party_hears_standard_input(void **state)
+{
+    (void)state;
+    assert_contains(
+        run_shell("trigex simulate - examples/pack.xml --me all <examples/fight.log")->out,
+        "First bomb  → Beta Healer\n");
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -211,7 +332,13 @@ int main(void)
         TEST(a_callback_that_sends_for_ever_is_refused),
         TEST(a_run_goes_on_until_it_is_idle),
         TEST(a_timeline_fires_without_a_log),
+        TEST(a_removed_pack_is_no_longer_a_sender),
         cmocka_unit_test(the_command_fires_a_trigger),
+        cmocka_unit_test(a_fired_trigger_takes_its_captures_from_the_command),
+        cmocka_unit_test(the_whole_party_hears_standard_input),
+        cmocka_unit_test(why_follows_the_chain_to_what_stopped_it),
+        cmocka_unit_test(words_that_are_passed_on_are_their_senders),
+        cmocka_unit_test(a_type_of_line_that_the_log_lacks_is_noted),
     };
     return cmocka_run_group_tests_name("chain", tests, NULL, NULL);
 }

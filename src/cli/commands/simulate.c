@@ -71,7 +71,7 @@ static bool is_wanted(const session *s, const tx_report *report)
 {
     bool is_watched = s->watched_count == 0;
     for (size_t i = 0; i < s->watched_count; i++)
-        is_watched |= s->watched[i] == report->trigger;
+        is_watched |= s->watched[i] == report->trigger || s->watched[i] == report->origin;
     return is_watched;
 }
 

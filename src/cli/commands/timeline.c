@@ -51,6 +51,15 @@ static const char *text_of(const tx_report *report)
                                            : report->text;
 }
 
+static void put_origin(json_t *object, const tx_report *report)
+{
+    json_t *origin = must_have(json_object());
+    put_text(origin, "trigger", report->origin->name);
+    put_text(origin, "folder", report->origin_folder);
+    put_text(origin, "id", report->origin->id);
+    json_object_set_new(object, "origin", origin);
+}
+
 void print_report_as_json(const timeline_printer *p, const tx_report *report)
 {
     json_t *object = must_have(json_object());
@@ -65,6 +74,10 @@ void print_report_as_json(const timeline_printer *p, const tx_report *report)
         put_number(object, "pull", report->pull);
         put_number(object, "pull_t", report->pull_time);
     }
+    put_text(object, "folder", report->folder);
+    put_text(object, "id", report->trigger ? report->trigger->id : NULL);
+    if (report->origin && report->origin != report->trigger)
+        put_origin(object, report);
     put_text(object, "file", p->pack_paths[report->pack]);
     put_number(object, "line", (double)line_of(report));
     put_number(object, "log_line", report->log_line);
@@ -280,7 +293,7 @@ void print_refusal(void *user, const tx_report *report)
 {
     const timeline_printer *p = user;
     char *place = place_of_report(p, report);
-    fputs("  ", stdout);
+    fputs(strcmp(report->kind, "sender") == 0 ? "" : "  ", stdout);
     terminal_styled(stdout, STYLE_FAINT, place);
     fputs(": ", stdout);
     terminal_puts(stdout, translated(report->text));
@@ -332,7 +345,9 @@ static bool expect_line(tx_timeline *timeline, const text_line *line)
     json_t *effect = json_loadb(line->text, line->length, 0, NULL);
     const json_t *time = json_object_get(effect, "t");
     bool is_trace = json_object_get(effect, "trace");
-    const char *trigger = text_at(effect, "trigger"), *kind = text_at(effect, "kind");
+    const json_t *origin = json_object_get(effect, "origin");
+    const char *trigger = text_at(origin ? origin : effect, "trigger"),
+               *kind = text_at(effect, "kind");
     const char *text = text_at(effect, json_object_get(effect, "message") ? "message" : "text");
     bool is_report = json_is_number(time) && trigger && (kind || is_trace);
     if (is_report && !is_trace &&
