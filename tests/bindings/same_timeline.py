@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """same_timeline.py TRIGEX CASES.jsonl... -- HOST...: checks a host against the command.
 
-The host reads lines that each have the paths of a pack and a log, with a tab between. For each it
-prints one line of JSON: a list of the timeline's effects, as [t, trigger, kind, name, text].
+The host reads lines that each have the paths of a pack and a log, the player and the seats, with
+tabs between; the last two may be empty. For each it prints one line of JSON: a list of the
+timeline's effects, as [t, trigger, kind, name, text].
 """
 
 import json
@@ -15,22 +16,29 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+OPTIONS = ["--me", "--seats"]
 
-def write_case(folder: Path, source: Path, case: dict[str, Any]) -> tuple[Path, Path]:
+
+def write_case(folder: Path, source: Path, case: dict[str, Any]) -> list[str]:
     """A `pack_file` is named from the folder above that of the cases."""
     pack, log = (folder / f"{source.stem}-{case['id']}.{end}" for end in ("xml", "log"))
     log.write_bytes("\n".join([*case["log"], ""]).encode())
     if "pack_file" in case:
-        return source.resolve().parent.parent / case["pack_file"], log
-    pack.write_bytes(case["pack"].encode())
-    return pack, log
+        pack = source.resolve().parent.parent / case["pack_file"]
+    else:
+        pack.write_bytes(case["pack"].encode())
+    given = case.get("args", [])
+    values = (given[given.index(option) + 1] if option in given else "" for option in OPTIONS)
+    return [str(pack), str(log), *values]
 
 
-def play_by_command(trigex: str, files: tuple[Path, Path]) -> list[list[Any]]:
-    command = [trigex, "simulate", "--json", str(files[1]), str(files[0])]
+def play_by_command(trigex: str, case: list[str]) -> list[list[Any]]:
+    pack, log, *values = case
+    options = [f"{option}={value}" for option, value in zip(OPTIONS, values) if value]
+    command = [trigex, "simulate", "--json", log, pack, *options]
     run = subprocess.run(command, capture_output=True, check=False, env={"LANG": "C.UTF-8"})
     if run.returncode not in (0, 1):
-        sys.exit(f"{files[1].stem}: {run.stderr.decode()}")
+        sys.exit(f"{Path(log).stem}: {run.stderr.decode()}")
     return [
         [each["t"], each["trigger"], each["kind"], each.get("name"), each.get("text")]
         for each in map(json.loads, run.stdout.splitlines())
@@ -50,11 +58,11 @@ def main(trigex: str, sources: list[Path], host: list[str]) -> int:
             for line in source.read_bytes().splitlines()
         ]
         expected = list(pool.map(partial(play_by_command, trigex), cases))
-        request = "".join(f"{pack}\t{log}\n" for pack, log in cases).encode()
+        request = "".join("\t".join(case) + "\n" for case in cases).encode()
         played = list(map(json.loads, subprocess.check_output(host, input=request).splitlines()))
     failures = [
-        f"{log.stem}: the command gives {wanted}, and the host {got}"
-        for (_, log), wanted, got in zip(cases, expected, played, strict=True)
+        f"{Path(log).stem}: the command gives {wanted}, and the host {got}"
+        for (_, log, *_), wanted, got in zip(cases, expected, played, strict=True)
         if without_wording(wanted) != without_wording(got)
     ]
     print(*failures, f"{len(cases) - len(failures)} of {len(cases)} timelines agree", sep="\n")

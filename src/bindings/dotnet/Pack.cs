@@ -17,25 +17,33 @@ public sealed unsafe class Pack : IDisposable
     /// <summary>Reads the bytes of an export, or of Triggernometry's configuration file.</summary>
     /// <exception cref="TrigexException">They are no pack. The message has the line.</exception>
     public Pack(Engine engine, byte[] file)
+        : this(engine?.Handle ?? throw new ArgumentNullException(nameof(engine)), file, null)
     {
-        if (engine is null || file is null)
-            throw new ArgumentNullException(engine is null ? nameof(engine) : nameof(file));
-        using var use = new EngineUse(engine.Handle);
+    }
+
+    internal Pack(EngineHandle engine, byte[] file, NativeRepository* repository)
+    {
+        nuint length = (nuint)(file ?? throw new ArgumentNullException(nameof(file))).Length;
+        using var use = new EngineUse(engine);
         NativeError error;
-        handle = Native.tx_pack_read(
-            use.Handle, file, (nuint)file.Length, ConvertCodePage, default, &error);
+        handle = repository == null
+            ? Native.tx_pack_read(engine, file, length, ConvertCodePage, default, &error)
+            : Native.tx_pack_read_repository(
+                repository, file, length, ConvertCodePage, default, &error);
         if (handle.IsInvalid)
-        {
-            string message = error.Message;
-            throw new TrigexException(
-                error.Code, error.Start > 0 ? $"line {error.Start}: {message}" : message);
-        }
+            throw TrigexException.InFile(&error);
+        Repositories = Callback.List<NativeRepository, Repository>(
+            i => Native.tx_pack_repository(handle, i),
+            each => new Repository(each) { Source = (engine, handle, (IntPtr)each) });
         handle.DependOn(use.Handle);
         Parts = ReadParts();
     }
 
     /// <summary>Every folder, trigger, action and condition, in the file's order.</summary>
     public IReadOnlyList<PackPart> Parts { get; }
+
+    /// <summary>Those that a configuration file has enabled. They go after it, in order.</summary>
+    public IReadOnlyList<Repository> Repositories { get; }
 
     /// <summary>Those parts that are triggers, disabled ones too.</summary>
     public IEnumerable<PackPart> Triggers => Parts.Where(part => part.Kind == PartKind.Trigger);
@@ -80,6 +88,14 @@ public sealed unsafe class Pack : IDisposable
 
     internal PackPart? PartAt(NativePart* part) =>
         byAddress.TryGetValue((IntPtr)part, out PackPart found) ? found : null;
+
+    internal static PackPart? PartAt(List<Pack> packs, NativePart* part)
+    {
+        PackPart? found = null;
+        for (int i = 0; found is null && part != null && i < packs.Count; i++)
+            found = packs[i].PartAt(part);
+        return found;
+    }
 
     /// <summary>As .NET writes it. A reader would turn a tab or line break into a space.</summary>
     private static string Escape(string value, char quote) => new StringBuilder(value)
@@ -151,6 +167,22 @@ public sealed unsafe class Pack : IDisposable
             part = next;
         }
         return parts;
+    }
+}
+
+/// <summary>A pack that a player subscribes to.</summary>
+public sealed partial class Repository
+{
+    /// <summary>Where Triggernometry caches it, from the configuration file's folder.</summary>
+    public string Path => $"{Native.TX_REPOSITORY_FOLDER}/{File}";
+
+    internal (EngineHandle Engine, PackHandle Pack, IntPtr Address) Source { get; set; }
+
+    /// <summary>Reads that file, with the player's switches and permissions.</summary>
+    public unsafe Pack Read(byte[] file)
+    {
+        using var lease = new Lease(Source.Pack);
+        return new Pack(Source.Engine, file, (NativeRepository*)Source.Address);
     }
 }
 

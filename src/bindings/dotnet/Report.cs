@@ -18,11 +18,7 @@ public sealed class Report
         if (Text is not null && Type is ReportType.Note or ReportType.Refusal or ReportType.Condition)
             Text = Messages.Translate(Text);
         (Event, Verb, Player) = (report->Event, report->Verb, report->Player);
-        foreach (Pack pack in packs)
-        {
-            Trigger ??= pack.PartAt(report->Trigger);
-            Part ??= pack.PartAt(report->Part);
-        }
+        (Trigger, Part) = (Pack.PartAt(packs, report->Trigger), Pack.PartAt(packs, report->Part));
         NativeAttribute* attribute = report->Attribute;
         Attribute = attribute == null ? null : attribute->Name;
         string source = attribute == null ? "" : attribute->Value;

@@ -66,7 +66,7 @@ public sealed unsafe class Simulator : IDisposable
         set => allowAdditions = SetOption(NativeSimulatorOption.AllowAdditions, value);
     }
 
-    /// <summary>Hears each report at once. It may read the state, but change nothing.</summary>
+    /// <summary>Hears each report at once. It may set variables, send, fire and enable.</summary>
     public Action<Report, Firing>? OnReport { get; set; }
 
     /// <summary>The clock, from the first line on.</summary>
@@ -75,6 +75,10 @@ public sealed unsafe class Simulator : IDisposable
     /// <summary>The <see cref="Time"/> when the next delayed action is due, if any.</summary>
     public TimeSpan? NextDue => World.Use<TimeSpan?>(() =>
         Native.tx_simulator_next_due(handle) is >= 0 and var due ? Report.Span(due) : null);
+
+    /// <summary>The IDs by seat, from MT to D4, or none if no pack has asked for seats.</summary>
+    public IReadOnlyList<uint> Seats =>
+        World.GetPlayers(ids => Native.tx_simulator_seats(handle, ids));
 
     internal SimulatorHandle Handle => handle;
 
@@ -105,13 +109,48 @@ public sealed unsafe class Simulator : IDisposable
         return status;
     });
 
+    /// <summary>Seats 4 or 8 names or IDs, as in "A,B,C,D", in the order MT to D4.</summary>
+    public void SetSeats(string players) =>
+        World.Change(error => Native.tx_simulator_set_seats(handle, Utf8.Name(players), error));
+
+    /// <summary>Finds a trigger or folder by its ID, its name or the end of its path.</summary>
+    /// <exception cref="TrigexException">None fits, or several do.</exception>
+    public PackPart Find(string name, PartKind kind = PartKind.Trigger) => World.Use(() =>
+    {
+        NativeError error;
+        NativePart* part =
+            Native.tx_simulator_find(handle, kind, Utf8.Name(name), null, default, &error);
+        return Pack.PartAt(packs, part) ?? throw TrigexException.From(&error);
+    });
+
+    /// <summary>Offers a message to the triggers of the parsed log, or of the network log.</summary>
+    public IReadOnlyList<Report> Send(string message, bool network = false) => Act(error =>
+    {
+        byte[] bytes = Utf8.EncodeArgument(message, nameof(message), out nuint length);
+        return Native.tx_simulator_send(handle, bytes, length, network, error);
+    });
+
+    /// <summary>Fires a trigger whatever its regex and flags say. Its condition counts.</summary>
+    public IReadOnlyList<Report> Fire(PackPart trigger) =>
+        Act(error => Native.tx_simulator_fire(handle, AddressOf(trigger), error));
+
+    /// <summary>Switches a trigger or a folder on or off.</summary>
+    public IReadOnlyList<Report> Enable(PackPart part, bool on = true) =>
+        Act(error => Native.tx_simulator_enable(handle, AddressOf(part), on, error));
+
+    /// <summary>For running without a log: brings in a party of eight, named MT to D4.</summary>
+    public IReadOnlyList<Report> StandIn(DateTimeOffset time, bool inCombat = true) =>
+        Change(error =>
+            Native.tx_simulator_stand_in(handle, time.ToUnixTimeMilliseconds(), inCombat, error));
+
+    /// <summary>Runs until nothing is queued, for at most twenty minutes.</summary>
+    public IReadOnlyList<Report> RunUntilIdle() =>
+        Change(error => Native.tx_simulator_run_until_idle(handle, error));
+
     /// <summary>The overlays on the screen, oldest first, with their present texts.</summary>
     public IReadOnlyList<Aura> GetAuras() => World.Use(() =>
     {
-        var auras = new Collector<NativeAura, Aura>(aura => new(aura)
-        {
-            Action = packs.Select(pack => pack.PartAt(aura->Action)).First(part => part != null),
-        });
+        var auras = new Collector<NativeAura, Aura>(aura => new(aura, packs));
         TrigexException.Check(Native.tx_simulator_auras(handle, auras.Add, default));
         return auras.Take();
     });
@@ -142,12 +181,9 @@ public sealed unsafe class Simulator : IDisposable
     public void Observe(string line) => Run(() => World.Observe(World.Reader.ReadLine(line)));
 
     /// <summary>Moves the clock on without a line, and runs what falls due.</summary>
-    public IReadOnlyList<Report> Advance(TimeSpan by) => Run(() =>
-    {
-        double until = Native.tx_simulator_time(handle) + by.TotalMilliseconds;
-        TrigexException.Check(error => Native.tx_simulator_run_until(handle, until, error));
-        return reports.Take();
-    });
+    public IReadOnlyList<Report> Advance(TimeSpan by) => Change(error =>
+        Native.tx_simulator_run_until(
+            handle, Native.tx_simulator_time(handle) + by.TotalMilliseconds, error));
 
     /// <summary>
     /// Runs a whole log file and then <see cref="RunOn"/>, as the reports are asked for. Lines that
@@ -176,11 +212,18 @@ public sealed unsafe class Simulator : IDisposable
         World.Close();
     }
 
-    /// <summary>For a timeline, which gives rows in place of the reports.</summary>
-    internal void Change(FallibleCall call) => Run(() =>
+    /// <summary>Moves the simulator on, and gives the reports that came of that.</summary>
+    internal IReadOnlyList<Report> Change(FallibleCall call) => Run(() =>
     {
         TrigexException.Check(call);
         return reports.Take();
+    });
+
+    /// <summary>From a listener the deed takes its turn, and reports with the running call.</summary>
+    private IReadOnlyList<Report> Act(FallibleCall call) => World.Use(() =>
+    {
+        TrigexException.Check(call);
+        return isReporting ? [] : reports.Take();
     });
 
     private void Hold(Pack pack)
@@ -216,6 +259,7 @@ public sealed unsafe class Simulator : IDisposable
         IntPtr context =
             native->Context != default ? native->Context : Native.tx_simulator_state(handle);
         var firing = new Firing(World.Reader.Engine, handle, context);
+        bool wasReporting = isReporting;
         isReporting = true;
         try
         {
@@ -223,7 +267,7 @@ public sealed unsafe class Simulator : IDisposable
         }
         finally
         {
-            isReporting = false;
+            isReporting = wasReporting;
             firing.End();
         }
         return report;

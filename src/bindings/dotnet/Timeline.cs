@@ -50,6 +50,7 @@ public sealed unsafe class Timeline : IDisposable
                 Pull = checked((uint)plan.Pull),
                 KeepsStates = plan.KeepsStates,
                 AllowsProvisional = plan.AllowsProvisional,
+                Fire = plan.Fire is null ? null : simulator.AddressOf(plan.Fire),
             };
             return Native.tx_timeline_start(handle, &native, error);
         }
@@ -144,6 +145,9 @@ public sealed class TimelinePlan
 
     /// <summary>Uses a kept state even though the packs have changed since.</summary>
     public bool AllowsProvisional { get; set; }
+
+    /// <summary>A trigger to fire when the log ends, which may be empty.</summary>
+    public PackPart? Fire { get; set; }
 }
 
 /// <summary>An effect, a step of the trace, or the end of a pull.</summary>
@@ -171,11 +175,4 @@ public sealed class Row
 
     /// <summary>How it compares with what was expected.</summary>
     public RowChange Change { get; }
-}
-
-/// <summary>A text or image that a trigger has put on the screen.</summary>
-public sealed partial class Aura
-{
-    /// <summary>The action that showed it, whose attributes have its font and colours.</summary>
-    public PackPart? Action { get; internal set; }
 }

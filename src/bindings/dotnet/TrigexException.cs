@@ -25,7 +25,10 @@ public sealed unsafe class TrigexException : Exception
     public ErrorCode Code { get; }
 
     /// <summary>"did you mean 'distance'?", a signature, or "".</summary>
-    public string Hint { get; } = "";
+    public string Hint { get; private set; } = "";
+
+    /// <summary>The line at fault in a pack or a test, from 1; otherwise 0.</summary>
+    public int Line { get; private set; }
 
     /// <summary>The source that failed, or "" if the fault is not in an expression.</summary>
     public string Expression { get; } = "";
@@ -65,6 +68,14 @@ public sealed unsafe class TrigexException : Exception
 
     internal static TrigexException From(NativeError* error, string expression = "") =>
         new(error, expression, Callback.TakeException());
+
+    /// <summary>For a call on a pack or a test, whose error has a line in place of a span.</summary>
+    internal static TrigexException InFile(NativeError* error) =>
+        new(error->Code, (error->Start > 0 ? $"line {error->Start}: " : "") + error->Message)
+        {
+            Line = error->Start,
+            Hint = Messages.Translate(error->Hint),
+        };
 
     /// <summary>For the functions that give a status alone.</summary>
     internal static void Check(ErrorCode status, string misuse = "an argument is out of range")

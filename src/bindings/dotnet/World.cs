@@ -38,6 +38,8 @@ public sealed unsafe class World : IDisposable
         state.World = this;
     }
 
+    internal delegate nuint PlayerLister(uint* ids);
+
     /// <summary>The zone's name, or "".</summary>
     public string Zone => Use(() => Utf8.Decode(Native.tx_world_zone(world)));
 
@@ -52,13 +54,7 @@ public sealed unsafe class World : IDisposable
     });
 
     /// <summary>The IDs of the party, in the log's order.</summary>
-    public IReadOnlyList<uint> Party => Use(() =>
-    {
-        uint[] ids = new uint[Native.TX_PARTY_SIZE];
-        fixed (uint* first = ids)
-            Array.Resize(ref ids, (int)Native.tx_world_party(world, first));
-        return ids;
-    });
+    public IReadOnlyList<uint> Party => GetPlayers(ids => Native.tx_world_party(world, ids));
 
     /// <summary>What the last line did.</summary>
     public WorldChanges Changes => Use(() => (WorldChanges)Native.tx_world_changes(world));
@@ -136,6 +132,12 @@ public sealed unsafe class World : IDisposable
 
     internal void Change(FallibleCall call) => Use(() => TrigexException.Check(call));
 
+    internal uint[] GetPlayers(PlayerLister list) => Use(() =>
+    {
+        uint* ids = stackalloc uint[Native.TX_PARTY_SIZE];
+        return Callback.Copy(ids, (int)list(ids), id => *id);
+    });
+
     /// <summary>Applies a line, and then puts the clock back.</summary>
     internal bool Observe(IntPtr line)
     {
@@ -193,7 +195,7 @@ public sealed class LogLine
 /// <summary>One attempt at a fight.</summary>
 public sealed class Pull
 {
-    internal unsafe Pull(NativePull* pull)
+    internal unsafe Pull(NativePull* pull, List<Pack>? _ = null)
     {
         (Number, Outcome) = ((int)pull->Number, pull->Outcome);
         Start = DateTimeOffset.FromUnixTimeMilliseconds((long)pull->Start);

@@ -64,7 +64,7 @@ class Enumerator:
 
 @dataclass
 class Api:
-    constants: dict[str, int] = field(default_factory=dict)
+    constants: dict[str, str] = field(default_factory=dict)  # whole numbers and quoted texts
     enums: dict[str, list[Enumerator]] = field(default_factory=dict)
     structs: dict[str, list[Member]] = field(default_factory=dict)
     # A struct's own callback is named for its place: tx_host_special.
@@ -173,8 +173,8 @@ def read_headers() -> Api:
     for node in json.loads(tree)["inner"]:
         if node.get("name", "").startswith("tx_"):
             read_declaration(api, node)
-    macros = re.findall(r"^#define (TX_\w+) (\d+)$", run_clang("-E", "-dM"), re.MULTILINE)
-    api.constants = {name: int(value) for name, value in sorted(macros)}
+    macros = re.findall(r'^#define (TX_\w+) (\d+|".*")$', run_clang("-E", "-dM"), re.MULTILINE)
+    api.constants = dict(sorted(macros))
     return api
 
 

@@ -13,6 +13,8 @@ internal static class PackTests
     private const string Cast = "20|2025-03-01T20:15:07.0000000+01:00|40000001|Boss|9A01|Cleave|"
         + "10AA0001|Alpha|4.700|100.00|95.00|0.00|0.80|0123456789abcdef";
 
+    private const string Chain = "tests/bindings/chain.xml";
+
     private const string Xml = """
         <?xml version="1.0" encoding="utf-8"?>
         <TriggernometryExport Version="1">
@@ -36,6 +38,9 @@ internal static class PackTests
         """;
 
     private static Pack Read(Rig rig, string xml) => new(rig.Engine, Encoding.UTF8.GetBytes(xml));
+
+    private static string Spoken(IEnumerable<Report> reports) => string.Join(", ", reports
+        .Where(each => each.Kind == "tts").Select(each => each.Text).OrderBy(text => text![0]));
 
     private static MemoryStream FileOf(params string[] lines) =>
         new(Encoding.Unicode.GetBytes("\uFEFF" + string.Join("\r\n", lines)));
@@ -164,6 +169,52 @@ internal static class PackTests
         Check.Equal("北 Add", simulator.GetAuras().Single().Text);
         simulator.Clear();
         Check.Equal(0, simulator.GetAuras().Count);
+    }
+
+    public static void AListenerActsAsACallbackDoesInTheGame()
+    {
+        using var rig = new Rig();
+        using var simulator = new Simulator(rig.Engine, rig.State);
+        simulator.AddPack(Pack.Load(rig.Engine, Chain));
+        simulator.OnReport = (report, _) =>
+        {
+            if (report.Kind != "callback")
+                return;
+            rig.State.Set(Store.Scalars, "side", "left");
+            simulator.Enable(simulator.Find("chain/answer"));
+            Check.Equal(0, simulator.Send("answer").Count);
+            simulator.Fire(simulator.Find("Shout"));
+        };
+        simulator.SetSeats("ST,MT,H1,H2,D1,D2,D3,D4");
+        simulator.StandIn(DateTimeOffset.UtcNow);
+        Check.Equal(0x10FF0002u, simulator.Seats[0]);
+        Check.Equal("Hey, MT, left 2", Spoken(simulator.Send("ask")));
+        simulator.Enable(simulator.Find("Chain", PartKind.Folder), false);
+        Check.Equal("", Spoken([.. simulator.Send("ask"), .. simulator.RunUntilIdle()]));
+        Check.Fails(ErrorCode.Name, () => simulator.Find("Nothing"));
+    }
+
+    public static void ATimelineFiresATriggerWithNoLog()
+    {
+        using var rig = new Rig();
+        using var simulator = new Simulator(rig.Engine, rig.State);
+        simulator.AddPack(Pack.Load(rig.Engine, Chain));
+        using var timeline = new Timeline(simulator);
+        timeline.Start(new TimelinePlan { Fire = simulator.Find("Answer"), Player = "H2" });
+        Check.Equal("H2", Spoken(timeline.Play(Stream.Null).Select(row => row.Report)));
+    }
+
+    public static void ARepositoryIsReadWithThePlayersSwitches()
+    {
+        using var rig = new Rig();
+        using var simulator = new Simulator(rig.Engine, rig.State);
+        using Pack configuration = Pack.Load(rig.Engine, "tests/bindings/configuration.xml");
+        Repository repository = configuration.Repositories.Single();
+        Check.Equal("TriggernometryRepoBackups/9951112f8dd2b0e52597c27197f1121c.xml", repository.Path);
+        simulator.AddPack(configuration);
+        simulator.AddPack(repository.Read(File.ReadAllBytes(Chain)));
+        simulator.StandIn(DateTimeOffset.UtcNow);
+        Check.Equal("MT", Spoken(simulator.Send("answer")));
     }
 
     public static void ABaselineHidesWhatItLists()

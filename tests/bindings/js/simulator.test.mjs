@@ -198,3 +198,42 @@ test("a review's baseline hides what it lists", async () => {
   assert.deepEqual([again.findings, again.known], [[], 1]);
   failure('unknown-name', () => engine.review([pack], { on: ['no-such-code'] }));
 });
+
+const CHAIN = readFileSync('tests/bindings/chain.xml');
+const spoken = (reports) => reports.filter(({ kind }) => kind === 'tts').map(({ text }) => text);
+
+test('a listener sets, switches, sends and fires, as a callback does in the game', async () => {
+  const engine = await createEngine();
+  const onReport = ({ kind }) => {
+    if (kind !== 'callback') return;
+    engine.state.set('scalars', 'side', 'left');
+    simulator.enable(simulator.find('chain/answer'));
+    assert.deepEqual([simulator.send('answer'), simulator.fire(simulator.find('Shout'))], [[], []]);
+  };
+  const seats = 'ST,MT,H1,H2,D1,D2,D3,D4';
+  const simulator = engine.simulator({ packs: [engine.pack(CHAIN)], seats, onReport });
+  simulator.standIn();
+  assert.deepEqual(simulator.seats.slice(0, 2), ['10FF0002', '10FF0001']);
+  assert.deepEqual(spoken(simulator.send('ask')).sort(), ['Hey', 'MT', 'left 2']);
+  simulator.enable(simulator.find('Chain', 'folder'), false);
+  assert.deepEqual(spoken([...simulator.send('ask'), ...simulator.runUntilIdle()]), []);
+  failure('unknown-name', () => simulator.find('Nothing'));
+});
+
+test('a timeline fires a trigger with no log', async () => {
+  const engine = await createEngine();
+  const simulator = engine.simulator({ packs: [engine.pack(CHAIN)] });
+  const timeline = simulator.timeline();
+  timeline.start({ fire: simulator.find('Answer'), player: 'H2' });
+  assert.deepEqual(spoken(timeline.feed(null)), ['H2']);
+});
+
+test("a configuration's repository is read with the player's switches", async () => {
+  const engine = await createEngine();
+  const configuration = engine.pack(readFileSync('tests/bindings/configuration.xml'));
+  const [repository] = configuration.repositories;
+  assert.equal(repository.path, 'TriggernometryRepoBackups/9951112f8dd2b0e52597c27197f1121c.xml');
+  const simulator = engine.simulator({ packs: [configuration, repository.read(CHAIN)] });
+  simulator.standIn();
+  assert.deepEqual(spoken(simulator.send('answer')), ['MT']);
+});

@@ -7,6 +7,6 @@ import { createEngine, readLines } from './support.mjs';
 
 const engine = await createEngine();
 for (const line of readLines(0)) {
-  const files = line.split('\t').map((path) => readFileSync(path));
-  console.log(JSON.stringify(playCase(engine, ...files)));
+  const [pack, log, ...options] = line.split('\t');
+  console.log(JSON.stringify(playCase(engine, readFileSync(pack), readFileSync(log), ...options)));
 }

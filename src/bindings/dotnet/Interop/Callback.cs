@@ -66,6 +66,16 @@ internal static class Callback
         return copies;
     }
 
+    /// <summary>Copies the structs that a function gives from index 0 on, until NULL.</summary>
+    public static unsafe List<T> List<TNative, T>(Indexer<TNative> at, Reader<TNative, T> read)
+        where TNative : unmanaged
+    {
+        var copies = new List<T>();
+        for (TNative* each; (each = at((nuint)copies.Count)) != null;)
+            copies.Add(read(each));
+        return copies;
+    }
+
     public static Exception? TakeException()
     {
         Exception? exception = caught;
@@ -77,6 +87,8 @@ internal static class Callback
 internal unsafe delegate ErrorCode FallibleCall(NativeError* error);
 
 internal unsafe delegate T Reader<TNative, T>(TNative* item) where TNative : unmanaged;
+
+internal unsafe delegate TNative* Indexer<TNative>(nuint index) where TNative : unmanaged;
 
 /// <summary>Gathers what one native call shows to its callback.</summary>
 internal sealed class Collector<TNative, T>(Reader<TNative, T> read) where TNative : unmanaged

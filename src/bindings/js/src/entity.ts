@@ -1,5 +1,5 @@
 import { TrigexError, within } from './error.js';
-import type { Library } from './library.js';
+import { type Library, listed } from './library.js';
 import { type Pointer, type Structs, TxPropertyType } from './native.js';
 import { asArray, asEntityId, asEntries, asInteger, asText, unexpected } from './shapes.js';
 import { readStructs, withStructs } from './structs.js';
@@ -91,11 +91,7 @@ export function readEntity(library: Library, entity: Pointer, names: readonly st
 }
 
 export function propertyNames(library: Library): string[] {
-  const names: string[] = [];
-  for (let name; (name = library.c.tx_property_name(names.length)) !== 0;) {
-    names.push(library.text(name));
-  }
-  return [...names, 'Statuses'];
+  return [...listed(library.c.tx_property_name).map((name) => library.text(name)), 'Statuses'];
 }
 
 function idOf(properties: unknown): number {

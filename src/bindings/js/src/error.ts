@@ -18,6 +18,7 @@ interface Details extends Partial<Span> {
   hint?: string;
   pasted?: PastedText;
   side?: 'left' | 'right';
+  line?: number;
   cause?: unknown;
 }
 
@@ -33,6 +34,8 @@ export class TrigexError extends Error implements Span {
   readonly pasted: PastedText | undefined;
   /** The side of a comparison that failed, in whose source the span is. */
   readonly side: Details['side'];
+  /** The line at fault in a pack or a test, from 1; otherwise 0. */
+  readonly line: number;
 
   constructor(code: ErrorCode, message: string, details: Details = {}) {
     super(message, 'cause' in details ? { cause: details.cause } : undefined);
@@ -42,6 +45,7 @@ export class TrigexError extends Error implements Span {
     this.hint = details.hint ?? '';
     this.pasted = details.pasted;
     this.side = details.side;
+    this.line = details.line ?? 0;
   }
 }
 

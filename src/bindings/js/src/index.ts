@@ -10,7 +10,9 @@ export { type ErrorCode, type PastedText, type Span, TrigexError } from './error
 export type {
   Completion, Finding, Meaning, Read, Segment, Signature, Syntax, Topic,
 } from './inspect.js';
-export type { Attribute, Pack, PackFinding, Part, Review, ReviewOptions } from './pack.js';
+export type {
+  Attribute, Pack, PackFinding, Part, Repository, Review, ReviewOptions,
+} from './pack.js';
 export type { CompileOptions, Explanation, Formula, Mode, Program, Template } from './program.js';
 export type { Regex } from './regex.js';
 export type { Firing, Report } from './report.js';

@@ -1,5 +1,5 @@
 import { Dispatcher } from './callbacks.js';
-import { type ErrorCode, TrigexError, within } from './error.js';
+import { type ErrorCode, N_, TrigexError, within } from './error.js';
 import {
   type Callbacks, type Functions, LAYOUTS, type Pointer, type Structs, TxLanguage, TxStatus,
 } from './native.js';
@@ -233,6 +233,14 @@ export class Library {
     });
   }
 
+  /** The same for a call on a pack or a test, whose error has a line in place of a span. */
+  lastFileError(): TrigexError {
+    const { code, message, hint } = this.lastError();
+    const line = this.read('tx_error', this.error).start;
+    const place = line > 0 ? `${this.translate(N_('line %s', String(line)))}: ` : '';
+    return new TrigexError(code, place + message, { hint, line });
+  }
+
   /** Throws if a call that was given `error` failed. */
   check(status: TxStatus): void {
     if (status !== 0) throw this.lastError();
@@ -265,4 +273,11 @@ function checkName(name: string): string {
 export function allocated<P extends Pointer>(pointer: P): P {
   if (pointer === 0) throw new TrigexError('memory', 'out of memory');
   return pointer;
+}
+
+/** All that a function gives from index 0 on, until it gives NULL. */
+export function listed<P extends Pointer>(at: (index: number) => P): P[] {
+  const pointers = [];
+  for (let pointer; (pointer = at(pointers.length)) !== 0;) pointers.push(pointer);
+  return pointers;
 }

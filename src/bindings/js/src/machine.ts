@@ -8,7 +8,8 @@ import { withStructs } from './structs.js';
 import type { EngineOptions, Host } from './types.js';
 
 interface Follower {
-  world: Pointer;
+  simulator: Pointer<'tx_simulator'>;
+  world: Pointer<'tx_world'>;
   packs: unknown[];
 }
 
@@ -31,6 +32,9 @@ export class Machine {
   /** What `host.entities` has given during the present call. */
   #entities: unknown[] | undefined;
   #isRunning = false;
+  #isReporting = false;
+  /** What a listener threw is held until the call ends, so that other triggers get their turn. */
+  #heldFailure: { cause: unknown } | undefined;
 
   constructor(library: Library, options: EngineOptions) {
     const { c } = library;
@@ -101,6 +105,42 @@ export class Machine {
     if (!thrown) return error;
     const message = `${error.message}: ${describeThrown(thrown.cause)}`;
     return new TrigexError('host', message, { start: error.start, end: error.end, ...thrown });
+  }
+
+  // ---- Calls that may reach a listener ----
+
+  get hasListenerFailed(): boolean {
+    return this.#heldFailure !== undefined;
+  }
+
+  get isReporting(): boolean {
+    return this.#isReporting;
+  }
+
+  refuseIfBusy(): void {
+    this.refuseIfRunning();
+    if (this.#isReporting) throw new TrigexError('busy', 'onReport cannot change what is played');
+  }
+
+  /** Makes a call that moves a simulator on, and then throws if a listener did. */
+  play(task: () => TxStatus): void {
+    this.refuseIfBusy();
+    this.#heldFailure = undefined;
+    this.call('', task);
+    const held = this.#heldFailure as { cause: unknown } | undefined;
+    if (held) throw new TrigexError('host', `onReport failed: ${describeThrown(held.cause)}`, held);
+  }
+
+  /** No program is running at a report, so the listener may use the engine and its state. */
+  tell(listener: () => void): void {
+    const [wasRunning, wasReporting] = [this.#isRunning, this.#isReporting];
+    [this.#isRunning, this.#isReporting] = [false, true];
+    try {
+      listener();
+    } catch (cause) {
+      this.#heldFailure ??= { cause };
+    }
+    [this.#isRunning, this.#isReporting] = [wasRunning, wasReporting];
   }
 
   // ---- Settings ----

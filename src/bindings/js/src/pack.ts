@@ -1,11 +1,11 @@
 // Trigger packs and their check.
 
-import { N_, TrigexError } from './error.js';
+import { TrigexError } from './error.js';
 import { codePageHandler } from './host.js';
 import { type Finding, SourceReader } from './inspect.js';
-import { allocated, collector } from './library.js';
+import { allocated, collector, listed } from './library.js';
 import type { Machine } from './machine.js';
-import type { Pointer, Structs, TxStatus } from './native.js';
+import { type Pointer, type Structs, TX_REPOSITORY_FOLDER, type TxStatus } from './native.js';
 import { asText, unexpected } from './shapes.js';
 import type { FileContent } from './types.js';
 
@@ -29,17 +29,22 @@ export class Part {
   readonly id: string;
   readonly parent: Part | undefined;
   readonly children: readonly Part[] = [];
+  /** @internal */
+  readonly pointer: Pointer<'tx_part'>;
   /** Attributes are most of a pack, and most are never asked for, so they are read on demand. */
   #attributes: readonly Attribute[] | (() => Attribute[]);
 
   /** @internal */
-  constructor(part: Structs['tx_part'], parent: Part | undefined, read: () => Attribute[]) {
+  constructor(
+    pointer: Pointer, part: Structs['tx_part'], parent: Part | undefined, read: () => Attribute[],
+  ) {
     this.kind = part.kind;
     this.enabled = part.enabled;
     this.line = part.line;
     this.element = part.element;
     this.name = part.name;
     this.id = part.id;
+    this.pointer = pointer;
     this.parent = parent;
     this.#attributes = read;
     (parent?.children as Part[] | undefined)?.push(this);
@@ -84,6 +89,14 @@ export interface ReviewOptions {
 
 export type Review = Structs['tx_review_summary'] & { findings: PackFinding[] };
 
+/** A pack that a player subscribes to. */
+export type Repository = Structs['tx_repository'] & {
+  /** Where Triggernometry caches it, from the configuration file's folder. */
+  path: string;
+  /** Reads that file, or an edited copy, with the player's switches and permissions. */
+  read(file: FileContent): Pack;
+};
+
 /** A pack never changes. The garbage collector frees it, unless `dispose` has. */
 export class Pack {
   /** Every part in the file's order, so the first is the outermost. */
@@ -95,30 +108,38 @@ export class Pack {
   #pointer: Pointer = 0;
 
   /** @internal */
-  constructor(machine: Machine, file: FileContent) {
+  constructor(machine: Machine, file: FileContent, repository: Pointer = 0) {
     const { library, plainEngine } = machine;
     const { c } = library;
+    const read = repository ? c.tx_pack_read_repository : c.tx_pack_read;
     machine.refuseIfRunning();
     this.#machine = machine;
     this.#pointer = library.withBytes(file, (bytes, size) =>
       library.withCallback('tx_code_page_fn', codePageHandler(library), (...convert) =>
-        c.tx_pack_read(plainEngine, bytes, size, ...convert, library.error)));
-    if (this.#pointer === 0) {
-      const { code, message, hint } = library.lastError();
-      const line = code === 'syntax' ? library.read('tx_error', library.error).start : 0;
-      const place = line > 0 ? `${library.translate(N_('line %s', String(line)))}: ` : '';
-      throw new TrigexError(code, place + message, { hint });
-    }
+        read(repository || plainEngine, bytes, size, ...convert, library.error)));
+    if (this.#pointer === 0) throw library.lastFileError();
     collector.register(this, c.tx_pack_free.bind(c, this.#pointer), this);
     this.#readParts(c.tx_pack_root(this.#pointer), undefined);
     this.parts = [...this.partAt.values()];
+  }
+
+  /** Those that a configuration file has enabled. They go after it, in this order. */
+  get repositories(): Repository[] {
+    const machine = this.#machine;
+    const at = (index: number) =>
+      machine.library.c.tx_pack_repository(this.pointerIn(machine), index);
+    return listed(at).map((pointer, index) => {
+      const repository = machine.library.read('tx_repository', pointer);
+      const read = (file: FileContent) => new Pack(machine, file, at(index));
+      return { ...repository, path: `${TX_REPOSITORY_FOLDER}/${repository.file}`, read };
+    });
   }
 
   #readParts(first: Pointer, parent: Part | undefined): void {
     for (let next = first; next !== 0;) {
       const pointer = next;
       const fields = this.#machine.library.read('tx_part', pointer);
-      const part = new Part(fields, parent, () => this.#readAttributes(pointer));
+      const part = new Part(pointer, fields, parent, () => this.#readAttributes(pointer));
       this.partAt.set(pointer, part);
       this.#readParts(fields.firstChild, part);
       next = fields.next;
@@ -132,14 +153,12 @@ export class Pack {
 
   #readAttributes(part: Pointer): Attribute[] {
     const { library } = this.#machine;
-    const attributes: Attribute[] = [];
-    for (let pointer; (pointer = library.c.tx_part_attribute(part, attributes.length)) !== 0;) {
+    return listed((index) => library.c.tx_part_attribute(part, index)).map((pointer) => {
       const { name, value, line, use } = library.read('tx_attribute', pointer);
       const attribute = { name, value, line, use };
       this.#attributeAt.set(pointer, attribute);
-      attributes.push(attribute);
-    }
-    return attributes;
+      return attribute;
+    });
   }
 
   /** @internal */
@@ -201,6 +220,36 @@ function escape(value: string, quote: string): string {
 export function pointerOf(machine: Machine, pack: unknown): Pointer {
   if (!(pack instanceof Pack)) throw unexpected('a pack from engine.pack()', pack);
   return pack.pointerIn(machine);
+}
+
+/** @internal */
+export function pointerOfPart(packs: readonly Pack[], part: Part): Pointer<'tx_part'> {
+  if (part && packs.some(({ partAt }) => partAt.get(part.pointer) === part)) return part.pointer;
+  throw new TrigexError('usage', 'expected a part of a pack that was added');
+}
+
+const PART_KEYS = ['origin', 'trigger', 'action', 'part'] as const;
+type Places = Record<(typeof PART_KEYS)[number], Part> & { pack: Pack; attribute: Attribute };
+
+/** A struct of the C API, with objects in place of its pointers into packs. */
+export type Located<Struct> = {
+  [Key in keyof Struct]: Key extends keyof Places ? Places[Key] | undefined : Struct[Key];
+};
+
+/** @internal The pack and the attribute are those of the struct's innermost part. */
+export function locate<Struct extends object>(
+  packs: readonly Pack[], struct: Struct,
+): Located<Struct> {
+  const pointers = struct as Record<string, Pointer>;
+  const found: Partial<Places> = {};
+  let pack, part;
+  for (const key of PART_KEYS.filter((each) => each in struct)) {
+    pack = packs.find(({ partAt }) => partAt.has(pointers[key]));
+    part = found[key] = pack?.partAt.get(pointers[key]);
+  }
+  if ('pack' in struct) found.pack = pack;
+  if ('attribute' in struct) found.attribute = pack?.attributeOf(part, pointers.attribute);
+  return Object.assign(struct, found) as Located<Struct>;
 }
 
 function collectFindings(

@@ -1,21 +1,23 @@
 // Following a log, and running packs on it.
 
 import { formatId } from './entity.js';
-import { describeThrown, TrigexError, within } from './error.js';
+import { TrigexError, within } from './error.js';
 import { allocated } from './library.js';
 import type { Machine } from './machine.js';
 import {
-  type Pointer, type Structs, TX_RUN_ON, TxSimulatorOption, TxStatus, TxWorldChange,
+  type Pointer, type Structs, TX_RUN_ON, TxPartKind, TxSimulatorOption, TxStatus, TxWorldChange,
 } from './native.js';
-import { type Pack, type Part, pointerOf } from './pack.js';
+import { locate, type Located, type Pack, type Part, pointerOf, pointerOfPart } from './pack.js';
 import { describeReport, Firing, type Report } from './report.js';
-import { asBytes, asInteger, enumNames, unexpected } from './shapes.js';
+import { asBytes, asInteger, enumNames, enumValue, unexpected } from './shapes.js';
 import { Timeline } from './timeline.js';
 
 export interface SimulatorOptions {
   packs?: readonly Pack[];
   /** The name or ID of `${_me}`, in place of whoever wrote the log. */
   player?: string;
+  /** As for `setSeats`. */
+  seats?: string;
   /** The zone until a line names another. */
   zone?: { name: string; id: number };
   /** Every zone filter passes. */
@@ -26,7 +28,7 @@ export interface SimulatorOptions {
   trace?: boolean;
   /** For `random()` and `randjoin`. The default is 0, so that runs repeat. */
   seed?: number;
-  /** Hears each report as it happens. It may read `engine.state`, but not run or change it. */
+  /** Hears each report as it happens. It may use the engine, and `send`, `fire` and `enable`. */
   onReport?(report: Report, firing: Firing): void;
 }
 
@@ -34,10 +36,7 @@ export interface SimulatorOptions {
 export type Pull = Structs['tx_pull'];
 
 /** A text or image that a trigger has put on the screen. */
-export interface Aura extends Omit<Structs['tx_aura'], 'trigger' | 'action'> {
-  trigger: Part;
-  action: Part;
-}
+export type Aura = Located<Structs['tx_aura']> & { trigger: Part; action: Part };
 
 export interface Line {
   number: number;
@@ -68,12 +67,11 @@ export class Simulator {
   #timeline: Timeline | undefined;
   /** Undefined while a timeline plays, which gives rows in their place. */
   #reports: Report[] | undefined = [];
-  #thrown: { cause: unknown } | undefined;
 
   /** @internal */
   constructor(machine: Machine, options: SimulatorOptions) {
     const { c, dispatcher } = machine.library;
-    machine.refuseIfRunning();
+    machine.refuseIfBusy();
     if (machine.follower) {
       const hint = 'dispose of that one, or make another engine';
       throw new TrigexError('usage', 'this engine already has a simulator', { hint });
@@ -84,14 +82,15 @@ export class Simulator {
       tx_report_fn: (pointer) => {
         if (!this.#reports && !this.#onReport) return;
         const report = machine.library.read('tx_report', pointer);
-        this.#tell(this.#describe(report), report.context);
+        const { context } = report;
+        this.#tell(this.#describe(report), context);
       },
       tx_warning_fn: (line, message) => this.#warn(line, machine.library.text(message)),
     });
     this.#log = allocated(c.tx_log_new(machine.plainEngine, c.tx_warning_fn(), this.#user));
     this.#pointer = allocated(
       c.tx_simulator_new(machine.plainEngine, machine.state, 0, c.tx_report_fn(), this.#user));
-    machine.follow({ world: this.#world, packs: this.#packs });
+    machine.follow({ simulator: this.#pointer, world: this.#world, packs: this.#packs });
     try {
       this.#configure(options);
     } catch (error) {
@@ -101,13 +100,14 @@ export class Simulator {
   }
 
   #configure(options: SimulatorOptions): void {
-    const { packs = [], player, zone, seed = 0 } = options;
+    const { packs = [], player, seats, zone, seed = 0 } = options;
     const { c } = this.#machine.library;
     for (const name of ['anyZone', 'allowAdditions', 'trace'] as const) {
       c.tx_simulator_set_option(this.#self, TxSimulatorOption[name], Boolean(options[name]));
     }
     c.tx_simulator_seed(this.#self, BigInt(within('seed', () => asInteger(seed, 0, 2 ** 53))));
     if (player !== undefined) this.setPlayer(player);
+    if (seats !== undefined) this.setSeats(seats);
     if (zone !== undefined) this.setZone(zone.name, zone.id);
     // What loading has to say comes with the first line's reports.
     this.#reports = packs.flatMap((pack) => this.add(pack));
@@ -129,7 +129,7 @@ export class Simulator {
     const machine = this.#machine;
     const { c, error } = machine.library;
     const [self, pointer] = [this.#self, pointerOf(machine, pack)];
-    machine.refuseIfRunning();
+    machine.refuseIfBusy();
     this.#packs.push(pack);
     this.#run(() => c.tx_simulator_add_pack(self, pointer, error));
     return this.#takeReports();
@@ -143,7 +143,7 @@ export class Simulator {
     const machine = this.#machine;
     const { c, error } = machine.library;
     const [from, to] = [pointerOf(machine, old), next ? pointerOf(machine, next) : 0];
-    machine.refuseIfRunning();
+    machine.refuseIfBusy();
     if (next) this.#packs.push(next);
     this.#run(() => c.tx_simulator_replace_pack(this.#self, from, to, error));
     this.#packs.splice(this.#packs.indexOf(old), 1);
@@ -154,6 +154,13 @@ export class Simulator {
     const { library } = this.#machine;
     library.withName(nameOrId, (text) =>
       this.#run(() => library.c.tx_world_set_player(this.#world, text, library.error)));
+  }
+
+  /** Seats 4 or 8 names or IDs, as in 'A,B,C,D', in the order MT, ST, H1, H2, D1 to D4. */
+  setSeats(players: string): void {
+    const { library } = this.#machine;
+    library.withName(players, (text) =>
+      this.#run(() => library.c.tx_simulator_set_seats(this.#self, text, library.error)));
   }
 
   /** For a host that starts in the middle of a zone. */
@@ -207,6 +214,7 @@ export class Simulator {
     const { library } = this.#machine;
     const { c, error } = library;
     const chunk = bytes === null ? new Uint8Array() : asBytes(bytes);
+    this.#machine.refuseIfBusy();
     if (this.#self && (bytes === null || chunk.length > 0)) {
       this.#line = 0;
       library.withBytes(chunk, (block, size) =>
@@ -225,7 +233,7 @@ export class Simulator {
       let status = TxStatus.ok;
       while (status === TxStatus.ok && (this.#line = c.tx_log_next(this.#log)) !== 0) {
         status = c.tx_simulator_play(self, this.#line, error);
-        if (afterLine || this.#thrown) break;
+        if (afterLine || this.#machine.hasListenerFailed) break;
       }
       return status;
     };
@@ -238,12 +246,26 @@ export class Simulator {
     const { c, error } = this.#machine.library;
     if (!Number.isFinite(milliseconds)) throw unexpected('milliseconds', milliseconds);
     if (this.#self && this.#holdsLines) {
-      this.#machine.refuseIfRunning();
+      this.#machine.refuseIfBusy();
       c.tx_log_flush(this.#log);
       this.#playFedLines();
     }
     this.#holdsLines = false;
     this.#run(() => c.tx_simulator_run_until(this.#self, this.time + milliseconds, error));
+    return this.#takeReports();
+  }
+
+  /** Runs until nothing is queued, for at most twenty minutes. */
+  runUntilIdle(): Report[] {
+    const { c, error } = this.#machine.library;
+    this.#run(() => c.tx_simulator_run_until_idle(this.#self, error));
+    return this.#takeReports();
+  }
+
+  /** For running without a log: brings in a party of eight, named MT, ST, H1, H2 and D1 to D4. */
+  standIn({ time = Date.now(), inCombat = true } = {}): Report[] {
+    const { c, error } = this.#machine.library;
+    this.#run(() => c.tx_simulator_stand_in(this.#self, time, inCombat, error));
     return this.#takeReports();
   }
 
@@ -261,19 +283,58 @@ export class Simulator {
   /** For playing a whole log, as the command does. A simulator has one timeline at a time. */
   timeline(): Timeline {
     const machine = this.#machine;
-    machine.refuseIfRunning();
+    machine.refuseIfBusy();
     if (this.#timeline) throw new TrigexError('usage', 'this simulator already has a timeline');
     return this.#timeline = new Timeline({
       library: machine.library,
       simulator: this.#self,
+      packs: this.#packs,
       run: (task) => this.#runUnrecorded(task),
-      describe: (report) => this.#describe(report),
-      pointerOf: (trigger) => this.#pointerOf(trigger),
       onDispose: () => {
-        machine.refuseIfRunning();
+        machine.refuseIfBusy();
         this.#timeline = undefined;
       },
     });
+  }
+
+  // ---- Acting as a trigger would ----
+
+  /** Finds a trigger or folder by its ID, its name or the end of its path. Just one must fit. */
+  find(name: string, kind: 'trigger' | 'folder' = 'trigger'): Part {
+    const { library } = this.#machine;
+    const part = library.withName(name, (text) => library.c.tx_simulator_find(
+      this.#self, enumValue(TxPartKind, kind, 'kind'), text, 0, 0, library.error));
+    if (part === 0) throw library.lastError();
+    return locate(this.#packs, { part }).part as Part;
+  }
+
+  /** Offers a message to the triggers of the parsed log, or to those of the network log. */
+  send(message: string, { network = false } = {}): Report[] {
+    const { library } = this.#machine;
+    return library.withText(message, (text, size) => this.#act(() =>
+      library.c.tx_simulator_send(this.#self, text, size, network, library.error)));
+  }
+
+  /** Fires a trigger whatever its regex, its folders and its own flag say. Its condition counts. */
+  fire(trigger: Part): Report[] {
+    const { c, error } = this.#machine.library;
+    return this.#act(() => c.tx_simulator_fire(this.#self, this.#pointerOf(trigger), error));
+  }
+
+  /** Switches a trigger or a folder on or off. */
+  enable(part: Part, isOn = true): Report[] {
+    const { c, error } = this.#machine.library;
+    return this.#act(() => c.tx_simulator_enable(this.#self, this.#pointerOf(part), isOn, error));
+  }
+
+  /** From `onReport` the deed takes its turn, so its reports come with the running call's. */
+  #act(task: () => TxStatus): Report[] {
+    if (this.#machine.isReporting) {
+      this.#machine.call('', task);
+      return [];
+    }
+    this.#run(task);
+    return this.#takeReports();
   }
 
   // ---- Overlays ----
@@ -281,10 +342,7 @@ export class Simulator {
   /** Those that are on the screen now, oldest first, with their texts evaluated anew. */
   auras(): Aura[] {
     const { library } = this.#machine;
-    const describe = (aura: Structs['tx_aura']) => {
-      const at = this.#packOf(aura.action)?.partAt;
-      return { ...aura, trigger: at?.get(aura.trigger), action: at?.get(aura.action) } as Aura;
-    };
+    const describe = (aura: Structs['tx_aura']) => locate(this.#packs, aura) as Aura;
     return library.collect('tx_aura', describe, (...visit) => this.#run(() => {
       library.checkStatus(library.c.tx_simulator_auras(this.#self, ...visit));
       return TxStatus.ok;
@@ -294,7 +352,7 @@ export class Simulator {
   /** Ends them all, as after a wipe. With `cancels`, waiting actions go too. */
   clear(cancels = false): void {
     const { library } = this.#machine;
-    this.#machine.refuseIfRunning();
+    this.#machine.refuseIfBusy();
     library.checkStatus(library.c.tx_simulator_clear(this.#self, cancels));
   }
 
@@ -341,12 +399,19 @@ export class Simulator {
     return library.words(library.output, count).map(formatId);
   }
 
+  /** The IDs by seat, from MT to D4, or none if no pack has asked for seats. */
+  get seats(): string[] {
+    const { library } = this.#machine;
+    const count = library.c.tx_simulator_seats(this.#self, library.output);
+    return library.words(library.output, count).map(formatId);
+  }
+
   // ---- Why a trigger stayed silent ----
 
   /** From now on, notes what stops this trigger. Watching it again starts afresh. */
   watch(trigger: Part): void {
     const { library } = this.#machine;
-    this.#machine.refuseIfRunning();
+    this.#machine.refuseIfBusy();
     library.checkStatus(
       library.c.tx_simulator_watch(this.#self, this.#pointerOf(trigger)), 'cannot watch that part');
   }
@@ -363,18 +428,15 @@ export class Simulator {
       }));
   }
 
-  #pointerOf(trigger: Part): Pointer {
-    for (const { partAt } of trigger?.kind === 'trigger' ? this.#packs : []) {
-      for (const [pointer, part] of partAt) if (part === trigger) return pointer;
-    }
-    throw new TrigexError('usage', 'expected a trigger of a pack that was added');
+  #pointerOf(part: Part): Pointer {
+    return pointerOfPart(this.#packs, part);
   }
 
   /** Stops following. The state keeps its variables and entities. */
   dispose(): void {
     if (this.#pointer === 0) return;
     const { c } = this.#machine.library;
-    this.#machine.refuseIfRunning();
+    this.#machine.refuseIfBusy();
     this.#timeline?.dispose();
     this.#machine.follow(undefined);
     c.tx_simulator_free(this.#pointer);
@@ -386,12 +448,7 @@ export class Simulator {
   // ---- Reports ----
 
   #run(task: () => TxStatus): void {
-    this.#machine.call('', task);
-    const thrown = this.#thrown;
-    this.#thrown = undefined;
-    if (thrown) {
-      throw new TrigexError('host', `onReport failed: ${describeThrown(thrown.cause)}`, thrown);
-    }
+    this.#machine.play(task);
   }
 
   #runUnrecorded(task: () => TxStatus): void {
@@ -402,10 +459,6 @@ export class Simulator {
     } finally {
       this.#reports = reports;
     }
-  }
-
-  #packOf(part: Pointer): Pack | undefined {
-    return this.#packs.find(({ partAt }) => partAt.has(part));
   }
 
   #takeReports(): Report[] {
@@ -422,16 +475,11 @@ export class Simulator {
     this.#reports?.push(report);
     if (!this.#onReport) return;
     const firing = new Firing(this.#machine, this.#self, context);
-    try {
-      this.#onReport(report, firing);
-    } catch (cause) {
-      // Held until the call ends, so that the other triggers still get this line.
-      this.#thrown ??= { cause };
-    }
+    this.#machine.tell(() => this.#onReport?.(report, firing));
     firing.end();
   }
 
   #describe(report: Structs['tx_report']): Report {
-    return describeReport(this.#machine.library, report, this.#packOf(report.part));
+    return describeReport(this.#machine.library, this.#packs, report);
   }
 }

@@ -63,8 +63,10 @@ export function loadStateFiles(machine: Machine, files: unknown[]): void {
   fill(state);
 }
 
-export function writeStateFile(machine: Machine, state: Pointer, names: Names = new Map()): string {
-  const { library } = machine;
+export function writeStateFile(
+  library: Library, state: Pointer, names: Names = new Map(),
+): string {
+  const writeState = library.c.tx_state_write;
   // The pieces are small and many, so they are gathered as bytes and decoded once.
   let file = new Uint8Array(4096);
   let length = 0;
@@ -84,7 +86,7 @@ export function writeStateFile(machine: Machine, state: Pointer, names: Names = 
       : { name: spellings[index], type: 'vector' as const, x: value[0], y: value[1] }));
     withStructs(library, 'tx_bare_name', rows, (array) =>
       library.withCallback('tx_write_fn', gather, (...write) => library.check(
-        library.c.tx_state_write(state, array, names.size, ...write, library.error))));
+        writeState(state, array, names.size, ...write, library.error))));
   });
   return new TextDecoder().decode(file.subarray(0, length));
 }

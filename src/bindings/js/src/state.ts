@@ -39,10 +39,10 @@ export class State {
     loadStateFiles(this.#machine, [file, ...more]);
   }
 
-  /** Everything, as the text of a state file. */
+  /** The text of a state file: everything but the defaults of packs' settings. */
   save(): string {
-    const machine = this.#machine;
-    return writeStateFile(machine, machine.state, machine.names.values());
+    const { library, state, names } = this.#machine;
+    return writeStateFile(library, state, names.values());
   }
 
   /**

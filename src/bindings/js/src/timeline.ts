@@ -3,12 +3,12 @@
 import { TrigexError } from './error.js';
 import { allocated, type Library } from './library.js';
 import type { Pointer, Structs, TxStatus } from './native.js';
-import type { Part } from './pack.js';
-import type { Report } from './report.js';
+import { type Pack, type Part, pointerOfPart } from './pack.js';
+import { describeReport, type Report } from './report.js';
 import { asBytes } from './shapes.js';
 import { readStructs, withStructs } from './structs.js';
 
-export type TimelinePlan = Partial<Structs['tx_timeline_plan']>;
+export type TimelinePlan = Partial<Omit<Structs['tx_timeline_plan'], 'fire'> & { fire: Part }>;
 export type TimelineSummary = Structs['tx_timeline_summary'];
 
 /** An effect, a step of the trace, or the end of a pull, whose `text` is the outcome. */
@@ -31,9 +31,8 @@ export interface ExpectedEffect {
 export interface Stage {
   library: Library;
   simulator: Pointer<'tx_simulator'>;
+  packs: readonly Pack[];
   run(task: () => TxStatus): void;
-  describe(report: Structs['tx_report']): Report;
-  pointerOf(trigger: Part): Pointer<'tx_part'>;
   onDispose(): void;
 }
 
@@ -58,8 +57,9 @@ export class Timeline {
   /** Begins a run. Without a plan it is of the whole log, as the simulator's own player. */
   start(plan: TimelinePlan = {}): void {
     const library = this.#library;
+    const fire = plan.fire && pointerOfPart(this.#stage.packs, plan.fire);
     library.withNames([plan.player], ([player]) =>
-      withStructs(library, 'tx_timeline_plan', [{ ...plan, player }], (struct) =>
+      withStructs(library, 'tx_timeline_plan', [{ ...plan, player, fire }], (struct) =>
         this.#stage.run(() => library.c.tx_timeline_start(this.#self, struct, library.error))));
   }
 
@@ -89,8 +89,8 @@ export class Timeline {
       this.#stage.run(() => c.tx_timeline_feed(this.#self, block, size, error)));
     const rows = c.tx_timeline_take_rows(this.#self, output);
     return readStructs(library, 'tx_row', rows, library.word(output)).map(
-      ({ report, trigger, ...row }) =>
-        Object.assign(this.#stage.describe(report), row, { triggerName: trigger }));
+      ({ report, trigger: triggerName, ...row }) =>
+        Object.assign(describeReport(library, this.#stage.packs, report), row, { triggerName }));
   }
 
   /** The log's pulls and players, and the counts of this run. */
@@ -101,7 +101,8 @@ export class Timeline {
 
   /** How often a trigger has fired in what this run shows. */
   fireCount(trigger: Part): number {
-    return this.#library.c.tx_timeline_fire_count(this.#self, this.#stage.pointerOf(trigger));
+    const pointer = pointerOfPart(this.#stage.packs, trigger);
+    return this.#library.c.tx_timeline_fire_count(this.#self, pointer);
   }
 
   /** The simulator stays where the last run has taken it. */
