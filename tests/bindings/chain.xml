@@ -10,5 +10,9 @@
     <Trigger Name="Shout" Enabled="false" RegularExpression="^shout$"><Actions>
       <Action OrderNumber="1" ActionType="UseTTS" UseTTSTextExpression="Hey" />
     </Actions></Trigger>
+    <Trigger Name="Ring" Enabled="true"><Actions>
+      <Action OrderNumber="1" ActionType="NamedCallback" NamedCallbackName="PictoACT"
+        NamedCallbackParam="Omen: Circle&#xA;Pos: 100, 103&#xA;Scale: 5&#xA;t: 2" />
+    </Actions></Trigger>
   </Triggers></ExportedFolder>
 </TriggernometryExport>

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using Trigex.Interop;
 
 namespace Trigex;
@@ -18,6 +19,9 @@ public sealed class Report
         if (Text is not null && Type is ReportType.Note or ReportType.Refusal or ReportType.Condition)
             Text = Messages.Translate(Text);
         (Event, Verb, Player) = (report->Event, report->Verb, report->Player);
+        (IsDrawing, Words) = (report->IsDrawing, report->Words);
+        if (IsDrawing)
+            Words = string.Join("\n", Words.Split('\n').Select(Messages.Translate));
         (Trigger, Part) = (Pack.PartAt(packs, report->Trigger), Pack.PartAt(packs, report->Part));
         NativeAttribute* attribute = report->Attribute;
         Attribute = attribute == null ? null : attribute->Name;
@@ -39,6 +43,12 @@ public sealed class Report
 
     /// <summary>Only a call-out has one: "says", "shows", "plays" and so on.</summary>
     public string? Verb { get; }
+
+    /// <summary>What to show after the verb. It is mostly the text.</summary>
+    public string? Words { get; }
+
+    /// <summary>Whether it is a call-out on the floor, which is neither heard nor read.</summary>
+    public bool IsDrawing { get; }
 
     /// <summary>Whose report it is, in a timeline for the whole party.</summary>
     public string? Player { get; }

@@ -147,6 +147,14 @@ public sealed unsafe class Simulator : IDisposable
     public IReadOnlyList<Report> RunUntilIdle() =>
         Change(error => Native.tx_simulator_run_until_idle(handle, error));
 
+    /// <summary>What is on the floor now, in the order to paint it.</summary>
+    public IReadOnlyList<Drawing> GetFloor() => World.Use(() =>
+        Drawing.Collect(packs, visit => Native.tx_simulator_floor(handle, visit, default)));
+
+    /// <summary>The shapes that cover a point, edges included.</summary>
+    public IReadOnlyList<Drawing> GetCovering(double x, double y) => World.Use(() => Drawing
+        .Collect(packs, visit => Native.tx_simulator_covering(handle, x, y, visit, default)));
+
     /// <summary>The overlays on the screen, oldest first, with their present texts.</summary>
     public IReadOnlyList<Aura> GetAuras() => World.Use(() =>
     {
@@ -155,7 +163,7 @@ public sealed unsafe class Simulator : IDisposable
         return auras.Take();
     });
 
-    /// <summary>Ends all overlays, as after a wipe, and if asked all waiting actions.</summary>
+    /// <summary>Ends all overlays and shapes, and if asked all waiting actions.</summary>
     public void Clear(bool cancelActions = false) => World.Change(_ =>
     {
         TrigexException.Check(Native.tx_simulator_clear(handle, cancelActions));
@@ -292,4 +300,16 @@ public sealed unsafe class Simulator : IDisposable
         TrigexException.Check(Native.tx_simulator_set_option(handle, option, on));
         return on;
     });
+}
+
+/// <summary>A shape, a waymark or a head marker. Its Start and End count UTF-8 bytes.</summary>
+public sealed partial class Drawing
+{
+    internal static unsafe IReadOnlyList<Drawing> Collect(
+        List<Pack> packs, Action<NativeDrawingFn> list)
+    {
+        var drawings = new Collector<NativeDrawing, Drawing>(each => new(each, packs));
+        list(drawings.Add);
+        return drawings.Take();
+    }
 }

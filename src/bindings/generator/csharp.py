@@ -16,6 +16,7 @@ from headers import camel_case, pascal_case, shown_fields
 
 PUBLIC = {
     "tx_aura": "Aura",
+    "tx_drawing": "Drawing",
     "tx_limit": "Limit",
     "tx_meaning": "Meaning",
     "tx_mode": "Mode",

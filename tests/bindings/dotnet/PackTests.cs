@@ -217,6 +217,21 @@ internal static class PackTests
         Check.Equal("MT", Spoken(simulator.Send("answer")));
     }
 
+    public static void TheFloorListsAShapeAndWhatItCovers()
+    {
+        using var rig = new Rig();
+        using var simulator = new Simulator(rig.Engine, rig.State);
+        simulator.AddPack(Pack.Load(rig.Engine, Chain));
+        simulator.StandIn(DateTimeOffset.UtcNow);
+        Check.Equal("draws", simulator.Fire(simulator.Find("Ring")).Single(r => r.IsDrawing).Verb);
+        Drawing ring = simulator.GetFloor().Single();
+        Check.Equal(("circle", 5.0, 8), (ring.Shape, ring.Radius, ring.Inside.Count));
+        Check.Equal("Ring", simulator.GetCovering(100, 108).Single().Trigger.Name);
+        Check.Equal(0, simulator.GetCovering(100, 108.1).Count);
+        simulator.Advance(TimeSpan.FromSeconds(3));
+        Check.Equal(0, simulator.GetFloor().Count);
+    }
+
     public static void ABaselineHidesWhatItLists()
     {
         using var rig = new Rig();

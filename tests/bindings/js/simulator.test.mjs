@@ -237,3 +237,16 @@ test("a configuration's repository is read with the player's switches", async ()
   simulator.standIn();
   assert.deepEqual(spoken(simulator.send('answer')), ['MT']);
 });
+
+test('the floor lists a shape, and says what it covers until it ends', async () => {
+  const engine = await createEngine();
+  const simulator = engine.simulator({ packs: [engine.pack(CHAIN)] });
+  simulator.standIn();
+  assert.equal(simulator.fire(simulator.find('Ring')).find((each) => each.isDrawing).verb, 'draws');
+  const [{ shape, radius, inside, trigger, attribute, start: from, end }] = simulator.floor();
+  assert.deepEqual([shape, radius, inside[0], trigger.name], ['circle', 5, '10FF0001', 'Ring']);
+  assert.match(attribute.value.slice(from, end), /^Omen.*t: 2$/s);
+  assert.deepEqual([108, 108.1].map((y) => simulator.covering(100, y).length), [1, 0]);
+  simulator.advance(2001);
+  assert.deepEqual(simulator.floor(), []);
+});

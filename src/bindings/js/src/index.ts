@@ -7,6 +7,7 @@ import type { EngineOptions } from './types.js';
 export type { Column, ColumnResults, Columns } from './columns.js';
 export type { Arity, Engine } from './engine.js';
 export { type ErrorCode, type PastedText, type Span, TrigexError } from './error.js';
+export type { Drawing } from './floor.js';
 export type {
   Completion, Finding, Meaning, Read, Segment, Signature, Syntax, Topic,
 } from './inspect.js';

@@ -31,6 +31,9 @@ export function describeReport(
   if (report.text && (error !== 0 || MESSAGES.includes(report.type))) {
     report.text = library.translate(report.text);
   }
+  if (report.isDrawing) {
+    report.words = report.words.replace(/.+/g, (line) => library.translate(line));
+  }
   const fault = error === 0 ? undefined : library.lastError(report.attribute?.value, error);
   return Object.assign(report, { error: fault, context: undefined });
 }

@@ -2,6 +2,7 @@
 
 import { formatId } from './entity.js';
 import { TrigexError, within } from './error.js';
+import { collectDrawings, type Drawing } from './floor.js';
 import { allocated } from './library.js';
 import type { Machine } from './machine.js';
 import {
@@ -337,9 +338,23 @@ export class Simulator {
     return this.#takeReports();
   }
 
-  // ---- Overlays ----
+  // ---- The floor and the screen ----
 
-  /** Those that are on the screen now, oldest first, with their texts evaluated anew. */
+  /** What is on the floor now, in the order to paint it. */
+  floor(): Drawing[] {
+    const { library } = this.#machine;
+    return collectDrawings(library, this.#packs, (...visit) =>
+      library.c.tx_simulator_floor(this.#self, ...visit));
+  }
+
+  /** The shapes that cover a point, edges included. */
+  covering(x: number, y: number): Drawing[] {
+    const { library } = this.#machine;
+    return collectDrawings(library, this.#packs, (...visit) =>
+      library.c.tx_simulator_covering(this.#self, x, y, ...visit));
+  }
+
+  /** The overlays that are on the screen now, oldest first, with their texts evaluated anew. */
   auras(): Aura[] {
     const { library } = this.#machine;
     const describe = (aura: Structs['tx_aura']) => locate(this.#packs, aura) as Aura;
@@ -349,7 +364,7 @@ export class Simulator {
     }));
   }
 
-  /** Ends them all, as after a wipe. With `cancels`, waiting actions go too. */
+  /** Ends all overlays and shapes, as after a wipe. With `cancels`, waiting actions go too. */
   clear(cancels = false): void {
     const { library } = this.#machine;
     this.#machine.refuseIfBusy();
