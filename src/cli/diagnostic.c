@@ -164,6 +164,35 @@ void diagnostic_print(FILE *stream, const diagnostic *report)
         print_remark(stream, translated(report->hint));
 }
 
+/* GitHub decodes only the characters of `special`, so other controls are spelled out. */
+static void print_for_github(const char *text, const char *special)
+{
+    for (size_t length = strlen(text), step; length > 0; text += step, length -= step) {
+        step = character_at(text, length).length;
+        if (strchr(special, *text))
+            printf("%%%02X", (unsigned)*text);
+        else
+            terminal_write(stdout, text, step);
+    }
+}
+
+void print_annotation(const char *path, size_t line, const diagnostic *report, const char *remarks)
+{
+    printf("::%s file=", report->level == SEVERITY_NOTE ? "notice" : severity_name(report->level));
+    print_for_github(strncmp(path, "./", 2) == 0 ? path + 2 : path, "%\r\n:,");
+    if (line > 0)
+        printf(",line=%zu", line);
+    fputs("::", stdout);
+    const char *lines[] = {report->message, report->hint, remarks};
+    for (size_t i = 0; i < TX_COUNT(lines); i++) {
+        if (!lines[i] || !lines[i][0])
+            continue;
+        fputs(i > 0 ? "%0A" : "", stdout);
+        print_for_github(lines[i] == remarks ? remarks : translated(lines[i]), "%\r\n");
+    }
+    putchar('\n');
+}
+
 int complain(const char *format, ...)
 {
     va_list values;

@@ -61,6 +61,10 @@ diagnostic diagnostic_of_finding(const tx_finding *finding, const char *source, 
 
 void diagnostic_print(FILE *stream, const diagnostic *report);
 
+/* Prints the command by which a job of GitHub Actions marks a line of a file, or with 0 the whole
+ * file. `remarks` are further lines, or NULL. */
+void print_annotation(const char *path, size_t line, const diagnostic *report, const char *remarks);
+
 /* A further line under a diagnostic, as its hint is. */
 void print_remark(FILE *stream, const char *text);
 

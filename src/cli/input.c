@@ -41,22 +41,37 @@ static char *read_bytes(FILE *file, size_t *length)
     return bytes;
 }
 
+char *read_file_bytes(const char *path, size_t *length, tx_error *error)
+{
+    FILE *file = open_input(path);
+    *length = 0;
+    char *bytes = file ? read_bytes(file, length) : NULL;
+    if (!bytes)
+        tx_set_error(error, TX_ERROR_HOST, "%s", strerror(errno));
+    close_input(file);
+    return bytes;
+}
+
+size_t folder_length(const char *path)
+{
+    size_t length = strlen(path);
+    while (length > 0 && !strchr("/\\", path[length - 1]))
+        length--;
+    return length;
+}
+
 /* Either the engine or the repository is NULL. */
 static tx_pack *read_pack_as(const tx_engine *engine, const tx_repository *repository,
                              const char *path, tx_error *error)
 {
-    FILE *file = open_input(path);
-    size_t length = 0;
-    char *bytes = file ? read_bytes(file, &length) : NULL;
+    size_t length;
+    char *bytes = read_file_bytes(path, &length, error);
     tx_pack *pack = NULL;
     if (bytes && repository)
         pack = tx_pack_read_repository(repository, bytes, length, system_code_page, NULL, error);
     else if (bytes)
         pack = tx_pack_read(engine, bytes, length, system_code_page, NULL, error);
-    else
-        tx_set_error(error, TX_ERROR_HOST, "%s", strerror(errno));
     free(bytes);
-    close_input(file);
     return pack;
 }
 
@@ -77,9 +92,7 @@ static void add_pack(path_list *paths, tx_pack ***packs, const char *path, tx_pa
 static void add_repository(path_list *paths, tx_pack ***packs, const char *configuration,
                            const tx_repository *repository)
 {
-    size_t folder = strlen(configuration);
-    while (folder > 0 && !strchr("/\\", configuration[folder - 1]))
-        folder--;
+    size_t folder = folder_length(configuration);
     char *path = format_text("%.*s%s/%s", (int)folder, configuration, TX_REPOSITORY_FOLDER,
                              repository->file);
     tx_error error;

@@ -12,6 +12,12 @@ enum { MIB = 1024 * 1024, LINE_LIMIT = TX_LINE_LIMIT, FILE_LIMIT = TX_FILE_LIMIT
 FILE *open_input(const char *path);
 void close_input(FILE *stream);
 
+/* A whole file, which the caller frees. If it cannot be read, the error is TX_ERROR_HOST. */
+char *read_file_bytes(const char *path, size_t *length, tx_error *error);
+
+/* The length of a path up to and with its last slash. */
+size_t folder_length(const char *path);
+
 /* Fails as tx_pack_read() does, or with TX_ERROR_HOST if the file cannot be read. The message does
  * not repeat the path. */
 tx_pack *read_pack_file(const tx_engine *engine, const char *path, tx_error *error);

@@ -11,6 +11,8 @@ const option state_option = {"--state", NULL, "FILE...",
 const option paste_option = {"--paste", NULL, NULL,
                              N_("paste and parse at every run, as Triggernometry does")};
 const option json_option = {"--json", NULL, NULL, N_("print JSON")};
+const option github_option = {"--github", NULL, NULL,
+                              N_("print annotations for GitHub Actions too")};
 const option language_option = {"--lang", NULL, "LANGUAGE",
                                 N_("zh or en, for messages; by default the system's")};
 static const option help_option = {"--help", NULL, NULL, N_("show this help")};

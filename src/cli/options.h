@@ -20,7 +20,7 @@ typedef struct option {
 } option;
 
 /* Those that several commands have. open_workspace() reads the first two. */
-extern const option state_option, paste_option, json_option;
+extern const option state_option, paste_option, json_option, github_option;
 
 /* Every command has it. main() takes it out of the words before they are parsed. */
 extern const option language_option;
@@ -99,6 +99,7 @@ int usage_error(const invocation *call, const char *format, ...) TX_PRINTF(2);
     X(plot_command) \
     X(batch_command) \
     X(check_command) \
+    X(test_command) \
     X(simulate_command) \
     X(replay_command) \
     X(help_command)

@@ -68,6 +68,7 @@ _trigex() {
         case $("$program" "$command" --help | head -n 1) in
         *LOG* | *FILE*) _trigex_files '*' "$word" ;;
         *PACK*) _trigex_files xml "$word" ;;
+        *PATH*) _trigex_files trigex "$word" ;;
         esac
         ;;
     esac

@@ -23,6 +23,7 @@ typedef struct tx_waiting_line {
     uint32_t length;
     bool was_ended;   /* false if the file stopped within it */
     bool is_joined;   /* the next line began before this one had ended */
+    bool is_whole;    /* it came by itself, so it cannot have been cut off */
     bool is_too_long; /* its text was dropped */
 
     /* The latest time that the log has reached with this line. It runs on where logs were joined.

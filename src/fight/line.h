@@ -49,6 +49,10 @@ size_t tx_find_joined_line(tx_str text);
  * (see backlog.h). `cursor` starts as 0. Each lasts until the next call; NULL follows the last. */
 const tx_line *tx_next_late_position(const tx_line *line, size_t *cursor);
 
+/* Adds one whole line of UTF-8 that tx_log_next() is to give with this number. Unlike
+ * tx_log_read_line(), this lets it have late positions. */
+bool tx_log_add_line(tx_log *log, size_t number, tx_str text, tx_error *error);
+
 /* A log that would go on as this one does. It has no present line. NULL when out of memory. */
 tx_log *tx_log_copy(const tx_log *log);
 

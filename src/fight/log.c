@@ -167,6 +167,13 @@ tx_status tx_log_feed(tx_log *log, const void *bytes, size_t length, tx_error *e
     return TX_OK;
 }
 
+bool tx_log_add_line(tx_log *log, size_t number, tx_str text, tx_error *error)
+{
+    log->taken = NULL;
+    tx_waiting_line line = {.number = number, .was_ended = true, .is_whole = true};
+    return add_line(log, line, text, error);
+}
+
 void tx_log_flush(tx_log *log)
 {
     log->backlog.released = log->backlog.count;
@@ -185,7 +192,7 @@ static bool split(tx_line *line, tx_str text, tx_error *error)
  * lacking the ending that the lines before it had. */
 static bool is_cut_off(const tx_log *log, const tx_waiting_line *waiting, const tx_line *line)
 {
-    if (line->has_hash || line->was_pasted)
+    if (line->has_hash || line->was_pasted || waiting->is_whole)
         return false;
     if (waiting->is_joined)
         return true;

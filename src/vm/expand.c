@@ -47,6 +47,9 @@ static bool replace_placeholder(tx_vm *vm, tx_str body, tx_builder *next)
     tx_value value;
     if (!tx_exec_body(vm, body, has_game_text, &value))
         return false;
+    char digits[TX_NUMBER_SIZE];
+    if (vm->on_paste)
+        vm->on_paste(vm->paste_user, tx_spell(&value, digits));
     add_for_scanning(next, &value);
     return true;
 }

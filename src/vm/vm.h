@@ -48,6 +48,10 @@ struct tx_vm {
     tx_simd simd;
     uint64_t paste_count;
 
+    /* Hears each value that is pasted by the definition, which with `always_pastes` is all. */
+    void (*on_paste)(void *user, tx_str value);
+    void *paste_user;
+
     /* The run. */
     bool is_running, holds_lock, is_past_memory_limit;
     bool has_read_inputs; /* only tx_run_columns() clears it */

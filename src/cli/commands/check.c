@@ -24,9 +24,10 @@ static const option baseline_option = {"--baseline", NULL, "FILE",
                                        N_("hide the findings that the file lists")};
 static const option save_baseline_option = {"--save-baseline", NULL, "FILE",
                                             N_("list today's findings in the file")};
+static const option strict_option = {"--strict", NULL, NULL, N_("fail on warnings too")};
 static const option *const options[] = {
-    &json_option, &ignore_option,   &warn_option,          &folder_option,
-    &all_option,  &baseline_option, &save_baseline_option, NULL};
+    &json_option,   &github_option, &strict_option,   &ignore_option,        &warn_option,
+    &folder_option, &all_option,    &baseline_option, &save_baseline_option, NULL};
 
 enum { MOST_LINES_LISTED = 12, EXCERPT_MARGIN = 400 };
 
@@ -170,7 +171,7 @@ static void print_others(const tx_pack_finding *found)
                                found->other_line_count > MOST_LINES_LISTED ? ", ..." : ""));
 }
 
-static void print_text(const char *file, const tx_pack_finding *found)
+static void print_text(const char *file, const tx_pack_finding *found, bool annotates)
 {
     char *place = format_text("%s:%zu", file, found->line);
     char *message = format_text("%s [%s]", translated(found->finding->text), found->finding->code);
@@ -184,6 +185,8 @@ static void print_text(const char *file, const tx_pack_finding *found)
                                found->attribute ? found->attribute->name : found->part->element));
     if (found->others > 0)
         print_others(found);
+    if (annotates)
+        print_annotation(file, found->line, &shown, NULL);
     free(place);
     free(message);
 }
@@ -191,7 +194,10 @@ static void print_text(const char *file, const tx_pack_finding *found)
 static void print_finding(void *user, const tx_pack_finding *found)
 {
     const report *out = user;
-    (out->as_json ? print_json : print_text)(out->files.paths[found->pack], found);
+    if (out->as_json)
+        print_json(out->files.paths[found->pack], found);
+    else
+        print_text(out->files.paths[found->pack], found, option_given(out->call, &github_option));
 }
 
 static const char *plural(size_t count)
@@ -257,7 +263,8 @@ static int check_packs(report *out, tx_pack **packs, const char *save_to)
         print_summary(summary, out->malformed);
     if (save_to && save_baseline(out, packs, summary->baseline, save_to) != STATUS_OK)
         return STATUS_TROUBLE;
-    return summary->errors + out->malformed > 0 ? STATUS_FAULT : STATUS_OK;
+    size_t warnings = option_given(out->call, &strict_option) ? summary->warnings : 0;
+    return summary->errors + out->malformed + warnings > 0 ? STATUS_FAULT : STATUS_OK;
 }
 
 static int check_files(report *out, const char *save_to)
@@ -276,6 +283,8 @@ static int check_files(report *out, const char *save_to)
 
 static int run_check(const invocation *call)
 {
+    if (option_given(call, &json_option) && option_given(call, &github_option))
+        return usage_error(call, "give either --json or --github");
     report out = {.call = call,
                   .as_json = option_given(call, &json_option),
                   .engine = must_have(tx_engine_new(system_config()))};
@@ -301,7 +310,7 @@ const command check_command = {
     .details = N_("Checks every expression and regex in Triggernometry exports, or in its\n"
                   "configuration file, and runs nothing.\n"
                   "Name packs that share variables together; - is standard input.\n"
-                  "The exit status is 1 if there are errors. Warnings leave it 0.\n"),
+                  "The exit status is 1 if there are errors, or with --strict warnings.\n"),
     .examples = "  trigex check raids.xml\n"
                 "  trigex check --ignore unset-variable,missing-env raids.xml\n"
                 "  trigex check --folder 'Floor 1' --baseline known.txt raids.xml\n",

@@ -236,6 +236,11 @@ void add_operand_paths(path_list *list, const char *operand)
     path_list_add(list, operand);
 }
 
+char *whole_path(const char *path)
+{
+    return realpath(path, NULL);
+}
+
 char *environment_text(const char *name)
 {
     const char *value = getenv(name);

@@ -121,6 +121,7 @@ void add_operand_paths(path_list *list, const char *operand);
 
 /* These give new strings, or NULL if there is no such thing. */
 char *environment_text(const char *name);
+char *whole_path(const char *path); /* from the root, with forward slashes */
 char *home_folder(void);
 char *act_log_folder(void); /* where ACT writes unless told otherwise; it may not exist */
 

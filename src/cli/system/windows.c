@@ -628,6 +628,17 @@ char *environment_text(const char *name)
     return value && *value ? to_utf8(value, -1, NULL) : NULL;
 }
 
+char *whole_path(const char *path)
+{
+    wchar_t *wide = to_wide(path, -1, NULL), *whole = _wfullpath(NULL, wide, 0);
+    char *text = whole ? to_utf8(whole, -1, NULL) : NULL;
+    for (char *slash = text; slash && (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    free(whole);
+    free(wide);
+    return text;
+}
+
 char *home_folder(void)
 {
     return environment_text("USERPROFILE");

@@ -1,0 +1,273 @@
+#include "testing/disguise.h"
+
+#include "base/number.h"
+#include "fight/world.h"
+
+enum { CHAT_LINE = 0, MEMORY_LINE = 261, LONGEST_WORD = 64, SHORTEST_SURE_NAME = 4 };
+enum { ALIAS_IDS = 0x10FF0000 }; /* as the stand-in party has them */
+
+/* In rising order of how surely a word that is found in a text is what was learned. Worlds are
+ * named after bosses, and half of a name may be any word. */
+typedef enum word_kind { WORLD = 1, PART_OF_NAME, SPEAKER, NAME, ID } word_kind;
+
+typedef struct private_word {
+    word_kind kind;
+    uint32_t id; /* 0 if it is not known whose it is */
+} private_word;
+
+void tx_start_disguise(tx_disguise *disguise, const tx_allocator *allocator)
+{
+    *disguise =
+        (tx_disguise){tx_map_of(allocator, sizeof(uint32_t)),
+                      tx_map_of(allocator, sizeof(private_word)), .last_number = TX_PARTY_SIZE};
+}
+
+void tx_free_disguise(tx_disguise *disguise)
+{
+    tx_map_free(&disguise->players);
+    tx_map_free(&disguise->words);
+}
+
+/* ---- Fields ---- */
+
+bool tx_is_private_line(const tx_line *line)
+{
+    enum { PLAYER_STATS = 12, DEBUG = 251, ERROR = 254 };
+    return line->type == PLAYER_STATS || (line->type >= DEBUG && line->type <= ERROR) ||
+           tx_str_find(line->network, TX_STR(":\\")) != TX_NOWHERE;
+}
+
+/* tx_line_field_name(), but also for the pairs of line 261 and for the lines of a countdown. */
+static tx_str role_of_field(const tx_line *line, size_t index)
+{
+    enum { COUNTDOWN = 268, COUNTDOWN_CANCELLED = 269 };
+    if (line->type == MEMORY_LINE && index > 4 && index % 2 == 1)
+        return tx_field(line, index - 1);
+    if ((line->type == COUNTDOWN || line->type == COUNTDOWN_CANCELLED) && index > 2)
+        return index == 3                 ? TX_STR("worldId")
+               : index + 1 == line->count ? TX_STR("name")
+                                          : TX_STR("");
+    return tx_str_of(tx_line_field_name(line, index));
+}
+
+static bool has_role(tx_str role, const char *roles)
+{
+    tx_str rest = tx_str_of(roles);
+    for (tx_str each; tx_next_name(&rest, &each);)
+        if (tx_str_equal(each, role))
+            return true;
+    return false;
+}
+
+static uint32_t player_id_in(tx_str field)
+{
+    uint32_t id;
+    return field.length == 8 && field.data[0] == '1' && tx_read_hex32(field, &id) ? id : 0;
+}
+
+/* Whether a player typed this chat line, or else the game or one of its characters wrote it. */
+static bool is_typed(const tx_line *line)
+{
+    tx_str code = tx_field(line, 2);
+    return tx_field(line, 3).length > 0 ? !has_role(code, "0044 003D") : has_role(code, "0038");
+}
+
+/* ---- Words ---- */
+
+static size_t start_bit(tx_str text)
+{
+    return (size_t)(unsigned char)tx_ascii_lower(text.data[0]) << 8 |
+           (unsigned char)tx_ascii_lower(text.data[1]);
+}
+
+static tx_str in_lower_case(tx_str text, char room[LONGEST_WORD])
+{
+    size_t length = tx_smaller(text.length, LONGEST_WORD);
+    for (size_t i = 0; i < length; i++)
+        room[i] = tx_ascii_lower(text.data[i]);
+    return (tx_str){room, length};
+}
+
+static bool may_start_word(const tx_disguise *d, tx_str text)
+{
+    return text.length >= 2 && d->is_start[start_bit(text) / 8] >> start_bit(text) % 8 & 1;
+}
+
+static const private_word *find_word(const tx_disguise *d, tx_str text)
+{
+    char room[LONGEST_WORD];
+    return may_start_word(d, text) ? tx_map_get(&d->words, in_lower_case(text, room)) : NULL;
+}
+
+static void learn_word(tx_disguise *d, tx_str text, word_kind kind, uint32_t id)
+{
+    char room[LONGEST_WORD];
+    if (text.length < 2)
+        return;
+    private_word *word = tx_map_put(&d->words, in_lower_case(text, room));
+    d->is_out_of_memory |= !word;
+    d->is_start[start_bit(text) / 8] |= (uint8_t)(1 << start_bit(text) % 8);
+    if (word && word->kind < kind)
+        *word = (private_word){kind, id};
+}
+
+static void learn_name(tx_disguise *d, tx_str name, word_kind kind, uint32_t id)
+{
+    learn_word(d, name, kind, id);
+    size_t space = tx_str_find_char(name, ' ');
+    if (space != TX_NOWHERE && space > 2)
+        learn_word(d, tx_str_slice(name, 0, space), PART_OF_NAME, id);
+    if (space != TX_NOWHERE && name.length - space > 3)
+        learn_word(d, tx_str_from(name, space + 1), PART_OF_NAME, id);
+}
+
+/* In a field of unknown meaning, whatever looks like a player's ID is taken for one, and the text
+ * after it for the name. A name or a world belongs to the ID that came last. */
+void tx_learn_players(tx_disguise *d, const tx_line *line)
+{
+    if (line->type == CHAT_LINE && is_typed(line))
+        learn_name(d, tx_field(line, 3), SPEAKER, 0);
+    uint32_t subject = 0, previous = 0;
+    for (size_t i = 2; i < line->count && line->type != CHAT_LINE; i++) {
+        tx_str field = tx_field(line, i);
+        uint32_t id = player_id_in(field), number;
+        double decimal;
+        if (!id && !subject && !previous)
+            continue;
+        tx_str role = role_of_field(line, i);
+        if (id && (role.length == 0 ? id >> 24 == 0x10
+                                    : tx_str_ends(role, TX_STR("ID")) ||
+                                          has_role(role, "id sid tid ownerId parentId")))
+            learn_word(d, field, ID, id);
+        else
+            id = 0;
+        if (previous && (has_role(role, "source target owner") ||
+                         (role.length == 0 && !tx_read_hex32(field, &number) &&
+                          !tx_read_decimal(field, &decimal))))
+            learn_name(d, field, NAME, previous);
+        else if (subject && has_role(role, "name Name"))
+            learn_name(d, field, NAME, subject);
+        else if (subject && has_role(role, "world WorldName"))
+            learn_word(d, field, WORLD, 0);
+        subject = i == (line->type == MEMORY_LINE ? 3 : 2) ? id : subject;
+        previous = id;
+    }
+}
+
+/* ---- Aliases ---- */
+
+void tx_give_seat(tx_disguise *d, uint32_t id, size_t seat)
+{
+    uint32_t *number = tx_map_put(&d->players, TX_KEY(id));
+    d->is_out_of_memory |= !number;
+    if (number)
+        *number = (uint32_t)seat + 1;
+}
+
+static uint32_t number_of_player(tx_disguise *d, uint32_t id)
+{
+    uint32_t *number = tx_map_put(&d->players, TX_KEY(id));
+    d->is_out_of_memory |= !number;
+    if (number && *number == 0)
+        *number = ++d->last_number;
+    return number ? *number : 1;
+}
+
+void tx_add_alias(tx_disguise *d, uint32_t id, tx_builder *out)
+{
+    static const char *const seats[] = {"MT", "ST", "H1", "H2", "D1", "D2", "D3", "D4"};
+    uint32_t number = number_of_player(d, id);
+    tx_add(out, number <= TX_COUNT(seats) ? tx_str_of(seats[number - 1]) : TX_STR("Player "));
+    if (number > TX_COUNT(seats))
+        tx_add_integer(out, number);
+}
+
+static void add_stand_in_for(tx_disguise *d, const private_word *word, tx_builder *out)
+{
+    char hex[TX_NUMBER_SIZE];
+    if (word->kind == ID)
+        tx_add(out,
+               (tx_str){hex, tx_format_hex(ALIAS_IDS + number_of_player(d, word->id), 8, hex)});
+    else if (word->id)
+        tx_add_alias(d, word->id, out);
+    else
+        tx_add(out, word->kind == WORLD ? TX_STR("World") : TX_STR("Someone"));
+}
+
+/* ---- Texts and lines ---- */
+
+static bool is_lower_case(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+/* The longest word that starts the text. A world may follow a name with no space between, so only a
+ * small letter shows that a word goes on. */
+static const private_word *word_at(const tx_disguise *d, tx_str text, bool takes_unsure,
+                                   size_t *length)
+{
+    *length = may_start_word(d, text) ? tx_smaller(text.length, LONGEST_WORD) : 0;
+    for (; *length > 0; --*length) {
+        const private_word *word = find_word(d, tx_str_slice(text, 0, *length));
+        bool is_sure = word && word->kind >= SPEAKER && *length >= SHORTEST_SURE_NAME;
+        if (is_sure || (word && takes_unsure &&
+                        !(*length < text.length && is_lower_case(text.data[*length - 1]) &&
+                          is_lower_case(text.data[*length]))))
+            return word;
+    }
+    return NULL;
+}
+
+/* In the game's own texts, a world counts only just after a name, with at most an icon between. */
+static void add_text_without_names(tx_disguise *d, tx_str text, bool was_typed, tx_builder *out)
+{
+    enum { ICON_LENGTH = 3 };
+    for (size_t at = 0, name_end = SIZE_MAX, length; at < text.length; at += length) {
+        bool is_after_name = name_end <= at && at <= name_end + ICON_LENGTH;
+        bool is_within_word = at > 0 && is_lower_case(tx_ascii_lower(text.data[at - 1])) &&
+                              is_lower_case(text.data[at]);
+        const private_word *word = word_at(
+            d, tx_str_from(text, at), is_after_name || (was_typed && !is_within_word), &length);
+        if (word) {
+            add_stand_in_for(d, word, out);
+            name_end = at + length;
+        } else {
+            tx_add_char(out, text.data[at]);
+            length = 1;
+        }
+    }
+}
+
+void tx_add_disguised_text(tx_disguise *d, tx_str text, tx_builder *out)
+{
+    add_text_without_names(d, text, true, out);
+}
+
+static void add_disguised_field(tx_disguise *d, const tx_line *line, size_t index, tx_builder *out)
+{
+    tx_str field = tx_field(line, index);
+    bool is_of_player = player_id_in(tx_field(line, line->type == MEMORY_LINE ? 3 : 2));
+    tx_str role = is_of_player && field.length > 0 ? role_of_field(line, index) : TX_STR("");
+    const private_word *word = find_word(d, field);
+    if (line->type == CHAT_LINE && index > 3)
+        add_text_without_names(d, field, is_typed(line), out);
+    else if (has_role(role, "worldId WorldID CurrentWorldID"))
+        tx_add(out, TX_STR("00"));
+    else if (has_role(role, "world WorldName"))
+        tx_add(out, TX_STR("World"));
+    else if (word && word->kind >= (line->type == CHAT_LINE ? SPEAKER : NAME))
+        add_stand_in_for(d, word, out);
+    else
+        tx_add(out, field);
+}
+
+void tx_add_disguised_line(tx_disguise *d, const tx_line *line, tx_builder *out)
+{
+    for (size_t i = 0; i < line->count; i++) {
+        if (i < 2)
+            tx_add(out, tx_field(line, i));
+        else
+            add_disguised_field(d, line, i, out);
+        tx_add_char(out, '|');
+    }
+}

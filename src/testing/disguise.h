@@ -1,0 +1,37 @@
+/* Making a log's lines safe to publish. All lines are learned from first, since a chat line may
+ * name a player before any line gives that name an ID. */
+#ifndef TX_TESTING_DISGUISE_H
+#define TX_TESTING_DISGUISE_H
+
+#include "base/builder.h"
+#include "base/map.h"
+#include "fight/line.h"
+
+typedef struct tx_disguise {
+    tx_map players; /* from an ID to the player's number, from 1; 0 until one is needed */
+    tx_map words;   /* names, worlds and IDs, with their ASCII letters in lower case */
+    uint32_t last_number;
+    uint8_t is_start[1 << 13]; /* a bit for each pair of bytes that some word starts with */
+    bool is_out_of_memory;
+} tx_disguise;
+
+void tx_start_disguise(tx_disguise *disguise, const tx_allocator *allocator);
+void tx_free_disguise(tx_disguise *disguise);
+
+/* Whether lines like this one are about the account or the computer, and are best left out. */
+bool tx_is_private_line(const tx_line *line);
+
+void tx_learn_players(tx_disguise *disguise, const tx_line *line);
+
+/* Names a player for a seat, from 0. Others become "Player 9" and so on. */
+void tx_give_seat(tx_disguise *disguise, uint32_t id, size_t seat);
+
+void tx_add_alias(tx_disguise *disguise, uint32_t id, tx_builder *out);
+
+/* Adds the network form of the line, without its hash. */
+void tx_add_disguised_line(tx_disguise *disguise, const tx_line *line, tx_builder *out);
+
+/* Adds text that a player may have typed. */
+void tx_add_disguised_text(tx_disguise *disguise, tx_str text, tx_builder *out);
+
+#endif

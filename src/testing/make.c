@@ -1,0 +1,463 @@
+/* Writing a test from a log. The lines up to the end of the pull are gathered, disguised, and made
+ * the steps of a draft. reduce.c leaves out those that do not matter, and what is left is written
+ * with the call-outs that it gives. That text is then read and run like any other test. */
+#include "base/number.h"
+#include "base/utf8.h"
+#include "fight/world.h"
+#include "simulation/simulator.h"
+#include "state/stores.h"
+#include "testing/disguise.h"
+#include "testing/test.h"
+
+#define HEADING "# Made by trigex. It replaces this file only while it has the checksum "
+enum { CHECKSUM_LENGTH = 8, ZONE_LINE = 1 };
+
+/* A line of the log, or a variable of the plan's state as "v:name = value". */
+typedef struct kept_text {
+    tx_str text;
+    size_t line; /* 0 for a variable */
+} kept_text;
+
+typedef struct added_pack {
+    const tx_pack *pack;
+    const char *path;
+} added_pack;
+
+struct tx_test_maker {
+    const tx_engine *engine;
+    tx_test_plan plan;
+    tx_test *draft; /* its arena is the maker's too */
+    tx_arena scratch;
+    tx_log *log;
+    tx_state *state;
+    tx_simulator *scout; /* without packs; it finds the pull, the party and the player */
+    tx_disguise disguise;
+    kept_text *texts;
+    size_t text_count, text_capacity;
+    added_pack *packs;
+    size_t pack_count, pack_capacity;
+    bool has_enough, is_out_of_memory, has_written;
+};
+
+static tx_builder new_text(tx_test_maker *maker)
+{
+    return tx_builder_in(&maker->draft->arena, SIZE_MAX);
+}
+
+static tx_str finished(tx_test_maker *maker, tx_builder *text)
+{
+    tx_str result = tx_builder_finish(text);
+    maker->is_out_of_memory |= text->status != TX_OK || maker->disguise.is_out_of_memory;
+    return result;
+}
+
+static tx_status status_of(const tx_test_maker *maker, tx_error *error)
+{
+    if (maker->is_out_of_memory)
+        tx_fail_memory(error);
+    return maker->is_out_of_memory ? TX_ERROR_MEMORY : TX_OK;
+}
+
+/* ---- Gathering ---- */
+
+static void keep(tx_test_maker *maker, tx_builder *text, size_t line)
+{
+    kept_text *texts = tx_grow(&maker->draft->allocator, maker->texts, &maker->text_capacity,
+                               maker->text_count + 1, sizeof *texts);
+    maker->is_out_of_memory |= !texts;
+    if (texts) {
+        maker->texts = texts;
+        texts[maker->text_count++] = (kept_text){finished(maker, text), line};
+    }
+}
+
+static bool mentions_any(tx_str text, const char *words)
+{
+    tx_str rest = tx_str_of(words);
+    for (tx_str word; tx_next_name(&rest, &word);)
+        for (size_t at = 0; at + word.length <= text.length; at++)
+            if (tx_str_equal_nocase(tx_str_slice(text, at, at + word.length), word))
+                return true;
+    return false;
+}
+
+/* An address, a path, a long run of letters and digits, or what calls itself a secret. */
+static bool looks_secret(tx_str text)
+{
+    enum { SHORTEST_KEY = 16 };
+    size_t run = 0;
+    for (size_t at = 0; at < text.length && run < SHORTEST_KEY; at++) {
+        char c = tx_ascii_lower(text.data[at]);
+        run = tx_is_digit(c) || (c >= 'a' && c <= 'z') ? run + 1 : 0;
+    }
+    return run == SHORTEST_KEY ||
+           mentions_any(text,
+                        ":/ \\ /home/ /users/ @ token secret passw webhook apikey api_key 密");
+}
+
+typedef struct variable_visit {
+    tx_test_maker *maker;
+    tx_store store;
+    const char *last_name;
+} variable_visit;
+
+static void add_typed_value(void *user, const char *text, size_t length)
+{
+    tx_add(user, (tx_str){text, length});
+}
+
+static void keep_variable(void *user, const tx_item *item)
+{
+    variable_visit *visit = user;
+    tx_test_maker *maker = visit->maker;
+    if (visit->last_name && strcmp(visit->last_name, item->name) == 0)
+        return;
+    visit->last_name = item->name;
+    bool is_single = tx_stores[visit->store].kind == TX_SINGLE_VALUE;
+    bool needs_quotes = strpbrk(item->name, " =") != NULL;
+    tx_builder text = new_text(maker);
+    tx_add(&text, needs_quotes ? TX_STR("\"") : TX_STR(""));
+    tx_add(&text, tx_str_of(tx_stores[visit->store].prefix));
+    tx_add(&text, tx_str_of(item->name));
+    tx_add(&text, needs_quotes ? TX_STR("\" = ") : TX_STR(" = "));
+    tx_add(&text, is_single ? TX_STR("\"") : TX_STR(""));
+    maker->is_out_of_memory |= tx_get_typed(maker->plan.state, visit->store, item->name,
+                                            add_typed_value, &text, NULL) != TX_OK;
+    tx_add(&text, is_single ? TX_STR("\"") : TX_STR(""));
+    if (text.status != TX_OK || !looks_secret((tx_str){text.data, text.length}))
+        keep(maker, &text, 0);
+}
+
+tx_test_maker *tx_test_maker_new(const tx_engine *engine, const tx_test_plan *plan)
+{
+    tx_test *draft = tx_new_test(engine);
+    tx_test_maker *maker = draft ? tx_arena_zeroed(&draft->arena, 1, sizeof *maker) : NULL;
+    if (!maker) {
+        tx_test_free(draft);
+        return NULL;
+    }
+    maker->engine = engine;
+    maker->plan = plan ? *plan : (tx_test_plan){0};
+    maker->draft = draft;
+    tx_arena_init(&maker->scratch, &draft->allocator, NULL, 0);
+    tx_start_disguise(&maker->disguise, &draft->allocator);
+    for (tx_store store = TX_SCALARS; maker->plan.state && tx_describe_store(store); store++)
+        tx_state_visit(maker->plan.state, store, keep_variable,
+                       &(variable_visit){.maker = maker, .store = store});
+    if (maker->is_out_of_memory || !(maker->log = tx_log_new(engine, NULL, NULL)) ||
+        !(maker->state = tx_state_new(engine)) ||
+        !(maker->scout = tx_simulator_new(engine, maker->state, NULL, NULL, NULL))) {
+        tx_test_maker_free(maker);
+        return NULL;
+    }
+    /* A player or seats that are refused here are not found, which writing then reports. */
+    maker->scout->seats.is_read = true;
+    tx_simulator_set_seats(maker->scout, maker->plan.seats, NULL);
+    tx_world_set_player(maker->scout->world, maker->plan.player, NULL);
+    return maker;
+}
+
+void tx_test_maker_free(tx_test_maker *maker)
+{
+    if (!maker)
+        return;
+    tx_free(&maker->draft->allocator, maker->texts, maker->text_capacity * sizeof *maker->texts);
+    tx_free_disguise(&maker->disguise);
+    tx_simulator_free(maker->scout);
+    tx_state_free(maker->state);
+    tx_log_free(maker->log);
+    tx_arena_free(&maker->scratch);
+    tx_test_free(maker->draft);
+}
+
+tx_status tx_test_maker_add_pack(tx_test_maker *maker, const tx_pack *pack, const char *path,
+                                 tx_error *error)
+{
+    tx_builder copy = new_text(maker);
+    tx_add(&copy, tx_str_given(path, TX_STRLEN));
+    path = finished(maker, &copy).data;
+    added_pack *packs = tx_arena_grow(&maker->draft->arena, maker->packs, &maker->pack_capacity,
+                                      maker->pack_count + 1, sizeof *packs);
+    maker->is_out_of_memory |= !packs;
+    if (maker->is_out_of_memory)
+        return status_of(maker, error);
+    maker->packs = packs;
+    tx_status status = tx_test_add_pack(maker->draft, pack, error);
+    if (status == TX_OK)
+        packs[maker->pack_count++] = (added_pack){pack, path};
+    return status;
+}
+
+tx_status tx_test_maker_take_line(tx_test_maker *maker, const tx_line *line, tx_error *error)
+{
+    if (maker->has_enough)
+        return TX_OK;
+    tx_status status = tx_simulator_play(maker->scout, line, error);
+    if (status != TX_OK)
+        return status;
+    const tx_pull *pull = tx_world_pull(maker->scout->world);
+    maker->has_enough =
+        pull && pull->number == maker->plan.pull && pull->outcome != TX_PULL_RUNNING;
+    tx_learn_players(&maker->disguise, line);
+    if (!tx_is_private_line(line) && !(maker->plan.any_zone && line->type == ZONE_LINE)) {
+        tx_builder text = new_text(maker);
+        tx_add(&text, line->network);
+        keep(maker, &text, line->number);
+    }
+    return status_of(maker, error);
+}
+
+tx_status tx_test_maker_feed(tx_test_maker *maker, const void *bytes, size_t length,
+                             tx_error *error)
+{
+    tx_status status = maker->has_enough ? TX_OK : tx_log_feed(maker->log, bytes, length, error);
+    for (const tx_line *line; status == TX_OK && (line = tx_log_next(maker->log));)
+        status = tx_test_maker_take_line(maker, line, error);
+    maker->has_enough |= length == 0;
+    return status;
+}
+
+bool tx_test_maker_has_enough(const tx_test_maker *maker)
+{
+    return maker->has_enough;
+}
+
+/* ---- The draft ---- */
+
+/* Adds text so that a template gives it back: `¤{` stands for `${`, and `¤1` for `$1`. Those two
+ * signs have no escape of their own, so where the game's text has one, it gets a question mark. */
+static void add_as_template(tx_builder *out, tx_str text)
+{
+    for (size_t at = 0; at < text.length;) {
+        size_t start = at, after = at;
+        uint32_t c = tx_utf8_next(text, &at);
+        while (c == '$' && after < text.length && text.data[after] == '$')
+            after++;
+        bool opens = c == '$' && after < text.length &&
+                     (text.data[after] == '{' || tx_is_digit(text.data[after]));
+        for (; c == '$' && start < after; at = ++start)
+            tx_add(out, opens ? TX_STR("¤") : TX_STR("$"));
+        if (c == '\n' || c == '\r')
+            tx_add(out, c == '\n' ? TX_STR(TX_LINE_BREAK) : TX_STR(""));
+        else if (c == U'¤' || c == U'⏎' || c == '\0')
+            tx_add_char(out, '?');
+        else if (c != '$')
+            tx_add(out, tx_str_slice(text, start, at));
+    }
+}
+
+/* A light party gets the names of a tank, a healer and two of the others. */
+static bool give_out_seats(tx_test_maker *maker)
+{
+    static const size_t light_party[] = {0, 2, 4, 5};
+    uint32_t ids[TX_PARTY_SIZE];
+    size_t count = tx_simulator_seats(maker->scout, ids);
+    bool are_given = count > 0 && maker->plan.seats && maker->plan.seats[0];
+    count = count > 0 ? count : tx_world_party(maker->scout->world, ids);
+    tx_builder seats = new_text(maker);
+    for (size_t i = 0; i < count; i++) {
+        tx_give_seat(&maker->disguise, ids[i], count == TX_COUNT(light_party) ? light_party[i] : i);
+        tx_add(&seats, i == 0 ? TX_STR("seats ") : TX_STR(", "));
+        tx_add_alias(&maker->disguise, ids[i], &seats);
+    }
+    return !are_given || tx_add_test_line(maker->draft, 0, finished(maker, &seats));
+}
+
+static bool add_to_draft(tx_test_maker *maker, const kept_text *kept)
+{
+    tx_arena_reset(&maker->scratch);
+    tx_builder plain = tx_builder_in(&maker->scratch, SIZE_MAX), escaped = plain;
+    if (kept->line == 0) {
+        size_t name_length = strcspn(kept->text.data, "=");
+        tx_add(&plain, TX_STR("set "));
+        tx_add(&plain, tx_str_slice(kept->text, 0, name_length));
+        tx_add_disguised_text(&maker->disguise, tx_str_from(kept->text, name_length), &plain);
+    } else {
+        const tx_line *line =
+            tx_log_read_line(maker->log, kept->text.data, kept->text.length, &maker->draft->error);
+        if (!line)
+            return maker->draft->error.code != TX_ERROR_MEMORY;
+        tx_add_disguised_line(&maker->disguise, line, &plain);
+    }
+    add_as_template(&escaped, finished(maker, &plain));
+    return tx_add_test_line(maker->draft, kept->line, finished(maker, &escaped));
+}
+
+/* ---- Writing ---- */
+
+/* The longest value that a configuration file has brought and that is in a call-out. */
+typedef struct setting_search {
+    tx_str said;
+    tx_store store, found_store;
+    tx_item found;
+} setting_search;
+
+static void consider_setting(void *user, const tx_item *item)
+{
+    enum { SHORTEST_SECRET = 4 };
+    setting_search *search = user;
+    if (item->text && item->length >= SHORTEST_SECRET && item->length > search->found.length &&
+        tx_str_find(search->said, (tx_str){item->text, item->length}) != TX_NOWHERE) {
+        search->found = *item;
+        search->found_store = search->store;
+    }
+}
+
+static void add_index(tx_builder *out, const char *key, size_t number)
+{
+    if (!key && number == 0)
+        return;
+    tx_add_char(out, '[');
+    if (key)
+        tx_add(out, tx_str_of(key));
+    else
+        tx_add_integer(out, (int64_t)number);
+    tx_add_char(out, ']');
+}
+
+/* A configuration's values may be secret, so a `says` reads them and does not spell them out. */
+static void add_said(tx_builder *out, tx_str said, const tx_state *settings)
+{
+    while (said.length > 0) {
+        setting_search search = {.said = said};
+        for (search.store = TX_SPECIALS; tx_describe_store(search.store); search.store++)
+            if (search.store == TX_SPECIALS || tx_stores[search.store].is_persistent)
+                tx_state_visit(settings, search.store, consider_setting, &search);
+        const tx_item *item = &search.found;
+        if (!item->text) {
+            add_as_template(out, said);
+            return;
+        }
+        size_t at = tx_str_find(said, (tx_str){item->text, item->length});
+        add_said(out, tx_str_slice(said, 0, at), settings);
+        tx_store_kind kind = tx_stores[search.found_store].kind;
+        tx_add(out, TX_STR("${"));
+        tx_add(out, tx_str_of(tx_stores[search.found_store].prefix));
+        tx_add(out, tx_str_of(item->name));
+        add_index(out, NULL, kind == TX_TABLE ? item->column : 0);
+        add_index(out, item->key, kind == TX_SINGLE_VALUE ? 0 : item->row);
+        tx_add_char(out, '}');
+        said = tx_str_from(said, at + item->length);
+    }
+}
+
+static void add_line_of_test(tx_builder *out, const char *keyword, tx_str text)
+{
+    tx_add(out, tx_str_of(keyword));
+    tx_add(out, text);
+    tx_add_char(out, '\n');
+}
+
+/* Each `says` follows the lines that came before its call-out, but does not part a line from its
+ * late positions. */
+static void add_steps(tx_test_maker *maker, bool is_parsed, tx_builder *out)
+{
+    const tx_test *draft = maker->draft;
+    const tx_test_call_outs *came = &draft->pass.came;
+    for (size_t i = 0, said = 0; i <= draft->step_count; i++) {
+        const tx_test_step *step = i < draft->step_count ? &draft->steps[i] : NULL;
+        const tx_line *line = step && step->verb == TX_TEST_LOG
+                                  ? tx_log_read_line(maker->log, step->source, TX_STRLEN, NULL)
+                                  : NULL;
+        maker->is_out_of_memory |= step && step->verb == TX_TEST_LOG && !line;
+        bool may_part = line && !(i > 0 && step[-1].joins_next);
+        while (said < came->count &&
+               (!step || (may_part && came->items[said].clock < tx_line_time(line)))) {
+            tx_add(out, TX_STR("says "));
+            add_said(out, came->items[said++].text, draft->start->state);
+            tx_add_char(out, '\n');
+        }
+        if (step)
+            add_line_of_test(
+                out, "", tx_str_of(line && is_parsed ? tx_line_parsed(line, NULL) : step->source));
+    }
+}
+
+static tx_str write_test(tx_test_maker *maker, tx_str player, bool is_parsed)
+{
+    tx_builder out = new_text(maker);
+    tx_add(&out, TX_STR(HEADING "00000000\n"));
+    for (size_t i = 0; i < maker->pack_count; i++)
+        if (maker->packs[i].path[0])
+            add_line_of_test(&out, "pack ", tx_str_of(maker->packs[i].path));
+    if (player.length > 0)
+        add_line_of_test(&out, "vary _me = ", player);
+    tx_add_char(&out, '\n');
+    add_steps(maker, is_parsed, &out);
+    tx_str text = finished(maker, &out);
+    if (text.length > 0) {
+        char hex[TX_NUMBER_SIZE];
+        tx_format_hex(tx_hash(tx_str_from(text, strlen(HEADING) + CHECKSUM_LENGTH)),
+                      CHECKSUM_LENGTH, hex);
+        memcpy(out.data + strlen(HEADING), hex, CHECKSUM_LENGTH);
+    }
+    return text;
+}
+
+bool tx_test_is_unedited(const char *bytes, size_t length)
+{
+    tx_str text = tx_str_given(bytes, length);
+    size_t end = strlen(HEADING) + CHECKSUM_LENGTH;
+    uint32_t checksum;
+    return text.length > end && tx_str_starts(text, TX_STR(HEADING)) &&
+           tx_read_hex32(tx_str_slice(text, strlen(HEADING), end), &checksum) &&
+           checksum == tx_hash(tx_str_from(text, end));
+}
+
+static bool passes(tx_test_maker *maker, tx_str text)
+{
+    tx_error *error = &maker->draft->error;
+    tx_test *test = tx_test_read(maker->engine, text.data, text.length, error);
+    bool ok = test != NULL;
+    for (size_t i = 0; ok && i < maker->pack_count; i++)
+        ok = tx_test_add_pack(test, maker->packs[i].pack, error) == TX_OK;
+    const tx_test_run *run = ok ? tx_test_play(test, 0, NULL, NULL, error) : NULL;
+    const tx_test_failure *failure = run ? run->failure : NULL;
+    if (failure) {
+        tx_set_error(error, TX_ERROR_VALUE, "no test would pass: %s", failure->message);
+        if (failure->trigger)
+            tx_set_hint(error, "see the trigger '%.*s'",
+                        TX_QUOTE(tx_str_of(failure->trigger->name)));
+    }
+    maker->is_out_of_memory |= !run && error->code == TX_ERROR_MEMORY;
+    ok = run && !failure;
+    tx_test_free(test);
+    return ok;
+}
+
+/* The parsed form is the one that authors read, but a colon in a name makes it ambiguous. */
+static const char *make_test(tx_test_maker *maker)
+{
+    tx_test *draft = maker->draft;
+    uint32_t id = tx_player(maker->state);
+    if (maker->plan.player && !tx_world_found_player(maker->scout->world))
+        return tx_fail(&draft->error, TX_ERROR_NAME, "no player has the name or ID '%s'",
+                       maker->plan.player),
+               NULL;
+    bool ok = give_out_seats(maker);
+    tx_builder alias = new_text(maker);
+    if (id)
+        tx_add_alias(&maker->disguise, id, &alias);
+    tx_str player = finished(maker, &alias);
+    for (size_t i = 0; ok && i < maker->text_count; i++)
+        ok = add_to_draft(maker, &maker->texts[i]);
+    if (!ok || maker->is_out_of_memory ||
+        !tx_reduce_test(draft, &maker->plan, id ? player.data : NULL))
+        return NULL;
+    tx_str text = write_test(maker, player, true);
+    if (passes(maker, text))
+        return text.data;
+    text = write_test(maker, player, false);
+    return passes(maker, text) ? text.data : NULL;
+}
+
+const char *tx_test_maker_write(tx_test_maker *maker, tx_error *error)
+{
+    if (maker->has_written)
+        return tx_fail(error, TX_ERROR_USAGE, "a maker writes only one test"), NULL;
+    maker->has_enough = maker->has_written = true;
+    const char *text = make_test(maker);
+    if (!text && error)
+        *error = maker->draft->error;
+    return status_of(maker, error) == TX_OK ? text : NULL;
+}
