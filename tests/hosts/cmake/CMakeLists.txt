@@ -2,9 +2,9 @@
 cmake_minimum_required(VERSION 3.10)
 project(first C)
 
-find_package(trigex 2 QUIET)
+find_package(trigex 3 QUIET)
 if(trigex_FOUND)
-  message(FATAL_ERROR "This release claims to be version 2")
+  message(FATAL_ERROR "This release claims to be version 3")
 endif()
 find_package(trigex 1.0 REQUIRED)
 
