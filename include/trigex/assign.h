@@ -18,8 +18,8 @@ extern "C" {
 /* ---- A variable as one line of text ---- */
 
 /* Replaces a list with "a, b", a dict with "a=1, b=2" or a table with "a, b | c, d". Quotes protect
- * blanks and separators. A full-width separator, as in "左，右", counts where the text has none of
- * the ASCII kind. In any other store, the text is set as it is. */
+ * blanks and separators. The separators may be full-width, as in "左，右", but a text that has both
+ * kinds of one outside quotes is TX_ERROR_SYNTAX. In any other store, the text is set as it is. */
 TX_API tx_status tx_set_typed(tx_state *state, tx_store store, const char *name, const char *text,
                               size_t length, tx_error *error);
 

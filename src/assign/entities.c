@@ -142,6 +142,8 @@ static bool set_effects(edit *change, tx_str text)
         return tx_fail_memory(&job->error);
     size_t count = 0;
     tx_fields fields = tx_fields_of(text, ", ，", true);
+    if (!tx_check_separators(&fields, &job->error))
+        return false;
     for (tx_str field; text.length > 0 && tx_take_field(&fields, &field); count++)
         if (!read_effect(job, field, &effects[count]))
             return false;

@@ -228,7 +228,7 @@ static bool sweep_from(sweeper *s, size_t level)
     if (!is_list && tx_find_separator(&ends) != TX_NOWHERE)
         return sweep_range(s, level, ends);
     s->choices[level].varies = is_list;
-    return sweep_list(s, level, list);
+    return tx_check_separators(&list, &s->job.error) && sweep_list(s, level, list);
 }
 
 /* ---- The whole sweep ---- */

@@ -26,6 +26,9 @@ static tx_status add_pair(draft *made, tx_str pair)
     tx_fields sides = tx_fields_of(pair, "= ＝", false);
     tx_str typed_key;
     tx_take_field(&sides, &typed_key);
+    if (!tx_check_separators(&(tx_fields){.rest = typed_key, .separator = sides.separator},
+                             made->error))
+        return TX_ERROR_SYNTAX;
     tx_arena_reset(&made->keys);
     tx_builder key = tx_builder_in(&made->keys, SIZE_MAX / 4);
     tx_add(&key, tx_unquoted(typed_key));
@@ -72,10 +75,12 @@ static tx_status add_items(draft *made, tx_fields items, size_t row)
 static tx_status add_all(draft *made, tx_str text)
 {
     tx_fields items = tx_fields_of(text, ", ，", false);
+    if (!tx_check_separators(&items, made->error))
+        return TX_ERROR_SYNTAX;
     if (tx_stores[made->store].kind != TX_TABLE)
         return add_items(made, items, 1);
     tx_fields rows = tx_fields_of(text, "| ｜", false);
-    tx_status status = TX_OK;
+    tx_status status = tx_check_separators(&rows, made->error) ? TX_OK : TX_ERROR_SYNTAX;
     for (size_t row = 1; status == TX_OK && tx_take_field(&rows, &items.rest); row++)
         status = add_items(made, items, row);
     return status;

@@ -1,4 +1,5 @@
 #include "base/typing.h"
+#include "base/utf8.h"
 
 #define BLANKS " \t\r\n"
 
@@ -27,7 +28,8 @@ static bool opens_quote(tx_str text, size_t at)
     tx_str before = tx_str_slice(text, 0, at);
     return is_among(text.data[at], "\"'") &&
            (at == 0 || is_among(text.data[at - 1], "=,|; ") || tx_str_ends(before, TX_STR("，")) ||
-            tx_str_ends(before, TX_STR("＝")) || tx_str_ends(before, TX_STR("｜")));
+            tx_str_ends(before, TX_STR("＝")) || tx_str_ends(before, TX_STR("｜")) ||
+            tx_str_ends(before, TX_STR("；")));
 }
 
 bool tx_may_open_quote(tx_str text)
@@ -106,6 +108,20 @@ tx_fields tx_fields_of(tx_str text, const char *separators, bool heeds_brackets)
             return fields;
     fields.separator = tx_first_name(separators);
     return fields;
+}
+
+bool tx_check_separators(const tx_fields *fields, tx_error *error)
+{
+    char ascii = fields->separator.data[0], bytes[TX_UTF8_MAX];
+    if (fields->separator.length > 1)
+        return true;
+    tx_fields wide = *fields;
+    wide.separator = (tx_str){bytes, tx_utf8_encode((uint32_t)(ascii - '!') + U'！', bytes)};
+    return tx_find_separator(&wide) == TX_NOWHERE ||
+           tx_fail(error, TX_ERROR_SYNTAX,
+                   "both '%c' and '%.*s' could separate here: use one kind, or put quotes around "
+                   "the text that holds the other",
+                   ascii, TX_QUOTE(wide.separator));
 }
 
 bool tx_take_field(tx_fields *fields, tx_str *field)

@@ -34,6 +34,10 @@ size_t tx_find_separator(const tx_fields *fields);
  * between: ", ，" takes the full-width comma only where there is no ASCII one. */
 tx_fields tx_fields_of(tx_str text, const char *separators, bool heeds_brackets);
 
+/* Fails if the text has both its ASCII separator and the full-width form of that, with nothing to
+ * protect either. "左，右, 中" may be meant as two items or as three. */
+bool tx_check_separators(const tx_fields *fields, tx_error *error);
+
 /* Takes the next field, trimmed. Empty text has one. False after the last. */
 bool tx_take_field(tx_fields *fields, tx_str *field);
 

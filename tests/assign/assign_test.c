@@ -45,9 +45,10 @@ static void a_line_sets_what_its_placeholder_reads(void **state)
         {"l:a = MT, \"S, T\", Y'shtola", "${l:a.join(/)}", "MT/S, T/Y'shtola"},
         {"l:a = 左，右", "${l:a.join(/)}", "左/右"},
         {"l:a = \"左，再右\"，'上，下'", "${l:a.join(/)}", "左，再右/上，下"},
-        {"l:a = 左，再右, 右", "${l:a.join(/)}", "左，再右/右"},
+        {"l:a = \"左，再右\", 右", "${l:a.join(/)}", "左，再右/右"},
         {"l:a =", "${l:a.size}", "0"},
         {"pd:a ＝ MT＝PLD，H1＝WHM", "${pd:a[H1]}", "WHM"},
+        {"d:a = k=a＝b", "${d:a[k]}", "a＝b"},
         {"d:a = k=a=b, \"x=y\"=2", "${d:a[k]} ${d:a.size}", "a=b 2"},
         {"t:a = a，b｜c，d", "${t:a[2][2]}", "d"},
         {"v:a＝\" x \"", "[${v:a}]", "[ x ]"},
@@ -98,6 +99,34 @@ static void a_variable_reads_back_from_its_typed_form(void **state)
         assert_int_equal(tx_get_typed(b.state, cases[i].store, "a", keep_text, text, NULL), TX_OK);
         assert_string_equal(text, cases[i].text);
     }
+    close_bench(&b);
+}
+
+static bool go_on(void *user, const tx_sweep_value *values, size_t count)
+{
+    (void)user, (void)values, (void)count;
+    return true;
+}
+
+static void separators_of_both_widths_are_refused(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"l:a=左，右, 中", "both ',' and '，'"}, {"d:a=k=1，m=2, n=3", "both ',' and '，'"},
+        {"d:a=k＝a=b", "both '=' and '＝'"},     {"t:a=a，b | c, d", "both ',' and '，'"},
+        {"t:a=a｜b | c", "both '|' and '｜'"},   {"_me.Statuses=1，2,3", "both ',' and '，'"},
+    };
+    bench b;
+    open_bench(&b);
+    tx_error error;
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        assert_int_equal(tx_assign_line(b.vm, cases[i][0], &error), TX_ERROR_SYNTAX);
+        assert_non_null(strstr(error.message, cases[i][1]));
+    }
+    const char *sweeps[] = {"n=1，2,3", "n=1；2;3"};
+    for (size_t i = 0; i < COUNT(sweeps); i++)
+        assert_int_equal(tx_sweep(b.engine, b.vm, sweeps + i, 1, 9, go_on, NULL, NULL),
+                         TX_ERROR_SYNTAX);
     close_bench(&b);
 }
 
@@ -215,6 +244,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_line_sets_what_its_placeholder_reads),
         cmocka_unit_test(a_variable_reads_back_from_its_typed_form),
+        cmocka_unit_test(separators_of_both_widths_are_refused),
         cmocka_unit_test(a_refusal_changes_nothing),
         cmocka_unit_test(a_sweep_leaves_the_state_and_the_names_as_they_were),
         cmocka_unit_test(a_sweep_survives_running_out_of_memory),

@@ -171,6 +171,8 @@ static void objects_merge_with_the_file_and_arrays_replace(void **state)
         SIZE_MAX);
     static const char *const cases[][2] = {
         {"{\"dicts\":{\"d\":{\"b\":3,\"c\":4}}}", "1,3,4 1,2 A B"},
+        {"{\"scalars\":{\"s\":7},\"dicts\":{\"d\":{\"b\":\"\\uFDD0$\\uFDD0{v:s\\uFDD0}\"}}}",
+         "1,${v:s} 1,2 A B"},
         {"{\"dicts\":{\"d\":{}},\"lists\":{\"l\":[9]}}", "1,2 9 A B"},
         {"{\"me\":\"10000002\"}", "1,2 1,2 B B"},
         {"{\"party\":[]}", "1,2 1,2 A A"},

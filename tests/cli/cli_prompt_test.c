@@ -59,6 +59,17 @@ static void results_are_glossed(void **state)
     leave(terminal);
 }
 
+static void a_listing_shows_game_text_without_its_marks(void **state)
+{
+    (void)state;
+#define REMARK "\n# that holds game text, whose placeholders are not expanded"
+    pty *terminal = open_plain_prompt();
+    enter(terminal, ":set chat = $5\rlet v:a = ${chat}", "stored: $5");
+    enter(terminal, "let d:b = \"${chat}=1, c=${chat}\"", "stored: $5=1, c=$5");
+    enter(terminal, ":list", ":set v:a = $5" REMARK "\n:set d:b = $5=1, c=$5" REMARK);
+    leave(terminal);
+}
+
 static void editing_moves_by_whole_characters(void **state)
 {
     (void)state;
@@ -191,6 +202,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(results_are_glossed),
+        cmocka_unit_test(a_listing_shows_game_text_without_its_marks),
         cmocka_unit_test(editing_moves_by_whole_characters),
         cmocka_unit_test(tab_completes_and_types_symbols),
         cmocka_unit_test(open_brackets_continue_and_ctrl_c_drops),

@@ -248,7 +248,9 @@ static void full_width_punctuation_is_read_or_named(void **state)
     assert_prints(script(":set l:a＝1，2\nlet b ＝ 3\n:me A X＝4\n:entity B X=5\n:party B，A\n"
                          "\"${l:a[2]} ${n:b} ${_me.X} ${_party[1].X}\"\n:sweep n over n＝6，7\n"),
                   "2 3 4 5\nn  result\n6  6\n7  7\n");
-    assert_prints(script(":set v:a = 左，右\n:set l:a = 左，再右, 右"), "");
+    assert_prints(script(":set v:a = 左，右, 中"), "");
+    assert_fails(script(":set l:a = 左，再右, 右"), 1, "both ',' and '，'");
+    assert_fails(script(":party A，B, C"), 1, "both ',' and '，'");
 }
 
 static void save_replaces_only_what_the_repl_loaded_or_wrote(void **state)

@@ -4,6 +4,8 @@
 #include <strings.h>
 
 #include "base/typing.h"
+#include "base/utf8.h"
+#include "base/value.h"
 #include "cli/diagnostic.h"
 #include "cli/json_text.h"
 #include "cli/outcome.h"
@@ -195,12 +197,13 @@ static bool bind(repl *shell, const char *name, outcome *out)
 
 /* A result has been expanded already, so a placeholder that is still in it came from game text,
  * such as chat. The marks keep it from being expanded when the variable is read. */
-static char *marked_as_game_text(const char *text)
+static char *marked_as_game_text(tx_str text)
 {
-    char *marked = must_have(calloc(strlen(text) + 1, sizeof TX_GAME_MARK)), *end = marked;
-    for (; *text; *end++ = *text++)
-        if (strchr("${}", *text) || starts_with(text, "¤"))
-            end += sprintf(end, "%s", TX_GAME_MARK);
+    char *marked = must_have(calloc(text.length + 1, sizeof TX_GAME_MARK)), *end = marked;
+    for (size_t at = 0, next = 0; at < text.length; at = next) {
+        const char *mark = tx_is_template_mark(tx_utf8_next(text, &next)) ? TX_GAME_MARK : "";
+        end += sprintf(end, "%s%.*s", mark, (int)(next - at), text.data + at);
+    }
     return marked;
 }
 
@@ -209,7 +212,7 @@ static bool store(repl *shell, const char *name, const tx_result *result)
 {
     tx_error error;
     tx_target where;
-    char *text = result_text(result), *marked = marked_as_game_text(text);
+    char *text = result_text(result), *marked = marked_as_game_text(tx_str_of(text));
     bool is_set = tx_find_target(shell->space.engine, name, &where, &error) == TX_OK &&
                   tx_assign(shell->space.vm, name, where.store >= TX_SCALARS ? marked : text,
                             &error) == TX_OK;

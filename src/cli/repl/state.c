@@ -12,17 +12,29 @@
 
 /* ---- The state as the lines that would set it up again ---- */
 
+/* Prints a variable's text. A file or a pipe gets its TX_GAME_MARKs, so that the lines read back as
+ * they were. A terminal has no picture for the mark. */
+static void print_marked(void *stream, const char *text, size_t length)
+{
+    const tx_str mark = TX_STR(TX_GAME_MARK);
+    tx_str rest = {text, length};
+    for (size_t at; is_terminal(stream) && (at = tx_str_find(rest, mark)) != TX_NOWHERE;) {
+        terminal_write(stream, rest.data, at);
+        rest = tx_str_from(rest, at + mark.length);
+    }
+    terminal_write(stream, rest.data, rest.length);
+}
+
 /* Prints a value, in quotes if it is empty, has blanks at an end, holds a separator, or looks
  * like an expression. */
 static void print_text(const char *text, const char *separators)
 {
     size_t length = strlen(text);
     bool is_plain = length > 0 && !strpbrk(text, separators) && !strchr(" \"'", text[0]) &&
-                    text[length - 1] != ' ' && !strstr(text, "${") &&
-                    strcmp(text, ANSWER_NAME) != 0;
+                    text[length - 1] != ' ' && !strchr(text, '{') && strcmp(text, ANSWER_NAME) != 0;
     const char *quote = is_plain ? "" : strchr(text, '"') ? "'" : "\"";
     fputs(quote, stdout);
-    terminal_puts(stdout, text);
+    print_marked(stdout, text, length);
     fputs(quote, stdout);
 }
 
@@ -58,21 +70,11 @@ typedef struct store_listing {
     const tx_state *state;
     tx_store store;
     const char *last_name; /* of the last line, or NULL */
+    bool is_remarked;      /* the remark that it holds game text has been printed */
 } store_listing;
 
-static void print_typed(void *stream, const char *text, size_t length)
+static void print_variable(const store_listing *list, const tx_item *item)
 {
-    (void)length;
-    terminal_puts(stream, text);
-}
-
-/* Prints a variable's whole line at its first item. */
-static void print_variable(void *user, const tx_item *item)
-{
-    store_listing *list = user;
-    if (list->last_name && strcmp(list->last_name, item->name) == 0)
-        return;
-    list->last_name = item->name;
     const tx_store_info *store = tx_describe_store(list->store);
     const char *quote = strpbrk(item->name, " =") ? "\"" : "";
     print_lead(":set");
@@ -82,8 +84,22 @@ static void print_variable(void *user, const tx_item *item)
     if (store->kind == TX_SINGLE_VALUE)
         print_text(item->marked_text, "");
     else
-        tx_get_typed(list->state, list->store, item->name, print_typed, stdout, NULL);
+        tx_get_typed(list->state, list->store, item->name, print_marked, stdout, NULL);
     putchar('\n');
+}
+
+/* A variable's whole line is printed at its first item. */
+static void print_item(void *user, const tx_item *item)
+{
+    store_listing *list = user;
+    if (item->name != list->last_name) {
+        print_variable(list, item);
+        *list = (store_listing){list->state, list->store, item->name, false};
+    }
+    bool has_marks = item->marked_length != item->length || item->marked_key != item->key;
+    if (has_marks && !list->is_remarked && is_terminal(stdout))
+        print_aside(stdout, "# that holds game text, whose placeholders are not expanded");
+    list->is_remarked |= has_marks;
 }
 
 static void print_property(const tx_entity *entity, int property)
@@ -141,8 +157,8 @@ void print_state(const repl *shell)
 {
     print_names(&shell->space);
     for (tx_store store = 0; tx_describe_store(store); store++)
-        tx_state_visit(shell->space.state, store, print_variable,
-                       &(store_listing){shell->space.state, store, NULL});
+        tx_state_visit(shell->space.state, store, print_item,
+                       &(store_listing){shell->space.state, store, NULL, false});
     print_entities(shell);
     print_party(shell->space.state);
 }
@@ -294,6 +310,9 @@ bool run_party(repl *shell, char *rest)
     uint32_t ids[TX_PARTY_SIZE];
     size_t count = 0;
     tx_fields keys = tx_fields_of(tx_str_of(rest), ", ，", false);
+    tx_error error;
+    if (!tx_check_separators(&keys, &error))
+        return repl_fail(shell, "%s", error.message);
     for (tx_str typed; tx_take_field(&keys, &typed);) {
         char *key = rest + (typed.data - rest);
         key[typed.length] = '\0';
