@@ -118,15 +118,17 @@ tx_phrase *tx_guard_radicand(const tx_expander *e, tx_phrase *radicand)
                : tx_phrase_call(e->writer, TX_STR("abs"), &radicand, 1);
 }
 
-tx_phrase *tx_guard_base(const tx_expander *e, tx_phrase *base, tx_phrase *exponent)
+tx_phrase *tx_guard_exponent(const tx_expander *e, tx_phrase *base, tx_phrase *exponent)
 {
-    bool is_natural = exponent->value >= 0 && exponent->value == floor(exponent->value);
     /* A minus pasted at the start of a typed base applies after the power, but not in a call. */
     bool may_paste_minus = base->is_as_typed && base->level < TX_LEVEL_ATOM;
-    if (!e->is_in_branch || is_natural || base->value > 0 || may_paste_minus)
-        return base;
+    bool suits_any_base =
+        exponent->value >= 0 && (may_paste_minus || exponent->value == floor(exponent->value));
+    if (!e->is_in_branch || suits_any_base || base->value > 0)
+        return exponent;
+    base = may_paste_minus ? tx_phrase_call(e->writer, TX_STR("abs"), &base, 1) : base;
     tx_phrase *power = tx_phrase_call(e->writer, TX_STR("pow"), (tx_phrase *[]){base, exponent}, 2);
-    return choose(e, tx_phrase_operator(e->writer, power, TX_T_EQUAL, power), base,
+    return choose(e, tx_phrase_operator(e->writer, power, TX_T_EQUAL, power), exponent,
                   tx_phrase_number(e->writer, 1));
 }
 

@@ -120,12 +120,35 @@ static bool is_compared_with_word(const tx_tree *tree, uint32_t node)
     return other->kind == TX_T_WORD && tx_factor_length(other->text) == 0;
 }
 
-/* Where a capture is read as text, ${n:} would turn 0.00 into 0 and fail on a word. So only its
- * exponent, if it has one, is respelled: -4.79E-05 becomes -4.79*10^-05. */
+/* Where a placeholder may paste something besides one number, ${n:} would change that or fail on
+ * it. So only an exponent, if it has one, is respelled: -4.79E-05 becomes -4.79*10^-05. */
 static tx_phrase *as_text_or_number(tx_writer *w, tx_phrase *placeholder)
 {
     return tx_phrase_at(w, tx_phrase_between(w, "${f:replace(E-,*10^-):", placeholder, "}"),
                         TX_LEVEL_LOOSE);
+}
+
+/* Whether the operator on one side of an operand would take just a part of 4.79*10^-05. */
+static bool splits_product(tx_token_kind neighbour)
+{
+    return !tx_opens_group(neighbour) && !tx_closes_group(neighbour) && neighbour != TX_T_COLON &&
+           tx_level_needed(neighbour, true) > TX_LEVEL_PRODUCT;
+}
+
+/* A variable may hold a piece of a formula, which has to be pasted as it is, or a number with an
+ * exponent, which must not be. */
+static tx_phrase *as_piece_or_number(const rewriter *r, const tx_token *hole, tx_phrase *typed)
+{
+    const tx_token *first = hole;
+    while (first > r->tokens.at && tx_is_sign(first[-1].kind))
+        first--;
+    tx_token_kind before = first > r->tokens.at ? first[-1].kind : TX_T_END;
+    if (!splits_product(before) && !splits_product(hole[1].kind))
+        return as_text_or_number(r->w, typed);
+    tx_phrase *test = tx_phrase_between(r->w, "${if: ${f:contain(E-):", typed, "} ? ");
+    tx_phrase *sides = tx_phrase_join(r->w, as_number(r->w, typed),
+                                      tx_phrase_between(r->w, " : \"", typed, "\"}"));
+    return tx_phrase_at(r->w, tx_phrase_join(r->w, test, sides), TX_LEVEL_LOOSE);
 }
 
 static bool is_implied(const tx_token *token)
@@ -143,10 +166,14 @@ static tx_phrase *rewrite_hole(const rewriter *r, uint32_t node)
     bool is_value =
         hole && !is_implied(token + 1) && !(token > r->tokens.at + 1 && is_implied(token - 2));
     bool is_operand = is_value && !is_read_as_text(&r->tree, node);
-    bool is_logged = is_value && hole->pastes == TX_PASTES_LOGGED;
-    if (is_logged && is_operand)
-        typed = as_number(r->w, typed);
-    else if (is_logged && !is_compared_with_word(&r->tree, node))
+    bool is_alone = r->tokens.count == 3; /* its sign, itself and the end */
+    bool may_have_exponent =
+        is_value && (hole->pastes == TX_PASTES_LOGGED ||
+                     (hole->pastes == TX_PASTES_ANYTHING && !is_alone && !hole->is_random));
+    if (may_have_exponent && is_operand)
+        typed = hole->pastes == TX_PASTES_LOGGED ? as_number(r->w, typed)
+                                                 : as_piece_or_number(r, token, typed);
+    else if (may_have_exponent && !is_compared_with_word(&r->tree, node))
         typed = as_text_or_number(r->w, typed);
     else if (!tx_str_starts(token->text, TX_STR("0x")))
         typed->level =
@@ -391,7 +418,7 @@ static tx_rewritten rewrite_on_numbers(const rewriter *r, uint32_t node, tx_rewr
     if (at->kind == TX_NODE_BINARY)
         children[1].x = tx_guard_divisor(&r->expander, at->symbol, children[1].x);
     if (at->kind == TX_NODE_BINARY && at->symbol == TX_T_POWER)
-        children[0].x = tx_guard_base(&r->expander, children[0].x, children[1].x);
+        children[1].x = tx_guard_exponent(&r->expander, children[0].x, children[1].x);
     if (at->kind == TX_NODE_PREFIX && at->symbol == TX_T_ROOT)
         children[0].x = tx_guard_radicand(&r->expander, children[0].x);
     tx_phrase *text = spliced(r, node, at->span.start, children);
@@ -533,7 +560,8 @@ static tx_rewritten rewrite_plain_call(const rewriter *r, uint32_t node, const c
     bool may_paste_pairs = !row_for(c, 0) || (c->function->takes[0] == 'h' &&
                                               c->guess_count == c->count && c->count == 2);
     for (size_t i = 0; may_paste_pairs && i < c->count; i++)
-        children[i].x = c->args[i].bare ? c->args[i].bare : children[i].x;
+        if (c->args[i].bare && c->args[i].hole->pastes >= TX_PASTES_LOGGED)
+            children[i].x = as_text_or_number(r->w, c->args[i].bare);
 
     const tx_token *token = tx_node_token(&r->tree, node);
     tx_phrase *name = tx_is_added_name(c->function, token->text)

@@ -80,7 +80,7 @@ tx_phrase *tx_guard_divisor(const tx_expander *e, tx_token_kind symbol, tx_phras
 
 /* Likewise, in a branch these keep a √ and a ^ from failing, and change no value that they have. */
 tx_phrase *tx_guard_radicand(const tx_expander *e, tx_phrase *radicand);
-tx_phrase *tx_guard_base(const tx_expander *e, tx_phrase *base, tx_phrase *exponent);
+tx_phrase *tx_guard_exponent(const tx_expander *e, tx_phrase *base, tx_phrase *exponent);
 
 /* In a branch, a function that can give NaN becomes if(f = f, f, 0), since an operator would stop
  * at that NaN even if the branch is not taken. */

@@ -95,14 +95,16 @@ static void shapes_and_vectors_use_triggernometrys_functions(void **state)
 
 static void placeholders_are_guarded_where_they_need_it(void **state)
 {
-    assert_converts(*state, TX_FORMULA, {"rad2deg(${h})", "radtodeg(${n:${h}})"},
-                    {"vec(${_me.XY}).x^2", "(${_me.X})^2"}, {"${_me.X}^2 + PI", "${_me.X}^2 + pi"},
-                    {"JumpSpeed(${v:g}, ${v:a} + 1)", "sqrt(2 * ${n:${v:g}} * (${v:a} + 1))"},
-                    {"PI + (${a} == b) + hex2dec(${id}) + 0x${id}",
-                     "pi + (${a} == b) + hex2dec(${id}) + 0x${id}"},
-                    {"PI * d(${p}, ${q})", "pi * d(${p}, ${q})"},
-                    {"d(${p}, vec(1, 2))", "d(${p}, 1, 2)"},
-                    {"vec(${v:p}).y", "${n:${f:pick(1):${v:p}}}"});
+    assert_converts(
+        *state, TX_FORMULA, {"rad2deg(${h})", "radtodeg(${n:${h}})"},
+        {"vec(${_me.XY}).x^2", "(${_me.X})^2"}, {"${_me.X}^2 + PI", "${_me.X}^2 + pi"},
+        {"JumpSpeed(${v:g}, ${v:a} + 1)",
+         "sqrt(2 * ${n:${v:g}} * (${f:replace(E-,*10^-):${v:a}} + 1))"},
+        {"PI + (${a} == b) + hex2dec(${id}) + 0x${id}",
+         "pi + (${a} == b) + hex2dec(${id}) + 0x${id}"},
+        {"PI * d(${p}, ${q})", "pi * d(${f:replace(E-,*10^-):${p}}, ${f:replace(E-,*10^-):${q}})"},
+        {"d(${p}, vec(1, 2))", "d(${f:replace(E-,*10^-):${p}}, 1, 2)"},
+        {"vec(${v:p}).y", "${n:${f:pick(1):${v:p}}}"});
 }
 
 static void every_formula_of_a_template_is_converted(void **state)
@@ -385,22 +387,48 @@ static plugin *with_names(void **state)
     return host;
 }
 
-static void a_capture_keeps_its_value_wherever_it_stands(void **state)
+static void a_pasted_value_is_kept_wherever_it_stands(void **state)
 {
-    static const char *const formulas[] = {
-        "${h} ?? 2π",        "${h} == 0.00 ? 2π : 1", "max（${h}，1）",
-        "2 * (-${h} ?? PI)", "${h} == ${h} ? PI : 0", "${h} ?? ${h} ?? PI",
-        "1 − ${h}",          "${h} < 0 ? k : √${h}",  "${h} > 0 ? (${h})^0.5 + (${h})^-1 : k"};
-    static const char *const values[] = {"-4.79E-05", "0.00", "-2.5", "north", ""};
+    static const char *const formulas[] = {"${h} ?? 2π",
+                                           "${h} == 0.00 ? 2π : 1",
+                                           "max（${h}，1）",
+                                           "2 * (-${h} ?? PI)",
+                                           "${h} == ${h} ? PI : 0",
+                                           "${h} ?? ${h} ?? PI",
+                                           "1 − ${h}",
+                                           "${h} < 0 ? k : √${h}",
+                                           "${h} > 0 ? (${h})^0.5 + (${h})^-1 : k",
+                                           "${h} = 0 ? k : ${h}^-1",
+                                           "${h} = 0 ? k : ${h}^${h}",
+                                           "PI * d(${h}, ${h})",
+                                           "${v:h} * 2π",
+                                           "k - ${v:h}",
+                                           "k + sin(${v:h})",
+                                           "k / -${v:h}",
+                                           "${v:h} / 2 % k",
+                                           "${v:h}^2 + k",
+                                           "k * 2^${v:h}",
+                                           "k * √${v:h}",
+                                           "${v:h} ?? k",
+                                           "k ? ${v:h} : ${v:h}°",
+                                           "${v:h} = 0 ? k : ${v:h}^-1",
+                                           "PI * d(${v:h}, ${v:h})"};
+    static const char *const values[] = {
+        "-4.79E-05", "4.79E-05", "0.00", "-2.5", "north", "", "1 + 2", "0 ? 1 : 2", "3, -4.79E-05"};
+    enum { CAPTURED_VALUES = 6 }; /* only a variable is taken to hold the rest */
     plugin *host = *state;
     plugin_bind(host, "k", -1.5);
     for (size_t i = 0; i < COUNT(formulas) * COUNT(values); i++) {
         const char *formula = formulas[i / COUNT(values)], *value = values[i % COUNT(values)];
+        if (i % COUNT(values) >= CAPTURED_VALUES && strstr(formula, "${h}"))
+            continue;
         tx_result expected, actual = {.x = NAN};
         plugin_set(host, TX_CAPTURES, "h", value);
+        plugin_set(host, TX_SCALARS, "h", value);
         convert(host, TX_FORMULA, formula);
         if (run(host, TX_FORMULA, formula, &expected) &&
-            !(run_in_game(host, &actual) && fabs(actual.x - expected.x) < 1e-12))
+            !(run_in_game(host, &actual) &&
+              fabs(actual.x - expected.x) < 1e-12 * fmax(1, fabs(expected.x))))
             fail_msg("%s with %s is %g, but %s is %g", formula, value, expected.x, converted,
                      actual.x);
     }
@@ -482,7 +510,7 @@ int main(void)
         plugin_test(every_formula_of_a_template_is_converted),
         plugin_test(a_bare_name_becomes_its_spelling_or_a_capture),
         plugin_test(spellings_replace_whole_values),
-        plugin_test(a_capture_keeps_its_value_wherever_it_stands),
+        plugin_test(a_pasted_value_is_kept_wherever_it_stands),
         plugin_test(what_has_no_plain_form_is_refused),
         plugin_test(running_out_of_memory_is_an_error),
         plugin_test(every_added_function_keeps_its_value),
