@@ -15,6 +15,7 @@
 
 #include "fight.h"
 #include "pack.h"
+#include "state_file.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -147,6 +148,12 @@ TX_API tx_status tx_simulator_set_seats(tx_simulator *simulator, const char *pla
 
 /* The IDs of the latest seating by seat, and their count: 4, 8, or 0 if there has been none. */
 TX_API size_t tx_simulator_seats(const tx_simulator *simulator, uint32_t ids[TX_PARTY_SIZE]);
+
+/* Like tx_state_write() on the simulator's state, but without the defaults that the simulator took
+ * from the packs' settings forms, so that a later version of a pack gets its own. */
+TX_API tx_status tx_simulator_write_state(tx_simulator *simulator, const tx_bare_name *names,
+                                          size_t name_count, tx_write_fn *write, void *user,
+                                          tx_error *error);
 
 /* ---- Running ---- */
 

@@ -47,6 +47,10 @@ struct tx_call {
      * second tells it that this has happened. */
     bool may_leave_chinese, has_left_chinese;
 
+    /* A simulator sets this, since packs take an address of 0 to mean that there is no entity, and
+     * a log has no addresses. */
+    bool makes_up_addresses;
+
     /* For this call. Every value has its text, except that a formula argument has only .number. */
     const tx_method *method;
     tx_value subject; /* a string function's text, or a special name's whole body */

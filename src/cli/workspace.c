@@ -14,6 +14,7 @@ void workspace_init(workspace *space, bool always_paste)
     space->engine = must_have(tx_engine_new(system_config()));
     space->state = must_have(tx_state_new(space->engine));
     space->vm = must_have(tx_vm_new(space->engine, space->state));
+    space->simulator = NULL;
     space->always_paste = always_paste;
     tx_vm_set_option(space->vm, TX_OPTION_ALWAYS_PASTE, always_paste);
 }
@@ -187,7 +188,10 @@ static bool write_workspace(FILE *stream, void *content)
         tx_result value = workspace_value(space, name);
         names[count++] = (tx_bare_name){name, value.type, value.x, value.y};
     }
-    tx_status status = tx_state_write(space->state, names, count, write_bytes, stream, NULL);
+    tx_status status =
+        space->simulator
+            ? tx_simulator_write_state(space->simulator, names, count, write_bytes, stream, NULL)
+            : tx_state_write(space->state, names, count, write_bytes, stream, NULL);
     free(names);
     return status == TX_OK;
 }

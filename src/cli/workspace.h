@@ -6,12 +6,13 @@
 
 #include "base/map.h"
 #include "cli/save.h"
-#include "trigex/state_file.h"
+#include "trigex/simulate.h"
 
 typedef struct workspace {
     tx_engine *engine;
     tx_vm *vm;
     tx_state *state;
+    tx_simulator *simulator; /* if one runs on the state, it decides what is saved */
     bool always_paste;
 } workspace;
 

@@ -12,6 +12,11 @@ struct tx_pack_field;
 
 enum { TX_CACHE_NAME_SIZE = TX_MD5_DIGITS + sizeof ".xml" };
 
+/* The constants that Triggernometry sets at each start, whatever the file has for them. */
+#define TX_VERSION_CONSTANTS \
+    "TriggernometryVersionMajor TriggernometryVersionMinor " \
+    "TriggernometryVersionBuild TriggernometryVersionRevision"
+
 /* How the player has switched one of a repository's folders or triggers. */
 typedef struct tx_saved_flag {
     tx_part_kind kind;

@@ -233,11 +233,17 @@ static tx_status seed_item(tx_state *state, const tx_saved_item *item, tx_error 
     }
 }
 
-tx_status tx_pack_seed(const tx_pack *pack, tx_state *state, tx_error *error)
+tx_status tx_pack_seed(const tx_pack *pack, tx_state *state, bool keeps_constants, tx_error *error)
 {
     tx_status status = TX_OK;
-    for (size_t i = 0; i < pack->saved_count && status == TX_OK; i++)
-        status = seed_item(state, &pack->saved[i], error);
+    for (size_t i = 0; i < pack->saved_count && status == TX_OK; i++) {
+        const tx_saved_item *item = &pack->saved[i];
+        bool is_constant =
+            item->store == TX_SPECIALS && tx_str_starts(tx_str_of(item->name), TX_STR("_const["));
+        if (!keeps_constants || !is_constant ||
+            !tx_size(state, TX_SPECIALS, item->name, NULL, NULL))
+            status = seed_item(state, item, error);
+    }
     return status;
 }
 

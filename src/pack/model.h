@@ -144,8 +144,9 @@ struct tx_pack {
     char cache_name[TX_CACHE_NAME_SIZE]; /* of a repository's pack; otherwise empty */
 };
 
-/* Sets a configuration file's persistent variables and constants in a state. An export has none. */
-tx_status tx_pack_seed(const tx_pack *pack, tx_state *state, tx_error *error);
+/* Sets a configuration file's persistent variables and constants in a state. An export has none.
+ * With `keeps_constants`, those that the state has already stay as they are. */
+tx_status tx_pack_seed(const tx_pack *pack, tx_state *state, bool keeps_constants, tx_error *error);
 
 /* The attribute in that role. NULL if it is absent, or if the operation does not read it. */
 const tx_pack_field *tx_field_for(const tx_element *element, tx_field_role role);

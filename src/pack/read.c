@@ -408,7 +408,8 @@ static bool name_constant(saved_reader *reader, tx_str name)
     tx_add(&body, TX_STR("_const["));
     tx_add(&body, name);
     tx_add_char(&body, ']');
-    reader->item.name = tx_builder_finish(&body).data;
+    bool is_saved = tx_position_in(TX_VERSION_CONSTANTS, name) < 0;
+    reader->item.name = is_saved ? tx_builder_finish(&body).data : NULL;
     return body.status == TX_OK;
 }
 

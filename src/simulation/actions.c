@@ -236,6 +236,8 @@ static bool have_effect(tx_simulator *sim, const tx_action *action)
         tx_sim_report_error(sim, &action->element.part); /* an overlay fails on its own thread */
         return true;
     }
+    if (action->op == TX_DO_SPEAK && !tx_substitute(sim, TX_IN_SPEECH, &text))
+        return false;
     if ((action->op == TX_DO_SPEAK && is_repeat(sim, &sim->recent_speech, text)) ||
         (action->op == TX_DO_PLAY_SOUND && is_repeat(sim, &sim->recent_sounds, text)))
         return true;
@@ -247,12 +249,14 @@ static bool have_effect(tx_simulator *sim, const tx_action *action)
                         .part = &action->element.part,
                         .attribute = source ? &source->attribute : NULL};
     if (action->op == TX_DO_CALLBACK)
-        return tx_sim_call_back(sim, action, effect);
+        return tx_sim_call_back(sim, action, effect) && tx_make_echo(sim, name, text);
     tx_sim_report(sim, effect);
     if (action->op == TX_DO_SHOW_AURA)
         return tx_show_aura(sim, action, name, text);
     if (action->op == TX_DO_HIDE_AURAS)
         return tx_hide_auras(sim, action, text);
+    if (action->op == TX_DO_SCRIPT)
+        return tx_register_callbacks(sim, text);
     if (action->op == TX_DO_LOG && action->is_message)
         return tx_send_message(sim, action->message_source, text,
                                tx_str_of(tx_world_zone(sim->world)));

@@ -129,6 +129,8 @@ static bool copy_map(tx_map *to, const tx_map *from)
 static bool copy_pack(copier *c, tx_loaded_pack *to, const tx_loaded_pack *from)
 {
     to->reviewed = from->reviewed;
+    to->has_defaults = from->has_defaults;
+    to->has_started = from->has_started;
     to->first_rank = from->first_rank;
     for (size_t i = 0; i < from->model->folder_count; i++) {
         to->folders[i].enabled = from->folders[i].enabled;
@@ -180,6 +182,15 @@ static bool copy_auras(tx_simulator *to, const tx_simulator *from)
     return true;
 }
 
+static bool copy_installed(tx_simulator *to, const tx_simulator *from)
+{
+    to->seats = from->seats;
+    to->echoes.utc_offset = from->echoes.utc_offset;
+    return copy_map(&to->echoes.counts, &from->echoes.counts) &&
+           copy_map(&to->echoes.recent, &from->echoes.recent) &&
+           copy_map(&to->defaults, &from->defaults) && copy_map(&to->callbacks, &from->callbacks);
+}
+
 static void copy_counters(tx_simulator *to, const tx_simulator *from)
 {
     to->origin = from->origin;
@@ -196,7 +207,6 @@ static void copy_counters(tx_simulator *to, const tx_simulator *from)
     to->has_new_packs = from->has_new_packs;
     to->zone_serial = from->zone_serial;
     to->zone_id = from->zone_id;
-    to->seats = from->seats;
     tx_vm_seed(to->vm, from->vm->call.random);
     tx_vm_seed(to->observer, from->observer->call.random);
 }
@@ -215,7 +225,8 @@ tx_status tx_simulator_restore(tx_simulator *sim, const tx_simulator *from, tx_e
     copier c = {sim, tx_map_of(&sim->allocator, sizeof(tx_firing *)),
                 tx_map_of(&sim->allocator, sizeof(tx_loop_run *))};
     if (!tx_assign_world(sim->world, from->world, &sim->error) || !copy_waiting(&c, from) ||
-        !copy_auras(sim, from) || !tx_assign_floor(&sim->floor, &from->floor) ||
+        !copy_auras(sim, from) || !copy_installed(sim, from) ||
+        !tx_assign_floor(&sim->floor, &from->floor) ||
         !copy_map(&sim->recent_speech, &from->recent_speech) ||
         !copy_map(&sim->recent_sounds, &from->recent_sounds) ||
         !tx_store_text(&sim->allocator, &sim->zone, &from->zone, &sim->error)) {

@@ -93,12 +93,6 @@ static tx_compiled *compiled_form(tx_simulator *sim, const tx_pack_field *field)
     return field ? &sim->trigger->pack->fields[field->index] : &sim->absent;
 }
 
-tx_program *tx_sim_compile(tx_simulator *sim, tx_mode mode, tx_str source)
-{
-    return (sim->allows_additions ? tx_compile : tx_compile_for_game)(
-        sim->engine, mode, source.data, source.length, &sim->error);
-}
-
 static void remember_fault(tx_simulator *sim, tx_compiled *compiled)
 {
     if (sim->error.code != TX_ERROR_MEMORY &&
@@ -149,6 +143,10 @@ bool tx_sim_set_special(tx_simulator *sim, const char *name, int32_t number)
 const tx_program *tx_sim_program(tx_simulator *sim, const tx_pack_field *field)
 {
     tx_compiled *compiled = compiled_form(sim, field);
+    if (compiled->substitution_scopes != sim->shared->substitution_scopes) {
+        tx_free_compiled(sim, compiled);
+        *compiled = (tx_compiled){.substitution_scopes = sim->shared->substitution_scopes};
+    }
     const tx_error *fault = compiled->fault ? compiled->fault : tx_sim_given_up(sim, field);
     if (fault) {
         sim->error = *fault;
@@ -164,8 +162,7 @@ const tx_program *tx_sim_program(tx_simulator *sim, const tx_pack_field *field)
     return compiled->program;
 }
 
-/* Gives a note, unless the attribute or condition that is its subject has had one in this run. */
-static void note_once(tx_simulator *sim, const void *subject, tx_report note)
+void tx_sim_note_once(tx_simulator *sim, const void *subject, tx_report note)
 {
     tx_map *noted = &sim->trigger->pack->noted;
     if (tx_map_get(noted, TX_ADDRESS_KEY(subject)))
@@ -184,11 +181,11 @@ static void note_unconverted(tx_simulator *sim, const tx_pack_field *field)
     if (!sim->vm->call.has_left_chinese || !field)
         return;
     sim->vm->call.has_left_chinese = false;
-    note_once(sim, field,
-              (tx_report){.kind = "unconverted",
-                          .text = N_("this text was not converted between simplified and "
-                                     "traditional Chinese, as only Windows has the tables"),
-                          .attribute = &field->attribute});
+    tx_sim_note_once(sim, field,
+                     (tx_report){.kind = "unconverted",
+                                 .text = N_("this text was not converted between simplified and "
+                                            "traditional Chinese, as only Windows has the tables"),
+                                 .attribute = &field->attribute});
 }
 
 static void keep_first_read(void *first, const tx_read *read)
@@ -337,12 +334,13 @@ static void report_failed_side(tx_simulator *sim, const tx_part *comparison,
         tx_sim_report_error(sim, comparison);
     } else if (sim->error.code != TX_ERROR_MEMORY && !tx_sim_given_up(sim, side)) {
         tx_error error = sim->error;
-        note_once(sim, comparison,
-                  (tx_report){.kind = "failed-condition",
-                              .text = N_("this condition failed to evaluate, so it is false"),
-                              .part = comparison,
-                              .attribute = side ? &side->attribute : NULL,
-                              .error = &error});
+        tx_sim_note_once(
+            sim, comparison,
+            (tx_report){.kind = "failed-condition",
+                        .text = N_("this condition failed to evaluate, so it is false"),
+                        .part = comparison,
+                        .attribute = side ? &side->attribute : NULL,
+                        .error = &error});
     }
 }
 

@@ -196,6 +196,7 @@ bool tx_test_trigger(tx_simulator *sim, tx_live_trigger *trigger, const tx_event
         firing->serial = ++sim->last_serial;
         if (may_fire(sim, event) && set_up_firing(sim, firing, event)) {
             tx_sim_enter(sim, trigger, firing);
+            tx_substitute_captures(sim);
             tx_sim_trace_match(sim);
             tx_start_firing(sim);
         }

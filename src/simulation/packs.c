@@ -159,6 +159,7 @@ static void activate(tx_simulator *sim, tx_loaded_pack *pack, const tx_loaded_pa
     tx_update_active(sim, pack, 0, pack->model->trigger_count);
     sim->last_rank = next_free;
     if (replaced) {
+        pack->has_started = replaced->has_started;
         carry_flags(pack, replaced);
         tx_update_active(sim, pack, 0, pack->model->trigger_count);
     }
@@ -208,7 +209,7 @@ static void prepare(tx_simulator *sim, const tx_pack *model, tx_compiled *fields
         if (!copy->incoming)
             tx_sim_no_memory(sim);
         else if (is_added || isnan(copy->origin))
-            tx_sim_ok(sim, tx_pack_seed(model, copy->state, &sim->error));
+            tx_sim_ok(sim, tx_pack_seed(model, copy->state, is_added, &sim->error));
     }
 }
 

@@ -65,6 +65,8 @@ static tx_answer answer(void *user, const char *name, const char *index, const c
         if (strcmp(name, "_actionhistory") == 0 && index)
             return reply_with_history(sim->firing, index, reply);
     }
+    if (tx_answer_installed(sim, name, index, reply))
+        return TX_FOUND;
     return tx_world_answer(sim->world, name, index, member, reply);
 }
 
@@ -85,6 +87,7 @@ tx_vm *tx_sim_new_vm(tx_simulator *sim)
         tx_vm_set_host(vm, &(tx_host){sizeof(tx_host), sim, .parsed_special = answer});
         tx_vm_seed(vm, 0);
         vm->call.may_leave_chinese = true;
+        vm->call.makes_up_addresses = true;
     }
     return vm;
 }
@@ -133,6 +136,10 @@ tx_simulator *tx_make_simulator(const tx_engine *engine, tx_state *state, tx_wor
                           .world = world,
                           .zone = TX_NO_STORED_TEXT,
                           .auras = tx_map_of(allocator, sizeof(tx_live_aura)),
+                          .echoes = {.counts = tx_map_of(allocator, sizeof(tx_echo_count)),
+                                     .recent = tx_map_of(allocator, sizeof(int64_t))},
+                          .defaults = tx_map_of(allocator, 0),
+                          .callbacks = tx_map_of(allocator, 0),
                           .origin = NAN,
                           .most_work = TX_MOST_WORK,
                           .sort_keys = tx_map_of(allocator, sizeof(tx_program *)),
@@ -189,6 +196,10 @@ void tx_simulator_free(tx_simulator *sim)
     tx_map_free(&sim->sort_keys);
     tx_map_free(&sim->recent_speech);
     tx_map_free(&sim->recent_sounds);
+    tx_map_free(&sim->echoes.counts);
+    tx_map_free(&sim->echoes.recent);
+    tx_map_free(&sim->defaults);
+    tx_map_free(&sim->callbacks);
     tx_world_free(sim->own_world);
     tx_state_free(sim->own_state);
     tx_log_free(sim->log);
@@ -336,8 +347,8 @@ static bool take_step(tx_simulator *sim, double until)
 static void run_until(tx_simulator *sim, double time)
 {
     if (sim->has_new_packs) {
-        tx_sim_review_packs(sim);
         tx_install_packs(sim);
+        tx_sim_review_packs(sim);
     }
     sim->has_new_packs = false;
     sim->gap++;

@@ -45,7 +45,8 @@ typedef struct tx_loaded_pack tx_loaded_pack;
 typedef struct tx_compiled {
     tx_program *program;
     tx_regex *regex;
-    tx_error *fault; /* why it does not compile */
+    tx_error *fault;              /* why it does not compile */
+    unsigned substitution_scopes; /* that the program was compiled for */
 } tx_compiled;
 
 /* How often an attribute has run into a limit in this run. At TX_MOST_OVERRUNS it is given up. */
@@ -94,7 +95,8 @@ struct tx_loaded_pack {
     const tx_pack *model;
     tx_loaded_pack *next;
     uint32_t number;
-    bool reviewed; /* its notes have been given */
+    bool reviewed;                  /* its notes have been given */
+    bool has_defaults, has_started; /* its settings forms and its start-up triggers are done */
     tx_live_folder *folders;
     tx_live_trigger *triggers;
     uint64_t first_rank; /* the ranks that its triggers start with come after this */
@@ -216,7 +218,8 @@ typedef struct tx_shared {
     tx_simulator *simulators; /* listed by next_copy; the last one to go frees all this */
     uint64_t generation;      /* counts the changes to the packs and the given seats, from 1 */
     tx_given_seats given_seats;
-    const tx_simulator *busy; /* the one that is in a call from the host, or NULL */
+    unsigned substitution_scopes; /* a bit for each that a pack has substitutions for */
+    const tx_simulator *busy;     /* the one that is in a call from the host, or NULL */
 
     /* The index is built at the first event after the packs have changed. */
     bool is_indexed;
@@ -279,6 +282,9 @@ struct tx_simulator {
     tx_map auras;
     tx_floor floor;
     tx_seats seats;
+    tx_echoes echoes;
+    tx_map defaults;  /* a set of the settings that forms have given; see settings.c */
+    tx_map callbacks; /* a set of the names that scripts would have registered */
 
     /* What is being done, for reports and special names. */
     tx_live_trigger *trigger;
@@ -391,8 +397,8 @@ bool tx_sim_print(tx_simulator *sim, double number, tx_str *text);
 /* The attribute's program. NULL if it does not compile or has been given up. */
 const tx_program *tx_sim_program(tx_simulator *sim, const tx_pack_field *field);
 
-/* Compiles text of a pack, which has to work in Triggernometry unless additions are allowed. */
-tx_program *tx_sim_compile(tx_simulator *sim, tx_mode mode, tx_str source);
+/* Gives a note, unless the attribute or part that is its subject has had one in this run. */
+void tx_sim_note_once(tx_simulator *sim, const void *subject, tx_report note);
 
 /* Why an attribute of the current trigger's pack has been given up; NULL if it has not. */
 const tx_error *tx_sim_given_up(const tx_simulator *sim, const tx_pack_field *field);

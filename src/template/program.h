@@ -150,6 +150,11 @@ struct tx_program {
 
     /* Gives a TX_ERROR_NOT_IN_GAME its hint. That takes tx_convert(), which lies above the VM. */
     void (*hint_game_text)(const tx_engine *engine, tx_mode mode, tx_str source, tx_error *error);
+
+    /* Unless it is NULL, this changes the text once it is expanded, and before it is computed. A
+     * simulator sets the two, on a program that was compiled as a template. */
+    bool (*rewrite)(const tx_program *program, tx_call *call, tx_str *text);
+    const void *rewriter;
 };
 
 /* The bytes that the steps of one source may take, and so may compiling one formula: 224 MiB, or

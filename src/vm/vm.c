@@ -320,7 +320,7 @@ static bool join_root(tx_vm *vm, const tx_context *context, const tx_step *root,
     return true;
 }
 
-bool tx_exec_text(tx_vm *vm, const tx_program *program, tx_str *text)
+static bool expand_program(tx_vm *vm, const tx_program *program, tx_str *text)
 {
     if (!program->plan || must_paste_all(vm, program))
         return expand_source(vm, program, text);
@@ -330,6 +330,16 @@ bool tx_exec_text(tx_vm *vm, const tx_program *program, tx_str *text)
         return false;
     return root && root->op == TX_STEP_TEXT ? join_root(vm, &context, root, text)
                                             : expand_root(vm, program, &context, text);
+}
+
+bool tx_exec_text(tx_vm *vm, const tx_program *program, tx_str *text)
+{
+    if (!expand_program(vm, program, text))
+        return false;
+    if (!program->rewrite)
+        return true;
+    vm->place = whole(program);
+    return program->rewrite(program, &vm->call, text) || blame_place(vm);
 }
 
 static bool evaluate_expanded(tx_vm *vm, const tx_program *program, tx_str text,
@@ -352,7 +362,7 @@ TX_NOINLINE bool tx_exec_formula(tx_vm *vm, const tx_program *program, tx_outcom
     if (!program->plan)
         return run_plain_formula(vm, program, outcome);
     tx_str text = TX_STR("");
-    if (program->mode == TX_TEMPLATE || must_paste_all(vm, program))
+    if (program->mode == TX_TEMPLATE || program->rewrite || must_paste_all(vm, program))
         return tx_exec_text(vm, program, &text) && evaluate_expanded(vm, program, text, outcome);
     tx_context context;
     const tx_step *root;

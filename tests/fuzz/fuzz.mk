@@ -14,7 +14,7 @@ FUZZ_CFLAGS := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all -Wno-pas
     -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow
 FUZZ_SEEDS := $(FUZZ_BUILD)/seeds
 FUZZ_CASES := $(wildcard tests/cases/*.jsonl tests/simulation/*.jsonl)
-FUZZ_EXAMPLES := $(wildcard tests/cases/*.json examples/*.xml examples/*.log)
+FUZZ_EXAMPLES := $(wildcard tests/cases/*.json examples/*.xml examples/*.log tests/simulation/repository/*.xml)
 
 # Expressions are short; the files need room for a whole example.
 fuzz_length = $(if $(filter state pack log simulation,$(1)),8192,600)
@@ -53,9 +53,10 @@ $(BUILD)/tests/fuzz/seeds: $(BUILD)/tests/fuzz/seeds.o $(BUILD)/libtrigex.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBS) $(LIB_LIBS)
 
 $(BUILD)/seeds/written: $(BUILD)/tests/fuzz/seeds $(FUZZ_CASES) $(FUZZ_EXAMPLES)
-	rm -rf $(@D) && mkdir -p $(@D)/pack $(@D)/log
+	rm -rf $(@D) && mkdir -p $(@D)/pack $(@D)/log $(@D)/script
 	$< $(@D) $(FUZZ_CASES)
 	cp $(filter %.json,$^) $(@D)/state
 	cp $(filter %.xml,$^) $(@D)/pack
 	cp $(filter %.log,$^) $(@D)/log
+	sed 's/\\"/"/g' tests/pack/script_test.c | split -l 6 - $(@D)/script/
 	touch $@

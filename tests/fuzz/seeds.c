@@ -137,6 +137,10 @@ static void add_file_formats(void)
     }
     add_words("pack", "&#10; &amp; &#x2400; <![CDATA[ <!DOCTYPE <!ENTITY ${env: Enabled=\"false\" "
                       "\xEF\xBB\xBF \xFF\xFE");
+    add_words("script",
+              "new\t ConfigInfo( OptionChk( OptionTxt( OptionCbx( =new\tBijectDictionary<>( "
+              ".ShallowCopy() .RemoveKey( RegisterNamedCallback( (\"a\",\"b\") \"a\", "
+              "a, hint: null true @\" /* */ // 北");
     add_words("log", "|2025-03-01T20:15:07.1230000+01:00| |10FF0001| |40000001| |E0000000| |Add| "
                      "|Change| |Remove| |NaN| |1e39| |FFFFFFFF| \r\n \xEF\xBB\xBF \xFF\xFE");
 }

@@ -28,6 +28,7 @@ def complaint(trigex: str, case: Json) -> str:
         Path(folder, "日志.log").write_bytes("\r\n".join([*case["log"], ""]).encode())
         Path(folder, "包.xml").write_bytes(case["pack"].encode())
         command = [trigex, "simulate", "日志.log", "包.xml", "--json", "--save-state", "状态.json"]
+        command += case.get("args", [])
         run = subprocess.run(command, cwd=folder, capture_output=True, check=False)
         if run.returncode not in (0, 1):
             return f"{case['id']}: status {run.returncode}: {run.stderr!r}"

@@ -133,7 +133,7 @@ static void a_configuration_has_triggers_and_saved_values(void **unused)
     tx_pack *read = tx_pack_read(engine, configuration, TX_STRLEN, NULL, NULL, NULL);
     assert_int_equal(read->trigger_count, 1);
     tx_state *state = tx_state_new(engine);
-    assert_int_equal(tx_pack_seed(read, state, NULL), TX_OK);
+    assert_int_equal(tx_pack_seed(read, state, false, NULL), TX_OK);
     tx_program *program =
         tx_compile(engine, TX_TEMPLATE,
                    "${pv:name}|${pl:l[2]}|${epl:none}|${pt:t[1][2]}|${pd:d[k]}|${_const[Port]}",

@@ -331,7 +331,7 @@ static void entities_are_copied_with_the_default_members(void **state)
                              "${tdl:t[JobEN][10FF0001]}")),
                    "03|2025-03-01T20:15:00.0000000+01:00|10FF0001|Alpha Tank|13|64|0000|49|W|0|0|9|"
                    "9|9|9|||100.00|94.00|0.00|0.00|05b2\n" GO),
-        "PLD 0 id name x y z h bnpcid address/10FF0001 Alpha Tank 100 94 0 0 0 0 Paladin");
+        "PLD 0 id name x y z h bnpcid address/10FF0001 Alpha Tank 100 94 0 0 0 1099796774913 Paladin");
 }
 
 static void the_configuration_brings_its_variables(void **state)

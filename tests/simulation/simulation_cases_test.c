@@ -11,7 +11,7 @@
 typedef struct sample {
     const char *id, *pack;
     char *log;
-    const json_t *expected;
+    const json_t *expected, *arguments;
 } sample;
 
 static void for_each_case(size_t stride, bool (*holds)(const sample *))
@@ -22,7 +22,7 @@ static void for_each_case(size_t stride, bool (*holds)(const sample *))
     for (json_t *object, *line; (object = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL));) {
         sample s = {json_string_value(json_object_get(object, "id")),
                     json_string_value(json_object_get(object, "pack")), NULL,
-                    json_object_get(object, "expect")};
+                    json_object_get(object, "expect"), json_object_get(object, "args")};
         FILE *log = open_memstream(&s.log, &length);
         json_array_foreach (json_object_get(object, "log"), i, line)
             fprintf(log, "%s\n", json_string_value(line));
@@ -74,12 +74,12 @@ static bool has_same_variables(const json_t *expected, const json_t *actual)
     return same;
 }
 
-static bool ends_as_expected(const json_t *expected, const tx_state *state)
+static bool ends_as_expected(const json_t *expected, tx_simulator *simulator)
 {
     char *text;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
-    assert_int_equal(tx_state_write(state, NULL, 0, write_to, stream, NULL), TX_OK);
+    assert_int_equal(tx_simulator_write_state(simulator, NULL, 0, write_to, stream, NULL), TX_OK);
     fclose(stream);
     json_t *actual = json_loads(text, 0, NULL);
     bool same = has_same_variables(expected, actual) &&
@@ -105,6 +105,17 @@ static void play_on_copies(tx_simulator *simulator, const char *log, tx_report_f
     }
 }
 
+static void take_arguments(tx_simulator *simulator, const json_t *arguments)
+{
+    for (size_t i = 0; i < json_array_size(arguments); i += 2) {
+        const char *value = json_string_value(json_array_get(arguments, i + 1));
+        bool is_player = strcmp(json_string_value(json_array_get(arguments, i)), "--me") == 0;
+        assert_int_equal(is_player ? tx_world_set_player(tx_simulator_world(simulator), value, NULL)
+                                   : tx_simulator_set_seats(simulator, value, NULL),
+                         TX_OK);
+    }
+}
+
 /* The second run is traced and watches a trigger, and the third goes through copies. None of that
  * may change what happens. */
 static bool gives_the_expected(const sample *s)
@@ -119,6 +130,7 @@ static bool gives_the_expected(const sample *s)
         simulation run = {.simulator =
                               tx_simulator_new(engine, state, NULL, collect_effect, effects)};
         assert_int_equal(tx_simulator_add_pack(run.simulator, pack, NULL), TX_OK);
+        take_arguments(run.simulator, s->arguments);
         tx_simulator_set_option(run.simulator, TX_SIMULATOR_TRACE, is_second);
         tx_simulator_set_option(run.simulator, TX_SIMULATOR_EVERY_REGEX, is_second);
         for (const tx_part *part = tx_pack_root(pack); is_second && part; part = part->first_child)
@@ -127,7 +139,7 @@ static bool gives_the_expected(const sample *s)
             play_on_copies(run.simulator, s->log, collect_effect, effects);
         assert_int_equal(play_lines(&run, s->log, round == 3 ? 0 : strlen(s->log)), TX_OK);
         holds &= json_equal(json_object_get(s->expected, "effects"), effects) &&
-                 ends_as_expected(json_object_get(s->expected, "state"), state);
+                 ends_as_expected(json_object_get(s->expected, "state"), run.simulator);
         tx_simulator_free(run.simulator);
         tx_state_free(state);
         tx_pack_free(pack);

@@ -84,9 +84,17 @@ static bool give_INTEGER(tx_call *call)
     return tx_give_number(call, stored_variant(call));
 }
 
+static int64_t address_of(const tx_call *call)
+{
+    const tx_entity *entity = entity_of(call);
+    uint32_t id = tx_entity_id(entity);
+    return call->makes_up_addresses && entity->address == 0 && id != 0 ? (INT64_C(1) << 40) + id
+                                                                       : entity->address;
+}
+
 static bool give_ADDRESS(tx_call *call)
 {
-    return tx_give_integer(call, entity_of(call)->address);
+    return tx_give_integer(call, address_of(call));
 }
 
 #define give_FLAG give_INTEGER
@@ -138,7 +146,7 @@ static bool exists(tx_call *call)
 
 static bool hex_address(tx_call *call)
 {
-    return tx_give_hex(call, (uint64_t)entity_of(call)->address, 1);
+    return tx_give_hex(call, (uint64_t)address_of(call), 1);
 }
 
 /* A number that has no word is printed as it is. */

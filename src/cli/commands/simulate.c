@@ -168,6 +168,7 @@ static int read_packs(session *s)
             return STATUS_FAULT;
         }
     }
+    add_repositories(&s->paths, &s->packs);
     return STATUS_OK;
 }
 
@@ -232,6 +233,7 @@ static void make_simulator(session *s)
                                    names_player ? option_value(call, &me_option) : NULL);
     s->simulator =
         must_have(tx_simulator_new(s->space.engine, s->space.state, s->log.world, on_report, s));
+    s->space.simulator = s->simulator;
     tx_simulator_seed(s->simulator, s->seed);
     tx_simulator_set_option(s->simulator, TX_SIMULATOR_TRACE, option_given(call, &trace_option));
     tx_simulator_set_option(s->simulator, TX_SIMULATOR_ANY_ZONE,
