@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="utf-8"?>
 <!-- Triggers for the invented fight in fight.log. Two players get a bomb, and the one with the
-     shorter timer must leave first; one trigger collects the timers, and another makes the call. -->
+     shorter timer must leave first; one trigger collects the timers, and another makes the call.
+     The two attacks are drawn on the floor. -->
 <TriggernometryExport PluginVersion="2.0.0.0">
   <ExportedFolder Name="Clock Tower" Enabled="true" Id="5f0c1a10-0000-4000-8000-000000000001"
       FFXIVZoneFilterEnabled="true" FfxivZoneFilterRegularExpression="^999$"
@@ -21,6 +22,8 @@
               VariableName="swings" />
           <Action OrderNumber="2" ActionType="UseTTS"
               UseTTSTextExpression="Swing ${v:swings}, ${if: ${_entity[${id}].LocalDirTo(${_me.XY}, 4)} = 0 ? get behind : stay}" />
+          <Action OrderNumber="3" ActionType="NamedCallback" NamedCallbackName="PictoACT"
+              NamedCallbackParam="Omen: Fan90&#xD;&#xA;O: ${id}&#xD;&#xA;Scale: 30&#xD;&#xA;t: 4.7" />
         </Actions>
       </Trigger>
       <Trigger Name="Collect bombs" Enabled="true" Id="5f0c1a10-0000-4000-8000-000000000004"
@@ -54,6 +57,8 @@
           <Action OrderNumber="2" ActionType="TextAura" TextAuraName="safe corner"
               TextAuraExpression="Spark ${f:pick(${v:corner}): NW, SW, SE, NE}, go ${f:pick(${v:corner}): SE, NE, NW, SW}"
               TextAuraTTLTickExpression="4 - ${_since}" />
+          <Action OrderNumber="3" ActionType="NamedCallback" NamedCallbackName="PictoACT"
+              NamedCallbackParam="Omen: Circle&#xD;&#xA;Pos: ${id}&#xD;&#xA;Scale: 16&#xD;&#xA;t: 3.7&#xD;&#xA;Color: 0.3, 0.6, 1" />
         </Actions>
       </Trigger>
     </Triggers>

@@ -399,8 +399,12 @@ static bool mark_from(tx_reader *r, json_t *object)
     if (!r->floor)
         return true;
     tx_entity *bearer = id == nobody ? NULL : find_bearer(r->floor->world->state, id, name);
+    char hex[TX_NUMBER_SIZE];
+    tx_str wanted = {hex, tx_format_hex((uint64_t)fmin(fabs(id), UINT32_MAX), 8, hex)};
+    wanted = name ? tx_str_of(name) : wanted;
     if (!bearer && id != nobody)
-        return tx_fail(&r->error, TX_ERROR_VALUE, "there is no such entity to mark");
+        return tx_fail(&r->error, TX_ERROR_VALUE, "there is no entity '%.*s' to mark",
+                       TX_QUOTE(wanted));
     tx_set_marker(r->floor->world, marker, bearer);
     if (bearer && marker >= 0)
         tx_say(r, TX_MARKS, N_("'%.*s' with the marker %.*s"),

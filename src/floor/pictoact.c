@@ -73,7 +73,7 @@ static bool read_number(const picto *p, picto_key key, double *number)
 /* Whether a key that this one needs may be there after all, or come from the shape that changes. */
 static bool may_lack_keys(const picto *p)
 {
-    return p->keys.is_open || p->block.action == TX_BLOCK_CHANGE;
+    return tx_is_masked(p->r, p->keys.block) || p->block.action == TX_BLOCK_CHANGE;
 }
 
 /* ---- Places and headings ---- */

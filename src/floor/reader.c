@@ -220,7 +220,7 @@ const tx_str *tx_key_value(const tx_reader *r, const tx_keys *keys, const char *
 
 bool tx_require(tx_reader *r, const tx_keys *keys, const char *names)
 {
-    if (keys->is_open || tx_key_value(r, keys, names))
+    if (tx_is_masked(r, keys->block) || tx_key_value(r, keys, names))
         return true;
     tx_set_error(&r->error, TX_ERROR_ARGUMENTS, "this block needs the key '%.*s'",
                  TX_QUOTE(tx_first_name(names)));

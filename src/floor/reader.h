@@ -87,7 +87,7 @@ bool tx_has_word_at(tx_str text, size_t at, tx_str word);
 /* The `key: value` lines of a block. */
 typedef struct tx_keys {
     tx_str block;
-    bool is_open; /* a placeholder stands where it could add keys */
+    bool is_open; /* a placeholder stands in place of a key */
     size_t count;
     struct tx_key {
         tx_str name, value;

@@ -105,7 +105,7 @@ static phrase describe_shape(const tx_reader *r, tx_block *block)
     if (block->life >= 0)
         line = phrase_of(N_("%s, for %s s"), line.text, rounded(block->life).text);
     if (block->action == TX_BLOCK_EXAFLARE)
-        line = phrase_of(N_("%s, as a series of %zu, one every %s s"), line.text, block->count,
+        line = phrase_of(N_("%s, ×%zu every %s s"), line.text, block->count,
                          rounded(block->interval).text);
     return line;
 }

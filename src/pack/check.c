@@ -326,6 +326,7 @@ static void check_part(tx_checker *c, const tx_part *part)
     if (part->kind == TX_PART_ACTION) {
         check_target(c, (const tx_action *)part);
         check_speech(c, (const tx_action *)part);
+        tx_check_drawing(c, (const tx_action *)part);
     }
 }
 

@@ -1,6 +1,6 @@
 /* What the files of tx_check() share. check.c walks the packs and looks at settings, regexes and
- * the links between triggers, check_expressions.c at formulas and templates, and check_import.c at
- * what keeps Triggernometry from importing a file. */
+ * the links between triggers, check_expressions.c at formulas and templates, check_drawings.c at
+ * what callbacks draw, and check_import.c at what keeps Triggernometry from importing a file. */
 #ifndef TX_PACK_CHECKER_H
 #define TX_PACK_CHECKER_H
 
@@ -55,6 +55,9 @@ tx_span tx_span_in_value(const tx_checker *c, size_t start, size_t end);
 /* `source` is the present field's value, or a part of it. */
 void tx_check_expression(tx_checker *c, tx_mode mode, tx_str source);
 void tx_check_variable(tx_checker *c, tx_store store, tx_str name, tx_span span);
+
+/* Reads the text of the present action, if that is a callback which draws. */
+void tx_check_drawing(tx_checker *c, const tx_action *action);
 
 /* Looks at the present part, which may be disabled. */
 void tx_check_import(tx_checker *c);

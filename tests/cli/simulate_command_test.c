@@ -38,7 +38,7 @@ static void pulls_are_listed_and_chosen(void **state)
     const char *second = run_trigex("simulate", two_pulls(), PACK, "--pull", "2")->out;
     assert_contains(second, "Pull 2 at 20:16:00, The Clock Tower\n   0:03.0  Pendulum ");
     assert_contains(second, "Swing 1,");
-    assert_contains(second, "Triggers that fired: 2. Firings: 2. Call-outs: 1.");
+    assert_contains(second, "Triggers that fired: 2. Firings: 2. Call-outs: 2.");
     assert_lacks(second, "Pull 1");
     assert_fails(run_trigex("simulate", two_pulls(), PACK, "--pull", "3"), 2, "there is no pull 3");
 }
@@ -110,7 +110,7 @@ static void why_finds_a_trigger_by_a_part_of_its_name(void **state)
     (void)state;
     assert_contains(
         run_trigex("simulate", LOG, PACK, "--why", "time b", "--me", "Gamma Melee")->out,
-        "Time Bomb did not fire.\n  " PACK ":37: its condition was false");
+        "Time Bomb did not fire.\n  " PACK ":40: its condition was false");
     assert_contains(
         run_trigex("simulate", two_pulls(), PACK, "--why", "Pendulum", "--pull", "2")->out,
         "Pendulum fired once.");
@@ -126,7 +126,7 @@ static void expect_shows_what_changed(void **state)
     free(before);
     const command_result *result = run_trigex("simulate", LOG, PACK, "--expect", file);
     assert_int_equal(result->status, 0);
-    assert_contains(result->out, "every effect is as expected (6)");
+    assert_contains(result->out, "every effect is as expected (9)");
 
     result = run_trigex("simulate", LOG, PACK, "--expect", file, "--me", "Beta Healer");
     assert_int_equal(result->status, 1);

@@ -13,7 +13,7 @@ FUZZ_TARGETS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c)
 FUZZ_CFLAGS := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all -Wno-pass-failed \
     -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow
 FUZZ_SEEDS := $(FUZZ_BUILD)/seeds
-FUZZ_CASES := $(wildcard tests/cases/*.jsonl tests/simulation/*.jsonl)
+FUZZ_CASES := $(wildcard tests/cases/*.jsonl tests/simulation/*.jsonl tests/floor/*.jsonl)
 FUZZ_EXAMPLES := $(wildcard tests/cases/*.json examples/*.xml examples/*.log tests/simulation/repository/*.xml)
 
 # Expressions are short; the files need room for a whole example.

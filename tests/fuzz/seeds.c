@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "support/generate.h"
+#include "trigex/pack.h"
 
 /* The cases are many and much alike, and a run starts by trying every seed. */
 enum { CASES_PER_SEED = 8, PATH_SIZE = 1024 };
@@ -71,6 +72,33 @@ static void add_sample(tx_mode mode, const char *source, const json_t *captures)
     }
 }
 
+static void add_callbacks(const tx_part *part)
+{
+    for (; part; part = part->next) {
+        const char *name = NULL, *text = NULL;
+        const tx_attribute *attribute;
+        for (size_t i = 0; (attribute = tx_part_attribute(part, i)); i++) {
+            name = strcmp(attribute->name, "NamedCallbackName") == 0 ? attribute->value : name;
+            text = strcmp(attribute->name, "NamedCallbackParam") == 0 ? attribute->value : text;
+        }
+        if (name && text) {
+            FILE *file = new_seed("drawing");
+            fprintf(file, "%s\n%s", name, text);
+            fclose(file);
+        }
+        add_callbacks(part->first_child);
+    }
+}
+
+static void add_drawings(const char *xml)
+{
+    tx_engine *engine = tx_engine_new(NULL);
+    tx_pack *pack = tx_pack_read(engine, xml, TX_STRLEN, NULL, NULL, NULL);
+    add_callbacks(pack ? tx_pack_root(pack) : NULL);
+    tx_pack_free(pack);
+    tx_engine_free(engine);
+}
+
 static void add_case(const json_t *row)
 {
     const char *source = json_string_value(json_object_get(row, "expr"));
@@ -80,6 +108,7 @@ static void add_case(const json_t *row)
         add_sample(strcmp(mode, "text") == 0 ? TX_TEMPLATE : TX_FORMULA, source,
                    json_object_get(state, "captures"));
     if (json_object_get(row, "pack")) {
+        add_drawings(json_string_value(json_object_get(row, "pack")));
         FILE *file = new_seed("simulation");
         const json_t *log = json_object_get(row, "log");
         fputs(json_string_value(json_object_get(row, "pack")), file);
@@ -141,6 +170,8 @@ static void add_file_formats(void)
               "new\t ConfigInfo( OptionChk( OptionTxt( OptionCbx( =new\tBijectDictionary<>( "
               ".ShallowCopy() .RemoveKey( RegisterNamedCallback( (\"a\",\"b\") \"a\", "
               "a, hint: null true @\" /* */ // 北");
+    add_words("drawing",
+              "\n---\n \r\n ⏎ ${1} $1 _d polar minus 10FF0001 0x40000001 10^30 -0 θ: ： \"");
     add_words("log", "|2025-03-01T20:15:07.1230000+01:00| |10FF0001| |40000001| |E0000000| |Add| "
                      "|Change| |Remove| |NaN| |1e39| |FFFFFFFF| \r\n \xEF\xBB\xBF \xFF\xFE");
 }

@@ -430,10 +430,13 @@ static int conclude_floor(session *s)
     if (!s->fired && !has_floor_time(s))
         return complain("%s: %s is outside the log", s->call->operands[0], s->floor_at);
     int status = STATUS_OK;
+    char *title = s->fired ? format_text("%s, +%s", s->fired->name, s->floor_at) : NULL;
     if (s->as_json)
         print_floor_as_json(s->simulator);
     else
-        status = plot_floor(s->simulator, s->floor_at, option_value(s->call, &output_option));
+        status = plot_floor(s->simulator, title ? title : s->floor_at,
+                            option_value(s->call, &output_option));
+    free(title);
     return status == STATUS_OK && s->has_failed ? STATUS_FAULT : status;
 }
 

@@ -82,7 +82,7 @@ void print_floor_as_json(const tx_simulator *simulator)
 
 enum { MOST_PINS = 64 };
 
-/* Shapes of one label and one colour are one layer of the chart. */
+/* Shapes of one trigger and one colour are one layer of the chart. */
 typedef struct scene {
     field grid;
     tx_vec2 lowest, highest; /* around all that the view must have in it */
@@ -138,7 +138,7 @@ static void choose_view(scene *s, const tx_state *state)
 static size_t layer_for(scene *s, const tx_drawing *d)
 {
     char label[LABEL_SIZE];
-    set_label(label, strcmp(d->tag, "Auto") == 0 ? d->trigger->name : d->tag);
+    set_label(label, d->trigger->name[0] ? d->trigger->name : d->tag);
     colour paint = 0;
     for (size_t i = 0; i < 3; i++)
         paint = paint << 8 | (colour)lround(255 * d->color[i]);
