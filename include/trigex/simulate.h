@@ -120,7 +120,11 @@ typedef enum tx_simulator_option {
     TX_SIMULATOR_EVERY_REGEX = 2,
     /* Let packs use what only trigex accepts; otherwise tx_compile_for_game() compiles them. It is
      * for a host whose packs never go into Triggernometry. Set it before the first line. */
-    TX_SIMULATOR_ALLOW_ADDITIONS = 3
+    TX_SIMULATOR_ALLOW_ADDITIONS = 3,
+    /* For a host that runs beside the game. Only tx_simulator_run_until() moves the clock, since
+     * live lines are stamped by clocks that may be seconds apart. A line that clears the arena
+     * acts as tx_simulator_clear() before the triggers see it. All lines must be of one tx_log. */
+    TX_SIMULATOR_LIVE = 4
 } tx_simulator_option;
 
 /* Every option is off at first. */
@@ -163,6 +167,11 @@ TX_API tx_status tx_simulator_write_state(tx_simulator *simulator, const tx_bare
 TX_API tx_status tx_simulator_play(tx_simulator *simulator, const tx_line *line, tx_error *error);
 TX_API tx_status tx_simulator_feed(tx_simulator *simulator, const char *text, size_t length,
                                    tx_error *error);
+
+/* Applies a line to the world and the seats, but shows it to no trigger and leaves the clock alone.
+ * That is how a host which starts in the middle of a zone catches up. */
+TX_API tx_status tx_simulator_observe(tx_simulator *simulator, const tx_line *line,
+                                      tx_error *error);
 
 /* Moves the clock to that many ms after the first line, running all that is due up to and at that
  * time. The clock never goes back. TX_RUN_ON is the usual wait after a log's last line. */
@@ -243,8 +252,9 @@ typedef void tx_aura_fn(void *user, const tx_aura *aura);
  * when it is replaced or deactivated, or when its trigger is disabled. */
 TX_API tx_status tx_simulator_auras(tx_simulator *simulator, tx_aura_fn *visit, void *user);
 
-/* Ends them all and takes the shapes off the floor, as a host may want to after a wipe. With
- * `cancels`, waiting actions and blocks go too. */
+/* Ends them all, and the shapes on the floor. With `cancels`, waiting actions go too. Otherwise
+ * they run, but with TX_SIMULATOR_LIVE they no longer say or show anything or make shapes, unless
+ * they come of entering the present zone. */
 TX_API tx_status tx_simulator_clear(tx_simulator *simulator, bool cancels);
 
 /* ---- Copies ---- */

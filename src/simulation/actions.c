@@ -238,6 +238,9 @@ static bool have_effect(tx_simulator *sim, const tx_action *action)
     }
     if (action->op == TX_DO_SPEAK && !tx_substitute(sim, TX_IN_SPEECH, &text))
         return false;
+    if (tx_is_outdated(sim) &&
+        (action->op == TX_DO_SHOW_AURA || tx_verb_of(operation->effect, text.data)))
+        return true;
     if ((action->op == TX_DO_SPEAK && is_repeat(sim, &sim->recent_speech, text)) ||
         (action->op == TX_DO_PLAY_SOUND && is_repeat(sim, &sim->recent_sounds, text)))
         return true;

@@ -207,6 +207,7 @@ static void copy_counters(tx_simulator *to, const tx_simulator *from)
     to->has_new_packs = from->has_new_packs;
     to->zone_serial = from->zone_serial;
     to->zone_id = from->zone_id;
+    to->live = from->live;
     tx_vm_seed(to->vm, from->vm->call.random);
     tx_vm_seed(to->observer, from->observer->call.random);
 }
@@ -266,6 +267,7 @@ tx_simulator *tx_simulator_copy(tx_simulator *sim, tx_report_fn *report, void *u
     copy->any_zone = sim->any_zone;
     copy->every_regex = sim->every_regex;
     copy->allows_additions = sim->allows_additions;
+    copy->is_live = sim->is_live;
     copy->most_work = sim->most_work;
     tx_state_set_base(state, tx_state_base(sim->state));
     tx_state_set_limits(state, sim->state->most_items, sim->state->most_bytes);

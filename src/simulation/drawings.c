@@ -40,6 +40,9 @@ bool tx_sim_call_back(tx_simulator *sim, const tx_action *action, tx_report effe
                             .text = N_("/e does nothing here; give it to the callback 'command'")});
         return true;
     }
+    /* A late call may be what puts waymarks back or takes markers off, so those go on. */
+    if (tx_is_outdated(sim) && (callback->is_banner || callback->read == tx_read_pictoact))
+        return true;
     faults kept = {.sim = sim};
     tx_reader reader = {.engine = sim->engine,
                         .vm = sim->vm,

@@ -213,7 +213,8 @@ void tx_simulator_free(tx_simulator *sim)
 
 tx_status tx_simulator_set_option(tx_simulator *sim, tx_simulator_option option, bool on)
 {
-    bool *const flags[] = {&sim->traces, &sim->any_zone, &sim->every_regex, &sim->allows_additions};
+    bool *const flags[] = {&sim->traces, &sim->any_zone, &sim->every_regex, &sim->allows_additions,
+                           &sim->is_live};
     if ((size_t)option >= TX_COUNT(flags))
         return TX_ERROR_USAGE;
     *flags[option] = on;
@@ -261,19 +262,6 @@ tx_status tx_sim_end(tx_simulator *sim, tx_error *error)
     if (sim->out_of_memory)
         tx_fail_memory(error);
     return sim->out_of_memory ? TX_ERROR_MEMORY : TX_OK;
-}
-
-tx_status tx_simulator_clear(tx_simulator *sim, bool cancels)
-{
-    if (!tx_sim_begin(sim, NULL))
-        return TX_ERROR_BUSY;
-    tx_end_auras(sim, NULL);
-    tx_floor_drop_shapes(&sim->floor, NULL);
-    if (cancels) {
-        tx_drop_waiting(sim, NULL);
-        tx_floor_drop_waiting(&sim->floor, NULL);
-    }
-    return tx_sim_end(sim, NULL);
 }
 
 /* ---- The clock ---- */
@@ -435,9 +423,12 @@ static void play(tx_simulator *sim, const tx_line *line)
 {
     if (isnan(sim->origin))
         sim->origin = tx_line_time(line) - sim->now;
-    run_until(sim, tx_line_time(line) - sim->origin);
+    run_until(sim, sim->is_live ? sim->now : tx_line_time(line) - sim->origin);
     uint32_t zone_id = tx_world_zone_id(sim->world);
-    tx_sim_ok(sim, tx_world_apply(sim->world, line, &sim->error));
+    if (sim->is_live)
+        tx_apply_live(sim, line);
+    else
+        tx_sim_ok(sim, tx_world_apply(sim->world, line, &sim->error));
     if (tx_world_zone_id(sim->world) != zone_id) {
         tx_floor_drop_shapes(&sim->floor, NULL);
         tx_floor_drop_waiting(&sim->floor, NULL);

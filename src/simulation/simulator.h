@@ -249,7 +249,10 @@ struct tx_simulator {
     tx_report_fn *report;
     tx_report_fn *count_firing; /* a timeline's, which gets a TX_REPORT_MATCH for each firing */
     void *user;
-    bool traces, any_zone, every_regex, allows_additions;
+    bool traces, any_zone, every_regex, allows_additions, is_live;
+    struct {
+        uint32_t last, zone, first_current;
+    } live; /* the numbers of the last line, the zone's, and the first that is not outdated */
     bool reports_floor; /* a timeline wants each TX_REPORT_FLOOR */
     bool out_of_memory, has_new_packs;
 
@@ -338,6 +341,14 @@ tx_state *tx_env_of(tx_simulator *sim, tx_live_folder *folder);
 
 /* A firing like one of this simulator or of a copy, with one holder and no mutex. */
 tx_firing *tx_copy_firing(tx_simulator *sim, const tx_firing *from);
+
+/* ---- live.c ---- */
+
+/* Applies a line to the world as of now, whatever its stamp, and clears what it ends. */
+void tx_apply_live(tx_simulator *sim, const tx_line *line);
+
+/* Whether the current firing comes from before the arena was last cleared. */
+bool tx_is_outdated(const tx_simulator *sim);
 
 /* ---- auras.c ---- */
 

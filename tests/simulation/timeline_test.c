@@ -401,6 +401,56 @@ static void overlays_are_replaced_and_deactivated(void **state)
     assert_lacks(run.text, "Late");
 }
 
+static void a_live_run_keeps_its_own_clock_and_ends_a_pulls_call_outs(void **state)
+{
+    (void)state;
+    open_run(PACK(
+        ON("go", AURA("now", "") WAIT("5000") SAY("Late") AURA("late", "") SET("reset", "yes"))
+            ON("40000005", AURA("wipe", "")) ON("Tower", WAIT("9000") SAY("Welcome ${v:reset}"))));
+    tx_simulator_set_option(run.simulator, TX_SIMULATOR_LIVE, true);
+    feed("01|2025-03-01T20:15:00.0000000+01:00|3E7|Tower|");
+    feed(ECHO("00", "go"));
+    feed(ECHO("08", "stamped ahead"));
+    assert_true(tx_simulator_time(run.simulator) == 0);
+    feed("33|2025-03-01T20:15:00.0000000+01:00|80030000|40000005|00|00|00|00|");
+    assert_string_equal(auras_at(9000), "wipe= at 0,0 100% for inf;");
+    feed(ECHO("00", "go"));
+    assert_int_equal(tx_simulator_clear(run.simulator, false), TX_OK);
+    assert_string_equal(auras_at(20000), "");
+    assert_lacks(run.text, "Late");
+    assert_contains(run.text, "Welcome yes");
+}
+
+static void observed_lines_seat_the_party_and_fire_nothing(void **state)
+{
+    (void)state;
+    static const char *const lines[] = {
+        "02|2025-03-01T20:15:00.0000000+01:00|10FF0004|D|",
+        "03|2025-03-01T20:15:01.0000000+01:00|10FF0001|A|15|",
+        "03|2025-03-01T20:15:02.0000000+01:00|10FF0002|B|22|",
+        "03|2025-03-01T20:15:03.0000000+01:00|10FF0003|C|19|",
+        "03|2025-03-01T20:15:04.0000000+01:00|10FF0004|D|18|",
+        "11|2025-03-01T20:15:05.0000000+01:00|4|10FF0001|10FF0002|10FF0003|10FF0004|"};
+    for (int is_live = 0; is_live <= 1; is_live++) {
+        if (is_live)
+            close_simulation(&run);
+        open_run(PACK(ON("10FF", SAY("Fired")) ON("ask", SAY("Seat ${v:myIdx}"))));
+        tx_simulator_set_option(run.simulator, TX_SIMULATOR_LIVE, is_live);
+        tx_simulator_run_until(run.simulator, 0, NULL);
+        tx_log *log = tx_log_new(run.engine, NULL, NULL);
+        for (size_t i = 0; i < COUNT(lines); i++) {
+            const tx_line *line = tx_log_read_line(log, lines[i], TX_STRLEN, NULL);
+            assert_int_equal(tx_simulator_observe(run.simulator, line, NULL), TX_OK);
+        }
+        tx_log_free(log);
+        assert_int_equal(tx_simulator_observe(run.simulator, NULL, NULL), TX_ERROR_USAGE);
+        assert_true(tx_simulator_time(run.simulator) == 0);
+        feed(ECHO("00", "ask"));
+        assert_contains(run.text, "Seat 2");
+        assert_lacks(run.text, "Fired");
+    }
+}
+
 static void an_expression_reads_an_overlay(void **state)
 {
     (void)state;
@@ -447,6 +497,8 @@ int main(void)
         TEST(a_replacement_keeps_the_order_the_variables_and_the_flags),
         TEST(an_overlay_lives_on_in_its_firing),
         TEST(overlays_are_replaced_and_deactivated),
+        TEST(a_live_run_keeps_its_own_clock_and_ends_a_pulls_call_outs),
+        TEST(observed_lines_seat_the_party_and_fire_nothing),
         TEST(an_expression_reads_an_overlay),
         TEST(overlays_do_not_pile_up),
     };

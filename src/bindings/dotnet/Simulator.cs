@@ -21,7 +21,7 @@ public sealed unsafe class Simulator : IDisposable
     private readonly SimulatorHandle handle;
     private readonly Collector<NativeReport, Report> reports;
     private readonly List<Pack> packs = [];
-    private bool trace, anyZone, allowAdditions, isReporting;
+    private bool trace, anyZone, allowAdditions, live, isReporting;
 
     /// <summary>A state can have only one simulator, or one world, at a time.</summary>
     public Simulator(Engine engine, State state)
@@ -64,6 +64,16 @@ public sealed unsafe class Simulator : IDisposable
     {
         get => allowAdditions;
         set => allowAdditions = SetOption(NativeSimulatorOption.AllowAdditions, value);
+    }
+
+    /// <summary>
+    /// Whether it runs beside the game: only <see cref="Advance"/> moves the clock, and a wipe, a
+    /// victory or a new zone acts as <see cref="Clear"/>.
+    /// </summary>
+    public bool Live
+    {
+        get => live;
+        set => live = SetOption(NativeSimulatorOption.Live, value);
     }
 
     /// <summary>Hears each report at once. It may set variables, send, fire and enable.</summary>
@@ -186,7 +196,12 @@ public sealed unsafe class Simulator : IDisposable
     /// Applies a line to the fight, but shows it to no trigger and leaves the clock alone. That is
     /// how a plugin which starts in the middle of a zone catches up.
     /// </summary>
-    public void Observe(string line) => Run(() => World.Observe(World.Reader.ReadLine(line)));
+    public void Observe(string line) => Run(() =>
+    {
+        IntPtr read = World.Reader.ReadLine(line);
+        TrigexException.Check(error => Native.tx_simulator_observe(handle, read, error));
+        return true;
+    });
 
     /// <summary>Moves the clock on without a line, and runs what falls due.</summary>
     public IReadOnlyList<Report> Advance(TimeSpan by) => Change(error =>

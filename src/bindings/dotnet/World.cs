@@ -138,15 +138,6 @@ public sealed unsafe class World : IDisposable
         return Callback.Copy(ids, (int)list(ids), id => *id);
     });
 
-    /// <summary>Applies a line, and then puts the clock back.</summary>
-    internal bool Observe(IntPtr line)
-    {
-        double time = Native.tx_world_time(world);
-        TrigexException.Check(error => Native.tx_world_apply(world, line, error));
-        Native.tx_world_set_time(world, time);
-        return true;
-    }
-
     private LogLine Apply(IntPtr line)
     {
         if (owner is not WorldHandle)

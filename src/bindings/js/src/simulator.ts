@@ -25,6 +25,8 @@ export interface SimulatorOptions {
   anyZone?: boolean;
   /** Packs may use what trigex adds to the language, which fails in the game. */
   allowAdditions?: boolean;
+  /** Beside the game: only `advance` moves the clock, and a wipe or the like acts as `clear`. */
+  live?: boolean;
   /** Also reports matches, captures, conditions, changes to variables and refusals. */
   trace?: boolean;
   /** For `random()` and `randjoin`. The default is 0, so that runs repeat. */
@@ -103,7 +105,7 @@ export class Simulator {
   #configure(options: SimulatorOptions): void {
     const { packs = [], player, seats, zone, seed = 0 } = options;
     const { c } = this.#machine.library;
-    for (const name of ['anyZone', 'allowAdditions', 'trace'] as const) {
+    for (const name of ['anyZone', 'allowAdditions', 'live', 'trace'] as const) {
       c.tx_simulator_set_option(this.#self, TxSimulatorOption[name], Boolean(options[name]));
     }
     c.tx_simulator_seed(this.#self, BigInt(within('seed', () => asInteger(seed, 0, 2 ** 53))));
@@ -197,13 +199,10 @@ export class Simulator {
   observe(line: string): void {
     const { library } = this.#machine;
     const { c, error } = library;
-    const world = this.#world;
+    const self = this.#self;
     library.withText(line, (text, size) => this.#run(() => {
-      const time = c.tx_world_time(world);
       this.#line = c.tx_log_read_line(this.#log, text, size, error);
-      const status = this.#line === 0 ? 1 : c.tx_world_apply(world, this.#line, error);
-      c.tx_world_set_time(world, time);
-      return status;
+      return this.#line === 0 ? 1 : c.tx_simulator_observe(self, this.#line, error);
     }));
   }
 
