@@ -30,12 +30,14 @@ struct tx_test_maker {
     tx_arena scratch;
     tx_log *log;
     tx_state *state;
+    tx_state *settings;  /* what configuration files have brought */
     tx_simulator *scout; /* without packs; it finds the pull, the party and the player */
     tx_disguise disguise;
     kept_text *texts;
     size_t text_count, text_capacity;
     added_pack *packs;
     size_t pack_count, pack_capacity;
+    size_t pull_line; /* at which the wanted pull starts, or 0 */
     bool has_enough, is_out_of_memory, has_written;
 };
 
@@ -145,7 +147,7 @@ tx_test_maker *tx_test_maker_new(const tx_engine *engine, const tx_test_plan *pl
         tx_state_visit(maker->plan.state, store, keep_variable,
                        &(variable_visit){.maker = maker, .store = store});
     if (maker->is_out_of_memory || !(maker->log = tx_log_new(engine, NULL, NULL)) ||
-        !(maker->state = tx_state_new(engine)) ||
+        !(maker->state = tx_state_new(engine)) || !(maker->settings = tx_state_new(engine)) ||
         !(maker->scout = tx_simulator_new(engine, maker->state, NULL, NULL, NULL))) {
         tx_test_maker_free(maker);
         return NULL;
@@ -165,6 +167,7 @@ void tx_test_maker_free(tx_test_maker *maker)
     tx_free_disguise(&maker->disguise);
     tx_simulator_free(maker->scout);
     tx_state_free(maker->state);
+    tx_state_free(maker->settings);
     tx_log_free(maker->log);
     tx_arena_free(&maker->scratch);
     tx_test_free(maker->draft);
@@ -182,7 +185,8 @@ tx_status tx_test_maker_add_pack(tx_test_maker *maker, const tx_pack *pack, cons
     if (maker->is_out_of_memory)
         return status_of(maker, error);
     maker->packs = packs;
-    tx_status status = tx_test_add_pack(maker->draft, pack, error);
+    tx_status status = tx_pack_seed(pack, maker->settings, false, error);
+    status = status == TX_OK ? tx_test_add_pack(maker->draft, pack, error) : status;
     if (status == TX_OK)
         packs[maker->pack_count++] = (added_pack){pack, path};
     return status;
@@ -198,6 +202,9 @@ tx_status tx_test_maker_take_line(tx_test_maker *maker, const tx_line *line, tx_
     const tx_pull *pull = tx_world_pull(maker->scout->world);
     maker->has_enough =
         pull && pull->number == maker->plan.pull && pull->outcome != TX_PULL_RUNNING;
+    if (tx_world_changes(maker->scout->world) & TX_PULL_STARTED &&
+        (maker->plan.pull || line->number <= maker->plan.log_line))
+        maker->pull_line = line->number;
     tx_learn_players(&maker->disguise, line);
     if (!tx_is_private_line(line) && !(maker->plan.any_zone && line->type == ZONE_LINE)) {
         tx_builder text = new_text(maker);
@@ -364,7 +371,7 @@ static void add_steps(tx_test_maker *maker, bool is_parsed, tx_builder *out)
         while (said < came->count &&
                (!step || (may_part && came->items[said].clock < tx_line_time(line)))) {
             tx_add(out, TX_STR("says "));
-            add_said(out, came->items[said++].text, draft->start->state);
+            add_said(out, came->items[said++].text, maker->settings);
             tx_add_char(out, '\n');
         }
         if (step)
@@ -442,7 +449,7 @@ static const char *make_test(tx_test_maker *maker)
     for (size_t i = 0; ok && i < maker->text_count; i++)
         ok = add_to_draft(maker, &maker->texts[i]);
     if (!ok || maker->is_out_of_memory ||
-        !tx_reduce_test(draft, &maker->plan, id ? player.data : NULL))
+        !tx_reduce_test(draft, &maker->plan, id ? player.data : NULL, maker->pull_line))
         return NULL;
     tx_str text = write_test(maker, player, true);
     if (passes(maker, text))

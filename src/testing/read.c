@@ -196,8 +196,31 @@ static bool add_wanted_pack(tx_test *test, const tx_test_step *step)
     return true;
 }
 
-/* Finds who reads the name of a `set` or a `vary`. One that has a placeholder in its brackets is an
- * entity's, and is checked when it is set. */
+/* Finds who reads the name of a `set` or a `vary`, from the part before any bracket if that is a
+ * dict. A placeholder in any other name is put off until it is set. */
+static bool find_reader(tx_test *test, tx_test_step *step, tx_str name)
+{
+    size_t bracket = tx_str_ends(name, TX_STR("]")) ? strcspn(name.data, "[") : name.length;
+    const char *dict = tx_with_plain_spaces(&test->arena, tx_str_slice(name, 0, bracket)).data;
+    if (!dict)
+        return tx_fail_memory(&test->error);
+    tx_target target = {0};
+    if (bracket < name.length && dict[0] != '_' &&
+        tx_find_target(test->own_engine, dict, &target, NULL) == TX_OK &&
+        tx_describe_store(target.store)->kind == TX_DICT)
+        step->reader = TX_READ_IN_DICT;
+    else if (tx_str_has(name, '$'))
+        step->reader = TX_READ_BY_ALL;
+    else if (tx_find_target(test->own_engine, name.data, &target, &test->error) != TX_OK)
+        return tx_at(&test->error, (tx_span){0});
+    else if (tx_str_equal_nocase(name, TX_STR("_me")))
+        step->reader = TX_READ_AS_PLAYER;
+    else if (!target.is_entity && target.store == TX_CAPTURES)
+        step->reader = TX_READ_BY_TEST;
+    step->store = target.store;
+    return true;
+}
+
 static bool read_assignment(tx_test *test, tx_test_step *step)
 {
     tx_str name, value;
@@ -207,18 +230,9 @@ static bool read_assignment(tx_test *test, tx_test_step *step)
         return tx_fail(&test->error, TX_ERROR_SYNTAX, "expected NAME = VALUE") ||
                tx_hint(&test->error, "as in 'vary spot = 0..7' or 'set v:phase = 2'");
     name = tx_with_plain_spaces(&test->arena, tx_without_braces(name));
-    if (!name.data)
-        return tx_fail_memory(&test->error);
-    tx_target target = {.is_entity = true};
-    if (!tx_str_has(name, '$') &&
-        tx_find_target(test->own_engine, name.data, &target, &test->error) != TX_OK)
-        return tx_at(&test->error, (tx_span){0});
-    step->reader = tx_str_equal_nocase(name, TX_STR("_me"))           ? TX_READ_AS_PLAYER
-                   : !target.is_entity && target.store == TX_CAPTURES ? TX_READ_BY_TEST
-                                                                      : TX_READ_BY_ALL;
     step->axis = test->axis_count;
     test->axis_count += step->verb == TX_TEST_VARY;
-    return true;
+    return name.data ? find_reader(test, step, name) : tx_fail_memory(&test->error);
 }
 
 static bool read_step(tx_test *test, tx_test_step *step)
@@ -300,6 +314,9 @@ static bool check_purpose(tx_test *test)
 
 /* ---- The runs ---- */
 
+/* A sweep takes no key of a dict, so this before the name makes it a scalar's meanwhile. */
+#define AS_SCALAR "v:key of "
+
 /* Sets the scene for the sweep: `party` needs the test's own if it has one, and a range may use a
  * value that was set. A step that needs a varied value fails here, and is passed over. */
 static bool set_scene(tx_test *test)
@@ -322,10 +339,12 @@ static bool set_scene(tx_test *test)
 /* The map's key is the value's three texts, each with its NUL, so the value can point into it. */
 static const tx_sweep_value *keep_value(tx_test *test, const tx_sweep_value *given)
 {
-    size_t name_size = strlen(given->name) + 1, value_size = strlen(given->value) + 1;
+    tx_str typed = tx_str_of(given->name);
+    typed = tx_str_from(typed, tx_str_starts(typed, TX_STR(AS_SCALAR)) ? strlen(AS_SCALAR) : 0);
+    size_t name_size = typed.length + 1, value_size = strlen(given->value) + 1;
     tx_arena_reset(&test->scratch);
     tx_builder key = tx_builder_in(&test->scratch, SIZE_MAX);
-    tx_add(&key, (tx_str){given->name, name_size});
+    tx_add(&key, (tx_str){typed.data, name_size});
     tx_add(&key, (tx_str){given->value, value_size});
     tx_add(&key, tx_str_of(given->label));
     tx_sweep_value *kept =
@@ -382,8 +401,14 @@ static bool list_runs(tx_test *test)
     size_t count = 0;
     for (size_t i = 0; i < test->step_count && count < TX_COUNT(axes); i++) {
         if (test->steps[i].verb == TX_TEST_VARY) {
+            tx_builder text = tx_builder_in(&test->arena, SIZE_MAX);
+            tx_add(&text,
+                   test->steps[i].reader == TX_READ_IN_DICT ? TX_STR(AS_SCALAR) : TX_STR(""));
+            tx_add(&text, test->steps[i].text);
             axes[count] = &test->steps[i];
-            assignments[count++] = test->steps[i].text.data;
+            assignments[count++] = tx_builder_finish(&text).data;
+            if (text.status != TX_OK)
+                return tx_fail_memory(&test->error);
         }
     }
     tx_error error;

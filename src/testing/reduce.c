@@ -21,6 +21,7 @@ typedef struct reducer {
     tx_test *test;
     const tx_test_plan *plan;
     const char *player;
+    size_t pull_line;
     tx_map traces; /* with whether each is a wanted call-out */
     bool is_first_pass, has_failed;
     size_t wanted, found; /* call-outs */
@@ -56,7 +57,8 @@ static void note_pasted(void *user, tx_str value)
 static bool is_wanted(const tx_test_plan *plan, const tx_report *report)
 {
     return tx_said_in(report).length > 0 && (!plan->pull || report->pull == plan->pull) &&
-           (!plan->trigger || report->trigger == plan->trigger) &&
+           (!plan->trigger || report->trigger == plan->trigger ||
+            report->origin == plan->trigger) &&
            (!plan->log_line || report->log_line == plan->log_line);
 }
 
@@ -100,15 +102,16 @@ static bool play_steps(reducer *r)
  *
  * Steps that have the same key are left out together, as are runs of neighbouring keys. */
 
-typedef uint64_t key_fn(const tx_test_step *step);
+typedef uint64_t key_fn(const reducer *r, const tx_test_step *step);
 
-static uint64_t by_type(const tx_test_step *step)
+static uint64_t by_type(const reducer *r, const tx_test_step *step)
 {
+    (void)r;
     return (uint64_t)(step->type + 1);
 }
 
 /* The subject is the first field after the time that is as long as an ID. */
-static uint64_t by_type_and_subject(const tx_test_step *step)
+static uint64_t by_type_and_subject(const reducer *r, const tx_test_step *step)
 {
     tx_str rest = step->text;
     uint32_t id = 0;
@@ -116,12 +119,19 @@ static uint64_t by_type_and_subject(const tx_test_step *step)
          rest = tx_str_from(rest, bar + 1))
         if (bar == 8 && tx_read_hex32(tx_str_slice(rest, 0, bar), &id))
             break;
-    return by_type(step) << 32 | id;
+    return by_type(r, step) << 32 | id;
 }
 
-static uint64_t by_place(const tx_test_step *step)
+static uint64_t by_place(const reducer *r, const tx_test_step *step)
 {
+    (void)r;
     return step->axis;
+}
+
+/* Where a line of the pull and one of an earlier pull give the same, the earlier should go. */
+static uint64_t by_place_before_pull(const reducer *r, const tx_test_step *step)
+{
+    return step->line < r->pull_line ? step->axis + 1 : 0;
 }
 
 static bool can_do_without(reducer *r, key_fn *key_of, uint64_t first, uint64_t last)
@@ -129,7 +139,7 @@ static bool can_do_without(reducer *r, key_fn *key_of, uint64_t first, uint64_t 
     tx_test *test = r->test;
     test->step_count = 0;
     for (size_t i = 0; i < r->kept_count; i++) {
-        uint64_t key = key_of(&r->kept[i]);
+        uint64_t key = key_of(r, &r->kept[i]);
         if (key < first || key > last)
             test->steps[test->step_count++] = r->kept[i];
     }
@@ -152,7 +162,7 @@ static void thin_out(reducer *r, key_fn *key_of)
 {
     uint64_t *keys = r->keys;
     for (size_t i = 0; i < r->kept_count; i++)
-        keys[i] = key_of(&r->kept[i]);
+        keys[i] = key_of(r, &r->kept[i]);
     tx_sort(keys, r->kept_count, sizeof *keys, compare_keys, NULL);
     size_t count = 0;
     for (size_t i = 0; i < r->kept_count; i++)
@@ -173,7 +183,7 @@ static void thin_out(reducer *r, key_fn *key_of)
 
 static bool reduce(reducer *r)
 {
-    static key_fn *const orders[] = {by_type, by_type_and_subject, by_place};
+    static key_fn *const orders[] = {by_type, by_type_and_subject, by_place_before_pull, by_place};
     if (!play_steps(r))
         return false;
     if (r->found == 0)
@@ -193,14 +203,19 @@ static bool reduce(reducer *r)
 
 /* Each pass works on copies of the steps, so all are compiled first, and their programs are freed
  * here. A step's `axis`, which only a `vary` needs, holds its first place. */
-bool tx_reduce_test(tx_test *test, const tx_test_plan *plan, const char *player)
+bool tx_reduce_test(tx_test *test, const tx_test_plan *plan, const char *player, size_t pull_line)
 {
     size_t count = test->step_count;
     tx_program **programs = tx_arena_zeroed(&test->arena, count + 1, sizeof(tx_program *));
-    reducer r = {test,   plan,
-                 player, tx_map_of(&test->allocator, sizeof(bool)),
-                 true,   .kept = tx_arena_array(&test->arena, count + 1, sizeof *r.kept),
-                 count,  tx_arena_array(&test->arena, count + 1, sizeof *r.keys)};
+    reducer r = {test,
+                 plan,
+                 player,
+                 pull_line,
+                 tx_map_of(&test->allocator, sizeof(bool)),
+                 true,
+                 .kept = tx_arena_array(&test->arena, count + 1, sizeof *r.kept),
+                 count,
+                 tx_arena_array(&test->arena, count + 1, sizeof *r.keys)};
     if (!programs || !r.kept || !r.keys)
         return tx_fail_memory(&test->error);
     bool ok = true;

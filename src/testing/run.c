@@ -43,7 +43,11 @@ static void fail_run(tx_test *test, const char *kind, size_t line, const tx_erro
                                  .came = "",
                                  keep_text(test, &test->scratch, tx_str_of(why->hint)),
                                  report ? report->time : tx_simulator_time(test->simulator)};
-    if (report) {
+    if (report && report->origin != report->trigger && !report->error) {
+        failure->trigger = report->origin;
+        failure->pack = report->origin_pack;
+        failure->pack_line = report->origin->line;
+    } else if (report) {
         failure->trigger = report->trigger;
         failure->pack = report->pack;
         failure->pack_line = report->attribute ? report->attribute->line : report->part->line;
@@ -79,8 +83,11 @@ void tx_hear_test(void *user, const tx_report *report)
         double clock = tx_world_time(tx_simulator_world(test->simulator));
         add_call_out(test, &pass->came, (tx_test_call_out){said, .report = *report, clock});
     } else if (report->type == TX_REPORT_EFFECT && report->error) {
-        fail_run(test, "trigger", report->log_line ? report->log_line : pass->acting_line,
-                 report->error, report);
+        tx_error why;
+        tx_set_error(&why, report->error->code, "a trigger fails: %s", report->error->message);
+        memcpy(why.hint, report->error->hint, sizeof why.hint);
+        fail_run(test, "trigger", report->log_line ? report->log_line : pass->acting_line, &why,
+                 report);
     } else if (report->type == TX_REPORT_NOTE && !pass->doubt &&
                strcmp(report->kind, "log-line") == 0) {
         char doubt[sizeof test->error.hint];
@@ -142,8 +149,25 @@ static bool choose_player(tx_test *test, const char *player)
     return tx_world_set_player(tx_simulator_world(test->simulator), player, &test->error) == TX_OK;
 }
 
-static bool assign(tx_test *test, tx_test_reader reader, const char *name, const char *value)
+/* `name` is as in "pd:raid[mode]". */
+static bool set_key(tx_test *test, tx_store store, tx_str name, const char *value)
 {
+    size_t colon = strcspn(name.data, ":"), open = strcspn(name.data, "[");
+    if (colon >= open || open + 1 >= name.length)
+        return tx_fail(&test->error, TX_ERROR_SYNTAX, "expected NAME = VALUE");
+    tx_str dict = tx_trim(tx_str_slice(name, colon + 1, open));
+    tx_str key = tx_trim(tx_str_slice(name, open + 1, name.length - 1));
+    return tx_dict_set(test->state, store, keep_text(test, &test->scratch, dict),
+                       keep_text(test, &test->scratch, key), value, TX_STRLEN,
+                       &test->error) == TX_OK;
+}
+
+/* Without a name, the value is a whole line for tx_assign_line(). */
+static bool assign(tx_test *test, const tx_test_step *step, const char *name, const char *value)
+{
+    tx_test_reader reader = name ? step->reader : TX_READ_BY_ALL;
+    if (reader == TX_READ_IN_DICT)
+        return set_key(test, step->store, tx_str_of(name), value);
     if (reader == TX_READ_AS_PLAYER) {
         bool ok = choose_player(test, value);
         tx_update_seats(test->simulator);
@@ -163,6 +187,11 @@ static bool assign(tx_test *test, tx_test_reader reader, const char *name, const
     tx_status status = name ? tx_assign(test->vm, name, value, &test->error)
                             : tx_assign_line(test->vm, value, &test->error);
     tx_vm_set_state(test->vm, test->names);
+    /* As after a state file, the settings that the new dict lacks get their defaults. */
+    tx_loaded_pack *pack = step->store == TX_PERSISTENT_DICTS ? test->simulator->packs : NULL;
+    for (; pack; pack = pack->next)
+        tx_fill_forms(test->simulator, pack);
+    test->pass.is_out_of_memory |= test->simulator->out_of_memory;
     return status == TX_OK;
 }
 
@@ -177,8 +206,8 @@ static bool skip(tx_test *test, tx_test_step *step)
 static bool vary(tx_test *test, tx_test_step *step)
 {
     const tx_sweep_value *chosen = test->pass.row[step->axis];
-    return step->reader != TX_READ_BY_ALL ||
-           assign(test, step->reader, chosen->name, chosen->value);
+    return step->reader == TX_READ_BY_TEST || step->reader == TX_READ_AS_PLAYER ||
+           assign(test, step, chosen->name, chosen->value);
 }
 
 static bool set(tx_test *test, tx_test_step *step)
@@ -187,8 +216,8 @@ static bool set(tx_test *test, tx_test_step *step)
     if (!expand(test, step, &line))
         return false;
     if (step->reader == TX_READ_BY_ALL || !tx_split_setting(line, &name, &value))
-        return assign(test, TX_READ_BY_ALL, NULL, keep_text(test, &test->scratch, line));
-    return assign(test, step->reader, keep_text(test, &test->scratch, name),
+        return assign(test, step, NULL, keep_text(test, &test->scratch, line));
+    return assign(test, step, keep_text(test, &test->scratch, name),
                   keep_text(test, &test->scratch, tx_unquoted(value)));
 }
 
@@ -403,6 +432,10 @@ static bool return_to_start(tx_test *test)
 
 bool tx_begin_pass(tx_test *test, tx_test_pass pass, const char *player)
 {
+    test->pass = (tx_test_pass){0};
+    tx_simulator_set_option(test->simulator, TX_SIMULATOR_ANY_ZONE, !has_line(test, ZONE_LINE));
+    if (!return_to_start(test))
+        return false;
     tx_arena_reset(&test->scratch);
     test->pass = pass;
     tx_log_free(test->log);
@@ -411,9 +444,7 @@ bool tx_begin_pass(tx_test *test, tx_test_pass pass, const char *player)
         return tx_fail_memory(&test->error);
     tx_state_clear(test->names);
     tx_vm_seed(test->vm, 0);
-    tx_simulator_set_option(test->simulator, TX_SIMULATOR_ANY_ZONE, !has_line(test, ZONE_LINE));
-    return return_to_start(test) &&
-           tx_simulator_set_seats(test->simulator, NULL, &test->error) == TX_OK &&
+    return tx_simulator_set_seats(test->simulator, NULL, &test->error) == TX_OK &&
            (!player || choose_player(test, player)) &&
            (has_line(test, PLAYER_LINE) || bring_stand_ins(test));
 }
@@ -445,7 +476,7 @@ static bool give_own_names(tx_test *test)
         if (step->verb != TX_TEST_VARY || step->reader != TX_READ_BY_TEST)
             continue;
         const tx_sweep_value *chosen = test->pass.row[step->axis];
-        if (!assign(test, step->reader, chosen->name, chosen->value))
+        if (!assign(test, step, chosen->name, chosen->value))
             return tx_blame_step(test, step);
     }
     return true;

@@ -26,6 +26,7 @@ typedef enum tx_test_verb {
 /* Who reads a name that is set or varied. */
 typedef enum tx_test_reader {
     TX_READ_BY_ALL,   /* a variable, or an entity's property */
+    TX_READ_IN_DICT,  /* one key of a dict, such as a pack's setting: pd:raid[mode] */
     TX_READ_BY_TEST,  /* a plain name */
     TX_READ_AS_PLAYER /* `_me`, which the world follows */
 } tx_test_reader;
@@ -34,12 +35,13 @@ typedef enum tx_test_reader {
 typedef struct tx_test_step {
     tx_test_verb verb;
     tx_test_reader reader;
+    tx_store store; /* of the name that is set or varied */
     size_t line;
     const char *source;     /* the whole line */
     tx_str text;            /* what follows the keyword, or the whole of a log line */
     tx_program *program;    /* of the text; NULL until it is needed, and if the text is plain */
     const tx_part *trigger; /* that a plain `fire` has found */
-    size_t axis;            /* of a `vary` or a `set`: how many `vary`s come before it */
+    size_t axis; /* of a `vary` or a `set`: how many `vary`s come before it; see also reduce.c */
 
     /* Of a log line, as far as its placeholders let them be known; otherwise -1. */
     int64_t type, local_ms;
@@ -145,7 +147,8 @@ bool tx_finish_pass(tx_test *test);
 
 /* ---- reduce.c ---- */
 
-/* Leaves only the steps that matter to the plan's call-outs, and the pass as those have played. */
-bool tx_reduce_test(tx_test *test, const tx_test_plan *plan, const char *player);
+/* Leaves only the steps that matter to the plan's call-outs, and the pass as those have played.
+ * `pull_line` is the line of the log at which their pull starts. */
+bool tx_reduce_test(tx_test *test, const tx_test_plan *plan, const char *player, size_t pull_line);
 
 #endif

@@ -1,6 +1,6 @@
 /* Real packs on a generated raid log, with their zone filters off: against the same run with every
  * regex tried on every line, and against reading the log alone. Then the timeline: the whole party
- * against one player, a rerun of the last pull against the first, and short runs on copies. */
+ * against one player, a rerun of the last pull against the first, and a pack's test. */
 #include <glob.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,6 +8,7 @@
 #include "bench.h"
 #include "cli/input.h"
 #include "raid_log.h"
+#include "trigex/pack_test.h"
 #include "trigex/timeline.h"
 
 enum { LOG_BYTES = 2 * 1000 * 1000, ROUNDS = 9, MOST_PACKS = 64 };
@@ -138,7 +139,7 @@ static void compare(const loaded *all, int rounds)
 
 /* ---- The timeline ---- */
 
-enum { DUTIES = 10, DUTY_BYTES = 1000 * 1000, TIMELINE_ROUNDS = 3, SHORT_RUNS = 10000 };
+enum { DUTIES = 10, DUTY_BYTES = 1000 * 1000, TIMELINE_ROUNDS = 3 };
 
 /* The best time of a run, in nanoseconds. */
 static double time_run(tx_timeline *timeline, tx_timeline_plan plan, FILE *log, int rounds)
@@ -189,37 +190,58 @@ static void time_timeline(const loaded *all, const memory_use *use, int rounds)
     fclose(log);
 }
 
-/* Each run has ten lines, and starts from a copy that has entered a duty. */
-static void time_short_runs(const loaded *with)
+/* ---- A pack's test ---- */
+
+#define TETHER(second, nth) \
+    "[20:00:" second ".000] Tether 23:40000001:Boss:10FF000${n:(first + " nth \
+    " * step) %% 8 + 1}::" \
+    "0000:0000:${if: (kinds >> " nth ") & 1 ? 011F : 00F9}:10FF0001:000F:0000\n"
+#define CAST(second) \
+    "[20:00:" second ".000] StartsCasting 14:40000002:Warden:9A01:Pendulum:40000002:Warden:4.70:" \
+    "${n:100 + 10 * sin(turn)}:${n:100 + 10 * cos(turn)}:0.00:${turn}\n"
+
+/* A boss of U7a lands, and tethers four players in turn. The pack then tells each seat its place.
+ */
+/* clang-format off */
+static const char tethers[] =
+    "vary kinds = 0..9\nvary first = 0..4\nvary step = 1, 2, 3, 5, 7\nvary turn = 1..5\n"
+    "vary _me = party\n"
+    "set pd:U7a_cfg = P1四线标点mode=0, P1线Prio=THD, P1线is南北=1, P1四线固定=闲, publicChannel=e\n"
+    "[20:00:00.000] AddCombatant 03:40000001:Boss:00:64:0000:00::9707:17819:1:1:1:1:::100:90:0:0\n"
+    CAST("01")
+    "[20:00:02.000] 271 10F:40000001:0.0000:00:00:100.0000:100.0000:0.0000\n"
+    CAST("06") TETHER("10", "0") TETHER("13", "1") CAST("14") TETHER("16", "2") TETHER("19", "3")
+    CAST("20")
+    "holds ${v:myIdx} > 0\n";
+/* clang-format on */
+
+static void count_call_out(void *count, const tx_report *report)
 {
-    enum { LINES = 10, LINES_TO_ENTER = 12 };
-    static const char cast[] = "[00:00:%02d.000] StartsCasting 14:40000001:Warden:9A01:Pendulum:"
-                               "40000001:Warden:4.70:100.00:100.00:0.00:3.14";
-    size_t effects = 0;
-    char line[256];
-    FILE *log = generate_duties(1, 1);
-    tx_simulator *simulator = new_simulator(with, &effects);
-    rewind(log);
-    for (int i = 0; i < LINES_TO_ENTER && fgets(line, sizeof line, log); i++)
-        tx_simulator_feed(simulator, line, TX_STRLEN, NULL);
-    tx_simulator *entered = must(tx_simulator_copy(simulator, NULL, NULL));
+    *(size_t *)count += report->verb != NULL;
+}
+
+/* The time includes reading the test and compiling the packs. */
+static void time_pack_test(const loaded *with)
+{
+    enum { OWN_CALL_OUTS = 4 };
+    tx_error error;
     double start = now_ns();
-    effects = 0;
-    for (int run = 0; run < SHORT_RUNS; run++) {
-        tx_simulator_restore(simulator, entered, NULL);
-        for (int i = 1; i <= LINES; i++) {
-            snprintf(line, sizeof line, cast, i);
-            tx_simulator_feed(simulator, line, TX_STRLEN, NULL);
-        }
-        tx_simulator_run_until(simulator, tx_simulator_time(simulator) + TX_RUN_ON, NULL);
-    }
-    if (effects < (size_t)SHORT_RUNS * LINES)
-        die("simulate: the short runs had only %zu effects", effects);
-    printf("%d runs of %d lines on U7a and Utils: %.2f s\n\n", SHORT_RUNS, LINES,
-           (now_ns() - start) / 1e9);
-    tx_simulator_free(entered);
-    free_simulator(simulator);
-    fclose(log);
+    tx_test *test = must(tx_test_read(with->engine, tethers, sizeof tethers - 1, NULL));
+    for (size_t i = 0; i < with->count; i++)
+        must_succeed(tx_test_add_pack(test, with->packs[i], &error), &error);
+    const tx_test_summary *summary = tx_test_summarize(test);
+    for (size_t run = 0; run < summary->run_count; run++)
+        if (!tx_test_play(test, run, NULL, NULL, &error))
+            die("the pack's test, line %zu: %s", error.start, error.message);
+    double seconds = (now_ns() - start) / 1e9;
+    size_t call_outs = 0;
+    tx_test_play(test, 0, count_call_out, &call_outs, NULL);
+    if (with->count > 2 && (summary->failed > 0 || call_outs <= OWN_CALL_OUTS))
+        die("the pack's test: %zu runs failed, and the first had %zu call-outs", summary->failed,
+            call_outs);
+    printf("%zu runs of a test of ten log lines on U7a and Utils, with %zu call-outs: %.2f s\n\n",
+           summary->run_count, call_outs, seconds);
+    tx_test_free(test);
 }
 
 void bench_simulate(const options *chosen)
@@ -230,7 +252,7 @@ void bench_simulate(const options *chosen)
         time_timeline(&all, &use, chosen->rounds ? chosen->rounds : TIMELINE_ROUNDS);
         compare(&all, chosen->rounds ? chosen->rounds : ROUNDS);
         loaded one = load_packs(must(tx_engine_new(NULL)), chosen->packs, "*U7a*");
-        time_short_runs(&one);
+        time_pack_test(&one);
         free_packs(&one);
     }
     free_packs(&all);

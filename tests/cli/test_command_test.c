@@ -83,6 +83,35 @@ static void a_strict_check_fails_on_warnings(void **state)
         0);
 }
 
+#define SAVE "trigex simulate fight.log pack.xml --pull 1 >/dev/null --save-test "
+
+static void a_saved_test_passes(void **state)
+{
+    (void)state;
+    assert_prints(among_examples("mkdir t && " SAVE
+                                 "t/a.trigex && trigex test t && grep ^pack t/* && "
+                                 "! grep -E 'Alpha|Beta|Adamantoise|Your time' t/*"),
+                  "1 passed, 0 failed\npack ../pack.xml\n");
+    assert_prints(among_examples(SAVE "a.trigex --trigger 'Time Bomb' --me 'Beta Healer' && "
+                                      "grep -v '^[[#]' a.trigex"),
+                  "pack pack.xml\nvary _me = H1\n\nsays First bomb\nsays Move out\n");
+}
+
+static void saving_loses_nothing_and_names_no_home(void **state)
+{
+    (void)state;
+    assert_prints(among_examples(SAVE "a.trigex && " SAVE "a.trigex"), "");
+    assert_fails(among_examples(SAVE "a.trigex && echo '# mine' >>a.trigex && " SAVE "a.trigex"), 2,
+                 "will not be replaced");
+    assert_fails(among_examples(SAVE "sparks.trigex"), 2, "will not be replaced");
+    assert_fails(among_examples(SAVE "fight.log"), 2, "will not be replaced");
+    assert_fails(among_examples("HOME=$PWD " SAVE "../a.trigex"), 2, "save the test near the pack");
+    assert_fails(among_examples(SAVE "a.trigex --trigger Reset"), 2, "there is no call-out");
+    assert_fails(among_examples(SAVE "a.trigex --me all"), 2, "--save-test");
+    assert_fails(among_examples("trigex simulate fight.log pack.xml --trigger Reset"), 2,
+                 "--trigger needs --save-test");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -91,6 +120,8 @@ int main(void)
         cmocka_unit_test(a_test_that_cannot_be_read_is_trouble),
         cmocka_unit_test(annotations_are_escaped_for_github),
         cmocka_unit_test(a_strict_check_fails_on_warnings),
+        cmocka_unit_test(a_saved_test_passes),
+        cmocka_unit_test(saving_loses_nothing_and_names_no_home),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

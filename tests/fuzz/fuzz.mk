@@ -14,10 +14,11 @@ FUZZ_CFLAGS := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all -Wno-pas
     -fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow
 FUZZ_SEEDS := $(FUZZ_BUILD)/seeds
 FUZZ_CASES := $(wildcard tests/cases/*.jsonl tests/simulation/*.jsonl tests/floor/*.jsonl)
-FUZZ_EXAMPLES := $(wildcard tests/cases/*.json examples/*.xml examples/*.log tests/simulation/repository/*.xml)
+FUZZ_EXAMPLES := $(wildcard examples/*.trigex tests/testing/*.trigex \
+    tests/cases/*.json examples/*.xml examples/*.log tests/simulation/repository/*.xml)
 
 # Expressions are short; the files need room for a whole example.
-fuzz_length = $(if $(filter state pack log simulation,$(1)),8192,600)
+fuzz_length = $(if $(filter test state pack log simulation,$(1)),8192,600)
 run_fuzzer = $(FUZZ_BUILD)/$(1)_fuzz -dict=$(FUZZ_SEEDS)/$(1).dict -max_len=$(call fuzz_length,$(1)) \
     -timeout=10 -entropic=0 -artifact_prefix=$(FUZZ_BUILD)/findings/$(1)- -verbosity=0 -print_final_stats=1 \
     $(FUZZ_FLAGS)
@@ -53,10 +54,11 @@ $(BUILD)/tests/fuzz/seeds: $(BUILD)/tests/fuzz/seeds.o $(BUILD)/libtrigex.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBS) $(LIB_LIBS)
 
 $(BUILD)/seeds/written: $(BUILD)/tests/fuzz/seeds $(FUZZ_CASES) $(FUZZ_EXAMPLES)
-	rm -rf $(@D) && mkdir -p $(@D)/pack $(@D)/log $(@D)/script
+	rm -rf $(@D) && mkdir -p $(@D)/test $(@D)/pack $(@D)/log $(@D)/script
 	$< $(@D) $(FUZZ_CASES)
 	cp $(filter %.json,$^) $(@D)/state
 	cp $(filter %.xml,$^) $(@D)/pack
 	cp $(filter %.log,$^) $(@D)/log
 	sed 's/\\"/"/g' tests/pack/script_test.c | split -l 6 - $(@D)/script/
+	cp $(filter %.trigex %.log,$^) $(@D)/test
 	touch $@

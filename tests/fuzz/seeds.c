@@ -172,6 +172,9 @@ static void add_file_formats(void)
               "a, hint: null true @\" /* */ // 北");
     add_words("drawing",
               "\n---\n \r\n ⏎ ${1} $1 _d polar minus 10FF0001 0x40000001 10^30 -0 θ: ： \"");
+    add_words("test",
+              "pack vary set seats wait send fire says holds _me party directions .. drawn( "
+              "v: l: pd:a[b] _me.XY ${ ${n: ¤{ ⏎ ＝ ， |10FF0001| 271 02:");
     add_words("log", "|2025-03-01T20:15:07.1230000+01:00| |10FF0001| |40000001| |E0000000| |Add| "
                      "|Change| |Remove| |NaN| |1e39| |FFFFFFFF| \r\n \xEF\xBB\xBF \xFF\xFE");
 }

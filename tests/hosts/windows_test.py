@@ -98,6 +98,18 @@ class Files(InFolder):
         self.assertEqual(re.findall(r"^(包\S+?):", said, re.M), ["包\\乙\\二.xml", "包\\甲\\一.xml"])
         self.assertIn("*.none: ", self.trigex("check", "*.none", status=2))
 
+    def test_the_tests_of_the_example_pack(self) -> None:
+        for name in "pack.xml", "sparks.trigex", "bombs.trigex":
+            self.copy(name, f"包/甲/{name}")
+        self.assertRegex(self.trigex("test", "包\\"), r"^[1-9]\d+ passed, 0 failed\n$")
+
+    def test_a_saved_test_finds_its_pack(self) -> None:
+        self.copy("pack.xml", "包/一.xml")
+        self.copy("fight.log", "测试/fight.log")
+        self.trigex("simulate", "测试\\fight.log", "包\\一.xml", "--save-test", "测试\\一.trigex")
+        self.assertIn("\npack ../包/一.xml\n", (self.folder / "测试/一.trigex").read_text("utf-8"))
+        self.assertEqual(self.trigex("test", "测试"), "1 passed, 0 failed\n")
+
     def test_saving_replaces_only_its_own_kind(self) -> None:
         pack = self.copy("pack.xml", "包.xml")
         script = ":set v:a = 1\n:save 状态.json\n:set v:a = 二\n:save .\\状态.JSON\n:save 包.XML\n"

@@ -82,6 +82,9 @@ static void runs_pass_and_fail_by_the_rules(void **state)
         {"set n = 3\nvary m = 1..n\nholds m <= n", "3 passed"},
         {"vary n = 1, in, (3, 4)\nsend say ${n}\nsays ${n}", "3 passed"},
         {"vary n = 1, 2\nholds ${ev:old} = 0\nset v:old = 1", "2 passed"},
+        {"set pd:cfg = a=1, b=2\nvary pd:cfg[b] = 3, 4\nset pd:cfg[c] = ${pd:cfg[b]}\n"
+         "holds ${pd:cfg[a]} + ${pd:cfg[c]} = 4",
+         "1 failed, holds at 4"},
         {"vary x = 1\nsend peek\nsays x is 1", "1 failed"},
         {"vary _me = party\nholds ${_me.X} = 100 && ${_me.InParty}", "8 passed"},
         {"vary _me = party\nholds ${_me.IsT}", "6 failed, holds at 2: expected this to hold, but "

@@ -9,6 +9,7 @@
 #include "cli/options.h"
 #include "cli/plot/floor.h"
 #include "cli/plot/plot.h"
+#include "cli/saved_test.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
 
@@ -30,10 +31,15 @@ static const option any_zone_option = {"--any-zone", NULL, NULL, N_("let every z
 static const option seed_option = {"--seed", NULL, "N", N_("the seed of random(); by default 0")};
 static const option seats_option = {"--seats", NULL, "NAME,...",
                                     N_("the players who are MT, ST, H1, H2 and D1 to D4")};
+static const option save_test_option = {
+    "--save-test", NULL, "FILE", N_("write a test of the call-outs, which is safe to publish")};
+static const option trigger_option = {"--trigger", NULL, "TRIGGER",
+                                      N_("put only this trigger's call-outs into the test")};
 static const option *const options[] = {
-    &pull_option, &pulls_option, &me_option,         &seats_option, &all_option,   &trace_option,
-    &why_option,  &fire_option,  &expect_option,     &json_option,  &zone_option,  &any_zone_option,
-    &seed_option, &state_option, &save_state_option, &at_option,    &floor_option, &output_option,
+    &pull_option,  &pulls_option,    &me_option,     &seats_option,     &all_option,
+    &trace_option, &why_option,      &fire_option,   &expect_option,    &json_option,
+    &zone_option,  &any_zone_option, &seed_option,   &state_option,     &save_state_option,
+    &at_option,    &floor_option,    &output_option, &save_test_option, &trigger_option,
     NULL};
 
 enum { MOST_WATCHED = 32, MOST_LISTED = 200 };
@@ -49,6 +55,7 @@ typedef struct session {
     tx_timeline *timeline;
     const tx_timeline_summary *summary;
     timeline_printer printer;
+    tx_test_maker *maker; /* for --save-test */
     uint64_t pull, seed;
     const char *floor_at; /* the TIME of --floor, or NULL */
     double floor_time;
@@ -148,6 +155,8 @@ static bool on_line(void *user, const tx_line *line)
         tx_parse_time(s->floor_at, line, &s->floor_time);
     if (s->floor_at && !s->fired && tx_line_time(line) > s->floor_time && has_floor_time(s))
         return false;
+    if (s->maker)
+        must_succeed(tx_test_maker_take_line(s->maker, line, NULL));
     must_succeed(tx_timeline_play(s->timeline, line, NULL));
     return print_rows(s);
 }
@@ -208,10 +217,10 @@ static void list_choice(void *user, const tx_part *trigger, uint32_t pack, const
     free(choice);
 }
 
-static int find_fired(session *s, const char *name)
+static int find_one(session *s, const char *name, const tx_part **trigger)
 {
     tx_error error;
-    if ((s->fired = tx_simulator_find(s->simulator, TX_PART_TRIGGER, name, NULL, NULL, &error)))
+    if ((*trigger = tx_simulator_find(s->simulator, TX_PART_TRIGGER, name, NULL, NULL, &error)))
         return STATUS_OK;
     int status = refuse_name(&error);
     tx_simulator_find(s->simulator, TX_PART_TRIGGER, name, list_choice, s, NULL);
@@ -258,6 +267,21 @@ static void start_timeline(session *s)
         must_succeed(tx_simulator_watch(s->simulator, s->watched[i]));
 }
 
+static int start_test(session *s)
+{
+    const invocation *call = s->call;
+    bool has_variables = option_given(call, &state_option) || s->file_count < call->operand_count;
+    tx_test_plan plan = {s->pull > UINT32_MAX ? UINT32_MAX : (uint32_t)s->pull,
+                         option_value(call, &me_option), option_value(call, &seats_option),
+                         .state = has_variables ? s->space.state : NULL,
+                         option_given(call, &any_zone_option)};
+    const char *trigger = option_value(call, &trigger_option);
+    if (trigger && find_one(s, trigger, &plan.trigger) != STATUS_OK)
+        return STATUS_TROUBLE;
+    s->maker = must_have(tx_test_maker_new(s->space.engine, &plan));
+    return start_saved_test(s->maker, option_value(call, &save_test_option), &s->paths, s->packs);
+}
+
 static int set_up(session *s)
 {
     const invocation *call = s->call;
@@ -267,9 +291,11 @@ static int set_up(session *s)
     if (status == STATUS_OK)
         make_simulator(s);
     if (status == STATUS_OK && option_given(call, &fire_option))
-        status = find_fired(s, option_value(call, &fire_option));
+        status = find_one(s, option_value(call, &fire_option), &s->fired);
     if (status == STATUS_OK && !s->only_lists && option_given(call, &why_option))
         status = find_watched(s, option_value(call, &why_option));
+    if (status == STATUS_OK && option_given(call, &save_test_option))
+        status = start_test(s);
     if (status != STATUS_OK)
         return status;
     start_timeline(s);
@@ -374,6 +400,13 @@ static int read_options(session *s)
     if (s->is_for_all && (option_given(call, &save_state_option) ||
                           option_given(call, &why_option) || option_given(call, &trace_option)))
         return usage_error(call, "--save-state, --trace and --why are for one player, not for all");
+    if (option_given(call, &trigger_option) && !option_given(call, &save_test_option))
+        return usage_error(call, "--trigger needs --save-test FILE");
+    if (option_given(call, &save_test_option) &&
+        (s->is_for_all || s->only_lists || option_given(call, &fire_option) ||
+         option_given(call, &floor_option)))
+        return usage_error(call,
+                           "--save-test is for one player, and not for --pulls, --fire or --floor");
     if (s->only_lists && option_given(call, &save_state_option))
         return usage_error(call, "--pulls only lists, and saves no state");
     if (option_given(call, &why_option) && (s->as_json || option_given(call, &expect_option)))
@@ -467,6 +500,7 @@ static int conclude(session *s)
 
 static void free_session(session *s)
 {
+    tx_test_maker_free(s->maker);
     tx_timeline_free(s->timeline);
     tx_simulator_free(s->simulator);
     for (size_t i = 0; s->packs && i < s->paths.count; i++)
@@ -486,6 +520,9 @@ static int run_simulate(const invocation *call)
         (status = set_up(&s)) == STATUS_OK &&
         (status = s.has_log ? fight_log_play(&s.log) : fight_log_finish(&s.log)) == STATUS_OK)
         status = s.only_lists ? conclude_list(&s) : s.floor_at ? conclude_floor(&s) : conclude(&s);
+    if (s.maker && status != STATUS_TROUBLE &&
+        finish_saved_test(s.maker, option_value(call, &save_test_option)) != STATUS_OK)
+        status = STATUS_TROUBLE;
     free_session(&s);
     return status;
 }
