@@ -23,6 +23,7 @@ public sealed class Report
         if (IsDrawing)
             Words = string.Join("\n", Words.Split('\n').Select(Messages.Translate));
         (Trigger, Part) = (Pack.PartAt(packs, report->Trigger), Pack.PartAt(packs, report->Part));
+        (Origin, Folder) = (Pack.PartAt(packs, report->Origin), report->Folder);
         NativeAttribute* attribute = report->Attribute;
         Attribute = attribute == null ? null : attribute->Name;
         string source = attribute == null ? "" : attribute->Value;
@@ -73,6 +74,12 @@ public sealed class Report
 
     /// <summary>The trigger that fired.</summary>
     public PackPart? Trigger { get; }
+
+    /// <summary>The trigger to credit: for a relay's call-out, the one that sent it.</summary>
+    public PackPart? Origin { get; }
+
+    /// <summary>For an effect, the path of the folder that has its trigger.</summary>
+    public string? Folder { get; }
 
     /// <summary>The action or comparison, or else the trigger or folder.</summary>
     public PackPart? Part { get; }

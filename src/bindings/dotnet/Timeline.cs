@@ -12,8 +12,6 @@ namespace Trigex;
 /// </summary>
 public sealed unsafe class Timeline : IDisposable
 {
-    private const int BlockSize = 1 << 16;
-
     private readonly Simulator simulator;
     private readonly TimelineHandle handle;
 
@@ -40,7 +38,7 @@ public sealed unsafe class Timeline : IDisposable
     public void Start(TimelinePlan? plan = null) => simulator.Change(error =>
     {
         plan ??= new();
-        fixed (byte* player = plan.Player is null ? null : Utf8.Name(plan.Player))
+        fixed (byte* player = Utf8.NameOrNull(plan.Player))
         {
             var native = new NativeTimelinePlan
             {
@@ -77,7 +75,7 @@ public sealed unsafe class Timeline : IDisposable
     /// </summary>
     public IEnumerable<Row> Play(Stream log)
     {
-        byte[] block = new byte[BlockSize];
+        byte[] block = new byte[LogReader.BlockSize];
         long expected = 0;
         for (TimelineSummary now; !(now = Summary).IsOver;)
         {

@@ -28,7 +28,7 @@ WASM_COMPILE = $(WASM_CC) --target=wasm32-wasi -std=c11 $(MATH_FLAGS) $(INCLUDES
     -DTX_HAVE_PCRE2=1 -DTX_HAVE_UTF8PROC=0 -DTX_HAVE_SLEEF=0 -DTX_HAVE_EXPAT=1 \
     -DTX_HAVE_JANSSON=1 $(THIRD_PARTY_CFLAGS) $(WASM_CFLAGS) $(FILE_CFLAGS) -MMD -MP -c
 # The module exports the functions that the TypeScript calls; the linker drops the rest.
-WASM_EXPORTS = malloc free $(shell grep ^tx_ $(JS_STAGE)/src/exports.txt)
+WASM_EXPORTS = malloc strdup free $(shell grep ^tx_ $(JS_STAGE)/src/exports.txt)
 # With the stack first, an overflow traps and corrupts nothing. Below 2 GiB, no pointer reaches
 # JavaScript as a negative number.
 WASM_LDFLAGS = -mexec-model=reactor -Wl,--stack-first,-z,stack-size=524288 \

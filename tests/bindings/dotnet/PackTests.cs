@@ -232,6 +232,36 @@ internal static class PackTests
         Check.Equal(0, simulator.GetFloor().Count);
     }
 
+    public static void APackTestFailsJustTheRunsThatDiffer()
+    {
+        using var rig = new Rig();
+        PackTest ReadTest(string text) => new(rig.Engine, Encoding.UTF8.GetBytes(text));
+        using PackTest test =
+            ReadTest("pack chain.xml\nvary _me = party\nfire Ring\nfire Answer\nsays H1");
+        test.AddPack(Pack.Load(rig.Engine, $"tests/bindings/{test.WantedPacks.Single().Path}"));
+        var runs = Enumerable.Range(0, test.Summary.RunCount).Select(index => test.Play(index));
+        Check.Equal("H1", runs.Single(run => run.Failure is null).Seat);
+        TestGroup group = test.Summary.Groups.Single();
+        Check.Equal((7, 5, "Answer"), (group.Count, group.Failure.Line, group.Failure.Trigger.Name));
+
+        int mostShapes = 0;
+        test.Play(0, _ => mostShapes = Math.Max(mostShapes, test.GetFloor().Count));
+        Check.Equal(1, mostShapes);
+        Check.Equal(2, Check.Fails(ErrorCode.Syntax, () => ReadTest("pack a.xml\nsyas H1")).Line);
+    }
+
+    public static void ATestThatIsMadeFromALogPasses()
+    {
+        using var rig = new Rig();
+        using Pack pack = Read(rig, Xml);
+        var plan = new TestPlan { Packs = [(pack, "raid.xml")] };
+        string text = PackTest.Make(rig.Engine, FileOf(Zone, Cast), plan);
+        Check.Equal(true, text.Split('\n').Contains("says 北 Boss"));
+        using var test = new PackTest(rig.Engine, Encoding.UTF8.GetBytes(text));
+        test.AddPack(pack);
+        Check.Equal((true, null), (test.IsUnedited, test.Play(0).Failure));
+    }
+
     public static void ABaselineHidesWhatItLists()
     {
         using var rig = new Rig();

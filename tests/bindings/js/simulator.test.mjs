@@ -250,3 +250,35 @@ test('the floor lists a shape, and says what it covers until it ends', async () 
   simulator.advance(2001);
   assert.deepEqual(simulator.floor(), []);
 });
+
+test('a pack test fails just the runs that differ, and shows one as it is played', async () => {
+  const engine = await createEngine();
+  const pack = engine.pack(CHAIN);
+  const trial = engine.test('pack chain.xml\nvary _me = party\nfire Ring\nfire Answer\nsays H1');
+  assert.deepEqual(trial.wantedPacks, [{ path: 'chain.xml', line: 1 }]);
+  trial.add(pack);
+  const runs = Array.from({ length: trial.summary.runCount }, (_, index) => trial.play(index));
+  assert.deepEqual(runs.filter((run) => !run.failure).map(({ seat }) => seat), ['H1']);
+  const { passed, groups: [{ count, failure: { line, came, trigger } }] } = trial.summary;
+  assert.deepEqual([passed, count, line, came, trigger.name], [1, 7, 5, 'MT', 'Answer']);
+
+  const seen = new Set();
+  trial.play(0, () => seen.add(`${trial.floor().length} on ${trial.entities(['Name']).length}`));
+  assert.ok(seen.has('1 on 8'));
+  failure('usage', () => pack.dispose());
+  trial.dispose();
+  pack.dispose();
+  assert.equal(failure('syntax', () => engine.test('pack a.xml\nsyas H1')).line, 2);
+});
+
+test('a test that is made from a pull passes, and hides the players', async () => {
+  const engine = await createEngine();
+  const pack = engine.pack(PACK);
+  const chunks = [LOG.subarray(0, 99), Buffer.of(), LOG.subarray(99)];
+  const text = await engine.makeTest(chunks, { packs: new Map([[pack, 'tower.xml']]), pull: 1 });
+  assert.match(text, /^pack tower\.xml$.*^says 北 1 守卫$/ms);
+  assert.doesNotMatch(text, /Tank/);
+  const made = engine.test(text);
+  made.add(pack);
+  assert.deepEqual([made.isUnedited, made.play(0).failure], [true, undefined]);
+});

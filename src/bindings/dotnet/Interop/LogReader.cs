@@ -7,7 +7,8 @@ namespace Trigex.Interop;
 /// <summary>Turns text into native lines, each of which lasts until the next is read.</summary>
 internal sealed class LogReader
 {
-    private const int MostWarnings = 1000, BlockSize = 1 << 16;
+    public const int BlockSize = 1 << 16;
+    private const int MostWarnings = 1000;
 
     public static readonly unsafe NativeWarningFn Warn = OnWarning;
 

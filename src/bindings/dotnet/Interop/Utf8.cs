@@ -29,6 +29,8 @@ internal static unsafe class Utf8
         return Encode(name, out _);
     }
 
+    public static byte[]? NameOrNull(string? name) => name is null ? null : Name(name);
+
     public static string Decode(byte* text, nuint length) =>
         length == 0 ? "" : Encoding.UTF8.GetString(text, checked((int)length));
 

@@ -8,6 +8,7 @@ import { Machine } from './machine.js';
 import type { Spellings } from './names.js';
 import { type Pointer, TxLimit, TxMode, type TxStatus } from './native.js';
 import { check, Pack, type PackFinding, review, type Review, type ReviewOptions } from './pack.js';
+import { type LogChunks, makeTest, PackTest, type TestPlan } from './pack-test.js';
 import { type CompileOptions, Formula, type Mode, Program, type Template } from './program.js';
 import { Regex } from './regex.js';
 import { asInteger, enumValue, unexpected } from './shapes.js';
@@ -217,6 +218,16 @@ export class Engine {
    */
   simulator(options: SimulatorOptions = {}): Simulator {
     return new Simulator(this.#machine, options);
+  }
+
+  /** Reads a test for packs. If it is faulty, the error has its `line`. */
+  test(file: FileContent): PackTest {
+    return new PackTest(this.#machine, file);
+  }
+
+  /** The text of a test that passes, has only the lines that mattered, and is safe to publish. */
+  makeTest(log: LogChunks, plan: TestPlan): Promise<string> {
+    return makeTest(this.#machine, log, plan);
   }
 
   /** Every builtin, from the tables that define the language. */

@@ -90,6 +90,21 @@ export function readEntity(library: Library, entity: Pointer, names: readonly st
   return properties;
 }
 
+export function listEntities(
+  library: Library, state: Pointer, names: readonly string[] = propertyNames(library),
+): Entity[] {
+  const entities = [];
+  for (let entity = 0; (entity = library.c.tx_entity_next(state, entity)) !== 0;) {
+    entities.push(readEntity(library, entity, names));
+  }
+  return entities;
+}
+
+/** The IDs that `list` writes and counts. */
+export function listPlayers(library: Library, list: (ids: Pointer) => number): string[] {
+  return library.words(library.output, list(library.output)).map(formatId);
+}
+
 export function propertyNames(library: Library): string[] {
   return [...listed(library.c.tx_property_name).map((name) => library.text(name)), 'Statuses'];
 }

@@ -14,6 +14,7 @@ export type {
 export type {
   Attribute, Pack, PackFinding, Part, Repository, Review, ReviewOptions,
 } from './pack.js';
+export type { PackTest, TestFailure, TestPlan, TestRun, TestSummary } from './pack-test.js';
 export type { CompileOptions, Explanation, Formula, Mode, Program, Template } from './program.js';
 export type { Regex } from './regex.js';
 export type { Firing, Report } from './report.js';

@@ -17,6 +17,7 @@ type Exports = Functions & { [Type in keyof Callbacks]: () => Pointer<Type> } & 
   memory: WebAssembly.Memory;
   _initialize(): void;
   malloc(size: number): Pointer;
+  strdup(text: Pointer): Pointer;
   free(block: Pointer): void;
 };
 
@@ -167,6 +168,11 @@ export class Library {
   /** For text that C takes without a size, and that a NUL would silently cut short. */
   withName<T>(name: string, use: (pointer: Pointer) => T): T {
     return this.withText(checkName(name), use);
+  }
+
+  /** A copy that the caller frees. Undefined becomes NULL. */
+  keepName(name: string | undefined): Pointer {
+    return name === undefined ? 0 : allocated(this.withName(name, this.c.strdup));
   }
 
   /** Lends an array of pointers, sizes or IDs to `use`. */

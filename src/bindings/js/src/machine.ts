@@ -10,7 +10,6 @@ import type { EngineOptions, Host } from './types.js';
 interface Follower {
   simulator: Pointer<'tx_simulator'>;
   world: Pointer<'tx_world'>;
-  packs: unknown[];
 }
 
 /** Owns the C objects behind an Engine, and keeps a callback from using them again. */
@@ -24,8 +23,10 @@ export class Machine {
   readonly scratch: Pointer<'tx_state'>;
   /** The engine of packs and simulators, which see no bare names and no functions of the host. */
   readonly plainEngine: Pointer<'tx_engine'>;
-  /** The simulator that keeps the state, if any. Holding it here keeps its packs alive. */
+  /** The simulator that keeps the state, if any. */
   follower: Follower | undefined;
+  /** The packs of each simulator and test. Holding them here keeps them alive. */
+  readonly packsInUse = new Set<unknown[]>();
   readonly #host: Host;
   /** The `user` of the services and of the host's callbacks. */
   readonly #user: Pointer;

@@ -196,8 +196,8 @@ export class Pack {
   /** Frees the pack now. Its parts can still be read. */
   dispose(): void {
     this.#machine.refuseIfRunning();
-    if (this.#machine.follower?.packs.includes(this)) {
-      throw new TrigexError('usage', 'dispose of the simulator before its packs');
+    if ([...this.#machine.packsInUse].flat().includes(this)) {
+      throw new TrigexError('usage', 'dispose of the simulator or test before its packs');
     }
     this.parts.forEach((part) => part.attributes); // while they can still be read
     collector.unregister(this);
@@ -229,7 +229,8 @@ export function pointerOfPart(packs: readonly Pack[], part: Part): Pointer<'tx_p
 }
 
 const PART_KEYS = ['origin', 'trigger', 'action', 'part'] as const;
-type Places = Record<(typeof PART_KEYS)[number], Part> & { pack: Pack; attribute: Attribute };
+type Places = Record<(typeof PART_KEYS)[number], Part> & Record<'pack' | 'originPack', Pack>
+  & { attribute: Attribute };
 
 /** A struct of the C API, with objects in place of its pointers into packs. */
 export type Located<Struct> = {
@@ -246,6 +247,7 @@ export function locate<Struct extends object>(
   for (const key of PART_KEYS.filter((each) => each in struct)) {
     pack = packs.find(({ partAt }) => partAt.has(pointers[key]));
     part = found[key] = pack?.partAt.get(pointers[key]);
+    if (key === 'origin') found.originPack = pack;
   }
   if ('pack' in struct) found.pack = pack;
   if ('attribute' in struct) found.attribute = pack?.attributeOf(part, pointers.attribute);

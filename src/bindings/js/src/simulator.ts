@@ -1,6 +1,6 @@
 // Following a log, and running packs on it.
 
-import { formatId } from './entity.js';
+import { listPlayers } from './entity.js';
 import { TrigexError, within } from './error.js';
 import { collectDrawings, type Drawing } from './floor.js';
 import { allocated } from './library.js';
@@ -93,7 +93,8 @@ export class Simulator {
     this.#log = allocated(c.tx_log_new(machine.plainEngine, c.tx_warning_fn(), this.#user));
     this.#pointer = allocated(
       c.tx_simulator_new(machine.plainEngine, machine.state, 0, c.tx_report_fn(), this.#user));
-    machine.follow({ simulator: this.#pointer, world: this.#world, packs: this.#packs });
+    machine.follow({ simulator: this.#pointer, world: this.#world });
+    machine.packsInUse.add(this.#packs);
     try {
       this.#configure(options);
     } catch (error) {
@@ -409,15 +410,13 @@ export class Simulator {
   /** The IDs of the party, in the log's order. */
   get party(): string[] {
     const { library } = this.#machine;
-    const count = library.c.tx_world_party(this.#world, library.output);
-    return library.words(library.output, count).map(formatId);
+    return listPlayers(library, (ids) => library.c.tx_world_party(this.#world, ids));
   }
 
   /** The IDs by seat, from MT to D4, or none if no pack has asked for seats. */
   get seats(): string[] {
     const { library } = this.#machine;
-    const count = library.c.tx_simulator_seats(this.#self, library.output);
-    return library.words(library.output, count).map(formatId);
+    return listPlayers(library, (ids) => library.c.tx_simulator_seats(this.#self, ids));
   }
 
   // ---- Why a trigger stayed silent ----
@@ -453,6 +452,7 @@ export class Simulator {
     this.#machine.refuseIfBusy();
     this.#timeline?.dispose();
     this.#machine.follow(undefined);
+    this.#machine.packsInUse.delete(this.#packs);
     c.tx_simulator_free(this.#pointer);
     c.tx_log_free(this.#log);
     this.#machine.library.dispatcher.remove(this.#user);

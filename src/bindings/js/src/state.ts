@@ -1,4 +1,4 @@
-import { formatId, propertyNames, putEntity, readEntity } from './entity.js';
+import { formatId, listEntities, propertyNames, putEntity, readEntity } from './entity.js';
 import type { Machine } from './machine.js';
 import type { Pointer } from './native.js';
 import { asEntityId, enumValue } from './shapes.js';
@@ -70,13 +70,8 @@ export class State {
   }
 
   /** Copies of the entities. Naming the properties that are wanted makes this much quicker. */
-  entities(properties: readonly string[] = propertyNames(this.#machine.library)): Entity[] {
-    const { library, state } = this.#machine;
-    const entities = [];
-    for (let entity = 0; (entity = library.c.tx_entity_next(state, entity)) !== 0;) {
-      entities.push(readEntity(library, entity, properties));
-    }
-    return entities;
+  entities(properties?: readonly string[]): Entity[] {
+    return listEntities(this.#machine.library, this.#machine.state, properties);
   }
 
   entity(
