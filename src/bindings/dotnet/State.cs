@@ -338,7 +338,7 @@ public sealed unsafe class State : IDisposable
     public string Save(IReadOnlyDictionary<string, Result>? names = null)
     {
         lock (SyncRoot)
-            return WriteFile(Handle, names?.ToArray() ?? []);
+            return WriteFile(Handle, names?.ToArray() ?? [], World?.Simulator);
     }
 
     /// <summary>An evaluator that reads the state keeps its values until it is disposed.</summary>
@@ -348,7 +348,9 @@ public sealed unsafe class State : IDisposable
         trial.Dispose();
     }
 
-    internal static string WriteFile(StateHandle state, KeyValuePair<string, Result>[] names)
+    /// <summary>The simulator that keeps the state leaves out the defaults that it set.</summary>
+    internal static string WriteFile(
+        StateHandle state, KeyValuePair<string, Result>[] names, SimulatorHandle? simulator = null)
     {
         using var spellings = new TextList(names.Select(pair => pair.Key));
         var rows = new NativeBareName[names.Length];
@@ -364,8 +366,11 @@ public sealed unsafe class State : IDisposable
         NativeError error;
         fixed (NativeBareName* table = rows)
         {
-            ErrorCode status = Native.tx_state_write(
-                state, table, (nuint)rows.Length, text.TryAdd, default, &error);
+            nuint count = (nuint)rows.Length;
+            ErrorCode status = simulator is null
+                ? Native.tx_state_write(state, table, count, text.TryAdd, default, &error)
+                : Native.tx_simulator_write_state(
+                    simulator, table, count, text.TryAdd, default, &error);
             TrigexException.Check(status, &error);
         }
         return text.ToString();

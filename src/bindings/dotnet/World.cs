@@ -61,6 +61,8 @@ public sealed unsafe class World : IDisposable
 
     internal LogReader Reader { get; }
 
+    internal SimulatorHandle? Simulator => owner as SimulatorHandle;
+
     internal object SyncRoot => state.SyncRoot;
 
     /// <summary>Makes <c>${_me}</c> the player with this name or hex ID.</summary>

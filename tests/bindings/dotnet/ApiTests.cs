@@ -9,20 +9,26 @@ namespace Trigex.Tests;
 
 internal static class ApiTests
 {
-    public static void TheManualsExamplePrintsWhatItSays()
+    public static void TheManualsExamplesPrintWhatItSays()
+    {
+        Check.Equal("Go SE", OutputOf("Example"));
+        Check.Equal(true, Regex.IsMatch(OutputOf("DrawingExample"), @"(?m)^fan:( [\d.,]+){20}"));
+    }
+
+    private static string OutputOf(string example)
     {
         TextWriter console = Console.Out;
         using var printed = new StringWriter();
         Console.SetOut(printed);
         try
         {
-            Type.GetType("Example", throwOnError: true)!.GetMethod("Run")!.Invoke(null, null);
+            Type.GetType(example, throwOnError: true)!.GetMethod("Run")!.Invoke(null, null);
         }
         finally
         {
             Console.SetOut(console);
         }
-        Check.Equal("Go SE", printed.ToString().Trim());
+        return printed.ToString().Trim();
     }
 
     public static void TheTwoHalvesHaveOneVersion() =>

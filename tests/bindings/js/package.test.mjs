@@ -20,6 +20,7 @@ const [firstExample] = examples;
 
 before(() => {
   writeFileSync(join(folder, 'package.json'), '{"type": "module"}');
+  ['pack.xml', 'fight.log'].forEach((name) => copyFileSync(`examples/${name}`, join(folder, name)));
   const tarball = `${build}/js/trigex-${version}.tgz`;
   execFileSync('npm', ['install', '--offline', '--no-audit', '--no-fund', tarball], options);
 });
@@ -38,10 +39,15 @@ test("the manual's first example prints what its comments say", () => {
 
 test("the manual's live host runs the example pack", () => {
   writeFileSync(join(folder, 'live.js'), examples.find((code) => code.includes('simulator.feed')));
-  copyFileSync('examples/pack.xml', join(folder, 'pack.xml'));
   const input = `\uFEFF${readFileSync('examples/fight.log', 'utf8')}\ncut short\n`;
   const said = execFileSync(process.execPath, ['live.js'], { ...options, input });
   assert.match(said, /^Swing 1, get behind\nSecond bomb\n/);
+});
+
+test("the manual's painter draws the example pack", () => {
+  writeFileSync(join(folder, 'paint.js'), examples.find((code) => code.includes('.floor()')));
+  const pictures = execFileSync(process.execPath, ['paint.js'], options);
+  assert.match(pictures, /^<svg .*<path d="M[\d.,]{99,}z/m);
 });
 
 test('the declarations accept that example, and catch a wrong call', () => {

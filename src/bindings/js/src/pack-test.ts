@@ -1,13 +1,13 @@
 // Tests for packs: running one, and making one from a log.
 
-import { listEntities, listPlayers } from './entity.js';
+import { formatId, listEntities, listPlayers } from './entity.js';
 import { TrigexError } from './error.js';
 import { collectDrawings, type Drawing } from './floor.js';
 import { allocated, listed } from './library.js';
 import type { Machine } from './machine.js';
-import type { Pointer, Structs } from './native.js';
+import { type Pointer, type Structs, TxSimulatorOption } from './native.js';
 import { locate, type Located, type Pack, type Part, pointerOf, pointerOfPart } from './pack.js';
-import { describeReport, type Report } from './report.js';
+import { describeReport, type Listener, tell } from './report.js';
 import { asBytes, asInteger } from './shapes.js';
 import { withStructs } from './structs.js';
 import type { Entity, FileContent } from './types.js';
@@ -64,12 +64,21 @@ export class PackTest {
     this.#packs.push(pack);
   }
 
-  /** Plays one run, from 0. At each 'tick' a listener may look at the floor and the entities. */
-  play(index: number, onReport?: (report: Report) => void): TestRun {
+  /**
+   * Plays one run, from 0. A listener hears the trace too, and at each 'tick' may look at the floor
+   * and the entities.
+   */
+  play(index: number, onReport?: Listener): TestRun {
     const machine = this.#machine;
     const { library } = machine;
-    const hear = (report: Pointer) => machine.tell(() =>
-      onReport?.(describeReport(library, this.#packs, library.read('tx_report', report))));
+    const hear = (pointer: Pointer) => {
+      const struct = library.read('tx_report', pointer);
+      const { context } = struct;
+      const report = describeReport(library, this.#packs, struct);
+      tell(machine, onReport, report, this.#simulator, context);
+    };
+    machine.refuseIfBusy();
+    library.c.tx_simulator_set_option(this.#simulator, TxSimulatorOption.trace, Boolean(onReport));
     let played = 0;
     library.withCallback('tx_report_fn', hear, (report, user) => machine.play(() => {
       played = library.c.tx_test_play(
@@ -94,7 +103,7 @@ export class PackTest {
     };
   }
 
-  // These three show the latest run, as far as it has come.
+  // These show the latest run, as far as it has come.
 
   floor(): Drawing[] {
     const { library } = this.#machine;
@@ -105,6 +114,11 @@ export class PackTest {
   entities(properties?: readonly string[]): Entity[] {
     const { library } = this.#machine;
     return listEntities(library, library.c.tx_simulator_state(this.#simulator), properties);
+  }
+
+  get player(): string {
+    const { c } = this.#machine.library;
+    return formatId(c.tx_player(c.tx_simulator_state(this.#simulator)));
   }
 
   get seats(): string[] {

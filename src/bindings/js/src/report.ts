@@ -38,6 +38,19 @@ export function describeReport(
   return Object.assign(report, { error: fault, context: undefined });
 }
 
+export type Listener = (report: Report, firing: Firing) => unknown;
+
+/** @internal */
+export function tell(
+  machine: Machine, listener: Listener | undefined, report: Report,
+  simulator: Pointer<'tx_simulator'>, context: Pointer<'tx_state'>,
+): void {
+  if (!listener) return;
+  const firing = new Firing(machine, simulator, context);
+  machine.tell(() => listener(report, firing));
+  firing.end();
+}
+
 /** What a trigger sees at the moment of a report. It lasts for that call of `onReport`. */
 export class Firing {
   #machine: Machine | undefined;

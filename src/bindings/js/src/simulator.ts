@@ -9,7 +9,7 @@ import {
   type Pointer, type Structs, TX_RUN_ON, TxPartKind, TxSimulatorOption, TxStatus, TxWorldChange,
 } from './native.js';
 import { locate, type Located, type Pack, type Part, pointerOf, pointerOfPart } from './pack.js';
-import { describeReport, Firing, type Report } from './report.js';
+import { describeReport, type Listener, type Report, tell } from './report.js';
 import { asBytes, asInteger, enumNames, enumValue, unexpected } from './shapes.js';
 import { Timeline } from './timeline.js';
 
@@ -32,7 +32,7 @@ export interface SimulatorOptions {
   /** For `random()` and `randjoin`. The default is 0, so that runs repeat. */
   seed?: number;
   /** Hears each report as it happens. It may use the engine, and `send`, `fire` and `enable`. */
-  onReport?(report: Report, firing: Firing): void;
+  onReport?: Listener;
 }
 
 /** One attempt at a fight. Times are milliseconds since 1970. */
@@ -487,10 +487,7 @@ export class Simulator {
 
   #tell(report: Report, context: Pointer): void {
     this.#reports?.push(report);
-    if (!this.#onReport) return;
-    const firing = new Firing(this.#machine, this.#self, context);
-    this.#machine.tell(() => this.#onReport?.(report, firing));
-    firing.end();
+    tell(this.#machine, this.#onReport, report, this.#self, context);
   }
 
   #describe(report: Structs['tx_report']): Report {

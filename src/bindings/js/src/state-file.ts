@@ -63,10 +63,11 @@ export function loadStateFiles(machine: Machine, files: unknown[]): void {
   fill(state);
 }
 
+/** The simulator that keeps the state, if it is given, leaves out the defaults that it set. */
 export function writeStateFile(
-  library: Library, state: Pointer, names: Names = new Map(),
+  library: Library, state: Pointer, names: Names = new Map(), simulator: Pointer = 0,
 ): string {
-  const writeState = library.c.tx_state_write;
+  const writeState = simulator ? library.c.tx_simulator_write_state : library.c.tx_state_write;
   // The pieces are small and many, so they are gathered as bytes and decoded once.
   let file = new Uint8Array(4096);
   let length = 0;
@@ -86,7 +87,7 @@ export function writeStateFile(
       : { name: spellings[index], type: 'vector' as const, x: value[0], y: value[1] }));
     withStructs(library, 'tx_bare_name', rows, (array) =>
       library.withCallback('tx_write_fn', gather, (...write) => library.check(
-        writeState(state, array, names.size, ...write, library.error))));
+        writeState(simulator || state, array, names.size, ...write, library.error))));
   });
   return new TextDecoder().decode(file.subarray(0, length));
 }

@@ -41,8 +41,8 @@ export class State {
 
   /** The text of a state file: everything but the defaults of packs' settings. */
   save(): string {
-    const { library, state, names } = this.#machine;
-    return writeStateFile(library, state, names.values());
+    const { library, state, names, follower } = this.#machine;
+    return writeStateFile(library, state, names.values(), follower?.simulator);
   }
 
   /**
