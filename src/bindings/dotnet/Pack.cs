@@ -63,7 +63,7 @@ public sealed unsafe class Pack : IDisposable
     /// <summary>Reads a file.</summary>
     public static Pack Load(Engine engine, string path) => new(engine, File.ReadAllBytes(path));
 
-    /// <summary>The file's text with new values for some attributes.</summary>
+    /// <summary>The file's text with new values for some attributes, or new attributes.</summary>
     public string Edit(IReadOnlyDictionary<(PackPart Part, string Attribute), string> values)
     {
         using var lease = new Lease(Handle);
@@ -71,11 +71,11 @@ public sealed unsafe class Pack : IDisposable
         byte* text = Native.tx_pack_text(handle, &length);
         var edited = new StringBuilder();
         int done = 0;
-        foreach (var edit in values.OrderBy(each => Locate(each.Key).Start))
+        var splices = values.Select(each => Splice(each.Key.Part, each.Key.Attribute, each.Value));
+        foreach ((int start, int end, string inserted) in splices.OrderBy(each => each.Start))
         {
-            (int start, int end) = Locate(edit.Key);
-            edited.Append(Utf8.Decode(text + done, (nuint)(start - done)));
-            edited.Append(Escape(edit.Value, quote: (char)text[done = end]));
+            edited.Append(Utf8.Decode(text + done, (nuint)(start - done))).Append(inserted);
+            done = end;
         }
         edited.Append(Utf8.Decode(text + done, length - (nuint)done));
         // The text is no longer in whatever encoding the file's declaration names.
@@ -103,17 +103,22 @@ public sealed unsafe class Pack : IDisposable
         .Replace("'", quote == '\'' ? "&apos;" : "'")
         .Replace("\t", "&#x9;").Replace("\r", "&#xD;").Replace("\n", "&#xA;").ToString();
 
-    private (int Start, int End) Locate((PackPart Part, string Attribute) place)
+    /// <summary>What to put in place of which bytes. A new attribute follows the last.</summary>
+    private (int Start, int End, string Text) Splice(PackPart part, string name, string value)
     {
+        if (part.Pack != this || part.Attributes.Count == 0)
+            throw new ArgumentException($"The pack has no place for '{name}'.");
+        int end = 0;
+        byte* text = Native.tx_pack_text(handle, null);
+        var address = (NativePart*)part.Address;
         NativeAttribute* each;
-        var part = (NativePart*)place.Part.Address;
-        bool isOwn = place.Part.Pack == this;
-        for (nuint i = 0; isOwn && (each = Native.tx_part_attribute(part, i)) != null; i++)
+        for (nuint i = 0; (each = Native.tx_part_attribute(address, i)) != null; i++)
         {
-            if (each->Name == place.Attribute)
-                return (each->Start, each->End);
+            end = each->End;
+            if (each->Name == name)
+                return (each->Start, end, Escape(value, quote: (char)text[end]));
         }
-        throw new ArgumentException($"The pack has no such '{place.Attribute}'.");
+        return (end + 1, end + 1, $" {name}=\"{Escape(value, '"')}\"");
     }
 
     /// <summary>.NET has GB2312 and its kin, but unlike .NET Framework keeps them apart.</summary>

@@ -138,11 +138,13 @@ internal static class PackTests
 
         var edit = new Dictionary<(PackPart, string), string>();
         edit[(said.Part!, said.Attribute!)] = "<南>";
+        edit[(said.Trigger!, "Description")] = "new";
         simulator.ReplacePack(pack, Read(rig, pack.Edit(edit)));
         pack.Dispose();
         timeline.Start();
         timeline.Expect(rows);
         Row[] changed = [.. timeline.Play(FileOf(Zone, Cast))];
+        Check.Equal("new", simulator.Find("Cleave").Attributes["Description"]);
         Check.Equal("<南>", changed.Single(row => row.Change == RowChange.Added).Report.Text);
         Check.Equal("北 Boss", changed.Single(row => row.Change == RowChange.Removed).Report.Text);
     }

@@ -115,6 +115,9 @@ test('check points into an attribute, and an edit mends it', async () => {
   const mended = engine.pack(pack.edit(new Map([[attribute, value]])));
   assert.deepEqual(errorsIn(mended), []);
   assert.equal(mended.parts.at(-1).attributes.at(-1).value, value);
+  const edits = new Map([[{ part, name: 'Enabled' }, 'false'], [{ part, name: attribute.name }, 'x']]);
+  const { enabled, attributes } = engine.pack(pack.edit(edits)).parts.at(-1);
+  assert.deepEqual([enabled, attributes.at(-2).value], [false, 'x']);
 });
 
 test('a pack is read in its code page, and a damaged one names the line', async () => {

@@ -170,27 +170,35 @@ export class Pack {
 
   /**
    * The file's text with new values for some attributes, and all else as it was. `engine.pack`
-   * reads it.
+   * reads it. A key may also be a part and a name, which is added if the part lacks it.
    */
-  edit(values: ReadonlyMap<Attribute, string>): string {
+  edit(values: ReadonlyMap<Attribute | { part: Part; name: string }, string>): string {
     const { library } = this.#machine;
     const text = library.c.tx_pack_text(this.pointerIn(this.#machine), library.output);
     const size = library.word(library.output);
     const pieces = [];
     let done = 0;
-    const edits = [...this.#attributeAt].filter(([, attribute]) => values.has(attribute))
-      .map(([pointer, attribute]) => ({ ...library.read('tx_attribute', pointer), attribute }));
-    for (const { start, end, attribute } of edits.sort((a, b) => a.start - b.start)) {
-      const value = escape(asText(values.get(attribute)), library.text(text + end, 1));
-      pieces.push(library.text(text + done, start - done), value);
+    const edits = [...values].map(([key, value]) => this.#splice(text, key, asText(value)));
+    for (const { start, end, inserted } of edits.sort((a, b) => a.start - b.start)) {
+      pieces.push(library.text(text + done, start - done), inserted);
       done = end;
-    }
-    if (pieces.length < 2 * values.size) {
-      throw new TrigexError('usage', 'an attribute is of another pack');
     }
     // The text is no longer in whatever encoding the file's declaration names.
     return [...pieces, library.text(text + done, size - done)].join('')
       .replace(/^(<\?xml[^>]*?encoding\s*=\s*["'])[^"']*/, '$1utf-8');
+  }
+
+  /** What to put in place of which bytes of the text. A new attribute follows its part's last. */
+  #splice(text: Pointer, key: Attribute | { part: Part; name: string }, value: string) {
+    const { library } = this.#machine;
+    const all = 'part' in key ? key.part.attributes : [key];
+    const nearest = all.find(({ name }) => name === key.name) ?? all.at(-1);
+    const found = [...this.#attributeAt].find(([, attribute]) => attribute === nearest);
+    if (!found) throw new TrigexError('usage', 'an attribute is of another pack');
+    const { start, end, name } = library.read('tx_attribute', found[0]);
+    return name === key.name
+      ? { start, end, inserted: escape(value, library.text(text + end, 1)) }
+      : { start: end + 1, end: end + 1, inserted: ` ${key.name}="${escape(value, '"')}"` };
   }
 
   /** Frees the pack now. Its parts can still be read. */
