@@ -199,7 +199,7 @@ static bool read_scale(picto *p)
     tx_str late[3] = {TX_STR(""), TX_STR(""), TX_STR("")}, rest = *value, item;
     size_t count = 0;
     bool ok = tx_count_items(p->r, rest, 1, round ? 2 : 3);
-    for (; ok && count < 3 && tx_next_item(&rest, &item); count++)
+    for (; ok && count < 3 && tx_next_in_list(&rest, &item); count++)
         ok = read_scale_item(p, item, &numbers[count], &late[count]);
     for (size_t axis = 0; axis < 2; axis++) {
         size_t from = round || count == 1 ? 0 : axis;

@@ -280,7 +280,7 @@ static size_t depth_after(size_t depth, char c)
     return depth + (c == '(') - (c == ')' && depth > 0);
 }
 
-bool tx_next_item(tx_str *rest, tx_str *item)
+bool tx_next_in_list(tx_str *rest, tx_str *item)
 {
     if (!rest->data)
         return false;
@@ -295,7 +295,7 @@ bool tx_next_item(tx_str *rest, tx_str *item)
 static size_t count_items(tx_str list)
 {
     size_t count = 0;
-    for (tx_str item; tx_next_item(&list, &item);)
+    for (tx_str item; tx_next_in_list(&list, &item);)
         count++;
     return count;
 }
@@ -317,7 +317,7 @@ bool tx_read_numbers(tx_reader *r, tx_str list, size_t least, size_t most, doubl
 {
     bool ok = tx_count_items(r, list, least, most);
     tx_str item;
-    for (size_t i = 0; ok && i < most && tx_next_item(&list, &item); i++)
+    for (size_t i = 0; ok && i < most && tx_next_in_list(&list, &item); i++)
         ok = tx_read_formula(r, &item, &numbers[i]);
     return ok;
 }

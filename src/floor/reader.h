@@ -104,7 +104,7 @@ const tx_str *tx_key_value(const tx_reader *reader, const tx_keys *keys, const c
 bool tx_require(tx_reader *reader, const tx_keys *keys, const char *names);
 
 /* Takes the next item off a list whose commas in parentheses do not split, as tx_next_line(). */
-bool tx_next_item(tx_str *rest, tx_str *item);
+bool tx_next_in_list(tx_str *rest, tx_str *item);
 
 /* Each of these leaves its result as it is if the value is NULL. */
 bool tx_read_formula(tx_reader *reader, const tx_str *value, double *number);
