@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "fight/world.h"
 
-enum { CHAT_LINE = 0, MEMORY_LINE = 261, LONGEST_WORD = 64, SHORTEST_SURE_NAME = 4 };
+enum { CHAT_LINE = 0, MEMORY_LINE = 261, LONGEST_WORD = 64 };
 enum { ALIAS_IDS = 0x10FF0000 }; /* as the stand-in party has them */
 
 /* In rising order of how surely a word that is found in a text is what was learned. Worlds are
@@ -196,6 +196,10 @@ static void add_stand_in_for(tx_disguise *d, const private_word *word, tx_builde
 
 /* ---- Texts and lines ---- */
 
+/* Who wrote a text decides how readily a word in it is taken for a player's. Each is the length in
+ * bytes from which a name or an ID counts for sure; two Chinese characters may be in any ability. */
+typedef enum author { BY_PLAYER = 0, IN_CHAT = 4, IN_FIELD = 7 } author;
+
 static bool is_lower_case(char c)
 {
     return c >= 'a' && c <= 'z';
@@ -203,31 +207,29 @@ static bool is_lower_case(char c)
 
 /* The longest word that starts the text. A world may follow a name with no space between, so only a
  * small letter shows that a word goes on. */
-static const private_word *word_at(const tx_disguise *d, tx_str text, bool takes_unsure,
-                                   size_t *length)
+static const private_word *word_at(const tx_disguise *d, tx_str text, author by, size_t *length)
 {
     *length = may_start_word(d, text) ? tx_smaller(text.length, LONGEST_WORD) : 0;
     for (; *length > 0; --*length) {
         const private_word *word = find_word(d, tx_str_slice(text, 0, *length));
-        bool is_sure = word && word->kind >= SPEAKER && *length >= SHORTEST_SURE_NAME;
-        if (is_sure || (word && takes_unsure &&
-                        !(*length < text.length && is_lower_case(text.data[*length - 1]) &&
-                          is_lower_case(text.data[*length]))))
+        bool goes_on = *length < text.length && is_lower_case(text.data[*length - 1]) &&
+                       is_lower_case(text.data[*length]);
+        if (word && (word->kind >= SPEAKER ? *length >= by : by == BY_PLAYER && !goes_on))
             return word;
     }
     return NULL;
 }
 
 /* In the game's own texts, a world counts only just after a name, with at most an icon between. */
-static void add_text_without_names(tx_disguise *d, tx_str text, bool was_typed, tx_builder *out)
+static void add_text_without_names(tx_disguise *d, tx_str text, author by, tx_builder *out)
 {
     enum { ICON_LENGTH = 3 };
     for (size_t at = 0, name_end = SIZE_MAX, length; at < text.length; at += length) {
         bool is_after_name = name_end <= at && at <= name_end + ICON_LENGTH;
         bool is_within_word = at > 0 && is_lower_case(tx_ascii_lower(text.data[at - 1])) &&
                               is_lower_case(text.data[at]);
-        const private_word *word = word_at(
-            d, tx_str_from(text, at), is_after_name || (was_typed && !is_within_word), &length);
+        author here = is_after_name ? BY_PLAYER : by == BY_PLAYER && is_within_word ? IN_CHAT : by;
+        const private_word *word = word_at(d, tx_str_from(text, at), here, &length);
         if (word) {
             add_stand_in_for(d, word, out);
             name_end = at + length;
@@ -238,9 +240,9 @@ static void add_text_without_names(tx_disguise *d, tx_str text, bool was_typed, 
     }
 }
 
-void tx_add_disguised_text(tx_disguise *d, tx_str text, tx_builder *out)
+void tx_add_disguised_text(tx_disguise *d, tx_str text, bool was_typed, tx_builder *out)
 {
-    add_text_without_names(d, text, true, out);
+    add_text_without_names(d, text, was_typed ? BY_PLAYER : IN_FIELD, out);
 }
 
 static void add_disguised_field(tx_disguise *d, const tx_line *line, size_t index, tx_builder *out)
@@ -250,7 +252,7 @@ static void add_disguised_field(tx_disguise *d, const tx_line *line, size_t inde
     tx_str role = is_of_player && field.length > 0 ? role_of_field(line, index) : TX_STR("");
     const private_word *word = find_word(d, field);
     if (line->type == CHAT_LINE && index > 3)
-        add_text_without_names(d, field, is_typed(line), out);
+        add_text_without_names(d, field, is_typed(line) ? BY_PLAYER : IN_CHAT, out);
     else if (has_role(role, "worldId WorldID CurrentWorldID"))
         tx_add(out, TX_STR("00"));
     else if (has_role(role, "world WorldName"))
@@ -258,7 +260,7 @@ static void add_disguised_field(tx_disguise *d, const tx_line *line, size_t inde
     else if (word && word->kind >= (line->type == CHAT_LINE ? SPEAKER : NAME))
         add_stand_in_for(d, word, out);
     else
-        tx_add(out, field);
+        add_text_without_names(d, field, IN_FIELD, out);
 }
 
 void tx_add_disguised_line(tx_disguise *d, const tx_line *line, tx_builder *out)

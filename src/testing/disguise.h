@@ -31,7 +31,7 @@ void tx_add_alias(tx_disguise *disguise, uint32_t id, tx_builder *out);
 /* Adds the network form of the line, without its hash. */
 void tx_add_disguised_line(tx_disguise *disguise, const tx_line *line, tx_builder *out);
 
-/* Adds text that a player may have typed. */
-void tx_add_disguised_text(tx_disguise *disguise, tx_str text, tx_builder *out);
+/* In text that a player has typed, half of a name and a world are replaced too. */
+void tx_add_disguised_text(tx_disguise *disguise, tx_str text, bool was_typed, tx_builder *out);
 
 #endif

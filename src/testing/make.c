@@ -277,8 +277,8 @@ static bool add_to_draft(tx_test_maker *maker, const kept_text *kept)
     if (kept->line == 0) {
         size_t name_length = strcspn(kept->text.data, "=");
         tx_add(&plain, TX_STR("set "));
-        tx_add(&plain, tx_str_slice(kept->text, 0, name_length));
-        tx_add_disguised_text(&maker->disguise, tx_str_from(kept->text, name_length), &plain);
+        tx_add_disguised_text(&maker->disguise, tx_str_slice(kept->text, 0, name_length), false, &plain);
+        tx_add_disguised_text(&maker->disguise, tx_str_from(kept->text, name_length), true, &plain);
     } else {
         const tx_line *line =
             tx_log_read_line(maker->log, kept->text.data, kept->text.length, &maker->draft->error);

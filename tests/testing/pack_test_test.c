@@ -240,7 +240,7 @@ static const char private_log[] =
     AT("271", "04", "40000001|0|00|00|90|100|0")
     AT("271", "04", "40000002|0|00|00|70|100|0")
     AT("00", "05", "000E|Far FriendTonberry|mark nia and 云间月, Rue TannTonberry ${v:a} $$1 $x ¤{")
-    AT("261", "06", "Change|1072ABCD|Name|Oro Dask|CurrentWorldID|73|WorldName|Tonberry|PosX|77")
+    AT("261", "06", "Change|1072ABCD|Name|Oro Dask|CurrentWorldID|73|WorldName|Tonberry|Pet|Oro Dask's bird|Wide|000000001072ABCD")
     AT("268", "06", "1074ABCD|49|5|00|Pim Sool")
     AT("35", "07", "40000001|Boss|1072ABCD|Oro Dask|0|0|0054")
     AT("33", "09", "8003|4000000F")
