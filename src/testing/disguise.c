@@ -18,7 +18,7 @@ typedef struct private_word {
 void tx_start_disguise(tx_disguise *disguise, const tx_allocator *allocator)
 {
     *disguise =
-        (tx_disguise){tx_map_of(allocator, sizeof(uint32_t)),
+        (tx_disguise){TX_REAL_NAMES, tx_map_of(allocator, sizeof(uint32_t)),
                       tx_map_of(allocator, sizeof(private_word)), .last_number = TX_PARTY_SIZE};
 }
 
@@ -90,7 +90,7 @@ static tx_str in_lower_case(tx_str text, char room[LONGEST_WORD])
 
 static bool may_start_word(const tx_disguise *d, tx_str text)
 {
-    return text.length >= 2 && d->is_start[start_bit(text) / 8] >> start_bit(text) % 8 & 1;
+    return d->naming != TX_REAL_NAMES && text.length >= 2 && d->is_start[start_bit(text) / 8] >> start_bit(text) % 8 & 1;
 }
 
 static const private_word *find_word(const tx_disguise *d, tx_str text)
@@ -173,13 +173,23 @@ static uint32_t number_of_player(tx_disguise *d, uint32_t id)
     return number ? *number : 1;
 }
 
+/* Players of one job are seated by name, so each list is in that order within a role. */
 void tx_add_alias(tx_disguise *d, uint32_t id, tx_builder *out)
 {
-    static const char *const seats[] = {"MT", "ST", "H1", "H2", "D1", "D2", "D3", "D4"};
+    static const char *const names[][2] = {
+        {"MT", "Main Tank"},    {"ST", "Off Tank"},    {"H1", "First Healer"}, {"H2", "Second Healer"},
+        {"D1", "Alpha Dealer"}, {"D2", "Beta Dealer"}, {"D3", "Delta Dealer"}, {"D4", "Gamma Dealer"}};
+    char digits[TX_NUMBER_SIZE];
+    if (d->naming == TX_REAL_NAMES) {
+        tx_add(out, (tx_str){digits, tx_format_hex(id, 8, digits)});
+        return;
+    }
+    bool is_full = d->naming == TX_FULL_NAMES;
     uint32_t number = number_of_player(d, id);
-    tx_add(out, number <= TX_COUNT(seats) ? tx_str_of(seats[number - 1]) : TX_STR("Player "));
-    if (number > TX_COUNT(seats))
-        tx_add_integer(out, number);
+    tx_add(out, tx_str_of(number <= TX_COUNT(names) ? names[number - 1][is_full] : "Player "));
+    size_t length = number <= TX_COUNT(names) ? 0 : tx_format_integer(number, digits);
+    for (size_t i = 0; i < length; i++)
+        tx_add_char(out, (char)(is_full ? digits[i] - '0' + (i == 0 ? 'A' : 'a') : digits[i]));
 }
 
 static void add_stand_in_for(tx_disguise *d, const private_word *word, tx_builder *out)
@@ -266,7 +276,7 @@ static void add_disguised_field(tx_disguise *d, const tx_line *line, size_t inde
 void tx_add_disguised_line(tx_disguise *d, const tx_line *line, tx_builder *out)
 {
     for (size_t i = 0; i < line->count; i++) {
-        if (i < 2)
+        if (i < 2 || d->naming == TX_REAL_NAMES)
             tx_add(out, tx_field(line, i));
         else
             add_disguised_field(d, line, i, out);

@@ -7,7 +7,14 @@
 #include "base/map.h"
 #include "fight/line.h"
 
+typedef enum tx_naming {
+    TX_REAL_NAMES, /* nothing is disguised, and an alias is the real ID */
+    TX_SEAT_NAMES, /* H1, Player 9 */
+    TX_FULL_NAMES  /* First Healer, Player J: for regexes that take only what a name can be */
+} tx_naming;
+
 typedef struct tx_disguise {
+    tx_naming naming;
     tx_map players; /* from an ID to the player's number, from 1; 0 until one is needed */
     tx_map words;   /* names, worlds and IDs, with their ASCII letters in lower case */
     uint32_t last_number;

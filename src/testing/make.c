@@ -38,6 +38,8 @@ struct tx_test_maker {
     added_pack *packs;
     size_t pack_count, pack_capacity;
     size_t pull_line; /* at which the wanted pull starts, or 0 */
+    const char *player; /* as the draft names the player, or NULL */
+    size_t lost;        /* call-outs that come only with the real names */
     bool has_enough, is_out_of_memory, has_written;
 };
 
@@ -290,6 +292,46 @@ static bool add_to_draft(tx_test_maker *maker, const kept_text *kept)
     return tx_add_test_line(maker->draft, kept->line, finished(maker, &escaped));
 }
 
+/* Makes the draft anew, and counts its wanted call-outs. */
+static bool draft_with(tx_test_maker *maker, tx_naming naming, size_t *call_outs)
+{
+    tx_test *draft = maker->draft;
+    while (draft->step_count > 0)
+        tx_program_free(draft->steps[--draft->step_count].program);
+    maker->disguise.naming = naming;
+    bool ok = give_out_seats(maker);
+    if (tx_player(maker->state)) {
+        tx_builder alias = new_text(maker);
+        tx_add_alias(&maker->disguise, tx_player(maker->state), &alias);
+        maker->player = finished(maker, &alias).data;
+    }
+    for (size_t i = 0; ok && i < maker->text_count; i++)
+        ok = add_to_draft(maker, &maker->texts[i]);
+    return ok && !maker->is_out_of_memory &&
+           tx_count_wanted(draft, &maker->plan, maker->player, call_outs);
+}
+
+/* A regex may refuse a name such as H1, so full names are used if they lose fewer call-outs. */
+static bool make_draft(tx_test_maker *maker)
+{
+    tx_error *error = &maker->draft->error;
+    size_t real, kept, with_full = 0;
+    if (!draft_with(maker, TX_REAL_NAMES, &real))
+        return false;
+    if (real == 0)
+        return tx_fail(error, TX_ERROR_VALUE,
+                       "there is no call-out, spoken or shown, for a test to expect");
+    if (!draft_with(maker, TX_SEAT_NAMES, &kept))
+        return false;
+    if (kept < real && (!draft_with(maker, TX_FULL_NAMES, &with_full) ||
+                        (with_full <= kept && !draft_with(maker, TX_SEAT_NAMES, &kept))))
+        return false;
+    kept = tx_larger(kept, with_full);
+    maker->lost = real - tx_smaller(real, kept);
+    return kept > 0 || tx_fail(error, TX_ERROR_VALUE,
+                               "the call-outs come only with a player's real name, ID or world");
+}
+
 /* ---- Writing ---- */
 
 /* The longest value that a configuration file has brought and that is in a call-out. */
@@ -380,15 +422,20 @@ static void add_steps(tx_test_maker *maker, bool is_parsed, tx_builder *out)
     }
 }
 
-static tx_str write_test(tx_test_maker *maker, tx_str player, bool is_parsed)
+static tx_str write_test(tx_test_maker *maker, bool is_parsed)
 {
     tx_builder out = new_text(maker);
     tx_add(&out, TX_STR(HEADING "00000000\n"));
     for (size_t i = 0; i < maker->pack_count; i++)
         if (maker->packs[i].path[0])
             add_line_of_test(&out, "pack ", tx_str_of(maker->packs[i].path));
-    if (player.length > 0)
-        add_line_of_test(&out, "vary _me = ", player);
+    if (maker->player)
+        add_line_of_test(&out, "vary _me = ", tx_str_of(maker->player));
+    if (maker->lost > 0) {
+        tx_add(&out, TX_STR("# Call-outs that are left out, as they need a real name, ID or world: "));
+        tx_add_integer(&out, (int64_t)maker->lost);
+        tx_add_char(&out, '\n');
+    }
     tx_add_char(&out, '\n');
     add_steps(maker, is_parsed, &out);
     tx_str text = finished(maker, &out);
@@ -436,25 +483,16 @@ static bool passes(tx_test_maker *maker, tx_str text)
 static const char *make_test(tx_test_maker *maker)
 {
     tx_test *draft = maker->draft;
-    uint32_t id = tx_player(maker->state);
     if (maker->plan.player && !tx_world_found_player(maker->scout->world))
         return tx_fail(&draft->error, TX_ERROR_NAME, "no player has the name or ID '%s'",
                        maker->plan.player),
                NULL;
-    bool ok = give_out_seats(maker);
-    tx_builder alias = new_text(maker);
-    if (id)
-        tx_add_alias(&maker->disguise, id, &alias);
-    tx_str player = finished(maker, &alias);
-    for (size_t i = 0; ok && i < maker->text_count; i++)
-        ok = add_to_draft(maker, &maker->texts[i]);
-    if (!ok || maker->is_out_of_memory ||
-        !tx_reduce_test(draft, &maker->plan, id ? player.data : NULL, maker->pull_line))
+    if (!make_draft(maker) || !tx_reduce_test(draft, &maker->plan, maker->player, maker->pull_line))
         return NULL;
-    tx_str text = write_test(maker, player, true);
+    tx_str text = write_test(maker, true);
     if (passes(maker, text))
         return text.data;
-    text = write_test(maker, player, false);
+    text = write_test(maker, false);
     return passes(maker, text) ? text.data : NULL;
 }
 

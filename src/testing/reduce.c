@@ -98,6 +98,23 @@ static bool play_steps(reducer *r)
     return !r->has_failed && !r->test->pass.is_stopped;
 }
 
+static void count_wanted(void *user, const tx_report *report)
+{
+    reducer *r = user;
+    r->found += is_wanted(r->plan, report);
+}
+
+bool tx_count_wanted(tx_test *test, const tx_test_plan *plan, const char *player, size_t *count)
+{
+    reducer r = {.plan = plan};
+    tx_join_late_positions(test);
+    bool ok = tx_begin_pass(test, (tx_test_pass){.report = count_wanted, .user = &r}, player) &&
+              tx_finish_pass(test);
+    test->pass.report = NULL;
+    *count = r.found;
+    return ok;
+}
+
 /* ---- Leaving lines out ----
  *
  * Steps that have the same key are left out together, as are runs of neighbouring keys. */
@@ -143,7 +160,8 @@ static bool can_do_without(reducer *r, key_fn *key_of, uint64_t first, uint64_t 
         if (key < first || key > last)
             test->steps[test->step_count++] = r->kept[i];
     }
-    if (!play_steps(r) || r->found != r->wanted)
+    if (!play_steps(r) || r->found != r->wanted ||
+        (r->player && !tx_world_found_player(test->simulator->world)))
         return false;
     r->kept_count = test->step_count;
     memcpy(r->kept, test->steps, r->kept_count * sizeof *r->kept);
@@ -186,9 +204,6 @@ static bool reduce(reducer *r)
     static key_fn *const orders[] = {by_type, by_type_and_subject, by_place_before_pull, by_place};
     if (!play_steps(r))
         return false;
-    if (r->found == 0)
-        return tx_fail(&r->test->error, TX_ERROR_VALUE,
-                       "there is no call-out, spoken or shown, for a test to expect");
     r->is_first_pass = false;
     r->wanted = r->found;
     for (size_t before = SIZE_MAX; r->kept_count < before;) {

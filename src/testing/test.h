@@ -147,6 +147,9 @@ bool tx_finish_pass(tx_test *test);
 
 /* ---- reduce.c ---- */
 
+/* Plays all steps, and counts the call-outs that the plan wants. */
+bool tx_count_wanted(tx_test *test, const tx_test_plan *plan, const char *player, size_t *count);
+
 /* Leaves only the steps that matter to the plan's call-outs, and the pass as those have played.
  * `pull_line` is the line of the log at which their pull starts. */
 bool tx_reduce_test(tx_test *test, const tx_test_plan *plan, const char *player, size_t pull_line);

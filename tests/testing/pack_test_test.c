@@ -342,6 +342,20 @@ static void a_made_test_keeps_given_seats(void **state)
     assert_contains(made, "\nsays seat 3\n");
 }
 
+#define BY_NAME(name) TRIGGER("T", " 23:.{8}:Boss:.{8}:(" name "):", SAY("to ${1}"))
+
+static void renaming_loses_no_call_out_in_silence(void **state)
+{
+    (void)state;
+    assert_contains(make(PACK(BY_NAME("[A-Za-z]+ [A-Za-z]+")), (tx_test_plan){0}),
+                    "\nsays to Main Tank\n");
+    assert_contains(make(PACK(BY_NAME("[^:]+")
+                                  TRIGGER("U", "Oro Dask:0", SAY("Oro!"))),
+                         (tx_test_plan){0}),
+                    "real name, ID or world: 1\n");
+    assert_contains(make(PACK(BY_NAME("Oro Dask")), (tx_test_plan){0}), "only with a player's real");
+}
+
 static void no_test_is_made_that_would_fail(void **state)
 {
     (void)state;
@@ -403,6 +417,7 @@ int main(void)
         cmocka_unit_test(a_made_test_keeps_just_what_was_read),
         cmocka_unit_test(a_made_test_sets_variables_but_no_secrets),
         cmocka_unit_test(a_made_test_keeps_given_seats),
+        cmocka_unit_test(renaming_loses_no_call_out_in_silence),
         cmocka_unit_test(no_test_is_made_that_would_fail),
         cmocka_unit_test(any_allocation_may_fail),
     };
