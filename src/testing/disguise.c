@@ -90,7 +90,8 @@ static tx_str in_lower_case(tx_str text, char room[LONGEST_WORD])
 
 static bool may_start_word(const tx_disguise *d, tx_str text)
 {
-    return d->naming != TX_REAL_NAMES && text.length >= 2 && d->is_start[start_bit(text) / 8] >> start_bit(text) % 8 & 1;
+    return d->naming != TX_REAL_NAMES && text.length >= 2 &&
+           d->is_start[start_bit(text) / 8] >> start_bit(text) % 8 & 1;
 }
 
 static const private_word *find_word(const tx_disguise *d, tx_str text)
@@ -176,9 +177,10 @@ static uint32_t number_of_player(tx_disguise *d, uint32_t id)
 /* Players of one job are seated by name, so each list is in that order within a role. */
 void tx_add_alias(tx_disguise *d, uint32_t id, tx_builder *out)
 {
-    static const char *const names[][2] = {
-        {"MT", "Main Tank"},    {"ST", "Off Tank"},    {"H1", "First Healer"}, {"H2", "Second Healer"},
-        {"D1", "Alpha Dealer"}, {"D2", "Beta Dealer"}, {"D3", "Delta Dealer"}, {"D4", "Gamma Dealer"}};
+    static const char *const names[][2] = {{"MT", "Main Tank"},    {"ST", "Off Tank"},
+                                           {"H1", "First Healer"}, {"H2", "Second Healer"},
+                                           {"D1", "Alpha Dealer"}, {"D2", "Beta Dealer"},
+                                           {"D3", "Delta Dealer"}, {"D4", "Gamma Dealer"}};
     char digits[TX_NUMBER_SIZE];
     if (d->naming == TX_REAL_NAMES) {
         tx_add(out, (tx_str){digits, tx_format_hex(id, 8, digits)});
@@ -207,7 +209,8 @@ static void add_stand_in_for(tx_disguise *d, const private_word *word, tx_builde
 /* ---- Texts and lines ---- */
 
 /* Who wrote a text decides how readily a word in it is taken for a player's. Each is the length in
- * bytes from which a name or an ID counts for sure; two Chinese characters may be in any ability. */
+ * bytes from which a name or an ID counts for sure; two Chinese characters may be in any ability.
+ */
 typedef enum author { BY_PLAYER = 0, IN_CHAT = 4, IN_FIELD = 7 } author;
 
 static bool is_lower_case(char c)

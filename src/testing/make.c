@@ -37,7 +37,7 @@ struct tx_test_maker {
     size_t text_count, text_capacity;
     added_pack *packs;
     size_t pack_count, pack_capacity;
-    size_t pull_line; /* at which the wanted pull starts, or 0 */
+    size_t pull_line;   /* at which the wanted pull starts, or 0 */
     const char *player; /* as the draft names the player, or NULL */
     size_t lost;        /* call-outs that come only with the real names */
     bool has_enough, is_out_of_memory, has_written;
@@ -279,7 +279,8 @@ static bool add_to_draft(tx_test_maker *maker, const kept_text *kept)
     if (kept->line == 0) {
         size_t name_length = strcspn(kept->text.data, "=");
         tx_add(&plain, TX_STR("set "));
-        tx_add_disguised_text(&maker->disguise, tx_str_slice(kept->text, 0, name_length), false, &plain);
+        tx_add_disguised_text(&maker->disguise, tx_str_slice(kept->text, 0, name_length), false,
+                              &plain);
         tx_add_disguised_text(&maker->disguise, tx_str_from(kept->text, name_length), true, &plain);
     } else {
         const tx_line *line =
@@ -432,7 +433,8 @@ static tx_str write_test(tx_test_maker *maker, bool is_parsed)
     if (maker->player)
         add_line_of_test(&out, "vary _me = ", tx_str_of(maker->player));
     if (maker->lost > 0) {
-        tx_add(&out, TX_STR("# Call-outs that are left out, as they need a real name, ID or world: "));
+        tx_add(&out,
+               TX_STR("# Call-outs that are left out, as they need a real name, ID or world: "));
         tx_add_integer(&out, (int64_t)maker->lost);
         tx_add_char(&out, '\n');
     }

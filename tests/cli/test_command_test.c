@@ -105,7 +105,12 @@ static void saving_loses_nothing_and_names_no_home(void **state)
                  "will not be replaced");
     assert_fails(among_examples(SAVE "sparks.trigex"), 2, "will not be replaced");
     assert_fails(among_examples(SAVE "fight.log"), 2, "will not be replaced");
-    assert_fails(among_examples("HOME=$PWD " SAVE "../a.trigex"), 2, "save the test near the pack");
+    assert_fails(among_examples("mkdir -p Users/Al && mv pack.xml Users/Al && "
+                                "trigex simulate fight.log Users/Al/pack.xml --save-test a.trigex"),
+                 2, "save the test near the pack");
+    if (!getenv("TRIGEX_UNDER_WINE"))
+        assert_fails(among_examples("HOME=$PWD " SAVE "../a.trigex"), 2,
+                     "save the test near the pack");
     assert_fails(among_examples(SAVE "a.trigex --trigger Reset"), 2, "there is no call-out");
     assert_fails(among_examples(SAVE "a.trigex --me all"), 2, "--save-test");
     assert_fails(among_examples("trigex simulate fight.log pack.xml --trigger Reset"), 2,

@@ -349,11 +349,11 @@ static void renaming_loses_no_call_out_in_silence(void **state)
     (void)state;
     assert_contains(make(PACK(BY_NAME("[A-Za-z]+ [A-Za-z]+")), (tx_test_plan){0}),
                     "\nsays to Main Tank\n");
-    assert_contains(make(PACK(BY_NAME("[^:]+")
-                                  TRIGGER("U", "Oro Dask:0", SAY("Oro!"))),
-                         (tx_test_plan){0}),
-                    "real name, ID or world: 1\n");
-    assert_contains(make(PACK(BY_NAME("Oro Dask")), (tx_test_plan){0}), "only with a player's real");
+    assert_contains(
+        make(PACK(BY_NAME("[^:]+") TRIGGER("U", "Oro Dask:0", SAY("Oro!"))), (tx_test_plan){0}),
+        "real name, ID or world: 1\n");
+    assert_contains(make(PACK(BY_NAME("Oro Dask")), (tx_test_plan){0}),
+                    "only with a player's real");
 }
 
 static void no_test_is_made_that_would_fail(void **state)
