@@ -27,6 +27,10 @@ typedef struct tx_timeline tx_timeline;
  * world and VM show how far the run has come. Its callback hears each note once, and the other
  * reports of the chosen pull. Packs may be added, replaced or removed between runs.
  *
+ * In a run for "all", each player has a copy of the simulator. tx_simulator_send(), _fire() and
+ * _enable() then act for the player whose report is being heard. At any other time between the
+ * first line and the end of the run, they give TX_ERROR_USAGE.
+ *
  * A simulator has one timeline at a time, and must outlive it. NULL when out of memory. */
 TX_API tx_timeline *tx_timeline_new(tx_simulator *simulator);
 TX_API void tx_timeline_free(tx_timeline *timeline);

@@ -1,8 +1,10 @@
 /* What each type of line does to the world. The numbers are field positions, the type being 0. */
+#include <float.h>
 #include <math.h>
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "fight/copy.h"
 #include "fight/world.h"
 #include "state/state.h"
 
@@ -111,7 +113,10 @@ static void set_axis(tx_actor *actor, size_t axis, const tx_line *line, double v
     if (line->number < actor->placed_by[axis])
         return;
     actor->placed_by[axis] = actor->world->is_looking_ahead ? line->number : 0;
-    tx_actor_set(actor, position[axis], value);
+    if (fabs(value) <= FLT_MAX)
+        actor->entity->numbers[position[axis]] = (float)value;
+    else
+        tx_actor_set(actor, position[axis], value); /* which refuses it */
 }
 
 static void copy_axis(tx_actor *actor, size_t axis, const tx_line *line, size_t index)
@@ -135,8 +140,10 @@ static const tx_property_key cast_position[] = {TX_P_CAST_X, TX_P_CAST_Y, TX_P_C
 static void copy_run(const tx_actor *actor, const tx_property_key *properties, size_t count,
                      const tx_line *line, size_t index)
 {
+    double number;
     for (size_t i = 0; i < count; i++)
-        copy_field(actor, properties[i], AS_DECIMAL, line, index + i);
+        if (number_field(actor->world, line, index + i, &number))
+            tx_actor_set(actor, properties[i], number);
 }
 
 /* Whether HP from a line that may lag is the best there is. While HP changes, lines 37 to 39 bring
@@ -674,12 +681,13 @@ static void copy_memory(tx_actor *actor, const tx_line *line, bool only_position
 static void change_memory(tx_world *world, const tx_line *line)
 {
     uint32_t id = hex_or_zero(world, line, 3);
-    if (field_is(line, 2, "Remove")) {
+    bool adds = field_is(line, 2, "Add"), removes = field_is(line, 2, "Remove");
+    world->simple.is_all &= !adds && !removes;
+    if (removes) {
         if (!world->is_looking_ahead)
             tx_entity_remove(world->state, id);
         return;
     }
-    bool adds = field_is(line, 2, "Add");
     bool only_position = world->is_looking_ahead && (!adds || tx_find_actor(world, id));
     tx_actor *actor = tx_mention(world, id);
     if (!actor)
@@ -696,40 +704,42 @@ static void change_memory(tx_world *world, const tx_line *line)
 static const struct {
     void (*apply)(tx_world *world, const tx_line *line);
     size_t least_fields; /* without which it says nothing */
+    bool is_simple;      /* as a rule it changes only the actors that it mentions */
 } line_types[] = {
-    [0] = {chat, 2},
+    [0] = {chat, 2, true},
     [1] = {change_zone, 4},
     [2] = {change_player, 3},
     [3] = {add_combatant, 4},
     [4] = {remove_combatant, 3},
     [11] = {change_party, 3},
-    [20] = {start_cast, 6},
-    [21] = {use_ability, 8},
-    [22] = {use_ability, 8},
-    [23] = {cancel_cast, 5},
+    [20] = {start_cast, 6, true},
+    [21] = {use_ability, 8, true},
+    [22] = {use_ability, 8, true},
+    [23] = {cancel_cast, 5, true},
     [25] = {die, 3},
-    [26] = {gain_status, 8},
+    [26] = {gain_status, 8, true},
     [28] = {place_waymark, 4},
     [29] = {place_marker, 4},
     [30] = {lose_status, 8},
     [33] = {follow_director, 2},
     [34] = {toggle_name, 7},
-    [37] = {update_hp, 6},
-    [38] = {list_statuses, 5},
-    [39] = {update_hp, 5},
+    [37] = {update_hp, 6, true},
+    [38] = {list_statuses, 5, true},
+    [39] = {update_hp, 5, true},
     [41] = {system_message, 2},
     [249] = {note_language, 3},
     [250] = {note_process, 3},
     [260] = {change_combat, 4},
-    [261] = {change_memory, 4},
-    [263] = {aim_cast, 4},
-    [270] = {move, 4},
-    [271] = {move, 4},
+    [261] = {change_memory, 4, true},
+    [263] = {aim_cast, 4, true},
+    [270] = {move, 4, true},
+    [271] = {move, 4, true},
 };
 
 static void apply_type(tx_world *world, const tx_line *line)
 {
     size_t least = line_types[line->type].least_fields;
+    world->simple.is_all &= line_types[line->type].is_simple;
     if (line->count >= least)
         line_types[line->type].apply(world, line);
     else if (!line->is_cut_off)
@@ -763,7 +773,7 @@ static void apply_late_positions(tx_world *world, const tx_line *line)
 static int64_t move_clock(tx_world *world, const tx_line *line)
 {
     int64_t jump = tx_line_ms(line) - world->now_ms;
-    bool is_joined = world->has_had_line && jump < -TX_LONGEST_STEP_BACK_MS;
+    bool is_joined = world->line_count++ > 0 && jump < -TX_LONGEST_STEP_BACK_MS;
     if (is_joined) {
         tx_shift_timers(world, jump);
         world->changes |= TX_LOG_JOINED;
@@ -772,20 +782,24 @@ static int64_t move_clock(tx_world *world, const tx_line *line)
                      "on from here");
         give_warning(world, line);
     }
-    world->has_had_line = true;
     tx_world_set_time(world, tx_line_time(line));
     return is_joined ? jump : 0;
 }
 
-tx_status tx_world_apply(tx_world *world, const tx_line *line, tx_error *error)
+tx_status tx_world_follow(tx_world *world, const tx_world *lead, const tx_line *line,
+                          tx_error *error)
 {
     world->changes = 0;
+    world->simple.is_all = true;
+    world->simple.count = 0;
     if (tx_check_changeable(world->state, error) != TX_OK)
         return TX_ERROR_BUSY;
     int64_t jump = move_clock(world, line);
     tx_forget_strays(world);
-    if (is_pulling(world))
-        world->pull.end = fmax(world->pull.end, (double)world->now_ms);
+    if (is_pulling(world) && world->pull.end < (double)world->now_ms)
+        world->pull.end = (double)world->now_ms;
+    if (lead && tx_copy_simple_change(world, lead))
+        return tx_take_problem(world, error);
     if (line->type < TX_COUNT(line_types) && line_types[line->type].apply)
         apply_type(world, line);
     give_warning(world, line);
@@ -795,4 +809,9 @@ tx_status tx_world_apply(tx_world *world, const tx_line *line, tx_error *error)
     }
     apply_late_positions(world, line);
     return tx_take_problem(world, error);
+}
+
+tx_status tx_world_apply(tx_world *world, const tx_line *line, tx_error *error)
+{
+    return tx_world_follow(world, NULL, line, error);
 }

@@ -18,7 +18,8 @@ enum { STRAY_LIFE_MS = 5 * 60 * 1000 };
 /* ---- Timers ----
  *
  * An actor keeps when each status and cast began. Its entity gets the seconds only when something
- * looks it up, so moving the clock costs nothing, however many entities there are. */
+ * looks it up, so moving the clock costs nothing, however many entities there are. What a later
+ * line does must not depend on whether anything has looked, so lines too end what has run out. */
 
 enum { MOST_STATUSES = 120 }; /* twice what the game allows */
 
@@ -47,10 +48,15 @@ static void drop_status(tx_actor *actor, size_t index)
             (actor->status_count - index) * sizeof *actor->statuses);
 }
 
+static bool has_lapsed(const tx_actor *actor, size_t index)
+{
+    return seconds_left(actor->world, &actor->statuses[index]) < -GRACE_SECONDS;
+}
+
 static void drop_lapsed(tx_actor *actor)
 {
     for (size_t i = actor->status_count; i-- > 0;)
-        if (seconds_left(actor->world, &actor->statuses[i]) < -GRACE_SECONDS)
+        if (has_lapsed(actor, i))
             drop_status(actor, i);
 }
 
@@ -63,38 +69,36 @@ static size_t find_status(const tx_actor *actor, uint16_t id, uint32_t source)
     return i;
 }
 
-/* Makes room for statuses in the actor and in its entity. They are copied to the entity during a
- * look-up, which has no way to fail, so its room is reserved now. */
-static bool reserve_statuses(tx_actor *actor, size_t count)
+bool tx_reserve_statuses(tx_actor *actor, size_t count)
 {
     tx_entity *entity = actor->entity;
+    if (count <= actor->status_capacity && count <= entity->effect_capacity)
+        return true;
     tx_effect *effects = tx_grow(&entity->allocator, entity->effects, &entity->effect_capacity,
                                  count, sizeof *effects);
     if (!effects)
-        return false;
+        return tx_fail_memory(&actor->world->problem);
     entity->effects = effects;
     tx_timed_status *statuses = tx_grow(&entity->allocator, actor->statuses,
                                         &actor->status_capacity, count, sizeof *statuses);
     if (statuses)
         actor->statuses = statuses;
-    return statuses != NULL;
+    return statuses || tx_fail_memory(&actor->world->problem);
 }
 
 void tx_add_status(tx_actor *actor, tx_timed_status status)
 {
-    if (actor->status_count == MOST_STATUSES)
-        drop_lapsed(actor);
     size_t index = find_status(actor, status.id, status.source);
+    if (index < actor->status_count ? has_lapsed(actor, index) : index == MOST_STATUSES) {
+        drop_lapsed(actor);
+        index = actor->status_count;
+    }
     if (index == MOST_STATUSES) {
         drop_status(actor, 0);
         index--;
     }
-    if (index >= actor->status_capacity || index >= actor->entity->effect_capacity) {
-        if (!reserve_statuses(actor, index + 1)) {
-            tx_fail_memory(&actor->world->problem);
-            return;
-        }
-    }
+    if (!tx_reserve_statuses(actor, index + 1))
+        return;
     status.since_ms = actor->world->now_ms;
     actor->statuses[index] = status;
     actor->status_count += index == actor->status_count;
@@ -118,6 +122,14 @@ void tx_end_cast(tx_actor *actor)
         actor->entity->numbers[cleared[i]] = 0;
 }
 
+static void refresh_cast(tx_actor *actor)
+{
+    double *numbers = actor->entity->numbers;
+    numbers[TX_P_CAST_TIME] = (float)seconds_since(actor->world, actor->cast_start_ms);
+    if (numbers[TX_P_CAST_TIME] > numbers[TX_P_MAX_CAST_TIME])
+        tx_end_cast(actor);
+}
+
 static void refresh_statuses(tx_actor *actor)
 {
     drop_lapsed(actor);
@@ -137,11 +149,8 @@ static void refresh_actor(tx_tracker *tracker)
     tx_actor *actor = (tx_actor *)tracker;
     const tx_world *world = actor->world;
     double *numbers = actor->entity->numbers;
-    if (actor->is_casting) {
-        numbers[TX_P_CAST_TIME] = (float)seconds_since(world, actor->cast_start_ms);
-        if (numbers[TX_P_CAST_TIME] > numbers[TX_P_MAX_CAST_TIME])
-            tx_end_cast(actor);
-    }
+    if (actor->is_casting)
+        refresh_cast(actor);
     if (actor->has_had_statuses)
         refresh_statuses(actor);
     if (world->has_combat_lines)
@@ -151,10 +160,17 @@ static void refresh_actor(tx_tracker *tracker)
 
 /* ---- Actors ---- */
 
+static void note_new_identity(tx_world *world)
+{
+    world->has_new_identity = true;
+    world->simple.is_all = false;
+}
+
 static void release_actor(tx_tracker *tracker)
 {
     tx_actor *actor = (tx_actor *)tracker;
     tx_entity *entity = actor->entity;
+    note_new_identity(actor->world);
     tx_announce(actor);
     entity->tracker = NULL;
     tx_free(&entity->allocator, actor->statuses, actor->status_capacity * sizeof *actor->statuses);
@@ -167,8 +183,14 @@ tx_actor *tx_find_actor(const tx_world *world, uint32_t id)
     return entity ? (tx_actor *)entity->tracker : NULL;
 }
 
+/* Most lines repeat what is known, such as the maximum of HP, which then needs no checking. */
 void tx_actor_set(const tx_actor *actor, tx_property_key property, double number)
 {
+    double known = actor->entity->numbers[property];
+    if (number == known && !signbit(number) == !signbit(known))
+        return;
+    if (property == TX_P_JOB_ID)
+        note_new_identity(actor->world);
     tx_entity_set_number(actor->entity, (int)property, number, tx_first_problem(actor->world));
 }
 
@@ -257,7 +279,19 @@ void tx_actor_set_text(const tx_actor *actor, tx_property_key property, tx_str t
                      tx_value_text(property == TX_P_NAME ? &entity->name : &entity->world_name)))
         return;
     tx_entity_set_text(entity, (int)property, text.data, text.length, &actor->world->problem);
+    note_new_identity(actor->world);
     consider_as_player(actor->world, entity);
+}
+
+/* Starts or renews a stray's life. */
+static void keep_as_stray(tx_actor *actor)
+{
+    tx_world *world = actor->world;
+    if (actor->is_stray)
+        tx_registry_unlist(&world->strays, &actor->among_strays);
+    actor->is_stray = true;
+    actor->seen_ms = world->now_ms;
+    tx_registry_list(&world->strays, &actor->among_strays);
 }
 
 /* Logs tell only of changes to these flags, so an entity starts as most do. */
@@ -268,8 +302,7 @@ static void give_defaults(tx_actor *actor)
     tx_actor_set(actor, TX_P_IS_TARGETABLE, true);
     tx_actor_set(actor, TX_P_IS_ENEMY, !is_player);
     update_membership(actor->world, actor->id);
-    actor->is_stray = true;
-    tx_registry_list(&actor->world->strays, &actor->among_strays);
+    keep_as_stray(actor);
 }
 
 static tx_actor *add_actor(tx_world *world, uint32_t id)
@@ -286,8 +319,10 @@ static tx_actor *add_actor(tx_world *world, uint32_t id)
                         .world = world,
                         .entity = entity,
                         .id = id,
+                        .first_line = world->line_count,
                         .fresh_hp_ms = INT64_MIN};
     entity->tracker = &actor->tracker;
+    note_new_identity(world);
     if (is_new)
         give_defaults(actor);
     consider_as_player(world, entity);
@@ -299,13 +334,16 @@ tx_actor *tx_mention(tx_world *world, uint32_t id)
     if (id == 0 || id == NOBODY)
         return NULL;
     tx_actor *actor = tx_find_actor(world, id);
-    if (!actor)
-        actor = add_actor(world, id);
-    if (actor && actor->is_stray) {
-        actor->seen_ms = world->now_ms;
-        tx_registry_unlist(&world->strays, &actor->among_strays);
-        tx_registry_list(&world->strays, &actor->among_strays);
-    }
+    if (!actor && !(actor = add_actor(world, id)))
+        return NULL;
+    if (actor->is_stray)
+        keep_as_stray(actor);
+    if (actor->is_casting)
+        refresh_cast(actor);
+    tx_simple_change *simple = &world->simple;
+    simple->is_all &= simple->count < TX_COUNT(simple->actors);
+    if (simple->is_all)
+        simple->actors[simple->count++] = actor;
     return actor;
 }
 
@@ -368,14 +406,24 @@ static void name_zone(tx_world *world, tx_str name, uint32_t id)
 }
 
 /* The first zone line keeps the entities that came from a state file, which are meant for it. */
+static void leave_entities_behind(tx_world *world, bool is_new_zone)
+{
+    for (tx_entity *each = tx_entity_next(world->state, NULL), *next; each; each = next) {
+        next = tx_entity_next(world->state, each);
+        tx_actor *actor = (tx_actor *)each->tracker;
+        if (is_in_party(world, tx_entity_id(each)))
+            continue;
+        if (is_new_zone && (actor || world->has_zone_line))
+            tx_entity_remove(world->state, tx_entity_id(each));
+        else if (world->has_zone_line && actor && !actor->is_stray)
+            keep_as_stray(actor);
+    }
+}
+
 void tx_enter_zone(tx_world *world, tx_str name, uint32_t id)
 {
+    leave_entities_behind(world, id != world->zone_id);
     if (id != world->zone_id) {
-        for (tx_entity *each = tx_entity_next(world->state, NULL), *next; each; each = next) {
-            next = tx_entity_next(world->state, each);
-            if ((each->tracker || world->has_zone_line) && !is_in_party(world, tx_entity_id(each)))
-                tx_entity_remove(world->state, tx_entity_id(each));
-        }
         for (size_t i = 0; i < TX_WAYMARKS; i++)
             if (world->waymarks[i].active)
                 tx_set_waymark(world, i, (tx_waymark){.active = false});
@@ -575,6 +623,7 @@ tx_world *tx_world_new(tx_state *state, tx_warning_fn *warn, void *user)
     if (!world)
         return NULL;
     *world = (tx_world){.state = state, .warn = warn, .user = user};
+    world->zone_hash = tx_name_hash(TX_SPECIALS, TX_STR("_zone"));
     int32_t zone_id;
     if (tx_read_int(tx_str_of(special(world, "_ffxivzoneid")), &zone_id))
         world->zone_id = (uint32_t)zone_id;
@@ -630,7 +679,9 @@ tx_status tx_world_set_zone(tx_world *world, const char *name, uint32_t id, tx_e
 
 const char *tx_world_zone(const tx_world *world)
 {
-    return special(world, "_zone");
+    const tx_store_entry *zone =
+        tx_find_entry(world->state, TX_SPECIALS, TX_STR("_zone"), world->zone_hash);
+    return zone ? zone->value.data : "";
 }
 
 uint32_t tx_world_zone_id(const tx_world *world)
@@ -645,6 +696,8 @@ unsigned tx_world_changes(const tx_world *world)
 
 void tx_world_set_time(tx_world *world, double time)
 {
+    if (time == (double)world->now_ms && time == world->state->times[TX_TIME_NOW])
+        return;
     if (fabs(time) < 0x1p53 && tx_set_time(world->state, TX_TIME_NOW, time) == TX_OK)
         world->now_ms = (int64_t)time;
 }

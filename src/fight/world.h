@@ -28,8 +28,9 @@ typedef struct tx_actor {
     tx_world *world;
     tx_entity *entity;
     uint32_t id;
+    size_t first_line; /* the world's `line_count` when the actor was made */
 
-    bool is_stray; /* it was mentioned but never added, so perhaps no line will remove it */
+    bool is_stray; /* no line has added it since the last zone line, so perhaps none removes it */
     tx_registered among_strays;
     int64_t seen_ms;     /* when a stray was last mentioned */
     int64_t fresh_hp_ms; /* when a line last gave HP that does not lag */
@@ -53,15 +54,27 @@ typedef struct tx_waymark {
     double position[3];
 } tx_waymark;
 
+/* What the present line did, if it only changed the numbers and statuses of a few actors, as most
+ * lines do. Another world can then copy those instead of reading the line; see copy.h. */
+typedef struct tx_simple_change {
+    bool is_all; /* the line did nothing else */
+    size_t count;
+    const tx_actor *actors[8];
+} tx_simple_change;
+
 struct tx_world {
     tx_state *state;
     tx_warning_fn *warn;
     void *user;
     int64_t now_ms;
-    bool has_had_line;
+    size_t line_count;
     bool is_looking_ahead; /* the line being applied is a late position, ahead of its turn */
     unsigned changes;      /* what the present line did, as a sum of tx_world_change */
     tx_error problem;      /* the present line's first; the code is TX_OK if it has none */
+    tx_simple_change simple;
+
+    /* An actor has come or gone, or has a new name or job, since the simulator last looked. */
+    bool has_new_identity;
 
     tx_registry strays; /* listed with the longest unseen first */
     uint32_t writer;    /* the player whose log it is */
@@ -71,6 +84,7 @@ struct tx_world {
     size_t party_count, member_count;
 
     uint32_t zone_id;
+    uint32_t zone_hash; /* of the name "_zone", which is looked up for every line */
     bool has_zone_line;
     tx_waymark waymarks[TX_WAYMARKS], saved_waymarks[TX_WAYMARKS];
     bool has_saved_waymarks;     /* a pack has saved them, to bring them back later */
@@ -122,6 +136,10 @@ void tx_actor_set(const tx_actor *actor, tx_property_key property, double number
 /* Empty text is unknown, and changes nothing. */
 void tx_actor_set_text(const tx_actor *actor, tx_property_key property, tx_str text);
 
+/* Makes room for statuses in the actor and in its entity. They are copied to the entity during a
+ * look-up, which has no way to fail, so its room is reserved beforehand. */
+bool tx_reserve_statuses(tx_actor *actor, size_t count);
+
 /* Adds a status, or refreshes the one that has its ID and source. */
 void tx_add_status(tx_actor *actor, tx_timed_status status);
 void tx_remove_status(tx_actor *actor, uint16_t id, uint32_t source);
@@ -142,8 +160,14 @@ void tx_set_language(tx_world *world, tx_str name);
 /* Moves all the times that the world remembers, so that timers run on after a jump in the log. */
 void tx_shift_timers(tx_world *world, int64_t ms);
 
-/* A change of zone removes everyone but the player and the party. */
+/* A change of zone removes everyone but the player and the party. A line for the same zone makes
+ * them strays instead: the log goes on to add again those who are still there. */
 void tx_enter_zone(tx_world *world, tx_str name, uint32_t id);
+
+/* tx_world_apply(), but quicker if `lead` has had the same lines and has just been given this one.
+ * The two may differ in their player and their marks. `lead` may be NULL. */
+tx_status tx_world_follow(tx_world *world, const tx_world *lead, const tx_line *line,
+                          tx_error *error);
 
 /* Passes on the world's problem as the result of a public call, and forgets it. */
 tx_status tx_take_problem(tx_world *world, tx_error *error);

@@ -11,6 +11,21 @@ static tx_status refuse_part(tx_error *error)
     return TX_ERROR_USAGE;
 }
 
+/* The run that a call on `sim` is meant for. In a timeline for the whole party, the host knows only
+ * the lead, and answers each member's reports for that member. NULL if it could mean any of them.
+ */
+static tx_simulator *run_meant(tx_simulator *sim, tx_error *error)
+{
+    for (tx_simulator *copy = sim->shared->simulators; copy; copy = copy->next_copy)
+        if (copy->lead == sim && copy == sim->shared->busy)
+            return copy;
+    if (!sim->leads_party)
+        return sim;
+    tx_set_error(error, TX_ERROR_USAGE,
+                 "while the whole party is played, a host can act only from a player's report");
+    return NULL;
+}
+
 /* A trigger's own limits do not end a loop in which it is refused each time, so the host has one
  * too. Without memory the call that gave the report fails as well. */
 static tx_status queue_from_report(tx_simulator *sim, const tx_event *event, tx_error *error)
@@ -48,6 +63,8 @@ tx_status tx_simulator_send(tx_simulator *sim, const char *text, size_t length, 
 {
     tx_error own_error;
     error = error ? error : &own_error;
+    if (!(sim = run_meant(sim, error)))
+        return TX_ERROR_USAGE;
     tx_event event = {is_network ? TX_SOURCE_NETWORK : TX_SOURCE_LOG,
                       .text = tx_str_given(text, length)};
     if (event.text.length > TX_LINE_LIMIT) {
@@ -59,6 +76,8 @@ tx_status tx_simulator_send(tx_simulator *sim, const char *text, size_t length, 
 
 tx_status tx_simulator_fire(tx_simulator *sim, const tx_part *trigger, tx_error *error)
 {
+    if (!(sim = run_meant(sim, error)))
+        return TX_ERROR_USAGE;
     tx_event event = {.text = TX_STR(""),
                       .force = TX_FORCE_REGEX | TX_FORCE_PARENT | TX_FORCE_ACTIVE,
                       .target = tx_live_trigger_of(sim, trigger)};
@@ -67,6 +86,8 @@ tx_status tx_simulator_fire(tx_simulator *sim, const tx_part *trigger, tx_error 
 
 tx_status tx_simulator_enable(tx_simulator *sim, const tx_part *part, bool on, tx_error *error)
 {
+    if (!(sim = run_meant(sim, error)))
+        return TX_ERROR_USAGE;
     tx_loaded_pack *pack = tx_pack_of(sim, part);
     if (!pack)
         return refuse_part(error);

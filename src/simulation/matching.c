@@ -272,13 +272,14 @@ static tx_search *find_candidates(tx_shared *shared, const tx_event *event)
     tx_str text = event->text;
     bool is_kept = shared->simulators->next_copy && text.length - 1 < LONGEST_KEPT_TEXT;
     for (size_t i = 0; is_kept && i < TX_COUNT(shared->searches); i++) {
-        tx_search *known = &shared->searches[i];
+        tx_search *known =
+            &shared->searches[(shared->newest_search - i) % TX_COUNT(shared->searches)];
         if (known->source == event->source && tx_str_equal(tx_value_text(&known->text), text))
             return known;
     }
     const tx_allocator *allocator = &shared->arena.allocator;
-    tx_search *search = &shared->searches[shared->oldest_search];
-    shared->oldest_search = (shared->oldest_search + is_kept) % TX_COUNT(shared->searches);
+    shared->newest_search += is_kept;
+    tx_search *search = &shared->searches[shared->newest_search % TX_COUNT(shared->searches)];
     size_t count = tx_find_candidates(&shared->indexes[event->source], text, shared->found);
     uint32_t *numbers =
         tx_grow(allocator, search->numbers, &search->capacity, count + 1, sizeof *numbers);
@@ -322,7 +323,8 @@ static size_t choose_triggers(tx_simulator *sim, tx_source source, tx_search *se
     for (tx_live_trigger *trigger = sim->watched; trigger; trigger = trigger->next_watched)
         if (trigger->model->source == source)
             chosen[count++] = (tx_chosen){trigger, NULL};
-    tx_sort(chosen, count, sizeof *chosen, by_rank, NULL);
+    if (count > 1)
+        tx_sort(chosen, count, sizeof *chosen, by_rank, NULL);
     return count;
 }
 

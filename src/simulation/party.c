@@ -2,7 +2,8 @@
  *
  * The lead plays as no one in particular, so its variables hold only what is true for everybody.
  * Someone who joins gets a copy of its run, and someone who leaves is dropped, so that there are
- * never more than nine runs.
+ * never more than nine runs. The lead plays each line first, and the members reuse its work: they
+ * copy what the line did to its world, and skip the regexes that did not match.
  *
  * A log lists the party only after the zone's line and the players' own, and packs set themselves
  * up on those. So the copy is taken from before the lead-in, which mostly begins with the zone's
@@ -33,6 +34,7 @@ static void start_lead_in(tx_timeline *t)
     party->first = party->last = NULL;
     party->bytes = 0;
     party->has_served = false;
+    t->lead->leads_party = true;
     if (party->before)
         tx_timeline_check(t, tx_simulator_restore(party->before, t->lead, NULL));
     else
@@ -108,6 +110,7 @@ static void join(tx_timeline *t, const tx_entity *entity)
     snprintf(id, sizeof id, "%08X", (unsigned)member->id);
     tx_copy_cut(member->name, sizeof member->name,
                 entity->name.length > 0 ? tx_value_text(&entity->name) : tx_str_of(id));
+    member->sim->lead = t->lead;
     member->sim->count_firing = count_members_firing;
     tx_timeline_check(t, tx_world_set_player(member->sim->world, id, NULL));
     catch_up(t, member->sim);
@@ -195,7 +198,8 @@ void tx_play_to_party(tx_timeline *t, const tx_line *line)
     tx_timeline_check(t, tx_simulator_play(t->lead, line, NULL));
     if (t->out_of_memory)
         return;
-    bool has_shrunk = follow_party(t);
+    bool may_have_changed = !party->first || !t->lead->world->simple.is_all;
+    bool has_shrunk = may_have_changed && follow_party(t);
     for (size_t i = 0; i < TX_PARTY_SIZE; i++)
         if (party->members[i].sim)
             tx_timeline_check(t, tx_simulator_play(party->members[i].sim, line, NULL));
@@ -207,10 +211,12 @@ void tx_play_to_party(tx_timeline *t, const tx_line *line)
         start_lead_in(t);
 }
 
-void tx_disband(tx_party_run *party)
+void tx_disband(tx_timeline *t)
 {
+    tx_party_run *party = &t->party;
     for (size_t i = 0; i < TX_PARTY_SIZE; i++)
         dismiss(party, &party->members[i]);
+    t->lead->leads_party = false;
     tx_simulator_free(party->before);
     tx_arena_free(&party->arena);
     *party = (tx_party_run){.arena = party->arena};

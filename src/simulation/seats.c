@@ -184,6 +184,7 @@ static void seat_party(tx_simulator *sim, bool is_claim)
 {
     tx_seats *seats = &sim->seats;
     const tx_entity *seated[TX_PARTY_SIZE];
+    sim->world->has_new_identity = false;
     size_t count = find_members(sim, seated);
     tx_roster roster = roster_of(sim, seated, count);
     bool is_same = memcmp(&roster, &seats->roster, sizeof roster) == 0;
@@ -212,15 +213,12 @@ void tx_update_seats(tx_simulator *sim)
         seat_party(sim, false);
 }
 
-/* Only a few types of line tell of the party or of a job. Any line may be the first to mention one
- * of the given players. */
+/* Seats depend on the owner, the party and the player, and on names and jobs. */
 void tx_follow_seats(tx_simulator *sim, unsigned type)
 {
-    enum { OWNER = 2, ADDED = 3, PARTY = 11, STATUSES = 38, MEMORY = 261 };
-    const tx_roster *roster = &sim->seats.roster;
-    if (sim->shared->given_seats.count > roster->count || roster->player != tx_player(sim->state) ||
-        type == OWNER || type == ADDED || type == PARTY ||
-        ((type == STATUSES || type == MEMORY) && sim->shared->given_seats.count == 0))
+    enum { OWNER = 2, PARTY = 11 };
+    if (sim->world->has_new_identity || sim->seats.roster.player != sim->state->player ||
+        type == OWNER || type == PARTY)
         tx_update_seats(sim);
 }
 
@@ -302,8 +300,10 @@ tx_status tx_simulator_set_seats(tx_simulator *sim, const char *players, tx_erro
     if (memcmp(&given, &shared->given_seats, sizeof given) != 0) {
         shared->given_seats = given;
         shared->generation++;
-        for (tx_simulator *copy = shared->simulators; copy; copy = copy->next_copy)
+        for (tx_simulator *copy = shared->simulators; copy; copy = copy->next_copy) {
             copy->seats.roster = (tx_roster){0};
+            copy->world->has_new_identity = true;
+        }
     }
     return tx_sim_end(sim, error);
 }

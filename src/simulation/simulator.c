@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "fight/line.h"
+#include "fight/world.h"
 #include "formula/engine.h"
 #include "vm/vm.h"
 
@@ -336,7 +336,8 @@ static void run_until(tx_simulator *sim, double time)
 {
     if (sim->has_new_packs) {
         tx_install_packs(sim);
-        tx_sim_review_packs(sim);
+        if (!sim->lead) /* whose notes on the packs hold for its members too */
+            tx_sim_review_packs(sim);
     }
     sim->has_new_packs = false;
     sim->gap++;
@@ -424,16 +425,17 @@ static void play(tx_simulator *sim, const tx_line *line)
     if (isnan(sim->origin))
         sim->origin = tx_line_time(line) - sim->now;
     run_until(sim, sim->is_live ? sim->now : tx_line_time(line) - sim->origin);
-    uint32_t zone_id = tx_world_zone_id(sim->world);
+    const tx_world *lead = sim->lead ? sim->lead->world : NULL;
+    uint32_t zone_id = sim->world->zone_id;
     if (sim->is_live)
         tx_apply_live(sim, line);
     else
-        tx_sim_ok(sim, tx_world_apply(sim->world, line, &sim->error));
-    if (tx_world_zone_id(sim->world) != zone_id) {
+        tx_sim_ok(sim, tx_world_follow(sim->world, lead, line, &sim->error));
+    if (sim->world->zone_id != zone_id) {
         tx_floor_drop_shapes(&sim->floor, NULL);
         tx_floor_drop_waiting(&sim->floor, NULL);
     }
-    if (tx_world_changes(sim->world) & TX_LOG_JOINED)
+    if (sim->world->changes & TX_LOG_JOINED)
         sim->origin = tx_line_time(line) - sim->now;
     tx_world_set_time(sim->world, sim->origin + sim->now); /* a line may be stamped too early */
     tx_start_period(sim);

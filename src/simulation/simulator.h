@@ -229,7 +229,7 @@ typedef struct tx_shared {
     void **found; /* with room for every trigger, as is the next */
     tx_chosen *chosen;
     tx_search searches[16];
-    size_t oldest_search;
+    size_t newest_search;
 } tx_shared;
 
 struct tx_simulator {
@@ -238,6 +238,8 @@ struct tx_simulator {
     tx_arena arena, scratch;
     tx_shared *shared;
     tx_simulator *next_copy;
+    const tx_simulator *lead; /* if this is the run of a party's member; see party.c */
+    bool leads_party;
     tx_state *state, *own_state;
     tx_state *workspace; /* where a list, dict or table is built before it is stored */
     tx_world *world, *own_world;

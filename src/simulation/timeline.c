@@ -340,7 +340,7 @@ tx_timeline *tx_timeline_new(tx_simulator *sim)
 
 static void forget_run(tx_timeline *t)
 {
-    tx_disband(&t->party);
+    tx_disband(t);
     tx_log_free(t->log);
     t->log = NULL;
     tx_clear_rows(&t->pending);
@@ -478,6 +478,7 @@ static void note_missing_zone(tx_timeline *t)
 
 static void conclude(tx_timeline *t)
 {
+    t->lead->leads_party = false;
     tx_settle_rows(t, INFINITY);
     note_missing_zone(t);
     if (!t->has_stand_in || t->lead->shared->given_seats.count > 0) /* its names are its seats */
@@ -584,6 +585,7 @@ static void fire(tx_timeline *t)
     if (t->lines == 0)
         play_stand_in(t);
     note_captures(t);
+    t->lead->leads_party = false; /* so that it may be fired like the members */
     fire_on(t, t->lead);
     for (size_t i = 0; i < TX_PARTY_SIZE; i++)
         fire_on(t, t->party.members[i].sim);

@@ -38,7 +38,7 @@ typedef struct tx_party_run {
 /* Plays a line to the lead and to every member, after letting members join and leave. */
 void tx_play_to_party(tx_timeline *t, const tx_line *line);
 void tx_run_party_until(tx_timeline *t, double time);
-void tx_disband(tx_party_run *party);
+void tx_disband(tx_timeline *t);
 
 /* ---- rows.c ---- */
 

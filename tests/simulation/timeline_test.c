@@ -7,6 +7,7 @@
 #include "support/check.h"
 #include "support/command.h"
 #include "support/heap.h"
+#include "support/random.h"
 #include "support/simulation.h"
 
 #define PACK(triggers) \
@@ -84,8 +85,9 @@ static void replace_pack(const char *xml)
     run.pack = pack;
 }
 
-/* Each duty has one pull, and the writer and seven new players. `filler` lines lengthen it. */
-static void write_log(int duties, int filler)
+/* Each duty has one pull, and the writer and seven new players. `filler` lines lengthen it. No line
+ * removes anyone, and the duties take turns in that many zones. */
+static void write_duties(int duties, int zones, int filler)
 {
     free(log_text);
     FILE *log = open_memstream(&log_text, &log_length);
@@ -93,7 +95,7 @@ static void write_log(int duties, int filler)
         char at[40];
         snprintf(at, sizeof at, "2025-03-01T%02d:%02d:0", duty / 60, duty % 60);
         fprintf(log, "01|%s0.0000000+00:00|%X|Tower|\n02|%s0.0000000+00:00|10FF0001|Me|\n", at,
-                0x3E7 + duty % 2, at);
+                0x3E7 + duty % zones, at);
         for (int i = 1; i < 8; i++)
             fprintf(log, "03|%s0.0000000+00:00|10%04X0%d|P%d.%d|13|64|0|\n", at, duty, i, duty, i);
         fprintf(log, "11|%s0.0000000+00:00|8|10FF0001|", at);
@@ -106,6 +108,11 @@ static void write_log(int duties, int filler)
         fprintf(log, "33|%s9.0000000+00:00|800303E7|4000000F|\n", at);
     }
     fclose(log);
+}
+
+static void write_log(int duties, int filler)
+{
+    write_duties(duties, 2, filler);
 }
 
 static void write_rows(FILE *out)
@@ -193,6 +200,133 @@ static void every_player_is_heard_in_the_memory_of_one_party(void **state)
     assert_contains(play((tx_timeline_plan){.player = "all", .pull = 100}),
                     "Cast 100 >all\n5943000 You are P100.7 >P100.7\n");
     assert_true(memory.peak < 2 * for_two);
+}
+
+static void those_left_behind_in_one_zone_do_not_pile_up(void **state)
+{
+    (void)state;
+    open_timeline(RAID_PACK("Cast"));
+    write_duties(10, 1, 0);
+    play((tx_timeline_plan){.player = "all"});
+    size_t for_ten = memory.peak;
+    write_duties(100, 1, 0);
+    assert_contains(play((tx_timeline_plan){.player = "all"}), "You are P100.7 >P100.7\n");
+    assert_true(memory.peak < 2 * for_ten);
+}
+
+/* In these, # stands for one of two players or two enemies, and ? for a digit. */
+static const char *const drawn_lines[][2] = {
+    {"03", "#|N?|1?|64|0|0|W|0|0|?|9|?|9|||?|?|0|?"},
+    {"04", "400000F0"},
+    {"20", "#|N|A?|Cast|#|N|?|?|?|0|?"},
+    {"21", "#|N|A?|Hit|#|N|||||||||||||||||?|9|?|9|||?|?|0|?|?|9|?|9|||?|?|0|?"},
+    {"26", "B?|Status|?|10000001|N|#|N|0?"},
+    {"29", "Add|?|10000001|N|#|N"},
+    {"30", "B?|Status|0|10000001|N|#|N"},
+    {"38", "#|N|641?|?|9|?|9|||?|?|0|?|0|0|0|B?|40?00000|10000001"},
+    {"39", "#|N|?|9|?|9|||?|?|0|?"},
+    {"261", "Change|#|PosX|?|Job|2?"},
+    {"261", "Add|#|PosY|?"},
+    {"261", "Remove|400000F1"},
+    {"263", "#|A?|?|?|0"},
+    {"271", "#|?|0|0|?|?|0"},
+    {"00", "0038||look #"},
+    {"00", "0038||look #"},
+    {"00", "0038||sign #"}};
+
+static void write_drawn_log(uint64_t seed)
+{
+    static const char *const ids[] = {"10000001", "10000002", "400000F0", "400000F1"};
+    free(log_text);
+    FILE *log = open_memstream(&log_text, &log_length);
+    fputs("11|2025-03-01T20:00:00.000+00:00|2|10000001|10000002|\n"
+          "03|2025-03-01T20:00:00.000+00:00|10000001|N|\n"
+          "03|2025-03-01T20:00:00.000+00:00|10000002|N|\n",
+          log);
+    for (size_t i = 0, second = 0; i < 2000; i++, second += random_below(&seed, 2)) {
+        const char *const *line = drawn_lines[random_below(&seed, COUNT(drawn_lines))];
+        fprintf(log, "%s|2025-03-01T20:%02zu:%02zu.000+00:00|", line[0], second / 60, second % 60);
+        for (const char *c = line[1]; *c; c++) {
+            if (*c == '#')
+                fputs(ids[random_below(&seed, COUNT(ids))], log);
+            else
+                fputc(*c == '?' ? '0' + (int)random_below(&seed, 10) : *c, log);
+        }
+        fputs("|\n", log);
+    }
+    fclose(log);
+}
+
+static FILE *heard;
+static const char *listener;
+
+/* Writes down the effects whose text begins with the listener's ID. */
+static void listen(void *user, const tx_report *report)
+{
+    (void)user;
+    if (report->type == TX_REPORT_EFFECT && report->text && !strncmp(report->text, listener, 8))
+        fprintf(heard, "%.0f %s\n", report->time, report->text);
+}
+
+static char *heard_by(const char *id, const char *player)
+{
+    char *text;
+    size_t length;
+    heard = open_memstream(&text, &length);
+    listener = id;
+    play((tx_timeline_plan){.player = player});
+    fclose(heard);
+    return text;
+}
+
+/* The pack looks at entities only as a player, and each player puts the marker elsewhere. */
+static void a_member_hears_what_a_run_of_their_own_does(void **state)
+{
+    (void)state;
+    open_run(PACK(
+        ON("look (\\w+)",
+           SAY("${_me.ID} ${_entity[${if: 0x0${_me.ID} = 0 ? 1 : $1}].Name, X, Y, Heading, HP, MP, "
+               "JobID, InParty, MarkerID, CastID, CastTime, CastX, StatusIDs, StatusTimer(0xB1)}"))
+            ON("sign", "<Action ActionType='NamedCallback' NamedCallbackName='mark' "
+                       "NamedCallbackParam='{\"ActorID\": 0x0${_me.ID}, \"MarkType\": 1}'/>")));
+    tx_simulator *simulator = tx_simulator_copy(run.simulator, listen, NULL);
+    summary = tx_timeline_summarize(timeline = tx_timeline_new(simulator));
+    write_drawn_log(1);
+    for (int i = 0; i < 2; i++) {
+        const char *id = i == 0 ? "10000001" : "10000002";
+        char *alone = heard_by(id, id), *as_member = heard_by(id, "all");
+        assert_true(strlen(alone) > 10000);
+        assert_string_equal(as_member, alone);
+        free(alone);
+        free(as_member);
+    }
+    tx_timeline_free(timeline);
+    timeline = NULL;
+    tx_simulator_free(simulator);
+}
+
+static void answer_report(void *lead, const tx_report *report)
+{
+    tx_simulator *simulator = *(tx_simulator **)lead;
+    if (report->type == TX_REPORT_PULL)
+        assert_int_equal(tx_simulator_send(simulator, "answer", TX_STRLEN, false, NULL),
+                         TX_ERROR_USAGE);
+    else if (report->verb && strcmp(report->text, "P1.7") == 0)
+        assert_int_equal(tx_simulator_send(simulator, "answer", TX_STRLEN, false, NULL), TX_OK);
+}
+
+static void a_host_answers_each_member_for_that_member(void **state)
+{
+    (void)state;
+    open_run(PACK(ON("go", SAY("${_me.Name}")) ON("answer", SAY("Heard"))));
+    tx_simulator *simulator = tx_simulator_copy(run.simulator, answer_report, &simulator);
+    summary = tx_timeline_summarize(timeline = tx_timeline_new(simulator));
+    write_log(1, 0);
+    assert_contains(play((tx_timeline_plan){.player = "all"}), "2000 Heard >P1.7\n");
+    assert_int_equal(tx_simulator_send(simulator, "later", TX_STRLEN, false, NULL), TX_OK);
+    tx_timeline_free(timeline);
+    timeline = NULL;
+    tx_simulator_free(simulator);
 }
 
 static void a_newcomer_plays_the_zones_line_as_themselves(void **state)
@@ -486,6 +620,9 @@ int main(void)
         TEST(a_run_gives_rows_pulls_and_counts),
         TEST(a_run_can_tick_and_stop_early),
         TEST(every_player_is_heard_in_the_memory_of_one_party),
+        TEST(those_left_behind_in_one_zone_do_not_pile_up),
+        TEST(a_member_hears_what_a_run_of_their_own_does),
+        TEST(a_host_answers_each_member_for_that_member),
         TEST(a_newcomer_plays_the_zones_line_as_themselves),
         TEST(a_rerun_starts_near_its_pull),
         TEST(after_an_edit_a_kept_state_is_provisional),
