@@ -1,90 +1,15 @@
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { gzipSync, inflateSync } from 'node:zlib';
 
 import {
-  build, clipboard, eventually, openWorkbench, paste, PHONE, pressUntil, screenshot,
+  download, LOG, openFightView, PACK, PACK_TEXT, packOf, pullAt, simulate, trigger, write,
+} from './fights.mjs';
+import {
+  build, clipboard, eventually, openWorkbench, paste, PHONE, pressUntil, screenshot, SLOW_TEMPLATE,
 } from './support.mjs';
-
-const folder = mkdtempSync(join(tmpdir(), 'trigex-'));
-after(() => rmSync(folder, { recursive: true }));
-
-function write(name, content) {
-  writeFileSync(join(folder, name), content);
-  return join(folder, name);
-}
-
-const trigger = (name, regex, text, rest = '') => `<Trigger Name="${name}" Enabled="true"
-  RegularExpression="${regex}">${rest}<Actions>
-  <Action OrderNumber="1" ActionType="Variable" VariableOp="Increment" VariableName="${name}" />
-  <Action OrderNumber="2" ActionType="UseTTS" UseTTSTextExpression="${text}"
-    ExecutionDelayExpression="250" /></Actions></Trigger>`;
-const packOf = (...triggers) => `<?xml version="1.0" encoding="utf-8"?><TriggernometryExport>
-  <ExportedFolder Name="Tower" Enabled="true"><Triggers>${triggers.join('')}</Triggers>
-  </ExportedFolder></TriggernometryExport>`;
-const PACK_TEXT = packOf(
-  trigger('Swing', ' 14:(?&lt;id&gt;.{8}):[^:]*:9A01:', 'Swing ${v:Swing} at ${_entity[${id}].X}'),
-  trigger('Bomb', ' 1A:E01:(?:[^:]*:){5}(?&lt;who&gt;[^:]*):', '北 ${who} ${n: random(1, 1000)}',
-    `<Condition Enabled="true" Grouping="And"><ConditionSingle Enabled="true"
-      ConditionType="StringEqualCase" ExpressionTypeL="String" ExpressionL="\${who}"
-      ExpressionTypeR="String" ExpressionR="\${_me.Name}" /></Condition>`),
-  trigger('Never', ' 14:.{8}:[^:]*:FFFF:', '${n: distanse(1)}'),
-  trigger('&lt;img src=x&gt;', ' 00:0044:[^:]*:(?&lt;said&gt;.*)', '${said}'));
-
-/** A pull that starts at that minute past eight. */
-function pullAt(minute, x) {
-  const line = (second, type, fields) =>
-    `${type}|2025-03-01T20:${minute}:${second}.0000000+01:00|${fields}|${'0'.repeat(16)}\n`;
-  const add = (id, name, place) =>
-    line(10, '03', `${id}|${name}|13|64|0000|49|World|0|0|9|9|1|1|||${place}|0.00|0.00`);
-  return [
-    line(10, '01', '3E7|Tower'), line(10, '02', '10FF0001|Alpha Tank'),
-    add('10FF0001', 'Alpha Tank', '100.00|94.00'), add('10FF0002', 'Beta Healer', '100.00|110.00'),
-    add('40000001', 'Warden', `${x}|100.00`), line(10, '11', '2|10FF0001|10FF0002'),
-    line(11, '260', '1|1|1|1'),
-    line(12, '00', '0044|Warden|<script>alert(1)</script>'),
-    line(13, '20', `40000001|Warden|9A01|Swing|40000001|Warden|4.70|${x}|100.00|0.00|3.14`),
-    line(15, '261', 'Change|10FF0001|PosX|106.0000|PosY|101.0000'),
-    line(16, '26', 'E01|Bomb|12.00|40000001|Warden|10FF0002|Beta Healer|00|9|9'),
-    line(20, '33', '80037569|40000005|00|00|00|00'), line(21, '260', '0|0|1|1'),
-  ].join('');
-}
-const [PACK, LOG] = [write('pack.xml', PACK_TEXT), write('two.log', pullAt(15, 101) + pullAt(17, 102))];
-
-const VERBS = { tts: 'says', 'text-aura': 'shows' };
-
-/** What the command says, in the form of `timeline()`. */
-function simulate(...args) {
-  const { stdout } = spawnSync(join(build, 'trigex'), ['simulate', '--json', ...args], { encoding: 'utf8' });
-  return stdout.trim().split('\n').map((line) => JSON.parse(line)).map((effect) => [
-    `PT${(args.includes('--pull') ? effect.pull_t : effect.t) / 1000}S`,
-    effect.text,
-    [effect.trigger, VERBS[effect.kind] ?? effect.kind, effect.name].filter(Boolean).join(' · '),
-  ]);
-}
-
-async function openFightView(t, files, options) {
-  const page = await openWorkbench(t, '', options);
-  const view = {
-    page,
-    timeline: () => page.$$eval('#timeline .entry', (rows) => rows.map(({ children: [time, text, caption] }) =>
-      [time.dateTime, text.textContent, caption.textContent])),
-    texts: async () => (await view.timeline()).map(([, text]) => text),
-    details: () => page.innerText('#details'),
-    notice: () => page.textContent('#notice'),
-    open: (...paths) => page.setInputFiles('#file-picker', paths),
-  };
-  if (files) {
-    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.click('#open-files')]);
-    await chooser.setFiles(files);
-    await page.waitForSelector('#status:has-text("Call-outs")');
-  }
-  return view;
-}
 
 test('the timeline is that of trigex simulate, for each pull and player', async (t) => {
   const { page, timeline, texts } = await openFightView(t, [PACK, LOG]);
@@ -107,10 +32,13 @@ test('the built-in example runs, at desktop and at phone size', async (t) => {
     const { page, timeline, texts, details } = await openFightView(t, undefined, options);
     await screenshot(page, `${name}-empty`);
     await page.click('#load-example');
-    await page.waitForSelector('#status:has-text("Call-outs: 5. Errors: 0. Messages and other effects: 1.")');
-    assert.equal((await texts()).length, 5);
+    await page.waitForSelector('#status:has-text("Call-outs: 8. Errors: 0. Messages and other effects: 1.")');
+    assert.equal((await texts()).length, 8);
     await page.selectOption('#timeline-kind', 'all');
-    assert.deepEqual(await timeline(), simulate('examples/fight.log', 'examples/pack.xml', '--pull', '1'));
+    // The command's JSON has a drawing's blocks, where the page describes it.
+    const isText = ([, , caption]) => !caption.endsWith('PictoACT');
+    assert.deepEqual((await timeline()).filter(isText),
+      simulate('examples/fight.log', 'examples/pack.xml', '--pull', '1').filter(isText));
     await page.locator('#timeline .entry', { hasText: 'Spark' }).first().click();
     await eventually(details, /Captures/i);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth),
@@ -131,6 +59,25 @@ test('scrubbing shows who stood where', async (t) => {
   assert.match(await standing(), /Alpha Tank\s+106\.0, 101\.0/);
   assert.equal(await page.locator('#timeline .future').count(), 0);
   assert.notEqual(await picture(), before);
+});
+
+test('the rows after the slider can be read, in both themes', async (t) => {
+  const { page } = await openFightView(t, [PACK, LOG]);
+  const luminance = (colour) => colour.match(/[\d.]+/g).slice(0, 3).map((part) => part / 255)
+    .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4))
+    .reduce((sum, part, i) => sum + part * [0.2126, 0.7152, 0.0722][i], 0.05);
+  for (const theme of ['dark', 'light']) {
+    const looks = await page.$$eval('#timeline .future > *', (cells) => cells.map((cell) => ({
+      colours: [getComputedStyle(cell).color, getComputedStyle(cell.closest('section')).backgroundColor],
+      opacity: getComputedStyle(cell).opacity * getComputedStyle(cell.parentElement).opacity,
+    })));
+    assert.equal(looks.length, 6);
+    for (const { colours, opacity } of looks) {
+      const [a, b] = colours.map(luminance);
+      assert.ok(opacity === 1 && Math.max(a / b, b / a) >= 4.5, `${colours} in the ${theme} theme`);
+    }
+    await page.click('#theme');
+  }
 });
 
 test('Play moves the fight on, and shows the latest call-out', async (t) => {
@@ -222,9 +169,8 @@ test('an expression is changed in its moment, and the rerun shows what changed',
   assert.deepEqual((await timeline()).map(([, text, caption]) => [caption.split(' ')[0], text]),
     [['gone', 'Swing 2 at 102'], ['new', 'Swing 2 at 102 after 250 "<1']]);
 
-  const [download] = await Promise.all([
-    page.waitForEvent('download'), page.getByText('Save with my edits').click()]);
-  assert.equal(simulate(LOG, await download.path(), '--pull', '2')[1][1], (await texts())[1]);
+  const saved = await download(page, 'Save with my edits');
+  assert.equal(simulate(LOG, saved, '--pull', '2')[1][1], (await texts())[1]);
   await page.selectOption('#timeline-kind', 'all');
   await page.getByRole('button', { name: 'Undo' }).click();
   await eventually(timeline, simulate(LOG, PACK, '--pull', '2'));
@@ -371,11 +317,19 @@ test('a saved pack differs only by the edit', async (t) => {
     await eventually(() => page.textContent('#result'), 'a\nb');
     await page.type('#source', '>');
     await page.click('#apply');
-    const [download] = await Promise.all([
-      page.waitForEvent('download'), page.getByText('Save with my edits').click()]);
-    assert.equal(readFileSync(await download.path(), encoding),
+    assert.equal(readFileSync(await download(page, 'Save with my edits'), encoding),
       fileOf('a&#xD;&#xA;b&gt;').toString(encoding));
   }
+});
+
+test('a pack in GBK is saved in GBK, with references for what that lacks', async (t) => {
+  const fileOf = (text) => Buffer.from(
+    packOf(trigger('\xB1\xB1', ' 14:', text)).replace('utf-8', 'gb2312'), 'latin1');
+  const { page, texts } = await openFightView(t, [write('gbk.xml', fileOf('\xB1\xB1')), LOG]);
+  await (await openLastExpression(page))('南😀', '南😀');
+  await page.click('#apply');
+  await eventually(texts, ['北', '南😀']);
+  assert.deepEqual(readFileSync(await download(page, 'Save with my edits')), fileOf('\xC4\xCF&#128512;'));
 });
 
 test('a fault names its own place, and an empty side has a field', async (t) => {
@@ -387,6 +341,21 @@ test('a fault names its own place, and an empty side has a field', async (t) => 
   assert.match(await page.innerText('#status'), /Broken: this regex will match nothing.*not closed/);
   await page.click('#timeline .entry');
   await eventually(details, /ExecutionDelayExpression\s+1 \/ \$\{v:none\}.*ExpressionR\s+\(empty\)/s);
+});
+
+test('a side that the XML leaves out can be filled in', async (t) => {
+  const fileOf = (side) => packOf(trigger('Who', ' 14:.{8}:([^:]*)', 'him', `<Condition Enabled="true"
+    Grouping="And"><ConditionSingle Enabled="true" ConditionType="StringEqualCase"
+    ExpressionL="\${1}"${side} /></Condition>`));
+  const { page, texts } = await openFightView(t, [write('side.xml', fileOf('')), LOG]);
+  await page.click('#show-tree');
+  await page.getByRole('button', { name: /^Who/ }).click();
+  await page.getByRole('button', { name: '(empty)' }).first().click();
+  await page.fill('#source', 'Warden');
+  await eventually(() => page.textContent('#result'), 'Warden');
+  await page.click('#apply');
+  await eventually(texts, ['him']);
+  assert.equal(readFileSync(await download(page, 'Save with my edits'), 'utf8'), fileOf(' ExpressionR="Warden"'));
 });
 
 test("the browser's Back button returns from an expression to the fight", async (t) => {
@@ -510,16 +479,50 @@ test('a long timeline is shown in pages, which the slider turns', async (t) => {
   await eventually(details, /said\s+say 699/);
 });
 
-test('a run that does not end is cancelled, and the files stay', async (t) => {
-  const { page, open, texts } = await openFightView(t, [PACK, LOG]);
-  const endless = `\${f:match(${'a'.repeat(300)}):${'.*'.repeat(12)}[bc]}`;
-  await open(write('slow.xml', packOf(trigger('Slow', ' 14:', endless))));
+/** Adds a pack whose run takes minutes, and waits until that has begun. */
+async function startSlowRun({ page, open }) {
+  await open(write('slow.xml', packOf(trigger('Slow', ' 14:', SLOW_TEMPLATE))));
   await page.waitForSelector('#task:has-text("Playing"):visible');
+}
+
+test('a trigger that is clicked during a run gets its reason once a run has ended', async (t) => {
+  const view = await openFightView(t, [PACK, LOG]);
+  const { page, texts, details } = view;
+  await startSlowRun(view);
   await page.click('#show-tree');
   await page.getByRole('button', { name: /^Never/ }).click();
   await page.click('#cancel');
   await page.waitForSelector('#cancelled');
+  assert.doesNotMatch(await details(), /Looking for/);
   await page.getByLabel('Remove slow.xml').click();
   await eventually(async () => (await texts()).length, 2);
-  await eventually(() => page.innerText('#details'), /no line matched/);
+  await eventually(details, /no line matched/);
+});
+
+test('a search for the reason is cancelled, and can be made again', async (t) => {
+  const { page, details } = await openFightView(t, [PACK, LOG]);
+  await page.click('#show-tree');
+  // The Worker hangs at its next call, so that the search cannot end before the click.
+  const workers = await Promise.all(page.workers().map((it) => it.evaluate(() => self.name)));
+  await page.workers()[workers.findIndex((name) => name.startsWith('session'))].evaluate(() => {
+    self.onmessage = () => {};
+  });
+  await page.getByRole('button', { name: /^Never/ }).click();
+  await eventually(details, /Looking for the reason/);
+  await page.click('#cancel');
+  await eventually(details, /Click it again/);
+  await page.getByRole('button', { name: /^Never/ }).click();
+  await eventually(details, /no line matched/);
+});
+
+test('edits are saved during a run, even if that is cancelled at once', async (t) => {
+  const view = await openFightView(t, [PACK, LOG]);
+  const { page } = view;
+  await (await openLastExpression(page))('mended', 'mended');
+  await page.click('#apply');
+  await startSlowRun(view);
+  const saving = page.waitForEvent('download');
+  await page.getByText('Save with my edits').click();
+  await page.click('#cancel');
+  assert.match(readFileSync(await (await saving).path(), 'utf8'), /Expression="mended"/);
 });

@@ -5,7 +5,7 @@ import { deflateSync } from 'node:zlib';
 
 import {
   clipboard, colourAt, eventually, isRed, newPage, openWorkbench, paste, PHONE, pressUntil,
-  screenshot, site, WORKBENCH,
+  screenshot, site, SLOW_TEMPLATE, WORKBENCH,
 } from './support.mjs';
 
 // Never change these fixtures: people have links like them.
@@ -401,9 +401,9 @@ test('a picture is saved', async (t) => {
   assert.deepEqual([png.toString('latin1', 1, 4), png.readUInt32BE(16)], ['PNG', 1280]);
 });
 
-test('an endless regex can be cancelled, and the page goes on', async (t) => {
+test('a slow expression can be cancelled, and the page goes on', async (t) => {
   const { page, type, result } = await openFormulaView(t);
-  await type(`\${f:match(${'a'.repeat(300)}):${'.*'.repeat(12)}[bc]}`);
+  await type(SLOW_TEMPLATE);
   await page.click('#stop');
   assert.match(await page.textContent('#messages'), /Cancelled/);
   await type('6 * 7');

@@ -2,22 +2,25 @@
 
 import { contextOf, element, saveFile } from '../../dom.js';
 import { _ } from '../../i18n.js';
+import { circle, FONT, paintFigure, paintMarks, paintShapes, shapeAt, write } from '../../painter.js';
 import { labelOf } from './palette.js';
 
 /** @typedef {import('../formula/scene.js').Arena} Arena */
 /** @typedef {import('./entities.js').Figure} Figure */
 /** @typedef {import('./palette.js').LegendEntry} LegendEntry */
-/** @typedef {{ x: number, y: number }} Point */
+/** @typedef {import('../../painter.js').Point} Point */
+/** @typedef {import('../fight/recorder.js').Shape} Shape */
 /**
  * @typedef {object} Drawing
  * @property {Arena} arena
  * @property {Figure[]} figures Later ones lie on top.
  * @property {import('./palette.js').Picture} [picture]
  * @property {[from: Point, to: Point]} [path] A result that is a place, and the way to it.
+ * @property {Shape[]} [floor] What packs have drawn.
+ * @property {(shape: Shape) => boolean} [isChosen]
  */
 
 const MARGIN = 32;
-const FONT = '"Segoe UI", system-ui, sans-serif';
 const TOKEN_RADIUS = 14;
 const DOT_RADIUS = 6;
 const NAME_OFFSET = 17;
@@ -71,39 +74,10 @@ export class Projection {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {string} text
- * @param {Point & { width?: number }} at Text that is wider than the width is cut short.
- * @param {string} font A weight and a size.
- * @param {string} colour
- */
-function write(context, text, { x, y, width = Infinity }, font, colour) {
-  context.font = `${font} ${FONT}`;
-  context.fillStyle = colour;
-  const characters = [...text];
-  let shown = text;
-  while (characters.length > 2 && context.measureText(shown).width > width) {
-    characters.pop();
-    shown = `${characters.join('')}…`;
-  }
-  context.fillText(shown, x, y);
-}
-
-/**
- * @param {Point} centre
- * @param {number} radius
- */
-function circle({ x, y }, radius) {
-  const path = new Path2D();
-  path.arc(x, y, radius, 0, 2 * Math.PI);
-  return path;
-}
-
-/**
- * @param {CanvasRenderingContext2D} context
  * @param {Projection} projection
  * @param {Drawing['picture']} picture
  */
-function drawFloor(context, projection, picture) {
+function drawGround(context, projection, picture) {
   const { side, arena } = projection;
   const inner = side - 2 * MARGIN;
   const outline = arena.shape === 'round'
@@ -153,7 +127,7 @@ function drawAxes(context, { arena, side }) {
 }
 
 /**
- * A token, which the user can drag, is large and has an arrow. Others are dots with a small one.
+ * A token, which the user can drag, is large and has an arrow. Others are the painter's dots.
  * @param {CanvasRenderingContext2D} context
  * @param {Projection} projection
  * @param {Figure} figure
@@ -161,22 +135,23 @@ function drawAxes(context, { arena, side }) {
 function drawFigure(context, projection, figure) {
   const { kind, heading, label, isToken } = figure;
   const place = projection.toPlot(figure);
-  const { x, y } = isToken ? projection.keepInView(place) : place;
-  const shape = circle({ x: 0, y: 0 }, isToken ? TOKEN_RADIUS : DOT_RADIUS);
-  shape.addPath(new Path2D(isToken
-    ? `M0 ${ARROW_OFFSET + 12}l-12-24 12 6 12-6z`
-    : `M0 ${DOT_RADIUS + 8}l-4-6h8z`));
+  const [colour, edge] = [themeColour(kind), themeColour('field')];
+  if (!isToken) {
+    const radius = kind === 'me' || kind === 'boss' ? 1.3 * DOT_RADIUS : DOT_RADIUS;
+    paintFigure(context, place, { heading, radius, colour, edge });
+    return;
+  }
+  const { x, y } = projection.keepInView(place);
+  const shape = circle({ x: 0, y: 0 }, TOKEN_RADIUS);
+  shape.addPath(new Path2D(`M0 ${ARROW_OFFSET + 12}l-12-24 12 6 12-6z`));
   context.save();
   context.translate(x, y);
   context.rotate(-heading);
-  if (!isToken && (kind === 'me' || kind === 'boss')) context.scale(1.3, 1.3);
-  context.lineWidth = 3;
-  context.strokeStyle = themeColour('field');
+  Object.assign(context, { lineWidth: 3, strokeStyle: edge, fillStyle: colour });
   context.stroke(shape);
-  context.fillStyle = themeColour(kind);
   context.fill(shape);
   context.restore();
-  if (isToken) write(context, label, { x, y: y + 1 }, '700 13px', themeColour('field'));
+  write(context, label, { x, y: y + 1 }, '700 13px', edge);
 }
 
 /**
@@ -201,14 +176,20 @@ function nameDot(context, projection, figure) {
  * @param {number} side
  * @param {Drawing} drawing
  */
-function draw(context, side, { arena, figures, picture, path }) {
+function draw(context, side, { arena, figures, picture, path, floor = [], isChosen }) {
   const projection = new Projection(arena, side);
+  const toPlot = projection.toPlot.bind(projection);
   context.textAlign = 'center';
   context.textBaseline = 'middle';
-  drawFloor(context, projection, picture);
+  drawGround(context, projection, picture);
+  context.save();
+  // A cone often reaches far past the arena, and would cover the axes.
+  context.clip(new Path2D(`M${MARGIN} ${MARGIN}H${side - MARGIN}V${side - MARGIN}H${MARGIN}z`));
+  paintShapes(context, floor, toPlot, isChosen);
+  context.restore();
   drawAxes(context, projection);
   if (path) {
-    const [from, to] = path.map((place) => projection.toPlot(place));
+    const [from, to] = path.map(toPlot);
     context.save();
     context.strokeStyle = context.fillStyle = css(PATH_COLOUR);
     context.lineWidth = 2;
@@ -219,6 +200,7 @@ function draw(context, side, { arena, figures, picture, path }) {
   }
   for (const figure of figures) drawFigure(context, projection, figure);
   for (const dot of figures.filter(({ isToken }) => !isToken)) nameDot(context, projection, dot);
+  paintMarks(context, floor, toPlot);
 }
 
 /**
@@ -232,6 +214,16 @@ export function drawPlot(canvas, drawing) {
   const context = contextOf(canvas);
   context.scale(canvas.width / side, canvas.width / side);
   draw(context, side, drawing);
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Drawing} drawing
+ * @param {Point} pixel
+ */
+export function shapeUnder(canvas, { arena, floor = [] }, pixel) {
+  const projection = new Projection(arena, canvas.clientWidth);
+  return shapeAt(contextOf(canvas), floor, (place) => projection.toPlot(place), pixel);
 }
 
 /**

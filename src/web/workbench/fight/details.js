@@ -1,4 +1,4 @@
-// The panel that tells all about one call-out, or one trigger.
+// The panel that tells all about one call-out, one shape or one trigger.
 
 import { button, element } from '../../dom.js';
 import { remarkItem, tableRows } from '../formula/view.js';
@@ -14,13 +14,19 @@ import { findingsIn, pathOf } from './tree.js';
  * @property {import('./timeline.js').Nodes} nodes
  * @property {(node: Node, attribute: Attribute) => void} open Goes to the formula view.
  * @property {(node: Node, attribute: Attribute, value: string) => void} edit Also reruns the pull.
+ * @property {(node: Node, attribute: Attribute, value: string) => Promise<string>} preview Draws
+ *   the floor as it would be with that edit, and gives the error that the edit leads to, or ''.
+ * @property {(trigger: Node) => void} showTrigger
+ * @property {(trigger: Node) => void} fire
+ * @property {((entry: Entry) => void) | undefined} makeTest Only a log has lines for a test.
  */
 
 const MAX_SHOWN_LENGTH = 2000;
+const TYPING_PAUSE_MS = 150;
 /** The settings that say what a part does. The rest are colours, fonts and leftovers. */
 const TELLING_SETTING = /^(?:Grouping|Source|.*Op)$/;
 
-/** @type {Map<string, string>} Regexes that were typed and not yet put in, by their places. */
+/** @type {Map<string, string>} What was typed and not yet put in, by its place. */
 const drafts = new Map();
 
 /**
@@ -56,34 +62,76 @@ function remarkList(remarks) {
 }
 
 /**
- * A regex has no result to try out, so it is edited where it stands.
+ * A field that edits an attribute where it stands, and the button that puts its text in.
  * @param {Context} context
  * @param {Node} node
  * @param {Attribute} attribute
  */
-function regexEditor({ edit }, node, attribute) {
-  const { name, value } = attribute;
+function fieldFor({ edit }, node, attribute) {
+  const { name, value, use } = attribute;
   const place = `${node.key} ${name}`;
-  const field = element('textarea', {
-    className: 'expression', ariaLabel: name, spellcheck: false, value: drafts.get(place) ?? value,
-  });
-  // A line break at either end comes with a copied line, and with it the regex matches nothing.
-  const apply = () => {
+  const field = element('textarea',
+    { className: 'expression', ariaLabel: name, spellcheck: false, value });
+  const written = field.value; // with the browser's line breaks
+  field.value = drafts.get(place) ?? value;
+  const rerun = button(_('Put in the pack and rerun'), () => {
     drafts.delete(place);
-    edit(node, attribute, field.value.replace(/^\n+|\n+$/g, ''));
-  };
-  const rerun = button(_('Put in the pack and rerun'), apply,
-    { className: 'primary', hidden: !drafts.has(place) });
+    // A line break at either end comes with a copied line, and with it a regex matches nothing.
+    edit(node, attribute, use === 'regex' ? field.value.replace(/^\n+|\n+$/g, '') : field.value);
+  }, { className: 'primary', hidden: field.value === written });
   field.oninput = () => {
-    drafts.set(place, field.value);
-    rerun.hidden = field.value === value;
+    rerun.hidden = field.value === written;
+    if (rerun.hidden) drafts.delete(place);
+    else drafts.set(place, field.value);
   };
+  return { field, rerun };
+}
+
+/**
+ * A regex has no result to try out in the formula view.
+ * @param {Parameters<typeof fieldFor>} place
+ */
+function regexEditor(...place) {
+  const { field, rerun } = fieldFor(...place);
   field.onkeydown = (event) => {
     if (event.key !== 'Enter' || event.isComposing) return;
     event.preventDefault();
-    apply();
+    rerun.click();
   };
   return element('div', {}, field, rerun);
+}
+
+/**
+ * The blocks of a drawing. Their result is the arena, which follows the typing.
+ * @param {Context} context
+ * @param {Node} node
+ * @param {Attribute} attribute
+ */
+function blockEditor(context, node, attribute) {
+  const { field, rerun } = fieldFor(context, node, attribute);
+  const fault = element('p', { className: 'fault', role: 'status' });
+  let pause = 0;
+  const preview = () => {
+    clearTimeout(pause);
+    pause = setTimeout(async () => {
+      if (!field.isConnected) return;
+      fault.textContent = await context.preview(node, attribute, field.value);
+    }, TYPING_PAUSE_MS);
+  };
+  field.addEventListener('input', preview);
+  rerun.addEventListener('click', () => clearTimeout(pause));
+  if (!rerun.hidden) preview();
+  return { field, item: element('div', {}, field, fault, rerun) };
+}
+
+/**
+ * @param {Context} context
+ * @param {string} key
+ * @param {string} label
+ */
+function triggerButton({ nodes, showTrigger }, key, label = _('Trigger: %s', nodes.get(key)?.name ?? '')) {
+  const trigger = nodes.get(key);
+  return trigger ? button(label, () => showTrigger(trigger), { title: pathOf(trigger) }) : '';
 }
 
 /**
@@ -176,27 +224,54 @@ function eventItem({ event, logLine }) {
  * @param {Context} context
  * @param {Entry} entry
  * @param {ReturnType<import('../formula/evaluator.js').Evaluator['inspect']>} moment
- * @param {(trigger: Node) => void} showTrigger
  */
-export function describeEntry(context, entry, { captures, variables, answer }, showTrigger) {
-  const [trigger, part] = [entry.trigger, entry.part].map((key) => context.nodes.get(key));
+export function describeEntry(context, entry, { captures, variables, answer }) {
+  const { nodes, makeTest } = context;
+  const [origin, part] = [entry.origin, entry.part].map((key) => nodes.get(key));
   const attributes = part ? shownAttributes(part) : [];
   const items = part ? attributeItems(context, part) : [];
-  const caption = [formatTime(entry.time), verbOf(entry), entry.name].filter(Boolean).join(' · ');
+  const own = attributes.findIndex(({ name }) => name === entry.attribute);
+  const caption = [formatTime(entry.time), verbOf(entry), entry.name, origin && pathOf(origin)];
+  const isCurrent = entry.change !== 'removed';
   return [
     element('h2', { className: entry.kind === 'error' ? 'error' : '' },
-      entry.text.slice(0, MAX_SHOWN_LENGTH) || _('(empty)')),
-    element('p', { className: 'bar' }, element('span', { className: 'note' }, caption),
-      ...(trigger ? [button(_('Trigger: %s', trigger.name), () => showTrigger(trigger))] : [])),
-    ...items.filter((_item, index) => attributes[index].name === entry.attribute),
+      entry.words.slice(0, MAX_SHOWN_LENGTH) || _('(empty)')),
+    element('p', { className: 'note' }, caption.filter(Boolean).join(' · ')),
+    element('p', { className: 'bar actions' }, triggerButton(context, entry.origin),
+      entry.origin === entry.trigger
+        ? ''
+        : triggerButton(context, entry.trigger, _('Through: %s', nodes.get(entry.trigger)?.name ?? '')),
+      makeTest && entry.verb && isCurrent ? button(_('Make a test'), () => makeTest(entry)) : ''),
+    ...(part && entry.isDrawing && own >= 0
+      ? [blockEditor(context, part, attributes[own]).item]
+      : items.filter((_item, index) => index === own)),
     ...chapter(_('Steps'),
       ...remarkList(answer?.remarks ?? []), ...table(answer?.steps ?? [], 'steps')),
     ...eventItem(entry),
     ...chapter(_('Captures'), ...table(captures.filter(([name]) => name !== '0'))),
     ...chapter(_('Conditions'), ...conditionItems(context, entry)),
     ...chapter(_('Variables'), ...table(variables)),
-    ...chapter(_('The rest of the action'),
-      ...items.filter((_item, index) => attributes[index].name !== entry.attribute)),
+    ...chapter(_('The rest of the action'), ...items.filter((_item, index) => index !== own)),
+  ];
+}
+
+/**
+ * @param {Context} context
+ * @param {import('./recorder.js').Shape} shape
+ */
+export function describeShape(context, shape) {
+  const [trigger, part] = [shape.trigger, shape.part].map((key) => context.nodes.get(key));
+  const attribute = part?.attributes.find(({ name }) => name === shape.attribute);
+  const editor = part && attribute && blockEditor(context, part, attribute);
+  const [start, end] = [shape.start, shape.end].map((offset) =>
+    attribute?.value.slice(0, offset).replaceAll('\r\n', '\n').length ?? 0);
+  editor?.field.setSelectionRange(start, end);
+  if (editor) editor.field.autofocus = true;
+  return [
+    element('h2', {}, shape.name),
+    element('p', { className: 'note' }, trigger ? pathOf(trigger) : ''),
+    element('p', { className: 'bar actions' }, triggerButton(context, shape.trigger)),
+    ...chapter(_('Its block'), ...(editor ? [editor.item] : [])),
   ];
 }
 
@@ -207,13 +282,20 @@ export function describeEntry(context, entry, { captures, variables, answer }, s
  * @param {Entry[]} refusals
  */
 export function describeTrigger(context, trigger, verdict, refusals) {
-  const reasons = refusals.map((refusal) => element('div', {},
-    element('p', { className: 'warning' }, refusal.text),
-    ...eventItem(refusal), ...conditionItems(context, refusal)));
+  const reasons = refusals.map((refusal) => {
+    // The reasons of those who could have set it off follow its own, each after its sender.
+    const isSender = refusal.kind === 'sender';
+    return element('div', { className: isSender || refusal.trigger === trigger.key ? '' : 'part' },
+      element('p', { className: isSender ? 'bar actions' : 'warning' }, refusal.text,
+        isSender ? triggerButton(context, refusal.trigger) : ''),
+      ...eventItem(refusal), ...conditionItems(context, refusal));
+  });
   return [
     element('h2', {}, trigger.name || _('(no name)')),
     element('p', { className: 'note' }, pathOf(trigger)),
-    element('p', {}, verdict),
+    element('p', { className: 'bar actions' },
+      button(_('Fire'), () => context.fire(trigger), { title: _('Run it now, without a log') }),
+      verdict),
     ...chapter(_('What stopped it'), ...reasons),
     ...chapter(_('Findings'), ...remarkList(findingsIn(trigger))),
     ...chapter(_('As written'), ...attributeItems(context, trigger),

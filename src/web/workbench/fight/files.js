@@ -4,6 +4,7 @@ import exampleLog from '../../../../examples/fight.log';
 import examplePack from '../../../../examples/pack.xml';
 import { byId } from '../../dom.js';
 import { _ } from '../../i18n.js';
+import { chooseRepositories, droppedFiles } from '../../repositories.js';
 
 /**
  * Whether a file is XML. Dropping the NULs lets this see through UTF-16.
@@ -26,6 +27,20 @@ export function copyOf(file) {
     .then((content) => new File([content], file.name), () => file);
 }
 
+/**
+ * The text of a file that was saved as UTF-8, or as UTF-16 with its mark.
+ * @param {File} file
+ */
+export async function textOf(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = { 0xFF: 'utf-16le', 0xFE: 'utf-16be' }[bytes[0]];
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new Error(_('Save it as UTF-8 first.'), { cause });
+  }
+}
+
 /** @param {(files: File[]) => void} receive */
 export function listenForFiles(receive) {
   const picker = byId('file-picker', HTMLInputElement);
@@ -34,6 +49,7 @@ export function listenForFiles(receive) {
     receive([...picker.files ?? []]);
     picker.value = '';
   };
+  byId('choose-repositories').onclick = () => chooseRepositories(receive);
   byId('load-example').onclick = () =>
     receive([new File([examplePack], 'example.xml'), new File([exampleLog], 'example.log')]);
 
@@ -44,7 +60,7 @@ export function listenForFiles(receive) {
       event.preventDefault();
       event.stopPropagation();
       document.body.classList.toggle('dragging', type === 'dragover');
-      if (type === 'drop') receive([...event.dataTransfer.files]);
+      if (type === 'drop') droppedFiles(event.dataTransfer).then(receive);
     }, { capture: true });
   }
 

@@ -5,9 +5,10 @@ import { Background } from '../background.js';
 import { button, byId, element, saveFile, showNotice } from '../../dom.js';
 import { _ } from '../../i18n.js';
 import { PackStore } from '../../pack-store.js';
+import { isCacheName } from '../../repositories.js';
 
 /** @typedef {import('./session.js').Node} Node */
-/** @typedef {import('./session.js').PackFile} PackFile */
+/** @typedef {import('./bench.js').PackFile} PackFile */
 
 const MAX_SHOWN_LENGTH = 120;
 
@@ -27,7 +28,7 @@ async function haveSameText(...files) {
 
 export class Packs {
   /** @type {PackFile[]} */
-  all = [];
+  #opened = [];
   #lastId = 0;
   /** @type {PackStore<Omit<PackFile, 'id'> & { name: string }>} */
   #store = new PackStore('trigex-workbench');
@@ -42,54 +43,98 @@ export class Packs {
       this.#unkept > 0 && this.haveEdits && event.preventDefault());
   }
 
+  /**
+   * The packs to play, each followed by those that it subscribes to. Beside a configuration file,
+   * any other file of Triggernometry's cache is of a repository that the player has switched off.
+   */
+  get all() {
+    const hasConfiguration = this.#repositories.length > 0;
+    return this.#opened
+      .filter(({ file, edits }) => !hasConfiguration || !isCacheName(file.name)
+        || (edits.length > 0 && !this.#repositoryOf(file)))
+      .flatMap((pack) =>
+        [pack, ...pack.repositories?.flatMap(({ file }) => this.#named(file) ?? []) ?? []]);
+  }
+
+  /** The repositories whose files have not been opened. */
+  get missing() {
+    return this.#repositories.filter(({ file }) => !this.#named(file));
+  }
+
+  get #repositories() {
+    return this.#opened.flatMap(({ repositories = [] }) => repositories);
+  }
+
+  /** @param {File} file */
+  #repositoryOf({ name }) {
+    return this.#repositories.find(({ file }) => file === name);
+  }
+
+  /** @param {string} name */
+  #named(name) {
+    return this.#opened.find(({ file }) => file.name === name);
+  }
+
   get haveEdits() {
-    return this.all.some(({ edits }) => edits.length > 0);
+    return this.#opened.some(({ edits }) => edits.length > 0);
   }
 
   /** Opens the packs that were left with edits. */
   async restore() {
-    for (const { file, edits } of await this.#store.all().catch(() => [])) {
-      this.all.push({ id: ++this.#lastId, file, edits });
+    for (const { file, edits, repositories } of await this.#store.all().catch(() => [])) {
+      this.#opened.push({ id: ++this.#lastId, file, edits, repositories });
     }
   }
 
   /**
    * A pack replaces one of the same name, unless that would lose edits.
    * @param {File} file
+   * @param {PackFile['repositories']} repositories
    */
-  async add(file) {
-    const old = this.all.findIndex((pack) => pack.file.name === file.name);
-    if (!this.all[old]?.edits.length) {
-      this.all[old < 0 ? this.all.length : old] = { id: ++this.#lastId, file, edits: [] };
-    } else if (!await haveSameText(file, this.all[old].file)) {
+  async add(file, repositories) {
+    const old = this.#named(file.name);
+    const pack = { id: ++this.#lastId, file, edits: [], repositories };
+    if (!old) {
+      this.#opened.push(pack);
+    } else if (old.edits.length === 0) {
+      this.#opened[this.#opened.indexOf(old)] = pack;
+    } else if (!await haveSameText(file, old.file)) {
       throw new Error(_('You have edited the pack of that name. Remove that one first.'));
     }
   }
 
   /**
-   * Of two edits to one attribute, the later holds.
+   * The packs as they would be with one more edit. Of two edits to one attribute, the later holds.
    * @param {Node} node
    * @param {import('trigex').Attribute} attribute
    * @param {string} text
    */
-  edit(node, { name: attribute, value: opened }, text) {
+  withEdit(node, { name: attribute, value: opened }, text) {
     const [id, part] = node.key.split(':').map(Number);
     const pack = this.all.find((it) => it.id === id);
     if (!pack) throw new Error(_('The pack that this came from is no longer open.'));
     // A browser's editors have only one kind of line break.
     const value = opened.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
     const last = pack.edits.filter((it) => it.part === part && it.attribute === attribute).at(-1);
-    if (value === (last?.value ?? opened)) return;
-    this.#setEdits(pack, [...pack.edits, { part, attribute, value, trigger: triggerName(node) }]);
+    if (value === (last?.value ?? opened)) return this.all;
+    const edits = [...pack.edits, { part, attribute, value, trigger: triggerName(node) }];
+    return this.all.map((it) => (it === pack ? { ...pack, edits } : it));
+  }
+
+  /** @param {Parameters<Packs['withEdit']>} edit */
+  edit(...edit) {
+    const edited = this.withEdit(...edit);
+    this.all.forEach((pack, i) => pack !== edited[i] && this.#setEdits(pack, edited[i].edits));
   }
 
   /** The items for the list of files. */
   fileItems() {
     return this.all.map((pack) => {
-      const { file: { name }, edits } = pack;
+      const { file, edits } = pack;
+      const { name } = this.#repositoryOf(file) ?? file;
       const remove = () => {
         if (edits.length > 0 && !confirm(_('Remove %s, and lose your edits to it?', name))) return;
-        this.all.splice(this.all.indexOf(pack), 1);
+        this.#opened.splice(this.#opened.indexOf(pack), 1);
         if (edits.length > 0) this.#setEdits(pack, []);
         else this.#onChange();
         byId('open-files').focus();
@@ -116,9 +161,10 @@ export class Packs {
    * @param {PackFile['edits']} edits
    */
   #setEdits(pack, edits) {
-    const { file, file: { name } } = Object.assign(pack, { edits });
+    const { file, file: { name }, repositories } = Object.assign(pack, { edits });
+    const stored = { name, file, edits, repositories };
     this.#unkept++;
-    (edits.length > 0 ? this.#store.put({ name, file, edits }) : this.#store.forget(name)).then(
+    (edits.length > 0 ? this.#store.put(stored) : this.#store.forget(name)).then(
       () => this.#unkept--,
       () => showNotice(_('This browser does not keep your edits. Save them before you leave.')));
     this.#onChange();

@@ -1,7 +1,8 @@
-// Writes down one run of a pull: its call-outs, what led to each, and who stood where.
+// Writes down one run: its call-outs, what led to each, who stood where and what was drawn.
 
 import { TrigexError } from 'trigex';
 
+import { _ } from '../../i18n.js';
 import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
 
 /** @typedef {import('trigex').Engine} Engine */
@@ -13,8 +14,10 @@ import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
  * @property {string} player An ID, or '' for whoever wrote the log.
  * @property {number} start When the pull starts, in milliseconds since the log's first line.
  * @property {number} length
+ * @property {string} [fire] The key of a trigger that is fired, in place of a log.
  * @property {boolean} [allowsProvisional] Earlier pulls need not be played again for an edit.
  * @property {Entry[]} [earlier] Those of another run, to compare this one with.
+ * @property {boolean} [isPreview] Only the floor and the errors are wanted.
  * @property {string} [whyTrigger] The key of a trigger whose silence is to be explained.
  * @property {number} [stateOfEntry] An entry whose state is wanted, whatever the budget.
  * @property {number} [stateAtTime] A time in the pull whose state is wanted.
@@ -27,7 +30,10 @@ import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
  * @property {string} verb What a player hears or sees of it, or '' if it is no call-out.
  * @property {string} name
  * @property {string} text
- * @property {string} trigger The key of a node, as is `part`.
+ * @property {string} words What is shown of it: mostly the text, but a drawing is described.
+ * @property {boolean} isDrawing
+ * @property {string} trigger The key of a node, as are `origin` and `part`.
+ * @property {string} origin The trigger to credit, which is another if this one is a relay.
  * @property {string} part
  * @property {string} attribute
  * @property {string} event
@@ -37,6 +43,12 @@ import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
  * @property {'added' | 'removed'} [change] What the user's edits did to it.
  */
 /** @typedef {{ time: number, figures: import('../arena/entities.js').Figure[] }} Frame */
+/**
+ * Something on the floor. `inside` has the names of those who stand in it, `part` is the key of its
+ * action, and `start` and `end` are its block in that attribute.
+ * @typedef {import('../../painter.js').Painted & { shape: string, inside: string[],
+ *   trigger: string, part: string, attribute: string, start: number, end: number }} Shape
+ */
 
 const MAX_ENTRIES = 100_000;
 const MAX_CONDITIONS = 50;
@@ -47,14 +59,15 @@ const MIN_FRAME_MS = 200;
 /** Frames at even times, and as many again for the very moments of call-outs. */
 const MAX_FRAMES = 3000;
 const MAX_ENEMIES = 12;
+/** The page has its own place for each of these, with the means to mend it. */
+const NOTES_SHOWN_ELSEWHERE = ['log-line', 'missing-repository', 'seats', 'no-seats'];
 const SHOWN_PROPERTIES = ['ID', 'Name', 'X', 'Y', 'Heading', 'MaxHP', 'OwnerID'];
 
 export class Recorder {
-  #bench;
+  #stage;
   #reader;
   #keys;
   #plan;
-  #watched;
   #stateSize = 0;
   #callOutCount = 0;
   #commonSpecials;
@@ -64,6 +77,8 @@ export class Recorder {
   #specials = new Map();
   /** @type {Map<number, Entry['conditions']>} By firing. */
   #conditions = new Map();
+  /** @type {Map<string, Shape>} By their JSON, so that floors share what has not changed. */
+  #shapes = new Map();
   #run = {
     /** @type {Entry[]} */
     entries: [],
@@ -74,37 +89,29 @@ export class Recorder {
     notes: new Set(),
     /** @type {Frame[]} */
     frames: [],
+    /** @type {{ time: number, floor: Shape[] }[]} Each holds until the next. */
+    floors: [],
+    lacksSeats: false,
   };
 
   /**
-   * @param {import('./session.js').Bench} bench
-   * @param {Engine} reader Another engine, since the bench's compiles nothing during a report.
+   * @param {import('./bench.js').Bench | import('trigex').PackTest} stage
+   * @param {Engine} reader It compiles and translates.
    * @param {Map<Part | undefined, string>} keys
    * @param {Plan} plan
    */
-  constructor(bench, reader, keys, plan) {
-    this.#bench = bench;
+  constructor(stage, reader, keys, plan) {
+    this.#stage = stage;
     this.#reader = reader;
     this.#keys = keys;
     this.#plan = plan;
-    this.#watched = [...keys].find(([, key]) => key === plan.whyTrigger)?.[0];
     this.#commonSpecials = reader.reference().filter(({ kind }) => kind === 'specialName')
       .flatMap(({ names: [name] }) => this.#specialsIn(`\${${name}}`));
   }
 
-  start() {
-    const { simulator, timeline } = this.#bench;
-    const { pull, player, start, length, allowsProvisional, earlier, stateAtTime } = this.#plan;
-    timeline.start({
-      pull,
-      player: player || undefined,
-      tick: Math.max(MIN_FRAME_MS, length / MAX_FRAMES),
-      stopTime: stateAtTime === undefined ? 0 : Math.max(start + stateAtTime, 1),
-      keepsStates: true,
-      allowsProvisional,
-    });
-    if (earlier) timeline.expect(earlier.map((it) => ({ ...it, time: start + it.time })));
-    if (this.#watched) simulator.watch(this.#watched);
+  /** How often it wants to look at the entities, in milliseconds. */
+  get tick() {
+    return Math.max(MIN_FRAME_MS, this.#plan.length / MAX_FRAMES);
   }
 
   /**
@@ -118,6 +125,7 @@ export class Recorder {
     else if (type === 'refusal') this.#hearRefusal(report, firing);
     else if (type === 'effect') this.#hearEffect(report, firing);
     else if (type === 'tick') this.#addFrame(report.time);
+    else if (type === 'floor') this.#addFloor(report.time);
   }
 
   /** @param {import('trigex').Row[]} rows They put the effects in order, and mark the changes. */
@@ -129,36 +137,41 @@ export class Recorder {
     }
   }
 
+  /** For a test's run, which has no rows. */
+  takeAll() {
+    this.#run.entries = this.#heard;
+  }
+
   finish() {
-    const { engine, simulator, timeline } = this.#bench;
-    const { callOuts, errors, otherEffects, isProvisional } = timeline.summary;
+    const { entries, frames, floors } = this.#run;
     const isKept = (/** @type {Entry} */ { change }) => Number(change !== 'removed');
-    this.#run.entries.sort((a, b) => a.time - b.time || isKept(a) - isKept(b));
-    const places = this.#run.frames.flatMap(({ figures }) => figures)
-      .filter(({ kind }) => kind !== 'enemy');
-    return {
-      ...this.#run, callOuts, errors, otherEffects, isProvisional,
-      /** @type {Map<string, number>} How often each trigger fired, by its key. */
-      fired: new Map([...this.#keys].flatMap(([part, key]) =>
-        (part?.kind === 'trigger' ? [[key, timeline.fireCount(part)]] : []))),
-      why: this.#watched ? simulator.why(this.#watched).map((it) => this.#entryOf(it)) : [],
-      lastState: this.#plan.stateAtTime === undefined ? [] : [new Blob([engine.state.save()])],
-      arena: arenaAround(places),
-    };
+    entries.sort((a, b) => a.time - b.time || isKept(a) - isKept(b));
+    if (frames.length === 0) this.#addFrame(this.#plan.start);
+    const players = frames.flatMap(({ figures }) => figures).filter(({ kind }) => kind !== 'enemy');
+    // Without a log the players only stand in, and the drawings tell where the arena is.
+    const places = this.#plan.pull === 0 && this.#plan.length === 0 && floors.length > 0
+      ? [...this.#shapes.values()]
+      : players;
+    return { ...this.#run, arena: arenaAround(places) };
   }
 
   /** A run that is made to answer one question needs no other states. */
   get #hasRoom() {
-    const { whyTrigger, stateOfEntry, stateAtTime } = this.#plan;
-    return (whyTrigger ?? stateOfEntry ?? stateAtTime) === undefined
+    const { isPreview, whyTrigger, stateOfEntry, stateAtTime } = this.#plan;
+    return (isPreview ?? whyTrigger ?? stateOfEntry ?? stateAtTime) === undefined
       && this.#stateSize < STATE_BUDGET;
   }
 
   /** @param {Report} report */
-  #hearNote({ kind, trigger, part, text, error }) {
+  #hearNote({ kind = '', trigger, part, text, error }) {
     const { notes } = this.#run;
-    if (kind === 'log-line' || notes.size >= MAX_NOTES) return;
-    notes.add([(trigger ?? part)?.name, text, error?.message].filter(Boolean).join(': '));
+    this.#run.lacksSeats ||= kind === 'no-seats';
+    if (NOTES_SHOWN_ELSEWHERE.includes(kind) || notes.size >= MAX_NOTES) return;
+    // The library's words for this name the command's arguments.
+    const words = kind === 'no-captures'
+      ? _('it was fired without a line, so its captures are empty')
+      : text;
+    notes.add([(trigger ?? part)?.name, words, error?.message].filter(Boolean).join(': '));
   }
 
   /**
@@ -169,7 +182,7 @@ export class Recorder {
     const { length } = this.#heard;
     if (length >= MAX_ENTRIES) return;
     const isWanted = length === this.#plan.stateOfEntry;
-    this.#heard.push(this.#entryOf(report, isWanted || this.#hasRoom ? firing : undefined));
+    this.#heard.push(this.entryOf(report, isWanted || this.#hasRoom ? firing : undefined));
     if (report.verb && ++this.#callOutCount <= MAX_FRAMES) this.#addFrame(report.time);
   }
 
@@ -189,7 +202,7 @@ export class Recorder {
     const trigger = this.#keys.get(report.trigger) ?? '';
     const earlier = refusals.get(trigger) ?? [];
     if (!earlier.some(({ kind }) => kind === report.kind)) {
-      const refusal = this.#entryOf(report, this.#hasRoom ? firing : undefined);
+      const refusal = this.entryOf(report, this.#hasRoom ? firing : undefined);
       refusals.set(trigger, [...earlier, refusal]);
     }
     if (report.kind !== 'action-condition') this.#conditions.delete(report.firing);
@@ -200,15 +213,18 @@ export class Recorder {
    * @param {import('trigex').Firing} [firing] Given if its state is to be kept.
    * @returns {Entry}
    */
-  #entryOf(report, firing) {
+  entryOf(report, firing) {
     const { kind = '', verb = '', name = '', event = '', logLine, trigger, error } = report;
+    const { isDrawing, words, origin = trigger } = report;
     const text = report.text ?? error?.message ?? '';
     return {
       index: this.#heard.length,
       time: report.time - this.#plan.start,
-      kind, name, text, event, logLine,
+      kind, name, text, event, logLine, isDrawing,
+      words: words ?? text,
       verb: this.#reader.translate(verb),
       trigger: this.#keys.get(trigger) ?? '',
+      origin: this.#keys.get(origin) ?? '',
       part: this.#keys.get(report.part) ?? '',
       attribute: report.attribute?.name ?? '',
       conditions: this.#conditions.get(report.firing) ?? [],
@@ -262,12 +278,49 @@ export class Recorder {
     this.#run.frames.push({ time: time - this.#plan.start, figures: this.#figures() });
   }
 
+  /** @param {number} time Since the log's first line. */
+  #addFloor(time) {
+    const { floors } = this.#run;
+    const drawings = this.#stage.floor();
+    const players = drawings.some(({ inside }) => inside.length > 0)
+      ? this.#stage.entities(['ID', 'Name'])
+      : [];
+    const floor = drawings.map((drawing) => this.#shapeOf(drawing, players));
+    const moment = { time: time - this.#plan.start, floor };
+    if (floors.at(-1)?.time === moment.time) floors.pop();
+    if (floors.length < MAX_ENTRIES) floors.push(moment);
+    else this.#run.isCutShort = true;
+  }
+
+  /**
+   * @param {import('trigex').Drawing} drawing
+   * @param {import('trigex').Entity[]} players
+   * @returns {Shape}
+   */
+  #shapeOf(drawing, players) {
+    const { kind, name, shape, x, y, color, isHollow, outline, hole, start, end } = drawing;
+    const facts = {
+      kind, name, shape, x, y, color, isHollow, start, end,
+      inside: drawing.inside.map((id) => String(players.find(({ ID }) => ID === id)?.Name || id)),
+      trigger: this.#keys.get(drawing.trigger) ?? '',
+      part: this.#keys.get(drawing.action) ?? '',
+      attribute: drawing.attribute?.name ?? '',
+    };
+    // These few numbers decide the outline, and are much shorter.
+    const { heading, radius, inner, angle, stretch, width, ahead, behind } = drawing;
+    const key = JSON.stringify(
+      [facts, shape === 'polygon' && outline, heading, radius, inner, angle, stretch, width, ahead, behind]);
+    const known = this.#shapes.get(key) ?? { ...facts, outline, hole };
+    this.#shapes.set(key, known);
+    return known;
+  }
+
   /** The players, and the strongest enemies: a fight has dozens of unseen helpers. */
   #figures() {
-    const { state } = this.#bench.engine;
-    const entities = state.entities(SHOWN_PROPERTIES).filter(({ OwnerID }) =>
+    const { player } = this.#stage;
+    const entities = this.#stage.entities(SHOWN_PROPERTIES).filter(({ OwnerID }) =>
       !String(OwnerID).startsWith('1'));
-    const me = entities.find(({ ID }) => ID === state.player);
+    const me = entities.find(({ ID }) => ID === player);
     const boss = likelyBoss(entities, me, '');
     const others = entities.filter((entity) => entity !== me && entity !== boss)
       .sort((a, b) => Number(b.MaxHP) - Number(a.MaxHP)).map(actorOf);

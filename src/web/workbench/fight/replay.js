@@ -1,15 +1,17 @@
 // The fight's arena, and the slider that moves it through time.
 
 import { arenaAround } from '../arena/entities.js';
-import { drawPlot } from '../arena/plot.js';
-import { byId } from '../../dom.js';
+import { drawPlot, savePicture, shapeUnder } from '../arena/plot.js';
+import { button, byId, element } from '../../dom.js';
 import { tableRows } from '../formula/view.js';
 import { _ } from '../../i18n.js';
 import { formatTime } from './timeline.js';
 
 /** @typedef {import('./recorder.js').Frame} Frame */
+/** @typedef {import('./recorder.js').Shape} Shape */
 /**
  * @typedef {object} Recording
+ * @property {{ time: number, floor: Shape[] }[]} floors
  * @property {Frame[]} frames
  * @property {import('./recorder.js').Entry[]} entries
  * @property {import('../formula/scene.js').Arena} arena
@@ -19,6 +21,9 @@ const TICK_MS = 100;
 /** How long a call-out stays above the arena. */
 const LINGER_MS = 4000;
 const MAX_LATEST = 200;
+const MAX_LISTED_SHAPES = 50;
+/** @type {Recording} */
+const NO_RECORDING = { frames: [], floors: [], entries: [], arena: arenaAround([]) };
 
 /**
  * Two letters: the initials, or the start of a name that is one word, as Chinese names are.
@@ -37,24 +42,48 @@ function rowOf({ kind, label, x, y, heading }) {
   return row;
 }
 
+/**
+ * @template {{ time: number }} T
+ * @param {T[]} moments In order of time.
+ * @param {number} time
+ */
+function latestOf(moments, time) {
+  return moments.filter((moment) => moment.time <= time).at(-1);
+}
+
 export class Replay {
+  #canvas = byId('replay', HTMLCanvasElement);
   #slider = byId('scrubber', HTMLInputElement);
-  /** @type {Recording | undefined} */
-  #run;
+  #run = NO_RECORDING;
+  /** @type {Recording['floors'] | undefined} Those of an edit that is still being typed. */
+  #draft;
+  /** @type {Shape | undefined} */
+  #chosen;
   #onScrub;
+  #onPick;
   /** The timer that moves the slider while it plays, or 0. */
   #ticker = 0;
   time = 0;
 
-  /** @param {(time: number) => void} onScrub */
-  constructor(onScrub) {
+  /**
+   * @param {(time: number) => void} onScrub
+   * @param {(shape: Shape) => void} onPick
+   */
+  constructor(onScrub, onPick) {
     this.#onScrub = onScrub;
+    this.#onPick = onPick;
+    const under = (/** @type {MouseEvent} */ { offsetX: x, offsetY: y }) =>
+      shapeUnder(this.#canvas, this.#drawing, { x, y });
+    this.#canvas.onclick = (event) => this.#pick(under(event));
+    this.#canvas.onmousemove = (event) => this.#canvas.classList.toggle('over-shape', !!under(event));
+    byId('save-replay').onclick = () => savePicture(this.#drawing,
+      [formatTime(this.time), byId('latest').textContent].filter(Boolean).join(' · '), []);
     this.#slider.oninput = () => {
       this.moveTo(this.#slider.valueAsNumber);
       onScrub(this.time);
     };
     byId('play').onclick = () => (this.#ticker === 0 ? this.#play() : this.#pause());
-    new ResizeObserver(() => this.redraw()).observe(byId('replay'));
+    new ResizeObserver(() => this.redraw()).observe(this.#canvas);
   }
 
   /**
@@ -70,7 +99,27 @@ export class Replay {
   /** Empties the arena, and keeps the time for the next run. */
   clear() {
     this.#pause();
-    this.#run = { frames: [], entries: [], arena: arenaAround([]) };
+    this.#run = NO_RECORDING;
+    this.forgetPick();
+  }
+
+  /** @param {Recording['floors']} floors They are shown until the pick is forgotten. */
+  preview(floors) {
+    this.#draft = floors;
+    this.redraw();
+  }
+
+  forgetPick() {
+    this.#draft = this.#chosen = undefined;
+    this.redraw();
+  }
+
+  /** @param {Shape | undefined} shape */
+  #pick(shape) {
+    if (!shape) return;
+    this.#pause();
+    this.#onPick(shape);
+    this.#chosen = shape;
     this.redraw();
   }
 
@@ -105,16 +154,42 @@ export class Replay {
     this.redraw();
   }
 
+  get #figures() {
+    const { frames } = this.#run;
+    return (latestOf(frames, this.time) ?? frames[0])?.figures ?? [];
+  }
+
+  get #drawing() {
+    const { floors, arena } = this.#run;
+    const chosen = this.#chosen;
+    return {
+      arena,
+      figures: this.#figures.map((figure) => ({ ...figure, label: abbreviate(figure.label) })),
+      floor: latestOf(this.#draft ?? floors, this.time)?.floor ?? [],
+      isChosen: (/** @type {Shape} */ { part, start }) =>
+        part === chosen?.part && start === chosen.start,
+    };
+  }
+
+  /** @param {Shape} shape */
+  #itemFor(shape) {
+    const { name, color, inside, outline } = shape;
+    const item = element('li', {}, button(name, () => this.#pick(shape)),
+      !outline?.length ? _('its shape is not known')
+        : inside.length > 0 ? _('inside: %s', inside.join(', ')) : _('no one is inside'));
+    item.style.setProperty('--figure', `color(srgb ${color[0]} ${color[1]} ${color[2]})`);
+    return item;
+  }
+
   redraw() {
-    if (!this.#run) return;
-    const { frames, entries, arena } = this.#run;
-    const latest = entries.filter((entry) => entry.verb && entry.change !== 'removed'
-      && entry.time <= this.time && this.time < entry.time + LINGER_MS).at(-1);
-    byId('latest').textContent = latest?.text.slice(0, MAX_LATEST) ?? '';
-    const { figures = [] } =
-      frames.filter(({ time }) => time <= this.time).at(-1) ?? frames[0] ?? {};
-    const dots = figures.map((figure) => ({ ...figure, label: abbreviate(figure.label) }));
-    drawPlot(byId('replay', HTMLCanvasElement), { arena, figures: dots });
-    byId('standing').replaceChildren(...figures.map(rowOf).reverse());
+    const said = this.#run.entries
+      .filter(({ verb, isDrawing, change }) => verb && !isDrawing && change !== 'removed');
+    const { time = 0, words = '' } = latestOf(said, this.time) ?? {};
+    byId('latest').textContent = this.time < time + LINGER_MS ? words.slice(0, MAX_LATEST) : '';
+    const drawing = this.#drawing;
+    drawPlot(this.#canvas, drawing);
+    byId('shapes').replaceChildren(...drawing.floor.filter(({ kind }) => kind === 'shape')
+      .slice(-MAX_LISTED_SHAPES).map((shape) => this.#itemFor(shape)));
+    byId('standing').replaceChildren(...this.#figures.map(rowOf).reverse());
   }
 }

@@ -2,6 +2,7 @@
 
 import { button, byId, element, moveWithArrows } from '../../dom.js';
 import { _ } from '../../i18n.js';
+import { pathOf } from './tree.js';
 
 /** @typedef {import('./recorder.js').Entry} Entry */
 /** @typedef {Map<string, import('./session.js').Node>} Nodes By key. */
@@ -72,7 +73,8 @@ export class Timeline {
     const query = byId('timeline-filter', HTMLInputElement).value.trim().toLowerCase();
     const isOfKind = KINDS[byId('timeline-kind', HTMLSelectElement).value];
     this.#found = this.#entries.filter((entry) => isOfKind(entry)
-      && `${entry.text}\n${this.#captionOf(entry)}`.toLowerCase().includes(query));
+      && [entry.words, this.#folderOf(entry), this.#captionOf(entry)].join('\n').toLowerCase()
+        .includes(query));
     this.#showPage(0);
   }
 
@@ -92,10 +94,17 @@ export class Timeline {
     if (row) list.scrollTop = row.offsetTop - list.offsetTop - list.clientHeight / 2;
   }
 
-  /** @param {Entry} entry */
+  /** @param {Entry} entry Many triggers share a name, so its own folder stands before that. */
   #captionOf(entry) {
-    const trigger = this.#nodes.get(entry.trigger);
-    return [trigger?.name, verbOf(entry), entry.name].filter(Boolean).join(' · ');
+    const trigger = this.#nodes.get(entry.origin);
+    const place = [trigger?.parent?.name, trigger?.name].filter(Boolean).join(' / ');
+    return [place, verbOf(entry), entry.name].filter(Boolean).join(' · ');
+  }
+
+  /** @param {Entry} entry */
+  #folderOf({ origin }) {
+    const trigger = this.#nodes.get(origin);
+    return trigger ? pathOf(trigger) : '';
   }
 
   get #whyEmpty() {
@@ -124,7 +133,7 @@ export class Timeline {
 
   /** @param {Entry} entry */
   #rowFor(entry) {
-    const { time, kind, text, change } = entry;
+    const { time, kind, words, change } = entry;
     const pick = () => {
       this.#picked = entry;
       this.#time = time;
@@ -136,8 +145,8 @@ export class Timeline {
     row.append(
       element('time', { dateTime: `PT${time / 1000}S` }, formatTime(time)),
       element('span', { className: kind === 'error' ? 'error' : '' },
-        text.slice(0, MAX_ROW_TEXT) || _('(empty)')),
-      element('small', {},
+        words.slice(0, MAX_ROW_TEXT) || _('(empty)')),
+      element('small', { title: this.#folderOf(entry) },
         [mark, this.#captionOf(entry).slice(0, MAX_ROW_TEXT)].filter(Boolean).join(' · ')));
     return row;
   }

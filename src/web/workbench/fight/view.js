@@ -1,12 +1,14 @@
-// The fight view: packs played on a pull of a log.
+// The fight view: packs played on a pull of a log, on a fired trigger or on a run of a test.
 
 import { Background, Cancelled } from '../background.js';
 import { button, byId, element, showNotice } from '../../dom.js';
 import { _ } from '../../i18n.js';
-import { describeEntry, describeTrigger, modeOf } from './details.js';
-import { copyOf, listenForFiles, looksLikePack } from './files.js';
+import { Choices } from './choices.js';
+import { describeEntry, describeShape, describeTrigger, modeOf } from './details.js';
+import { copyOf, listenForFiles, looksLikePack, textOf } from './files.js';
 import { Packs } from './packs.js';
 import { Replay } from './replay.js';
+import { TestPanel } from './test-panel.js';
 import { formatTime, Timeline } from './timeline.js';
 import { Tree } from './tree.js';
 
@@ -14,12 +16,14 @@ import { Tree } from './tree.js';
 /** @typedef {import('./session.js').Node} Node */
 /** @typedef {import('./session.js').Session} Session */
 /** @typedef {Awaited<ReturnType<Session['play']>>} Run */
-/** @typedef {Awaited<ReturnType<Session['scan']>> & { id: number, file: File }} Log */
+/** @typedef {import('./bench.js').PackFile} PackFile */
 
 /** As the library's limit, so that a larger file is refused before it is read into memory. */
 const MAX_PACK_BYTES = 256 * 1024 * 1024;
 /** A choice that was made in one of these while files are read would cancel the reading. */
-const WAIT_FOR_FILES = ['choices', 'files', 'edits', 'list-panel', 'details'];
+const WAIT_FOR_FILES =
+  ['choices', 'files', 'seating', 'edits', 'test-panel', 'list-panel', 'details', 'replay-panel'];
+const NO_LOG = { id: 0, file: new File([], '') };
 /** A note may be the reason for a silent pack, so a few are shown without a click. */
 const MAX_OPEN_NOTES = 3;
 
@@ -47,7 +51,7 @@ export class FightView {
   #formula;
   #show;
   #packs = new Packs(() => this.#refresh());
-  /** @type {Log | undefined} */
+  /** @type {{ id: number, file: File } | undefined} */
   #log;
   /** @type {import('./timeline.js').Nodes} */
   #nodes = new Map();
@@ -65,12 +69,20 @@ export class FightView {
   #pick = 0;
   /** @type {string | undefined} The key of the trigger on show, which outlasts a run. */
   #shownTrigger;
-  #pull = byId('pull', HTMLSelectElement);
-  #player = byId('player', HTMLSelectElement);
-  #anyZone = byId('any-zone', HTMLInputElement);
+  #choices = new Choices((isOtherFight) => {
+    if (isOtherFight) this.#replay.time = 0;
+    this.#playAfresh();
+  });
+  #test = new TestPanel(
+    (text) => this.#interject(_('Running the test…'), () =>
+      this.#worker.call('runTest', this.#packs.all, text)),
+    (trial) => this.#try(trial));
   #timeline = new Timeline((entry) => this.#showEntry(entry));
   #tree = new Tree((trigger) => this.#showTrigger(trigger));
-  #replay = new Replay((time) => this.#timeline.scrubTo(time));
+  #replay = new Replay((time) => this.#timeline.scrubTo(time), (shape) => {
+    this.#shownTrigger = undefined;
+    this.#showDetails(++this.#pick, describeShape(this.#contextAt(undefined), shape));
+  });
 
   /**
    * @param {import('../formula/view.js').FormulaView} formula
@@ -85,12 +97,6 @@ export class FightView {
       const copies = files.map((file) => ({ name: file.name, copy: copyOf(file) }));
       this.#opening = this.#opening.then(() => this.#open(copies));
     });
-    this.#pull.onchange = () => {
-      this.#listPlayers();
-      this.#replay.time = 0;
-      this.#playAfresh();
-    };
-    this.#player.onchange = this.#anyZone.onchange = () => this.#playAfresh();
     byId('cancel').onclick = () => {
       this.#worker.interrupt();
       byId('open-files').focus();
@@ -141,6 +147,19 @@ export class FightView {
     }
   }
 
+  /**
+   * Makes a long call beside the run on show. If that was still being played, it is played after.
+   * @template T
+   * @param {string} label
+   * @param {() => Promise<T>} call
+   */
+  async #interject(label, call) {
+    const wasUnfinished = this.#isBusy && !this.#run;
+    const result = await this.#work(label, call);
+    if (wasUnfinished) this.#refresh();
+    return result;
+  }
+
   // ---- Files ----
 
   /**
@@ -151,12 +170,14 @@ export class FightView {
     const messages = [];
     let hasChanged = false;
     let isCancelled = false;
-    showNotice();
+    showNotice(...(files.length > 0 ? [] : [_("That folder holds no repository's file.")]));
+    if (files.length === 0) return;
     for (const id of WAIT_FOR_FILES) byId(id).inert = true;
     for (const { name, copy } of files) {
       try {
         const warnings = await this.#work(_('Reading %s…', name), async () => {
           const file = await unlessCancelled(copy);
+          if (/\.trigex$/i.test(name)) return this.#openTest(file);
           const isPack = await unlessCancelled(looksLikePack(file));
           return isPack ? this.#addPack(file) : this.#setLog(file);
         });
@@ -182,8 +203,16 @@ export class FightView {
    */
   async #addPack(file) {
     if (file.size > MAX_PACK_BYTES) throw new Error(_('A pack may have at most 256 MB.'));
-    await this.#worker.call('tryPack', file);
-    await this.#packs.add(file);
+    await this.#packs.add(file, await this.#worker.call('tryPack', file));
+    return [];
+  }
+
+  /**
+   * @param {File} file
+   * @returns {Promise<string[]>} Warnings.
+   */
+  async #openTest(file) {
+    this.#test.open(file.name, await textOf(file));
     return [];
   }
 
@@ -192,30 +221,12 @@ export class FightView {
    * @returns {Promise<string[]>} Warnings.
    */
   async #setLog(file) {
-    const log = this.#log = { id: this.#task, file, ...await this.#worker.call('scan', file) };
-    const pulls = log.pulls.map(({ pull, outcome }) => {
-      const clock = new Date(pull.start + log.utcOffset).toISOString().slice(11, 16);
-      const length = formatTime(pull.end - pull.start).slice(0, -2);
-      const facts = [clock, pull.zone, length, outcome].filter(Boolean);
-      return new Option(`${pull.number}. ${facts.join(' · ')}`, `${pull.number}`);
-    });
-    this.#pull.replaceChildren(new Option(_('The whole log'), '0'), ...pulls);
-    this.#pull.value = `${log.pulls.length}`;
-    this.#listPlayers();
+    const log = await this.#worker.call('scan', file);
+    this.#log = { id: this.#task, file };
+    this.#choices.setLog(log);
     const { warnings, faultyLines } = log;
     const total = _('%s lines in all are faulty.', faultyLines);
     return faultyLines > warnings.length ? [...warnings, total] : warnings;
-  }
-
-  #listPlayers() {
-    const { players = [] } = this.#log?.pulls[Number(this.#pull.value) - 1] ?? this.#log ?? {};
-    const chosen = this.#player.value;
-    const options = players.map(({ id, name }) => {
-      const hex = id.toString(16).toUpperCase();
-      return new Option(name || hex, hex);
-    });
-    this.#player.replaceChildren(new Option(_('Whoever wrote the log'), ''), ...options);
-    this.#player.value = options.some(({ value }) => value === chosen) ? chosen : '';
   }
 
   #listFiles() {
@@ -224,19 +235,27 @@ export class FightView {
       const { name } = this.#log.file;
       items.push(element('li', {}, name, button('×', () => {
         this.#log = undefined;
+        this.#choices.setLog(undefined);
         byId('open-files').focus();
         this.#refresh();
       }, { ariaLabel: _('Remove %s', name) })));
     }
     byId('files').replaceChildren(...items);
     byId('edits').replaceChildren(...this.#packs.editItems());
-    byId('choices').hidden = !this.#log;
+    const { missing } = this.#packs;
+    byId('repositories-wanted').hidden = missing.length === 0;
+    byId('missing').replaceChildren(...missing.map(({ name, file }) =>
+      element('li', {}, name, ' ', element('small', {}, file))));
     byId('load-example').hidden = items.length > 0;
     byId('pack-wanted').hidden = this.#packs.all.length > 0;
-    byId('log-wanted').hidden = this.#log !== undefined;
+    byId('log-wanted').hidden = this.#canPlay;
   }
 
   // ---- Playing ----
+
+  get #canPlay() {
+    return (this.#log ?? this.#choices.trial) !== undefined;
+  }
 
   /** Takes away what is shown, since it is of other files or choices. */
   #forgetRun() {
@@ -250,77 +269,99 @@ export class FightView {
     byId('details').replaceChildren(element('p', { className: 'note' },
       _('Pick a call-out or a trigger to see how it came about.')));
     byId('list-panel').hidden = byId('details').hidden = this.#packs.all.length === 0;
-    byId('replay-panel').hidden = !this.#log;
+    byId('replay-panel').hidden = !this.#canPlay;
   }
 
   /** Reads the packs again, and plays them. */
   async #refresh() {
     this.#listFiles();
     this.#forgetRun();
+    this.#test.outdate();
     const nodes = await this.#work(_('Checking the packs…'), () =>
       this.#worker.call('outline', this.#packs.all));
     this.#nodes = new Map(nodes.map((node) => [node.key, node]));
-    this.#showList(this.#log ? 'timeline' : 'tree');
+    const { fire } = this.#choices.trial ?? {};
+    if (nodes.length === 0 || (fire && !this.#nodes.has(fire))) this.#choices.dropTrial();
+    this.#listFiles();
+    this.#showList(this.#canPlay ? 'timeline' : 'tree');
     await this.#play();
   }
 
+  /** @param {import('./choices.js').Trial} trial It opens at its failure or its first call-out. */
+  async #try(trial) {
+    this.#choices.setTrial(trial);
+    this.#listFiles();
+    this.#showList('timeline');
+    byId('show-timeline').focus({ preventScroll: true });
+    if (trial.test) this.#shownTrigger = undefined;
+    await this.#playAfresh();
+    const { failureTime, entries = [] } = this.#run ?? {};
+    this.#replay.moveTo(failureTime ?? entries.find(({ verb }) => verb)?.time ?? 0);
+    this.#timeline.scrubTo(this.#replay.time);
+    byId('replay-panel').scrollIntoView({ block: 'nearest' });
+  }
+
   async #playAfresh() {
-    await (this.#isBusy ? this.#refresh() : this.#play());
+    await (this.#isBusy && !this.#run ? this.#refresh() : this.#play());
   }
 
   /** @param {boolean} allowsProvisional Whether edits may count from this pull on only. */
   async #play(allowsProvisional = true) {
     this.#forgetRun();
     this.#showTriggerAgain();
-    if (!this.#log) return;
+    if (!this.#canPlay) return;
     const label = _('Playing the pull…');
-    const key = JSON.stringify(
-      [this.#packs.all.map(({ id }) => id), this.#log.id, this.#anyZone.checked, this.#choices]);
+    const { trial, options, plan } = this.#choices;
+    const ids = this.#packs.all.map(({ id }) => id);
+    const key = JSON.stringify([ids, this.#log?.id, trial, options, plan]);
     if (this.#unedited?.key !== key) {
-      this.#unedited = { key, run: await this.#simulate(label, {}, false) };
+      this.#unedited = { key, run: await this.#simulate(label, {}, this.#uneditedPacks) };
     }
     let { run } = this.#unedited;
     if (this.#packs.haveEdits) {
-      run = await this.#simulate(label, { earlier: run.entries, allowsProvisional }, true);
+      run = await this.#simulate(label, { earlier: run.entries, allowsProvisional });
     }
     this.#run = run;
     this.#timeline.show(run.entries, this.#nodes);
     this.#tree.show([...this.#nodes.values()], run.fired);
-    const ends = [this.#choices.length, run.entries.at(-1)?.time, run.frames.at(-1)?.time];
-    this.#replay.show(run, Math.max(...ends.map((end) => end ?? 0)));
+    this.#choices.showRun(run);
+    const ends = [run.entries, run.frames, run.floors].map((moments) => moments.at(-1)?.time ?? 0);
+    this.#replay.show(run, Math.max(plan.length, ...ends));
     this.#showStatus(run);
     this.#showTriggerAgain();
   }
 
-  /** The part of a plan that the menus decide. */
-  get #choices() {
-    const { pulls = [], length = 0 } = this.#log ?? {};
-    const [pull, player] = [Number(this.#pull.value), this.#player.value];
-    const { time = 0, pull: { start = 0, end = length } = {} } = pulls[pull - 1] ?? {};
-    return { pull, player, start: time, length: end - start };
+  get #uneditedPacks() {
+    return this.#packs.all.map((pack) => ({ ...pack, edits: [] }));
+  }
+
+  /** @param {PackFile[]} packs */
+  #setupWith(packs) {
+    const { trial, options } = this.#choices;
+    return { packs, options, log: (!trial && this.#log) || NO_LOG };
   }
 
   /**
    * @param {string} label
    * @param {Partial<import('./recorder.js').Plan>} question
-   * @param {boolean} withEdits
+   * @param {PackFile[]} packs
    */
-  #simulate(label, question, withEdits) {
-    const { id, file } = /** @type {Log} */ (this.#log);
-    const packs = this.#packs.all.map((pack) => (withEdits ? pack : { ...pack, edits: [] }));
-    const allowsProvisional = withEdits && this.#run?.isProvisional;
-    return this.#work(label, () => this.#worker.call('play',
-      { packs, log: { id, file }, anyZone: this.#anyZone.checked },
-      { ...this.#choices, allowsProvisional, ...question }));
+  #simulate(label, question, packs = this.#packs.all) {
+    const { test } = this.#choices.trial ?? {};
+    const allowsProvisional = this.#run?.isProvisional && packs.some(({ edits }) => edits.length);
+    const plan = { ...this.#choices.plan, allowsProvisional, ...question };
+    return this.#work(label, () => (test
+      ? this.#worker.call('playTest', packs, test, plan)
+      : this.#worker.call('play', this.#setupWith(packs), plan)));
   }
 
   /** @param {Run} run */
   #showStatus(run) {
-    const { entries, callOuts, errors, otherEffects: others } = run;
+    const { entries, verdict, failureTime } = run;
     const status = byId('status');
-    status.replaceChildren(element('span', {},
-      _('Call-outs: %s. Errors: %s. Messages and other effects: %s.', callOuts, errors, others)));
-    if (this.#packs.haveEdits) {
+    status.replaceChildren(
+      element('span', { className: failureTime === undefined ? '' : 'error' }, verdict));
+    if (this.#packs.haveEdits && !this.#choices.trial?.test) {
       const [added, removed] =
         ['added', 'removed'].map((it) => entries.filter(({ change }) => change === it).length);
       status.append(element('b', {}, _('By your edits, new: %s, gone: %s.', added, removed)));
@@ -348,9 +389,12 @@ export class FightView {
     if (pick !== this.#pick) return;
     const panel = byId('details');
     const hadFocus = panel.contains(document.activeElement);
+    this.#replay.forgetPick();
     panel.replaceChildren(...content);
     panel.scrollTop = 0;
-    if (hadFocus) panel.focus();
+    const field = panel.querySelector('textarea[autofocus]');
+    if (field instanceof HTMLElement) field.focus();
+    else if (hadFocus) panel.focus();
     if (panel.getBoundingClientRect().top > innerHeight / 2) panel.scrollIntoView();
   }
 
@@ -360,15 +404,15 @@ export class FightView {
     this.#shownTrigger = undefined;
     this.#replay.moveTo(entry.time);
     entry.state ??= (await this.#simulate(_('Going back to that moment…'),
-      { stateOfEntry: entry.index }, entry.change !== 'removed')).entries[entry.index].state;
+      { stateOfEntry: entry.index }, entry.change === 'removed' ? this.#uneditedPacks : undefined))
+      .entries[entry.index].state;
     const attribute = this.#nodes.get(entry.part)?.attributes
       .find(({ name }) => name === entry.attribute);
     // The pack no longer has the expression that gave a call-out which is gone.
     const mode = entry.change === 'removed' ? undefined : modeOf(attribute);
     const states = await readState(entry.state);
     const moment = await this.#formula.inspect(states, mode, attribute?.value);
-    this.#showDetails(pick,
-      describeEntry(this.#contextAt(entry), entry, moment, (it) => this.#showTrigger(it)));
+    this.#showDetails(pick, describeEntry(this.#contextAt(entry), entry, moment));
   }
 
   #showTriggerAgain() {
@@ -380,18 +424,18 @@ export class FightView {
   async #showTrigger(trigger) {
     const pick = ++this.#pick;
     const key = this.#shownTrigger = trigger.key;
-    const count = this.#run?.fired.get(key) ?? 0;
+    const count = this.#run?.fired?.get(key) ?? 0;
     const refusals = this.#run?.refusals.get(key) ?? [];
     const entries = this.#run?.entries.filter((it) => it.trigger === key && it.state) ?? [];
     const sample = entries.filter(({ time }) => time <= this.#replay.time).at(-1)
       ?? entries[0] ?? refusals.find(({ state }) => state);
     const show = (/** @type {string} */ verdict, /** @type {Entry[]} */ reasons) =>
       this.#showDetails(pick, describeTrigger(this.#contextAt(sample), trigger, verdict, reasons));
-    if (!this.#run) return show('', []);
+    if (!this.#run?.fired) return show('', refusals);
     if (count > 0) return show(_('Times fired: %s', count), refusals);
     if (refusals.length > 0) return show(_('It stayed silent.'), refusals);
     show(_('It stayed silent. Looking for the reason…'), []);
-    const search = this.#simulate(_('Looking for the reason…'), { whyTrigger: key }, true);
+    const search = this.#simulate(_('Looking for the reason…'), { whyTrigger: key });
     const { why } = await search.catch((error) => {
       show(_('It stayed silent. Click it again to look for the reason.'), []);
       throw error;
@@ -407,14 +451,43 @@ export class FightView {
     const open = async (/** @type {Node} */ node, /** @type {import('trigex').Attribute} */ it) => {
       const time = entry?.time ?? this.#replay.time;
       const state = entry?.state ?? (this.#run && (await this.#simulate(
-        _('Going back to that moment…'), { stateAtTime: time }, true)).lastState);
+        _('Going back to that moment…'), { stateAtTime: time })).lastState);
       const title = this.#run ? _('the fight at %s', formatTime(time)) : _('no fight');
       const request =
         { mode: modeOf(it) ?? 'template', source: it.value, title, event: entry?.event };
       await this.#formula.open({ ...request, states: await readState(state) },
         (value) => this.#edit(node, it, value), this.#show.formula);
     };
-    return { nodes: this.#nodes, open, edit: (node, it, value) => this.#edit(node, it, value) };
+    return {
+      nodes: this.#nodes,
+      open,
+      edit: (...edit) => this.#edit(...edit),
+      preview: (...edit) => this.#preview(...edit),
+      showTrigger: (trigger) => this.#showTrigger(trigger),
+      fire: ({ key, name }) => this.#try({ label: _('Fired: %s', name), fire: key }),
+      makeTest: this.#choices.trial ? undefined : (it) => this.#makeTest(it),
+    };
+  }
+
+  /** @param {Entry} entry */
+  async #makeTest({ trigger, origin, logLine }) {
+    const text = await this.#work(_('Making the test…'), () => this.#worker.call('makeTest',
+      this.#setupWith(this.#packs.all), this.#choices.plan, { trigger, logLine }));
+    const name = `${this.#nodes.get(origin)?.name.trim() || 'test'}.trigex`;
+    if (this.#test.open(name, text)) await this.#test.run();
+  }
+
+  /**
+   * @param {Node} node
+   * @param {import('trigex').Attribute} attribute
+   * @param {string} value
+   */
+  async #preview(node, attribute, value) {
+    const pick = this.#pick;
+    const { floors, entries } = await this.#simulate(_('Drawing…'),
+      { isPreview: true, allowsProvisional: true }, this.#packs.withEdit(node, attribute, value));
+    if (pick === this.#pick) this.#replay.preview(floors);
+    return entries.find(({ kind, part }) => kind === 'error' && part === node.key)?.text ?? '';
   }
 
   /**

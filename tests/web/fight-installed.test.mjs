@@ -1,0 +1,126 @@
+// The fight view runs a pack as it runs when installed: fired, seated, subscribed to and drawing.
+
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+
+import { download, LOG, openFightView, packOf, trigger, write } from './fights.mjs';
+import { colourAt, eventually, isRed, screenshot } from './support.mjs';
+
+const REPOSITORY = 'tests/simulation/repository';
+
+const acting = (name, regex, ...actions) => `<Trigger Name="${name}" Enabled="true"
+  RegularExpression="${regex}" Sequential="true"><Actions>${actions.join('')}</Actions></Trigger>`;
+const send = (text, inner = '') =>
+  `<Action ActionType="LogMessage" LogProcess="true" LogMessageText="${text}">${inner}</Action>`;
+const say = (text) => `<Action ActionType="UseTTS" UseTTSTextExpression="${text}" />`;
+const draw = (text) => `<Action ActionType="NamedCallback" NamedCallbackName="PictoACT"
+  NamedCallbackParam="${text.replaceAll('\n', '&#xD;&#xA;')}" />`;
+
+async function pickTrigger(page, name) {
+  await page.click('#show-tree');
+  await page.locator('#tree').getByRole('button', { name }).click();
+}
+
+test('a pack alone is enough to fire a trigger, for any seat', async (t) => {
+  const { page, open, texts } = await openFightView(t);
+  await open(write('debug.xml', packOf(acting('Debug Log', '', send('towers')),
+    trigger('Towers', '^towers', 'Tower ${v:myIdx} for ${_me.Name}'))));
+  await pickTrigger(page, /^Debug Log/);
+  await page.getByRole('button', { name: 'Fire', exact: true }).click();
+  await eventually(texts, ['Tower 1 for MT']);
+  await page.selectOption('#player', { label: 'H2' });
+  await eventually(texts, ['Tower 4 for H2']);
+  await page.getByLabel('D1', { exact: true }).selectOption({ label: 'H2' });
+  await eventually(texts, ['Tower 5 for H2']);
+  assert.equal(await page.getByLabel('H2', { exact: true }).inputValue(), '10FF0005');
+  assert.doesNotMatch(await page.innerText('#fight-view'), /--seats/);
+  await screenshot(page, 'fight-fired');
+  await page.click('#reset-seats');
+  await eventually(texts, ['Tower 4 for H2']);
+});
+
+test('a trigger is fired beside a log, whose pulls stay in the menu', async (t) => {
+  const pack = write('both.xml', packOf(trigger('Swing', ' 14:', 'swing'), trigger('Try', '', 'tried')));
+  const { page, texts } = await openFightView(t, [pack, LOG]);
+  await pickTrigger(page, /^Try/);
+  await page.getByRole('button', { name: 'Fire', exact: true }).click();
+  await eventually(texts, ['tried']);
+  await page.selectOption('#pull', '1');
+  await eventually(texts, ['swing']);
+});
+
+test("a configuration file asks for its repositories' files, and plays them as set", async (t) => {
+  const { page, texts } =
+    await openFightView(t, [`${REPOSITORY}/Triggernometry.config.xml`, `${REPOSITORY}/fight.log`]);
+  assert.deepEqual(await texts(), ['Use sprint']);
+  assert.equal(await page.textContent('#missing'), 'Clock Tower ad1acf13234b17ccfbc5b76160c6ad2b.xml');
+  await screenshot(page, 'fight-repositories');
+  const [chooser] =
+    await Promise.all([page.waitForEvent('filechooser'), page.click('#choose-repositories')]);
+  await chooser.setFiles(REPOSITORY);
+  await eventually(texts, ['Use sprint', 'Pendulum, go to A', 'Raidwide', 'Cogs, spread']);
+  assert.equal(await page.isVisible('#repositories-wanted'), false);
+
+  await pickTrigger(page, /^Raidwide/);
+  await page.getByLabel('RegularExpression').fill(' 14:.*:9A04:');
+  await page.keyboard.press('Enter');
+  await page.waitForSelector('#status:has-text("new: 1, gone: 1")');
+});
+
+test('a call-out is credited to its origin, and silence is traced to its sender', async (t) => {
+  const never = `<Condition Enabled="true" Grouping="And"><ConditionSingle Enabled="true"
+    ConditionType="StringEqualCase" ExpressionL="\${v:phase}" ExpressionR="2" /></Condition>`;
+  const pack = packOf(acting('Cleave', ' 14:', send('tts:Go behind')), acting('TTS', '^tts:(.*)', say('${1}')),
+    acting('Send', ' 14:', send('safe:N', never)), acting('Hear', '^safe:(.)', say('${1}')));
+  const { page, timeline, details } = await openFightView(t, [write('chain.xml', pack), LOG]);
+  assert.deepEqual(await timeline(), [['PT2S', 'Go behind', 'Tower / Cleave · says']]);
+  await page.click('#timeline .entry');
+  await eventually(details, /Tower.*Trigger: Cleave\s+Through: TTS/s);
+  await pickTrigger(page, /^Hear/);
+  await eventually(details, /no line matched.*Trigger: Send.*condition/s);
+  await screenshot(page, 'fight-chain');
+  await page.getByText('Trigger: Send').click();
+  await eventually(details, /^Send.*false/s);
+});
+
+test('the arena shows the floor, and a shape leads to its block, which is redrawn', async (t) => {
+  const blocks = (x) => `Omen: Circle\nPos: 100, 110\nScale: 3\nt: 3\nColor: 0, 0, 1\n---\n`
+    + `Omen: Circle\nPos: ${x}, 103\nScale: 4\nt: 3\nColor: 1, 0, 0`;
+  const pack = write('draws.xml', packOf(acting('Puddles', ' 14:', draw(blocks(88)))));
+  const { page, details, texts } = await openFightView(t, [pack, LOG]);
+  const arena = page.locator('#replay');
+  const { width } = await arena.boundingBox();
+  const fractions = (...place) => place.map((at) => 0.5 + (at - 100) / 20 * (0.5 - 32 / width));
+  const areRed = () =>
+    Promise.all([88, 112].map(async (x) => isRed(await colourAt(arena, ...fractions(x, 103)))));
+  assert.match((await texts())[0], /circle of 3.*\n.*circle of 4/);
+  assert.deepEqual(await areRed(), [false, false]);
+  await page.fill('#scrubber', '5100');
+  assert.deepEqual(await areRed(), [false, false]);
+  await page.fill('#scrubber', '3000');
+  assert.deepEqual(await areRed(), [true, false]);
+  assert.deepEqual(await page.locator('#shapes li').allTextContents(),
+    ['Circleinside: Beta Healer', 'Circleno one is inside']);
+
+  const [x, y] = fractions(88, 103).map((fraction) => fraction * width);
+  await arena.click({ position: { x, y } });
+  await eventually(details, /Trigger: Puddles/);
+  const field = page.getByLabel('NamedCallbackParam');
+  assert.match(await field.evaluate((it) => it.value.slice(it.selectionStart, it.selectionEnd)),
+    /^\s*Omen: Circle\nPos: 88.*1, 0, 0$/s);
+  await field.fill(blocks('88 +'));
+  await eventually(() => page.textContent('#details .fault'), /./);
+  await field.fill(blocks(112));
+  await eventually(areRed, [false, true]);
+  assert.equal(await page.textContent('#details .fault'), '');
+  await screenshot(page, 'fight-shape');
+  assert.equal(readFileSync(await download(page, 'Save picture'), 'latin1').slice(1, 4), 'PNG');
+
+  await page.getByText('Trigger: Puddles').click();
+  await eventually(areRed, [true, false]); // the edit is not in the pack yet
+  await page.locator('#shapes button').last().click();
+  await page.getByRole('button', { name: 'Put in the pack and rerun' }).click();
+  await page.waitForSelector('#status:has-text("new: 1, gone: 1")');
+  assert.deepEqual(await areRed(), [false, true]);
+});
