@@ -50,6 +50,16 @@ test('a trigger is fired beside a log, whose pulls stay in the menu', async (t) 
   await eventually(texts, ['swing']);
 });
 
+test('the slider of a fired trigger lasts as long as its shapes', async (t) => {
+  const { page, open } = await openFightView(t);
+  await open(write('ring.xml', packOf(acting('Ring', '', draw('Omen: Circle\nPos: 0, 5\nScale: 3\nt: 5')))));
+  await pickTrigger(page, /^Ring/);
+  await page.getByRole('button', { name: 'Fire', exact: true }).click();
+  await page.waitForSelector('#shapes li');
+  await page.press('#scrubber', 'End');
+  assert.deepEqual(await page.locator('#clock, #shapes').allTextContents(), ['0:05.0', '']);
+});
+
 test("a configuration file asks for its repositories' files, and plays them as set", async (t) => {
   const { page, texts } =
     await openFightView(t, [`${REPOSITORY}/Triggernometry.config.xml`, `${REPOSITORY}/fight.log`]);

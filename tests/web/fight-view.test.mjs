@@ -511,7 +511,7 @@ test('a search for the reason is cancelled, and can be made again', async (t) =>
   await eventually(details, /Looking for the reason/);
   await page.click('#cancel');
   await eventually(details, /Click it again/);
-  await page.getByRole('button', { name: /^Never/ }).click();
+  await page.getByRole('button', { name: /^Never.*silent/ }).click();
   await eventually(details, /no line matched/);
 });
 

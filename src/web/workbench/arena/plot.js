@@ -199,7 +199,10 @@ function draw(context, side, { arena, figures, picture, path, floor = [], isChos
     context.restore();
   }
   for (const figure of figures) drawFigure(context, projection, figure);
-  for (const dot of figures.filter(({ isToken }) => !isToken)) nameDot(context, projection, dot);
+  // Of dots on one spot, only the topmost is seen, and so only that is named.
+  const dots = figures.filter(({ isToken }) => !isToken);
+  const topmost = new Map(dots.map((dot) => [`${dot.x} ${dot.y}`, dot]));
+  for (const dot of topmost.values()) nameDot(context, projection, dot);
   paintMarks(context, floor, toPlot);
 }
 

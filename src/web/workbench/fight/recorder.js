@@ -46,7 +46,7 @@ import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
 /**
  * Something on the floor. `inside` has the names of those who stand in it, `part` is the key of its
  * action, and `start` and `end` are its block in that attribute.
- * @typedef {import('../../painter.js').Painted & { shape: string, inside: string[],
+ * @typedef {import('../../painter.js').Painted & { inside: string[], endTime: number,
  *   trigger: string, part: string, attribute: string, start: number, end: number }} Shape
  */
 
@@ -89,7 +89,7 @@ export class Recorder {
     notes: new Set(),
     /** @type {Frame[]} */
     frames: [],
-    /** @type {{ time: number, floor: Shape[] }[]} Each holds until the next. */
+    /** @type {{ time: number, floor: Shape[] }[]} Each holds until the next, at most. */
     floors: [],
     lacksSeats: false,
   };
@@ -143,15 +143,15 @@ export class Recorder {
   }
 
   finish() {
-    const { entries, frames, floors } = this.#run;
+    const { entries, frames } = this.#run;
     const isKept = (/** @type {Entry} */ { change }) => Number(change !== 'removed');
     entries.sort((a, b) => a.time - b.time || isKept(a) - isKept(b));
     if (frames.length === 0) this.#addFrame(this.#plan.start);
     const players = frames.flatMap(({ figures }) => figures).filter(({ kind }) => kind !== 'enemy');
-    // Without a log the players only stand in, and the drawings tell where the arena is.
-    const places = this.#plan.pull === 0 && this.#plan.length === 0 && floors.length > 0
-      ? [...this.#shapes.values()]
-      : players;
+    // Without a log the players only stand in, and the shapes tell where the arena is. Waymarks do
+    // not, since packs park the spare ones far outside.
+    const shapes = [...this.#shapes.values()].filter(({ kind }) => kind === 'shape');
+    const places = this.#plan.length === 0 && shapes.length > 0 ? shapes : players;
     return { ...this.#run, arena: arenaAround(places) };
   }
 
@@ -300,7 +300,8 @@ export class Recorder {
   #shapeOf(drawing, players) {
     const { kind, name, shape, x, y, color, isHollow, outline, hole, start, end } = drawing;
     const facts = {
-      kind, name, shape, x, y, color, isHollow, start, end,
+      kind, name, x, y, color, isHollow, start, end,
+      endTime: drawing.endTime - this.#plan.start,
       inside: drawing.inside.map((id) => String(players.find(({ ID }) => ID === id)?.Name || id)),
       trigger: this.#keys.get(drawing.trigger) ?? '',
       part: this.#keys.get(drawing.action) ?? '',

@@ -20,6 +20,8 @@ import { formatTime } from './timeline.js';
 const TICK_MS = 100;
 /** How long a call-out stays above the arena. */
 const LINGER_MS = 4000;
+/** A shape that outlasts the run by more than this does not lengthen the slider. */
+const RUN_ON_MS = 60_000;
 const MAX_LATEST = 200;
 const MAX_LISTED_SHAPES = 50;
 /** @type {Recording} */
@@ -88,10 +90,14 @@ export class Replay {
 
   /**
    * @param {Recording} run
-   * @param {number} length
+   * @param {number} pullLength The slider goes on for as long as anything happens or lingers.
    */
-  show(run, length) {
-    this.#run = run;
+  show(run, pullLength) {
+    const { entries, frames, floors } = this.#run = run;
+    const { time = 0, floor = [] } = floors.at(-1) ?? {};
+    const ends = floor.map(({ endTime }) => endTime).filter((end) => end < time + RUN_ON_MS);
+    const length =
+      Math.max(pullLength, entries.at(-1)?.time ?? 0, frames.at(-1)?.time ?? 0, time, ...ends);
     this.#slider.max = String(100 * Math.ceil(length / 100));
     this.moveTo(Math.min(this.time, length));
   }
@@ -162,10 +168,11 @@ export class Replay {
   get #drawing() {
     const { floors, arena } = this.#run;
     const chosen = this.#chosen;
+    const { floor = [] } = latestOf(this.#draft ?? floors, this.time) ?? {};
     return {
       arena,
       figures: this.#figures.map((figure) => ({ ...figure, label: abbreviate(figure.label) })),
-      floor: latestOf(this.#draft ?? floors, this.time)?.floor ?? [],
+      floor: floor.filter(({ endTime }) => this.time < endTime),
       isChosen: (/** @type {Shape} */ { part, start }) =>
         part === chosen?.part && start === chosen.start,
     };

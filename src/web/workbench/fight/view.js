@@ -325,8 +325,7 @@ export class FightView {
     this.#timeline.show(run.entries, this.#nodes);
     this.#tree.show([...this.#nodes.values()], run.fired);
     this.#choices.showRun(run);
-    const ends = [run.entries, run.frames, run.floors].map((moments) => moments.at(-1)?.time ?? 0);
-    this.#replay.show(run, Math.max(plan.length, ...ends));
+    this.#replay.show(run, plan.length);
     this.#showStatus(run);
     this.#showTriggerAgain();
   }
