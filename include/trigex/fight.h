@@ -144,7 +144,7 @@ typedef enum tx_pull_outcome {
     TX_PULL_UNSEALED = 4 /* a dungeon's arena opened or a field encounter ended, won or lost */
 } tx_pull_outcome;
 
-/* One attempt at a fight. Later releases may add fields at the end. */
+/* One attempt at a fight. */
 typedef struct tx_pull {
     double start, end; /* while it runs, its end is the time of the last line */
     uint32_t number;   /* from 1 */

@@ -4,8 +4,7 @@
  *     tx_check(engine, &pack, 1, print_finding, NULL, &error);
  *
  * A pack never changes, so threads may share it, and what its functions return lasts as long as it
- * does. Texts are NUL-terminated UTF-8 and may hold control characters. The library allocates the
- * structs here, so later releases may add fields at their ends. */
+ * does. Texts are NUL-terminated UTF-8 and may hold control characters. */
 #ifndef TRIGEX_PACK_H
 #define TRIGEX_PACK_H
 

@@ -49,8 +49,7 @@ typedef enum tx_report_type {
     TX_REPORT_FLOOR = 9
 } tx_report_type;
 
-/* It lasts for the callback, and later releases may add fields at its end. Texts are
- * NUL-terminated; what a report does not have is NULL or 0. */
+/* It lasts for the callback. Texts are NUL-terminated; what a report does not have is NULL or 0. */
 typedef struct tx_report {
     double time;      /* ms since the first line */
     double pull_time; /* ms since the pull began */

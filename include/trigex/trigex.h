@@ -76,7 +76,7 @@ typedef enum tx_limit {
     TX_LIMIT_NESTING = 1,    /* brackets within brackets, or placeholders likewise: 200 */
     TX_LIMIT_TEXT = 2,       /* bytes of text that one run makes, on the way too: 64 MiB */
     TX_LIMIT_PASSES = 3,     /* passes of expansion in one run: 1,000 */
-    TX_LIMIT_REGEX_STEPS = 4 /* steps of one regex match: about 100 ms' worth */
+    TX_LIMIT_REGEX_STEPS = 4 /* steps of one regex match: 100 to 300 ms' worth */
 } tx_limit;
 
 /* A limit may be from 1 to 2^30; anything else is TX_ERROR_USAGE. */

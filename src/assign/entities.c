@@ -1,6 +1,7 @@
 /* Making and changing entities from words such as X=25 and Job=PLD. */
 #include "assign/assigner.h"
 #include "base/number.h"
+#include "state/copy.h"
 #include "state/entity.h"
 
 /* ---- Keys ---- */
@@ -43,20 +44,6 @@ static bool copy_property(tx_entity *to, const tx_entity *from, int property, tx
     return true;
 }
 
-static bool copy_effects(tx_entity *to, const tx_entity *from, tx_error *error)
-{
-    return tx_entity_set_effects(to, from->effects, from->effect_count, error) == TX_OK;
-}
-
-static bool copy_entity(tx_state *to, const tx_entity *from, tx_error *error)
-{
-    tx_entity *copy = tx_entity_add(to, tx_entity_id(from), error);
-    for (int property = 0; copy && property < TX_P_COUNT; property++)
-        if (!copy_property(copy, from, property, error))
-            return false;
-    return copy && copy_effects(copy, from, error);
-}
-
 tx_status tx_import_entities(tx_state *to, const tx_state *from, tx_error *error)
 {
     tx_error unwanted;
@@ -65,7 +52,7 @@ tx_status tx_import_entities(tx_state *to, const tx_state *from, tx_error *error
     if (status != TX_OK || to == from)
         return status;
     for (const tx_entity *each = NULL; (each = tx_entity_next(from, each));)
-        if (!copy_entity(to, each, error))
+        if (!tx_add_entity_copy(to, each, error))
             return error->code;
     tx_set_party_order(to, from->party, from->party_count);
     return tx_set_player(to, from->player);
@@ -233,7 +220,9 @@ static tx_entity *apply(const edit *change, tx_str key, bool is_player)
     tx_entity *entity =
         key.length > 0 ? find_by_key(state, key) : tx_entity_find(state, tx_player(state));
     entity = entity ? entity : add_entity(state, key, is_player, error);
-    if (!entity || (change->has_effects && !copy_effects(entity, change->values, error)))
+    if (!entity || (change->has_effects &&
+                    tx_entity_set_effects(entity, change->values->effects,
+                                          change->values->effect_count, error) != TX_OK))
         return NULL;
     for (int property = 0; property < TX_P_COUNT; property++)
         if (change->is_given[property] && !copy_property(entity, change->values, property, error))
@@ -279,9 +268,7 @@ static bool find_key(tx_assigner *job, tx_str lookup, tx_str *key)
     *key = tx_str_starts(lookup, TX_STR("_entity["))
                ? tx_trim(tx_str_slice(lookup, strlen("_entity["), lookup.length - 1))
                : TX_STR("");
-    bool is_plain = key->length > 0;
-    for (const char *mark = "=<>&|($"; *mark; mark++)
-        is_plain = is_plain && !tx_str_has(*key, *mark);
+    bool is_plain = key->length > 0 && tx_length_before(*key, "=<>&|($") == key->length;
     return is_plain || tx_fail(&job->error, TX_ERROR_NAME, "'%.*s' finds no entity to change",
                                TX_QUOTE(lookup));
 }

@@ -7,7 +7,6 @@
 
 #include "assign/assigner.h"
 #include "base/number.h"
-#include "base/shortest.h"
 #include "formula/engine.h"
 #include "state/entity.h"
 #include "trigex/heading.h"

@@ -150,11 +150,6 @@ static tx_str take_up_to(tx_decoder *decoder, size_t end)
     return text;
 }
 
-tx_str tx_take_rest(tx_decoder *decoder)
-{
-    return decoder->text ? take_up_to(decoder, decoder->end) : TX_STR("");
-}
-
 /* A CR that is the last byte so far may yet be followed by a LF, so it ends no line. */
 static size_t find_line_end(tx_decoder *decoder)
 {
@@ -206,8 +201,8 @@ static tx_str declared_code_page(tx_str bytes)
     size_t end = tx_str_starts(rest, TX_STR("<?xml")) ? tx_str_find(rest, TX_STR("?>")) : 0;
     rest = tx_str_slice(rest, 0, end == TX_NOWHERE ? 0 : end);
     size_t at = tx_str_find(rest, TX_STR("encoding"));
-    while (at < rest.length && rest.data[at] != '"' && rest.data[at] != '\'')
-        at++;
+    if (at != TX_NOWHERE)
+        at += tx_length_before(tx_str_from(rest, at), "\"'");
     if (at >= rest.length)
         return TX_STR("");
     tx_str name = {rest.data + at + 1, strcspn(rest.data + at + 1, "\"'?/")};
@@ -216,12 +211,18 @@ static tx_str declared_code_page(tx_str bytes)
                : name;
 }
 
+bool tx_check_file_size(size_t length, tx_error *error)
+{
+    return length <= TX_FILE_LIMIT ||
+           tx_fail(error, TX_ERROR_LIMIT, "the file is past the limit of %d MiB",
+                   TX_FILE_LIMIT >> 20);
+}
+
 bool tx_decode_file(tx_decoder *decoder, tx_str bytes, tx_code_page_fn *convert, void *user,
                     tx_str *text, tx_error *error)
 {
-    if (bytes.length > TX_FILE_LIMIT)
-        return tx_fail(error, TX_ERROR_LIMIT, "the file is past the limit of %d MiB",
-                       TX_FILE_LIMIT >> 20);
+    if (!tx_check_file_size(bytes.length, error))
+        return false;
     tx_str name = declared_code_page(bytes);
     if (name.length == 0) {
         if (!tx_decode(decoder, bytes.data, bytes.length, error) ||
@@ -241,6 +242,6 @@ bool tx_decode_file(tx_decoder *decoder, tx_str bytes, tx_code_page_fn *convert,
                            TX_QUOTE(name));
         decoder->end = length;
     }
-    *text = tx_take_rest(decoder);
+    *text = take_up_to(decoder, decoder->end);
     return true;
 }

@@ -44,15 +44,12 @@ typedef enum tx_line_status {
     TX_LINE_NONE      /* more bytes are needed, or the file is over if at_end is set */
 } tx_line_status;
 
-/* The two functions that take text end it with a NUL. The caller may change it, and it lasts until
- * the next tx_decode(). */
-
 /* Takes a line, without its byte order mark or its ending: LF, CR LF or, in a file that has had no
- * LF, a lone CR. */
+ * LF, a lone CR. It ends in a NUL, the caller may change it, and it lasts until tx_decode(). */
 tx_line_status tx_take_line(tx_decoder *decoder, tx_str *line);
 
-/* Takes all that has been decoded, with the line endings as they are. */
-tx_str tx_take_rest(tx_decoder *decoder);
+/* Fails past TX_FILE_LIMIT. */
+bool tx_check_file_size(size_t length, tx_error *error);
 
 /* A host's converter from a code page such as "GB2312" to UTF-8, for which there is room for three
  * times `length` bytes. It writes 0xFF for what is invalid. Returns the length of the UTF-8, or

@@ -1,5 +1,27 @@
 #include "base/json.h"
 
+#include "base/number.h"
+#include "base/utf8.h"
+
+void tx_write_json_string(tx_str text, void (*put)(void *user, tx_str piece), void *user)
+{
+    static const char named[] = "\"\\\b\f\n\r\t", names[] = "\"\\bfnrt";
+    size_t written = 0;
+    put(user, TX_STR("\""));
+    for (size_t at = 0, next = 0; at < text.length; at = next) {
+        uint32_t c = tx_utf8_next(text, &next);
+        if (!tx_is_control(c) && c != '"' && c != '\\' && c != 0xFDD0)
+            continue;
+        const char *name = memchr(named, text.data[at], sizeof named - 1);
+        char escape[2 + TX_NUMBER_SIZE] = {'\\', (char)(name ? names[name - named] : 'u')};
+        put(user, tx_str_slice(text, written, at));
+        put(user, (tx_str){escape, 2 + (name ? 0 : tx_format_hex(c, 4, escape + 2))});
+        written = next;
+    }
+    put(user, tx_str_from(text, written));
+    put(user, TX_STR("\""));
+}
+
 /* No list of a state is longer. */
 enum { MOST_ITEMS = 1 << 24 };
 

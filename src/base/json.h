@@ -1,8 +1,12 @@
-/* Parsing JSON with Jansson, within limits. */
+/* Writing JSON's strings, and parsing JSON with Jansson, within limits. */
 #ifndef TX_BASE_JSON_H
 #define TX_BASE_JSON_H
 
 #include "base/error.h"
+
+/* Passes valid UTF-8 to `put` as a quoted string, in pieces. Besides what JSON demands, it escapes
+ * what a terminal would obey, and TX_GAME_MARK, which could not be seen. */
+void tx_write_json_string(tx_str text, void (*put)(void *user, tx_str piece), void *user);
 
 #if TX_HAVE_JANSSON
 #include <jansson.h>

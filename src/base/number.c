@@ -1,5 +1,6 @@
 #include "base/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -276,7 +277,8 @@ static bool round_by_scaling(double magnitude, int significant, tx_decimal *deci
 tx_decimal tx_decimal_of(double number, int significant)
 {
     tx_decimal decimal = {0};
-    if (number != 0 && !round_by_scaling(fabs(number), significant, &decimal))
+    if (number != 0 &&
+        (significant > TX_DOUBLE_DIGITS || !round_by_scaling(fabs(number), significant, &decimal)))
         decimal = decimal_through_libc(fabs(number), significant);
     decimal.negative = number < 0;
     return decimal;
@@ -363,14 +365,15 @@ static tx_decimal without_trailing_zeros(tx_decimal decimal)
     return decimal;
 }
 
-static size_t write_with_exponent(tx_decimal decimal, char *text)
+static size_t write_with_exponent(tx_decimal decimal, char e, char *text)
 {
     char digits[TX_NUMBER_SIZE];
     int decimals = (int)tx_format_integer((int64_t)decimal.digits, digits) - 1;
     int exponent = decimal.exponent + decimals;
     decimal.exponent = -decimals;
     size_t length = write_plain(decimal, text);
-    return length + (size_t)snprintf(text + length, TX_NUMBER_SIZE - length, "E+%d", exponent);
+    return length +
+           (size_t)snprintf(text + length, TX_NUMBER_SIZE - length, "%c%+03d", e, exponent);
 }
 
 size_t tx_format_number(double number, char text[TX_NUMBER_SIZE])
@@ -383,7 +386,33 @@ size_t tx_format_number(double number, char text[TX_NUMBER_SIZE])
     }
     tx_decimal decimal = without_trailing_zeros(printed_decimal(number));
     return fabs(number) < TX_PRINTABLE_BELOW ? write_plain(decimal, text)
-                                             : write_with_exponent(decimal, text);
+                                             : write_with_exponent(decimal, 'E', text);
+}
+
+static size_t format_shortest(double number, bool is_float, char text[TX_NUMBER_SIZE])
+{
+    number = isfinite(number) ? number : 0;
+    bool is_plain = number == 0 || (fabs(number) >= 1e-9 && fabs(number) < 1e18);
+    for (int digits = is_float ? FLT_DIG : DBL_DIG;; digits++) {
+        tx_decimal decimal = without_trailing_zeros(tx_decimal_of(number, digits));
+        size_t length =
+            is_plain ? write_plain(decimal, text) : write_with_exponent(decimal, 'e', text);
+        double read;
+        if (digits == DBL_DECIMAL_DIG ||
+            (tx_read_decimal((tx_str){text, length}, &read) &&
+             (is_float ? fabs(read) <= FLT_MAX && (float)read == number : read == number)))
+            return length;
+    }
+}
+
+size_t tx_format_shortest(double number, char text[TX_NUMBER_SIZE])
+{
+    return format_shortest(number, false, text);
+}
+
+size_t tx_format_shortest_float(double number, char text[TX_NUMBER_SIZE])
+{
+    return format_shortest(number, true, text);
 }
 
 size_t tx_format_hex(uint64_t bits, size_t width, char text[TX_NUMBER_SIZE])

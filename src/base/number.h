@@ -39,7 +39,7 @@ typedef struct tx_decimal {
     bool negative;
 } tx_decimal;
 
-/* Rounds a finite number to 1 to 15 significant digits. */
+/* Rounds a finite number to 1 to 17 significant digits. */
 tx_decimal tx_decimal_of(double number, int significant);
 
 /* Rounds half away from zero to at most that many decimals. */
@@ -57,5 +57,10 @@ bool tx_read_printed(tx_str text, double *number);
 /* Each writes a NUL and returns the length. Hex is upper case, padded with zeros to `width`. */
 size_t tx_format_integer(int64_t integer, char text[TX_NUMBER_SIZE]);
 size_t tx_format_hex(uint64_t bits, size_t width, char text[TX_NUMBER_SIZE]);
+
+/* For files and JSON: the fewest digits that read back as the same double, as in 0.1, 2 or 1e+30.
+ * The second is for a number that is a float, and gives 9.81 rather than 9.8100004196167. */
+size_t tx_format_shortest(double number, char text[TX_NUMBER_SIZE]);
+size_t tx_format_shortest_float(double number, char text[TX_NUMBER_SIZE]);
 
 #endif

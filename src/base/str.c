@@ -67,6 +67,22 @@ size_t tx_str_find(tx_str text, tx_str needle)
     return needle.length <= 64 ? find_short(text, needle) : find_long(text, needle);
 }
 
+size_t tx_length_before(tx_str text, const char *set)
+{
+    size_t length = 0;
+    while (length < text.length && !tx_is_one_of(text.data[length], set))
+        length++;
+    return length;
+}
+
+bool tx_str_has_nocase(tx_str text, tx_str part)
+{
+    for (size_t at = 0; at + part.length <= text.length; at++)
+        if (tx_str_equal_nocase(tx_str_slice(text, at, at + part.length), part))
+            return true;
+    return false;
+}
+
 /* The length of the blank that the text starts with, or 0. The text need not be valid UTF-8. */
 static size_t leading_blank(tx_str text)
 {

@@ -87,6 +87,17 @@ static inline bool tx_str_has(tx_str text, char c)
     return tx_str_find_char(text, c) != TX_NOWHERE;
 }
 
+static inline bool tx_is_one_of(char c, const char *set)
+{
+    return c != '\0' && strchr(set, c);
+}
+
+/* How many bytes at the start of the text are not in the set, as strcspn() counts them. */
+size_t tx_length_before(tx_str text, const char *set);
+
+/* Whether the text has the part in it, in either ASCII case. */
+bool tx_str_has_nocase(tx_str text, tx_str part);
+
 /* Trimming drops blanks: Unicode white space and TX_LINE_BREAK. Most texts have a visible ASCII
  * character at their edges, and need neither of these two calls. */
 tx_str tx_drop_leading_blanks(tx_str text);
@@ -113,6 +124,23 @@ static inline tx_str tx_trim(tx_str text)
 /* Takes the next name off a list such as "θ angle". False when none is left. */
 bool tx_next_name(tx_str *names, tx_str *name);
 tx_str tx_first_name(const char *names);
+
+/* Whether such a list has the name, exactly or else in either ASCII case. */
+static inline bool tx_is_named(const char *names, tx_str name, bool exactly)
+{
+    for (const char *alias = names;; alias++) {
+        size_t same = 0;
+        while (same < name.length && (unsigned char)alias[same] > ' ' &&
+               (exactly ? alias[same] == name.data[same]
+                        : tx_ascii_lower(alias[same]) == tx_ascii_lower(name.data[same])))
+            same++;
+        if (same == name.length && (unsigned char)alias[same] <= ' ')
+            return true;
+        alias = strchr(alias + same, ' ');
+        if (!alias)
+            return false;
+    }
+}
 
 uint32_t tx_hash(tx_str text);
 

@@ -3,22 +3,9 @@
 
 #define BLANKS " \t\r\n"
 
-static bool is_among(char c, const char *set)
-{
-    return c != '\0' && strchr(set, c);
-}
-
-/* The offset of the first byte from `at` on that is in the set, or the length. */
-static size_t find_among(tx_str text, size_t at, const char *set)
-{
-    while (at < text.length && !is_among(text.data[at], set))
-        at++;
-    return at;
-}
-
 tx_str tx_unquoted(tx_str text)
 {
-    bool is_quoted = text.length >= 2 && is_among(text.data[0], "\"'") &&
+    bool is_quoted = text.length >= 2 && tx_is_one_of(text.data[0], "\"'") &&
                      text.data[text.length - 1] == text.data[0];
     return is_quoted ? tx_str_slice(text, 1, text.length - 1) : text;
 }
@@ -26,10 +13,10 @@ tx_str tx_unquoted(tx_str text)
 static bool opens_quote(tx_str text, size_t at)
 {
     tx_str before = tx_str_slice(text, 0, at);
-    return is_among(text.data[at], "\"'") &&
-           (at == 0 || is_among(text.data[at - 1], "=,|; ") || tx_str_ends(before, TX_STR("，")) ||
-            tx_str_ends(before, TX_STR("＝")) || tx_str_ends(before, TX_STR("｜")) ||
-            tx_str_ends(before, TX_STR("；")));
+    return tx_is_one_of(text.data[at], "\"'") &&
+           (at == 0 || tx_is_one_of(text.data[at - 1], "=,|; ") ||
+            tx_str_ends(before, TX_STR("，")) || tx_str_ends(before, TX_STR("＝")) ||
+            tx_str_ends(before, TX_STR("｜")) || tx_str_ends(before, TX_STR("；")));
 }
 
 bool tx_may_open_quote(tx_str text)
@@ -44,9 +31,9 @@ bool tx_may_open_quote(tx_str text)
 static size_t step(tx_str text, size_t at, size_t *depth)
 {
     char c = text.data[at];
-    if (is_among(c, "([{"))
+    if (tx_is_one_of(c, "([{"))
         ++*depth;
-    else if (is_among(c, ")]}") && *depth > 0)
+    else if (tx_is_one_of(c, ")]}") && *depth > 0)
         --*depth;
     if (!opens_quote(text, at))
         return at + 1;
@@ -63,7 +50,7 @@ static bool continues_list(tx_str text, size_t blank)
     if (blank == 0 || text.data[blank - 1] != ',')
         return false;
     tx_str next = tx_trim_start(tx_str_from(text, blank));
-    size_t end = find_among(next, 0, "=" BLANKS);
+    size_t end = tx_length_before(next, "=" BLANKS);
     return next.length > 0 && !tx_str_starts(next, TX_STR("--")) &&
            (end == next.length || next.data[end] != '=');
 }
@@ -72,7 +59,7 @@ size_t tx_word_length(tx_str text)
 {
     size_t depth = 0, at = 0;
     while (at < text.length &&
-           (depth > 0 || !is_among(text.data[at], BLANKS) || continues_list(text, at)))
+           (depth > 0 || !tx_is_one_of(text.data[at], BLANKS) || continues_list(text, at)))
         at = step(text, at, &depth);
     return at;
 }
@@ -149,8 +136,8 @@ static size_t name_length(tx_str text, const char *stops)
     size_t at = 0;
     for (; at < text.length; at++) {
         if (text.data[0] == '_' && text.data[at] == '[')
-            at = tx_smaller(find_among(text, at, "]"), text.length - 1);
-        else if (is_among(text.data[at], stops) || equals_sign_length(tx_str_from(text, at)))
+            at = tx_smaller(at + tx_length_before(tx_str_from(text, at), "]"), text.length - 1);
+        else if (tx_is_one_of(text.data[at], stops) || equals_sign_length(tx_str_from(text, at)))
             break;
     }
     return at;
@@ -167,7 +154,9 @@ bool tx_split_assignment(tx_str text, tx_str *name, tx_str *value)
 bool tx_split_setting(tx_str line, tx_str *name, tx_str *value)
 {
     line = tx_trim(line);
-    size_t closing = tx_str_starts(line, TX_STR("\"")) ? find_among(line, 1, "\"") : line.length;
+    size_t closing = tx_str_starts(line, TX_STR("\""))
+                         ? 1 + tx_length_before(tx_str_from(line, 1), "\"")
+                         : line.length;
     size_t length = closing < line.length ? closing + 1 : name_length(line, BLANKS);
     tx_str rest = tx_trim_start(tx_str_from(line, length));
     *name = tx_unquoted(tx_str_slice(line, 0, length));

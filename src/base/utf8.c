@@ -136,3 +136,9 @@ bool tx_is_blank(uint32_t code_point)
                (code_point >= 0x2000 && code_point <= 0x200A);
     }
 }
+
+bool tx_is_control(uint32_t c)
+{
+    return c < ' ' || (c >= 0x7F && c < 0xA0) || c == 0x061C || c == 0x200E || c == 0x200F ||
+           (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+}

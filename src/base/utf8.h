@@ -41,6 +41,9 @@ size_t tx_utf8_mend(char *text, size_t length);
 /* Unicode white space, or TX_LINE_BREAK. */
 bool tx_is_blank(uint32_t code_point);
 
+/* Whether a terminal would obey it: a control character, a line separator or a bidi control. */
+bool tx_is_control(uint32_t c);
+
 static inline bool tx_is_surrogate(uint32_t code_point)
 {
     return code_point >= 0xD800 && code_point <= 0xDFFF;

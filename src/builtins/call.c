@@ -35,22 +35,6 @@ const tx_method *tx_method_at(tx_topic_kind kind, size_t index)
     return NULL;
 }
 
-static bool is_among(const char *names, tx_str name, bool exactly)
-{
-    for (const char *alias = names;; alias++) {
-        size_t same = 0;
-        while (same < name.length && alias[same] > ' ' &&
-               (exactly ? alias[same] == name.data[same]
-                        : tx_ascii_lower(alias[same]) == tx_ascii_lower(name.data[same])))
-            same++;
-        if (same == name.length && alias[same] <= ' ')
-            return true;
-        alias = strchr(alias + same, ' ');
-        if (!alias)
-            return false;
-    }
-}
-
 const tx_method *tx_find_method(tx_topic_kind kind, tx_str name)
 {
     bool is_special = kind == TX_TOPIC_SPECIAL_NAME;
@@ -58,7 +42,7 @@ const tx_method *tx_find_method(tx_topic_kind kind, tx_str name)
         return NULL;
     for (const tx_method_table *const *table = tables[kind]; *table; table++)
         for (size_t i = 0; i < (*table)->count; i++)
-            if (is_among((*table)->rows[i].topic.names, name, is_special))
+            if (tx_is_named((*table)->rows[i].topic.names, name, is_special))
                 return &(*table)->rows[i];
     return NULL;
 }

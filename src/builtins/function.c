@@ -170,12 +170,9 @@ const tx_constant_row *tx_find_constant(tx_str name, bool ignore_case)
     int first = name.data[0] | 0x20;
     bool may_be_pi = name.data[0] == "π"[0];
     for (size_t i = 0; i < TX_COUNT(constants); i++) {
-        if (!may_be_pi && (constants[i].topic.names[0] | 0x20) != first)
-            continue;
-        for (tx_str names = tx_str_of(constants[i].topic.names), known;
-             tx_next_name(&names, &known);)
-            if (ignore_case ? tx_str_equal_nocase(known, name) : tx_str_equal(known, name))
-                return &constants[i];
+        const char *names = constants[i].topic.names;
+        if ((may_be_pi || (names[0] | 0x20) == first) && tx_is_named(names, name, !ignore_case))
+            return &constants[i];
     }
     return NULL;
 }

@@ -101,11 +101,9 @@ static const tx_prefix *find(tx_str name)
 {
     for (size_t i = 0; i < TX_COUNT(prefixes) && name.length > 0; i++) {
         const char *all = prefixes[i].topic.names;
-        if (all[0] != tx_ascii_lower(name.data[0])) /* its aliases start alike */
-            continue;
-        for (tx_str names = tx_str_of(all), known; tx_next_name(&names, &known);)
-            if (tx_str_equal_nocase(known, name))
-                return &prefixes[i];
+        bool starts_alike = all[0] == tx_ascii_lower(name.data[0]); /* as all its aliases do */
+        if (starts_alike && tx_is_named(all, name, false))
+            return &prefixes[i];
     }
     return NULL;
 }

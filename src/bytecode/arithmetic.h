@@ -3,8 +3,8 @@
  * A file that defines TX_FOR_COLUMNS first gets forms that a compiler can vectorise. They make no
  * call for a rare hard case but give NaN, and the plain loop does that row again. TX_FOR_LINKS does
  * the same for remainders and rounding alone. */
-#ifndef TX_FORMULA_ARITHMETIC_H
-#define TX_FORMULA_ARITHMETIC_H
+#ifndef TX_BYTECODE_ARITHMETIC_H
+#define TX_BYTECODE_ARITHMETIC_H
 
 #include <math.h>
 

@@ -7,8 +7,8 @@
  * An instruction is a row of words: a head, the register that it writes, and a register for each
  * operand. The last one writes TX_NO_REGISTER, and returns its value instead. A skip has in that
  * place the number of words to go forward. */
-#ifndef TX_FORMULA_CODE_H
-#define TX_FORMULA_CODE_H
+#ifndef TX_BYTECODE_CODE_H
+#define TX_BYTECODE_CODE_H
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
  *
  * Building it folds constants and shares equal values. A value comes after its operands. If memory
  * runs out, the graph remembers that and goes on with placeholders, so callers check once. */
-#ifndef TX_FORMULA_GRAPH_H
-#define TX_FORMULA_GRAPH_H
+#ifndef TX_BYTECODE_GRAPH_H
+#define TX_BYTECODE_GRAPH_H
 
 #include "base/arena.h"
 #include "bytecode/code.h"

@@ -4,8 +4,8 @@
  * There are no error checks. A step that fails gives NaN or an infinity, and every
  * instruction hands that on, except from a branch that it does not take. One look at the result
  * then tells whether anything that counts has failed. */
-#ifndef TX_FORMULA_OPCODES_H
-#define TX_FORMULA_OPCODES_H
+#ifndef TX_BYTECODE_OPCODES_H
+#define TX_BYTECODE_OPCODES_H
 
 #include <stdbool.h>
 #include <stdint.h>

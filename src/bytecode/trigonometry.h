@@ -4,8 +4,8 @@
  * unpredictable: they were most of the time of any geometry formula. These have no such jumps, are
  * within two units in the last place, and give the same bits on every target. The polynomials
  * interpolate at Chebyshev nodes. What is very large or small is left to the C library. */
-#ifndef TX_FORMULA_TRIGONOMETRY_H
-#define TX_FORMULA_TRIGONOMETRY_H
+#ifndef TX_BYTECODE_TRIGONOMETRY_H
+#define TX_BYTECODE_TRIGONOMETRY_H
 
 #include <string.h>
 

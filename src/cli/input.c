@@ -18,8 +18,8 @@ void close_input(FILE *stream)
 
 /* ---- Packs ---- */
 
-/* Reads a whole file, but stops soon after TX_FILE_LIMIT, and leaves it to the library to refuse
- * that. Returns NULL and sets errno on failure. */
+/* Reads a whole file, but stops soon after TX_FILE_LIMIT. Returns NULL and sets errno on failure.
+ */
 static char *read_bytes(FILE *file, size_t *length)
 {
     char *bytes = NULL;
@@ -49,7 +49,10 @@ char *read_file_bytes(const char *path, size_t *length, tx_error *error)
     if (!bytes)
         tx_set_error(error, TX_ERROR_HOST, "%s", strerror(errno));
     close_input(file);
-    return bytes;
+    if (tx_check_file_size(*length, error))
+        return bytes;
+    free(bytes);
+    return NULL;
 }
 
 size_t folder_length(const char *path)
@@ -199,17 +202,12 @@ static bool read_more(text_file *file)
     return !file->has_failed;
 }
 
-static text_line line_of(const text_file *file, tx_str text)
-{
-    return (text_line){(char *)text.data, text.length, file->decoder.line_number};
-}
-
 read_status text_file_line(text_file *file, text_line *line)
 {
     while (!file->has_failed) {
         tx_str text = {0};
         tx_line_status status = tx_take_line(&file->decoder, &text);
-        *line = line_of(file, text);
+        *line = (text_line){(char *)text.data, text.length, file->decoder.line_number};
         if (status != TX_LINE_NONE)
             return status == TX_LINE_TAKEN ? READ_OK : READ_TOO_LONG;
         if (file->decoder.at_end)
@@ -217,16 +215,4 @@ read_status text_file_line(text_file *file, text_line *line)
         read_more(file);
     }
     return READ_FAILED;
-}
-
-read_status text_file_rest(text_file *file, text_line *rest)
-{
-    const tx_decoder *decoder = &file->decoder;
-    while (!file->has_failed && !decoder->at_end)
-        if (read_more(file) && decoder->end - decoder->start > FILE_LIMIT)
-            return READ_TOO_LONG;
-    if (file->has_failed)
-        return READ_FAILED;
-    *rest = line_of(file, tx_take_rest(&file->decoder));
-    return READ_OK;
 }

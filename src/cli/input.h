@@ -6,13 +6,14 @@
 #include "cli/diagnostic.h"
 #include "trigex/pack.h"
 
-enum { MIB = 1024 * 1024, LINE_LIMIT = TX_LINE_LIMIT, FILE_LIMIT = TX_FILE_LIMIT };
+enum { MIB = 1024 * 1024, LINE_LIMIT = TX_LINE_LIMIT };
 
 /* Returns NULL and sets errno on failure. */
 FILE *open_input(const char *path);
 void close_input(FILE *stream);
 
-/* A whole file, which the caller frees. If it cannot be read, the error is TX_ERROR_HOST. */
+/* A whole file, which the caller frees. NULL if it cannot be read, which is TX_ERROR_HOST, or is
+ * past TX_FILE_LIMIT. */
 char *read_file_bytes(const char *path, size_t *length, tx_error *error);
 
 /* The length of a path up to and with its last slash. */
@@ -57,8 +58,5 @@ typedef struct text_line {
 
 /* The next line, of at most LINE_LIMIT bytes, without its ending. */
 read_status text_file_line(text_file *file, text_line *line);
-
-/* All that is left, up to FILE_LIMIT bytes, with the line endings as they are. Never READ_END. */
-read_status text_file_rest(text_file *file, text_line *rest);
 
 #endif

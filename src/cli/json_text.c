@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/shortest.h"
+#include "base/json.h"
+#include "base/number.h"
 #include "base/utf8.h"
 #include "cli/diagnostic.h"
-#include "cli/terminal.h"
 
 json_t *json_of_bytes(const char *text, size_t length)
 {
@@ -58,107 +58,54 @@ json_t *json_of_error(const tx_error *error)
     return object;
 }
 
-/* Jansson escapes only what JSON requires, which leaves DEL, C1 and bidi controls raw. */
-static void write_leaf(FILE *stream, const json_t *value)
+static void put(void *stream, tx_str piece)
 {
-    char *text = must_have(json_dumps(value, JSON_ENCODE_ANY));
-    size_t length = strlen(text);
-    size_t written = 0;
-    for (size_t at = 0; at < length;) {
-        if ((unsigned char)text[at] < 0x7F) {
-            at++;
-            continue;
-        }
-        character c = character_at(text + at, length - at);
-        if (c.is_escaped) {
-            fwrite(text + written, 1, at - written, stream);
-            fprintf(stream, "\\u%04X", (unsigned)c.code_point);
-            written = at + c.length;
-        }
-        at += c.length;
-    }
-    fwrite(text + written, 1, length - written, stream);
-    free(text);
+    fwrite(piece.data, 1, piece.length, stream);
 }
 
-typedef struct layout {
-    bool is_spaced;
-    int depth; /* of indentation; -1 on one line */
-} layout;
-
-static void write_value(FILE *stream, json_t *value, layout form);
-
-static bool is_container(const json_t *value)
+static void write_array(FILE *stream, json_t *array)
 {
-    return json_is_object(value) || json_is_array(value);
-}
-
-static layout inside(layout form)
-{
-    return (layout){form.is_spaced, form.depth < 0 ? -1 : form.depth + 1};
-}
-
-static void separate(FILE *stream, bool needs_comma, layout form)
-{
-    if (needs_comma)
-        fputs(form.is_spaced && form.depth < 0 ? ", " : ",", stream);
-    if (form.depth >= 0)
-        fprintf(stream, "\n%*s", 2 * form.depth, "");
-}
-
-static void write_array(FILE *stream, json_t *array, layout form)
-{
-    if (!is_container(json_array_get(array, 0)))
-        form.depth = -1;
     fputc('[', stream);
     for (size_t i = 0; i < json_array_size(array); i++) {
-        separate(stream, i > 0, inside(form));
-        write_value(stream, json_array_get(array, i), inside(form));
+        fputs(i > 0 ? "," : "", stream);
+        json_write(stream, json_array_get(array, i));
     }
-    separate(stream, false, form);
     fputc(']', stream);
 }
 
-static void write_object(FILE *stream, json_t *object, layout form)
+static void write_object(FILE *stream, json_t *object)
 {
-    if (json_object_size(object) == 0)
-        form.depth = -1;
     const char *key = NULL;
     json_t *member = NULL;
     size_t count = 0;
     fputc('{', stream);
     json_object_foreach (object, key, member) {
-        separate(stream, count++ > 0, inside(form));
-        json_t *name = json_of_text(key);
-        write_leaf(stream, name);
-        json_decref(name);
-        fputs(form.is_spaced ? ": " : ":", stream);
-        write_value(stream, member, inside(form));
+        fputs(count++ > 0 ? "," : "", stream);
+        tx_write_json_string(tx_str_of(key), put, stream);
+        fputc(':', stream);
+        json_write(stream, member);
     }
-    separate(stream, false, form);
     fputc('}', stream);
 }
 
 /* Jansson has one precision for a whole document, at which 0.8 is 0.80000000000000004 or π is
- * cut short. So the containers are walked here. */
-static void write_value(FILE *stream, json_t *value, layout form)
-{
-    if (json_is_object(value)) {
-        write_object(stream, value, form);
-    } else if (json_is_array(value)) {
-        write_array(stream, value, form);
-    } else if (json_is_real(value)) {
-        char text[TX_NUMBER_SIZE];
-        tx_format_shortest(json_real_value(value), text);
-        fputs(text, stream);
-    } else {
-        write_leaf(stream, value);
-    }
-}
-
+ * cut short, and it leaves raw what a terminal would obey. So the value is walked here. */
 void json_write(FILE *stream, json_t *value)
 {
-    write_value(stream, value, (layout){false, -1});
+    char digits[TX_NUMBER_SIZE];
+    if (json_is_object(value))
+        write_object(stream, value);
+    else if (json_is_array(value))
+        write_array(stream, value);
+    else if (json_is_string(value))
+        tx_write_json_string((tx_str){json_string_value(value), json_string_length(value)}, put,
+                             stream);
+    else if (json_is_real(value))
+        put(stream, (tx_str){digits, tx_format_shortest(json_real_value(value), digits)});
+    else if (json_is_integer(value))
+        put(stream, (tx_str){digits, tx_format_integer(json_integer_value(value), digits)});
+    else
+        fputs(json_is_true(value) ? "true" : json_is_false(value) ? "false" : "null", stream);
 }
 
 void json_write_line(FILE *stream, json_t *value)
@@ -166,10 +113,4 @@ void json_write_line(FILE *stream, json_t *value)
     json_write(stream, must_have(value));
     fputc('\n', stream);
     json_decref(value);
-}
-
-void json_write_indented(FILE *stream, json_t *value)
-{
-    write_value(stream, value, (layout){true, 0});
-    fputc('\n', stream);
 }

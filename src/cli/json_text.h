@@ -24,7 +24,4 @@ void json_write(FILE *stream, json_t *value);
 /* The same, with a line feed; it also releases the value. */
 void json_write_line(FILE *stream, json_t *value);
 
-/* The same for a file that people read and edit. It does not release the value. */
-void json_write_indented(FILE *stream, json_t *value);
-
 #endif

@@ -313,7 +313,8 @@ bool as_value(const tx_result *result, tx_result *value)
            tx_parse_number(second, strlen(second), &value->y);
 }
 
-const char *compass_point(double heading)
+/* The nearest of eight, as "NE". */
+static const char *compass_point(double heading)
 {
     static const char *const points[] = {N_("N"), N_("NW"), N_("W"), N_("SW"),
                                          N_("S"), N_("SE"), N_("E"), N_("NE")};

@@ -32,9 +32,6 @@ json_t *outcome_to_json(const outcome *out);
 /* Text such as "103.5" or "103.5, 91.25" serves as a number or a vector. */
 bool as_value(const tx_result *result, tx_result *value);
 
-/* The nearest of eight, as "NE". */
-const char *compass_point(double heading);
-
 /* Prints what a truth or a heading means, as "  (true)" or "  (71.6°, E)". */
 void print_gloss(const tx_result *result, tx_meaning meaning);
 

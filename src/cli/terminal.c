@@ -1,20 +1,8 @@
 #include "cli/terminal.h"
+#include "base/utf8.h"
 
 #include <string.h>
 #include <utf8proc.h>
-
-static bool is_bidi_control(int32_t c)
-{
-    return c == 0x061C || c == 0x200E || c == 0x200F || (c >= 0x202A && c <= 0x202E) ||
-           (c >= 0x2066 && c <= 0x2069);
-}
-
-static bool needs_escape(int32_t c)
-{
-    bool is_control = c < 0x20 || (c >= 0x7F && c < 0xA0);
-    bool is_line_separator = c == 0x2028 || c == 0x2029;
-    return is_control || is_line_separator || is_bidi_control(c);
-}
 
 static void spell_out(character *c, unsigned char first_byte)
 {
@@ -37,7 +25,7 @@ character character_at(const char *text, size_t length)
     const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)text;
     utf8proc_ssize_t taken = utf8proc_iterate(bytes, (utf8proc_ssize_t)length, &c.code_point);
     c.length = taken > 0 ? (size_t)taken : 1;
-    c.is_escaped = needs_escape(c.code_point);
+    c.is_escaped = taken <= 0 || tx_is_control((uint32_t)c.code_point);
     if (c.is_escaped) {
         spell_out(&c, bytes[0]);
     } else {

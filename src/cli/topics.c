@@ -10,16 +10,15 @@
 #include "cli/words.h"
 
 const topic_group topic_groups[TOPIC_KIND_COUNT] = {
-    [TX_TOPIC_FUNCTION] = {"functions", N_("Functions"), "", "", true, TX_FORMULA},
-    [TX_TOPIC_CONSTANT] = {"constants", N_("Constants"), "", "", false, TX_FORMULA},
-    [TX_TOPIC_PREFIX] = {"prefixes", N_("Prefixes"), "${", "}", false, TX_TEMPLATE},
-    [TX_TOPIC_STRING_FUNCTION] = {"strings", N_("String functions"), "${f:", ":text}", true,
-                                  TX_TEMPLATE},
-    [TX_TOPIC_LIST_METHOD] = {"lists", N_("List methods"), "${l:name.", "}", true, TX_TEMPLATE},
-    [TX_TOPIC_DICT_METHOD] = {"dicts", N_("Dict methods"), "${d:name.", "}", true, TX_TEMPLATE},
-    [TX_TOPIC_TABLE_METHOD] = {"tables", N_("Table methods"), "${t:name.", "}", true, TX_TEMPLATE},
-    [TX_TOPIC_ENTITY_MEMBER] = {"entities", N_("Entity members"), "${_me.", "}", true, TX_TEMPLATE},
-    [TX_TOPIC_SPECIAL_NAME] = {"specials", N_("Special names"), "${", "}", false, TX_TEMPLATE},
+    [TX_TOPIC_FUNCTION] = {"functions", N_("Functions"), "", "", true},
+    [TX_TOPIC_CONSTANT] = {"constants", N_("Constants"), "", "", false},
+    [TX_TOPIC_PREFIX] = {"prefixes", N_("Prefixes"), "${", "}", false},
+    [TX_TOPIC_STRING_FUNCTION] = {"strings", N_("String functions"), "${f:", ":text}", true},
+    [TX_TOPIC_LIST_METHOD] = {"lists", N_("List methods"), "${l:name.", "}", true},
+    [TX_TOPIC_DICT_METHOD] = {"dicts", N_("Dict methods"), "${d:name.", "}", true},
+    [TX_TOPIC_TABLE_METHOD] = {"tables", N_("Table methods"), "${t:name.", "}", true},
+    [TX_TOPIC_ENTITY_MEMBER] = {"entities", N_("Entity members"), "${_me.", "}", true},
+    [TX_TOPIC_SPECIAL_NAME] = {"specials", N_("Special names"), "${", "}", false},
 };
 
 bool next_topic_name(const char **names, char name[TOPIC_NAME_SIZE])
@@ -117,21 +116,13 @@ static void print_topic(FILE *stream, tx_topic_kind kind, const tx_topic *topic,
     }
 }
 
-static bool is_named(const tx_topic *topic, const char *wanted)
-{
-    for (tx_str names = tx_str_of(topic->names), name; tx_next_name(&names, &name);)
-        if (tx_str_equal_nocase(name, tx_str_of(wanted)))
-            return true;
-    return false;
-}
-
 static size_t print_named(FILE *stream, const char *name)
 {
     size_t count = 0;
     const tx_topic *topic = NULL;
     for (tx_topic_kind kind = 0; (int)kind < TOPIC_KIND_COUNT; kind++) {
         for (size_t i = 0; (topic = tx_topic_at(kind, i)); i++) {
-            if (!is_named(topic, name))
+            if (!tx_is_named(topic->names, tx_str_of(name), false))
                 continue;
             fputs(count++ ? "\n" : "", stream);
             print_topic(stream, kind, topic, tx_topic_extras(kind, i));

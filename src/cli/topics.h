@@ -10,7 +10,6 @@ typedef struct topic_group {
     const char *title;
     const char *before, *after; /* what stands around a name where it is used */
     bool is_called;             /* its parameters go in parentheses */
-    tx_mode example_mode;
 } topic_group;
 
 enum { TOPIC_KIND_COUNT = TX_TOPIC_SPECIAL_NAME + 1, TOPIC_NAME_SIZE = 64 };

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/typing.h"
 #include "cli/diagnostic.h"
@@ -38,10 +37,7 @@ bool starts_with(const char *text, const char *start)
 
 bool mentions(const char *text, const char *part)
 {
-    for (size_t length = strlen(part); strncasecmp(text, part, length) != 0; text++)
-        if (!*text)
-            return false;
-    return true;
+    return tx_str_has_nocase(tx_str_of(text), tx_str_of(part));
 }
 
 char *expand_home(const char *path)

@@ -1,6 +1,5 @@
 #include "cli/workspace.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -123,30 +122,21 @@ void print_result(FILE *stream, const tx_result *result)
 
 /* ---- State files ---- */
 
-static bool add_state_text(workspace *space, const text_line *all, problem *why)
+bool state_file_add(workspace *space, const char *path, problem *why)
 {
-    tx_map names = new_name_map();
+    size_t length;
     tx_error error;
+    char *bytes = read_file_bytes(path, &length, &error);
+    if (!bytes)
+        return fail_with(why, "cannot read: %s", error.message);
+    tx_map names = new_name_map();
     bool is_added =
-        tx_state_read(space->state, all->text, all->length, collect_name, &names, &error) == TX_OK
+        tx_state_read(space->state, bytes, length, collect_name, &names, &error) == TX_OK
             ? workspace_bind_all(space, &names, &error) ||
                   fail_with(why, "names: %s", error.message)
             : fail_with(why, "%s", error.message);
     tx_map_free(&names);
-    return is_added;
-}
-
-bool state_file_add(workspace *space, const char *path, problem *why)
-{
-    text_file *file = text_file_open(path);
-    text_line all;
-    read_status status = file ? text_file_rest(file, &all) : READ_FAILED;
-    if (status == READ_TOO_LONG)
-        fail_with(why, "past the limit of %d MiB for a state file", FILE_LIMIT / MIB);
-    else if (status != READ_OK)
-        fail_with(why, "cannot read: %s", strerror(errno));
-    bool is_added = status == READ_OK && add_state_text(space, &all, why);
-    text_file_close(file);
+    free(bytes);
     return is_added;
 }
 

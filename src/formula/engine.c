@@ -13,7 +13,7 @@ uint64_t tx_next_serial(const tx_engine *engine)
 size_t tx_bindings_in(const tx_scope *scope)
 {
     size_t count = scope->engine->binding_count;
-    while (count > 0 && scope->engine->bindings[count - 1].version >= scope->binding_count)
+    while (count > 0 && scope->engine->bindings[count - 1].version >= scope->version)
         count--;
     return count;
 }

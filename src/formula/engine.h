@@ -43,8 +43,8 @@ uint64_t tx_next_serial(const tx_engine *engine);
  * must not see newer bindings. */
 typedef struct tx_scope {
     const tx_engine *engine;
-    size_t binding_count; /* the engine's version then */
-    bool is_for_game;     /* what Triggernometry refuses is an error */
+    size_t version;   /* that the engine had then */
+    bool is_for_game; /* what Triggernometry refuses is an error */
 } tx_scope;
 
 static inline tx_scope tx_current_scope(const tx_engine *engine)

@@ -237,13 +237,13 @@ void tx_report_traps(const tx_reporter *reporter, const tx_trace *trace)
 
 /* ---- The names that a formula reads, and what in it Triggernometry would reject ---- */
 
-static void lint_word(const tx_reporter *reporter, const tx_compiler *compiler,
-                      const tx_token *word)
+/* The name starts after `factor` bytes, as in 2x, and may have a part after it, as in boss.x. */
+static void report_bare_name(const tx_reporter *reporter, const tx_scope *scope,
+                             const tx_token *word, size_t factor)
 {
-    size_t dot = tx_str_find_last_char(word->text, '.');
-    const tx_binding *binding = tx_scope_name(compiler->scope, word->text);
-    if (!binding && dot != TX_NOWHERE)
-        binding = tx_scope_name(compiler->scope, tx_str_slice(word->text, 0, dot));
+    tx_str name = tx_str_from(word->text, factor);
+    const tx_binding *binding =
+        tx_scope_name(scope, tx_str_slice(name, 0, tx_length_before(name, ".")));
     if (binding)
         tx_report_read(reporter, TX_READ_INPUT, (int)binding->slot, binding->name, word->span);
 }
@@ -267,30 +267,21 @@ static void lint_pasted_word(const tx_reporter *reporter, const tx_tree *tree, u
     tx_warn(reporter, "full-width", &message);
 }
 
-/* In 2x the name is part of a longer word. */
-static void lint_product(const tx_reporter *reporter, const tx_compiler *compiler,
-                         const tx_token *word)
-{
-    tx_str name = tx_str_from(word->text, tx_factor_length(word->text));
-    const tx_binding *binding = tx_scope_name(compiler->scope, name);
-    if (binding)
-        tx_report_read(reporter, TX_READ_INPUT, (int)binding->slot, binding->name, word->span);
-}
-
 void tx_lint_formula(const tx_reporter *reporter, const tx_compiler *compiler)
 {
     for (uint32_t node = 0; node < compiler->tree.count; node++) {
         const tx_token *token = tx_node_token(&compiler->tree, node);
         const tx_term *term = &compiler->terms[node];
         if (token->kind == TX_T_WORD && !(token->flags & TX_TOKEN_RAW))
-            lint_word(reporter, compiler, token);
+            report_bare_name(reporter, compiler->scope, token, 0);
         if (token->kind == TX_T_HOLE)
             lint_pasted_word(reporter, &compiler->tree, node);
         tx_error refusal;
         if (tx_is_refused_by_game(compiler, node, &refusal))
             tx_warn(reporter, "trigex-only", &refusal);
+        const tx_token *word = &compiler->tree.tokens[term->token];
         if (term->kind == TX_TERM_WORD && term->is_lenient)
-            lint_product(reporter, compiler, &compiler->tree.tokens[term->token]);
+            report_bare_name(reporter, compiler->scope, word, tx_factor_length(word->text));
     }
     tx_report_traps(reporter, &(tx_trace){.compiler = compiler});
 }

@@ -312,7 +312,8 @@ static bool lower_tree(tx_compiler *compiler, const tx_tokens *tokens)
     return true;
 }
 
-/* A word such as 2π is left to fail as plain text does, which it need not on a side of ?: */
+/* Fails on the first node that Triggernometry refuses. A word such as 2π is passed over: the game
+ * takes it for plain text, which fails only if a run needs it as a number. */
 static bool check_for_game(const tx_compiler *compiler)
 {
     for (uint32_t node = 0; node < compiler->tree.count; node++)

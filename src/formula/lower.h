@@ -48,6 +48,14 @@ static inline tx_laziness tx_laziness_of(const tx_tree *tree, uint32_t node)
     return function ? function->laziness : tx_operator_of(token->kind)->laziness;
 }
 
+/* Whether a node is a side of a choice, or a later operand of && or ||. */
+static inline bool tx_is_side(const tx_tree *tree, uint32_t node)
+{
+    uint32_t parent = tree->nodes[node].parent;
+    return parent != TX_NO_NODE && tx_laziness_of(tree, parent) != TX_EAGER &&
+           tree->nodes[node].first != tree->nodes[parent].first;
+}
+
 /* ---- diagnose.c. Most of these fill in the error and return false. ---- */
 
 /* `user` is the operator or function that wanted a number. */
@@ -68,6 +76,9 @@ bool tx_hint_signature(tx_error *error, const tx_function *function);
 
 bool tx_lower_leaf(tx_compiler *compiler, uint32_t node);
 bool tx_lower_member(tx_compiler *compiler, uint32_t node);
+
+/* The bound vector that a word such as boss.x starts with, or NULL. */
+const tx_binding *tx_owner_of_member(const tx_scope *scope, tx_str word);
 
 /* Gives a word or a hole its value. */
 void tx_read_as_number(tx_compiler *compiler, uint32_t node);

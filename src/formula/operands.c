@@ -118,10 +118,9 @@ bool tx_lower_member(tx_compiler *compiler, uint32_t node)
     return lower_member_of(compiler, node, owner, tx_node_token(&compiler->tree, node)->text);
 }
 
-/* The bound vector that a word such as boss.x starts with. */
-static const tx_binding *owner_of_member(const tx_scope *scope, tx_str word)
+const tx_binding *tx_owner_of_member(const tx_scope *scope, tx_str word)
 {
-    size_t dot = scope->binding_count > 0 ? tx_str_find_last_char(word, '.') : TX_NOWHERE;
+    size_t dot = scope->version > 0 ? tx_str_find_last_char(word, '.') : TX_NOWHERE;
     const tx_binding *owner =
         dot == TX_NOWHERE ? NULL : tx_scope_name(scope, tx_str_slice(word, 0, dot));
     return owner && owner->is_vector ? owner : NULL;
@@ -133,7 +132,7 @@ bool tx_is_named_number(const tx_scope *scope, tx_str word)
     if (word.length == 0 || tx_is_digit(word.data[0]))
         return tx_read_integer_word(word, &number);
     return tx_find_constant(word, false) || tx_scope_name(scope, word) ||
-           owner_of_member(scope, word);
+           tx_owner_of_member(scope, word);
 }
 
 static bool keep_as_typed(tx_compiler *compiler, uint32_t node, tx_term_kind kind)
@@ -167,7 +166,7 @@ static bool lower_word(tx_compiler *compiler, uint32_t node, tx_str word)
     const tx_constant_row *constant = tx_find_constant(word, false);
     if (constant)
         return tx_set_number(compiler, node, named_constant(compiler, constant), TX_MEANS_NUMBER);
-    binding = owner_of_member(compiler->scope, word);
+    binding = tx_owner_of_member(compiler->scope, word);
     if (binding)
         return lower_member_of(compiler, node, bound_value(compiler, binding),
                                tx_str_from(word, binding->name.length + 1));

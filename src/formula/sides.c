@@ -28,13 +28,6 @@ static bool is_arithmetic(const tx_tree *tree, uint32_t node)
            at->symbol != TX_T_OR_ELSE && tx_operator_of(at->symbol)->means != TX_MEANS_TRUTH;
 }
 
-static bool is_side(const tx_tree *tree, uint32_t node)
-{
-    uint32_t parent = tree->nodes[node].parent;
-    return parent != TX_NO_NODE && tx_laziness_of(tree, parent) != TX_EAGER &&
-           tree->nodes[node].first != tree->nodes[parent].first;
-}
-
 /* Whether a failure of this node stops Triggernometry wherever the node stands. Of all operators
  * and functions, only ?: leaves text unread, and then only the text that it does not choose. */
 static bool is_fatal(const tx_compiler *compiler, uint32_t node, const node_facts *facts)
@@ -42,7 +35,8 @@ static bool is_fatal(const tx_compiler *compiler, uint32_t node, const node_fact
     const tx_tree *tree = &compiler->tree;
     const tx_function *function = tx_node_token(tree, node)->function;
     if (compiler->terms[node].is_text)
-        return !is_side(tree, node) || tree->nodes[tree->nodes[node].parent].kind != TX_NODE_CHOICE;
+        return !tx_is_side(tree, node) ||
+               tree->nodes[tree->nodes[node].parent].kind != TX_NODE_CHOICE;
     if (facts->of_children == IS_NUMBER_THERE)
         return false;
     return is_arithmetic(tree, node) || (function && function->read) ||
@@ -81,7 +75,7 @@ bool tx_compute_both_sides(tx_compiler *compiler)
     mark_fatal_nodes(compiler, facts);
     for (uint32_t node = tree->count - 1; node-- > 0;) {
         uint32_t parent = tree->nodes[node].parent;
-        facts[node].is_on_a_side = facts[parent].is_on_a_side || is_side(tree, node);
+        facts[node].is_on_a_side = facts[parent].is_on_a_side || tx_is_side(tree, node);
         bool parent_reports_it = compiler->terms[parent].is_fatal && is_arithmetic(tree, parent);
         if (compiler->terms[node].is_fatal && facts[node].is_on_a_side && !parent_reports_it)
             compiler->result.x = TX_OPERATE(&compiler->graph, KEEP, compiler->result.x,

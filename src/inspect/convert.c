@@ -212,17 +212,10 @@ static void note_filter(converter *c, tx_span span)
     c->spots[filter.start].is_filter = true;
 }
 
-static bool has_nocase(tx_str text, tx_str part)
-{
-    for (size_t at = 0; at + part.length <= text.length; at++)
-        if (tx_str_equal_nocase(tx_str_slice(text, at, at + part.length), part))
-            return true;
-    return false;
-}
-
 static bool draws_random(tx_str text)
 {
-    return has_nocase(text, TX_STR("random(")) || has_nocase(text, TX_STR(".randjoin"));
+    return tx_str_has_nocase(text, TX_STR("random(")) ||
+           tx_str_has_nocase(text, TX_STR(".randjoin"));
 }
 
 /* ${n:} prints a vector as two numbers. Nothing else takes one. */

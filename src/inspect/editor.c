@@ -149,14 +149,6 @@ static void open_arguments(scanner *s, size_t length, tx_topic_kind kind)
     open_level(s, length, argument_of(&s->named), ')');
 }
 
-static size_t length_before(tx_str text, const char *stops)
-{
-    size_t length = 0;
-    while (length < text.length && !tx_str_has(tx_str_of(stops), text.data[length]))
-        length++;
-    return length;
-}
-
 /* ---- Scanning formulas ---- */
 
 /* The next operator or blank, or one character of a word. A look-alike such as （ is read as its
@@ -221,7 +213,7 @@ static void scan_word(scanner *s, tx_str text)
     tx_str word = tx_str_slice(text, 0, word_length(text, s->top->closer));
     while (word.length > 0) {
         size_t start = s->at, digits = tx_factor_length(word);
-        size_t dot = length_before(word, ".");
+        size_t dot = tx_length_before(word, ".");
         if (is_number(word))
             take(s, word.length, TX_SYNTAX_NUMBER);
         else if (dot == 0)
@@ -284,7 +276,7 @@ static void expect_after_prefix(level *body, const tx_prefix *prefix)
 
 static void scan_body(scanner *s, tx_str text)
 {
-    size_t colon = length_before(text, ":"), end = length_before(text, "[.");
+    size_t colon = tx_length_before(text, ":"), end = tx_length_before(text, "[.");
     bool is_required;
     const tx_prefix *prefix = tx_find_prefix(tx_trim(tx_str_slice(text, 0, colon)), &is_required);
     const tx_method *special = tx_find_method(TX_TOPIC_SPECIAL_NAME, tx_str_slice(text, 0, end));
@@ -305,7 +297,7 @@ static void scan_body(scanner *s, tx_str text)
 
 static void scan_collection(scanner *s, tx_str text)
 {
-    size_t length = length_before(text, "[");
+    size_t length = tx_length_before(text, "[");
     tx_access access = tx_parse_access(tx_str_slice(text, 0, length));
     bool is_temporary = s->top->prefix->form == TX_PREFIX_TEMPORARY;
     if (access.has_member && (access.member.length == 0 || !tx_is_digit(access.member.data[0])))
@@ -328,7 +320,7 @@ static expectation index_of(const level *body)
 static void scan_member(scanner *s, tx_str text)
 {
     tx_topic_kind kind = s->top->members;
-    tx_str name = tx_trim_end(tx_str_slice(text, 0, length_before(text, "[(.,:")));
+    tx_str name = tx_trim_end(tx_str_slice(text, 0, tx_length_before(text, "[(.,:")));
     if (name.length > 0) {
         take_builtin(s, name.length,
                      kind == TX_TOPIC_STRING_FUNCTION ? TX_SYNTAX_FUNCTION : TX_SYNTAX_MEMBER, kind,
@@ -346,7 +338,7 @@ static void scan_member(scanner *s, tx_str text)
 static void scan_text(scanner *s, tx_str text)
 {
     char closer = s->top->closer;
-    size_t length = length_before(text, closer == ')' ? ",)" : closer == ']' ? "]" : "");
+    size_t length = tx_length_before(text, closer == ')' ? ",)" : closer == ']' ? "]" : "");
     if (length > 0)
         take_name(s, length, s->top->expects == TEXT ? TX_SYNTAX_TEXT : TX_SYNTAX_VARIABLE);
     else if (text.data[0] == ',')

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "builtins/call.h"
 #include "formula/formula.h"
+#include "formula/lower.h"
 #include "syntax/template.h"
 
 enum {
@@ -273,14 +274,14 @@ static tx_rewritten replace_word(const rewriter *r, uint32_t node)
         tx_read_integer_word(word, &value) ||
         (r->is_filter && tx_find_method(TX_TOPIC_ENTITY_MEMBER, word)))
         return failed;
-    size_t dot = tx_str_find_last_char(word, '.');
+
     const tx_binding *binding = tx_scope_name(&r->conversion->scope, word);
-    const tx_binding *owner =
-        dot == TX_NOWHERE ? NULL : tx_scope_name(&r->conversion->scope, tx_str_slice(word, 0, dot));
+    const tx_binding *owner = tx_owner_of_member(&r->conversion->scope, word);
     if (binding)
         return rewrite_input(r, binding);
-    if (owner && owner->is_vector)
-        return tx_expand_member(&r->expander, rewrite_input(r, owner), tx_str_from(word, dot + 1));
+    if (owner)
+        return tx_expand_member(&r->expander, rewrite_input(r, owner),
+                                tx_str_from(word, owner->name.length + 1));
     if (tx_find_constant(word, false) || is_read_as_text(&r->tree, node))
         return failed;
     if (tx_read_decimal(word, &value)) {
@@ -614,12 +615,6 @@ static tx_rewritten rewrite_call(const rewriter *r, uint32_t node, tx_rewritten 
 
 /* ---- The whole formula ---- */
 
-static tx_laziness laziness_of(const tx_token *token)
-{
-    return token->kind == TX_T_FUNCTION ? ((const tx_function *)token->function)->laziness
-                                        : tx_operator_of(token->kind)->laziness;
-}
-
 static tx_rewritten rewrite_node(const rewriter *r, uint32_t node, tx_rewritten *children)
 {
     const tx_node *at = &r->tree.nodes[node];
@@ -631,7 +626,7 @@ static tx_rewritten rewrite_node(const rewriter *r, uint32_t node, tx_rewritten 
         return rewrite_leaf(r, node);
     if (token->flags & TX_TOKEN_PASTED_SIGN)
         return children[0];
-    if (at->kind == TX_NODE_CALL && !(has_vector && laziness_of(token) == TX_LAZY_IF))
+    if (at->kind == TX_NODE_CALL && !(has_vector && tx_laziness_of(&r->tree, node) == TX_LAZY_IF))
         return rewrite_call(r, node, children);
     return has_vector || at->kind == TX_NODE_MEMBER
                ? expanded(r, node, expand_on_vectors(r, node, children))
@@ -645,12 +640,8 @@ static bool rewrite_tree(rewriter *r, tx_rewritten *result)
     bool *is_in_branch = tx_arena_zeroed(r->w->arena, tree->count, sizeof *is_in_branch);
     if (!stack || !is_in_branch)
         return tx_fail_memory(r->conversion->error);
-    for (uint32_t node = tree->count - 1; node-- > 0;) {
-        uint32_t parent = tree->nodes[node].parent;
-        is_in_branch[node] =
-            is_in_branch[parent] || (laziness_of(tx_node_token(tree, parent)) != TX_EAGER &&
-                                     tree->nodes[node].first != tree->nodes[parent].first);
-    }
+    for (uint32_t node = tree->count - 1; node-- > 0;)
+        is_in_branch[node] = is_in_branch[tree->nodes[node].parent] || tx_is_side(tree, node);
     for (uint32_t node = 0, depth = 0; node < tree->count; node++, depth++) {
         depth -= tree->nodes[node].child_count;
         r->expander.is_in_branch = is_in_branch[node];

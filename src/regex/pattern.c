@@ -5,14 +5,9 @@
 /* In the order of tx_pattern_option. */
 #define OPTION_LETTERS "imsnx"
 
-static bool is_one_of(char c, const char *set)
-{
-    return c != '\0' && strchr(set, c) != NULL;
-}
-
 static size_t skip_set(tx_str text, size_t at, const char *set)
 {
-    while (at < text.length && is_one_of(text.data[at], set))
+    while (at < text.length && tx_is_one_of(text.data[at], set))
         at++;
     return at;
 }
@@ -176,9 +171,9 @@ static tx_pattern_token take_parenthesis(tx_pattern_scanner *scanner)
         return open_group(scanner, scanner->after_condition ? TX_PATTERN_TEST : kind, 1);
     }
     char mark = char_at(rest, 2);
-    if (is_one_of(mark, "=!>"))
+    if (tx_is_one_of(mark, "=!>"))
         return open_group(scanner, TX_PATTERN_GROUP, 3);
-    if (mark == '<' && is_one_of(char_at(rest, 3), "=!"))
+    if (mark == '<' && tx_is_one_of(char_at(rest, 3), "=!"))
         return open_group(scanner, TX_PATTERN_GROUP, 4);
     if (mark == '<' || mark == '\'')
         return open_named_group(scanner, mark == '<' ? '>' : '\'');
@@ -439,7 +434,7 @@ static tx_escape reference(int group, size_t length)
 /* Reads <name> or 'name' from that offset. */
 static tx_escape read_named_reference(tx_str text, size_t open, const tx_pattern_groups *groups)
 {
-    if (!is_one_of(char_at(text, open), "<'"))
+    if (!tx_is_one_of(char_at(text, open), "<'"))
         return escape(TX_ESCAPE_INVALID, 2);
     tx_str name = tx_leading_group_name(tx_str_from(text, open + 1));
     size_t close = open + 1 + name.length;

@@ -2,11 +2,11 @@
 #include "simulation/simulator.h"
 
 /* Where an action stands in a firing. */
-typedef struct step {
+typedef struct place {
     const tx_actions *siblings;
     size_t position;
     tx_loop_run *loop, *pass; /* as in tx_entry */
-} step;
+} place;
 
 static const tx_pack_field *trigger_field(const tx_simulator *sim, tx_field_role role)
 {
@@ -36,7 +36,7 @@ static tx_loop_run *held(tx_loop_run *run)
     return run;
 }
 
-static tx_entry *new_entry(tx_simulator *sim, step at, tx_str tag)
+static tx_entry *new_entry(tx_simulator *sim, place at, tx_str tag)
 {
     tx_entry *entry = tx_new_entry(sim, sim->trigger, tag.length + 1);
     if (!entry)
@@ -51,7 +51,7 @@ static tx_entry *new_entry(tx_simulator *sim, step at, tx_str tag)
     return entry;
 }
 
-static bool add_entry(tx_simulator *sim, step at, double due)
+static bool add_entry(tx_simulator *sim, place at, double due)
 {
     const tx_action *action = at.siblings->items[at.position];
     tx_live_trigger *trigger = sim->trigger;
@@ -81,8 +81,8 @@ static bool delay_of(tx_simulator *sim, const tx_action *action, double *delay)
     return tx_sim_millis(sim, tx_field_for(&action->element, TX_ROLE_DELAY), delay);
 }
 
-/* A sequential trigger queues only the first. Otherwise the delays add up, and all are known
- * before any action is queued. */
+/* Queues the actions of a trigger or a loop. A sequential trigger queues only the first of them.
+ * Otherwise the delays add up, and all are known before any action is queued. */
 static bool queue_actions(tx_simulator *sim, const tx_actions *actions, tx_loop_run *loop,
                           double base)
 {
@@ -95,7 +95,7 @@ static bool queue_actions(tx_simulator *sim, const tx_actions *actions, tx_loop_
             return false;
     for (size_t i = 0; i < count; i++) {
         base += delays[i];
-        if (!add_entry(sim, (step){actions, i, loop, NULL}, base))
+        if (!add_entry(sim, (place){actions, i, loop, NULL}, base))
             return false;
     }
     return true;
@@ -123,7 +123,8 @@ static bool condition_passes(tx_simulator *sim, const tx_condition *condition, t
            tx_sim_passes(sim, condition, tx_sim_explains(sim) ? reason : NULL);
 }
 
-/* A refusal is no failure, so it gives true. */
+/* Tests the trigger's condition and its rules for refiring, and queues its actions. Returns false
+ * only for an error, and not if one of those stops it. */
 static bool fire(tx_simulator *sim)
 {
     tx_live_trigger *trigger = sim->trigger;
@@ -156,11 +157,13 @@ static bool fire(tx_simulator *sim)
     return queue_actions(sim, &model->actions, NULL, base);
 }
 
-/* Even a free mutex makes the firing a step of its own. */
+/* Puts the firing off until it has the trigger's mutex. Even if that is free, the firing goes on
+ * only after the present event, as one that had to wait does. */
 static bool wait_for_mutex(tx_simulator *sim, const tx_pack_field *field)
 {
     tx_str name;
-    tx_entry *entry = tx_sim_text(sim, field, &name) ? new_entry(sim, (step){0}, TX_STR("")) : NULL;
+    tx_entry *entry =
+        tx_sim_text(sim, field, &name) ? new_entry(sim, (place){0}, TX_STR("")) : NULL;
     if (!entry)
         return false;
     bool taken = false;
@@ -190,8 +193,8 @@ static bool go_on(tx_simulator *sim, const tx_entry *entry)
     bool is_last = entry->position + 1 == entry->siblings->count;
     if (entry->cancelled || (is_last ? !loop : !sim->trigger->model->sequential))
         return true;
-    step next = is_last ? (step){loop->siblings, loop->position, loop->outer, loop}
-                        : (step){entry->siblings, entry->position + 1, loop, NULL};
+    place next = is_last ? (place){loop->siblings, loop->position, loop->outer, loop}
+                         : (place){entry->siblings, entry->position + 1, loop, NULL};
     const tx_element *element = &next.siblings->items[next.position]->element;
     double delay;
     return (!entry->pass || show_counter(sim, loop)) &&
@@ -244,7 +247,7 @@ static bool acquire(tx_simulator *sim, tx_entry *entry, tx_str name)
 {
     /* The running entry is about to be freed, so a copy waits. */
     tx_entry *waiter =
-        new_entry(sim, (step){entry->siblings, entry->position, entry->loop, NULL}, TX_STR(""));
+        new_entry(sim, (place){entry->siblings, entry->position, entry->loop, NULL}, TX_STR(""));
     bool taken = true;
     bool ok = waiter && tx_take_mutex(sim, name, waiter, &taken);
     if (waiter && taken)

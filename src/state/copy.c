@@ -17,21 +17,22 @@ static bool copy_entry(tx_state *to, tx_store store, const tx_store_entry *from,
                         &from->collection.view);
 }
 
-static bool copy_entity(tx_state *to, const tx_entity *from, tx_error *error)
+bool tx_add_entity_copy(tx_state *to, const tx_entity *from, tx_error *error)
 {
     tx_entity *entity = tx_entity_add(to, tx_entity_id(from), error);
     if (!entity)
         return false;
     memcpy(entity->numbers, from->numbers, sizeof entity->numbers);
     entity->address = from->address;
+    /* A world relies on the room that it has reserved for statuses. */
     if (from->effect_capacity > 0) {
-        entity->effects = tx_grow(&to->allocator, NULL, &entity->effect_capacity,
-                                  from->effect_capacity, sizeof *entity->effects);
-        if (!entity->effects)
+        tx_effect *effects = tx_grow(&to->allocator, entity->effects, &entity->effect_capacity,
+                                     from->effect_capacity, sizeof *effects);
+        if (!effects)
             return tx_fail_memory(error);
-        entity->effect_count = from->effect_count;
-        memcpy(entity->effects, from->effects, from->effect_count * sizeof *entity->effects);
+        entity->effects = memmove(effects, from->effects, from->effect_count * sizeof *effects);
     }
+    entity->effect_count = from->effect_count;
     return tx_store_text(&to->allocator, &entity->name, &from->name, error) &&
            tx_store_text(&to->allocator, &entity->world_name, &from->world_name, error);
 }
@@ -46,7 +47,7 @@ bool tx_assign_state(tx_state *to, const tx_state *from, tx_error *error)
             if (!copy_entry(to, store, (const tx_store_entry *)node, error))
                 return false;
     for (const tx_registered *node = from->entities.first; node; node = node->next)
-        if (!copy_entity(to, (const tx_entity *)node, error))
+        if (!tx_add_entity_copy(to, (const tx_entity *)node, error))
             return false;
     memcpy(to->times, from->times, sizeof to->times);
     memcpy(to->party, from->party, sizeof to->party);

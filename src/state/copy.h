@@ -9,4 +9,7 @@
  * holds only a part. */
 bool tx_assign_state(tx_state *to, const tx_state *from, tx_error *error);
 
+/* Adds a copy of an entity to a state, or overwrites the one that has its ID. */
+bool tx_add_entity_copy(tx_state *to, const tx_entity *from, tx_error *error);
+
 #endif

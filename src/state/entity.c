@@ -197,11 +197,10 @@ static bool is_property(int property)
 
 int tx_property(const char *name)
 {
-    tx_str wanted = tx_str_given(name, TX_STRLEN), alias;
+    tx_str wanted = tx_str_given(name, TX_STRLEN);
     for (int property = 0; property < TX_P_COUNT; property++)
-        for (tx_str names = tx_str_of(properties[property].names); tx_next_name(&names, &alias);)
-            if (tx_str_equal_nocase(alias, wanted))
-                return property;
+        if (tx_is_named(properties[property].names, wanted, false))
+            return property;
     return -1;
 }
 

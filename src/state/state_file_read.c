@@ -6,7 +6,6 @@
 #include "base/decode.h"
 #include "base/json.h"
 #include "base/number.h"
-#include "base/shortest.h"
 #include "state/entity.h"
 #include "state/state.h"
 #include "trigex/state_file.h"

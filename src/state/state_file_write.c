@@ -6,9 +6,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/json.h"
 #include "base/number.h"
-#include "base/shortest.h"
-#include "base/utf8.h"
 #include "state/entity.h"
 #include "state/state.h"
 #include "trigex/state_file.h"
@@ -33,36 +32,15 @@ typedef struct writer {
     const char *variable; /* the name of the open list, dict or table */
 } writer;
 
-static void put(writer *out, tx_str text)
+static void put(void *user, tx_str text)
 {
+    writer *out = user;
     out->has_failed = out->has_failed || !out->write(out->user, text.data, text.length);
-}
-
-/* Besides what JSON demands, this is what a terminal would obey: C1 and the bidi controls.
- * TX_GAME_MARK is escaped so that it can be seen. */
-static bool needs_escape(uint32_t c)
-{
-    return c < ' ' || c == '"' || c == '\\' || (c >= 0x7F && c <= 0x9F) ||
-           (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069) || c == 0xFDD0;
 }
 
 static void put_string(writer *out, tx_str text)
 {
-    static const char named[] = "\"\\\n\r\t", names[] = "\"\\nrt";
-    size_t written = 0;
-    put(out, TX_STR("\""));
-    for (size_t at = 0, next = 0; at < text.length; at = next) {
-        uint32_t c = tx_utf8_next(text, &next);
-        if (!needs_escape(c))
-            continue;
-        const char *name = memchr(named, text.data[at], sizeof named - 1);
-        char escape[2 + TX_NUMBER_SIZE] = {'\\', (char)(name ? names[name - named] : 'u')};
-        put(out, tx_str_slice(text, written, at));
-        put(out, (tx_str){escape, 2 + (name ? 0 : tx_format_hex(c, 4, escape + 2))});
-        written = next;
-    }
-    put(out, tx_str_from(text, written));
-    put(out, TX_STR("\""));
+    tx_write_json_string(text, put, out);
 }
 
 static void put_number(writer *out, double number, bool is_float)

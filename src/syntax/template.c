@@ -26,7 +26,7 @@ static tx_span numbered_body(tx_span span)
     return (tx_span){span.start + 1, span.end};
 }
 
-/* Its children are the subtrees already found that start within it. */
+/* Adds a placeholder at its end. Its children are the subtrees already found that start in it. */
 static const tx_placeholder *add_placeholder(scanner *scan, tx_span span, tx_span body)
 {
     tx_template *tree = scan->tree;

@@ -31,11 +31,11 @@ tx_holes tx_holes_in(const tx_planner *planner, tx_str slice)
     return (tx_holes){all->at + first, holes_before(all, span.end) - first};
 }
 
-void tx_guard_holes(tx_planner *planner, tx_str slice, uint32_t forbidden)
+void tx_guard_holes(tx_planner *planner, tx_str slice, uint32_t guard)
 {
     tx_holes holes = tx_holes_in(planner, slice);
     for (size_t i = 0; i < holes.count; i++)
-        holes.at[i].forbidden |= forbidden;
+        holes.at[i].guard |= guard;
     planner->guarded += holes.count;
 }
 
@@ -183,19 +183,19 @@ static bool fail_count(tx_planner *planner, tx_str name, tx_str args,
     return tx_blame_slice(planner, (tx_str){name.data, length});
 }
 
-static void guard_arguments(tx_planner *planner, tx_str args, size_t count, uint32_t forbidden)
+static void guard_arguments(tx_planner *planner, tx_str args, size_t count, uint32_t guard)
 {
     if (tx_holes_in(planner, args).count == 0)
         return;
     /* A blank value could leave no argument at all, put a quote at the edge of one, or bring two
      * underscores together. */
     if (count == 1 || tx_str_has(args, '"') || tx_str_has(args, '\'') || tx_str_has(args, '_'))
-        forbidden |= TX_IS_BLANK;
+        guard |= TX_IS_BLANK;
     planner->must_paste |= tx_str_find(args, TX_STR("__")) != TX_NOWHERE;
-    tx_guard_holes(planner, args, forbidden | TX_HAS_COMMA | TX_HAS_QUOTE | TX_HAS_ESCAPE);
+    tx_guard_holes(planner, args, guard | TX_HAS_COMMA | TX_HAS_QUOTE | TX_HAS_ESCAPE);
 }
 
-bool tx_plan_arguments(tx_planner *planner, tx_str name, tx_str args, uint32_t forbidden,
+bool tx_plan_arguments(tx_planner *planner, tx_str name, tx_str args, uint32_t guard,
                        tx_invocation *invocation)
 {
     const tx_method *method = invocation->method;
@@ -209,7 +209,7 @@ bool tx_plan_arguments(tx_planner *planner, tx_str name, tx_str args, uint32_t f
     size_t count = invocation->count;
     if (count < method->min_args || (count > method->max_args && method->max_args != TX_ANY_COUNT))
         return fail_count(planner, name, args, invocation);
-    guard_arguments(planner, args, count, forbidden);
+    guard_arguments(planner, args, count, guard);
 
     tx_operand *operands = tx_arena_array(planner->arena, count, sizeof *operands);
     if (!operands)
@@ -239,7 +239,7 @@ static void guard_index(tx_planner *planner, tx_str index)
     tx_guard_holes(planner, index, TX_HAS_SQUARE_BRACKET);
 }
 
-bool tx_plan_member(tx_planner *planner, tx_topic_kind kind, tx_str text, uint32_t forbidden,
+bool tx_plan_member(tx_planner *planner, tx_topic_kind kind, tx_str text, uint32_t guard,
                     tx_invocation *invocation)
 {
     tx_member member;
@@ -247,7 +247,7 @@ bool tx_plan_member(tx_planner *planner, tx_topic_kind kind, tx_str text, uint32
         return fail_shape(planner, text, "')' at the end of the arguments");
     invocation->method = plan_method_name(planner, kind, member.name);
     return invocation->method &&
-           tx_plan_arguments(planner, member.name, member.args, forbidden, invocation);
+           tx_plan_arguments(planner, member.name, member.args, guard, invocation);
 }
 
 /* ---- Collections ---- */

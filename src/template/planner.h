@@ -50,14 +50,14 @@ enum tx_text_option {
 };
 
 tx_holes tx_holes_in(const tx_planner *planner, tx_str slice);
-void tx_guard_holes(tx_planner *planner, tx_str slice, uint32_t forbidden);
+void tx_guard_holes(tx_planner *planner, tx_str slice, uint32_t guard);
 
 /* Makes an operand of literal text and holes. Only the caller knows which characters would be
  * syntax around that text, so it is the caller that guards the holes. */
 bool tx_plan_text(tx_planner *planner, tx_str slice, unsigned options, tx_operand *operand);
 
 /* Splits and guards the arguments of the invocation's method. */
-bool tx_plan_arguments(tx_planner *planner, tx_str name, tx_str args, uint32_t forbidden,
+bool tx_plan_arguments(tx_planner *planner, tx_str name, tx_str args, uint32_t guard,
                        tx_invocation *invocation);
 
 /* Compiling goes on after most faults, and describing one is slow. After a thousand it gives no
@@ -73,7 +73,7 @@ static inline bool tx_blame_slice(const tx_planner *planner, tx_str slice)
 }
 
 /* Plans `name` or `name(args)`, a member of that kind. */
-bool tx_plan_member(tx_planner *planner, tx_topic_kind kind, tx_str text, uint32_t forbidden,
+bool tx_plan_member(tx_planner *planner, tx_topic_kind kind, tx_str text, uint32_t guard,
                     tx_invocation *invocation);
 
 /* ---- slips.c ---- */
@@ -81,6 +81,10 @@ bool tx_plan_member(tx_planner *planner, tx_topic_kind kind, tx_str text, uint32
 /* Improves an error in this source that a full-width character or an unclosed `${` has caused. */
 void tx_find_cause(tx_error *error, tx_str source);
 void tx_report_fault(const tx_reporter *reporter, tx_error *error);
+
+/* The word that an error calls an unknown name, if the author typed it. Empty for any other error,
+ * and for a word that a placeholder pasted. */
+tx_str tx_unknown_name(const tx_error *error, tx_str source);
 
 /* Each warns of likely slips in that part of a body or in the root's text, if anyone listens. */
 void tx_lint_separators(const tx_planner *planner, tx_str items);

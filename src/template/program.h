@@ -13,7 +13,7 @@
 typedef struct tx_hole {
     tx_span span;
     uint32_t step;
-    uint32_t forbidden; /* tx_traits */
+    uint32_t guard; /* the traits of a value that would change how the body around it is read */
 } tx_hole;
 
 typedef struct tx_holes {
@@ -132,11 +132,11 @@ typedef struct tx_plan {
 } tx_plan;
 
 struct tx_program {
-    /* A unique ID, or 0 if the program cannot go straight to its code. That takes quick code which
-     * gives a number, and no placeholders but plain reads of stored values. A VM remembers the last
-     * ID that it ran, so it loads the constants only when the program changes. */
+    /* A unique number, or 0 if the program cannot go straight to its code. That takes quick code
+     * which gives a number, and no placeholders but plain reads of stored values. A VM remembers
+     * the last one that it ran, so it loads the constants only when the program changes. */
     uint64_t serial;
-    const uint32_t *entry;            /* the first instruction, if there is an ID */
+    const uint32_t *entry;            /* the first instruction, if it has a serial number */
     const tx_load *loads, *loads_end; /* each names a step that reads a stored value */
 
     const tx_code *code; /* of a formula that has no plan, or that has a serial number */

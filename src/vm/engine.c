@@ -18,7 +18,7 @@
 #include "syntax/lookalikes.h"
 #include "template/program.h"
 
-/* About 100 ms of PCRE2's backtracking. */
+/* About 100 ms of PCRE2's backtracking, or 300 ms in WebAssembly. */
 enum { DEFAULT_REGEX_STEPS = 10000000 };
 
 /* ---- Services ---- */
@@ -324,7 +324,7 @@ tx_status tx_bind_function(tx_engine *engine, const char *name, size_t min_args,
 
 bool tx_program_is_current(const tx_program *program)
 {
-    return program->scope.binding_count == program->scope.engine->version;
+    return program->scope.version == program->scope.engine->version;
 }
 
 tx_program *tx_compile(const tx_engine *engine, tx_mode mode, const char *source, size_t length,

@@ -455,8 +455,7 @@ static bool take_literals(tx_filter *filter, tx_str text)
 
 static bool is_same_scope(const tx_scope *a, const tx_scope *b)
 {
-    return a->engine == b->engine && a->binding_count == b->binding_count &&
-           a->is_for_game == b->is_for_game;
+    return a->engine == b->engine && a->version == b->version && a->is_for_game == b->is_for_game;
 }
 
 /* The cache is in order of use, and its last filter is the one that is replaced. */

@@ -125,8 +125,10 @@ static TX_NOINLINE bool has_signed_exponent(const tx_value *value)
     return false;
 }
 
-/* Returns the register after those that it fills, or NULL if the value does not have its shape.
- * `other` is the value in the load's other hole, if it has one. */
+/* Does one load. For the game, a number such as 4.79E-05 never fits, since only pasting can tell
+ * whether the game reads it there. Returns the register after those that the load fills, or NULL if
+ * the value does not have its shape. `other` is the value in the load's other hole, if it has one.
+ */
 static TX_INLINE double *load_value(const tx_scope *scope, const tx_load *load,
                                     const tx_value *value, const tx_value *other, double *registers)
 {

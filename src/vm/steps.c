@@ -410,7 +410,7 @@ static inline filling filling_of(const tx_context *context, const tx_step *step)
     for (size_t i = 0; i < step->holes.count; i++) {
         const tx_value *value = &context->registers[step->holes.at[i].step];
         all.traits |= value->traits;
-        all.misfits |= value->traits & step->holes.at[i].forbidden;
+        all.misfits |= value->traits & step->holes.at[i].guard;
         all.length += value->length;
     }
     return all;

@@ -1,6 +1,6 @@
 /* A VM, and the run that is under way in it. */
-#ifndef TX_TEMPLATE_VM_H
-#define TX_TEMPLATE_VM_H
+#ifndef TX_VM_VM_H
+#define TX_VM_VM_H
 
 #include "bytecode/machine.h"
 #include "template/planner.h"
@@ -205,7 +205,7 @@ bool tx_exec_code(tx_vm *vm, const tx_code *code, double *frame, tx_outcome *out
 typedef enum tx_attempt {
     TX_ATTEMPT_SUCCEEDED,
     TX_ATTEMPT_MISFIT,     /* a value does not have its shape; nothing has run */
-    TX_ATTEMPT_NOT_FINITE, /* it ran and failed; a trace can say why */
+    TX_ATTEMPT_NOT_FINITE, /* it ran and failed; pasting can say why */
     TX_ATTEMPT_FAILED      /* the error is filled */
 } tx_attempt;
 
@@ -225,6 +225,7 @@ bool tx_evaluate_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, tx_outc
 /* Resets the formula arena, and reads text that has no placeholders into it. */
 bool tx_tokenize_text(tx_vm *vm, tx_str text, tx_tokens *tokens);
 
+/* The evaluator's one rule: runs the site's code, or pastes its text if a value does not fit. */
 bool tx_exec_site(tx_vm *vm, const tx_context *context, const tx_site *site, tx_outcome *outcome);
 
 /* Turns an error within pasted text into one at a place in the source. Returns false. */
@@ -241,7 +242,7 @@ bool tx_filter_entities(tx_call *call, tx_str text, tx_entity_cursor *cursor,
 
 void tx_free_filters(tx_vm *vm);
 
-/* ---- slips.c ---- */
+/* ---- misses.c ---- */
 
 /* For a name that a store lacks: if it is a bare name, is in another store or is nearly one that
  * exists, sets the hint and returns true. */

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/shortest.h"
+#include "base/number.h"
 #include "base/utf8.h"
 #include "cli/diagnostic.h"
 #include "cli/input.h"
@@ -52,7 +52,7 @@ static void a_surrogate_pair_may_straddle_two_reads(void **state)
 
     text_file *file = text_file_open(scratch_file("text", bytes, 2 + 4 * pairs));
     text_line all;
-    assert_int_equal(text_file_rest(file, &all), READ_OK);
+    assert_int_equal(text_file_line(file, &all), READ_OK);
     assert_int_equal(all.length, pairs * strlen("😀"));
     assert_int_equal(tx_utf8_fault((tx_str){all.text, all.length}), TX_NOWHERE);
     text_file_close(file);

@@ -44,7 +44,8 @@ static void every_builtin_has_a_true_example(void **state)
             assert_non_null(tx_topic_at(kind, 0));
             for (size_t i = 0; tx_topic_at(kind, i); i++)
                 failures +=
-                    !example_holds(&space, topic_groups[kind].example_mode, tx_topic_at(kind, i));
+                    !example_holds(&space, kind <= TX_TOPIC_CONSTANT ? TX_FORMULA : TX_TEMPLATE,
+                                   tx_topic_at(kind, i));
         }
         workspace_free(&space);
     }

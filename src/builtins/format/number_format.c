@@ -1,4 +1,3 @@
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/number.h"
@@ -24,24 +23,9 @@ tx_digits tx_digits_of_integer(uint64_t magnitude, bool negative)
     return without_trailing_zeros(number);
 }
 
-/* Only the digits and the exponent are taken, since the point follows the locale. */
-static tx_digits many_digits_of(double real, int significant)
-{
-    char text[2 * TX_MOST_DIGITS];
-    snprintf(text, sizeof text, "%.*e", significant - 1, real);
-    tx_digits number = {.negative = real < 0};
-    const char *at = text;
-    for (; *at != 'e'; at++)
-        if (tx_is_digit(*at))
-            number.digits[number.count++] = *at;
-    number.scale = (int)strtol(at + 1, NULL, 10) + 1;
-    return without_trailing_zeros(number);
-}
-
 tx_digits tx_digits_of_real(double number, int significant)
 {
-    if (significant > TX_DOUBLE_DIGITS)
-        return many_digits_of(number, significant);
+
     tx_decimal decimal = tx_decimal_of(number, significant);
     tx_digits digits = tx_digits_of_integer(decimal.digits, decimal.negative);
     digits.scale += digits.count > 0 ? decimal.exponent : 0;
@@ -114,7 +98,7 @@ void tx_add_general(tx_builder *out, tx_digits number, int precision, char e)
                      false);
 }
 
-/* .NET's custom numeric formats: pictures made of 0 # . , % ‰ E0 and literal text. */
+/* ---- Custom formats: pictures made of 0 # . , % ‰ E0 and literal text ---- */
 
 /* Past this a picture's counts stop growing. No text limit lets as much be printed. */
 enum { LARGEST_SHIFT = 1 << 29, MOST_EXPONENT_DIGITS = 10 };

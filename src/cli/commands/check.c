@@ -76,20 +76,14 @@ static int choose_findings(tx_review *review, const invocation *call)
 
 static int read_baseline(tx_review *review, const char *path, bool hides)
 {
-    text_file *file = text_file_open(path);
-    if (!file)
-        return complain("%s: %s", path, strerror(errno));
-    text_line text;
+    size_t length;
     tx_error error;
-    int status = STATUS_OK;
-    if (text_file_rest(file, &text) != READ_OK)
-        status = complain("%s: %s", path, strerror(errno));
-    else if (tx_review_read_baseline(review, text.text, text.length, hides, &error) != TX_OK)
-        status = error.code == TX_ERROR_SYNTAX
-                     ? complain("%s: it is not a baseline; --save-baseline makes one", path)
-                     : complain("%s: %s", path, error.message);
-    text_file_close(file);
-    return status;
+    char *bytes = read_file_bytes(path, &length, &error);
+    bool is_read = bytes && tx_review_read_baseline(review, bytes, length, hides, &error) == TX_OK;
+    free(bytes);
+    if (!is_read && error.code == TX_ERROR_SYNTAX)
+        return complain("%s: it is not a baseline; --save-baseline makes one", path);
+    return is_read ? STATUS_OK : complain("%s: %s", path, error.message);
 }
 
 /* A baseline that is only to be replaced is read too, for its entries that this run leaves out. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/json_text.h"
+#include "cli/input.h"
 #include "cli/options.h"
 #include "cli/repl/repl.h"
 #include "cli/topics.h"
@@ -131,7 +131,7 @@ static void print_link(FILE *stream, const char *title)
 }
 
 /* Prints the whole reference, with the state that its examples read unless that is NULL. */
-static void print_reference(FILE *stream, json_t *sample_state)
+static void print_reference(FILE *stream, const char *sample_state, size_t length)
 {
     static const char state_title[] = "The state of the examples";
     fputs("# Builtin reference\n\n"
@@ -150,12 +150,9 @@ static void print_reference(FILE *stream, json_t *sample_state)
         for (size_t i = 0; tx_topic_at(kind, i); i++)
             print_row(stream, kind, i);
     }
-    if (sample_state) {
-        fprintf(stream, "\n## %s\n\nSave it, and pass it with `--state`.\n\n```json\n",
-                state_title);
-        json_write_indented(stream, sample_state);
-        fputs("```\n", stream);
-    }
+    if (sample_state)
+        fprintf(stream, "\n## %s\n\nSave it, and pass it with `--state`.\n\n```json\n%.*s```\n",
+                state_title, (int)length, sample_state);
 }
 
 /* ---- trigex help ---- */
@@ -172,12 +169,13 @@ static int run_markdown(const invocation *call)
     if (call->operand_count > 0)
         return usage_error(call, "--markdown takes no NAME");
     const char *path = option_value(call, &sample_option);
-    json_error_t error;
-    json_t *sample = path ? json_load_file(path, 0, &error) : NULL;
+    size_t length = 0;
+    tx_error error;
+    char *sample = path ? read_file_bytes(path, &length, &error) : NULL;
     if (path && !sample)
-        return complain("%s: %s", path, error.text);
-    print_reference(stdout, sample);
-    json_decref(sample);
+        return complain("%s: %s", path, error.message);
+    print_reference(stdout, sample, length);
+    free(sample);
     return STATUS_OK;
 }
 

@@ -234,8 +234,7 @@ static void note_silence(session *s)
 static int play(session *s)
 {
     s->log.world = fight_log_world(&s->log, s->space.state, option_value(s->log.call, &me_option));
-    tx_vm_set_host(s->space.vm,
-                   &(tx_host){.size = sizeof(tx_host), .user = s, .parsed_special = answer});
+    tx_vm_set_host(s->space.vm, &(tx_host){.user = s, .parsed_special = answer});
     int status = fight_log_play(&s->log);
     tx_world_free(s->log.world);
     if (s->timeouts == MOST_REGEX_TIMEOUTS)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/shortest.h"
+#include "base/number.h"
 #include "base/typing.h"
 #include "cli/diagnostic.h"
 #include "cli/repl/repl.h"

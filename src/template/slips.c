@@ -1,11 +1,10 @@
 /* Hints and warnings for common slips of the hand: a full-width character, an unclosed `${`, an
- * index of 0, a call-out typed as a formula, or a name that is misspelled or in another store. */
+ * index of 0, or a call-out typed as a formula. */
 #include "base/suggest.h"
 #include "base/utf8.h"
-#include "syntax/access.h"
 #include "syntax/lookalikes.h"
 #include "syntax/template.h"
-#include "vm/vm.h"
+#include "template/planner.h"
 
 /* ---- Errors ---- */
 
@@ -81,9 +80,7 @@ static bool is_in_prose(tx_str source, tx_span fault)
     return has_letter && has_more && is_touched;
 }
 
-/* The word that an error calls an unknown name, if the author typed it. Empty for any other error,
- * and for a word that a placeholder pasted. */
-static tx_str unknown_name(const tx_error *error, tx_str source)
+tx_str tx_unknown_name(const tx_error *error, tx_str source)
 {
     tx_span fault = tx_error_span(error);
     if (!tx_str_starts(tx_str_of(error->message), TX_STR("unknown name '")) ||
@@ -95,7 +92,7 @@ static tx_str unknown_name(const tx_error *error, tx_str source)
 
 static void hint_plain_text(tx_error *error, tx_str source)
 {
-    tx_str name = unknown_name(error, source);
+    tx_str name = tx_unknown_name(error, source);
     bool is_about_text = error->code == TX_ERROR_SYNTAX || error->code == TX_ERROR_NAME;
     bool is_at_comma = error->code == TX_ERROR_SYNTAX && strstr(error->message, "found ','");
     if (error->hint[0] && !is_at_comma)
@@ -145,83 +142,6 @@ void tx_report_fault(const tx_reporter *reporter, tx_error *error)
 {
     tx_find_cause(error, reporter->typed);
     tx_report_error(reporter, error);
-}
-
-/* ---- Names that were not found ---- */
-
-/* If the name is a bare name or is in another store, the hint says how to write it. */
-static bool hint_other_store(const tx_vm *vm, tx_store missed, tx_str name, tx_error *error)
-{
-    static const char *const usual_use[] = {
-        [TX_LIST] = "[1]", [TX_DICT] = "[key]", [TX_TABLE] = "[1][1]", [TX_SINGLE_VALUE] = ""};
-    tx_scope scope = tx_current_scope(vm->engine);
-    const tx_binding *bare =
-        missed == TX_CAPTURES || missed == TX_SCALARS ? tx_scope_name(&scope, name) : NULL;
-    if (bare) {
-        tx_set_hint(error,
-                    "'%.*s' is a bare name: write just %.*s in a formula, and ${n:%.*s} in text",
-                    TX_QUOTE(name), TX_QUOTE(name), TX_QUOTE(name));
-        return true;
-    }
-    for (tx_store store = TX_CAPTURES; (int)store < TX_STORE_COUNT; store++) {
-        tx_str own = tx_holds_collections(store) ? tx_parse_access(name).name : name;
-        if (store == missed || store == TX_SPECIALS ||
-            !tx_state_entry(vm->state, store, own, tx_name_hash(store, own)))
-            continue;
-        tx_set_hint(error, "there is the %s '%.*s': write ${%s%.*s%s}", tx_stores[store].noun,
-                    TX_QUOTE(own), tx_stores[store].prefix, TX_QUOTE(name),
-                    own.length == name.length ? usual_use[tx_stores[store].kind] : "");
-        return true;
-    }
-    return false;
-}
-
-void tx_hint_unknown_name(const tx_vm *vm, tx_str source, tx_error *error)
-{
-    tx_str name = unknown_name(error, source);
-    if (name.length > 0)
-        hint_other_store(vm, TX_SPECIALS, name, error);
-}
-
-tx_program *tx_vm_compile(const tx_vm *vm, tx_mode mode, const char *source, size_t length,
-                          tx_error *error)
-{
-    tx_program *program = tx_compile(vm->engine, mode, source, length, error);
-    if (!program && error)
-        tx_hint_unknown_name(vm, tx_str_given(source, length), error);
-    return program;
-}
-
-static void consider_item(void *suggestion, const tx_item *item)
-{
-    if (item->row <= 1 && item->column <= 1)
-        tx_consider(suggestion, tx_str_of(item->name));
-}
-
-bool tx_hint_missing_name(const tx_vm *vm, tx_store store, tx_str name, tx_error *error)
-{
-    if (hint_other_store(vm, store, name, error) || tx_hint_full_width(error, name))
-        return true;
-    tx_suggestion suggestion = tx_suggestion_for(name);
-    for (const tx_state *state = vm->state; state; state = tx_state_base(state))
-        tx_state_visit(state, store, consider_item, &suggestion);
-    bool looks_special = store == TX_CAPTURES && tx_str_starts(name, TX_STR("_"));
-    const tx_method *special;
-    for (size_t i = 0; looks_special && (special = tx_method_at(TX_TOPIC_SPECIAL_NAME, i)); i++)
-        tx_consider_names(&suggestion, special->topic.names);
-    tx_suggest(error, &suggestion);
-    return suggestion.best.length > 0;
-}
-
-void tx_hint_miss(const tx_vm *vm, const tx_miss *miss, tx_error *error)
-{
-    tx_str name = {miss->name, miss->length};
-    if (miss->cause == TX_MISSED_INDEX_0)
-        tx_set_hint(error, TX_INDEX_0_HINT);
-    else if (miss->cause == TX_MISSED_NAME)
-        tx_hint_missing_name(vm, miss->store, name, error);
-    else
-        tx_hint_full_width(error, name);
 }
 
 /* ---- Warnings, for what is no error but cannot be what was meant ---- */
