@@ -315,7 +315,7 @@ static void report_extra(tx_checker *c, tx_error *message, tx_span span)
         c->survey.out_of_memory |= error.code == TX_ERROR_MEMORY;
         tx_set_hint(message, "%s", error.message);
     }
-    tx_report_in_pack(c, TX_FINDING_WARNING, "trigex-only", source, message);
+    tx_report_in_pack(c, TX_FINDING_ERROR, "trigex-only", source, message);
     c->conversion = NULL;
 }
 

@@ -27,7 +27,7 @@ typedef struct tx_checker {
     uint32_t offset;    /* where that starts in the value */
     tx_str written;     /* the same without the env values */
     tx_mode mode;
-    bool has_extras;        /* the expression has had its trigex-only warning */
+    bool has_extras;        /* the expression has had its trigex-only error */
     const char *conversion; /* if set, the hint of the finding that is being reported */
 } tx_checker;
 

@@ -14,18 +14,17 @@ static const struct {
     const char *name;
     bool is_off_at_first;
 } codes[] = {
-    {"missing-capture", false},    {"skipped-regex", false},     {"missing-env", false},
-    {"missing-target", false},     {"missing-dollar", false},    {"unset-variable", false},
-    {"unset-persistent", true},    {"unset-shared", true},       {"sector-index", false},
-    {"index-zero", false},         {"dead-regex", false},        {"wrong-source", false},
-    {"matches-all", false},        {"full-width", false},        {"unclosed", false},
-    {"surplus-bracket", false},    {"likely-syntax", false},     {"trigex-only", false},
-    {"precedence", false},         {"degrees", false},           {"pasted-sign", false},
-    {"text-equality", false},      {"unknown-action", false},    {"unknown-element", false},
-    {"unknown-setting", false},    {"unknown-attribute", false}, {"unknown-key", false},
-    {"unknown-callback", false},   {"code-page", false},         {"unsupported", false},
-    {"duplicate-id", false},       {"empty-speech", false},      {"unsent-message", false},
-    {"missing-repository", false},
+    {"missing-capture", false},   {"skipped-regex", false},   {"missing-env", false},
+    {"missing-target", false},    {"missing-dollar", false},  {"unset-variable", false},
+    {"unset-persistent", true},   {"unset-shared", true},     {"sector-index", false},
+    {"index-zero", false},        {"dead-regex", false},      {"wrong-source", false},
+    {"matches-all", false},       {"full-width", false},      {"unclosed", false},
+    {"surplus-bracket", false},   {"likely-syntax", false},   {"precedence", false},
+    {"degrees", false},           {"pasted-sign", false},     {"text-equality", false},
+    {"unknown-action", false},    {"unknown-element", false}, {"unknown-setting", false},
+    {"unknown-attribute", false}, {"unknown-key", false},     {"unknown-callback", false},
+    {"code-page", false},         {"unsupported", false},     {"duplicate-id", false},
+    {"empty-speech", false},      {"unsent-message", false},  {"missing-repository", false},
 };
 
 /* The findings of one cause in one pack. */

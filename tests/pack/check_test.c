@@ -102,7 +102,7 @@ static void likely_mistakes_are_warnings(void **state)
 {
     static const example examples[] = {
         {DOING(COMPUTE("2 * ${id} % 4")), "W precedence VariableExpression 2 * ${id} % 4;"},
-        {DOING(COMPUTE("vec(1, 2).x")), "W trigex-only VariableExpression vec;"},
+        {DOING(COMPUTE("vec(1, 2).x")), "E trigex-only VariableExpression vec;"},
     };
     (void)state;
     CHECK_EXAMPLES(examples);
