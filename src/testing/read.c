@@ -49,7 +49,8 @@ tx_test *tx_new_test(const tx_engine *engine)
     test->values = tx_map_of(&test->allocator, sizeof(tx_sweep_value));
     tx_arena_init(&test->arena, &test->allocator, NULL, 0);
     tx_arena_init(&test->scratch, &test->allocator, NULL, 0);
-    if (equip(test, engine))
+    test->steps = tx_grow(&test->allocator, NULL, &test->step_capacity, 1, sizeof *test->steps);
+    if (test->steps && equip(test, engine))
         return test;
     tx_test_free(test);
     return NULL;
