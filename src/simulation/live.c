@@ -38,11 +38,22 @@ bool tx_is_outdated(const tx_simulator *sim)
     return line < sim->live.first_current && line != sim->live.zone && line != 0;
 }
 
+/* Packs unset the seat on entering their zone, in order to ask for it again. The same party may go
+ * from one duty to the next, and no change of seating would then bring the variables back. */
+static void notice_lost_seat(tx_simulator *sim)
+{
+    if (sim->seats.stored_player && !tx_size(sim->state, TX_SCALARS, "myIdx", NULL, NULL)) {
+        sim->seats.stored_player = 0;
+        sim->seats.roster = (tx_roster){0};
+    }
+}
+
 void tx_apply_live(tx_simulator *sim, const tx_line *line)
 {
     tx_line present = *line;
     present.local_ms = (int64_t)(sim->origin + sim->now) + line->offset_ms;
     tx_sim_ok(sim, tx_world_apply(sim->world, &present, &sim->error));
+    notice_lost_seat(sim);
     sim->live.last = (uint32_t)line->number;
     if (tx_world_changes(sim->world) & TX_ZONE_ENTERED)
         sim->live.zone = sim->live.last;

@@ -22,33 +22,30 @@ export function chooseRepositories(receive) {
 }
 
 /**
- * @param {FileSystemEntry} entry
+ * @param {any} folder A FileSystemDirectoryHandle.
  * @returns {Promise<File[]>}
  */
-async function repositoriesIn(entry) {
-  if (entry.isFile) {
-    const file = /** @type {FileSystemFileEntry} */ (entry);
-    return isCacheName(entry.name) ? [await new Promise((...then) => file.file(...then))] : [];
-  }
-  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+async function repositoriesIn(folder) {
   const found = [];
-  for (;;) {
-    /** @type {FileSystemEntry[]} A folder is listed in batches, of which the last is empty. */
-    const batch = await new Promise((...then) => reader.readEntries(...then));
-    if (batch.length === 0) return found;
-    for (const each of batch) found.push(...await repositoriesIn(each));
+  for await (const entry of folder.values()) {
+    if (entry.kind === 'directory') found.push(...await repositoriesIn(entry));
+    else if (isCacheName(entry.name)) found.push(await entry.getFile());
   }
+  return found;
 }
 
 /**
- * The files of a drop, with the repositories' files of each folder in its place. Call it from the
- * event's handler, after which a browser hides what was dropped.
+ * The files of a drop, with the repositories' files of each folder in its place. A browser that has
+ * no handles gives a folder as a file that cannot be read. Call this from the event's handler,
+ * after which a browser hides what was dropped.
  * @param {DataTransfer} transfer
  */
 export async function droppedFiles(transfer) {
-  const found = [...transfer.items].map((item) => {
-    const entry = item.webkitGetAsEntry();
-    return entry?.isDirectory ? repositoriesIn(entry) : item.getAsFile() ?? [];
+  const found = [...transfer.items].map(async (item) => {
+    const file = item.getAsFile() ?? [];
+    // The older webkitGetAsEntry() cannot list a folder for a page that was opened from disk.
+    const handle = await /** @type {any} */ (item).getAsFileSystemHandle?.().catch(() => null);
+    return handle?.kind === 'directory' ? repositoriesIn(handle).catch(() => file) : file;
   });
   return (await Promise.all(found)).flat();
 }

@@ -582,6 +582,9 @@ static void observed_lines_seat_the_party_and_fire_nothing(void **state)
         feed(ECHO("00", "ask"));
         assert_contains(run.text, "Seat 2");
         assert_lacks(run.text, "Fired");
+        tx_unset(run.state, TX_SCALARS, "myIdx");
+        feed(ECHO("00", "a pack has unset the seat"));
+        assert_int_equal(tx_size(run.state, TX_SCALARS, "myIdx", NULL, NULL), is_live);
     }
 }
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 
@@ -47,6 +48,8 @@ function controls(game, page) {
     faults: () => page.locator('#all-faults li').allTextContents(),
     status: () => page.textContent('#status'),
     isDanger: async (x, y) => isRed(await colour(x, y)),
+    chat: (text) => log('00', '0038', '', text),
+    director: (order) => log('33', '80030000', order, '00', '00', '00', '00'),
     echo: (text) => log('00', '0038', '', `trigex ${text}`),
     cast(id, { by = '40000001', target = by, seconds = '600.0', place = [100, 100, 0, 0] } = {}) {
       log('20', by, 'Golem', id, 'Cleave', target, '', seconds, ...place);
@@ -107,6 +110,11 @@ function packOf(name, triggers) {
 }
 
 const says = (text) => `ActionType="UseTTS" UseTTSTextExpression="${text}"`;
+const calls = (name, text) =>
+  `ActionType="NamedCallback" NamedCallbackName="${name}" NamedCallbackParam="${text.replaceAll('\n', '&#xA;')}"`;
+const after = (milliseconds, action) => `${action} ExecutionDelayExpression="${milliseconds}"`;
+const keeps = (name, text) => `ActionType="Variable" VariableOp="SetString" VariableName="${name}"
+  VariableExpression="${text}" VariablePersist="true"`;
 const shows = (name, text) =>
   `ActionType="TextAura" TextAuraName="${name}" TextAuraExpression="${text}"`;
 
@@ -263,7 +271,8 @@ test("a pack's faults are named, and a file that is no pack replaces nothing", a
   }));
   log('00', '0038', '', 'slip');
   await eventually(async () => (await inView(page, '#faults li')).join('\n'),
-    /^On slip: .*did you mean 'distance'.*raid.xml, line 7\)\nraid.xml, line 9: .*match nothing/);
+    /^On slip: .*did you mean 'distance'.*raid.xml, line 7\)$/);
+  assert.match((await faults())[1], /^raid.xml, line 9: .*match nothing/);
   await page.click('#open');
   await page.click('summary');
   assert.match(await page.textContent('#packs'),
@@ -275,7 +284,7 @@ test("a pack's faults are named, and a file that is no pack replaces nothing", a
   await eventually(() => game.said, ['pong']);
 });
 
-test('nothing but speech and text is carried out', async (t) => {
+test('nothing but speech, text and drawings is carried out', async (t) => {
   const overlay = await openOverlay(t);
   const { game, page, log } = overlay;
   await addPacks(overlay, packOf('busy.xml', { ping: [
@@ -353,6 +362,294 @@ test("a status still lasts after the log's clock has stepped back", async (t) =>
   await eventually(callouts, ['1']);
 });
 
+test('a persistent variable that was set just before a reload is kept', async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, page, chat, frames } = overlay;
+  await addPacks(overlay, packOf('a.xml', { set: [keeps('role', 'H2')], ask: [says('${pv:role}')] }));
+  await page.evaluate(() => (window.setTimeout = () => 0)); // no saving comes round again
+  await page.waitForTimeout(1100);
+  chat('set');
+  chat('ask');
+  await eventually(() => game.said, ['H2']);
+  await page.reload();
+  await frames();
+  chat('ask');
+  await eventually(() => game.said, ['H2', 'H2']);
+});
+
+test('what the first release stored opens whole', async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, page, chat, callouts, frames } = overlay;
+  const pack = packOf('old.xml', { ask: [says('${pv:a} ${pl:b.join} ${pd:c.joinkeys} ${pt:d[2][1]}')] });
+  const variables = '[["persistent.scalars","a","北"],["persistent.lists","b",["x","y"]],'
+    + '["persistent.dicts","c",[["9","p"],["2","q"]]],["persistent.tables","d",[["l","r"]]]]';
+  await page.goto(new URL('style.css', ON_DISK).href);
+  await page.evaluate(async ([bytes, saved]) => {
+    localStorage.setItem('trigex-overlay-variables', saved);
+    localStorage.setItem('trigex-overlay-speaks', 'false');
+    localStorage.setItem('trigex-overlay-has-radar', 'false');
+    await new Promise((done) => (indexedDB.deleteDatabase('trigex-overlay').onsuccess = done));
+    const opening = indexedDB.open('trigex-overlay');
+    opening.onupgradeneeded = () => opening.result.createObjectStore('packs', { keyPath: 'name' })
+      .put({ name: 'old.xml', bytes: Uint8Array.from(bytes).buffer });
+    await new Promise((done) => (opening.onsuccess = done));
+    opening.result.close();
+  }, [[...pack.buffer], variables]);
+  await page.goto(`${ON_DISK}?OVERLAY_WS=${game.address}`);
+  await frames();
+  chat('ask');
+  await eventually(callouts, ['北 x,y 9,2 r']);
+  assert.deepEqual([game.said, await page.isHidden('#radar')], [[], true]);
+  await page.reload();
+  assert.equal(await page.evaluate(() => localStorage['trigex-overlay-variables']), variables);
+});
+
+test('a pack can be updated again and again', async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, page, chat, faults } = overlay;
+  await page.evaluate(async (xml) => {
+    for (let version = 1; version <= 150; version++) {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([xml.replace('VERSION', version)], 'a.xml'));
+      document.dispatchEvent(new DragEvent('drop', { dataTransfer }));
+      await new Promise((resume) => setTimeout(resume, 5));
+    }
+  }, String(packOf('a.xml', { ping: [says('VERSION')] }).buffer));
+  await eventually(() => (chat('ping'), game.said.at(-1)), '150');
+  assert.deepEqual(await faults(), []);
+});
+
+// ---- Nothing stale ----
+
+/** Its cast shows a text and draws at once, and does more of both after a minute. */
+const LINGERING = packOf('lingering.xml', {
+  '14:40000001:Golem:7A05': [
+    shows('now', 'now'), calls('PictoACT', 'Omen: Circle\nPos: 88, 108\nScale: 4\nColor: 1, 0, 0'),
+    after(60_000, shows('late', 'late')), says('late'), calls('hint', '600\nlate banner'),
+    calls('PictoACT', 'Omen: Circle\nPos: 88, 108\nScale: 4\nColor: 1, 0, 0'),
+    'ActionType="Variable" VariableOp="Increment" VariableName="ran"',
+  ],
+  ask: [says('${v:ran} ${_me.HasStatus(0xE01)}${_me.HasStatus(0xE02)} ${_incombat}')],
+});
+
+test('every victory, wipe and zone ends what is shown and what was still to come', async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, page, log, chat, director, cast, callouts, isDanger, isLive } = overlay;
+  await addPacks(overlay, LINGERING);
+  await page.clock.install();
+  const look = async () => [await callouts(), await isLive(), await isDanger(88, 108)];
+  for (const end of [() => director('40000003'), () => director('40000003'),
+    () => director('40000005'), () => log('01', '81', 'Harbour')]) {
+    cast('7A05');
+    await eventually(look, [['now'], true, true]);
+    end();
+    await eventually(look, [[], true, false]);
+    await page.clock.fastForward(200_000);
+    await overlay.frames(3);
+    await eventually(look, [[], true, false]);
+  }
+  chat('ask');
+  await eventually(() => game.said, ['4 00 0']);
+});
+
+test('after a gap, call-outs, statuses and combat are as the game has them', async (t) => {
+  const game = await startGame(t);
+  const status = (BuffID) => ({ BuffID, Stack: 0, Timer: 9999, ActorID: GOLEM });
+  game.find(TANK).Effects = [status(0xe01)];
+  const overlay = await openOverlay(t, { game });
+  const { page, log, chat, echo, cast, callouts, isDanger, isLive, frames } = overlay;
+  const ending = packOf('end.xml', { OnCombatEnd: [says('over')] });
+  ending.buffer = Buffer.from(String(ending.buffer).replace('<Trigger ', '<Trigger Source="ACT" '));
+  await addPacks(overlay, LINGERING, ending);
+  await page.clock.install();
+  log('260', 1, 1, 1, 1);
+  cast('7A05');
+  echo('hello');
+  await eventually(callouts, ['hello', 'now']);
+
+  await game.stop();
+  overlay.director('4000000F');
+  log('260', 0, 0, 1, 1);
+  game.find(TANK).Effects = [status(0xe02)];
+  await game.start();
+  await eventually(async () => [await isLive(), game.said], [true, ['over']]);
+  assert.deepEqual([await callouts(), await isDanger(88, 108), await isDanger(108, 108)],
+    [['over'], false, false]);
+  await page.clock.fastForward(200_000);
+  await frames();
+  chat('ask');
+  await eventually(() => game.said, ['over', '1 01 0']);
+});
+
+test('a text that has faded to nothing goes', async (t) => {
+  const overlay = await openOverlay(t);
+  await addPacks(overlay, packOf('a.xml',
+    { fade: [`${shows('a', 'faint')} TextAuraOTickExpression="100 - \${_since}"`] }));
+  await overlay.page.clock.install();
+  overlay.chat('fade');
+  await eventually(overlay.callouts, ['faint']);
+  await overlay.page.clock.fastForward(101_000);
+  await eventually(overlay.callouts, []);
+});
+
+test('a line that is stamped ahead ends nothing early', async (t) => {
+  const { game, cast, callouts, isDanger, frames } = await openOverlay(t);
+  cast('7A01', { seconds: '60.0' });
+  game.send(`00|${new Date(Date.now() + 80_000).toISOString()}|0039||ahead|0123456789abcdef`);
+  await frames();
+  await eventually(async () => [await callouts(), await isDanger(100, 114)],
+    [['Cleave: get behind Golem'], true]);
+});
+
+test('a memory that is steadily slow does not make the radar blink', async (t) => {
+  const { game, page, frames } = await openOverlay(t);
+  await page.evaluate(() => new MutationObserver(() => (window.blinked = true))
+    .observe(document.getElementById('status'), { childList: true }));
+  game.memoryDelayMs = 500;
+  await frames(5);
+  assert.equal(await page.evaluate(() => window.blinked), undefined);
+});
+
+test("countdowns hide no boss's call-out, and what is out of sight is counted", async (t) => {
+  const overlay = await openOverlay(t);
+  const { page, chat, cast } = overlay;
+  const countdown = `${shows('${1}', 'Bomb ${1}: ${n:600 - ${_since}}')} TextAuraTTLTickExpression="600"`;
+  await addPacks(overlay, packOf('a.xml',
+    { 'bomb (\\d)': [countdown], 'bad(': [says('a')], 'worse(': [says('b')] }));
+  for (let n = 1; n <= 6; n++) chat(`bomb ${n} on 10FF0001`);
+  cast('7A01');
+  await eventually(async () => String(await inView(page, '#callouts li')), /^Bomb 6: \d+,Cleave/);
+  const hidden = 7 - (await inView(page, '#callouts li')).length;
+  assert.equal(await page.getAttribute('#callouts', 'data-more'), `+${hidden}`);
+  assert.deepEqual([(await overlay.faults()).length, await inView(page, '#faults li')], [2, []]);
+  await screenshot(page, 'overlay-crowded');
+});
+
+// ---- Drawings, seats and repositories ----
+
+test("a pack's shapes and marks are on the radar, and only its banners in the list", async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, page, chat, colour, callouts } = overlay;
+  await addPacks(overlay, packOf('a.xml', { draw: [
+    calls('PictoACT', 'Omen: gl_sircle_1005bf\nPos: 10FF0002\nScale: 8\nColor: 0, 1, 0\nt: 100\n---\n'
+      + 'Omen: knockback\nPos: 88, 98'),
+    calls('AdvWm', 'A: 90, 120'),
+    calls('mark', '{&quot;ActorID&quot;: 0x10FF0002, &quot;MarkType&quot;: &quot;attack1&quot;}'),
+    calls('warn', '50 * 2\nStay out \ue071\ue093'),
+  ] }));
+  await page.clock.install();
+  const isGreen = async (x, y) => colour(x, y).then(([red, green]) => green > 2 * red + 40);
+  const look = async () => [await callouts(), await isGreen(112, 102), await isGreen(112, 98.5)];
+  chat('draw');
+  await eventually(look, [['Stay out Ⓐ④'], true, false]);
+  await eventually(() => overlay.isDanger(92, 120), true); // the rim of waymark A
+  await screenshot(page, 'overlay-drawings');
+  game.find(HEALER).PosY -= 3.5;
+  await eventually(look, [['Stay out Ⓐ④'], false, true]);
+  await page.clock.fastForward(101_000);
+  await eventually(async () => [await overlay.isLive(), await look()], [true, [[], false, false]]);
+  assert.deepEqual([game.said, await overlay.faults()], [[], []]);
+});
+
+test("the example pack draws its mechanics, as in the manual's picture", async (t) => {
+  const game = await startGame(t);
+  Object.assign(game.find(TANK), { PosX: 102, PosY: 95, Heading: -0.4 });
+  game.combatants.push(
+    combatant({ ID: 0x40000002, Name: 'Spark', PosX: 83, PosY: 90, Heading: 1 }));
+  const overlay = await openOverlay(t, { game, deviceScaleFactor: 1.5 });
+  const { page, log, cast, colour, callouts } = overlay;
+  await addPacks(overlay, 'examples/pack.xml');
+  [[100, 80], [120, 100], [100, 115], [80, 100]].forEach(([x, y], mark) =>
+    log('28', 'Add', mark, '10FF0001', 'Tank', x, y, 0));
+  cast('9A02', { by: '40000002', place: [83, 90, 0, 1] });
+  cast('9A01');
+  await eventually(async () => (await callouts()).length, 2);
+  const isReddish = async (x, y) => colour(x, y).then(([red, , blue]) => red > blue);
+  await eventually(() => Promise.all([isReddish(104, 110), isReddish(110, 88)]), [true, false]);
+  await page.mouse.move(-1, -1);
+  await screenshot(page, 'overlay-example');
+});
+
+test('the player gets a seat, sees it, and can claim another', async (t) => {
+  const game = await startGame(t);
+  game.combatants.push(...[21, 28, 34, 30, 23, 25].map((Job, n) =>
+    combatant({ ID: 0x10ff0003 + n, Name: `Player ${n}`, Job })));
+  const party = [1, 2, 3, 4, 5, 6, 7, 8].map((n) => ({ id: `10FF000${n}`, inParty: true }));
+  const overlay = await openOverlay(t, { game });
+  await addPacks(overlay, packOf('a.xml', {
+    ask: [says('${v:myIdx}')],
+    '01:514:': ['ActionType="Variable" VariableOp="Unset" VariableName="myIdx"'],
+  }));
+  game.emit({ type: 'PartyChanged', party });
+  await eventually(() => inView(overlay.page, '#seat'), ['ST']);
+  ['ask', 'mt', 'ask'].forEach(overlay.chat);
+  await eventually(async () => [game.said, await inView(overlay.page, '#seat')],
+    [['2', '1'], ['MT']]);
+  overlay.log('01', '514', 'The next duty');
+  game.emit({ type: 'PartyChanged', party });
+  await overlay.frames();
+  overlay.chat('ask');
+  await eventually(() => game.said, ['2', '1', '1']);
+});
+
+test('a configuration file asks for its repositories, and runs those it enables', async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, page, chat, faults, frames } = overlay;
+  const fileOf = (name) => `${createHash('md5').update(name).digest('hex')}.xml`;
+  const folder = `${build}/overlay-test/TriggernometryRepoBackups`;
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(`${folder}/other.xml`, '<Other />');
+  for (const name of ['Raids', 'Off']) {
+    writeFileSync(`${folder}/${fileOf(name)}`, packOf('', { ping: [says(name)] }).buffer);
+  }
+  const repositories = ['Raids', 'Off', 'Trials'].map((name) =>
+    `<Repository Name="${name}" Address="${name}" Enabled="${name !== 'Off'}" />`);
+  await addPacks(overlay, { name: 'config.xml', mimeType: 'text/xml', buffer: Buffer.from(`
+    <Configuration><Root Enabled="true" /><RepositoryRoot Enabled="true">
+    <Repositories>${repositories.join('')}</Repositories></RepositoryRoot></Configuration>`) });
+  await eventually(() => inView(page, '#faults li'), ['Missing repositories: Raids, Trials']);
+  await changePacks(overlay, async () => {
+    const [chooser] =
+      await Promise.all([page.waitForEvent('filechooser'), page.click('#choose-folder')]);
+    await chooser.setFiles(folder);
+  });
+  await eventually(faults, ['Missing repositories: Trials']);
+  await screenshot(page, 'overlay-repositories');
+
+  writeFileSync(`${folder}/${fileOf('Trials')}`, packOf('', { ping: [says('Trials')] }).buffer);
+  const browser = await page.context().newCDPSession(page);
+  const drop = { x: 150, y: 150, data: { items: [], files: [folder], dragOperationsMask: 1 } };
+  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    await browser.send('Input.dispatchDragEvent', { type, ...drop });
+  }
+  await eventually(faults, []);
+  await page.reload();
+  await frames();
+  chat('ping');
+  await eventually(() => game.said, ['Raids', 'Trials']);
+  await changePacks(overlay, () => page.locator('#packs button').first().click());
+  assert.match(await page.textContent('#packs'), /^Add the XML files/);
+});
+
+test("a settings form's defaults are not kept as the player's choices", async (t) => {
+  const overlay = await openOverlay(t);
+  const { game, chat } = overlay;
+  const form = (side) => ('ActionType="ExecuteScript" ExecScriptExpression="'
+    + `new ConfigInfo('t', '1', 'a', 'cfg'); new OptionTxt('l', 'side', '${side}');"`)
+    .replaceAll("'", '&quot;');
+  const choice = `ActionType="DictVariable" DictVariableOp="Set" DictSourcePersist="true"
+    DictVariableName="cfg" DictVariableKey="\${1}" DictVariableValue="mine"`;
+  for (const side of ['left', 'right']) {
+    await addPacks(overlay, packOf('a.xml', {
+      never: [form(side)], 'choose (.*)': [choice], ask: [says('${pd:cfg[side]} ${pd:cfg.size}')],
+    }));
+    chat(`choose \${${side}}`);
+    chat('ask');
+    await eventually(() => game.said.at(-1), side === 'left' ? 'left 4' : 'right 5');
+  }
+});
+
 // ---- Rules ----
 
 for (const [edition, rules] of [["today's", undefined], ["the first release's", RELEASED_RULES]]) {
@@ -390,14 +687,15 @@ test('the call-out and the area end with the cast', async (t) => {
 
 test('everything fits a window of any size', async (t) => {
   const rules = [{ name: 'Echo', regex: String.raw`trigex (?<m>[^|]*)`, callout: '${m}',
-    danger: 'd(${_me.XY}, x, y) > 15', seconds: '600' }, { name: 'Typo', regex: '(' }];
+    danger: 'd(${_me.XY}, x, y) > 15', seconds: '600' }, { regex: 'trigex', callout: '${oops}' }];
   const { game, page, echo, status, callouts } = await openOverlay(t, { rules });
   echo('hello');
   await eventually(callouts, ['hello']);
-  await game.stop();
-  await eventually(status, /No connection/);
+  game.memoryDelayMs = Infinity;
+  await eventually(status, /out of date/);
   for (const [width, height] of [[300, 300], [160, 160], [600, 150], [200, 600], [1280, 720]]) {
     await page.setViewportSize({ width, height });
+    echo('hello'); // a fault shows only for a while
     await eventually(
       async () => (await inView(page, '#callouts li, #radar, #status, #faults li')).length, 4);
     await screenshot(page, `overlay-${width}x${height}`);
@@ -563,19 +861,23 @@ test('a faulty rule is named, the others go on, and a fault goes once it is mend
     { name: 'Bare' },
     { name: 'Zero', regex, danger: 'x/0 < 3', seconds: 600 },
     { name: 'Arrow', regex, danger: 'vec(x, y)', seconds: 600 },
-    { name: 'Share', regex, callout: '${n:12 / ${n}}' },
+    { name: 'Share', regex, condition: '${n} != 7', callout: '${n:12 / ${n}}' },
+    { name: 'Quotes', regex: '^20|[^|]*|7A01|' },
   ];
-  const { page, echo, callouts, faults } = await openOverlay(t, { rules });
+  const { page, echo, callouts, faults, frames } = await openOverlay(t, { rules });
   const lasting = [
     'Arrow: danger: it gives a vector, not a number',
     'Bare: regex: it is missing',
     "Key: unknown key 'conditon'; the keys are name, regex, condition, callout, danger, seconds",
+    'Quotes: regex: it has lost its backslashes; write it as String.raw`…`, not in quotes',
     'Rule 1: a rule must stand in { }, and this is null',
     "Typo: condition, character 5: unknown function 'distanse'; did you mean 'distance'?",
     'Zero: danger, character 1: division by zero',
   ];
   const sorted = async () => (await faults()).sort();
   echo('0');
+  echo('7');
+  await frames();
   await eventually(sorted, [...lasting, 'Share: callout, character 5: division by zero'].sort());
   await screenshot(page, 'overlay-faults');
   echo('4');

@@ -19,12 +19,21 @@ const AS_THEY_ARE = [
   'ModelStatus', 'MonsterType', 'TransformationId', 'WeaponId',
 ];
 
+/** In a line of type 38, these follow the ID. An empty one changes nothing. */
+const FIELDS_BEFORE_STATUSES = 15;
+
 /** The fields to ask getCombatants for. */
 export const COMBATANT_FIELDS = ['ID', 'EffectiveDistance', ...PLACE, ...IN_HEX, ...AS_THEY_ARE];
 
 /** @param {number} id */
 function hex(id) {
-  return id.toString(16);
+  return id.toString(16).toUpperCase();
+}
+
+/** @param {Fact} fact */
+export function lineOf([type, ...fields]) {
+  const hash = '0'.repeat(16);
+  return [String(type).padStart(2, '0'), new Date().toISOString(), ...fields, hash].join('|');
 }
 
 /**
@@ -71,11 +80,13 @@ export function describeCombatant(combatant, me, withPlace) {
 }
 
 /**
+ * A list of all its statuses, which also takes away those that it no longer has.
  * @param {Combatant} combatant
- * @returns {Fact[]}
+ * @returns {Fact}
  */
 export function describeStatuses({ ID, Effects }) {
-  return /** @type {Record<string, number>[]} */ (Effects ?? []).map((effect) =>
-    [26, hex(effect.BuffID), '', effect.Timer, hex(effect.ActorID), '', hex(ID), '',
-      hex(effect.Stack)]);
+  const bitsOf = (/** @type {number} */ float) => new Uint32Array(Float32Array.of(float).buffer)[0];
+  const statuses = /** @type {Record<string, number>[]} */ (Effects).flatMap((effect) =>
+    [(effect.Stack << 16 | effect.BuffID) >>> 0, bitsOf(effect.Timer), effect.ActorID].map(hex));
+  return [38, hex(ID), ...Array(FIELDS_BEFORE_STATUSES).fill(''), ...statuses];
 }

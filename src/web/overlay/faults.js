@@ -1,14 +1,12 @@
-// What has gone wrong. A fault lies over the game only for a while after it last happened, and
-// stays in the settings until its cause works again.
+// What has gone wrong. A fault lies over the game, on one line, only for a while after it last
+// happened, and stays in the settings until its cause works again. A note shows only there.
 
 import { byId, element } from '../dom.js';
-import { _ } from '../i18n.js';
 
 const ON_SCREEN_MS = 15_000;
-const MOST_ON_SCREEN = 2;
 const MOST_KEPT = 100;
 
-/** @type {Map<unknown, { text: string, time: number }>} */
+/** @type {Map<unknown, { text: string, time: number, isNote: boolean }>} */
 const faults = new Map();
 
 /**
@@ -24,8 +22,8 @@ export function describe(error) {
  * @param {unknown} cause Each has one fault, its latest.
  * @param {string} text
  */
-export function reportFault(cause, text) {
-  faults.set(cause, { text, time: performance.now() });
+export function reportFault(cause, text, { isNote = false } = {}) {
+  faults.set(cause, { text, time: performance.now(), isNote });
   if (faults.size > MOST_KEPT) faults.delete(faults.keys().next().value);
 }
 
@@ -36,19 +34,20 @@ export function clearFault(cause) {
 
 /**
  * @param {string} id
- * @param {string[]} texts
+ * @param {{ text: string, isNote?: boolean }[]} items
  */
-function showList(id, texts) {
+function showList(id, items) {
   const list = byId(id);
-  if (list.textContent === texts.join('')) return;
-  list.replaceChildren(...texts.map((text) => element('li', {}, text)));
+  if (list.textContent === items.map(({ text }) => text).join('')) return;
+  list.replaceChildren(...items.map(({ text, isNote }) =>
+    element('li', { className: isNote ? 'note' : '' }, text)));
 }
 
 export function showFaults() {
-  const all = [...faults.values()].reverse();
-  const recent = all.filter(({ time }) => performance.now() - time < ON_SCREEN_MS);
-  const texts = recent.slice(0, MOST_ON_SCREEN).map(({ text }) => text);
-  const others = recent.length - texts.length;
-  showList('faults', others > 0 ? [...texts, _('More faults under Packs: %s', others)] : texts);
-  showList('all-faults', all.map(({ text }) => text));
+  const all = [...faults.values()].reverse().sort((a, b) => Number(a.isNote) - Number(b.isNote));
+  const [latest, ...others] =
+    all.filter(({ time, isNote }) => !isNote && performance.now() - time < ON_SCREEN_MS);
+  showList('faults', latest ? [latest] : []);
+  byId('faults').dataset.more = others.length > 0 ? `+${others.length}` : '';
+  showList('all-faults', all);
 }

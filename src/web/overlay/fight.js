@@ -1,4 +1,4 @@
-import { COMBATANT_FIELDS, describeCombatant, describeStatuses, FACTS } from './catch-up.js';
+import { COMBATANT_FIELDS, describeCombatant, describeStatuses, FACTS, lineOf } from './catch-up.js';
 
 /** @typedef {import('./catch-up.js').Combatant} Combatant */
 
@@ -9,20 +9,22 @@ import { COMBATANT_FIELDS, describeCombatant, describeStatuses, FACTS } from './
  * @property {() => void} onReset The pull is over, or the player is somewhere else.
  */
 
-const LINE = { zone: 1, add: 3, remove: 4, cast: 20, cancel: 23, death: 25, combat: 260,
-  memory: 261, move: 270, place: 271 };
-/** Positions that were asked for longer ago than this are out of date. */
-const FRESH_MS = 1000;
+const LINE = { zone: 1, add: 3, remove: 4, cast: 20, cancel: 23, death: 25, gain: 26, loss: 30,
+  statuses: 38, combat: 260, memory: 261, move: 270, place: 271 };
+/** A reading of memory that takes longer than this is out of date when it comes. */
+const SLOWEST_READING_MS = 1000;
+/** Any other holds for this long, which leaves time for the next. */
+const FRESH_MS = 1300;
 /** The game turns or moves an entity a moment after the server has said so. */
 const SETTLING_MS = 300;
-/** A line that is stamped earlier than this comes from another clock than those before it. */
-const MOST_LAG_MS = 2000;
+/** A line that is older than this comes from a recording. */
+const RECORDING_AGE_MS = 24 * 3600_000;
 /** After this long, OverlayPlugin's word on combat is a change, which the log will bring. */
 const GREETING_MS = 2000;
 
 /**
  * The library's simulator, run live: the log drives it, the game's memory fills it in, and real
- * time moves its clock between lines.
+ * time moves its clock.
  */
 export class Fight {
   #state;
@@ -30,7 +32,7 @@ export class Fight {
   #listener;
   /** What the simulator's clock reads, less `performance.now()`. */
   #lead = -performance.now();
-  /** @type {number | undefined} The log's time at which the simulator's clock read 0. */
+  /** @type {number | undefined} A recording's time at which the simulator's clock read 0. */
   #origin;
   /** @type {{ caster: number, ability: number, hasPlace: boolean, line: number, end: number }[]} */
   #casts = [];
@@ -40,7 +42,10 @@ export class Fight {
   #placedByLog = new Map();
   #readAt = -Infinity;
   #lacksStatuses = true;
+  /** @type {string[] | undefined} The lines on statuses since memory was asked for those. */
+  #statusLines;
   #greetingEnds = 0;
+  #hasHadGap = false;
 
   /**
    * @param {import('trigex').Engine} engine
@@ -49,7 +54,7 @@ export class Fight {
   constructor(engine, listener) {
     this.#state = engine.state;
     this.#listener = listener;
-    this.#simulator = engine.simulator({ seed: Date.now() });
+    this.#simulator = engine.simulator({ live: true, seed: Date.now() });
   }
 
   /**
@@ -65,6 +70,15 @@ export class Fight {
   /** The packs' texts that are on the screen now, oldest first. */
   texts() {
     return this.#simulator.auras().filter(({ kind }) => kind === 'text-aura');
+  }
+
+  floor() {
+    return this.#simulator.floor();
+  }
+
+  /** The IDs of the party by seat. It is empty unless a pack needs seats. */
+  get seats() {
+    return this.#simulator.seats;
   }
 
   /** In milliseconds. */
@@ -94,13 +108,8 @@ export class Fight {
   // ---- The clock ----
 
   tick() {
-    this.#runUntil(performance.now() + this.#lead);
+    this.#tell(this.#simulator.advance(Math.max(0, performance.now() + this.#lead - this.time)));
     this.#casts = this.#casts.filter(({ end }) => end > this.time);
-  }
-
-  /** @param {number} time */
-  #runUntil(time) {
-    this.#tell(this.#simulator.advance(Math.max(0, time - this.time)));
   }
 
   /** @param {import('trigex').Report[]} reports */
@@ -109,21 +118,15 @@ export class Fight {
   }
 
   /**
-   * Brings the clock up to a line's stamp. Live, the clock cannot wait for a log whose time has
-   * stepped back, so such a line gets a new stamp; else its statuses would be over at once.
+   * Live lines are stamped by several clocks, which may be seconds apart, so their stamps are not
+   * used. A recording may be sent faster than it happened, and the clock keeps up with it.
    * @param {string} stamp
    */
-  #meet(stamp) {
+  #keepUpWithRecording(stamp) {
     const time = Date.parse(stamp);
-    if (Number.isNaN(time)) return stamp;
-    this.#lacksStatuses ||= this.#origin === undefined; // their timers need the log's clock
+    if (!(time < Date.now() - RECORDING_AGE_MS)) return;
     this.#origin ??= time - this.time;
-    this.#runUntil(time - this.#origin);
-    this.#lead = Math.max(this.#lead, this.time - performance.now());
-    const lag = this.#origin + this.time - time;
-    if (lag < MOST_LAG_MS) return stamp;
-    const local = Date.parse(`${stamp.slice(0, 23)}Z`);
-    return new Date(local + lag).toISOString().slice(0, 23) + stamp.slice(23);
+    this.#lead = Math.max(this.#lead, time - this.#origin - performance.now());
   }
 
   // ---- The log ----
@@ -135,13 +138,15 @@ export class Fight {
   play(line) {
     const fields = line.split('|');
     const type = Number(fields[0]);
-    fields[1] = this.#meet(fields[1]);
+    this.#keepUpWithRecording(fields[1]);
+    this.tick();
     this.#endWhatIsOver(type, fields);
-    const reports = this.#simulator.feed(fields.join('|'));
-    if (this.#simulator.changes.includes('arenaCleared')) this.#reset();
+    const reports = this.#simulator.feed(line);
+    if (this.#simulator.changes.includes('arenaCleared')) this.#listener.onReset();
     const number = this.#simulator.line?.number ?? 0;
     this.#notePlace(type, fields);
     if (type === LINE.cast) this.#noteCast(fields, number);
+    if ([LINE.gain, LINE.loss, LINE.statuses].includes(type)) this.#statusLines?.push(line);
     if (type === LINE.combat) this.#greetingEnds = 0;
     this.#tell(reports);
     return number;
@@ -163,11 +168,6 @@ export class Fight {
     this.#listed = new Set();
     this.#placedByLog = new Map();
     this.#readAt = -Infinity;
-    this.#reset();
-  }
-
-  #reset() {
-    this.#simulator.clear(false);
     this.#listener.onReset();
   }
 
@@ -216,32 +216,41 @@ export class Fight {
     this.#greetingEnds = performance.now() + GREETING_MS;
   }
 
-  /** No line will say what becomes of the casts under way. */
+  /** Lines are being missed, and a wipe may be among them, so nothing on show can be trusted. */
   suspend() {
-    this.#casts.splice(0).forEach(({ line }) => this.#listener.onCancel(line));
+    this.#hasHadGap ||= this.#state.player !== undefined;
+    this.#casts = [];
     this.#readAt = -Infinity;
+    // The next reading of memory then removes all who have left meanwhile.
+    this.#listed = new Set(this.#state.entities(['ID']).map(({ ID }) => parseInt(String(ID), 16)));
+    this.#simulator.clear();
+    this.#listener.onReset();
   }
 
   /**
+   * Takes in an event. If it tells of a zone or a change of combat whose line was missed in a gap,
+   * the packs get that line now, so that they set themselves up or reset.
    * @param {string} type A key of FACTS; any other is passed over.
    * @param {import('./connection.js').Message} message
    */
   learn(type, message) {
-    if (type === 'InCombat' && performance.now() > this.#greetingEnds) return;
+    const isGreeting = performance.now() < this.#greetingEnds;
+    if (type === 'InCombat' && !(isGreeting && this.#changesCombat(message))) return;
     if (type === 'ChangeZone') {
       if (message.zoneID === this.#simulator.zone.id) return;
       this.#leaveZone();
     }
     const fact = FACTS[type]?.(message);
-    if (fact) this.#observe(fact);
+    if (!fact) return;
+    const wasMissed = this.#hasHadGap && isGreeting && ['ChangeZone', 'InCombat'].includes(type);
+    if (wasMissed) this.#tell(this.#simulator.feed(lineOf(fact)));
+    else this.#simulator.observe(lineOf(fact));
   }
 
-  /** @param {import('./catch-up.js').Fact} fact */
-  #observe([type, ...fields]) {
-    const stamp = new Date(this.#origin === undefined ? Date.now() : this.#origin + this.time);
-    const hash = '0'.repeat(16);
-    this.#simulator.observe(
-      [String(type).padStart(2, '0'), stamp.toISOString(), ...fields, hash].join('|'));
+  /** @param {import('./connection.js').Message} message */
+  #changesCombat({ inACTCombat, inGameCombat }) {
+    const isOn = (/** @type {string} */ name) => this.#state.get('specials', name) === '1';
+    return inACTCombat !== isOn('_incombat') || inGameCombat !== isOn('_ffxivincombat');
   }
 
   /**
@@ -253,6 +262,7 @@ export class Fight {
     const placedByLog = this.#placedByLog;
     placedByLog.forEach((until, id) => until < askedAt && placedByLog.delete(id));
     const props = this.#lacksStatuses ? [...COMBATANT_FIELDS, 'Effects'] : COMBATANT_FIELDS;
+    this.#statusLines = this.#lacksStatuses ? [] : undefined;
     this.#lacksStatuses = false;
 
     const reply = await call({ call: 'getCombatants', props });
@@ -264,7 +274,8 @@ export class Fight {
       return;
     }
     this.#takeCombatants(combatants);
-    this.#readAt = askedAt;
+    this.#statusLines?.forEach((line) => this.#simulator.observe(line)); // they are newer
+    if (performance.now() - askedAt < SLOWEST_READING_MS) this.#readAt = performance.now();
   }
 
   /** @param {Combatant[]} combatants */
@@ -274,8 +285,9 @@ export class Fight {
     for (const combatant of combatants) {
       const isOutdated = this.#placedByLog.has(combatant.ID);
       if (isOutdated && !this.#state.entity(combatant.ID, [])) continue; // a line has removed it
-      this.#observe(describeCombatant(combatant, me, !isOutdated || !this.isPlaced(combatant.ID)));
-      describeStatuses(combatant).forEach((fact) => this.#observe(fact));
+      const withPlace = !isOutdated || !this.isPlaced(combatant.ID);
+      this.#simulator.observe(lineOf(describeCombatant(combatant, me, withPlace)));
+      if (combatant.Effects) this.#simulator.observe(lineOf(describeStatuses(combatant)));
     }
     for (const id of this.#listed) {
       // While the log knows better, a later reading has to decide whether it is gone.

@@ -15,10 +15,14 @@ const EVENTS = ['ChangeZone', 'ChangePrimaryPlayer', 'PartyChanged', 'InCombat',
 const TICK_MS = 40;
 const REFRESH_MS = 100;
 const SAVE_MS = 1000;
+const SEATS = ['MT', 'ST', 'H1', 'H2', 'D1', 'D2', 'D3', 'D4'];
 
-/** @param {string} text */
-function showStatus(text) {
-  if (byId('status').textContent !== text) byId('status').textContent = text;
+/**
+ * @param {string} id
+ * @param {string} text
+ */
+function showText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
 /**
@@ -74,6 +78,7 @@ class Overlay {
     repeat(REFRESH_MS, () => this.#session.readMemory(this.#call));
     repeat(REFRESH_MS, () => this.#draw());
     repeat(SAVE_MS, () => this.#session.saveVariables?.());
+    addEventListener('pagehide', () => this.#session.saveVariables?.());
   }
 
   async #subscribe() {
@@ -100,11 +105,23 @@ class Overlay {
       const entities = trouble ? [] : state.entities(RADAR_PROPERTIES)
         .filter(({ ID }) => fight.isListed(parseInt(String(ID), 16)));
       const me = entities.find(({ ID }) => ID === state.player);
-      this.#radar.draw(me, entities.filter((other) => other !== me), callouts.areas);
+      this.#radar.draw(me, entities.filter((other) => other !== me), callouts.areas,
+        fight.floor());
     }
-    showStatus(trouble);
+    this.#showSeat();
+    showText('status', trouble);
     showFaults();
     this.#settings.show();
+  }
+
+  /** A wrong seat gives wrong call-outs, so it is always in sight. */
+  #showSeat() {
+    const { engine: { state }, fight: { seats } } = this.#session;
+    const number = seats.length === SEATS.length ? Number(state.get('scalars', 'myIdx')) : 0;
+    const seat = SEATS[number - 1] ?? '';
+    showText('seat', seat);
+    showText('seat-help',
+      seat && _('Your seat is %s. To take another, type /e mt, /e h1, /e d3 or the like.', seat));
   }
 }
 
@@ -116,4 +133,4 @@ async function start() {
   await new Overlay(engine, rules).start();
 }
 
-start().catch((error) => showStatus(_('The overlay has stopped: %s', describe(error))));
+start().catch((error) => showText('status', _('The overlay has stopped: %s', describe(error))));

@@ -1,4 +1,6 @@
 import { contextOf, element } from '../dom.js';
+import { _ } from '../i18n.js';
+import { circle, paintFigure, paintMarks, paintShapes, write } from '../painter.js';
 
 /** @typedef {import('trigex').Entity} Entity */
 /** @typedef {{ x: Float64Array, y: Float64Array }} Points */
@@ -15,6 +17,7 @@ export const RADAR_PROPERTIES = [
 
 const RANGE = 25; // yalms from the player to the rim
 const RING_STEP = 10;
+const LEAST_SIDE = 160; // pixels; on a smaller radar the marks and letters shrink too
 const MOST_CELLS = 200; // across the grid on which danger is computed
 const MOST_POINTS = 160_000; // for all areas together, so that many cost no more than a few
 const DANGER = new Uint32Array(Uint8Array.of(255, 72, 60, 150).buffer)[0];
@@ -51,10 +54,16 @@ function pointsAround(centre, cells) {
   return { x, y };
 }
 
-/** A map with the player in the middle and north up. */
+/** @param {Entity} entity */
+function placeOf({ X, Y }) {
+  return { x: Number(X), y: Number(Y) };
+}
+
+/** A map with the player in the middle and north up. Lengths are pixels from that middle. */
 export class Radar {
   #context;
   #dangerLayer = contextOf(element('canvas', { width: MOST_CELLS, height: MOST_CELLS }));
+  #rim = 0;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -64,31 +73,42 @@ export class Radar {
   /**
    * @param {Entity | undefined} me Without a player, the radar is empty.
    * @param {Entity[]} others
-   * @param {Area[]} areas
+   * @param {Area[]} areas Those of the rules.
+   * @param {import('../painter.js').Painted[]} floor What the packs have drawn.
    */
-  draw(me, others, areas) {
+  draw(me, others, areas, floor) {
     const context = this.#context;
-    const scale = context.canvas.width / (2 * RANGE);
+    const { width, clientWidth, clientHeight } = context.canvas;
+    const rim = this.#rim = Math.max(LEAST_SIDE, Math.min(clientWidth, clientHeight)) / 2;
+    const disc = circle({ x: 0, y: 0 }, rim);
     context.save();
-    context.setTransform(scale, 0, 0, scale, scale * RANGE, scale * RANGE); // now in yalms
-    context.clearRect(-RANGE, -RANGE, 2 * RANGE, 2 * RANGE);
-    this.#circle(RANGE);
-    context.clip();
+    context.setTransform(width / 2 / rim, 0, 0, width / 2 / rim, width / 2, width / 2);
+    context.clearRect(-rim, -rim, 2 * rim, 2 * rim);
+    context.clip(disc);
     context.fillStyle = 'rgb(14 18 28 / 75%)';
-    context.fill();
+    context.fill(disc);
     if (me && areas.length > 0) this.#drawDanger(me, areas);
     this.#drawRings();
-    if (me) {
-      for (const other of others) this.#drawMark(markOf(other), other, me);
-      this.#drawMark(MARKS.me, me, me);
-    }
+    if (me) this.#drawFight(me, others, floor);
     context.restore();
   }
 
-  /** @param {number} radius */
-  #circle(radius) {
-    this.#context.beginPath();
-    this.#context.arc(0, 0, radius, 0, 2 * Math.PI);
+  /**
+   * @param {Entity} me
+   * @param {Entity[]} others
+   * @param {import('../painter.js').Painted[]} floor
+   */
+  #drawFight(me, others, floor) {
+    const [centre, scale] = [placeOf(me), this.#rim / RANGE];
+    /** @type {import('../painter.js').ToPlot} */
+    const toPlot = ({ x, y }) => ({ x: (x - centre.x) * scale, y: (y - centre.y) * scale });
+    /** @type {(entity: Entity, mark: { colour: string, size: number } | undefined) => void} */
+    const paint = (entity, mark) => mark && paintFigure(this.#context, toPlot(placeOf(entity)),
+      { heading: Number(entity.Heading), radius: mark.size * scale, colour: mark.colour });
+    paintShapes(this.#context, floor, toPlot);
+    for (const other of others) paint(other, markOf(other));
+    paintMarks(this.#context, floor, toPlot);
+    paint(me, MARKS.me);
   }
 
   /**
@@ -106,50 +126,23 @@ export class Radar {
       for (let i = 0; i < isDanger.length; i++) if (isDanger[i]) pixels[i] = DANGER;
     }
     this.#dangerLayer.putImageData(image, 0, 0);
+    const rim = this.#rim;
     this.#context.drawImage(
-      this.#dangerLayer.canvas, 0, 0, cells, cells, -RANGE, -RANGE, 2 * RANGE, 2 * RANGE);
+      this.#dangerLayer.canvas, 0, 0, cells, cells, -rim, -rim, 2 * rim, 2 * rim);
   }
 
   #drawRings() {
     const context = this.#context;
-    context.lineWidth = 0.15;
-    context.strokeStyle = 'rgb(255 255 255 / 22%)';
+    context.strokeStyle = 'rgb(255 255 255 / 18%)';
     for (let radius = RING_STEP; radius < RANGE; radius += RING_STEP) {
-      this.#circle(radius);
-      context.stroke();
+      context.stroke(circle({ x: 0, y: 0 }, this.#rim * radius / RANGE));
     }
-    context.save();
-    context.scale(0.1, 0.1); // browsers enlarge a font that is only a few units high
-    context.fillStyle = '#d5dcea';
-    context.font = '600 30px "Segoe UI", system-ui, sans-serif';
     context.textAlign = 'center';
     context.textBaseline = 'middle';
-    const rim = 10 * RANGE - 23;
-    [...'NESW'].forEach((letter, i) =>
-      context.fillText(letter, rim * Math.sin(i * Math.PI / 2), -rim * Math.cos(i * Math.PI / 2)));
-    context.restore();
-  }
-
-  /**
-   * @param {{ colour: string, size: number } | undefined} mark
-   * @param {Entity} entity
-   * @param {Entity} me
-   */
-  #drawMark(mark, entity, me) {
-    if (!mark) return;
-    const context = this.#context;
-    context.save();
-    context.translate(Number(entity.X) - Number(me.X), Number(entity.Y) - Number(me.Y));
-    context.rotate(-Number(entity.Heading)); // heading 0 faces south, and grows counterclockwise
-    context.beginPath();
-    context.arc(0, 0, mark.size, 0.8 * Math.PI, 0.2 * Math.PI);
-    context.lineTo(0, 1.8 * mark.size);
-    context.closePath();
-    context.fillStyle = mark.colour;
-    context.strokeStyle = '#0e121c';
-    context.lineWidth = 0.2;
-    context.fill();
-    context.stroke();
-    context.restore();
+    const reach = this.#rim - 9;
+    [_('N'), _('E'), _('S'), _('W')].forEach((letter, i) => {
+      const at = { x: reach * Math.sin(i * Math.PI / 2), y: -reach * Math.cos(i * Math.PI / 2) };
+      write(context, letter, at, '600 12px', '#d5dcea');
+    });
   }
 }

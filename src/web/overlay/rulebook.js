@@ -91,6 +91,21 @@ function asSource(value) {
 }
 
 /**
+ * JavaScript drops the backslashes of a regex in plain quotes, and the bars between a line's fields
+ * then mean "or". The signs are a bare bar after the type, or an alternative that fits anything.
+ * @param {import('trigex').Engine} engine
+ * @param {string} pattern
+ */
+function compileRegex(engine, pattern) {
+  const regex = engine.regex(pattern);
+  const hasBareBars = pattern.includes('|') && !pattern.includes('\\');
+  if (hasBareBars && (/^\^\d+\|(?!\^)/.test(pattern) || regex.match(''))) {
+    throw new Error(_('it has lost its backslashes; write it as String.raw`…`, not in quotes'));
+  }
+  return regex;
+}
+
+/**
  * @template T
  * @param {string} key
  * @param {() => T} task
@@ -125,7 +140,7 @@ class CompiledRule {
       inKey(key, () => new Expression(context, engine.formula(asSource(source))));
     this.#context = context;
     this.#name = name;
-    this.#regex = inKey('regex', () => engine.regex(asSource(regex)));
+    this.#regex = inKey('regex', () => compileRegex(engine, asSource(regex)));
     this.#condition = formula('condition', condition);
     this.#callout =
       inKey('callout', () => new Expression(context, engine.template(asSource(callout))));
@@ -150,7 +165,7 @@ class CompiledRule {
   /**
    * The packs' firings are laid over this state, so the captures must not stay in it.
    * @template T
-   * @param {unknown} cause Whose fault it is if the task fails, and is forgiven if it does not.
+   * @param {unknown} cause Whose fault it is if the task fails. A result shows that it is mended.
    * @param {Captures} captures
    * @param {() => T} task
    */
@@ -159,7 +174,7 @@ class CompiledRule {
     try {
       state.setCaptures(captures);
       const result = task();
-      clearFault(cause);
+      if (result) clearFault(cause);
       return result;
     } catch (error) {
       reportFault(cause, `${this.#name}: ${describe(error)}`);

@@ -1,4 +1,5 @@
 import { _ } from '../i18n.js';
+import { isCacheName } from '../repositories.js';
 import { Callouts } from './callouts.js';
 import { clearFault, describe, reportFault } from './faults.js';
 import { Fight } from './fight.js';
@@ -17,7 +18,7 @@ const NOTHING_TO_DO = ['text-aura', 'text-aura-off', 'log', 'image-aura-off'];
 /** The rules and the packs, running on one engine. */
 export class Session {
   callouts = new Callouts();
-  /** @type {Map<string, import('trigex').Pack>} By the name of the file. */
+  /** @type {Map<string, import('trigex').Pack>} By file name, in the order of loading. */
   packs = new Map();
   /** @type {Map<string, number>} How often each kind of effect was not carried out. */
   skipped = new Map();
@@ -54,13 +55,47 @@ export class Session {
     for (const store of PERSISTENT) engine.state.unset(store);
     for (const pack of old) pack.parts.forEach(clearFault);
     this.packs = new Map();
-    for (const name of [...files.keys()].sort()) {
-      this.#guard(name, name, () => this.packs.set(name, engine.pack(files.get(name) ?? '')));
-    }
+    this.#readPacks(files);
     this.fight.changePacks(old, [...this.packs.values()]);
     for (const pack of old) pack.dispose();
     this.saveVariables =
       this.#guard(restoreVariables, 'localStorage', () => restoreVariables(engine.state));
+  }
+
+  /**
+   * Each configuration file is followed by its repositories. A repository's file is a pack in its
+   * own right only while no such file is there to say whether it is enabled.
+   * @param {Map<string, ArrayBuffer>} files
+   */
+  #readPacks(files) {
+    /** @type {(name: string, read: (bytes: ArrayBuffer) => import('trigex').Pack) => void} */
+    const load = (name, read) => {
+      const bytes = files.get(name);
+      if (!bytes || this.packs.has(name)) return;
+      this.#guard(name, name, () => this.packs.set(name, read(bytes)));
+    };
+    const names = [...files.keys()].sort();
+    for (const name of names.filter((each) => !isCacheName(each))) {
+      load(name, (bytes) => this.engine.pack(bytes));
+      for (const repository of this.packs.get(name)?.repositories ?? []) {
+        load(repository.file, (bytes) => repository.read(bytes));
+      }
+    }
+    if (this.repositories.length > 0) return;
+    for (const name of names.filter(isCacheName)) load(name, (bytes) => this.engine.pack(bytes));
+  }
+
+  /** Those that the configuration files enable. */
+  get repositories() {
+    return [...this.packs.values()].flatMap((pack) => pack.repositories);
+  }
+
+  /**
+   * What the player knows a file as.
+   * @param {string} file
+   */
+  titleOf(file) {
+    return this.repositories.find((repository) => repository.file === file)?.name ?? file;
   }
 
   /** @param {import('./connection.js').Message} event */
@@ -123,15 +158,31 @@ export class Session {
     const { type, kind = '' } = report;
     if (kind === 'error' || (type === 'note' && report.pack)) this.#complain(report);
     else if (type !== 'effect' || NOTHING_TO_DO.includes(kind)) return;
+    else if (report.isDrawing) return; // the radar shows it
+    else if (kind === 'callback' && report.verb) this.#showBanner(report);
     else if (kind !== 'tts') this.#skip(kind);
     else if (report.verb) this.#say(report);
   }
 
   /** @param {Report} report */
-  #say({ text = '', time, logLine, event }) {
-    this.#speak(text);
-    const update = (/** @type {number} */ now) => now < time + CAPTION_MS;
-    this.callouts.add({ text, logLine, isOwn: this.#namesPlayer(event), update });
+  #say(report) {
+    this.#speak(report.words ?? '');
+    this.#caption(report, CAPTION_MS);
+  }
+
+  /** @param {Report} report Of the callback hint or warn, whose first line is its seconds. */
+  #showBanner(report) {
+    const [seconds] = String(report.text).split('\n');
+    this.#caption(report, 1000 * Number(this.engine.evaluate(seconds.trim() || '0')));
+  }
+
+  /**
+   * @param {Report} report
+   * @param {number} milliseconds
+   */
+  #caption({ words = '', time, logLine, event }, milliseconds) {
+    const update = (/** @type {number} */ now) => now < time + milliseconds;
+    this.callouts.add({ text: words, logLine, isOwn: this.#namesPlayer(event), update });
   }
 
   /** Gives each new text of the packs a call-out, which follows it until it ends. */
@@ -161,11 +212,13 @@ export class Session {
   }
 
   /** @param {Report} report */
-  #complain({ type, text, error, pack, part, trigger, attribute }) {
+  #complain({ type, kind, text, error, pack, part, trigger, attribute }) {
+    if (kind === 'missing-repository') return; // the panel lists those
     const [file = ''] = [...this.packs].find(([, each]) => each === pack) ?? [];
-    const place = _('%s, line %s', file, attribute?.line ?? part?.line ?? 1);
+    const place = _('%s, line %s', this.titleOf(file), attribute?.line ?? part?.line ?? 1);
     const problem = error ? describe(error) : '';
-    if (type === 'note') reportFault(part, [place, text, problem].filter(Boolean).join(': '));
+    const note = [place, text, problem].filter(Boolean).join(': ');
+    if (type === 'note') reportFault(part, note, { isNote: true });
     else reportFault(part, `${trigger?.name}: ${problem} (${place})`);
   }
 }

@@ -3,6 +3,7 @@
 import { button, byId, element } from '../dom.js';
 import { _, OTHER_LANGUAGE, switchLanguage } from '../i18n.js';
 import { PackStore } from '../pack-store.js';
+import { chooseRepositories, droppedFiles, isCacheName } from '../repositories.js';
 import { readSetting, writeSetting } from '../settings.js';
 import { clearFault, describe, reportFault } from './faults.js';
 
@@ -64,10 +65,10 @@ export class Settings {
       picker.value = ''; // so that the same file can be chosen again after an edit
     };
     document.ondragover = (event) => event.preventDefault();
-    document.ondrop = (event) => {
+    document.ondrop = async (event) => {
       event.preventDefault();
       panel.hidden = false;
-      this.#add([...event.dataTransfer?.files ?? []]);
+      if (event.dataTransfer) this.#add(await droppedFiles(event.dataTransfer));
     };
     // OverlayPlugin sends this when the page has loaded, and when the player locks or unlocks it.
     document.addEventListener('onOverlayStateUpdate', (event) => {
@@ -99,7 +100,7 @@ export class Settings {
    */
   async #add(files) {
     const added = new Map();
-    const problems = [];
+    const problems = files.length > 0 ? [] : [_('No pack was found there.')];
     for (const file of files) {
       try {
         const bytes = await file.arrayBuffer();
@@ -115,10 +116,13 @@ export class Settings {
     else this.#report(problems);
   }
 
-  /** @param {string} name */
+  /** @param {string} name With the last configuration file go the files of the repositories. */
   async #remove(name) {
-    this.files.delete(name);
-    await this.#change([], () => stored.forget(name));
+    const configurations = [...this.#session.packs].filter(([, pack]) => pack.repositories.length);
+    const isLast = configurations.length === 1 && configurations[0][0] === name;
+    const names = [name, ...isLast ? [...this.files.keys()].filter(isCacheName) : []];
+    names.forEach((each) => this.files.delete(each));
+    await this.#change([], () => Promise.all(names.map((each) => stored.forget(each))));
   }
 
   /**
@@ -129,6 +133,10 @@ export class Settings {
     await useStorage().catch((error) =>
       problems.push(_('This browser does not keep the packs: %s', describe(error))));
     this.#session.setPacks(this.files);
+    const missing = this.#session.repositories.filter(({ file }) => !this.files.has(file));
+    if (missing.length > 0) {
+      problems.push(_('Missing repositories: %s', missing.map(({ name }) => name).join(', ')));
+    }
     this.#report(problems);
   }
 
@@ -152,18 +160,46 @@ export class Settings {
   #listPacks(session) {
     this.#listed = session.packs;
     const findings = session.engine.check(...session.packs.values());
-    const items = [...this.files.keys()].sort().map((name) => {
-      const pack = session.packs.get(name);
-      const triggers = pack?.parts.filter(({ kind }) => kind === 'trigger') ?? [];
-      const errors = findings.filter((found) => found.pack === pack && found.kind === 'error');
-      return element('li', {},
-        element('p', {}, name, element('small', {}, _('Triggers: %s', triggers.length))),
-        button(_('Remove'), () => this.#remove(name)),
-        errors.length > 0 ? listErrors(errors) : '');
-    });
+    const hasRepositories = session.repositories.length > 0;
+    // A file that could not be read is listed too, so that it can be removed.
+    const own = [...this.files.keys()].filter((name) => !(hasRepositories && isCacheName(name)));
+    const items = own.sort().flatMap((name) => [
+      this.#listPack(name, findings, button(_('Remove'), () => this.#remove(name))),
+      ...this.#listRepositories(session.packs.get(name)?.repositories ?? [], findings),
+    ]);
     const invitation = element('li', {}, element('p', {},
       _('Add the XML files that Triggernometry exports, or its configuration file.'),
-      element('small', {}, _('Their speech and text are carried out, and nothing else.'))));
+      element('small', {}, _('Their speech, text and drawings are carried out, and nothing else.'))));
     byId('packs').replaceChildren(...items.length > 0 ? items : [invitation]);
+  }
+
+  /**
+   * @param {string} file
+   * @param {import('trigex').PackFinding[]} findings
+   * @param {Node | string} control
+   */
+  #listPack(file, findings, control = '') {
+    const pack = this.#session.packs.get(file);
+    const triggers = pack?.parts.filter(({ kind }) => kind === 'trigger') ?? [];
+    const errors = findings.filter((found) => found.pack === pack && found.kind === 'error');
+    const detail = this.files.has(file) ? element('small', {}, _('Triggers: %s', triggers.length))
+      : element('small', { className: 'finding' }, _('Missing: %s', file));
+    return element('li', {}, element('p', {}, this.#session.titleOf(file), detail), control,
+      errors.length > 0 ? listErrors(errors) : '');
+  }
+
+  /**
+   * @param {Session['repositories']} repositories
+   * @param {import('trigex').PackFinding[]} findings
+   */
+  #listRepositories(repositories, findings) {
+    if (repositories.length === 0) return [];
+    const where = _('Its repositories are in the folder TriggernometryRepoBackups beside it.');
+    const choose = button(_('Choose the folder…'),
+      () => chooseRepositories((files) => this.#add(files)), { id: 'choose-folder' });
+    const items = [element('li', {}, element('small', {}, where), choose),
+      ...repositories.map(({ file }) => this.#listPack(file, findings))];
+    items.forEach((item) => item.classList.add('repository'));
+    return items;
   }
 }
