@@ -541,11 +541,11 @@ test("a pack's shapes and marks are on the radar, and only its banners in the li
   const isGreen = async (x, y) => colour(x, y).then(([red, green]) => green > 2 * red + 40);
   const look = async () => [await callouts(), await isGreen(112, 102), await isGreen(112, 98.5)];
   chat('draw');
-  await eventually(look, [['Stay out Ⓐ④'], true, false]);
+  await eventually(look, [['Stay out A④'], true, false]);
   await eventually(() => overlay.isDanger(92, 120), true); // the rim of waymark A
   await screenshot(page, 'overlay-drawings');
   game.find(HEALER).PosY -= 3.5;
-  await eventually(look, [['Stay out Ⓐ④'], false, true]);
+  await eventually(look, [['Stay out A④'], false, true]);
   await page.clock.fastForward(101_000);
   await eventually(async () => [await overlay.isLive(), await look()], [true, [[], false, false]]);
   assert.deepEqual([game.said, await overlay.faults()], [[], []]);

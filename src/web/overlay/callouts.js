@@ -19,7 +19,7 @@ const SCALES = [1, 0.85, 0.7];
 const SCALE_OF_LONG_TEXT = 0.55;
 const URGENCY = { lasting: 0, other: 1, own: 2 };
 /** Runs of the game's own characters: the first, how many, and the first like it in Unicode. */
-const ICONS = [[0xe060, 10, 0x30], [0xe071, 26, 0x24b6], [0xe08f, 1, 0x24ea], [0xe090, 20, 0x2460],
+const ICONS = [[0xe060, 10, 0x30], [0xe071, 26, 0x41], [0xe08f, 1, 0x24ea], [0xe090, 20, 0x2460],
   [0xe0b1, 9, 0x2776]];
 
 /**
