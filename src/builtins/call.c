@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "builtins/call.h"
 #include "builtins/units.h"
+#include "state/game_text.h"
 
 /* ---- Finding a row ---- */
 
@@ -306,7 +307,7 @@ static bool ask_host(tx_call *call, const char *if_missing)
     }
     if (!ask_callback(call, body, if_missing))
         return false;
-    if (tx_str_equal(body, TX_STR("_event")))
+    if (tx_is_game_special(body))
         call->result.traits |= TX_IS_GAME_TEXT;
     return true;
 }

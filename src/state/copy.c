@@ -1,6 +1,7 @@
 #include "state/copy.h"
 
 #include "state/entity.h"
+#include "state/game_text.h"
 
 /* The value is copied with its traits, so text from the game stays marked as such. */
 static bool copy_entry(tx_state *to, tx_store store, const tx_store_entry *from, tx_error *error)
@@ -12,7 +13,7 @@ static bool copy_entry(tx_state *to, tx_store store, const tx_store_entry *from,
     tx_mark_set(to, store, entry);
     const tx_allocator *allocator = tx_allocator_of(to, store);
     if (!tx_holds_collections(store))
-        return tx_store_text(allocator, &entry->value, &from->value, error);
+        return tx_store_both_forms(allocator, &entry->value, &from->value, error);
     return tx_edit_copy(&(tx_edit){&entry->collection, allocator, TX_MOST_ITEMS, error},
                         &from->collection.view);
 }

@@ -20,6 +20,12 @@ bool tx_has_game_mark(tx_str text)
     return false;
 }
 
+bool tx_is_game_special(tx_str body)
+{
+    return tx_str_equal(body, TX_STR("_event")) || tx_str_equal(body, TX_STR("_zone")) ||
+           tx_str_starts(body, TX_STR("_textaura"));
+}
+
 void tx_add_marked(tx_builder *builder, tx_str text, tx_str mark)
 {
     size_t copied = 0;

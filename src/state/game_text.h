@@ -20,6 +20,10 @@ size_t tx_game_mark_length(tx_str text);
 
 bool tx_has_game_mark(tx_str text);
 
+/* Whether a special name, given as a placeholder's body, may hold what a stranger wrote. An action
+ * can give chat to a fired trigger as its zone, or show it in an overlay. */
+bool tx_is_game_special(tx_str body);
+
 /* Adds text that is all the game's, with `mark` before each character that a template would obey.
  */
 void tx_add_marked(tx_builder *builder, tx_str text, tx_str mark);

@@ -117,8 +117,7 @@ static bool take_key(change *c, const char *key, tx_value *value)
 static bool set_value(change *c)
 {
     if (c->store == TX_CAPTURES ||
-        (c->store == TX_SPECIALS &&
-         tx_str_equal(tx_trim(tx_str_of(c->entry->name)), TX_STR("_event"))))
+        (c->store == TX_SPECIALS && tx_is_game_special(tx_trim(tx_str_of(c->entry->name)))))
         c->value.traits |= TX_IS_GAME_TEXT;
     return tx_store_both_forms(c->edit.allocator, &c->entry->value, &c->value, c->edit.error);
 }

@@ -24,6 +24,7 @@
     CHANGE("TableVariable", op, name, target, "TableVariableExpression='" text "'", \
            "TableVariableY='1'")
 #define PUSHED LIST("Push", "a", "", "${m}")
+#define SHOWN "<Action ActionType='TextAura' TextAuraName='a' TextAuraExpression='${m}'/>"
 #define BUILT TABLE("Build", "", "a", ",|${m}")
 
 static const struct {
@@ -56,6 +57,7 @@ static const struct {
     {BUILT TABLE("Append", "a", "b", ""), "${t:b[1][1]} ${t:b.hjoin}", CHAT " " CHAT},
     {BUILT TABLE("InsertLine", "a", "", ",${m}") TABLE("Filter", "a", "b", "1"), "${l:b.join(-)}",
      CHAT "-" CHAT},
+    {SHOWN SET("a", "${_textaura[a].text}"), "${v:a}", CHAT},
     {DICT("GetEntity", "a", "", "Name", "10FF0001"), "${d:a[Name]}", "${v:secret}"},
 };
 
@@ -64,13 +66,13 @@ static bool write_bytes(void *stream, const char *bytes, size_t length)
     return fwrite(bytes, 1, length, stream) == length;
 }
 
-/* Fills the plugin's state through a state file. */
-static void save_and_load(const tx_state *state, plugin *host)
+/* Fills the plugin's state through a state file, which the simulator writes from a copy. */
+static void save_and_load(tx_simulator *simulator, plugin *host)
 {
     char *json;
     size_t length;
     FILE *stream = open_memstream(&json, &length);
-    assert_int_equal(tx_state_write(state, NULL, 0, write_bytes, stream, NULL), TX_OK);
+    assert_int_equal(tx_simulator_write_state(simulator, NULL, 0, write_bytes, stream, NULL), TX_OK);
     fclose(stream);
     tx_state_clear(host->state);
     assert_int_equal(tx_state_read(host->state, json, length, NULL, NULL, NULL), TX_OK);
@@ -106,11 +108,19 @@ static void chat_stays_text_through_every_operation_and_a_saved_state(void **sta
         snprintf(expected, sizeof expected, " A tts %s\n", cases[i].said);
         assert_contains(run.text, expected);
 
-        save_and_load(run.state, host);
+        save_and_load(run.simulator, host);
         close_simulation(&run);
         plugin_set(host, TX_CAPTURES, "m", CHAT);
         assert_template(host, cases[i].source, cases[i].said);
     }
+}
+
+static void chat_stays_text_as_the_zone_of_a_fired_trigger(void **state)
+{
+    plugin *host = *state;
+    plugin_set(host, TX_SCALARS, "secret", "private");
+    plugin_set(host, TX_SPECIALS, "_zone", CHAT);
+    assert_template(host, "${_zone}", CHAT);
 }
 
 static void incrementing_does_not_compute_game_text(void **state)
@@ -149,6 +159,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         plugin_test(chat_stays_text_through_every_operation_and_a_saved_state),
+        plugin_test(chat_stays_text_as_the_zone_of_a_fired_trigger),
         plugin_test(incrementing_does_not_compute_game_text),
         plugin_test(a_host_can_store_chat_as_text),
     };
