@@ -261,15 +261,20 @@ void tx_add_disguised_text(tx_disguise *d, tx_str text, bool was_typed, tx_build
 static void add_disguised_field(tx_disguise *d, const tx_line *line, size_t index, tx_builder *out)
 {
     tx_str field = tx_field(line, index);
-    bool is_of_player = player_id_in(tx_field(line, line->type == MEMORY_LINE ? 3 : 2));
-    tx_str role = is_of_player && field.length > 0 ? role_of_field(line, index) : TX_STR("");
+    uint32_t subject = player_id_in(tx_field(line, line->type == MEMORY_LINE ? 3 : 2));
+    tx_str role = subject && field.length > 0 ? role_of_field(line, index) : TX_STR("");
     const private_word *word = find_word(d, field);
+    /* Players from two worlds may share a name, so the ID that it comes with says whose it is. */
+    uint32_t bearer =
+        has_role(role, "name Name") ? subject : player_id_in(tx_field(line, index - 1));
     if (line->type == CHAT_LINE && index > 3)
         add_text_without_names(d, field, is_typed(line) ? BY_PLAYER : IN_CHAT, out);
     else if (has_role(role, "worldId WorldID CurrentWorldID"))
         tx_add(out, TX_STR("00"));
     else if (has_role(role, "world WorldName"))
         tx_add(out, TX_STR("World"));
+    else if (word && word->kind == NAME && bearer)
+        tx_add_alias(d, bearer, out);
     else if (word && word->kind >= (line->type == CHAT_LINE ? SPEAKER : NAME))
         add_stand_in_for(d, word, out);
     else

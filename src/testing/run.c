@@ -93,7 +93,8 @@ void tx_hear_test(void *user, const tx_report *report)
         char doubt[sizeof test->error.hint];
         snprintf(doubt, sizeof doubt, N_("on line %u, %s"), (unsigned)report->log_line,
                  report->text);
-        pass->doubt = keep_text(test, &test->scratch, tx_str_of(doubt));
+        pass->doubt =
+            keep_text(test, &test->scratch, tx_str_of(report->log_line ? doubt : report->text));
     }
     if (pass->report)
         pass->report(pass->user, report);
@@ -286,8 +287,10 @@ static bool expect_call_out(tx_test *test, tx_test_step *step)
 
 static void keep_pasted(void *user, const tx_finding *finding)
 {
-    if (finding->kind == TX_FINDING_PASTED)
+    if (finding->kind == TX_FINDING_PASTED && finding->text[0])
         tx_set_hint(user, "with its values, it is %s", finding->text);
+    else if (finding->kind == TX_FINDING_PASTED)
+        tx_set_hint(user, "with its values, it is blank");
 }
 
 static bool expect_to_hold(tx_test *test, tx_test_step *step)

@@ -104,6 +104,9 @@ static void runs_pass_and_fail_by_the_rules(void **state)
         {"send late\nwait 299\n" CAST "110:100\nsays E\nsays at last", "1 passed"},
         {"send say a\nholds 1", "1 passed"},
         {"send say a\nsays", "1 failed, says at 2: expected no more call-outs, but 'a' came"},
+        {"holds ${v:none}", "1 failed, holds at 1: expected this to hold, but it is 0; with its "
+                            "values, it is blank"},
+        {"says ${_ffxivlanguage}", "1 failed, says at 1: expected 'EN', but no call-out came; the "},
         {"says a", "1 failed, says at 1: expected 'a', but no call-out came"},
         {"send say a\nsend say b\nsays b\nsays a", "1 failed, says at 3: expected 'b', but 'a'"},
         {"send say a\nsend say b\nsays\nsays b", "1 failed, says at 3: expected no more"},
@@ -244,7 +247,8 @@ static const char private_log[] =
     AT("268", "06", "1074ABCD|49|5|00|Pim Sool")
     AT("35", "07", "40000001|Boss|1072ABCD|Oro Dask|0|0|0054")
     AT("33", "09", "8003|4000000F")
-    AT("35", "30", "40000002|Add|1073ABCD|云间月|0|0|0054");
+    AT("35", "30", "40000002|Add|1073ABCD|云间月|0|0|0054")
+    AT("25", "31", "1076ABCD|Pim Sool|40000002|Add");
 /* clang-format on */
 
 static const char nosy[] = PACK(
@@ -297,6 +301,13 @@ static void a_made_test_passes_and_gives_nobody_away(void **state)
 }
 
 /* Without its position the boss would be in the west too, but that position was read. */
+static void namesakes_get_different_names(void **state)
+{
+    (void)state;
+    assert_contains(make(PACK(TRIGGER("T", " 19:.{8}:([^:]*)", SAY("$1"))), (tx_test_plan){0}),
+                    "\nsays Player 10\n");
+}
+
 static void a_made_test_keeps_just_what_was_read(void **state)
 {
     (void)state;
@@ -414,6 +425,7 @@ int main(void)
         cmocka_unit_test(a_test_runs_as_people_save_it),
         cmocka_unit_test(a_host_can_group_and_reopen_runs),
         cmocka_unit_test(a_made_test_passes_and_gives_nobody_away),
+        cmocka_unit_test(namesakes_get_different_names),
         cmocka_unit_test(a_made_test_keeps_just_what_was_read),
         cmocka_unit_test(a_made_test_sets_variables_but_no_secrets),
         cmocka_unit_test(a_made_test_keeps_given_seats),
