@@ -61,9 +61,10 @@ void fight_log_hide_bar(fight_log *log)
         erase_bar(log);
 }
 
+/* `simulate --fire` needs no log, and its warnings are then the command's own. */
 static const char *name_of(const fight_log *log)
 {
-    return log->path ? log->path : log->call->operands[0];
+    return log->path ? log->path : "trigex";
 }
 
 void fight_log_report(fight_log *log, size_t line_number, diagnostic report)

@@ -482,10 +482,11 @@ static const struct tx_game_language *guessed_language(tx_world *world)
             language = language_by_script(tx_value_text(&each->name), language);
     world->guessed_language = &languages[language];
     tx_error warning;
-    tx_set_error(&warning, TX_OK,
-                 "the log lacks line 249, so the game's language is taken to be '%s', going by "
-                 "its names; a state file's specials can give another",
-                 languages[language].specials[0]);
+    tx_set_error(
+        &warning, TX_OK,
+        "the game's language is taken to be '%s', going by the names of the zone and the "
+        "enemies, since no log line 249 gives it; a state file's specials can give another",
+        languages[language].specials[0]);
     if (world->warn)
         world->warn(world->user, 0, warning.message);
     return world->guessed_language;

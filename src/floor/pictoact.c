@@ -186,6 +186,8 @@ static bool read_scale_item(picto *p, tx_str item, double *number, tx_str *late_
     r->text = (tx_str){trial, item.length};
     bool ok = tx_read_formula(r, &r->text, number) || r->error.code == TX_ERROR_MATH;
     r->text = text;
+    if (!ok && r->error.code == TX_ERROR_NOT_IN_GAME)
+        r->error.hint[0] = '\0'; /* the text that it offers has the digits in place of _d */
     return ok || tx_fault_at(r, tx_str_in(item, tx_error_span(&r->error)));
 }
 

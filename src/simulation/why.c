@@ -262,7 +262,9 @@ static const char *why_nothing_matched(const tx_live_trigger *trigger)
         return N_("it has no regex, and no other trigger fired it");
     if (!trigger->regex)
         return N_("its regex is invalid");
-    return trigger->watch->reached ? NULL : N_("no line matched its regex, or came near");
+    return trigger->watch->reached          ? NULL
+           : trigger->watch->link_count > 0 ? N_("the message that it waits for never came")
+                                            : N_("no line matched its regex, or came near");
 }
 
 static void tell_refusals(const tx_live_trigger *trigger, tx_report_fn *report, void *user)

@@ -396,8 +396,8 @@ static void what_a_log_leaves_unsaid_has_a_likely_value(void **state)
 static void a_missing_language_is_guessed_with_one_warning(void **state)
 {
 #define GUESSED(language) \
-    "!0 the log lacks line 249, so the game's language is taken to be '" language \
-    "', going by its names; a state file's specials can give another;"
+    "!0 the game's language is taken to be '" language "', going by the names of the zone and " \
+    "the enemies, since no log line 249 gives it; a state file's specials can give another;"
     static const example examples[] = {
         {LINE("02", "10FF0001|光之战士") ASK ASK, "${_ffxivlanguageid}", GUESSED("EN") "1;1;"},
         {LINE("01", "3E7|钟楼") ASK, "${_ffxivisglobal}", GUESSED("CN") "0;"},

@@ -346,6 +346,26 @@ static void the_command_draws_what_a_fired_trigger_does(void **state)
     assert_prints(run_trigex("simulate", pack, "x=1", "--fire", "T", "--floor", "2", "--json"), "");
 }
 
+static const char *floor_after_firing(const char *time)
+{
+    const char *log = scratch_file("hello.log", "[20:00:00.000] ChatLog 00:0038::hello", SIZE_MAX);
+    const char *pack =
+        scratch_file("lasting.xml", pack_calling("PictoACT", "Omen: Circle|Delay: 1"), SIZE_MAX);
+    const command_result *result =
+        run_trigex("simulate", log, pack, "x=1", "--fire", "T", "--floor", time, "--json");
+    assert_int_equal(result->status, 0);
+    return result->out;
+}
+
+static void the_moment_may_be_any_time_of_day_after_a_log(void **state)
+{
+    (void)state;
+    assert_string_equal(floor_after_firing("20:00:00.9"), "");
+    assert_contains(floor_after_firing("20:00:01"), "circle");
+    assert_contains(floor_after_firing("23:00"), "circle");
+    assert_contains(floor_after_firing("1"), "circle");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -361,6 +381,7 @@ int main(void)
         cmocka_unit_test(the_checker_reads_the_blocks),
         cmocka_unit_test(the_command_draws_a_moment),
         cmocka_unit_test(the_command_draws_what_a_fired_trigger_does),
+        cmocka_unit_test(the_moment_may_be_any_time_of_day_after_a_log),
     };
     engine = tx_engine_new(NULL);
     int failures = cmocka_run_group_tests(tests, NULL, close_run);

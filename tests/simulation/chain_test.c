@@ -233,6 +233,7 @@ static void why_follows_the_chain_to_what_stopped_it(void **state)
     assert_contains(why, "the condition of action 2 (LogMessage) was false: ${v:phase}");
     assert_contains(why, "'Hear' waits for 'Broken', which fired\n");
     assert_contains(why, "it failed: ");
+    assert_contains(why, "the message that it waits for never came\n");
     assert_lacks(why, "unrelated");
     assert_lacks(why, "Stranger");
     assert_lacks(simulate(ECHO("go"), links, "--why", "Start"), "waits for");

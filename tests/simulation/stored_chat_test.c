@@ -72,7 +72,8 @@ static void save_and_load(tx_simulator *simulator, plugin *host)
     char *json;
     size_t length;
     FILE *stream = open_memstream(&json, &length);
-    assert_int_equal(tx_simulator_write_state(simulator, NULL, 0, write_bytes, stream, NULL), TX_OK);
+    assert_int_equal(tx_simulator_write_state(simulator, NULL, 0, write_bytes, stream, NULL),
+                     TX_OK);
     fclose(stream);
     tx_state_clear(host->state);
     assert_int_equal(tx_state_read(host->state, json, length, NULL, NULL, NULL), TX_OK);

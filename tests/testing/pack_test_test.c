@@ -106,7 +106,8 @@ static void runs_pass_and_fail_by_the_rules(void **state)
         {"send say a\nsays", "1 failed, says at 2: expected no more call-outs, but 'a' came"},
         {"holds ${v:none}", "1 failed, holds at 1: expected this to hold, but it is 0; with its "
                             "values, it is blank"},
-        {"says ${_ffxivlanguage}", "1 failed, says at 1: expected 'EN', but no call-out came; the "},
+        {"says ${_ffxivlanguage}",
+         "1 failed, says at 1: expected 'EN', but no call-out came; the "},
         {"says a", "1 failed, says at 1: expected 'a', but no call-out came"},
         {"send say a\nsend say b\nsays b\nsays a", "1 failed, says at 3: expected 'b', but 'a'"},
         {"send say a\nsend say b\nsays\nsays b", "1 failed, says at 3: expected no more"},

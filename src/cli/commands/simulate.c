@@ -62,6 +62,7 @@ typedef struct session {
     bool has_log, as_json, is_for_all, only_lists, shows_all, has_failed;
     FILE *differences; /* where they are printed; NULL without --expect */
     const tx_part *fired, *watched[MOST_WATCHED];
+    const tx_part *fired_before_floor; /* in place of `fired`, if --floor has a time of day */
     size_t watched_count, listed_count;
 } session;
 
@@ -126,10 +127,10 @@ static bool print_rows(session *s)
     return !ferror(stdout) && !s->summary->is_over;
 }
 
-/* A moment soon after the last line is as good as one within the log. */
+/* A time of day that is over half a day after the last line was meant to be before the first. */
 static bool has_floor_time(const session *s)
 {
-    enum { SOON_MS = 60 * 60 * 1000 };
+    enum { SOON_MS = 12 * 60 * 60 * 1000 };
     return s->log.lines > 0 && s->floor_time >= s->log.first_time &&
            s->floor_time - s->log.last_time <= SOON_MS;
 }
@@ -140,6 +141,8 @@ static bool advance(void *user, double time)
     session *s = user;
     double ahead =
         (s->floor_at && has_floor_time(s) ? s->floor_time : time) - tx_world_time(s->log.world);
+    if (s->fired_before_floor && s->floor_time >= s->log.last_time)
+        must_succeed(tx_simulator_fire(s->simulator, s->fired_before_floor, NULL));
     must_succeed(s->fired ? tx_timeline_finish(s->timeline, NULL)
                           : tx_timeline_run_until(s->timeline,
                                                   tx_simulator_time(s->simulator) + ahead, NULL));
@@ -291,7 +294,8 @@ static int set_up(session *s)
     if (status == STATUS_OK)
         make_simulator(s);
     if (status == STATUS_OK && option_given(call, &fire_option))
-        status = find_one(s, option_value(call, &fire_option), &s->fired);
+        status = find_one(s, option_value(call, &fire_option),
+                          s->floor_at && s->floor_time == 0 ? &s->fired_before_floor : &s->fired);
     if (status == STATUS_OK && !s->only_lists && option_given(call, &why_option))
         status = find_watched(s, option_value(call, &why_option));
     if (status == STATUS_OK && option_given(call, &save_test_option))
@@ -369,11 +373,11 @@ static int read_floor_options(session *s)
                            s->is_for_all ? "--me all" : "-o --json");
     if (path && !check_picture_path(path, &why))
         return usage_error(call, "%s", why.message);
+    if (s->has_log && tx_parse_time(s->floor_at, NULL, NULL))
+        return STATUS_OK;
     if (!option_given(call, &fire_option))
-        return tx_parse_time(s->floor_at, NULL, NULL)
-                   ? STATUS_OK
-                   : usage_error(call, "'%s' is not a time such as 20:15:07.5 or 2025-03-01T20:15",
-                                 s->floor_at);
+        return usage_error(call, "'%s' is not a time such as 20:15:07.5 or 2025-03-01T20:15",
+                           s->floor_at);
     if (!tx_parse_number(s->floor_at, TX_STRLEN, &s->floor_time) || s->floor_time < 0)
         return usage_error(call, "with --fire, --floor takes the seconds since it fired");
     s->floor_time = round(fmin(s->floor_time, 1e9) * 1000) + 0.5; /* 0 would mean never */
@@ -411,7 +415,8 @@ static int read_options(session *s)
         return usage_error(call, "--pulls only lists, and saves no state");
     if (option_given(call, &why_option) && (s->as_json || option_given(call, &expect_option)))
         return usage_error(call, "--why answers in words; use --trace with --json");
-    int status = read_floor_options(s);
+    int status = read_operands(s);
+    status = status == STATUS_OK ? read_floor_options(s) : status;
     return status == STATUS_OK ? fight_log_check_options(call) : status;
 }
 
@@ -516,8 +521,7 @@ static int run_simulate(const invocation *call)
 {
     session s = {.call = call};
     int status = read_options(&s);
-    if (status == STATUS_OK && (status = read_operands(&s)) == STATUS_OK &&
-        (status = set_up(&s)) == STATUS_OK &&
+    if (status == STATUS_OK && (status = set_up(&s)) == STATUS_OK &&
         (status = s.has_log ? fight_log_play(&s.log) : fight_log_finish(&s.log)) == STATUS_OK)
         status = s.only_lists ? conclude_list(&s) : s.floor_at ? conclude_floor(&s) : conclude(&s);
     if (s.maker && status != STATUS_TROUBLE &&
