@@ -60,6 +60,18 @@ test('the slider of a fired trigger lasts as long as its shapes', async (t) => {
   assert.deepEqual(await page.locator('#clock, #shapes').allTextContents(), ['0:05.0', '']);
 });
 
+test('waymarks are shown, and stay', async (t) => {
+  const place = draw('Action: Circle\nO: 100, 100, 0\nWaymarks: A\nR: 10').replace('PictoACT', 'AdvWm');
+  const { page, texts } = await openFightView(t, [write('marks.xml', packOf(acting('Marks', ' 14:', place))), LOG]);
+  const pictureAt = async (time) => {
+    await page.fill('#scrubber', time);
+    return page.$eval('#replay', (canvas) => canvas.toDataURL());
+  };
+  assert.deepEqual(await texts(), ['places A']);
+  const [before, placed, later] = [await pictureAt('1900'), await pictureAt('2000'), await pictureAt('3500')];
+  assert.ok(placed !== before && later === placed);
+});
+
 test("a configuration file asks for its repositories' files, and plays them as set", async (t) => {
   const { page, texts } =
     await openFightView(t, [`${REPOSITORY}/Triggernometry.config.xml`, `${REPOSITORY}/fight.log`]);

@@ -214,15 +214,15 @@ export class Recorder {
    * @returns {Entry}
    */
   entryOf(report, firing) {
-    const { kind = '', verb = '', name = '', event = '', logLine, trigger, error } = report;
-    const { isDrawing, words, origin = trigger } = report;
+    const { kind = '', name = '', event = '', logLine, trigger, error } = report;
     const text = report.text ?? error?.message ?? '';
+    const { isDrawing, words = text, origin = trigger } = report;
+    const verb = this.#reader.translate(report.verb ?? '');
     return {
       index: this.#heard.length,
       time: report.time - this.#plan.start,
-      kind, name, text, event, logLine, isDrawing,
-      words: words ?? text,
-      verb: this.#reader.translate(verb),
+      kind, name, text, event, logLine, isDrawing, verb,
+      words: isDrawing ? `${verb} ${words}` : words,
       trigger: this.#keys.get(trigger) ?? '',
       origin: this.#keys.get(origin) ?? '',
       part: this.#keys.get(report.part) ?? '',
@@ -301,7 +301,7 @@ export class Recorder {
     const { kind, name, shape, x, y, color, isHollow, outline, hole, start, end } = drawing;
     const facts = {
       kind, name, x, y, color, isHollow, start, end,
-      endTime: drawing.endTime - this.#plan.start,
+      endTime: kind === 'shape' ? drawing.endTime - this.#plan.start : Infinity,
       inside: drawing.inside.map((id) => String(players.find(({ ID }) => ID === id)?.Name || id)),
       trigger: this.#keys.get(drawing.trigger) ?? '',
       part: this.#keys.get(drawing.action) ?? '',

@@ -22,6 +22,8 @@ const TICK_MS = 100;
 const LINGER_MS = 4000;
 /** A shape that outlasts the run by more than this does not lengthen the slider. */
 const RUN_ON_MS = 60_000;
+/** The text of these call-outs is a file or a pitch, and nothing that a player is told. */
+const WORDLESS = ['beep', 'sound', 'image-aura'];
 const MAX_LATEST = 200;
 const MAX_LISTED_SHAPES = 50;
 /** @type {Recording} */
@@ -189,8 +191,8 @@ export class Replay {
   }
 
   redraw() {
-    const said = this.#run.entries
-      .filter(({ verb, isDrawing, change }) => verb && !isDrawing && change !== 'removed');
+    const said = this.#run.entries.filter(({ verb, kind, isDrawing, change }) =>
+      verb && !isDrawing && !WORDLESS.includes(kind) && change !== 'removed');
     const { time = 0, words = '' } = latestOf(said, this.time) ?? {};
     byId('latest').textContent = this.time < time + LINGER_MS ? words.slice(0, MAX_LATEST) : '';
     const drawing = this.#drawing;
