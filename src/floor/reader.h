@@ -38,7 +38,7 @@ typedef struct tx_reader {
     void *user;
 
     /* What the call does, for a timeline, and how many instances were gone through to do it. */
-    const char *verb;
+    const char *verb, *latest_verb;
     tx_builder words;
     uint64_t work;
 

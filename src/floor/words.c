@@ -26,7 +26,8 @@ static phrase phrase_of(const char *format, ...)
     return result;
 }
 
-/* The call goes by the verb of its first line, so a later one that does something else says so. */
+/* The call goes by the verb of its first line, so a later one says when it does something else than
+ * the line before it. */
 void tx_say(tx_reader *r, tx_deed deed, const char *format, ...)
 {
     static const char *const verbs[] = {N_("draws"), N_("changes"), N_("erases"), N_("places"),
@@ -39,12 +40,13 @@ void tx_say(tx_reader *r, tx_deed deed, const char *format, ...)
     if (r->verb)
         tx_add_char(&r->words, '\n');
     else
-        r->verb = verbs[deed];
-    if (r->verb != verbs[deed])
+        r->verb = r->latest_verb = verbs[deed];
+    if (r->latest_verb != verbs[deed])
         line = deed == TX_DRAWS     ? phrase_of(N_("and draws %s"), line.text)
                : deed == TX_CHANGES ? phrase_of(N_("and changes %s"), line.text)
                : deed == TX_ERASES  ? phrase_of(N_("and erases %s"), line.text)
                                     : phrase_of(N_("and places %s"), line.text);
+    r->latest_verb = verbs[deed];
     tx_add(&r->words, tx_str_of(line.text));
 }
 

@@ -7,18 +7,18 @@ static void report_drawing(void *user, const tx_error *error)
 {
     tx_checker *c = user;
     tx_error message = *error;
-    const char *code = "unknown-key";
     if (error->code == TX_ERROR_MEMORY) {
         c->survey.out_of_memory = true;
         return;
     }
     if (error->code == TX_ERROR_UNSUPPORTED)
         return; /* a regex that this build cannot judge */
-    if (error->code == TX_ERROR_NOT_IN_GAME) {
-        message.code = TX_OK;
-        code = "trigex-only";
-    }
-    tx_report_at(c, code, &message, tx_span_in_value(c, error->start, error->end));
+    tx_span span = tx_span_in_value(c, error->start, error->end);
+    tx_at(&message, span);
+    if (error->code == TX_ERROR_NOT_IN_GAME)
+        tx_report_in_pack(c, TX_FINDING_ERROR, "trigex-only", tx_str_of(error->message), &message);
+    else
+        tx_report_at(c, "unknown-key", &message, span);
 }
 
 /* Plugins and scripts register callbacks of their own, so a name is suspect only if it is nearly

@@ -205,6 +205,8 @@ static void each_call_is_said_in_words(void **state)
          "draws the asset 'Arrow' at 0, 0, at heading 1, for 1 s, ×3 every 2 s;"},
         {"PictoACT", "Omen: Circle|O: 40000009", "draws the asset 'Circle', unseen so far;"},
         {"AdvWm", "A: 1, 1|2: 2, 2|C: clear", "places A 2\nand erases C;"},
+        {"AdvWm", "A: 1, 1|---|clear|---|B: 1, 1",
+         "places A\nand erases all waymarks\nand places B;"},
         {"place", "save", ""},
         {"place", "clear", "erases all waymarks;"},
         {"mark", "{\"Name\": \"Bo\", \"MarkType\": 6,}", "marks 'Bo' with the marker bind1;"},
@@ -282,7 +284,7 @@ static void the_checker_reads_the_blocks(void **state)
         {"PictoACT", "Omen: Rect|t: ${x}|T: 2", "E syntax [T];"},
         {"PictoACT", "Omen: Rect|Pos: ${x}, sqr(2)|---|Action: Remvoe",
          "E unknown-name [sqr];E unknown-name [Remvoe];"},
-        {"PictoACT", "Omen: Rect|Angle: 2π", "W trigex-only [2π];"},
+        {"PictoACT", "Omen: Rect|Angle: 2π", "E trigex-only [2π];"},
         {"PictoACT", "Pos: 1, 2", "E argument-count [Pos: 1, 2];"},
         {"AdvWm", "A: 1|---|Action: circle|Waymarks: AB|R: 1/0",
          "E argument-count [1];E math [1/0];"},
@@ -346,6 +348,16 @@ static void the_command_draws_what_a_fired_trigger_does(void **state)
     assert_prints(run_trigex("simulate", pack, "x=1", "--fire", "T", "--floor", "2", "--json"), "");
 }
 
+static void the_command_shows_each_faulty_block(void **state)
+{
+    (void)state;
+    const char *pack = scratch_file(
+        "faulty.xml", pack_calling("PictoACT", "Omen: Rect|Pos: 1|---|Action: Remvoe"), SIZE_MAX);
+    const char *err = run_trigex("simulate", pack, "x=1", "--fire", "T")->err;
+    assert_contains(err, "2 | Pos: 1\n");
+    assert_contains(err, "4 | Action: Remvoe\n");
+}
+
 static const char *floor_after_firing(const char *time)
 {
     const char *log = scratch_file("hello.log", "[20:00:00.000] ChatLog 00:0038::hello", SIZE_MAX);
@@ -381,6 +393,7 @@ int main(void)
         cmocka_unit_test(the_checker_reads_the_blocks),
         cmocka_unit_test(the_command_draws_a_moment),
         cmocka_unit_test(the_command_draws_what_a_fired_trigger_does),
+        cmocka_unit_test(the_command_shows_each_faulty_block),
         cmocka_unit_test(the_moment_may_be_any_time_of_day_after_a_log),
     };
     engine = tx_engine_new(NULL);

@@ -272,7 +272,9 @@ void explain_report(timeline_printer *p, const tx_report *report)
     char *message = report->type == TX_REPORT_NOTE && report->error
                         ? format_text("%s: %s", _(report->text), report->error->message)
                         : format_text("%s", details.message);
-    char *key = format_text("%s %p %s", place, (const void *)report->part,
+    /* A drawing can have a fault in each of its blocks. */
+    char *key = format_text("%s %p %zu %s", place, (const void *)report->part,
+                            report->error ? report->error->start : 0,
                             report->part ? report->kind : message);
     details.level = report->type == TX_REPORT_NOTE ? SEVERITY_NOTE : SEVERITY_ERROR;
     details.place = place;
