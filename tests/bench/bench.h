@@ -24,7 +24,8 @@ typedef struct options {
     X(scalar) \
     X(limit) \
     X(smooth) \
-    X(real) X(text) X(column) X(compile) X(growth) X(packs) X(filters) X(replay) X(simulate)
+    X(real) \
+    X(text) X(column) X(compile) X(growth) X(packs) X(filters) X(replay) X(simulate) X(hosts)
 #define DECLARE_SECTION(name) void bench_##name(const options *chosen);
 SECTIONS(DECLARE_SECTION)
 

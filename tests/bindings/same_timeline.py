@@ -21,7 +21,7 @@ OPTIONS = ["--me", "--seats"]
 
 def write_case(folder: Path, source: Path, case: dict[str, Any]) -> list[str]:
     """A `pack_file` is named from the folder above that of the cases."""
-    pack, log = (folder / f"{source.stem}-{case['id']}.{end}" for end in ("xml", "log"))
+    pack, log = (folder / f"{source.parent.name}-{case['id']}.{end}" for end in ("xml", "log"))
     log.write_bytes("\n".join([*case["log"], ""]).encode())
     if "pack_file" in case:
         pack = source.resolve().parent.parent / case["pack_file"]

@@ -125,7 +125,7 @@ public sealed unsafe class Engine : IDisposable
     /// <summary>Says what each piece of the source is, for colouring. It may be faulty.</summary>
     public IReadOnlyList<Segment> Highlight(string source, Mode mode)
     {
-        var segments = new Collector<NativeSegment, Segment>(item => new(item, source));
+        var segments = new Collector<NativeSegment, Segment>(item => new(item, source: source));
         Inspect(source, (bytes, length) =>
             Native.tx_highlight(handle, mode, bytes, length, segments.Add, default));
         return segments.Take();
@@ -166,7 +166,7 @@ public sealed unsafe class Engine : IDisposable
     /// <param name="state">Has the captures, variables and entities to offer.</param>
     public IReadOnlyList<Completion> Complete(string source, Mode mode, State? state = null)
     {
-        var offers = new Collector<NativeCompletion, Completion>(item => new(item, source));
+        var offers = new Collector<NativeCompletion, Completion>(item => new(item, source: source));
         lock (state?.SyncRoot ?? offers)
         {
             StateHandle values = state?.Handle ?? StateHandle.None;

@@ -143,51 +143,10 @@ public sealed class Read
 }
 
 /// <summary>A way to finish the name at the cursor.</summary>
-public sealed class Completion
+public sealed partial class Completion
 {
-    internal unsafe Completion(NativeCompletion* completion, string source)
-    {
-        (Text, Syntax) = (completion->Text, completion->Syntax);
-        Start = Utf8.ToIndex(source, completion->Start);
-        Topic = Reference.At(completion->Topic);
-    }
-
-    /// <summary>It replaces the source from <see cref="Start"/> to the cursor.</summary>
-    public string Text { get; }
-
-    /// <summary>A string index.</summary>
-    public int Start { get; }
-
-    /// <summary>What it is.</summary>
-    public Syntax Syntax { get; }
-
-    /// <summary>Null unless it is a builtin.</summary>
-    public Topic? Topic { get; }
-
     /// <inheritdoc/>
     public override string ToString() => Text;
-}
-
-/// <summary>A piece of source, for colouring.</summary>
-public sealed class Segment
-{
-    internal unsafe Segment(NativeSegment* segment, string source)
-    {
-        (Syntax, Depth) = (segment->Syntax, segment->Depth);
-        (Start, Length) = Utf8.ToSpan(source, segment->Start, segment->End);
-    }
-
-    /// <summary>What it is.</summary>
-    public Syntax Syntax { get; }
-
-    /// <summary>How many brackets and braces are open around it. A pair has the same.</summary>
-    public int Depth { get; }
-
-    /// <summary>Where it begins in the source, as a string index.</summary>
-    public int Start { get; }
-
-    /// <summary>How many chars it covers.</summary>
-    public int Length { get; }
 }
 
 /// <summary>The call of a builtin that is open at the cursor.</summary>

@@ -90,6 +90,8 @@ public sealed unsafe class Simulator : IDisposable
     public IReadOnlyList<uint> Seats =>
         World.GetPlayers(ids => Native.tx_simulator_seats(handle, ids));
 
+    internal List<Pack> Packs => packs;
+
     internal SimulatorHandle Handle => handle;
 
     internal Timeline? Timeline { get; set; }
@@ -272,7 +274,7 @@ public sealed unsafe class Simulator : IDisposable
             ? (NativePart*)trigger.Address
             : throw new ArgumentException("It is in no pack of this simulator.", nameof(trigger));
 
-    internal Report Read(NativeReport* report) => new(report, packs);
+    private Report Read(NativeReport* report) => new(report, packs);
 
     private Report Tell(NativeReport* native)
     {
@@ -317,13 +319,14 @@ public sealed unsafe class Simulator : IDisposable
     });
 }
 
-/// <summary>A shape, a waymark or a head marker. Its Start and End count UTF-8 bytes.</summary>
+/// <summary>A shape, a waymark or a head marker. Its span is in the attribute's value.</summary>
 public sealed partial class Drawing
 {
     internal static unsafe IReadOnlyList<Drawing> Collect(
         List<Pack> packs, Action<NativeDrawingFn> list)
     {
-        var drawings = new Collector<NativeDrawing, Drawing>(each => new(each, packs));
+        var drawings = new Collector<NativeDrawing, Drawing>(each =>
+            new(each, packs, each->Attribute == null ? "" : each->Attribute->Value));
         list(drawings.Add);
         return drawings.Take();
     }

@@ -119,7 +119,7 @@ public sealed unsafe class Timeline : IDisposable
         simulator.Change(error => Native.tx_timeline_feed(handle, block, (nuint)length, error));
         nuint count;
         NativeRow* rows = Native.tx_timeline_take_rows(handle, &count);
-        return Callback.Copy(rows, (int)count, row => new Row(row, simulator.Read(&row->Report)));
+        return Callback.Copy(rows, (int)count, row => new Row(row, simulator.Packs));
     });
 }
 
@@ -146,31 +146,4 @@ public sealed class TimelinePlan
 
     /// <summary>A trigger to fire when the log ends, which may be empty.</summary>
     public PackPart? Fire { get; set; }
-}
-
-/// <summary>An effect, a step of the trace, or the end of a pull.</summary>
-public sealed class Row
-{
-    internal unsafe Row(NativeRow* row, Report report)
-    {
-        (Report, Trigger, Change) = (report, row->Trigger, row->Change);
-        Players = Callback.Copy(
-            (IntPtr*)row->Players, (int)row->PlayerCount, name => Utf8.Decode((byte*)*name));
-        IsForEveryone = row->IsForEveryone;
-    }
-
-    /// <summary>What happened. At the end of a pull, its text is the outcome.</summary>
-    public Report Report { get; }
-
-    /// <summary>The trigger's name, or "".</summary>
-    public string Trigger { get; }
-
-    /// <summary>With "all", the names of those who get this row.</summary>
-    public IReadOnlyList<string> Players { get; }
-
-    /// <summary>Whether that is the whole party.</summary>
-    public bool IsForEveryone { get; }
-
-    /// <summary>How it compares with what was expected.</summary>
-    public RowChange Change { get; }
 }

@@ -65,10 +65,11 @@ dotnet: dotnet-sdk dotnet-declarations dotnet-native
 
 test-dotnet: dotnet $(BUILD)/trigex
 	@.ci/install-packages mono-devel python3
-	@$(DOTNET_ENV) tests/bindings/dotnet/run $(DOTNET) $(DOTNET_BUILD) $(VERSION) $(BUILD)/trigex $(CASE_FILES)
+	@$(DOTNET_ENV) tests/bindings/dotnet/run $(DOTNET) $(DOTNET_BUILD) $(VERSION) $(BUILD)/trigex \
+	    '$(TIMELINE_CASES)' $(CASE_FILES)
 
 lint-dotnet: dotnet-sdk dotnet-declarations
-	@for folder in $(DOTNET_PROJECT) tests/bindings/dotnet; do \
+	@for folder in $(DOTNET_PROJECT) tests/bindings/dotnet tests/bench/dotnet; do \
 	    $(DOTNET_ENV) $(DOTNET) format whitespace $$folder --folder --verify-no-changes || exit; done
 	@$(DOTNET_ENV) $(DOTNET) build tests/bindings/dotnet $(DOTNET_FLAGS) -warnaserror -p:Lint=true \
 	    --artifacts-path $(DOTNET_BUILD)/lint

@@ -2,8 +2,8 @@
 
 An enum or a struct is internal unless PUBLIC names it. A struct tx_x becomes NativeX, whose texts,
 flags and sizes read as string, bool and int. A public one also becomes a plain class with a copy of
-each field, in which a part is a PackPart and an attribute is its name. An inner struct tx_x becomes
-the class X.
+each field, in which a part is a PackPart and an attribute is its name. A span in a source becomes a
+Start and a Length in chars. An inner struct tx_x becomes the class X.
 """
 
 import sys
@@ -16,6 +16,7 @@ from headers import camel_case, pascal_case, shown_fields
 
 PUBLIC = {
     "tx_aura": "Aura",
+    "tx_completion": "Completion",
     "tx_drawing": "Drawing",
     "tx_limit": "Limit",
     "tx_meaning": "Meaning",
@@ -27,7 +28,9 @@ PUBLIC = {
     "tx_report_type": "ReportType",
     "tx_repository": "Repository",
     "tx_review_summary": "ReviewSummary",
+    "tx_row": "Row",
     "tx_row_change": "RowChange",
+    "tx_segment": "Segment",
     "tx_status": "ErrorCode",
     "tx_store": "Store",
     "tx_sweep_value": "SweepValue",
@@ -144,14 +147,22 @@ def copy_of(api: Api, member: Member) -> tuple[str, str]:
         count = f"(int)native->{pascal_case(member.count)}"
         each = f"new {item}(each, packs)" if c.base in api.structs else "*each"
         item = PRIMITIVES.get(c.base, item)
+        if c.pointee.is_text:
+            item, stored, each = "string", f"(IntPtr*){stored}", "Utf8.Decode((byte*)*each)"
         return f"IReadOnlyList<{item}>", f"Callback.Copy({stored}, {count}, each => {each})"
     if c.base == "tx_part":
         return "PackPart", f"Trigex.Pack.PartAt(packs, {stored})"
+    if c.base == "tx_topic":
+        return "Topic", f"Reference.At({stored})"
     if c.base == "tx_attribute":
         return "string", f"{stored} == null ? null : {stored}->Name"
     if c.base in api.structs:
         address = stored if c.pointers else f"&{stored}"
         return item, f"{address} == null ? null : new({address}, packs)"
+    if member.name == "start":
+        return "int", f"Utf8.ToIndex(source, {stored})"
+    if member.name == "end":
+        return "int", f"Utf8.ToIndex(source, {stored}) - Start"
     if member.name in ("message", "hint"):
         return "string", f"Messages.Translate({stored})"
     plain = {"const char *": "string", "bool": "bool", "size_t": "int"}
@@ -160,14 +171,17 @@ def copy_of(api: Api, member: Member) -> tuple[str, str]:
 
 def declare_class(api: Api, name: str) -> Iterator[str]:
     members = shown_fields(api.structs[name])
+    names = ["Length" if each.name == "end" else pascal_case(each.name) for each in members]
+    copies = [copy_of(api, each) for each in members]
     yield summary(api.comments[name])
     yield f"public sealed unsafe partial class {PUBLIC[name]} {{"
-    yield f"    internal {PUBLIC[name]}({name_of(api, name)}* native, List<Pack> packs = null) {{"
-    yield from (f"        {pascal_case(each.name)} = {copy_of(api, each)[1]};" for each in members)
+    yield f"    internal {PUBLIC[name]}({name_of(api, name)}* native,"
+    yield "        List<Pack> packs = null, string source = null) {"
+    yield from (f"        {each} = {value};" for each, (_, value) in zip(names, copies))
     yield "    }"
-    for each in members:
-        yield summary(each.comment)
-        yield f"    public {copy_of(api, each)[0]} {pascal_case(each.name)} {{ get; }}"
+    for member, each, (kind, _) in zip(members, names, copies):
+        yield summary(member.comment)
+        yield f"    public {kind} {each} {{ get; }}"
     yield "}"
 
 

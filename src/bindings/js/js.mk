@@ -98,11 +98,13 @@ $(JS_TARBALL): $(addprefix $(JS_PACKAGE)/,trigex.wasm embedded.js index.js packa
 
 js: wasm-toolchain $(JS_TOOLS) $(JS_TARBALL)
 
+TIMELINE_CASES := tests/simulation/cases.jsonl $(wildcard ../shared/installed/cases.jsonl)
+
 test-js: js $(BUILD)/trigex
 	tests/bindings/same_features.py
 	TRIGEX_BUILD=$(BUILD) node --test --test-reporter=spec tests/bindings/js/*.test.mjs
 	TRIGEX_BUILD=$(BUILD) tests/bindings/same_timeline.py $(BUILD)/trigex \
-	    tests/simulation/cases.jsonl -- node tests/bindings/js/timeline-runner.mjs
+	    $(TIMELINE_CASES) -- node tests/bindings/js/timeline-runner.mjs
 
 BROWSER_TEST = TRIGEX_BUILD=$(BUILD) CHROMIUM="$(or $(CHROMIUM),$$(command -v chromium))" \
     node --test --test-reporter=spec
@@ -114,7 +116,7 @@ test-vite: js browser
 lint-js: $(JS_TOOLS) $(JS_STAGE)/tsconfig.json
 	cp $(JS_SOURCE)/tools/eslint.config.js $(JS_BUILD)/tools
 	$(JS_BIN)/eslint -c $(JS_BUILD)/tools/eslint.config.js --max-warnings 0 \
-	    $(JS_SOURCE) src/web tests/bindings/js tests/web tests/hosts
+	    $(JS_SOURCE) src/web tests/bindings/js tests/bench tests/web tests/hosts
 	$(JS_BIN)/tsc -p $(JS_STAGE) --typeRoots $(JS_BUILD)/tools/node_modules/@types --noEmit
 	$(JS_BIN)/tsc -p $(JS_SOURCE)/tools/tsconfig.pages.json
 

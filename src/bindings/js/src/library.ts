@@ -75,20 +75,21 @@ export class Library {
   }
 
   // Any call may grow the memory, which empties every view of it. Never keep one across a call.
+  // V8 reads a view's first item sooner than its length.
 
   get bytes(): Uint8Array {
-    if (this.#bytes.length === 0) this.#renewViews();
+    if (this.#bytes[0] === undefined) this.#renewViews();
     return this.#bytes;
   }
 
   get view(): DataView {
-    if (this.#bytes.length === 0) this.#renewViews();
+    if (this.#bytes[0] === undefined) this.#renewViews();
     return this.#view;
   }
 
   /** The memory as doubles, so an index is an address divided by 8. */
   get numbers(): Float64Array {
-    if (this.#numbers.length === 0) this.#renewViews();
+    if (this.#numbers[0] === undefined) this.#renewViews();
     return this.#numbers;
   }
 

@@ -11,6 +11,8 @@ export type Spellings = Readonly<Record<string, string>>;
 
 interface Input {
   slot: number;
+  /** Where its value is in `library.numbers`. */
+  index: number;
   isVector: boolean;
 }
 
@@ -20,14 +22,14 @@ export class BareNames {
   version = 0;
   readonly #library: Library;
   readonly #engine: Pointer<'tx_engine'>;
-  readonly #values: Pointer;
+  readonly #firstIndex: number;
   /** The engine knows these too, but asking it would take longer than a formula does. */
   readonly #inputs = new Map<string, Input>();
 
   constructor(library: Library, engine: Pointer<'tx_engine'>, vm: Pointer<'tx_vm'>) {
     this.#library = library;
     this.#engine = engine;
-    this.#values = library.c.tx_vm_inputs(vm);
+    this.#firstIndex = library.c.tx_vm_inputs(vm) >> 3;
   }
 
   find(name: string): Input {
@@ -38,41 +40,30 @@ export class BareNames {
   }
 
   values(): Map<string, number | Vector> {
-    return new Map([...this.#inputs].map(([name, { slot, isVector }]) => {
-      const [x, y] = this.#library.doubles(this.#values + 8 * slot, isVector ? 2 : 1);
-      return [name, isVector ? [x, y] : x];
-    }));
+    const { numbers } = this.#library;
+    return new Map([...this.#inputs].map(([name, { index, isVector }]) =>
+      [name, isVector ? [numbers[index], numbers[index + 1]] : numbers[index]]));
   }
 
   set(name: string, value: number | Vector): void {
-    if (typeof value === 'number') {
-      this.write(this.#slotOf(name, false), value);
-    } else {
-      const [x, y] = asNameValue(value) as Vector;
-      const slot = this.#slotOf(name, true);
-      this.write(slot, x);
-      this.write(slot + 1, y);
-    }
+    const isVector = typeof value !== 'number';
+    if (isVector) asNameValue(value);
+    const known = this.#inputs.get(name);
+    const { index } = known?.isVector === isVector ? known : this.#bind(name, isVector);
+    if (isVector) this.#library.numbers.set(value, index);
+    else this.#library.numbers[index] = value;
   }
 
-  write(slot: number, value: number): void {
-    this.#library.numbers[(this.#values >> 3) + slot] = value;
-  }
-
-  #slotOf(name: string, isVector: boolean): number {
-    const input = this.#inputs.get(name);
-    return input?.isVector === isVector ? input.slot : this.#bind(name, isVector);
-  }
-
-  #bind(name: string, isVector: boolean): number {
+  #bind(name: string, isVector: boolean): Input {
     const library = this.#library;
     const bind = isVector ? library.c.tx_bind_vector : library.c.tx_bind_number;
     this.unset(name);
     const slot = library.withName(name, (text) => bind(this.#engine, text, library.error));
     if (slot < 0) throw library.lastError();
-    this.#inputs.set(name, { slot, isVector });
+    const input = { slot, index: this.#firstIndex + slot, isVector };
+    this.#inputs.set(name, input);
     this.version++;
-    return slot;
+    return input;
   }
 
   unset(name: string): void {

@@ -17,11 +17,11 @@ const { type: TYPE, x: X, y: Y, text: TEXT } = LAYOUTS.tx_result.fields;
 
 /** @internal Only the fields that the result's type has are read, as this runs in frame loops. */
 export function readResult(library: Library): number | Vector | string {
-  const { view, output } = library;
-  const type = view.getUint32(output + TYPE.offset, true);
-  const x = view.getFloat64(output + X.offset, true);
+  const { bytes, numbers, output } = library;
+  const type = bytes[output + TYPE.offset];
+  const x = numbers[(output + X.offset) >> 3];
   if (type === TxType.number) return x;
-  if (type === TxType.vector) return [x, view.getFloat64(output + Y.offset, true)];
+  if (type === TxType.vector) return [x, numbers[(output + Y.offset) >> 3]];
   return library.text(library.word(output + TEXT.offset), library.word(output + TEXT.length));
 }
 
@@ -183,20 +183,21 @@ export class Formula extends Program<number | Vector> {
     const { machine, source } = this;
     const { library, names, vm } = machine;
     const { c: { tx_run_number: runNumber }, output, error } = library;
-    const findSlots = () => parameters.map((name) => {
-      const { slot, isVector } = names.find(name);
+    const findIndices = () => parameters.map((name) => {
+      const { index, isVector } = names.find(name);
       if (isVector) throw new TrigexError('type', `'${name}' is a vector`);
-      return slot;
+      return index;
     });
-    let [slots, version] = [findSlots(), names.version];
+    let [indices, version] = [findIndices(), names.version];
     return (...values) => {
-      if (version !== names.version) [slots, version] = [findSlots(), names.version];
+      if (version !== names.version) [indices, version] = [findIndices(), names.version];
       const program = this.pointerIn(machine);
+      const { numbers } = library;
       let status;
       machine.enter();
       try {
-        for (let index = 0; index < values.length && index < slots.length; index++) {
-          names.write(slots[index], values[index]);
+        for (let at = 0; at < values.length && at < indices.length; at++) {
+          numbers[indices[at]] = values[at];
         }
         status = runNumber(vm, program, output, error);
       } finally {

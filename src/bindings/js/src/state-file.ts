@@ -77,8 +77,8 @@ export function writeStateFile(
       larger.set(file);
       file = larger;
     }
-    file.set(library.bytes.subarray(piece, piece + size), length);
-    length += size;
+    const { bytes } = library;
+    for (let at = piece; at < piece + size; at++) file[length++] = bytes[at];
     return true;
   };
   library.withNames([...names.keys()], (spellings) => {
