@@ -9,7 +9,7 @@ sys.path.insert(0, "src/bindings/generator")
 from headers import names_in, read_headers  # noqa: E402
 
 DOTNET_ONLY = {
-    "tx_world_new": "a JavaScript simulator without packs is a world",
+    "tx_world_new tx_world_apply tx_world_set_time": "in JavaScript a simulator is the world",
     "tx_reply_error": "JavaScript adds a callback's exception to the message itself",
     "tx_program_is_current": "a JavaScript program compiles itself again",
 }
