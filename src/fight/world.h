@@ -73,23 +73,22 @@ struct tx_world {
     tx_error problem;      /* the present line's first; the code is TX_OK if it has none */
     tx_simple_change simple;
 
-    /* An actor has come or gone, or has a new name or job, since the simulator last looked. */
-    bool has_new_identity;
-
     tx_registry strays; /* listed with the longest unseen first */
     uint32_t writer;    /* the player whose log it is */
     char wanted_player[TX_NAME_SIZE];
     bool found_player;
+    /* An actor has come or gone, or has a new name or job, since the simulator last looked. */
+    bool has_new_identity;
     uint32_t members[TX_ALLIANCE_SIZE]; /* the party, then the rest of the alliance */
     size_t party_count, member_count;
 
     uint32_t zone_id;
     uint32_t zone_hash; /* of the name "_zone", which is looked up for every line */
-    bool has_zone_line;
     tx_waymark waymarks[TX_WAYMARKS], saved_waymarks[TX_WAYMARKS];
-    bool has_saved_waymarks;     /* a pack has saved them, to bring them back later */
     uint32_t marked[TX_MARKERS]; /* who bears each marker */
     bool has_new_marks;          /* either has been set since the simulator last looked */
+    bool has_saved_waymarks;     /* a pack has saved them, to bring them back later */
+    bool has_zone_line;
 
     const struct tx_game_language *guessed_language; /* NULL until one has been needed */
 
