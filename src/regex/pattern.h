@@ -135,7 +135,6 @@ typedef struct tx_pcre2_pattern {
     bool mirrors_look_behinds;
     tx_str text;
     size_t largest_count;     /* the greatest n of any {n} or {n,m} */
-    bool has_choice_in_group; /* as in (ab|a) */
     tx_str *look_behinds;     /* mirrored */
     size_t look_behind_count;
 } tx_pcre2_pattern;

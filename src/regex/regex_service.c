@@ -229,24 +229,13 @@ static pcre2_code *publish(own_regex *regex, _Atomic(pcre2_code *) *place, pcre2
     return earlier;
 }
 
-/* The JIT changes the code that it is given, so it gets a copy. That of PCRE2 10.42 can miss a
- * match in which a repeat follows a choice, as (ab|a)[^a]+?b on "abba", unless it does without its
- * shortcuts to the start of a match. */
-static pcre2_code *code_for_jit(own_regex *regex)
-{
-    int problem;
-    size_t offset;
-    return regex->translation.has_choice_in_group
-               ? compile(regex, PCRE2_NO_START_OPTIMIZE, &problem, &offset)
-               : pcre2_code_copy(regex->plain);
-}
-
+/* The JIT changes the code that it is given, so it gets a copy. */
 static const pcre2_code *fast_code(own_regex *regex)
 {
     pcre2_code *code = atomic_load_explicit(&regex->fast, memory_order_acquire);
     if (code)
         return code;
-    code = code_for_jit(regex);
+    code = pcre2_code_copy(regex->plain);
     if (!code || pcre2_jit_compile(code, PCRE2_JIT_COMPLETE) != 0) {
         pcre2_code_free(code);
         code = regex->plain;

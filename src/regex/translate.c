@@ -35,6 +35,7 @@ typedef struct translator {
     size_t open_groups, parentheses; /* the second counts those that capture, so far */
     size_t look_behind_capacity;
     bool calls_boundary;
+    bool has_open_choice; /* a group has had a | since the last one was closed */
 } translator;
 
 static bool refuse(translator *t, tx_status status, const char *problem)
@@ -149,7 +150,7 @@ static bool put_character(translator *t)
     }
     if (code_point == '^' || code_point == '$')
         return put_anchor(t);
-    t->result.has_choice_in_group |= code_point == '|' && t->open_groups > 0;
+    t->has_open_choice |= code_point == '|' && t->open_groups > 0;
     if (code_point == '.' || code_point == '|')
         return put(t, t->token, code_point == '.' ? ATOM : NOTHING);
     return put_literal(t, code_point);
@@ -281,6 +282,7 @@ static bool put_test(translator *t)
             return refuse(t, TX_ERROR_UNSUPPORTED, "tests a group whose name is used twice");
         found = i + 1;
     }
+    t->has_open_choice = false; /* the next ) ends a number, and a test does as well as (?=) */
     tx_add_char(&t->out, '(');
     tx_add_integer(&t->out, (int64_t)found);
     return check_group_is_seen(t, group);
@@ -327,6 +329,19 @@ static bool open_group(translator *t, const tx_pattern_token *token)
     return put(t, token->text.length == 1 ? TX_STR("(?:") : token->text, NOTHING);
 }
 
+/* The JIT of PCRE2 10.42 can miss a match in which a repeat follows a choice, as (ab|a)[^a]+?b on
+ * "abba". The shortcut that is at fault reads a pattern only up to its first look-ahead, so an empty
+ * one ends each choice. Turning off all shortcuts would make .*(a|b) thirty times slower. */
+static bool close_group(translator *t)
+{
+    if (t->open_groups == 0)
+        return refuse(t, TX_ERROR_REGEX, "closes no group");
+    t->open_groups--;
+    tx_str end = t->has_open_choice ? TX_STR("(?=))") : TX_STR(")");
+    t->has_open_choice = false;
+    return put(t, end, ATOM);
+}
+
 static bool put_token(translator *t, const tx_pattern_token *token)
 {
     if (t->last == SUBTRACTED_CLASS && token->kind != TX_PATTERN_CLASS_CLOSE)
@@ -348,8 +363,7 @@ static bool put_token(translator *t, const tx_pattern_token *token)
     case TX_PATTERN_OPTIONS:
         return put_options(t);
     case TX_PATTERN_CLOSE:
-        return t->open_groups-- > 0 ? put(t, token->text, ATOM)
-                                    : refuse(t, TX_ERROR_REGEX, "closes no group");
+        return close_group(t);
     case TX_PATTERN_BALANCE:
         return refuse(t, TX_ERROR_UNSUPPORTED, "opens a balancing group");
     case TX_PATTERN_TOO_DEEP:

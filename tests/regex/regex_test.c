@@ -77,6 +77,8 @@ static void patterns_mean_what_they_do_in_dotnet(void **unused)
         {"\\b\\d\\b", "①1", "0=1"},
         {"e\\B.", "e\u0301", "0=e\u0301"},
         {"(ab|a)[^a]+?b", "abba", "0=abb 1=a"},
+        {"(c|d)|(ab|(a))[^a]+?b", "abba", "0=abb 1= 2=a 3=a"},
+        {"(a)?(?:x|(?(1)b|c))", "ab", "0=ab 1=a"},
         {"", "a", "0="},
         {"b", "a", "no"},
     };
