@@ -220,13 +220,13 @@ bool tx_read_strict_int(tx_str text, int32_t *integer)
 
 bool tx_read_bits(tx_str digits, unsigned bits_per_digit, uint64_t *bits)
 {
-    uint64_t value = 0;
+    uint64_t value = 0, base = 1U << bits_per_digit, most = UINT64_MAX >> bits_per_digit;
     for (size_t i = 0; i < digits.length; i++) {
-        char c = tx_ascii_lower(digits.data[i]);
-        unsigned digit = (unsigned)(tx_is_digit(c) ? c - '0' : c >= 'a' ? c - 'a' + 10 : 16);
-        if (digit >> bits_per_digit != 0 || value >> (64 - bits_per_digit) != 0)
+        uint64_t c = (unsigned char)digits.data[i];
+        uint64_t digit = c - '0' <= 9 ? c - '0' : (unsigned char)((c | 0x20) - 'a') + 10U;
+        if (digit >= base || value > most)
             return false;
-        value = value << bits_per_digit | digit;
+        value = value * base + digit;
     }
     *bits = value;
     return digits.length > 0;

@@ -36,19 +36,37 @@ static bool starts_with_eight_ascii(tx_str text)
     return (word & 0x8080808080808080U) == 0;
 }
 
+static size_t skip_ascii(tx_str text, size_t at)
+{
+    while (starts_with_eight_ascii(tx_str_from(text, at)))
+        at += 8;
+    while (at < text.length && (unsigned char)text.data[at] < 0x80)
+        at++;
+    return at;
+}
+
+/* Chinese and Japanese have three bytes to a character. After these first bytes, no such character
+ * is too long for its value or a surrogate, so it need not be decoded. */
+static bool starts_with_safe_triple(tx_str text)
+{
+    return text.length >= 3 && (unsigned char)text.data[0] >= 0xE1 &&
+           (unsigned char)text.data[0] <= 0xEC && is_continuation(text.data[1]) &&
+           is_continuation(text.data[2]);
+}
+
 size_t tx_utf8_fault(tx_str text)
 {
-    for (size_t at = 0; at < text.length;) {
-        uint32_t code_point = 0;
+    for (size_t at = skip_ascii(text, 0); at < text.length;) {
         tx_str rest = tx_str_from(text, at);
-        if ((unsigned char)rest.data[0] < 0x80) {
-            at += starts_with_eight_ascii(rest) ? 8 : 1;
+        if (starts_with_safe_triple(rest)) {
+            at += 3;
             continue;
         }
-        size_t length = decode(rest, &code_point);
+        uint32_t code_point = 0;
+        size_t length = (unsigned char)rest.data[0] < 0x80 ? 1 : decode(rest, &code_point);
         if (length == 0 || tx_is_surrogate(code_point))
             return at;
-        at += length;
+        at = skip_ascii(text, at + length);
     }
     return TX_NOWHERE;
 }

@@ -134,8 +134,8 @@ typedef struct tx_pcre2_pattern {
      * `look_behinds`, and then an empty () for each of its capturing parentheses. */
     bool mirrors_look_behinds;
     tx_str text;
-    size_t largest_count;     /* the greatest n of any {n} or {n,m} */
-    tx_str *look_behinds;     /* mirrored */
+    size_t largest_count; /* the greatest n of any {n} or {n,m} */
+    tx_str *look_behinds; /* mirrored */
     size_t look_behind_count;
 } tx_pcre2_pattern;
 

@@ -330,8 +330,8 @@ static bool open_group(translator *t, const tx_pattern_token *token)
 }
 
 /* The JIT of PCRE2 10.42 can miss a match in which a repeat follows a choice, as (ab|a)[^a]+?b on
- * "abba". The shortcut that is at fault reads a pattern only up to its first look-ahead, so an empty
- * one ends each choice. Turning off all shortcuts would make .*(a|b) thirty times slower. */
+ * "abba". The shortcut that is at fault reads a pattern only up to its first look-ahead, so an
+ * empty one ends each choice. Turning off all shortcuts would make .*(a|b) thirty times slower. */
 static bool close_group(translator *t)
 {
     if (t->open_groups == 0)
