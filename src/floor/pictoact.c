@@ -388,7 +388,7 @@ static bool draw_block(tx_reader *r, tx_str text)
 bool tx_read_pictoact(tx_reader *r)
 {
     const char *start = r->text.data;
-    for (tx_str rest = r->text, line; tx_next_line(&rest, &line);) {
+    for (tx_str rest = r->text, line; start && tx_next_line(&rest, &line);) {
         bool is_rule = tx_str_equal(tx_trim(line), TX_STR("---"));
         if (!is_rule && rest.data)
             continue;
