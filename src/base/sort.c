@@ -1,6 +1,8 @@
 /* A heapsort, which needs no memory and has no slow case. */
 #include "base/sort.h"
 
+#include <string.h>
+
 typedef struct array {
     char *items;
     size_t size;
@@ -16,7 +18,13 @@ static int compare_at(const array *a, size_t i, size_t j)
 static void swap(const array *a, size_t i, size_t j)
 {
     char *x = a->items + i * a->size, *y = a->items + j * a->size;
-    for (size_t at = 0; at < a->size; at++) {
+    size_t at = 0;
+    for (char word[8]; at + sizeof word <= a->size; at += sizeof word) {
+        memcpy(word, x + at, sizeof word);
+        memcpy(x + at, y + at, sizeof word);
+        memcpy(y + at, word, sizeof word);
+    }
+    for (; at < a->size; at++) {
         char byte = x[at];
         x[at] = y[at];
         y[at] = byte;

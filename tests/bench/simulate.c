@@ -11,7 +11,7 @@
 #include "trigex/pack_test.h"
 #include "trigex/timeline.h"
 
-enum { LOG_BYTES = 2 * 1000 * 1000, ROUNDS = 9, MOST_PACKS = 64 };
+enum { LOG_BYTES = 2 * 1000 * 1000, DUTIES = 10, ROUNDS = 9, MOST_PACKS = 64 };
 
 typedef enum contestant { READING, INDEXED, EVERY_REGEX, CONTESTANTS } contestant;
 
@@ -118,7 +118,7 @@ static void compare(const loaded *all, int rounds)
 {
     static const char *const titles[] = {"reading the log alone", "simulating",
                                          "trying every regex"};
-    FILE *log = generate_log(LOG_BYTES);
+    FILE *log = generate_duties(LOG_BYTES, DUTIES);
     double best[CONTESTANTS] = {INFINITY, INFINITY, INFINITY};
     size_t effects[CONTESTANTS] = {0};
     for (int round = 0; round < rounds; round++)
@@ -139,7 +139,7 @@ static void compare(const loaded *all, int rounds)
 
 /* ---- The timeline ---- */
 
-enum { DUTIES = 10, DUTY_BYTES = 1000 * 1000, TIMELINE_ROUNDS = 3 };
+enum { DUTY_BYTES = 1000 * 1000, TIMELINE_ROUNDS = 3 };
 
 /* The best time of a run, in nanoseconds. */
 static double time_run(tx_timeline *timeline, tx_timeline_plan plan, FILE *log, int rounds)
@@ -188,6 +188,37 @@ static void time_timeline(const loaded *all, const memory_use *use, int rounds)
     tx_timeline_free(timeline);
     free_simulator(simulator);
     fclose(log);
+}
+
+/* With zone filters on, as users have them, so that not every fight's triggers fire at once. */
+static double time_in_zones(const loaded *all, const char *player, size_t duties, long duty_bytes,
+                            int rounds)
+{
+    size_t effects = 0;
+    FILE *log = generate_duties((long)duties * duty_bytes, duties);
+    tx_simulator *simulator = new_simulator(all, &effects);
+    tx_simulator_set_option(simulator, TX_SIMULATOR_ANY_ZONE, false);
+    tx_timeline *timeline = must(tx_timeline_new(simulator));
+    double time = time_run(timeline, (tx_timeline_plan){.player = player}, log, rounds);
+    printf("%zu duties of %ld kB with zone filters, for %s: %.0f ms\n", duties, duty_bytes / 1000,
+           player ? "the whole party" : "one player", time / 1e6);
+    tx_timeline_free(timeline);
+    free_simulator(simulator);
+    fclose(log);
+    return time;
+}
+
+/* A real pull has about 4 MB of log. Short duties show what a change of the party costs. */
+static void time_parties(const loaded *all, int rounds)
+{
+    enum { PULLS = 5, PULL_BYTES = 4 * 1000 * 1000, FEW = 10, SHORT_BYTES = 20 * 1000 };
+    double alone = time_in_zones(all, NULL, PULLS, PULL_BYTES, rounds);
+    double party = time_in_zones(all, "all", PULLS, PULL_BYTES, rounds);
+    double few = time_in_zones(all, "all", FEW, SHORT_BYTES, rounds);
+    double many = time_in_zones(all, "all", (size_t)10 * FEW, SHORT_BYTES, rounds);
+    puts("");
+    record_ratio("one_player_in_zones", "whole_party", party / alone);
+    record_ratio("few_parties", "ten_times_as_many", many / few);
 }
 
 /* ---- A pack's test ---- */
@@ -250,6 +281,7 @@ void bench_simulate(const options *chosen)
     loaded all = load_packs(counting_engine(&use), chosen->packs, "*");
     if (all.count > 0) {
         time_timeline(&all, &use, chosen->rounds ? chosen->rounds : TIMELINE_ROUNDS);
+        time_parties(&all, chosen->rounds ? chosen->rounds : TIMELINE_ROUNDS);
         compare(&all, chosen->rounds ? chosen->rounds : ROUNDS);
         loaded one = load_packs(must(tx_engine_new(NULL)), chosen->packs, "*U7a*");
         time_pack_test(&one);
