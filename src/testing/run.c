@@ -163,6 +163,19 @@ static bool set_key(tx_test *test, tx_store store, tx_str name, const char *valu
                        &test->error) == TX_OK;
 }
 
+/* As after a state file, the settings that a new dict lacks get their defaults. */
+static bool refill_forms(tx_test *test)
+{
+    tx_simulator *sim = test->simulator;
+    if (!tx_sim_begin(sim, &test->error))
+        return false;
+    for (tx_loaded_pack *pack = sim->packs; pack; pack = pack->next) {
+        pack->has_defaults = false;
+        tx_fill_forms(sim, pack);
+    }
+    return tx_sim_end(sim, &test->error) == TX_OK;
+}
+
 /* Without a name, the value is a whole line for tx_assign_line(). */
 static bool assign(tx_test *test, const tx_test_step *step, const char *name, const char *value)
 {
@@ -188,12 +201,7 @@ static bool assign(tx_test *test, const tx_test_step *step, const char *name, co
     tx_status status = name ? tx_assign(test->vm, name, value, &test->error)
                             : tx_assign_line(test->vm, value, &test->error);
     tx_vm_set_state(test->vm, test->names);
-    /* As after a state file, the settings that the new dict lacks get their defaults. */
-    tx_loaded_pack *pack = step->store == TX_PERSISTENT_DICTS ? test->simulator->packs : NULL;
-    for (; pack; pack = pack->next)
-        tx_fill_forms(test->simulator, pack);
-    test->pass.is_out_of_memory |= test->simulator->out_of_memory;
-    return status == TX_OK;
+    return status == TX_OK && (step->store != TX_PERSISTENT_DICTS || refill_forms(test));
 }
 
 static bool skip(tx_test *test, tx_test_step *step)

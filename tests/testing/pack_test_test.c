@@ -123,6 +123,20 @@ static void runs_pass_and_fail_by_the_rules(void **state)
     check_verdicts(cases, sizeof cases / sizeof *cases);
 }
 
+static void a_dict_that_is_set_keeps_the_defaults_that_it_lacks(void **state)
+{
+    (void)state;
+    static const char pack[] =
+        PACK(TRIGGER("Form", "^form$",
+                     "<Action ActionType='ExecuteScript' ExecScriptExpression='"
+                     "new ConfigInfo(\"\", \"1\", \"\", \"cfg\"); "
+                     "new OptionTxt(\"\", \"a\", \"1\"); new OptionTxt(\"\", \"b\", \"2\");'/>"));
+    assert_string_equal(verdict_of(pack, "vary n = 5, 6\nholds ${pd:cfg[a]} = 1\n"
+                                         "set pd:cfg = a=${n}\n"
+                                         "holds ${pd:cfg[a]} = n\nholds ${pd:cfg[b]} = 2"),
+                        "2 passed");
+}
+
 static void a_faulty_test_gets_its_line_and_a_hint(void **state)
 {
     (void)state;
@@ -422,6 +436,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runs_pass_and_fail_by_the_rules),
+        cmocka_unit_test(a_dict_that_is_set_keeps_the_defaults_that_it_lacks),
         cmocka_unit_test(a_faulty_test_gets_its_line_and_a_hint),
         cmocka_unit_test(a_test_runs_as_people_save_it),
         cmocka_unit_test(a_host_can_group_and_reopen_runs),
