@@ -191,6 +191,17 @@ static bool copy_installed(tx_simulator *to, const tx_simulator *from)
            copy_map(&to->defaults, &from->defaults) && copy_map(&to->callbacks, &from->callbacks);
 }
 
+/* The log of tx_simulator_feed() numbers the lines, and gives a parsed one its date. */
+static bool copy_log(tx_simulator *to, const tx_simulator *from)
+{
+    tx_log *log = tx_log_copy(from->log);
+    if (!log)
+        return false;
+    tx_log_free(to->log);
+    to->log = log;
+    return true;
+}
+
 static void copy_counters(tx_simulator *to, const tx_simulator *from)
 {
     to->origin = from->origin;
@@ -226,7 +237,7 @@ tx_status tx_simulator_restore(tx_simulator *sim, const tx_simulator *from, tx_e
     copier c = {sim, tx_map_of(&sim->allocator, sizeof(tx_firing *)),
                 tx_map_of(&sim->allocator, sizeof(tx_loop_run *))};
     if (!tx_assign_world(sim->world, from->world, &sim->error) || !copy_waiting(&c, from) ||
-        !copy_auras(sim, from) || !copy_installed(sim, from) ||
+        !copy_auras(sim, from) || !copy_installed(sim, from) || !copy_log(sim, from) ||
         !tx_assign_floor(&sim->floor, &from->floor) ||
         !copy_map(&sim->recent_speech, &from->recent_speech) ||
         !copy_map(&sim->recent_sounds, &from->recent_sounds) ||
