@@ -134,13 +134,16 @@ static size_t list_shapes(const tx_simulator *sim, const tx_vec2 *point, tx_draw
 static size_t list(const tx_simulator *sim, const tx_vec2 *point, tx_drawing_fn *visit, void *user)
 {
     const tx_simulator *was_busy = sim->shared->busy;
+    bool was_listing = sim->shared->is_listing;
     sim->shared->busy = was_busy ? was_busy : sim;
+    sim->shared->is_listing = true;
     tx_state_lock(sim->state);
     size_t count = list_shapes(sim, point, visit, user);
     if (!point && visit)
         tx_list_marks(sim->world, visit, user);
     tx_state_unlock(sim->state);
     sim->shared->busy = was_busy;
+    sim->shared->is_listing = was_listing;
     return count;
 }
 

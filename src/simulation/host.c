@@ -49,7 +49,7 @@ static tx_status queue(tx_simulator *sim, tx_event event, tx_error *error)
 {
     event.zone = tx_str_of(tx_world_zone(sim->world));
     event.log_line = sim->firing ? sim->firing->log_line : 0;
-    if (sim->shared->busy == sim)
+    if (sim->shared->busy == sim && !sim->shared->is_listing)
         return queue_from_report(sim, &event, error);
     if (!tx_sim_begin(sim, error))
         return TX_ERROR_BUSY;

@@ -130,7 +130,10 @@ void tx_note_missing_lines(tx_timeline *t)
     const tx_loaded_pack *packs = t->lead->packs, *support = packs;
     while (support && !tx_sends_support_lines(support->model))
         support = support->next;
+    if (!tx_sim_begin(t->lead, NULL))
+        return;
     for (const tx_loaded_pack *pack = packs; pack; pack = pack->next)
         if (pack != support || !packs->next)
             review(t, pack, support);
+    tx_timeline_check(t, tx_sim_end(t->lead, NULL));
 }

@@ -220,6 +220,7 @@ typedef struct tx_shared {
     tx_given_seats given_seats;
     unsigned substitution_scopes; /* a bit for each that a pack has substitutions for */
     const tx_simulator *busy;     /* the one that is in a call from the host, or NULL */
+    bool is_listing;              /* that call lists the floor, and would not run a new event */
 
     /* The index is built at the first event after the packs have changed. */
     bool is_indexed;

@@ -334,6 +334,7 @@ tx_status tx_simulator_why(tx_simulator *sim, const tx_part *part, tx_report_fn 
         return TX_ERROR_USAGE;
     for (tx_live_trigger *each = sim->watched; each; each = each->next_watched)
         each->watch->is_told = false;
+    bool is_own_call = tx_sim_begin(sim, NULL); /* otherwise a report is asking */
     tell(trigger, report, user);
-    return TX_OK;
+    return is_own_call ? tx_sim_end(sim, NULL) : TX_OK;
 }

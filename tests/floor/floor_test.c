@@ -142,6 +142,7 @@ static void note_drawing(void *user, const tx_drawing *d)
              d->attribute->value + d->start);
     NOTE(";");
     assert_int_equal(tx_simulator_clear(run.simulator, true), TX_ERROR_BUSY);
+    assert_int_equal(tx_simulator_fire(run.simulator, d->trigger, NULL), TX_ERROR_BUSY);
 }
 
 static void a_shape_knows_its_block_its_colour_and_who_is_in_it(void **state)

@@ -258,6 +258,57 @@ static void a_removed_pack_is_no_longer_a_sender(void **state)
     assert_lacks(heard(), "waits for");
 }
 
+/* It answers a refusal or a note, which come while the library goes through the packs. */
+static void try_to_remove_pack(void *user, const tx_report *report)
+{
+    (void)user;
+    if (report->type == TX_REPORT_REFUSAL || strcmp(report->kind, "missing-lines") == 0)
+        answers += tx_simulator_replace_pack(run.simulator, run.pack, NULL, NULL) == TX_ERROR_BUSY;
+}
+
+static void no_report_can_remove_the_pack_that_it_is_about(void **state)
+{
+    (void)state;
+    static const char log[] = ECHO("go");
+    open_run(PACK(ON("Cast", "^.{15}\\S+ 14:", "")), try_to_remove_pack);
+    const tx_part *cast = find(TX_PART_TRIGGER, "Cast");
+    assert_int_equal(tx_simulator_watch(run.simulator, cast), TX_OK);
+    assert_int_equal(tx_simulator_why(run.simulator, cast, try_to_remove_pack, NULL), TX_OK);
+    assert_int_equal(answers, 1);
+    tx_timeline *timeline = tx_timeline_new(run.simulator);
+    assert_int_equal(tx_timeline_start(timeline, NULL, NULL), TX_OK);
+    assert_int_equal(tx_timeline_feed(timeline, log, sizeof log - 1, NULL), TX_OK);
+    assert_int_equal(tx_timeline_feed(timeline, "", 0, NULL), TX_OK);
+    tx_timeline_free(timeline);
+    assert_int_equal(answers, 2);
+}
+
+static void a_copy_goes_on_from_the_line_that_was_last_fed(void **state)
+{
+    (void)state;
+    static const char first[] = "00|2025-03-01T19:59:58.0000000+00:00|0038||start|01";
+    open_run(PACK(ON("Hear", "::go", SAY("${_timestamp}"))), record_report);
+    assert_int_equal(tx_simulator_feed(run.simulator, first, TX_STRLEN, NULL), TX_OK);
+    tx_simulator *copy = tx_simulator_copy(run.simulator, record_report, &run);
+    assert_int_equal(tx_simulator_feed(copy, ECHO("go"), TX_STRLEN, NULL), TX_OK);
+    tx_simulator_free(copy);
+    assert_string_equal(heard(), "2000 Hear tts 1740859200\n");
+}
+
+static void a_live_copy_still_speaks_after_a_clearing(void **state)
+{
+    (void)state;
+    open_run(PACK(ON("Hear", "::go", SAY("now"))), record_report);
+    tx_simulator_set_option(run.simulator, TX_SIMULATOR_LIVE, true);
+    for (int i = 0; i < 3; i++)
+        assert_int_equal(tx_simulator_feed(run.simulator, ECHO("wait"), TX_STRLEN, NULL), TX_OK);
+    assert_int_equal(tx_simulator_clear(run.simulator, false), TX_OK);
+    tx_simulator *copy = tx_simulator_copy(run.simulator, record_report, &run);
+    assert_int_equal(tx_simulator_feed(copy, ECHO("go"), TX_STRLEN, NULL), TX_OK);
+    tx_simulator_free(copy);
+    assert_string_equal(heard(), "0 Hear tts now\n");
+}
+
 static const char relays[] = PACK(
     TRIGGER("Cleave", "Enabled='true' RegularExpression='::go' Id='" ID "'",
             SEND("pass:say:Behind") SEND("side:N") SEND("name:Ann") SEND("beep:440")
@@ -334,6 +385,9 @@ int main(void)
         TEST(a_run_goes_on_until_it_is_idle),
         TEST(a_timeline_fires_without_a_log),
         TEST(a_removed_pack_is_no_longer_a_sender),
+        TEST(no_report_can_remove_the_pack_that_it_is_about),
+        TEST(a_copy_goes_on_from_the_line_that_was_last_fed),
+        TEST(a_live_copy_still_speaks_after_a_clearing),
         cmocka_unit_test(the_command_fires_a_trigger),
         cmocka_unit_test(a_fired_trigger_takes_its_captures_from_the_command),
         cmocka_unit_test(the_whole_party_hears_standard_input),
