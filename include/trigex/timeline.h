@@ -25,7 +25,8 @@ typedef struct tx_timeline tx_timeline;
 
 /* Every run starts from the simulator as it is now, and is played on that simulator, so its state,
  * world and VM show how far the run has come. Its callback hears each note once, and the other
- * reports of the chosen pull. Packs may be added, replaced or removed between runs.
+ * reports of the chosen pull. Packs may be added, replaced or removed between calls. The last two
+ * end the run, and drop the rows that have not been taken.
  *
  * In a run for "all", each player has a copy of the simulator. tx_simulator_send(), _fire() and
  * _enable() then act for the player whose report is being heard. At any other time between the

@@ -51,7 +51,7 @@ static void notice_lost_seat(tx_simulator *sim)
 void tx_apply_live(tx_simulator *sim, const tx_line *line)
 {
     tx_line present = *line;
-    present.local_ms = (int64_t)(sim->origin + sim->now) + line->offset_ms;
+    present.local_ms = (int64_t)fmin(sim->origin + sim->now, 0x1p53) + line->offset_ms;
     tx_sim_ok(sim, tx_world_apply(sim->world, &present, &sim->error));
     notice_lost_seat(sim);
     sim->live.last = (uint32_t)line->number;

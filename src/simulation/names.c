@@ -56,6 +56,7 @@ const tx_part *tx_simulator_find(const tx_simulator *sim, tx_part_kind kind, con
     tx_suggestion nearest = tx_suggestion_for(typed);
     const tx_part *found = NULL;
     size_t count = 0;
+    sim->shared->pack_readers++;
     for (fit wanted = FITS_ID; wanted > FITS_NOT && count == 0; wanted--) {
         for (const tx_loaded_pack *pack = sim->packs; pack; pack = pack->next) {
             for (const tx_part *part = NULL; (part = next_of_kind(pack->model, part, kind));) {
@@ -72,6 +73,7 @@ const tx_part *tx_simulator_find(const tx_simulator *sim, tx_part_kind kind, con
             }
         }
     }
+    sim->shared->pack_readers--;
     if (count == 1)
         return found;
     if (count > 1) {

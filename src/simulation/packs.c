@@ -179,6 +179,7 @@ static void swap_in(tx_simulator *sim, const tx_pack *old_model)
 {
     tx_loaded_pack **link = link_to(sim, old_model), *old = *link, *pack = sim->incoming;
     if (old) {
+        tx_abandon_timeline_run(sim);
         tx_sim_stop_watching(sim, old);
         tx_end_auras(sim, old);
         tx_drop_waiting(sim, old);
@@ -216,6 +217,10 @@ static void prepare(tx_simulator *sim, const tx_pack *model, tx_compiled *fields
 static tx_status change_packs(tx_simulator *sim, const tx_pack *old_model, const tx_pack *model,
                               tx_error *error)
 {
+    if (sim->shared->pack_readers > 0) {
+        tx_set_error(error, TX_ERROR_BUSY, "a report cannot use the simulator that gave it");
+        return TX_ERROR_BUSY;
+    }
     if (!tx_sim_begin(sim, error))
         return TX_ERROR_BUSY;
     tx_compiled *old_fields = old_model ? (*link_to(sim, old_model))->fields : NULL;

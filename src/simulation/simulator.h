@@ -221,6 +221,7 @@ typedef struct tx_shared {
     unsigned substitution_scopes; /* a bit for each that a pack has substitutions for */
     const tx_simulator *busy;     /* the one that is in a call from the host, or NULL */
     bool is_listing;              /* that call lists the floor, and would not run a new event */
+    unsigned pack_readers;        /* calls under way that hold on to the packs while not busy */
 
     /* The index is built at the first event after the packs have changed. */
     bool is_indexed;
@@ -337,6 +338,9 @@ bool tx_read_stand_in_line(size_t index, double time, bool in_combat, tx_line *l
 /* A pack as it is before any run, and not yet in the simulator's list. NULL when out of memory. */
 tx_loaded_pack *tx_load_pack(tx_simulator *sim, const tx_pack *model, tx_compiled *fields);
 void tx_unload_packs(tx_simulator *sim, bool with_compiled);
+
+/* Ends the run of the simulator's timeline, if it has one, since that points into the packs. */
+void tx_abandon_timeline_run(tx_simulator *sim);
 
 /* The state that a firing in this folder is laid over: the env of the folder and of those around
  * it, and then the variables. The folder may be NULL. NULL when out of memory. */

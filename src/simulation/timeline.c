@@ -359,6 +359,19 @@ static void forget_run(tx_timeline *t)
     t->next_tick = 0;
 }
 
+/* The members stay until the next start, since the caller is going through the lead's copies. */
+void tx_abandon_timeline_run(tx_simulator *sim)
+{
+    if (sim->count_firing != count_leads_firing)
+        return;
+    tx_timeline *t = sim->user;
+    tx_clear_rows(&t->pending);
+    if (!t->ready_were_taken)
+        tx_clear_rows(&t->ready);
+    sim->leads_party = false;
+    t->summary.is_over = true;
+}
+
 void tx_timeline_free(tx_timeline *t)
 {
     if (!t)
@@ -388,12 +401,14 @@ static bool begin(tx_timeline *t, tx_error *error)
 {
     if (t->busy || t->lead->shared->busy)
         return tx_fail(error, TX_ERROR_BUSY, "a report cannot use the timeline that gave it");
+    t->lead->shared->pack_readers++;
     return t->busy = true;
 }
 
 /* A run that has lost something for want of memory cannot be trusted, and ends. */
 static tx_status end(tx_timeline *t, tx_error *error)
 {
+    t->lead->shared->pack_readers--;
     t->busy = false;
     if (!t->out_of_memory)
         return TX_OK;

@@ -371,6 +371,43 @@ static void after_an_edit_a_kept_state_is_provisional(void **state)
     assert_false(summary->is_provisional);
 }
 
+static void replacing_a_pack_ends_the_run_that_points_into_it(void **state)
+{
+    (void)state;
+    open_timeline(RAID_PACK("Cast"));
+    write_log(2, 0);
+    for (int is_for_all = 0; is_for_all < 2; is_for_all++) {
+        tx_timeline_plan plan = {.player = is_for_all ? "all" : NULL,
+                                 .fire = tx_pack_root(run.pack)->first_child};
+        assert_int_equal(tx_timeline_start(timeline, &plan, NULL), TX_OK);
+        assert_int_equal(tx_timeline_feed(timeline, log_text, log_length, NULL), TX_OK);
+        assert_true(summary->call_outs > 0 && !summary->is_over);
+        replace_pack(RAID_PACK("Swing"));
+        assert_true(summary->is_over);
+        assert_int_equal(tx_timeline_feed(timeline, "", 0, NULL), TX_OK);
+        size_t count;
+        tx_timeline_take_rows(timeline, &count);
+        assert_int_equal(count, 0);
+    }
+    assert_contains(play((tx_timeline_plan){0}), "2000 Swing 1\n");
+}
+
+static void remove_the_pack(void *status, const tx_part *part, uint32_t pack, const char *folder)
+{
+    (void)part, (void)pack, (void)folder;
+    *(tx_status *)status = tx_simulator_replace_pack(run.simulator, run.pack, NULL, NULL);
+}
+
+static void a_pack_stays_while_it_is_searched(void **state)
+{
+    (void)state;
+    open_run(RAID_PACK("Cast"));
+    tx_status status = TX_OK;
+    tx_simulator_find(run.simulator, TX_PART_TRIGGER, "T", remove_the_pack, &status, NULL);
+    assert_int_equal(status, TX_ERROR_BUSY);
+    replace_pack(NULL);
+}
+
 static void a_run_is_compared_with_an_earlier_one(void **state)
 {
     (void)state;
@@ -629,6 +666,8 @@ int main(void)
         TEST(a_newcomer_plays_the_zones_line_as_themselves),
         TEST(a_rerun_starts_near_its_pull),
         TEST(after_an_edit_a_kept_state_is_provisional),
+        TEST(replacing_a_pack_ends_the_run_that_points_into_it),
+        TEST(a_pack_stays_while_it_is_searched),
         TEST(a_run_is_compared_with_an_earlier_one),
         TEST(misuse_is_refused),
         TEST(a_failed_allocation_ends_the_run_and_leaks_nothing),
