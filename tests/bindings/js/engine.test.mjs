@@ -242,6 +242,10 @@ test('a formula as a function follows its names when their slots change', async 
   assert.equal(quotient(8, 2), 4);
   failure('math', () => quotient(1, 0));
   failure('unknown-name', () => engine.formula('x').asFunction('z'));
+  failure('math', () => quotient(1));
+  engine.state.load({ names: { a: 0, b: 0, c: 0, x: 0, y: 0 } });
+  const five = engine.formula('a + 2 * b + 3 * c + x / y').asFunction('a', 'b', 'c', 'x', 'y');
+  assert.equal(five(1, 10, 100, 8, 2), 325);
 });
 
 test('a comparison says which side failed, and a look-up what it missed', async () => {

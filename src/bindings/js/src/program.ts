@@ -177,34 +177,44 @@ export class Formula extends Program<number | Vector> {
 
   /**
    * The formula as a function of these bare names, which is the quickest way to run it once. A call
-   * sets the names to its arguments. Any result but a number is an error.
+   * sets the names to its arguments. A missing one that is read is an error, as is any result but
+   * a number.
    */
   asFunction(...parameters: string[]): (...values: number[]) => number {
     const { machine, source } = this;
     const { library, names, vm } = machine;
     const { c: { tx_run_number: runNumber }, output, error } = library;
-    const findIndices = () => parameters.map((name) => {
+    const indexOf = (name: string) => {
       const { index, isVector } = names.find(name);
       if (isVector) throw new TrigexError('type', `'${name}' is a vector`);
       return index;
-    });
+    };
+    // V8 passes named arguments far sooner than a rest array. Any of the four that the formula does
+    // not take goes where the result is about to be written.
+    const findIndices = () => Object.assign(Array(4).fill(output >> 3), parameters.map(indexOf));
     let [indices, version] = [findIndices(), names.version];
-    return (...values) => {
+    const withFour: (...values: number[]) => number = (first, second, third, fourth) => {
       if (version !== names.version) [indices, version] = [findIndices(), names.version];
       const program = this.pointerIn(machine);
       const { numbers } = library;
       let status;
       machine.enter();
       try {
-        for (let at = 0; at < values.length && at < indices.length; at++) {
-          numbers[indices[at]] = values[at];
-        }
+        numbers[indices[0]] = first;
+        numbers[indices[1]] = second;
+        numbers[indices[2]] = third;
+        numbers[indices[3]] = fourth;
         status = runNumber(vm, program, output, error);
       } finally {
         machine.leave();
       }
       machine.check(status, source);
       return library.numbers[output >> 3];
+    };
+    return parameters.length <= 4 ? withFour : (...values) => {
+      machine.refuseIfRunning();
+      parameters.forEach((name, at) => (library.numbers[indexOf(name)] = values[at]));
+      return withFour(...values);
     };
   }
 }
