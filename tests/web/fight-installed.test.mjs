@@ -100,7 +100,7 @@ test('a call-out is credited to its origin, and silence is traced to its sender'
   await page.click('#timeline .entry');
   await eventually(details, /Tower.*Trigger: Cleave\s+Through: TTS/s);
   await pickTrigger(page, /^Hear/);
-  await eventually(details, /no line matched.*Trigger: Send.*condition/s);
+  await eventually(details, /waits for never came.*Trigger: Send.*condition/s);
   await screenshot(page, 'fight-chain');
   await page.getByText('Trigger: Send').click();
   await eventually(details, /^Send.*false/s);

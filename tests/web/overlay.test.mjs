@@ -578,6 +578,7 @@ test('the player gets a seat, sees it, and can claim another', async (t) => {
   const overlay = await openOverlay(t, { game });
   await addPacks(overlay, packOf('a.xml', {
     ask: [says('${v:myIdx}')],
+    again: [says('still ${v:myIdx}')], // The same words would be dropped as a repeat.
     '01:514:': ['ActionType="Variable" VariableOp="Unset" VariableName="myIdx"'],
   }));
   game.emit({ type: 'PartyChanged', party });
@@ -588,8 +589,8 @@ test('the player gets a seat, sees it, and can claim another', async (t) => {
   overlay.log('01', '514', 'The next duty');
   game.emit({ type: 'PartyChanged', party });
   await overlay.frames();
-  overlay.chat('ask');
-  await eventually(() => game.said, ['2', '1', '1']);
+  overlay.chat('again');
+  await eventually(() => game.said, ['2', '1', 'still 1']);
 });
 
 test('a configuration file asks for its repositories, and runs those it enables', async (t) => {

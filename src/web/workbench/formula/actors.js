@@ -35,6 +35,15 @@ function toDegrees(radians) {
 }
 
 /**
+ * A typed `90°` is rounded to 15 digits as any formula is, but due east should be exactly π/2.
+ * @param {number} radians
+ */
+function snappedToDegree(radians) {
+  const whole = Math.round(toDegrees(radians)) * Math.PI / 180;
+  return Math.abs(whole - radians) < 1e-13 ? whole : radians;
+}
+
+/**
  * Logs give headings in radians, and the fields show degrees. A plain number of more than a full
  * turn can only be degrees.
  * @param {string} typed
@@ -200,6 +209,7 @@ export class ActorControls {
     if (typed.trim() === '') return _('Type a number.');
     if (typeof value === 'string') return value;
     if (!isCoordinate(value)) return _('This is too far away.');
+    if (key === 'heading') return snappedToDegree(value);
     return key === 'radius' && value <= 0 ? _('This must be more than 0.') : value;
   }
 
