@@ -90,7 +90,7 @@ static void print_failure(tester *t, const tx_test_group *group)
         remarks[count++] = format_text(_("with %s%s%s%s"), group->label,
                                        group->label[0] && group->seat[0] ? " " : "",
                                        group->seat[0] ? "_me=" : "", group->seat);
-    if (failure->trigger)
+    if (failure->trigger && failure->pack < t->pack_paths.count)
         remarks[count++] = format_text(_("from '%s', %s:%zu"), failure->trigger->name,
                                        t->pack_paths.paths[failure->pack], failure->pack_line);
     if (group->count > 1)
@@ -161,10 +161,10 @@ static bool add_wanted_pack(tester *t, tx_test *test, const tx_test_pack *wanted
 static void play_runs(tester *t, tx_test *test)
 {
     const tx_test_summary *summary = tx_test_summarize(test);
-    const tx_test_run *run = NULL;
-    tx_error error;
+    tx_error error = {.code = TX_OK};
     for (size_t i = 0; i < summary->run_count; i++) {
-        if (!(run = tx_test_play(test, i, NULL, NULL, &error)))
+        const tx_test_run *run = tx_test_play(test, i, NULL, NULL, &error);
+        if (!run)
             break;
         if (run->failure && t->shows_all)
             print_failure(t, &(tx_test_group){*run->failure, i, run->seat, run->label, .count = 1});
@@ -173,7 +173,7 @@ static void play_runs(tester *t, tx_test *test)
     erase_progress(t);
     for (size_t i = 0; !t->shows_all && i < summary->group_count; i++)
         print_failure(t, &summary->groups[i]);
-    if (!run)
+    if (error.code != TX_OK)
         report_fault(t, t->path, error.start, &error);
     t->passed += summary->passed;
     t->failed += summary->failed;
