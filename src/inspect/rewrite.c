@@ -590,7 +590,7 @@ static tx_rewritten rewrite_call(const rewriter *r, uint32_t node, tx_rewritten 
     tx_str name = tx_node_token(&r->tree, node)->text;
     call c;
     uint32_t pairs = 0;
-    if (!list_arguments(r, node, children, &c))
+    if (!list_arguments(r, node, children, &c) || !c.function)
         return failed;
     if (c.function->callee.host) {
         tx_set_error(error, TX_ERROR_UNSUPPORTED,

@@ -69,7 +69,7 @@ static bool evaluate(tx_simulator *sim, tx_live_aura *aura, const tx_pack_field 
 /* NaN if it fails. */
 static double number_of(tx_simulator *sim, tx_live_aura *aura, const tx_pack_field *field)
 {
-    tx_result result;
+    tx_result result = {0};
     return evaluate(sim, aura, field, &result) && result.type == TX_NUMBER ? result.x : NAN;
 }
 
@@ -85,7 +85,7 @@ static double time_to_live(tx_simulator *sim, tx_live_aura *aura)
 static bool refresh_text(tx_simulator *sim, tx_live_aura *aura)
 {
     const tx_pack_field *field = tx_field_for(&aura->action->element, TX_ROLE_VALUE);
-    tx_result result;
+    tx_result result = {0};
     if (!field || !evaluate(sim, aura, field, &result))
         return !field;
     tx_value text = tx_value_of((tx_str){result.text, result.length});

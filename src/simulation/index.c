@@ -197,6 +197,7 @@ static size_t find_filed(const tx_regex_index *index, tx_str text, void **found)
         size_t end = text.length - start < PIECE_LENGTH ? text.length : start + PIECE_LENGTH;
         size_t passed_count = scan(index, tx_str_slice(text, start, end), &key, passed);
         for (size_t i = 0; i < passed_count; i++)
+            // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): scan() has written that many
             count = add_filed_under(index, passed[i], found, count);
     }
     return count;

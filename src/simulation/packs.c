@@ -223,7 +223,8 @@ static tx_status change_packs(tx_simulator *sim, const tx_pack *old_model, const
     }
     if (!tx_sim_begin(sim, error))
         return TX_ERROR_BUSY;
-    tx_compiled *old_fields = old_model ? (*link_to(sim, old_model))->fields : NULL;
+    const tx_loaded_pack *old = *link_to(sim, old_model);
+    tx_compiled *old_fields = old ? old->fields : NULL;
     tx_compiled *fields = model ? compile(sim, model) : NULL;
     if (model)
         prepare(sim, model, fields, !old_model);

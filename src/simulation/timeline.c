@@ -583,7 +583,7 @@ static void note_captures(tx_timeline *t)
     const tx_regex *regex =
         trigger && trigger->regex ? trigger->pack->fields[trigger->regex->index].regex : NULL;
     tx_item item;
-    if (tx_regex_group_count(regex) > 1 &&
+    if (regex && tx_regex_group_count(regex) > 1 &&
         !tx_get(t->lead->state, TX_CAPTURES, tx_regex_group_name(regex, 1), 1, 1, &item))
         tx_sim_report(t->lead,
                       (tx_report){.type = TX_REPORT_NOTE,

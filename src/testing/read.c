@@ -61,7 +61,7 @@ void tx_test_free(tx_test *test)
     if (!test)
         return;
     tx_allocator allocator = test->allocator;
-    for (size_t i = 0; i < test->step_count; i++)
+    for (size_t i = 0; test->steps && i < test->step_count; i++)
         tx_program_free(test->steps[i].program);
     tx_free(&allocator, test->steps, test->step_capacity * sizeof *test->steps);
     tx_free(&allocator, test->rows, test->row_capacity * sizeof(tx_sweep_value *));
@@ -418,7 +418,7 @@ static bool list_runs(tx_test *test)
     if (status == TX_OK || status == TX_ERROR_HOST)
         return status == TX_OK;
     test->error = error;
-    if (status == TX_ERROR_MEMORY)
+    if (status == TX_ERROR_MEMORY || count == 0)
         return false;
     if (status == TX_ERROR_LIMIT && count <= TX_SWEEP_NAMES) {
         tx_set_error(&test->error, status, "the test is past the limit of %d runs",

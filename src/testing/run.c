@@ -540,8 +540,8 @@ static void compare_call_outs(tx_test *test)
         if (wanted->text.length == 0)
             continue;
         if (!next || !tx_str_equal(wanted->text, next->text)) {
-            bool is_extra = matched + 1 < came->count && i > 0 && wanted[-1].text.length == 0 &&
-                            tx_str_equal(wanted->text, next[1].text);
+            bool is_extra = next && matched + 1 < came->count && i > 0 &&
+                            wanted[-1].text.length == 0 && tx_str_equal(wanted->text, next[1].text);
             wanted -= is_extra;
             fail_call_out(test, wanted->line, wanted->text, next);
             return;
