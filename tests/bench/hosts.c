@@ -37,7 +37,7 @@ void bench_hosts(const options *chosen)
 {
     FILE *log = generate_duties(LOG_BYTES, DUTIES);
     double best[TX_COUNT(hosts)];
-    size_t effects[TX_COUNT(hosts)];
+    size_t effects[TX_COUNT(hosts)] = {0};
     fflush(log);
     printf("Real packs on %d MB of log: seconds, and effects\n", LOG_BYTES / 1000000);
     for (size_t i = 0; i < TX_COUNT(hosts) && getenv(hosts[i].variable); i++) {
