@@ -30,14 +30,8 @@ static void keep_fault(void *user, const tx_error *error)
 bool tx_sim_call_back(tx_simulator *sim, const tx_action *action, tx_report effect)
 {
     const tx_callback *callback = tx_find_callback(tx_str_of(effect.name), NULL);
-    if (!callback || tx_is_echo(tx_str_of(effect.text))) {
+    if (!callback) {
         tx_sim_report(sim, effect);
-        if (callback)
-            tx_sim_note_once(
-                sim, effect.part,
-                (tx_report){.kind = "stray-echo",
-                            .part = effect.part,
-                            .text = N_("/e does nothing here; give it to the callback 'command'")});
         return true;
     }
     /* A late call may be what puts waymarks back or takes markers off, so those go on. */

@@ -97,7 +97,7 @@ static bool send_echo(tx_simulator *sim, tx_str text)
            tx_send_message(sim, TX_SOURCE_LOG, parsed, zone);
 }
 
-bool tx_is_echo(tx_str command)
+static bool is_echo(tx_str command)
 {
     return tx_str_starts(command, TX_STR("/e ")) || tx_str_starts(command, TX_STR("/echo "));
 }
@@ -106,8 +106,7 @@ bool tx_make_echo(tx_simulator *sim, tx_str name, tx_str command)
 {
     bool is_command = tx_str_equal_nocase(name, TX_STR("command")) ||
                       tx_str_equal_nocase(name, TX_STR("normalcommand"));
-    if (!is_command || !tx_is_echo(command) || tx_str_has(command, '\n') ||
-        tx_str_has(command, '\r'))
+    if (!is_command || !is_echo(command) || tx_str_has(command, '\n') || tx_str_has(command, '\r'))
         return true;
     tx_str text = tx_trim(tx_str_from(command, tx_str_find_char(command, ' ')));
     return text.length == 0 || pairs(sim, MADE, text) || send_echo(sim, text);

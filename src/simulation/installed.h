@@ -77,9 +77,6 @@ tx_program *tx_sim_compile(tx_simulator *sim, tx_mode mode, tx_str source);
 
 /* ---- echoes.c ---- */
 
-/* Whether a text is the game's command /e or /echo. */
-bool tx_is_echo(tx_str command);
-
 /* Adds the events of a chat line, if that is what the current firing's callback asks for. */
 bool tx_make_echo(tx_simulator *sim, tx_str name, tx_str command);
 
