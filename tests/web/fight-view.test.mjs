@@ -8,7 +8,7 @@ import {
   download, LOG, openFightView, PACK, PACK_TEXT, packOf, pullAt, simulate, trigger, write,
 } from './fights.mjs';
 import {
-  build, clipboard, eventually, openWorkbench, paste, PHONE, pressUntil, screenshot, SLOW_TEMPLATE,
+  build, clipboard, eventually, hangWorker, openWorkbench, paste, PHONE, pressUntil, screenshot,
 } from './support.mjs';
 
 test('the timeline is that of trigex simulate, for each pull and player', async (t) => {
@@ -479,9 +479,13 @@ test('a long timeline is shown in pages, which the slider turns', async (t) => {
   await eventually(details, /said\s+say 699/);
 });
 
-/** Adds a pack whose run takes minutes, and waits until that has begun. */
+/** Its regexes use up all the steps that one run may take, which lasts about a second. */
+const SLOW_TEMPLATE = `\${f:match(${'a'.repeat(40)}):${'.*'.repeat(5)}[bc]}`.repeat(3000);
+
+/** Adds a pack whose run takes many seconds, and waits until that has begun. */
 async function startSlowRun({ page, open }) {
-  await open(write('slow.xml', packOf(trigger('Slow', ' 14:', SLOW_TEMPLATE))));
+  const slow = [1, 2, 3, 4, 5, 6].map((n) => trigger(`Slow ${n}`, ' 14:', SLOW_TEMPLATE));
+  await open(write('slow.xml', packOf(...slow)));
   await page.waitForSelector('#task:has-text("Playing"):visible');
 }
 
@@ -502,11 +506,7 @@ test('a trigger that is clicked during a run gets its reason once a run has ende
 test('a search for the reason is cancelled, and can be made again', async (t) => {
   const { page, details } = await openFightView(t, [PACK, LOG]);
   await page.click('#show-tree');
-  // The Worker hangs at its next call, so that the search cannot end before the click.
-  const workers = await Promise.all(page.workers().map((it) => it.evaluate(() => self.name)));
-  await page.workers()[workers.findIndex((name) => name.startsWith('session'))].evaluate(() => {
-    self.onmessage = () => {};
-  });
+  await hangWorker(page, 'session');
   await page.getByRole('button', { name: /^Never/ }).click();
   await eventually(details, /Looking for the reason/);
   await page.click('#cancel');

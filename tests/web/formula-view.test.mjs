@@ -4,8 +4,8 @@ import { test } from 'node:test';
 import { deflateSync } from 'node:zlib';
 
 import {
-  clipboard, colourAt, eventually, isRed, newPage, openWorkbench, paste, PHONE, pressUntil,
-  screenshot, site, SLOW_TEMPLATE, WORKBENCH,
+  clipboard, colourAt, eventually, hangWorker, isRed, newPage, openWorkbench, paste, PHONE,
+  pressUntil, screenshot, site, WORKBENCH,
 } from './support.mjs';
 
 // Never change these fixtures: people have links like them.
@@ -403,7 +403,8 @@ test('a picture is saved', async (t) => {
 
 test('a slow expression can be cancelled, and the page goes on', async (t) => {
   const { page, type, result } = await openFormulaView(t);
-  await type(SLOW_TEMPLATE);
+  await hangWorker(page, 'evaluator');
+  await type('1 + 1');
   await page.click('#stop');
   assert.match(await page.textContent('#messages'), /Cancelled/);
   await type('6 * 7');

@@ -52,8 +52,13 @@ export const WORKBENCH = pathToFileURL(join(build, 'pages/workbench/index.html')
 export const DESKTOP = { width: 1360, height: 900 };
 export const PHONE = { width: 390, height: 800 };
 
-/** It takes minutes, although each of its regexes stays within the limit on steps. */
-export const SLOW_TEMPLATE = `\${f:match(${'a'.repeat(40)}):${'.*'.repeat(5)}[bc]}`.repeat(3000);
+/** Makes a Worker of the workbench hang at its next call, which then cannot end before a click. */
+export async function hangWorker(page, service) {
+  const names = await Promise.all(page.workers().map((it) => it.evaluate(() => self.name)));
+  await page.workers()[names.findIndex((name) => name.startsWith(service))].evaluate(() => {
+    self.onmessage = () => {};
+  });
+}
 
 /** Opens the workbench. The test fails if the page asks for anything but itself. */
 export async function openWorkbench(t, fragment = '', options = {}) {
