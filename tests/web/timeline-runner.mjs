@@ -17,11 +17,12 @@ await page.goto('http://localhost/package.json');
 await page.evaluate(`globalThis.playCase = ${playCase}`);
 const engine = await page.evaluateHandle(async () => (await import('/index.js')).createEngine());
 
-for (const line of readFileSync(0, 'utf8').trimEnd().split('\n')) {
-  const files = line.split('\t').map((path) => readFileSync(path, 'latin1'));
-  console.log(await engine.evaluate((inPage, texts) => {
+for (const line of readFileSync(0, 'utf8').split('\n').filter(Boolean)) {
+  const [pack, log, ...options] = line.split('\t');
+  const files = [pack, log].map((path) => readFileSync(path, 'latin1'));
+  console.log(await engine.evaluate((inPage, [texts, playerAndSeats]) => {
     const bytes = texts.map((text) => Uint8Array.from(text, (byte) => byte.charCodeAt(0)));
-    return JSON.stringify(globalThis.playCase(inPage, ...bytes));
-  }, files));
+    return JSON.stringify(globalThis.playCase(inPage, ...bytes, ...playerAndSeats));
+  }, [files, options]));
 }
 await browser.close();
