@@ -10,13 +10,6 @@ static bool ends_with(tx_str text, tx_str end)
            tx_str_equal_nocase(tx_str_from(text, text.length - end.length), end);
 }
 
-static bool mentions(tx_str text, tx_str part)
-{
-    while (text.length > part.length && !ends_with(text, part))
-        text.length--;
-    return ends_with(text, part);
-}
-
 /* Names may have slashes of their own, so the path is not split, but taken apart from its end.
  * Triggernometry writes paths with backslashes. */
 static bool has_path(const tx_part *part, tx_str path)
@@ -36,7 +29,7 @@ static fit fit_of(const tx_part *part, tx_str name)
     return name.length == 0                                  ? FITS_NOT
            : part->id[0] && !memcmp(&id, &wanted, sizeof id) ? FITS_ID
            : has_path(part, name)                            ? FITS_PATH
-           : mentions(tx_str_of(part->name), name)           ? FITS_IN_PART
+           : tx_str_has_nocase(tx_str_of(part->name), name)  ? FITS_IN_PART
                                                              : FITS_NOT;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "fight/world.h"
+#include "pack/model.h"
 
 enum { CHAT_LINE = 0, MEMORY_LINE = 261, LONGEST_WORD = 64 };
 enum { ALIAS_IDS = 0x10FF0000 }; /* as the stand-in party has them */
@@ -52,11 +53,7 @@ static tx_str role_of_field(const tx_line *line, size_t index)
 
 static bool has_role(tx_str role, const char *roles)
 {
-    tx_str rest = tx_str_of(roles);
-    for (tx_str each; tx_next_name(&rest, &each);)
-        if (tx_str_equal(each, role))
-            return true;
-    return false;
+    return tx_position_in(roles, role) >= 0;
 }
 
 static uint32_t player_id_in(tx_str field)

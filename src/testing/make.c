@@ -79,9 +79,8 @@ static bool mentions_any(tx_str text, const char *words)
 {
     tx_str rest = tx_str_of(words);
     for (tx_str word; tx_next_name(&rest, &word);)
-        for (size_t at = 0; at + word.length <= text.length; at++)
-            if (tx_str_equal_nocase(tx_str_slice(text, at, at + word.length), word))
-                return true;
+        if (tx_str_has_nocase(text, word))
+            return true;
     return false;
 }
 
