@@ -1,7 +1,5 @@
 #include "base/arena.h"
 
-#include <string.h>
-
 enum { SMALLEST_BLOCK = 256, LARGEST_STEP = 4 << 20, MOST_KEPT = 1 << 20 };
 
 struct tx_arena_block {
@@ -99,6 +97,15 @@ void *tx_arena_copy(tx_arena *arena, const void *from, size_t size)
     return memory && size > 0 ? memcpy(memory, from, size) : memory;
 }
 
+char *tx_arena_string(tx_arena *arena, tx_str text)
+{
+    char *copy = tx_arena_alloc(arena, text.length + 1);
+    if (!copy)
+        return NULL;
+    copy[text.length] = '\0';
+    return memcpy(copy, text.data, text.length);
+}
+
 void *tx_arena_resize(tx_arena *arena, void *memory, size_t old_size, size_t new_size)
 {
     char *start = memory;
@@ -126,4 +133,13 @@ void *tx_arena_grow(tx_arena *arena, void *items, size_t *capacity, size_t neede
     if (items)
         *capacity = wanted;
     return items;
+}
+
+bool tx_arena_reserve(tx_arena *arena, void *items, size_t *capacity, size_t needed,
+                      size_t item_size)
+{
+    void *array;
+    memcpy(&array, items, sizeof array);
+    array = tx_arena_grow(arena, array, capacity, needed, item_size);
+    return array && memcpy(items, &array, sizeof array);
 }

@@ -3,6 +3,7 @@
 #define TX_BASE_ARENA_H
 
 #include "base/memory.h"
+#include "base/str.h"
 
 typedef struct tx_arena_block tx_arena_block;
 
@@ -52,11 +53,34 @@ static inline void *tx_arena_array(tx_arena *arena, size_t count, size_t item_si
 void *tx_arena_zeroed(tx_arena *arena, size_t count, size_t item_size);
 void *tx_arena_copy(tx_arena *arena, const void *from, size_t size);
 
+/* Copies the text and ends it with a NUL. */
+char *tx_arena_string(tx_arena *arena, tx_str text);
+
 /* Grows or shrinks an allocation: in place if it is the latest, otherwise by copying. */
 void *tx_arena_resize(tx_arena *arena, void *memory, size_t old_size, size_t new_size);
 
 /* As tx_grow(), in an arena. */
 void *tx_arena_grow(tx_arena *arena, void *items, size_t *capacity, size_t needed,
                     size_t item_size);
+bool tx_arena_reserve(tx_arena *arena, void *items, size_t *capacity, size_t needed,
+                      size_t item_size);
+
+/* ---- Arrays that grow ----
+ *
+ * `memory` points to an arena or to an allocator. `items`, `count` and `capacity` are the owner's
+ * variables, which start as zero and are updated in place. Both macros give false when memory runs
+ * out, and then leave the array as it was. */
+
+/* Makes room for `needed` items. */
+#define TX_RESERVE(memory, items, capacity, needed) \
+    _Generic((memory), tx_arena * \
+             : tx_arena_reserve, default \
+             : tx_reserve)(memory, &(items), &(capacity), needed, \
+                           sizeof *(items)) /* NOLINT(*sizeof-expression) */
+
+/* Appends the last argument, which is evaluated after the array has moved. */
+#define TX_PUSH(memory, items, count, capacity, ...) \
+    (TX_RESERVE(memory, items, capacity, (size_t)(count) + 1) && \
+     ((items)[count] = (__VA_ARGS__), ++(count)))
 
 #endif

@@ -33,6 +33,23 @@ bool tx_builder_reserve(tx_builder *builder, size_t extra)
     return true;
 }
 
+void tx_add_written(void *builder, const char *text, size_t length)
+{
+    tx_add(builder, (tx_str){text, length});
+}
+
+size_t tx_add_replacing(tx_builder *builder, tx_str text, tx_str old, tx_str replacement)
+{
+    size_t count = 0;
+    tx_str before = text;
+    for (; builder->status == TX_OK && tx_str_cut(text, old, &before, &text); count++) {
+        tx_add(builder, before);
+        tx_add(builder, replacement);
+    }
+    tx_add(builder, before);
+    return count;
+}
+
 void tx_add_code_point(tx_builder *builder, uint32_t code_point)
 {
     char bytes[TX_UTF8_MAX];

@@ -37,6 +37,17 @@ static inline void tx_add_char(tx_builder *builder, char c)
     tx_add(builder, (tx_str){&c, 1});
 }
 
+static inline void tx_add_string(tx_builder *builder, const char *string)
+{
+    tx_add(builder, tx_str_of(string));
+}
+
+/* tx_add() as a tx_write_fn, for the public calls that write through one. */
+void tx_add_written(void *builder, const char *text, size_t length);
+
+/* Adds the text with each `old`, which must not be empty, replaced. Returns how many there were. */
+size_t tx_add_replacing(tx_builder *builder, tx_str text, tx_str old, tx_str replacement);
+
 void tx_add_code_point(tx_builder *builder, uint32_t code_point);
 void tx_add_integer(tx_builder *builder, int64_t integer);
 

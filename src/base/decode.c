@@ -1,5 +1,6 @@
 #include "base/decode.h"
 
+#include "base/arena.h"
 #include "base/utf8.h"
 
 #define BYTE_ORDER_MARK TX_STR("\xEF\xBB\xBF")
@@ -49,11 +50,9 @@ static bool reserve(tx_decoder *decoder, size_t extra, tx_error *error)
         memmove(decoder->text, decoder->text + decoder->start, decoder->end);
         decoder->start = 0;
     }
-    char *text = tx_grow(&decoder->allocator, decoder->text, &decoder->capacity,
-                         decoder->end + extra + 1, 1);
-    if (text)
-        decoder->text = text;
-    return text || tx_fail_memory(error);
+    return TX_RESERVE(&decoder->allocator, decoder->text, decoder->capacity,
+                      decoder->end + extra + 1) ||
+           tx_fail_memory(error);
 }
 
 static uint32_t held_unit(const tx_decoder *decoder, size_t at)

@@ -50,3 +50,12 @@ void *tx_grow(const tx_allocator *allocator, void *items, size_t *capacity, size
         *capacity = wanted;
     return items;
 }
+
+bool tx_reserve(const tx_allocator *allocator, void *items, size_t *capacity, size_t needed,
+                size_t item_size)
+{
+    void *array;
+    memcpy(&array, items, sizeof array);
+    array = tx_grow(allocator, array, capacity, needed, item_size);
+    return array && memcpy(items, &array, sizeof array);
+}

@@ -47,4 +47,8 @@ void tx_free(const tx_allocator *allocator, void *block, size_t size);
 void *tx_grow(const tx_allocator *allocator, void *items, size_t *capacity, size_t needed,
               size_t item_size);
 
+/* What TX_RESERVE() of arena.h calls: tx_grow() on the pointer that is stored at `items`. */
+bool tx_reserve(const tx_allocator *allocator, void *items, size_t *capacity, size_t needed,
+                size_t item_size);
+
 #endif

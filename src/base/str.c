@@ -67,6 +67,14 @@ size_t tx_str_find(tx_str text, tx_str needle)
     return needle.length <= 64 ? find_short(text, needle) : find_long(text, needle);
 }
 
+bool tx_str_cut(tx_str text, tx_str mark, tx_str *before, tx_str *after)
+{
+    size_t at = tx_str_find(text, mark);
+    *before = tx_str_slice(text, 0, at == TX_NOWHERE ? text.length : at);
+    *after = tx_str_from(text, at == TX_NOWHERE ? text.length : at + mark.length);
+    return at != TX_NOWHERE;
+}
+
 size_t tx_length_before(tx_str text, const char *set)
 {
     size_t length = 0;

@@ -53,6 +53,11 @@ static inline bool tx_str_equal(tx_str a, tx_str b)
     return n <= 8 ? memcmp(a.data, b.data, 4) == 0 : memcmp(a.data, b.data, n - 4) == 0;
 }
 
+static inline bool tx_str_is(tx_str text, const char *string)
+{
+    return tx_str_equal(text, tx_str_of(string));
+}
+
 static inline bool tx_str_starts(tx_str text, tx_str prefix)
 {
     return text.length >= prefix.length && memcmp(text.data, prefix.data, prefix.length) == 0;
@@ -85,6 +90,23 @@ size_t tx_str_find(tx_str text, tx_str needle);
 static inline bool tx_str_has(tx_str text, char c)
 {
     return tx_str_find_char(text, c) != TX_NOWHERE;
+}
+
+static inline bool tx_str_contains(tx_str text, tx_str part)
+{
+    return tx_str_find(text, part) != TX_NOWHERE;
+}
+
+/* Cuts the text at the first mark, which neither side keeps. If there is none, the result is false,
+ * `before` is the whole text and `after` is empty. */
+bool tx_str_cut(tx_str text, tx_str mark, tx_str *before, tx_str *after);
+
+/* Takes the text up to the first mark, or all of it, and leaves what follows the mark. */
+static inline tx_str tx_take_until(tx_str *text, char mark)
+{
+    tx_str taken;
+    tx_str_cut(*text, (tx_str){&mark, 1}, &taken, text);
+    return taken;
 }
 
 static inline bool tx_is_one_of(char c, const char *set)

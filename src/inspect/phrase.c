@@ -74,11 +74,7 @@ bool tx_add_phrase(tx_builder *out, tx_writer *w, tx_phrase *phrase)
     tx_builder_reserve(out, phrase->length);
     while (phrase && out->status == TX_OK && !w->is_out_of_memory) {
         if (phrase->second) {
-            waiting = tx_arena_grow(w->arena, waiting, &capacity, count + 1, sizeof(tx_phrase *));
-            w->is_out_of_memory |= !waiting;
-            if (!waiting)
-                break;
-            waiting[count++] = phrase->second;
+            w->is_out_of_memory |= !TX_PUSH(w->arena, waiting, count, capacity, phrase->second);
         }
         if (phrase->is_random && phrase->was_written)
             return false;
