@@ -62,8 +62,12 @@ typedef struct tx_timeline_plan {
     /* Unless it is NULL, this trigger is fired when the log ends, and the run goes on until nothing
      * is queued. If no line has come, the party of tx_simulator_stand_in() is in combat, and every
      * zone filter passes; that counts as the timeline's log. A `stop_time` then counts from the
-     * firing. Not with `pull`. */
+     * firing. */
     const tx_part *fire;
+
+    /* Unless it is 0, the log counts for `fire` as ending this many ms after its first line. With
+     * `pull` it must be given, and nothing is fired if the pull has ended by then. */
+    double fire_time;
 } tx_timeline_plan;
 
 /* Begins a run, and forgets the rows, counts, expected effects and watched triggers of the last. */

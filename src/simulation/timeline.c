@@ -444,7 +444,7 @@ static bool may_fire(const tx_timeline *t, tx_error *error)
     const tx_timeline_plan *plan = &t->plan;
     if (plan->fire && !tx_live_trigger_of(t->lead, plan->fire))
         return tx_fail(error, TX_ERROR_USAGE, "no loaded pack has that trigger or folder");
-    return !plan->fire || plan->pull == 0 ||
+    return !plan->fire || plan->pull == 0 || plan->fire_time > 0 ||
            tx_fail(error, TX_ERROR_USAGE,
                    "a trigger is fired after the whole log, so the run cannot stop before");
 }
@@ -618,6 +618,18 @@ static void finish(tx_timeline *t)
     t->lead->any_zone = any_zone;
 }
 
+static void take_line(tx_timeline *t, const tx_line *line)
+{
+    const tx_timeline_plan *plan = &t->plan;
+    if (plan->fire && plan->fire_time > 0 &&
+        tx_line_time(line) - t->lead->origin > plan->fire_time) {
+        run_until(t, plan->fire_time);
+        finish(t);
+    } else {
+        play(t, line);
+    }
+}
+
 /* Returns false if the bytes are no text, such as those of an archive. */
 static bool feed_piece(tx_timeline *t, const char *bytes, size_t length, tx_error *error)
 {
@@ -625,7 +637,7 @@ static bool feed_piece(tx_timeline *t, const char *bytes, size_t length, tx_erro
         return false;
     t->summary.position += (double)length;
     for (const tx_line *line; goes_on(t) && (line = tx_log_next(t->log));)
-        play(t, line);
+        take_line(t, line);
     if (goes_on(t) && length > 0)
         keep_state(t);
     return true;
@@ -658,7 +670,7 @@ tx_status tx_timeline_play(tx_timeline *t, const tx_line *line, tx_error *error)
     if (!begin(t, error))
         return TX_ERROR_BUSY;
     if (goes_on(t))
-        play(t, line);
+        take_line(t, line);
     return end(t, error);
 }
 

@@ -182,6 +182,28 @@ static void a_timeline_fires_without_a_log(void **state)
     tx_timeline_free(timeline);
 }
 
+static void a_timeline_fires_at_a_moment_of_a_pull(void **state)
+{
+    (void)state;
+    static const char log[] = ECHO("before") "[20:00:01.000] 260 104:1:1:1:1\n"
+                                             "[20:00:02.000] ChatLog 00:0038::early\n"
+                                             "[20:00:09.000] ChatLog 00:0038::late\n";
+    open_run(PACK(ON("Echo", "::(.*)", SAY("${1}")) ON("Try", "^x", WAIT("9000") SAY("Tried"))),
+             record_report);
+    tx_timeline *timeline = tx_timeline_new(run.simulator);
+    tx_timeline_plan plan = {.fire = find(TX_PART_TRIGGER, "Try"), .pull = 1, .fire_time = 5000};
+    assert_int_equal(tx_timeline_start(timeline, &plan, NULL), TX_OK);
+    assert_int_equal(tx_timeline_feed(timeline, log, sizeof log - 1, NULL), TX_OK);
+    assert_int_equal(tx_timeline_feed(timeline, "", 0, NULL), TX_OK);
+    size_t count;
+    const tx_row *rows = tx_timeline_take_rows(timeline, &count);
+    assert_string_equal(rows[0].report.text, "early");
+    assert_string_equal(rows[count - 1].report.text, "Tried");
+    assert_true(rows[count - 1].report.time == 14000);
+    assert_int_equal(tx_timeline_summarize(timeline)->call_outs, 2);
+    tx_timeline_free(timeline);
+}
+
 static void the_command_fires_a_trigger(void **state)
 {
     (void)state;
@@ -384,6 +406,7 @@ int main(void)
         TEST(a_callback_that_sends_for_ever_is_refused),
         TEST(a_run_goes_on_until_it_is_idle),
         TEST(a_timeline_fires_without_a_log),
+        TEST(a_timeline_fires_at_a_moment_of_a_pull),
         TEST(a_removed_pack_is_no_longer_a_sender),
         TEST(no_report_can_remove_the_pack_that_it_is_about),
         TEST(a_copy_goes_on_from_the_line_that_was_last_fed),
