@@ -1,48 +1,15 @@
 /* The drawing cases: through the command, on copies of a simulator, and short of memory. */
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "support/check.h"
 #include "support/command.h"
-#include "support/heap.h"
-#include "support/simulation.h"
+#include "support/pack_cases.h"
 #include "trigex/floor.h"
 #include "trigex/heading.h"
 
-typedef struct sample {
-    const char *pack, *at;
-    char *log;
-    json_t *expected;
-    size_t errors;
-} sample;
-
-static void for_each_case(size_t stride, bool (*holds)(const sample *))
-{
-    FILE *file = fopen("tests/floor/cases.jsonl", "r");
-    assert_non_null(file);
-    size_t count = 0, failures = 0, length, i;
-    for (json_t *object, *line; (object = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL));) {
-        sample s = {json_string_value(json_object_get(object, "pack")),
-                    json_string_value(json_object_get(object, "at")), NULL,
-                    json_object_get(object, "expect"),
-                    json_integer_value(json_object_get(object, "errors"))};
-        FILE *log = open_memstream(&s.log, &length);
-        json_array_foreach (json_object_get(object, "log"), i, line)
-            fprintf(log, "%s\n", json_string_value(line));
-        fclose(log);
-        if (count++ % stride == 0 && !holds(&s)) {
-            print_error("%s failed\n", json_string_value(json_object_get(object, "id")));
-            failures++;
-        }
-        free(s.log);
-        json_decref(object);
-    }
-    fclose(file);
-    assert_true(count >= 90);
-    assert_int_equal(failures, 0);
-}
+#define CASES "tests/floor/cases.jsonl"
 
 /* Whether `found` has all that is wanted. Headings that differ by a whole turn are the same. */
 static bool agrees(const char *key, json_t *wanted, json_t *found)
@@ -62,30 +29,32 @@ static bool agrees(const char *key, json_t *wanted, json_t *found)
     return same;
 }
 
-static bool prints_the_expected(const sample *s)
+static bool prints_the_expected(const pack_case *s)
 {
     const char *pack = scratch_file("pack.xml", s->pack, SIZE_MAX);
     const char *out = run_trigex_on(s->log, SIZE_MAX, "simulate", "-", pack, "--json")->out;
+    const char *at = json_string_value(json_object_get(s->object, "at"));
+    json_t *expected = json_object_get(s->object, "expect");
     size_t errors = 0, matched = 0, printed = 0;
     for (; (out = strstr(out, "\"kind\":\"error\"")); out++)
         errors++;
-    out = run_trigex_on(s->log, SIZE_MAX, "simulate", "-", pack, "--json", "--floor", s->at)->out;
+    out = run_trigex_on(s->log, SIZE_MAX, "simulate", "-", pack, "--json", "--floor", at)->out;
     for (; *out; out = strchr(out, '\n') + 1, printed++) {
         json_t *found = json_loads(out, JSON_DISABLE_EOF_CHECK, NULL);
         size_t i = 0;
-        while (i < json_array_size(s->expected) &&
-               !agrees("", json_array_get(s->expected, i), found))
+        while (i < json_array_size(expected) && !agrees("", json_array_get(expected, i), found))
             i++;
-        matched += json_array_remove(s->expected, i) == 0;
+        matched += json_array_remove(expected, i) == 0;
         json_decref(found);
     }
-    return errors == s->errors && matched == printed && json_array_size(s->expected) == 0;
+    return errors == (size_t)json_integer_value(json_object_get(s->object, "errors")) &&
+           matched == printed && json_array_size(expected) == 0;
 }
 
 static void every_case_gives_its_floor(void **state)
 {
     (void)state;
-    for_each_case(1, prints_the_expected);
+    assert_true(for_each_case(CASES, 1, prints_the_expected) >= 90);
 }
 
 static void record_drawing(void *stream, const tx_drawing *d)
@@ -94,30 +63,37 @@ static void record_drawing(void *stream, const tx_drawing *d)
             d->radius + d->ahead, d->end_time, d->outline_count, d->inside_count);
 }
 
-/* Records the floor after each line. With copies, each line is played on a new one, from which the
- * simulator is then restored. */
-static void play(simulation *run, const char *log, bool uses_copies)
+static void ignore_finding(void *user, const tx_pack_finding *finding)
 {
-    for (size_t length; *log; log += length + 1) {
-        tx_simulator *copy =
-            uses_copies ? tx_simulator_copy(run->simulator, record_report, run) : NULL;
-        length = strcspn(log, "\n");
-        tx_simulator_feed(copy ? copy : run->simulator, log, length, NULL);
-        if (copy)
-            tx_simulator_restore(run->simulator, copy, NULL);
-        tx_simulator_free(copy);
-        tx_simulator_floor(run->simulator, record_drawing, run->stream);
-    }
-    fflush(run->stream);
+    (void)user, (void)finding;
 }
 
-static bool is_the_same_on_copies(const sample *s)
+/* These two record the floor after each line. The first checks the pack as well. */
+static void play_alone(simulation *run, const char *log)
+{
+    for (; *log; log = strchr(log, '\n') + 1) {
+        tx_simulator_feed(run->simulator, log, strcspn(log, "\n"), NULL);
+        tx_simulator_floor(run->simulator, record_drawing, run->stream);
+    }
+    tx_check(run->engine, &run->pack, 1, ignore_finding, NULL, NULL);
+}
+
+static void play_on_copies(simulation *run, const char *log)
+{
+    while (*log) {
+        log = feed_to_copy(run->simulator, log, record_report, run);
+        tx_simulator_floor(run->simulator, record_drawing, run->stream);
+    }
+}
+
+static bool is_the_same_on_copies(const pack_case *s)
 {
     tx_engine *engine = tx_engine_new(NULL);
     simulation runs[2] = {{.engine = engine}, {.engine = engine}};
     for (size_t i = 0; i < 2; i++) {
         assert_true(open_simulation(&runs[i], s->pack, strlen(s->pack)));
-        play(&runs[i], s->log, i == 1);
+        (i == 0 ? play_alone : play_on_copies)(&runs[i], s->log);
+        fflush(runs[i].stream);
     }
     bool same = strcmp(runs[0].text, runs[1].text) == 0;
     close_simulation(&runs[0]);
@@ -129,46 +105,24 @@ static bool is_the_same_on_copies(const sample *s)
 static void a_copy_has_the_same_floor(void **state)
 {
     (void)state;
-    for_each_case(1, is_the_same_on_copies);
+    for_each_case(CASES, 1, is_the_same_on_copies);
 }
 
-static void ignore_finding(void *user, const tx_pack_finding *finding)
+static bool survives_alone(const pack_case *s)
 {
-    (void)user, (void)finding;
+    return survives_each_refusal(s, 1, play_alone);
 }
 
-/* Refuses each request in turn, from the first after the simulator has been set up. */
-static bool survives_each_refusal(const sample *s, bool uses_copies)
+static bool survives_on_copies(const pack_case *s)
 {
-    for (size_t at = 1;; at += uses_copies ? 7 : 1) {
-        heap memory = {0};
-        simulation run = {.engine = heap_engine(&memory, NULL)};
-        assert_true(open_simulation(&run, s->pack, strlen(s->pack)));
-        memory.fail_at = memory.requests + at;
-        play(&run, s->log, uses_copies);
-        tx_check(run.engine, &run.pack, 1, ignore_finding, NULL, NULL);
-        close_simulation(&run);
-        tx_engine_free((tx_engine *)run.engine);
-        if (memory.in_use != 0 || memory.misuses != 0 || memory.refusals == 0)
-            return memory.in_use == 0 && memory.misuses == 0;
-    }
-}
-
-static bool survives_alone(const sample *s)
-{
-    return survives_each_refusal(s, false);
-}
-
-static bool survives_on_copies(const sample *s)
-{
-    return survives_each_refusal(s, true);
+    return survives_each_refusal(s, 7, play_on_copies);
 }
 
 static void no_refusal_of_memory_leaks_or_crashes(void **state)
 {
     (void)state;
-    for_each_case(1, survives_alone);
-    for_each_case(5, survives_on_copies);
+    for_each_case(CASES, 1, survives_alone);
+    for_each_case(CASES, 5, survives_on_copies);
 }
 
 int main(void)

@@ -2,10 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/check.h"
 #include "support/command.h"
-#include "support/heap.h"
-#include "support/simulation.h"
+#include "support/simulator_fixture.h"
 #include "trigex/timeline.h"
 
 #define FOLDER(name, attributes, triggers) \
@@ -25,26 +23,13 @@
 #define ECHO(text) "[20:00:00.000] ChatLog 00:0038::" text "\n"
 #define ID "00000000-0000-4000-8000-00000000000a"
 
-static heap memory;
-static simulation run;
 static tx_status last_status;
 static size_t answers;
 
 static int set_up(void **state)
 {
-    (void)state;
-    memory = (heap){0};
-    run = (simulation){.engine = heap_engine(&memory, NULL)};
     answers = 0;
-    return 0;
-}
-
-static int tear_down(void **state)
-{
-    (void)state;
-    close_simulation(&run);
-    tx_engine_free((tx_engine *)run.engine);
-    return memory.in_use != 0 || memory.misuses != 0;
+    return set_up_run(state);
 }
 
 static const tx_part *find(tx_part_kind kind, const char *name)
@@ -52,9 +37,9 @@ static const tx_part *find(tx_part_kind kind, const char *name)
     return tx_simulator_find(run.simulator, kind, name, NULL, NULL, NULL);
 }
 
-static void open_run(const char *pack, tx_report_fn *report)
+static void open_heard_run(const char *pack, tx_report_fn *report)
 {
-    assert_true(open_simulation(&run, pack, strlen(pack)));
+    open_run(pack);
     tx_simulator_free(run.simulator);
     assert_non_null(run.simulator = tx_simulator_new(run.engine, run.state, NULL, report, &run));
     assert_int_equal(tx_simulator_add_pack(run.simulator, run.pack, NULL), TX_OK);
@@ -82,7 +67,7 @@ static const char twins[] = FOLDERS(
 static void a_part_is_found_by_name_path_or_id(void **state)
 {
     (void)state;
-    open_run(twins, record_report);
+    open_heard_run(twins, record_report);
     const tx_part *second = find(TX_PART_TRIGGER, "{00000000-0000-4000-8000-00000000000A}");
     assert_string_equal(second->parent->name, "P2");
     assert_ptr_equal(find(TX_PART_TRIGGER, "p2/test"), second);
@@ -114,11 +99,12 @@ static void act_on_callback(void *user, const tx_report *report)
 static void a_callback_acts_as_a_trigger_would(void **state)
 {
     (void)state;
-    open_run(FOLDERS(FOLDER("P1", "Enabled='true'",
-                            ON("Ask", "^go", CALL("plugin") SAY("x is ${v:x}")) TRIGGER(
-                                "Off", "Enabled='false' RegularExpression='^note'", SAY("Woken")))
-                         FOLDER("P2", "Enabled='true'", ON("Muted", "^note", SAY("(${_event})")))),
-             act_on_callback);
+    open_heard_run(
+        FOLDERS(FOLDER("P1", "Enabled='true'",
+                       ON("Ask", "^go", CALL("plugin") SAY("x is ${v:x}")) TRIGGER(
+                           "Off", "Enabled='false' RegularExpression='^note'", SAY("Woken")))
+                    FOLDER("P2", "Enabled='true'", ON("Muted", "^note", SAY("(${_event})")))),
+        act_on_callback);
     assert_int_equal(send("go"), TX_OK);
     assert_contains(heard(), "0 Ask tts x is set\n0 Off tts Woken\n0 Muted tts ()\n");
     assert_lacks(heard(), "(note)");
@@ -138,7 +124,7 @@ static void answer_twice(void *user, const tx_report *report)
 static void a_callback_that_sends_for_ever_is_refused(void **state)
 {
     (void)state;
-    open_run(PACK(ON("Ask", "^go", CALL("plugin"))), answer_twice);
+    open_heard_run(PACK(ON("Ask", "^go", CALL("plugin"))), answer_twice);
     for (size_t round = 1; round <= 2; round++) {
         assert_int_equal(send("go"), TX_OK);
         assert_int_equal(last_status, TX_ERROR_LIMIT);
@@ -149,9 +135,10 @@ static void a_callback_that_sends_for_ever_is_refused(void **state)
 static void a_run_goes_on_until_it_is_idle(void **state)
 {
     (void)state;
-    open_run(PACK(ON("Once", "^once", WAIT("5000") SAY("${_me.Name} ${_incombat} ${_entity[D4].X}"))
-                      ON("Ever", "^ever", WAIT("7000") SEND("ever"))),
-             record_report);
+    open_heard_run(
+        PACK(ON("Once", "^once", WAIT("5000") SAY("${_me.Name} ${_incombat} ${_entity[D4].X}"))
+                 ON("Ever", "^ever", WAIT("7000") SEND("ever"))),
+        record_report);
     assert_int_equal(tx_simulator_stand_in(run.simulator, -1, false, NULL), TX_ERROR_USAGE);
     assert_int_equal(tx_simulator_stand_in(run.simulator, 1e12, false, NULL), TX_OK);
     assert_int_equal(send("once"), TX_OK);
@@ -165,7 +152,7 @@ static void a_run_goes_on_until_it_is_idle(void **state)
 static void a_timeline_fires_without_a_log(void **state)
 {
     (void)state;
-    open_run(twins, record_report);
+    open_heard_run(twins, record_report);
     tx_timeline *timeline = tx_timeline_new(run.simulator);
     tx_timeline_plan plan = {.fire = find(TX_PART_TRIGGER, ID), .pull = 1};
     assert_int_equal(tx_timeline_start(timeline, &plan, NULL), TX_ERROR_USAGE);
@@ -188,8 +175,9 @@ static void a_timeline_fires_at_a_moment_of_a_pull(void **state)
     static const char log[] = ECHO("before") "[20:00:01.000] 260 104:1:1:1:1\n"
                                              "[20:00:02.000] ChatLog 00:0038::early\n"
                                              "[20:00:09.000] ChatLog 00:0038::late\n";
-    open_run(PACK(ON("Echo", "::(.*)", SAY("${1}")) ON("Try", "^x", WAIT("9000") SAY("Tried"))),
-             record_report);
+    open_heard_run(
+        PACK(ON("Echo", "::(.*)", SAY("${1}")) ON("Try", "^x", WAIT("9000") SAY("Tried"))),
+        record_report);
     tx_timeline *timeline = tx_timeline_new(run.simulator);
     tx_timeline_plan plan = {.fire = find(TX_PART_TRIGGER, "Try"), .pull = 1, .fire_time = 5000};
     assert_int_equal(tx_timeline_start(timeline, &plan, NULL), TX_OK);
@@ -265,8 +253,9 @@ static void a_removed_pack_is_no_longer_a_sender(void **state)
 {
     (void)state;
     static const char other[] = PACK(ON("Far", "^far", SEND("say:late")));
-    open_run(PACK(ON("Relay", "^say:(.+)", WAIT("100") SAY("$1")) ON("Late", "^say:late", "")),
-             record_report);
+    open_heard_run(
+        PACK(ON("Relay", "^say:(.+)", WAIT("100") SAY("$1")) ON("Late", "^say:late", "")),
+        record_report);
     tx_pack *pack = tx_pack_read(run.engine, other, sizeof other - 1, NULL, NULL, NULL);
     const tx_part *late = find(TX_PART_TRIGGER, "Late");
     assert_int_equal(tx_simulator_add_pack(run.simulator, pack, NULL), TX_OK);
@@ -292,7 +281,7 @@ static void no_report_can_remove_the_pack_that_it_is_about(void **state)
 {
     (void)state;
     static const char log[] = ECHO("go");
-    open_run(PACK(ON("Cast", "^.{15}\\S+ 14:", "")), try_to_remove_pack);
+    open_heard_run(PACK(ON("Cast", "^.{15}\\S+ 14:", "")), try_to_remove_pack);
     const tx_part *cast = find(TX_PART_TRIGGER, "Cast");
     assert_int_equal(tx_simulator_watch(run.simulator, cast), TX_OK);
     assert_int_equal(tx_simulator_why(run.simulator, cast, try_to_remove_pack, NULL), TX_OK);
@@ -309,7 +298,7 @@ static void a_copy_goes_on_from_the_line_that_was_last_fed(void **state)
 {
     (void)state;
     static const char first[] = "00|2025-03-01T19:59:58.0000000+00:00|0038||start|01";
-    open_run(PACK(ON("Hear", "::go", SAY("${_timestamp}"))), record_report);
+    open_heard_run(PACK(ON("Hear", "::go", SAY("${_timestamp}"))), record_report);
     assert_int_equal(tx_simulator_feed(run.simulator, first, TX_STRLEN, NULL), TX_OK);
     tx_simulator *copy = tx_simulator_copy(run.simulator, record_report, &run);
     assert_int_equal(tx_simulator_feed(copy, ECHO("go"), TX_STRLEN, NULL), TX_OK);
@@ -320,7 +309,7 @@ static void a_copy_goes_on_from_the_line_that_was_last_fed(void **state)
 static void a_live_copy_still_speaks_after_a_clearing(void **state)
 {
     (void)state;
-    open_run(PACK(ON("Hear", "::go", SAY("now"))), record_report);
+    open_heard_run(PACK(ON("Hear", "::go", SAY("now"))), record_report);
     tx_simulator_set_option(run.simulator, TX_SIMULATOR_LIVE, true);
     for (int i = 0; i < 3; i++)
         assert_int_equal(tx_simulator_feed(run.simulator, ECHO("wait"), TX_STRLEN, NULL), TX_OK);
@@ -396,7 +385,7 @@ static void the_whole_party_hears_standard_input(void **state)
         "First bomb  → Beta Healer\n");
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down_run)
 
 int main(void)
 {

@@ -2,10 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/check.h"
 #include "support/command.h"
-#include "support/heap.h"
-#include "support/simulation.h"
+#include "support/simulator_fixture.h"
 
 #define CONFIGURATION(attributes, triggers, rest) \
     "<Configuration " attributes "><Root Id='F0'><Triggers>" triggers "</Triggers></Root>" rest \
@@ -32,48 +30,10 @@
 #define ECHO(second, text) "00|2025-03-01T20:15:" second "0000+01:00|0038||" text "|\n"
 #define GO ECHO("00.000", "go")
 
-static heap memory;
-static simulation run;
-
-static int set_up(void **state)
-{
-    (void)state;
-    memory = (heap){0};
-    run = (simulation){.engine = heap_engine(&memory, NULL)};
-    return 0;
-}
-
-static void close_run(void)
-{
-    if (run.stream)
-        close_simulation(&run);
-    run = (simulation){.engine = run.engine};
-}
-
-static int tear_down(void **state)
-{
-    (void)state;
-    close_run();
-    tx_engine_free((tx_engine *)run.engine);
-    return memory.in_use != 0 || memory.misuses != 0;
-}
-
-static void open_run(const char *pack)
-{
-    close_run();
-    assert_true(open_simulation(&run, pack, strlen(pack)));
-}
-
 static const char *play(const char *log)
 {
     assert_int_equal(play_lines(&run, log, strlen(log)), TX_OK);
     return run.text;
-}
-
-static const char *reports_of(const char *pack, const char *log)
-{
-    open_run(pack);
-    return play(log);
 }
 
 static void a_live_host_hears_of_each_new_seating(void **state)
@@ -285,7 +245,7 @@ static void a_failed_allocation_leaks_nothing(void **state)
     assert_true(at > 100);
 }
 
-#define test(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define test(name) cmocka_unit_test_setup_teardown(name, set_up_run, tear_down_run)
 
 int main(void)
 {

@@ -2,11 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/check.h"
 #include "support/command.h"
-#include "support/heap.h"
 #include "support/random.h"
-#include "support/simulation.h"
+#include "support/simulator_fixture.h"
 
 #define FOLDER(attributes, triggers) \
     "<TriggernometryExport><ExportedFolder Name='F' Enabled='true' " attributes \
@@ -22,45 +20,6 @@
     "<Action ActionType='Loop' " attributes "><LoopActions>" actions "</LoopActions></Action>"
 #define ECHO(second, text) "00|2025-03-01T20:15:" second ".0000000+01:00|0038||" text "|\n"
 #define GO ECHO("00", "go")
-
-static heap memory;
-static simulation run;
-
-static int set_up(void **state)
-{
-    (void)state;
-    memory = (heap){0};
-    run = (simulation){.engine = heap_engine(&memory, NULL)};
-    return 0;
-}
-
-static void close_run(void)
-{
-    if (run.stream)
-        close_simulation(&run);
-    run = (simulation){run.engine, .traces = run.traces, .every_regex = run.every_regex};
-}
-
-static int tear_down(void **state)
-{
-    (void)state;
-    close_run();
-    tx_engine_free((tx_engine *)run.engine);
-    return memory.in_use != 0 || memory.misuses != 0;
-}
-
-static void open_run(const char *pack)
-{
-    close_run();
-    assert_true(open_simulation(&run, pack, strlen(pack)));
-}
-
-static const char *reports_of(const char *pack, const char *log)
-{
-    open_run(pack);
-    assert_int_equal(play_lines(&run, log, strlen(log)), TX_OK);
-    return run.text;
-}
 
 /* ---- The index ---- */
 
@@ -548,7 +507,7 @@ static void a_host_moves_the_clock_and_looks_into_a_firing(void **state)
     assert_true(tx_simulator_time(live) == 2000);
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up_run, tear_down_run)
 
 int main(void)
 {

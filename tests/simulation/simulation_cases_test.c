@@ -1,43 +1,12 @@
 /* Runs tests/simulation/cases.jsonl, whose README gives the form. */
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "support/check.h"
-#include "support/heap.h"
-#include "support/simulation.h"
+#include "support/pack_cases.h"
 #include "trigex/state_file.h"
 
-typedef struct sample {
-    const char *id, *pack;
-    char *log;
-    const json_t *expected, *arguments;
-} sample;
-
-static void for_each_case(size_t stride, bool (*holds)(const sample *))
-{
-    FILE *file = fopen("tests/simulation/cases.jsonl", "r");
-    assert_non_null(file);
-    size_t count = 0, failures = 0, length, i;
-    for (json_t *object, *line; (object = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL));) {
-        sample s = {json_string_value(json_object_get(object, "id")),
-                    json_string_value(json_object_get(object, "pack")), NULL,
-                    json_object_get(object, "expect"), json_object_get(object, "args")};
-        FILE *log = open_memstream(&s.log, &length);
-        json_array_foreach (json_object_get(object, "log"), i, line)
-            fprintf(log, "%s\n", json_string_value(line));
-        fclose(log);
-        if (count++ % stride == 0 && !holds(&s)) {
-            print_error("%s failed\n", s.id);
-            failures++;
-        }
-        free(s.log);
-        json_decref(object);
-    }
-    fclose(file);
-    assert_true(count > 500);
-    assert_int_equal(failures, 0);
-}
+#define CASES "tests/simulation/cases.jsonl"
 
 static void collect_effect(void *effects, const tx_report *report)
 {
@@ -90,21 +59,6 @@ static bool ends_as_expected(const json_t *expected, tx_simulator *simulator)
     return same;
 }
 
-/* Plays each line on a new copy of the simulator, which is then restored from that copy. */
-static void play_on_copies(tx_simulator *simulator, const char *log, tx_report_fn *report,
-                           void *user)
-{
-    for (size_t length; *log; log += length + 1) {
-        tx_simulator *copy = tx_simulator_copy(simulator, report, user);
-        length = strcspn(log, "\n");
-        if (copy) {
-            tx_simulator_feed(copy, log, length, NULL);
-            tx_simulator_restore(simulator, copy, NULL);
-        }
-        tx_simulator_free(copy);
-    }
-}
-
 static void take_arguments(tx_simulator *simulator, const json_t *arguments)
 {
     for (size_t i = 0; i < json_array_size(arguments); i += 2) {
@@ -118,9 +72,10 @@ static void take_arguments(tx_simulator *simulator, const json_t *arguments)
 
 /* The second run is traced and watches a trigger, and the third goes through copies. None of that
  * may change what happens. */
-static bool gives_the_expected(const sample *s)
+static bool gives_the_expected(const pack_case *s)
 {
     tx_engine *engine = tx_engine_new(NULL);
+    const json_t *expected = json_object_get(s->object, "expect");
     bool holds = true;
     for (int round = 1; round <= 3; round++) {
         bool is_second = round == 2;
@@ -130,16 +85,17 @@ static bool gives_the_expected(const sample *s)
         simulation run = {.simulator =
                               tx_simulator_new(engine, state, NULL, collect_effect, effects)};
         assert_int_equal(tx_simulator_add_pack(run.simulator, pack, NULL), TX_OK);
-        take_arguments(run.simulator, s->arguments);
+        take_arguments(run.simulator, json_object_get(s->object, "args"));
         tx_simulator_set_option(run.simulator, TX_SIMULATOR_TRACE, is_second);
         tx_simulator_set_option(run.simulator, TX_SIMULATOR_EVERY_REGEX, is_second);
         for (const tx_part *part = tx_pack_root(pack); is_second && part; part = part->first_child)
             tx_simulator_watch(run.simulator, part);
-        if (round == 3)
-            play_on_copies(run.simulator, s->log, collect_effect, effects);
-        assert_int_equal(play_lines(&run, s->log, round == 3 ? 0 : strlen(s->log)), TX_OK);
-        holds &= json_equal(json_object_get(s->expected, "effects"), effects) &&
-                 ends_as_expected(json_object_get(s->expected, "state"), run.simulator);
+        const char *log = s->log;
+        while (round == 3 && *log)
+            log = feed_to_copy(run.simulator, log, collect_effect, effects);
+        assert_int_equal(play_lines(&run, log, strlen(log)), TX_OK);
+        holds &= json_equal(json_object_get(expected, "effects"), effects) &&
+                 ends_as_expected(json_object_get(expected, "state"), run.simulator);
         tx_simulator_free(run.simulator);
         tx_state_free(state);
         tx_pack_free(pack);
@@ -152,49 +108,36 @@ static bool gives_the_expected(const sample *s)
 static void every_case_gives_its_effects_and_variables(void **state)
 {
     (void)state;
-    for_each_case(1, gives_the_expected);
+    assert_true(for_each_case(CASES, 1, gives_the_expected) > 500);
 }
 
-/* Reading the pack is another test's subject, so the count of requests starts after it. */
-static bool survives_each_refusal(const sample *s, bool uses_copies)
+static void play_alone(simulation *run, const char *log)
 {
-    for (size_t at = 1;; at++) {
-        heap memory = {0};
-        simulation run = {heap_engine(&memory, NULL), .traces = at % 2};
-        run.pack = tx_pack_read(run.engine, s->pack, strlen(s->pack), NULL, NULL, NULL);
-        run.stream = open_memstream(&run.text, &run.length);
-        memory.fail_at = memory.requests + at;
-        run.state = tx_state_new(run.engine);
-        run.simulator = tx_simulator_new(run.engine, run.state, NULL, record_report, &run);
-        if (run.simulator) {
-            tx_simulator_set_option(run.simulator, TX_SIMULATOR_TRACE, run.traces);
-            tx_simulator_add_pack(run.simulator, run.pack, NULL);
-            if (uses_copies)
-                play_on_copies(run.simulator, s->log, record_report, &run);
-            play_lines(&run, s->log, uses_copies ? 0 : strlen(s->log));
-        }
-        close_simulation(&run);
-        tx_engine_free((tx_engine *)run.engine);
-        if (memory.in_use != 0 || memory.misuses != 0 || memory.refusals == 0)
-            return memory.in_use == 0 && memory.misuses == 0;
-    }
+    play_lines(run, log, strlen(log));
 }
 
-static bool survives_alone(const sample *s)
+static void play_on_copies(simulation *run, const char *log)
 {
-    return survives_each_refusal(s, false);
+    while (*log)
+        log = feed_to_copy(run->simulator, log, record_report, run);
+    play_alone(run, "");
 }
 
-static bool survives_with_copies(const sample *s)
+static bool survives_alone(const pack_case *s)
 {
-    return survives_each_refusal(s, true);
+    return survives_each_refusal(s, 1, play_alone);
+}
+
+static bool survives_with_copies(const pack_case *s)
+{
+    return survives_each_refusal(s, 1, play_on_copies);
 }
 
 static void a_failed_allocation_leaks_nothing(void **state)
 {
     (void)state;
-    for_each_case(5, survives_alone);
-    for_each_case(13, survives_with_copies);
+    for_each_case(CASES, 5, survives_alone);
+    for_each_case(CASES, 13, survives_with_copies);
 }
 
 int main(void)

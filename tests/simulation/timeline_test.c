@@ -4,11 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/check.h"
 #include "support/command.h"
-#include "support/heap.h"
 #include "support/random.h"
-#include "support/simulation.h"
+#include "support/simulator_fixture.h"
 
 #define PACK(triggers) \
     "<TriggernometryExport><ExportedFolder Name='F' Enabled='true'><Triggers>" triggers \
@@ -32,37 +30,19 @@
              ON("go", SET("n", "${n: 0${v:n} + 1}") SAY(word " ${v:n}")) \
                  ON("mark (\\w+)", SAY("${if: 0x$1 = 0x${_me.ID} ? You are ${_me.Name} : }")))
 
-static heap memory;
-static simulation run;
 static tx_timeline *timeline;
 static const tx_timeline_summary *summary;
 static char *log_text, *rows_text;
 static size_t log_length;
 
-static int set_up(void **state)
-{
-    (void)state;
-    memory = (heap){0};
-    run = (simulation){.engine = heap_engine(&memory, NULL)};
-    return 0;
-}
-
 static int tear_down(void **state)
 {
-    (void)state;
     tx_timeline_free(timeline);
-    close_simulation(&run);
-    tx_engine_free((tx_engine *)run.engine);
     free(log_text);
     free(rows_text);
     timeline = NULL;
     log_text = rows_text = NULL;
-    return memory.in_use != 0 || memory.misuses != 0;
-}
-
-static void open_run(const char *pack)
-{
-    assert_true(open_simulation(&run, pack, strlen(pack)));
+    return tear_down_run(state);
 }
 
 static void open_timeline(const char *pack)
@@ -603,8 +583,6 @@ static void observed_lines_seat_the_party_and_fire_nothing(void **state)
         "03|2025-03-01T20:15:04.0000000+01:00|10FF0004|D|18|",
         "11|2025-03-01T20:15:05.0000000+01:00|4|10FF0001|10FF0002|10FF0003|10FF0004|"};
     for (int is_live = 0; is_live <= 1; is_live++) {
-        if (is_live)
-            close_simulation(&run);
         open_run(PACK(ON("10FF", SAY("Fired")) ON("ask", SAY("Seat ${v:myIdx}"))));
         tx_simulator_set_option(run.simulator, TX_SIMULATOR_LIVE, is_live);
         tx_simulator_run_until(run.simulator, 0, NULL);
@@ -652,7 +630,7 @@ static void overlays_do_not_pile_up(void **state)
     assert_contains(rows_text, "n1000=");
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up_run, tear_down)
 
 int main(void)
 {
