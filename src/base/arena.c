@@ -120,26 +120,24 @@ void *tx_arena_resize(tx_arena *arena, void *memory, size_t old_size, size_t new
     return moved && start ? memcpy(moved, memory, old_size) : moved;
 }
 
+static void *allocate_in_arena(void *arena, void *block, size_t old_size, size_t new_size)
+{
+    return new_size == 0 ? NULL : tx_arena_resize(arena, block, old_size, new_size);
+}
+
+tx_allocator tx_arena_allocator(tx_arena *arena)
+{
+    return (tx_allocator){allocate_in_arena, arena};
+}
+
 void *tx_arena_grow(tx_arena *arena, void *items, size_t *capacity, size_t needed, size_t item_size)
 {
-    if (items && needed <= *capacity)
-        return items;
-    if (needed > SIZE_MAX / 8 / item_size)
-        return NULL;
-    size_t wanted = *capacity < 4 ? 8 : *capacity * 2;
-    if (wanted < needed)
-        wanted = needed;
-    items = tx_arena_resize(arena, items, *capacity * item_size, wanted * item_size);
-    if (items)
-        *capacity = wanted;
-    return items;
+    return tx_grow(&(tx_allocator){allocate_in_arena, arena}, items, capacity, needed, item_size);
 }
 
 bool tx_arena_reserve(tx_arena *arena, void *items, size_t *capacity, size_t needed,
                       size_t item_size)
 {
-    void *array;
-    memcpy(&array, items, sizeof array);
-    array = tx_arena_grow(arena, array, capacity, needed, item_size);
-    return array && memcpy(items, &array, sizeof array);
+    return tx_reserve(&(tx_allocator){allocate_in_arena, arena}, items, capacity, needed,
+                      item_size);
 }

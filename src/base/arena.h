@@ -59,6 +59,9 @@ char *tx_arena_string(tx_arena *arena, tx_str text);
 /* Grows or shrinks an allocation: in place if it is the latest, otherwise by copying. */
 void *tx_arena_resize(tx_arena *arena, void *memory, size_t old_size, size_t new_size);
 
+/* An allocator that takes from the arena, and gives nothing back. */
+tx_allocator tx_arena_allocator(tx_arena *arena);
+
 /* As tx_grow(), in an arena. */
 void *tx_arena_grow(tx_arena *arena, void *items, size_t *capacity, size_t needed,
                     size_t item_size);

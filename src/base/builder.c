@@ -19,12 +19,9 @@ bool tx_builder_reserve(tx_builder *builder, size_t extra)
     if (extra > builder->limit - builder->length)
         return give_up(builder, TX_ERROR_LIMIT);
 
-    size_t wanted = builder->capacity < 32 ? 64 : builder->capacity * 2;
-    if (wanted < builder->length + extra)
-        wanted = builder->length + extra;
+    size_t wanted = tx_larger(builder->length + extra, tx_larger(builder->capacity * 2, 64));
     /* The capacity never passes the limit, so tx_add() has one thing to check. */
-    if (wanted > builder->limit)
-        wanted = builder->limit;
+    wanted = tx_smaller(wanted, builder->limit);
     char *data = tx_arena_resize(builder->arena, builder->data, builder->capacity, wanted + 1);
     if (!data)
         return give_up(builder, TX_ERROR_MEMORY);
@@ -90,7 +87,7 @@ tx_str tx_builder_finish(tx_builder *builder)
 bool tx_restore_controls(tx_arena *arena, tx_str *pattern)
 {
     const tx_str lead = TX_STR("\xE2\x90"); /* how U+2400 to U+243F start in UTF-8 */
-    if (tx_str_find(*pattern, lead) == TX_NOWHERE)
+    if (!tx_str_contains(*pattern, lead))
         return true;
     tx_builder plain = tx_builder_in(arena, pattern->length);
     for (size_t at = 0; at < pattern->length; at++) {

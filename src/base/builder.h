@@ -42,7 +42,7 @@ static inline void tx_add_string(tx_builder *builder, const char *string)
     tx_add(builder, tx_str_of(string));
 }
 
-/* tx_add() as a tx_write_fn, for the public calls that write through one. */
+/* tx_add() as a tx_text_fn, for the public calls that write through one. */
 void tx_add_written(void *builder, const char *text, size_t length);
 
 /* Adds the text with each `old`, which must not be empty, replaced. Returns how many there were. */

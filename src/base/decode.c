@@ -72,11 +72,9 @@ static void release_held(tx_decoder *decoder)
         if (used == 2 && code_point >> 10 == 0xD800 >> 10) {
             if (decoder->held_count < 4)
                 return;
-            uint32_t low = held_unit(decoder, 2);
-            if (low >> 10 == 0xDC00 >> 10) {
-                code_point = 0x10000 + ((code_point & 0x3FF) << 10 | (low & 0x3FF));
-                used = 4;
-            }
+            uint32_t paired = tx_join_surrogates(code_point, held_unit(decoder, 2));
+            code_point = paired ? paired : code_point;
+            used = paired ? 4 : 2;
         }
         if (tx_is_surrogate(code_point) || code_point > 0x10FFFF)
             decoder->text[decoder->end++] = INVALID_BYTE;

@@ -77,6 +77,15 @@ static inline bool tx_fail_memory(tx_error *error)
     return tx_fail(error, TX_ERROR_MEMORY, "out of memory");
 }
 
+/* tx_fail() and tx_fail_memory() for a function that returns a status. */
+#define tx_fail_status(error, code, ...) (tx_set_error(error, code, __VA_ARGS__), (tx_status)(code))
+
+static inline tx_status tx_memory_status(tx_error *error)
+{
+    tx_fail_memory(error);
+    return TX_ERROR_MEMORY;
+}
+
 TX_COLD void tx_set_limit_error(tx_error *error, tx_limit limit, size_t value);
 
 static inline bool tx_fail_limit(tx_error *error, tx_limit limit, size_t value)

@@ -42,9 +42,7 @@ void *tx_grow(const tx_allocator *allocator, void *items, size_t *capacity, size
         return items;
     if (needed > SIZE_MAX / 4 / item_size)
         return NULL;
-    size_t wanted = *capacity < 4 ? 4 : *capacity * 2;
-    if (wanted < needed)
-        wanted = needed;
+    size_t wanted = tx_larger(needed, *capacity < 4 ? 4 : *capacity * 2);
     items = allocator->allocate(allocator->user, items, *capacity * item_size, wanted * item_size);
     if (items)
         *capacity = wanted;

@@ -232,6 +232,12 @@ bool tx_read_bits(tx_str digits, unsigned bits_per_digit, uint64_t *bits)
     return digits.length > 0;
 }
 
+bool tx_read_truth(tx_str text, bool *truth)
+{
+    *truth = tx_str_equal_nocase(text, TX_STR("true"));
+    return *truth || tx_str_equal_nocase(text, TX_STR("false"));
+}
+
 /* ---- Writing ---- */
 
 static tx_decimal decimal_through_libc(double magnitude, int significant)

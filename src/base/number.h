@@ -30,6 +30,9 @@ bool tx_read_strict_int(tx_str text, int32_t *integer);
 /* One or more digits in base 2, 8 or 16 (1, 3 or 4 bits each) that fit 64 bits. */
 bool tx_read_bits(tx_str digits, unsigned bits_per_digit, uint64_t *bits);
 
+/* The word true or false, in any letter case. */
+bool tx_read_truth(tx_str text, bool *truth);
+
 /* ---- Writing ---- */
 
 /* The value digits × 10^exponent. */

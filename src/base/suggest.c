@@ -2,63 +2,59 @@
 
 #include "base/utf8.h"
 
-enum { LONGEST_NAME = 40 };
-
-typedef struct letters {
-    uint32_t at[LONGEST_NAME];
-    size_t count;
-} letters;
-
-static bool spell(tx_str name, letters *word)
+static bool spell(tx_str name, tx_letters *word)
 {
     size_t at = 0;
-    for (word->count = 0; at < name.length && word->count < LONGEST_NAME;) {
-        uint32_t letter = tx_utf8_next(name, &at);
-        word->at[word->count++] = letter < 0x80 ? (uint32_t)tx_ascii_lower((char)letter) : letter;
-    }
+    for (word->count = 0; at < name.length && word->count < TX_MOST_LETTERS;)
+        word->at[word->count++] = (unsigned char)name.data[at] < 0x80
+                                      ? (uint32_t)tx_ascii_lower(name.data[at++])
+                                      : tx_utf8_next(name, &at);
     return at == name.length;
 }
 
-static unsigned least(unsigned a, unsigned b)
+/* Counts letters added, dropped, changed or swapped with a neighbour. No row of costs has a smaller
+ * one than the row before, so the count can stop at `enough`. */
+static size_t edit_distance(const tx_letters *a, const tx_letters *b, size_t enough)
 {
-    return a < b ? a : b;
-}
-
-/* Letters added, dropped, changed or swapped with a neighbour. */
-static size_t edit_distance(const letters *a, const letters *b)
-{
-    unsigned char cost[LONGEST_NAME + 1][LONGEST_NAME + 1];
+    unsigned char cost[TX_MOST_LETTERS + 1][TX_MOST_LETTERS + 1];
     for (size_t i = 0; i <= a->count; i++) {
+        size_t least_in_row = enough;
         for (size_t j = 0; j <= b->count; j++) {
-            unsigned best = (unsigned)(i + j);
+            size_t best = i + j;
             if (i > 0 && j > 0) {
-                best = least(cost[i - 1][j], cost[i][j - 1]) + 1;
-                best = least(best, cost[i - 1][j - 1] + (unsigned)(a->at[i - 1] != b->at[j - 1]));
+                best = tx_smaller(cost[i - 1][j], cost[i][j - 1]) + 1;
+                best =
+                    tx_smaller(best, cost[i - 1][j - 1] + (size_t)(a->at[i - 1] != b->at[j - 1]));
             }
             if (i > 1 && j > 1 && a->at[i - 1] == b->at[j - 2] && a->at[i - 2] == b->at[j - 1])
-                best = least(best, cost[i - 2][j - 2] + 1U);
+                best = tx_smaller(best, cost[i - 2][j - 2] + 1U);
             cost[i][j] = (unsigned char)best;
+            least_in_row = tx_smaller(least_in_row, best);
         }
+        if (least_in_row == enough)
+            return enough;
     }
     return cost[a->count][b->count];
 }
 
 tx_suggestion tx_suggestion_for(tx_str typed)
 {
+    tx_suggestion suggestion = {.typed = typed, .best = TX_STR("")};
     /* One slip is allowed for every three letters; below that, only another letter case. */
-    return (tx_suggestion){typed, TX_STR(""), tx_utf16_length(typed) / 3 + 1};
+    if (spell(typed, &suggestion.letters))
+        suggestion.distance = tx_utf16_length(typed) / 3 + 1;
+    return suggestion;
 }
 
 void tx_consider(tx_suggestion *suggestion, tx_str candidate)
 {
-    letters typed, known;
-    if (!spell(suggestion->typed, &typed) || !spell(candidate, &known))
-        return;
+    const tx_letters *typed = &suggestion->letters;
+    tx_letters known;
     /* The difference in length is the least that the distance can be. */
-    if (typed.count >= known.count + suggestion->distance ||
-        known.count >= typed.count + suggestion->distance)
+    if (!spell(candidate, &known) || typed->count >= known.count + suggestion->distance ||
+        known.count >= typed->count + suggestion->distance)
         return;
-    size_t distance = edit_distance(&typed, &known);
+    size_t distance = edit_distance(typed, &known, suggestion->distance);
     if (distance < suggestion->distance) {
         suggestion->distance = distance;
         suggestion->best = candidate;

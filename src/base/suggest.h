@@ -4,9 +4,17 @@
 
 #include "base/error.h"
 
+/* A name as code points, with ASCII in lower case. One that does not fit is never matched. */
+enum { TX_MOST_LETTERS = 40 };
+typedef struct tx_letters {
+    uint32_t at[TX_MOST_LETTERS];
+    size_t count;
+} tx_letters;
+
 typedef struct tx_suggestion {
     tx_str typed, best;
-    size_t distance;
+    size_t distance;    /* which a candidate must be below to become the best */
+    tx_letters letters; /* of what was typed */
 } tx_suggestion;
 
 tx_suggestion tx_suggestion_for(tx_str typed);

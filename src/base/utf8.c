@@ -104,6 +104,14 @@ size_t tx_copy_cut(char *to, size_t size, tx_str text)
     return text.length;
 }
 
+void tx_utf8_reverse(char *to, tx_str text)
+{
+    for (size_t start = 0, end = 0; start < text.length; start = end) {
+        tx_utf8_next(text, &end);
+        memcpy(to + text.length - end, text.data + start, end - start);
+    }
+}
+
 size_t tx_utf16_length(tx_str text)
 {
     size_t units = 0;
@@ -125,12 +133,10 @@ size_t tx_utf8_mend(char *text, size_t length)
             continue;
         }
         size_t after = at;
-        uint32_t low = code_point < 0xDC00 && at < length ? tx_utf8_next(from, &after) : 0;
-        bool is_pair = low >= 0xDC00 && low <= 0xDFFF;
-        code_point = is_pair ? 0x10000 + ((code_point - 0xD800) << 10) + (low - 0xDC00)
-                             : TX_REPLACEMENT_CHARACTER;
-        at = is_pair ? after : at;
-        written += tx_utf8_encode(code_point, text + written);
+        uint32_t paired =
+            at < length ? tx_join_surrogates(code_point, tx_utf8_next(from, &after)) : 0;
+        at = paired ? after : at;
+        written += tx_utf8_encode(paired ? paired : TX_REPLACEMENT_CHARACTER, text + written);
     }
     return written;
 }

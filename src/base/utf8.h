@@ -32,6 +32,9 @@ static inline tx_str tx_utf8_cut(tx_str text, size_t most)
 /* Copies as many as fit in `size` bytes with a NUL, and returns their length. */
 size_t tx_copy_cut(char *to, size_t size, tx_str text);
 
+/* Writes the text's characters in reverse order, which takes as many bytes. */
+void tx_utf8_reverse(char *to, tx_str text);
+
 size_t tx_utf16_length(tx_str text);
 
 /* Joins the halves of surrogate pairs that have come together, and replaces lone ones. In place;
@@ -47,6 +50,13 @@ bool tx_is_control(uint32_t c);
 static inline bool tx_is_surrogate(uint32_t code_point)
 {
     return code_point >= 0xD800 && code_point <= 0xDFFF;
+}
+
+/* The character that two UTF-16 units spell, or 0 if they are not a surrogate pair. */
+static inline uint32_t tx_join_surrogates(uint32_t high, uint32_t low)
+{
+    bool is_pair = high >> 10 == 0xD800 >> 10 && low >> 10 == 0xDC00 >> 10;
+    return is_pair ? 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF)) : 0;
 }
 
 #endif

@@ -6,6 +6,7 @@
 #include "builtins/call.h"
 #include "builtins/units.h"
 #include "state/game_text.h"
+#include "syntax/arguments.h"
 
 /* ---- Finding a row ---- */
 
@@ -73,11 +74,8 @@ bool tx_int_arg(tx_call *call, size_t index, const char *expected, int32_t *inte
 bool tx_bool_arg(tx_call *call, size_t index, bool absent, bool *truth)
 {
     *truth = absent;
-    if (index >= call->count)
-        return true;
-    tx_str word = tx_trim(tx_arg(call, index));
-    *truth = tx_str_equal_nocase(word, TX_STR("true"));
-    return *truth || tx_str_equal_nocase(word, TX_STR("false")) ||
+    tx_str word = tx_trim(tx_arg_or(call, index, TX_STR("")));
+    return index >= call->count || tx_read_truth(word, truth) ||
            tx_needs(call, "true or false", word);
 }
 
@@ -85,6 +83,11 @@ bool tx_separator_arg(tx_call *call, size_t index, tx_str *separator)
 {
     *separator = tx_arg_or(call, index, TX_STR(","));
     return separator->length > 0 || tx_needs(call, "a separator", *separator);
+}
+
+bool tx_unescape_text(tx_call *call, tx_str *text)
+{
+    return tx_unescape(call->arena, text) || tx_fail_memory(call->error);
 }
 
 bool tx_read_hex(tx_str text, uint64_t *bits)
@@ -205,32 +208,23 @@ bool tx_give_real(tx_call *call, double number, int significant)
 
 /* ---- Asking the host ---- */
 
-static char *copy_with_nul(tx_call *call, tx_str text)
-{
-    char *copy = tx_scratch(call, (uint64_t)text.length + 1, 1);
-    if (copy) {
-        memcpy(copy, text.data, text.length);
-        copy[text.length] = '\0';
-    }
-    return copy;
-}
-
 bool tx_end_with_nul(tx_call *call, tx_str *text)
 {
-    const char *copy = copy_with_nul(call, *text);
-    if (copy)
-        text->data = copy;
-    return copy != NULL;
+    char *copy = tx_scratch(call, (uint64_t)text->length + 1, 1);
+    if (!copy)
+        return false;
+    copy[text->length] = '\0';
+    text->data = memcpy(copy, text->data, text->length);
+    return true;
 }
 
 bool tx_mend_for_host(tx_call *call, tx_str *text)
 {
     if (tx_utf8_fault(*text) == TX_NOWHERE)
         return true;
-    char *copy = copy_with_nul(call, *text);
-    if (!copy)
+    if (!tx_end_with_nul(call, text))
         return false;
-    *text = (tx_str){copy, tx_utf8_mend(copy, text->length)};
+    text->length = tx_utf8_mend((char *)text->data, text->length); /* in the copy */
     return tx_check_utf8(*text, "the text", call->error);
 }
 

@@ -85,6 +85,9 @@ struct tx_method {
     bool (*prepare)(tx_call *call);
 };
 
+/* For a row: its function, and the least and the most arguments that it takes. */
+#define TX_RUN(function, least, most) .run = (function), .min_args = (least), .max_args = (most)
+
 /* The rows of one kind, from TX_TOPIC_STRING_FUNCTION on; NULL past the last. */
 const tx_method *tx_method_at(tx_topic_kind kind, size_t index);
 
@@ -129,6 +132,9 @@ static inline tx_str tx_arg_or(const tx_call *call, size_t index, tx_str absent)
 bool tx_int_arg(tx_call *call, size_t index, const char *expected, int32_t *integer);
 bool tx_bool_arg(tx_call *call, size_t index, bool absent, bool *truth);
 bool tx_separator_arg(tx_call *call, size_t index, tx_str *separator);
+
+/* Replaces the escapes in a text, such as __LB__, with what they stand for. */
+bool tx_unescape_text(tx_call *call, tx_str *text);
 
 /* Up to 64 bits of hex digits, with blanks around them. */
 bool tx_read_hex(tx_str text, uint64_t *bits);

@@ -8,22 +8,14 @@ typedef struct written_slice {
     size_t count;
 } written_slice;
 
-/* Takes off the text up to the next mark. False if that was the last piece. */
-static bool take_until(tx_str *text, char mark, tx_str *piece)
-{
-    size_t end = tx_str_find_char(*text, mark);
-    *piece = tx_trim(end == TX_NOWHERE ? *text : tx_str_slice(*text, 0, end));
-    *text = tx_str_from(*text, end == TX_NOWHERE ? text->length : end + 1);
-    return end != TX_NOWHERE;
-}
-
 static bool read_slice(tx_str text, written_slice *slice)
 {
     *slice = (written_slice){.parts[STEP] = 1};
     for (bool more = true; more; slice->count++) {
         tx_str part;
         int32_t number;
-        more = take_until(&text, ':', &part);
+        more = tx_str_cut(text, TX_STR(":"), &part, &text);
+        part = tx_trim(part);
         if (slice->count == MOST_PARTS || (part.length > 0 && !tx_read_strict_int(part, &number)))
             return false;
         slice->has[slice->count] = part.length > 0;
@@ -71,9 +63,9 @@ bool tx_parse_slices(tx_call *call, tx_str text, size_t length, int base, tx_pos
     for (bool more = true; more;) {
         tx_str piece;
         written_slice written;
-        more = take_until(&text, ',', &piece);
+        more = tx_str_cut(text, TX_STR(","), &piece, &text);
         if (!read_slice(piece, &written))
-            return tx_needs(call, "a slice such as 2, 1:3 or ::-1", piece);
+            return tx_needs(call, "a slice such as 2, 1:3 or ::-1", tx_trim(piece));
         tx_slice slice = select_from(&written, (int64_t)length, base);
         if (positions->count == 0)
             positions->first = slice;

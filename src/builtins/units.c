@@ -59,7 +59,7 @@ bool tx_join_pairs(tx_call *call, tx_str *text)
             continue;
         }
         uint32_t high = tx_utf8_next(*text, &at), low = tx_utf8_next(*text, &at);
-        end += tx_utf8_encode(FIRST_PAIRED + ((high & 0x3FF) << 10 | (low & 0x3FF)), end);
+        end += tx_utf8_encode(tx_join_surrogates(high, low), end);
     }
     *text = (tx_str){joined, (size_t)(end - joined)};
     return true;

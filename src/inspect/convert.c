@@ -157,11 +157,10 @@ static bool give_parts(const converter *c, tx_converted_hole *hole, tx_str befor
 
 static const tx_prefix *prefix_of(tx_str body)
 {
-    size_t colon = tx_str_find_char(body, ':');
+    tx_str name, rest;
     bool is_required;
-    return colon == TX_NOWHERE
-               ? NULL
-               : tx_find_prefix(tx_trim(tx_str_slice(body, 0, colon)), &is_required);
+    return tx_str_cut(body, TX_STR(":"), &name, &rest) ? tx_find_prefix(tx_trim(name), &is_required)
+                                                       : NULL;
 }
 
 static bool is_special(tx_str body)
@@ -188,10 +187,9 @@ static tx_pasting pasting_of(tx_str body)
 /* ${_me.XY} and ${_wm[A].xy} are an X and a Y. */
 static bool find_parts(const converter *c, tx_converted_hole *hole, tx_str body)
 {
-    tx_str member =
-        tx_trim(tx_parse_access(body).has_member ? tx_parse_access(body).member : TX_STR(""));
-    if (!is_special(body) || !(tx_str_equal_nocase(member, TX_STR("XY")) ||
-                               tx_str_equal_nocase(member, TX_STR("PosXY"))))
+    tx_access access = tx_parse_access(body);
+    tx_str member = access.has_member ? tx_trim(access.member) : TX_STR("");
+    if (!is_special(body) || !tx_is_named("XY PosXY", member, false))
         return true;
     const tx_str ends[] = {{member.data + member.length - 2, 1},
                            {member.data + member.length - 1, 1}};

@@ -94,12 +94,10 @@ static void open_level(scanner *s, size_t length, expectation expects, char clos
     level opened = {expects, closer, closer == '}' ? depth : s->top->placeholder,
                     .call = closer == ')' ? s->named : (tx_signature){0}};
     take(s, length, closer == '}' ? TX_SYNTAX_BRACE : TX_SYNTAX_BRACKET);
-    level *levels = tx_arena_grow(&s->arena, s->levels, &s->capacity, depth + 1, sizeof *levels);
-    s->is_out_of_memory |= !levels;
-    if (levels) {
-        s->levels = levels;
-        *(s->top = levels + depth) = opened;
-    }
+    if (TX_RESERVE(&s->arena, s->levels, s->capacity, depth + 1))
+        *(s->top = s->levels + depth) = opened;
+    else
+        s->is_out_of_memory = true;
 }
 
 static bool gives_vector(const tx_signature *call)
@@ -392,9 +390,9 @@ static bool scan(scanner *s, const tx_engine *engine, tx_mode mode, tx_str sourc
     s->scope = tx_current_scope(engine);
     s->source = source;
     tx_arena_init(&s->arena, &engine->allocator, NULL, 0);
-    s->top = s->levels = tx_arena_grow(&s->arena, NULL, &s->capacity, 1, sizeof *s->levels);
-    if (!s->levels)
+    if (!TX_RESERVE(&s->arena, s->levels, s->capacity, 1))
         return false;
+    s->top = s->levels;
     *s->top = (level){.expects = mode == TX_FORMULA ? FORMULA : TEXT};
     while (s->at < source.length && !s->is_out_of_memory)
         scan_lexeme(s);
@@ -460,8 +458,7 @@ static void offer_variable(void *user, const tx_item *item)
 
 static void offer_variables(completer *c, tx_store store)
 {
-    if (c->state)
-        tx_state_visit(c->state, store, offer_variable, c);
+    tx_state_visit(c->state, store, offer_variable, c);
 }
 
 /* A whole spelling becomes its symbol. So does the start of one, if `may_be_partial`. */
@@ -523,7 +520,7 @@ static void complete_body(completer *c)
 /* The brackets hold a name or else a filter, which starts with a property. */
 static void complete_entity(completer *c)
 {
-    for (const tx_entity *each = NULL; c->state && (each = tx_entity_next(c->state, each));)
+    for (const tx_entity *each = NULL; (each = tx_entity_next(c->state, each));)
         offer_if_begun(c, tx_entity_text(each, tx_property("Name")), TX_SYNTAX_VARIABLE, NULL);
     if (c->count == 0)
         offer_topics(c, TX_TOPIC_ENTITY_MEMBER, TX_SYNTAX_MEMBER, '\0');

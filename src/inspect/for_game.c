@@ -6,11 +6,6 @@
 #include "base/number.h"
 #include "template/program.h"
 
-static void keep_text(void *builder, const char *text, size_t length)
-{
-    tx_add(builder, (tx_str){text, length});
-}
-
 static bool finish(tx_builder *builder, tx_str *text, tx_error *error)
 {
     *text = tx_builder_finish(builder);
@@ -21,8 +16,8 @@ static bool convert(const tx_engine *engine, tx_mode mode, tx_str source, tx_are
                     tx_str *converted, tx_error *error)
 {
     tx_builder out = tx_builder_in(arena, SIZE_MAX / 4);
-    return tx_convert(engine, NULL, mode, source.data, source.length, keep_text, &out, error) ==
-               TX_OK &&
+    return tx_convert(engine, NULL, mode, source.data, source.length, tx_add_written, &out,
+                      error) == TX_OK &&
            finish(&out, converted, error);
 }
 
@@ -117,7 +112,6 @@ static const char *wrapping_advice(tx_str source, tx_str placeholder, tx_arena *
         tx_add_char(&out, '}');
     }
     tx_add(&out, source);
-    tx_add_char(&out, '\0');
     return out.status == TX_OK ? tx_builder_finish(&out).data : NULL;
 }
 

@@ -29,14 +29,9 @@ tx_status tx_program_reads(const tx_program *program, tx_read_fn *visit, void *u
                 &(tx_reporter){.visit = visit, .user = user});
 }
 
-static size_t misses_kept(const tx_vm *vm)
-{
-    return vm->miss_count < TX_MISSES_KEPT ? vm->miss_count : TX_MISSES_KEPT;
-}
-
 size_t tx_vm_misses(const tx_vm *vm, tx_read_fn *visit, void *user)
 {
-    for (size_t i = 0; visit && i < misses_kept(vm); i++) {
+    for (size_t i = 0; visit && i < tx_smaller(vm->miss_count, TX_MISSES_KEPT); i++) {
         const tx_miss *miss = &vm->misses[i];
         tx_error cause = {0};
         tx_hint_miss(vm, miss, &cause);
@@ -48,7 +43,7 @@ size_t tx_vm_misses(const tx_vm *vm, tx_read_fn *visit, void *user)
 
 static void report_misses(const tx_vm *vm, const tx_program *program)
 {
-    for (size_t i = 0; i < misses_kept(vm); i++) {
+    for (size_t i = 0; i < tx_smaller(vm->miss_count, TX_MISSES_KEPT); i++) {
         const tx_miss *miss = &vm->misses[i];
         tx_error message;
         tx_set_error(&message, TX_OK, "%.*s found nothing",

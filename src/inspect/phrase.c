@@ -39,8 +39,7 @@ tx_phrase *tx_phrase_join(tx_writer *w, tx_phrase *first, tx_phrase *second)
     both.first = first;
     both.second = second;
     /* Each nested call may double the length, which must not wrap round. */
-    both.length = first->length + (second ? second->length : 0);
-    both.length = both.length < SIZE_MAX / 4 ? both.length : SIZE_MAX / 4;
+    both.length = tx_smaller(first->length + (second ? second->length : 0), SIZE_MAX / 4);
     return keep(w, &both);
 }
 
@@ -73,9 +72,8 @@ bool tx_add_phrase(tx_builder *out, tx_writer *w, tx_phrase *phrase)
     size_t count = 0, capacity = 0;
     tx_builder_reserve(out, phrase->length);
     while (phrase && out->status == TX_OK && !w->is_out_of_memory) {
-        if (phrase->second) {
+        if (phrase->second)
             w->is_out_of_memory |= !TX_PUSH(w->arena, waiting, count, capacity, phrase->second);
-        }
         if (phrase->is_random && phrase->was_written)
             return false;
         phrase->was_written = true;

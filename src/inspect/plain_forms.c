@@ -134,13 +134,10 @@ tx_phrase *tx_guard_exponent(const tx_expander *e, tx_phrase *base, tx_phrase *e
 
 tx_phrase *tx_guard_call(const tx_expander *e, tx_str name, tx_phrase *call)
 {
-    tx_str partial;
-    for (tx_str names = TX_STR("sqrt pow root log arcsin arccos");
-         e->is_in_branch && tx_next_name(&names, &partial);)
-        if (tx_str_equal(name, partial))
-            return choose(e, tx_phrase_operator(e->writer, call, TX_T_EQUAL, call), call,
-                          tx_phrase_number(e->writer, 0));
-    return call;
+    if (!e->is_in_branch || !tx_is_named("sqrt pow root log arcsin arccos", name, true))
+        return call;
+    return choose(e, tx_phrase_operator(e->writer, call, TX_T_EQUAL, call), call,
+                  tx_phrase_number(e->writer, 0));
 }
 
 static bool has_right_types(tx_vector_rule rule, bool left_is_vector, bool right_is_vector)
@@ -336,7 +333,7 @@ tx_rewritten tx_expand_call(const tx_expander *e, tx_str name, tx_phrase *const 
     if (tx_str_equal(name, TX_STR("support")))
         return expand_support(e, numbers, count);
     for (const form *row = forms; row < forms + TX_COUNT(forms); row++)
-        if (tx_str_equal(name, tx_str_of(row->name)) && numbers_in(row->params) == count)
+        if (tx_str_is(name, row->name) && numbers_in(row->params) == count)
             return fill(e, row->params, row->body, numbers);
     return mistyped;
 }

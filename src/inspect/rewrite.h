@@ -18,8 +18,7 @@ typedef struct tx_converted_hole {
     tx_str text;
     tx_pasting pastes;
     bool is_random;
-    struct tx_converted_hole
-        *parts; /* its x and y, if it is known to paste a pair; otherwise NULL */
+    struct tx_converted_hole *parts; /* its x and y if it is known to paste a pair, or NULL */
 } tx_converted_hole;
 
 /* A rewritten formula as text: its value, or for a vector its x and its y. */

@@ -15,9 +15,8 @@ enum { MOST_CHOICES = 32, LONGEST_LITERAL = 32, MOST_IN_CLASS = 8 };
 typedef struct part {
     tx_literals exact; /* all the texts that it can match; none if they are not known */
     tx_literals *needed;
-    tx_literals starts,
-        ends;               /* if it is not exact, the texts that its match starts and ends with */
-    tx_literals if_present; /* of x? or x*, what x needs */
+    tx_literals starts, ends; /* if it is not exact, what its match starts and ends with */
+    tx_literals if_present;   /* of x? or x*, what x needs */
 } part;
 
 typedef struct reader {
@@ -54,7 +53,7 @@ static size_t shortest_of(tx_literals set)
 {
     size_t shortest = set.count ? SIZE_MAX : 0;
     for (size_t i = 0; i < set.count; i++)
-        shortest = set.items[i].length < shortest ? set.items[i].length : shortest;
+        shortest = tx_smaller(shortest, set.items[i].length);
     return shortest;
 }
 

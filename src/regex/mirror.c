@@ -9,7 +9,6 @@
  * The choices are tried in the same order as in .NET, so the captures are the same too. The result
  * is again a .NET pattern, in which a look-ahead has become a look-behind and is treated as one. */
 #include "base/builder.h"
-#include "base/utf8.h"
 #include "regex/pattern.h"
 
 enum { LONGEST_MIRROR = 1 << 20 };
@@ -37,17 +36,6 @@ static void reverse_from(mirror *m, size_t start)
 {
     if (m->out.status == TX_OK && m->out.length > start)
         reverse_bytes(m->out.data + start, m->out.length - start);
-}
-
-bool tx_mirror_text(tx_arena *arena, tx_str text, tx_str *mirrored)
-{
-    char *bytes = tx_arena_alloc(arena, text.length + 1);
-    for (size_t start = 0, end = 0; bytes && start < text.length; start = end) {
-        tx_utf8_next(text, &end);
-        memcpy(bytes + text.length - end, text.data + start, end - start);
-    }
-    *mirrored = (tx_str){bytes, text.length};
-    return bytes != NULL;
 }
 
 static void advance(mirror *m)
@@ -78,7 +66,7 @@ static tx_str opposite(tx_str token, bool is_multiline)
         {"(?!", "(?<!", NULL}, {"(?<!", "(?!", NULL},
     };
     for (size_t i = 0; i < TX_COUNT(table); i++)
-        if (tx_str_equal(token, tx_str_of(table[i].token)))
+        if (tx_str_is(token, table[i].token))
             return tx_str_of(is_multiline && table[i].if_multiline ? table[i].if_multiline
                                                                    : table[i].opposite);
     return token;

@@ -198,10 +198,8 @@ static size_t ignored_length(tx_str text, bool ignore_space)
         size_t end = tx_str_find_char(text, ')');
         return end == TX_NOWHERE ? 0 : end + 1;
     }
-    if (ignore_space && char_at(text, 0) == '#') {
-        size_t end = tx_str_find_char(text, '\n');
-        return end == TX_NOWHERE ? text.length : end;
-    }
+    if (ignore_space && char_at(text, 0) == '#')
+        return tx_length_before(text, "\n");
     return ignore_space ? skip_set(text, 0, " \t\n\f\r") : 0;
 }
 
@@ -316,13 +314,10 @@ bool tx_find_groups(tx_arena *arena, tx_str pattern, tx_pattern_groups *groups, 
         if ((is_numbered && !tx_read_strict_int(token.name, &number)) || number > TX_MOST_GROUPS ||
             groups->count == TX_MOST_GROUPS)
             return fail_too_many(error);
-        groups->parentheses = tx_arena_grow(arena, groups->parentheses, &capacity,
-                                            groups->count + 1, sizeof(tx_parenthesis));
-        if (!groups->parentheses)
+        tx_parenthesis added = {is_numbered ? TX_STR("") : token.name, number,
+                                look_behind_depth == SIZE_MAX ? 0 : look_behinds};
+        if (!TX_PUSH(arena, groups->parentheses, groups->count, capacity, added))
             return tx_fail_memory(error);
-        groups->parentheses[groups->count++] =
-            (tx_parenthesis){is_numbered ? TX_STR("") : token.name, number,
-                             look_behind_depth == SIZE_MAX ? 0 : look_behinds};
     }
     number_the_names(groups);
     return true;
@@ -385,12 +380,10 @@ static tx_escape read_unit(tx_str text, bool in_class)
 {
     tx_escape high = read_hex(text, 4);
     tx_str rest = tx_str_from(text, high.length);
-    if (in_class || high.first >> 10 != 0xD800 >> 10 || !tx_str_starts(rest, TX_STR("\\u")))
+    if (in_class || !tx_str_starts(rest, TX_STR("\\u")))
         return high;
-    tx_escape low = read_hex(rest, 4);
-    if (low.first >> 10 != 0xDC00 >> 10)
-        return high;
-    return character(0x10000 + ((high.first & 0x3FF) << 10 | (low.first & 0x3FF)), 12);
+    uint32_t paired = tx_join_surrogates(high.first, read_hex(rest, 4).first);
+    return paired ? character(paired, 12) : high;
 }
 
 static tx_escape read_octal(tx_str text)
@@ -416,7 +409,7 @@ static tx_escape read_property(tx_str text)
         return escape(TX_ESCAPE_INVALID, 2);
     tx_str name = tx_str_slice(text, 3, close);
     for (size_t i = 0; i < TX_COUNT(blocks); i++)
-        if (tx_str_equal(name, tx_str_of(blocks[i].name)))
+        if (tx_str_is(name, blocks[i].name))
             return (tx_escape){TX_ESCAPE_BLOCK, close + 1,           blocks[i].first,
                                blocks[i].last,  text.data[1] == 'P', 0};
     if (tx_str_starts(name, TX_STR("Is")))

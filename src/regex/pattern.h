@@ -124,9 +124,6 @@ bool tx_mirror_look_behind(tx_arena *arena, tx_pattern_scanner *scanner,
                            const tx_pattern_groups *groups, size_t look_behind,
                            size_t first_parenthesis, tx_str *mirrored, tx_error *error);
 
-/* Copies a text with its characters in reverse order. False when out of memory. */
-bool tx_mirror_text(tx_arena *arena, tx_str text, tx_str *mirrored);
-
 /* ---- translate.c: the pattern in PCRE2's dialect ---- */
 
 typedef struct tx_pcre2_pattern {

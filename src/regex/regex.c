@@ -19,10 +19,9 @@ struct tx_regex {
 
 static bool add_capture(tx_regex *regex, tx_str name, size_t group)
 {
-    char *copy = tx_arena_zeroed(&regex->arena, name.length + 1, 1);
+    char *copy = tx_arena_string(&regex->arena, name);
     if (!copy)
         return false;
-    memcpy(copy, name.data, name.length);
     regex->captures[regex->capture_count++] =
         (tx_capture_name){{copy, name.length}, tx_name_hash(TX_CAPTURES, name), group};
     regex->group_names[regex->group_count] = copy;
@@ -76,10 +75,8 @@ tx_regex *tx_regex_new(const tx_engine *engine, const char *pattern, size_t leng
     if (!check_pattern(engine, text, error))
         return NULL;
     tx_regex *regex = tx_alloc_zeroed(&engine->allocator, sizeof *regex);
-    if (!regex) {
-        tx_fail_memory(error);
-        return NULL;
-    }
+    if (!regex)
+        return tx_fail_memory(error), NULL;
     regex->engine = engine;
     tx_arena_init(&regex->arena, &engine->allocator, NULL, 0);
     regex->compiled = tx_compile_regex(&engine->services, &engine->allocator, text, error);

@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 
 #include "base/number.h"
+#include "base/utf8.h"
 
 enum {
     BYTES_PER_STEP = 8,         /* that PCRE2 scans in the 10 ns that a step stands for */
@@ -187,10 +188,8 @@ static void free_regex(void *user, void *compiled)
 static own_regex *new_regex(const tx_allocator *allocator, tx_str pattern, tx_error *error)
 {
     own_regex *regex = tx_alloc_zeroed(allocator, sizeof *regex);
-    if (!regex) {
-        tx_fail_memory(error);
-        return NULL;
-    }
+    if (!regex)
+        return tx_fail_memory(error), NULL;
     regex->allocator = *allocator;
     tx_arena_init(&regex->arena, &regex->allocator, NULL, 0);
     if (build(regex, pattern, error))
@@ -206,7 +205,7 @@ static void *compile_regex(void *user, const char *pattern, size_t length, tx_re
     own_regex *regex = new_regex(reply->allocator, (tx_str){pattern, length}, &error);
     if (!regex) {
         reply->status = error.code;
-        reply->fault = (tx_span){(uint32_t)error.start, (uint32_t)error.end};
+        reply->fault = tx_error_span(&error);
         tx_reply_error(reply, error.message);
     }
     return regex;
@@ -319,7 +318,7 @@ static size_t unseen_scan(const search *s, const pcre2_callout_block *block)
     }
     if (translation->largest_count <= BYTES_PER_STEP || !tx_str_has(item, '{'))
         return 0;
-    return 2 * (translation->largest_count < rest ? translation->largest_count : rest);
+    return 2 * tx_smaller(translation->largest_count, rest);
 }
 
 static int run_metered(search *s);
@@ -328,8 +327,13 @@ static int run_metered(search *s);
 static int look_behind(search *s, size_t index, size_t position)
 {
     search *inner = &s->look_behinds[index];
-    if (!s->mirrored_subject.data && !tx_mirror_text(s->scratch, s->subject, &s->mirrored_subject))
-        return PCRE2_ERROR_NOMEMORY;
+    if (!s->mirrored_subject.data) {
+        char *mirrored = tx_arena_alloc(s->scratch, s->subject.length + 1);
+        if (!mirrored)
+            return PCRE2_ERROR_NOMEMORY;
+        tx_utf8_reverse(mirrored, s->subject);
+        s->mirrored_subject = (tx_str){mirrored, s->subject.length};
+    }
     if (!inner->regex) {
         *inner = (search){.regex = s->regex->look_behinds[index],
                           .subject = s->mirrored_subject,
@@ -472,9 +476,7 @@ void tx_use_own_regexes(tx_services *services)
 
 static void *refuse_regex(void *user, const char *pattern, size_t length, tx_reply *reply)
 {
-    (void)user;
-    (void)pattern;
-    (void)length;
+    (void)user, (void)pattern, (void)length;
     reply->status = TX_ERROR_UNSUPPORTED;
     tx_reply_error(reply, "this build has no PCRE2, and the host supplies no regex service");
     return NULL;

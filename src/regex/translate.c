@@ -296,9 +296,7 @@ static bool put_look_behind(translator *t)
     size_t index = result->look_behind_count++;
     if (index == TX_MOST_LOOK_BEHINDS)
         return refuse(t, TX_ERROR_UNSUPPORTED, "is one look-behind too many");
-    result->look_behinds = tx_arena_grow(t->arena, result->look_behinds, &t->look_behind_capacity,
-                                         index + 1, sizeof(tx_str));
-    if (!result->look_behinds)
+    if (!TX_RESERVE(t->arena, result->look_behinds, t->look_behind_capacity, index + 1))
         return tx_fail_memory(t->error);
     if (!tx_mirror_look_behind(t->arena, &t->scanner, t->groups, index + 1, t->parentheses,
                                &result->look_behinds[index], t->error))

@@ -91,12 +91,10 @@ static void move_value(tx_value *values, size_t from, size_t to)
 static bool reserve_values(const tx_edit *edit, tx_value **values, size_t *capacity, size_t needed)
 {
     size_t old_capacity = *capacity;
-    tx_value *grown = tx_grow(edit->allocator, *values, capacity, needed, sizeof *grown);
-    if (!grown)
+    if (!TX_RESERVE(edit->allocator, *values, *capacity, needed))
         return tx_fail_memory(edit->error);
     for (size_t i = old_capacity; i < *capacity; i++)
-        grown[i] = (tx_value)TX_NO_STORED_TEXT;
-    *values = grown;
+        (*values)[i] = (tx_value)TX_NO_STORED_TEXT;
     return true;
 }
 
@@ -110,8 +108,8 @@ static void set_size(tx_collection *table, size_t width, size_t height)
 /* Empties the cells beyond that size, and shrinks the table to what is left. */
 static void crop(tx_collection *table, size_t width, size_t height)
 {
-    width = width < table->width ? width : table->width;
-    height = height < table->height ? height : table->height;
+    width = tx_smaller(width, table->width);
+    height = tx_smaller(height, table->height);
     for (size_t row = width < table->width ? 0 : height; row < table->height; row++)
         for (size_t column = row < height ? width : 0; column < table->width; column++)
             tx_overwrite_text(tx_cell(table, column, row), &TX_EMPTY_VALUE);
@@ -290,12 +288,9 @@ bool tx_edit_remove_key(const tx_edit *edit, tx_str key)
     size_t position = tx_find_key(view, key);
     if (position == TX_NOWHERE)
         return true;
-    uint32_t *vacancies = tx_grow(edit->allocator, dict->vacancies, &dict->vacancy_capacity,
-                                  dict->vacancy_count + 1, sizeof *vacancies);
-    if (!vacancies)
+    if (!TX_PUSH(edit->allocator, dict->vacancies, dict->vacancy_count, dict->vacancy_capacity,
+                 (uint32_t)position))
         return tx_fail_memory(edit->error);
-    dict->vacancies = vacancies;
-    vacancies[dict->vacancy_count++] = (uint32_t)position;
     unindex_key(view, position);
     if (position < view->count - 1)
         shift_index(&view->index, (uint32_t)position, -1);

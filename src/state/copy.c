@@ -14,8 +14,15 @@ static bool copy_entry(tx_state *to, tx_store store, const tx_store_entry *from,
     const tx_allocator *allocator = tx_allocator_of(to, store);
     if (!tx_holds_collections(store))
         return tx_store_both_forms(allocator, &entry->value, &from->value, error);
-    return tx_edit_copy(&(tx_edit){&entry->collection, allocator, TX_MOST_ITEMS, error},
-                        &from->collection.view);
+    tx_stored_collection *copy = &entry->collection;
+    if (!tx_edit_copy(&(tx_edit){copy, allocator, TX_MOST_ITEMS, error}, &from->collection.view))
+        return false;
+    /* A dict's next keys must go to the places that they would take in the original. */
+    for (size_t i = 0; i < from->collection.vacancy_count; i++)
+        if (!TX_PUSH(allocator, copy->vacancies, copy->vacancy_count, copy->vacancy_capacity,
+                     from->collection.vacancies[i]))
+            return tx_fail_memory(error);
+    return true;
 }
 
 bool tx_add_entity_copy(tx_state *to, const tx_entity *from, tx_error *error)
@@ -27,11 +34,10 @@ bool tx_add_entity_copy(tx_state *to, const tx_entity *from, tx_error *error)
     entity->address = from->address;
     /* A world relies on the room that it has reserved for statuses. */
     if (from->effect_capacity > 0) {
-        tx_effect *effects = tx_grow(&to->allocator, entity->effects, &entity->effect_capacity,
-                                     from->effect_capacity, sizeof *effects);
-        if (!effects)
+        if (!TX_RESERVE(&to->allocator, entity->effects, entity->effect_capacity,
+                        from->effect_capacity))
             return tx_fail_memory(error);
-        entity->effects = memmove(effects, from->effects, from->effect_count * sizeof *effects);
+        memmove(entity->effects, from->effects, from->effect_count * sizeof *from->effects);
     }
     entity->effect_count = from->effect_count;
     return tx_store_text(&to->allocator, &entity->name, &from->name, error) &&

@@ -249,16 +249,15 @@ static tx_status check_change(const tx_entity *entity, int property, tx_error *e
 {
     if (entity && is_property(property))
         return entity->state ? tx_check_changeable(entity->state, error) : TX_OK;
-    tx_set_error(error, TX_ERROR_USAGE,
-                 entity ? N_("there is no such property") : N_("there is no such entity"));
-    return TX_ERROR_USAGE;
+    return tx_fail_status(error, TX_ERROR_USAGE,
+                          entity ? N_("there is no such property") : N_("there is no such entity"));
 }
 
 static tx_status refuse_value(int property, tx_str value, tx_error *error)
 {
-    tx_set_error(error, TX_ERROR_VALUE, "%s must be %s, not '%.*s'", properties[property].name,
-                 forms[properties[property].form].expected, TX_QUOTE(value));
-    return TX_ERROR_VALUE;
+    return tx_fail_status(error, TX_ERROR_VALUE, "%s must be %s, not '%.*s'",
+                          properties[property].name, forms[properties[property].form].expected,
+                          TX_QUOTE(value));
 }
 
 static bool fits(int property, double number)
@@ -270,10 +269,9 @@ static bool fits(int property, double number)
 
 static tx_status store_number(tx_entity *entity, int property, double number, tx_error *error)
 {
-    if (property == TX_P_ID && entity->state && number != entity->numbers[TX_P_ID]) {
-        tx_set_error(error, TX_ERROR_USAGE, "the ID of an entity in a state cannot be changed");
-        return TX_ERROR_USAGE;
-    }
+    if (property == TX_P_ID && entity->state && number != entity->numbers[TX_P_ID])
+        return tx_fail_status(error, TX_ERROR_USAGE,
+                              "the ID of an entity in a state cannot be changed");
     bool is_real = forms[properties[property].form].type == TX_PROPERTY_REAL;
     entity->numbers[property] = is_real ? (double)(float)number : number + 0.0;
     if (property == TX_P_ADDRESS)
@@ -305,6 +303,7 @@ static tx_status store_name(tx_entity *entity, tx_value *name, tx_value value, t
 static bool read_number(int property, tx_str text, double *number)
 {
     uint64_t bits;
+    bool truth;
     switch (properties[property].form) {
     case TX_FORM_SOURCE:
         for (size_t i = 0; i < TX_COUNT(plugin_sources); i++) {
@@ -319,10 +318,10 @@ static bool read_number(int property, tx_str text, double *number)
         *number = (double)bits;
         return fits(property, *number);
     case TX_FORM_FLAG:
-        *number = tx_str_equal_nocase(text, TX_STR("true"));
-        if (*number == 1 || tx_str_equal_nocase(text, TX_STR("false")))
-            return true;
-        break;
+        if (!tx_read_truth(text, &truth))
+            break;
+        *number = truth;
+        return true;
     default:
         break;
     }
@@ -372,20 +371,15 @@ tx_status tx_entity_set_effects(tx_entity *entity, const tx_effect *effects, siz
     tx_status status = check_change(entity, TX_P_ID, error);
     if (status != TX_OK)
         return status;
-    if (count > MOST_EFFECTS || (count > 0 && !effects)) {
-        tx_set_error(error, TX_ERROR_USAGE, "the statuses must be an array of at most %d",
-                     MOST_EFFECTS);
-        return TX_ERROR_USAGE;
-    }
+    if (count > MOST_EFFECTS || (count > 0 && !effects))
+        return tx_fail_status(error, TX_ERROR_USAGE, "the statuses must be an array of at most %d",
+                              MOST_EFFECTS);
     if (count > 0) {
-        tx_effect *room = tx_grow(&entity->allocator, entity->effects, &entity->effect_capacity,
-                                  count, sizeof *room);
-        if (!room) {
+        if (!TX_RESERVE(&entity->allocator, entity->effects, entity->effect_capacity, count)) {
             entity->ran_out_of_memory = true;
-            tx_fail_memory(error);
-            return TX_ERROR_MEMORY;
+            return tx_memory_status(error);
         }
-        entity->effects = memmove(room, effects, count * sizeof *room);
+        memmove(entity->effects, effects, count * sizeof *effects);
     }
     entity->effect_count = count;
     return TX_OK;
@@ -393,16 +387,11 @@ tx_status tx_entity_set_effects(tx_entity *entity, const tx_effect *effects, siz
 
 /* ---- Entities that a host fills ---- */
 
-static void *allocate_in_arena(void *arena, void *block, size_t old_size, size_t new_size)
-{
-    return new_size == 0 ? NULL : tx_arena_resize(arena, block, old_size, new_size);
-}
-
 tx_entity *tx_blank_entity(tx_arena *arena)
 {
     tx_entity *entity = tx_arena_copy(arena, &tx_missing_entity, sizeof *entity);
     if (entity)
-        entity->allocator = (tx_allocator){allocate_in_arena, arena};
+        entity->allocator = tx_arena_allocator(arena);
     return entity;
 }
 

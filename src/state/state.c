@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <math.h>
 
+#include "base/arena.h"
 #include "state/letter_case.h"
 
 enum { MOST_UNSET_CAPTURES = 1024 };
@@ -51,14 +52,11 @@ void tx_state_unlock(tx_state *state)
 
 tx_status tx_check_changeable(const tx_state *state, tx_error *error)
 {
-    if (!state) {
-        tx_set_error(error, TX_ERROR_USAGE, "there is no state to change");
-        return TX_ERROR_USAGE;
-    }
+    if (!state)
+        return tx_fail_status(error, TX_ERROR_USAGE, "there is no state to change");
     if (!tx_state_is_locked(state))
         return TX_OK;
-    tx_set_error(error, TX_ERROR_BUSY, "the state cannot change while it is being read");
-    return TX_ERROR_BUSY;
+    return tx_fail_status(error, TX_ERROR_BUSY, "the state cannot change while it is being read");
 }
 
 tx_status tx_state_set_base(tx_state *state, tx_state *base)
@@ -225,11 +223,8 @@ tx_status tx_unset_all(tx_state *state, tx_store store)
     return TX_OK;
 }
 
-tx_status tx_state_clear(tx_state *state)
+static void clear(tx_state *state)
 {
-    tx_status status = tx_check_changeable(state, NULL);
-    if (status != TX_OK)
-        return status;
     for (int store = 0; store < TX_STORE_COUNT; store++)
         unset_store(state, (tx_store)store);
     tx_sweep_captures(state);
@@ -238,7 +233,14 @@ tx_status tx_state_clear(tx_state *state)
     state->party_count = 0;
     state->times[TX_TIME_NOW] = state->times[TX_TIME_FIRED] = NAN;
     state->cursor.is_set = false;
-    return TX_OK;
+}
+
+tx_status tx_state_clear(tx_state *state)
+{
+    tx_status status = tx_check_changeable(state, NULL);
+    if (status == TX_OK)
+        clear(state);
+    return status;
 }
 
 void tx_state_free(tx_state *state)
@@ -246,12 +248,10 @@ void tx_state_free(tx_state *state)
     if (!state)
         return;
     tx_allocator allocator = state->allocator;
-    for (int store = 0; store < TX_STORE_COUNT; store++)
-        unset_store(state, (tx_store)store);
+    clear(state);
     free_unset_captures(state, true);
     for (int store = 0; store < TX_STORE_COUNT; store++)
         tx_registry_free(&state->stores[store], &allocator);
-    tx_free_entities(state);
     tx_release_text(&allocator, &state->cursor.name);
     tx_free(&allocator, state->slots, state->slot_capacity * sizeof(tx_store_entry *));
     tx_free(&allocator, state, sizeof *state);
@@ -259,35 +259,23 @@ void tx_state_free(tx_state *state)
 
 /* ---- Captures, which change with every log line ---- */
 
-static bool add_slot(tx_state *state, tx_store_entry *entry)
-{
-    if (state->slot_count == INT_MAX)
-        return false;
-    tx_store_entry **slots = tx_grow(&state->allocator, state->slots, &state->slot_capacity,
-                                     state->slot_count + 1, sizeof(tx_store_entry *));
-    if (!slots)
-        return false;
-    state->slots = slots;
-    entry->slot = (int)state->slot_count;
-    slots[state->slot_count++] = entry;
-    return true;
-}
-
 int tx_capture_slot(tx_state *state, const char *name, tx_error *error)
 {
     if (tx_check_changeable(state, error) != TX_OK)
         return -1;
-    if (!name) {
-        tx_set_error(error, TX_ERROR_USAGE, "the name is NULL");
-        return -1;
-    }
+    if (!name)
+        return tx_fail(error, TX_ERROR_USAGE, "the name is NULL"), -1;
     tx_str text = tx_str_of(name);
     tx_store_entry *entry =
         tx_open_entry(state, TX_CAPTURES, text, tx_name_hash(TX_CAPTURES, text), error);
     if (!entry)
         return -1;
-    if (entry->slot < 0 && !add_slot(state, entry))
-        tx_fail_memory(error);
+    if (entry->slot >= 0)
+        return entry->slot;
+    if (state->slot_count == INT_MAX ||
+        !TX_PUSH(&state->allocator, state->slots, state->slot_count, state->slot_capacity, entry))
+        return tx_fail_memory(error), -1;
+    entry->slot = (int)state->slot_count - 1;
     return entry->slot;
 }
 
@@ -296,8 +284,7 @@ TX_COLD static tx_status refuse_slot(const tx_state *state, int slot, tx_error *
     tx_status status = tx_check_changeable(state, error);
     if (status != TX_OK)
         return status;
-    tx_set_error(error, TX_ERROR_USAGE, "%d is not a capture slot of this state", slot);
-    return TX_ERROR_USAGE;
+    return tx_fail_status(error, TX_ERROR_USAGE, "%d is not a capture slot of this state", slot);
 }
 
 tx_status tx_set_capture(tx_state *state, int slot, const char *text, size_t length,
@@ -342,9 +329,7 @@ bool tx_replace_captures(tx_state *state, const tx_capture_name *names, size_t c
             return false;
 
     /* Nothing can fail from here on. */
-    tx_registry *captures = &state->stores[TX_CAPTURES];
-    while (captures->last)
-        tx_unset_entry(state, TX_CAPTURES, (tx_store_entry *)captures->last);
+    unset_store(state, TX_CAPTURES);
     tx_value value = TX_EMPTY_VALUE;
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || names[i].group != names[i - 1].group)

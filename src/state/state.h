@@ -40,8 +40,8 @@ struct tx_state {
     tx_allocator allocator;
     tx_registry stores[TX_STORE_COUNT];
 
-    tx_allocator
-        variable_allocator; /* the same, but it counts the bytes and enforces their limit */
+    /* It passes requests on to `allocator`, counts the bytes and enforces their limit. */
+    tx_allocator variable_allocator;
     size_t variable_bytes, most_bytes, most_items;
     bool refused_bytes; /* the latest allocation failed for that limit */
 

@@ -164,7 +164,7 @@ static bool read_table(reader *in, const node *table, tx_store store)
     size_t width = 0, height = json_array_size(table->value), given = 0;
     for (size_t y = 0; y < height; y++) {
         size_t cells = json_array_size(element(table, y).value);
-        width = cells > width ? cells : width;
+        width = tx_larger(width, cells);
         given += cells;
     }
     if (width > 0 && height > (TX_MOST_CELLS - in->padded_cells) / width)
@@ -184,11 +184,11 @@ static bool read_table(reader *in, const node *table, tx_store store)
 
 static bool read_variable(reader *in, const node *at, tx_store store)
 {
-    static bool (*const readers[])(reader *, const node *,
-                                   tx_store) = {[TX_SINGLE_VALUE] = read_text,
-                                                [TX_LIST] = read_texts,
-                                                [TX_DICT] = read_dict,
-                                                [TX_TABLE] = read_table};
+    typedef bool read_fn(reader *, const node *, tx_store);
+    static read_fn *const readers[] = {[TX_SINGLE_VALUE] = read_text,
+                                       [TX_LIST] = read_texts,
+                                       [TX_DICT] = read_dict,
+                                       [TX_TABLE] = read_table};
     return (!tx_holds_collections(store) ||
             accepted(in, at, tx_set_empty(in->state, store, at->key, in->error))) &&
            readers[tx_stores[store].kind](in, at, store);
@@ -304,7 +304,8 @@ static bool read_property(reader *in, const node *at, tx_entity *entity)
 
     tx_property_type type = tx_property_type_of(property);
     double number = json_number_value(at->value);
-    if (type == TX_PROPERTY_TEXT) {
+    /* An address is set as text too, since it may have more bits than a double. */
+    if (type == TX_PROPERTY_TEXT || (property == TX_P_ADDRESS && json_is_integer(at->value))) {
         char digits[TX_NUMBER_SIZE];
         tx_str text;
         return text_of(in, at, digits, &text) &&
@@ -465,8 +466,8 @@ tx_status tx_state_read(tx_state *state, const void *bytes, size_t length, tx_ba
                         void *user, tx_error *error)
 {
     (void)state, (void)bytes, (void)length, (void)on_name, (void)user;
-    tx_set_error(error, TX_ERROR_UNSUPPORTED, "this build lacks Jansson, which reads state files");
-    return TX_ERROR_UNSUPPORTED;
+    return tx_fail_status(error, TX_ERROR_UNSUPPORTED,
+                          "this build lacks Jansson, which reads state files");
 }
 
 tx_status tx_state_read_json(tx_state *state, struct json_t *root, tx_bare_name_fn *on_name,

@@ -3,9 +3,6 @@
  * Jansson's writer does not serve: it has one precision for a whole document, at which either 0.8
  * is 0.80000000000000004 or π is cut short, and it would copy the state past the host's allocator.
  */
-#include <math.h>
-#include <stdio.h>
-
 #include "base/json.h"
 #include "base/number.h"
 #include "state/entity.h"
@@ -164,12 +161,15 @@ static void write_stores(writer *out, const tx_state *state)
 static void write_property(writer *out, const tx_entity *entity, int property)
 {
     double number = tx_entity_number(entity, property);
+    char digits[TX_NUMBER_SIZE];
     start_item(out, tx_property_name(property));
     tx_property_type type = tx_property_type_of(property);
     if (type == TX_PROPERTY_TEXT)
         put_string(out, tx_str_of(tx_entity_text(entity, property)));
     else if (type == TX_PROPERTY_ID)
         put_id(out, (uint32_t)number);
+    else if (property == TX_P_ADDRESS) /* which may have more bits than a double */
+        put(out, (tx_str){digits, tx_format_integer(entity->address, digits)});
     else
         put_number(out, number, type == TX_PROPERTY_REAL);
 }
@@ -228,7 +228,6 @@ tx_status tx_state_write(const tx_state *state, const tx_bare_name *names, size_
     write_entities(&out, state);
     close_to(&out, 0);
     new_line(&out);
-    if (out.has_failed)
-        tx_set_error(error, TX_ERROR_HOST, "the state could not be written");
-    return out.has_failed ? TX_ERROR_HOST : TX_OK;
+    return out.has_failed ? tx_fail_status(error, TX_ERROR_HOST, "the state could not be written")
+                          : TX_OK;
 }

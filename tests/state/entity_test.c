@@ -1,5 +1,8 @@
 /* Entities in a state and from a host, their members, and jobs. */
+#include <string.h>
+
 #include "support/text_fixture.h"
+#include "trigex/state_file.h"
 
 enum { TANK = 0x10FF0001, HEALER = 0x10FF0002, DUMMY = 0x40000001 };
 
@@ -232,6 +235,26 @@ static void a_host_supplies_what_the_state_lacks(void **unused)
     fixture_close(f);
 }
 
+static bool append(void *file, const char *bytes, size_t length)
+{
+    return strncat(file, bytes, length) != NULL;
+}
+
+static void a_state_file_keeps_all_bits_of_an_address(void **unused)
+{
+    (void)unused;
+    static const char given[] =
+        "{\"entities\": [{\"ID\": \"10FF0001\", \"Address\": 9223372036854775807}]}";
+    text_fixture *f = fixture_open_sample(NULL);
+    assert_ok(tx_state_clear(f->state));
+    assert_ok(tx_state_read(f->state, given, strlen(given), NULL, NULL, NULL));
+    assert_texts(f, {"${_entity[10FF0001].HexAddress}", "7FFFFFFFFFFFFFFF"});
+    char file[256] = "";
+    assert_ok(tx_state_write(f->state, NULL, 0, append, file, NULL));
+    assert_non_null(strstr(file, "\"Address\": 9223372036854775807"));
+    fixture_close(f);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -243,6 +266,7 @@ int main(void)
         cmocka_unit_test(the_list_keeps_its_order),
         cmocka_unit_test(the_host_orders_the_party),
         cmocka_unit_test(a_host_supplies_what_the_state_lacks),
+        cmocka_unit_test(a_state_file_keeps_all_bits_of_an_address),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "base/random.h"
+#include "state/copy.h"
 #include "support/plugin.h"
 
 #define OK(call) assert_int_equal(call, TX_OK)
@@ -206,6 +207,21 @@ static void a_new_key_takes_the_latest_vacancy(void **state)
     }
 }
 
+static void a_copied_state_keeps_the_vacancies(void **state)
+{
+    plugin *host = *state;
+    tx_state *original = tx_state_new(host->engine);
+    for (const char *key = "a\0b\0c\0d\0"; *key; key += 2)
+        OK(tx_dict_set(original, TX_DICTS, "d", key, "", 0, NULL));
+    OK(tx_dict_remove(original, TX_DICTS, "d", "c", NULL));
+    OK(tx_dict_remove(original, TX_DICTS, "d", "a", NULL));
+    assert_true(tx_assign_state(host->state, original, NULL));
+    tx_state_free(original);
+    for (const char *key = "x\0y\0z\0"; *key; key += 2)
+        OK(tx_dict_set(host->state, TX_DICTS, "d", key, "", 0, NULL));
+    assert_template(host, "${d:d.joinkeys}", "x,b,y,d,z");
+}
+
 static void variables_have_limits(void **state)
 {
     plugin *host = *state;
@@ -268,6 +284,7 @@ int main(void)
         plugin_test(a_cursor_answers_for_the_running_action),
         plugin_test(lists_and_tables_are_edited_in_place),
         plugin_test(a_new_key_takes_the_latest_vacancy),
+        plugin_test(a_copied_state_keeps_the_vacancies),
         plugin_test(variables_have_limits),
         plugin_test(an_edit_without_memory_changes_nothing),
         plugin_test(a_map_keeps_the_order_of_its_keys),

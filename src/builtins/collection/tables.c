@@ -32,7 +32,7 @@ static size_t find_in_line(tx_call *call, int direction, size_t line, tx_positio
     for (size_t at; tx_next_position(&positions, &at);) {
         const tx_value *next = direction == TX_BY_ROW ? tx_cell(call->collection, at, line)
                                                       : tx_cell(call->collection, line, at);
-        uint64_t compared = next->length < text.length ? next->length : text.length;
+        uint64_t compared = tx_smaller(next->length, text.length);
         tx_note_scan(call, compared * TX_SCAN_PER_FOLDED_BYTE);
         if (tx_equal_ignoring_case(call->services, tx_value_text(next), text))
             return at;
@@ -100,106 +100,75 @@ static bool height(tx_call *call)
     return tx_give_number(call, (double)call->collection->height);
 }
 
-const tx_method tx_table_index = {
-    {"t", "[col][row]", "The cell, or nothing.", "${t:spots[2][3]}", "90"},
-    .run = cell,
-    .min_args = 2,
-    .max_args = 2,
-    .formula_args = TX_ARG(0) | TX_ARG(1)};
+const tx_method tx_table_index = {.topic = {.names = "t", .params = "[col][row]"},
+                                  TX_RUN(cell, 2, 2),
+                                  .formula_args = TX_ARG(0) | TX_ARG(1)};
 
-const tx_method tx_table_row_lookup = {{"trl", "[header][n]",
-                                        "Cell n of the row with that header, which is cell 0.",
-                                        "${trl:spots[ST][1]}", "90"},
-                                       .run = look_up_row,
-                                       .min_args = 2,
-                                       .max_args = 2,
+const tx_method tx_table_row_lookup = {.topic = {.names = "trl", .params = "[header][n]"},
+                                       TX_RUN(look_up_row, 2, 2),
                                        .formula_args = TX_ARG(1)};
 
-const tx_method tx_table_column_lookup = {
-    {"tcl", "[header][n]", "Cell n of the column with that header, which is cell 0.",
-     "${tcl:spots[y][1]}", "85"},
-    .run = look_up_column,
-    .min_args = 2,
-    .max_args = 2,
-    .formula_args = TX_ARG(1)};
+const tx_method tx_table_column_lookup = {.topic = {.names = "tcl", .params = "[header][n]"},
+                                          TX_RUN(look_up_column, 2, 2),
+                                          .formula_args = TX_ARG(1)};
 
-const tx_method tx_table_cross_lookup = {{"tdl", "[column header][row header]",
-                                          "The cell where the two cross.", "${tdl:spots[y][ST]}",
-                                          "110"},
-                                         .run = look_up_crossing,
-                                         .min_args = 2,
-                                         .max_args = 2};
+const tx_method tx_table_cross_lookup = {
+    .topic = {.names = "tdl", .params = "[column header][row header]"},
+    TX_RUN(look_up_crossing, 2, 2)};
 
 static const tx_method rows[] = {
     {{"get", "col, row, default",
       "That cell, with the default standing in for one beyond the table.",
       "${t:spots.get(9, 1, none)}", "none"},
-     .run = cell,
-     .min_args = 3,
-     .max_args = 3,
+     TX_RUN(cell, 3, 3),
      .formula_args = TX_ARG(0) | TX_ARG(1)},
     {{"w width", "", "The number of columns.", "${t:spots.w}", "3"}, .run = width},
     {{"h height", "", "The number of rows.", "${t:spots.h}", "3"}, .run = height},
     {{"hjoin", "inner=\",\", outer=\"⏎\", cols, rows",
       "Each row's cells joined by inner, and the rows by outer.",
       "${t:spots.hjoin(\",\", \"; \", :, 2:)}", "MT,100,85; ST,90,110"},
-     .run = tx_run_join,
-     .variant = TX_BY_ROW,
-     .max_args = 4},
+     TX_RUN(tx_run_join, 0, 4),
+     .variant = TX_BY_ROW},
     {{"vjoin", "inner=\",\", outer=\"⏎\", cols, rows",
       "Each column's cells joined by inner, and the columns by outer.",
       "${t:spots.vjoin(\",\", \"; \", 2:)}", "x,100,90; y,85,110"},
-     .run = tx_run_join,
-     .variant = TX_BY_COLUMN,
-     .max_args = 4},
+     TX_RUN(tx_run_join, 0, 4),
+     .variant = TX_BY_COLUMN},
     {{"hlookup hl", "s, row, cols",
       "The first column that has s in that row, in any case; 0 if there is none.",
       "${t:spots.hlookup(Y, 1)}", "3"},
-     .run = position_in_line,
+     TX_RUN(position_in_line, 2, 3),
      .variant = TX_BY_ROW,
-     .min_args = 2,
-     .max_args = 3,
      .formula_args = TX_ARG(1)},
     {{"vlookup vl", "s, col, rows",
       "The first row that has s in that column, in any case; 0 if there is none.",
       "${t:spots.vlookup(mt, 1)}", "2"},
-     .run = position_in_line,
+     TX_RUN(position_in_line, 2, 3),
      .variant = TX_BY_COLUMN,
-     .min_args = 2,
-     .max_args = 3,
      .formula_args = TX_ARG(1)},
     {{"count", "s, cols, rows", "How many cells are exactly s.", "${t:spots.count(100)}", "1"},
-     .run = tx_run_count,
-     .variant = TX_BY_ROW,
-     .min_args = 1,
-     .max_args = 3},
+     TX_RUN(tx_run_count, 1, 3),
+     .variant = TX_BY_ROW},
     {{"contain", "s, cols, rows", "Whether any cell is exactly s.", "${t:spots.contain(ST, 1)}",
       "1"},
-     .run = tx_run_contain,
-     .variant = TX_BY_ROW,
-     .min_args = 1,
-     .max_args = 3},
+     TX_RUN(tx_run_contain, 1, 3),
+     .variant = TX_BY_ROW},
     {{"ifcontain", "s, yes, no", "yes if any cell is exactly s, else no.",
       "${t:spots.ifcontain(H1, placed, free)}", "free"},
-     .run = tx_run_contain,
-     .variant = TX_BY_ROW,
-     .min_args = 3,
-     .max_args = 3},
+     TX_RUN(tx_run_contain, 3, 3),
+     .variant = TX_BY_ROW},
     {{"sum", "cols, rows", "The sum of the cells that are numbers.", "${t:spots.sum(2)}", "190"},
-     .run = tx_run_sum,
-     .variant = TX_BY_COLUMN,
-     .max_args = 2},
+     TX_RUN(tx_run_sum, 0, 2),
+     .variant = TX_BY_COLUMN},
     {{"min", "type=\"n\", cols, rows",
       "The least cell. The type is n for numbers, h for hex or s for alphabetical order.",
       "${t:spots.min(n, 2:, 2:)}", "85"},
-     .run = tx_run_extreme,
-     .variant = TX_BY_ROW | TX_LEAST,
-     .max_args = 3},
+     TX_RUN(tx_run_extreme, 0, 3),
+     .variant = TX_BY_ROW | TX_LEAST},
     {{"max", "type=\"n\", cols, rows", "The greatest cell. The type is as for min.",
       "${t:spots.max(n, 2:, 2:)}", "110"},
-     .run = tx_run_extreme,
-     .variant = TX_BY_ROW,
-     .max_args = 3},
+     TX_RUN(tx_run_extreme, 0, 3),
+     .variant = TX_BY_ROW},
 };
 
 const tx_method_table tx_table_methods = {rows, TX_COUNT(rows)};

@@ -4,8 +4,8 @@
 
 static bool start_split(tx_call *call, tx_str text, tx_str separator, tx_splitter *splitter)
 {
-    if (!tx_unescape(call->arena, &text))
-        return tx_fail_memory(call->error);
+    if (!tx_unescape_text(call, &text))
+        return false;
     *splitter = tx_split(text, separator);
     return true;
 }
@@ -105,8 +105,7 @@ static bool parse_table(tx_call *call, tx_str content)
     for (size_t row = 0; row < height; row++) {
         if (!start_split(call, take_field(&lines), TX_STR(","), &rows[row]))
             return false;
-        size_t cells = count_fields(rows[row]);
-        width = cells > width ? cells : width;
+        width = tx_larger(width, count_fields(rows[row]));
     }
 
     tx_collection *table = new_collection(call, (uint64_t)width * height);

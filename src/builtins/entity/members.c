@@ -538,8 +538,7 @@ static bool world_to_local(tx_call *call)
 }
 
 #define METHOD(function, which, least, most) \
-    .run = (function), .variant = (which), .min_args = (least), .max_args = (most), \
-    .formula_args = TX_ALL_ARGS
+    TX_RUN(function, least, most), .variant = (which), .formula_args = TX_ALL_ARGS
 
 static const tx_method method_rows[] = {
     {{"HasStatus", "id", "Whether it has the status.", "${_me.HasStatus(0x32)}", "1"},

@@ -53,7 +53,7 @@ static bool find_type(tx_call *call, const dotnet_type **type)
 {
     tx_str name = tx_arg(call, 0);
     for (*type = types; *type < types + TX_COUNT(types); ++*type)
-        if (tx_str_equal(name, tx_str_of((*type)->name)))
+        if (tx_str_is(name, (*type)->name))
             return true;
     if (tx_str_equal(name, TX_STR("System.DateTime")))
         return tx_fail(call->error, TX_ERROR_UNSUPPORTED,
@@ -274,10 +274,9 @@ static bool format_text(tx_call *call, type_kind kind)
         return tx_needs(call, "one character", text);
     if (kind != BOOLEAN)
         return tx_give_text(call, text);
-    if (tx_str_equal_nocase(tx_trim(text), TX_STR("true")))
-        return tx_give_text(call, TX_STR("True"));
-    return tx_str_equal_nocase(tx_trim(text), TX_STR("false"))
-               ? tx_give_text(call, TX_STR("False"))
+    bool truth;
+    return tx_read_truth(tx_trim(text), &truth)
+               ? tx_give_text(call, tx_str_of(truth ? "True" : "False"))
                : tx_needs(call, "true or false", text);
 }
 
@@ -312,9 +311,7 @@ static const tx_method rows[] = {
     {{"format", "type, fmt",
       "Reads the text as a .NET type, such as System.Double or System.Int32, and prints it with a .NET format, such as 0.00, N0 or X4.",
       "${f:format(System.Double, 00:00):730}", "07:30"},
-     .run = format_number,
-     .min_args = 2,
-     .max_args = 2},
+     TX_RUN(format_number, 2, 2)},
 };
 
 const tx_method_table tx_format_functions = {rows, TX_COUNT(rows)};

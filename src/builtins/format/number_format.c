@@ -25,7 +25,6 @@ tx_digits tx_digits_of_integer(uint64_t magnitude, bool negative)
 
 tx_digits tx_digits_of_real(double number, int significant)
 {
-
     tx_decimal decimal = tx_decimal_of(number, significant);
     tx_digits digits = tx_digits_of_integer(decimal.digits, decimal.negative);
     digits.scale += digits.count > 0 ? decimal.exponent : 0;
@@ -130,10 +129,7 @@ static piece take(tx_str *format, piece_kind kind, size_t length)
 static piece take_quoted(tx_str *format)
 {
     char quote = take(format, LITERAL, 1).text.data[0];
-    size_t end = tx_str_find_char(*format, quote);
-    piece quoted = take(format, LITERAL, end == TX_NOWHERE ? format->length : end);
-    take(format, LITERAL, end != TX_NOWHERE);
-    return quoted;
+    return (piece){LITERAL, tx_take_until(format, quote)};
 }
 
 static piece take_exponent(tx_str *format)

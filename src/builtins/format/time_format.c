@@ -237,14 +237,12 @@ static bool format_time(tx_call *call)
 static const tx_method rows[] = {
     {{"utctime", "fmt=\"\"", "Prints Unix seconds as a time in UTC, with a .NET date format.",
       "${f:utctime(yyyy-MM-dd HH:mm):1700000000}", "2023-11-14 22:13"},
-     .run = format_time,
-     .variant = UTC,
-     .max_args = 1},
+     TX_RUN(format_time, 0, 1),
+     .variant = UTC},
     {{"localtime", "fmt=\"\"", "Prints Unix seconds as local time, with a .NET date format.",
       "${f:localtime(MMM yyyy):1700000000}", "Nov 2023"},
-     .run = format_time,
-     .variant = LOCAL,
-     .max_args = 1},
+     TX_RUN(format_time, 0, 1),
+     .variant = LOCAL},
 };
 
 const tx_method_table tx_time_functions = {rows, TX_COUNT(rows)};

@@ -38,7 +38,7 @@ static double read_damage(tx_str text)
 {
     uint64_t bits = 0;
     if (text.length > 0 &&
-        !tx_read_bits(tx_str_slice(text, 0, text.length < 8 ? text.length : 8), 4, &bits))
+        !tx_read_bits(tx_str_slice(text, 0, tx_smaller(text.length, 8)), 4, &bits))
         return NAN;
     return (double)((bits & 0xFF) << 16 | bits >> 16);
 }

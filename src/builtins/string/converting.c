@@ -52,8 +52,7 @@ static bool map_characters(tx_call *call)
 static bool read_combine(tx_call *call, bool *combine)
 {
     tx_str word = tx_trim(tx_arg_or(call, 0, TX_STR("false")));
-    *combine = tx_str_equal_nocase(word, TX_STR("true"));
-    if (*combine || tx_str_equal_nocase(word, TX_STR("false")))
+    if (tx_read_truth(word, combine))
         return true;
     double number;
     if (!call->hooks->evaluate(call, word, &number))
@@ -124,10 +123,8 @@ static bool to_codes(tx_call *call)
 static bool from_codes(tx_call *call)
 {
     tx_str text = tx_subject(call), separator;
-    if (!tx_separator_arg(call, 0, &separator))
+    if (!tx_separator_arg(call, 0, &separator) || !tx_unescape_text(call, &text))
         return false;
-    if (!tx_unescape(call->arena, &text))
-        return tx_fail_memory(call->error);
     tx_builder out = tx_start_text(call);
     tx_splitter codes = tx_split(text, separator);
     for (tx_field field; out.status == TX_OK && tx_next_field(&codes, &field);) {
@@ -157,8 +154,7 @@ static const tx_method character_rows[] = {
     {{"toblackchar toxivchar", "combine=false",
       "Letters and digits become the game's black boxed glyphs. With combine, 10 to 31 are one glyph each.",
       "${f:ord:${f:toblackchar(true):A12}}", "57457,57499"},
-     .run = to_black_boxes,
-     .max_args = 1},
+     TX_RUN(to_black_boxes, 0, 1)},
     {{"towhitechar", "", "Digits become the game's white boxed glyphs.",
       "${f:ord:${f:towhitechar:1}}", "57569"},
      .run = map_characters,
@@ -174,12 +170,10 @@ static const tx_method character_rows[] = {
      .run = convert_chinese,
      .variant = TX_TO_TRADITIONAL},
     {{"ord", "sep=\",\"", "The code of each character, in decimal.", "${f:ord:A北}", "65,21271"},
-     .run = to_codes,
-     .max_args = 1},
+     TX_RUN(to_codes, 0, 1)},
     {{"chr", "sep=\",\"", "The characters that have these decimal codes.", "${f:chr:65, 21271}",
       "A北"},
-     .run = from_codes,
-     .max_args = 1},
+     TX_RUN(from_codes, 0, 1)},
 };
 
 const tx_method_table tx_character_functions = {character_rows, TX_COUNT(character_rows)};
@@ -242,8 +236,8 @@ static bool float_to_hex(tx_call *call)
     float narrowed = (float)number + 0.0F; /* .NET Framework reads -0 as 0 */
     uint32_t bits;
     memcpy(&bits, &narrowed, sizeof bits);
-    return tx_give_hex(call, isnan(number) ? 0xFFC00000 : bits,
-                       8); /* .NET's NaN has its sign set */
+    /* .NET's NaN has its sign set. */
+    return tx_give_hex(call, isnan(number) ? 0xFFC00000 : bits, 8);
 }
 
 static bool double_to_hex(tx_call *call)

@@ -127,37 +127,29 @@ static const tx_method cutting_rows[] = {
     {{"pick", "i, sep=\",\"",
       "One of the comma-separated choices in the text, counted from 0; -1 is the last. Nothing if there is no such choice.",
       "${f:pick(1): N, W, S, E}", "W"},
-     .run = pick,
-     .min_args = 1,
-     .max_args = 2,
+     TX_RUN(pick, 1, 2),
      .prepare = split_for_pick,
      .prepared_args = TX_ARG(1)},
     {{"substring", "start, count",
       "The part from start, which counts from 0 or back from the end. Without a count, all the rest. Out of range is an error.",
       "${f:substring(2, 2):10FF0001}", "FF"},
-     .run = substring,
-     .min_args = 1,
-     .max_args = 2},
+     TX_RUN(substring, 1, 2)},
     {{"slice", "slices", "The units that the slices select, counting from 0.",
       "${f:slice(\"-1, 0:2\"):abcde}", "eab"},
-     .run = slice,
-     .max_args = 1},
+     TX_RUN(slice, 0, 1)},
     {{"trim", "c...",
       "Strips the listed characters, or else blanks, from both ends. A longer c is a character's code.",
       "${f:trim(0, 45):00-70-}", "7"},
-     .run = trim,
-     .variant = LEFT | RIGHT,
-     .max_args = TX_ANY_COUNT},
+     TX_RUN(trim, 0, TX_ANY_COUNT),
+     .variant = LEFT | RIGHT},
     {{"trimleft", "c...", "Strips the listed characters, or else blanks, from the start.",
       "${f:trimleft(0):00B0}", "B0"},
-     .run = trim,
-     .variant = LEFT,
-     .max_args = TX_ANY_COUNT},
+     TX_RUN(trim, 0, TX_ANY_COUNT),
+     .variant = LEFT},
     {{"trimright", "c...", "Strips the listed characters, or else blanks, from the end.",
       "${f:trimright(0):00B0}", "00B"},
-     .run = trim,
-     .variant = RIGHT,
-     .max_args = TX_ANY_COUNT},
+     TX_RUN(trim, 0, TX_ANY_COUNT),
+     .variant = RIGHT},
 };
 
 const tx_method_table tx_cutting_functions = {cutting_rows, TX_COUNT(cutting_rows)};
@@ -212,10 +204,7 @@ static bool reverse_units(tx_call *call, tx_str *text)
     char *reversed = tx_scratch(call, text->length, 1);
     if (!reversed)
         return false;
-    for (size_t at = 0, end; at < text->length; at = end) {
-        end = tx_skip_units(*text, at, 1);
-        memcpy(reversed + text->length - end, text->data + at, end - at);
-    }
+    tx_utf8_reverse(reversed, *text);
     text->data = reversed;
     return true;
 }
@@ -245,17 +234,8 @@ static bool repeat(tx_call *call)
 static bool replace_all(tx_call *call, tx_str *text, tx_str old, tx_str replacement, size_t *count)
 {
     tx_builder out = tx_start_text(call);
-    tx_str rest = *text;
-    *count = 0;
-    for (size_t at; out.status == TX_OK && (at = tx_str_find(rest, old)) != TX_NOWHERE; ++*count) {
-        tx_add(&out, tx_str_slice(rest, 0, at));
-        tx_add(&out, replacement);
-        rest = tx_str_from(rest, at + old.length);
-    }
-    if (*count == 0)
-        return true;
-    tx_add(&out, rest);
-    return tx_finish_text(call, &out, text);
+    *count = tx_str_contains(*text, old) ? tx_add_replacing(&out, *text, old, replacement) : 0;
+    return *count == 0 || tx_finish_text(call, &out, text);
 }
 
 static bool replace(tx_call *call)
@@ -266,7 +246,7 @@ static bool replace(tx_call *call)
         return false;
     if (old.length == 0)
         return tx_needs(call, "some text to look for", old);
-    if (loops && tx_str_find(replacement, old) != TX_NOWHERE)
+    if (loops && tx_str_contains(replacement, old))
         return tx_fail(call->error, TX_ERROR_VALUE,
                        "replace would loop for ever, since '%.*s' holds '%.*s'",
                        TX_QUOTE(replacement), TX_QUOTE(old));
@@ -285,8 +265,8 @@ static bool replace_pairs(tx_call *call)
     tx_str text = tx_subject(call);
     for (size_t i = 0; i < call->count; i++) {
         tx_str pair = tx_arg(call, i);
-        if (!tx_unescape(call->arena, &pair))
-            return tx_fail_memory(call->error);
+        if (!tx_unescape_text(call, &pair))
+            return false;
         tx_splitter sides = tx_split(pair, TX_STR("="));
         tx_field old, replacement;
         if (!tx_next_field(&sides, &old) || !tx_next_field(&sides, &replacement) ||
@@ -316,36 +296,26 @@ static const tx_method building_rows[] = {
     {{"padleft", "c, n",
       "Pads the start with c up to a length of n. A longer c is a character's code.",
       "${f:padleft(0, 3):7}", "007"},
-     .run = pad,
-     .variant = PAD_LEFT,
-     .min_args = 2,
-     .max_args = 2},
+     TX_RUN(pad, 2, 2),
+     .variant = PAD_LEFT},
     {{"padright", "c, n", "Pads the end with c up to a length of n.", "${f:padright(46, 5):go}",
       "go..."},
-     .run = pad,
-     .variant = PAD_RIGHT,
-     .min_args = 2,
-     .max_args = 2},
+     TX_RUN(pad, 2, 2),
+     .variant = PAD_RIGHT},
     {{"repeat", "n, joiner=\"\"", "n copies of the text. A negative n reverses it first.",
       "${f:repeat(3, -):in}", "in-in-in"},
-     .run = repeat,
-     .min_args = 1,
-     .max_args = 2},
+     TX_RUN(repeat, 1, 2)},
     {{"replace", "old, new=\"\", loop=false",
       "Replaces every old with new. With loop, it goes on until no old is left.",
       "${f:replace(N, north):N or NW}", "north or northW"},
-     .run = replace,
-     .min_args = 1,
-     .max_args = 3},
+     TX_RUN(replace, 1, 3)},
     {{"dictreplace", "old=new, ...", "Makes each replacement in turn.",
       "${f:dictreplace(1=in, 2=out):1, 2, 1}", "in, out, in"},
-     .run = replace_pairs,
-     .max_args = TX_ANY_COUNT},
+     TX_RUN(replace_pairs, 0, TX_ANY_COUNT)},
     {{"args", "...",
       "Shows how the arguments were split: each in parentheses, on a line of its own.",
       "${f:args( \"a, b\" ):}", "(a, b)"},
-     .run = show_args,
-     .max_args = TX_ANY_COUNT},
+     TX_RUN(show_args, 0, TX_ANY_COUNT)},
 };
 
 const tx_method_table tx_building_functions = {building_rows, TX_COUNT(building_rows)};

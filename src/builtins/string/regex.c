@@ -4,14 +4,12 @@
 #include "base/utf8.h"
 #include "builtins/call.h"
 #include "state/reply.h"
-#include "syntax/arguments.h"
 
 /* ---- The service ---- */
 
 static void hint_if_copied_from_xml(tx_str pattern, tx_error *error)
 {
-    if (tx_str_find(pattern, TX_STR("&lt;")) != TX_NOWHERE ||
-        tx_str_find(pattern, TX_STR("&gt;")) != TX_NOWHERE)
+    if (tx_str_contains(pattern, TX_STR("&lt;")) || tx_str_contains(pattern, TX_STR("&gt;")))
         tx_set_hint(error,
                     "this was copied from XML: write < for &lt;, > for &gt; and & for &amp;");
 }
@@ -25,10 +23,8 @@ void *tx_compile_regex(const tx_services *services, const tx_allocator *allocato
     void *regex = services->regex_compile(services->user, pattern.data, pattern.length, &reply);
     if (regex)
         return regex;
-    if (reply.status == TX_ERROR_MEMORY) {
-        tx_fail_memory(error);
-        return NULL;
-    }
+    if (reply.status == TX_ERROR_MEMORY)
+        return tx_fail_memory(error), NULL;
     bool is_valid = reply.status == TX_ERROR_UNSUPPORTED;
     tx_set_error(error, is_valid ? TX_ERROR_UNSUPPORTED : TX_ERROR_REGEX,
                  is_valid ? N_("cannot run the regex '%.*s': %s") : N_("invalid regex '%.*s': %s"),
@@ -86,9 +82,9 @@ static bool search_in_run(tx_call *call, void *regex, tx_str subject, size_t fir
 static bool compile_subject(tx_call *call)
 {
     tx_str pattern = tx_subject(call);
-    if (!tx_unescape(call->arena, &pattern))
-        return tx_fail_memory(call->error);
-    call->regex = tx_mend_for_host(call, &pattern) ? call->hooks->regex(call, pattern) : NULL;
+    if (!tx_unescape_text(call, &pattern) || !tx_mend_for_host(call, &pattern))
+        return false;
+    call->regex = call->hooks->regex(call, pattern);
     return call->regex != NULL;
 }
 
@@ -133,8 +129,7 @@ static bool capture(tx_call *call)
                : tx_give_nothing(call);
 }
 
-#define WITH_REGEX(function, args) \
-    .run = (function), .min_args = (args), .max_args = (args), .prepare = compile_subject
+#define WITH_REGEX(function, args) TX_RUN(function, args, args), .prepare = compile_subject
 
 static const tx_method rows[] = {
     {{"match", "subject", "Whether the text, as a .NET regex, matches anywhere in the subject.",

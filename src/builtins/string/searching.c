@@ -13,7 +13,7 @@ static bool test(tx_call *call)
         return false;
     switch (call->method->variant) {
     case CONTAINS:
-        return tx_give_test(call, tx_str_find(text, sought) != TX_NOWHERE);
+        return tx_give_test(call, tx_str_contains(text, sought));
     case EQUALS:
         return tx_give_test(call, tx_str_equal(text, sought));
     case STARTS:
@@ -112,14 +112,12 @@ static bool read_version(tx_call *call, tx_str text, int32_t parts[VERSION_PARTS
 {
     tx_str rest = text;
     for (size_t count = 0; count < VERSION_PARTS; count++) {
-        size_t dot = tx_str_find_char(rest, '.');
-        tx_str part = dot == TX_NOWHERE ? rest : tx_str_slice(rest, 0, dot);
-        if (!tx_read_strict_int(part, &parts[count]) || parts[count] < 0 ||
-            (dot == TX_NOWHERE && count == 0))
+        tx_str part;
+        bool is_last = !tx_str_cut(rest, TX_STR("."), &part, &rest);
+        if (!tx_read_strict_int(part, &parts[count]) || parts[count] < 0 || (is_last && count == 0))
             break;
-        if (dot == TX_NOWHERE)
+        if (is_last)
             return true;
-        rest = tx_str_from(rest, dot + 1);
     }
     return tx_needs(call, "a version of 2 to 4 numbers, such as 1.2.0", text);
 }
@@ -135,25 +133,19 @@ static bool compare_versions(tx_call *call)
     return tx_give_number(call, 0);
 }
 
-#define TEST(kind, args) .run = test, .variant = (kind), .min_args = (args), .max_args = (args)
+#define TEST(kind, args) TX_RUN(test, args, args), .variant = (kind)
 
 static const tx_method rows[] = {
     {{"indexof i", "s", "Where s first occurs, counting from 0; -1 if it does not.",
       "${f:indexof(an):banana}", "1"},
-     .run = index_of,
-     .min_args = 1,
-     .max_args = 1},
+     TX_RUN(index_of, 1, 1)},
     {{"lastindexof", "s", "Where s last occurs, counting from 0; -1 if it does not.",
       "${f:lastindexof(an):banana}", "3"},
-     .run = last_index_of,
-     .min_args = 1,
-     .max_args = 1},
+     TX_RUN(last_index_of, 1, 1)},
     {{"indicesof", "s, joiner=\",\", slices",
       "Every position of s, overlaps included. The slices choose among the possible starts.",
       "${f:indicesof(ana):banana}", "1,3"},
-     .run = indices_of,
-     .min_args = 1,
-     .max_args = 3},
+     TX_RUN(indices_of, 1, 3)},
     {{"contain", "s", "Whether the text holds s. Case counts.", "${f:contain(Fire):Dark Fire III}",
       "1"},
      TEST(CONTAINS, 1)},
@@ -177,15 +169,11 @@ static const tx_method rows[] = {
     {{"compare", "s, ignorecase=true",
       "Alphabetical order: -1 if the text comes first, 1 if s does, 0 for a tie.",
       "${f:compare(Banana):apple}", "-1"},
-     .run = compare,
-     .min_args = 1,
-     .max_args = 2},
+     TX_RUN(compare, 1, 2)},
     {{"versioncompare", "v",
       "-1, 0 or 1 as the text is an older, the same or a newer version than v.",
       "${f:versioncompare(1.9):1.10}", "1"},
-     .run = compare_versions,
-     .min_args = 1,
-     .max_args = 1},
+     TX_RUN(compare_versions, 1, 1)},
 };
 
 const tx_method_table tx_search_functions = {rows, TX_COUNT(rows)};
