@@ -30,10 +30,8 @@ static tx_status add_pair(draft *made, tx_str pair)
                              made->error))
         return TX_ERROR_SYNTAX;
     tx_arena_reset(&made->keys);
-    tx_builder key = tx_builder_in(&made->keys, SIZE_MAX / 4);
-    tx_add(&key, tx_unquoted(typed_key));
-    const char *string = tx_builder_finish(&key).data;
-    if (key.status != TX_OK) {
+    const char *string = tx_arena_string(&made->keys, tx_unquoted(typed_key));
+    if (!string) {
         tx_fail_memory(made->error);
         return TX_ERROR_MEMORY;
     }
@@ -121,7 +119,7 @@ static void add_quoted(tx_builder *line, tx_str text, const char *separators)
     bool is_plain =
         text.length > 0 && tx_trim(text).length == text.length && !tx_may_open_quote(text);
     for (tx_str rest = tx_str_of(separators), each; tx_next_name(&rest, &each);)
-        is_plain = is_plain && tx_str_find(text, each) == TX_NOWHERE;
+        is_plain = is_plain && !tx_str_contains(text, each);
     tx_str quote = tx_str_of(is_plain ? "" : tx_str_has(text, '"') ? "'" : "\"");
     tx_add(line, quote);
     tx_add(line, text);

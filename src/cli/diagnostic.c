@@ -141,13 +141,20 @@ void print_remark(FILE *stream, const char *text)
     fputc('\n', stream);
 }
 
+/* Results, diagnostics and progress often share a destination. */
+static void make_way(FILE *stream)
+{
+    hide_progress(stream);
+    fflush(stdout);
+}
+
 void diagnostic_print(FILE *stream, const diagnostic *report)
 {
     style look = severities[report->level].look;
-    fflush(stdout); /* results and diagnostics often share a destination */
+    make_way(stream);
     if (report->place) {
         terminal_puts(stream, report->place);
-        fputs(": ", stream);
+        fprintf(stream, report->line > 0 ? ":%zu: " : ": ", report->line);
     }
     terminal_styled(stream, look, _(severity_name(report->level)));
     fputs(": ", stream);
@@ -164,6 +171,17 @@ void diagnostic_print(FILE *stream, const diagnostic *report)
         print_remark(stream, translated(report->hint));
 }
 
+void diagnose(diagnostic report, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    char *message = format_list(format, values);
+    va_end(values);
+    report.message = message;
+    diagnostic_print(stderr, &report);
+    free(message);
+}
+
 /* GitHub decodes only the characters of `special`, so other controls are spelled out. */
 static void print_for_github(const char *text, const char *special)
 {
@@ -176,12 +194,13 @@ static void print_for_github(const char *text, const char *special)
     }
 }
 
-void print_annotation(const char *path, size_t line, const diagnostic *report, const char *remarks)
+void print_annotation(const diagnostic *report, const char *remarks)
 {
+    const char *path = report->place;
     printf("::%s file=", report->level == SEVERITY_NOTE ? "notice" : severity_name(report->level));
     print_for_github(strncmp(path, "./", 2) == 0 ? path + 2 : path, "%\r\n:,");
-    if (line > 0)
-        printf(",line=%zu", line);
+    if (report->line > 0)
+        printf(",line=%zu", report->line);
     fputs("::", stdout);
     const char *lines[] = {report->message, report->hint, remarks};
     for (size_t i = 0; i < TX_COUNT(lines); i++) {
@@ -200,7 +219,7 @@ int complain(const char *format, ...)
     char *message = format_list(format, values);
     va_end(values);
 
-    fflush(stdout);
+    make_way(stderr);
     fputs("trigex: ", stderr);
     terminal_puts(stderr, translated(message));
     fputc('\n', stderr);
@@ -247,7 +266,7 @@ void print_aside(FILE *stream, const char *format, ...)
     va_start(values, format);
     char *text = format_list(_(format), values);
     va_end(values);
-    fflush(stdout);
+    make_way(stream);
     terminal_styled(stream, STYLE_FAINT, text);
     fputc('\n', stream);
     free(text);
@@ -268,14 +287,13 @@ static void report_miss(void *common, const tx_read *read)
     diagnostic report = *(const diagnostic *)common;
     const char *noun =
         read->kind == TX_READ_STORE ? tx_describe_store((tx_store)read->store)->noun : N_("entity");
-    char *message = read->name ? format_text(N_("found nothing for %s '%s'"), noun, read->name)
-                               : format_text(N_("found nothing for this %s"), noun);
-    report.message = message;
     report.hint = read->hint;
     report.source.start = read->start;
     report.source.end = read->end;
-    diagnostic_print(stderr, &report);
-    free(message);
+    if (read->name)
+        diagnose(report, N_("found nothing for %s '%s'"), noun, read->name);
+    else
+        diagnose(report, N_("found nothing for this %s"), noun);
 }
 
 void report_misses(const char *place, const tx_vm *vm, const char *source, size_t length)

@@ -48,7 +48,8 @@ typedef struct excerpt {
 /* It owns nothing. All but the message may be left zero. */
 typedef struct diagnostic {
     severity level;
-    const char *place; /* "pack.xml:12" */
+    const char *place; /* "pack.xml" or "line 3" */
+    size_t line;       /* within the place */
     const char *message;
     const char *hint;
     excerpt source;
@@ -61,9 +62,12 @@ diagnostic diagnostic_of_finding(const tx_finding *finding, const char *source, 
 
 void diagnostic_print(FILE *stream, const diagnostic *report);
 
-/* Prints the command by which a job of GitHub Actions marks a line of a file, or with 0 the whole
- * file. `remarks` are further lines, or NULL. */
-void print_annotation(const char *path, size_t line, const diagnostic *report, const char *remarks);
+/* The same on standard error, with this as the message. Mark the format with N_(). */
+void diagnose(diagnostic report, const char *format, ...) TX_PRINTF(2);
+
+/* Prints the command by which a job of GitHub Actions marks the diagnostic's file and line.
+ * `remarks` are further lines, or NULL. */
+void print_annotation(const diagnostic *report, const char *remarks);
 
 /* A further line under a diagnostic, as its hint is. */
 void print_remark(FILE *stream, const char *text);

@@ -3,9 +3,10 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "cli/input.h"
-#include "cli/workspace.h"
+#include "cli/terminal.h"
 
 const option me_option = {"--me", NULL, "PLAYER", N_("the name or hex ID that ${_me} is")};
 const option zone_option = {
@@ -18,47 +19,17 @@ const option at_option = {"--at", NULL, "TIME",
 
 /* ---- Progress and warnings ---- */
 
-#define FIRST_DRAW_SECONDS 0.2
-#define REDRAW_SECONDS 0.1
-enum { BAR_CELLS = 20, LINE_CELLS = 40 };
-
-static void start_bar(fight_log *log, FILE *file)
+/* The size is asked anew each time, since ACT may still be writing. */
+static void show_bar(FILE *file, uint64_t position)
 {
+    static const char bar[] = "####################";
     file_facts facts;
-    if (is_terminal(stderr) && terminal_size_of(stderr).columns > LINE_CELLS &&
-        facts_of_stream(file, &facts) && facts.is_regular)
-        log->size = facts.size;
-    log->next_draw = monotonic_seconds() + FIRST_DRAW_SECONDS;
-}
-
-static void update_bar(fight_log *log, uint64_t position)
-{
-    if (log->size == 0 || monotonic_seconds() < log->next_draw)
+    if (!is_progress_due() || !facts_of_stream(file, &facts) || !facts.is_regular)
         return;
-    if (position > log->size)
-        log->size = position; /* ACT may still be writing */
-    char cells[BAR_CELLS + 1] = "";
-    memset(cells, '#', (size_t)(position * BAR_CELLS / log->size));
-    fprintf(stderr, "\r[%-*s] %3u%% of %.0f MB", BAR_CELLS, cells,
-            (unsigned)(position * 100 / log->size), (double)log->size / 1e6);
-    fflush(stderr);
-    log->shows_bar = true;
-    log->next_draw = monotonic_seconds() + REDRAW_SECONDS;
-}
-
-static void erase_bar(fight_log *log)
-{
-    if (!log->shows_bar)
-        return;
-    fprintf(stderr, "\r%*s\r", LINE_CELLS, "");
-    fflush(stderr);
-    log->shows_bar = false;
-}
-
-void fight_log_hide_bar(fight_log *log)
-{
-    if (log->shows_bar && is_terminal(stdout))
-        erase_bar(log);
+    uint64_t size = facts.size > position ? facts.size : position;
+    show_progress("[%-*.*s] %3u%% of %.0f MB", (int)strlen(bar),
+                  (int)(position * strlen(bar) / size), bar, (unsigned)(position * 100 / size),
+                  (double)size / 1e6);
 }
 
 /* `simulate --fire` needs no log, and its warnings are then the command's own. */
@@ -67,14 +38,11 @@ static const char *name_of(const fight_log *log)
     return log->path ? log->path : "trigex";
 }
 
-void fight_log_report(fight_log *log, size_t line_number, diagnostic report)
+void fight_log_report(const fight_log *log, size_t line_number, diagnostic report)
 {
-    char *place = format_text("%s:%zu", name_of(log), line_number);
-    report.place = line_number > 0 ? place : name_of(log);
-    erase_bar(log);
-    fflush(stdout);
+    report.place = name_of(log);
+    report.line = line_number;
     diagnostic_print(stderr, &report);
-    free(place);
 }
 
 /* A file that has had only bad lines is likely no log at all, and a few warnings show that. */
@@ -125,18 +93,15 @@ static void set_zone(const invocation *call, tx_world *world)
     free(name);
 }
 
-tx_world *fight_log_world(fight_log *log, tx_state *state, const char *player)
+void fight_log_start(fight_log *log, const char *player)
 {
-    /* Several worlds on one log would all give the same warnings. */
-    tx_world *world = must_have(tx_world_new(state, log->world ? NULL : warn, log));
     tx_error error;
-    if (!log->world)
-        log->player = player;
-    if (player && tx_world_set_player(world, player, &error) != TX_OK)
+    log->world = must_have(tx_world_new(log->space->state, warn, log));
+    log->player = player;
+    if (player && tx_world_set_player(log->world, player, &error) != TX_OK)
         exit(complain("%s: %s", me_option.name, error.message));
     if (option_given(log->call, &zone_option))
-        set_zone(log->call, world);
-    return world;
+        set_zone(log->call, log->world);
 }
 
 /* ---- Playing ---- */
@@ -156,7 +121,7 @@ static void save(fight_log *log)
     problem why;
     log->is_save_due = false;
     log->reached_save_time = true;
-    erase_bar(log);
+    hide_progress(stderr);
     log->could_not_save = !state_file_save(log->space, path, &why);
     if (log->could_not_save)
         complain("%s: %s", path, why.message);
@@ -199,11 +164,8 @@ static int read_lines(fight_log *log, FILE *file, tx_log *reader)
     tx_error error;
     for (uint64_t position = 0;;) {
         ptrdiff_t count = read_some(file, chunk, sizeof chunk);
-        if (count < 0 || tx_log_feed(reader, chunk, (size_t)count, &error) != TX_OK) {
-            const char *cause = count < 0 ? strerror(errno) : error.message;
-            erase_bar(log);
-            return complain("%s: %s", name_of(log), cause);
-        }
+        if (count < 0 || tx_log_feed(reader, chunk, (size_t)count, &error) != TX_OK)
+            return complain("%s: %s", name_of(log), count < 0 ? strerror(errno) : error.message);
         if (!take_lines(log, reader) || count == 0 || fflush(stdout) != 0)
             return STATUS_OK;
         if (stays_quiet(file, QUIET_MS)) {
@@ -212,7 +174,7 @@ static int read_lines(fight_log *log, FILE *file, tx_log *reader)
                 return STATUS_OK;
         }
         position += (uint64_t)count;
-        update_bar(log, position);
+        show_bar(file, position);
     }
 }
 
@@ -271,39 +233,68 @@ static int open_and_play(fight_log *log)
     if (!file)
         return complain("%s: %s", name_of(log), strerror(errno));
     tx_log *reader = must_have(tx_log_new(log->space->engine, warn, log));
-    start_bar(log, file);
     int status = read_lines(log, file, reader);
-    erase_bar(log);
+    hide_progress(stderr);
     tx_log_free(reader);
     close_input(file);
     return status == STATUS_OK ? conclude(log) : status;
 }
 
-/* Adds the paths that the operand stands for. On Windows, wildcards are left to the program. */
-static bool find_logs(const char *operand, path_list *logs, problem *why)
+/* ---- Finding the file ---- */
+
+/* Adds the Network_*.log that was last written in the folder, if there is one. */
+static void add_newest_log(path_list *logs, const char *folder)
+{
+    char *start = format_text("%s%cNetwork_", folder, PATH_SEPARATOR);
+    path_list files = {0};
+    add_paths_starting(&files, start);
+    const char *newest = NULL;
+    double latest = 0;
+    for (size_t i = 0; i < files.count; i++) {
+        const char *path = files.paths[i], *ending = strrchr(path, '.');
+        file_facts facts;
+        if (ending && strcasecmp(ending, ".log") == 0 && facts_of_path(path, &facts) &&
+            facts.modified >= latest) {
+            newest = path;
+            latest = facts.modified;
+        }
+    }
+    if (newest)
+        path_list_add(logs, newest);
+    path_list_free(&files);
+    free(start);
+}
+
+/* Adds the paths that the operand stands for, and complains unless there is just one. On Windows,
+ * wildcards are left to the program. */
+static void find_logs(const char *operand, path_list *logs)
 {
     file_facts facts;
     if (strcmp(operand, "newest") != 0 || facts_of_path(operand, &facts)) {
         add_operand_paths(logs, operand);
-        return logs->count == 1 ||
-               fail_with(why, "%s stands for %zu logs, and only one can be read at a time", operand,
-                         logs->count);
+        if (logs->count != 1)
+            complain("%s stands for %zu logs, and only one can be read at a time", operand,
+                     logs->count);
+        return;
     }
-    char *newest = newest_log(why);
-    if (newest) {
-        complain("reading %s", newest);
-        path_list_add(logs, newest);
-    }
-    free(newest);
-    return logs->count == 1;
+    char *folder = environment_text("TRIGEX_LOG_FOLDER");
+    if (folder || (folder = act_log_folder()))
+        add_newest_log(logs, folder);
+    if (logs->count == 1)
+        complain("reading %s", logs->paths[0]);
+    else if (folder)
+        complain("there is no Network_*.log in %s; set TRIGEX_LOG_FOLDER to ACT's folder", folder);
+    else
+        complain("ACT's folder of logs is unknown; set TRIGEX_LOG_FOLDER to it");
+    free(folder);
 }
 
 int fight_log_play(fight_log *log)
 {
     path_list logs = {0};
-    problem why;
-    log->path = find_logs(log->call->operands[0], &logs, &why) ? logs.paths[0] : NULL;
-    int status = log->path ? open_and_play(log) : complain("%s", why.message);
+    find_logs(log->call->operands[0], &logs);
+    log->path = logs.count == 1 ? logs.paths[0] : NULL;
+    int status = log->path ? open_and_play(log) : STATUS_TROUBLE;
     log->path = NULL;
     path_list_free(&logs);
     return status;

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 FILE *open_input(const char *path)
 {
@@ -84,83 +83,44 @@ tx_pack *read_pack_file(const tx_engine *engine, const char *path, tx_error *err
 }
 
 /* Takes the pack. */
-static void add_pack(path_list *paths, tx_pack ***packs, const char *path, tx_pack *pack)
+static void add_pack(pack_list *list, const char *path, tx_pack *pack)
 {
-    *packs = must_have(realloc(*packs, (paths->count + 1) * sizeof(tx_pack *)));
-    (*packs)[paths->count] = pack;
-    path_list_add(paths, path);
+    list->packs = must_have(realloc(list->packs, (list->files.count + 1) * sizeof(tx_pack *)));
+    list->packs[list->files.count] = pack;
+    path_list_add(&list->files, path);
 }
 
 /* The library notes a repository that is left out. This adds the cause if its file is there. */
-static void add_repository(path_list *paths, tx_pack ***packs, const char *configuration,
+static void add_repository(pack_list *list, const char *configuration,
                            const tx_repository *repository)
 {
-    size_t folder = folder_length(configuration);
-    char *path = format_text("%.*s%s/%s", (int)folder, configuration, TX_REPOSITORY_FOLDER,
-                             repository->file);
+    char *path = format_text("%.*s%s/%s", (int)folder_length(configuration), configuration,
+                             TX_REPOSITORY_FOLDER, repository->file);
     tx_error error;
     file_facts facts;
     tx_pack *pack = read_pack_as(NULL, repository, path, &error);
     if (pack)
-        add_pack(paths, packs, path, pack);
+        add_pack(list, path, pack);
     else if (facts_of_path(path, &facts))
         complain("%s: %s", path, error.message);
     free(path);
 }
 
-void add_repositories(path_list *paths, tx_pack ***packs)
+bool pack_list_read(pack_list *list, const tx_engine *engine, const char *path, tx_error *error)
 {
-    path_list given = *paths;
-    tx_pack **read = *packs;
-    *paths = (path_list){0};
-    *packs = NULL;
-    for (size_t i = 0; i < given.count; i++) {
-        add_pack(paths, packs, given.paths[i], read[i]);
-        for (size_t n = 0; read[i] && tx_pack_repository(read[i], n); n++)
-            add_repository(paths, packs, given.paths[i], tx_pack_repository(read[i], n));
-    }
-    path_list_free(&given);
-    free(read);
+    tx_pack *pack = read_pack_file(engine, path, error);
+    add_pack(list, path, pack);
+    for (size_t i = 0; pack && tx_pack_repository(pack, i); i++)
+        add_repository(list, path, tx_pack_repository(pack, i));
+    return pack != NULL;
 }
 
-/* ---- Logs ---- */
-
-static char *newest_log_among(const path_list *files)
+void pack_list_free(pack_list *list)
 {
-    const char *newest = NULL;
-    double latest = 0;
-    for (size_t i = 0; i < files->count; i++) {
-        const char *path = files->paths[i], *ending = strrchr(path, '.');
-        file_facts facts;
-        if (ending && strcasecmp(ending, ".log") == 0 && facts_of_path(path, &facts) &&
-            facts.modified >= latest) {
-            newest = path;
-            latest = facts.modified;
-        }
-    }
-    return newest ? must_have(strdup(newest)) : NULL;
-}
-
-char *newest_log(problem *why)
-{
-    char *folder = environment_text("TRIGEX_LOG_FOLDER");
-    folder = folder ? folder : act_log_folder();
-    if (!folder) {
-        fail_with(why, "ACT's folder of logs is unknown; set TRIGEX_LOG_FOLDER to it");
-        return NULL;
-    }
-
-    char *start = format_text("%s%cNetwork_", folder, PATH_SEPARATOR);
-    path_list files = {0};
-    add_paths_starting(&files, start);
-    char *newest = newest_log_among(&files);
-    if (!newest)
-        fail_with(why, "there is no Network_*.log in %s; set TRIGEX_LOG_FOLDER to ACT's folder",
-                  folder);
-    path_list_free(&files);
-    free(start);
-    free(folder);
-    return newest;
+    for (size_t i = 0; i < list->files.count; i++)
+        tx_pack_free(list->packs[i]);
+    free(list->packs);
+    path_list_free(&list->files);
 }
 
 /* ---- Text files ---- */
@@ -168,7 +128,6 @@ char *newest_log(problem *why)
 struct text_file {
     FILE *stream;
     tx_decoder decoder;
-    bool has_failed;
 };
 
 text_file *text_file_open(const char *path)
@@ -195,16 +154,17 @@ static bool read_more(text_file *file)
 {
     char bytes[1 << 16];
     tx_error error;
+    fflush(stdout);
     ptrdiff_t count = read_some(file->stream, bytes, sizeof bytes);
-    file->has_failed = count < 0 || !tx_decode(&file->decoder, bytes, (size_t)count, &error);
-    if (file->has_failed && count >= 0)
-        errno = error.code == TX_ERROR_MEMORY ? ENOMEM : EILSEQ;
-    return !file->has_failed;
+    if (count < 0 || tx_decode(&file->decoder, bytes, (size_t)count, &error))
+        return count >= 0;
+    errno = error.code == TX_ERROR_MEMORY ? ENOMEM : EILSEQ;
+    return false;
 }
 
 read_status text_file_line(text_file *file, text_line *line)
 {
-    while (!file->has_failed) {
+    do {
         tx_str text = {0};
         tx_line_status status = tx_take_line(&file->decoder, &text);
         *line = (text_line){(char *)text.data, text.length, file->decoder.line_number};
@@ -212,7 +172,6 @@ read_status text_file_line(text_file *file, text_line *line)
             return status == TX_LINE_TAKEN ? READ_OK : READ_TOO_LONG;
         if (file->decoder.at_end)
             return READ_END;
-        read_more(file);
-    }
+    } while (read_more(file));
     return READ_FAILED;
 }

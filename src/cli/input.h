@@ -23,18 +23,22 @@ size_t folder_length(const char *path);
  * not repeat the path. */
 tx_pack *read_pack_file(const tx_engine *engine, const char *path, tx_error *error);
 
-/* Puts each configuration file's repositories after it, from the folder beside it. The two lists
- * are of one length, and grow together; a pack in them may be NULL. */
-void add_repositories(path_list *paths, tx_pack ***packs);
+/* Packs, each with its file. It starts as all zero. */
+typedef struct pack_list {
+    path_list files;
+    tx_pack **packs;
+} pack_list;
 
-/* The Network_*.log last written in $TRIGEX_LOG_FOLDER, or else in ACT's usual folder. Returns a
- * new string, or NULL with a message that names the folder. */
-char *newest_log(problem *why);
+/* Adds what read_pack_file() gives, even NULL, and returns whether that is a pack. A configuration
+ * file is followed by its repositories, from the folder beside it. */
+bool pack_list_read(pack_list *list, const tx_engine *engine, const char *path, tx_error *error);
+void pack_list_free(pack_list *list);
 
 /* ---- Text files ----
  *
  * They stream through the library's decoder. A read never waits for more than the line that it
- * returns, so it also serves a live pipe. The text may hold NULs and invalid bytes. */
+ * returns, and flushes standard output first, so it also serves a program that talks to the command
+ * through pipes. The text may hold NULs and invalid bytes. */
 
 typedef struct text_file text_file;
 

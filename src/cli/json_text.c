@@ -31,6 +31,17 @@ json_t *json_of_text(const char *text)
     return json_of_bytes(text, strlen(text));
 }
 
+void put_text(json_t *object, const char *key, const char *text)
+{
+    if (text)
+        json_object_set_new(object, key, json_of_text(text));
+}
+
+void put_integer(json_t *object, const char *key, double number)
+{
+    json_object_set_new(object, key, json_integer((json_int_t)number));
+}
+
 json_t *json_of_result(const tx_result *result)
 {
     if (result->type == TX_TEXT)
@@ -48,9 +59,8 @@ static json_t *json_of_span(const char *key, const char *text, size_t start, siz
 json_t *json_of_error(const tx_error *error)
 {
     json_t *object = json_of_span("message", translated(error->message), error->start, error->end);
-    json_object_set_new(object, "code", json_string(tx_status_name(error->code)));
-    if (*error->hint)
-        json_object_set_new(object, "hint", json_of_text(translated(error->hint)));
+    put_text(object, "code", tx_status_name(error->code));
+    put_text(object, "hint", *error->hint ? translated(error->hint) : NULL);
     if (*error->pasted)
         json_object_set_new(
             object, "pasted",

@@ -11,6 +11,10 @@
 json_t *json_of_bytes(const char *text, size_t length);
 json_t *json_of_text(const char *text);
 
+/* These add a member to an object. A NULL text adds none. */
+void put_text(json_t *object, const char *key, const char *text);
+void put_integer(json_t *object, const char *key, double number);
+
 /* A number, [x, y] or a string. */
 json_t *json_of_result(const tx_result *result);
 

@@ -17,7 +17,7 @@ const char *in_chinese(const char *english)
     const tx_translation *const tables[] = {command_catalogue, tx_catalogue(TX_CHINESE), NULL};
     for (const tx_translation *const *table = tables; *table; table++)
         for (const tx_translation *row = *table; row->english; row++)
-            if (strcmp(row->english, english) == 0)
+            if (*row->english == *english && strcmp(row->english, english) == 0)
                 return row->translation;
     return english;
 }
@@ -30,12 +30,12 @@ const char *_(const char *english)
 const char *translated(const char *message)
 {
     static char *text;
+    static size_t size;
     if (chosen == TX_ENGLISH)
         return message;
     const tx_translation *const tables[] = {command_catalogue, tx_catalogue(chosen), NULL};
-    size_t size = tx_translate_with(tables, message, NULL, 0) + 1;
-    text = must_have(realloc(text, size));
-    tx_translate_with(tables, message, text, size);
+    for (size_t length; (length = tx_translate_with(tables, message, text, size)) >= size;)
+        text = must_have(realloc(text, size = length + 1));
     return text;
 }
 

@@ -5,9 +5,6 @@
 #include "cli/options.h"
 #include "trigex/trigex.h"
 
-#define LIST_COMMAND(name) &(name),
-static const command *const commands[] = {EACH_COMMAND(LIST_COMMAND) NULL};
-
 /* Where the command's name stands: the options that most commands have may come before it. */
 static size_t find_command_word(char **words, size_t count)
 {
@@ -55,21 +52,21 @@ static int dispatch(char **words, size_t count)
         return STATUS_OK;
     }
     if (count == 1 && (strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0)) {
-        print_overview(stdout, commands);
+        print_overview(stdout);
         return STATUS_OK;
     }
 
     size_t at = find_command_word(words, count);
     if (at >= count)
-        return run_command(&repl_command, commands, words, count);
-    const command *which = find_command(commands, words[at]);
+        return run_command(&repl_command, words, count);
+    const command *which = find_command(words[at]);
     if (!which) {
         complain("unknown command '%s'", words[at]);
-        print_overview(stderr, commands);
+        print_overview(stderr);
         return STATUS_TROUBLE;
     }
     memmove(words + 1, words, at * sizeof *words);
-    return run_command(which, commands, words + 1, count - 1);
+    return run_command(which, words + 1, count - 1);
 }
 
 static int run(int argc, char **argv)

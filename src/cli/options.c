@@ -17,6 +17,9 @@ const option language_option = {"--lang", NULL, "LANGUAGE",
                                 N_("zh or en, for messages; by default the system's")};
 static const option help_option = {"--help", NULL, NULL, N_("show this help")};
 
+#define LIST_COMMAND(name) &(name),
+const command *const all_commands[] = {EACH_COMMAND(LIST_COMMAND) NULL};
+
 static const given_option *last_given(const invocation *call, const option *which)
 {
     for (size_t i = call->option_count; i-- > 0;)
@@ -28,6 +31,13 @@ static const given_option *last_given(const invocation *call, const option *whic
 bool option_given(const invocation *call, const option *which)
 {
     return last_given(call, which) != NULL;
+}
+
+const option *first_given(const invocation *call, const option *const *list)
+{
+    while (*list && !option_given(call, *list))
+        list++;
+    return *list;
 }
 
 const char *option_value(const invocation *call, const option *which)
@@ -47,8 +57,9 @@ bool check_repeat(const given_option *earlier, size_t count, given_option added,
     return true;
 }
 
-const command *find_command(const command *const *commands, const char *name)
+const command *find_command(const char *name)
 {
+    const command *const *commands = all_commands;
     while (*commands && strcmp((*commands)->name, name) != 0)
         commands++;
     return *commands;
@@ -71,7 +82,7 @@ const option *find_option(const command *which, const char *word)
     for (const option *const *each = which->options; *each; each++)
         if (names_option(word, *each))
             return *each;
-    return names_option(word, &help_option) ? &help_option : NULL;
+    return NULL;
 }
 
 /* "--jsno" is a slip of the finger, while "--3", "--x" and "--sin(1)" are formulas. */
@@ -131,13 +142,13 @@ void print_command_help(FILE *stream, const command *which)
     print_option(stream, &help_option);
 }
 
-void print_overview(FILE *stream, const command *const *commands)
+void print_overview(FILE *stream)
 {
     fputs(_("usage: trigex [COMMAND] [ARGUMENT...]\n\n"
             "Evaluates FFXIV trigger expressions. With no command, it starts the REPL.\n\n"
             "Commands:\n"),
           stream);
-    for (; *commands; commands++)
+    for (const command *const *commands = all_commands; *commands; commands++)
         fprintf(stream, "  %-8s %s\n", (*commands)->name, _((*commands)->summary));
     fputs(_("\n'trigex COMMAND --help' shows its options, and 'trigex --version' the version.\n"),
           stream);
@@ -170,7 +181,9 @@ static int parse_words(invocation *call, char *const *words, size_t count)
     bool options_ended = false;
     for (size_t at = 0; at < count; at++) {
         const char *word = words[at];
-        const option *which = options_ended ? NULL : find_option(call->which, word);
+        const option *which = options_ended                      ? NULL
+                              : names_option(word, &help_option) ? &help_option
+                                                                 : find_option(call->which, word);
         if (which) {
             if (take_option(call, which, words, count, &at) != STATUS_OK)
                 return STATUS_TROUBLE;
@@ -199,12 +212,10 @@ static int dispatch(const invocation *call, bool wants_help)
     return which->run(call);
 }
 
-int run_command(const command *which, const command *const *all_commands, char *const *words,
-                size_t count)
+int run_command(const command *which, char *const *words, size_t count)
 {
     invocation call = {
         .which = which,
-        .all_commands = all_commands,
         .operands = must_have(calloc(count + 1, sizeof(const char *))),
         .options = must_have(calloc(count + 1, sizeof(given_option))),
     };

@@ -3,10 +3,6 @@
 #ifndef TRIGEX_CLI_OPTIONS_H
 #define TRIGEX_CLI_OPTIONS_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-
 #include "cli/diagnostic.h"
 
 typedef struct option {
@@ -45,7 +41,6 @@ typedef struct given_option {
 
 struct invocation {
     const command *which;
-    const command *const *all_commands; /* ends with NULL */
     const char **operands;
     size_t operand_count;
     given_option *options; /* in the order given, repeats included */
@@ -54,6 +49,10 @@ struct invocation {
 
 bool option_given(const invocation *call, const option *which);
 
+/* The first of the listed options that was given, or NULL. */
+#define FIRST_GIVEN(call, ...) first_given(call, (const option *const[]){__VA_ARGS__, NULL})
+const option *first_given(const invocation *call, const option *const *list);
+
 /* The last value given, or NULL. */
 const char *option_value(const invocation *call, const option *which);
 
@@ -61,7 +60,7 @@ const char *option_value(const invocation *call, const option *which);
 bool check_repeat(const given_option *earlier, size_t count, given_option added, problem *why);
 
 /* NULL if there is none of that name. */
-const command *find_command(const command *const *commands, const char *name);
+const command *find_command(const char *name);
 
 /* Whether a word names the option, as "--state", "--state=FILE" or "-o" do. */
 bool names_option(const char *word, const option *which);
@@ -73,13 +72,12 @@ const option *find_option(const command *which, const char *word);
  *
  * Options may stand anywhere before a "--". Since an expression may start with a minus, a word is
  * an operand unless it is one of the command's options or is spelled like a long one. */
-int run_command(const command *which, const command *const *all_commands, char *const *words,
-                size_t count);
+int run_command(const command *which, char *const *words, size_t count);
 
 /* "-o, --output". The caller frees it. */
 char *option_names(const option *which);
 
-void print_overview(FILE *stream, const command *const *commands);
+void print_overview(FILE *stream);
 void print_command_help(FILE *stream, const command *which);
 
 /* Says what is wrong and how the command is used. Returns STATUS_TROUBLE. */
@@ -106,5 +104,7 @@ int usage_error(const invocation *call, const char *format, ...) TX_PRINTF(2);
 
 #define DECLARE_COMMAND(name) extern const command name;
 EACH_COMMAND(DECLARE_COMMAND)
+
+extern const command *const all_commands[]; /* ends with NULL */
 
 #endif

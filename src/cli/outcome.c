@@ -39,8 +39,7 @@ static void collect(void *findings, const tx_finding *finding)
         must_have(json_pack("{sssosIsI}", "kind", kinds[finding->kind].name, "text",
                             json_of_words(finding, finding->text), "start",
                             (json_int_t)finding->start, "end", (json_int_t)finding->end));
-    if (*finding->code)
-        json_object_set_new(object, "code", json_of_text(finding->code));
+    put_text(object, "code", *finding->code ? finding->code : NULL);
     if (*finding->detail || finding->kind == TX_FINDING_STEP)
         json_object_set_new(object, "detail", json_of_words(finding, finding->detail));
     json_array_append_new(findings, object);
@@ -67,7 +66,7 @@ static size_t step_width(json_t *findings)
     size_t widest = 0;
     for (size_t i = 0; i < json_array_size(findings); i++) {
         tx_finding finding = finding_at(findings, i);
-        size_t cells = terminal_cells(finding.text, strlen(finding.text));
+        size_t cells = terminal_cells(finding.text, TX_STRLEN);
         if (finding.kind == TX_FINDING_STEP && cells > widest && cells <= WIDEST_ALIGNED_STEP)
             widest = cells;
     }
@@ -130,7 +129,7 @@ static void report_slips(const workspace *space, tx_mode mode, tx_str source, co
 typedef struct extras {
     const char *source;
     tx_map *mentioned;
-    char *names; /* "IsPointInCone, 2π", or NULL if there are none */
+    text_buffer names; /* "'IsPointInCone', '2π'" */
     size_t count, first_start, first_end;
 } extras;
 
@@ -144,10 +143,7 @@ static void note_extra(void *user, const tx_finding *finding)
         tx_map_get(found->mentioned, name))
         return;
     must_have(tx_map_put(found->mentioned, name));
-    char *longer = format_text("%s%s'%.*s'", found->names ? found->names : "",
-                               found->names ? ", " : "", TX_QUOTE(name));
-    free(found->names);
-    found->names = longer;
+    append(&found->names, "%s'%.*s'", found->count > 0 ? ", " : "", TX_QUOTE(name));
     if (found->count++ == 0) {
         found->first_start = finding->start;
         found->first_end = finding->end;
@@ -157,8 +153,7 @@ static void note_extra(void *user, const tx_finding *finding)
 static extras find_extras(const workspace *space, tx_mode mode, const char *source,
                           tx_map *mentioned)
 {
-    tx_allocator allocator = tx_libc_allocator();
-    tx_map fresh = tx_map_of(&allocator, 0);
+    tx_map fresh = new_map(0);
     extras found = {.source = source, .mentioned = mentioned ? mentioned : &fresh};
     tx_lint(space->engine, mode, source, TX_STRLEN, note_extra, NULL, &found);
     tx_map_free(&fresh);
@@ -170,7 +165,7 @@ char *describe_extras(const workspace *space, tx_mode mode, const char *source, 
 {
     if (!is_terminal(stdout) || !is_terminal(stderr))
         return NULL;
-    char *names = find_extras(space, mode, source, mentioned).names;
+    char *names = find_extras(space, mode, source, mentioned).names.data;
     char *remark = names ? format_text(_("Triggernometry lacks %s; %s rewrites this for the game"),
                                        names, mentioned ? ":convert" : "trigex convert")
                          : NULL;
@@ -238,14 +233,10 @@ static void note_fixed_name(void *user, const tx_read *read)
         is_captured(names->space, read->name))
         return;
     names->is_noted[read->store] = true;
-    char *message = format_text(N_("'%s' was replaced by its present value"), read->name);
-    diagnostic_print(
-        stderr, &(diagnostic){.level = SEVERITY_NOTE,
-                              .place = names->place,
-                              .message = message,
-                              .hint = N_("if it changes in the game, write a placeholder in its "
-                                         "place, such as vec(${_me.XY}) or ${h}")});
-    free(message);
+    diagnose((diagnostic){SEVERITY_NOTE, names->place,
+                          .hint = N_("if it changes in the game, write a placeholder in its "
+                                     "place, such as vec(${_me.XY}) or ${h}")},
+             N_("'%s' was replaced by its present value"), read->name);
 }
 
 void report_conversion(const workspace *space, tx_mode mode, const char *source, const char *place)
@@ -260,11 +251,11 @@ void report_conversion(const workspace *space, tx_mode mode, const char *source,
 static void explain_extras(outcome *out, const workspace *space, tx_mode mode)
 {
     extras found = find_extras(space, mode, out->source, NULL);
-    if (!found.names)
+    if (found.count == 0)
         return;
     tx_error error;
     char *converted = convert_for_game(space, mode, out->source, &error);
-    char *message = format_text(N_("Triggernometry lacks %s"), found.names);
+    char *message = format_text(N_("Triggernometry lacks %s"), found.names.data);
     char *hint =
         converted ? format_text(N_("in the game, write: %.*s"), (int)strlen(converted), converted)
                   : NULL;
@@ -277,7 +268,7 @@ static void explain_extras(outcome *out, const workspace *space, tx_mode mode)
     free(hint);
     free(message);
     free(converted);
-    free(found.names);
+    free(found.names.data);
 }
 
 /* ---- Regexes ---- */

@@ -99,15 +99,3 @@ bool save_bytes(const char *path, const file_kind *kind, const void *bytes, size
     int cause = replace_bytes(path, bytes, length);
     return cause == 0 || fail_to_write(why, cause);
 }
-
-bool save_file(const char *path, const file_kind *kind, file_writer *write_content, void *content,
-               problem *why)
-{
-    memory_stream whole;
-    bool is_whole = write_content(memory_stream_open(&whole), content);
-    memory_stream_close(&whole);
-    bool saved =
-        is_whole ? save_bytes(path, kind, whole.text, whole.length, why) : fail_to_write(why, EIO);
-    free(whole.text);
-    return saved;
-}

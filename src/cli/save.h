@@ -24,7 +24,7 @@ extern const file_kind svg_file, png_file;
 #define PNG_MARK "\0\0\0\x0FtEXtSoftware\0trigex\x8F\x5F\xA0\x23"
 enum { PNG_MARK_AT = 33 };
 
-/* Asks, before the work starts, whether save_file() would refuse. `inputs` are the paths that the
+/* Asks, before the work starts, whether save_bytes() would refuse. `inputs` are the paths that the
  * command is going to read, and may not be replaced; standard input never may.
  *
  * After a yes, a closed pipe no longer ends the process. A command can then finish and save, or
@@ -32,12 +32,7 @@ enum { PNG_MARK_AT = 33 };
 bool may_save(const char *path, const file_kind *kind, char *const *inputs, size_t input_count,
               problem *why);
 
-/* Returns false on a failure that the stream's error flag does not show. */
-typedef bool file_writer(FILE *stream, void *content);
-
-/* Both replace the file all at once or not at all. Their messages do not repeat the path. */
-bool save_file(const char *path, const file_kind *kind, file_writer *write_content, void *content,
-               problem *why);
+/* Replaces the file all at once or not at all. The message does not repeat the path. */
 bool save_bytes(const char *path, const file_kind *kind, const void *bytes, size_t length,
                 problem *why);
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/input.h"
 #include "cli/save.h"
 #include "cli/words.h"
 
@@ -53,36 +52,33 @@ static char *way_to_pack(const char *test, const char *pack)
     for (size_t i = 0; from && to && from[i] && from[i] == to[i]; i++)
         common = from[i] == '/' ? i + 1 : common;
     if (common > 0 && strcmp(pack, "-") != 0 && !passes_a_home(to, common)) {
-        memory_stream text;
-        memory_stream_open(&text);
+        text_buffer text = {0};
         for (const char *slash = from + common; (slash = strchr(slash, '/')); slash++)
-            fputs("../", text.stream);
-        fprintf(text.stream, "%s%s", to + common, pack + folder_length(pack));
-        way = memory_stream_close(&text);
+            append(&text, "../");
+        append(&text, "%s%s", to + common, pack + folder_length(pack));
+        way = text.data;
     }
     free(from);
     free(to);
     return way;
 }
 
-int start_saved_test(tx_test_maker *maker, const char *path, const path_list *pack_paths,
-                     tx_pack *const *packs)
+int start_saved_test(tx_test_maker *maker, const char *path, const pack_list *list)
 {
     problem why;
-    if (!may_save(path, &test_file, pack_paths->paths, pack_paths->count, &why))
+    if (!may_save(path, &test_file, list->files.paths, list->files.count, &why))
         return complain("%s: %s", path, why.message);
     bool has_configuration = false;
-    for (size_t i = 0; i < pack_paths->count; i++) {
-        const char *pack = pack_paths->paths[i];
+    for (size_t i = 0; i < list->files.count; i++) {
+        const char *pack = list->files.paths[i];
         bool is_repository = has_configuration && strstr(pack, TX_REPOSITORY_FOLDER);
-        has_configuration = is_repository || tx_pack_repository(packs[i], 0);
+        has_configuration = is_repository || tx_pack_repository(list->packs[i], 0);
         char *way = is_repository ? NULL : way_to_pack(path, pack);
         if (!way && !is_repository)
             return complain("%s: a test that is to be published cannot name this pack from there; "
                             "save the test near the pack",
                             pack);
-        if (tx_test_maker_add_pack(maker, packs[i], way, NULL) != TX_OK)
-            must_have(NULL);
+        must_succeed(tx_test_maker_add_pack(maker, list->packs[i], way, NULL));
         free(way);
     }
     return STATUS_OK;

@@ -2,13 +2,12 @@
 #ifndef TRIGEX_CLI_SAVED_TEST_H
 #define TRIGEX_CLI_SAVED_TEST_H
 
-#include "cli/system/system.h"
+#include "cli/input.h"
 #include "trigex/pack_test.h"
 
 /* Refuses a path that may not be replaced, and gives the maker the packs, each with the way to it
  * from there. */
-int start_saved_test(tx_test_maker *maker, const char *path, const path_list *pack_paths,
-                     tx_pack *const *packs);
+int start_saved_test(tx_test_maker *maker, const char *path, const pack_list *list);
 
 int finish_saved_test(tx_test_maker *maker, const char *path);
 

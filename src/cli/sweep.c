@@ -3,54 +3,63 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "cli/json_text.h"
 #include "cli/options.h"
 #include "cli/outcome.h"
-#include "cli/setup.h"
 #include "cli/terminal.h"
 #include "trigex/assign.h"
 
 enum { MOST_ROWS = 10000 };
 
 typedef struct row {
-    char **labels; /* by assignment */
-    tx_result result;
+    const char **labels; /* by column */
+    tx_result result;    /* its text is the result as it is printed, whatever its type */
     tx_meaning meaning;
-    char *text;      /* the result as it is printed */
-    tx_error *error; /* NULL unless it failed */
+    const tx_error *error; /* NULL unless it failed */
 } row;
 
 /* The rows are kept until the end, since the widths of the columns depend on them all. */
 typedef struct sweeper {
     workspace *space;
     const sweep_request *request;
-    char *headings[TX_SWEEP_NAMES]; /* NULL for a name with one value, which gets no column */
+    tx_arena memory;
+    const char *headings[TX_SWEEP_NAMES]; /* a name with one value gets no column */
+    size_t widths[TX_SWEEP_NAMES], column_count;
     row *rows;
     size_t row_count;
     char *extras; /* what Triggernometry lacks; found in the first row, while its names are bound */
 } sweeper;
 
+static const char *keep_cell(sweeper *s, size_t column, const char *text)
+{
+    s->widths[column] = tx_larger(s->widths[column], terminal_cells(text, TX_STRLEN) + 2);
+    return must_have(tx_arena_string(&s->memory, tx_str_of(text)));
+}
+
 static bool add_row(void *user, const tx_sweep_value *choices, size_t count)
 {
     sweeper *s = user;
     row *added = &s->rows[s->row_count++];
-    added->labels = must_have(calloc(count + 1, sizeof(char *)));
-    for (size_t i = 0; i < count; i++) {
-        added->labels[i] = must_have(strdup(choices[i].label));
-        if (choices[i].varies && !s->headings[i])
-            s->headings[i] = must_have(strdup(choices[i].name));
+    added->labels = must_have(tx_arena_array(&s->memory, count + 1, sizeof(char *)));
+    for (size_t i = 0, column = 0; i < count; column += choices[i++].varies) {
+        if (choices[i].varies && s->row_count == 1)
+            s->headings[s->column_count++] = keep_cell(s, column, choices[i].name);
+        if (choices[i].varies)
+            added->labels[column] = keep_cell(s, column, choices[i].label);
     }
 
     outcome out;
     outcome_evaluate(&out, s->space, s->request->mode, s->request->source, false);
     if (out.succeeded) {
-        added->text = result_text(&out.result);
+        char *text = result_text(&out.result);
         added->result = out.result;
-        added->result.text = added->text;
-        added->result.length = strlen(added->text);
+        added->result.text = must_have(tx_arena_string(&s->memory, tx_str_of(text)));
+        added->result.length = strlen(text);
         added->meaning = out.meaning;
+        free(text);
     } else {
-        added->error = memcpy(must_have(malloc(sizeof out.error)), &out.error, sizeof out.error);
+        added->error = must_have(tx_arena_copy(&s->memory, &out.error, sizeof out.error));
     }
     if (s->row_count == 1 && !s->request->as_json) {
         outcome_report_steps(&out, s->space, s->request->place);
@@ -64,22 +73,11 @@ static bool add_row(void *user, const tx_sweep_value *choices, size_t count)
 static void print_json(const sweeper *s, const row *each)
 {
     json_t *inputs = must_have(json_object());
-    for (size_t i = 0; i < s->request->count; i++)
-        if (s->headings[i])
-            json_object_set_new(inputs, s->headings[i], json_of_text(each->labels[i]));
+    for (size_t i = 0; i < s->column_count; i++)
+        put_text(inputs, s->headings[i], each->labels[i]);
     json_write_line(stdout, json_pack("{soso}", "inputs", inputs, each->error ? "error" : "value",
                                       each->error ? json_of_error(each->error)
                                                   : json_of_result(&each->result)));
-}
-
-static size_t column_width(const sweeper *s, size_t column)
-{
-    size_t widest = terminal_cells(s->headings[column], strlen(s->headings[column]));
-    for (size_t i = 0; i < s->row_count; i++) {
-        size_t cells = terminal_cells(s->rows[i].labels[column], strlen(s->rows[i].labels[column]));
-        widest = cells > widest ? cells : widest;
-    }
-    return widest + 2;
 }
 
 static void print_cell(const row *each)
@@ -88,8 +86,8 @@ static void print_cell(const row *each)
         terminal_styled(stdout, STYLE_ERROR, _("error"));
         fputs(": ", stdout);
         terminal_puts(stdout, translated(each->error->message));
-    } else if (*each->text) {
-        terminal_styled(stdout, STYLE_VALUE, each->text);
+    } else if (*each->result.text) {
+        terminal_styled(stdout, STYLE_VALUE, each->result.text);
         if (is_terminal(stdout))
             print_gloss(&each->result, each->meaning);
     } else {
@@ -98,19 +96,20 @@ static void print_cell(const row *each)
     putchar('\n');
 }
 
+static void print_labels(const sweeper *s, const char *const *labels)
+{
+    for (size_t i = 0; i < s->column_count; i++)
+        terminal_pad(stdout, labels[i], s->widths[i]);
+}
+
 static void print_table(const sweeper *s)
 {
-    size_t widths[TX_SWEEP_NAMES] = {0};
     terminal_style(stdout, STYLE_STRONG);
-    for (size_t column = 0; column < s->request->count; column++) {
-        widths[column] = s->headings[column] ? column_width(s, column) : 0;
-        terminal_pad(stdout, widths[column] ? s->headings[column] : "", widths[column]);
-    }
+    print_labels(s, s->headings);
     terminal_styled(stdout, STYLE_STRONG, _("result"));
     putchar('\n');
     for (size_t i = 0; i < s->row_count; i++) {
-        for (size_t column = 0; column < s->request->count; column++)
-            terminal_pad(stdout, widths[column] ? s->rows[i].labels[column] : "", widths[column]);
+        print_labels(s, s->rows[i].labels);
         print_cell(&s->rows[i]);
     }
 }
@@ -152,16 +151,10 @@ static bool find_rows(sweeper *s, problem *why)
 int sweep(workspace *space, const sweep_request *request, problem *why)
 {
     sweeper s = {space, request, .rows = must_have(calloc(MOST_ROWS, sizeof(row)))};
+    tx_allocator allocator = tx_libc_allocator();
+    tx_arena_init(&s.memory, &allocator, NULL, 0);
     int status = find_rows(&s, why) ? print_rows(&s) : STATUS_TROUBLE;
-    for (size_t i = 0; i < s.row_count; i++) {
-        for (size_t column = 0; column < request->count; column++)
-            free(s.rows[i].labels[column]);
-        free(s.rows[i].labels);
-        free(s.rows[i].text);
-        free(s.rows[i].error);
-    }
-    for (size_t column = 0; column < TX_SWEEP_NAMES; column++)
-        free(s.headings[column]);
+    tx_arena_free(&s.memory);
     free(s.extras);
     free(s.rows);
     return status;

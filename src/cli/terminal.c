@@ -1,8 +1,10 @@
 #include "cli/terminal.h"
-#include "base/utf8.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
+
+#include "base/utf8.h"
 
 static void spell_out(character *c, unsigned char first_byte)
 {
@@ -35,21 +37,28 @@ character character_at(const char *text, size_t length)
     return c;
 }
 
+/* Such a byte is shown as it is, in one cell. Most are, so they skip character_at(). */
+static bool is_plain_ascii(char c)
+{
+    return c >= ' ' && c <= '~';
+}
+
 /* What needs no escape goes out in runs, since a Windows console takes long over each write. */
 static void write_escaped(FILE *stream, const char *text, size_t length, bool keep_layout)
 {
     size_t start = 0;
-    for (size_t at = 0; at < length;) {
+    for (size_t at = 0; at < length; at++) {
+        if (is_plain_ascii(text[at]) || (keep_layout && tx_is_one_of(text[at], "\n\t")))
+            continue;
         character c = character_at(text + at, length - at);
-        bool is_layout = keep_layout && (c.code_point == '\n' || c.code_point == '\t');
-        if (c.is_escaped && !is_layout) {
+        if (c.is_escaped) {
             fprintf(stream, "%.*s%s", (int)(at - start), text + start, c.shown);
             start = at + c.length;
         }
-        at += c.length;
+        at += c.length - 1;
     }
     if (start < length)
-        fprintf(stream, "%.*s", (int)(length - start), text + start);
+        fwrite(text + start, 1, length - start, stream);
 }
 
 void terminal_write(FILE *stream, const char *text, size_t length)
@@ -73,8 +82,10 @@ void terminal_write_result(FILE *stream, const char *text, size_t length)
 size_t terminal_cells(const char *text, size_t length)
 {
     size_t cells = 0;
+    length = tx_str_given(text, length).length;
     for (size_t at = 0; at < length;) {
-        character c = character_at(text + at, length - at);
+        character c = is_plain_ascii(text[at]) ? (character){.length = 1, .cells = 1}
+                                               : character_at(text + at, length - at);
         cells += c.cells;
         at += c.length;
     }
@@ -84,7 +95,7 @@ size_t terminal_cells(const char *text, size_t length)
 void terminal_pad(FILE *stream, const char *text, size_t cells)
 {
     terminal_puts(stream, text);
-    for (size_t used = terminal_cells(text, strlen(text)); used < cells; used++)
+    for (size_t used = terminal_cells(text, TX_STRLEN); used < cells; used++)
         fputc(' ', stream);
 }
 
@@ -104,4 +115,52 @@ void terminal_styled(FILE *stream, style look, const char *text)
     terminal_style(stream, look);
     terminal_puts(stream, text);
     terminal_style(stream, STYLE_PLAIN);
+}
+
+void terminal_printf(FILE *stream, style look, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    char *text = format_list(format, values);
+    va_end(values);
+    terminal_styled(stream, look, text);
+    free(text);
+}
+
+/* ---- Progress ---- */
+
+static double next_progress; /* in monotonic seconds, or 0 before the first question */
+static int progress_cells;   /* that are on the terminal */
+
+bool is_progress_due(void)
+{
+    if (next_progress == 0)
+        next_progress = monotonic_seconds() + 0.2;
+    return is_terminal(stderr) && monotonic_seconds() >= next_progress;
+}
+
+void show_progress(const char *format, ...)
+{
+    char text[128];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    next_progress = monotonic_seconds() + 0.1;
+    size_t cells = terminal_cells(text, TX_STRLEN);
+    if (cells >= terminal_size_of(stderr).columns)
+        return; /* a line that wraps could not be erased */
+    fflush(stdout);
+    fprintf(stderr, "\r%s", text);
+    fflush(stderr);
+    progress_cells = (int)cells;
+}
+
+void hide_progress(FILE *stream)
+{
+    if (progress_cells == 0 || !is_terminal(stream))
+        return;
+    fprintf(stderr, "\r%*s\r", progress_cells, "");
+    fflush(stderr);
+    progress_cells = 0;
 }

@@ -23,7 +23,8 @@ character character_at(const char *text, size_t length);
 void terminal_write(FILE *stream, const char *text, size_t length);
 void terminal_puts(FILE *stream, const char *text);
 
-/* The cells that terminal_write() takes: two for a CJK character, none for a combining mark. */
+/* The cells that terminal_write() takes: two for a CJK character, none for a combining mark. The
+ * length may be TX_STRLEN. */
 size_t terminal_cells(const char *text, size_t length);
 
 /* terminal_puts(), then spaces up to that many cells. */
@@ -48,5 +49,18 @@ void terminal_style(FILE *stream, style look);
 
 /* terminal_puts() in a style. */
 void terminal_styled(FILE *stream, style look, const char *text);
+void terminal_printf(FILE *stream, style look, const char *format, ...) TX_PRINTF(3);
+
+/* ---- Progress ----
+ *
+ * Slow work keeps one line on standard error up to date, if that is a terminal. */
+
+/* Whether it is time to draw the line: not in the first moments, and ten times a second at most. */
+bool is_progress_due(void);
+void show_progress(const char *format, ...) TX_PRINTF(1);
+
+/* Erases the line if it is in the way of what is about to be written to that stream. Diagnostics
+ * do so themselves. */
+void hide_progress(FILE *stream);
 
 #endif

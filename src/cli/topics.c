@@ -21,15 +21,6 @@ const topic_group topic_groups[TOPIC_KIND_COUNT] = {
     [TX_TOPIC_SPECIAL_NAME] = {"specials", N_("Special names"), "${", "}", false},
 };
 
-bool next_topic_name(const char **names, char name[TOPIC_NAME_SIZE])
-{
-    size_t length = strcspn(*names, " ");
-    snprintf(name, TOPIC_NAME_SIZE, "%.*s", (int)length, *names);
-    *names += length;
-    *names += strspn(*names, " ");
-    return length > 0;
-}
-
 char *topic_signature(tx_topic_kind kind, const tx_topic *topic)
 {
     const topic_group *group = &topic_groups[kind];
@@ -62,8 +53,7 @@ static size_t unbroken_length(const char *text)
 /* Indents the text and breaks it into lines. */
 static void print_paragraph(FILE *stream, const char *text)
 {
-    size_t columns = terminal_size_of(stream).columns;
-    size_t room = (columns < WIDEST_PARAGRAPH ? columns : WIDEST_PARAGRAPH) - 1;
+    size_t room = tx_smaller(terminal_size_of(stream).columns, WIDEST_PARAGRAPH) - 1;
     for (size_t used = 0, gap = 0; *text;) {
         size_t length = unbroken_length(text);
         size_t cells = terminal_cells(text, length);
@@ -137,44 +127,35 @@ static bool is_about(const tx_topic *topic, const char *word)
            mentions(in_chinese(topic->help), word);
 }
 
-static void print_list_title(FILE *stream, tx_topic_kind kind, const char *word)
-{
-    terminal_styled(stream, STYLE_STRONG, _(topic_groups[kind].title));
-    if (*word) {
-        char *mention = format_text(_(" that mention '%s'"), word);
-        terminal_puts(stream, mention);
-        free(mention);
-    }
-    fputc('\n', stream);
-}
-
 /* Lists the topics of a kind that mention the word; "" lists all. Returns whether there were any.
  * Whoever asks in Chinese learns little from an English name, and so gets its help too. */
 static bool print_list(FILE *stream, tx_topic_kind kind, const char *word)
 {
     bool shows_help = character_at(word, strlen(word) + 1).cells == 2;
-    memory_stream memory;
-    FILE *list = memory_stream_open(&memory);
+    text_buffer list = {0};
     const tx_topic *topic = NULL;
     for (size_t i = 0; (topic = tx_topic_at(kind, i)); i++) {
         if (!is_about(topic, word))
             continue;
-        fprintf(list, "%.*s%s ", (int)strcspn(topic->names, " "), topic->names,
-                is_all(tx_topic_extras(kind, i)) ? "†" : "");
+        append(&list, "%.*s%s ", (int)strcspn(topic->names, " "), topic->names,
+               is_all(tx_topic_extras(kind, i)) ? "†" : "");
         if (shows_help)
-            fprintf(list, "- %s\n", _(topic->help));
+            append(&list, "- %s\n", _(topic->help));
     }
-    char *names = memory_stream_close(&memory);
-    bool has_extras = strstr(names, "†") != NULL;
+    if (!list.data)
+        return false;
+    bool has_extras = strstr(list.data, "†") != NULL;
 
-    if (memory.length > 0)
-        print_list_title(stream, kind, word);
-    for (char *line = strtok(names, "\n"); line; line = strtok(NULL, "\n"))
+    terminal_styled(stream, STYLE_STRONG, _(topic_groups[kind].title));
+    if (*word)
+        terminal_printf(stream, STYLE_PLAIN, _(" that mention '%s'"), word);
+    fputc('\n', stream);
+    for (char *line = strtok(list.data, "\n"); line; line = strtok(NULL, "\n"))
         print_paragraph(stream, line);
     if (has_extras)
         print_aside(stream, "  † Triggernometry lacks it.");
-    free(names);
-    return memory.length > 0;
+    free(list.data);
+    return true;
 }
 
 /* Strips a name of the punctuation that people ask with: "${f:pick", "v:", "_me.X", "sin()". */

@@ -12,13 +12,10 @@ typedef struct topic_group {
     bool is_called;             /* its parameters go in parentheses */
 } topic_group;
 
-enum { TOPIC_KIND_COUNT = TX_TOPIC_SPECIAL_NAME + 1, TOPIC_NAME_SIZE = 64 };
+enum { TOPIC_KIND_COUNT = TX_TOPIC_SPECIAL_NAME + 1 };
 
 /* Indexed by tx_topic_kind. */
 extern const topic_group topic_groups[TOPIC_KIND_COUNT];
-
-/* Copies the next of a topic's names and moves past it. False after the last. */
-bool next_topic_name(const char **names, char name[TOPIC_NAME_SIZE]);
 
 /* How it is written: "${f:pick(index):text}". The caller frees it. */
 char *topic_signature(tx_topic_kind kind, const tx_topic *topic);

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
-#include "cli/diagnostic.h"
+#include "base/typing.h"
 #include "cli/input.h"
 #include "cli/terminal.h"
+#include "trigex/assign.h"
 
 void workspace_init(workspace *space, bool always_paste)
 {
@@ -16,6 +16,34 @@ void workspace_init(workspace *space, bool always_paste)
     space->simulator = NULL;
     space->always_paste = always_paste;
     tx_vm_set_option(space->vm, TX_OPTION_ALWAYS_PASTE, always_paste);
+}
+
+static int assign_operand(workspace *space, const invocation *call, const char *word)
+{
+    tx_str name, value;
+    tx_error error;
+    if (!tx_split_assignment(tx_str_of(word), &name, &value))
+        return usage_error(call, "expected NAME=VALUE, not '%s'; quote an expression with spaces",
+                           word);
+    return tx_assign_argument(space->engine, space->vm, word, &error) == TX_OK
+               ? STATUS_OK
+               : complain("%s: %s", word, error.message);
+}
+
+int open_workspace(workspace *space, const invocation *call, size_t first_assignment)
+{
+    workspace_init(space, option_given(call, &paste_option));
+
+    problem why;
+    for (const given_option *each = call->options; each < call->options + call->option_count;
+         each++)
+        if (each->which == &state_option && !state_file_add(space, each->value, &why))
+            return complain("%s: %s", each->value, why.message);
+
+    int status = STATUS_OK;
+    for (size_t i = first_assignment; i < call->operand_count && status == STATUS_OK; i++)
+        status = assign_operand(space, call, call->operands[i]);
+    return status;
 }
 
 void workspace_free(workspace *space)
@@ -64,12 +92,6 @@ bool workspace_bind(workspace *space, const char *name, tx_result value, tx_erro
     return true;
 }
 
-tx_map new_name_map(void)
-{
-    tx_allocator allocator = tx_libc_allocator();
-    return tx_map_of(&allocator, sizeof(tx_result));
-}
-
 void collect_name(void *map, const tx_bare_name *name)
 {
     tx_result *value = must_have(tx_map_put(map, tx_str_of(name->name)));
@@ -93,14 +115,6 @@ bool workspace_evaluate(workspace *space, tx_mode mode, const char *source, size
     bool succeeded = program && tx_run(space->vm, program, result, error) == TX_OK;
     tx_program_free(program);
     return succeeded;
-}
-
-bool workspace_evaluate_point(workspace *space, const char *text, tx_result *point)
-{
-    char *formula = format_text("vec(%s)", text);
-    bool succeeded = workspace_evaluate(space, TX_FORMULA, formula, TX_STRLEN, point, NULL);
-    free(formula);
-    return succeeded && point->type == TX_VECTOR;
 }
 
 char *result_text(const tx_result *result)
@@ -129,7 +143,7 @@ bool state_file_add(workspace *space, const char *path, problem *why)
     char *bytes = read_file_bytes(path, &length, &error);
     if (!bytes)
         return fail_with(why, "cannot read: %s", error.message);
-    tx_map names = new_name_map();
+    tx_map names = new_map(sizeof(tx_result));
     bool is_added =
         tx_state_read(space->state, bytes, length, collect_name, &names, &error) == TX_OK
             ? workspace_bind_all(space, &names, &error) ||
@@ -164,29 +178,21 @@ static bool loads_as_state(const char *path)
 const file_kind state_file_kind = {"{", loads_as_state,
                                    N_("it is not a state file, so it will not be replaced")};
 
-static bool write_bytes(void *stream, const char *bytes, size_t length)
+bool state_file_save(const workspace *space, const char *path, problem *why)
 {
-    return fwrite(bytes, 1, length, stream) == length;
-}
-
-static bool write_workspace(FILE *stream, void *content)
-{
-    const workspace *space = content;
     tx_bare_name *names = must_have(calloc(TX_INPUT_SLOTS, sizeof *names));
     size_t count = 0;
     for (const char *name = NULL; (name = tx_name_at(space->engine, count));) {
         tx_result value = workspace_value(space, name);
         names[count++] = (tx_bare_name){name, value.type, value.x, value.y};
     }
-    tx_status status =
+    text_buffer file = {0};
+    must_succeed(
         space->simulator
-            ? tx_simulator_write_state(space->simulator, names, count, write_bytes, stream, NULL)
-            : tx_state_write(space->state, names, count, write_bytes, stream, NULL);
+            ? tx_simulator_write_state(space->simulator, names, count, append_bytes, &file, NULL)
+            : tx_state_write(space->state, names, count, append_bytes, &file, NULL));
+    bool is_saved = save_bytes(path, &state_file_kind, file.data, file.length, why);
+    free(file.data);
     free(names);
-    return status == TX_OK;
-}
-
-bool state_file_save(const workspace *space, const char *path, problem *why)
-{
-    return save_file(path, &state_file_kind, write_workspace, (void *)space, why);
+    return is_saved;
 }

@@ -2,9 +2,7 @@
 #ifndef TRIGEX_CLI_WORKSPACE_H
 #define TRIGEX_CLI_WORKSPACE_H
 
-#include <stdio.h>
-
-#include "base/map.h"
+#include "cli/options.h"
 #include "cli/save.h"
 #include "trigex/simulate.h"
 
@@ -18,6 +16,10 @@ typedef struct workspace {
 
 void workspace_init(workspace *space, bool always_paste);
 void workspace_free(workspace *space);
+
+/* Starts one with --paste, --state and the NAME=VALUE operands from `first_assignment` on. Returns
+ * an exit status, having reported any failure. Free the workspace either way. */
+int open_workspace(workspace *space, const invocation *call, size_t first_assignment);
 
 /* Forgets all that the state holds, and the bare names. */
 void workspace_clear(workspace *space);
@@ -33,8 +35,7 @@ tx_result workspace_value(const workspace *space, const char *name);
 /* Takes any of those three, so it can put back what workspace_value() gave. */
 bool workspace_bind(workspace *space, const char *name, tx_result value, tx_error *error);
 
-/* A map from names to tx_results, and a tx_bare_name_fn that adds to one. */
-tx_map new_name_map(void);
+/* A tx_bare_name_fn that adds to a map from names to tx_results. */
 void collect_name(void *map, const tx_bare_name *name);
 
 /* Binds each name of such a map. */
@@ -45,9 +46,6 @@ bool workspace_bind_all(workspace *space, const tx_map *names, tx_error *error);
 /* Compiles and runs once. A text result lasts until the next run. */
 bool workspace_evaluate(workspace *space, tx_mode mode, const char *source, size_t length,
                         tx_result *result, tx_error *error);
-
-/* The vector that "100, 95" or a vector's formula stands for. */
-bool workspace_evaluate_point(workspace *space, const char *text, tx_result *point);
 
 /* A number as ${n:} prints it, a vector as "x, y" and text as it is. The caller frees it. */
 char *result_text(const tx_result *result);

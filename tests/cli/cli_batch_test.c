@@ -67,6 +67,31 @@ static void many_sets_of_names_take_turns(void **state)
                   "7:{\"id\":null,\"value\":5}\n37:{\"id\":null,\"value\":5}\n");
 }
 
+/* Each request must be answered as if it were the only one, whatever names came before it. */
+static void earlier_names_cannot_be_seen(void **state)
+{
+    (void)state;
+    static const char *const formulas[] = {"a",           "1 ? 2 : a", "0 * a",      "a ?? 7",
+                                           "a == a + 0",  "a == 5",    "len(a)",     "hex2dec(a)",
+                                           "2a + e",      "a.x",       "a b ?? 1",   "b + θ",
+                                           "${v:p} ?? 7", "aa",        "1 / (b - 2)"};
+    static const char *const names[] = {"", "\"a\":5", "\"b\":2", "\"a\":[1,2],\"θ\":3",
+                                        "\"ab\":4,\"e\":1,\"θ\":[1,2]"};
+    const char *file = scratch_file("names.json", "{\"names\":{\"θ\":9}}", SIZE_MAX);
+    text_buffer requests = {0}, replies = {0};
+    for (size_t i = 0; i < COUNT(formulas) * COUNT(names); i++) {
+        size_t start = requests.length;
+        append(&requests,
+               "{\"expr\":\"%s\",\"state\":{\"scalars\":{\"p\":\"a\"},\"names\":{%s}}}\n",
+               formulas[i / COUNT(names)], names[i % COUNT(names)]);
+        append(&replies, "%s",
+               run_trigex_on(requests.data + start, SIZE_MAX, "batch", "--state", file)->out);
+    }
+    assert_prints(run_trigex_on(requests.data, SIZE_MAX, "batch", "--state", file), replies.data);
+    free(requests.data);
+    free(replies.data);
+}
+
 static void a_request_is_laid_over_the_state_file(void **state)
 {
     (void)state;
@@ -199,6 +224,7 @@ int main(void)
         cmocka_unit_test(ids_come_back_as_given),
         cmocka_unit_test(nothing_carries_over),
         cmocka_unit_test(many_sets_of_names_take_turns),
+        cmocka_unit_test(earlier_names_cannot_be_seen),
         cmocka_unit_test(a_request_is_laid_over_the_state_file),
         cmocka_unit_test(a_malformed_line_is_answered_and_the_run_goes_on),
         cmocka_unit_test(a_nul_does_not_cut_a_line_short),

@@ -219,12 +219,6 @@ static void a_huge_state_that_was_saved_opens_again(void **state)
                   "b\n");
 }
 
-static bool write_new(FILE *stream, void *succeeds)
-{
-    fputs("new", stream);
-    return succeeds != NULL;
-}
-
 static void a_file_is_replaced_whole_or_not_at_all(void **state)
 {
     (void)state;
@@ -234,9 +228,9 @@ static void a_file_is_replaced_whole_or_not_at_all(void **state)
     assert_int_equal(chmod(path, 0640) | symlink("file", link), 0);
 
     problem why;
-    assert_false(save_file(link, &state_file_kind, write_new, NULL, &why));
+    assert_false(save_bytes(link, &svg_file, "new", 3, &why));
     assert_prints(run_shell("cd '%s' && ls && cat file", scratch_path("atomic")), "file\nlink\n{}");
-    assert_true(save_file(link, &state_file_kind, write_new, &why, &why));
+    assert_true(save_bytes(link, &state_file_kind, "new", 3, &why));
     assert_prints(run_shell("test -L '%s' && stat -c %%a '%s' && cat '%s'", link, path, path),
                   "640\nnew");
 }

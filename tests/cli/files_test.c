@@ -130,25 +130,22 @@ static void the_newest_log_is_the_last_written(void **state)
 {
     (void)state;
     const char *folder = scratch_path("[logs]");
-    problem why;
     setenv("TRIGEX_LOG_FOLDER", folder, 1);
-    assert_null(newest_log(&why));
-    assert_contains(why.message, folder);
+    assert_fails(run_trigex("simulate", "newest", "--pulls"), 2, folder);
 
     assert_prints(run_shell("mkdir '%s' && cd \"$TRIGEX_LOG_FOLDER\" && "
                             "touch -d 2020-01-01 Network_1.log Network_3.log && "
                             "touch -d 2021-01-01 Network_2.log && touch Network_4.zip Other.log",
                             folder),
                   "");
-    char *newest = newest_log(&why);
-    assert_string_equal(newest, scratch_path("[logs]/Network_2.log"));
-    free(newest);
+    assert_fails(run_trigex("simulate", "newest", "--pulls"), 0,
+                 scratch_path("[logs]/Network_2.log"));
 
     unsetenv("TRIGEX_LOG_FOLDER");
     setenv("WINEPREFIX", folder, 1);
     setenv("USER", "player", 1);
-    assert_null(newest_log(&why));
-    assert_contains(why.message, "users/player/AppData/Roaming/Advanced Combat Tracker/FFXIVLogs");
+    assert_fails(run_trigex("simulate", "newest", "--pulls"), 2,
+                 "users/player/AppData/Roaming/Advanced Combat Tracker/FFXIVLogs");
 }
 
 static void code_pages_are_the_systems(void **state)

@@ -89,7 +89,7 @@ static bool holds(workspace *space, const json_t *request, const char *file, siz
 static void load_state(workspace *space, const json_t *request)
 {
     json_t *given = json_object_get(request, "state");
-    tx_map names = new_name_map();
+    tx_map names = new_map(sizeof(tx_result));
     workspace_clear(space);
     if (given)
         assert_int_equal(tx_state_read_json(space->state, given, collect_name, &names, NULL),

@@ -6,7 +6,7 @@
 #include "cli/input.h"
 #include "cli/json_text.h"
 #include "cli/options.h"
-#include "cli/setup.h"
+#include "cli/workspace.h"
 #include "trigex/assign.h"
 
 /* Past either of these, all compiled programs are forgotten. */
@@ -16,7 +16,9 @@ enum { MOST_PROGRAMS = 4096, MOST_BYTES = 16 * MIB };
 enum { LONGEST_SEARCH_FOR_ID = 1 << 16 };
 
 typedef struct compiled {
-    tx_program *by_mode[2];
+    tx_program *program;
+    tx_map reads; /* the set of the bare names that it reads, once `has_reads` is set */
+    bool has_reads;
 } compiled;
 
 /* The state of --state is split into layers, from the top: its player and party, its variables, and
@@ -24,53 +26,100 @@ typedef struct compiled {
 typedef struct server {
     workspace base; /* its state is the layer of variables */
     tx_state *top, *base_entities;
-    tx_map base_names; /* the bare names of --state, with their values */
-    tx_map programs;   /* from a source to `compiled` */
+    tx_map base_names;  /* the bare names of --state, with their values */
+    tx_map requested;   /* the set of the names that requests have bound, and that still are */
+    tx_map programs[2]; /* by mode, from a source to `compiled` */
     size_t bytes;
 } server;
 
+/* ---- Programs and their bare names ---- */
+
+static void forget_program(compiled *entry)
+{
+    tx_program_free(entry->program);
+    tx_map_free(&entry->reads);
+}
+
 static void forget_programs(server *batch)
 {
-    for (compiled *entry = NULL; (entry = tx_map_next(&batch->programs, entry));)
-        for (size_t mode = 0; mode < TX_COUNT(entry->by_mode); mode++)
-            tx_program_free(entry->by_mode[mode]);
-    tx_map_free(&batch->programs);
+    for (size_t mode = 0; mode < TX_COUNT(batch->programs); mode++) {
+        for (compiled *entry = NULL; (entry = tx_map_next(&batch->programs[mode], entry));)
+            forget_program(entry);
+        tx_map_free(&batch->programs[mode]);
+    }
     batch->bytes = 0;
 }
 
-static const tx_program *compile(server *batch, tx_mode mode, tx_str source, tx_error *error)
+static compiled *compile(server *batch, tx_mode mode, tx_str source, tx_error *error)
 {
-    const compiled *known = tx_map_get(&batch->programs, source);
-    if (known && known->by_mode[mode] && tx_program_is_current(known->by_mode[mode]))
-        return known->by_mode[mode];
+    compiled *entry = tx_map_get(&batch->programs[mode], source);
+    if (entry && tx_program_is_current(entry->program))
+        return entry;
     tx_program *program = tx_vm_compile(batch->base.vm, mode, source.data, source.length, error);
     if (!program)
         return NULL;
 
     size_t bytes = source.length + tx_program_size(program);
-    if (tx_map_count(&batch->programs) == MOST_PROGRAMS || batch->bytes + bytes > MOST_BYTES)
+    if (tx_map_count(&batch->programs[mode]) == MOST_PROGRAMS || batch->bytes + bytes > MOST_BYTES)
         forget_programs(batch);
-    compiled *entry = must_have(tx_map_put(&batch->programs, source));
-    tx_program_free(entry->by_mode[mode]);
-    entry->by_mode[mode] = program;
+    entry = must_have(tx_map_put(&batch->programs[mode], source));
+    forget_program(entry);
+    *entry = (compiled){program, new_map(0), false};
     batch->bytes += bytes;
-    return program;
+    return entry;
 }
 
-/* Binds just the names of the file and of the request. Those that the last request had too are left
- * alone, so that its programs stay current. */
-static bool bind_names(server *batch, const tx_map *own, tx_error *error)
+/* Binds the request's own names. The names of earlier requests get their values from the file back.
+ * Those that the file lacks are unbound, unless they `may_stay`. */
+static bool bind_names(server *batch, const tx_map *own, bool may_stay, tx_error *error)
 {
-    const char *name = NULL;
-    for (size_t i = 0; (name = tx_name_at(batch->base.engine, i));) {
-        if (tx_map_get(own, tx_str_of(name)) || tx_map_get(&batch->base_names, tx_str_of(name)))
-            i++;
+    bool is_restored = true;
+    for (void *each = tx_map_next(&batch->requested, NULL), *next; each; each = next) {
+        next = tx_map_next(&batch->requested, each);
+        tx_str name = tx_map_key(&batch->requested, each);
+        const tx_result *value = tx_map_get(&batch->base_names, name);
+        if (tx_map_get(own, name) || (may_stay && !value))
+            continue;
+        if (workspace_bind(&batch->base, name.data, value ? *value : UNBOUND, error))
+            tx_map_remove(&batch->requested, each);
         else
-            tx_unbind(batch->base.engine, name);
+            is_restored = false;
     }
-    return workspace_bind_all(&batch->base, &batch->base_names, error) &&
-           workspace_bind_all(&batch->base, own, error);
+    for (const void *each = NULL; (each = tx_map_next(own, each));)
+        must_have(tx_map_put(&batch->requested, tx_map_key(own, each)));
+    return is_restored && workspace_bind_all(&batch->base, own, error);
 }
+
+static void note_read(void *reads, const tx_read *read)
+{
+    must_have(tx_map_put(reads, tx_str_of(read->name)));
+}
+
+/* Unbinding a name makes every program stale, so requests that take turns with different names
+ * would each be compiled anew. The names of earlier requests therefore stay bound for a formula
+ * that cannot tell: one that reads none of them, and has no placeholder that might paste one in.
+ * Gives NULL for any other. */
+static compiled *compile_among_earlier_names(server *batch, tx_str formula, const tx_map *own)
+{
+    enum { MOST_NAMES = 64, LONGEST_FORMULA = 4096 };
+    if (tx_map_count(&batch->requested) > MOST_NAMES || formula.length > LONGEST_FORMULA ||
+        tx_str_has(formula, '$') || !bind_names(batch, own, true, NULL))
+        return NULL;
+    compiled *entry = compile(batch, TX_FORMULA, formula, NULL);
+    if (!entry || tx_map_count(&batch->requested) == tx_map_count(own))
+        return entry;
+    if (!entry->has_reads)
+        must_succeed(tx_program_reads(entry->program, note_read, &entry->reads));
+    entry->has_reads = true;
+    for (const void *each = NULL; (each = tx_map_next(&entry->reads, each));) {
+        tx_str name = tx_map_key(&entry->reads, each);
+        if (tx_map_get(&batch->requested, name) && !tx_map_get(own, name))
+            return NULL;
+    }
+    return entry;
+}
+
+/* ---- Answering ---- */
 
 static json_t *refusal(const char *code, const char *message)
 {
@@ -90,14 +139,16 @@ static json_t *evaluate(server *batch, tx_mode mode, const json_t *expr, tx_stat
 {
     tx_error error;
     workspace *space = &batch->base;
-    if (!bind_names(batch, names, &error))
+    tx_str source = {json_string_value(expr), json_string_length(expr)};
+    const compiled *entry =
+        mode == TX_FORMULA ? compile_among_earlier_names(batch, source, names) : NULL;
+    if (!entry && !bind_names(batch, names, false, &error))
         return state_refusal("names: ", error.message);
 
     tx_vm_set_state(space->vm, state);
-    tx_str source = {json_string_value(expr), json_string_length(expr)};
-    const tx_program *program = compile(batch, mode, source, &error);
+    entry = entry ? entry : compile(batch, mode, source, &error);
     tx_result result;
-    json_t *reply = program && tx_run(space->vm, program, &result, &error) == TX_OK
+    json_t *reply = entry && tx_run(space->vm, entry->program, &result, &error) == TX_OK
                         ? json_pack("{so}", "value", json_of_result(&result))
                         : json_pack("{so}", "error", json_of_error(&error));
     tx_vm_set_state(space->vm, space->state);
@@ -136,7 +187,7 @@ static json_t *evaluate_in_state(server *batch, tx_mode mode, const json_t *expr
     tx_state *base = batch->base.state;
     tx_state *own = must_have(tx_state_new(batch->base.engine));
     tx_state *merged = must_have(tx_state_new(batch->base.engine));
-    tx_map names = new_name_map();
+    tx_map names = new_map(sizeof(tx_result));
     tx_error error;
     copy_player_and_party(own, batch->top);
     bool is_read = tx_state_read_json(own, given, collect_name, &names, &error) == TX_OK;
@@ -175,8 +226,10 @@ static json_t *answer(server *batch, json_t *request)
     json_t *state = json_object_get(request, "state");
     if (state && !json_is_null(state))
         return evaluate_in_state(batch, mode, expr, state);
-    return evaluate(batch, mode, expr, batch->top, &batch->base_names);
+    return evaluate(batch, mode, expr, batch->top, &(tx_map){0});
 }
+
+/* ---- Reading and writing ---- */
 
 static const char *skip_blanks(const char *text)
 {
@@ -199,7 +252,7 @@ static json_t *value_after(const char *marks, const char **cursor, const char *e
 
 /* Takes the id from the line itself, member by member. That keeps a number's spelling, whatever
  * its size, and finds the id of a line that goes wrong further on. */
-static void write_id(FILE *output, const text_line *line)
+static void write_id(const text_line *line)
 {
     const char *cursor = line->text;
     const char *end = line->text + line->length;
@@ -209,31 +262,31 @@ static void write_id(FILE *output, const text_line *line)
         json_t *value = key ? value_after(":", &cursor, end) : NULL;
         done = !value || is_string(key, "id");
         if (!value) {
-            fputs("null", output);
+            fputs("null", stdout);
         } else if (done && json_is_number(value)) {
             const char *digits = skip_blanks(colon + 1);
-            fwrite(digits, 1, (size_t)(cursor - digits), output);
+            fwrite(digits, 1, (size_t)(cursor - digits), stdout);
         } else if (done) {
-            json_write(output, value);
+            json_write(stdout, value);
         }
         json_decref(key);
         json_decref(value);
     }
 }
 
-static void write_reply(FILE *output, const text_line *line, json_t *request, json_t *reply)
+static void write_reply(const text_line *line, json_t *request, json_t *reply)
 {
     json_t *id = json_object_get(request, "id");
-    fputs("{\"id\":", output);
+    fputs("{\"id\":", stdout);
     if (!request || json_is_real(id))
-        write_id(output, line);
+        write_id(line);
     else
-        json_write(output, id ? id : json_null());
+        json_write(stdout, id ? id : json_null());
 
     void *only_member = json_object_iter(must_have(reply));
-    fprintf(output, ",\"%s\":", json_object_iter_key(only_member));
-    json_write(output, json_object_iter_value(only_member));
-    fputs("}\n", output);
+    printf(",\"%s\":", json_object_iter_key(only_member));
+    json_write(stdout, json_object_iter_value(only_member));
+    fputs("}\n", stdout);
     json_decref(reply);
 }
 
@@ -242,7 +295,7 @@ static void serve_line(server *batch, const text_line *line)
     tx_error too_large;
     if (!tx_check_json_size(line->text, line->length, TX_MOST_JSON_VALUES, &too_large)) {
         text_line start = {line->text, LONGEST_SEARCH_FOR_ID, line->number};
-        write_reply(stdout, &start, NULL, refusal("limit", too_large.message));
+        write_reply(&start, NULL, refusal("limit", too_large.message));
         return;
     }
     json_error_t error;
@@ -251,8 +304,7 @@ static void serve_line(server *batch, const text_line *line)
     if (!request)
         fail_with(&why, "line %zu, byte %d: invalid JSON: %s", line->number, error.position,
                   error.text);
-    write_reply(stdout, line, request,
-                request ? answer(batch, request) : refusal("request", why.message));
+    write_reply(line, request, request ? answer(batch, request) : refusal("request", why.message));
     json_decref(request);
 }
 
@@ -267,11 +319,11 @@ static int serve_lines(server *batch, text_file *input)
             problem why;
             fail_with(&why, "line %zu is past the limit of %d MiB for a line", line.number,
                       LINE_LIMIT / MIB);
-            write_reply(stdout, &(text_line){"", 0, 0}, NULL, refusal("limit", why.message));
+            write_reply(&(text_line){"", 0, 0}, NULL, refusal("limit", why.message));
         } else if (skip_blanks(line.text) < line.text + line.length) {
             serve_line(batch, &line);
         }
-        if (fflush(stdout) != 0)
+        if (ferror(stdout))
             return STATUS_TROUBLE;
     }
     return STATUS_OK;
@@ -281,7 +333,7 @@ static void split_base(server *batch)
 {
     tx_state *base = batch->base.state;
     batch->base_entities = must_have(tx_state_new(batch->base.engine));
-    must_have(tx_import_entities(batch->base_entities, base, NULL) == TX_OK ? base : NULL);
+    must_succeed(tx_import_entities(batch->base_entities, base, NULL));
     tx_set_player(batch->base_entities, 0);
     tx_set_party_order(batch->base_entities, NULL, 0);
     batch->top = must_have(tx_state_new(batch->base.engine));
@@ -295,9 +347,9 @@ static void split_base(server *batch)
 
 static int run_batch(const invocation *call)
 {
-    tx_allocator allocator = tx_libc_allocator();
-    server batch = {.base_names = new_name_map(),
-                    .programs = tx_map_of(&allocator, sizeof(compiled))};
+    server batch = {.base_names = new_map(sizeof(tx_result)),
+                    .requested = new_map(0),
+                    .programs = {new_map(sizeof(compiled)), new_map(sizeof(compiled))}};
     int status = open_workspace(&batch.base, call, 0);
     split_base(&batch);
     const char *name = NULL;
@@ -311,6 +363,7 @@ static int run_batch(const invocation *call)
     text_file_close(input);
 
     forget_programs(&batch);
+    tx_map_free(&batch.requested);
     tx_map_free(&batch.base_names);
     tx_state_free(batch.top);
     workspace_free(&batch.base);

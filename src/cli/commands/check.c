@@ -37,7 +37,8 @@ static const file_kind baseline_file = {TX_BASELINE_HEADING, NULL,
 typedef struct report {
     const invocation *call;
     bool as_json;
-    path_list files;
+    path_list operands;
+    pack_list loaded;
     tx_engine *engine;
     tx_review *review;
     size_t malformed; /* files, each of which counts as an error */
@@ -47,13 +48,12 @@ typedef struct report {
 
 static int refuse_code(const invocation *call, const tx_error *error)
 {
-    memory_stream known;
-    memory_stream_open(&known);
+    text_buffer known = {0};
     for (size_t i = 0; tx_review_code_at(i); i++)
-        fprintf(known.stream, "%s, ", tx_review_code_at(i));
-    char *list = memory_stream_close(&known);
-    int status = usage_error(call, "%s; there are %sand 'all'", translated(error->message), list);
-    free(list);
+        append(&known, "%s, ", tx_review_code_at(i));
+    int status =
+        usage_error(call, "%s; there are %sand 'all'", translated(error->message), known.data);
+    free(known.data);
     return status;
 }
 
@@ -91,7 +91,8 @@ static int open_baselines(const report *out, const char *path, const char *save_
 {
     problem why;
     file_facts facts;
-    if (save_to && !may_save(save_to, &baseline_file, out->files.paths, out->files.count, &why))
+    if (save_to &&
+        !may_save(save_to, &baseline_file, out->operands.paths, out->operands.count, &why))
         return complain("%s: %s", save_to, why.message);
     if (path)
         return read_baseline(out->review, path, true);
@@ -129,19 +130,17 @@ static void print_json(const char *file, const tx_pack_finding *found)
 {
     const tx_finding *finding = found->finding;
     json_t *object = must_have(json_object());
-    json_object_set_new(object, "file", json_of_text(file));
-    json_object_set_new(object, "line", json_integer((json_int_t)found->line));
-    json_object_set_new(object, "folder", json_of_text(found->folder));
-    json_object_set_new(object, "trigger", json_of_text(found->trigger));
-    json_object_set_new(object, "attribute",
-                        json_of_text(found->attribute ? found->attribute->name : ""));
-    json_object_set_new(object, "severity",
-                        json_of_text(severity_name(diagnostic_of(found).level)));
-    json_object_set_new(object, "code", json_of_text(finding->code));
-    json_object_set_new(object, "message", json_of_text(translated(finding->text)));
-    json_object_set_new(object, "hint", json_of_text(translated(finding->detail)));
-    json_object_set_new(object, "start", json_integer((json_int_t)finding->start));
-    json_object_set_new(object, "end", json_integer((json_int_t)finding->end));
+    put_text(object, "file", file);
+    put_integer(object, "line", (double)found->line);
+    put_text(object, "folder", found->folder);
+    put_text(object, "trigger", found->trigger);
+    put_text(object, "attribute", found->attribute ? found->attribute->name : "");
+    put_text(object, "severity", severity_name(diagnostic_of(found).level));
+    put_text(object, "code", finding->code);
+    put_text(object, "message", translated(finding->text));
+    put_text(object, "hint", translated(finding->detail));
+    put_integer(object, "start", (double)finding->start);
+    put_integer(object, "end", (double)finding->end);
     json_write_line(stdout, object);
 }
 
@@ -167,10 +166,10 @@ static void print_others(const tx_pack_finding *found)
 
 static void print_text(const char *file, const tx_pack_finding *found, bool annotates)
 {
-    char *place = format_text("%s:%zu", file, found->line);
     char *message = format_text("%s [%s]", translated(found->finding->text), found->finding->code);
     diagnostic shown = diagnostic_of(found);
-    shown.place = place;
+    shown.place = file;
+    shown.line = found->line;
     shown.message = message;
     diagnostic_print(stdout, &shown);
     if (found->part)
@@ -180,8 +179,7 @@ static void print_text(const char *file, const tx_pack_finding *found, bool anno
     if (found->others > 0)
         print_others(found);
     if (annotates)
-        print_annotation(file, found->line, &shown, NULL);
-    free(place);
+        print_annotation(&shown, NULL);
     free(message);
 }
 
@@ -189,9 +187,10 @@ static void print_finding(void *user, const tx_pack_finding *found)
 {
     const report *out = user;
     if (out->as_json)
-        print_json(out->files.paths[found->pack], found);
+        print_json(out->loaded.files.paths[found->pack], found);
     else
-        print_text(out->files.paths[found->pack], found, option_given(out->call, &github_option));
+        print_text(out->loaded.files.paths[found->pack], found,
+                   option_given(out->call, &github_option));
 }
 
 static const char *plural(size_t count)
@@ -214,14 +213,14 @@ static void print_summary(const tx_review_summary *out, size_t malformed)
 /* ---- The command ---- */
 
 /* Malformed XML is a finding. Returns false if the file could not be read at all. */
-static bool load_pack(report *out, size_t index, tx_pack **pack)
+static bool load_pack(report *out, const char *path)
 {
     tx_error error;
-    *pack = read_pack_file(out->engine, out->files.paths[index], &error);
-    if (*pack)
+    size_t index = out->loaded.files.count;
+    if (pack_list_read(&out->loaded, out->engine, path, &error))
         return true;
     if (error.code != TX_ERROR_SYNTAX) {
-        complain("%s: %s", out->files.paths[index], error.message);
+        complain("%s: %s", path, error.message);
         return false;
     }
     tx_finding finding = {TX_FINDING_ERROR, "xml", error.message, error.hint, 0, 0};
@@ -231,10 +230,10 @@ static bool load_pack(report *out, size_t index, tx_pack **pack)
 }
 
 /* Without one of the files, the others have fewer findings, which the baseline would lose. */
-static int save_baseline(const report *out, tx_pack **packs, const char *text, const char *path)
+static int save_baseline(const report *out, const char *text, const char *path)
 {
-    for (size_t i = 0; i < out->files.count; i++)
-        if (!packs[i])
+    for (size_t i = 0; i < out->loaded.files.count; i++)
+        if (!out->loaded.packs[i])
             return complain("%s: not saved, as a file could not be checked", path);
     problem why;
     return save_bytes(path, &baseline_file, text, strlen(text), &why)
@@ -242,12 +241,13 @@ static int save_baseline(const report *out, tx_pack **packs, const char *text, c
                : complain("%s: %s", path, why.message);
 }
 
-static int check_packs(report *out, tx_pack **packs, const char *save_to)
+static int check_packs(report *out, const char *save_to)
 {
     tx_error error;
     bool grouped = !out->as_json && !option_given(out->call, &all_option);
     const tx_review_summary *summary =
-        tx_review_run(out->review, packs, out->files.count, grouped, print_finding, out, &error);
+        tx_review_run(out->review, out->loaded.packs, out->loaded.files.count, grouped,
+                      print_finding, out, &error);
     if (!summary)
         return complain("%s", error.message);
     if (summary->triggers == 0 && option_given(out->call, &folder_option))
@@ -255,7 +255,7 @@ static int check_packs(report *out, tx_pack **packs, const char *save_to)
                         option_value(out->call, &folder_option));
     if (!out->as_json)
         print_summary(summary, out->malformed);
-    if (save_to && save_baseline(out, packs, summary->baseline, save_to) != STATUS_OK)
+    if (save_to && save_baseline(out, summary->baseline, save_to) != STATUS_OK)
         return STATUS_TROUBLE;
     size_t warnings = option_given(out->call, &strict_option) ? summary->warnings : 0;
     return summary->errors + out->malformed + warnings > 0 ? STATUS_FAULT : STATUS_OK;
@@ -263,16 +263,12 @@ static int check_packs(report *out, tx_pack **packs, const char *save_to)
 
 static int check_files(report *out, const char *save_to)
 {
-    size_t count = out->files.count, files_read = 0;
-    tx_pack **packs = must_have(calloc(count + 1, sizeof(tx_pack *)));
-    for (size_t i = 0; i < count; i++)
-        files_read += load_pack(out, i, &packs[i]);
-    add_repositories(&out->files, &packs);
-    int status = files_read > 0 ? check_packs(out, packs, save_to) : STATUS_TROUBLE;
-    for (size_t i = 0; i < out->files.count; i++)
-        tx_pack_free(packs[i]);
-    free(packs);
-    return files_read < count ? STATUS_TROUBLE : status;
+    size_t files_read = 0;
+    for (size_t i = 0; i < out->operands.count; i++)
+        files_read += load_pack(out, out->operands.paths[i]);
+    int status = files_read > 0 ? check_packs(out, save_to) : STATUS_TROUBLE;
+    pack_list_free(&out->loaded);
+    return files_read < out->operands.count ? STATUS_TROUBLE : status;
 }
 
 static int run_check(const invocation *call)
@@ -284,7 +280,7 @@ static int run_check(const invocation *call)
                   .engine = must_have(tx_engine_new(system_config()))};
     out.review = must_have(tx_review_new(out.engine));
     for (size_t i = 0; i < call->operand_count; i++)
-        add_operand_paths(&out.files, call->operands[i]);
+        add_operand_paths(&out.operands, call->operands[i]);
     const char *save_to = option_value(call, &save_baseline_option);
     int status = choose_findings(out.review, call);
     if (status == STATUS_OK)
@@ -293,7 +289,7 @@ static int run_check(const invocation *call)
         status = check_files(&out, save_to);
     tx_review_free(out.review);
     tx_engine_free(out.engine);
-    path_list_free(&out.files);
+    path_list_free(&out.operands);
     return status;
 }
 

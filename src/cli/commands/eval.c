@@ -2,17 +2,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/diagnostic.h"
+#include "base/typing.h"
 #include "cli/json_text.h"
 #include "cli/options.h"
 #include "cli/outcome.h"
-#include "cli/setup.h"
 #include "cli/terminal.h"
 
 static const option explain_option = {"--explain", NULL, NULL,
                                       N_("show the pasted text, each step and any traps")};
 static const option *const options[] = {&state_option, &json_option, &explain_option, &paste_option,
                                         NULL};
+
+/* If the error lies in a name whose NAME=VALUE was no formula, and so set only the capture, says
+ * so in its hint. */
+static void hint_at_unbound_name(workspace *space, const invocation *call, const char *source,
+                                 tx_error *error)
+{
+    tx_str unknown = {source + error->start, error->end - error->start}, name, value;
+    for (size_t i = 1; i < call->operand_count; i++) {
+        const char *word = call->operands[i];
+        if (!tx_split_assignment(tx_str_of(word), &name, &value) || !tx_str_equal(name, unknown))
+            continue;
+        tx_result result;
+        tx_error cause = {.message = N_("it is blank")};
+        if (tx_trim(value).length == 0 ||
+            !workspace_evaluate(space, TX_FORMULA, value.data, value.length, &result, &cause))
+            tx_set_hint(error, "%.60s set only the capture, as its value is no formula: %s", word,
+                        cause.message);
+    }
+}
 
 static int evaluate(workspace *space, const invocation *call, tx_mode mode)
 {

@@ -49,11 +49,11 @@ static void print_roff_command(const command *which)
 }
 
 /* Copies docs/trigex.1 from standard input, with the lists in place of its two markers. */
-static int run_man(const invocation *call)
+static int run_man(void)
 {
     for (char line[BUFSIZ]; fgets(line, sizeof line, stdin);) {
         if (strstr(line, "--man: commands"))
-            for (const command *const *each = call->all_commands; *each; each++)
+            for (const command *const *each = all_commands; *each; each++)
                 print_roff_command(*each);
         else if (strstr(line, "--man: prompt"))
             for (const repl_command_row *row = repl_commands; row->name; row++)
@@ -67,92 +67,89 @@ static int run_man(const invocation *call)
 /* ---- The reference, as a Markdown page ---- */
 
 /* A bar ends a table's cell even inside code. */
-static void print_code(FILE *stream, const char *text)
+static void print_code(tx_str text)
 {
-    const char *fence = strchr(text, '`') ? "``" : "`";
-    const char *padding = strchr(text, '`') ? " " : "";
-    fprintf(stream, "%s%s", fence, padding);
-    for (; *text; text++) {
-        if (*text == '|' || *text == '\n')
-            fputs(*text == '|' ? "\\|" : "⏎", stream);
+    bool has_backtick = tx_str_has(text, '`');
+    fputs(has_backtick ? "`` " : "`", stdout);
+    for (const char *c = text.data; c < text.data + text.length; c++) {
+        if (*c == '|' || *c == '\n')
+            fputs(*c == '|' ? "\\|" : "⏎", stdout);
         else
-            fputc(*text, stream);
+            putchar(*c);
     }
-    fprintf(stream, "%s%s", padding, fence);
+    fputs(has_backtick ? " ``" : "`", stdout);
 }
 
-static void print_prose(FILE *stream, const char *text)
+static void print_prose(const char *text)
 {
     for (; *text; text++) {
         if (strchr("\\`*_[]<|$~", *text))
-            fputc('\\', stream);
-        fputc(*text, stream);
+            putchar('\\');
+        putchar(*text);
     }
 }
 
-static void print_row(FILE *stream, tx_topic_kind kind, size_t index)
+static void print_row(tx_topic_kind kind, size_t index)
 {
     const tx_topic *topic = tx_topic_at(kind, index);
     const char *extras = tx_topic_extras(kind, index);
     char *signature = topic_signature(kind, topic);
-    fputs("| ", stream);
-    print_code(stream, signature);
+    fputs("| ", stdout);
+    print_code(tx_str_of(signature));
     free(signature);
-    fputs(extras && strcmp(extras, "*") == 0 ? " †" : "", stream);
+    fputs(extras && strcmp(extras, "*") == 0 ? " †" : "", stdout);
 
-    fputs(" | ", stream);
-    print_prose(stream, topic->help);
-    char name[TOPIC_NAME_SIZE];
-    const char *names = topic->names;
-    next_topic_name(&names, name);
-    for (const char *lead = " Also "; next_topic_name(&names, name); lead = ", ") {
-        fputs(lead, stream);
-        print_code(stream, name);
-        fputs(extras && strcmp(extras, name) == 0 ? " †" : "", stream);
-        fputs(*names ? "" : ".", stream);
+    fputs(" | ", stdout);
+    print_prose(topic->help);
+    tx_str names = tx_str_of(topic->names), name;
+    tx_next_name(&names, &name);
+    for (const char *lead = " Also "; tx_next_name(&names, &name); lead = ", ") {
+        fputs(lead, stdout);
+        print_code(name);
+        printf("%s%s", extras && tx_str_is(name, extras) ? " †" : "", names.length ? "" : ".");
     }
 
-    fputs(" | ", stream);
+    fputs(" | ", stdout);
     if (*topic->example) {
-        print_code(stream, topic->example);
-        fputs(*topic->result ? " → " : " → (empty)", stream);
+        print_code(tx_str_of(topic->example));
+        fputs(*topic->result ? " → " : " → (empty)", stdout);
         if (*topic->result)
-            print_code(stream, topic->result);
+            print_code(tx_str_of(topic->result));
     }
-    fputs(" |\n", stream);
+    fputs(" |\n", stdout);
 }
 
-static void print_link(FILE *stream, const char *title)
+static void print_link(const char *title)
 {
-    fprintf(stream, "- [%s](#", title);
+    printf("- [%s](#", title);
     for (; *title; title++)
-        fputc(*title == ' ' ? '-' : tolower((unsigned char)*title), stream);
-    fputs(")\n", stream);
+        putchar(*title == ' ' ? '-' : tolower((unsigned char)*title));
+    fputs(")\n", stdout);
 }
 
 /* Prints the whole reference, with the state that its examples read unless that is NULL. */
-static void print_reference(FILE *stream, const char *sample_state, size_t length)
+static void print_reference(const char *sample_state, size_t length)
 {
     static const char state_title[] = "The state of the examples";
     fputs("# Builtin reference\n\n"
           "`make reference` generates this page from the tables that define the language.\n"
           "`trigex help NAME` shows one entry. Triggernometry lacks what is marked †;\n"
           "[`trigex convert`](convert.md) rewrites it for the game.\n\n",
-          stream);
+          stdout);
     for (size_t kind = 0; kind < TOPIC_KIND_COUNT; kind++)
-        print_link(stream, topic_groups[kind].title);
+        print_link(topic_groups[kind].title);
     if (sample_state)
-        print_link(stream, state_title);
+        print_link(state_title);
 
     for (tx_topic_kind kind = 0; (int)kind < TOPIC_KIND_COUNT; kind++) {
-        fprintf(stream, "\n## %s\n\n| Form | Meaning | Example |\n|---|---|---|\n",
-                topic_groups[kind].title);
+        printf("\n## %s\n\n| Form | Meaning | Example |\n|---|---|---|\n",
+               topic_groups[kind].title);
         for (size_t i = 0; tx_topic_at(kind, i); i++)
-            print_row(stream, kind, i);
+            print_row(kind, i);
     }
     if (sample_state)
-        fprintf(stream, "\n## %s\n\nSave it, and pass it with `--state`.\n\n```json\n%.*s```\n",
-                state_title, (int)length, sample_state);
+        printf("\n## %s\n\nSave it, and pass it with `--state`.\n\n```json\n%.*s```\n", state_title,
+               (int)length, sample_state);
 }
 
 /* ---- trigex help ---- */
@@ -174,7 +171,7 @@ static int run_markdown(const invocation *call)
     char *sample = path ? read_file_bytes(path, &length, &error) : NULL;
     if (path && !sample)
         return complain("%s: %s", path, error.message);
-    print_reference(stdout, sample, length);
+    print_reference(sample, length);
     free(sample);
     return STATUS_OK;
 }
@@ -184,13 +181,13 @@ static int run_help(const invocation *call)
     if (option_given(call, &markdown_option))
         return run_markdown(call);
     if (option_given(call, &man_option))
-        return run_man(call);
+        return run_man();
     if (call->operand_count == 0) {
-        print_overview(stdout, call->all_commands);
+        print_overview(stdout);
         return STATUS_OK;
     }
 
-    const command *which = find_command(call->all_commands, call->operands[0]);
+    const command *which = find_command(call->operands[0]);
     problem why;
     if (which)
         print_command_help(stdout, which);

@@ -7,7 +7,6 @@
 #include "cli/json_text.h"
 #include "cli/options.h"
 #include "cli/outcome.h"
-#include "cli/setup.h"
 #include "cli/terminal.h"
 #include "trigex/pack.h"
 #include "trigex/vec2.h"
@@ -58,10 +57,8 @@ static void report_failure(session *s, const tx_line *line, const tx_error *erro
                            const char *source)
 {
     s->failures++;
-    diagnostic report =
-        diagnostic_of_error(error, source ? source : "", source ? strlen(source) : 0);
-    report.source.text = source;
-    fight_log_report(&s->log, tx_line_number(line), report);
+    fight_log_report(&s->log, tx_line_number(line),
+                     diagnostic_of_error(error, source, source ? strlen(source) : 0));
 }
 
 static void print_match(const session *s)
@@ -138,7 +135,7 @@ static void print_text(const session *s, const tx_line *line, const outcome *out
 static void fire(session *s, const tx_line *line)
 {
     s->matches++;
-    fight_log_hide_bar(&s->log);
+    hide_progress(stdout);
     tx_set_time(s->space.state, TX_TIME_FIRED, tx_line_time(line));
     if (s->explains && !s->as_json)
         print_match(s);
@@ -219,21 +216,18 @@ static int compile(session *s, expression *which, const char *place)
                           : report_error(place, &error, which->source, strlen(which->source));
 }
 
-static void note_silence(session *s)
+static void note_silence(const session *s)
 {
-    char *message = format_text(N_("the regex matched none of the %zu lines"), s->log.lines);
-    fight_log_report(&s->log, 0, (diagnostic){.level = SEVERITY_NOTE, .message = message});
-    free(message);
+    diagnose((diagnostic){SEVERITY_NOTE, .place = "trigex"},
+             N_("the regex matched none of the %zu lines"), s->log.lines);
     tx_error why;
     if (tx_check_regex(s->pattern, TX_STRLEN, s->is_network, &why))
-        fight_log_report(
-            &s->log, 0,
-            (diagnostic){.level = SEVERITY_NOTE, .message = why.message, .hint = why.hint});
+        diagnose((diagnostic){SEVERITY_NOTE, "trigex", .hint = why.hint}, "%s", why.message);
 }
 
 static int play(session *s)
 {
-    s->log.world = fight_log_world(&s->log, s->space.state, option_value(s->log.call, &me_option));
+    fight_log_start(&s->log, option_value(s->log.call, &me_option));
     tx_vm_set_host(s->space.vm, &(tx_host){.user = s, .parsed_special = answer});
     int status = fight_log_play(&s->log);
     tx_world_free(s->log.world);

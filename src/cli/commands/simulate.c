@@ -7,10 +7,8 @@
 #include "cli/commands/timeline.h"
 #include "cli/input.h"
 #include "cli/options.h"
-#include "cli/plot/floor.h"
 #include "cli/plot/plot.h"
 #include "cli/saved_test.h"
-#include "cli/setup.h"
 #include "cli/terminal.h"
 
 static const option pull_option = {"--pull", NULL, "N", N_("show only this pull")};
@@ -47,8 +45,7 @@ enum { MOST_WATCHED = 32, MOST_LISTED = 200 };
 typedef struct session {
     const invocation *call;
     size_t file_count; /* the operands after these are NAME=VALUE */
-    path_list paths;
-    tx_pack **packs;
+    pack_list loaded;
     workspace space;
     fight_log log;
     tx_simulator *simulator;
@@ -65,12 +62,6 @@ typedef struct session {
     const tx_part *fired_before_floor; /* in place of `fired`, if --floor has a time of day */
     size_t watched_count, listed_count;
 } session;
-
-static void must_succeed(tx_status status)
-{
-    if (status != TX_OK)
-        must_have(NULL);
-}
 
 /* ---- Playing ---- */
 
@@ -112,10 +103,10 @@ static bool print_rows(session *s)
         const tx_report *report = &rows[i].report;
         bool is_plumbing = report->type == TX_REPORT_EFFECT && !report->verb && !report->error;
         if (s->only_lists) {
-            fight_log_hide_bar(&s->log);
+            hide_progress(stdout);
             print_pull(&s->log, &s->summary->pulls[report->pull - 1], s->as_json);
         } else if (rows[i].change != TX_ROW_SAME) {
-            fight_log_hide_bar(&s->log);
+            hide_progress(s->differences);
             print_difference(s->differences, &rows[i]);
         } else if (prints_timeline(s) && is_wanted(s, report) && (s->shows_all || !is_plumbing)) {
             print_row(&s->printer, &rows[i], above);
@@ -168,20 +159,22 @@ static bool on_line(void *user, const tx_line *line)
 
 static int read_packs(session *s)
 {
-    s->packs = must_have(calloc(s->paths.count + 1, sizeof(tx_pack *)));
-    for (size_t i = 0; i < s->paths.count; i++) {
+    path_list paths = {0};
+    for (size_t i = s->has_log; i < s->file_count; i++)
+        add_operand_paths(&paths, s->call->operands[i]);
+    int status = STATUS_OK;
+    for (size_t i = 0; status == STATUS_OK && i < paths.count; i++) {
         tx_error error;
-        const char *path = s->paths.paths[i];
-        s->packs[i] = read_pack_file(s->space.engine, path, &error);
-        if (!s->packs[i] && error.code != TX_ERROR_SYNTAX)
-            return complain("%s: %s", path, error.message);
-        if (!s->packs[i]) {
-            complain("%s:%zu: %s", path, error.start, error.message);
-            return STATUS_FAULT;
-        }
+        if (pack_list_read(&s->loaded, s->space.engine, paths.paths[i], &error))
+            continue;
+        status = error.code == TX_ERROR_SYNTAX ? STATUS_FAULT : STATUS_TROUBLE;
+        if (status == STATUS_FAULT)
+            complain("%s:%zu: %s", paths.paths[i], error.start, error.message);
+        else
+            complain("%s: %s", paths.paths[i], error.message);
     }
-    add_repositories(&s->paths, &s->packs);
-    return STATUS_OK;
+    path_list_free(&paths);
+    return status;
 }
 
 static int refuse_name(const tx_error *error)
@@ -214,10 +207,8 @@ static void list_choice(void *user, const tx_part *trigger, uint32_t pack, const
     (void)pack;
     if (s->listed_count++ >= MOST_LISTED)
         return;
-    char *choice = format_text("  %s  %s / %s", trigger->id, folder, trigger->name);
-    terminal_puts(stderr, choice);
+    terminal_printf(stderr, STYLE_PLAIN, "  %s  %s / %s", trigger->id, folder, trigger->name);
     fputs(s->listed_count == MOST_LISTED ? "\n  …\n" : "\n", stderr);
-    free(choice);
 }
 
 static int find_one(session *s, const char *name, const tx_part **trigger)
@@ -240,9 +231,7 @@ static void make_simulator(session *s)
                          .user = s,
                          .line = on_line,
                          .advance = advance};
-    bool names_player = !s->is_for_all && !s->only_lists;
-    s->log.world = fight_log_world(&s->log, s->space.state,
-                                   names_player ? option_value(call, &me_option) : NULL);
+    fight_log_start(&s->log, s->log.needs_player ? option_value(call, &me_option) : NULL);
     s->simulator =
         must_have(tx_simulator_new(s->space.engine, s->space.state, s->log.world, on_report, s));
     s->space.simulator = s->simulator;
@@ -250,21 +239,25 @@ static void make_simulator(session *s)
     tx_simulator_set_option(s->simulator, TX_SIMULATOR_TRACE, option_given(call, &trace_option));
     tx_simulator_set_option(s->simulator, TX_SIMULATOR_ANY_ZONE,
                             option_given(call, &any_zone_option));
-    for (size_t i = 0; !s->only_lists && i < s->paths.count; i++)
-        must_succeed(tx_simulator_add_pack(s->simulator, s->packs[i], NULL));
+    for (size_t i = 0; i < s->loaded.files.count; i++)
+        must_succeed(tx_simulator_add_pack(s->simulator, s->loaded.packs[i], NULL));
+}
+
+static uint32_t pull_number(const session *s)
+{
+    return s->pull > UINT32_MAX ? UINT32_MAX : (uint32_t)s->pull;
 }
 
 static void start_timeline(session *s)
 {
     s->timeline = must_have(tx_timeline_new(s->simulator));
     s->summary = tx_timeline_summarize(s->timeline);
-    s->printer = (timeline_printer){&s->log, s->paths.paths, .summary = s->summary};
+    s->printer =
+        (timeline_printer){&s->log, s->loaded.files.paths, s->summary, .explained = new_map(0)};
     tx_timeline_plan plan = {.player = s->is_for_all ? "all" : NULL,
                              .fire = s->fired,
                              .stop_time = s->fired ? s->floor_time : 0,
-                             .pull = s->only_lists          ? 0
-                                     : s->pull > UINT32_MAX ? UINT32_MAX
-                                                            : (uint32_t)s->pull};
+                             .pull = s->only_lists ? 0 : pull_number(s)};
     must_succeed(tx_timeline_start(s->timeline, &plan, NULL));
     for (size_t i = 0; i < s->watched_count; i++)
         must_succeed(tx_simulator_watch(s->simulator, s->watched[i]));
@@ -274,15 +267,14 @@ static int start_test(session *s)
 {
     const invocation *call = s->call;
     bool has_variables = option_given(call, &state_option) || s->file_count < call->operand_count;
-    tx_test_plan plan = {s->pull > UINT32_MAX ? UINT32_MAX : (uint32_t)s->pull,
-                         option_value(call, &me_option), option_value(call, &seats_option),
-                         .state = has_variables ? s->space.state : NULL,
-                         option_given(call, &any_zone_option)};
+    tx_test_plan plan = {
+        pull_number(s), option_value(call, &me_option), option_value(call, &seats_option),
+        .state = has_variables ? s->space.state : NULL, option_given(call, &any_zone_option)};
     const char *trigger = option_value(call, &trigger_option);
     if (trigger && find_one(s, trigger, &plan.trigger) != STATUS_OK)
         return STATUS_TROUBLE;
     s->maker = must_have(tx_test_maker_new(s->space.engine, &plan));
-    return start_saved_test(s->maker, option_value(call, &save_test_option), &s->paths, s->packs);
+    return start_saved_test(s->maker, option_value(call, &save_test_option), &s->loaded);
 }
 
 static int set_up(session *s)
@@ -347,30 +339,28 @@ static int read_operands(session *s)
     const char *extension = strrchr(call->operands[0], '.');
     bool starts_with_pack = extension && strcasecmp(extension, ".xml") == 0;
     s->has_log = !fires || (!starts_with_pack && s->file_count > 1);
-    for (size_t i = s->has_log; i < s->file_count; i++)
-        add_operand_paths(&s->paths, call->operands[i]);
     if (starts_with_pack && s->has_log)
         return usage_error(call,
                            "give the log first, and then the packs; only --fire needs no log");
-    return s->paths.count > 0 || s->only_lists ? STATUS_OK
-                                               : usage_error(call, "give a pack after the log");
+    return s->file_count > s->has_log || s->only_lists
+               ? STATUS_OK
+               : usage_error(call, "give a pack after the log");
 }
 
 static int read_floor_options(session *s)
 {
-    static const option *const others[] = {&pull_option,  &pulls_option,  &why_option,
-                                           &trace_option, &expect_option, &save_state_option};
     const invocation *call = s->call;
     const char *path = option_value(call, &output_option);
     problem why;
     if (!(s->floor_at = option_value(call, &floor_option)))
         return path ? usage_error(call, "--output needs --floor TIME") : STATUS_OK;
-    for (size_t i = 0; i < TX_COUNT(others); i++)
-        if (option_given(call, others[i]))
-            return usage_error(call, "--floor cannot go with %s", others[i]->name);
-    if (s->is_for_all || (path && s->as_json))
+    const option *other = FIRST_GIVEN(call, &pull_option, &pulls_option, &why_option, &trace_option,
+                                      &expect_option, &save_state_option);
+    if (other || s->is_for_all || (path && s->as_json))
         return usage_error(call, "--floor cannot go with %s",
-                           s->is_for_all ? "--me all" : "-o --json");
+                           other           ? other->name
+                           : s->is_for_all ? "--me all"
+                                           : "-o --json");
     if (path && !check_picture_path(path, &why))
         return usage_error(call, "%s", why.message);
     if (s->has_log && tx_parse_time(s->floor_at, NULL, NULL))
@@ -390,30 +380,27 @@ static int read_options(session *s)
     const char *player = option_value(call, &me_option);
     s->as_json = option_given(call, &json_option);
     s->only_lists = option_given(call, &pulls_option);
-    s->shows_all = option_given(call, &all_option) || option_given(call, &trace_option) ||
-                   option_given(call, &why_option);
+    s->shows_all = FIRST_GIVEN(call, &all_option, &trace_option, &why_option);
     s->is_for_all = player && strcmp(player, "all") == 0 && !s->only_lists;
     if (option_given(call, &fire_option) &&
-        (s->only_lists || option_given(call, &pull_option) || option_given(call, &at_option)))
+        FIRST_GIVEN(call, &pulls_option, &pull_option, &at_option))
         return usage_error(call,
                            "--fire comes after the whole log, so not with --pull, --pulls or --at");
     if (!read_count(call, &pull_option, &s->pull))
         return usage_error(call, "--pull needs a number from 1; --pulls lists them");
     if (!read_count(call, &seed_option, &s->seed))
         return usage_error(call, "--seed needs a whole number from 0");
-    if (s->is_for_all && (option_given(call, &save_state_option) ||
-                          option_given(call, &why_option) || option_given(call, &trace_option)))
+    if (s->is_for_all && FIRST_GIVEN(call, &save_state_option, &why_option, &trace_option))
         return usage_error(call, "--save-state, --trace and --why are for one player, not for all");
     if (option_given(call, &trigger_option) && !option_given(call, &save_test_option))
         return usage_error(call, "--trigger needs --save-test FILE");
     if (option_given(call, &save_test_option) &&
-        (s->is_for_all || s->only_lists || option_given(call, &fire_option) ||
-         option_given(call, &floor_option)))
+        (s->is_for_all || FIRST_GIVEN(call, &pulls_option, &fire_option, &floor_option)))
         return usage_error(call,
                            "--save-test is for one player, and not for --pulls, --fire or --floor");
     if (s->only_lists && option_given(call, &save_state_option))
         return usage_error(call, "--pulls only lists, and saves no state");
-    if (option_given(call, &why_option) && (s->as_json || option_given(call, &expect_option)))
+    if (option_given(call, &why_option) && FIRST_GIVEN(call, &json_option, &expect_option))
         return usage_error(call, "--why answers in words; use --trace with --json");
     int status = read_operands(s);
     status = status == STATUS_OK ? read_floor_options(s) : status;
@@ -508,13 +495,10 @@ static void free_session(session *s)
     tx_test_maker_free(s->maker);
     tx_timeline_free(s->timeline);
     tx_simulator_free(s->simulator);
-    for (size_t i = 0; s->packs && i < s->paths.count; i++)
-        tx_pack_free(s->packs[i]);
+    pack_list_free(&s->loaded);
     tx_world_free(s->log.world);
     workspace_free(&s->space);
-    json_decref(s->printer.explained);
-    path_list_free(&s->paths);
-    free(s->packs);
+    tx_map_free(&s->printer.explained);
 }
 
 static int run_simulate(const invocation *call)

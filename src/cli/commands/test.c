@@ -13,11 +13,12 @@ static const option all_option = {"--all", NULL, NULL,
                                   N_("show every failed run, not the first of those alike")};
 static const option *const options[] = {&all_option, &github_option, NULL};
 
+enum { LOGGING_SECONDS = 10 };
+
 /* A file that a test has named. A configuration file brings its repositories. */
 typedef struct pack_file {
     struct pack_file *next;
-    path_list paths;
-    tx_pack **packs;
+    pack_list list;
 } pack_file;
 
 typedef struct tester {
@@ -30,42 +31,25 @@ typedef struct tester {
     /* The test at hand. */
     const char *path;
     path_list pack_paths;
-    double next_progress;
-    int progress_cells; /* that are on the terminal */
+    double next_logged; /* when progress is next written to a file or a pipe */
 } tester;
 
 /* ---- Printing ---- */
 
-static void erase_progress(tester *t)
-{
-    if (t->progress_cells > 0)
-        fprintf(stderr, "\r%*s\r", t->progress_cells, "");
-    t->progress_cells = 0;
-}
-
 /* A terminal's line is drawn over. The log of a job gets a new line now and then. */
-static void show_progress(tester *t, const tx_test_summary *summary)
+static void report_progress(tester *t, const tx_test_summary *summary)
 {
-    if (monotonic_seconds() < t->next_progress)
+    bool is_logged = !is_terminal(stderr) && monotonic_seconds() >= t->next_logged;
+    if (!is_logged && !is_progress_due())
         return;
     char *text = format_text(_("%zu of %zu runs, %zu failed"), summary->passed + summary->failed,
                              summary->run_count, summary->failed);
-    fflush(stdout);
-    fprintf(stderr, is_terminal(stderr) ? "\r%s" : "%s\n", text);
-    fflush(stderr);
-    t->progress_cells = is_terminal(stderr) ? (int)terminal_cells(text, strlen(text)) : 0;
-    t->next_progress = monotonic_seconds() + (is_terminal(stderr) ? 0.1 : 10);
+    if (is_logged)
+        print_aside(stderr, "%s", text);
+    else
+        show_progress("%s", text);
+    t->next_logged = monotonic_seconds() + LOGGING_SECONDS;
     free(text);
-}
-
-static void print_at(tester *t, FILE *stream, const char *path, size_t line, diagnostic shown)
-{
-    char *place = line > 0 ? format_text("%s:%zu", path, line) : format_text("%s", path);
-    shown.place = place;
-    erase_progress(t);
-    fflush(stdout);
-    diagnostic_print(stream, &shown);
-    free(place);
 }
 
 /* Returns false. */
@@ -74,9 +58,11 @@ static bool report_fault(tester *t, const char *path, size_t line, const tx_erro
     diagnostic shown = diagnostic_of_error(error, NULL, 0);
     shown.source = shown.pasted;
     shown.pasted.text = NULL;
-    print_at(t, stderr, path, line, shown);
+    shown.place = path;
+    shown.line = line;
+    diagnostic_print(stderr, &shown);
     if (t->annotates)
-        print_annotation(path, line, &shown, NULL);
+        print_annotation(&shown, NULL);
     t->has_trouble = true;
     return false;
 }
@@ -99,39 +85,34 @@ static void print_failure(tester *t, const tx_test_group *group)
                                              group->count, group->shared)
                                : format_text(_("%zu runs fail like this"), group->count);
     size_t length = strlen(failure->source);
-    diagnostic shown = {.message = failure->message,
+    diagnostic shown = {.place = t->path,
+                        .line = failure->line,
+                        .message = failure->message,
                         .hint = failure->hint,
                         .source = {length > 0 ? failure->source : NULL, length, 0, length}};
-    print_at(t, stdout, t->path, failure->line, shown);
-    char *all = format_text("%s", "");
+    diagnostic_print(stdout, &shown);
+    text_buffer all = {0};
     for (size_t i = 0; i < count; i++) {
         print_remark(stdout, remarks[i]);
-        char *longer = format_text("%s%s%s", all, i > 0 ? "\n" : "", remarks[i]);
-        free(all);
+        append(&all, "%s%s", i > 0 ? "\n" : "", remarks[i]);
         free(remarks[i]);
-        all = longer;
     }
     if (t->annotates)
-        print_annotation(t->path, failure->line, &shown, all);
-    free(all);
+        print_annotation(&shown, all.data);
+    free(all.data);
 }
 
 /* ---- One test ---- */
 
-static const pack_file *open_pack(tester *t, const char *path, tx_error *error)
+static const pack_list *open_pack(tester *t, const char *path, tx_error *error)
 {
     for (const pack_file *file = t->pack_files; file; file = file->next)
-        if (are_same_file(file->paths.paths[0], path))
-            return file;
-    tx_pack *pack = read_pack_file(t->engine, path, error);
-    if (!pack)
-        return NULL;
+        if (file->list.packs[0] && are_same_file(file->list.files.paths[0], path))
+            return &file->list;
     pack_file *file = must_have(malloc(sizeof *file));
-    *file = (pack_file){t->pack_files, .packs = must_have(malloc(sizeof(tx_pack *)))};
-    file->packs[0] = pack;
-    path_list_add(&file->paths, path);
-    add_repositories(&file->paths, &file->packs);
-    return t->pack_files = file;
+    *file = (pack_file){.next = t->pack_files};
+    t->pack_files = file;
+    return pack_list_read(&file->list, t->engine, path, error) ? &file->list : NULL;
 }
 
 static bool add_wanted_pack(tester *t, tx_test *test, const tx_test_pack *wanted)
@@ -141,11 +122,10 @@ static bool add_wanted_pack(tester *t, tx_test *test, const tx_test_pack *wanted
     bool means_stdin = folder == 0 && strcmp(wanted->path, "-") == 0;
     char *path = format_text("%s%.*s%s", means_stdin ? "./" : "", folder, t->path, wanted->path);
     tx_error error, fault;
-    const pack_file *file = open_pack(t, path, &error);
-    for (size_t i = 0; file && i < file->paths.count; i++) {
-        if (tx_test_add_pack(test, file->packs[i], NULL) != TX_OK)
-            must_have(NULL);
-        path_list_add(&t->pack_paths, file->paths.paths[i]);
+    const pack_list *file = open_pack(t, path, &error);
+    for (size_t i = 0; file && i < file->files.count; i++) {
+        must_succeed(tx_test_add_pack(test, file->packs[i], NULL));
+        path_list_add(&t->pack_paths, file->files.paths[i]);
     }
     if (!file && error.code == TX_ERROR_SYNTAX) {
         report_fault(t, path, error.start, &error);
@@ -168,9 +148,9 @@ static void play_runs(tester *t, tx_test *test)
             break;
         if (run->failure && t->shows_all)
             print_failure(t, &(tx_test_group){*run->failure, i, run->seat, run->label, .count = 1});
-        show_progress(t, summary);
+        report_progress(t, summary);
     }
-    erase_progress(t);
+    hide_progress(stderr);
     for (size_t i = 0; !t->shows_all && i < summary->group_count; i++)
         print_failure(t, &summary->groups[i]);
     if (error.code != TX_OK)
@@ -195,7 +175,6 @@ static void run_file(tester *t, const char *path)
         play_runs(t, test);
     tx_test_free(test);
     path_list_free(&t->pack_paths);
-    t->pack_paths = (path_list){0};
 }
 
 /* ---- Folders ---- */
@@ -247,7 +226,7 @@ static int run_tests(const invocation *call)
 {
     tester t = {option_given(call, &all_option), option_given(call, &github_option),
                 must_have(tx_engine_new(system_config())),
-                .next_progress = monotonic_seconds() + (is_terminal(stderr) ? 0.2 : 10)};
+                .next_logged = monotonic_seconds() + LOGGING_SECONDS};
     path_list paths = {0};
     for (size_t i = 0; i < call->operand_count; i++)
         add_operand_paths(&paths, call->operands[i]);
@@ -258,10 +237,7 @@ static int run_tests(const invocation *call)
 
     for (pack_file *file; (file = t.pack_files); free(file)) {
         t.pack_files = file->next;
-        for (size_t i = 0; i < file->paths.count; i++)
-            tx_pack_free(file->packs[i]);
-        free(file->packs);
-        path_list_free(&file->paths);
+        pack_list_free(&file->list);
     }
     path_list_free(&paths);
     tx_engine_free(t.engine);

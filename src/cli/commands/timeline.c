@@ -24,22 +24,9 @@ static size_t line_of(const tx_report *report)
 }
 
 /* A note on the whole run, such as the one on seats, has no line. */
-static char *place_of_report(const timeline_printer *p, const tx_report *report)
+static const char *file_of(const timeline_printer *p, const tx_report *report)
 {
-    if (line_of(report) == 0)
-        return format_text("trigex");
-    return format_text("%s:%zu", p->pack_paths[report->pack], line_of(report));
-}
-
-static void put_text(json_t *object, const char *key, const char *text)
-{
-    if (text)
-        json_object_set_new(object, key, json_of_text(text));
-}
-
-static void put_number(json_t *object, const char *key, double number)
-{
-    json_object_set_new(object, key, json_integer((json_int_t)number));
+    return line_of(report) > 0 ? p->pack_paths[report->pack] : "trigex";
 }
 
 /* The library words a refusal or a condition, and all other texts are the pack's or the log's. */
@@ -63,7 +50,7 @@ static void put_origin(json_t *object, const tx_report *report)
 void print_report_as_json(const timeline_printer *p, const tx_report *report)
 {
     json_t *object = must_have(json_object());
-    put_number(object, "t", report->time);
+    put_integer(object, "t", report->time);
     put_text(object, "trace", trace_names[report->type]);
     put_text(object, "trigger", report->trigger ? report->trigger->name : "");
     put_text(object, "kind", report->kind);
@@ -71,21 +58,21 @@ void print_report_as_json(const timeline_printer *p, const tx_report *report)
     put_text(object, "text", text_of(report));
     put_text(object, "player", report->player);
     if (report->pull) {
-        put_number(object, "pull", report->pull);
-        put_number(object, "pull_t", report->pull_time);
+        put_integer(object, "pull", report->pull);
+        put_integer(object, "pull_t", report->pull_time);
     }
     put_text(object, "folder", report->folder);
     put_text(object, "id", report->trigger ? report->trigger->id : NULL);
     if (report->origin && report->origin != report->trigger)
         put_origin(object, report);
     put_text(object, "file", p->pack_paths[report->pack]);
-    put_number(object, "line", (double)line_of(report));
-    put_number(object, "log_line", report->log_line);
+    put_integer(object, "line", (double)line_of(report));
+    put_integer(object, "log_line", report->log_line);
     if (report->error) {
         put_text(object, "attribute", report->attribute ? report->attribute->name : NULL);
         json_object_update_new(object, json_of_error(report->error));
     }
-    fight_log_hide_bar(p->log);
+    hide_progress(stdout);
     json_write_line(stdout, object);
 }
 
@@ -111,10 +98,10 @@ void print_pull(const fight_log *log, const tx_timeline_pull *listed, bool as_js
     write_duration(pull->end - pull->start, length);
     if (as_json) {
         json_t *object = must_have(json_object());
-        put_number(object, "pull", pull->number);
+        put_integer(object, "pull", pull->number);
         put_text(object, "time", start);
-        put_number(object, "t", listed->time);
-        put_number(object, "duration", pull->end - pull->start);
+        put_integer(object, "t", listed->time);
+        put_integer(object, "duration", pull->end - pull->start);
         put_text(object, "outcome", listed->outcome);
         put_text(object, "zone", pull->zone);
         json_write_line(stdout, object);
@@ -248,7 +235,7 @@ void print_row(timeline_printer *p, const tx_row *row, const tx_row *above)
         write_duration(report->pull_time, time);
     else
         write_clock(row->clock, time);
-    fight_log_hide_bar(p->log);
+    hide_progress(stdout);
     print_heading(p, report->pull);
     /* Where players hear different things from one trigger, it is named only once. */
     bool continues = row->player_count > 0 && above && above->report.time == report->time &&
@@ -268,35 +255,29 @@ void explain_report(timeline_printer *p, const tx_report *report)
     if (report->error)
         details = diagnostic_of_error(report->error, attribute ? attribute->value : NULL,
                                       attribute ? attribute->length : 0);
-    char *place = place_of_report(p, report);
-    char *message = report->type == TX_REPORT_NOTE && report->error
-                        ? format_text("%s: %s", _(report->text), report->error->message)
-                        : format_text("%s", details.message);
-    /* A drawing can have a fault in each of its blocks. */
-    char *key = format_text("%s %p %zu %s", place, (const void *)report->part,
-                            report->error ? report->error->start : 0,
-                            report->part ? report->kind : message);
     details.level = report->type == TX_REPORT_NOTE ? SEVERITY_NOTE : SEVERITY_ERROR;
-    details.place = place;
-    details.message = message;
-    p->explained = p->explained ? p->explained : must_have(json_object());
-    if (!json_object_get(p->explained, key)) {
-        json_object_set_new_nocheck(p->explained, key, json_true());
-        fight_log_hide_bar(p->log);
-        fflush(stdout);
-        diagnostic_print(stderr, &details);
-    }
+    details.place = file_of(p, report);
+    details.line = line_of(report);
+
+    /* A drawing can have a fault in each of its blocks. */
+    char *key = format_text("%zu %p %zu %s %s", details.line, (const void *)report->part,
+                            details.source.start, report->part ? report->kind : report->text,
+                            report->part ? "" : details.message);
+    bool is_new = !tx_map_get(&p->explained, tx_str_of(key));
+    must_have(tx_map_put(&p->explained, tx_str_of(key)));
     free(key);
-    free(message);
-    free(place);
+    if (is_new && report->type == TX_REPORT_NOTE && report->error)
+        diagnose(details, "%s: %s", _(report->text), details.message);
+    else if (is_new)
+        diagnostic_print(stderr, &details);
 }
 
 void print_refusal(void *user, const tx_report *report)
 {
     const timeline_printer *p = user;
-    char *place = place_of_report(p, report);
     fputs(strcmp(report->kind, "sender") == 0 ? "" : "  ", stdout);
-    terminal_styled(stdout, STYLE_FAINT, place);
+    terminal_printf(stdout, STYLE_FAINT, line_of(report) > 0 ? "%s:%zu" : "%s", file_of(p, report),
+                    line_of(report));
     fputs(": ", stdout);
     terminal_puts(stdout, translated(report->text));
     if (report->event) {
@@ -304,7 +285,6 @@ void print_refusal(void *user, const tx_report *report)
         print_shortened(stdout, report->event);
     }
     putchar('\n');
-    free(place);
 }
 
 void print_summary(const timeline_printer *p, bool shows_all)
@@ -322,13 +302,12 @@ void print_summary(const timeline_printer *p, bool shows_all)
         puts(_("These were not run, and in the game may have changed what followed:"));
     for (size_t i = 0; i < summary->not_run_count; i++) {
         const tx_not_run *not_run = &summary->not_run[i];
-        char *what = strcmp(not_run->kind, "script") == 0
-                         ? format_text(_("the script of '%s'"), not_run->name)
-                         : format_text(_("the callback '%s'"), not_run->name);
         printf("%*zu × ", TIME_CELLS, not_run->count);
-        terminal_puts(stdout, what);
+        terminal_printf(stdout, STYLE_PLAIN,
+                        strcmp(not_run->kind, "script") == 0 ? _("the script of '%s'")
+                                                             : _("the callback '%s'"),
+                        not_run->name);
         putchar('\n');
-        free(what);
     }
 }
 
@@ -352,10 +331,9 @@ static bool expect_line(tx_timeline *timeline, const text_line *line)
                *kind = text_at(effect, "kind");
     const char *text = text_at(effect, json_object_get(effect, "message") ? "message" : "text");
     bool is_report = json_is_number(time) && trigger && (kind || is_trace);
-    if (is_report && !is_trace &&
-        tx_timeline_expect(timeline, json_number_value(time), trigger, kind,
-                           text_at(effect, "name"), text, text_at(effect, "player")) != TX_OK)
-        must_have(NULL);
+    if (is_report && !is_trace)
+        must_succeed(tx_timeline_expect(timeline, json_number_value(time), trigger, kind,
+                                        text_at(effect, "name"), text, text_at(effect, "player")));
     json_decref(effect);
     return is_report;
 }

@@ -7,15 +7,15 @@
 #include "cli/json_text.h"
 #include "trigex/timeline.h"
 
-/* Set the first three, and release `explained` at the end. */
+/* Set the first four, and free `explained` at the end. */
 typedef struct timeline_printer {
-    fight_log *log;
+    const fight_log *log;
     char *const *pack_paths;
     const tx_timeline_summary *summary;
+    tx_map explained; /* the set of the notes and errors whose details have been printed */
 
     bool has_heading;
-    uint32_t pull;     /* of that heading */
-    json_t *explained; /* its keys are the notes and errors whose details have been printed */
+    uint32_t pull; /* of that heading */
 } timeline_printer;
 
 /* The line that --json prints. */

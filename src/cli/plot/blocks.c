@@ -148,7 +148,7 @@ static void put_caption(screen *out, const caption *words)
 {
     const char *label = words->of->label;
     double half = (double)(strlen(label) - (*label != 0)) / 2 / (double)out->columns;
-    if (terminal_cells(label, strlen(label)) == strlen(label) && half <= words->room)
+    if (terminal_cells(label, TX_STRLEN) == strlen(label) && half <= words->room)
         put_marks(out, tx_vec2_make(fmax(0, words->at.x - half), words->at.y), label);
 }
 
@@ -314,8 +314,7 @@ static void print_legend(screen *out)
     }
     for (size_t i = 0; picture->kind != CHART_HEAT && i < picture->shade_count; i++) {
         if (i > 0 && i % 8 == 0)
-            fprintf(out->stream, "\n%*s ",
-                    (int)terminal_cells(picture->quantity, strlen(picture->quantity)), "");
+            fprintf(out->stream, "\n%*s ", (int)terminal_cells(picture->quantity, TX_STRLEN), "");
         print_swatch(out, &picture->shades[i]);
     }
     if (picture->grid->failures > 0) {

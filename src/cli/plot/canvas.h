@@ -39,8 +39,8 @@ typedef struct canvas {
 tx_vec2 figure_size(const chart *picture);
 void figure_draw(const chart *picture, const canvas *paper);
 
-/* These are file_writers; the content is a chart. */
-bool write_svg(FILE *stream, void *picture);
-bool write_png(FILE *stream, void *picture);
+/* Each appends a whole file. */
+void write_svg(text_buffer *file, const chart *picture);
+void write_png(text_buffer *file, const chart *picture);
 
 #endif

@@ -46,7 +46,7 @@ static figure figure_of(const chart *picture, const canvas *paper)
 
 static double cells_in(const char *text)
 {
-    return (double)terminal_cells(text, strlen(text));
+    return (double)terminal_cells(text, TX_STRLEN);
 }
 
 static double legend_column_width(const chart *picture)

@@ -1,11 +1,10 @@
-#include "cli/plot/floor.h"
-
+/* What packs have drawn, for `trigex simulate --floor`. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/json_text.h"
 #include "cli/plot/plot.h"
-#include "cli/terminal.h"
+#include "trigex/floor.h"
 
 /* ---- JSON ---- */
 
@@ -48,7 +47,7 @@ static void put_sizes(json_t *object, const tx_drawing *d)
             json_array_append_new(points, json_of_measures(d->outline + i, 2));
         json_object_set_new(object, "points", points);
     } else if (strcmp(d->shape, "unknown") == 0) {
-        json_object_set_new(object, "omen", json_of_text(d->name));
+        put_text(object, "omen", d->name);
     }
 }
 
@@ -65,7 +64,7 @@ static void print_drawing(void *unused, const tx_drawing *d)
     }
     if (d->shape) {
         put_measure(object, "heading", d->heading);
-        json_object_set_new(object, "tag", json_of_text(d->tag));
+        put_text(object, "tag", d->tag);
         put_sizes(object, d);
     }
     if (d->given_color_count > 0)

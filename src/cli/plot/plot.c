@@ -10,7 +10,6 @@
 #include "cli/plot/canvas.h"
 #include "cli/plot/chart.h"
 #include "cli/save.h"
-#include "cli/setup.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
 
@@ -63,7 +62,7 @@ static const option pixels_option = {"--pixels", NULL, "N",
 typedef struct file_format {
     const char *ending;
     const file_kind *kind;
-    file_writer *write; /* NULL if this build lacks it */
+    void (*write)(text_buffer *file, const chart *picture); /* NULL if this build lacks it */
 } file_format;
 
 static const file_format *format_of(const char *path)
@@ -104,13 +103,15 @@ static bool read_number(workspace *space, given_option given, double low, double
     return true;
 }
 
+/* Reads "100, 95", or a vector's formula. */
 static bool read_point(workspace *space, const char *text, tx_vec2 *point)
 {
-    tx_result value;
-    if (!workspace_evaluate_point(space, text, &value))
-        return false;
+    tx_result value = {0};
+    char *formula = format_text("vec(%s)", text);
+    bool is_read = workspace_evaluate(space, TX_FORMULA, formula, TX_STRLEN, &value, NULL);
+    free(formula);
     *point = tx_vec2_make(value.x, value.y);
-    return fabs(value.x) <= max_extent && fabs(value.y) <= max_extent;
+    return is_read && value.type == TX_VECTOR && fmax(fabs(value.x), fabs(value.y)) <= max_extent;
 }
 
 static bool read_size(workspace *space, const char *text, arena_layout *floor, problem *why)
@@ -271,34 +272,25 @@ static void explain_blank_picture(const field *grid, const char *formula, const 
 {
     if (grid->failures == grid->inside) {
         diagnostic report = diagnostic_of_error(&grid->failure, formula, strlen(formula));
-        char *message = format_text(N_("the formula fails at every point; at %g, %g: %s"),
-                                    grid->first_failure.x, grid->first_failure.y, report.message);
         report.level = SEVERITY_WARNING;
         report.place = place;
-        report.message = message;
-        diagnostic_print(stderr, &report);
-        free(message);
+        diagnose(report, N_("the formula fails at every point; at %g, %g: %s"),
+                 grid->first_failure.x, grid->first_failure.y, report.message);
     } else if (!grid->reads_position && is_uniform(grid)) {
-        diagnostic_print(
-            stderr,
-            &(diagnostic){
-                .level = SEVERITY_NOTE,
-                .place = place,
-                .message = N_("the expression has neither x nor y, and is the same everywhere"),
-                .hint = N_("for the point drawn, write the bare names x and y, or ${_me.XY}"),
-                .source = {formula, strlen(formula), 0, strlen(formula)},
-            });
+        diagnose(
+            (diagnostic){SEVERITY_NOTE, place,
+                         .hint =
+                             N_("for the point drawn, write the bare names x and y, or ${_me.XY}"),
+                         .source = {formula, strlen(formula), 0, strlen(formula)}},
+            N_("the expression has neither x nor y, and is the same everywhere"));
     }
 }
 
 static int trouble(const plot *p, const char *subject, const char *message)
 {
-    char *whole = format_text("%s%s%s", subject, *subject ? ": " : "", message);
-    if (p->is_at_prompt)
-        diagnostic_print(stderr, &(diagnostic){.place = p->place, .message = whole});
-    else
-        complain("%s", whole);
-    free(whole);
+    if (!p->is_at_prompt)
+        return complain("%s%s%s", subject, *subject ? ": " : "", message);
+    diagnose((diagnostic){.place = p->place}, "%s%s%s", subject, *subject ? ": " : "", message);
     return STATUS_TROUBLE;
 }
 
@@ -377,8 +369,13 @@ static int sample_layers(const plot *p, field *all)
 
 bool show_chart(const chart *picture, bool has_title, const char *path, problem *why)
 {
-    if (path)
-        return save_file(path, format_of(path)->kind, format_of(path)->write, (void *)picture, why);
+    if (path) {
+        text_buffer file = {0};
+        format_of(path)->write(&file, picture);
+        bool is_saved = save_bytes(path, format_of(path)->kind, file.data, file.length, why);
+        free(file.data);
+        return is_saved;
+    }
     if (has_title) {
         terminal_styled(stdout, STYLE_STRONG, picture->title);
         putchar('\n');

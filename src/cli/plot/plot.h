@@ -1,4 +1,4 @@
-/* Expressions as pictures of the arena, for `trigex plot` and `:plot`. */
+/* Expressions as pictures of the arena, for `trigex plot`, `:plot` and `simulate --floor`. */
 #ifndef TRIGEX_CLI_PLOT_PLOT_H
 #define TRIGEX_CLI_PLOT_PLOT_H
 
@@ -28,5 +28,13 @@ typedef struct plot_request {
  * Diagnostics name `place`, which may be NULL. */
 int plot_at_prompt(workspace *space, plot_request *kept, char *words, char **expression,
                    const char *place);
+
+/* ---- What packs have drawn, in floor.c ---- */
+
+void print_floor_as_json(const tx_simulator *simulator);
+
+/* Draws the floor with the entities, in a file or with NULL in the terminal. Returns an exit
+ * status. */
+int plot_floor(tx_simulator *simulator, const char *title, const char *path);
 
 #endif

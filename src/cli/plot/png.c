@@ -230,21 +230,23 @@ static void png_cells(void *self, tx_vec2 corner, const chart *picture)
 }
 
 /* libpng's simple interface writes no text chunks, so the mark is spliced into what it gives. */
-static bool write_marked(FILE *stream, png_image *header, const void *pixels)
+static void write_marked(text_buffer *file, const raster *image)
 {
-    memory_stream png;
-    bool written = png_image_write_to_stdio(header, memory_stream_open(&png), 0, pixels, 0, NULL);
-    memory_stream_close(&png);
-    if (written) {
-        fwrite(png.text, 1, PNG_MARK_AT, stream);
-        fwrite(PNG_MARK, 1, sizeof PNG_MARK - 1, stream);
-        fwrite(png.text + PNG_MARK_AT, 1, png.length - PNG_MARK_AT, stream);
-    }
-    free(png.text);
-    return written;
+    png_image header = {.version = PNG_IMAGE_VERSION,
+                        .width = (png_uint_32)image->width,
+                        .height = (png_uint_32)image->height,
+                        .format = PNG_FORMAT_RGB};
+    png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(header);
+    char *png = must_have(malloc(length));
+    must_have(png_image_write_to_memory(&header, png, &length, 0, image->pixels, 0, NULL) ? png
+                                                                                          : NULL);
+    append_bytes(file, png, PNG_MARK_AT);
+    append_bytes(file, PNG_MARK, sizeof PNG_MARK - 1);
+    append_bytes(file, png + PNG_MARK_AT, length - PNG_MARK_AT);
+    free(png);
 }
 
-bool write_png(FILE *stream, void *picture)
+void write_png(text_buffer *file, const chart *picture)
 {
     tx_vec2 size = figure_size(picture);
     raster image = {.width = (int)size.x, .height = (int)size.y, .letters = font_open()};
@@ -254,12 +256,6 @@ bool write_png(FILE *stream, void *picture)
     figure_draw(picture,
                 &(canvas){&image, png_box, png_line, png_disc, png_ring, png_lettering, png_cells});
     font_close(image.letters);
-
-    png_image header = {.version = PNG_IMAGE_VERSION,
-                        .width = (png_uint_32)image.width,
-                        .height = (png_uint_32)image.height,
-                        .format = PNG_FORMAT_RGB};
-    bool written = write_marked(stream, &header, image.pixels);
+    write_marked(file, &image);
     free(image.pixels);
-    return written;
 }

@@ -87,32 +87,19 @@ static bool run_load(repl *shell, char *rest)
     return use_file(shell, rest, load);
 }
 
-static bool takes_nothing(const repl *shell, const char *rest)
-{
-    return !*rest || repl_fail(shell, "unexpected '%.60s' after the command", rest);
-}
-
 static bool run_clear(repl *shell, char *rest)
 {
-    if (!takes_nothing(shell, rest))
-        return false;
+    (void)rest;
     forget_results(shell);
     workspace_clear(&shell->space);
     return true;
 }
 
-static bool run_list(repl *shell, char *rest)
-{
-    if (!takes_nothing(shell, rest))
-        return false;
-    print_state(shell);
-    return true;
-}
-
 static bool run_quit(repl *shell, char *rest)
 {
-    shell->wants_to_leave = takes_nothing(shell, rest);
-    return shell->wants_to_leave;
+    (void)rest;
+    shell->wants_to_leave = true;
+    return true;
 }
 
 static bool run_plot(repl *shell, char *rest)

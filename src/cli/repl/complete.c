@@ -34,9 +34,9 @@ static void add_choice(search *s, char *choice)
     found->choices[found->count++] = choice;
 }
 
-static void offer(search *s, const char *lead, const char *name, const char *tail)
+/* Takes ownership of a choice, and adds it if it starts with what was typed. */
+static void offer(search *s, char *choice)
 {
-    char *choice = format_text("%s%s%s", lead, name, tail);
     if (strncasecmp(choice, s->typed, strlen(s->typed)) == 0)
         add_choice(s, choice);
     else
@@ -47,14 +47,14 @@ static void offer_item(void *user, const tx_item *item)
 {
     search *s = user;
     if (item->column <= 1 && item->row <= 1)
-        offer(s, s->lead, item->name, "");
+        offer(s, format_text("%s%s", s->lead, item->name));
 }
 
 static void offer_entities(search *s)
 {
     for (const tx_entity *each = NULL; (each = tx_entity_next(s->space->state, each));)
         if (*tx_entity_text(each, tx_property("Name")))
-            offer(s, "", tx_entity_text(each, tx_property("Name")), "");
+            offer(s, must_have(strdup(tx_entity_text(each, tx_property("Name")))));
 }
 
 /* What follows the last of those bytes, or all of the text. */
@@ -96,21 +96,20 @@ static void complete_file(search *s)
     path_list found = {0};
     add_paths_starting(&found, s->typed);
     for (size_t i = 0; i < found.count; i++)
-        offer(s, "", found.paths[i], "");
+        offer(s, must_have(strdup(found.paths[i])));
     path_list_free(&found);
 }
 
 static void complete_help(search *s)
 {
     for (const repl_command_row *row = repl_commands; row->name; row++)
-        offer(s, "", row->name + 1, "");
+        offer(s, must_have(strdup(row->name + 1)));
     for (tx_topic_kind kind = 0; (int)kind < TOPIC_KIND_COUNT; kind++) {
-        offer(s, "", topic_groups[kind].word, "");
+        offer(s, must_have(strdup(topic_groups[kind].word)));
         const tx_topic *topic = NULL;
-        char name[TOPIC_NAME_SIZE];
         for (size_t i = 0; (topic = tx_topic_at(kind, i)); i++)
-            for (const char *names = topic->names; next_topic_name(&names, name);)
-                offer(s, "", name, "");
+            for (tx_str names = tx_str_of(topic->names), name; tx_next_name(&names, &name);)
+                offer(s, must_have(strndup(name.data, name.length)));
     }
     if (s->found.count == 0)
         complete_expression(s, s->typed, take_symbol);
@@ -119,7 +118,7 @@ static void complete_help(search *s)
 static void complete_value_name(search *s)
 {
     for (size_t i = 0; tx_name_at(s->space->engine, i); i++)
-        offer(s, "", tx_name_at(s->space->engine, i), "");
+        offer(s, must_have(strdup(tx_name_at(s->space->engine, i))));
     for (tx_store store = 0; tx_describe_store(store); store++) {
         s->lead = tx_describe_store(store)->prefix;
         tx_state_visit(s->space->state, store, offer_item, s);
@@ -145,7 +144,7 @@ static void complete_entity_edit(search *s)
         return;
     }
     for (int property = 0; tx_property_name(property); property++)
-        offer(s, "", tx_property_name(property), "=");
+        offer(s, format_text("%s=", tx_property_name(property)));
 }
 
 /* Completes a command's name or its operand. Returns false if the operand is an expression,
@@ -165,7 +164,7 @@ static bool complete_command(search *s, const char *line)
     s->typed = line;
     if (!strpbrk(line, BLANKS)) {
         for (const repl_command_row *row = repl_commands; row->name; row++)
-            offer(s, "", row->name, *row->operands ? " " : "");
+            offer(s, format_text("%s%s", row->name, *row->operands ? " " : ""));
         return true;
     }
     for (size_t i = 0; i < TX_COUNT(completers); i++) {

@@ -12,17 +12,14 @@ typedef struct editor {
     repl *shell;
     line_editor *lines;
     FILE *screen;
-    char *entry; /* the lines so far, while brackets are open */
+    text_buffer entry; /* the lines so far, while brackets are open */
 } editor;
 
 static void print_choices(FILE *screen, const completion *found)
 {
-    size_t count = found->count < MAX_CHOICES_SHOWN ? found->count : MAX_CHOICES_SHOWN;
-    size_t width = 1;
-    for (size_t i = 0; i < count; i++) {
-        size_t cells = terminal_cells(found->choices[i], strlen(found->choices[i])) + 2;
-        width = cells > width ? cells : width;
-    }
+    size_t count = tx_smaller(found->count, MAX_CHOICES_SHOWN), width = 1;
+    for (size_t i = 0; i < count; i++)
+        width = tx_larger(width, terminal_cells(found->choices[i], TX_STRLEN) + 2);
     size_t columns = (terminal_size_of(screen).columns - 1) / width;
     size_t rows = columns > 1 ? (count + columns - 1) / columns : count;
     fputc('\n', screen);
@@ -38,7 +35,7 @@ static void print_choices(FILE *screen, const completion *found)
 static tab_answer on_tab(void *user, const char *before_cursor)
 {
     editor *self = user;
-    char *text = format_text("%s %s", self->entry ? self->entry : "", before_cursor);
+    char *text = format_text("%s %s", self->entry.data ? self->entry.data : "", before_cursor);
     completion found = complete(&self->shell->space, text);
     size_t typed = strlen(text + found.start), shared = completion_shared(&found);
 
@@ -69,20 +66,18 @@ static void remember(editor *self, const char *entry)
 
 static void forget_entry(editor *self)
 {
-    free(self->entry);
-    self->entry = NULL;
+    free(self->entry.data);
+    self->entry = (text_buffer){0};
 }
 
 /* A blank line ends an entry whatever its brackets, so that the error can be seen. */
 static void take_line(editor *self, const char *line)
 {
-    char *entry = self->entry ? format_text("%s\n%s", self->entry, line) : format_text("%s", line);
-    free(self->entry);
-    self->entry = entry;
-    if (*after_blanks(line) && is_unfinished(entry))
+    append(&self->entry, "%s%s", self->entry.data ? "\n" : "", line);
+    if (*after_blanks(line) && is_unfinished(self->entry.data))
         return;
 
-    entry = trim(entry);
+    const char *entry = trim(self->entry.data);
     if (*entry)
         remember(self, entry);
     repl_run(self->shell, entry, strlen(entry));
@@ -99,7 +94,7 @@ int repl_run_editor(repl *shell)
     line_outcome outcome = LINE_ENTERED;
     while (!shell->wants_to_leave && outcome != LINE_END_OF_INPUT) {
         char *line = NULL;
-        outcome = line_editor_read(self.lines, self.entry ? ". " : "> ", &line);
+        outcome = line_editor_read(self.lines, self.entry.data ? ". " : "> ", &line);
         if (outcome == LINE_ENTERED)
             take_line(&self, line);
         else

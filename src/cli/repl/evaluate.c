@@ -17,17 +17,24 @@
 
 typedef struct expression {
     tx_mode mode;
-    char *source; /* without a template's quotes */
+    const char *source; /* without a template's quotes; NULL if there is no expression */
 } expression;
 
-static expression read_expression(const char *text)
+/* Makes the text the last expression, unless it is empty, and gives the last expression. */
+static expression take_expression(repl *shell, const char *text)
 {
+    if (*text) {
+        free(shell->last_expression);
+        shell->last_expression = must_have(strdup(text));
+    }
+    if (!(text = shell->last_expression))
+        return (expression){0};
     bool is_quoted = *text == '"';
-    char *source = must_have(strdup(text + is_quoted));
-    size_t length = strlen(source);
-    if (is_quoted && length > 0 && source[length - 1] == '"')
-        source[length - 1] = '\0';
-    return (expression){is_template(text) ? TX_TEMPLATE : TX_FORMULA, source};
+    size_t length = strlen(text + is_quoted);
+    length -= is_quoted && length > 0 && text[length] == '"';
+    free(shell->last_source);
+    shell->last_source = must_have(strndup(text + is_quoted, length));
+    return (expression){is_template(text) ? TX_TEMPLATE : TX_FORMULA, shell->last_source};
 }
 
 /* ---- Showing a result ---- */
@@ -61,32 +68,22 @@ static void show(const repl *shell, const outcome *out)
 
 /* Adds a hint for the two mistakes that the prompt's own rules invite: `a = 1` without `let`,
  * and a template without its quotes. */
-static void add_hint(repl *shell, outcome *out, tx_mode mode)
+static void add_hint(repl *shell, outcome *out)
 {
     const char *source = out->source;
     size_t name_length = strcspn(source, "=<>!$(" BLANKS);
     const char *equals = after_blanks(source + name_length);
     bool is_assignment =
         name_length > 0 && equals[0] == '=' && equals[1] != '=' && out->error.start < name_length;
-    char *hint = out->error.hint;
+    const char *hint = out->error.hint;
     tx_result text;
-    if (mode == TX_TEMPLATE)
-        return;
-    if (is_assignment) {
-        snprintf(hint, sizeof out->error.hint, N_("to bind a name, write: let %.150s"), source);
-    } else if (strstr(hint, "use a template") ||
-               (!*hint && strstr(source, "${") && out->error.code != TX_ERROR_MATH)) {
-        if (workspace_evaluate(&shell->space, TX_TEMPLATE, source, TX_STRLEN, &text, NULL))
-            snprintf(hint, sizeof out->error.hint,
-                     N_("for a text template, put it in double quotes"));
-    }
-}
-
-static void remember(repl *shell, const char *text)
-{
-    char *copy = must_have(strdup(text));
-    free(shell->last_expression);
-    shell->last_expression = copy;
+    bool may_be_text = strstr(hint, "use a template") ||
+                       (!*hint && strstr(source, "${") && out->error.code != TX_ERROR_MATH);
+    if (is_assignment)
+        tx_set_hint(&out->error, "to bind a name, write: let %.150s", source);
+    else if (may_be_text &&
+             workspace_evaluate(&shell->space, TX_TEMPLATE, source, TX_STRLEN, &text, NULL))
+        tx_set_hint(&out->error, "for a text template, put it in double quotes");
 }
 
 static void report_failure(const repl *shell, const outcome *out)
@@ -110,7 +107,8 @@ static bool evaluate(repl *shell, const expression *typed, bool explain, outcome
         outcome_report_steps(out, &shell->space, shell->place);
     if (out->succeeded)
         return true;
-    add_hint(shell, out, typed->mode);
+    if (typed->mode == TX_FORMULA)
+        add_hint(shell, out);
     report_failure(shell, out);
     return false;
 }
@@ -127,21 +125,19 @@ static bool bind_meaning(repl *shell, const char *name, tx_result value, tx_mean
 static void set_answer(repl *shell, const tx_result *result, tx_meaning meaning)
 {
     tx_result value;
-    tx_error ignored;
     free(shell->text_answer);
     shell->answer_meaning = meaning;
     shell->text_answer = result->type == TX_TEXT ? must_have(strdup(result->text)) : NULL;
     if (as_value(result, &value))
-        bind_meaning(shell, ANSWER_NAME, value, meaning, &ignored);
+        bind_meaning(shell, ANSWER_NAME, value, meaning, NULL);
     else
         tx_unbind(shell->space.engine, ANSWER_NAME);
 }
 
 static bool answer(repl *shell, const char *text, bool explain)
 {
-    bool is_repeat = text == shell->last_expression; /* then `ans + 1` must not count twice */
-    expression typed = read_expression(text);
-    remember(shell, text);
+    bool is_repeat = !*text; /* then `ans + 1` must not count twice */
+    expression typed = take_expression(shell, text);
     outcome out;
     if (evaluate(shell, &typed, explain, &out)) {
         show(shell, &out);
@@ -151,7 +147,6 @@ static bool answer(repl *shell, const char *text, bool explain)
             set_answer(shell, &out.result, out.meaning);
     }
     outcome_free(&out);
-    free(typed.source);
     return out.succeeded;
 }
 
@@ -173,8 +168,8 @@ bool run_expression(repl *shell, const char *text)
 
 bool run_explain(repl *shell, char *rest)
 {
-    const char *text = *rest ? rest : shell->last_expression;
-    return text ? answer(shell, text, true) : repl_fail(shell, ":explain needs an expression");
+    return *rest || shell->last_expression ? answer(shell, rest, true)
+                                           : repl_fail(shell, ":explain needs an expression");
 }
 
 static bool bind(repl *shell, const char *name, outcome *out)
@@ -245,25 +240,21 @@ bool run_let(repl *shell, char *rest)
         return store(shell, name, &result);
     }
 
-    expression typed = read_expression(rest);
-    remember(shell, rest);
+    expression typed = take_expression(shell, rest);
     outcome out;
     bool succeeded = evaluate(shell, &typed, false, &out) &&
                      (is_stored ? store(shell, name, &out.result) : bind(shell, name, &out));
     if (succeeded && !shell->prints_json)
         mark_extras(&shell->space, typed.mode, typed.source, &shell->mentioned);
     outcome_free(&out);
-    free(typed.source);
     return succeeded;
 }
 
 bool run_convert(repl *shell, char *rest)
 {
-    const char *text = *rest ? rest : shell->last_expression;
-    if (!text)
+    expression typed = take_expression(shell, rest);
+    if (!typed.source)
         return repl_fail(shell, ":convert needs an expression");
-    expression typed = read_expression(text);
-    remember(shell, text);
     outcome out = {.source = typed.source};
     char *converted = convert_for_game(&shell->space, typed.mode, typed.source, &out.error);
     out.succeeded = converted != NULL;
@@ -275,7 +266,6 @@ bool run_convert(repl *shell, char *rest)
         report_failure(shell, &out);
     }
     free(converted);
-    free(typed.source);
     return out.succeeded;
 }
 
@@ -295,11 +285,9 @@ bool run_sweep(repl *shell, char *rest)
     char *over = find_over(rest);
     if (over)
         *over = '\0';
-    const char *text = *trim(rest) ? rest : shell->last_expression;
-    if (!over || !text)
+    expression typed = over ? take_expression(shell, trim(rest)) : (expression){0};
+    if (!typed.source)
         return repl_fail(shell, "expected :sweep EXPR over NAME=VALUES; :help sweep has examples");
-    expression typed = read_expression(text);
-    remember(shell, text);
     word_list given = take_words(over + strlen("over"));
     sweep_request request = {typed.mode,       typed.source,       (const char *const *)given.words,
                              given.count,      shell->prints_json, shell->place,
@@ -309,7 +297,6 @@ bool run_sweep(repl *shell, char *rest)
     if (status == STATUS_TROUBLE)
         repl_fail(shell, "%s", why.message);
     free(given.words);
-    free(typed.source);
     return status == STATUS_OK;
 }
 
@@ -321,19 +308,15 @@ static void print_line(void *stream, const char *line)
 
 bool run_bytecode(repl *shell, char *rest)
 {
-    const char *text = *rest ? rest : shell->last_expression;
-    if (!text)
+    expression typed = take_expression(shell, rest);
+    if (!typed.source)
         return repl_fail(shell, ":bytecode needs an expression");
-    expression typed = read_expression(text);
     tx_error error;
     tx_program *program =
         tx_compile(shell->space.engine, typed.mode, typed.source, TX_STRLEN, &error);
-    bool compiled = program != NULL;
-    if (compiled)
-        tx_disassemble(program, print_line, stdout);
-    else
-        report_error(shell->place, &error, typed.source, strlen(typed.source));
+    if (!program)
+        return report_error(shell->place, &error, typed.source, strlen(typed.source)) == STATUS_OK;
+    tx_disassemble(program, print_line, stdout);
     tx_program_free(program);
-    free(typed.source);
-    return compiled;
+    return true;
 }

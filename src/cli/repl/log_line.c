@@ -19,9 +19,7 @@ static void print_fields(const tx_line *line)
         const char *value = tx_line_field(line, i, &length), *name = tx_line_field_name(line, i);
         if (!*name)
             continue;
-        terminal_style(stdout, STYLE_FAINT);
-        printf("%-*s ", NAME_CELLS, name);
-        terminal_style(stdout, STYLE_PLAIN);
+        terminal_printf(stdout, STYLE_FAINT, "%-*s ", NAME_CELLS, name);
         terminal_write(stdout, value, length);
         putchar('\n');
     }
@@ -45,14 +43,9 @@ static bool report_mismatch(repl *shell, const char *pattern, const tx_line *lin
     tx_unset(shell->space.state, TX_SPECIALS, "_event");
     if (line)
         tx_check_regex(pattern, TX_STRLEN, strstr(pattern, "\\|") != NULL, &trouble);
-    diagnostic_print(
-        stderr,
-        &(diagnostic){.place = shell->place,
-                      .message =
-                          error->code
-                              ? error->message
-                              : N_("the regex does not match the line, so there are no captures"),
-                      .hint = trouble.message});
+    diagnose((diagnostic){.place = shell->place, .hint = trouble.message}, "%s",
+             error->code ? error->message
+                         : N_("the regex does not match the line, so there are no captures"));
     if (line && is_terminal(stderr))
         print_aside(stderr, "%s", tx_line_parsed(line, NULL));
     return false;
@@ -70,9 +63,7 @@ static void print_groups(const repl *shell, const tx_regex *regex, bool is_netwo
         tx_item capture;
         const char *name = tx_regex_group_name(regex, group);
         tx_get(shell->space.state, TX_CAPTURES, name, 1, 1, &capture);
-        terminal_styled(stdout, STYLE_FAINT, "${");
-        terminal_puts(stdout, name);
-        terminal_styled(stdout, STYLE_FAINT, "} = ");
+        terminal_printf(stdout, STYLE_FAINT, "${%s} = ", name);
         terminal_styled(stdout, STYLE_VALUE, capture.text);
         putchar('\n');
     }

@@ -9,7 +9,6 @@
 #include "base/utf8.h"
 #include "cli/diagnostic.h"
 #include "cli/options.h"
-#include "cli/setup.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
 
@@ -18,6 +17,7 @@ static void repl_free(repl *shell)
     workspace_free(&shell->space);
     free(shell->place);
     free(shell->last_expression);
+    free(shell->last_source);
     free(shell->text_answer);
     free(shell->pattern);
     free(shell->line);
@@ -36,8 +36,7 @@ bool repl_fail(const repl *shell, const char *format, ...)
     tx_error slip = {0};
     tx_str entry = tx_str_given(shell->entry, TX_STRLEN);
     tx_hint_full_width(&slip, tx_str_in(entry, tx_find_full_width(entry, ":\"")));
-    diagnostic_print(
-        stderr, &(diagnostic){.place = shell->place, .message = why.message, .hint = slip.hint});
+    diagnose((diagnostic){.place = shell->place, .hint = slip.hint}, "%s", why.message);
     return false;
 }
 
@@ -53,8 +52,11 @@ static bool run_repl_command(repl *shell, char *entry)
             count++;
         }
     }
+    char *rest = trim(entry + length);
+    if (count == 1 && *rest && !*found->operands)
+        return repl_fail(shell, "unexpected '%.60s' after the command", rest);
     if (count == 1)
-        return found->run(shell, trim(entry + length));
+        return found->run(shell, rest);
     entry[length] = '\0';
     return count ? repl_fail(shell, "ambiguous command '%.60s'; :help lists them", entry)
                  : repl_fail(shell, "unknown command '%.60s'; :help lists them", entry);
@@ -95,12 +97,10 @@ static bool is_text(const repl *shell, const char *entry, size_t length)
     size_t fault = tx_smaller(tx_utf8_fault((tx_str){entry, nul}), nul);
     if (fault == length)
         return true;
-    diagnostic_print(stderr, &(diagnostic){
-                                 .place = shell->place,
-                                 .message = fault == nul ? N_("a NUL byte") : N_("invalid UTF-8"),
-                                 .hint = N_("save the text as UTF-8"),
-                                 .source = {entry, length, fault, fault + 1},
-                             });
+    diagnose((diagnostic){.place = shell->place,
+                          .hint = N_("save the text as UTF-8"),
+                          .source = {entry, length, fault, fault + 1}},
+             fault == nul ? N_("a NUL byte") : N_("invalid UTF-8"));
     return false;
 }
 
@@ -108,11 +108,9 @@ bool repl_run(repl *shell, const char *entry, size_t length)
 {
     char *copy = must_have(strndup(entry, length));
     bool is_remark = strlen(copy) == length && is_comment_or_blank(copy); /* in any encoding */
-    char *typed = must_have(strdup(copy));
-    shell->entry = typed;
+    shell->entry = entry;
     bool succeeded = is_remark || (is_text(shell, entry, length) && run_entry(shell, trim(copy)));
     shell->entry = NULL;
-    free(typed);
     free(copy);
     fflush(stdout);
     return succeeded;
@@ -187,20 +185,19 @@ static char *join_lines(script *in, size_t *count)
 {
     if (!can_be_joined(&in->ahead[0]) || !is_unfinished(in->ahead[0].text))
         return NULL;
-    char *entry = must_have(strdup(in->ahead[0].text));
-    for (size_t i = 1; i < MAX_ENTRY_LINES && strlen(entry) < MIB && has_line(in, i); i++) {
+    text_buffer entry = {0};
+    append(&entry, "%s", in->ahead[0].text);
+    for (size_t i = 1; i < MAX_ENTRY_LINES && entry.length < MIB && has_line(in, i); i++) {
         const char *next = in->ahead[i].text;
         if (!can_be_joined(&in->ahead[i]) || starts_entry(next))
             break;
-        char *longer = format_text("%s\n%s", entry, is_comment_or_blank(next) ? "" : next);
-        free(entry);
-        entry = longer;
-        if (!is_unfinished(entry)) {
+        append(&entry, "\n%s", is_comment_or_blank(next) ? "" : next);
+        if (!is_unfinished(entry.data)) {
             *count = i + 1;
-            return entry;
+            return entry.data;
         }
     }
-    free(entry);
+    free(entry.data);
     return NULL;
 }
 
@@ -239,9 +236,8 @@ static int run_script(repl *shell, text_file *file)
 
 static int run_repl(const invocation *call)
 {
-    tx_allocator allocator = tx_libc_allocator();
-    repl shell = {.mentioned = tx_map_of(&allocator, 0),
-                  .meanings = tx_map_of(&allocator, sizeof(tx_meaning)),
+    repl shell = {.mentioned = new_map(0),
+                  .meanings = new_map(sizeof(tx_meaning)),
                   .plot = DEFAULT_PLOT,
                   .prints_json = option_given(call, &json_option)};
     int status = open_workspace(&shell.space, call, 0);

@@ -15,6 +15,7 @@ typedef struct repl {
     char *place;           /* "line 3" in a script; otherwise NULL */
     const char *entry;     /* that is running, as it was typed */
     char *last_expression; /* what :explain, :bytecode and :plot take when given none */
+    char *last_source;     /* the same without a template's quotes, while it is being used */
     char *text_answer;     /* the last result, if it was text */
     tx_map meanings;       /* the tx_meaning of the formula that gave a bare name its value */
     tx_meaning answer_meaning;
@@ -54,8 +55,8 @@ size_t completion_shared(const completion *found);
 bool repl_fail(const repl *shell, const char *format, ...) TX_PRINTF(2);
 
 typedef struct repl_command_row {
-    const char *name; /* with its colon */
-    const char *operands;
+    const char *name;     /* with its colon */
+    const char *operands; /* "" if it takes none */
     const char *summary;
     const char *details; /* lines, each ending in \n */
     bool (*run)(repl *shell, char *rest);
@@ -86,6 +87,6 @@ bool run_entity(repl *shell, char *rest);
 bool run_me(repl *shell, char *rest);
 bool run_party(repl *shell, char *rest);
 bool run_remove(repl *shell, char *rest);
-void print_state(const repl *shell);
+bool run_list(repl *shell, char *rest);
 
 #endif

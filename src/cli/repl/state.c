@@ -153,14 +153,16 @@ static void print_party(const tx_state *state)
         printf("%X%s", ids[i], i + 1 < count ? ", " : "\n");
 }
 
-void print_state(const repl *shell)
+bool run_list(repl *shell, char *rest)
 {
+    (void)rest;
     print_names(&shell->space);
     for (tx_store store = 0; tx_describe_store(store); store++)
         tx_state_visit(shell->space.state, store, print_item,
                        &(store_listing){shell->space.state, store, NULL, false});
     print_entities(shell);
     print_party(shell->space.state);
+    return true;
 }
 
 /* ---- :set and :unset ---- */
@@ -181,20 +183,16 @@ static void hint_at_let(const repl *shell, const char *name, const char *value)
         format_text(*prefix ? "let %s%.*s = %s%s%s" : "let ${%s%.*s} = %s%s%s", prefix,
                     (int)(where.end - where.start), name + where.start, quote, value, quote);
     char *hint = format_text(N_("to store its result, write: %.*s"), (int)strlen(line), line);
-    diagnostic_print(stderr, &(diagnostic){.level = SEVERITY_NOTE,
-                                           .place = shell->place,
-                                           .message = N_(":set stores the text as it is typed"),
-                                           .hint = hint});
+    diagnose((diagnostic){SEVERITY_NOTE, shell->place, .hint = hint},
+             N_(":set stores the text as it is typed"));
     free(hint);
     free(line);
 }
 
 bool run_set(repl *shell, char *rest)
 {
-    if (!*rest) {
-        print_state(shell);
-        return true;
-    }
+    if (!*rest)
+        return run_list(shell, rest);
     tx_str name, value;
     tx_error error;
     if (!tx_split_setting(tx_str_of(rest), &name, &value))

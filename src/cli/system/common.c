@@ -12,15 +12,58 @@ void *must_have(void *block)
     return block;
 }
 
-char *format_list(const char *format, va_list values)
+void must_succeed(tx_status status)
+{
+    if (status != TX_OK)
+        must_have(NULL);
+}
+
+tx_map new_map(size_t value_size)
+{
+    tx_allocator allocator = tx_libc_allocator();
+    return tx_map_of(&allocator, value_size);
+}
+
+/* Lengthens the text, and returns where the new bytes go. */
+static char *extend(text_buffer *buffer, size_t extra)
+{
+    tx_allocator allocator = tx_libc_allocator();
+    buffer->length += extra;
+    buffer->data =
+        must_have(tx_grow(&allocator, buffer->data, &buffer->capacity, buffer->length + 1, 1));
+    buffer->data[buffer->length] = '\0';
+    return buffer->data + buffer->length - extra;
+}
+
+bool append_bytes(void *buffer, const char *bytes, size_t length)
+{
+    memcpy(extend(buffer, length), bytes, length);
+    return true;
+}
+
+static void append_list(text_buffer *buffer, const char *format, va_list values)
 {
     va_list again;
     va_copy(again, values);
     int length = vsnprintf(NULL, 0, format, again);
     va_end(again);
-    char *text = must_have(length < 0 ? NULL : malloc((size_t)length + 1));
-    vsnprintf(text, (size_t)length + 1, format, values);
-    return text;
+    char *room = must_have(length < 0 ? NULL : extend(buffer, (size_t)length));
+    vsnprintf(room, (size_t)length + 1, format, values);
+}
+
+void append(text_buffer *buffer, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    append_list(buffer, format, values);
+    va_end(values);
+}
+
+char *format_list(const char *format, va_list values)
+{
+    text_buffer text = {0};
+    append_list(&text, format, values);
+    return text.data;
 }
 
 char *format_text(const char *format, ...)

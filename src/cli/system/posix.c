@@ -22,28 +22,16 @@
 #include <histedit.h>
 #endif
 
-/* ---- Memory ---- */
-
-FILE *memory_stream_open(memory_stream *memory)
-{
-    *memory = (memory_stream){0};
-    return memory->stream = must_have(open_memstream(&memory->text, &memory->length));
-}
-
-char *memory_stream_close(memory_stream *memory)
-{
-    bool is_whole = !ferror(memory->stream);
-    is_whole = fclose(memory->stream) == 0 && is_whole;
-    return must_have(is_whole ? memory->text : NULL);
-}
-
 /* ---- The process ---- */
 
 static volatile sig_atomic_t interrupted;
+static bool stdout_is_terminal, stderr_is_terminal;
 
 int system_main(int argc, char **argv, int (*run)(int argc, char **argv))
 {
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    stdout_is_terminal = isatty(STDOUT_FILENO);
+    stderr_is_terminal = isatty(STDERR_FILENO);
     return run(argc, argv);
 }
 
@@ -217,18 +205,17 @@ int replace_bytes(const char *path, const void *bytes, size_t length)
 
 void add_paths_starting(path_list *list, const char *start)
 {
-    memory_stream pattern;
-    memory_stream_open(&pattern);
+    text_buffer pattern = {0};
     for (const char *c = start; *c; c++)
-        fprintf(pattern.stream, "%s%c", strchr("*?[\\", *c) ? "\\" : "", *c);
-    fputc('*', pattern.stream);
+        append(&pattern, "%s%c", strchr("*?[\\", *c) ? "\\" : "", *c);
+    append(&pattern, "*");
 
     glob_t found;
-    if (glob(memory_stream_close(&pattern), GLOB_MARK, NULL, &found) == 0)
+    if (glob(pattern.data, GLOB_MARK, NULL, &found) == 0)
         for (size_t i = 0; i < found.gl_pathc; i++)
             path_list_add(list, found.gl_pathv[i]);
     globfree(&found);
-    free(pattern.text);
+    free(pattern.data);
 }
 
 void add_operand_paths(path_list *list, const char *operand)
@@ -266,7 +253,9 @@ char *act_log_folder(void)
 
 bool is_terminal(FILE *stream)
 {
-    return isatty(fileno(stream)) == 1;
+    return stream == stdout   ? stdout_is_terminal
+           : stream == stderr ? stderr_is_terminal
+                              : isatty(fileno(stream));
 }
 
 terminal_size terminal_size_of(FILE *stream)
@@ -279,7 +268,7 @@ terminal_size terminal_size_of(FILE *stream)
 
 bool has_colour(FILE *stream)
 {
-    return !is_colour_refused() && is_terminal(stream);
+    return is_terminal(stream) && !is_colour_refused();
 }
 
 bool has_true_colour(void)

@@ -10,6 +10,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "base/map.h"
 
 /* ---- Memory ---- */
 
@@ -20,22 +21,27 @@ char *strndup(const char *text, size_t length);
 /* Returns the block, or ends the process if it is NULL: must_have(malloc(size)). */
 void *must_have(void *block) __attribute__((returns_nonnull));
 
+/* The same for a call of the library that can fail only for want of memory. */
+void must_succeed(tx_status status);
+
+/* An empty map on the C library's allocator. */
+tx_map new_map(size_t value_size);
+
 /* printf into a new string, which the caller frees. */
 char *format_text(const char *format, ...) TX_PRINTF(1);
 char *format_list(const char *format, va_list values);
 
-/* Collects what is written to a stream. On Windows each one costs a temporary file, so it does not
- * belong in a loop. */
-typedef struct memory_stream {
-    FILE *stream;
-    char *text;
-    size_t length; /* set by closing */
-} memory_stream;
+/* Text or bytes that grow. It starts as all zero. After the first addition, `data` ends in a NUL
+ * and is the owner's to free. */
+typedef struct text_buffer {
+    char *data;
+    size_t length, capacity;
+} text_buffer;
 
-FILE *memory_stream_open(memory_stream *memory);
+void append(text_buffer *buffer, const char *format, ...) TX_PRINTF(2);
 
-/* Returns the text, NUL-terminated, which the caller frees. */
-char *memory_stream_close(memory_stream *memory);
+/* A tx_write_fn, which always succeeds. */
+bool append_bytes(void *buffer, const char *bytes, size_t length);
 
 /* ---- The process ---- */
 
@@ -101,7 +107,7 @@ bool are_same_file(const char *path, const char *other);
 
 /* Replaces a file all at once or not at all, and leaves nothing behind if Ctrl-C or a signal comes
  * meanwhile. Permissions are kept, and a symbolic link is followed. A device or a pipe is simply
- * written to. Returns 0 or an errno. Commands call save_file(), which looks first. */
+ * written to. Returns 0 or an errno. Commands call save_bytes(), which looks first. */
 int replace_bytes(const char *path, const void *bytes, size_t length);
 
 typedef struct path_list {
@@ -127,6 +133,7 @@ char *act_log_folder(void); /* where ACT writes unless told otherwise; it may no
 
 /* ---- The terminal ---- */
 
+/* Whether a standard stream is a terminal. It is quick enough to ask before each word. */
 bool is_terminal(FILE *stream);
 
 typedef struct terminal_size {

@@ -83,43 +83,6 @@ char *strndup(const char *text, size_t length)
     return copy ? memcpy(copy, text, length) : NULL;
 }
 
-static _Noreturn void fail_for_want_of_scratch(int cause)
-{
-    fprintf(stderr, _("trigex: cannot write in the folder %%TEMP%%: %s\n"), strerror(cause));
-    exit(2);
-}
-
-/* Such a file stays in the cache, and goes when it is closed or the process ends in any way. */
-FILE *memory_stream_open(memory_stream *memory)
-{
-    static unsigned serial;
-    wchar_t wide_folder[MAX_PATH + 1] = L"";
-    GetTempPathW(TX_COUNT(wide_folder), wide_folder);
-    char *folder = to_utf8(wide_folder, -1, NULL);
-    char *path = format_text("%strigex-%lu-%u.tmp", folder, GetCurrentProcessId(), serial++);
-    HANDLE file = open_handle(path, GENERIC_READ | GENERIC_WRITE, CREATE_ALWAYS,
-                              FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE);
-    if (file == INVALID_HANDLE_VALUE)
-        fail_for_want_of_scratch(last_errno());
-    free(path);
-    free(folder);
-    *memory = (memory_stream){0};
-    return memory->stream = must_have(_fdopen(_open_osfhandle((intptr_t)file, _O_BINARY), "w+b"));
-}
-
-char *memory_stream_close(memory_stream *memory)
-{
-    FILE *stream = memory->stream;
-    bool is_whole = fflush(stream) == 0 && !ferror(stream);
-    memory->length = (size_t)_telli64(_fileno(stream));
-    memory->text = must_have(calloc(memory->length + 1, 1));
-    rewind(stream);
-    if (!is_whole || fread(memory->text, 1, memory->length, stream) != memory->length)
-        fail_for_want_of_scratch(ENOSPC);
-    fclose(stream);
-    return memory->text;
-}
-
 /* ---- Writing to the console ----
  *
  * A console shows any text rightly only if it gets UTF-16, and the C library gives it bytes. So the
@@ -673,7 +636,7 @@ terminal_size terminal_size_of(FILE *stream)
 
 bool has_colour(FILE *stream)
 {
-    return console.has_escapes && !is_colour_refused() && is_console(stream);
+    return console.has_escapes && is_console(stream) && !is_colour_refused();
 }
 
 bool has_true_colour(void)
