@@ -11,11 +11,11 @@
 #include "base/memory.h"
 
 #if (defined(TX_FOR_COLUMNS) || defined(TX_FOR_LINKS)) && defined(__FMA__)
-/* The reciprocal errs on the large side, so the quotient is right or else, rarely, too large; and
- * then what is left has the wrong sign. */
+/* The reciprocal errs on the large side, even if it is subnormal. So the quotient is right or else,
+ * rarely, too large; and then what is left has the wrong sign. */
 static TX_INLINE double remainder_by_reciprocal(double a, double b)
 {
-    double reciprocal = (1 + 0x1p-50) / b + (fabs(b) < 1e300 ? 0 : NAN);
+    double reciprocal = (1 + 0x1p-50) / b;
     double rest = fma(-trunc(a * reciprocal), b, a);
     return rest * copysign(1, a) >= 0 ? rest : NAN;
 }

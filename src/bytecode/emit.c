@@ -3,14 +3,14 @@
  *     1  input x        4  FACING 1           SKIP_UNLESS_ABOVE x, 0   (to the last line)
  *     2  constant 0     5  its cosine         t = SIN x
  *     3  ABOVE 1, 2     6  constant 2         return IF_ABOVE x, 0, t, 2
- *                       7  IF 3, 4, 6
+ *                       7  IF_ABOVE 1, 2, 4, 6
  *
- * 1. count_uses() finds what the result depends on. Nothing reads the cosine, so a SIN will do.
- * 2. plan_choices() puts a skip before a side that is slow, and lets a choice make its own
- *    comparison, which leaves value 3 unused.
+ * 1. count_uses() finds what the result depends on. Nothing reads value 3, since the choice makes
+ *    that comparison itself. Nor is the cosine read, so a SIN will do.
+ * 2. plan_skips() puts a skip before a side that is slow.
  * 3. lay_out() gives registers to the inputs, the constants and the pasted values.
  * 4. write_instructions() goes through the values in order. A temporary register is free again
- * after its last use. Each instruction is also told which link runs it; see links.h. */
+ *    after its last use. Each instruction also learns which link runs it; see links.h. */
 #include "bytecode/graph.h"
 
 /* An instruction that was just written, and that a run of instructions may go on from. */
@@ -31,7 +31,7 @@ typedef struct skip {
 } skip;
 
 typedef struct emitter {
-    tx_graph_value *values;
+    const tx_graph_value *values;
     uint32_t count;
     uint32_t *uses;      /* how many later instructions still read each value */
     uint32_t *registers; /* where each value is */
@@ -47,6 +47,11 @@ typedef struct emitter {
 static bool is_instruction(const tx_graph_value *value)
 {
     return value->op < TX_OP_COUNT;
+}
+
+static bool is_computed(const tx_graph_value *value)
+{
+    return is_instruction(value) || value->op == TX_VALUE_SECOND;
 }
 
 static bool has_second(const tx_graph_value *value)
@@ -102,25 +107,21 @@ static unsigned cost_of(uint32_t op)
 #undef AS_CASE
 }
 
-/* Makes the skip for a side. If the condition is < or one of its kin, the skip makes that
- * comparison itself, as the choice will, so that the comparison needs no instruction. */
-static skip skip_on(const emitter *out, bool if_true, tx_ref condition, tx_ref last)
+/* Whether an operand has its value by the time that a skip at `start` would read it. */
+static bool is_ready(const emitter *out, tx_ref operand, tx_ref start)
 {
-    const tx_graph_value *test = &out->values[condition];
-    if (test->op != TX_OP_ABOVE && test->op != TX_OP_NOT_ABOVE)
-        return (skip){if_true ? TX_OP_SKIP_IF : TX_OP_SKIP_UNLESS, {condition}, .last = last};
-    return (skip){if_true == (test->op == TX_OP_ABOVE) ? TX_OP_SKIP_IF_ABOVE
-                                                       : TX_OP_SKIP_UNLESS_ABOVE,
-                  {test->operands[0], test->operands[1]},
-                  .last = last};
+    return operand < start || !is_computed(&out->values[operand]);
 }
 
-/* Plans a skip over the instructions that only this side of a choice needs, if they are slow
- * enough. They end at `side`, and reach back to the first value that something after `side` reads.
- */
-static void plan_skip(emitter *out, const tx_ref *last_readers, bool if_true, tx_ref condition,
-                      tx_ref side)
+/* Plans a skip over the instructions that only one side of a choice needs, if they are slow enough.
+ * They end at that side, and reach back to the first value that something after it reads. */
+static void plan_skip(emitter *out, const tx_ref *last_readers, const tx_graph_value *choice,
+                      bool if_true)
 {
+    static const tx_op ops[2][2] = {{TX_OP_SKIP_UNLESS_ABOVE, TX_OP_SKIP_IF_ABOVE},
+                                    {TX_OP_SKIP_UNLESS_EQUAL, TX_OP_SKIP_IF_EQUAL}};
+    tx_ref a = choice->operands[0], b = choice->operands[1];
+    tx_ref side = choice->operands[if_true ? 3 : 2];
     tx_ref last = side - (out->values[side].op == TX_VALUE_SECOND), start = last;
     tx_ref other = last == side && has_second(&out->values[side]) ? side + 1 : last;
     if (out->uses[side] > 1 || (other != side && out->uses[other] > 0))
@@ -128,9 +129,9 @@ static void plan_skip(emitter *out, const tx_ref *last_readers, bool if_true, tx
     unsigned cost = 0;
     for (tx_ref ref = last + 1; ref-- > 0;) {
         const tx_graph_value *value = &out->values[ref];
-        if (!is_instruction(value) && value->op != TX_VALUE_SECOND)
+        if (!is_computed(value))
             continue;
-        if (ref == condition || (ref != side && last_readers[ref] > side) ||
+        if ((ref != side && last_readers[ref] > side) ||
             (value->op == TX_OP_CALL && tx_has_effects(value->call->callee)))
             break;
         if (is_instruction(value) && is_needed(out, ref)) {
@@ -138,10 +139,17 @@ static void plan_skip(emitter *out, const tx_ref *last_readers, bool if_true, tx
             start = ref;
         }
     }
-    uint32_t source = out->values[condition].op;
-    bool is_ready = condition < start || (source >= TX_OP_COUNT && source != TX_VALUE_SECOND);
-    if (cost >= SLOW_COST && is_ready && out->skips[start].op == TX_OP_NONE)
-        out->skips[start] = skip_on(out, if_true, condition, last);
+    if (cost >= SLOW_COST && is_ready(out, a, start) && is_ready(out, b, start) &&
+        out->skips[start].op == TX_OP_NONE)
+        out->skips[start] = (skip){ops[choice->op == TX_OP_IF_EQUAL][if_true], {a, b}, .last = last};
+}
+
+static bool is_worth_searching(const emitter *out)
+{
+    unsigned cost = 0;
+    for (tx_ref ref = 0; ref < out->count; ref++)
+        cost += is_instruction(&out->values[ref]) ? cost_of(out->values[ref].op) : 0;
+    return cost > SLOW_COST && out->count <= MOST_VALUES_SEARCHED;
 }
 
 /* Plans the skips of all choices. Only one skip can start at an instruction, so the outer choices,
@@ -158,47 +166,14 @@ static bool plan_skips(emitter *out, tx_arena *arena, tx_refs result)
     last_readers[result.x] = last_readers[result.y == TX_NO_REF ? result.x : result.y] = TX_NO_REF;
 
     for (tx_ref ref = out->count; ref-- > 0;) {
-        uint32_t op = out->uses[ref] > 0 ? out->values[ref].op : TX_OP_NONE;
-        const tx_ref *operands = out->values[ref].operands;
-        if (op == TX_OP_IF || op == TX_OP_AND)
-            plan_skip(out, last_readers, false, operands[0], operands[1]);
-        if (op == TX_OP_IF || op == TX_OP_OR)
-            plan_skip(out, last_readers, true, operands[0], operands[op == TX_OP_IF ? 2 : 1]);
+        if (tx_chooses(out->values[ref].op) && out->uses[ref] > 0) {
+            plan_skip(out, last_readers, &out->values[ref], false);
+            plan_skip(out, last_readers, &out->values[ref], true);
+        }
     }
     for (tx_ref ref = 0; ref < out->count; ref++)
         for (uint32_t i = 0; i < tx_op_arity(out->skips[ref].op); i++)
             out->uses[out->skips[ref].operands[i]]++;
-    return true;
-}
-
-/* A choice on a comparison makes that comparison itself, which costs no more than reading it. */
-static void absorb_comparison(emitter *out, tx_graph_value *choice)
-{
-    tx_ref ref = choice->operands[0], yes = choice->operands[1], no = choice->operands[2];
-    const tx_graph_value *test = &out->values[ref];
-    if (!tx_is_comparison(test->op))
-        return;
-    bool is_opposite = test->op == TX_OP_NOT_ABOVE || test->op == TX_OP_UNEQUAL;
-    bool is_equality = test->op == TX_OP_EQUAL || test->op == TX_OP_UNEQUAL;
-    *choice = (tx_graph_value){is_equality ? TX_OP_IF_EQUAL : TX_OP_IF_ABOVE, 4,
-                               .operands = {test->operands[0], test->operands[1],
-                                            is_opposite ? no : yes, is_opposite ? yes : no}};
-    if (--out->uses[ref] > 0) {
-        out->uses[test->operands[0]]++;
-        out->uses[test->operands[1]]++;
-    }
-}
-
-static bool plan_choices(emitter *out, tx_arena *arena, tx_refs result)
-{
-    unsigned cost = 0;
-    for (tx_ref ref = 0; ref < out->count; ref++)
-        cost += is_instruction(&out->values[ref]) ? cost_of(out->values[ref].op) : 0;
-    if (cost > SLOW_COST && out->count <= MOST_VALUES_SEARCHED && !plan_skips(out, arena, result))
-        return false;
-    for (tx_ref ref = 0; ref < out->count; ref++)
-        if (out->values[ref].op == TX_OP_IF && out->uses[ref] > 0)
-            absorb_comparison(out, &out->values[ref]);
     return true;
 }
 
@@ -487,7 +462,7 @@ static TX_FLATTEN tx_code *emit(tx_graph *graph, tx_refs result, const uint32_t 
     count_uses(&out);
     if (traced)
         *traced = out.registers;
-    else if (graph->has_choice && !plan_choices(&out, graph->arena, (tx_refs){root, result.y}))
+    else if (graph->has_choice && is_worth_searching(&out) && !plan_skips(&out, graph->arena, (tx_refs){root, result.y}))
         return NULL;
     lay_out(&out, graph);
     write_instructions(&out, root);

@@ -132,9 +132,9 @@ tx_ref tx_pasted(tx_graph *graph)
 
 /* ---- Simplifying. No rule here changes a result, or whether it fails. ---- */
 
-static bool is_lazy(tx_op op)
+static bool is_comparison(uint32_t op)
 {
-    return op == TX_OP_IF || op == TX_OP_IF_MINUS || op == TX_OP_AND || op == TX_OP_OR;
+    return op == TX_OP_ABOVE || op == TX_OP_NOT_ABOVE || op == TX_OP_EQUAL || op == TX_OP_UNEQUAL;
 }
 
 static bool has_exact_reciprocal(double number)
@@ -142,19 +142,6 @@ static bool has_exact_reciprocal(double number)
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
     return bits << 12 == 0 && fabs(number) > 1e-300 && fabs(number) < 1e300; /* a power of two */
-}
-
-/* Whether the value is 0, 1 or a failure. */
-static bool is_truth(const tx_graph *graph, tx_ref ref)
-{
-    const tx_graph_value *value = &graph->values[ref];
-    return tx_is_comparison(value->op) || value->op == TX_OP_NOT || value->op == TX_OP_AND ||
-           value->op == TX_OP_OR;
-}
-
-static void make_choice(tx_graph_value *value, tx_ref condition, tx_ref yes, tx_ref no)
-{
-    *value = (tx_graph_value){.op = TX_OP_IF, .count = 3, .operands = {condition, yes, no}};
 }
 
 /* A leading minus applies to a whole product, as in -t / 8, but its constant can take it. */
@@ -185,39 +172,24 @@ static void round_only_if_near(tx_graph *graph, tx_ref operands[2])
                                                      .operands = {exact, operands[1 - side]}});
 }
 
-/* Returns an existing value that is equal to this one. Otherwise it may rewrite this one in place,
- * and returns TX_NO_REF. */
-static tx_ref simplify(tx_graph *graph, tx_graph_value *value)
+/* Rewrites the value as a cheaper one that is equal, if there is one. */
+static void simplify(tx_graph *graph, tx_graph_value *value)
 {
     static const tx_op powers[] = {TX_OP_SQUARE, TX_OP_CUBE, TX_OP_FOURTH_POWER, TX_OP_FIFTH_POWER};
     tx_ref *operands = value->operands;
-    double a = 0, b = 0;
-    bool a_known = tx_is_constant(graph, operands[0], &a);
-    bool b_known = value->count > 1 && tx_is_constant(graph, operands[1], &b);
-
-    if (value->op == TX_OP_IF && a_known)
-        return operands[fabs(a) < TX_TOLERANCE ? 2 : 1];
-    if (value->op == TX_OP_IF && graph->values[operands[0]].op == TX_OP_NOT)
-        make_choice(value, graph->values[operands[0]].operands[0], operands[2], operands[1]);
-    else if (value->op == TX_OP_AND && a_known && fabs(a) < TX_TOLERANCE)
-        return tx_constant(graph, 0);
-    else if (value->op == TX_OP_OR && a_known && fabs(a) >= TX_TOLERANCE)
-        return tx_constant(graph, 1);
-    else if (value->op == TX_OP_AND && is_truth(graph, operands[1]))
-        make_choice(value, operands[0], operands[1], tx_constant(graph, 0));
-    else if (value->op == TX_OP_OR && is_truth(graph, operands[1]))
-        make_choice(value, operands[0], tx_constant(graph, 1), operands[1]);
-    else if (value->op == TX_OP_NEGATE)
+    double b;
+    if (is_comparison(value->op)) {
+        round_only_if_near(graph, operands);
+    } else if (value->op == TX_OP_NEGATE) {
         negate_factor(graph, value);
-    else if (value->op == TX_OP_KEEP && b_known)
-        return operands[0];
-    else if (value->op == TX_OP_POWER && b_known && b >= 2 && b <= 5 && b == rint(b))
+    } else if (value->op == TX_OP_POWER && tx_is_constant(graph, operands[1], &b) && b >= 2 &&
+               b <= 5 && b == rint(b)) {
         *value = (tx_graph_value){.op = powers[(int)b - 2], .count = 1, .operands = {operands[0]}};
-    else if (value->op == TX_OP_DIV && b_known && has_exact_reciprocal(b)) {
+    } else if (value->op == TX_OP_DIV && tx_is_constant(graph, operands[1], &b) &&
+               has_exact_reciprocal(b)) {
         value->op = TX_OP_MUL;
         operands[1] = tx_constant(graph, 1 / b);
     }
-    return TX_NO_REF;
 }
 
 static TX_NOINLINE tx_ref fold(tx_graph *graph, tx_op op, const tx_ref *operands)
@@ -228,26 +200,95 @@ static TX_NOINLINE tx_ref fold(tx_graph *graph, tx_op op, const tx_ref *operands
     return tx_constant(graph, tx_apply(op, known));
 }
 
-tx_ref tx_operate(tx_graph *graph, tx_op op, const tx_ref *operands)
+static tx_ref add_instruction(tx_graph *graph, tx_op op, const tx_ref *operands)
 {
     tx_graph_value value = {.op = op, .count = tx_op_arity(op), .operands = {0}};
     bool all_known = true;
     for (uint32_t i = 0; i < value.count; i++) {
-        if (operands[i] == FAILED && (i == 0 || !is_lazy(op)))
+        if (operands[i] == FAILED && (i == 0 || op != TX_OP_IF_MINUS))
             return FAILED;
         value.operands[i] = operands[i];
         all_known &= graph->values[operands[i]].op == TX_VALUE_CONSTANT;
     }
     if (all_known)
         return fold(graph, op, operands);
-    graph->has_choice |= is_lazy(op);
-    if (tx_is_comparison(op))
-        round_only_if_near(graph, value.operands);
-    bool has_rules = is_lazy(op) || op == TX_OP_KEEP || op == TX_OP_NEGATE || op == TX_OP_POWER ||
-                     op == TX_OP_DIV;
-    tx_ref simpler = has_rules ? simplify(graph, &value) : TX_NO_REF;
-    return simpler != TX_NO_REF ? simpler : intern(graph, &value);
+    if (op == TX_OP_KEEP && graph->values[operands[1]].op == TX_VALUE_CONSTANT)
+        return operands[0];
+    simplify(graph, &value);
+    return intern(graph, &value);
 }
+
+/* ---- Logic ----
+ *
+ * It is written with comparisons, and with choices that make a comparison themselves. So
+ * `a && b < 2` becomes `a = 0 ? 0 : b < 2`, and the links and skips need to know only those. */
+
+/* The comparison that tells whether the value is true, unless that is known already. */
+static tx_ref truth_of(tx_graph *graph, tx_ref ref)
+{
+    if (is_comparison(graph->values[ref].op))
+        return ref;
+    return add_instruction(graph, TX_OP_UNEQUAL, (const tx_ref[]){ref, tx_constant(graph, 0)});
+}
+
+static tx_ref opposite_of(tx_graph *graph, tx_ref ref)
+{
+    static const tx_op opposites[] = {[TX_OP_ABOVE] = TX_OP_NOT_ABOVE,
+                                      [TX_OP_NOT_ABOVE] = TX_OP_ABOVE,
+                                      [TX_OP_EQUAL] = TX_OP_UNEQUAL,
+                                      [TX_OP_UNEQUAL] = TX_OP_EQUAL};
+    tx_ref truth = truth_of(graph, ref);
+    tx_graph_value test = graph->values[truth];
+    if (test.op == TX_VALUE_CONSTANT)
+        return tx_constant(graph, 1 - test.constant);
+    test.op = opposites[test.op];
+    return intern(graph, &test);
+}
+
+static tx_ref choose(tx_graph *graph, tx_ref condition, tx_ref yes, tx_ref no)
+{
+    tx_ref truth = truth_of(graph, condition);
+    const tx_graph_value *test = &graph->values[truth];
+    if (test->op == TX_VALUE_CONSTANT)
+        return truth == FAILED ? FAILED : test->constant == 1 ? yes : no;
+    bool is_opposite = test->op == TX_OP_NOT_ABOVE || test->op == TX_OP_UNEQUAL;
+    bool is_equality = test->op == TX_OP_EQUAL || test->op == TX_OP_UNEQUAL;
+    tx_graph_value choice = {is_equality ? TX_OP_IF_EQUAL : TX_OP_IF_ABOVE, 4,
+                             .operands = {test->operands[0], test->operands[1],
+                                          is_opposite ? no : yes, is_opposite ? yes : no}};
+    graph->has_choice = true;
+    return intern(graph, &choice);
+}
+
+/* An && or || keeps its own instruction only if the right side is a number that is there already,
+ * so that nothing could be skipped or joined. */
+static tx_ref connect(tx_graph *graph, tx_op op, const tx_ref *sides)
+{
+    uint32_t source = graph->values[sides[1]].op;
+    if ((source == TX_VALUE_INPUT || source == TX_VALUE_PASTED) &&
+        graph->values[sides[0]].op != TX_VALUE_CONSTANT)
+        return add_instruction(graph, op, sides);
+    tx_ref right = truth_of(graph, sides[1]);
+    return op == TX_OP_AND ? choose(graph, sides[0], right, tx_constant(graph, 0))
+                           : choose(graph, sides[0], tx_constant(graph, 1), right);
+}
+
+tx_ref tx_operate(tx_graph *graph, tx_op op, const tx_ref *operands)
+{
+    switch (op) {
+    case TX_OP_IF:
+        return choose(graph, operands[0], operands[1], operands[2]);
+    case TX_OP_NOT:
+        return opposite_of(graph, operands[0]);
+    case TX_OP_AND:
+    case TX_OP_OR:
+        return connect(graph, op, operands);
+    default:
+        return add_instruction(graph, op, operands);
+    }
+}
+
+/* ---- Rounding, facings and calls ---- */
 
 /* Whether rounding to 15 digits is sure to change nothing. An instruction that picks an operand, or
  * drops its sign or fraction, adds no digits; this looks through `depth` of those. */
@@ -259,6 +300,8 @@ static bool is_rounded(const tx_graph *graph, tx_ref ref, int depth)
     case TX_VALUE_CONSTANT:
         return tx_round_to_15_digits(value->constant) == value->constant;
     case TX_OP_ROUND_15:
+    case TX_OP_AND:
+    case TX_OP_OR:
     case TX_OP_SIGN:
     case TX_OP_ROUND_DIR:
     case TX_OP_ROUND_VEC:
@@ -270,13 +313,14 @@ static bool is_rounded(const tx_graph *graph, tx_ref ref, int depth)
     case TX_OP_ROUND:
     case TX_OP_MIN:
     case TX_OP_MAX:
-    case TX_OP_IF:
-        for (uint32_t i = value->op == TX_OP_IF; i < value->count; i++)
+    case TX_OP_IF_ABOVE:
+    case TX_OP_IF_EQUAL:
+        for (uint32_t i = tx_chooses(value->op) ? 2 : 0; i < value->count; i++)
             if (depth == 0 || !is_rounded(graph, value->operands[i], depth - 1))
                 return false;
         return true;
     default:
-        return is_truth(graph, ref);
+        return is_comparison(value->op);
     }
 }
 

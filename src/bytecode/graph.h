@@ -93,9 +93,10 @@ static inline bool tx_always_fails(const tx_graph *graph, tx_ref ref)
     return tx_is_constant(graph, ref, &number) && !isfinite(number);
 }
 
-static inline bool tx_is_comparison(uint32_t op)
+/* A choice compares its first two operands, and gives the third if that holds, or else the fourth. */
+static inline bool tx_chooses(uint32_t op)
 {
-    return op == TX_OP_ABOVE || op == TX_OP_NOT_ABOVE || op == TX_OP_EQUAL || op == TX_OP_UNEQUAL;
+    return op == TX_OP_IF_ABOVE || op == TX_OP_IF_EQUAL;
 }
 
 static inline const tx_ref *tx_operands_of(const tx_graph_value *value)

@@ -61,21 +61,28 @@ void tx_execute_call(const uint32_t *at, double *frame, tx_effects *effects)
 #define AS_CASE(name, arity, value) \
     case TX_OP_##name: \
         result = op_##name(TX_OPERANDS_##arity(IN_FRAME)); \
+        length = LENGTH_##name; \
         break;
 
+/* Each case sets its own length. Looking that up would make every instruction wait for the one
+ * before it. */
 double tx_execute(const uint32_t *instruction, double *frame, tx_effects *effects)
 {
-    for (const uint32_t *at = instruction;; at = tx_next_instruction(at)) {
+    size_t length;
+    for (const uint32_t *at = instruction;; at += length) {
         double result;
         switch (tx_op_at(at)) {
             TX_OPCODES(AS_CASE)
         case TX_OP_FACING:
             execute_facing(at, frame);
+            length = TX_FACING_LENGTH;
             continue;
         case TX_OP_CALL:
             tx_execute_call(at, frame, effects);
+            length = TX_CALL_ARGS + at[TX_CALL_COUNT];
             continue;
-        default:
+        default: /* a skip */
+            length = 2 + tx_op_arity(tx_op_at(at));
             continue;
         }
         if (tx_returns(at))

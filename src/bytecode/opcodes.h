@@ -38,16 +38,14 @@
     X(MAX,          2, checked2(a > b ? a : b, a, b)) \
     X(IF_ABOVE,     4, checked2(if_greater(a, b + TX_TOLERANCE, c, d), a, b)) \
     X(IF_EQUAL,     4, checked2(if_zero(a - b, c, d), a, b)) \
-    X(IF,           3, checked(if_zero(a, c, b), a)) \
     X(ABOVE,        2, OP(IF_ABOVE, a, b, 1, 0)) \
     X(NOT_ABOVE,    2, OP(IF_ABOVE, a, b, 0, 1)) \
     X(EQUAL,        2, OP(IF_EQUAL, a, b, 1, 0)) \
     X(UNEQUAL,      2, OP(IF_EQUAL, a, b, 0, 1)) \
     X(NEAR,         2, checked2(if_greater(fabs(a - b), 0.5, 0, 1), a, b)) \
-    X(NOT,          1, OP(IF, a, 0, 1)) \
-    X(AND,          2, OP(IF, a, OP(IF, b, 1, 0), 0)) \
-    X(OR,           2, OP(IF, a, 1, OP(IF, b, 1, 0))) \
-    X(XOR,          2, fabs(OP(NOT, a) - OP(NOT, b))) \
+    X(AND,          2, OP(IF_EQUAL, a, 0, 0, OP(UNEQUAL, b, 0))) \
+    X(OR,           2, OP(IF_EQUAL, a, 0, OP(UNEQUAL, b, 0), 1)) \
+    X(XOR,          2, fabs(OP(EQUAL, a, 0) - OP(EQUAL, b, 0))) \
     /* These two read the sign of a pasted number, which "-0" has too. */ \
     X(WITH_SIGN,    2, a * copysign(1, b)) \
     X(IF_MINUS,     3, if_greater(0, copysign(1, a), b, c)) \
@@ -83,10 +81,10 @@
 /* If its value is true, a skip jumps over a slow side that a later choice will not take. Skips only
  * save time, so whatever runs the code may ignore them. */
 #define TX_SKIP_OPCODES(X) \
-    X(SKIP_IF,           1, fabs(a) >= TX_TOLERANCE) \
-    X(SKIP_UNLESS,       1, fabs(a) < TX_TOLERANCE) \
     X(SKIP_IF_ABOVE,     2, a > b + TX_TOLERANCE) \
-    X(SKIP_UNLESS_ABOVE, 2, a <= b + TX_TOLERANCE)
+    X(SKIP_UNLESS_ABOVE, 2, a <= b + TX_TOLERANCE) \
+    X(SKIP_IF_EQUAL,     2, fabs(a - b) < TX_TOLERANCE) \
+    X(SKIP_UNLESS_EQUAL, 2, fabs(a - b) >= TX_TOLERANCE)
 /* clang-format on */
 
 #define TX_SLOW_OPCODES(X) TX_SERIES_OPCODES(X) TX_LIBRARY_OPCODES(X)
@@ -100,11 +98,15 @@ typedef enum tx_op {
     /* These two have a second result; code.h has their layouts. */
     TX_OP_FACING,
     TX_OP_CALL,
+
+    /* These two are never instructions: tx_operate() writes them as a choice and a comparison. */
+    TX_OP_IF,
+    TX_OP_NOT,
     TX_OP_COUNT
 } tx_op;
 #undef TX_AS_ENUM
 
-enum { TX_MOST_OPERANDS = 6, TX_LISTED_OP_COUNT = TX_OP_SKIP_IF };
+enum { TX_MOST_OPERANDS = 6, TX_LISTED_OP_COUNT = TX_OP_SKIP_IF_ABOVE };
 
 enum { TX_ARITHMETIC_COUNT = TX_OP_DIV - TX_OP_ADD + 1 };
 
@@ -115,10 +117,10 @@ static inline bool tx_is_arithmetic(tx_op op)
 
 static inline bool tx_is_skip(tx_op op)
 {
-    return op >= TX_OP_SKIP_IF && op < TX_OP_FACING;
+    return op >= TX_OP_SKIP_IF_ABOVE && op < TX_OP_FACING;
 }
 
-/* 0 for the last two, whose operands lie elsewhere. */
+/* 0 for those that no list has. */
 static inline uint32_t tx_op_arity(tx_op op)
 {
 #define TX_AS_ARITY(name, arity, value) [TX_OP_##name] = (arity),

@@ -51,8 +51,8 @@ enum { TX_PLACE_0, TX_PLACE_1, TX_PLACE_2, TX_PLACE_3, TX_PLACE_APART };
     X(first, NONE, 0, ROUND_15, 0) X(first, ROUND_15, 0, SUB, 1) X(first, ROUND_15, 0, DIV, 1) \
     X(first, NONE, 0, ROUND_15_NEAR, 0)
 
-/* Any other cheap instruction before one of them. */
-#define TX_AFTER_OTHER(X, first) TX_THEN_ARITHMETIC(X, first, NONE, 0)
+/* Any other cheap instruction before one of them, or before a test. */
+#define TX_AFTER_OTHER(X, first) TX_THEN_ARITHMETIC(X, first, NONE, 0) TX_THEN_TEST(X, first)
 
 #define TX_SEQUENCES(X) \
     TX_ARITHMETIC_PAIRS(X) \
@@ -62,9 +62,9 @@ enum { TX_PLACE_0, TX_PLACE_1, TX_PLACE_2, TX_PLACE_3, TX_PLACE_APART };
     TX_AFTER_OTHER(X, SQUARE) TX_AFTER_OTHER(X, SQRT) TX_AFTER_OTHER(X, MIN) \
     TX_AFTER_OTHER(X, MAX) TX_AFTER_OTHER(X, REMAINDER) TX_AFTER_OTHER(X, MODULO) \
     TX_AFTER_OTHER(X, IF_ABOVE) TX_AFTER_OTHER(X, IF_EQUAL) \
-    TX_THEN_TEST(X, ABS) TX_THEN_TEST(X, REMAINDER) \
-    TX_THEN_CHOOSE(X, ABOVE) TX_THEN_CHOOSE(X, NOT_ABOVE) TX_THEN_CHOOSE(X, EQUAL) \
-    TX_THEN_CHOOSE(X, IF_ABOVE) X(MIN, NONE, 0, MAX, 0) X(MAX, NONE, 0, MIN, 0)
+    TX_THEN_CHOOSE(X, ABOVE) TX_THEN_CHOOSE(X, NOT_ABOVE) TX_THEN_CHOOSE(X, IF_ABOVE) \
+    TX_THEN_CHOOSE(X, EQUAL) TX_THEN_CHOOSE(X, UNEQUAL) TX_THEN_CHOOSE(X, IF_EQUAL) \
+    X(MIN, NONE, 0, MAX, 0) X(MAX, NONE, 0, MIN, 0)
 /* clang-format on */
 
 /* The link of a single instruction is numbered by its opcode, and those of the runs follow. */

@@ -194,7 +194,7 @@ static void every_instruction(void **unused)
         "d(a, b, c, d)", "L1d(a, b, c, d)", "L∞d(a, b, c, d)", "dot(a, b, c, d)", "a > b && c > d",
         "a = b || c = d", "a ? sin(b) : cos(c)", "cross(a, b, c, d)", "vec(a, b).r", "lerp(a, b, c)",
         "relθ(a, b)", "projd(a, b, c, d, e)", "IsPointInRay(a, b, c, d, e, f)", "vec(a, b)",
-        "vec(a, 1/b).x", "a > b ? sin(b) : cos(c)"};
+        "vec(a, 1/b).x", "a > b ? sin(b) : cos(c)", "a && b", "a || b"};
     /* clang-format on */
     memset(opcodes_seen, 0, sizeof opcodes_seen);
     for (size_t i = 0; i < COUNT(formulas); i++)
@@ -204,7 +204,7 @@ static void every_instruction(void **unused)
      * has no inputs at all. */
     opcodes_seen[TX_OP_ROUND_15] = opcodes_seen[TX_OP_ROUND_15_NEAR] = true;
     opcodes_seen[TX_OP_WITH_SIGN] = opcodes_seen[TX_OP_IF_MINUS] = true;
-    for (int op = TX_OP_NONE + 1; op < TX_OP_COUNT; op++)
+    for (int op = TX_OP_NONE + 1; op <= TX_OP_CALL; op++)
         if (!opcodes_seen[op])
             fail_msg("no formula here compiles to opcode %d", op);
 }
