@@ -141,7 +141,8 @@ static void plan_skip(emitter *out, const tx_ref *last_readers, const tx_graph_v
     }
     if (cost >= SLOW_COST && is_ready(out, a, start) && is_ready(out, b, start) &&
         out->skips[start].op == TX_OP_NONE)
-        out->skips[start] = (skip){ops[choice->op == TX_OP_IF_EQUAL][if_true], {a, b}, .last = last};
+        out->skips[start] =
+            (skip){ops[choice->op == TX_OP_IF_EQUAL][if_true], {a, b}, .last = last};
 }
 
 static bool is_worth_searching(const emitter *out)
@@ -433,7 +434,7 @@ static void write_instructions(emitter *out, tx_ref result)
 
     size_t size = (size_t)((char *)out->next - (char *)out->code);
     size_t least = sizeof(tx_code) + TX_QUICK_CONSTANTS * sizeof(double);
-    out->code->size = (uint32_t)(size < least ? least : size);
+    out->code->size = (uint32_t)tx_larger(size, least);
     out->code->is_quick = !out->code->has_effects && count <= TX_QUICK_INSTRUCTIONS &&
                           out->code->register_count <= TX_QUICK_REGISTERS;
 }
@@ -462,7 +463,8 @@ static TX_FLATTEN tx_code *emit(tx_graph *graph, tx_refs result, const uint32_t 
     count_uses(&out);
     if (traced)
         *traced = out.registers;
-    else if (graph->has_choice && is_worth_searching(&out) && !plan_skips(&out, graph->arena, (tx_refs){root, result.y}))
+    else if (graph->has_choice && is_worth_searching(&out) &&
+             !plan_skips(&out, graph->arena, (tx_refs){root, result.y}))
         return NULL;
     lay_out(&out, graph);
     write_instructions(&out, root);

@@ -93,7 +93,8 @@ static inline bool tx_always_fails(const tx_graph *graph, tx_ref ref)
     return tx_is_constant(graph, ref, &number) && !isfinite(number);
 }
 
-/* A choice compares its first two operands, and gives the third if that holds, or else the fourth. */
+/* A choice compares its first two operands, and gives the third if that holds, or else the fourth.
+ */
 static inline bool tx_chooses(uint32_t op)
 {
     return op == TX_OP_IF_ABOVE || op == TX_OP_IF_EQUAL;
@@ -106,7 +107,7 @@ static inline const tx_ref *tx_operands_of(const tx_graph_value *value)
 
 /* ---- emit.c ---- */
 
-/* The code lies in the graph's arena; NULL when out of memory. The graph is used up. */
+/* The code lies in the graph's arena; NULL when out of memory. */
 tx_code *tx_emit(tx_graph *graph, tx_refs result);
 
 /* Code that leaves every value in a register of its own, for explaining a run. (*registers)[ref]

@@ -130,7 +130,7 @@ static inline uint32_t tx_op_arity(tx_op op)
     return arities[op];
 }
 
-/* Does what the VM would. Operands beyond the opcode's own are ignored. */
+/* Does what the VM would for one of TX_OPCODES. Operands beyond the opcode's own are ignored. */
 double tx_apply(tx_op op, const double operands[TX_MOST_OPERANDS]);
 
 #endif

@@ -71,7 +71,8 @@ static TX_INLINE double tx_round_quickly(double number)
 }
 
 /* The double nearest to the number's first 15 digits. A tie goes away from zero, as it does in .NET
- * Framework; apart from that, this is strtod() of "%.15g". */
+ * Framework, which rounds up from a 16th digit of 5. Apart from that, this is strtod() of "%.15g".
+ */
 static TX_INLINE double tx_round_to_15_digits(double number)
 {
     double rounded = tx_round_quickly(number);

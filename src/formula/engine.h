@@ -36,6 +36,13 @@ struct tx_engine {
     _Atomic uint64_t program_count; /* the only field that compiling changes */
 };
 
+/* Fails if the text is too long to be parsed. */
+static inline bool tx_check_length(const tx_engine *engine, tx_str text, tx_error *error)
+{
+    size_t limit = engine->limits[TX_LIMIT_SOURCE];
+    return text.length <= limit || tx_fail_limit(error, TX_LIMIT_SOURCE, limit);
+}
+
 /* An odd number that no other program of the engine has. */
 uint64_t tx_next_serial(const tx_engine *engine);
 

@@ -354,36 +354,31 @@ bool tx_folds_to_failure(const tx_compiler *compiler)
     return true;
 }
 
-bool tx_finish_formula(tx_compiler *compiler, tx_formula *formula)
+const tx_code *tx_emit_formula(tx_compiler *compiler)
+{
+    const tx_code *code = tx_emit(&compiler->graph, compiler->result);
+    return code ? code : (tx_fail_memory(compiler->error), NULL);
+}
+
+bool tx_keep_formula(tx_compiler *compiler, tx_arena *arena, tx_formula *formula)
 {
     *formula = (tx_formula){0};
     if (compiler->must_paste)
         return true;
-    *formula = (tx_formula){tx_emit(&compiler->graph, compiler->result), compiler->loads,
-                            compiler->load_count};
-    return formula->code || tx_fail_memory(compiler->error);
-}
-
-size_t tx_formula_size(const tx_formula *formula)
-{
-    size_t size = formula->code ? tx_arena_align(formula->code->size) : 0;
-    for (size_t i = 0; i < formula->load_count; i++)
-        size += sizeof(tx_load) + formula->loads[i].word.length;
-    return size;
-}
-
-tx_formula tx_copy_formula(const tx_formula *formula, void *memory)
-{
-    if (!formula->code)
-        return *formula;
-    tx_load *loads = (void *)((char *)memory + tx_arena_align(formula->code->size));
-    char *words = (char *)(loads + formula->load_count);
-    for (size_t i = 0; i < formula->load_count; i++) {
-        tx_str word = formula->loads[i].word;
-        loads[i] = formula->loads[i];
-        loads[i].word.data = word.length > 0 ? memcpy(words, word.data, word.length) : "";
-        words += word.length;
+    const tx_code *code = tx_emit_formula(compiler);
+    if (!code)
+        return false;
+    code = tx_arena_copy(arena, code, code->size);
+    tx_load *loads = tx_arena_array(arena, compiler->load_count, sizeof *loads);
+    if (!code || !loads)
+        return tx_fail_memory(compiler->error);
+    for (size_t i = 0; i < compiler->load_count; i++) {
+        loads[i] = compiler->loads[i];
+        tx_str *word = &loads[i].word;
+        word->data = word->length > 0 ? tx_arena_string(arena, *word) : "";
+        if (!word->data)
+            return tx_fail_memory(compiler->error);
     }
-    return (tx_formula){memcpy(memory, formula->code, formula->code->size), loads,
-                        formula->load_count};
+    *formula = (tx_formula){code, loads, compiler->load_count};
+    return true;
 }

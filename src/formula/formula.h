@@ -98,13 +98,11 @@ bool tx_build_graph(tx_compiler *compiler, tx_str source, const tx_tokens *token
 /* Whether the formula fails whatever its inputs are. If so, this fills in the error. */
 bool tx_folds_to_failure(const tx_compiler *compiler);
 
-/* Emits the code, which spoils the graph. The formula lies in the compiler's arena, and its words
- * in the source. */
-bool tx_finish_formula(tx_compiler *compiler, tx_formula *formula);
+/* The code of a formula that has no holes. It lies in the compiler's arena; NULL on failure. */
+const tx_code *tx_emit_formula(tx_compiler *compiler);
 
-/* The bytes that tx_copy_formula() needs, and that copy, which has its own words. */
-size_t tx_formula_size(const tx_formula *formula);
-tx_formula tx_copy_formula(const tx_formula *formula, void *memory);
+/* Emits any formula into an arena, where it outlasts the compiler and the source. */
+bool tx_keep_formula(tx_compiler *compiler, tx_arena *arena, tx_formula *formula);
 
 /* The values of a run of tx_emit_traced()'s code. With no frame, only constants are known. */
 typedef struct tx_trace {

@@ -8,13 +8,9 @@
 
 tx_ref tx_add_load(tx_compiler *compiler, tx_load load)
 {
-    tx_load *loads = tx_arena_grow(compiler->arena, compiler->loads, &compiler->load_capacity,
-                                   compiler->load_count + 1, sizeof *loads);
-    compiler->graph.out_of_memory |= !loads;
-    if (loads) {
-        compiler->loads = loads;
-        loads[compiler->load_count++] = load;
-    }
+    if (!TX_PUSH(compiler->arena, compiler->loads, compiler->load_count, compiler->load_capacity,
+                 load))
+        compiler->graph.out_of_memory = true;
     return tx_pasted(&compiler->graph);
 }
 

@@ -54,9 +54,8 @@ bool tx_next_field(tx_splitter *splitter, tx_field *field)
 
 bool tx_may_hold_escapes(tx_str text)
 {
-    return tx_str_find(text, TX_STR("__")) != TX_NOWHERE ||
-           tx_str_find(text, TX_STR("｛")) != TX_NOWHERE ||
-           tx_str_find(text, TX_STR("｝")) != TX_NOWHERE;
+    return tx_str_contains(text, TX_STR("__")) || tx_str_contains(text, TX_STR("｛")) ||
+           tx_str_contains(text, TX_STR("｝"));
 }
 
 /* In place, which works because no replacement is longer than its escape. */

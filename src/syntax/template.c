@@ -30,10 +30,9 @@ static tx_span numbered_body(tx_span span)
 static const tx_placeholder *add_placeholder(scanner *scan, tx_span span, tx_span body)
 {
     tx_template *tree = scan->tree;
-    tx_placeholder *all = tx_arena_grow(scan->arena, tree->placeholders, &scan->capacity,
-                                        tree->count + 1, sizeof *all);
-    if (!all)
+    if (!TX_RESERVE(scan->arena, tree->placeholders, scan->capacity, tree->count + 1))
         return NULL;
+    tx_placeholder *all = tree->placeholders;
     tx_placeholder added = {span, body, (uint32_t)tree->count, 0, 1};
     while (added.first > 0 && all[added.first - 1].span.start >= body.start) {
         const tx_placeholder *child = &all[added.first - 1];
@@ -41,20 +40,8 @@ static const tx_placeholder *add_placeholder(scanner *scan, tx_span span, tx_spa
         added.first = child->first;
         added.child_count++;
     }
-    tree->placeholders = all;
     all[tree->count] = added;
     return &all[tree->count++];
-}
-
-static bool remember_open(scanner *scan, uint32_t offset)
-{
-    uint32_t *open = tx_arena_grow(scan->arena, scan->open, &scan->open_capacity,
-                                   scan->open_count + 1, sizeof *open);
-    if (!open)
-        return false;
-    scan->open = open;
-    open[scan->open_count++] = offset;
-    return true;
 }
 
 bool tx_parse_template(tx_str source, size_t nesting_limit, tx_arena *arena, tx_template *tree,
@@ -64,7 +51,8 @@ bool tx_parse_template(tx_str source, size_t nesting_limit, tx_arena *arena, tx_
     scanner scan = {.arena = arena, .tree = tree};
     tx_span at = {0, 0};
     for (tx_template_lexeme lexeme; (lexeme = next_lexeme(source, &at)) != TX_TEMPLATE_END;) {
-        if (lexeme == TX_TEMPLATE_OPEN && !remember_open(&scan, at.start))
+        if (lexeme == TX_TEMPLATE_OPEN &&
+            !TX_PUSH(arena, scan.open, scan.open_count, scan.open_capacity, at.start))
             return tx_fail_memory(error);
         bool closes = lexeme == TX_TEMPLATE_CLOSE && scan.open_count > 0;
         if (!closes && lexeme != TX_TEMPLATE_NUMBERED)

@@ -99,7 +99,7 @@ static TX_NOINLINE bool make_room(lexer *lex)
         return tx_at(lex->error, span_between(lex, lex->start, lex->end));
     }
     size_t guess = 2 * tokens->count + (size_t)(lex->limit - lex->start) / 2 + 16;
-    lex->capacity = guess < limit ? guess : limit;
+    lex->capacity = tx_smaller(guess, limit);
     tx_token *grown = tx_arena_resize(lex->arena, tokens->at, tokens->count * sizeof *grown,
                                       lex->capacity * sizeof *grown);
     tokens->at = grown ? grown : tokens->at;

@@ -13,8 +13,8 @@ enum { TX_T_END = 0, TX_T_SPACE = 255 };
 enum tx_token_flag {
     TX_TOKEN_NEGATIVE = 1 << 0,    /* a sign that is a minus */
     TX_TOKEN_PASTED_SIGN = 1 << 1, /* a sign that stands for that of the hole after it */
-    TX_TOKEN_PAIR = 1 << 3,        /* a hole that is known to bring two numbers */
-    TX_TOKEN_RAW = 1 << 2          /* the raw text that a function such as hex2dec takes */
+    TX_TOKEN_RAW = 1 << 2,         /* the raw text that a function such as hex2dec takes */
+    TX_TOKEN_PAIR = 1 << 3         /* a hole that is known to bring two numbers */
 };
 
 /* A word that has a placeholder in it is a TX_T_HOLE. Empty text, where it counts as 0, is

@@ -191,7 +191,7 @@ static void guard_arguments(tx_planner *planner, tx_str args, size_t count, uint
      * underscores together. */
     if (count == 1 || tx_str_has(args, '"') || tx_str_has(args, '\'') || tx_str_has(args, '_'))
         guard |= TX_IS_BLANK;
-    planner->must_paste |= tx_str_find(args, TX_STR("__")) != TX_NOWHERE;
+    planner->must_paste |= tx_str_contains(args, TX_STR("__"));
     tx_guard_holes(planner, args, guard | TX_HAS_COMMA | TX_HAS_QUOTE | TX_HAS_ESCAPE);
 }
 

@@ -98,8 +98,8 @@ void tx_lint_literal_text(const tx_planner *planner);
  * adds no guards; the caller adds those that protect the body around the formula. */
 bool tx_plan_formula(tx_planner *planner, tx_str slice, tx_site_role role, tx_operand *operand);
 
-/* Compiles a slice that has no holes. The formula lies in the compilation's scratch. */
-bool tx_compile_plain_formula(tx_planner *planner, tx_str slice, tx_formula *formula);
+/* Compiles a whole source that has no holes. The code lies in the compilation's scratch. */
+const tx_code *tx_compile_plain_formula(tx_planner *planner);
 
 /* Decides what to do after a failure in a slice. True if it can be left for the run to find. */
 bool tx_postpone_failure(tx_planner *planner, tx_str slice);

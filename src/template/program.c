@@ -79,7 +79,7 @@ static bool plan_root(tx_planner *planner, tx_mode mode)
     tx_guard_holes(planner, planner->masked, 0);
     if (mode == TX_TEMPLATE)
         tx_lint_literal_text(planner);
-    if (tx_str_find(planner->masked, TX_STR("¤")) != TX_NOWHERE) {
+    if (tx_str_contains(planner->masked, TX_STR("¤"))) {
         root->op = TX_STEP_DEFER;
         return true;
     }
@@ -265,10 +265,9 @@ static tx_program *compile_formula(tx_planner *planner)
     planner->source.data = compilation->source;
     planner->masked = planner->source;
 
-    tx_formula formula;
-    if (!tx_compile_plain_formula(planner, planner->masked, &formula))
+    const tx_code *code = tx_compile_plain_formula(planner);
+    if (!code)
         return NULL;
-    const tx_code *code = formula.code;
     size_t typed_size = compilation->has_replaced ? typed.length : 0;
     tx_program *program = new_program(planner, TX_FORMULA, code->size + typed_size);
     if (!program)
@@ -284,10 +283,8 @@ static tx_program *compile_formula(tx_planner *planner)
 tx_program *tx_compile_program(const tx_scope *scope, tx_mode mode, tx_str source,
                                const tx_reporter *reporter, tx_error *error)
 {
-    size_t limit = scope->engine->limits[TX_LIMIT_SOURCE];
-    if (source.length > limit)
-        return tx_fail_limit(error, TX_LIMIT_SOURCE, limit), NULL;
-    if (!tx_check_utf8(source, "the expression", error))
+    if (!tx_check_length(scope->engine, source, error) ||
+        !tx_check_utf8(source, "the expression", error))
         return NULL;
 
     double buffer[1536]; /* enough that a formula of a line or two allocates only its program */
@@ -301,8 +298,8 @@ tx_program *tx_compile_program(const tx_scope *scope, tx_mode mode, tx_str sourc
     compilation.reporter = reporter;
     tx_planner planner = {
         .scope = scope, .error = error, .compilation = &compilation, .source = source};
-    bool is_plain = mode == TX_FORMULA && !tx_str_has(source, '$') &&
-                    tx_str_find(source, TX_STR("¤")) == TX_NOWHERE;
+    bool is_plain =
+        mode == TX_FORMULA && !tx_str_has(source, '$') && !tx_str_contains(source, TX_STR("¤"));
     tx_program *program = is_plain ? compile_formula(&planner) : compile_template(&planner, mode);
     if (!program)
         blame_full_arena(&scratch, error);

@@ -157,6 +157,11 @@ struct tx_program {
     const void *rewriter;
 };
 
+static inline tx_span tx_whole_source(const tx_program *program)
+{
+    return (tx_span){0, (uint32_t)program->source.length};
+}
+
 /* The bytes that the steps of one source may take, and so may compiling one formula: 224 MiB, or
  * more if the source limit is raised. */
 size_t tx_plan_limit(const tx_engine *engine);

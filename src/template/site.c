@@ -30,7 +30,7 @@ static bool is_position(const tx_plan *plan, const tx_operand *operand)
 {
     const tx_step *step = operand->kind == TX_OPERAND_REGISTER ? &plan->steps[operand->step] : NULL;
     return step && step->op == TX_STEP_ENTITY && step->invocation_count == 1 &&
-           tx_str_equal(tx_first_name(step->invocations->method->topic.names), TX_STR("XY"));
+           tx_str_is(tx_first_name(step->invocations->method->topic.names), "XY");
 }
 
 static bool bind_holes(tx_planner *planner, attempt *work)
@@ -115,11 +115,11 @@ static bool build_leniently(tx_planner *planner, tx_str slice, tx_site_role role
     return is_built;
 }
 
-bool tx_compile_plain_formula(tx_planner *planner, tx_str slice, tx_formula *formula)
+const tx_code *tx_compile_plain_formula(tx_planner *planner)
 {
     attempt work;
-    return build_leniently(planner, slice, TX_SITE_ROOT, &work) &&
-           tx_finish_formula(&work.compiler, formula);
+    bool is_built = build_leniently(planner, planner->masked, TX_SITE_ROOT, &work);
+    return is_built ? tx_emit_formula(&work.compiler) : NULL;
 }
 
 static bool is_hole_byte(char byte)
@@ -196,17 +196,12 @@ static void connect_loads(tx_site *site, const tx_operand *operands, size_t coun
 static bool compile_site(tx_planner *planner, tx_str slice, tx_site_role role, tx_site *site)
 {
     attempt work;
-    tx_formula formula;
     tx_arena_reset(planner->compilation->scratch);
     if (!build_leniently(planner, slice, role, &work))
         return tx_postpone_failure(planner, slice);
-    if (!tx_finish_formula(&work.compiler, &formula))
+    if (!tx_keep_formula(&work.compiler, planner->arena, &site->formula))
         return false;
-    void *memory = tx_arena_alloc(planner->arena, tx_formula_size(&formula));
-    if (!memory)
-        return tx_fail_memory(planner->error);
-    site->formula = tx_copy_formula(&formula, memory);
-    if (formula.code)
+    if (site->formula.code)
         connect_loads(site, work.operands, work.tokens.hole_count);
     return true;
 }

@@ -224,15 +224,14 @@ static bool open_blocks(job *work, size_t block_count, size_t rows)
 {
     tx_vm *vm = work->vm;
     const tx_code *code = work->code;
-    double *memory = tx_grow(&vm->engine->allocator, vm->columns, &vm->columns_capacity,
-                             block_count * BLOCK + CACHE_LINE, sizeof *memory);
-    vm->columns = memory ? memory : vm->columns;
     work->columns = tx_arena_array(&vm->run_arena, code->register_count, sizeof *work->columns);
     work->stages = tx_arena_array(&vm->run_arena, tx_most_instructions(code), sizeof *work->stages);
-    if (!memory || !work->columns || !work->stages)
+    if (!work->columns || !work->stages ||
+        !TX_RESERVE(&vm->engine->allocator, vm->columns, vm->columns_capacity,
+                    block_count * BLOCK + CACHE_LINE))
         return tx_fail_memory(vm->call.error);
-    work->own = memory + rows_to_next_line(memory);
-    work->block_rows = rows < BLOCK ? rows : BLOCK;
+    work->own = vm->columns + rows_to_next_line(vm->columns);
+    work->block_rows = tx_smaller(rows, BLOCK);
 
     for (uint32_t slot = 0; slot < code->input_count; slot++)
         work->columns[slot] = &work->frame[slot];
@@ -261,7 +260,7 @@ static bool run_rows(job *work, size_t rows)
     if (first > 0)
         run_block(work, 0, first);
     for (; first < rows; first += BLOCK)
-        run_block(work, first, rows - first < BLOCK ? rows - first : BLOCK);
+        run_block(work, first, tx_smaller(rows - first, BLOCK));
     return true;
 }
 
@@ -276,8 +275,7 @@ static bool run_code(job *work, size_t rows)
         return false;
     if (work->code->y != TX_NO_REGISTER && !work->ys)
         return fail_without_ys(work->vm->call.error);
-    if (work->input_count > work->code->input_count)
-        work->input_count = work->code->input_count;
+    work->input_count = tx_smaller(work->input_count, work->code->input_count);
     return run_rows(work, rows);
 }
 
@@ -290,15 +288,16 @@ static const tx_code *code_for(tx_vm *vm, const tx_program *program)
         return program->code;
     tx_str text;
     tx_tokens tokens;
-    tx_formula formula;
     tx_compiler compiler = {
         .scope = &vm->scope, .arena = &vm->formula_arena, .error = vm->call.error};
     if (!tx_exec_text(vm, program, &text))
         return NULL;
-    if (tx_tokenize_text(vm, text, &tokens) && tx_build_graph(&compiler, text, &tokens) &&
-        !tx_folds_to_failure(&compiler) && tx_finish_formula(&compiler, &formula))
-        return formula.code;
-    return tx_blame_pasted(vm, text, (tx_span){0, (uint32_t)program->source.length}), NULL;
+    bool is_built = tx_tokenize_text(vm, text, &tokens) &&
+                    tx_build_graph(&compiler, text, &tokens) && !tx_folds_to_failure(&compiler);
+    const tx_code *code = is_built ? tx_emit_formula(&compiler) : NULL;
+    if (!code)
+        tx_blame_pasted(vm, text, tx_whole_source(program));
+    return code;
 }
 
 /* A placeholder that reads an input, as ${n:x} does, gives each row a text of its own, so each row
@@ -348,9 +347,7 @@ tx_status tx_run_columns(tx_vm *vm, const tx_program *program, const double *con
     job work = {.vm = vm,
                 .kernels = tx_kernels_for(vm->simd),
                 .inputs = inputs,
-                .input_count = !inputs                        ? 0
-                               : input_count < TX_INPUT_SLOTS ? input_count
-                                                              : TX_INPUT_SLOTS,
+                .input_count = inputs ? tx_smaller(input_count, TX_INPUT_SLOTS) : 0,
                 .xs = xs,
                 .ys = ys};
 

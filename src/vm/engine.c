@@ -185,16 +185,15 @@ static bool check_name(tx_str name, tx_error *error)
 
 static tx_binding *add_binding(tx_engine *engine, tx_str name, tx_error *error)
 {
-    tx_binding *bindings = tx_grow(&engine->allocator, engine->bindings, &engine->binding_capacity,
-                                   engine->binding_count + 1, sizeof *bindings);
-    engine->bindings = bindings ? bindings : engine->bindings;
-    char *copy = bindings ? tx_alloc(&engine->allocator, name.length + 1) : NULL;
+    bool has_room = TX_RESERVE(&engine->allocator, engine->bindings, engine->binding_capacity,
+                               engine->binding_count + 1);
+    char *copy = has_room ? tx_alloc(&engine->allocator, name.length + 1) : NULL;
     if (!copy)
         return tx_fail_memory(error), NULL;
     memcpy(copy, name.data, name.length + 1);
-    bindings[engine->binding_count] =
-        (tx_binding){.name = {copy, name.length}, .version = engine->version++};
-    return &bindings[engine->binding_count++];
+    tx_binding *added = &engine->bindings[engine->binding_count++];
+    *added = (tx_binding){.name = {copy, name.length}, .version = engine->version++};
+    return added;
 }
 
 /* The first free slot, which for a vector has another after it. -1 if there is none. */

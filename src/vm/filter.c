@@ -403,14 +403,9 @@ static bool compile_tokens(tx_vm *vm, tx_filter *filter)
     tx_arena_reset(&vm->formula_arena);
     tx_error error;
     tx_compiler compiler = {.scope = &vm->scope, .arena = &vm->formula_arena, .error = &error};
-    tx_formula formula;
     if (!tx_build_graph(&compiler, filter->text, &filter->tokens) ||
-        !tx_finish_formula(&compiler, &formula))
+        !tx_keep_formula(&compiler, filter->arena, &filter->formula))
         return error.code != TX_ERROR_MEMORY || tx_fail_memory(vm->call.error);
-    void *memory = tx_arena_alloc(filter->arena, tx_formula_size(&formula));
-    if (!memory)
-        return tx_fail_memory(vm->call.error);
-    filter->formula = tx_copy_formula(&formula, memory);
     find_shortcuts(&vm->scope, filter);
     return true;
 }
@@ -652,9 +647,8 @@ static tx_attempt test_compiled(tx_vm *vm, const tx_filter *filter, tx_outcome *
 
 static bool search(tx_vm *vm, tx_str text, tx_entity_cursor *cursor, const tx_entity **found)
 {
-    size_t limit = vm->engine->limits[TX_LIMIT_SOURCE];
-    if (text.length > limit)
-        return tx_fail_limit(vm->call.error, TX_LIMIT_SOURCE, limit);
+    if (!tx_check_length(vm->engine, text, vm->call.error))
+        return false;
     tx_filter pasted = {.arena = vm->call.arena, .text = text}, *compiled = NULL;
     if (vm->always_pastes || text.length > LONGEST_COMPILED
             ? !read_filter(vm, &pasted)

@@ -148,12 +148,10 @@ static TX_INLINE double *load_value(const tx_scope *scope, const tx_load *load,
 
 static TX_NOINLINE double *large_frame(tx_vm *vm, const tx_code *code)
 {
-    double *frame = tx_grow(&vm->engine->allocator, vm->large_frame, &vm->large_frame_capacity,
-                            code->register_count, sizeof *frame);
-    if (!frame)
+    if (!TX_RESERVE(&vm->engine->allocator, vm->large_frame, vm->large_frame_capacity,
+                    code->register_count))
         return tx_fail_memory(vm->call.error), NULL;
-    vm->large_frame = frame;
-    return memcpy(frame, vm->machine.frame, TX_INPUT_SLOTS * sizeof *frame);
+    return memcpy(vm->large_frame, vm->machine.frame, TX_INPUT_SLOTS * sizeof(double));
 }
 
 static TX_NOINLINE bool open_log(tx_vm *vm, const tx_code *code)

@@ -120,8 +120,7 @@ static bool run_unfolded(tx_vm *vm, tx_compiler *compiler, bool is_repeated, tx_
     if (!frame)
         return false;
     if (is_repeated && code->has_effects && earlier.count > 0) {
-        size_t room = tx_most_calls(code);
-        vm->effects.replayed = earlier.count < room ? earlier.count : room;
+        vm->effects.replayed = tx_smaller(earlier.count, tx_most_calls(code));
         memcpy(vm->effects.log, earlier.log, vm->effects.replayed * sizeof *earlier.log);
     }
     tx_execute(tx_instructions(code), frame, &vm->effects);
@@ -157,13 +156,12 @@ bool tx_evaluate_tokens(tx_vm *vm, tx_str text, const tx_tokens *tokens, tx_outc
 
 bool tx_tokenize_text(tx_vm *vm, tx_str text, tx_tokens *tokens)
 {
-    size_t limit = vm->engine->limits[TX_LIMIT_SOURCE];
-    if (text.length > limit)
-        return tx_fail_limit(vm->call.error, TX_LIMIT_SOURCE, limit);
+    if (!tx_check_length(vm->engine, text, vm->call.error))
+        return false;
     tx_arena_reset(&vm->formula_arena);
     tx_lexer_settings settings = tx_lexer_settings_for(&vm->scope);
-    return tx_tokenize(text, (tx_span){0, (uint32_t)text.length}, &settings, &vm->formula_arena,
-                       tokens, vm->call.error);
+    return tx_tokenize(text, tx_span_of(text, text), &settings, &vm->formula_arena, tokens,
+                       vm->call.error);
 }
 
 static bool evaluate(tx_vm *vm, tx_str text, bool is_repeated, tx_outcome *outcome)

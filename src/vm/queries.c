@@ -163,20 +163,18 @@ tx_status tx_run_to_store(tx_vm *vm, const tx_program *program, tx_result *resul
 
 /* ---- Look-ups ---- */
 
-static tx_status begin_query(tx_vm *vm, tx_str text, tx_error *error)
+/* A run needs a program, which gives it a scope and the text that errors point into. */
+static tx_program query_for(const tx_vm *vm, tx_str text)
 {
-    return tx_begin_run(vm, &(tx_program){.scope = tx_current_scope(vm->engine), .typed = text},
-                        error);
+    return (tx_program){.scope = tx_current_scope(vm->engine), .typed = text};
 }
 
 static bool look_up(tx_vm *vm, tx_str body, tx_result *result)
 {
-    size_t limit = vm->engine->limits[TX_LIMIT_SOURCE];
-    if (body.length > limit)
-        return tx_fail_limit(vm->call.error, TX_LIMIT_SOURCE, limit);
     vm->place = tx_span_of(body, body);
     tx_value value;
-    if (!tx_check_utf8(body, "the expression", vm->call.error) ||
+    if (!tx_check_length(vm->engine, body, vm->call.error) ||
+        !tx_check_utf8(body, "the expression", vm->call.error) ||
         !tx_exec_body(vm, body, true, &value) || !tx_print(vm, &value))
         return false;
     tx_str text = tx_value_text(&value);
@@ -191,7 +189,8 @@ static bool look_up(tx_vm *vm, tx_str body, tx_result *result)
 tx_status tx_look_up(tx_vm *vm, const char *body, tx_result *result, tx_error *error)
 {
     tx_str text = tx_str_given(body, TX_STRLEN);
-    tx_status status = begin_query(vm, text, error);
+    const tx_program query = query_for(vm, text);
+    tx_status status = tx_begin_run(vm, &query, error);
     return status != TX_OK ? status : tx_end_run(vm, look_up(vm, text, result));
 }
 
@@ -199,7 +198,8 @@ tx_status tx_select_entities(tx_vm *vm, tx_str key, const tx_entity **found, siz
                              size_t *count, tx_error *error)
 {
     *count = 0;
-    tx_status status = begin_query(vm, key, error);
+    const tx_program query = query_for(vm, key);
+    tx_status status = tx_begin_run(vm, &query, error);
     if (status != TX_OK)
         return status;
     for (tx_entity_cursor cursor = {0}; *count < room; ++*count) {
@@ -215,7 +215,8 @@ tx_status tx_select_entities(tx_vm *vm, tx_str key, const tx_entity **found, siz
 tx_status tx_read_member(tx_vm *vm, const tx_entity *entity, tx_str member, tx_str *text,
                          tx_error *error)
 {
-    tx_status status = begin_query(vm, member, error);
+    const tx_program query = query_for(vm, member);
+    tx_status status = tx_begin_run(vm, &query, error);
     if (status != TX_OK)
         return status;
     tx_step step = {0};

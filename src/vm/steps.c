@@ -16,14 +16,11 @@ static TX_NOINLINE void note_miss(tx_vm *vm, tx_miss_cause cause, tx_read_kind k
     if (vm->miss_count++ >= TX_MISSES_KEPT)
         return;
     tx_miss *miss = &vm->misses[vm->miss_count - 1];
-    size_t length = tx_utf8_cut(name, sizeof miss->name - 1).length;
     miss->cause = cause;
     miss->kind = kind;
     miss->store = store;
     miss->span = vm->place;
-    miss->length = length;
-    memcpy(miss->name, name.data, length);
-    miss->name[length] = '\0';
+    miss->length = tx_copy_cut(miss->name, sizeof miss->name, name);
 }
 
 static TX_COLD bool fail_missing(tx_vm *vm, tx_store store, tx_str name)

@@ -92,9 +92,10 @@ static void *allocate_for_run(void *user, void *block, size_t old_size, size_t n
 {
     tx_vm *vm = user;
     if (new_size > 0) {
+        const tx_plan *plan = vm->program->plan;
         uint64_t total = (uint64_t)new_size + tx_arena_size(&vm->run_arena) +
                          tx_arena_size(&vm->body_arena) + tx_arena_size(&vm->formula_arena) +
-                         (vm->plan ? tx_arena_size(&vm->plan->arena) : 0);
+                         (plan ? tx_arena_size(&plan->arena) : 0);
         vm->is_past_memory_limit = total > memory_limit(vm->engine);
         if (vm->is_past_memory_limit)
             return NULL;
@@ -209,14 +210,10 @@ uint64_t tx_vm_paste_count(const tx_vm *vm)
 
 tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error)
 {
-    if (vm->is_running) {
-        tx_set_error(error, TX_ERROR_BUSY, "a callback cannot use the VM that called it");
-        return TX_ERROR_BUSY;
-    }
-    if (!program || program->scope.engine != vm->engine) {
-        tx_set_error(error, TX_ERROR_USAGE, "the program is not one of this VM's engine");
-        return TX_ERROR_USAGE;
-    }
+    if (vm->is_running)
+        return tx_fail_status(error, TX_ERROR_BUSY, "a callback cannot use the VM that called it");
+    if (!program || program->scope.engine != vm->engine)
+        return tx_fail_status(error, TX_ERROR_USAGE, "the program is not one of this VM's engine");
     vm->is_running = true;
     vm->ready = TX_NONE_READY;
     tx_enter_program(vm, program);
@@ -239,17 +236,18 @@ tx_status tx_begin_run(tx_vm *vm, const tx_program *program, tx_error *error)
 
 static TX_COLD tx_status finish_error(tx_vm *vm)
 {
-    tx_span span = tx_whole_characters(vm->typed, tx_error_span(vm->call.error));
+    const tx_program *program = vm->program;
+    tx_span span = tx_whole_characters(program->typed, tx_error_span(vm->call.error));
     if (vm->call.error->code == TX_ERROR_MEMORY && vm->is_past_memory_limit)
         tx_set_error(vm->call.error, TX_ERROR_LIMIT,
                      "too much is pasted or computed: the limit is %lu MiB of memory for one run",
                      (unsigned long)(memory_limit(vm->engine) >> 20));
     vm->is_past_memory_limit = false;
     tx_at(vm->call.error, span);
-    tx_find_cause(vm->call.error, vm->typed);
-    if (vm->call.error->code == TX_ERROR_NOT_IN_GAME)
-        vm->program->hint_game_text(vm->engine, vm->program->mode, vm->typed, vm->call.error);
-    tx_hint_unknown_name(vm, vm->typed, vm->call.error);
+    tx_find_cause(vm->call.error, program->typed);
+    if (vm->call.error->code == TX_ERROR_NOT_IN_GAME && program->hint_game_text)
+        program->hint_game_text(vm->engine, program->mode, program->typed, vm->call.error);
+    tx_hint_unknown_name(vm, program->typed, vm->call.error);
     return vm->call.error->code;
 }
 
@@ -269,11 +267,6 @@ bool tx_charge_work(tx_vm *vm, size_t amount)
     return true;
 }
 
-static tx_span whole(const tx_program *program)
-{
-    return (tx_span){0, (uint32_t)program->source.length};
-}
-
 static bool must_paste_all(const tx_vm *vm, const tx_program *program)
 {
     return vm->always_pastes || tx_has_shadowing_captures(vm->state) ||
@@ -287,7 +280,7 @@ static bool blame_place(tx_vm *vm)
 
 static TX_NOINLINE bool expand_source(tx_vm *vm, const tx_program *program, tx_str *text)
 {
-    vm->place = whole(program);
+    vm->place = tx_whole_source(program);
     vm->paste_count++;
     return (tx_paste(vm, &(tx_context){program->source, NULL}, vm->place, (tx_holes){0}, false,
                      text) &&
@@ -338,7 +331,7 @@ bool tx_exec_text(tx_vm *vm, const tx_program *program, tx_str *text)
         return false;
     if (!program->rewrite)
         return true;
-    vm->place = whole(program);
+    vm->place = tx_whole_source(program);
     return program->rewrite(program, &vm->call, text) || blame_place(vm);
 }
 
@@ -353,7 +346,7 @@ static bool evaluate_expanded(tx_vm *vm, const tx_program *program, tx_str text,
 static bool run_plain_formula(tx_vm *vm, const tx_program *program, tx_outcome *outcome)
 {
     tx_site site = {.formula.code = vm->always_pastes ? NULL : program->code,
-                    .span = whole(program)};
+                    .span = tx_whole_source(program)};
     return tx_exec_site(vm, &(tx_context){program->source, NULL}, &site, outcome);
 }
 
@@ -400,8 +393,7 @@ static bool run_to_number(tx_vm *vm, const tx_program *program, double *number)
     if (!tx_exec_formula(vm, program, &outcome))
         return false;
     *number = outcome.value.x;
-    return tx_require_number(vm, &outcome) ||
-           tx_at(vm->call.error, (tx_span){0, (uint32_t)program->source.length});
+    return tx_require_number(vm, &outcome) || tx_at(vm->call.error, tx_whole_source(program));
 }
 
 tx_status tx_exec_number_in_full(tx_vm *vm, const tx_program *program, double *number,

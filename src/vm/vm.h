@@ -56,9 +56,7 @@ struct tx_vm {
     bool is_running, holds_lock, is_past_memory_limit;
     bool has_read_inputs; /* only tx_run_columns() clears it */
     const tx_program *program;
-    tx_scope scope;
-    const tx_plan *plan;         /* may be NULL */
-    tx_str typed;                /* the source that spans refer to */
+    tx_scope scope;              /* the program's */
     const tx_reporter *reporter; /* only tx_explain() has one */
     tx_span place;               /* of the placeholder at hand */
     tx_effects effects;
@@ -111,8 +109,6 @@ static inline void tx_enter_program(tx_vm *vm, const tx_program *program)
 {
     vm->program = program;
     vm->scope = program->scope;
-    vm->plan = program->plan;
-    vm->typed = program->typed;
 }
 
 /* A few bytes of text can stand for much parsing, again and again, so the tokens and placeholders

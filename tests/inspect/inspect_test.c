@@ -279,7 +279,8 @@ static void formulas_are_folded_and_shared(void **state)
          "r0 ADD x, y\nr1 MUL r0, r0\nr0 SIN r0\nreturn ADD r0, r1\n"},
         {"x > 2 ? exp(-y / 3) : 1",
          "SKIP_UNLESS_ABOVE x, 2; the next 2\nr0 DIV y, -3\nr0 EXP r0\nreturn IF_ABOVE x, 2, r0, 1\n"},
-        {"x ? exp(y) : 1", "SKIP_IF_EQUAL x, 0; the next 1\nr0 EXP y\nreturn IF_EQUAL x, 0, 1, r0\n"},
+        {"x ? exp(y) : 1",
+         "SKIP_IF_EQUAL x, 0; the next 1\nr0 EXP y\nreturn IF_EQUAL x, 0, 1, r0\n"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_string_equal(listing(*state, TX_FORMULA, cases[i][0]), cases[i][1]);
