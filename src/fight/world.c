@@ -194,19 +194,11 @@ void tx_actor_set(const tx_actor *actor, tx_property_key property, double number
     tx_entity_set_number(actor->entity, (int)property, number, tx_first_problem(actor->world));
 }
 
-static size_t place_among_members(const tx_world *world, uint32_t id)
-{
-    size_t place = 0;
-    while (place < world->member_count && world->members[place] != id)
-        place++;
-    return place;
-}
-
 /* A player who is alone has no party line, yet is in the party. */
 static bool is_in_party(const tx_world *world, uint32_t id)
 {
     return id == world->writer || id == tx_player(world->state) ||
-           place_among_members(world, id) < world->party_count;
+           tx_is_listed(world->members, world->party_count, id);
 }
 
 static void update_membership(tx_world *world, uint32_t id)
@@ -217,12 +209,33 @@ static void update_membership(tx_world *world, uint32_t id)
     bool in_party = is_in_party(world, id);
     tx_actor_set(actor, TX_P_IN_PARTY, in_party);
     tx_actor_set(actor, TX_P_IN_ALLIANCE,
-                 !in_party && place_among_members(world, id) < world->member_count);
+                 !in_party && tx_is_listed(world->members, world->member_count, id));
+}
+
+/* The game holds at most this many players, and fewer other entities than this. A world that has
+ * more has missed removals, as with a filtered log. It would grow with every party that comes and
+ * goes, and be copied for each player who joins, so the oldest entities go. */
+enum { MOST_PLAYERS = 100, MOST_OTHERS = 1000 };
+
+static void forget_surplus(tx_world *world)
+{
+    size_t players = 0, others = 0;
+    for (tx_registered *node = world->state->entities.last, *previous; node; node = previous) {
+        previous = node->previous;
+        const tx_actor *actor = (const tx_actor *)((tx_entity *)node)->tracker;
+        if (actor && !is_in_party(world, actor->id) &&
+            !tx_is_listed(world->members, world->member_count, actor->id) &&
+            (tx_is_player(actor->id) ? ++players > MOST_PLAYERS : ++others > MOST_OTHERS))
+            tx_entity_remove(world->state, actor->id);
+    }
 }
 
 void tx_set_members(tx_world *world, const uint32_t *ids, size_t count, size_t party_count)
 {
     size_t former = world->member_count;
+    bool has_anyone_left = false;
+    for (size_t i = 0; i < former; i++)
+        has_anyone_left |= !tx_is_listed(ids, count, world->members[i]);
     world->member_count = world->party_count = 0;
     for (size_t i = 0; i < former; i++)
         update_membership(world, world->members[i]);
@@ -231,6 +244,8 @@ void tx_set_members(tx_world *world, const uint32_t *ids, size_t count, size_t p
     world->party_count = party_count;
     for (size_t i = 0; i < count; i++)
         update_membership(world, ids[i]);
+    if (has_anyone_left)
+        forget_surplus(world);
 }
 
 static void make_player(tx_world *world, uint32_t id)

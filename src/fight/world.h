@@ -106,6 +106,13 @@ static inline bool tx_is_player(uint32_t id)
     return id >> 28 == 1;
 }
 
+static inline bool tx_is_listed(const uint32_t *ids, size_t count, uint32_t id)
+{
+    while (count > 0 && ids[count - 1] != id)
+        count--;
+    return count > 0;
+}
+
 static inline double tx_actor_number(const tx_actor *actor, tx_property_key property)
 {
     return actor->entity->numbers[property];

@@ -16,19 +16,17 @@ static const tx_pack_field *field_of(const tx_action *action, tx_field_role role
 
 /* The action's own pack is searched first. An ID that names nothing is reported, but the action
  * counts as done. */
-static tx_loaded_pack *find_target(tx_simulator *sim, const tx_action *action, size_t *index)
+static tx_loaded_pack *find_target(tx_simulator *sim, const tx_action *action, const tx_part **part)
 {
     const tx_pack_field *field = field_of(action, TX_ROLE_TARGET);
     tx_str id = tx_field_text(field);
     bool is_folder = action->op >= TX_DO_ENABLE_FOLDER;
     for (tx_loaded_pack *pack = sim->trigger->pack, *next = sim->packs; pack;
          pack = next, next = next ? next->next : NULL) {
-        const tx_folder *folder = is_folder ? tx_find_folder(pack->model, id) : NULL;
-        const tx_trigger *trigger = is_folder ? NULL : tx_find_trigger(pack->model, id);
-        if (folder || trigger) {
-            *index = folder ? folder->index : trigger->index;
+        *part = is_folder ? (const tx_part *)tx_find_folder(pack->model, id)
+                          : (const tx_part *)tx_find_trigger(pack->model, id);
+        if (*part)
             return pack;
-        }
     }
     if (is_folder)
         tx_set_error(&sim->error, TX_ERROR_NAME, "no loaded pack has a folder with the ID '%.*s'",
@@ -90,34 +88,23 @@ static bool cancel(tx_simulator *sim, const tx_action *action, tx_live_trigger *
     return ok || tx_sim_blame(sim, field);
 }
 
-static bool act_on_trigger(tx_simulator *sim, const tx_action *action)
+static bool act_on_target(tx_simulator *sim, const tx_action *action)
 {
-    size_t index;
-    tx_loaded_pack *pack = find_target(sim, action, &index);
+    const tx_part *part;
+    tx_loaded_pack *pack = find_target(sim, action, &part);
     if (!pack)
         return true;
+    const tx_folder *folder = (const tx_folder *)part;
+    const tx_trigger *trigger = (const tx_trigger *)part;
     if (action->op == TX_DO_FIRE_TRIGGER)
-        return fire_trigger(sim, action, &pack->triggers[index]);
+        return fire_trigger(sim, action, &pack->triggers[trigger->index]);
     if (action->op == TX_DO_CANCEL_TRIGGER)
-        return cancel(sim, action, &pack->triggers[index]);
-    pack->triggers[index].run.enabled = action->op == TX_DO_ENABLE_TRIGGER;
-    tx_update_active(sim, pack, index, index + 1);
-    return true;
-}
-
-static bool act_on_folder(tx_simulator *sim, const tx_action *action)
-{
-    size_t index;
-    tx_loaded_pack *pack = find_target(sim, action, &index);
-    if (!pack)
-        return true;
-    size_t first = pack->folders[index].model->first_trigger;
-    size_t end = pack->folders[index].model->end_trigger;
+        return cancel(sim, action, &pack->triggers[trigger->index]);
     if (action->op == TX_DO_CANCEL_FOLDER)
-        return cancel_range(sim, pack->triggers + first, end - first, NULL);
-    pack->folders[index].enabled = action->op == TX_DO_ENABLE_FOLDER;
-    tx_update_active(sim, pack, first, end);
-    return tx_sim_charge(sim, end - first);
+        return cancel_range(sim, pack->triggers + folder->first_trigger,
+                            folder->end_trigger - folder->first_trigger, NULL);
+    bool on = action->op == TX_DO_ENABLE_TRIGGER || action->op == TX_DO_ENABLE_FOLDER;
+    return tx_sim_charge(sim, tx_switch_part(sim, pack, part, on));
 }
 
 /* ---- Effects ---- */
@@ -278,11 +265,10 @@ bool tx_carry_out(tx_simulator *sim, const tx_action *action)
     case TX_DO_ENABLE_TRIGGER:
     case TX_DO_DISABLE_TRIGGER:
     case TX_DO_CANCEL_TRIGGER:
-        return act_on_trigger(sim, action);
     case TX_DO_ENABLE_FOLDER:
     case TX_DO_DISABLE_FOLDER:
     case TX_DO_CANCEL_FOLDER:
-        return act_on_folder(sim, action);
+        return act_on_target(sim, action);
     default:
         return action->op >= TX_DO_SPEAK ? have_effect(sim, action)
                                          : tx_change_variables(sim, action);

@@ -140,26 +140,29 @@ bool tx_sim_set_special(tx_simulator *sim, const char *name, int32_t number)
                      tx_set(sim->firing->context, TX_SPECIALS, name, digits, length, &sim->error));
 }
 
-const tx_program *tx_sim_program(tx_simulator *sim, const tx_pack_field *field)
+const tx_program *tx_sim_compile_once(tx_simulator *sim, tx_compiled *compiled, tx_mode mode,
+                                      tx_str source)
 {
-    tx_compiled *compiled = compiled_form(sim, field);
     if (compiled->substitution_scopes != sim->shared->substitution_scopes) {
         tx_free_compiled(sim, compiled);
         *compiled = (tx_compiled){.substitution_scopes = sim->shared->substitution_scopes};
     }
-    const tx_error *fault = compiled->fault ? compiled->fault : tx_sim_given_up(sim, field);
-    if (fault) {
-        sim->error = *fault;
+    if (compiled->fault)
+        sim->error = *compiled->fault;
+    else if (!compiled->program && !(compiled->program = tx_sim_compile(sim, mode, source)))
+        remember_fault(sim, compiled);
+    return compiled->program;
+}
+
+const tx_program *tx_sim_program(tx_simulator *sim, const tx_pack_field *field)
+{
+    const tx_error *overrun = tx_sim_given_up(sim, field);
+    if (overrun) {
+        sim->error = *overrun;
         return NULL;
     }
-    if (!compiled->program) {
-        tx_str source = tx_field_text(field);
-        tx_mode mode = field && field->attribute.use == TX_USE_FORMULA ? TX_FORMULA : TX_TEMPLATE;
-        compiled->program = tx_sim_compile(sim, mode, source);
-        if (!compiled->program)
-            remember_fault(sim, compiled);
-    }
-    return compiled->program;
+    tx_mode mode = field && field->attribute.use == TX_USE_FORMULA ? TX_FORMULA : TX_TEMPLATE;
+    return tx_sim_compile_once(sim, compiled_form(sim, field), mode, tx_field_text(field));
 }
 
 void tx_sim_note_once(tx_simulator *sim, const void *subject, tx_report note)

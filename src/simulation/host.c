@@ -91,14 +91,6 @@ tx_status tx_simulator_enable(tx_simulator *sim, const tx_part *part, bool on, t
     tx_loaded_pack *pack = tx_pack_of(sim, part);
     if (!pack)
         return refuse_part(error);
-    if (part->kind == TX_PART_TRIGGER) {
-        size_t index = ((const tx_trigger *)part)->index;
-        pack->triggers[index].run.enabled = on;
-        tx_update_active(sim, pack, index, index + 1);
-    } else {
-        const tx_folder *folder = (const tx_folder *)part;
-        pack->folders[folder->index].enabled = on;
-        tx_update_active(sim, pack, folder->first_trigger, folder->end_trigger);
-    }
+    tx_switch_part(sim, pack, part, on);
     return TX_OK;
 }

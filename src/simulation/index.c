@@ -14,12 +14,13 @@ struct tx_key_tables {
 
 /* A regex is filed under one of its requirements, with a posting for each of its literals. */
 typedef struct filed_regex {
-    void *owner;
+    uint32_t number;
     const tx_literals *needed;
     tx_posting *postings; /* as many as its largest requirement takes */
     size_t posting_count; /* those in use */
     size_t misses;        /* how often it was found for a text that did not meet its requirements */
     uint64_t last_search;
+    struct filed_regex *next_found; /* in that search */
 } filed_regex;
 
 struct tx_posting {
@@ -98,7 +99,7 @@ static void file_under(struct tx_key_tables *tables, filed_regex *regex, const t
     }
 }
 
-bool tx_index_regex(tx_regex_index *index, tx_arena *arena, tx_str pattern, void *owner)
+bool tx_index_regex(tx_regex_index *index, tx_arena *arena, tx_str pattern, uint32_t number)
 {
     tx_literals *needed = NULL;
     if (pattern.length <= LONGEST_PATTERN &&
@@ -114,7 +115,7 @@ bool tx_index_regex(tx_regex_index *index, tx_arena *arena, tx_str pattern, void
     if (!index->tables || !regex || !postings)
         return false;
 
-    *regex = (filed_regex){.owner = owner, .needed = needed, .postings = postings};
+    *regex = (filed_regex){.number = number, .needed = needed, .postings = postings};
     if (needed) { /* the rightmost is a good first guess, since an ID comes after a line's type */
         file_under(index->tables, regex, needed);
     } else {
@@ -151,9 +152,9 @@ static const tx_literals *unmet_requirement(const tx_regex_index *index, const f
     return NULL;
 }
 
-/* Adds each regex that seems to be filed under the key and is not yet found, and returns the new
- * count. One whose key only has the same hash is found too, so that it misses and moves away. */
-static size_t add_filed_under(const tx_regex_index *index, uint32_t key, void **found, size_t count)
+/* Adds to a list each regex that seems to be filed under the key and is not yet found. One whose
+ * key only has the same hash is found too, so that it misses and moves away. */
+static void add_filed_under(const tx_regex_index *index, uint32_t key, filed_regex **found)
 {
     uint32_t slot = slot_of(key), bit = 1U << first_byte_place(key), filed = 0;
     for (tx_posting *p = index->tables->postings[slot]; p; p = p->next) {
@@ -161,13 +162,14 @@ static size_t add_filed_under(const tx_regex_index *index, uint32_t key, void **
         if (!(p->bits & bit))
             continue;
         if (p->bits == bit && p->last_search == index->searches) /* the text repeats this key */
-            return count;
-        if (p->regex->last_search != index->searches)
-            found[count++] = p->regex;
+            return;
+        if (p->regex->last_search != index->searches) {
+            p->regex->next_found = *found;
+            *found = p->regex;
+        }
         p->last_search = p->regex->last_search = index->searches;
     }
     index->tables->filed[slot] = filed;
-    return count;
 }
 
 /* Notes the keys of a piece of the text as seen, and lists those that pass the filter. Returns how
@@ -188,36 +190,35 @@ static size_t scan(const tx_regex_index *index, tx_str piece, uint32_t *last_key
     return count;
 }
 
-/* Writes each regex that is filed under some key of the text, and returns how many. */
-static size_t find_filed(const tx_regex_index *index, tx_str text, void **found)
+/* Lists the regexes that are filed under some key of the text. */
+static filed_regex *find_filed(const tx_regex_index *index, tx_str text)
 {
-    size_t count = 0;
+    filed_regex *found = NULL;
     uint32_t key = shifted(0, TX_SUBJECT_START), passed[PIECE_LENGTH];
     for (size_t start = 0; start < text.length; start += PIECE_LENGTH) {
         size_t end = text.length - start < PIECE_LENGTH ? text.length : start + PIECE_LENGTH;
         size_t passed_count = scan(index, tx_str_slice(text, start, end), &key, passed);
         for (size_t i = 0; i < passed_count; i++)
             // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): scan() has written that many
-            count = add_filed_under(index, passed[i], found, count);
+            add_filed_under(index, passed[i], &found);
     }
-    return count;
+    return found;
 }
 
-size_t tx_find_candidates(tx_regex_index *index, tx_str text, void **owners)
+size_t tx_find_candidates(tx_regex_index *index, tx_str text, uint32_t *numbers)
 {
     if (!index->tables)
         return 0;
     index->searches++;
-    size_t found = find_filed(index, text, owners), count = 0; /* they become owners in place */
-    for (size_t i = 0; i < found; i++) {
-        filed_regex *regex = owners[i];
+    size_t count = 0;
+    for (filed_regex *regex = find_filed(index, text); regex; regex = regex->next_found) {
         const tx_literals *unmet = unmet_requirement(index, regex);
         if (!unmet)
-            owners[count++] = regex->owner;
+            numbers[count++] = regex->number;
         else if (++regex->misses % MISSES_PER_MOVE == 0)
             file_under(index->tables, regex, unmet);
     }
     for (const tx_posting *p = index->unfiled; p; p = p->next)
-        owners[count++] = p->regex->owner;
+        numbers[count++] = p->regex->number;
     return count;
 }

@@ -21,10 +21,10 @@ typedef struct tx_regex_index {
     uint64_t searches;
 } tx_regex_index;
 
-/* The pattern must be valid. False when out of memory. */
-bool tx_index_regex(tx_regex_index *index, tx_arena *arena, tx_str pattern, void *owner);
+/* Files a valid pattern under the caller's number for it. False when out of memory. */
+bool tx_index_regex(tx_regex_index *index, tx_arena *arena, tx_str pattern, uint32_t number);
 
-/* Writes the owner of each regex that might match, once and in no order, and returns how many. */
-size_t tx_find_candidates(tx_regex_index *index, tx_str text, void **owners);
+/* Writes the number of each regex that might match, once and in no order, and returns how many. */
+size_t tx_find_candidates(tx_regex_index *index, tx_str text, uint32_t *numbers);
 
 #endif

@@ -11,6 +11,15 @@ static const tx_live_folder *disabled_folder(const tx_live_trigger *trigger)
     return folder;
 }
 
+static void want_regex(tx_shared *shared, const tx_live_trigger *trigger)
+{
+    tx_compiled *regex = trigger->regex ? &trigger->pack->fields[trigger->regex->index] : NULL;
+    if (!regex || regex->is_wanted)
+        return;
+    regex->is_wanted = shared->line_may_match = true;
+    shared->is_indexed = false;
+}
+
 void tx_update_active(tx_simulator *sim, tx_loaded_pack *pack, size_t first, size_t end)
 {
     for (tx_live_trigger *trigger = pack->triggers + first; first++ < end; trigger++) {
@@ -18,9 +27,22 @@ void tx_update_active(tx_simulator *sim, tx_loaded_pack *pack, size_t first, siz
         if (is_live == (trigger->run.rank != 0))
             continue;
         trigger->run.rank = is_live ? ++sim->last_rank : 0;
-        if (!is_live)
+        if (is_live)
+            want_regex(sim->shared, trigger);
+        else
             tx_end_auras_of(sim, trigger);
     }
+}
+
+size_t tx_switch_part(tx_simulator *sim, tx_loaded_pack *pack, const tx_part *part, bool on)
+{
+    const tx_folder *folder = (const tx_folder *)part;
+    bool is_folder = part->kind == TX_PART_FOLDER;
+    size_t first = is_folder ? folder->first_trigger : ((const tx_trigger *)part)->index;
+    size_t end = is_folder ? folder->end_trigger : first + 1;
+    *(is_folder ? &pack->folders[folder->index].enabled : &pack->triggers[first].run.enabled) = on;
+    tx_update_active(sim, pack, first, end);
+    return end - first;
 }
 
 /* A regex is not tried if it is invalid, has been given up, or runs into a limit now. */
@@ -208,16 +230,18 @@ bool tx_test_trigger(tx_simulator *sim, tx_live_trigger *trigger, const tx_event
 
 /* ---- The index, which a simulator shares with its copies ---- */
 
+static void forget_searches(tx_shared *shared)
+{
+    for (size_t i = 0; i < TX_COUNT(shared->searches); i++)
+        tx_release_text(&shared->arena.allocator, &shared->searches[i].text);
+}
+
 void tx_forget_index(tx_shared *shared)
 {
-    const tx_allocator *allocator = &shared->arena.allocator;
-    for (tx_search *s = shared->searches; s < shared->searches + TX_COUNT(shared->searches); s++) {
-        tx_release_text(allocator, &s->text);
-        tx_free(allocator, s->numbers, s->capacity * sizeof *s->numbers);
-        *s = (tx_search){.text = TX_NO_STORED_TEXT};
-    }
+    forget_searches(shared);
     tx_arena_free(&shared->arena);
     memset(shared->indexes, 0, sizeof shared->indexes);
+    shared->is_filed = NULL;
     shared->is_indexed = false;
 }
 
@@ -226,37 +250,42 @@ static bool number_triggers(tx_simulator *sim)
 {
     size_t count = 0;
     for (tx_loaded_pack *pack = sim->packs; pack; pack = pack->next) {
-        tx_live_trigger **triggers =
-            tx_grow(&sim->allocator, sim->by_number, &sim->number_capacity,
-                    count + pack->model->trigger_count + 1, sizeof(tx_live_trigger *));
-        if (!triggers)
+        if (!TX_RESERVE(&sim->allocator, sim->by_number, sim->number_capacity,
+                        count + pack->model->trigger_count + 1))
             return false;
-        sim->by_number = triggers;
         for (size_t i = 0; i < pack->model->trigger_count; i++)
-            triggers[count++] = &pack->triggers[i];
+            sim->by_number[count++] = &pack->triggers[i];
     }
     sim->shared->trigger_count = count;
     sim->numbered_generation = sim->shared->generation;
     return true;
 }
 
-static bool build_index(tx_simulator *sim)
+static bool start_index(tx_shared *shared)
+{
+    size_t room = shared->trigger_count + 1;
+    for (tx_search *s = shared->searches; s < shared->searches + TX_COUNT(shared->searches); s++)
+        if (!(s->numbers = tx_arena_array(&shared->arena, room, sizeof *s->numbers)))
+            return false;
+    return (shared->chosen = tx_arena_array(&shared->arena, room, sizeof *shared->chosen)) &&
+           (shared->is_filed = tx_arena_zeroed(&shared->arena, room, sizeof *shared->is_filed));
+}
+
+static bool update_index(tx_simulator *sim)
 {
     tx_shared *shared = sim->shared;
-    size_t count = shared->trigger_count;
-    tx_forget_index(shared);
-    uint32_t *numbers = tx_arena_array(&shared->arena, count + 1, sizeof *numbers);
-    shared->found = tx_arena_array(&shared->arena, count + 1, sizeof *shared->found);
-    shared->chosen = tx_arena_array(&shared->arena, count + 1, sizeof *shared->chosen);
-    if (!numbers || !shared->found || !shared->chosen)
+    if (!shared->is_filed && !start_index(shared))
         return false;
-    for (uint32_t i = 0; i < count; i++) {
-        const tx_trigger *model = sim->by_number[i]->model;
-        numbers[i] = i;
-        if (sim->by_number[i]->regex && model->source != TX_SOURCE_NONE &&
-            !tx_index_regex(&shared->indexes[model->source], &shared->arena, model->pattern,
-                            &numbers[i]))
+    forget_searches(shared);
+    for (uint32_t i = 0; i < shared->trigger_count; i++) {
+        const tx_live_trigger *trigger = sim->by_number[i];
+        tx_source source = trigger->model->source;
+        if (shared->is_filed[i] || !trigger->regex || source == TX_SOURCE_NONE ||
+            !trigger->pack->fields[trigger->regex->index].is_wanted)
+            continue;
+        if (!tx_index_regex(&shared->indexes[source], &shared->arena, trigger->model->pattern, i))
             return false;
+        shared->is_filed[i] = true;
     }
     return shared->is_indexed = true;
 }
@@ -277,20 +306,13 @@ static tx_search *find_candidates(tx_shared *shared, const tx_event *event)
         if (known->source == event->source && tx_str_equal(tx_value_text(&known->text), text))
             return known;
     }
-    const tx_allocator *allocator = &shared->arena.allocator;
     shared->newest_search += is_kept;
     tx_search *search = &shared->searches[shared->newest_search % TX_COUNT(shared->searches)];
-    size_t count = tx_find_candidates(&shared->indexes[event->source], text, shared->found);
-    uint32_t *numbers =
-        tx_grow(allocator, search->numbers, &search->capacity, count + 1, sizeof *numbers);
-    search->numbers = numbers ? numbers : search->numbers;
     tx_value kept = {.data = text.data, .length = is_kept ? (uint32_t)text.length : 0};
-    if (!numbers || !tx_store_text(allocator, &search->text, &kept, NULL))
+    if (!tx_store_text(&shared->arena.allocator, &search->text, &kept, NULL))
         return NULL;
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = *(const uint32_t *)shared->found[i];
     search->source = event->source;
-    search->count = count;
+    search->count = tx_find_candidates(&shared->indexes[event->source], text, search->numbers);
     return search;
 }
 
@@ -347,7 +369,7 @@ void tx_offer_event(tx_simulator *sim, const tx_event *event)
     tx_shared *shared = sim->shared;
     tx_search *search = NULL;
     if ((sim->numbered_generation != shared->generation && !number_triggers(sim)) ||
-        (!shared->is_indexed && !build_index(sim)) ||
+        (!shared->is_indexed && !update_index(sim)) ||
         (!sim->every_regex && !(search = find_candidates(shared, event)))) {
         tx_sim_no_memory(sim);
         return;
@@ -356,4 +378,7 @@ void tx_offer_event(tx_simulator *sim, const tx_event *event)
     for (const tx_chosen *chosen = shared->chosen; chosen < shared->chosen + count; chosen++)
         if (!tx_test_trigger(sim, chosen->trigger, event) && chosen->in_search)
             *chosen->in_search = RULED_OUT;
+    for (size_t i = 0; search && i < search->count; i++)
+        shared->line_may_match |= search->numbers[i] != RULED_OUT;
+    shared->line_may_match |= !search;
 }

@@ -3,7 +3,8 @@
  * The lead plays as no one in particular, so its variables hold only what is true for everybody.
  * Someone who joins gets a copy of its run, and someone who leaves is dropped, so that there are
  * never more than nine runs. The lead plays each line first, and the members reuse its work: they
- * copy what the line did to its world, and skip the regexes that did not match.
+ * copy what the line did to its world, and skip the regexes that did not match. Mostly that is all
+ * of them, and the members are then not shown the line at all.
  *
  * A log lists the party only after the zone's line and the players' own, and packs set themselves
  * up on those. So the copy is taken from before the lead-in, which mostly begins with the zone's
@@ -66,6 +67,7 @@ static void keep_line(tx_timeline *t, const tx_line *line)
 static void catch_up(tx_timeline *t, tx_simulator *sim)
 {
     tx_line line;
+    sim->shared->line_may_match = true;
     for (const tx_kept_line *kept = t->party.first; kept; kept = kept->next) {
         memcpy(&line, kept->bytes, kept->size);
         line.log = NULL;
@@ -101,8 +103,11 @@ static void join(tx_timeline *t, const tx_entity *entity)
     tx_member *member = party->members;
     while (member->sim)
         member++;
-    *member = (tx_member){t, tx_simulator_copy(party->before, hear_member, member),
-                          tx_entity_id(entity), .is_silent = party->is_known};
+    tx_simulator *spare = member->spare;
+    if (spare)
+        tx_timeline_check(t, tx_simulator_restore(spare, party->before, NULL));
+    *member = (tx_member){t, spare ? spare : tx_simulator_copy(party->before, hear_member, member),
+                          .id = tx_entity_id(entity), .is_silent = party->is_known};
     if (!tx_timeline_has(t, member->sim))
         return;
     party->count++;
@@ -119,8 +124,8 @@ static void join(tx_timeline *t, const tx_entity *entity)
 
 static void dismiss(tx_party_run *party, tx_member *member)
 {
-    party->count -= member->sim != NULL;
-    tx_simulator_free(member->sim);
+    party->count--;
+    member->spare = member->sim;
     member->sim = NULL;
 }
 
@@ -130,13 +135,6 @@ static bool is_member(const tx_party_run *party, uint32_t id)
         if (party->members[i].sim && party->members[i].id == id)
             return true;
     return false;
-}
-
-static bool is_listed(const uint32_t *ids, size_t count, uint32_t id)
-{
-    while (count > 0 && ids[count - 1] != id)
-        count--;
-    return count > 0;
 }
 
 /* Follows the party as the lead now knows it. Without one, the log's writer is alone. A member who
@@ -150,7 +148,7 @@ static bool follow_party(tx_timeline *t)
     size_t count = world->party_count > 0 ? world->party_count : 1;
     bool has_shrunk = false;
     for (tx_member *member = party->members; member < party->members + TX_PARTY_SIZE; member++) {
-        if (!member->sim || is_listed(ids, count, member->id))
+        if (!member->sim || tx_is_listed(ids, count, member->id))
             continue;
         if (!has_shrunk)
             tx_run_party_until(t, t->lead->now);
@@ -195,6 +193,7 @@ void tx_play_to_party(tx_timeline *t, const tx_line *line)
     if (!party->before ||
         (line->type == ZONE_LINE && (party->is_known || t->lead->world->has_zone_line)))
         start_lead_in(t);
+    t->lead->shared->line_may_match = false;
     tx_timeline_check(t, tx_simulator_play(t->lead, line, NULL));
     if (t->out_of_memory)
         return;
@@ -214,8 +213,10 @@ void tx_play_to_party(tx_timeline *t, const tx_line *line)
 void tx_disband(tx_timeline *t)
 {
     tx_party_run *party = &t->party;
-    for (size_t i = 0; i < TX_PARTY_SIZE; i++)
-        dismiss(party, &party->members[i]);
+    for (size_t i = 0; i < TX_PARTY_SIZE; i++) {
+        tx_simulator_free(party->members[i].sim);
+        tx_simulator_free(party->members[i].spare);
+    }
     t->lead->leads_party = false;
     tx_simulator_free(party->before);
     tx_arena_free(&party->arena);

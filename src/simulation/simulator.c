@@ -99,6 +99,7 @@ static bool join(tx_simulator *sim, tx_shared *shared)
         if (!(shared = tx_alloc_zeroed(&sim->allocator, sizeof *shared)))
             return false;
         shared->generation = 1;
+        shared->sort_keys = tx_map_of(&sim->allocator, sizeof(tx_compiled));
         tx_arena_init(&shared->arena, &sim->allocator, NULL, 0);
         for (size_t i = 0; i < TX_COUNT(shared->searches); i++)
             shared->searches[i].text = (tx_value)TX_NO_STORED_TEXT;
@@ -117,10 +118,13 @@ static void leave(tx_simulator *sim)
         link = &(*link)->next_copy;
     *link = sim->next_copy;
     tx_unload_packs(sim, !shared->simulators);
-    if (!shared->simulators) {
-        tx_forget_index(shared);
-        tx_free(&sim->allocator, shared, sizeof *shared);
-    }
+    if (shared->simulators)
+        return;
+    for (tx_compiled *key = NULL; (key = tx_map_next(&shared->sort_keys, key));)
+        tx_free_compiled(sim, key);
+    tx_map_free(&shared->sort_keys);
+    tx_forget_index(shared);
+    tx_free(&sim->allocator, shared, sizeof *shared);
 }
 
 tx_simulator *tx_make_simulator(const tx_engine *engine, tx_state *state, tx_world *world,
@@ -142,7 +146,6 @@ tx_simulator *tx_make_simulator(const tx_engine *engine, tx_state *state, tx_wor
                           .callbacks = tx_map_of(allocator, 0),
                           .origin = NAN,
                           .most_work = TX_MOST_WORK,
-                          .sort_keys = tx_map_of(allocator, sizeof(tx_program *)),
                           .mutexes = tx_map_of(allocator, sizeof(tx_mutex)),
                           .recent_speech = tx_map_of(allocator, sizeof(double)),
                           .recent_sounds = tx_map_of(allocator, sizeof(double))};
@@ -190,10 +193,7 @@ void tx_simulator_free(tx_simulator *sim)
     tx_release_text(&sim->allocator, &sim->zone);
     if (sim->shared)
         leave(sim);
-    for (tx_program **program = NULL; (program = tx_map_next(&sim->sort_keys, program));)
-        tx_program_free(*program);
     tx_free_compiled(sim, &sim->absent);
-    tx_map_free(&sim->sort_keys);
     tx_map_free(&sim->recent_speech);
     tx_map_free(&sim->recent_sounds);
     tx_map_free(&sim->echoes.counts);
@@ -440,7 +440,9 @@ static void play(tx_simulator *sim, const tx_line *line)
     tx_world_set_time(sim->world, sim->origin + sim->now); /* a line may be stamped too early */
     tx_start_period(sim);
     report_pull(sim);
-    if (tx_admit_line(sim, line) && sim->packs && !line->is_stand_in)
+    if (!tx_admit_line(sim, line) || !sim->packs || line->is_stand_in)
+        sim->shared->line_may_match = true; /* for all that this run can tell */
+    else if (!sim->lead || sim->shared->line_may_match)
         offer_line(sim, line);
 }
 

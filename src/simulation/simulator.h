@@ -47,6 +47,7 @@ typedef struct tx_compiled {
     tx_regex *regex;
     tx_error *fault;              /* why it does not compile */
     unsigned substitution_scopes; /* that the program was compiled for */
+    bool is_wanted; /* a trigger's regex, once the trigger has been active in any run */
 } tx_compiled;
 
 /* How often an attribute has run into a limit in this run. At TX_MOST_OVERRUNS it is given up. */
@@ -202,9 +203,9 @@ typedef struct tx_live_aura {
  * Triggers are numbered through all packs. */
 typedef struct tx_search {
     tx_source source;
-    tx_value text; /* a stored text; empty if it was too long to keep */
-    uint32_t *numbers;
-    size_t count, capacity;
+    tx_value text;     /* a stored text; empty if it was too long to keep */
+    uint32_t *numbers; /* with room for every trigger */
+    size_t count;
 } tx_search;
 
 /* A trigger that is about to be tested on an event. */
@@ -223,12 +224,16 @@ typedef struct tx_shared {
     bool is_listing;              /* that call lists the floor, and would not run a new event */
     unsigned pack_readers;        /* calls under way that hold on to the packs while not busy */
 
-    /* The index is built at the first event after the packs have changed. */
+    tx_map sort_keys; /* a tx_compiled for each, by mode and source */
+
+    /* The index has only the regexes that are wanted, since most that would fit a common line are
+     * switched off for good. It is brought up to date at the first event after a change. */
     bool is_indexed;
+    bool line_may_match; /* false if the party's members need not look at this line; see party.c */
     tx_arena arena;
     tx_regex_index indexes[TX_SOURCE_NONE];
     size_t trigger_count;
-    void **found; /* with room for every trigger, as is the next */
+    bool *is_filed; /* this and the next have room for every trigger */
     tx_chosen *chosen;
     tx_search searches[16];
     size_t newest_search;
@@ -267,7 +272,7 @@ struct tx_simulator {
     size_t number_capacity;
     uint64_t numbered_generation;
     tx_compiled absent; /* stands for the side of a comparison that is left out */
-    tx_map sort_keys;   /* their programs, by mode and source */
+    struct tx_members *default_members[2]; /* of a dict and of a table; see entities.c */
 
     double origin, now; /* the first line's time, and ms since then */
     double period_start;
@@ -412,6 +417,11 @@ bool tx_sim_whole(tx_simulator *sim, const tx_pack_field *field, int32_t *whole)
 bool tx_sim_millis(tx_simulator *sim, const tx_pack_field *field, double *millis);
 bool tx_sim_print(tx_simulator *sim, double number, tx_str *text);
 
+/* The program of a text, which is compiled unless `compiled` has it. NULL if it does not compile.
+ */
+const tx_program *tx_sim_compile_once(tx_simulator *sim, tx_compiled *compiled, tx_mode mode,
+                                      tx_str source);
+
 /* The attribute's program. NULL if it does not compile or has been given up. */
 const tx_program *tx_sim_program(tx_simulator *sim, const tx_pack_field *field);
 
@@ -524,6 +534,9 @@ void tx_free_queue(tx_simulator *sim);
 /* Brings the ranks of a pack's triggers from `first` to before `end` up to date with the flags. */
 void tx_update_active(tx_simulator *sim, tx_loaded_pack *pack, size_t first, size_t end);
 void tx_forget_index(tx_shared *shared);
+
+/* Enables or disables a trigger or folder of the pack. Returns how many triggers that concerns. */
+size_t tx_switch_part(tx_simulator *sim, tx_loaded_pack *pack, const tx_part *part, bool on);
 
 /* Brings sim->zone up to date, and sets out_of_memory if it cannot. */
 void tx_notice_zone(tx_simulator *sim);

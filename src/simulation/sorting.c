@@ -109,17 +109,6 @@ const size_t *tx_order_of_list(tx_change *c)
 
 /* ---- Keys that the author wrote ---- */
 
-/* Programs are kept by the key as it was written, which includes its mode. */
-static const tx_program *program_of_key(tx_simulator *sim, tx_str written, const tx_sort_key *key)
-{
-    tx_program **program = tx_map_put(&sim->sort_keys, written);
-    if (program && !*program)
-        *program = tx_sim_compile(sim, key->mode, key->source);
-    if (!program || (!*program && sim->error.code == TX_ERROR_MEMORY))
-        tx_sim_no_memory(sim);
-    return program ? *program : NULL;
-}
-
 static bool evaluate_key(tx_change *c, sorting *s, size_t at, tx_str written, tx_axis axis)
 {
     tx_simulator *sim = c->sim;
@@ -130,7 +119,10 @@ static bool evaluate_key(tx_change *c, sorting *s, size_t at, tx_str written, tx
         return false;
     if (s->count == 0)
         return true; /* Triggernometry never looks at the expression */
-    const tx_program *program = program_of_key(sim, written, &key);
+    tx_compiled *compiled = tx_map_put(&sim->shared->sort_keys, written);
+    if (!compiled)
+        return tx_sim_no_memory(sim);
+    const tx_program *program = tx_sim_compile_once(sim, compiled, key.mode, key.source);
     if (!program)
         return false;
     s->descending[at] = key.descending;

@@ -54,10 +54,8 @@ static void add_to_logs_players(tx_timeline *t, tx_timeline_player player)
 static bool is_present(const tx_world *world, const tx_entity *entity)
 {
     uint32_t id = tx_entity_id(entity);
-    for (size_t i = 0; i < world->party_count; i++)
-        if (world->members[i] == id)
-            return true;
-    return world->party_count <= 1 && tx_is_player(id);
+    return tx_is_listed(world->members, world->party_count, id) ||
+           (world->party_count <= 1 && tx_is_player(id));
 }
 
 static bool has_player(const tx_timeline_pull *pull, uint32_t id)

@@ -17,6 +17,7 @@
 typedef struct tx_member {
     tx_timeline *timeline;
     tx_simulator *sim;
+    tx_simulator *spare; /* of the one who last had this place, for the next to use */
     uint32_t id;
     bool is_silent; /* it is catching up on a time when it was not in the party */
     char name[TX_NAME_SIZE];

@@ -373,7 +373,8 @@ bool tx_change_variables(tx_simulator *sim, const tx_action *action)
     /* Even an operation on one item may have to move or copy all the others. */
     bool ok =
         tx_sim_charge(sim, change.width * change.height / 8) && function_of(action->op)(&change);
-    tx_unset(sim->workspace, change.result.store, "");
+    if (tx_size(sim->workspace, change.result.store, "", NULL, NULL))
+        tx_set_empty(sim->workspace, change.result.store, "", NULL); /* which keeps its buffers */
     stop_pointing(&change);
     if (ok)
         trace(&change);

@@ -212,8 +212,8 @@ tx_status tx_select_entities(tx_vm *vm, tx_str key, const tx_entity **found, siz
     return tx_end_run(vm, true);
 }
 
-tx_status tx_read_member(tx_vm *vm, const tx_entity *entity, tx_str member, tx_str *text,
-                         tx_error *error)
+tx_status tx_read_member(tx_vm *vm, const tx_entity *entity, tx_str member, const tx_method *row,
+                         tx_str *text, tx_error *error)
 {
     const tx_program query = query_for(vm, member);
     tx_status status = tx_begin_run(vm, &query, error);
@@ -221,11 +221,11 @@ tx_status tx_read_member(tx_vm *vm, const tx_entity *entity, tx_str member, tx_s
         return status;
     tx_step step = {0};
     tx_planner planner = tx_planner_in_run(vm, member, &step);
-    tx_invocation invocation = {0};
+    tx_invocation invocation = {.method = row};
     vm->call.entity = entity;
-    bool succeeded = tx_plan_member(&planner, TX_TOPIC_ENTITY_MEMBER, member, 0, &invocation) &&
-                     tx_invoke(vm, &(tx_context){member, NULL}, &invocation) &&
-                     tx_print(vm, &vm->call.result);
+    bool succeeded =
+        (row || tx_plan_member(&planner, TX_TOPIC_ENTITY_MEMBER, member, 0, &invocation)) &&
+        tx_invoke(vm, &(tx_context){member, NULL}, &invocation) && tx_print(vm, &vm->call.result);
     *text = succeeded ? tx_value_text(&vm->call.result) : TX_STR("");
     return tx_end_run(vm, succeeded);
 }
