@@ -71,7 +71,7 @@ static void copy_numbers(double *to, const double *from)
 
 static void follow_actor(tx_actor *actor, const tx_actor *from)
 {
-    if (actor->is_stray)
+    if (actor->is_stray && actor->seen_ms != from->seen_ms)
         tx_mention(actor->world, actor->id);
     copy_numbers(actor->entity->numbers, from->entity->numbers);
     memcpy(actor->placed_by, from->placed_by, sizeof actor->placed_by);

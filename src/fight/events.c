@@ -512,9 +512,8 @@ static void gain_status(tx_world *world, const tx_line *line)
 static void lose_status(tx_world *world, const tx_line *line)
 {
     uint16_t id = (uint16_t)hex_or_zero(world, line, 2);
-    tx_actor *target = tx_find_actor(world, hex_or_zero(world, line, 7));
-    if (target)
-        tx_remove_status(target, id, hex_or_zero(world, line, 5));
+    uint32_t bearer = hex_or_zero(world, line, 7);
+    tx_remove_status(world, bearer, id, hex_or_zero(world, line, 5));
 }
 
 /* Line 38 goes on in triples: a status, its seconds and its source. */
@@ -720,7 +719,7 @@ static const struct {
     [26] = {gain_status, 8, true},
     [28] = {place_waymark, 4, false},
     [29] = {place_marker, 4, false},
-    [30] = {lose_status, 8, false},
+    [30] = {lose_status, 8, true},
     [33] = {follow_director, 2, false},
     [34] = {toggle_name, 7, false},
     [37] = {update_hp, 6, true},

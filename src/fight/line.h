@@ -2,6 +2,7 @@
 #ifndef TX_FIGHT_LINE_H
 #define TX_FIGHT_LINE_H
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "trigex/fight.h"
 
@@ -19,7 +20,8 @@ enum { TX_LONGEST_STEP_BACK_MS = 60 * 1000 };
 #define TX_DEFAULT_DATE_MS INT64_C(946684800000)
 
 struct tx_line {
-    tx_log *log; /* that read it, and knows its late positions */
+    tx_log *log;                /* that read it, and knows its late positions */
+    const tx_line *const *late; /* those of a copy, which has no log; NULL follows the last */
     size_t number;
     unsigned type;
     int64_t local_ms;                      /* since 1970, on the writer's clock */
@@ -48,6 +50,10 @@ size_t tx_find_joined_line(tx_str text);
 /* Goes through the position lines that come later in the file than `line` but already hold for it
  * (see backlog.h). `cursor` starts as 0. Each lasts until the next call; NULL follows the last. */
 const tx_line *tx_next_late_position(const tx_line *line, size_t *cursor);
+
+/* A copy of a line and its late positions that lasts as long as the arena. It ends with the last of
+ * `starts` that is in use, so it must not be assigned. NULL when out of memory. */
+const tx_line *tx_keep_line(tx_arena *arena, const tx_line *line);
 
 /* Adds one whole line of UTF-8 that tx_log_next() is to give with this number. Unlike
  * tx_log_read_line(), this lets it have late positions. */

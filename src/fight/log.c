@@ -256,8 +256,9 @@ const tx_line *tx_log_next(tx_log *log)
 /* A damaged line is passed over here. It gets its warning when its own turn comes. */
 const tx_line *tx_next_late_position(const tx_line *line, size_t *cursor)
 {
-    tx_log *log = line->log;
-    while (log && log->taken) { /* a copy of a line has no log */
+    if (line->late)
+        return line->late[(*cursor)++];
+    for (tx_log *log = line->log; log && log->taken;) {
         size_t step = *cursor == 0 ? log->taken->to_first_late : log->taken[*cursor].to_next_late;
         if (step == 0)
             break;
@@ -271,6 +272,26 @@ const tx_line *tx_next_late_position(const tx_line *line, size_t *cursor)
             return &log->late;
     }
     return NULL;
+}
+
+const tx_line *tx_keep_line(tx_arena *arena, const tx_line *line)
+{
+    tx_line_parsed(line, NULL); /* since the copy has no room to write that form in */
+    size_t size = offsetof(tx_line, starts) + (line->count + 1) * sizeof *line->starts;
+    tx_line *copy = tx_arena_copy(arena, line, size);
+    if (!copy || !(copy->network.data = tx_arena_string(arena, line->network)) ||
+        !(copy->parsed.data = tx_arena_string(arena, line->parsed)))
+        return NULL;
+    const tx_line **kept = NULL, *late;
+    size_t count = 0, capacity = 0, cursor = 0;
+    while ((late = tx_next_late_position(line, &cursor)))
+        if (!(late = tx_keep_line(arena, late)) || !TX_PUSH(arena, kept, count, capacity, late))
+            return NULL;
+    if (count > 0 && !TX_PUSH(arena, kept, count, capacity, NULL))
+        return NULL;
+    copy->log = NULL;
+    copy->late = kept;
+    return copy;
 }
 
 const tx_line *tx_log_read_line(tx_log *log, const char *text, size_t length, tx_error *error)

@@ -105,10 +105,21 @@ void tx_add_status(tx_actor *actor, tx_timed_status status)
     actor->has_had_statuses = true;
 }
 
-void tx_remove_status(tx_actor *actor, uint16_t id, uint32_t source)
+/* Lets other worlds copy the actor, unless the line has changed too many or one is unknown. */
+static void note_change(tx_world *world, const tx_actor *actor)
 {
-    size_t index = find_status(actor, id, source);
-    if (index < actor->status_count)
+    tx_simple_change *simple = &world->simple;
+    simple->is_all &= actor && simple->count < TX_COUNT(simple->actors);
+    if (simple->is_all)
+        simple->actors[simple->count++] = actor;
+}
+
+void tx_remove_status(tx_world *world, uint32_t bearer, uint16_t id, uint32_t source)
+{
+    tx_actor *actor = tx_find_actor(world, bearer);
+    size_t index = actor ? find_status(actor, id, source) : 0;
+    note_change(world, actor);
+    if (actor && index < actor->status_count)
         drop_status(actor, index);
 }
 
@@ -355,10 +366,7 @@ tx_actor *tx_mention(tx_world *world, uint32_t id)
         keep_as_stray(actor);
     if (actor->is_casting)
         refresh_cast(actor);
-    tx_simple_change *simple = &world->simple;
-    simple->is_all &= simple->count < TX_COUNT(simple->actors);
-    if (simple->is_all)
-        simple->actors[simple->count++] = actor;
+    note_change(world, actor);
     return actor;
 }
 

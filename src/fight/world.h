@@ -148,7 +148,7 @@ bool tx_reserve_statuses(tx_actor *actor, size_t count);
 
 /* Adds a status, or refreshes the one that has its ID and source. */
 void tx_add_status(tx_actor *actor, tx_timed_status status);
-void tx_remove_status(tx_actor *actor, uint16_t id, uint32_t source);
+void tx_remove_status(tx_world *world, uint32_t bearer, uint16_t id, uint32_t source);
 void tx_end_cast(tx_actor *actor);
 
 void tx_set_writer(tx_world *world, uint32_t id);

@@ -14,16 +14,8 @@
 #include "base/utf8.h"
 #include "simulation/timeline.h"
 
-/* A lead-in starts afresh at this size, which is over a thousand lines. */
-enum { LONGEST_LEAD_IN = 1 << 20 };
-
-/* A line without the unused end of its `starts`, and with copies of its texts. */
-typedef struct tx_kept_line {
-    struct tx_kept_line *next;
-    tx_str network, parsed;
-    size_t size;
-    char bytes[];
-} tx_kept_line;
+/* A lead-in starts afresh after this many bytes of log, which is over a thousand lines. */
+enum { LONGEST_LEAD_IN = 320 << 10 };
 
 /* ---- The lead-in ---- */
 
@@ -32,8 +24,7 @@ static void start_lead_in(tx_timeline *t)
     tx_party_run *party = &t->party;
     tx_settle_rows(t, t->lead->now);
     tx_arena_reset(&party->arena);
-    party->first = party->last = NULL;
-    party->bytes = 0;
+    party->line_count = party->bytes = 0;
     party->has_served = false;
     t->lead->leads_party = true;
     if (party->before)
@@ -45,36 +36,17 @@ static void start_lead_in(tx_timeline *t)
 static void keep_line(tx_timeline *t, const tx_line *line)
 {
     tx_party_run *party = &t->party;
-    tx_str network = line->network, parsed;
-    parsed.data = tx_line_parsed(line, &parsed.length);
-    size_t size = offsetof(tx_line, starts) + (line->count + 1) * sizeof *line->starts;
-    size_t total = sizeof(tx_kept_line) + size + network.length + parsed.length + 2;
-    tx_kept_line *kept = tx_arena_alloc(&party->arena, total);
-    if (!tx_timeline_has(t, kept))
-        return;
-    memcpy(kept->bytes, line, size);
-    network.data = memcpy(kept->bytes + size, network.data, network.length + 1);
-    parsed.data = memcpy(kept->bytes + size + network.length + 1, parsed.data, parsed.length + 1);
-    kept->next = NULL;
-    kept->network = network;
-    kept->parsed = parsed;
-    kept->size = size;
-    *(party->last ? &party->last->next : &party->first) = kept;
-    party->last = kept;
-    party->bytes += total;
+    const tx_line *kept = tx_keep_line(&party->arena, line);
+    t->out_of_memory |=
+        !kept || !TX_PUSH(&t->allocator, party->lines, party->line_count, party->capacity, kept);
+    party->bytes += line->network.length;
 }
 
 static void catch_up(tx_timeline *t, tx_simulator *sim)
 {
-    tx_line line;
     sim->shared->line_may_match = true;
-    for (const tx_kept_line *kept = t->party.first; kept; kept = kept->next) {
-        memcpy(&line, kept->bytes, kept->size);
-        line.log = NULL;
-        line.network = kept->network;
-        line.parsed = kept->parsed;
-        tx_timeline_check(t, tx_simulator_play(sim, &line, NULL));
-    }
+    for (size_t i = 0; i < t->party.line_count; i++)
+        tx_timeline_check(t, tx_simulator_play(sim, t->party.lines[i], NULL));
     tx_timeline_check(t, tx_simulator_run_until(sim, t->lead->now, NULL));
     t->party.has_served = true;
 }
@@ -197,7 +169,7 @@ void tx_play_to_party(tx_timeline *t, const tx_line *line)
     tx_timeline_check(t, tx_simulator_play(t->lead, line, NULL));
     if (t->out_of_memory)
         return;
-    bool may_have_changed = !party->first || !t->lead->world->simple.is_all;
+    bool may_have_changed = party->line_count == 0 || !t->lead->world->simple.is_all;
     bool has_shrunk = may_have_changed && follow_party(t);
     for (size_t i = 0; i < TX_PARTY_SIZE; i++)
         if (party->members[i].sim)
@@ -220,5 +192,6 @@ void tx_disband(tx_timeline *t)
     t->lead->leads_party = false;
     tx_simulator_free(party->before);
     tx_arena_free(&party->arena);
+    tx_free(&t->allocator, party->lines, party->capacity * sizeof(tx_line *));
     *party = (tx_party_run){.arena = party->arena};
 }

@@ -31,8 +31,8 @@ typedef struct tx_party_run {
     /* The *lead-in* is the lines that a new member catches up on, and the lead as it was before. */
     tx_simulator *before;
     tx_arena arena;
-    struct tx_kept_line *first, *last;
-    size_t bytes;
+    const tx_line **lines;
+    size_t line_count, capacity, bytes;
     bool has_served; /* a member has caught up on it */
 } tx_party_run;
 
