@@ -5,8 +5,8 @@
 
 static bool is_candidate(tx_regex_index *index, const char *text)
 {
-    void *owner;
-    return tx_find_candidates(index, tx_str_of(text), &owner) == 1;
+    uint32_t number;
+    return tx_find_candidates(index, tx_str_of(text), &number) == 1 && number == 7;
 }
 
 static void only_a_text_with_the_literals_is_a_candidate(void **unused)
@@ -30,7 +30,7 @@ static void only_a_text_with_the_literals_is_a_candidate(void **unused)
         tx_arena arena;
         tx_arena_init(&arena, &engine->allocator, NULL, 0);
         tx_regex_index index = {0};
-        assert_true(tx_index_regex(&index, &arena, tx_str_of(cases[i].pattern), &index));
+        assert_true(tx_index_regex(&index, &arena, tx_str_of(cases[i].pattern), 7));
         /* Enough rounds for the misses to move the regex from key to key. */
         for (int round = 0; round < 100; round++)
             if (!is_candidate(&index, cases[i].hit) || is_candidate(&index, cases[i].miss))

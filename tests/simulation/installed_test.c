@@ -178,6 +178,26 @@ static void substitutions_reach_conditions_and_packs_that_have_run(void **state)
     tx_pack_free(pack);
 }
 
+static void substitutions_reach_a_sort_key_that_has_run(void **state)
+{
+    (void)state;
+#define ON_LIST(operation, text) \
+    "<Action ActionType='ListVariable' ListVariableName='l' ListVariableTarget='l' " \
+    "ListVariableOp='" operation "' ListVariableExpression='" text "'/>"
+    static const char added[] = CONFIGURATION("", "", REPLACE("NumericExpression", "7", "-7"));
+    open_run(CONFIGURATION("",
+                           ON("A", "go",
+                              ON_LIST("Build", ",2,1,3") ON_LIST("SortByKeys", "n+:7 * ${_this}")
+                                  SAY("${l:l.join}")),
+                           ""));
+    assert_contains(play(GO), "A tts 1,2,3\n");
+    tx_pack *pack = tx_pack_read(run.engine, added, strlen(added), NULL, NULL, NULL);
+    assert_int_equal(tx_simulator_add_pack(run.simulator, pack, NULL), TX_OK);
+    assert_contains(play(GO), "A tts 3,2,1\n");
+    close_run();
+    tx_pack_free(pack);
+}
+
 static void substitutions_cannot_swell_a_text_without_end(void **state)
 {
     (void)state;
@@ -256,6 +276,7 @@ int main(void)
         test(a_repository_has_the_players_flags_and_permissions),
         test(start_up_triggers_fire_once_before_the_first_line),
         test(constants_come_from_the_state_the_file_or_the_simulator),
+        test(substitutions_reach_a_sort_key_that_has_run),
         test(substitutions_reach_conditions_and_packs_that_have_run),
         test(substitutions_cannot_swell_a_text_without_end),
         test(an_echo_is_a_whole_line_and_pairs_within_two_seconds),

@@ -66,7 +66,7 @@ static void replace_pack(const char *xml)
 }
 
 /* Each duty has one pull, and the writer and seven new players. `filler` lines lengthen it. No line
- * removes anyone, and the duties take turns in that many zones. */
+ * removes anyone, and the duties take turns in that many zones, or with 0 have no zone line. */
 static void write_duties(int duties, int zones, int filler)
 {
     free(log_text);
@@ -74,8 +74,9 @@ static void write_duties(int duties, int zones, int filler)
     for (int duty = 1; duty <= duties; duty++) {
         char at[40];
         snprintf(at, sizeof at, "2025-03-01T%02d:%02d:0", duty / 60, duty % 60);
-        fprintf(log, "01|%s0.0000000+00:00|%X|Tower|\n02|%s0.0000000+00:00|10FF0001|Me|\n", at,
-                0x3E7 + duty % zones, at);
+        if (zones > 0)
+            fprintf(log, "01|%s0.0000000+00:00|%X|Tower|\n", at, 0x3E7 + duty % zones);
+        fprintf(log, "02|%s0.0000000+00:00|10FF0001|Me|\n", at);
         for (int i = 1; i < 8; i++)
             fprintf(log, "03|%s0.0000000+00:00|10%04X0%d|P%d.%d|13|64|0|\n", at, duty, i, duty, i);
         fprintf(log, "11|%s0.0000000+00:00|8|10FF0001|", at);
@@ -307,6 +308,50 @@ static void a_host_answers_each_member_for_that_member(void **state)
     tx_timeline_free(timeline);
     timeline = NULL;
     tx_simulator_free(simulator);
+}
+
+static void a_log_without_removals_keeps_no_more_players_than_the_game(void **state)
+{
+    (void)state;
+    open_timeline(RAID_PACK("Cast"));
+    write_duties(100, 0, 0);
+    assert_contains(play((tx_timeline_plan){.player = "all"}), "You are P100.7 >P100.7\n");
+    size_t count = 0;
+    for (const tx_entity *each = NULL; (each = tx_entity_next(run.state, each));)
+        count++;
+    assert_int_equal(count, TX_PARTY_SIZE + 100);
+    assert_non_null(tx_entity_find(run.state, 0x10006301));
+}
+
+static void use_log(const char *text)
+{
+    log_length = strlen(log_text = strdup(text));
+}
+
+#define AT_START(type, fields) type "|2025-03-01T20:15:00.0000000+01:00|" fields "|\n"
+#define TWO_PLAYERS \
+    AT_START("03", "10FF0001|A|13|64|0") \
+    AT_START("03", "10FF0002|B|13|64|0") AT_START("11", "2|10FF0001|10FF0002")
+
+static void a_newcomer_finds_positions_that_are_logged_late(void **state)
+{
+    (void)state;
+    open_timeline(PACK(ON("23:4", SAY("x ${_entity[40000001].X}"))));
+    use_log(AT_START("03", "40000001|Statue|00|64|0") AT_START("35", "40000001|Statue")
+                AT_START("271", "40000001|0|00|00|88|100|0") TWO_PLAYERS);
+    assert_string_equal(play((tx_timeline_plan){.player = "all"}), "0 x 88 >all\n");
+}
+
+static void a_trigger_that_one_player_has_enabled_sees_the_next_line(void **state)
+{
+    (void)state;
+    open_timeline(PACK(ON(
+        "go",
+        WAIT(
+            "${if: 0x0${_me.ID} = 0x10FF0002 ? 1500 : 9000}") "<Action ActionType='Trigger' TriggerOp='EnableTrigger' "
+                                                              "TriggerId='late'/>") "<Trigger Enabled='false' Id='late' RegularExpression='stop'><Actions>" SAY("Heard") "</Actions></Trigger>"));
+    use_log(TWO_PLAYERS ECHO("01", "go") "\n" ECHO("02", "stop") "\n" ECHO("03", "stop") "\n");
+    assert_string_equal(play((tx_timeline_plan){.player = "all"}), "3000 Heard >B\n");
 }
 
 static void a_newcomer_plays_the_zones_line_as_themselves(void **state)
@@ -641,6 +686,9 @@ int main(void)
         TEST(those_left_behind_in_one_zone_do_not_pile_up),
         TEST(a_member_hears_what_a_run_of_their_own_does),
         TEST(a_host_answers_each_member_for_that_member),
+        TEST(a_log_without_removals_keeps_no_more_players_than_the_game),
+        TEST(a_newcomer_finds_positions_that_are_logged_late),
+        TEST(a_trigger_that_one_player_has_enabled_sees_the_next_line),
         TEST(a_newcomer_plays_the_zones_line_as_themselves),
         TEST(a_rerun_starts_near_its_pull),
         TEST(after_an_edit_a_kept_state_is_provisional),
