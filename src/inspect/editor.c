@@ -6,7 +6,7 @@
 #include "base/utf8.h"
 #include "builtins/call.h"
 #include "formula/formula.h"
-#include "state/stores.h"
+#include "state/entity.h"
 #include "syntax/access.h"
 #include "syntax/arguments.h"
 #include "syntax/lookalikes.h"
@@ -411,7 +411,6 @@ typedef struct completer {
     const scanner *scan;
     const tx_state *state;
     tx_str typed;
-    const char *last_variable;
     size_t count;
     tx_completion_fn *offer;
     void *user;
@@ -447,18 +446,17 @@ static void offer_topics(completer *c, tx_topic_kind kind, tx_syntax syntax, cha
     }
 }
 
-/* The items of one list or table come in a row, with the same name. */
-static void offer_variable(void *user, const tx_item *item)
-{
-    completer *c = user;
-    if (item->name != c->last_variable)
-        offer_if_begun(c, item->name, TX_SYNTAX_VARIABLE, NULL);
-    c->last_variable = item->name;
-}
-
+/* A name that several layers of the state have is offered for the one that a placeholder reads. */
 static void offer_variables(completer *c, tx_store store)
 {
-    tx_state_visit(c->state, store, offer_variable, c);
+    for (const tx_state *layer = c->state; layer; layer = layer->base) {
+        for (const tx_registered *node = layer->stores[store].first; node; node = node->next) {
+            const tx_store_entry *entry = (const tx_store_entry *)node;
+            tx_str name = {entry->name, entry->name_length};
+            if (tx_state_entry(c->state, store, name, node->hash) == entry)
+                offer_if_begun(c, entry->name, TX_SYNTAX_VARIABLE, NULL);
+        }
+    }
 }
 
 /* A whole spelling becomes its symbol. So does the start of one, if `may_be_partial`. */
@@ -520,8 +518,8 @@ static void complete_body(completer *c)
 /* The brackets hold a name or else a filter, which starts with a property. */
 static void complete_entity(completer *c)
 {
-    for (const tx_entity *each = NULL; (each = tx_entity_next(c->state, each));)
-        offer_if_begun(c, tx_entity_text(each, tx_property("Name")), TX_SYNTAX_VARIABLE, NULL);
+    for (const tx_entity *each = NULL; (each = tx_entity_after(c->state, each));)
+        offer_if_begun(c, each->name.data, TX_SYNTAX_VARIABLE, NULL);
     if (c->count == 0)
         offer_topics(c, TX_TOPIC_ENTITY_MEMBER, TX_SYNTAX_MEMBER, '\0');
 }
@@ -548,10 +546,12 @@ tx_status tx_complete(const tx_engine *engine, const tx_state *state, tx_mode mo
 {
     scanner s = {0};
     bool scanned = scan(&s, engine, mode, tx_str_given(source, length));
+    tx_state_lock((tx_state *)state); /* so that `offer_to` cannot change it */
     if (scanned)
         complete(&(completer){&s, state, tx_str_from(s.source, s.name_start), .offer = offer_to,
                               .user = user},
                  s.top);
+    tx_state_unlock((tx_state *)state);
     return finish(&s, scanned);
 }
 

@@ -194,6 +194,12 @@ static void swap_lines(tx_collection *table, tx_axis axis, size_t a, size_t b)
         swap(tx_cell(table, a, i), tx_cell(table, b, i));
 }
 
+/* Whether the lines are single values that lie side by side, and so can move all at once. */
+static bool is_list(const tx_collection *table, tx_axis axis)
+{
+    return axis == TX_ROWS && table->stride == 1;
+}
+
 static size_t line_count(const tx_collection *table, tx_axis axis)
 {
     return axis == TX_ROWS ? table->height : table->width;
@@ -214,8 +220,11 @@ bool tx_edit_insert(const tx_edit *edit, tx_axis axis, size_t at, size_t count)
     size_t old_count = line_count(view, axis), padded = tx_larger(old_count, at - 1);
     if (!set_line_count(edit, axis, count > SIZE_MAX - padded ? SIZE_MAX : padded + count))
         return false;
-    for (size_t line = old_count; line >= at; line--)
-        swap_lines(view, axis, line - 1, line - 1 + count);
+    if (is_list(view, axis) && count == 1 && at <= old_count)
+        move_value(view->items, old_count, at - 1);
+    else
+        for (size_t line = old_count; line >= at; line--)
+            swap_lines(view, axis, line - 1, line - 1 + count);
     return true;
 }
 
@@ -225,7 +234,7 @@ bool tx_edit_remove(const tx_edit *edit, tx_axis axis, size_t at)
     size_t count = line_count(view, axis);
     if (at == 0 || at > count)
         return true;
-    if (axis == TX_ROWS && view->stride == 1)
+    if (is_list(view, axis))
         move_value(view->items, at - 1, count - 1);
     else
         for (size_t line = at; line < count; line++)

@@ -69,6 +69,26 @@ static void completions_depend_on_the_place(void **state)
     assert_string_equal(n.text, "");
 }
 
+static void completions_come_from_every_layer_of_a_state(void **state)
+{
+    plugin *host = *state;
+    tx_state *firing = tx_state_new(host->engine);
+    tx_state_set_base(firing, host->state);
+    plugin_set(host, TX_SCALARS, "phase", "1");
+    plugin_set(host, TX_SCALARS, "pull", "1");
+    tx_set(firing, TX_SCALARS, "pull", "2", TX_STRLEN, NULL);
+    tx_entity_set_text(tx_entity_add(host->state, 1, NULL), tx_property("Name"), "Al Bo", TX_STRLEN,
+                       NULL);
+    notes variable = {"${v:p", ""}, entity = {"${_entity[A", ""};
+    tx_complete(host->engine, firing, TX_TEMPLATE, variable.source, TX_STRLEN, note_completion,
+                &variable);
+    tx_complete(host->engine, firing, TX_TEMPLATE, entity.source, TX_STRLEN, note_completion,
+                &entity);
+    assert_string_equal(variable.text, "${v:pull ${v:phase");
+    assert_string_equal(entity.text, "${_entity[Al Bo");
+    tx_state_free(firing);
+}
+
 /* A letter for each tx_syntax; brackets and braces show their depth instead. */
 static void note_segment(void *user, const tx_segment *segment)
 {
@@ -163,6 +183,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         plugin_test(completions_depend_on_the_place),
+        plugin_test(completions_come_from_every_layer_of_a_state),
         plugin_test(segments_have_their_class_and_depth),
         plugin_test(the_innermost_open_call_shows_its_parameter),
         plugin_test(running_out_of_memory_is_an_error),

@@ -168,6 +168,10 @@ static void lists_and_tables_are_edited_in_place(void **state)
     assert_template(host, "${l:l.join}", "22,,,");
     assert_true(tx_size(s, TX_LISTS, "l", &columns, &rows) && columns == 1 && rows == 4);
     assert_false(tx_get(s, TX_LISTS, "l", 1, 5, &item) || item.text[0]);
+    OK(tx_list_set(s, TX_LISTS, "l", 4, "end", TX_STRLEN, NULL));
+    OK(tx_insert(s, TX_LISTS, "l", TX_ROWS, 1, 1, NULL));
+    OK(tx_insert(s, TX_LISTS, "l", TX_ROWS, 5, 1, NULL));
+    assert_template(host, "${l:l.join}", ",22,,,,end");
     assert_int_equal(tx_insert(s, TX_LISTS, "l", TX_COLUMNS, 1, 1, NULL), TX_ERROR_USAGE);
     assert_int_equal(tx_insert(s, TX_LISTS, "l", TX_ROWS, 0, 1, NULL), TX_ERROR_USAGE);
     assert_int_equal(tx_copy(s, TX_LISTS, "l", s, TX_TABLES, "t", NULL), TX_ERROR_USAGE);
