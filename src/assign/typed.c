@@ -31,10 +31,8 @@ static tx_status add_pair(draft *made, tx_str pair)
         return TX_ERROR_SYNTAX;
     tx_arena_reset(&made->keys);
     const char *string = tx_arena_string(&made->keys, tx_unquoted(typed_key));
-    if (!string) {
-        tx_fail_memory(made->error);
-        return TX_ERROR_MEMORY;
-    }
+    if (!string)
+        return tx_memory_status(made->error);
     tx_str value = tx_unquoted(tx_trim(sides.rest));
     return tx_dict_set(made->state, made->store, DRAFT_NAME, string, value.data, value.length,
                        made->error);
@@ -45,11 +43,9 @@ static tx_status add_cell(draft *made, size_t column, size_t row, tx_str cell)
 {
     size_t columns = 0;
     tx_size(made->state, made->store, DRAFT_NAME, &columns, NULL);
-    if (row > TX_MOST_CELLS / tx_larger(columns, column)) {
-        tx_set_error(made->error, TX_ERROR_LIMIT, "past the limit of %d cells in a table",
-                     TX_MOST_CELLS);
-        return TX_ERROR_LIMIT;
-    }
+    if (row > TX_MOST_CELLS / tx_larger(columns, column))
+        return tx_fail_status(made->error, TX_ERROR_LIMIT, "past the limit of %d cells in a table",
+                              TX_MOST_CELLS);
     return tx_table_set(made->state, made->store, DRAFT_NAME, column, row, cell.data, cell.length,
                         made->error);
 }
@@ -96,10 +92,8 @@ tx_status tx_set_typed(tx_state *state, tx_store store, const char *name, const 
         return tx_set_empty(state, store, name, error);
 
     draft made = {tx_state_make(&state->allocator, &state->services), store, .error = error};
-    if (!made.state) {
-        tx_fail_memory(error);
-        return TX_ERROR_MEMORY;
-    }
+    if (!made.state)
+        return tx_memory_status(error);
     tx_state_set_limits(made.state, state->most_items, state->most_bytes);
     tx_arena_init(&made.keys, &state->allocator, NULL, 0);
     tx_status status = add_all(&made, typed);
@@ -161,5 +155,5 @@ tx_status tx_get_typed(const tx_state *state, tx_store store, const char *name, 
     if (line.status == TX_OK)
         write(user, text.data, text.length);
     tx_arena_free(&arena);
-    return line.status == TX_OK || tx_fail_memory(error) ? TX_OK : TX_ERROR_MEMORY;
+    return line.status == TX_OK ? TX_OK : tx_memory_status(error);
 }

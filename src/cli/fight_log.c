@@ -108,7 +108,7 @@ void fight_log_start(fight_log *log, const char *player)
 
 static bool advance(fight_log *log, double time)
 {
-    if (log->advance && !log->advance(log->user, time))
+    if (!log->advance(log->user, time))
         return false;
     if (time > tx_world_time(log->world))
         tx_world_set_time(log->world, time);
@@ -243,15 +243,15 @@ static int open_and_play(fight_log *log)
 /* ---- Finding the file ---- */
 
 /* Adds the Network_*.log that was last written in the folder, if there is one. */
-static void add_newest_log(path_list *logs, const char *folder)
+static void add_newest_log(text_list *logs, const char *folder)
 {
-    char *start = format_text("%s%cNetwork_", folder, PATH_SEPARATOR);
-    path_list files = {0};
+    char *start = format_text("%s%cNetwork_", folder, *FOLDER_ENDINGS);
+    text_list files = {0};
     add_paths_starting(&files, start);
     const char *newest = NULL;
     double latest = 0;
     for (size_t i = 0; i < files.count; i++) {
-        const char *path = files.paths[i], *ending = strrchr(path, '.');
+        const char *path = files.items[i], *ending = strrchr(path, '.');
         file_facts facts;
         if (ending && strcasecmp(ending, ".log") == 0 && facts_of_path(path, &facts) &&
             facts.modified >= latest) {
@@ -260,14 +260,14 @@ static void add_newest_log(path_list *logs, const char *folder)
         }
     }
     if (newest)
-        path_list_add(logs, newest);
-    path_list_free(&files);
+        text_list_add(logs, newest);
+    text_list_free(&files);
     free(start);
 }
 
 /* Adds the paths that the operand stands for, and complains unless there is just one. On Windows,
  * wildcards are left to the program. */
-static void find_logs(const char *operand, path_list *logs)
+static void find_logs(const char *operand, text_list *logs)
 {
     file_facts facts;
     if (strcmp(operand, "newest") != 0 || facts_of_path(operand, &facts)) {
@@ -281,7 +281,7 @@ static void find_logs(const char *operand, path_list *logs)
     if (folder || (folder = act_log_folder()))
         add_newest_log(logs, folder);
     if (logs->count == 1)
-        complain("reading %s", logs->paths[0]);
+        complain("reading %s", logs->items[0]);
     else if (folder)
         complain("there is no Network_*.log in %s; set TRIGEX_LOG_FOLDER to ACT's folder", folder);
     else
@@ -291,11 +291,11 @@ static void find_logs(const char *operand, path_list *logs)
 
 int fight_log_play(fight_log *log)
 {
-    path_list logs = {0};
+    text_list logs = {0};
     find_logs(log->call->operands[0], &logs);
-    log->path = logs.count == 1 ? logs.paths[0] : NULL;
+    log->path = logs.count == 1 ? logs.items[0] : NULL;
     int status = log->path ? open_and_play(log) : STATUS_TROUBLE;
     log->path = NULL;
-    path_list_free(&logs);
+    text_list_free(&logs);
     return status;
 }

@@ -54,14 +54,6 @@ char *read_file_bytes(const char *path, size_t *length, tx_error *error)
     return NULL;
 }
 
-size_t folder_length(const char *path)
-{
-    size_t length = strlen(path);
-    while (length > 0 && !strchr("/\\", path[length - 1]))
-        length--;
-    return length;
-}
-
 /* Either the engine or the repository is NULL. */
 static tx_pack *read_pack_as(const tx_engine *engine, const tx_repository *repository,
                              const char *path, tx_error *error)
@@ -87,7 +79,7 @@ static void add_pack(pack_list *list, const char *path, tx_pack *pack)
 {
     list->packs = must_have(realloc(list->packs, (list->files.count + 1) * sizeof(tx_pack *)));
     list->packs[list->files.count] = pack;
-    path_list_add(&list->files, path);
+    text_list_add(&list->files, path);
 }
 
 /* The library notes a repository that is left out. This adds the cause if its file is there. */
@@ -120,58 +112,45 @@ void pack_list_free(pack_list *list)
     for (size_t i = 0; i < list->files.count; i++)
         tx_pack_free(list->packs[i]);
     free(list->packs);
-    path_list_free(&list->files);
+    text_list_free(&list->files);
 }
 
 /* ---- Text files ---- */
 
-struct text_file {
-    FILE *stream;
-    tx_decoder decoder;
-};
-
-text_file *text_file_open(const char *path)
+text_file text_file_open(const char *path)
 {
-    FILE *stream = open_input(path);
-    if (!stream)
-        return NULL;
-    text_file *file = must_have(malloc(sizeof *file));
     tx_allocator allocator = tx_libc_allocator();
-    *file = (text_file){.stream = stream, .decoder = tx_decoder_of(&allocator)};
-    return file;
+    FILE *stream = open_input(path);
+    return (text_file){stream, tx_decoder_of(&allocator), stream ? 0 : errno};
 }
 
 void text_file_close(text_file *file)
 {
-    if (!file)
-        return;
     close_input(file->stream);
     tx_decoder_free(&file->decoder);
-    free(file);
 }
 
-static bool read_more(text_file *file)
+static void read_more(text_file *file)
 {
     char bytes[1 << 16];
     tx_error error;
     fflush(stdout);
     ptrdiff_t count = read_some(file->stream, bytes, sizeof bytes);
-    if (count < 0 || tx_decode(&file->decoder, bytes, (size_t)count, &error))
-        return count >= 0;
-    errno = error.code == TX_ERROR_MEMORY ? ENOMEM : EILSEQ;
-    return false;
+    if (count < 0)
+        file->error = errno;
+    else if (!tx_decode(&file->decoder, bytes, (size_t)count, &error))
+        file->error = error.code == TX_ERROR_MEMORY ? ENOMEM : EILSEQ;
 }
 
-read_status text_file_line(text_file *file, text_line *line)
+bool text_file_line(text_file *file, text_line *line)
 {
-    do {
+    for (; !file->error; read_more(file)) {
         tx_str text = {0};
         tx_line_status status = tx_take_line(&file->decoder, &text);
-        *line = (text_line){(char *)text.data, text.length, file->decoder.line_number};
-        if (status != TX_LINE_NONE)
-            return status == TX_LINE_TAKEN ? READ_OK : READ_TOO_LONG;
-        if (file->decoder.at_end)
-            return READ_END;
-    } while (read_more(file));
-    return READ_FAILED;
+        *line = (text_line){status == TX_LINE_TAKEN ? (char *)text.data : NULL, text.length,
+                            file->decoder.line_number};
+        if (status != TX_LINE_NONE || file->decoder.at_end)
+            return status != TX_LINE_NONE;
+    }
+    return false;
 }

@@ -16,16 +16,13 @@ void close_input(FILE *stream);
  * past TX_FILE_LIMIT. */
 char *read_file_bytes(const char *path, size_t *length, tx_error *error);
 
-/* The length of a path up to and with its last slash. */
-size_t folder_length(const char *path);
-
 /* Fails as tx_pack_read() does, or with TX_ERROR_HOST if the file cannot be read. The message does
  * not repeat the path. */
 tx_pack *read_pack_file(const tx_engine *engine, const char *path, tx_error *error);
 
 /* Packs, each with its file. It starts as all zero. */
 typedef struct pack_list {
-    path_list files;
+    text_list files;
     tx_pack **packs;
 } pack_list;
 
@@ -40,27 +37,24 @@ void pack_list_free(pack_list *list);
  * returns, and flushes standard output first, so it also serves a program that talks to the command
  * through pipes. The text may hold NULs and invalid bytes. */
 
-typedef struct text_file text_file;
+typedef struct text_file {
+    FILE *stream;
+    tx_decoder decoder;
+    int error; /* the errno that ended the reading, or 0 */
+} text_file;
 
-/* Returns NULL and sets errno on failure. */
-text_file *text_file_open(const char *path);
+/* If the file cannot be opened, it has an error and no lines. Close it either way. */
+text_file text_file_open(const char *path);
 void text_file_close(text_file *file);
 
-typedef enum read_status {
-    READ_OK,
-    READ_END,
-    READ_TOO_LONG, /* past the limit; such a line has been skipped, and reading can go on */
-    READ_FAILED    /* errno says why */
-} read_status;
-
-/* It is NUL-terminated, the caller may change it, and it lasts until the next read. */
 typedef struct text_line {
-    char *text;
+    char *text; /* NULL for a line past LINE_LIMIT, which is skipped */
     size_t length;
-    size_t number; /* from 1; also set for READ_TOO_LONG */
+    size_t number; /* from 1 */
 } text_line;
 
-/* The next line, of at most LINE_LIMIT bytes, without its ending. */
-read_status text_file_line(text_file *file, text_line *line);
+/* Takes the next line, without its ending; false if there is none. The text is NUL-terminated, the
+ * caller may change it, and it lasts until the next read. */
+bool text_file_line(text_file *file, text_line *line);
 
 #endif

@@ -6,7 +6,8 @@
 #include "base/json.h"
 #include "base/number.h"
 #include "base/utf8.h"
-#include "cli/diagnostic.h"
+#include "cli/language.h"
+#include "cli/system/system.h"
 
 json_t *json_of_bytes(const char *text, size_t length)
 {

@@ -38,27 +38,3 @@ const char *translated(const char *message)
         text = must_have(realloc(text, size = length + 1));
     return text;
 }
-
-/* The entry for the whole lines that the text starts with, or NULL. */
-static const tx_translation *first_passage(tx_str lines)
-{
-    for (const tx_translation *row = command_catalogue; row->english; row++) {
-        tx_str passage = tx_str_of(row->english);
-        if (tx_str_ends(passage, TX_STR("\n")) && tx_str_starts(lines, passage))
-            return row;
-    }
-    return NULL;
-}
-
-void print_passages(FILE *stream, const char *lines)
-{
-    while (*lines) {
-        const tx_translation *passage = first_passage(tx_str_of(lines));
-        size_t length = passage ? strlen(passage->english) : strcspn(lines, "\n") + 1;
-        if (passage && chosen == TX_CHINESE)
-            fputs(passage->translation, stream);
-        else
-            fwrite(lines, 1, length, stream);
-        lines += length;
-    }
-}

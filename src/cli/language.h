@@ -5,8 +5,6 @@
 #ifndef TRIGEX_CLI_LANGUAGE_H
 #define TRIGEX_CLI_LANGUAGE_H
 
-#include <stdio.h>
-
 #include "base/error.h"
 
 /* It is English at first. */
@@ -19,9 +17,5 @@ const char *in_chinese(const char *english) __attribute__((format_arg(1)));
 
 /* tx_translate(), for the command's messages too. The result lasts until the next call. */
 const char *translated(const char *message);
-
-/* Prints lines of help. Passages that are marked with N_() are translated, and the rest, such as
- * examples, stay as they are. */
-void print_passages(FILE *stream, const char *lines);
 
 #endif

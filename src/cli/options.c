@@ -17,20 +17,23 @@ const option language_option = {"--lang", NULL, "LANGUAGE",
                                 N_("zh or en, for messages; by default the system's")};
 static const option help_option = {"--help", NULL, NULL, N_("show this help")};
 
-#define LIST_COMMAND(name) &(name),
-const command *const all_commands[] = {EACH_COMMAND(LIST_COMMAND) NULL};
-
-static const given_option *last_given(const invocation *call, const option *which)
-{
-    for (size_t i = call->option_count; i-- > 0;)
-        if (call->options[i].which == which)
-            return &call->options[i];
-    return NULL;
-}
+const command *const all_commands[] = {&repl_command,
+                                       &eval_command,
+                                       &text_command,
+                                       &convert_command,
+                                       &sweep_command,
+                                       &plot_command,
+                                       &batch_command,
+                                       &check_command,
+                                       &test_command,
+                                       &simulate_command,
+                                       &replay_command,
+                                       &help_command,
+                                       NULL};
 
 bool option_given(const invocation *call, const option *which)
 {
-    return last_given(call, which) != NULL;
+    return option_value(call, which) != NULL;
 }
 
 const option *first_given(const invocation *call, const option *const *list)
@@ -42,8 +45,10 @@ const option *first_given(const invocation *call, const option *const *list)
 
 const char *option_value(const invocation *call, const option *which)
 {
-    const given_option *given = last_given(call, which);
-    return given ? given->value : NULL;
+    for (size_t i = call->option_count; i-- > 0;)
+        if (call->options[i].which == which)
+            return which->value ? call->options[i].value : "";
+    return NULL;
 }
 
 bool check_repeat(const given_option *earlier, size_t count, given_option added, problem *why)
@@ -133,8 +138,8 @@ static void print_option(FILE *stream, const option *which)
 void print_command_help(FILE *stream, const command *which)
 {
     print_usage(stream, which);
-    fputc('\n', stream);
-    print_passages(stream, which->details);
+    fprintf(stream, "\n%s%s", _(which->details),
+            which->shared_details ? _(which->shared_details) : "");
     fprintf(stream, "\n%s\n%s\n", which->examples, _("Options:"));
     for (const option *const *each = which->options; *each; each++)
         print_option(stream, *each);

@@ -25,10 +25,11 @@ typedef struct invocation invocation;
 
 typedef struct command {
     const char *name;
-    const char *operands; /* "EXPR [NAME=VALUE...]" */
-    const char *summary;  /* a phrase for the list of commands */
-    const char *details;  /* lines for --help, each ending in \n */
-    const char *examples; /* likewise; they are not translated */
+    const char *operands;       /* "EXPR [NAME=VALUE...]" */
+    const char *summary;        /* a phrase for the list of commands */
+    const char *details;        /* lines for --help, each ending in \n */
+    const char *shared_details; /* any further lines, which other help has too */
+    const char *examples;       /* lines too; they are not translated */
     size_t min_operands, max_operands;
     const option *const *options;       /* ends with NULL */
     int (*run)(const invocation *call); /* returns the exit status */
@@ -53,7 +54,7 @@ bool option_given(const invocation *call, const option *which);
 #define FIRST_GIVEN(call, ...) first_given(call, (const option *const[]){__VA_ARGS__, NULL})
 const option *first_given(const invocation *call, const option *const *list);
 
-/* The last value given, or NULL. */
+/* The last value given, which is "" for an option that takes none; or else NULL. */
 const char *option_value(const invocation *call, const option *which);
 
 /* Fails if a new option would silently take the place of one of the `count` earlier ones. */
@@ -87,24 +88,11 @@ int usage_error(const invocation *call, const char *format, ...) TX_PRINTF(2);
  *
  * Each describes itself, with its options, in its own file. */
 
-/* In the order of `trigex --help`. */
-#define EACH_COMMAND(X) \
-    X(repl_command) \
-    X(eval_command) \
-    X(text_command) \
-    X(convert_command) \
-    X(sweep_command) \
-    X(plot_command) \
-    X(batch_command) \
-    X(check_command) \
-    X(test_command) \
-    X(simulate_command) \
-    X(replay_command) \
-    X(help_command)
+extern const command repl_command, eval_command, text_command, convert_command, sweep_command,
+    plot_command, batch_command, check_command, test_command, simulate_command, replay_command,
+    help_command;
 
-#define DECLARE_COMMAND(name) extern const command name;
-EACH_COMMAND(DECLARE_COMMAND)
-
-extern const command *const all_commands[]; /* ends with NULL */
+/* In the order of `trigex --help`. It ends with NULL. */
+extern const command *const all_commands[];
 
 #endif

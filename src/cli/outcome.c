@@ -350,7 +350,6 @@ void outcome_evaluate(outcome *out, workspace *space, tx_mode mode, const char *
 void outcome_free(outcome *out)
 {
     json_decref(out->findings);
-    out->findings = NULL;
 }
 
 void outcome_report_steps(const outcome *out, const workspace *space, const char *place)

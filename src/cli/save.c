@@ -56,8 +56,7 @@ static bool fail_to_write(problem *why, int cause)
 
 static bool has_folder(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    char *folder = format_text("%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    char *folder = format_text("%.*s.", (int)folder_length(path), path);
     file_facts facts;
     bool exists = facts_of_path(folder, &facts);
     free(folder);

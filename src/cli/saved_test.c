@@ -66,11 +66,11 @@ static char *way_to_pack(const char *test, const char *pack)
 int start_saved_test(tx_test_maker *maker, const char *path, const pack_list *list)
 {
     problem why;
-    if (!may_save(path, &test_file, list->files.paths, list->files.count, &why))
+    if (!may_save(path, &test_file, list->files.items, list->files.count, &why))
         return complain("%s: %s", path, why.message);
     bool has_configuration = false;
     for (size_t i = 0; i < list->files.count; i++) {
-        const char *pack = list->files.paths[i];
+        const char *pack = list->files.items[i];
         bool is_repository = has_configuration && strstr(pack, TX_REPOSITORY_FOLDER);
         has_configuration = is_repository || tx_pack_repository(list->packs[i], 0);
         char *way = is_repository ? NULL : way_to_pack(path, pack);

@@ -182,14 +182,13 @@ static int run_sweep_command(const invocation *call)
     return status;
 }
 
-#define PURPOSE \
-    N_("Evaluates an expression for every combination of the values. NAME is as for eval.\n")
-
 const command sweep_command = {
     .name = "sweep",
     .operands = "EXPR NAME=VALUES...",
     .summary = N_("show an expression for many inputs, in one table"),
-    .details = PURPOSE "\n" SWEEP_VALUES,
+    .details =
+        N_("Evaluates an expression for every combination of the values. NAME is as for eval.\n\n"),
+    .shared_details = SWEEP_VALUES,
     .examples = "  trigex sweep 'roundir(h, -4)' h=directions\n"
                 "  trigex sweep --template '${_me.Job}: ${_me.XY}' _me=party --state arena.json\n",
     .min_operands = 2,

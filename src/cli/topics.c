@@ -5,7 +5,6 @@
 #include <strings.h>
 
 #include "base/suggest.h"
-#include "cli/diagnostic.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/typing.h"
-#include "cli/diagnostic.h"
+#include "cli/system/system.h"
 
 const char *after_blanks(const char *text)
 {
@@ -64,14 +64,6 @@ char *take_word(char **text)
     *text += rest.data - *text + (rest.length > 0);
     start[word.length] = '\0';
     return start;
-}
-
-word_list take_words(char *text)
-{
-    word_list list = {must_have(calloc(strlen(text) / 2 + 2, sizeof(char *))), 0};
-    while ((list.words[list.count] = take_word(&text)))
-        list.count++;
-    return list;
 }
 
 bool is_comment_or_blank(const char *line)

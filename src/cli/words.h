@@ -27,14 +27,6 @@ const char *after_word(const char *text, const char *word);
 /* Cuts off the next word, as tx_take_word() finds it, or gives NULL at the end. */
 char *take_word(char **text);
 
-typedef struct word_list {
-    char **words;
-    size_t count;
-} word_list;
-
-/* Cuts the whole text into words. The caller frees the array. */
-word_list take_words(char *text);
-
 bool is_comment_or_blank(const char *line);
 
 /* Whether it starts as a parsed or a network line does, which no formula can. */

@@ -120,7 +120,9 @@ static match best_match(const tx_translation *const *tables, tx_str message)
     match best = {0}, found = {0};
     for (; *tables; tables++) {
         for (const tx_translation *row = *tables; row->english; row++) {
-            if (match_format(row->english, message, &found) &&
+            bool may_match =
+                *row->english == '%' || (message.length > 0 && *row->english == *message.data);
+            if (may_match && match_format(row->english, message, &found) &&
                 found.plain_length > best.plain_length) {
                 best = found;
                 best.translation = row->translation;

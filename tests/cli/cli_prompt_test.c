@@ -189,11 +189,11 @@ static void completion_depends_on_the_place(void **state)
     for (size_t i = 0; i < COUNT(cases); i++) {
         completion found = complete(&space, cases[i][0]);
         char lines[512] = "";
-        for (size_t k = 0; k < found.count; k++)
+        for (size_t k = 0; k < found.choices.count; k++)
             snprintf(lines + strlen(lines), sizeof lines - strlen(lines), "%.*s%s",
-                     (int)found.start, cases[i][0], found.choices[k]);
+                     (int)found.start, cases[i][0], found.choices.items[k]);
         assert_string_equal(lines, cases[i][1]);
-        completion_free(&found);
+        text_list_free(&found.choices);
     }
     workspace_free(&space);
 }

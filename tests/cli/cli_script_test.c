@@ -355,12 +355,32 @@ static void a_line_alone_gets_names_and_a_regex_that_matches_it(void **state)
     free(report);
 }
 
+static void every_command_that_takes_an_expression_remembers_it(void **state)
+{
+    (void)state;
+    static const char *const entries[] = {":bytecode 6*7", ":convert 6*7", ":sweep 6*7 over n=1,2",
+                                          ":plot 6*7", "let a = 6*7"};
+    for (size_t i = 0; i < COUNT(entries); i++) {
+        char *lines = format_text("1+1\n%s\n:explain\n", entries[i]);
+        assert_contains(script(lines)->out, "step     6*7  → 42\n42\n");
+        free(lines);
+    }
+}
+
+static void help_is_no_option_of_a_plot(void **state)
+{
+    (void)state;
+    assert_fails(script(":plot x --help\n"), 1, "unknown name 'help'");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_line_is_a_formula_unless_quoted_or_one_placeholder),
         cmocka_unit_test(let_binds_and_equals_compares),
         cmocka_unit_test(ans_is_the_last_result),
+        cmocka_unit_test(every_command_that_takes_an_expression_remembers_it),
+        cmocka_unit_test(help_is_no_option_of_a_plot),
         cmocka_unit_test(every_store_can_be_set_and_unset),
         cmocka_unit_test(entities_can_be_set_up),
         cmocka_unit_test(the_listing_sets_the_same_state_up_again),

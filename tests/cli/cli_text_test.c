@@ -15,13 +15,13 @@
 static void check_lines(const char *bytes, size_t length, const char *expected)
 {
     char joined[64] = "";
-    text_file *file = text_file_open(scratch_file("text", bytes, length));
+    text_file file = text_file_open(scratch_file("text", bytes, length));
     text_line line;
-    for (size_t number = 1; text_file_line(file, &line) == READ_OK; number++) {
+    for (size_t number = 1; text_file_line(&file, &line); number++) {
         assert_int_equal(line.number, number);
         snprintf(joined + strlen(joined), sizeof joined - strlen(joined), "%s|", line.text);
     }
-    text_file_close(file);
+    text_file_close(&file);
     assert_string_equal(joined, expected);
 }
 
@@ -50,12 +50,12 @@ static void a_surrogate_pair_may_straddle_two_reads(void **state)
     for (size_t i = 0; i < pairs; i++)
         memcpy(bytes + 2 + 4 * i, pair, sizeof pair);
 
-    text_file *file = text_file_open(scratch_file("text", bytes, 2 + 4 * pairs));
+    text_file file = text_file_open(scratch_file("text", bytes, 2 + 4 * pairs));
     text_line all;
-    assert_int_equal(text_file_line(file, &all), READ_OK);
+    assert_true(text_file_line(&file, &all));
     assert_int_equal(all.length, pairs * strlen("😀"));
     assert_int_equal(tx_utf8_fault((tx_str){all.text, all.length}), TX_NOWHERE);
-    text_file_close(file);
+    text_file_close(&file);
     free(bytes);
 }
 
@@ -65,16 +65,18 @@ static void the_line_limit_is_exact(void **state)
     size_t size = 2 * (size_t)LINE_LIMIT + 4;
     char *bytes = memset(must_have(malloc(size)), 'x', size);
     bytes[LINE_LIMIT] = bytes[size - 2] = '\n';
-    text_file *file = text_file_open(scratch_file("text", bytes, size));
+    text_file file = text_file_open(scratch_file("text", bytes, size));
     text_line line;
-    assert_int_equal(text_file_line(file, &line), READ_OK);
+    assert_true(text_file_line(&file, &line));
     assert_int_equal(line.length, LINE_LIMIT);
-    assert_int_equal(text_file_line(file, &line), READ_TOO_LONG);
-    assert_int_equal(text_file_line(file, &line), READ_OK);
+    assert_true(text_file_line(&file, &line));
+    assert_null(line.text);
+    assert_true(text_file_line(&file, &line));
     assert_string_equal(line.text, "x");
     assert_int_equal(line.number, 3);
-    assert_int_equal(text_file_line(file, &line), READ_END);
-    text_file_close(file);
+    assert_false(text_file_line(&file, &line));
+    assert_int_equal(file.error, 0);
+    text_file_close(&file);
     free(bytes);
 }
 

@@ -105,10 +105,10 @@ static void a_signal_leaves_the_old_file_and_no_other(void **state)
     int status = status_of_child(save_past_a_limit, path);
     assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ);
     assert_holds(path, SVG);
-    path_list found = {0};
+    text_list found = {0};
     add_paths_starting(&found, path);
     assert_int_equal(found.count, 1);
-    path_list_free(&found);
+    text_list_free(&found);
 }
 
 static int write_to_a_closed_pipe(const char *path)

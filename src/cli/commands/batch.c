@@ -1,11 +1,11 @@
 /* trigex batch, whose requests and replies docs/command-line.md describes. */
-#include <errno.h>
 #include <string.h>
 
 #include "base/json.h"
 #include "cli/input.h"
 #include "cli/json_text.h"
 #include "cli/options.h"
+#include "cli/words.h"
 #include "cli/workspace.h"
 #include "trigex/assign.h"
 
@@ -231,15 +231,10 @@ static json_t *answer(server *batch, json_t *request)
 
 /* ---- Reading and writing ---- */
 
-static const char *skip_blanks(const char *text)
-{
-    return text + strspn(text, " \t\r");
-}
-
 /* Parses the value that follows one of the punctuation marks, and moves past it. */
 static json_t *value_after(const char *marks, const char **cursor, const char *end)
 {
-    const char *mark = skip_blanks(*cursor);
+    const char *mark = after_blanks(*cursor);
     if (mark >= end || !*mark || !strchr(marks, *mark))
         return NULL;
     size_t flags = JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL;
@@ -258,13 +253,13 @@ static void write_id(const text_line *line)
     const char *end = line->text + line->length;
     for (bool done = false; !done;) {
         json_t *key = value_after(cursor == line->text ? "{" : ",", &cursor, end);
-        const char *colon = skip_blanks(cursor);
+        const char *colon = after_blanks(cursor);
         json_t *value = key ? value_after(":", &cursor, end) : NULL;
         done = !value || is_string(key, "id");
         if (!value) {
             fputs("null", stdout);
         } else if (done && json_is_number(value)) {
-            const char *digits = skip_blanks(colon + 1);
+            const char *digits = after_blanks(colon + 1);
             fwrite(digits, 1, (size_t)(cursor - digits), stdout);
         } else if (done) {
             json_write(stdout, value);
@@ -308,25 +303,22 @@ static void serve_line(server *batch, const text_line *line)
     json_decref(request);
 }
 
-static int serve_lines(server *batch, text_file *input)
+static int serve_lines(server *batch)
 {
-    text_line line;
-    read_status status = READ_OK;
-    while ((status = text_file_line(input, &line)) != READ_END) {
-        if (status == READ_FAILED)
-            return complain("cannot read the requests: %s", strerror(errno));
-        if (status == READ_TOO_LONG) {
+    text_file input = text_file_open("-");
+    for (text_line line; !ferror(stdout) && text_file_line(&input, &line);) {
+        if (!line.text) {
             problem why;
             fail_with(&why, "line %zu is past the limit of %d MiB for a line", line.number,
                       LINE_LIMIT / MIB);
             write_reply(&(text_line){"", 0, 0}, NULL, refusal("limit", why.message));
-        } else if (skip_blanks(line.text) < line.text + line.length) {
+        } else if (after_blanks(line.text) < line.text + line.length) {
             serve_line(batch, &line);
         }
-        if (ferror(stdout))
-            return STATUS_TROUBLE;
     }
-    return STATUS_OK;
+    text_file_close(&input);
+    return input.error ? complain("cannot read the requests: %s", strerror(input.error))
+                       : STATUS_OK;
 }
 
 static void split_base(server *batch)
@@ -357,10 +349,8 @@ static int run_batch(const invocation *call)
         *(tx_result *)must_have(tx_map_put(&batch.base_names, tx_str_of(name))) =
             workspace_value(&batch.base, name);
 
-    text_file *input = text_file_open("-");
     if (status == STATUS_OK)
-        status = serve_lines(&batch, input);
-    text_file_close(input);
+        status = serve_lines(&batch);
 
     forget_programs(&batch);
     tx_map_free(&batch.requested);

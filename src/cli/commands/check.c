@@ -1,5 +1,4 @@
 /* trigex check */
-#include <errno.h>
 #include <stdlib.h>
 
 #include "base/utf8.h"
@@ -8,8 +7,6 @@
 #include "cli/json_text.h"
 #include "cli/options.h"
 #include "cli/save.h"
-#include "cli/terminal.h"
-#include "cli/words.h"
 #include "trigex/pack.h"
 
 static const option ignore_option = {"--ignore", NULL, "CODES...",
@@ -37,7 +34,7 @@ static const file_kind baseline_file = {TX_BASELINE_HEADING, NULL,
 typedef struct report {
     const invocation *call;
     bool as_json;
-    path_list operands;
+    text_list operands;
     pack_list loaded;
     tx_engine *engine;
     tx_review *review;
@@ -92,7 +89,7 @@ static int open_baselines(const report *out, const char *path, const char *save_
     problem why;
     file_facts facts;
     if (save_to &&
-        !may_save(save_to, &baseline_file, out->operands.paths, out->operands.count, &why))
+        !may_save(save_to, &baseline_file, out->operands.items, out->operands.count, &why))
         return complain("%s: %s", save_to, why.message);
     if (path)
         return read_baseline(out->review, path, true);
@@ -187,9 +184,9 @@ static void print_finding(void *user, const tx_pack_finding *found)
 {
     const report *out = user;
     if (out->as_json)
-        print_json(out->loaded.files.paths[found->pack], found);
+        print_json(out->loaded.files.items[found->pack], found);
     else
-        print_text(out->loaded.files.paths[found->pack], found,
+        print_text(out->loaded.files.items[found->pack], found,
                    option_given(out->call, &github_option));
 }
 
@@ -265,7 +262,7 @@ static int check_files(report *out, const char *save_to)
 {
     size_t files_read = 0;
     for (size_t i = 0; i < out->operands.count; i++)
-        files_read += load_pack(out, out->operands.paths[i]);
+        files_read += load_pack(out, out->operands.items[i]);
     int status = files_read > 0 ? check_packs(out, save_to) : STATUS_TROUBLE;
     pack_list_free(&out->loaded);
     return files_read < out->operands.count ? STATUS_TROUBLE : status;
@@ -289,7 +286,7 @@ static int run_check(const invocation *call)
         status = check_files(&out, save_to);
     tx_review_free(out.review);
     tx_engine_free(out.engine);
-    path_list_free(&out.operands);
+    text_list_free(&out.operands);
     return status;
 }
 

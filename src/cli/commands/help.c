@@ -36,7 +36,8 @@ static void print_roff_item(const char *name, const char *value, const char *mea
 static void print_roff_command(const command *which)
 {
     printf(".SS trigex %s %s\n.nf\n", which->name, which->operands);
-    char *lines = format_text("%s\n%s", which->details, which->examples);
+    char *lines = format_text("%s%s\n%s", which->details,
+                              which->shared_details ? which->shared_details : "", which->examples);
     for (const char *line = lines; *line; line += strcspn(line, "\n") + 1)
         print_roff_line(line, strcspn(line, "\n"));
     free(lines);

@@ -159,21 +159,21 @@ static bool on_line(void *user, const tx_line *line)
 
 static int read_packs(session *s)
 {
-    path_list paths = {0};
+    text_list paths = {0};
     for (size_t i = s->has_log; i < s->file_count; i++)
         add_operand_paths(&paths, s->call->operands[i]);
     int status = STATUS_OK;
     for (size_t i = 0; status == STATUS_OK && i < paths.count; i++) {
         tx_error error;
-        if (pack_list_read(&s->loaded, s->space.engine, paths.paths[i], &error))
+        if (pack_list_read(&s->loaded, s->space.engine, paths.items[i], &error))
             continue;
         status = error.code == TX_ERROR_SYNTAX ? STATUS_FAULT : STATUS_TROUBLE;
         if (status == STATUS_FAULT)
-            complain("%s:%zu: %s", paths.paths[i], error.start, error.message);
+            complain("%s:%zu: %s", paths.items[i], error.start, error.message);
         else
-            complain("%s: %s", paths.paths[i], error.message);
+            complain("%s: %s", paths.items[i], error.message);
     }
-    path_list_free(&paths);
+    text_list_free(&paths);
     return status;
 }
 
@@ -253,7 +253,7 @@ static void start_timeline(session *s)
     s->timeline = must_have(tx_timeline_new(s->simulator));
     s->summary = tx_timeline_summarize(s->timeline);
     s->printer =
-        (timeline_printer){&s->log, s->loaded.files.paths, s->summary, .explained = new_map(0)};
+        (timeline_printer){&s->log, s->loaded.files.items, s->summary, .explained = new_map(0)};
     tx_timeline_plan plan = {.player = s->is_for_all ? "all" : NULL,
                              .fire = s->fired,
                              .stop_time = s->fired ? s->floor_time : 0,

@@ -1,5 +1,4 @@
 /* trigex test */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -30,7 +29,7 @@ typedef struct tester {
 
     /* The test at hand. */
     const char *path;
-    path_list pack_paths;
+    text_list pack_paths;
     double next_logged; /* when progress is next written to a file or a pipe */
 } tester;
 
@@ -78,7 +77,7 @@ static void print_failure(tester *t, const tx_test_group *group)
                                        group->seat[0] ? "_me=" : "", group->seat);
     if (failure->trigger && failure->pack < t->pack_paths.count)
         remarks[count++] = format_text(_("from '%s', %s:%zu"), failure->trigger->name,
-                                       t->pack_paths.paths[failure->pack], failure->pack_line);
+                                       t->pack_paths.items[failure->pack], failure->pack_line);
     if (group->count > 1)
         remarks[count++] = group->shared[0]
                                ? format_text(_("%zu runs fail like this, all with %s"),
@@ -107,7 +106,7 @@ static void print_failure(tester *t, const tx_test_group *group)
 static const pack_list *open_pack(tester *t, const char *path, tx_error *error)
 {
     for (const pack_file *file = t->pack_files; file; file = file->next)
-        if (file->list.packs[0] && are_same_file(file->list.files.paths[0], path))
+        if (file->list.packs[0] && are_same_file(file->list.files.items[0], path))
             return &file->list;
     pack_file *file = must_have(malloc(sizeof *file));
     *file = (pack_file){.next = t->pack_files};
@@ -125,7 +124,7 @@ static bool add_wanted_pack(tester *t, tx_test *test, const tx_test_pack *wanted
     const pack_list *file = open_pack(t, path, &error);
     for (size_t i = 0; file && i < file->files.count; i++) {
         must_succeed(tx_test_add_pack(test, file->packs[i], NULL));
-        path_list_add(&t->pack_paths, file->files.paths[i]);
+        text_list_add(&t->pack_paths, file->files.items[i]);
     }
     if (!file && error.code == TX_ERROR_SYNTAX) {
         report_fault(t, path, error.start, &error);
@@ -174,7 +173,7 @@ static void run_file(tester *t, const char *path)
     if (is_ready)
         play_runs(t, test);
     tx_test_free(test);
-    path_list_free(&t->pack_paths);
+    text_list_free(&t->pack_paths);
 }
 
 /* ---- Folders ---- */
@@ -194,16 +193,16 @@ static void run_folder(tester *t, const char *path, const open_folder *outer)
             outer->facts.serial == folder.facts.serial)
             return;
     char *start = format_text("%s%s", path, folder_length(path) == strlen(path) ? "" : "/");
-    path_list entries = {0};
+    text_list entries = {0};
     add_paths_starting(&entries, start);
     for (size_t i = 0; i < entries.count; i++) {
-        const char *entry = entries.paths[i], *ending = strrchr(entry, '.');
+        const char *entry = entries.items[i], *ending = strrchr(entry, '.');
         if (folder_length(entry) == strlen(entry))
             run_folder(t, entry, &folder);
         else if (ending && strcasecmp(ending, ".trigex") == 0)
             run_file(t, entry);
     }
-    path_list_free(&entries);
+    text_list_free(&entries);
     free(start);
 }
 
@@ -227,11 +226,11 @@ static int run_tests(const invocation *call)
     tester t = {option_given(call, &all_option), option_given(call, &github_option),
                 must_have(tx_engine_new(system_config())),
                 .next_logged = monotonic_seconds() + LOGGING_SECONDS};
-    path_list paths = {0};
+    text_list paths = {0};
     for (size_t i = 0; i < call->operand_count; i++)
         add_operand_paths(&paths, call->operands[i]);
     for (size_t i = 0; i < paths.count; i++)
-        run_path(&t, paths.paths[i]);
+        run_path(&t, paths.items[i]);
     fflush(stderr);
     printf(_("%zu passed, %zu failed\n"), t.passed, t.failed);
 
@@ -239,7 +238,7 @@ static int run_tests(const invocation *call)
         t.pack_files = file->next;
         pack_list_free(&file->list);
     }
-    path_list_free(&paths);
+    text_list_free(&paths);
     tx_engine_free(t.engine);
     return t.has_trouble ? STATUS_TROUBLE : t.failed > 0 ? STATUS_FAULT : STATUS_OK;
 }

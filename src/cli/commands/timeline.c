@@ -1,6 +1,5 @@
 #include "cli/commands/timeline.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -148,16 +147,15 @@ static void print_shortened(FILE *stream, const char *text)
 }
 
 /* Each block of a drawing has a line, which starts below the first. */
-static void print_drawing(FILE *stream, const char *words, int indent)
+static void print_drawing(FILE *stream, tx_str words, int indent)
 {
     enum { MOST_LINES = 12 };
-    for (size_t count = 0; *words; count++) {
-        char *line = must_have(strndup(words, strcspn(words, "\n")));
-        words += strlen(line) + (words[strlen(line)] != '\0');
-        if (count > 0 && count <= MOST_LINES)
+    for (size_t count = 0; words.length > 0 && count <= MOST_LINES; count++) {
+        tx_str taken = tx_take_until(&words, '\n');
+        char *line = must_have(strndup(taken.data, taken.length));
+        if (count > 0)
             fprintf(stream, "\n%*s", indent, "");
-        if (count <= MOST_LINES)
-            terminal_puts(stream, count < MOST_LINES ? translated(line) : "…");
+        terminal_puts(stream, count < MOST_LINES ? translated(line) : "…");
         free(line);
     }
 }
@@ -177,7 +175,8 @@ static void print_content(FILE *stream, const tx_report *report)
     }
     terminal_style(stream, trace ? STYLE_FAINT : report->verb ? STYLE_VALUE : STYLE_PLAIN);
     if (report->is_drawing)
-        print_drawing(stream, report->words, TIME_CELLS + TRIGGER_CELLS + KIND_CELLS + 5);
+        print_drawing(stream, tx_str_of(report->words),
+                      TIME_CELLS + TRIGGER_CELLS + KIND_CELLS + 5);
     else if (report->verb)
         print_shortened(stream, report->words);
     else
@@ -340,19 +339,13 @@ static bool expect_line(tx_timeline *timeline, const text_line *line)
 
 int read_expected_effects(tx_timeline *timeline, const char *path)
 {
-    text_file *file = text_file_open(path);
-    if (!file)
-        return complain("%s: %s", path, strerror(errno));
+    text_file file = text_file_open(path);
     tx_timeline_expect(timeline, 0, NULL, NULL, NULL, NULL, NULL);
-    text_line line = {0};
-    read_status status;
-    while ((status = text_file_line(file, &line)) == READ_OK && expect_line(timeline, &line))
-        continue;
-    int result = status == READ_END ? STATUS_OK
-                 : status == READ_FAILED
-                     ? complain("%s: %s", path, strerror(errno))
-                     : complain("%s:%zu: this is not a line that 'trigex simulate --json' prints",
-                                path, line.number);
-    text_file_close(file);
-    return result;
+    int status = STATUS_OK;
+    for (text_line line; status == STATUS_OK && text_file_line(&file, &line);)
+        if (!line.text || !expect_line(timeline, &line))
+            status = complain("%s:%zu: this is not a line that 'trigex simulate --json' prints",
+                              path, line.number);
+    text_file_close(&file);
+    return file.error ? complain("%s: %s", path, strerror(file.error)) : status;
 }

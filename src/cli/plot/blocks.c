@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/diagnostic.h"
 #include "cli/plot/chart.h"
 #include "cli/terminal.h"
 #include "trigex/heading.h"
@@ -112,8 +111,7 @@ static const char *arrow_of(const tx_entity *entity)
 
 static size_t index_at(double fraction, size_t count)
 {
-    size_t index = (size_t)(fraction * (double)count);
-    return index < count ? index : count - 1;
+    return tx_smaller((size_t)(fraction * (double)count), count - 1);
 }
 
 /* Puts a text over the cells from that place in the arena on, as far as the line goes. */

@@ -5,7 +5,6 @@
  * into connected parts, and each part's label goes where the room is greatest. */
 #include <stdlib.h>
 
-#include "cli/diagnostic.h"
 #include "cli/plot/chart.h"
 
 /* The chart is sampled at no more than this many points a side. */
@@ -121,7 +120,7 @@ static caption caption_for_part(const survey *s, size_t count)
 void place_captions(chart *picture)
 {
     const field *grid = picture->grid;
-    size_t step = ((grid->columns > grid->rows ? grid->columns : grid->rows) - 1) / MOST_POINTS + 1;
+    size_t step = (tx_larger(grid->columns, grid->rows) - 1) / MOST_POINTS + 1;
     survey s = {picture, grid->columns / step + 2, grid->rows / step + 2, NULL, NULL};
     s.spots = must_have(calloc(s.columns * s.rows, sizeof *s.spots));
     s.part = must_have(calloc(s.columns * s.rows, sizeof *s.part));

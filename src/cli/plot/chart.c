@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/diagnostic.h"
 #include "cli/terminal.h"
 #include "trigex/heading.h"
 #include "trigex/interpolate.h"
@@ -211,7 +210,7 @@ static void shade_layers(chart *picture, const layer *layers, size_t count)
     }
     picture->shades[count] = (shade){.paint = MISS_COLOUR, .symbol = '.'};
 
-    size_t outline = ((grid->columns > grid->rows ? grid->columns : grid->rows) + 100) / 300;
+    size_t outline = (tx_larger(grid->columns, grid->rows) + 100) / 300;
     for (size_t i = 0; i < cell_count(grid); i++) {
         unsigned bits = isfinite(grid->values[i]) ? (unsigned)grid->values[i] : 0;
         bits = bits & dangerous ? bits & dangerous : bits;
@@ -328,12 +327,6 @@ void chart_shade(chart *picture, const layer *layers, size_t layer_count)
         place_captions(picture);
 }
 
-void chart_free(chart *picture)
-{
-    free(picture->cells);
-    picture->cells = NULL;
-}
-
 /* Writes a value as a label, rounded to about a hundredth of the span that it is part of. */
 static void label_within(const char *lead, double value, double span, char label[LABEL_SIZE])
 {
@@ -366,5 +359,5 @@ void entity_label(const tx_entity *entity, char label[LABEL_SIZE])
 {
     set_label(label, tx_entity_text(entity, tx_property("Name")));
     if (!*label)
-        snprintf(label, LABEL_SIZE, "%X", (unsigned)tx_entity_number(entity, tx_property("ID")));
+        snprintf(label, LABEL_SIZE, "%X", (unsigned)tx_entity_id(entity));
 }

@@ -67,9 +67,8 @@ typedef struct chart {
 } chart;
 
 /* Colours a chart whose grid, title and state are set. With layers, each of the field's values has
- * a bit for each layer that holds there. */
+ * a bit for each layer that holds there. The caller frees `cells`. */
 void chart_shade(chart *picture, const layer *layers, size_t layer_count);
-void chart_free(chart *picture);
 
 /* The value that lies a fraction of the way up a heat map's scale. */
 void chart_scale_label(const chart *picture, double fraction, char label[LABEL_SIZE]);

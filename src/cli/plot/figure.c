@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/diagnostic.h"
 #include "cli/plot/canvas.h"
 #include "cli/terminal.h"
 #include "trigex/heading.h"
@@ -253,7 +252,7 @@ static tx_vec2 place_name(const figure *f, crowd *taken, tx_vec2 mark, double he
 
 static void draw_entity(const figure *f, crowd *taken, const tx_entity *entity, tx_vec2 at)
 {
-    uint32_t id = (uint32_t)tx_entity_number(entity, tx_property("ID"));
+    uint32_t id = tx_entity_id(entity);
     colour ink = id && id == tx_player(f->picture->state) ? PLAYER_COLOUR : INK;
     double heading = tx_entity_number(entity, tx_property("Heading"));
     draw_arrow(f, at, heading, (stroke){5, PAPER, 1});

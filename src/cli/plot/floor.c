@@ -215,7 +215,7 @@ int plot_floor(tx_simulator *simulator, const char *title, const char *path)
     bool ok = show_chart(&picture, false, path, &why);
     for (size_t i = 0; !path && i < s.pin_count; i++)
         printf("* %s (%.6g, %.6g)\n", s.pins[i].label, s.pins[i].at.x, s.pins[i].at.y);
-    chart_free(&picture);
+    free(picture.cells);
     field_free(&s.grid);
     free(s.flips);
     return ok ? STATUS_OK : complain("%s: %s", path, why.message);

@@ -5,10 +5,7 @@
 #include <strings.h>
 
 #include "base/typing.h"
-#include "cli/diagnostic.h"
-#include "cli/options.h"
 #include "cli/plot/canvas.h"
-#include "cli/plot/chart.h"
 #include "cli/save.h"
 #include "cli/terminal.h"
 #include "cli/words.h"
@@ -392,7 +389,7 @@ static int draw(const plot *p, const field *grid)
     chart_shade(&picture, p->layers, p->layer_count);
     problem why;
     bool ok = show_chart(&picture, p->title, p->path, &why);
-    chart_free(&picture);
+    free(picture.cells);
     return ok ? STATUS_OK : trouble(p, p->path, why.message);
 }
 

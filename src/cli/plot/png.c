@@ -23,7 +23,7 @@ typedef struct font {
     FT_Library library;
     FcConfig *config;
     FcFontSet *choices; /* the best first */
-    FT_Face *faces;     /* one for each choice, opened when first needed */
+    FT_Face *faces;     /* one for each choice, opened when first needed; NULL if there is none */
 } font;
 
 typedef struct glyph {
@@ -46,8 +46,6 @@ static FcFontSet *sans_serif_fonts(FcConfig *config)
 
 static void font_close(font *letters)
 {
-    if (!letters)
-        return;
     FT_Done_FreeType(letters->library);
     if (letters->choices)
         FcFontSetDestroy(letters->choices);
@@ -55,20 +53,14 @@ static void font_close(font *letters)
         FcConfigDestroy(letters->config);
     FcFini();
     free(letters->faces);
-    free(letters);
 }
 
-/* Lists the system's sans-serif fonts. Returns NULL if it has none. */
-static font *font_open(void)
+static font font_open(void)
 {
-    font *letters = must_have(calloc(1, sizeof *letters));
-    letters->config = FcInitLoadConfigAndFonts();
-    letters->choices = letters->config ? sans_serif_fonts(letters->config) : NULL;
-    if (!letters->choices || letters->choices->nfont == 0 || FT_Init_FreeType(&letters->library)) {
-        font_close(letters);
-        return NULL;
-    }
-    letters->faces = must_have(calloc((size_t)letters->choices->nfont, sizeof(FT_Face)));
+    font letters = {.config = FcInitLoadConfigAndFonts()};
+    letters.choices = letters.config ? sans_serif_fonts(letters.config) : NULL;
+    if (letters.choices && letters.choices->nfont > 0 && FT_Init_FreeType(&letters.library) == 0)
+        letters.faces = must_have(calloc((size_t)letters.choices->nfont, sizeof(FT_Face)));
     return letters;
 }
 
@@ -122,7 +114,7 @@ enum { CHANNELS = 3 };
 typedef struct raster {
     int width, height;
     uint8_t *pixels;
-    font *letters;
+    font letters;
 } raster;
 
 static void blend(raster *image, int x, int y, colour paint, double opacity)
@@ -198,7 +190,7 @@ static int set_text(raster *image, tx_vec2 at, const char *text, lettering look,
     int width = 0;
     for (size_t i = 0, length = strlen(text); i < length;) {
         character c = character_at(text + i, length - i);
-        glyph letter = font_glyph(image->letters, c.code_point, look.size);
+        glyph letter = font_glyph(&image->letters, c.code_point, look.size);
         if (spread >= 0)
             stamp(image, &letter, (int)lround(at.x) + width + letter.left,
                   (int)lround(at.y) - letter.top, spread ? PAPER : look.ink, spread);
@@ -211,7 +203,7 @@ static int set_text(raster *image, tx_vec2 at, const char *text, lettering look,
 static void png_lettering(void *self, tx_vec2 at, const char *text, lettering look)
 {
     raster *image = self;
-    if (!image->letters)
+    if (!image->letters.faces)
         return;
     if (look.align != ALIGN_START)
         at.x -= set_text(image, at, text, look, -1) * (look.align == ALIGN_MIDDLE ? 0.5 : 1);
@@ -251,11 +243,11 @@ void write_png(text_buffer *file, const chart *picture)
     tx_vec2 size = figure_size(picture);
     raster image = {.width = (int)size.x, .height = (int)size.y, .letters = font_open()};
     image.pixels = must_have(calloc((size_t)image.width * (size_t)image.height, CHANNELS));
-    if (!image.letters)
+    if (!image.letters.faces)
         complain("no font is installed, so the PNG has no text; install one, or plot to SVG");
     figure_draw(picture,
                 &(canvas){&image, png_box, png_line, png_disc, png_ring, png_lettering, png_cells});
-    font_close(image.letters);
+    font_close(&image.letters);
     write_marked(file, &image);
     free(image.pixels);
 }

@@ -9,7 +9,6 @@
 #include "cli/terminal.h"
 #include "cli/topics.h"
 #include "cli/words.h"
-#include "cli/workspace.h"
 
 static bool use_file(repl *shell, char *rest, bool (*use)(repl *, const char *, problem *))
 {
@@ -143,7 +142,7 @@ static bool run_help(repl *shell, char *rest)
     for (const repl_command_row *row = repl_commands; row->name; row++) {
         if (strcmp(rest + (*rest == ':'), row->name + 1) == 0) {
             print_command_row(row);
-            print_passages(stdout, row->details);
+            printf("%s%s", row->examples ? row->examples : "", row->details ? _(row->details) : "");
             return true;
         }
     }
@@ -152,57 +151,54 @@ static bool run_help(repl *shell, char *rest)
 }
 
 const repl_command_row repl_commands[] = {
-    {":set", "NAME = VALUE", N_("sets a capture or a variable"),
-     N_("  :set x = 103.5               the capture ${x}\n"
-        "  :set v:side = in             a variable; likewise env:NAME and _since\n"
-        "  :set l:order = MT, ST        a list\n"
-        "  :set d:job = MT=PLD, H1=WHM  a dict\n"
-        "  :set t:grid = a, b | c, d    a table, row by row\n"
-        "  pv:, pl:, pd: and pt: are persistent. Quotes protect blanks and separators.\n"
-        "  The text is stored as it is typed. To store a result, write let v:NAME = EXPR.\n"),
-     run_set},
-    {":unset", "NAME", N_("forgets a name, capture or variable"), "", run_unset},
-    {":me", "[KEY] PROPERTY=VALUE...", N_("makes or changes the player"),
-     "  :me X=25 Y=30 Heading=π/2 Job=PLD\n" N_(
-         "  With a name or an ID first, that entity becomes the player. See :help entity.\n"),
-     run_me},
-    {":entity", "KEY PROPERTY=VALUE...", N_("makes or changes an entity"),
+    {":set", "NAME = VALUE", N_("sets a capture or a variable"), run_set,
+     .details =
+         N_("  :set x = 103.5               the capture ${x}\n"
+            "  :set v:side = in             a variable; likewise env:NAME and _since\n"
+            "  :set l:order = MT, ST        a list\n"
+            "  :set d:job = MT=PLD, H1=WHM  a dict\n"
+            "  :set t:grid = a, b | c, d    a table, row by row\n"
+            "  pv:, pl:, pd: and pt: are persistent. Quotes protect blanks and separators.\n"
+            "  The text is stored as it is typed. To store a result, write let v:NAME = EXPR.\n")},
+    {":unset", "NAME", N_("forgets a name, capture or variable"), .run = run_unset},
+    {":me", "[KEY] PROPERTY=VALUE...", N_("makes or changes the player"), run_me,
+     "  :me X=25 Y=30 Heading=π/2 Job=PLD\n",
+     .details =
+         N_("  With a name or an ID first, that entity becomes the player. See :help entity.\n")},
+    {":entity", "KEY PROPERTY=VALUE...", N_("makes or changes an entity"), run_entity,
      "  :entity Boss XY=100,95 Heading=π\n"
-     "  :entity 10FF0002 Name=\"Beta Healer\" TargetID=Boss Statuses=0x32:9.5:1\n" N_(
-         "  KEY is a name or a hex ID. Numbers are formulas. A status is ID:TIMER:STACK.\n"
-         "  With no property it shows the entity, and with no key, all of them.\n"),
-     run_entity},
-    {":party", "KEY, KEY...", N_("sets the party and its order"), "", run_party},
-    {":remove", "KEY", N_("removes an entity"), "", run_remove},
-    {":regex", "[PATTERN]", N_("sets the regex for log lines"),
-     "  :regex ^.{15}\\S+ 14:(?<sid>4.{7}):[^:]*:9A01:\n" N_(
-         "  Its groups become the captures. Without PATTERN, it forgets the regex.\n"),
-     run_regex},
-    {":line", "TEXT", N_("fills the captures from a log line"),
-     N_("  A parsed or network line can be pasted without :line. If there is no regex,\n"
-        "  its fields are named and a regex is proposed, whose groups become the captures.\n"),
-     run_line},
-    {":list", "", N_("shows all names, values and entities"), "", run_list},
-    {":clear", "", N_("forgets them all"), "", run_clear},
-    {":save", "FILE", N_("writes them to a state file"), "", run_save},
-    {":load", "FILE", N_("replaces them with a state file's"), "", run_load},
-    {":explain", "[EXPR]", N_("shows each step, and any traps"),
-     N_("  Without EXPR, it takes the last expression, as the commands below it do.\n"),
-     run_explain},
-    {":plot", "[EXPR] [OPTION...]", N_("draws a formula of x and y"),
+     "  :entity 10FF0002 Name=\"Beta Healer\" TargetID=Boss Statuses=0x32:9.5:1\n",
+     .details =
+         N_("  KEY is a name or a hex ID. Numbers are formulas. A status is ID:TIMER:STACK.\n"
+            "  With no property it shows the entity, and with no key, all of them.\n")},
+    {":party", "KEY, KEY...", N_("sets the party and its order"), .run = run_party},
+    {":remove", "KEY", N_("removes an entity"), .run = run_remove},
+    {":regex", "[PATTERN]", N_("sets the regex for log lines"), run_regex,
+     "  :regex ^.{15}\\S+ 14:(?<sid>4.{7}):[^:]*:9A01:\n",
+     .details = N_("  Its groups become the captures. Without PATTERN, it forgets the regex.\n")},
+    {":line", "TEXT", N_("fills the captures from a log line"), run_line,
+     .details =
+         N_("  A parsed or network line can be pasted without :line. If there is no regex,\n"
+            "  its fields are named and a regex is proposed, whose groups become the captures.\n")},
+    {":list", "", N_("shows all names, values and entities"), .run = run_list},
+    {":clear", "", N_("forgets them all"), .run = run_clear},
+    {":save", "FILE", N_("writes them to a state file"), .run = run_save},
+    {":load", "FILE", N_("replaces them with a state file's"), .run = run_load},
+    {":explain", "[EXPR]", N_("shows each step, and any traps"), run_explain,
+     .details = N_("  Without EXPR, it takes the last expression, as the commands below it do.\n")},
+    {":plot", "[EXPR] [OPTION...]", N_("draws a formula of x and y"), run_plot,
      "  :plot roundvec(x - 100, y - 100, 8)\n"
-     "  :plot --centre 0,0 --radius 30 --square -o arena.png\n" N_(
-         "  The options are those of 'trigex plot'. The arena and its waymarks stay.\n"),
-     run_plot},
-    {":sweep", "[EXPR] over NAME=VALUES...", N_("tabulates it for many inputs"),
+     "  :plot --centre 0,0 --radius 30 --square -o arena.png\n",
+     .details = N_("  The options are those of 'trigex plot'. The arena and its waymarks stay.\n")},
+    {":sweep", "[EXPR] over NAME=VALUES...", N_("tabulates it for many inputs"), run_sweep,
      "  :sweep roundir(h, -4) over h=directions\n"
-     "  :sweep \"${_me.Job} goes ${v:side}\" over _me=party v:side=in,out\n" SWEEP_VALUES,
-     run_sweep},
-    {":convert", "[EXPR]", N_("rewrites it for Triggernometry"),
-     N_("  A bare name becomes its value, or the capture of that name if the two agree.\n"),
-     run_convert},
-    {":bytecode", "[EXPR]", N_("shows the compiled program"), "", run_bytecode},
-    {":help", "[NAME]", N_("describes a command or a builtin"), "", run_help},
-    {":quit", "", N_("leaves, as Ctrl-D does"), "", run_quit},
+     "  :sweep \"${_me.Job} goes ${v:side}\" over _me=party v:side=in,out\n",
+     .details = SWEEP_VALUES},
+    {":convert", "[EXPR]", N_("rewrites it for Triggernometry"), run_convert,
+     .details =
+         N_("  A bare name becomes its value, or the capture of that name if the two agree.\n")},
+    {":bytecode", "[EXPR]", N_("shows the compiled program"), .run = run_bytecode},
+    {":help", "[NAME]", N_("describes a command or a builtin"), .run = run_help},
+    {":quit", "", N_("leaves, as Ctrl-D does"), .run = run_quit},
     {0},
 };

@@ -14,47 +14,46 @@ typedef struct search {
     const char *typed; /* the end of the line, which a choice replaces */
     const char *lead;  /* what offer_item() puts before a name */
     const char *expression;
-    completion found;
+    text_list found;
 } search;
 
-/* Takes ownership of a choice. One with control characters is left out, since the editor would
- * echo it as it is. */
-static void add_choice(search *s, char *choice)
+/* A choice with control characters is left out, since the editor would echo it as it is. */
+static void add_choice(search *s, const char *choice)
 {
     for (const char *at = choice; *at;) {
         character c = character_at(at, strlen(at));
-        if (c.is_escaped) {
-            free(choice);
+        if (c.is_escaped)
             return;
-        }
         at += c.length;
     }
-    completion *found = &s->found;
-    found->choices = must_have(realloc(found->choices, (found->count + 1) * sizeof(char *)));
-    found->choices[found->count++] = choice;
+    text_list_add(&s->found, choice);
 }
 
-/* Takes ownership of a choice, and adds it if it starts with what was typed. */
-static void offer(search *s, char *choice)
+static void offer_joined(search *s, const char *lead, tx_str name, const char *tail)
 {
+    char *choice = format_text("%s%.*s%s", lead, (int)name.length, name.data, tail);
     if (strncasecmp(choice, s->typed, strlen(s->typed)) == 0)
         add_choice(s, choice);
-    else
-        free(choice);
+    free(choice);
+}
+
+static void offer(search *s, const char *name)
+{
+    offer_joined(s, "", tx_str_of(name), "");
 }
 
 static void offer_item(void *user, const tx_item *item)
 {
     search *s = user;
     if (item->column <= 1 && item->row <= 1)
-        offer(s, format_text("%s%s", s->lead, item->name));
+        offer_joined(s, s->lead, tx_str_of(item->name), "");
 }
 
 static void offer_entities(search *s)
 {
     for (const tx_entity *each = NULL; (each = tx_entity_next(s->space->state, each));)
         if (*tx_entity_text(each, tx_property("Name")))
-            offer(s, must_have(strdup(tx_entity_text(each, tx_property("Name")))));
+            offer(s, tx_entity_text(each, tx_property("Name")));
 }
 
 /* What follows the last of those bytes, or all of the text. */
@@ -72,7 +71,7 @@ static void take_completion(void *user, const tx_completion *offered)
 {
     search *s = user;
     s->typed = s->expression + offered->start;
-    add_choice(s, must_have(strdup(offered->text)));
+    add_choice(s, offered->text);
 }
 
 /* Takes a completion only if it is a symbol, such as the θ for "theta". Those have no topic. */
@@ -93,23 +92,23 @@ static void complete_expression(search *s, const char *text, tx_completion_fn *t
 
 static void complete_file(search *s)
 {
-    path_list found = {0};
+    text_list found = {0};
     add_paths_starting(&found, s->typed);
     for (size_t i = 0; i < found.count; i++)
-        offer(s, must_have(strdup(found.paths[i])));
-    path_list_free(&found);
+        offer(s, found.items[i]);
+    text_list_free(&found);
 }
 
 static void complete_help(search *s)
 {
     for (const repl_command_row *row = repl_commands; row->name; row++)
-        offer(s, must_have(strdup(row->name + 1)));
+        offer(s, row->name + 1);
     for (tx_topic_kind kind = 0; (int)kind < TOPIC_KIND_COUNT; kind++) {
-        offer(s, must_have(strdup(topic_groups[kind].word)));
+        offer(s, topic_groups[kind].word);
         const tx_topic *topic = NULL;
         for (size_t i = 0; (topic = tx_topic_at(kind, i)); i++)
             for (tx_str names = tx_str_of(topic->names), name; tx_next_name(&names, &name);)
-                offer(s, must_have(strndup(name.data, name.length)));
+                offer_joined(s, "", name, "");
     }
     if (s->found.count == 0)
         complete_expression(s, s->typed, take_symbol);
@@ -118,7 +117,7 @@ static void complete_help(search *s)
 static void complete_value_name(search *s)
 {
     for (size_t i = 0; tx_name_at(s->space->engine, i); i++)
-        offer(s, must_have(strdup(tx_name_at(s->space->engine, i))));
+        offer(s, tx_name_at(s->space->engine, i));
     for (tx_store store = 0; tx_describe_store(store); store++) {
         s->lead = tx_describe_store(store)->prefix;
         tx_state_visit(s->space->state, store, offer_item, s);
@@ -144,7 +143,7 @@ static void complete_entity_edit(search *s)
         return;
     }
     for (int property = 0; tx_property_name(property); property++)
-        offer(s, format_text("%s=", tx_property_name(property)));
+        offer_joined(s, "", tx_str_of(tx_property_name(property)), "=");
 }
 
 /* Completes a command's name or its operand. Returns false if the operand is an expression,
@@ -164,7 +163,7 @@ static bool complete_command(search *s, const char *line)
     s->typed = line;
     if (!strpbrk(line, BLANKS)) {
         for (const repl_command_row *row = repl_commands; row->name; row++)
-            offer(s, format_text("%s%s", row->name, *row->operands ? " " : ""));
+            offer_joined(s, "", tx_str_of(row->name), *row->operands ? " " : "");
         return true;
     }
     for (size_t i = 0; i < TX_COUNT(completers); i++) {
@@ -182,19 +181,23 @@ static int compare_choices(const void *a, const void *b)
     return strcasecmp(*(char *const *)a, *(char *const *)b);
 }
 
-static void sort_choices(completion *found)
+/* Sorts the choices, drops repeats, and returns how many bytes they share. */
+static size_t sort_choices(text_list *found)
 {
-    if (found->count == 0)
-        return;
-    qsort(found->choices, found->count, sizeof(char *), compare_choices);
-    size_t kept = 1;
+    char **choices = found->items;
+    qsort(choices, found->count, sizeof(char *), compare_choices);
+    size_t kept = 1, shared = 0;
     for (size_t i = 1; i < found->count; i++) {
-        if (strcmp(found->choices[i], found->choices[kept - 1]) == 0)
-            free(found->choices[i]);
+        if (strcmp(choices[i], choices[kept - 1]) == 0)
+            free(choices[i]);
         else
-            found->choices[kept++] = found->choices[i];
+            choices[kept++] = choices[i];
     }
     found->count = kept;
+    const char *first = choices[0], *last = choices[kept - 1];
+    while (first[shared] && tx_ascii_lower(first[shared]) == tx_ascii_lower(last[shared]))
+        shared++;
+    return tx_utf8_floor(tx_str_of(first), shared); /* never half a character */
 }
 
 completion complete(const workspace *space, const char *line)
@@ -203,27 +206,6 @@ completion complete(const workspace *space, const char *line)
     const char *entry = after_blanks(line);
     if (*entry != ':' || strstr(entry, "${") || !complete_command(&s, entry))
         complete_expression(&s, entry, take_completion);
-    s.found.start = (size_t)(s.typed - line);
-    sort_choices(&s.found);
-    return s.found;
-}
-
-void completion_free(completion *found)
-{
-    for (size_t i = 0; i < found->count; i++)
-        free(found->choices[i]);
-    free(found->choices);
-    *found = (completion){0};
-}
-
-size_t completion_shared(const completion *found)
-{
-    if (found->count == 0)
-        return 0;
-    const char *first = found->choices[0];
-    const char *last = found->choices[found->count - 1];
-    size_t length = 0;
-    while (first[length] && strncasecmp(first + length, last + length, 1) == 0)
-        length++;
-    return tx_utf8_floor(tx_str_of(first), length); /* never half a character */
+    size_t shared = s.found.count > 0 ? sort_choices(&s.found) : 0;
+    return (completion){(size_t)(s.typed - line), s.found, shared};
 }

@@ -10,22 +10,21 @@ enum { MAX_CHOICES_SHOWN = 200 };
 
 typedef struct editor {
     repl *shell;
-    line_editor *lines;
     FILE *screen;
     text_buffer entry; /* the lines so far, while brackets are open */
 } editor;
 
-static void print_choices(FILE *screen, const completion *found)
+static void print_choices(FILE *screen, const text_list *found)
 {
     size_t count = tx_smaller(found->count, MAX_CHOICES_SHOWN), width = 1;
     for (size_t i = 0; i < count; i++)
-        width = tx_larger(width, terminal_cells(found->choices[i], TX_STRLEN) + 2);
+        width = tx_larger(width, terminal_cells(found->items[i], TX_STRLEN) + 2);
     size_t columns = (terminal_size_of(screen).columns - 1) / width;
     size_t rows = columns > 1 ? (count + columns - 1) / columns : count;
     fputc('\n', screen);
     for (size_t row = 0; row < rows; row++) {
         for (size_t i = row; i < count; i += rows)
-            terminal_pad(screen, found->choices[i], i + rows < count ? width : 0);
+            terminal_pad(screen, found->items[i], i + rows < count ? width : 0);
         fputc('\n', screen);
     }
     if (count < found->count)
@@ -37,27 +36,27 @@ static tab_answer on_tab(void *user, const char *before_cursor)
     editor *self = user;
     char *text = format_text("%s %s", self->entry.data ? self->entry.data : "", before_cursor);
     completion found = complete(&self->shell->space, text);
-    size_t typed = strlen(text + found.start), shared = completion_shared(&found);
+    size_t typed = strlen(text + found.start);
 
     tab_answer answer = {.replaced = typed};
-    if (found.count > 0 && typed <= strlen(before_cursor)) {
-        answer.has_listed = found.count > 1 && shared <= typed;
+    if (found.choices.count > 0 && typed <= strlen(before_cursor)) {
+        answer.has_listed = found.choices.count > 1 && found.shared <= typed;
         if (answer.has_listed)
-            print_choices(self->screen, &found);
+            print_choices(self->screen, &found.choices);
         else
-            answer.replacement = must_have(strndup(found.choices[0], shared));
+            answer.replacement = must_have(strndup(found.choices.items[0], found.shared));
     }
-    completion_free(&found);
+    text_list_free(&found.choices);
     free(text);
     return answer;
 }
 
-static void remember(editor *self, const char *entry)
+static void remember(const char *entry)
 {
     char *line = must_have(strdup(entry));
     for (char *line_feed = line; (line_feed = strchr(line_feed, '\n'));)
         *line_feed = ' '; /* so that it comes back as one line to edit */
-    char *trouble = line_editor_remember(self->lines, line);
+    char *trouble = line_editor_remember(line);
     if (trouble)
         complain("history is not kept: %s", trouble);
     free(trouble);
@@ -79,7 +78,7 @@ static void take_line(editor *self, const char *line)
 
     const char *entry = trim(self->entry.data);
     if (*entry)
-        remember(self, entry);
+        remember(entry);
     repl_run(self->shell, entry, strlen(entry));
     forget_entry(self);
 }
@@ -88,13 +87,13 @@ int repl_run_editor(repl *shell)
 {
     editor self = {.shell = shell, .screen = is_terminal(stdout) ? stdout : stderr};
     catch_interrupts(); /* the state is worth keeping */
-    self.lines = line_editor_open(self.screen, on_tab, &self);
+    line_editor_open(self.screen, on_tab, &self);
     fprintf(self.screen, _("trigex %s. Type :help for help, and Ctrl-D to leave.\n"), tx_version());
 
     line_outcome outcome = LINE_ENTERED;
     while (!shell->wants_to_leave && outcome != LINE_END_OF_INPUT) {
         char *line = NULL;
-        outcome = line_editor_read(self.lines, self.entry.data ? ". " : "> ", &line);
+        outcome = line_editor_read(self.entry.data ? ". " : "> ", &line);
         if (outcome == LINE_ENTERED)
             take_line(&self, line);
         else
@@ -102,6 +101,6 @@ int repl_run_editor(repl *shell)
         free(line);
     }
     forget_entry(&self);
-    line_editor_close(self.lines);
+    line_editor_close();
     return STATUS_OK;
 }

@@ -126,7 +126,6 @@ static void set_answer(repl *shell, const tx_result *result, tx_meaning meaning)
 {
     tx_result value;
     free(shell->text_answer);
-    shell->answer_meaning = meaning;
     shell->text_answer = result->type == TX_TEXT ? must_have(strdup(result->text)) : NULL;
     if (as_value(result, &value))
         bind_meaning(shell, ANSWER_NAME, value, meaning, NULL);
@@ -159,10 +158,10 @@ bool run_expression(repl *shell, const char *text)
 {
     if (!shell->text_answer || strcmp(text, ANSWER_NAME) != 0)
         return answer(shell, text, false);
-    show(shell, &(outcome){.source = text,
-                           .succeeded = true,
+    const tx_meaning *meaning = tx_map_get(&shell->meanings, TX_STR(ANSWER_NAME));
+    show(shell, &(outcome){.succeeded = true,
                            .result = text_answer(shell),
-                           .meaning = shell->answer_meaning});
+                           .meaning = meaning ? *meaning : TX_MEANS_TEXT});
     return true;
 }
 
@@ -288,15 +287,18 @@ bool run_sweep(repl *shell, char *rest)
     expression typed = over ? take_expression(shell, trim(rest)) : (expression){0};
     if (!typed.source)
         return repl_fail(shell, "expected :sweep EXPR over NAME=VALUES; :help sweep has examples");
-    word_list given = take_words(over + strlen("over"));
-    sweep_request request = {typed.mode,       typed.source,       (const char *const *)given.words,
+    text_list given = {0};
+    rest = over + strlen("over");
+    for (const char *word; (word = take_word(&rest));)
+        text_list_add(&given, word);
+    sweep_request request = {typed.mode,       typed.source,       (const char *const *)given.items,
                              given.count,      shell->prints_json, shell->place,
                              &shell->mentioned};
     problem why;
     int status = sweep(&shell->space, &request, &why);
     if (status == STATUS_TROUBLE)
         repl_fail(shell, "%s", why.message);
-    free(given.words);
+    text_list_free(&given);
     return status == STATUS_OK;
 }
 

@@ -6,7 +6,6 @@
 #include "cli/outcome.h"
 #include "cli/repl/repl.h"
 #include "cli/terminal.h"
-#include "cli/words.h"
 #include "trigex/fight.h"
 #include "trigex/pack.h"
 

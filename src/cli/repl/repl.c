@@ -1,6 +1,5 @@
 #include "cli/repl/repl.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +8,6 @@
 #include "base/utf8.h"
 #include "cli/diagnostic.h"
 #include "cli/options.h"
-#include "cli/terminal.h"
 #include "cli/words.h"
 
 static void repl_free(repl *shell)
@@ -125,13 +123,11 @@ bool repl_run(repl *shell, const char *entry, size_t length)
 enum { MAX_ENTRY_LINES = 100 };
 
 typedef struct script {
-    text_file *file;
+    text_file file;
     text_line rest; /* what is left of the file's last line, if it has a text */
     size_t number;
     text_line ahead[MAX_ENTRY_LINES]; /* copies; a line that was too long has no text */
     size_t count;
-    bool has_ended;
-    int read_error;
 } script;
 
 /* A lone CR ends a line too; otherwise a comment could hide all that follows it. */
@@ -139,6 +135,8 @@ static text_line copy_next_line(script *in)
 {
     text_line *rest = &in->rest;
     const char *text = rest->text;
+    if (!text)
+        return (text_line){.number = ++in->number};
     char *cr = memchr(rest->text, '\r', rest->length);
     size_t length = cr ? (size_t)(cr - text) : rest->length;
     *rest = (text_line){cr ? cr + 1 : NULL, cr ? rest->length - length - 1 : 0, 0};
@@ -148,18 +146,9 @@ static text_line copy_next_line(script *in)
 
 static bool has_line(script *in, size_t index)
 {
-    if (index < in->count || in->has_ended)
-        return index < in->count;
-    read_status status = in->rest.text ? READ_OK : text_file_line(in->file, &in->rest);
-    in->read_error = status == READ_FAILED ? errno : 0;
-    in->has_ended = status == READ_END || status == READ_FAILED;
-    if (status == READ_OK) {
+    if (index == in->count && (in->rest.text || text_file_line(&in->file, &in->rest)))
         in->ahead[in->count++] = copy_next_line(in);
-    } else if (status == READ_TOO_LONG) {
-        in->ahead[in->count++] = (text_line){.number = ++in->number};
-        in->rest.text = NULL;
-    }
-    return !in->has_ended;
+    return index < in->count;
 }
 
 static void drop_lines(script *in, size_t count)
@@ -218,9 +207,9 @@ static bool run_next(repl *shell, script *in)
     return succeeded;
 }
 
-static int run_script(repl *shell, text_file *file)
+static int run_script(repl *shell)
 {
-    script in = {.file = file};
+    script in = {.file = text_file_open("-")};
     outlive_closed_pipes();
     int status = STATUS_OK;
     while (!shell->wants_to_leave && !ferror(stdout) && has_line(&in, 0))
@@ -229,7 +218,8 @@ static int run_script(repl *shell, text_file *file)
     if (ferror(stdout))
         complain("stopped after %s, so any :save further on was not done", shell->place);
     drop_lines(&in, in.count);
-    return in.read_error ? complain("cannot read the input: %s", strerror(in.read_error)) : status;
+    text_file_close(&in.file);
+    return in.file.error ? complain("cannot read the input: %s", strerror(in.file.error)) : status;
 }
 
 /* ---- The command ---- */
@@ -244,13 +234,8 @@ static int run_repl(const invocation *call)
     for (size_t i = 0; i < call->option_count; i++)
         if (call->options[i].which == &state_option)
             note_own_file(&shell, call->options[i].value);
-    if (status == STATUS_OK && is_terminal(stdin)) {
-        status = repl_run_editor(&shell);
-    } else if (status == STATUS_OK) {
-        text_file *file = text_file_open("-");
-        status = run_script(&shell, file);
-        text_file_close(file);
-    }
+    if (status == STATUS_OK)
+        status = is_terminal(stdin) ? repl_run_editor(&shell) : run_script(&shell);
     repl_free(&shell);
     return status;
 }

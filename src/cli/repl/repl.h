@@ -18,7 +18,6 @@ typedef struct repl {
     char *last_source;     /* the same without a template's quotes, while it is being used */
     char *text_answer;     /* the last result, if it was text */
     tx_map meanings;       /* the tx_meaning of the formula that gave a bare name its value */
-    tx_meaning answer_meaning;
     plot_request plot;     /* the arena stays as the last :plot left it */
     tx_map mentioned;      /* what Triggernometry lacks, as far as that has been said */
     char *pattern, *line;  /* the last regex and log line, or NULL */
@@ -38,16 +37,12 @@ int repl_run_editor(repl *shell);
 /* Any of the choices may replace the end of the line, from `start` on. */
 typedef struct completion {
     size_t start;
-    char **choices; /* sorted, without repeats */
-    size_t count;
+    text_list choices; /* sorted, without repeats; the caller frees them */
+    size_t shared;     /* how many bytes they all share at their start, ignoring ASCII case */
 } completion;
 
 /* The line is what stands left of the cursor. */
 completion complete(const workspace *space, const char *line);
-void completion_free(completion *found);
-
-/* How many bytes all the choices share at their start, ignoring ASCII case. */
-size_t completion_shared(const completion *found);
 
 /* ---- For the REPL's own files ---- */
 
@@ -58,8 +53,8 @@ typedef struct repl_command_row {
     const char *name;     /* with its colon */
     const char *operands; /* "" if it takes none */
     const char *summary;
-    const char *details; /* lines, each ending in \n */
     bool (*run)(repl *shell, char *rest);
+    const char *examples, *details; /* lines, or NULL; only the details are translated */
 } repl_command_row;
 
 /* It ends with a row without a name. */

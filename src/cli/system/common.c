@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "cli/system/system.h"
 
 void *must_have(void *block)
@@ -29,8 +30,8 @@ static char *extend(text_buffer *buffer, size_t extra)
 {
     tx_allocator allocator = tx_libc_allocator();
     buffer->length += extra;
-    buffer->data =
-        must_have(tx_grow(&allocator, buffer->data, &buffer->capacity, buffer->length + 1, 1));
+    if (!TX_RESERVE(&allocator, buffer->data, buffer->capacity, buffer->length + 1))
+        must_have(NULL);
     buffer->data[buffer->length] = '\0';
     return buffer->data + buffer->length - extra;
 }
@@ -75,6 +76,14 @@ char *format_text(const char *format, ...)
     return text;
 }
 
+size_t folder_length(const char *path)
+{
+    size_t length = strlen(path);
+    while (length > 0 && !strchr(FOLDER_ENDINGS, path[length - 1]))
+        length--;
+    return length;
+}
+
 static bool facts_of_operand(const char *path, file_facts *facts)
 {
     return strcmp(path, "-") == 0 ? facts_of_stream(stdin, facts) : facts_of_path(path, facts);
@@ -87,18 +96,18 @@ bool are_same_file(const char *path, const char *other)
            b.is_regular && a.device == b.device && a.serial == b.serial;
 }
 
-void path_list_add(path_list *list, const char *path)
+void text_list_add(text_list *list, const char *text)
 {
-    list->paths = must_have(realloc(list->paths, (list->count + 1) * sizeof *list->paths));
-    list->paths[list->count++] = must_have(strdup(path));
+    list->items = must_have(realloc(list->items, (list->count + 1) * sizeof *list->items));
+    list->items[list->count++] = must_have(strdup(text));
 }
 
-void path_list_free(path_list *list)
+void text_list_free(text_list *list)
 {
     for (size_t i = 0; i < list->count; i++)
-        free(list->paths[i]);
-    free(list->paths);
-    *list = (path_list){0};
+        free(list->items[i]);
+    free(list->items);
+    *list = (text_list){0};
 }
 
 bool is_colour_refused(void)

@@ -203,7 +203,7 @@ int replace_bytes(const char *path, const void *bytes, size_t length)
     return cause;
 }
 
-void add_paths_starting(path_list *list, const char *start)
+void add_paths_starting(text_list *list, const char *start)
 {
     text_buffer pattern = {0};
     for (const char *c = start; *c; c++)
@@ -213,14 +213,14 @@ void add_paths_starting(path_list *list, const char *start)
     glob_t found;
     if (glob(pattern.data, GLOB_MARK, NULL, &found) == 0)
         for (size_t i = 0; i < found.gl_pathc; i++)
-            path_list_add(list, found.gl_pathv[i]);
+            text_list_add(list, found.gl_pathv[i]);
     globfree(&found);
     free(pattern.data);
 }
 
-void add_operand_paths(path_list *list, const char *operand)
+void add_operand_paths(text_list *list, const char *operand)
 {
-    path_list_add(list, operand);
+    text_list_add(list, operand);
 }
 
 char *whole_path(const char *path)
@@ -338,7 +338,7 @@ static int append_to_history(char *path, const char *entry)
 
 /* ---- Editing a line ---- */
 
-struct line_editor {
+static struct {
     EditLine *line;
     FILE *screen;
     History *past;
@@ -347,28 +347,21 @@ struct line_editor {
     tab_handler *on_tab;
     void *user;
     bool was_dropped;
-};
-
-static line_editor *editor_of(EditLine *line)
-{
-    void *editor = NULL;
-    el_get(line, EL_CLIENTDATA, &editor);
-    return editor;
-}
+} editor;
 
 static const char *prompt_of(EditLine *line)
 {
-    return editor_of(line)->prompt;
+    (void)line;
+    return editor.prompt;
 }
 
 static unsigned char on_tab_key(EditLine *line, wint_t key)
 {
     (void)key;
-    line_editor *editor = editor_of(line);
     const LineInfo *info = el_line(line);
     size_t length = (size_t)(info->cursor - info->buffer);
     char *typed = must_have(strndup(info->buffer, length));
-    tab_answer answer = editor->on_tab(editor->user, typed);
+    tab_answer answer = editor.on_tab(editor.user, typed);
 
     unsigned char redraw = answer.has_listed ? CC_REDISPLAY : CC_REFRESH_BEEP;
     if (answer.replacement) {
@@ -390,7 +383,7 @@ static unsigned char on_interrupt_key(EditLine *line, wint_t key)
         el_push(line, (char[]){(char)key, '\0'});
         return CC_CURSOR;
     }
-    editor_of(line)->was_dropped = true;
+    editor.was_dropped = true;
     return CC_NEWLINE;
 }
 
@@ -425,65 +418,59 @@ static void bind_keys(EditLine *line)
     el_set(line, EL_BIND, "^C", "trigex-drop", NULL);
 }
 
-line_editor *line_editor_open(FILE *screen, tab_handler *on_tab, void *user)
+void line_editor_open(FILE *screen, tab_handler *on_tab, void *user)
 {
     use_utf8();
-    line_editor *editor = must_have(malloc(sizeof *editor));
-    *editor = (line_editor){
-        .line = must_have(el_init("trigex", stdin, screen, stderr)),
-        .screen = screen,
-        .history_path = history_path(),
-        .on_tab = on_tab,
-        .user = user,
-    };
-    editor->past = load_history(editor->history_path);
-    el_set(editor->line, EL_CLIENTDATA, editor);
-    el_set(editor->line, EL_PROMPT, prompt_of);
-    el_set(editor->line, EL_EDITOR, "emacs");
-    el_set(editor->line, EL_SIGNAL, 1);
-    el_set(editor->line, EL_HIST, history, editor->past);
-    bind_keys(editor->line);
-    return editor;
+    editor.line = must_have(el_init("trigex", stdin, screen, stderr));
+    editor.screen = screen;
+    editor.history_path = history_path();
+    editor.on_tab = on_tab;
+    editor.user = user;
+    editor.past = load_history(editor.history_path);
+    el_set(editor.line, EL_PROMPT, prompt_of);
+    el_set(editor.line, EL_EDITOR, "emacs");
+    el_set(editor.line, EL_SIGNAL, 1);
+    el_set(editor.line, EL_HIST, history, editor.past);
+    bind_keys(editor.line);
 }
 
-void line_editor_close(line_editor *editor)
+void line_editor_close(void)
 {
-    el_end(editor->line);
-    history_end(editor->past);
-    free(editor->history_path);
-    free(editor);
+    el_end(editor.line);
+    history_end(editor.past);
+    free(editor.history_path);
 }
 
-line_outcome line_editor_read(line_editor *editor, const char *prompt, char **line)
+line_outcome line_editor_read(const char *prompt, char **line)
 {
     int count = 0;
-    editor->prompt = prompt;
-    editor->was_dropped = false;
+    editor.prompt = prompt;
+    editor.was_dropped = false;
     interrupted = false;
-    el_set(editor->line, EL_PREP_TERM, 1); /* keys count from the moment the prompt shows */
-    const char *text = el_gets(editor->line, &count);
-    if (editor->was_dropped || (count < 0 && errno == EINTR)) {
-        fputs("^C\n", editor->screen);
+    el_set(editor.line, EL_PREP_TERM, 1); /* keys count from the moment the prompt shows */
+    const char *text = el_gets(editor.line, &count);
+    if (editor.was_dropped || (count < 0 && errno == EINTR)) {
+        fputs("^C\n", editor.screen);
         return LINE_DROPPED;
     }
     if (!text) {
-        fputc('\n', editor->screen);
+        fputc('\n', editor.screen);
         return LINE_END_OF_INPUT;
     }
     *line = must_have(strndup(text, strcspn(text, "\r\n")));
     return LINE_ENTERED;
 }
 
-char *line_editor_remember(line_editor *editor, const char *entry)
+char *line_editor_remember(const char *entry)
 {
     HistEvent event;
-    history(editor->past, &event, H_ENTER, entry);
-    int cause = editor->history_path ? append_to_history(editor->history_path, entry) : 0;
+    history(editor.past, &event, H_ENTER, entry);
+    int cause = editor.history_path ? append_to_history(editor.history_path, entry) : 0;
     if (!cause)
         return NULL;
-    char *trouble = format_text("%s: %s", editor->history_path, strerror(cause));
-    free(editor->history_path);
-    editor->history_path = NULL;
+    char *trouble = format_text("%s: %s", editor.history_path, strerror(cause));
+    free(editor.history_path);
+    editor.history_path = NULL;
     return trouble;
 }
 
@@ -491,42 +478,39 @@ char *line_editor_remember(line_editor *editor, const char *entry)
 
 /* ---- A line as the terminal itself edits it, with no history and no completion ---- */
 
-struct line_editor {
+static struct {
     FILE *screen;
-};
+} editor;
 
-line_editor *line_editor_open(FILE *screen, tab_handler *on_tab, void *user)
+void line_editor_open(FILE *screen, tab_handler *on_tab, void *user)
 {
     (void)on_tab, (void)user;
-    line_editor *editor = must_have(malloc(sizeof *editor));
-    editor->screen = screen;
-    return editor;
+    editor.screen = screen;
 }
 
-void line_editor_close(line_editor *editor)
+void line_editor_close(void)
 {
-    free(editor);
 }
 
 /* At Ctrl-C the terminal drops what has been typed, and the read goes on. */
-line_outcome line_editor_read(line_editor *editor, const char *prompt, char **line)
+line_outcome line_editor_read(const char *prompt, char **line)
 {
     size_t size = 0;
-    fputs(prompt, editor->screen);
-    fflush(editor->screen);
+    fputs(prompt, editor.screen);
+    fflush(editor.screen);
     *line = NULL;
     bool is_read = getline(line, &size, stdin) >= 0;
     interrupted = false;
     if (is_read)
         (*line)[strcspn(*line, "\r\n")] = '\0';
     else
-        fputc('\n', editor->screen);
+        fputc('\n', editor.screen);
     return is_read ? LINE_ENTERED : LINE_END_OF_INPUT;
 }
 
-char *line_editor_remember(line_editor *editor, const char *entry)
+char *line_editor_remember(const char *entry)
 {
-    (void)editor, (void)entry;
+    (void)entry;
     return NULL;
 }
 

@@ -43,6 +43,15 @@ void append(text_buffer *buffer, const char *format, ...) TX_PRINTF(2);
 /* A tx_write_fn, which always succeeds. */
 bool append_bytes(void *buffer, const char *bytes, size_t length);
 
+/* Copies of texts, such as paths. It starts as all zero. */
+typedef struct text_list {
+    char **items;
+    size_t count;
+} text_list;
+
+void text_list_add(text_list *list, const char *text);
+void text_list_free(text_list *list);
+
 /* ---- The process ---- */
 
 /* The body of main(): prepares the standard streams, which pass bytes unchanged, and calls `run`
@@ -72,12 +81,15 @@ void outlive_closed_pipes(void);
 
 /* ---- Files ---- */
 
-/* For making paths that look native. Windows takes a slash too. */
+/* What may end the name of a folder in a path. The first looks native. */
 #ifdef _WIN32
-#define PATH_SEPARATOR '\\'
+#define FOLDER_ENDINGS "\\/:"
 #else
-#define PATH_SEPARATOR '/'
+#define FOLDER_ENDINGS "/"
 #endif
+
+/* The length of a path up to and with the last of those. */
+size_t folder_length(const char *path);
 
 /* For reading bytes. Another program may go on writing the file, as ACT does. Returns NULL and sets
  * errno on failure. */
@@ -110,20 +122,12 @@ bool are_same_file(const char *path, const char *other);
  * written to. Returns 0 or an errno. Commands call save_bytes(), which looks first. */
 int replace_bytes(const char *path, const void *bytes, size_t length);
 
-typedef struct path_list {
-    char **paths;
-    size_t count;
-} path_list;
-
-void path_list_add(path_list *list, const char *path);
-void path_list_free(path_list *list);
-
 /* Adds the paths that begin so, in order. A folder's ends in a slash. */
-void add_paths_starting(path_list *list, const char *start);
+void add_paths_starting(text_list *list, const char *start);
 
 /* Adds the files that an operand names. Windows' shells leave * and ? to the program, so there a
  * pattern gives its matches, in order. Anything else is added as it is. */
-void add_operand_paths(path_list *list, const char *operand);
+void add_operand_paths(text_list *list, const char *operand);
 
 /* These give new strings, or NULL if there is no such thing. */
 char *environment_text(const char *name);
@@ -163,18 +167,17 @@ typedef struct tab_answer {
 
 typedef tab_answer tab_handler(void *user, const char *before_cursor);
 
-typedef struct line_editor line_editor;
-
-line_editor *line_editor_open(FILE *screen, tab_handler *on_tab, void *user);
-void line_editor_close(line_editor *editor);
+/* There is one editor, as there is one keyboard. */
+void line_editor_open(FILE *screen, tab_handler *on_tab, void *user);
+void line_editor_close(void);
 
 typedef enum line_outcome { LINE_ENTERED, LINE_DROPPED, LINE_END_OF_INPUT } line_outcome;
 
 /* Ctrl-C drops the line. An entered line has no ending, and the caller frees it. */
-line_outcome line_editor_read(line_editor *editor, const char *prompt, char **line);
+line_outcome line_editor_read(const char *prompt, char **line);
 
 /* Adds an entry of one line to the history. The first time that the history cannot be kept, returns
  * a new string with its path and the reason; otherwise NULL. */
-char *line_editor_remember(line_editor *editor, const char *entry);
+char *line_editor_remember(const char *entry);
 
 #endif

@@ -515,11 +515,9 @@ static int compare_paths(const void *a, const void *b)
 }
 
 /* Adds the matches of a pattern that has wildcards only in its last part, in order. */
-static void add_matches(path_list *list, const char *pattern, const char *after_folder)
+static void add_matches(text_list *list, const char *pattern, const char *after_folder)
 {
-    int folder_length = (int)strlen(pattern);
-    while (folder_length > 0 && !strchr("/\\:", pattern[folder_length - 1]))
-        folder_length--;
+    int folder = (int)folder_length(pattern);
     wchar_t *wide = to_wide(pattern, -1, NULL);
     WIN32_FIND_DATAW found;
     HANDLE search = FindFirstFileW(wide, &found);
@@ -531,19 +529,18 @@ static void add_matches(path_list *list, const char *pattern, const char *after_
     do {
         char *name = to_utf8(found.cFileName, -1, NULL);
         bool is_folder = found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
-        char *path =
-            format_text("%.*s%s%s", folder_length, pattern, name, is_folder ? after_folder : "");
+        char *path = format_text("%.*s%s%s", folder, pattern, name, is_folder ? after_folder : "");
         if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
-            path_list_add(list, path);
+            text_list_add(list, path);
         free(path);
         free(name);
     } while (FindNextFileW(search, &found));
     FindClose(search);
     if (list->count > first)
-        qsort(list->paths + first, list->count - first, sizeof *list->paths, compare_paths);
+        qsort(list->items + first, list->count - first, sizeof *list->items, compare_paths);
 }
 
-void add_paths_starting(path_list *list, const char *start)
+void add_paths_starting(text_list *list, const char *start)
 {
     char *pattern = format_text("%s*", start);
     add_matches(list, pattern, "/");
@@ -551,36 +548,36 @@ void add_paths_starting(path_list *list, const char *start)
 }
 
 /* Each call resolves the first part that has a wildcard. */
-static void expand_wildcards(path_list *list, const char *pattern)
+static void expand_wildcards(text_list *list, const char *pattern)
 {
     size_t end = strcspn(pattern, "*?");
     file_facts facts;
     if (!pattern[end]) {
         if (facts_of_path(pattern, &facts))
-            path_list_add(list, pattern);
+            text_list_add(list, pattern);
         return;
     }
     end += strcspn(pattern + end, "/\\");
     char *start = must_have(strndup(pattern, end));
-    path_list matches = {0};
+    text_list matches = {0};
     add_matches(&matches, start, "");
     for (size_t i = 0; i < matches.count; i++) {
-        char *rest = format_text("%s%s", matches.paths[i], pattern + end);
-        if (strcspn(rest, "*?") >= strlen(matches.paths[i]))
+        char *rest = format_text("%s%s", matches.items[i], pattern + end);
+        if (strcspn(rest, "*?") >= strlen(matches.items[i]))
             expand_wildcards(list, rest);
         free(rest);
     }
-    path_list_free(&matches);
+    text_list_free(&matches);
     free(start);
 }
 
-void add_operand_paths(path_list *list, const char *operand)
+void add_operand_paths(text_list *list, const char *operand)
 {
     size_t before = list->count;
     if (strpbrk(operand, "*?"))
         expand_wildcards(list, operand);
     if (list->count == before)
-        path_list_add(list, operand);
+        text_list_add(list, operand);
 }
 
 char *environment_text(const char *name)
@@ -646,27 +643,26 @@ bool has_true_colour(void)
 
 /* ---- Editing a line ---- */
 
-struct line_editor {
+static struct {
     FILE *screen;
     tab_handler *on_tab;
     void *user;
     DWORD keyboard_mode; /* to give back */
-};
+} editor;
 
-line_editor *line_editor_open(FILE *screen, tab_handler *on_tab, void *user)
+void line_editor_open(FILE *screen, tab_handler *on_tab, void *user)
 {
-    line_editor *editor = must_have(malloc(sizeof *editor));
-    *editor = (line_editor){screen, on_tab, user, 0};
-    GetConsoleMode(handle_of(stdin), &editor->keyboard_mode);
+    editor.screen = screen;
+    editor.on_tab = on_tab;
+    editor.user = user;
+    GetConsoleMode(handle_of(stdin), &editor.keyboard_mode);
     DWORD editing = ENABLE_LINE_INPUT | ENABLE_ECHO_INPUT | ENABLE_PROCESSED_INPUT;
-    SetConsoleMode(handle_of(stdin), editor->keyboard_mode | editing);
-    return editor;
+    SetConsoleMode(handle_of(stdin), editor.keyboard_mode | editing);
 }
 
-void line_editor_close(line_editor *editor)
+void line_editor_close(void)
 {
-    SetConsoleMode(handle_of(stdin), editor->keyboard_mode);
-    free(editor);
+    SetConsoleMode(handle_of(stdin), editor.keyboard_mode);
 }
 
 /* Lets the user go on from the text, which is on the screen already, and replaces it by what stands
@@ -704,34 +700,34 @@ static void erase_to_end_of_screen(FILE *screen)
 }
 
 /* What only adds to the line is typed on; after any other change it is shown anew. */
-static void complete_line(line_editor *editor, const char *prompt, char **text)
+static void complete_line(const char *prompt, char **text)
 {
-    tab_answer answer = editor->on_tab(editor->user, *text);
+    tab_answer answer = editor.on_tab(editor.user, *text);
     if (!answer.replacement) {
-        fprintf(editor->screen, "%s%s", answer.has_listed ? prompt : "\a",
+        fprintf(editor.screen, "%s%s", answer.has_listed ? prompt : "\a",
                 answer.has_listed ? *text : "");
         return;
     }
     size_t length = strlen(*text);
     char *whole = format_text("%.*s%s", (int)(length - answer.replaced), *text, answer.replacement);
     if (strncmp(whole, *text, length) == 0)
-        fputs(whole + length, editor->screen);
+        fputs(whole + length, editor.screen);
     else
-        fprintf(editor->screen, "\n%s%s", prompt, whole);
+        fprintf(editor.screen, "\n%s%s", prompt, whole);
     free(answer.replacement);
     free(*text);
     *text = whole;
 }
 
-line_outcome line_editor_read(line_editor *editor, const char *prompt, char **line)
+line_outcome line_editor_read(const char *prompt, char **line)
 {
     char *text = must_have(strdup(""));
     wchar_t key = 0;
-    fputs(prompt, editor->screen);
+    fputs(prompt, editor.screen);
     while ((key = edit(&text)) == '\t' || (key == CTRL_D && *text)) {
-        erase_to_end_of_screen(editor->screen);
+        erase_to_end_of_screen(editor.screen);
         if (key == '\t')
-            complete_line(editor, prompt, &text);
+            complete_line(prompt, &text);
     }
     interrupted = false;
 
@@ -742,14 +738,13 @@ line_outcome line_editor_read(line_editor *editor, const char *prompt, char **li
     bool is_over = key != 0 && !*text;
     free(text);
     if (key != CTRL_Z) /* which Enter has followed */
-        fputs(key ? "\n" : "^C\n", editor->screen);
+        fputs(key ? "\n" : "^C\n", editor.screen);
     return is_over ? LINE_END_OF_INPUT : LINE_DROPPED;
 }
 
 /* The console keeps the lines itself, for as long as its window is open. */
-char *line_editor_remember(line_editor *editor, const char *entry)
+char *line_editor_remember(const char *entry)
 {
-    (void)editor;
     (void)entry;
     return NULL;
 }
