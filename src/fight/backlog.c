@@ -30,21 +30,6 @@ static void drop_taken_lines(tx_backlog *backlog)
     backlog->released -= taken;
 }
 
-static bool make_room(tx_backlog *backlog, const tx_allocator *allocator, size_t length)
-{
-    drop_taken_lines(backlog);
-    tx_waiting_line *lines =
-        tx_grow(allocator, backlog->lines, &backlog->capacity, backlog->count + 1, sizeof *lines);
-    if (!lines)
-        return false;
-    backlog->lines = lines;
-    char *text = tx_grow(allocator, backlog->text, &backlog->text_capacity,
-                         backlog->text_length + length + 1, 1);
-    if (text)
-        backlog->text = text;
-    return text != NULL;
-}
-
 /* Where two logs were joined, no position of the second belongs to a line of the first. */
 static void follow_time(tx_backlog *backlog, int64_t stamp_ms)
 {
@@ -85,7 +70,10 @@ static bool has_waited_enough(const tx_backlog *backlog, size_t index)
 bool tx_backlog_add(tx_backlog *backlog, const tx_allocator *allocator, tx_waiting_line line,
                     tx_str text)
 {
-    if (!make_room(backlog, allocator, text.length))
+    drop_taken_lines(backlog);
+    if (!TX_RESERVE(allocator, backlog->lines, backlog->capacity, backlog->count + 1) ||
+        !TX_RESERVE(allocator, backlog->text, backlog->text_capacity,
+                    backlog->text_length + text.length + 1))
         return false;
     unsigned type;
     int64_t stamp_ms = backlog->stamp_ms;

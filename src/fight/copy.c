@@ -2,11 +2,20 @@
 
 #include "state/copy.h"
 
+static bool copy_statuses(tx_actor *actor, const tx_actor *from)
+{
+    if (!tx_reserve_statuses(actor, from->status_count))
+        return false;
+    actor->status_count = from->status_count;
+    if (from->status_count > 0)
+        memcpy(actor->statuses, from->statuses, from->status_count * sizeof *actor->statuses);
+    return true;
+}
+
 /* The entity is already in the world's state. */
 static tx_actor *copy_actor(tx_world *world, const tx_actor *from)
 {
-    const tx_allocator *allocator = &world->state->allocator;
-    tx_actor *actor = tx_alloc(allocator, sizeof *actor);
+    tx_actor *actor = tx_alloc(&world->state->allocator, sizeof *actor);
     if (!actor)
         return NULL;
     *actor = *from;
@@ -17,15 +26,7 @@ static tx_actor *copy_actor(tx_world *world, const tx_actor *from)
     actor->status_count = actor->status_capacity = 0;
     if (actor->is_stray)
         tx_registry_list(&world->strays, &actor->among_strays);
-    if (from->status_count == 0)
-        return actor;
-    actor->statuses = tx_grow(allocator, NULL, &actor->status_capacity, from->status_count,
-                              sizeof *actor->statuses);
-    if (!actor->statuses)
-        return NULL;
-    actor->status_count = from->status_count;
-    memcpy(actor->statuses, from->statuses, from->status_count * sizeof *actor->statuses);
-    return actor;
+    return copy_statuses(actor, from) ? actor : NULL;
 }
 
 /* The strays go first, so that their list keeps its order. */
@@ -80,11 +81,7 @@ static void follow_actor(tx_actor *actor, const tx_actor *from)
     actor->is_casting = from->is_casting;
     actor->cast_start_ms = from->cast_start_ms;
     actor->has_had_statuses = from->has_had_statuses;
-    if (!tx_reserve_statuses(actor, from->status_count))
-        return;
-    actor->status_count = from->status_count;
-    if (from->status_count > 0)
-        memcpy(actor->statuses, from->statuses, from->status_count * sizeof *actor->statuses);
+    copy_statuses(actor, from);
 }
 
 /* A world keeps its own player where the lead may remove them and add them anew. The two actors

@@ -72,7 +72,7 @@ static const struct {
  * kind. */
 static const char *pair_role(const tx_line *line, size_t index)
 {
-    bool tells_kind = index <= 5 && tx_str_equal(tx_field(line, 4), TX_STR("BNpcID"));
+    bool tells_kind = index <= 5 && tx_field_is(line, 4, "BNpcID");
     return index % 2 == 0 ? (tells_kind ? "=key" : "-key") : (tells_kind ? "=value" : "-value");
 }
 
@@ -211,7 +211,7 @@ static size_t fixed_fields(const tx_line *line)
 {
     if (line->type != 261)
         return line->count;
-    size_t count = tx_str_equal(tx_field(line, 4), TX_STR("BNpcID")) ? 6 : 4;
+    size_t count = tx_field_is(line, 4, "BNpcID") ? 6 : 4;
     return count < line->count ? count : line->count;
 }
 

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "base/utf8.h"
 #include "fight/copy.h"
 #include "fight/world.h"
 #include "state/state.h"
@@ -11,11 +10,6 @@
 /* ---- Fields ----
  *
  * Reading one gives false if it is empty, which means unknown, or if it is damaged. */
-
-static bool field_is(const tx_line *line, size_t index, const char *text)
-{
-    return tx_str_equal(tx_field(line, index), tx_str_of(text));
-}
 
 /* Where to report a damaged field, or NULL to pass over it. In a line without a hash, the last
  * field may be what is left of the hash, or a remark in its place, and gets no warning. */
@@ -36,7 +30,7 @@ static bool hex_field(tx_world *world, const tx_line *line, size_t index, uint32
                    "field %zu is '%.*s', not a hex number", index, TX_QUOTE(text));
 }
 
-static uint32_t hex_or_zero(tx_world *world, const tx_line *line, size_t index)
+uint32_t tx_hex_field(tx_world *world, const tx_line *line, size_t index)
 {
     uint32_t value;
     return hex_field(world, line, index, &value) ? value : 0;
@@ -90,15 +84,14 @@ static void copy_field(const tx_actor *actor, tx_property_key property, field_fo
     tx_str text = tx_field(line, index);
     uint32_t bits;
     double number;
+    bool truth;
     if (format == AS_DECIMAL) {
         if (number_field(actor->world, line, index, &number))
             tx_actor_set(actor, property, number);
     } else if (format == AS_TEXT) {
         tx_actor_set_text(actor, property, text);
-    } else if (format == AS_FLAG && tx_str_equal_nocase(text, TX_STR("true"))) {
-        tx_actor_set(actor, property, true);
-    } else if (format == AS_FLAG && tx_str_equal_nocase(text, TX_STR("false"))) {
-        tx_actor_set(actor, property, false);
+    } else if (format == AS_FLAG && tx_read_truth(text, &truth)) {
+        tx_actor_set(actor, property, truth);
     } else if (hex_field(actor->world, line, index, &bits)) {
         tx_actor_set(actor, property, format == AS_FLAG ? bits != 0 : bits);
     }
@@ -173,7 +166,7 @@ static void copy_fresh_vitals(tx_actor *actor, const tx_line *line, size_t index
 
 static tx_actor *actor_at(tx_world *world, const tx_line *line, size_t index)
 {
-    return tx_mention(world, hex_or_zero(world, line, index));
+    return tx_mention(world, tx_hex_field(world, line, index));
 }
 
 /* The actor whose ID is in that field. It takes its name from the field after. */
@@ -185,131 +178,12 @@ static tx_actor *named_actor_at(tx_world *world, const tx_line *line, size_t ind
     return actor;
 }
 
-/* ---- Pulls, by the rules of cactbot's log splitter ---- */
-
-static bool is_pulling(const tx_world *world)
-{
-    return world->pull.number > 0 && world->pull.outcome == TX_PULL_RUNNING;
-}
-
-/* Starts the next pull. If one is running, that one keeps its number and gets this start instead.
- */
-static void start_pull(tx_world *world, bool is_guessed)
-{
-    tx_copy_cut(world->pull_zone, sizeof world->pull_zone, tx_str_of(tx_world_zone(world)));
-    world->pull = (tx_pull){.start = (double)world->now_ms,
-                            .end = (double)world->now_ms,
-                            .number = world->pull.number + !is_pulling(world),
-                            .zone_id = world->zone_id,
-                            .zone = world->pull_zone};
-    world->is_start_guessed = is_guessed;
-    world->changes |= TX_PULL_STARTED;
-}
-
-static void end_pull(tx_world *world, tx_pull_outcome outcome)
-{
-    world->changes |= TX_ARENA_CLEARED;
-    if (!is_pulling(world))
-        return;
-    world->pull.outcome = outcome;
-    world->changes |= TX_PULL_ENDED;
-}
-
-static bool can_combat_start_a_pull(const tx_world *world)
-{
-    return !world->has_won && !world->has_seals;
-}
-
-static void chat(tx_world *world, const tx_line *line)
-{
-    if (field_is(line, 2, "0038") && field_is(line, 4, "cactbot wipe") && !world->has_seals)
-        end_pull(world, TX_PULL_WIPE);
-}
-
-/* In Bozja, Zadnor and the Occult Crescent, the director names an encounter as it starts, and gives
- * 0 as it ends. Other zones use the same command for something else. */
-static void follow_field_encounter(tx_world *world, const tx_line *line)
-{
-    enum { BOZJA = 920, ZADNOR = 975, SOUTH_HORN = 1252 };
-    if (world->zone_id != BOZJA && world->zone_id != ZADNOR && world->zone_id != SOUTH_HORN)
-        return;
-    if (hex_or_zero(world, line, 4) != 0)
-        start_pull(world, false);
-    else
-        end_pull(world, TX_PULL_UNSEALED);
-}
-
-static void follow_director(tx_world *world, const tx_line *line)
-{
-    enum {
-        VARIANT_VICTORY = 0x40000002,
-        VICTORY,
-        FADE_OUT = 0x40000005,
-        WIPE = 0x4000000F,
-        WIPE_BEFORE_6_2
-    };
-    const uint32_t field_encounter = 0x80000014;
-    uint32_t order = hex_or_zero(world, line, 3);
-    if (order == field_encounter)
-        follow_field_encounter(world, line);
-    if (order == FADE_OUT || order == WIPE || order == WIPE_BEFORE_6_2)
-        world->changes |= TX_ARENA_CLEARED;
-    if (world->has_seals)
-        return;
-    if (order == WIPE || order == WIPE_BEFORE_6_2) {
-        end_pull(world, TX_PULL_WIPE);
-    } else if (order == VICTORY || order == VARIANT_VICTORY) {
-        end_pull(world, TX_PULL_VICTORY);
-        world->has_won = true;
-    }
-}
-
-static void system_message(tx_world *world, const tx_line *line)
-{
-    enum { SEALED = 0x7DC, UNSEALED = 0x7DE };
-    uint32_t message = hex_or_zero(world, line, 3);
-    world->has_seals |= message == SEALED;
-    if (message == SEALED)
-        start_pull(world, false);
-    else if (message == UNSEALED)
-        end_pull(world, TX_PULL_UNSEALED);
-}
-
-static void change_combat(tx_world *world, const tx_line *line)
-{
-    bool in_encounter = field_is(line, 2, "1");
-    if (in_encounter != world->in_encounter) {
-        world->changes |= in_encounter ? TX_COMBAT_STARTED : TX_COMBAT_ENDED;
-        world->encounter_start_ms = world->now_ms;
-    }
-    world->has_combat_lines = true;
-    world->in_encounter = in_encounter;
-    world->in_combat = field_is(line, 3, "1");
-    tx_set_special(world, "_incombat", in_encounter ? TX_STR("1") : TX_STR("0"));
-    tx_set_special(world, "_ffxivincombat", world->in_combat ? TX_STR("1") : TX_STR("0"));
-    if (world->in_combat && field_is(line, 5, "1") && can_combat_start_a_pull(world) &&
-        (!is_pulling(world) || world->is_start_guessed))
-        start_pull(world, false);
-}
-
-/* Notes that an ability passed between a player and an enemy, which starts a pull in a log without
- * combat lines. It does nothing if the two are not of those kinds. */
-static void note_attack(tx_actor *player, tx_actor *enemy)
-{
-    tx_world *world = player->world;
-    if (!tx_is_player(player->id) || tx_actor_number(enemy, TX_P_IS_ENEMY) == 0)
-        return;
-    player->has_fought = enemy->has_fought = true;
-    if (!world->has_combat_lines && !is_pulling(world) && can_combat_start_a_pull(world))
-        start_pull(world, true);
-}
-
 /* ---- The zone, the player and the party ---- */
 
 static void change_zone(tx_world *world, const tx_line *line)
 {
     uint32_t id;
-    end_pull(world, TX_PULL_LEFT);
+    tx_end_pull(world, TX_PULL_LEFT);
     world->has_won = world->has_seals = false;
     world->changes |= TX_ZONE_ENTERED;
     tx_enter_zone(world, tx_field(line, 3), hex_field(world, line, 2, &id) ? id : world->zone_id);
@@ -393,7 +267,7 @@ static void add_combatant(tx_world *world, const tx_line *line)
 
 static void remove_combatant(tx_world *world, const tx_line *line)
 {
-    tx_entity_remove(world->state, hex_or_zero(world, line, 2));
+    tx_entity_remove(world->state, tx_hex_field(world, line, 2));
 }
 
 static void start_cast(tx_world *world, const tx_line *line)
@@ -452,8 +326,8 @@ static void use_ability(tx_world *world, const tx_line *line)
         guess_hostility(source);
     }
     if (target) {
-        note_attack(source, target);
-        note_attack(target, source);
+        tx_note_attack(source, target);
+        tx_note_attack(target, source);
     }
 }
 
@@ -500,20 +374,20 @@ static float status_seconds(double seconds)
 static void gain_status(tx_world *world, const tx_line *line)
 {
     tx_actor *target = named_actor_at(world, line, 7);
-    tx_timed_status status = {.id = (uint16_t)hex_or_zero(world, line, 2)};
+    tx_timed_status status = {.id = (uint16_t)tx_hex_field(world, line, 2)};
     double seconds;
     status.seconds = number_field(world, line, 4, &seconds) ? status_seconds(seconds) : 0;
-    status.source = hex_or_zero(world, line, 5);
-    status.stack = (uint16_t)hex_or_zero(world, line, 9);
+    status.source = tx_hex_field(world, line, 5);
+    status.stack = (uint16_t)tx_hex_field(world, line, 9);
     if (target && status.id)
         tx_add_status(target, status);
 }
 
 static void lose_status(tx_world *world, const tx_line *line)
 {
-    uint16_t id = (uint16_t)hex_or_zero(world, line, 2);
-    uint32_t bearer = hex_or_zero(world, line, 7);
-    tx_remove_status(world, bearer, id, hex_or_zero(world, line, 5));
+    uint16_t id = (uint16_t)tx_hex_field(world, line, 2);
+    uint32_t bearer = tx_hex_field(world, line, 7);
+    tx_remove_status(world, bearer, id, tx_hex_field(world, line, 5));
 }
 
 /* Line 38 goes on in triples: a status, its seconds and its source. */
@@ -524,7 +398,7 @@ enum { FIRST_STATUS = 18 };
 static bool has_blanked_status(const tx_line *line)
 {
     for (size_t index = FIRST_STATUS; index + 2 < line->count; index += 3)
-        if (field_is(line, index, "") || field_is(line, index + 2, ""))
+        if (tx_field_is(line, index, "") || tx_field_is(line, index + 2, ""))
             return true;
     return false;
 }
@@ -534,7 +408,7 @@ static void list_statuses(tx_world *world, const tx_line *line)
     tx_actor *actor = named_actor_at(world, line, 2);
     if (!actor)
         return;
-    uint32_t job_and_level = hex_or_zero(world, line, 4);
+    uint32_t job_and_level = tx_hex_field(world, line, 4);
     if (job_and_level) {
         tx_actor_set(actor, TX_P_JOB_ID, job_and_level & 0xFF);
         tx_actor_set(actor, TX_P_LEVEL, job_and_level >> 8 & 0xFF);
@@ -544,15 +418,15 @@ static void list_statuses(tx_world *world, const tx_line *line)
     if (line->count >= FIRST_STATUS && !line->is_cut_off && !has_blanked_status(line))
         actor->status_count = 0;
     for (size_t index = FIRST_STATUS; index + 2 < line->count; index += 3) {
-        uint32_t word = hex_or_zero(world, line, index);
-        uint32_t bits = hex_or_zero(world, line, index + 1);
+        uint32_t word = tx_hex_field(world, line, index);
+        uint32_t bits = tx_hex_field(world, line, index + 1);
         float seconds;
         memcpy(&seconds, &bits, sizeof seconds);
         tx_timed_status status = {.id = (uint16_t)word,
                                   .stack = (uint16_t)(word >> 16),
                                   .seconds = status_seconds(seconds),
-                                  .source = hex_or_zero(world, line, index + 2)};
-        if (status.id && !field_is(line, index + 2, ""))
+                                  .source = tx_hex_field(world, line, index + 2)};
+        if (status.id && !tx_field_is(line, index + 2, ""))
             tx_add_status(actor, status);
     }
 }
@@ -573,7 +447,7 @@ static void place_waymark(tx_world *world, const tx_line *line)
     size_t mark = mark_of(world, line, TX_WAYMARKS);
     if (mark == TX_WAYMARKS)
         return;
-    tx_waymark waymark = {.active = !field_is(line, 2, "Delete")};
+    tx_waymark waymark = {.active = !tx_field_is(line, 2, "Delete")};
     double coordinate;
     for (size_t axis = 0; axis < 3 && waymark.active; axis++)
         if (number_field(world, line, 6 + axis, &coordinate))
@@ -588,7 +462,7 @@ static void place_marker(tx_world *world, const tx_line *line)
         return;
     bool has_names = line->count != 6 || line->is_cut_off; /* old logs have only the two IDs */
     const tx_actor *bearer =
-        field_is(line, 2, "Delete") ? NULL : named_actor_at(world, line, has_names ? 6 : 5);
+        tx_field_is(line, 2, "Delete") ? NULL : named_actor_at(world, line, has_names ? 6 : 5);
     tx_set_marker(world, (int)mark, bearer ? bearer->entity : NULL);
 }
 
@@ -664,7 +538,7 @@ static bool applies(const tx_actor *actor, const struct memory_key *key)
 static void copy_memory(tx_actor *actor, const tx_line *line, bool only_position)
 {
     /* An Add leaves out what is at its default. One that is cut off may just have lost it. */
-    if (field_is(line, 2, "Add") && !line->is_cut_off)
+    if (tx_field_is(line, 2, "Add") && !line->is_cut_off)
         for (size_t axis = 0; axis < AXES; axis++)
             set_axis(actor, axis, line, 0);
     for (size_t index = 4; index + 1 < line->count; index += 2) {
@@ -679,8 +553,8 @@ static void copy_memory(tx_actor *actor, const tx_line *line, bool only_position
 /* Ahead of its turn, the line gives only a position, unless it adds an entity that is not there. */
 static void change_memory(tx_world *world, const tx_line *line)
 {
-    uint32_t id = hex_or_zero(world, line, 3);
-    bool adds = field_is(line, 2, "Add"), removes = field_is(line, 2, "Remove");
+    uint32_t id = tx_hex_field(world, line, 3);
+    bool adds = tx_field_is(line, 2, "Add"), removes = tx_field_is(line, 2, "Remove");
     world->simple.is_all &= !adds && !removes;
     if (removes) {
         if (!world->is_looking_ahead)
@@ -705,7 +579,7 @@ static const struct {
     size_t least_fields; /* without which it says nothing */
     bool is_simple;      /* as a rule it changes only the actors that it mentions */
 } line_types[] = {
-    [0] = {chat, 2, true},
+    [0] = {tx_follow_chat, 2, true},
     [1] = {change_zone, 4, false},
     [2] = {change_player, 3, false},
     [3] = {add_combatant, 4, false},
@@ -720,15 +594,15 @@ static const struct {
     [28] = {place_waymark, 4, false},
     [29] = {place_marker, 4, false},
     [30] = {lose_status, 8, true},
-    [33] = {follow_director, 2, false},
+    [33] = {tx_follow_director, 2, false},
     [34] = {toggle_name, 7, false},
     [37] = {update_hp, 6, true},
     [38] = {list_statuses, 5, true},
     [39] = {update_hp, 5, true},
-    [41] = {system_message, 2, false},
+    [41] = {tx_follow_seals, 2, false},
     [249] = {note_language, 3, false},
     [250] = {note_process, 3, false},
-    [260] = {change_combat, 4, false},
+    [260] = {tx_follow_combat, 4, false},
     [261] = {change_memory, 4, true},
     [263] = {aim_cast, 4, true},
     [270] = {move, 4, true},
@@ -795,14 +669,14 @@ tx_status tx_world_follow(tx_world *world, const tx_world *lead, const tx_line *
         return TX_ERROR_BUSY;
     int64_t jump = move_clock(world, line);
     tx_forget_strays(world);
-    if (is_pulling(world) && world->pull.end < (double)world->now_ms)
+    if (tx_is_pulling(world) && world->pull.end < (double)world->now_ms)
         world->pull.end = (double)world->now_ms;
     if (lead && tx_copy_simple_change(world, lead))
         return tx_take_problem(world, error);
     if (line->type < TX_COUNT(line_types) && line_types[line->type].apply)
         apply_type(world, line);
     give_warning(world, line);
-    if (jump != 0 && is_pulling(world) && !(world->changes & TX_PULL_STARTED)) {
+    if (jump != 0 && tx_is_pulling(world) && !(world->changes & TX_PULL_STARTED)) {
         world->pull.start += (double)jump;
         world->pull.end = (double)world->now_ms;
     }

@@ -51,8 +51,13 @@ size_t tx_find_joined_line(tx_str text);
  * (see backlog.h). `cursor` starts as 0. Each lasts until the next call; NULL follows the last. */
 const tx_line *tx_next_late_position(const tx_line *line, size_t *cursor);
 
-/* A copy of a line and its late positions that lasts as long as the arena. It ends with the last of
- * `starts` that is in use, so it must not be assigned. NULL when out of memory. */
+/* The bytes of a line up to the last of its `starts` that is in use. A kept line has no more. */
+static inline size_t tx_line_size(const tx_line *line)
+{
+    return offsetof(tx_line, starts) + (line->count + 1) * sizeof *line->starts;
+}
+
+/* A copy of a line and its late positions that lasts as long as the arena. NULL without memory. */
 const tx_line *tx_keep_line(tx_arena *arena, const tx_line *line);
 
 /* Adds one whole line of UTF-8 that tx_log_next() is to give with this number. Unlike
@@ -68,6 +73,11 @@ static inline tx_str tx_field(const tx_line *line, size_t index)
     if (index >= line->count)
         return TX_STR("");
     return tx_str_slice(line->network, line->starts[index], line->starts[index + 1] - 1);
+}
+
+static inline bool tx_field_is(const tx_line *line, size_t index, const char *text)
+{
+    return tx_str_is(tx_field(line, index), text);
 }
 
 static inline int64_t tx_line_ms(const tx_line *line)

@@ -75,10 +75,9 @@ tx_log *tx_log_copy(const tx_log *log)
 
 static bool reserve_room(tx_log *log, size_t size, tx_error *error)
 {
-    char *room = tx_grow(&log->decoder.allocator, log->room, &log->room_size, size, 1);
-    if (room)
-        log->room = log->line.spare = room;
-    return room || tx_fail_memory(error);
+    bool has_room = TX_RESERVE(&log->decoder.allocator, log->room, log->room_size, size);
+    log->line.spare = log->room;
+    return has_room || tx_fail_memory(error);
 }
 
 /* Old tools end a file with Ctrl-Z. Spaces after a network line are its own. */
@@ -277,8 +276,7 @@ const tx_line *tx_next_late_position(const tx_line *line, size_t *cursor)
 const tx_line *tx_keep_line(tx_arena *arena, const tx_line *line)
 {
     tx_line_parsed(line, NULL); /* since the copy has no room to write that form in */
-    size_t size = offsetof(tx_line, starts) + (line->count + 1) * sizeof *line->starts;
-    tx_line *copy = tx_arena_copy(arena, line, size);
+    tx_line *copy = tx_arena_copy(arena, line, tx_line_size(line));
     if (!copy || !(copy->network.data = tx_arena_string(arena, line->network)) ||
         !(copy->parsed.data = tx_arena_string(arena, line->parsed)))
         return NULL;

@@ -1,11 +1,9 @@
-/* Who is in the world, their timers, and what the world can be asked. */
+/* Who is in the world, their timers, and the zone. */
 #include "fight/world.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #include "base/number.h"
-#include "base/utf8.h"
 #include "state/state.h"
 
 #define NOBODY 0xE0000000U
@@ -29,16 +27,10 @@ enum { MOST_STATUSES = 120 }; /* twice what the game allows */
 /* Logs give a stance or the like either this duration or 0. */
 #define ENDLESS_SECONDS 9999.0F
 
-/* Time can step back a little between lines. */
-static double seconds_since(const tx_world *world, int64_t start_ms)
-{
-    return world->now_ms > start_ms ? (double)(world->now_ms - start_ms) / 1000 : 0;
-}
-
 static double seconds_left(const tx_world *world, const tx_timed_status *status)
 {
     bool endless = status->seconds == 0 || status->seconds == ENDLESS_SECONDS;
-    return status->seconds - (endless ? 0 : seconds_since(world, status->since_ms));
+    return status->seconds - (endless ? 0 : tx_seconds_since(world, status->since_ms));
 }
 
 static void drop_status(tx_actor *actor, size_t index)
@@ -74,16 +66,9 @@ bool tx_reserve_statuses(tx_actor *actor, size_t count)
     tx_entity *entity = actor->entity;
     if (count <= actor->status_capacity && count <= entity->effect_capacity)
         return true;
-    tx_effect *effects = tx_grow(&entity->allocator, entity->effects, &entity->effect_capacity,
-                                 count, sizeof *effects);
-    if (!effects)
-        return tx_fail_memory(&actor->world->problem);
-    entity->effects = effects;
-    tx_timed_status *statuses = tx_grow(&entity->allocator, actor->statuses,
-                                        &actor->status_capacity, count, sizeof *statuses);
-    if (statuses)
-        actor->statuses = statuses;
-    return statuses || tx_fail_memory(&actor->world->problem);
+    return (TX_RESERVE(&entity->allocator, entity->effects, entity->effect_capacity, count) &&
+            TX_RESERVE(&entity->allocator, actor->statuses, actor->status_capacity, count)) ||
+           tx_fail_memory(&actor->world->problem);
 }
 
 void tx_add_status(tx_actor *actor, tx_timed_status status)
@@ -136,7 +121,7 @@ void tx_end_cast(tx_actor *actor)
 static void refresh_cast(tx_actor *actor)
 {
     double *numbers = actor->entity->numbers;
-    numbers[TX_P_CAST_TIME] = (float)seconds_since(actor->world, actor->cast_start_ms);
+    numbers[TX_P_CAST_TIME] = (float)tx_seconds_since(actor->world, actor->cast_start_ms);
     if (numbers[TX_P_CAST_TIME] > numbers[TX_P_MAX_CAST_TIME])
         tx_end_cast(actor);
 }
@@ -276,25 +261,25 @@ void tx_set_writer(tx_world *world, uint32_t id)
     update_membership(world, id);
 }
 
-static uint32_t wanted_id(const tx_world *world)
+/* 0 if the text is no ID. */
+static uint32_t id_in(tx_str name_or_id)
 {
-    tx_str wanted = tx_str_of(world->wanted_player);
     uint32_t id;
-    return wanted.length == 8 && tx_read_hex32(wanted, &id) ? id : 0;
+    return name_or_id.length == 8 && tx_read_hex32(name_or_id, &id) ? id : 0;
 }
 
-/* Only a player's name counts, since NPCs can copy one. */
+bool tx_goes_by(const tx_entity *entity, tx_str name_or_id)
+{
+    uint32_t id = tx_entity_id(entity);
+    return (id != 0 && id == id_in(name_or_id)) ||
+           (tx_is_player(id) && tx_str_equal_nocase(tx_value_text(&entity->name), name_or_id));
+}
+
 static void consider_as_player(tx_world *world, const tx_entity *entity)
 {
-    if (!world->wanted_player[0] || world->found_player)
-        return;
-    uint32_t id = tx_entity_id(entity);
-    world->found_player =
-        (id != 0 && id == wanted_id(world)) ||
-        (tx_is_player(id) &&
-         tx_str_equal_nocase(tx_value_text(&entity->name), tx_str_of(world->wanted_player)));
-    if (world->found_player)
-        make_player(world, id);
+    if (world->wanted_player[0] && !world->found_player &&
+        (world->found_player = tx_goes_by(entity, tx_str_of(world->wanted_player))))
+        make_player(world, tx_entity_id(entity));
 }
 
 void tx_actor_set_text(const tx_actor *actor, tx_property_key property, tx_str text)
@@ -413,13 +398,6 @@ void tx_set_special(tx_world *world, const char *name, tx_str text)
     tx_set(world->state, TX_SPECIALS, name, text.data, text.length, &world->problem);
 }
 
-static const char *special(const tx_world *world, const char *name)
-{
-    tx_item item;
-    tx_get(world->state, TX_SPECIALS, name, 1, 1, &item);
-    return item.text;
-}
-
 static void name_zone(tx_world *world, tx_str name, uint32_t id)
 {
     char decimal[TX_NUMBER_SIZE];
@@ -457,188 +435,6 @@ void tx_enter_zone(tx_world *world, tx_str name, uint32_t id)
     name_zone(world, name, id);
 }
 
-/* ---- The game's language ---- */
-
-enum { JAPANESE, ENGLISH, GERMAN, FRENCH, CHINESE, KOREAN };
-
-static const char *const language_specials[] = {"_ffxivlanguage", "_ffxivlanguageid",
-                                                "_ffxivisglobal"};
-static const struct tx_game_language {
-    const char *name, *specials[TX_COUNT(language_specials)];
-} languages[] = {
-    [JAPANESE] = {"Japanese", {"JP", "0", "1"}}, [ENGLISH] = {"English", {"EN", "1", "1"}},
-    [GERMAN] = {"German", {"DE", "2", "1"}},     [FRENCH] = {"French", {"FR", "3", "1"}},
-    [CHINESE] = {"Chinese", {"CN", "4", "0"}},   [KOREAN] = {"Korean", {"KR", "5", "0"}}};
-
-void tx_set_language(tx_world *world, tx_str name)
-{
-    for (size_t i = 0; i < TX_COUNT(languages); i++)
-        if (tx_str_equal(name, tx_str_of(languages[i].name)))
-            for (size_t j = 0; j < TX_COUNT(language_specials); j++)
-                tx_set_special(world, language_specials[j], tx_str_of(languages[i].specials[j]));
-}
-
-/* Japanese has Chinese characters too, so kana and Hangul overrule those. */
-static int language_by_script(tx_str name, int so_far)
-{
-    for (size_t at = 0; at < name.length;) {
-        uint32_t c = tx_utf8_next(name, &at);
-        if (c >= U'ぁ' && c <= U'ヺ')
-            return JAPANESE;
-        if (c >= U'가' && c <= U'힣')
-            return KOREAN;
-        if (c >= U'一' && c <= U'鿿' && so_far == ENGLISH)
-            so_far = CHINESE;
-    }
-    return so_far;
-}
-
-/* ACT writes line 249 when it starts, so an excerpt lacks it. Players name themselves and their
- * pets in any script, so only the zone and the enemies tell. */
-static const struct tx_game_language *guessed_language(tx_world *world)
-{
-    if (world->guessed_language)
-        return world->guessed_language;
-    int language = language_by_script(tx_str_of(tx_world_zone(world)), ENGLISH);
-    for (const tx_entity *each = NULL; (each = tx_entity_next(world->state, each));)
-        if (each->numbers[TX_P_IS_ENEMY] != 0)
-            language = language_by_script(tx_value_text(&each->name), language);
-    world->guessed_language = &languages[language];
-    tx_error warning;
-    tx_set_error(
-        &warning, TX_OK,
-        "the game's language is taken to be '%s', going by the names of the zone and the "
-        "enemies, since no log line 249 gives it; a state file's specials can give another",
-        languages[language].specials[0]);
-    if (world->warn)
-        world->warn(world->user, 0, warning.message);
-    return world->guessed_language;
-}
-
-/* ---- Waymarks and other special names ---- */
-
-const char *const tx_waymark_names[TX_WAYMARKS] = {"A",   "B",   "C",     "D",
-                                                   "One", "Two", "Three", "Four"};
-
-static const struct waymark_member {
-    const char *name, *alias;
-    size_t first_axis, axes;
-} waymark_members[] = {
-    {"active", "active", 0, 0}, {"x", "posx", 0, 1},   {"y", "posy", 1, 1},
-    {"z", "posz", 2, 1},        {"xy", "posxy", 0, 2}, {"xyz", "pos", 0, 3},
-};
-
-typedef struct waymark_text {
-    char text[3 * (TX_NUMBER_SIZE + 2)];
-} waymark_text;
-
-static waymark_text describe_waymark(const tx_waymark *waymark, const struct waymark_member *member)
-{
-    waymark_text out = {{waymark->active ? '1' : '0'}};
-    char *at = out.text;
-    for (size_t axis = 0; axis < member->axes; axis++) {
-        if (axis > 0) {
-            *at++ = ',';
-            *at++ = ' ';
-        }
-        double coordinate = waymark->position[member->first_axis + axis];
-        at += tx_format_number(rint(coordinate * 1000) / 1000, at);
-    }
-    return out;
-}
-
-/* A placed waymark is also kept among the state's specials, so that a saved state has it. */
-void tx_set_waymark(tx_world *world, size_t index, tx_waymark waymark)
-{
-    world->waymarks[index] = waymark;
-    world->has_new_marks = true;
-    for (size_t i = 0; i < TX_COUNT(waymark_members); i++) {
-        char body[32];
-        snprintf(body, sizeof body, "_wm[%s].%s", tx_waymark_names[index], waymark_members[i].name);
-        waymark_text value = describe_waymark(&waymark, &waymark_members[i]);
-        if (waymark.active)
-            tx_set_special(world, body, tx_str_of(value.text));
-        else
-            tx_unset(world->state, TX_SPECIALS, body);
-    }
-}
-
-void tx_set_marker(tx_world *world, int marker, tx_entity *bearer)
-{
-    if (marker >= 0) {
-        tx_entity *former =
-            world->marked[marker] ? tx_entity_as_stored(world->state, world->marked[marker]) : NULL;
-        if (former && former->numbers[TX_P_MARKER_ID] == marker)
-            former->numbers[TX_P_MARKER_ID] = -1;
-        world->marked[marker] = bearer ? tx_entity_id(bearer) : 0;
-    }
-    if (bearer)
-        bearer->numbers[TX_P_MARKER_ID] = marker;
-    world->has_new_marks = true;
-}
-
-static tx_answer reply_text(tx_reply *reply, const char *text)
-{
-    tx_reply_text(reply, text, TX_STRLEN);
-    return TX_FOUND;
-}
-
-static tx_answer reply_number(tx_reply *reply, double number)
-{
-    char text[TX_NUMBER_SIZE];
-    tx_format_number(number, text);
-    return reply_text(reply, text);
-}
-
-static bool is_word(const char *text, const char *word)
-{
-    return tx_str_equal_nocase(tx_str_given(text, TX_STRLEN), tx_str_of(word));
-}
-
-/* By name or number; TX_WAYMARKS if it is neither. */
-static size_t find_waymark(const char *word)
-{
-    int32_t number;
-    if (tx_read_int(tx_str_given(word, TX_STRLEN), &number))
-        return number >= 0 && number < TX_WAYMARKS ? (size_t)number : TX_WAYMARKS;
-    size_t index = 0;
-    while (index < TX_WAYMARKS && !is_word(word, tx_waymark_names[index]))
-        index++;
-    return index;
-}
-
-static tx_answer answer_waymark(const tx_world *world, const char *mark, const char *member,
-                                tx_reply *reply)
-{
-    size_t index = find_waymark(mark);
-    for (size_t i = 0; i < TX_COUNT(waymark_members) && index < TX_WAYMARKS; i++) {
-        if (!is_word(member, waymark_members[i].name) && !is_word(member, waymark_members[i].alias))
-            continue;
-        waymark_text value = describe_waymark(&world->waymarks[index], &waymark_members[i]);
-        return reply_text(reply, value.text);
-    }
-    return TX_NOT_FOUND;
-}
-
-tx_answer tx_world_answer(void *world, const char *name, const char *index, const char *member,
-                          tx_reply *reply)
-{
-    /* These are the values until a line sets them in the state, which is asked before the world. */
-    static const char *const defaults[][2] = {
-        {"_zone", ""}, {"_ffxivzoneid", "0"}, {"_incombat", "0"}, {"_ffxivincombat", "0"}};
-    const tx_world *self = world;
-    for (size_t i = 0; i < TX_COUNT(defaults); i++)
-        if (strcmp(name, defaults[i][0]) == 0)
-            return reply_text(reply, defaults[i][1]);
-    for (size_t i = 0; i < TX_COUNT(language_specials); i++)
-        if (strcmp(name, language_specials[i]) == 0)
-            return reply_text(reply, guessed_language(world)->specials[i]);
-    if (strcmp(name, "_duration") == 0)
-        return reply_number(
-            reply, self->in_encounter ? floor(seconds_since(self, self->encounter_start_ms)) : 0);
-    return strcmp(name, "_wm") == 0 ? answer_waymark(self, index, member, reply) : TX_NOT_FOUND;
-}
-
 /* ---- The rest of the API ---- */
 
 tx_world *tx_world_new(tx_state *state, tx_warning_fn *warn, void *user)
@@ -648,8 +444,10 @@ tx_world *tx_world_new(tx_state *state, tx_warning_fn *warn, void *user)
         return NULL;
     *world = (tx_world){.state = state, .warn = warn, .user = user};
     world->zone_hash = tx_name_hash(TX_SPECIALS, TX_STR("_zone"));
+    tx_item given;
     int32_t zone_id;
-    if (tx_read_int(tx_str_of(special(world, "_ffxivzoneid")), &zone_id))
+    if (tx_get(state, TX_SPECIALS, "_ffxivzoneid", 1, 1, &given) &&
+        tx_read_int(tx_str_of(given.text), &zone_id))
         world->zone_id = (uint32_t)zone_id;
     return world;
 }
@@ -683,7 +481,7 @@ tx_status tx_world_set_player(tx_world *world, const char *name_or_id, tx_error 
         memcpy(world->wanted_player, wanted.data, wanted.length);
         world->wanted_player[wanted.length] = '\0';
         world->found_player = false;
-        make_player(world, wanted.length > 0 ? wanted_id(world) : world->writer);
+        make_player(world, wanted.length > 0 ? id_in(wanted) : world->writer);
         for (tx_entity *each = NULL; (each = tx_entity_next(world->state, each));)
             consider_as_player(world, each);
     }

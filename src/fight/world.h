@@ -118,6 +118,20 @@ static inline double tx_actor_number(const tx_actor *actor, tx_property_key prop
     return actor->entity->numbers[property];
 }
 
+/* Time can step back a little between lines. */
+static inline double tx_seconds_since(const tx_world *world, int64_t start_ms)
+{
+    return world->now_ms > start_ms ? (double)(world->now_ms - start_ms) / 1000 : 0;
+}
+
+static inline bool tx_is_pulling(const tx_world *world)
+{
+    return world->pull.number > 0 && world->pull.outcome == TX_PULL_RUNNING;
+}
+
+/* Whether that is the entity's ID or name. Only a player's name counts, since NPCs can copy one. */
+bool tx_goes_by(const tx_entity *entity, tx_str name_or_id);
+
 /* Where to put a problem of the present line: NULL if it has had one already. */
 static inline tx_error *tx_first_problem(tx_world *world)
 {
@@ -155,6 +169,18 @@ void tx_set_writer(tx_world *world, uint32_t id);
 void tx_set_members(tx_world *world, const uint32_t *ids, size_t count, size_t party_count);
 void tx_set_special(tx_world *world, const char *name, tx_str text);
 
+/* Moves all the times that the world remembers, so that timers run on after a jump in the log. */
+void tx_shift_timers(tx_world *world, int64_t ms);
+
+/* A change of zone removes everyone but the player and the party. A line for the same zone makes
+ * them strays instead: the log goes on to add again those who are still there. */
+void tx_enter_zone(tx_world *world, tx_str name, uint32_t id);
+
+/* Passes on the world's problem as the result of a public call, and forgets it. */
+tx_status tx_take_problem(tx_world *world, tx_error *error);
+
+/* ---- specials.c ---- */
+
 void tx_set_waymark(tx_world *world, size_t index, tx_waymark waymark);
 
 /* Moves a marker to an entity, or with NULL takes it off. Marker -1 takes the entity's own off. */
@@ -163,19 +189,30 @@ void tx_set_marker(tx_world *world, int marker, tx_entity *bearer);
 /* By the name that line 249 has for it, such as "English". An unknown one changes nothing. */
 void tx_set_language(tx_world *world, tx_str name);
 
-/* Moves all the times that the world remembers, so that timers run on after a jump in the log. */
-void tx_shift_timers(tx_world *world, int64_t ms);
+/* Replies with the text, and gives TX_FOUND. */
+tx_answer tx_answer_with(tx_reply *reply, const char *text);
 
-/* A change of zone removes everyone but the player and the party. A line for the same zone makes
- * them strays instead: the log goes on to add again those who are still there. */
-void tx_enter_zone(tx_world *world, tx_str name, uint32_t id);
+/* ---- pulls.c ---- */
+
+/* These follow the lines 00, 33, 41 and 260. */
+void tx_follow_chat(tx_world *world, const tx_line *line);
+void tx_follow_director(tx_world *world, const tx_line *line);
+void tx_follow_seals(tx_world *world, const tx_line *line);
+void tx_follow_combat(tx_world *world, const tx_line *line);
+
+/* Notes that an ability passed between a player and an enemy, which starts a pull in a log without
+ * combat lines. It does nothing if the two are not of those kinds. */
+void tx_note_attack(tx_actor *player, tx_actor *enemy);
+void tx_end_pull(tx_world *world, tx_pull_outcome outcome);
+
+/* ---- events.c ---- */
+
+/* 0 if the field is empty or damaged. */
+uint32_t tx_hex_field(tx_world *world, const tx_line *line, size_t index);
 
 /* tx_world_apply(), but quicker if `lead` has had the same lines and has just been given this one.
  * The two may differ in their player and their marks. `lead` may be NULL. */
 tx_status tx_world_follow(tx_world *world, const tx_world *lead, const tx_line *line,
                           tx_error *error);
-
-/* Passes on the world's problem as the result of a public call, and forgets it. */
-tx_status tx_take_problem(tx_world *world, tx_error *error);
 
 #endif

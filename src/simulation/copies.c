@@ -225,10 +225,9 @@ static void copy_counters(tx_simulator *to, const tx_simulator *from)
 
 tx_status tx_simulator_restore(tx_simulator *sim, const tx_simulator *from, tx_error *error)
 {
-    if (!from || from == sim || from->shared != sim->shared) {
-        tx_set_error(error, TX_ERROR_USAGE, "a simulator can only be restored from a copy of it");
-        return TX_ERROR_USAGE;
-    }
+    if (!from || from == sim || from->shared != sim->shared)
+        return tx_fail_status(error, TX_ERROR_USAGE,
+                              "a simulator can only be restored from a copy of it");
     if (tx_check_changeable(sim->state, error) != TX_OK || !tx_sim_begin(sim, error))
         return TX_ERROR_BUSY;
     tx_sim_stop_watching(sim, NULL);

@@ -15,16 +15,9 @@ typedef struct faults {
 static void keep_fault(void *user, const tx_error *error)
 {
     faults *kept = user;
-    tx_error *items = error->code == TX_ERROR_MEMORY
-                          ? NULL
-                          : tx_arena_grow(&kept->sim->scratch, kept->items, &kept->capacity,
-                                          kept->count + 1, sizeof *items);
-    if (!items) {
+    if (error->code == TX_ERROR_MEMORY ||
+        !TX_PUSH(&kept->sim->scratch, kept->items, kept->count, kept->capacity, *error))
         tx_sim_no_memory(kept->sim);
-        return;
-    }
-    kept->items = items;
-    items[kept->count++] = *error;
 }
 
 bool tx_sim_call_back(tx_simulator *sim, const tx_action *action, tx_report effect)

@@ -7,8 +7,7 @@
 
 static tx_status refuse_part(tx_error *error)
 {
-    tx_set_error(error, TX_ERROR_USAGE, "no loaded pack has that trigger or folder");
-    return TX_ERROR_USAGE;
+    return tx_fail_status(error, TX_ERROR_USAGE, "no loaded pack has that trigger or folder");
 }
 
 /* The run that a call on `sim` is meant for. In a timeline for the whole party, the host knows only
@@ -32,17 +31,12 @@ static tx_status queue_from_report(tx_simulator *sim, const tx_event *event, tx_
 {
     if (sim->host_tally.span != sim->period)
         sim->host_tally = (tx_tally){.span = sim->period};
-    if (sim->host_tally.work == TX_MOST_WAITING) {
-        tx_set_error(error, TX_ERROR_LIMIT,
-                     "a host may send or fire at most %d times for one line or second",
-                     TX_MOST_WAITING);
-        return TX_ERROR_LIMIT;
-    }
+    if (sim->host_tally.work == TX_MOST_WAITING)
+        return tx_fail_status(error, TX_ERROR_LIMIT,
+                              "a host may send or fire at most %d times for one line or second",
+                              TX_MOST_WAITING);
     sim->host_tally.work++;
-    if (tx_queue_event(sim, NULL, event))
-        return TX_OK;
-    tx_fail_memory(error);
-    return TX_ERROR_MEMORY;
+    return tx_queue_event(sim, NULL, event) ? TX_OK : tx_memory_status(error);
 }
 
 static tx_status queue(tx_simulator *sim, tx_event event, tx_error *error)
@@ -67,10 +61,9 @@ tx_status tx_simulator_send(tx_simulator *sim, const char *text, size_t length, 
         return TX_ERROR_USAGE;
     tx_event event = {is_network ? TX_SOURCE_NETWORK : TX_SOURCE_LOG,
                       .text = tx_str_given(text, length)};
-    if (event.text.length > TX_LINE_LIMIT) {
-        tx_set_error(error, TX_ERROR_LIMIT, "a message may be no longer than a line of a log");
-        return TX_ERROR_LIMIT;
-    }
+    if (event.text.length > TX_LINE_LIMIT)
+        return tx_fail_status(error, TX_ERROR_LIMIT,
+                              "a message may be no longer than a line of a log");
     return tx_check_utf8(event.text, "the message", error) ? queue(sim, event, error) : error->code;
 }
 

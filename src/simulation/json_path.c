@@ -83,7 +83,7 @@ static bool store(tx_change *c, json_t *found)
     size_t count = json_array_size(found);
     /* JSON can also spell a `$` as \u0024, where no mark shows whose it is. */
     tx_str json = tx_marked_cell(c->source, 1, 1);
-    bool is_game_text = tx_has_game_mark(json) || tx_str_find(json, TX_STR("\\u00")) != TX_NOWHERE;
+    bool is_game_text = tx_has_game_mark(json) || tx_str_contains(json, TX_STR("\\u00"));
     if (c->action->op == TX_DO_QUERY_JSON)
         return text_of(c, count > 1 ? found : json_array_get(found, 0), is_game_text, &text) &&
                tx_put_cell(c, c->target, 1, 1, text);

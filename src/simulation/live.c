@@ -50,7 +50,8 @@ static void notice_lost_seat(tx_simulator *sim)
 
 void tx_apply_live(tx_simulator *sim, const tx_line *line)
 {
-    tx_line present = *line;
+    tx_line present;
+    memcpy(&present, line, tx_line_size(line));
     present.local_ms = (int64_t)fmin(sim->origin + sim->now, 0x1p53) + line->offset_ms;
     tx_sim_ok(sim, tx_world_apply(sim->world, &present, &sim->error));
     notice_lost_seat(sim);
@@ -63,10 +64,8 @@ void tx_apply_live(tx_simulator *sim, const tx_line *line)
 
 tx_status tx_simulator_observe(tx_simulator *sim, const tx_line *line, tx_error *error)
 {
-    if (!line) {
-        tx_set_error(error, TX_ERROR_USAGE, "there is no line to play");
-        return TX_ERROR_USAGE;
-    }
+    if (!line)
+        return tx_fail_status(error, TX_ERROR_USAGE, "there is no line to play");
     if (!tx_sim_begin(sim, error))
         return TX_ERROR_BUSY;
     if (sim->is_live) {

@@ -4,18 +4,13 @@
 /* From the worst to the best. Only the best that any part reaches counts. */
 typedef enum fit { FITS_NOT, FITS_IN_PART, FITS_PATH, FITS_ID } fit;
 
-static bool ends_with(tx_str text, tx_str end)
-{
-    return text.length >= end.length &&
-           tx_str_equal_nocase(tx_str_from(text, text.length - end.length), end);
-}
-
 /* Names may have slashes of their own, so the path is not split, but taken apart from its end.
  * Triggernometry writes paths with backslashes. */
 static bool has_path(const tx_part *part, tx_str path)
 {
     tx_str name = tx_trim(tx_str_of(part->name));
-    if (!ends_with(path, name))
+    if (path.length < name.length ||
+        !tx_str_equal_nocase(tx_str_from(path, path.length - name.length), name))
         return false;
     tx_str rest = tx_trim(tx_str_slice(path, 0, path.length - name.length));
     return rest.length == 0 ||

@@ -217,10 +217,9 @@ static void prepare(tx_simulator *sim, const tx_pack *model, tx_compiled *fields
 static tx_status change_packs(tx_simulator *sim, const tx_pack *old_model, const tx_pack *model,
                               tx_error *error)
 {
-    if (sim->shared->pack_readers > 0) {
-        tx_set_error(error, TX_ERROR_BUSY, "a report cannot use the simulator that gave it");
-        return TX_ERROR_BUSY;
-    }
+    if (sim->shared->pack_readers > 0)
+        return tx_fail_status(error, TX_ERROR_BUSY,
+                              "a report cannot use the simulator that gave it");
     if (!tx_sim_begin(sim, error))
         return TX_ERROR_BUSY;
     const tx_loaded_pack *old = *link_to(sim, old_model);
@@ -248,8 +247,7 @@ tx_status tx_simulator_add_pack(tx_simulator *sim, const tx_pack *pack, tx_error
 {
     if (pack)
         return change_packs(sim, NULL, pack, error);
-    tx_set_error(error, TX_ERROR_USAGE, "there is no pack to add");
-    return TX_ERROR_USAGE;
+    return tx_fail_status(error, TX_ERROR_USAGE, "there is no pack to add");
 }
 
 tx_status tx_simulator_replace_pack(tx_simulator *sim, const tx_pack *old_pack,
@@ -257,6 +255,6 @@ tx_status tx_simulator_replace_pack(tx_simulator *sim, const tx_pack *old_pack,
 {
     if (*link_to(sim, old_pack))
         return change_packs(sim, old_pack, new_pack, error);
-    tx_set_error(error, TX_ERROR_USAGE, "the simulator does not have the pack to be replaced");
-    return TX_ERROR_USAGE;
+    return tx_fail_status(error, TX_ERROR_USAGE,
+                          "the simulator does not have the pack to be replaced");
 }

@@ -30,15 +30,15 @@ static void start_lead_in(tx_timeline *t)
     if (party->before)
         tx_timeline_check(t, tx_simulator_restore(party->before, t->lead, NULL));
     else
-        tx_timeline_has(t, party->before = tx_simulator_copy(t->lead, NULL, NULL));
+        tx_timeline_has(t, (party->before = tx_simulator_copy(t->lead, NULL, NULL)) != NULL);
 }
 
 static void keep_line(tx_timeline *t, const tx_line *line)
 {
     tx_party_run *party = &t->party;
     const tx_line *kept = tx_keep_line(&party->arena, line);
-    t->out_of_memory |=
-        !kept || !TX_PUSH(&t->allocator, party->lines, party->line_count, party->capacity, kept);
+    tx_timeline_has(
+        t, kept && TX_PUSH(&t->allocator, party->lines, party->line_count, party->capacity, kept));
     party->bytes += line->network.length;
 }
 

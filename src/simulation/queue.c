@@ -117,13 +117,10 @@ static uint32_t *queued_count(const tx_entry *entry)
 
 bool tx_enqueue(tx_simulator *sim, tx_entry *entry)
 {
-    tx_entry **heap = tx_grow(&sim->allocator, sim->heap, &sim->heap_capacity, sim->heap_count + 1,
-                              sizeof(tx_entry *));
-    if (!heap) {
+    if (!TX_RESERVE(&sim->allocator, sim->heap, sim->heap_capacity, sim->heap_count + 1)) {
         tx_free_entry(sim, entry);
         return tx_sim_no_memory(sim);
     }
-    sim->heap = heap;
     entry->order = sim->last_order++;
     sift(sim, sim->heap_count++, entry);
     if (entry->firing) {

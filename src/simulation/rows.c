@@ -23,22 +23,20 @@ void tx_free_rows(tx_rows *rows)
 /* Adds a copy of the row, with copies of its texts. NULL when out of memory. */
 static tx_row *append(tx_timeline *t, tx_rows *rows, const tx_row *from)
 {
-    tx_row *items =
-        tx_grow(&t->allocator, rows->items, &rows->capacity, rows->count + 1, sizeof *items);
-    if (!tx_timeline_has(t, items))
+    if (!tx_timeline_has(t,
+                         TX_PUSH(&t->allocator, rows->items, rows->count, rows->capacity, *from)))
         return NULL;
-    rows->items = items;
-    tx_row *row = &items[rows->count++];
-    *row = *from;
+    tx_row *row = &rows->items[rows->count - 1];
     const char **texts[] = {
         &row->trigger,      &row->report.kind,   &row->report.name,          &row->report.text,
         &row->report.event, &row->report.folder, &row->report.origin_folder, &row->report.player,
         &row->report.words};
     for (size_t i = 0; i < TX_COUNT(texts); i++)
         *texts[i] = tx_timeline_text(t, &rows->arena, *texts[i]);
-    if (from->report.error)
-        tx_timeline_has(t, row->report.error =
-                               tx_arena_copy(&rows->arena, from->report.error, sizeof(tx_error)));
+    if (from->report.error) {
+        row->report.error = tx_arena_copy(&rows->arena, from->report.error, sizeof(tx_error));
+        tx_timeline_has(t, row->report.error);
+    }
     return row;
 }
 

@@ -81,18 +81,12 @@ static void propose(const tx_simulator *sim, const tx_entity **seated, size_t co
 
 /* ---- Who is there ---- */
 
-/* As for tx_world_set_player(), only a player's name counts, since NPCs can copy one. */
 static const tx_entity *find_player(const tx_state *state, tx_str wanted)
 {
-    uint32_t id;
-    const tx_entity *with_id =
-        wanted.length == 8 && tx_read_hex32(wanted, &id) ? tx_entity_as_stored(state, id) : NULL;
-    for (const tx_registered *node = state->entities.first; node && !with_id; node = node->next) {
-        const tx_entity *entity = (const tx_entity *)node;
-        if (tx_is_player(tx_entity_id(entity)) && tx_str_equal_nocase(name_of(entity), wanted))
-            return entity;
-    }
-    return with_id;
+    const tx_registered *node = state->entities.first;
+    while (node && !tx_goes_by((const tx_entity *)node, wanted))
+        node = node->next;
+    return (const tx_entity *)node;
 }
 
 /* Finds those who are to be seated, and returns their count. It is 0 if there can be no seating. */
@@ -278,11 +272,10 @@ static bool add_given_player(tx_given_seats *given, tx_str player)
 static bool read_given_seats(tx_str players, tx_given_seats *given, tx_error *error)
 {
     bool ok = tx_utf8_fault(players) == TX_NOWHERE;
-    for (size_t comma = 0; ok && comma != TX_NOWHERE;) {
-        comma = tx_str_find_char(players, ',');
-        size_t end = tx_smaller(comma, players.length);
-        ok = add_given_player(given, tx_trim(tx_str_slice(players, 0, end)));
-        players = tx_str_from(players, end + (comma != TX_NOWHERE));
+    for (bool has_more = true; ok && has_more;) {
+        tx_str player;
+        has_more = tx_str_cut(players, TX_STR(","), &player, &players);
+        ok = add_given_player(given, tx_trim(player));
     }
     return (ok && (given->count == LIGHT_PARTY || given->count == TX_PARTY_SIZE)) ||
            tx_fail(error, TX_ERROR_USAGE,

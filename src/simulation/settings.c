@@ -165,9 +165,7 @@ tx_status tx_simulator_write_state(tx_simulator *sim, const tx_bare_name *names,
     tx_state *copy = tx_state_new(sim->engine);
     tx_error unwanted;
     tx_status status =
-        copy && tx_assign_state(copy, sim->state, &unwanted) ? TX_OK : TX_ERROR_MEMORY;
-    if (status != TX_OK)
-        tx_fail_memory(error);
+        copy && tx_assign_state(copy, sim->state, &unwanted) ? TX_OK : tx_memory_status(error);
     for (void *each = NULL; status == TX_OK && (each = tx_map_next(&sim->defaults, each));)
         status = remove_default(copy, tx_map_key(&sim->defaults, each).data, error);
     if (status == TX_OK)

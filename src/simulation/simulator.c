@@ -12,26 +12,20 @@ enum { MS_PER_PERIOD = 1000 };
 
 /* ---- The special names that only a firing knows ---- */
 
-static tx_answer reply_with(tx_reply *reply, const char *text)
-{
-    tx_reply_text(reply, text, TX_STRLEN);
-    return TX_FOUND;
-}
-
 static tx_answer reply_with_path(tx_reply *reply, const tx_part *part)
 {
     if (part->parent) {
         reply_with_path(reply, part->parent);
-        reply_with(reply, "\\");
+        tx_answer_with(reply, "\\");
     }
-    return reply_with(reply, part->name);
+    return tx_answer_with(reply, part->name);
 }
 
 static tx_answer reply_with_history(const tx_firing *firing, const char *index, tx_reply *reply)
 {
     int32_t number;
     if (strcmp(index, "previous") == 0)
-        return reply_with(reply, firing->last_ran ? "1" : "0");
+        return tx_answer_with(reply, firing->last_ran ? "1" : "0");
     if (!tx_read_strict_int(tx_str_of(index), &number) || number < 1 ||
         (size_t)number > firing->history_count)
         return TX_NOT_FOUND;
@@ -39,7 +33,8 @@ static tx_answer reply_with_history(const tx_firing *firing, const char *index, 
         tx_reply_error(reply, "only the first 4096 actions of a firing are remembered");
         return TX_FAILED;
     }
-    return reply_with(reply, firing->history[(number - 1) / 8] >> (number - 1) % 8 & 1 ? "1" : "0");
+    return tx_answer_with(reply,
+                          firing->history[(number - 1) / 8] >> (number - 1) % 8 & 1 ? "1" : "0");
 }
 
 static tx_answer answer(void *user, const char *name, const char *index, const char *member,
@@ -49,7 +44,7 @@ static tx_answer answer(void *user, const char *name, const char *index, const c
     if (strcmp(name, "_response") == 0)
         return TX_FOUND;
     if (strcmp(name, "_responsecode") == 0)
-        return reply_with(reply, sim->firing && sim->firing->has_response ? "200" : "0");
+        return tx_answer_with(reply, sim->firing && sim->firing->has_response ? "200" : "0");
     if (strcmp(name, "_textaura") == 0)
         return tx_answer_aura(sim, "text-aura", index, member, reply);
     if (strcmp(name, "_imageaura") == 0)
@@ -57,9 +52,9 @@ static tx_answer answer(void *user, const char *name, const char *index, const c
     if (sim->firing) {
         const tx_part *trigger = &sim->trigger->model->element.part;
         if (strcmp(name, "_triggername") == 0)
-            return reply_with(reply, trigger->name);
+            return tx_answer_with(reply, trigger->name);
         if (strcmp(name, "_triggerid") == 0)
-            return reply_with(reply, trigger->id);
+            return tx_answer_with(reply, trigger->id);
         if (strcmp(name, "_triggerpath") == 0)
             return reply_with_path(reply, trigger);
         if (strcmp(name, "_actionhistory") == 0 && index)
@@ -259,9 +254,7 @@ tx_status tx_sim_end(tx_simulator *sim, tx_error *error)
     if (sim->events_waiting > 0)
         run_until(sim, sim->now);
     sim->shared->busy = NULL;
-    if (sim->out_of_memory)
-        tx_fail_memory(error);
-    return sim->out_of_memory ? TX_ERROR_MEMORY : TX_OK;
+    return sim->out_of_memory ? tx_memory_status(error) : TX_OK;
 }
 
 /* ---- The clock ---- */
@@ -349,10 +342,9 @@ static void run_until(tx_simulator *sim, double time)
 
 tx_status tx_simulator_run_until(tx_simulator *sim, double time, tx_error *error)
 {
-    if (!isfinite(time)) {
-        tx_set_error(error, TX_ERROR_USAGE, "the clock can only be moved to a finite time");
-        return TX_ERROR_USAGE;
-    }
+    if (!isfinite(time))
+        return tx_fail_status(error, TX_ERROR_USAGE,
+                              "the clock can only be moved to a finite time");
     if (!tx_sim_begin(sim, error))
         return TX_ERROR_BUSY;
     run_until(sim, floor(time));
@@ -448,10 +440,8 @@ static void play(tx_simulator *sim, const tx_line *line)
 
 tx_status tx_simulator_play(tx_simulator *sim, const tx_line *line, tx_error *error)
 {
-    if (!line) {
-        tx_set_error(error, TX_ERROR_USAGE, "there is no line to play");
-        return TX_ERROR_USAGE;
-    }
+    if (!line)
+        return tx_fail_status(error, TX_ERROR_USAGE, "there is no line to play");
     if (!tx_sim_begin(sim, error))
         return TX_ERROR_BUSY;
     play(sim, line);

@@ -35,10 +35,9 @@ bool tx_read_stand_in_line(size_t index, double time, bool in_combat, tx_line *l
 
 tx_status tx_simulator_stand_in(tx_simulator *sim, double time, bool in_combat, tx_error *error)
 {
-    if (!(time >= 0 && time < 1e14)) {
-        tx_set_error(error, TX_ERROR_USAGE, "the stand-in party needs a time from 1970 on");
-        return TX_ERROR_USAGE;
-    }
+    if (!(time >= 0 && time < 1e14))
+        return tx_fail_status(error, TX_ERROR_USAGE,
+                              "the stand-in party needs a time from 1970 on");
     tx_status status = TX_OK;
     tx_line line;
     for (size_t i = 0; status == TX_OK && tx_read_stand_in_line(i, time, in_combat, &line); i++)

@@ -1,21 +1,13 @@
-/* A timeline's run through a log: its pulls, its counts, and the states that it keeps for reruns.
- */
+/* A timeline's run through a log, and the states that it keeps for reruns. */
 #include "simulation/timeline.h"
 
 #include <math.h>
 
 #include "base/utf8.h"
-#include "floor/reader.h"
 
 /* A state is kept after about this many bytes, so a rerun plays at most that much before its pull.
  * The bytes of a host are passed on in pieces, since a state can only be kept between two. */
 enum { BYTES_BETWEEN_STATES = 256 << 10, LARGEST_PIECE = 64 << 10 };
-
-static const char *const outcomes[] = {[TX_PULL_RUNNING] = N_("unfinished"),
-                                       [TX_PULL_WIPE] = N_("wipe"),
-                                       [TX_PULL_VICTORY] = N_("victory"),
-                                       [TX_PULL_LEFT] = N_("left"),
-                                       [TX_PULL_UNSEALED] = N_("unsealed")};
 
 tx_str tx_timeline_key(tx_timeline *t, tx_str start, const char *const *texts, size_t count)
 {
@@ -36,100 +28,6 @@ const char *tx_timeline_text(tx_timeline *t, tx_arena *arena, const char *text)
     return !text || tx_timeline_has(t, copy) ? copy : "";
 }
 
-/* ---- Pulls and their players ---- */
-
-static void add_to_logs_players(tx_timeline *t, tx_timeline_player player)
-{
-    if (tx_map_get(&t->known_players, TX_KEY(player.id)))
-        return;
-    tx_timeline_player *players = tx_grow(&t->allocator, t->players, &t->player_capacity,
-                                          t->summary.player_count + 1, sizeof *players);
-    if (!tx_timeline_has(t, players))
-        return;
-    t->summary.players = t->players = players;
-    if (tx_timeline_has(t, tx_map_put(&t->known_players, TX_KEY(player.id))))
-        players[t->summary.player_count++] = player;
-}
-
-static bool is_present(const tx_world *world, const tx_entity *entity)
-{
-    uint32_t id = tx_entity_id(entity);
-    return tx_is_listed(world->members, world->party_count, id) ||
-           (world->party_count <= 1 && tx_is_player(id));
-}
-
-static bool has_player(const tx_timeline_pull *pull, uint32_t id)
-{
-    for (size_t i = 0; i < pull->player_count; i++)
-        if (pull->players[i].id == id)
-            return true;
-    return false;
-}
-
-/* Adds those who are there now to a pull's players, and to the log's. */
-static void note_players(tx_timeline *t, tx_timeline_pull *pull)
-{
-    enum { MOST_PLAYERS = 512 }; /* more than the game shows at once */
-    const tx_world *world = t->lead->world;
-    size_t capacity = pull->player_count;
-    for (const tx_registered *node = world->state->entities.first;
-         node && pull->player_count < MOST_PLAYERS; node = node->next) {
-        const tx_entity *entity = (const tx_entity *)node;
-        if (!is_present(world, entity) || has_player(pull, tx_entity_id(entity)))
-            continue;
-        tx_timeline_player *players = tx_arena_grow(&t->arena, (void *)pull->players, &capacity,
-                                                    pull->player_count + 1, sizeof *players);
-        if (!tx_timeline_has(t, players))
-            return;
-        pull->players = players;
-        players[pull->player_count] = (tx_timeline_player){
-            tx_timeline_text(t, &t->arena, entity->name.data), tx_entity_id(entity)};
-        add_to_logs_players(t, players[pull->player_count++]);
-    }
-}
-
-static void note_pull(tx_timeline *t, const tx_pull *pull, unsigned changes)
-{
-    tx_timeline_summary *summary = &t->summary;
-    if (changes & TX_PULL_STARTED && pull->number > summary->pull_count) {
-        tx_timeline_pull *pulls = tx_grow(&t->allocator, t->pulls, &t->pull_capacity,
-                                          summary->pull_count + 1, sizeof *pulls);
-        if (!tx_timeline_has(t, pulls))
-            return;
-        summary->pulls = t->pulls = pulls;
-        pulls[summary->pull_count++] = (tx_timeline_pull){0};
-    }
-    if (summary->pull_count == 0)
-        return;
-    tx_timeline_pull *last = &t->pulls[summary->pull_count - 1];
-    const char *zone = last->pull.zone;
-    last->pull = *pull;
-    last->pull.zone = changes & TX_PULL_STARTED ? tx_timeline_text(t, &t->arena, pull->zone) : zone;
-    last->outcome = outcomes[pull->outcome];
-    if (changes & TX_PULL_STARTED)
-        last->time = pull->start - t->lead->origin;
-    if (changes & (TX_PULL_STARTED | TX_PULL_ENDED))
-        note_players(t, last);
-}
-
-/* Only a line that no earlier run has come to tells anything new of the log. */
-static void note_line(tx_timeline *t, const tx_line *line)
-{
-    tx_timeline_summary *summary = &t->summary;
-    if (++t->lines <= summary->lines)
-        return;
-    if (summary->lines++ == 0) {
-        summary->first_time = tx_line_time(line);
-        summary->utc_offset = t->utc_offset;
-    }
-    summary->length = t->lead->now;
-    if (line->type < TX_LINE_TYPES)
-        t->has_type[line->type] = true;
-    const tx_pull *pull = tx_world_pull(t->lead->world);
-    if (pull)
-        note_pull(t, pull, tx_world_changes(t->lead->world));
-}
-
 /* ---- Hearing reports ---- */
 
 static bool is_shown(const tx_timeline *t, const tx_report *report)
@@ -145,37 +43,6 @@ void tx_timeline_count_firing(tx_timeline *t, const tx_report *report)
     if (tx_timeline_has(t, count))
         t->summary.triggers_fired += ++*count == 1;
     t->summary.firings++;
-}
-
-static void count_not_run(tx_timeline *t, const char *kind, const char *name)
-{
-    const char *texts[] = {kind, name};
-    size_t *place = tx_map_put(&t->not_run_places, tx_timeline_key(t, TX_STR(""), texts, 2));
-    tx_not_run *all = tx_grow(&t->allocator, t->not_run, &t->not_run_capacity,
-                              t->summary.not_run_count + 1, sizeof *all);
-    if (all)
-        t->summary.not_run = t->not_run = all;
-    if (!tx_timeline_has(t, all) || !tx_timeline_has(t, place) || t->out_of_memory)
-        return;
-    if (*place == 0) {
-        const char *key = tx_map_key(&t->not_run_places, place).data;
-        *place = ++t->summary.not_run_count;
-        all[*place - 1] = (tx_not_run){key, key + strlen(key) + 1, 0};
-    }
-    all[*place - 1].count++;
-}
-
-static void count_effect(tx_timeline *t, const tx_report *report)
-{
-    tx_timeline_summary *summary = &t->summary;
-    ++*(report->error  ? &summary->errors
-        : report->verb ? &summary->call_outs
-                       : &summary->other_effects);
-    if (strcmp(report->kind, "script") == 0)
-        count_not_run(t, report->kind, report->trigger->name);
-    else if (strcmp(report->kind, "callback") == 0 &&
-             !tx_find_callback(tx_str_of(report->name), NULL))
-        count_not_run(t, report->kind, report->name);
 }
 
 /* With "all", the notes that a firing causes come from the members, who each give the same. The
@@ -199,7 +66,7 @@ static void hear_pull(tx_timeline *t, const tx_report *report)
     tx_simulator *lead = t->lead;
     if (strcmp(report->kind, "end") == 0) {
         tx_report end = *report;
-        end.text = outcomes[tx_world_pull(lead->world)->outcome];
+        end.text = tx_outcome_of(tx_world_pull(lead->world));
         tx_add_row(t, &end);
         t->summary.is_over |= t->plan.pull != 0;
     } else if (t->plan.pull != 0) {
@@ -223,7 +90,7 @@ void tx_timeline_hear(tx_timeline *t, const tx_report *heard, const char *player
     else if (report.type != TX_REPORT_NOTE && !is_moment)
         tx_add_row(t, &report);
     if (report.type == TX_REPORT_EFFECT)
-        count_effect(t, &report);
+        tx_count_effect(t, &report);
     if (t->report)
         t->report(t->user, &report);
 }
@@ -271,13 +138,11 @@ static void keep_state(tx_timeline *t)
             (double)tx_larger(BYTES_BETWEEN_STATES, lead->state->variable_bytes))
         return;
     size_t pulls = lead->world->pull.number;
-    tx_kept_state *all = tx_grow(&t->allocator, t->kept, &t->kept_capacity, pulls + 1, sizeof *all);
-    if (!tx_timeline_has(t, all))
-        return;
-    t->kept = all;
     while (t->kept_count <= pulls)
-        all[t->kept_count++] = (tx_kept_state){0};
-    tx_kept_state *kept = &all[pulls];
+        if (!tx_timeline_has(t, TX_PUSH(&t->allocator, t->kept, t->kept_count, t->kept_capacity,
+                                        (tx_kept_state){0})))
+            return;
+    tx_kept_state *kept = &t->kept[pulls];
     t->last_kept = t->summary.position;
     if (kept->generation == lead->shared->generation && kept->position >= t->last_kept)
         return;
@@ -411,8 +276,7 @@ static tx_status end(tx_timeline *t, tx_error *error)
     if (!t->out_of_memory)
         return TX_OK;
     t->summary.is_over = true;
-    tx_fail_memory(error);
-    return TX_ERROR_MEMORY;
+    return tx_memory_status(error);
 }
 
 /* Puts the lead where the run begins. The notes on its packs are given again in each run. */
@@ -540,7 +404,7 @@ static void play(tx_timeline *t, const tx_line *line)
     t->utc_offset = tx_line_utc_offset(line);
     t->traces = lead->traces;
     (t->is_for_all ? tx_play_to_party : play_alone)(t, line);
-    note_line(t, line);
+    tx_note_line(t, line);
     if (t->plan.tick > 0 && lead->now >= t->next_tick && lead->last_pull >= t->plan.pull) {
         t->next_tick = lead->now + t->plan.tick;
         tx_sim_report(lead, (tx_report){.type = TX_REPORT_TICK});
@@ -611,7 +475,7 @@ static void finish(tx_timeline *t)
         fire(t);
     else if (t->lines > 0 && !t->summary.is_over)
         tx_note_missing_lines(t);
-    note_players(t, &(tx_timeline_pull){0});
+    tx_note_players(t, &(tx_timeline_pull){0});
     conclude(t);
     t->lead->any_zone = any_zone;
 }

@@ -1,5 +1,5 @@
-/* What the timeline's files share. timeline.c plays the log and keeps the summary, party.c runs a
- * simulator for each player, and rows.c turns reports into rows and compares them.
+/* What the timeline's files share. timeline.c plays the log, summary.c keeps the summary, party.c
+ * runs a simulator for each player, and rows.c turns reports into rows and compares them.
  *
  * The host's simulator is the *lead*. While a timeline lives, it takes the lead's reports and
  * passes on those that are wanted. Running out of memory only sets `out_of_memory`, which the
@@ -67,6 +67,16 @@ void tx_settle_rows(tx_timeline *t, double time);
 void tx_clear_rows(tx_rows *rows);
 void tx_free_rows(tx_rows *rows);
 
+/* ---- summary.c ---- */
+
+/* Takes in a line that has been played, unless an earlier run has come as far. */
+void tx_note_line(tx_timeline *t, const tx_line *line);
+
+/* Adds those who are there now to a pull's players, and to the log's. */
+void tx_note_players(tx_timeline *t, tx_timeline_pull *pull);
+void tx_count_effect(tx_timeline *t, const tx_report *report);
+const char *tx_outcome_of(const tx_pull *pull);
+
 /* ---- missing_lines.c ---- */
 
 enum { TX_LINE_TYPES = 512 };
@@ -132,10 +142,10 @@ void tx_timeline_hear(tx_timeline *t, const tx_report *heard, const char *player
 void tx_timeline_count_firing(tx_timeline *t, const tx_report *report);
 
 /* Records a failure to allocate, and returns whether there was none. */
-static inline bool tx_timeline_has(tx_timeline *t, const void *allocated)
+static inline bool tx_timeline_has(tx_timeline *t, bool allocated)
 {
     t->out_of_memory |= !allocated;
-    return allocated != NULL;
+    return allocated;
 }
 
 static inline void tx_timeline_check(tx_timeline *t, tx_status status)
