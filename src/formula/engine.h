@@ -59,6 +59,12 @@ static inline tx_scope tx_current_scope(const tx_engine *engine)
     return (tx_scope){engine, engine->version, false};
 }
 
+/* The game has none of the host's names or functions. */
+static inline tx_scope tx_game_scope(const tx_engine *engine)
+{
+    return (tx_scope){engine, 0, true};
+}
+
 /* How many of the engine's bindings the scope sees. They are the first ones. */
 size_t tx_bindings_in(const tx_scope *scope);
 

@@ -143,8 +143,8 @@ tx_program *tx_compile_for_game(const tx_engine *engine, tx_mode mode, const cha
         return tx_compile(engine, mode, source, length, error);
     tx_str text = tx_str_given(source, length);
     tx_error own;
-    tx_program *program =
-        tx_compile_program(&(tx_scope){engine, .is_for_game = true}, mode, text, NULL, &own);
+    tx_scope scope = tx_game_scope(engine);
+    tx_program *program = tx_compile_program(&scope, mode, text, NULL, &own);
     if (program) {
         program->hint_game_text = hint_game_text;
     } else if (error) {

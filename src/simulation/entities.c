@@ -90,8 +90,8 @@ static bool read_members(tx_change *c, tx_field_role role, members *list)
 static bool read_member(tx_simulator *sim, const tx_entity *entity, member wanted, tx_str *value)
 {
     return tx_sim_charge(sim, TX_WORK_OF_ITEM) &&
-           tx_sim_ok(sim,
-                     tx_read_member(sim->vm, entity, wanted.name, wanted.row, value, &sim->error));
+           tx_sim_ok(sim, tx_read_member(sim->vm, !sim->allows_additions, entity, wanted.name,
+                                         wanted.row, value, &sim->error));
 }
 
 /* All members are read before the dict changes, so it need not be built apart and then copied. */
@@ -103,7 +103,8 @@ bool tx_copy_entity(tx_change *c)
     tx_str key;
     size_t count;
     if (!read_members(c, TX_ROLE_KEY, &list) || !tx_text_operand(c, TX_ROLE_VALUE, &key) ||
-        !tx_sim_ok(sim, tx_select_entities(sim->vm, key, &entity, 1, &count, &sim->error)))
+        !tx_sim_ok(sim, tx_select_entities(sim->vm, !sim->allows_additions, key, &entity, 1, &count,
+                                           &sim->error)))
         return false;
     tx_str *values = tx_arena_array(&sim->scratch, list.count + 1, sizeof *values);
     if (!values)
@@ -137,7 +138,8 @@ static const tx_entity **select_entities(tx_change *c, size_t *count)
     tx_str key;
     bool ok = tx_field_is_blank(tx_operand_field(c, TX_ROLE_Y)) ||
               (tx_text_operand(c, TX_ROLE_Y, &key) &&
-               tx_sim_ok(sim, tx_select_entities(sim->vm, key, found, total, count, &sim->error)));
+               tx_sim_ok(sim, tx_select_entities(sim->vm, !sim->allows_additions, key, found, total,
+                                                 count, &sim->error)));
     return ok ? found : NULL;
 }
 

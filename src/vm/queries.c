@@ -164,9 +164,10 @@ tx_status tx_run_to_store(tx_vm *vm, const tx_program *program, tx_result *resul
 /* ---- Look-ups ---- */
 
 /* A run needs a program, which gives it a scope and the text that errors point into. */
-static tx_program query_for(const tx_vm *vm, tx_str text)
+static tx_program query_for(const tx_vm *vm, tx_str text, bool is_for_game)
 {
-    return (tx_program){.scope = tx_current_scope(vm->engine), .typed = text};
+    tx_scope scope = is_for_game ? tx_game_scope(vm->engine) : tx_current_scope(vm->engine);
+    return (tx_program){.scope = scope, .typed = text};
 }
 
 static bool look_up(tx_vm *vm, tx_str body, tx_result *result)
@@ -189,16 +190,16 @@ static bool look_up(tx_vm *vm, tx_str body, tx_result *result)
 tx_status tx_look_up(tx_vm *vm, const char *body, tx_result *result, tx_error *error)
 {
     tx_str text = tx_str_given(body, TX_STRLEN);
-    const tx_program query = query_for(vm, text);
+    const tx_program query = query_for(vm, text, false);
     tx_status status = tx_begin_run(vm, &query, error);
     return status != TX_OK ? status : tx_end_run(vm, look_up(vm, text, result));
 }
 
-tx_status tx_select_entities(tx_vm *vm, tx_str key, const tx_entity **found, size_t room,
-                             size_t *count, tx_error *error)
+tx_status tx_select_entities(tx_vm *vm, bool is_for_game, tx_str key, const tx_entity **found,
+                             size_t room, size_t *count, tx_error *error)
 {
     *count = 0;
-    const tx_program query = query_for(vm, key);
+    const tx_program query = query_for(vm, key, is_for_game);
     tx_status status = tx_begin_run(vm, &query, error);
     if (status != TX_OK)
         return status;
@@ -212,10 +213,10 @@ tx_status tx_select_entities(tx_vm *vm, tx_str key, const tx_entity **found, siz
     return tx_end_run(vm, true);
 }
 
-tx_status tx_read_member(tx_vm *vm, const tx_entity *entity, tx_str member, const tx_method *row,
-                         tx_str *text, tx_error *error)
+tx_status tx_read_member(tx_vm *vm, bool is_for_game, const tx_entity *entity, tx_str member,
+                         const tx_method *row, tx_str *text, tx_error *error)
 {
-    const tx_program query = query_for(vm, member);
+    const tx_program query = query_for(vm, member, is_for_game);
     tx_status status = tx_begin_run(vm, &query, error);
     if (status != TX_OK)
         return status;

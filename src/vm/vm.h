@@ -254,12 +254,12 @@ void tx_hint_unknown_name(const tx_vm *vm, tx_str source, tx_error *error);
 /* ---- queries.c: each is a whole run, and what it gives lasts until the next ---- */
 
 /* The first `room` entities that fit the key as in ${_entity[key]}, in order. */
-tx_status tx_select_entities(tx_vm *vm, tx_str key, const tx_entity **found, size_t room,
-                             size_t *count, tx_error *error);
+tx_status tx_select_entities(tx_vm *vm, bool is_for_game, tx_str key, const tx_entity **found,
+                             size_t room, size_t *count, tx_error *error);
 
 /* A member such as "X" or "DistanceTo(1, 2)", as text. NULL is the missing entity. If the member is
  * a plain property, its row may be given, which saves looking for that. */
-tx_status tx_read_member(tx_vm *vm, const tx_entity *entity, tx_str member, const tx_method *row,
-                         tx_str *text, tx_error *error);
+tx_status tx_read_member(tx_vm *vm, bool is_for_game, const tx_entity *entity, tx_str member,
+                         const tx_method *row, tx_str *text, tx_error *error);
 
 #endif

@@ -293,6 +293,26 @@ static void entities_are_copied_with_the_default_members(void **state)
         "PLD 0 id name x y z h bnpcid address/10FF0001 Alpha Tank 100 94 0 0 0 1099796774913 Paladin");
 }
 
+#define GET_ENTITY(filter) \
+    ON_GO("<Action ActionType='DictVariable' DictVariableOp='GetEntity' DictVariableName='d' " \
+          "DictVariableKey='ID' DictVariableValue='" filter "'/>" SAY("got ${d:d[ID]}"))
+
+static void copying_entities_refuses_what_the_game_does(void **state)
+{
+    (void)state;
+    const char *log =
+        "03|2025-03-01T20:15:00.0000000+01:00|10FF0001|Alpha Tank|13|64|0000|49|W|0|0|9|"
+        "9|9|9|||100.00|94.00|0.00|0.00|05b2\n" GO;
+    const char *refusal = "Triggernometry rejects the spelling '2π'";
+    assert_contains(reports_of(GET_ENTITY("X > 2*π"), log), "got 10FF0001");
+    assert_contains(reports_of(GET_ENTITY("X > 2π"), log), refusal);
+    assert_contains(
+        reports_of(ON_GO("<Action ActionType='TableVariable' TableVariableOp='GetAllEntities' "
+                         "TableVariableName='t' TableVariableY='X > 2π'/>"),
+                   log),
+        refusal);
+}
+
 static void the_configuration_brings_its_variables(void **state)
 {
     (void)state;
@@ -524,6 +544,7 @@ int main(void)
         TEST(operations_set_the_names_that_triggernometry_sets),
         TEST(the_word_false_undoes_the_other_force_flags),
         TEST(entities_are_copied_with_the_default_members),
+        TEST(copying_entities_refuses_what_the_game_does),
         TEST(the_configuration_brings_its_variables),
         TEST(the_configuration_orders_the_party),
         TEST(a_condition_that_fails_gets_one_note),
