@@ -321,9 +321,10 @@ tx_status tx_bind_function(tx_engine *engine, const char *name, size_t min_args,
 
 /* ---- Compiling ---- */
 
+/* A program for the game sees no bindings, so none can outdate it. */
 bool tx_program_is_current(const tx_program *program)
 {
-    return program->scope.version == program->scope.engine->version;
+    return program->scope.is_for_game || program->scope.version == program->scope.engine->version;
 }
 
 tx_program *tx_compile(const tx_engine *engine, tx_mode mode, const char *source, size_t length,

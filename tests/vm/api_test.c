@@ -314,6 +314,10 @@ static void names_can_be_unbound_without_end(void **state)
     }
     assert_false(tx_program_is_current(early));
     tx_program_free(early);
+
+    tx_program *for_game = tx_compile_for_game(host->engine, TX_FORMULA, "e", TX_STRLEN, NULL);
+    assert_true(tx_program_is_current(for_game));
+    tx_program_free(for_game);
 }
 
 static void data_is_read_without_a_program(void **state)
