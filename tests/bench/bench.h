@@ -33,7 +33,7 @@ SECTIONS(DECLARE_SECTION)
 
 _Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void *must(void *pointer);
-void must_succeed(tx_status status, const tx_error *error);
+void must_pass(tx_status status, const tx_error *error);
 
 /* The processor time of this thread, which other programs do not add to. */
 double now_ns(void);

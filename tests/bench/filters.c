@@ -94,7 +94,7 @@ static double time_trigex(tx_vm *vm, tx_state *state, const tx_program *program)
     double start = now_ns(), found;
     for (int search = 0; search < SEARCHES; search++) {
         tx_set_capture(state, slot, texts[search % SOUGHT], TX_STRLEN, NULL);
-        must_succeed(tx_run_number(vm, program, &found, &error), &error);
+        must_pass(tx_run_number(vm, program, &found, &error), &error);
         if (found != sought(search))
             die("filters: trigex found the wrong entity");
     }

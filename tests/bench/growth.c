@@ -41,8 +41,8 @@ static double build_terms(scene *self, size_t count)
 static double build_list(scene *self, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        must_succeed(tx_list_push(self->state, TX_LISTS, "xs", "103.5", TX_STRLEN, &self->error),
-                     &self->error);
+        must_pass(tx_list_push(self->state, TX_LISTS, "xs", "103.5", TX_STRLEN, &self->error),
+                  &self->error);
     compile(self, "${l:xs.sum}");
     return 103.5 * (double)count;
 }
@@ -52,8 +52,8 @@ static double build_entities(scene *self, size_t count)
     int x = tx_property("X");
     for (size_t i = 1; i <= count; i++) {
         tx_entity *entity = must(tx_entity_add(self->state, 0x40000000 + (uint32_t)i, NULL));
-        must_succeed(tx_entity_set_number(entity, x, i == count ? 120 : 100, &self->error),
-                     &self->error);
+        must_pass(tx_entity_set_number(entity, x, i == count ? 120 : 100, &self->error),
+                  &self->error);
     }
     compile(self, "${_entity[X > 110].X}");
     return 120;
@@ -92,7 +92,7 @@ static void measure(const struct kind *kind, size_t count, char *source, cost *b
         start = wall_ns();
         tx_status status = tx_run_number(vm, self.program, &result, &self.error);
         best->run_ns = fmin(best->run_ns, wall_ns() - start);
-        must_succeed(status, &self.error);
+        must_pass(status, &self.error);
         if (result != expected)
             die("%zu %s gave %.17g, not %.17g", count, kind->name, result, expected);
     }

@@ -26,7 +26,7 @@ void *must(void *pointer)
     return pointer;
 }
 
-void must_succeed(tx_status status, const tx_error *error)
+void must_pass(tx_status status, const tx_error *error)
 {
     if (status != TX_OK)
         die("%s error: %s", tx_status_name(status), error ? error->message : "");

@@ -34,7 +34,7 @@ tx_state *load_state(tx_engine *engine, json_t *values)
 static tx_vm *new_vm(const sample *self, int state, bool paste)
 {
     tx_vm *vm = must(tx_vm_new(self->engine, self->states[state]));
-    must_succeed(tx_vm_set_option(vm, TX_OPTION_ALWAYS_PASTE, paste), NULL);
+    must_pass(tx_vm_set_option(vm, TX_OPTION_ALWAYS_PASTE, paste), NULL);
     tx_vm_seed(vm, 1);
     return vm;
 }
@@ -53,7 +53,7 @@ static bool is_warm_after_one_run(const sample *self, const memory_use *memory)
 {
     tx_vm *vm = new_vm(self, 0, false);
     run_once(self, vm);
-    must_succeed(tx_vm_set_state(vm, self->states[1]), NULL);
+    must_pass(tx_vm_set_state(vm, self->states[1]), NULL);
     uint64_t pastes = tx_vm_paste_count(vm);
     size_t calls = memory->calls;
     run_once(self, vm);

@@ -149,12 +149,12 @@ static double time_run(tx_timeline *timeline, tx_timeline_plan plan, FILE *log, 
     for (int round = 0; round < rounds; round++) {
         double start = now_ns();
         tx_error error;
-        must_succeed(tx_timeline_start(timeline, &plan, &error), &error);
+        must_pass(tx_timeline_start(timeline, &plan, &error), &error);
         fseek(log, (long)summary->position, SEEK_SET);
         while (!summary->is_over) {
             char chunk[1 << 16];
             size_t length = fread(chunk, 1, sizeof chunk, log), rows;
-            must_succeed(tx_timeline_feed(timeline, chunk, length, &error), &error);
+            must_pass(tx_timeline_feed(timeline, chunk, length, &error), &error);
             tx_timeline_take_rows(timeline, &rows);
         }
         best = fmin(best, now_ns() - start);
@@ -259,7 +259,7 @@ static void time_pack_test(const loaded *with)
     double start = now_ns();
     tx_test *test = must(tx_test_read(with->engine, tethers, sizeof tethers - 1, NULL));
     for (size_t i = 0; i < with->count; i++)
-        must_succeed(tx_test_add_pack(test, with->packs[i], &error), &error);
+        must_pass(tx_test_add_pack(test, with->packs[i], &error), &error);
     const tx_test_summary *summary = tx_test_summarize(test);
     for (size_t run = 0; run < summary->run_count; run++)
         if (!tx_test_play(test, run, NULL, NULL, &error))

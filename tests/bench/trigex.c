@@ -109,9 +109,9 @@ static void run_columns(void *prepared, unsigned uses, const table *data)
     FOR_USED (input, uses)
         inputs[input] = data->numbers[input];
     tx_error error;
-    must_succeed(tx_run_columns(self->vm, self->program, inputs, INPUT_COUNT, data->rows,
-                                data->results, NULL, NULL, &error),
-                 &error);
+    must_pass(tx_run_columns(self->vm, self->program, inputs, INPUT_COUNT, data->rows,
+                             data->results, NULL, NULL, &error),
+              &error);
 }
 
 static void run_compiler(void *prepared, unsigned uses, const table *data)
