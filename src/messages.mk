@@ -24,7 +24,7 @@ test-% coverage reference: export LANGUAGE = en
 
 # The calls that take a message, each with the place of that argument.
 MESSAGE_CALLS := _ N_ in_chinese tx_fail:3 tx_set_error:3 tx_hint:2 tx_set_hint:2 tx_needs:2 \
-    tx_fail_status:3 tx_int_arg:3 tx_check_utf8:2 tx_reply_error:2 tx_sim_refuse:5 refuse:3 \
+    tx_fail_status:3 tx_fail_at:4 tx_int_arg:3 tx_check_utf8:2 tx_reply_error:2 tx_sim_refuse:5 refuse:3 \
     refuse_as:4 expect:4 fail_shape:3 fail_mixed:3 complain fail_with:2 \
     usage_error:2 repl_fail:2 print_aside:2 refusal:2
 XGETTEXT := xgettext --from-code=UTF-8 --force-po -o -

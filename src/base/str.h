@@ -79,6 +79,17 @@ static inline char tx_ascii_lower(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
 }
 
+static inline bool tx_is_letter_or_digit(char c)
+{
+    return tx_is_digit(c) || (tx_ascii_lower(c) >= 'a' && tx_ascii_lower(c) <= 'z');
+}
+
+/* Whether the byte may be in a name, where any character beyond ASCII counts as a letter. */
+static inline bool tx_is_word_byte(char c)
+{
+    return tx_is_letter_or_digit(c) || c == '_' || (unsigned char)c >= 0x80;
+}
+
 /* Equality that ignores ASCII case, as the names of functions, prefixes and members do. */
 bool tx_str_equal_nocase(tx_str a, tx_str b);
 

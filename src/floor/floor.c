@@ -88,12 +88,15 @@ static void drop_of_pack(tx_floor *floor, tx_instance **link, const tx_pack *pac
 void tx_floor_expire(tx_floor *floor)
 {
     floor->next_end = INFINITY;
+    floor->newest = NULL;
     for (tx_instance **link = &floor->shapes; *link;) {
         if ((*link)->end_time <= *floor->now) {
             drop(floor, link);
             floor->has_changed = true;
         } else {
-            floor->next_end = fmin(floor->next_end, (*link)->end_time);
+            floor->newest = *link;
+            if ((*link)->end_time < floor->next_end)
+                floor->next_end = (*link)->end_time;
             link = &(*link)->next;
         }
     }
@@ -135,12 +138,13 @@ static bool create(tx_floor *floor, tx_instance shape, tx_error *error)
     shape.end_time = shape.life < 0 ? INFINITY : after(floor, shape.life);
     if (shape.end_time <= shape.time)
         return true;
-    tx_instance **link = &floor->shapes;
-    while (*link)
-        link = &(*link)->next;
+    tx_instance **link = floor->newest ? &floor->newest->next : &floor->shapes;
+    if (!insert(floor, link, &shape, error))
+        return false;
+    floor->newest = *link;
     floor->next_end = fmin(floor->next_end, shape.end_time);
     floor->has_changed = true;
-    return insert(floor, link, &shape, error);
+    return true;
 }
 
 static bool start_series(tx_floor *floor, const tx_instance *series, tx_error *error)
@@ -285,11 +289,14 @@ static bool copy_instances(tx_floor *floor, tx_instance **link, const tx_instanc
 
 bool tx_assign_floor(tx_floor *to, const tx_floor *from)
 {
+    bool ok = (to->vm || !from->vm || (to->vm = tx_vm_new(to->engine, NULL))) &&
+              copy_instances(to, &to->shapes, from->shapes) &&
+              copy_instances(to, &to->waiting, from->waiting);
+    for (to->newest = to->shapes; to->newest && to->newest->next;)
+        to->newest = to->newest->next;
     to->next_end = from->next_end;
     to->has_changed = true;
-    return (to->vm || !from->vm || (to->vm = tx_vm_new(to->engine, NULL))) &&
-           copy_instances(to, &to->shapes, from->shapes) &&
-           copy_instances(to, &to->waiting, from->waiting);
+    return ok;
 }
 
 void tx_free_floor(tx_floor *floor)

@@ -119,6 +119,7 @@ typedef struct tx_floor {
     uint64_t *last_order;
 
     tx_instance *shapes;  /* oldest first */
+    tx_instance *newest;  /* the last of those, or NULL */
     tx_instance *waiting; /* soonest first */
     size_t load;          /* both together, where a waiting ExaFlare counts as all its shapes */
     double next_end;      /* no shape ends before this */

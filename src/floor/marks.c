@@ -110,12 +110,10 @@ static bool read_frame(advwm *a)
 {
     tx_reader *r = a->r;
     const tx_str *local = advwm_value(a, LOCAL_KEYS);
-    a->layout.is_public = local && tx_str_equal_nocase(*local, TX_STR("false"));
-    if (local && !a->layout.is_public && !tx_str_equal_nocase(*local, TX_STR("true")) &&
-        !tx_is_masked(r, *local)) {
-        tx_set_error(&r->error, TX_ERROR_VALUE, "this must be true or false");
-        return tx_fault_at(r, *local);
-    }
+    bool is_local = true;
+    if (local && !tx_is_masked(r, *local) && !tx_read_truth(*local, &is_local))
+        return tx_fail_at(r, *local, TX_ERROR_VALUE, "this must be true or false");
+    a->layout.is_public = !is_local;
     return tx_read_point(r, advwm_value(a, ORIGIN_KEYS), &a->origin) &&
            tx_read_formula(r, advwm_value(a, THETA_KEYS), &a->heading) &&
            tx_read_formula(r, advwm_value(a, "ScaleX Scale"), &a->factors[0]) &&
@@ -131,12 +129,11 @@ static void put_mark(advwm *a, size_t mark, tx_spot local)
 
 static bool read_own_points(advwm *a)
 {
-    static const char *const clearing[] = {"clear fakeclear"};
     for (size_t mark = 0; mark < TX_WAYMARKS; mark++) {
         const tx_str *value = advwm_value(a, tx_waymark_letters[mark]);
         tx_spot point;
         a->layout.is_set[mark] = value != NULL;
-        if (!value || tx_find_word(a->r, clearing, 1, *value) == 0)
+        if (!value || tx_is_named("clear fakeclear", *value, false))
             continue;
         if (!tx_read_point(a->r, value, &point))
             return false;
@@ -166,10 +163,8 @@ static bool read_ring(advwm *a)
 static bool read_line_ends(advwm *a, const tx_str *marks)
 {
     tx_reader *r = a->r;
-    if (a->count < 2 && !tx_is_masked(r, *marks)) {
-        tx_set_error(&r->error, TX_ERROR_VALUE, "a line needs at least two places in Waymarks");
-        return tx_fault_at(r, *marks);
-    }
+    if (a->count < 2 && !tx_is_masked(r, *marks))
+        return tx_fail_at(r, *marks, TX_ERROR_VALUE, "a line needs at least two places in Waymarks");
     return tx_require(r, &a->keys, "Start") && tx_require(r, &a->keys, "End") &&
            tx_read_point(r, advwm_value(a, "Start"), &a->start) &&
            tx_read_point(r, advwm_value(a, "End"), &a->end);
@@ -248,14 +243,13 @@ static bool read_advwm_block(tx_reader *r, tx_str text)
 /* A faulty block stops those after it, though the checker goes on to find their faults too. */
 bool tx_read_advwm(tx_reader *r)
 {
-    for (tx_str rest = r->text; rest.length > 0;) {
-        size_t end = tx_smaller(tx_str_find(rest, TX_STR("---")), rest.length);
-        if (!read_advwm_block(r, tx_trim(tx_str_slice(rest, 0, end)))) {
-            if (r->floor)
-                return false;
-            tx_pass_fault_on(r);
-        }
-        rest = tx_str_from(rest, tx_smaller(end + strlen("---"), rest.length));
+    for (tx_str rest = r->text, block; rest.length > 0;) {
+        tx_str_cut(rest, TX_STR("---"), &block, &rest);
+        if (read_advwm_block(r, tx_trim(block)))
+            continue;
+        if (r->floor)
+            return false;
+        tx_pass_fault_on(r);
     }
     return true;
 }
@@ -329,12 +323,11 @@ static bool read_member(tx_reader *r, json_t *object, const char *name, double *
 {
     json_t *value = member_of(object, name);
     tx_str text = tx_str_given(json_string_value(value), TX_STRLEN);
-    if (json_is_number(value))
-        *number = json_number_value(value);
-    else if (json_is_true(value) || tx_str_equal_nocase(text, TX_STR("true")))
-        *number = 1;
-    else if (json_is_false(value) || tx_str_equal_nocase(text, TX_STR("false")))
-        *number = 0;
+    bool truth;
+    if (json_is_number(value) || json_is_boolean(value))
+        *number = json_is_true(value) ? 1 : json_number_value(value);
+    else if (tx_read_truth(text, &truth))
+        *number = truth;
     else if (value && !tx_read_float_text(text, number))
         *number = INFINITY;
     return fabs(*number) <= TX_LARGEST_DRAWN ||
@@ -433,8 +426,7 @@ bool tx_read_place(tx_reader *r)
         return obey(r, command);
     if (tx_str_starts(text, TX_STR("{")))
         return read_json(r, place_from);
-    tx_set_error(&r->error, TX_ERROR_SYNTAX, "place takes JSON, or one of save, load and clear");
-    return tx_fault_at(r, text);
+    return tx_fail_at(r, text, TX_ERROR_SYNTAX, "place takes JSON, or one of save, load and clear");
 }
 
 bool tx_read_mark(tx_reader *r)

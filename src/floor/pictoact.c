@@ -104,10 +104,8 @@ static bool read_aim(picto *p)
     const tx_str *angle = value_of(p, KEY_ANGLE), *target = filled_value_of(p, KEY_TARGET);
     tx_aim *aim = &p->block.pose.aim;
     *aim = (tx_aim){.is_given = angle || target, .is_toward = target != NULL};
-    if (angle && target && !p->keys.is_open && !tx_is_masked(p->r, *target)) {
-        tx_set_error(&p->r->error, TX_ERROR_ARGUMENTS, "a block cannot have both Angle and Target");
-        return tx_fault_at(p->r, *target);
-    }
+    if (angle && target && !p->keys.is_open && !tx_is_masked(p->r, *target))
+        return tx_fail_at(p->r, *target, TX_ERROR_ARGUMENTS, "a block cannot have both Angle and Target");
     return tx_read_formula(p->r, angle, &aim->heading) && read_spot(p, target, &aim->spot);
 }
 
@@ -142,18 +140,17 @@ static bool read_frame_aim(picto *p)
         return tx_read_formula(p->r, theta, &aim->heading);
     if (p->block.pose.has_origin || may_lack_keys(p))
         return read_spot(p, theta, &aim->spot);
-    tx_set_error(&p->r->error, TX_ERROR_ARGUMENTS, "θ can only face a point or an entity from O");
-    return tx_fault_at(p->r, *theta);
+    return tx_fail_at(p->r, *theta, TX_ERROR_ARGUMENTS, "θ can only face a point or an entity from O");
 }
 
 static bool read_mirror(picto *p, size_t axis)
 {
     const tx_str *value = value_of(p, axis == 0 ? KEY_KEEP_X : KEY_KEEP_Y);
     double keeps = 1;
-    if (value && tx_str_equal_nocase(*value, TX_STR("false")))
-        keeps = 0;
-    else if (value && !tx_str_equal_nocase(*value, TX_STR("true")) &&
-             !tx_read_formula(p->r, value, &keeps))
+    bool truth;
+    if (value && tx_read_truth(*value, &truth))
+        keeps = truth;
+    else if (!tx_read_formula(p->r, value, &keeps))
         return false;
     p->block.pose.has_mirror[axis] = value != NULL;
     p->block.pose.mirror[axis] = fabs(keeps) < TX_TOLERANCE ? -1 : 1;
@@ -177,10 +174,8 @@ static bool read_scale_item(picto *p, tx_str item, double *number, tx_str *late_
     }
     if (!trial)
         return tx_read_formula(r, &item, number);
-    if (!p->block.pose.aim.is_toward && !may_lack_keys(p)) {
-        tx_set_error(&r->error, TX_ERROR_NAME, "_d is the distance to Target, which is not given");
-        return tx_fault_at(r, item);
-    }
+    if (!p->block.pose.aim.is_toward && !may_lack_keys(p))
+        return tx_fail_at(r, item, TX_ERROR_NAME, "_d is the distance to Target, which is not given");
     *late_formula = item;
     tx_str text = r->text;
     r->text = (tx_str){trial, item.length};
@@ -231,10 +226,8 @@ static bool read_pose(picto *p)
 static bool read_shape(picto *p)
 {
     const tx_str *omen = value_of(p, KEY_OMEN);
-    if (omen && omen->length == 0) {
-        tx_set_error(&p->r->error, TX_ERROR_VALUE, "the Omen is blank");
-        return tx_fault_at(p->r, *omen);
-    }
+    if (omen && omen->length == 0)
+        return tx_fail_at(p->r, *omen, TX_ERROR_VALUE, "the Omen is blank");
     p->block.omen = omen ? *omen : TX_STR("");
     p->block.asset = tx_find_asset(p->block.omen);
     return require(p, KEY_OMEN) && read_number(p, KEY_LIFE, &p->block.life) && read_pose(p);
@@ -252,16 +245,13 @@ static bool read_series(picto *p)
         !read_number(p, KEY_TURN, &block->turn) ||
         !tx_read_point(p->r, value_of(p, KEY_STEP), &block->step))
         return false;
-    if (rint(count) > LONGEST_SERIES) {
-        tx_set_error(&p->r->error, TX_ERROR_LIMIT, "an ExaFlare is past the limit of %d shapes",
+    if (rint(count) > LONGEST_SERIES)
+        return tx_fail_at(p->r, *value_of(p, KEY_COUNT), TX_ERROR_LIMIT, "an ExaFlare is past the limit of %d shapes",
                      LONGEST_SERIES);
-        return tx_fault_at(p->r, *value_of(p, KEY_COUNT));
-    }
     block->count = (size_t)fmax(rint(count), 0);
     if (!block->pose.position.id)
         return true;
-    tx_set_error(&p->r->error, TX_ERROR_VALUE, "an ExaFlare's Pos cannot be an entity");
-    return tx_fault_at(p->r, *value_of(p, KEY_POSITION));
+    return tx_fail_at(p->r, *value_of(p, KEY_POSITION), TX_ERROR_VALUE, "an ExaFlare's Pos cannot be an entity");
 }
 
 static bool read_corners(picto *p, tx_str points)
@@ -270,25 +260,21 @@ static bool read_corners(picto *p, tx_str points)
     tx_vec2 *corners = NULL;
     size_t count = 0, capacity = 0;
     for (tx_str rest = points; rest.length > 0;) {
-        size_t end = tx_smaller(tx_str_find_char(rest, ';'), rest.length);
-        tx_str pair = tx_trim(tx_str_slice(rest, 0, end));
-        rest = tx_str_from(rest, tx_smaller(end + 1, rest.length));
+        tx_str pair = tx_trim(tx_take_until(&rest, ';'));
         double numbers[2] = {0};
         if (pair.length == 0)
             continue;
         if (!tx_read_numbers(r, pair, 2, 2, numbers))
             return false;
-        if (!(corners = tx_arena_grow(r->scratch, corners, &capacity, count + 1, sizeof *corners)))
+        if (!TX_PUSH(r->scratch, corners, count, capacity, tx_vec2_make(numbers[0], numbers[1])))
             return tx_fail_memory(&r->error);
-        corners[count++] = tx_vec2_make(numbers[0], numbers[1]);
     }
     p->block.corners = corners;
     p->block.corner_count = count;
     if ((count >= 3 && count <= TX_MOST_CORNERS) || tx_is_masked(r, points))
         return true;
-    tx_set_error(&r->error, TX_ERROR_ARGUMENTS, "a polygon needs from 3 to %d points",
+    return tx_fail_at(r, points, TX_ERROR_ARGUMENTS, "a polygon needs from 3 to %d points",
                  TX_MOST_CORNERS);
-    return tx_fault_at(r, points);
 }
 
 static bool read_polygon(picto *p)

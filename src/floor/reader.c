@@ -1,6 +1,7 @@
 /* What the callbacks' texts have in common: lines, keys, formulas and points. */
 #include "floor/reader.h"
 
+#include "base/number.h"
 #include "formula/engine.h"
 #include "state/letter_case.h"
 #include "syntax/template.h"
@@ -94,7 +95,7 @@ bool tx_mask_placeholders(const tx_engine *engine, tx_arena *arena, tx_str *text
     tx_template tree;
     if (!tx_parse_template(*text, engine->limits[TX_LIMIT_NESTING], arena, &tree, error))
         return false;
-    char *copy = tx_arena_copy(arena, text->data, text->length + 1);
+    char *copy = tx_arena_string(arena, *text);
     if (!copy)
         return tx_fail_memory(error);
     /* Children come before their parent, so the outermost are found from the end. */
@@ -107,17 +108,9 @@ bool tx_mask_placeholders(const tx_engine *engine, tx_arena *arena, tx_str *text
     return true;
 }
 
-static bool has_placeholder(tx_str text)
-{
-    for (size_t at = 1; at < text.length; at++)
-        if (text.data[at - 1] == '$' && (text.data[at] == '{' || tx_is_digit(text.data[at])))
-            return true;
-    return false;
-}
-
 bool tx_is_masked(const tx_reader *r, tx_str part)
 {
-    return !r->floor && has_placeholder(part);
+    return !r->floor && tx_has_placeholder(part);
 }
 
 /* ---- Keys ---- */
@@ -173,11 +166,9 @@ static bool add_key(tx_reader *r, tx_keys *keys, size_t first, struct tx_key key
             return tx_fault_at(r, key.name);
         }
     }
-    if (keys->count == TX_MOST_KEYS) {
-        tx_set_error(&r->error, TX_ERROR_LIMIT, "a block is past the limit of %d keys",
+    if (keys->count == TX_MOST_KEYS)
+        return tx_fail_at(r, key.name, TX_ERROR_LIMIT, "a block is past the limit of %d keys",
                      TX_MOST_KEYS);
-        return tx_fault_at(r, key.name);
-    }
     keys->items[keys->count++] = key;
     return true;
 }
@@ -191,8 +182,9 @@ bool tx_read_keys(tx_reader *r, tx_str block, const char *const *known, size_t k
     size_t first = 0;
     for (tx_str line; tx_next_line(&block, &line);) {
         line = tx_trim(line);
-        size_t colon = tx_smaller(tx_str_find_char(line, ':'), line.length);
-        tx_str name = tx_trim(tx_str_slice(line, 0, colon));
+        tx_str name, value;
+        bool has_colon = tx_str_cut(line, TX_STR(":"), &name, &value);
+        name = tx_trim(name);
         if (tx_str_starts(line, TX_STR("//")))
             continue;
         if (tx_is_masked(r, name)) { /* it may hold any lines, even the end of the block */
@@ -201,9 +193,9 @@ bool tx_read_keys(tx_reader *r, tx_str block, const char *const *known, size_t k
             continue;
         }
         if (!r->floor)
-            (colon < line.length ? doubt_key : doubt_colon)(r, name, known, known_count);
-        if (colon < line.length &&
-            !add_key(r, keys, first, (struct tx_key){name, tx_trim(tx_str_from(line, colon + 1))}))
+            (has_colon ? doubt_key : doubt_colon)(r, name, known, known_count);
+        if (has_colon &&
+            !add_key(r, keys, first, (struct tx_key){name, tx_trim(value)}))
             return false;
     }
     return true;
@@ -222,17 +214,18 @@ bool tx_require(tx_reader *r, const tx_keys *keys, const char *names)
 {
     if (tx_is_masked(r, keys->block) || tx_key_value(r, keys, names))
         return true;
-    tx_set_error(&r->error, TX_ERROR_ARGUMENTS, "this block needs the key '%.*s'",
+    return tx_fail_at(r, keys->block, TX_ERROR_ARGUMENTS, "this block needs the key '%.*s'",
                  TX_QUOTE(tx_first_name(names)));
-    return tx_fault_at(r, keys->block);
 }
 
 /* ---- Formulas ---- */
 
 static bool evaluate(tx_reader *r, tx_str formula, double *number)
 {
+    if (tx_read_printed(formula, number)) /* most are a plain number, and need no compiling */
+        return true;
     /* Only game text can still hold a placeholder, and that must never be expanded. */
-    if (r->floor && has_placeholder(formula)) {
+    if (r->floor && tx_has_placeholder(formula)) {
         tx_set_error(&r->error, TX_ERROR_SYNTAX, "'%.*s' is no formula", TX_QUOTE(formula));
         return tx_at(&r->error, tx_span_of(formula, formula));
     }
@@ -256,22 +249,21 @@ bool tx_read_formula(tx_reader *r, const tx_str *value, double *number)
         return tx_fault_at(r, tx_str_in(*value, tx_error_span(&r->error)));
     if (fabs(*number) <= TX_LARGEST_DRAWN)
         return true;
-    tx_set_error(&r->error, TX_ERROR_MATH, "this number is too large to draw with");
-    return tx_fault_at(r, *value);
+    return tx_fail_at(r, *value, TX_ERROR_MATH, "this number is too large to draw with");
 }
 
 /* ---- Lists and points ---- */
 
-static bool is_word_byte(char c)
+static bool is_in_word(char c)
 {
-    return (tx_ascii_lower(c) >= 'a' && tx_ascii_lower(c) <= 'z') || tx_is_digit(c) || c == '_';
+    return tx_is_letter_or_digit(c) || c == '_';
 }
 
 bool tx_has_word_at(tx_str text, size_t at, tx_str word)
 {
     size_t end = at + word.length;
-    return end <= text.length && (at == 0 || !is_word_byte(text.data[at - 1])) &&
-           (end == text.length || !is_word_byte(text.data[end])) &&
+    return end <= text.length && (at == 0 || !is_in_word(text.data[at - 1])) &&
+           (end == text.length || !is_in_word(text.data[end])) &&
            tx_str_equal_nocase(tx_str_slice(text, at, end), word);
 }
 

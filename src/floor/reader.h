@@ -71,6 +71,10 @@ bool tx_is_masked(const tx_reader *reader, tx_str part);
 /* Gives reader->error the span of a part of the text, and returns false. */
 bool tx_fault_at(tx_reader *reader, tx_str part);
 
+/* The same, after filling the error from a code and a format. */
+#define tx_fail_at(reader, part, ...) \
+    (tx_set_error(&(reader)->error, __VA_ARGS__), tx_fault_at(reader, part))
+
 /* Passes reader->error on to whoever listens. */
 void tx_pass_fault_on(tx_reader *reader);
 

@@ -2,6 +2,7 @@
  * had, so only this table can tell which of them count. */
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "pack/model.h"
 #include "state/stores.h"
 
@@ -407,13 +408,11 @@ static unsigned read_force(tx_str words)
 {
     static const char *const flags[] = {"regexp", "conditions", "refire", "parent", "active"};
     unsigned force = 0;
-    for (size_t start = 0, end; start < words.length; start = end + 1) {
-        end = start + strcspn(words.data + start, ",");
-        tx_str word = tx_str_slice(words, start, end);
-        if (tx_str_equal_nocase(word, TX_STR("true")))
-            return TX_FORCE_ALL;
-        if (tx_str_equal_nocase(word, TX_STR("false")))
-            return 0;
+    while (words.length > 0) {
+        tx_str word = tx_take_until(&words, ',');
+        bool truth;
+        if (tx_read_truth(word, &truth))
+            return truth ? TX_FORCE_ALL : 0;
         for (unsigned i = 0; i < TX_COUNT(flags); i++)
             force |= (unsigned)tx_str_equal_nocase(word, tx_str_of(flags[i])) << i;
     }
@@ -424,7 +423,7 @@ static void read_settings(tx_action *action)
 {
     tx_element *element = &action->element;
     if (action->op == TX_DO_FIRE_TRIGGER) {
-        action->force = read_force(tx_field_text(tx_field_named(element, "TriggerForce")));
+        action->force = read_force(tx_text_named(element, "TriggerForce"));
         action->zone_is_id = tx_choice(element, "TriggerZoneType", "ZoneName ZoneIdFFXIV");
     } else if (action->op == TX_DO_ACT) {
         action->act_flag = tx_flag(element, "ActOpBoolParam", false);

@@ -55,7 +55,7 @@ void tx_report_at(tx_checker *c, const char *code, tx_error *message, tx_span sp
 
 tx_span tx_span_in_value(const tx_checker *c, size_t start, size_t end)
 {
-    tx_span span = tx_span_before_env(&c->source, (tx_span){(uint32_t)start, (uint32_t)end});
+    tx_span span = tx_span_before_pasting(&c->source, (tx_span){(uint32_t)start, (uint32_t)end});
     return (tx_span){c->offset + span.start, c->offset + span.end};
 }
 
@@ -176,8 +176,7 @@ static void check_name(tx_checker *c, const char *name)
             return;
         }
         *nearest = tx_suggestion_for(tx_str_of(name));
-        if (nearest->distance > MOST_SLIPS + 1)
-            nearest->distance = MOST_SLIPS + 1;
+        nearest->distance = tx_smaller(nearest->distance, MOST_SLIPS + 1);
         tx_consider_attributes(nearest, c->part->kind);
     }
     if (nearest->best.length == 0 || tx_str_equal(nearest->best, nearest->typed))
@@ -193,7 +192,7 @@ static void check_field(tx_checker *c, const tx_pack_field *field)
 {
     tx_arena_reset(&c->survey.scratch);
     c->field = field;
-    c->source = (tx_with_env){.text = tx_field_text(field)};
+    c->source = (tx_prepared){.text = tx_field_text(field)};
     c->offset = 0;
     if (field && field->is_unknown)
         report_unknown_value(c, tx_field_text(field));
@@ -209,8 +208,8 @@ static void check_field(tx_checker *c, const tx_pack_field *field)
 static const void *find_target(const tx_checker *c, tx_str id, bool is_folder)
 {
     const void *found = NULL;
-    for (size_t i = 0; i <= c->pack_count && !found; i++) {
-        const tx_pack *pack = c->packs[i == 0 ? c->pack : i - 1];
+    for (size_t i = 0; i <= c->survey.pack_count && !found; i++) {
+        const tx_pack *pack = c->survey.packs[i == 0 ? c->pack : i - 1];
         if (pack)
             found = is_folder ? (const void *)tx_find_folder(pack, id) : tx_find_trigger(pack, id);
     }
@@ -348,9 +347,9 @@ static void check_repositories(tx_checker *c, const tx_pack *pack)
     for (size_t i = 0; pack && pack->root && i < pack->configuration.subscription_count; i++) {
         const tx_subscription *subscription = &pack->configuration.subscriptions[i];
         size_t at = 0;
-        while (at < c->pack_count && !tx_is_pack_of(c->packs[at], subscription))
+        while (at < c->survey.pack_count && !tx_is_pack_of(c->survey.packs[at], subscription))
             at++;
-        if (at < c->pack_count)
+        if (at < c->survey.pack_count)
             continue;
         tx_error message = tx_missing_repository(subscription);
         c->lacks_a_pack = true;
@@ -379,7 +378,7 @@ static void check_pack(tx_checker *c, const tx_pack *pack)
 tx_status tx_check(const tx_engine *engine, tx_pack *const *packs, size_t count,
                    tx_pack_finding_fn *report, void *user, tx_error *error)
 {
-    tx_checker c = {.packs = packs, .pack_count = count, .report = report, .user = user};
+    tx_checker c = {.report = report, .user = user};
     for (size_t i = 0; i < count; i++)
         c.lacks_a_pack |= !packs[i];
     for (size_t store = 0; store < TX_STORE_COUNT; store++)
@@ -396,8 +395,5 @@ tx_status tx_check(const tx_engine *engine, tx_pack *const *packs, size_t count,
     for (size_t kind = 0; kind < TX_COUNT(c.meant_names); kind++)
         tx_map_free(&c.meant_names[kind]);
     tx_survey_free(&c.survey);
-    if (!c.survey.out_of_memory)
-        return TX_OK;
-    tx_fail_memory(error);
-    return TX_ERROR_MEMORY;
+    return c.survey.out_of_memory ? tx_memory_status(error) : TX_OK;
 }

@@ -39,7 +39,7 @@ static void doubt_callback(tx_checker *c, tx_suggestion *nearest)
 static void check_text(tx_checker *c, const tx_callback *callback)
 {
     c->offset = 0;
-    c->source = tx_paste_env(&c->survey, c->part, tx_field_text(c->field));
+    c->source = tx_paste_known(&c->survey, c->part, TX_TEMPLATE, tx_field_text(c->field));
     tx_reader reader = {.engine = c->survey.engine,
                         .vm = tx_vm_new(c->survey.engine, NULL),
                         .scratch = &c->survey.scratch,
@@ -62,7 +62,7 @@ void tx_check_drawing(tx_checker *c, const tx_action *action)
         return;
     tx_arena_reset(&c->survey.scratch);
     c->field = tx_field_for(&action->element, TX_ROLE_NAME);
-    tx_str name = tx_paste_env(&c->survey, c->part, tx_field_text(c->field)).text;
+    tx_str name = tx_known_text(&c->survey, c->part, c->field);
     tx_suggestion nearest = tx_suggestion_for(name);
     const tx_callback *callback = tx_find_callback(name, &nearest);
     if (!callback && !tx_has_placeholder(name))

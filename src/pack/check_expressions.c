@@ -1,5 +1,5 @@
-/* The part of tx_check() that looks at a formula or a template. It pastes in the folders' env
- * values, hands the text to tx_lint(), and adds what only the whole pack can tell: whether the
+/* The part of tx_check() that looks at a formula or a template. It pastes in what is
+ * known, hands the text to tx_lint(), and adds what only the whole pack can tell: whether the
  * captures, variables and env values that it reads exist, and which values a placeholder can have.
  */
 #include <stdio.h>
@@ -22,11 +22,9 @@ static bool is_group_number(const char *name)
 /* .NET allows only word characters in a group's name; any beyond ASCII may be one. */
 static bool could_name_group(const char *name)
 {
-    for (const char *c = name; *c; c++) {
-        bool is_letter = tx_ascii_lower(*c) >= 'a' && tx_ascii_lower(*c) <= 'z';
-        if ((unsigned char)*c < 0x80 && !is_letter && !tx_is_digit(*c) && *c != '_')
+    for (const char *c = name; *c; c++)
+        if (!tx_is_word_byte(*c))
             return is_group_number(name);
-    }
     return true;
 }
 
@@ -85,28 +83,6 @@ static void check_capture(tx_checker *c, tx_str name, tx_span span)
     tx_report_about(c, "missing-capture", tx_str_of(subject), &message, span);
 }
 
-/* In ${env:R}${env:L}, each folder defines the one that it wants. Those are pasted by now, so a
- * missing one has only other missing ones between it and a pasted value. */
-static bool is_either_or(const tx_checker *c, tx_span span)
-{
-    enum { MOST_ALTERNATIVES = 8 };
-    tx_str text = c->source.text;
-    for (int i = 0; i < MOST_ALTERNATIVES; i++) {
-        if (tx_adjoins_env(&c->source, span))
-            return true;
-        tx_str before = tx_str_slice(text, 0, span.start), after = tx_str_from(text, span.end);
-        size_t open = tx_str_find_last_char(before, '$'), close = tx_str_find_char(after, '}');
-        if (tx_str_ends(before, TX_STR("}")) && open != TX_NOWHERE &&
-            tx_str_starts(tx_str_from(before, open), TX_STR("${env:")))
-            span.start = (uint32_t)open;
-        else if (tx_str_starts(after, TX_STR("${env:")) && close != TX_NOWHERE)
-            span.end += (uint32_t)close + 1;
-        else
-            break;
-    }
-    return false;
-}
-
 /* Defined values have been pasted by now, all but those that go round in a circle. */
 static void check_env(tx_checker *c, tx_str name, tx_span span)
 {
@@ -149,8 +125,7 @@ static void on_read(void *user, const tx_read *read)
     tx_span span = tx_span_in_value(c, read->start, read->end);
     if (read->store == TX_CAPTURES)
         check_capture(c, tx_str_of(read->name), span);
-    else if (read->store == TX_ENV &&
-             !is_either_or(c, (tx_span){(uint32_t)read->start, (uint32_t)read->end}))
+    else if (read->store == TX_ENV)
         check_env(c, tx_str_of(read->name), span);
     else if (read->store >= TX_SCALARS)
         tx_check_variable(c, (tx_store)read->store, tx_str_of(read->name), span);
@@ -258,10 +233,9 @@ static void check_indexes(tx_checker *c)
 /* Braces are common in JSON and in formats such as {0}, so only these bodies are suspect. */
 static bool reads_something(const tx_checker *c, tx_str body)
 {
-    size_t colon = tx_str_find_char(body, ':');
-    if (colon != TX_NOWHERE)
-        return tx_is_among("v var pv pvar l lvar pl plvar dvar pd tvar pt env func numeric",
-                           tx_str_slice(body, 0, colon));
+    tx_str prefix, rest;
+    if (tx_str_cut(body, TX_STR(":"), &prefix, &rest))
+        return tx_is_among("v var pv pvar l lvar pl plvar dvar pd tvar pt env func numeric", prefix);
     return tx_names_group(&c->survey, c->trigger, body) ||
            tx_is_among("_me _ffxivplayer _idx _this _i", tx_parse_access(body).name);
 }
@@ -306,7 +280,7 @@ static void report_extra(tx_checker *c, tx_error *message, tx_span span)
     if (c->has_extras)
         return;
     c->has_extras = true;
-    tx_str source = tx_touches_env(&c->source, span) ? c->source.text : c->written;
+    tx_str source = tx_touches_paste(&c->source, span) ? c->source.text : c->written;
     tx_error error;
     const char *advice =
         tx_game_advice(c->survey.engine, c->mode, source, &c->survey.scratch, &error);
@@ -331,10 +305,13 @@ static void on_lint_finding(void *user, const tx_finding *finding)
     tx_set_error(&message, TX_OK, "%s", finding->text);
     tx_set_hint(&message, "%s", finding->detail);
     /* The attribute shows only the placeholder, so a fault in its value needs the text as well. */
-    if (!finding->detail[0] && tx_touches_env(&c->source, span)) {
+    if (!finding->detail[0] && tx_touches_paste(&c->source, span)) {
         size_t from = tx_utf8_floor(c->source.text, span.start > MARGIN ? span.start - MARGIN : 0);
-        tx_set_hint(&message, "with the env values in, it reads: %.*s",
-                    TX_QUOTE(tx_str_from(c->source.text, from)));
+        tx_str excerpt = tx_str_from(c->source.text, from);
+        if (c->source.is_substituted)
+            tx_set_hint(&message, "with the substitutions made, it reads: %.*s", TX_QUOTE(excerpt));
+        else
+            tx_set_hint(&message, "with the env values in, it reads: %.*s", TX_QUOTE(excerpt));
     }
     tx_at(&message, tx_span_in_value(c, span.start, span.end));
     /* A few bytes, such as a bracket, may be at fault for quite different reasons. */
@@ -351,7 +328,7 @@ void tx_check_expression(tx_checker *c, tx_mode mode, tx_str source)
     c->written = source;
     c->mode = mode;
     c->has_extras = false;
-    c->source = tx_paste_env(&c->survey, c->part, source);
+    c->source = tx_paste_known(&c->survey, c->part, mode, source);
     tx_str text = c->source.text;
     if (mode == TX_TEMPLATE && !strpbrk(text.data, "${") && !strstr(text.data, "＄"))
         return; /* plain text */

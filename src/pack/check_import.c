@@ -28,7 +28,7 @@ static void report_refusal(tx_checker *c, const tx_error *message)
 
 static void check_id(tx_checker *c)
 {
-    const tx_pack *pack = c->packs[c->pack];
+    const tx_pack *pack = c->survey.packs[c->pack];
     tx_str id = tx_field_text(c->field);
     const tx_part *first = c->part->kind == TX_PART_FOLDER
                                ? (const tx_part *)tx_find_folder(pack, id)

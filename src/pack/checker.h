@@ -8,8 +8,6 @@
 
 typedef struct tx_checker {
     tx_survey survey;
-    tx_pack *const *packs;
-    size_t pack_count;
     bool lacks_a_pack; /* a file could not be read, so any variable or ID may exist */
     tx_pack_finding_fn *report;
     void *user;
@@ -23,9 +21,9 @@ typedef struct tx_checker {
     tx_regex *regex;           /* NULL if the trigger's is blank or did not compile */
     const tx_part *part;
     const tx_pack_field *field;
-    tx_with_env source; /* what is being linted: the value, or one sort key in it */
+    tx_prepared source; /* what is being linted: the value, or one sort key in it */
     uint32_t offset;    /* where that starts in the value */
-    tx_str written;     /* the same without the env values */
+    tx_str written;     /* the same before anything was pasted */
     tx_mode mode;
     bool has_extras;        /* the expression has had its trigex-only error */
     const char *conversion; /* if set, the hint of the finding that is being reported */
@@ -49,7 +47,7 @@ static inline tx_span tx_whole_value(const tx_checker *c)
     return (tx_span){0, (uint32_t)tx_field_text(c->field).length};
 }
 
-/* Turns a span of `source`, which has the env values in, into one of the attribute's value. */
+/* Turns a span of `source`, which has been pasted into, into one of the attribute's value. */
 tx_span tx_span_in_value(const tx_checker *c, size_t start, size_t end);
 
 /* `source` is the present field's value, or a part of it. */

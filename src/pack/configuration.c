@@ -9,62 +9,46 @@ static const struct {
                    {"DiskFile", "AllowDiskOperations"},
                    {"ObsControl", "AllowObsControl"}};
 
-static tx_str text_of(const tx_element *element, const char *name)
-{
-    return tx_field_text(tx_field_named(element, name));
-}
-
 /* ---- Reading ---- */
 
 static bool add_subscription(tx_pack *pack, tx_element *element)
 {
     tx_configuration *c = &pack->configuration;
     char *file = tx_arena_alloc(&pack->arena, TX_CACHE_NAME_SIZE);
-    c->subscriptions = tx_arena_grow(&pack->arena, c->subscriptions, &c->subscription_capacity,
-                                     c->subscription_count + 1, sizeof *c->subscriptions);
-    if (!file || !c->subscriptions)
+    if (!file)
         return false;
-    tx_str address = text_of(element, "Address");
+    tx_str address = tx_text_named(element, "Address");
     tx_md5(address, file);
     memcpy(file + TX_MD5_DIGITS, ".xml", sizeof ".xml");
-    c->subscriptions[c->subscription_count++] = (tx_subscription){
-        .repository = {text_of(element, "Name").data, address.data, file, element->part.line},
+    tx_subscription added = {
+        .repository = {tx_text_named(element, "Name").data, address.data, file, element->part.line},
         .allocator = pack->arena.allocator,
         .element = element,
         .address = tx_field_named(element, "Address"),
         .new_behavior =
             (unsigned)tx_choice(element, "NewBehavior", "AsDefined AlwaysEnable AlwaysDisable")};
-    return true;
+    return TX_PUSH(&pack->arena, c->subscriptions, c->subscription_count, c->subscription_capacity, added);
 }
 
 static bool add_flag(tx_pack *pack, const tx_element *element)
 {
     tx_configuration *c = &pack->configuration;
     tx_subscription *s = &c->subscriptions[c->subscription_count - 1];
-    s->flags = tx_arena_grow(&pack->arena, s->flags, &s->flag_capacity, s->flag_count + 1,
-                             sizeof *s->flags);
-    if (s->flags)
-        s->flags[s->flag_count++] = (tx_saved_flag){
-            c->kind_of_flags, tx_flag(element, "Enabled", false), text_of(element, "Id")};
-    return s->flags != NULL;
+    tx_saved_flag added = {c->kind_of_flags, tx_flag(element, "Enabled", false), tx_text_named(element, "Id")};
+    return TX_PUSH(&pack->arena, s->flags, s->flag_count, s->flag_capacity, added);
 }
 
 static bool add_substitution(tx_pack *pack, const tx_element *element)
 {
     tx_configuration *c = &pack->configuration;
-    tx_substitution added = {text_of(element, "SearchFor"), text_of(element, "ReplaceWith"), 0};
-    for (tx_str scopes = text_of(element, "Scope"), name; tx_next_name(&scopes, &name);) {
+    tx_substitution added = {tx_text_named(element, "SearchFor"), tx_text_named(element, "ReplaceWith"), 0};
+    for (tx_str scopes = tx_text_named(element, "Scope"), name; tx_next_name(&scopes, &name);) {
         int scope =
             tx_position_in("CaptureGroup StringExpression NumericExpression TextToSpeech", name);
         added.scopes |= scope < 0 ? 0 : 1U << scope;
     }
-    if (added.search.length == 0)
-        return true;
-    c->substitutions = tx_arena_grow(&pack->arena, c->substitutions, &c->substitution_capacity,
-                                     c->substitution_count + 1, sizeof added);
-    if (c->substitutions)
-        c->substitutions[c->substitution_count++] = added;
-    return c->substitutions != NULL;
+    return added.search.length == 0 ||
+           TX_PUSH(&pack->arena, c->substitutions, c->substitution_count, c->substitution_capacity, added);
 }
 
 bool tx_configure(tx_pack *pack, tx_element *element)
@@ -76,7 +60,7 @@ bool tx_configure(tx_pack *pack, tx_element *element)
     int which = tx_position_in(names, tx_str_of(element->part.element));
     switch (which) {
     case CONFIGURATION:
-        c->startup_id = text_of(element, "StartupTriggerId").data;
+        c->startup_id = tx_text_named(element, "StartupTriggerId").data;
         c->starts_folder = tx_choice(element, "StartupTriggerType", "Trigger Folder");
         return true;
     case ROOT:
@@ -94,6 +78,25 @@ bool tx_configure(tx_pack *pack, tx_element *element)
     default:
         return which != SUBSTITUTION || add_substitution(pack, element);
     }
+}
+
+/* ---- Substitutions ---- */
+
+tx_str tx_make_substitutions(const tx_pack *pack, tx_substitution_scope scope, tx_str text,
+                             tx_builder *room)
+{
+    const tx_configuration *c = &pack->configuration;
+    for (size_t i = 0; i < c->substitution_count && room->status == TX_OK; i++) {
+        const tx_substitution *each = &c->substitutions[i];
+        if (!(each->scopes >> scope & 1) || !tx_str_contains(text, each->search))
+            continue;
+        tx_builder replaced = *room;
+        tx_add_replacing(&replaced, text, each->search, each->replacement);
+        text = tx_builder_finish(&replaced);
+        room->limit -= text.length;
+        room->status = replaced.status;
+    }
+    return text;
 }
 
 /* ---- A repository's pack ---- */

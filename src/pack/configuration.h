@@ -3,8 +3,8 @@
 #ifndef TX_PACK_CONFIGURATION_H
 #define TX_PACK_CONFIGURATION_H
 
+#include "base/builder.h"
 #include "base/md5.h"
-#include "base/memory.h"
 #include "trigex/pack.h"
 
 struct tx_element;
@@ -43,6 +43,11 @@ typedef enum tx_substitution_scope {
     TX_IN_SPEECH
 } tx_substitution_scope;
 
+static inline tx_substitution_scope tx_scope_of_mode(tx_mode mode)
+{
+    return mode == TX_FORMULA ? TX_IN_NUMBERS : TX_IN_TEXTS;
+}
+
 typedef struct tx_substitution {
     tx_str search, replacement; /* the first is never empty */
     unsigned scopes;            /* a bit for each */
@@ -64,6 +69,11 @@ typedef struct tx_configuration {
 /* Takes in <Configuration>, or an element within its <RepositoryRoot> or <Substitutions>. The
  * element must last as long as the pack. False when out of memory. */
 bool tx_configure(tx_pack *pack, struct tx_element *element);
+
+/* The text after the pack's substitutions of that scope. Each new text on the way is made in a copy
+ * of the empty builder `room`, which then has so much less of its limit, and any failure. */
+tx_str tx_make_substitutions(const tx_pack *pack, tx_substitution_scope scope, tx_str text,
+                             tx_builder *room);
 
 /* Gives a repository's pack the player's flags, and marks the triggers that are not allowed. False
  * when out of memory. */

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "base/utf8.h"
 #include "state/stores.h"
 #include "syntax/arguments.h"
@@ -15,6 +16,11 @@ tx_pack_field *tx_field_named(const tx_element *element, const char *name)
         if (strcmp(element->fields[i].attribute.name, name) == 0)
             return &element->fields[i];
     return NULL;
+}
+
+tx_str tx_text_named(const tx_element *element, const char *name)
+{
+    return tx_field_text(tx_field_named(element, name));
 }
 
 const tx_pack_field *tx_field_for(const tx_element *element, tx_field_role role)
@@ -38,10 +44,11 @@ bool tx_flag(const tx_element *element, const char *name, bool by_default)
 {
     tx_pack_field *field = tx_field_named(element, name);
     tx_str text = tx_trim(tx_field_text(field));
-    if (tx_str_equal_nocase(text, TX_STR("true")) || tx_str_equal(text, TX_STR("1")))
-        return true;
-    if (tx_str_equal_nocase(text, TX_STR("false")) || tx_str_equal(text, TX_STR("0")))
-        return false;
+    bool truth;
+    if (tx_read_truth(text, &truth))
+        return truth;
+    if (tx_str_is(text, "0") || tx_str_is(text, "1"))
+        return text.data[0] == '1';
     if (field)
         field->is_unknown = true;
     return by_default;
@@ -54,14 +61,6 @@ int tx_position_in(const char *names, tx_str name)
         if (tx_str_equal(each, name))
             return position;
     return -1;
-}
-
-bool tx_is_among(const char *names, tx_str name)
-{
-    for (tx_str rest = tx_str_of(names), each; tx_next_name(&rest, &each);)
-        if (tx_str_equal_nocase(each, tx_trim(name)))
-            return true;
-    return false;
 }
 
 int tx_choice(tx_element *element, const char *name, const char *choices)
@@ -81,14 +80,9 @@ static const char *either(const tx_element *element, const char *usual, const ch
 
 /* ---- Folders ---- */
 
-static bool keep(tx_arena *arena, tx_str *text)
+static bool keep_unescaped(tx_arena *arena, tx_str *text)
 {
-    if (!tx_unescape(arena, text))
-        return false;
-    tx_builder copy = tx_builder_in(arena, text->length);
-    tx_add(&copy, *text);
-    *text = tx_builder_finish(&copy);
-    return copy.status == TX_OK;
+    return tx_unescape(arena, text) && (text->data = tx_arena_string(arena, *text));
 }
 
 /* Both the lines and the sides of the = are split as arguments are, so quotes protect either. */
@@ -104,10 +98,9 @@ static bool read_env(tx_arena *arena, tx_folder *folder, tx_str definitions)
         if (tx_str_starts(line.text, TX_STR("//")) || !tx_next_field(&sides, &name) ||
             !tx_next_field(&sides, &value))
             continue;
-        env = tx_arena_grow(arena, env, &capacity, folder->env_count + 1, sizeof *env);
-        if (!env || !keep(arena, &name.text) || !keep(arena, &value.text))
+        if (!keep_unescaped(arena, &name.text) || !keep_unescaped(arena, &value.text) ||
+            !TX_PUSH(arena, env, folder->env_count, capacity, (tx_env_value){name.text, value.text}))
             return false;
-        env[folder->env_count++] = (tx_env_value){name.text, value.text};
     }
     folder->env = env;
     return marked.status == TX_OK;
@@ -133,7 +126,7 @@ bool tx_resolve_folder(tx_arena *arena, tx_folder *folder)
                                         "EventFilterRegularExpression", TX_ROLE_EVENT_FILTER);
     folder->filters_job = tx_flag(element, "FFXIVJobFilterEnabled", false);
     folder->jobs =
-        strtoull(tx_field_text(tx_field_named(element, "FFXIVJobFilter")).data, NULL, 10);
+        strtoull(tx_text_named(element, "FFXIVJobFilter").data, NULL, 10);
     const tx_pack_field *env = tx_field_named(element, "RawEnvironmentVariables");
     return !env || read_env(arena, folder, tx_field_text(env));
 }
@@ -198,13 +191,12 @@ void tx_resolve_condition(tx_condition *condition)
 
 bool tx_read_sort_key(tx_str text, tx_sort_key *key, tx_error *error)
 {
-    size_t colon = tx_str_find_char(text, ':');
-    tx_str prefix = tx_trim(tx_str_slice(text, 0, colon == TX_NOWHERE ? 0 : colon));
-    if (prefix.length > 0 && colon + 1 < text.length) {
+    tx_str prefix = tx_trim(tx_take_until(&text, ':'));
+    if (prefix.length > 0 && text.length > 0) {
         char type = tx_ascii_lower(prefix.data[0]);
         tx_str order = tx_trim(tx_str_from(prefix, 1));
         *key = (tx_sort_key){type == 'n' ? TX_FORMULA : TX_TEMPLATE,
-                             tx_str_equal(order, TX_STR("-")), tx_str_from(text, colon + 1)};
+                             tx_str_equal(order, TX_STR("-")), text};
         if ((type == 'n' || type == 's') &&
             (order.length == 0 || key->descending || tx_str_equal(order, TX_STR("+"))))
             return true;
@@ -323,6 +315,13 @@ size_t tx_folder_path(const tx_folder *folder, char *path, size_t size)
     if (folder && folder->parent)
         length = extend_path(path, tx_folder_path(folder->parent, path, size), size, " / ");
     return extend_path(path, length, size, folder ? folder->element.part.name : "");
+}
+
+const tx_part *tx_part_around(const tx_part *part, tx_part_kind kind)
+{
+    while (part && part->kind != kind)
+        part = part->parent;
+    return part;
 }
 
 const tx_part *tx_next_part(const tx_part *part, bool enter)

@@ -198,8 +198,14 @@ bool tx_read_sort_key(tx_str text, tx_sort_key *key, tx_error *error);
 /* The next part in the file's order, or NULL. Children are passed over unless it is to `enter`. */
 const tx_part *tx_next_part(const tx_part *part, bool enter);
 
+/* The innermost part of that kind which is, or is around, the given one. NULL if there is none. */
+const tx_part *tx_part_around(const tx_part *part, tx_part_kind kind);
+
 /* Whether the name, trimmed and in any case, is in a list such as "n numeric". */
-bool tx_is_among(const char *names, tx_str name);
+static inline bool tx_is_among(const char *names, tx_str name)
+{
+    return tx_is_named(names, tx_trim(name), false);
+}
 
 /* For spelling hints. The first considers the types of action, or the operations that an attribute
  * names, and the second the attributes that have a meaning in that kind of part. */
@@ -220,8 +226,9 @@ typedef struct tx_id_key {
 } tx_id_key;
 tx_id_key tx_key_of_id(tx_str id);
 
-/* NULL if the attribute is absent, as one whose name is NULL always is. */
+/* NULL, or empty, if the attribute is absent, as one whose name is NULL always is. */
 tx_pack_field *tx_field_named(const tx_element *element, const char *name);
+tx_str tx_text_named(const tx_element *element, const char *name);
 void tx_give_role(tx_element *element, const char *name, tx_field_role role, tx_use use);
 bool tx_flag(const tx_element *element, const char *name, bool by_default);
 

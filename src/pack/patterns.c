@@ -114,17 +114,12 @@ static void outline_group(outline *out, tx_pattern_token opening, tx_str inside,
         outline_choice(out, inside, variant, depth + 1);
 }
 
-static bool is_letter_or_digit(char c)
-{
-    return tx_is_digit(c) || (tx_ascii_lower(c) >= 'a' && tx_ascii_lower(c) <= 'z');
-}
-
 /* A short list such as [56] is a choice, and any other class stands for any character. A negated
  * one is given without its members. */
 static char outline_class(outline *out, tx_str members, size_t variant)
 {
     for (size_t i = 0; i < members.length; i++)
-        if (members.length > 4 || !(is_letter_or_digit(members.data[i]) || members.data[i] == '|'))
+        if (members.length > 4 || !(tx_is_letter_or_digit(members.data[i]) || members.data[i] == '|'))
             return *MARK_ONE;
     if (members.length == 0)
         return *MARK_ONE;
@@ -142,7 +137,7 @@ static void outline_character(outline *out, tx_str text)
         out->has_assertions = true;
     else if (first == '\\' && last == 's')
         extend_outline(out, ' ');
-    else if (first == '.' || (first == '\\' && is_letter_or_digit(last)))
+    else if (first == '.' || (first == '\\' && tx_is_letter_or_digit(last)))
         extend_outline(out, *MARK_ONE);
     else
         for (size_t i = first == '\\'; i < text.length; i++)
@@ -419,8 +414,7 @@ static bool has_wide_group(tx_str pattern, tx_error *why)
 {
     static const char *const openings[] = {"（?<", "（？<", "(？<", "（？＜", "(？＜"};
     for (size_t i = 0; i < TX_COUNT(openings); i++) {
-        size_t at = tx_str_find(pattern, tx_str_of(openings[i]));
-        if (at == TX_NOWHERE)
+        if (!tx_str_contains(pattern, tx_str_of(openings[i])))
             continue;
         tx_set_error(why, TX_OK, "'%s' has a full-width character, so it starts no group",
                      openings[i]);

@@ -79,7 +79,7 @@ static tx_range range_of_variable(range_query query, tx_str name)
             one = range_of_formula(
                 query, tx_field_is_blank(value)
                            ? TX_STR("0")
-                           : tx_paste_env(query.survey, query.part, tx_field_text(value)).text);
+                           : tx_known_text(query.survey, query.part, value));
         if (action->op == TX_DO_INCREMENT)
             one = one.low >= 0 ? not_negative : any_value;
         all = (tx_range){fmin(all.low, one.low), fmax(all.high, one.high),

@@ -134,7 +134,7 @@ static void stop_reading(pack_reader *r)
 
 static const char *keep_string(pack_reader *r, const char *string)
 {
-    return tx_arena_copy(&r->pack->arena, string, strlen(string) + 1);
+    return tx_arena_string(&r->pack->arena, tx_str_of(string));
 }
 
 /* Expat tells only where the tag starts, so the values are found again by their quotes. */
@@ -175,8 +175,8 @@ static bool resolve_part(pack_reader *r, tx_element *element)
     tx_pack *pack = r->pack;
     tx_part *part = &element->part;
     if (part->kind <= TX_PART_TRIGGER) {
-        part->name = tx_field_text(tx_field_named(element, "Name")).data;
-        part->id = tx_field_text(tx_field_named(element, "Id")).data;
+        part->name = tx_text_named(element, "Name").data;
+        part->id = tx_text_named(element, "Id").data;
     }
     switch (part->kind) {
     case TX_PART_FOLDER:
@@ -238,14 +238,10 @@ static int compare_order(void *unused, const void *first, const void *second)
 static bool list_actions(tx_arena *arena, const tx_part *owner, tx_actions *list)
 {
     size_t capacity = 0;
-    for (const tx_part *part = owner->first_child; part; part = part->next) {
-        if (part->kind != TX_PART_ACTION || !part->enabled)
-            continue;
-        list->items = tx_arena_grow(arena, list->items, &capacity, list->count + 1, sizeof(void *));
-        if (!list->items)
+    for (const tx_part *part = owner->first_child; part; part = part->next)
+        if (part->kind == TX_PART_ACTION && part->enabled &&
+            !TX_PUSH(arena, list->items, list->count, capacity, (const tx_action *)part))
             return false;
-        list->items[list->count++] = (const tx_action *)part;
-    }
     tx_sort(list->items, list->count, sizeof(void *), compare_order, NULL);
     return true;
 }
@@ -260,14 +256,8 @@ static tx_part *condition_of(tx_arena *arena, tx_part *owner, size_t line)
     tx_condition *group = tx_arena_zeroed(arena, 1, sizeof *group);
     if (!group)
         return NULL;
-    group->element.part = (tx_part){TX_PART_GROUP,
-                                    true,
-                                    line,
-                                    "Conditions",
-                                    "",
-                                    "",
-                                    .parent = owner,
-                                    .next = owner->first_child};
+    group->element.part = (tx_part){TX_PART_GROUP, true, line, "Conditions", "", "", .parent = owner};
+    group->element.part.next = owner->first_child;
     group->grouping = TX_GROUP_AND;
     owner->first_child = &group->element.part;
     attach_group(owner, group);
@@ -367,15 +357,9 @@ static const char collections[] = "VariableList VariableDictionary VariableTable
 static bool add_saved_item(saved_reader *reader, const char *text)
 {
     tx_pack *pack = reader->pack;
-    if (!reader->item.name)
-        return true;
-    pack->saved = tx_arena_grow(&pack->arena, pack->saved, &reader->capacity, pack->saved_count + 1,
-                                sizeof *pack->saved);
-    if (!pack->saved)
-        return false;
     reader->item.text = text;
-    pack->saved[pack->saved_count++] = reader->item;
-    return true;
+    return !reader->item.name ||
+           TX_PUSH(&pack->arena, pack->saved, pack->saved_count, reader->capacity, reader->item);
 }
 
 /* This and close_saved() are called for those two elements and all inside them. False when out of
@@ -445,9 +429,9 @@ static bool save_party_setting(saved_reader *reader, const char **attributes)
     if (!mode && !jobs)
         return true;
     tx_builder setting = tx_builder_in(&reader->pack->arena, SIZE_MAX / 4);
-    tx_add(&setting, tx_str_of(mode ? mode : "CustomSelfFirst"));
+    tx_add_string(&setting, mode ? mode : "CustomSelfFirst");
     tx_add_char(&setting, ' ');
-    tx_add(&setting, tx_str_of(jobs ? jobs : ""));
+    tx_add_string(&setting, jobs ? jobs : "");
     const char *text = tx_builder_finish(&setting).data;
     reader->item = (tx_saved_item){.store = TX_SPECIALS, .name = TX_PARTY_SETTING};
     bool is_saved = setting.status == TX_OK && add_saved_item(reader, text);
@@ -619,7 +603,7 @@ static bool parse_xml(tx_pack *pack, const char *code_page, tx_error *error)
 
 static bool keep_text(tx_pack *pack, tx_str text, tx_error *error)
 {
-    const char *copy = tx_arena_copy(&pack->arena, text.data, text.length + 1);
+    const char *copy = tx_arena_string(&pack->arena, text);
     pack->text = (tx_str){copy, text.length};
     return copy || tx_fail_memory(error);
 }

@@ -87,12 +87,6 @@ void tx_review_free(tx_review *review)
     tx_free(&review->engine->allocator, review, sizeof *review);
 }
 
-static tx_status no_memory(tx_error *error)
-{
-    tx_fail_memory(error);
-    return TX_ERROR_MEMORY;
-}
-
 /* ---- Codes and folders ---- */
 
 const char *tx_review_code_at(size_t index)
@@ -103,7 +97,7 @@ const char *tx_review_code_at(size_t index)
 static size_t find_code(tx_str name)
 {
     size_t index = 0;
-    while (index < TX_COUNT(codes) && !tx_str_equal(name, tx_str_of(codes[index].name)))
+    while (index < TX_COUNT(codes) && !tx_str_is(name, codes[index].name))
         index++;
     return index;
 }
@@ -114,11 +108,9 @@ tx_status tx_review_set_codes(tx_review *review, const char *names, bool on, tx_
     for (tx_field name; tx_next_field(&list, &name);) {
         size_t index = find_code(name.text);
         bool all = tx_str_equal(name.text, TX_STR("all"));
-        if (index == TX_COUNT(codes) && !all) {
-            tx_set_error(error, TX_ERROR_NAME, "no warning has the code '%.*s'",
+        if (index == TX_COUNT(codes) && !all) 
+ return tx_fail_status(error, TX_ERROR_NAME, "no warning has the code '%.*s'",
                          TX_QUOTE(name.text));
-            return TX_ERROR_NAME;
-        }
         for (size_t i = 0; i < TX_COUNT(codes); i++)
             if (all || i == index)
                 review->is_off[i] = !on;
@@ -134,17 +126,14 @@ static bool is_chosen_code(const tx_review *review, const tx_finding *finding)
 
 tx_status tx_review_add_folder(tx_review *review, const char *text, tx_error *error)
 {
-    return tx_map_put(&review->folders, tx_str_given(text, TX_STRLEN)) ? TX_OK : no_memory(error);
+    return tx_map_put(&review->folders, tx_str_given(text, TX_STRLEN)) ? TX_OK : tx_memory_status(error);
 }
 
 static bool is_chosen_folder(const tx_review *review, tx_str path)
 {
-    for (const void *each = NULL; (each = tx_map_next(&review->folders, each));) {
-        tx_str text = tx_map_key(&review->folders, each);
-        for (size_t at = 0; at + text.length <= path.length; at++)
-            if (tx_str_equal_nocase(tx_str_slice(path, at, at + text.length), text))
-                return true;
-    }
+    for (const void *each = NULL; (each = tx_map_next(&review->folders, each));)
+        if (tx_str_has_nocase(path, tx_map_key(&review->folders, each)))
+            return true;
     return tx_map_count(&review->folders) == 0;
 }
 
@@ -218,8 +207,8 @@ static tx_str baseline_line_of(tx_review *review, const tx_pack_finding *found)
 /* The second string of a line, with its quotes. A code holds no comma. */
 static tx_str owner_in(tx_str line)
 {
-    size_t comma = tx_str_find_char(line, ',');
-    tx_str rest = tx_str_from(line, comma == TX_NOWHERE ? line.length : comma + 1);
+    tx_str rest = line;
+    tx_take_until(&rest, ',');
     size_t end = 1;
     while (end < rest.length && rest.data[end] != '"')
         end += rest.data[end] == '\\' ? 2 : 1;
@@ -283,7 +272,7 @@ static void keep_entries_of_other_packs(tx_review *review)
 
 static const char *keep_text(tx_review *review, const char *text)
 {
-    const char *copy = tx_arena_copy(&review->results, text, strlen(text) + 1);
+    const char *copy = tx_arena_string(&review->results, tx_str_of(text));
     review->out_of_memory |= !copy;
     return copy;
 }
@@ -305,15 +294,9 @@ static void extend_group(tx_review *review, finding_group *group, size_t line)
     size_t count = group->first.other_line_count;
     group->first.others++;
     review->summary.repeats++;
-    if (count > 0 && group->lines[count - 1] == line)
-        return;
-    size_t *lines =
-        tx_arena_grow(&review->results, group->lines, &group->capacity, count + 1, sizeof *lines);
-    review->out_of_memory |= !lines;
-    if (!lines)
-        return;
-    lines[group->first.other_line_count++] = line;
-    group->first.other_lines = group->lines = lines;
+    if (count == 0 || group->lines[count - 1] != line)
+        review->out_of_memory |= !TX_PUSH(&review->results, group->lines, group->first.other_line_count, group->capacity, line);
+    group->first.other_lines = group->lines;
 }
 
 static void add_to_group(tx_review *review, const tx_pack_finding *found)

@@ -35,19 +35,14 @@ typedef struct reader {
     bool out_of_memory;
 } reader;
 
-static bool has(reader *r, const void *memory)
+/* Takes the outcome of a call that needs memory, and passes it on. */
+static bool got_memory(reader *r, bool has_succeeded)
 {
-    r->out_of_memory |= !memory;
-    return memory != NULL;
+    r->out_of_memory |= !has_succeeded;
+    return has_succeeded;
 }
 
 /* ---- Tokens ---- */
-
-static bool is_letter(char c)
-{
-    return (unsigned char)c >= 0x80 || c == '_' || tx_is_digit(c) ||
-           (tx_ascii_lower(c) >= 'a' && tx_ascii_lower(c) <= 'z');
-}
 
 /* The length up to and with the first `ending` from `start` on, or else of all the text. */
 static size_t length_through(tx_str text, size_t start, tx_str ending)
@@ -62,8 +57,7 @@ static tx_str skip_to_token(tx_str text)
     for (;;) {
         text = tx_trim_start(text);
         if (tx_str_starts(text, TX_STR("//")) || tx_str_starts(text, TX_STR("#"))) {
-            while (text.length > 0 && text.data[0] != '\n' && text.data[0] != '\r')
-                text = tx_str_from(text, 1);
+            text = tx_str_from(text, tx_length_before(text, "\r\n"));
         } else if (tx_str_starts(text, TX_STR("/*"))) {
             text = tx_str_from(text, length_through(text, 2, TX_STR("*/")));
         } else {
@@ -96,7 +90,7 @@ static size_t token_length(tx_str text)
         return quoted_length(text, 0);
     if (tx_str_starts(text, TX_STR("==")) || tx_str_starts(text, TX_STR("=>")))
         return 2;
-    while (length < text.length && is_letter(text.data[length]))
+    while (length < text.length && tx_is_word_byte(text.data[length]))
         length++;
     return length > 0 ? length : 1;
 }
@@ -107,11 +101,9 @@ static bool tokenize(reader *r, tx_str text)
 {
     size_t capacity = 0, open = TX_NOWHERE;
     while ((text = skip_to_token(text)).length > 0) {
-        size_t at = r->count++, length = token_length(text);
-        r->tokens = tx_arena_grow(r->arena, r->tokens, &capacity, r->count, sizeof *r->tokens);
-        if (!r->tokens)
+        size_t at = r->count, length = token_length(text);
+        if (!TX_PUSH(r->arena, r->tokens, r->count, capacity, (token){{text.data, length}, at + 1}))
             return false;
-        r->tokens[at] = (token){tx_str_slice(text, 0, length), at + 1};
         if (tx_str_has(TX_STR("([{"), text.data[0])) {
             r->tokens[at].after = open;
             open = at;
@@ -184,7 +176,7 @@ static tx_str only_token(const reader *r, argument given)
 
 static bool is_word(const reader *r, argument given, const char *word)
 {
-    return tx_str_equal(only_token(r, given), tx_str_of(word));
+    return tx_str_is(only_token(r, given), word);
 }
 
 /* NULL unless the argument is one string, whose only escapes are for quotes and backslashes. */
@@ -238,10 +230,8 @@ static choices read_pairs(reader *r, size_t bracket)
             return (choices){0};
         argument members = inside(r, pair.first);
         const char *key = literal(r, next_argument(r, &members));
-        read.keys = tx_arena_grow(r->arena, read.keys, &capacity, read.count + 1, sizeof key);
-        if (!has(r, read.keys) || !key)
+        if (!key || !got_memory(r, TX_PUSH(r->arena, read.keys, read.count, capacity, key)))
             return (choices){0};
-        read.keys[read.count++] = key;
     }
     return read;
 }
@@ -262,7 +252,7 @@ static choices read_choices(reader *r, size_t at)
 static void assign(reader *r, tx_str variable, choices value)
 {
     choices *stored = tx_map_get(&r->variables, variable);
-    if (stored || (value.count > 0 && has(r, stored = tx_map_put(&r->variables, variable))))
+    if (stored || (value.count > 0 && got_memory(r, (stored = tx_map_put(&r->variables, variable)) != NULL)))
         *stored = value;
 }
 
@@ -307,8 +297,8 @@ static const char *default_choice(reader *r, argument variable, argument given)
 
 static const char *keep(reader *r, tx_str text)
 {
-    char *copy = tx_arena_zeroed(r->arena, text.length + 1, 1);
-    return has(r, copy) ? memcpy(copy, text.data, text.length) : "";
+    const char *copy = tx_arena_string(r->arena, text);
+    return got_memory(r, copy != NULL) ? copy : "";
 }
 
 /* `given` are the arguments after the label and the key. */
@@ -334,10 +324,7 @@ static void read_option(reader *r, tx_str type, const argument *arguments)
     const char *key = literal(r, arguments[1]);
     tx_form_option option = {key ? key : keep(r, type),
                              key ? default_of(r, type, arguments + 2) : NULL};
-    tx_form_option *options = tx_arena_grow(r->arena, script->options, &r->option_capacity,
-                                            script->option_count + 1, sizeof option);
-    if (has(r, options))
-        (script->options = options)[script->option_count++] = option;
+    got_memory(r, TX_PUSH(r->arena, script->options, script->option_count, r->option_capacity, option));
 }
 
 static void read_new(reader *r, size_t type_at)
@@ -362,19 +349,15 @@ static void read_callback(reader *r, size_t bracket)
     tx_script *script = r->script;
     argument rest = inside(r, bracket);
     const char *name = literal(r, next_argument(r, &rest));
-    if (!name)
-        return;
-    const char **callbacks = tx_arena_grow(r->arena, script->callbacks, &r->callback_capacity,
-                                           script->callback_count + 1, sizeof name);
-    if (has(r, callbacks))
-        (script->callbacks = callbacks)[script->callback_count++] = name;
+    if (name)
+        got_memory(r, TX_PUSH(r->arena, script->callbacks, script->callback_count, r->callback_capacity, name));
 }
 
 bool tx_read_script(tx_arena *arena, tx_str text, tx_script *script)
 {
     *script = (tx_script){0};
-    if (tx_str_find(text, TX_STR("ConfigInfo")) == TX_NOWHERE &&
-        tx_str_find(text, TX_STR("RegisterNamedCallback")) == TX_NOWHERE)
+    if (!tx_str_contains(text, TX_STR("ConfigInfo")) &&
+        !tx_str_contains(text, TX_STR("RegisterNamedCallback")))
         return true;
     reader r = {arena, script, .variables = tx_map_of(&arena->allocator, sizeof(choices))};
     r.out_of_memory = !tokenize(&r, text);

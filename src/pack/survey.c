@@ -1,6 +1,5 @@
 #include "pack/survey.h"
 
-#include "base/builder.h"
 #include "base/utf8.h"
 #include "formula/engine.h"
 #include "state/letter_case.h"
@@ -8,31 +7,12 @@
 #include "syntax/template.h"
 
 enum {
-    /* Env values may refer to each other, even in a circle. Past these they stay placeholders. */
-    DEEPEST_ENV_VALUE = 8,
-    MOST_ENV_PASTED = 1 << 16,
-
     LONGEST_KEY = 256,
     LONGEST_AFFIX = 48, /* as much of a computed name's start and end as is compared */
 
     /* A hint compares a name with every known one, so a huge pack gets only the first few. */
     MOST_COMPARISONS = 200000
 };
-
-const tx_part *tx_part_around(const tx_part *part, tx_part_kind kind)
-{
-    while (part && part->kind != kind)
-        part = part->parent;
-    return part;
-}
-
-bool tx_has_placeholder(tx_str text)
-{
-    for (size_t at = 0; at + 1 < text.length; at++)
-        if (text.data[at] == '$' && (text.data[at + 1] == '{' || tx_is_digit(text.data[at + 1])))
-            return true;
-    return false;
-}
 
 bool tx_consider_in_budget(tx_survey *survey, tx_suggestion *nearest, tx_str name)
 {
@@ -60,7 +40,7 @@ typedef struct owned_name {
 
 static tx_str fill_group_key(owned_name *key, const tx_trigger *trigger, tx_str name)
 {
-    size_t length = name.length < LONGEST_KEY ? name.length : LONGEST_KEY;
+    size_t length = tx_smaller(name.length, LONGEST_KEY);
     key->owner = &trigger->element.part;
     memcpy(key->name, name.data, length);
     return (tx_str){(const char *)key, offsetof(owned_name, name) + length};
@@ -132,148 +112,13 @@ void tx_hint_env(tx_survey *survey, const tx_part *part, tx_str name, tx_error *
     tx_suggest(message, &nearest);
 }
 
-typedef struct env_pasting {
-    tx_survey *survey;
-    const tx_part *part;
-    tx_builder text;
-    tx_with_env result;
-    size_t budget;
-} env_pasting;
-
-/* NULL unless the body is that of a defined ${env:name}. */
-static const tx_env_value *env_value_of(const env_pasting *p, tx_str body)
-{
-    size_t colon = tx_str_find_char(body, ':');
-    if (colon == TX_NOWHERE ||
-        !tx_str_equal_nocase(tx_trim(tx_str_slice(body, 0, colon)), TX_STR("env")))
-        return NULL;
-    return tx_find_env(p->survey, p->part, tx_trim(tx_str_from(body, colon + 1)));
-}
-
-static void record_paste(env_pasting *p, struct tx_env_paste paste)
-{
-    tx_with_env *result = &p->result;
-    struct tx_env_paste *pastes = tx_arena_grow(&p->survey->scratch, result->pastes,
-                                                &result->capacity, result->count + 1, sizeof paste);
-    p->survey->out_of_memory |= !pastes;
-    if (pastes) {
-        result->pastes = pastes;
-        pastes[result->count++] = paste;
-    }
-}
-
-static void record_edge(env_pasting *p, bool is_start)
-{
-    tx_with_env *result = &p->result;
-    struct tx_env_edge *edges =
-        tx_arena_grow(&p->survey->scratch, result->edges, &result->edge_capacity,
-                      result->edge_count + 1, sizeof *edges);
-    p->survey->out_of_memory |= !edges;
-    if (edges) {
-        result->edges = edges;
-        edges[result->edge_count++] = (struct tx_env_edge){(uint32_t)p->text.length, is_start};
-    }
-}
-
-static void paste_env_values(env_pasting *p, tx_str source, int depth)
-{
-    size_t copied = 0;
-    for (tx_span span = {0}, body; tx_find_innermost(source, span.end, &span, &body);) {
-        const tx_env_value *env = env_value_of(p, tx_str_in(source, body));
-        if (!env || depth == DEEPEST_ENV_VALUE || env->value.length >= p->budget)
-            continue;
-        p->budget -= env->value.length + 1;
-        tx_add(&p->text, tx_str_slice(source, copied, span.start));
-        uint32_t start = (uint32_t)p->text.length;
-        record_edge(p, true);
-        paste_env_values(p, env->value, depth + 1);
-        record_edge(p, false);
-        if (depth == 0)
-            record_paste(p, (struct tx_env_paste){span, {start, (uint32_t)p->text.length}});
-        copied = span.end;
-    }
-    tx_add(&p->text, tx_str_from(source, copied));
-}
-
-tx_with_env tx_paste_env(tx_survey *survey, const tx_part *part, tx_str source)
-{
-    env_pasting p = {survey, part, tx_builder_in(&survey->scratch, SIZE_MAX / 4),
-                     .budget = MOST_ENV_PASTED};
-    paste_env_values(&p, source, 0);
-    p.result.text = tx_builder_finish(&p.text);
-    survey->out_of_memory |= p.text.status != TX_OK;
-    return p.result;
-}
-
-/* The last paste that starts before the offset, or NULL. */
-static const struct tx_env_paste *paste_before(const tx_with_env *pasted, uint32_t offset)
-{
-    size_t low = 0, high = pasted->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (pasted->pastes[middle].pasted.start < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low > 0 ? &pasted->pastes[low - 1] : NULL;
-}
-
-/* An offset inside a value moves out to that edge of its placeholder. */
-static uint32_t offset_before_env(const tx_with_env *pasted, uint32_t offset, bool is_end)
-{
-    const struct tx_env_paste *last = paste_before(pasted, offset + !is_end);
-    if (!last)
-        return offset;
-    if (offset < last->pasted.end)
-        return is_end ? last->source.end : last->source.start;
-    return last->source.end + (offset - last->pasted.end);
-}
-
-tx_span tx_span_before_env(const tx_with_env *pasted, tx_span span)
-{
-    uint32_t start = offset_before_env(pasted, span.start, false);
-    uint32_t end = offset_before_env(pasted, span.end, true);
-    return (tx_span){start, end > start ? end : start};
-}
-
-bool tx_touches_env(const tx_with_env *pasted, tx_span span)
-{
-    const struct tx_env_paste *last = paste_before(pasted, span.end + 1);
-    return last && span.start <= last->pasted.end;
-}
-
-static bool has_edge(const tx_with_env *pasted, uint32_t at, bool is_start)
-{
-    size_t low = 0, high = pasted->edge_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (pasted->edges[middle].at < at)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < pasted->edge_count && pasted->edges[low].at == at; low++)
-        if (pasted->edges[low].is_start == is_start)
-            return true;
-    return false;
-}
-
-bool tx_adjoins_env(const tx_with_env *pasted, tx_span span)
-{
-    return has_edge(pasted, span.start, false) || has_edge(pasted, span.end, true);
-}
-
 /* ---- Messages ---- */
 
 static tx_str first_word(tx_str text)
 {
     size_t length = 0;
-    for (; length < text.length; length++) {
-        char c = tx_ascii_lower(text.data[length]);
-        if ((unsigned char)c < 0x80 && (c < 'a' || c > 'z') && !tx_is_digit(c) && c != '_')
-            break;
-    }
+    while (length < text.length && tx_is_word_byte(text.data[length]))
+        length++;
     return tx_str_slice(text, 0, length);
 }
 
@@ -292,8 +137,7 @@ bool tx_hint_message(tx_survey *survey, tx_str word, tx_error *message)
     if (word.length < SHORTEST_WORD || tx_map_get(&survey->sent_words, word))
         return false;
     tx_suggestion nearest = tx_suggestion_for(word);
-    if (nearest.distance > 2)
-        nearest.distance = 2;
+    nearest.distance = tx_smaller(nearest.distance, 2);
     for (const void *each = NULL; (each = tx_map_next(&survey->sent_words, each));) {
         tx_str sent = tx_map_key(&survey->sent_words, each);
         if (sent.length >= SHORTEST_WORD &&
@@ -332,7 +176,7 @@ static tx_str fill_affix_key(affix_key *key, tx_store store, tx_str start, const
 
 static size_t affix_length(size_t length)
 {
-    return length < LONGEST_AFFIX ? length : LONGEST_AFFIX;
+    return tx_smaller(length, LONGEST_AFFIX);
 }
 
 static void survey_computed_name(tx_survey *survey, tx_store store, tx_str name)
@@ -404,17 +248,17 @@ static void add_setter(tx_survey *survey, tx_store store, tx_str name, const tx_
 static void survey_action(tx_survey *survey, const tx_action *action)
 {
     const tx_part *part = &action->element.part;
-    tx_str value = tx_field_text(tx_field_for(&action->element, TX_ROLE_VALUE));
+    const tx_pack_field *value = tx_field_for(&action->element, TX_ROLE_VALUE);
     if (action->op == TX_DO_SCRIPT || action->op == TX_DO_CALLBACK)
-        survey_quoted(survey, tx_paste_env(survey, part, value).text);
+        survey_quoted(survey, tx_known_text(survey, part, value));
     if (action->op == TX_DO_CALLBACK)
-        survey_words(survey, tx_paste_env(survey, part, value).text);
+        survey_words(survey, tx_known_text(survey, part, value));
     if (action->is_message)
-        put_in(survey, &survey->sent_words, first_word(tx_paste_env(survey, part, value).text));
+        put_in(survey, &survey->sent_words, first_word(tx_known_text(survey, part, value)));
     if (!action->sets)
         return;
     tx_store store = action->sets->role == TX_ROLE_NAME ? action->name_store : action->target_store;
-    tx_str name = tx_trim(tx_paste_env(survey, part, tx_field_text(action->sets)).text);
+    tx_str name = tx_trim(tx_known_text(survey, part, action->sets));
     if (tx_str_has(name, '$'))
         survey_computed_name(survey, store, name);
     else
@@ -450,8 +294,7 @@ void tx_hint_variable(tx_survey *survey, tx_store store, tx_str name, tx_error *
     const tx_map *names = &survey->variables[store];
     tx_suggestion nearest = tx_suggestion_for(name);
     /* Variables come in families such as tmp_x and tmp_row, so only one letter may differ. */
-    if (nearest.distance > 2)
-        nearest.distance = 2;
+    nearest.distance = tx_smaller(nearest.distance, 2);
     for (const void *each = NULL; (each = tx_map_next(names, each));)
         if (!tx_consider_in_budget(survey, &nearest, tx_map_key(names, each)))
             return;
@@ -467,7 +310,7 @@ static void survey_capture(tx_survey *survey, const tx_part *part, tx_str name)
     tx_captures_read *read = put_in(survey, &survey->captures_read, TX_KEY(address));
     if (!read || read->in_actions.length > 0 || !tx_names_group(survey, trigger, name))
         return;
-    name.data = tx_arena_copy(&survey->lasting, name.data, name.length + 1);
+    name.data = tx_arena_string(&survey->lasting, name);
     survey->out_of_memory |= !name.data;
     if (name.data && read->anywhere.length == 0)
         read->anywhere = name;
@@ -478,16 +321,15 @@ static void survey_capture(tx_survey *survey, const tx_part *part, tx_str name)
 static const char probes[] =
     "ev el ed et epv epl epd ept evar elvar edvar etvar epvar eplvar epdvar eptvar";
 
-static void survey_reads(tx_survey *survey, const tx_part *part, tx_str source)
+static void survey_reads(tx_survey *survey, const tx_part *part, const tx_pack_field *field)
 {
-    tx_str text = tx_paste_env(survey, part, source).text;
+    tx_str text = tx_known_text(survey, part, field);
     for (tx_span span = {0}, inside; tx_find_innermost(text, span.end, &span, &inside);) {
-        tx_str body = tx_trim(tx_str_in(text, inside));
-        size_t colon = tx_str_find_char(body, ':');
-        if (colon == TX_NOWHERE)
+        tx_str body = tx_trim(tx_str_in(text, inside)), prefix, name;
+        if (!tx_str_cut(body, TX_STR(":"), &prefix, &name))
             survey_capture(survey, part, body);
-        else if (tx_is_among(probes, tx_str_slice(body, 0, colon)))
-            put_in(survey, &survey->probed, tx_trim(tx_str_from(body, colon + 1)));
+        else if (tx_is_among(probes, prefix))
+            put_in(survey, &survey->probed, tx_trim(name));
     }
 }
 
@@ -509,10 +351,10 @@ static void survey_part(tx_survey *survey, const tx_part *part)
     }
     if (part->kind == TX_PART_ACTION)
         survey_action(survey, (const tx_action *)part);
-    const tx_attribute *attribute;
-    for (size_t i = 0; (attribute = tx_part_attribute(part, i)); i++)
-        if (tx_is_expanded(attribute->use))
-            survey_reads(survey, part, (tx_str){attribute->value, attribute->length});
+    const tx_element *element = (const tx_element *)part;
+    for (size_t i = 0; i < element->field_count; i++)
+        if (tx_is_expanded(element->fields[i].attribute.use))
+            survey_reads(survey, part, &element->fields[i]);
 }
 
 static void survey_pack(tx_survey *survey, const tx_pack *pack)
@@ -531,6 +373,8 @@ void tx_survey_packs(tx_survey *survey, const tx_engine *engine, tx_pack *const 
 {
     const tx_allocator *allocator = &engine->allocator;
     *survey = (tx_survey){.engine = engine,
+.packs = packs,
+.pack_count = count,
                           .env = tx_map_of(allocator, sizeof(void *)),
                           .computed_names = tx_map_of(allocator, 0),
                           .named_in_code = tx_map_of(allocator, 0),
@@ -543,6 +387,8 @@ void tx_survey_packs(tx_survey *survey, const tx_engine *engine, tx_pack *const 
     tx_arena_init(&survey->lasting, allocator, NULL, 0);
     for (size_t store = 0; store < TX_STORE_COUNT; store++)
         survey->variables[store] = tx_map_of(allocator, sizeof(void *));
+    for (size_t i = 0; i < count; i++)
+        survey->has_substitutions |= packs[i] && packs[i]->configuration.substitution_count > 0;
     for (size_t i = 0; i < count; i++)
         if (packs[i])
             survey_pack(survey, packs[i]);

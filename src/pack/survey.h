@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "pack/model.h"
 #include "state/stores.h"
+#include "syntax/template.h"
 
 /* The first named capture that a trigger reads; empty if there is none. */
 typedef struct tx_captures_read {
@@ -20,6 +21,9 @@ typedef struct tx_setter {
 
 typedef struct tx_survey {
     const tx_engine *engine;
+    tx_pack *const *packs;
+    size_t pack_count;
+    bool has_substitutions;
     tx_arena scratch; /* for the attribute in hand; whoever takes up the next one resets it */
     tx_arena lasting;
     bool out_of_memory;
@@ -48,11 +52,6 @@ static inline bool tx_can_take_effect(const tx_part *part)
     return part->enabled || part->kind <= TX_PART_TRIGGER;
 }
 
-/* The innermost part of that kind which is, or is around, the given one. NULL if there is none. */
-const tx_part *tx_part_around(const tx_part *part, tx_part_kind kind);
-
-bool tx_has_placeholder(tx_str text);
-
 /* Whether its regex has a group of that name. The text alone decides, as it may not compile. */
 bool tx_names_group(const tx_survey *survey, const tx_trigger *trigger, tx_str name);
 
@@ -63,32 +62,6 @@ bool tx_consider_in_budget(tx_survey *survey, tx_suggestion *nearest, tx_str nam
 
 const tx_env_value *tx_find_env(tx_survey *survey, const tx_part *part, tx_str name);
 void tx_hint_env(tx_survey *survey, const tx_part *part, tx_str name, tx_error *message);
-
-/* An expression as Triggernometry sees it once the env values are in. */
-typedef struct tx_with_env {
-    tx_str text;
-    struct tx_env_paste {
-        tx_span source, pasted;
-    } * pastes; /* in order of position */
-    size_t count, capacity;
-
-    /* Where each value starts and ends in the text, in order. Values within values count too. */
-    struct tx_env_edge {
-        uint32_t at;
-        bool is_start;
-    } * edges;
-    size_t edge_count, edge_capacity;
-} tx_with_env;
-
-/* Replaces each ${env:name} that is defined, also within the values. The result is in `scratch`. */
-tx_with_env tx_paste_env(tx_survey *survey, const tx_part *part, tx_str source);
-
-/* The bytes of the source that a span of the text came from. */
-tx_span tx_span_before_env(const tx_with_env *pasted, tx_span span);
-bool tx_touches_env(const tx_with_env *pasted, tx_span span);
-
-/* Whether a pasted value ends where the span starts, or starts where it ends. */
-bool tx_adjoins_env(const tx_with_env *pasted, tx_span span);
 
 /* ---- Variables ---- */
 
@@ -109,6 +82,26 @@ tx_str tx_awaited_word(tx_str pattern);
 /* If no message starts with the word, but one that no regex waits for starts almost like it, gives
  * that as a hint and returns true. */
 bool tx_hint_message(tx_survey *survey, tx_str word, tx_error *message);
+
+/* ---- pasting.c: what is known of an expression before it runs ---- */
+
+/* An expression with the env values in and the substitutions made. */
+typedef struct tx_prepared {
+    tx_str text;
+    struct tx_paste {
+        tx_span source, pasted;
+    } * pastes; /* in order of position */
+    size_t count, capacity;
+    bool is_substituted;
+} tx_prepared;
+
+/* The results are in `scratch`. The second takes a whole attribute, which may be NULL. */
+tx_prepared tx_paste_known(tx_survey *survey, const tx_part *part, tx_mode mode, tx_str source);
+tx_str tx_known_text(tx_survey *survey, const tx_part *part, const tx_pack_field *field);
+
+/* The bytes of the source that a span of the text came from. */
+tx_span tx_span_before_pasting(const tx_prepared *pasted, tx_span span);
+bool tx_touches_paste(const tx_prepared *pasted, tx_span span);
 
 /* ---- ranges.c: the least and greatest value that an expression can have ---- */
 

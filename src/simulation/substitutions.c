@@ -4,36 +4,15 @@
 #include "simulation/simulator.h"
 #include "vm/vm.h"
 
-static tx_builder replace_all(tx_builder out, tx_str text, const tx_substitution *substitution)
-{
-    for (size_t at;
-         out.status == TX_OK && (at = tx_str_find(text, substitution->search)) != TX_NOWHERE;) {
-        tx_add(&out, tx_str_slice(text, 0, at));
-        tx_add(&out, substitution->replacement);
-        text = tx_str_from(text, at + substitution->search.length);
-    }
-    tx_add(&out, text);
-    return out;
-}
-
 /* Returns a builder like `blank` with the result, for the caller to finish. The texts on the way
  * there share its limit. */
 static tx_builder substitute(const tx_shared *shared, tx_substitution_scope scope, tx_builder blank,
                              tx_str text)
 {
-    tx_builder rest = blank;
-    for (const tx_loaded_pack *pack = shared->simulators->packs; pack; pack = pack->next) {
-        const tx_configuration *configuration = &pack->model->configuration;
-        for (size_t i = 0; i < configuration->substitution_count && blank.status == TX_OK; i++) {
-            const tx_substitution *each = &configuration->substitutions[i];
-            if (!(each->scopes >> scope & 1) || tx_str_find(text, each->search) == TX_NOWHERE)
-                continue;
-            tx_builder step = replace_all(rest, text, each);
-            text = tx_builder_finish(&step);
-            rest.limit -= text.length;
-            blank.status = step.status;
-        }
-    }
+    tx_builder room = blank;
+    for (const tx_loaded_pack *pack = shared->simulators->packs; pack; pack = pack->next)
+        text = tx_make_substitutions(pack->model, scope, text, &room);
+    blank.status = room.status;
     tx_add(&blank, text);
     return blank;
 }
@@ -76,15 +55,10 @@ void tx_substitute_captures(tx_simulator *sim)
 
 /* ---- In expressions ---- */
 
-static tx_substitution_scope scope_of(tx_mode mode)
-{
-    return mode == TX_FORMULA ? TX_IN_NUMBERS : TX_IN_TEXTS;
-}
-
 static bool rewrite(const tx_program *program, tx_call *call, tx_str *text)
 {
     tx_builder result =
-        substitute(program->rewriter, scope_of(program->mode), tx_start_text(call), *text);
+        substitute(program->rewriter, tx_scope_of_mode(program->mode), tx_start_text(call), *text);
     return tx_finish_text(call, &result, text);
 }
 
@@ -92,7 +66,7 @@ static bool rewrite(const tx_program *program, tx_call *call, tx_str *text)
  * template, and each run computes the text that comes of that. */
 tx_program *tx_sim_compile(tx_simulator *sim, tx_mode mode, tx_str source)
 {
-    bool is_rewritten = sim->shared->substitution_scopes >> scope_of(mode) & 1;
+    bool is_rewritten = sim->shared->substitution_scopes >> tx_scope_of_mode(mode) & 1;
     tx_program *program = (sim->allows_additions ? tx_compile : tx_compile_for_game)(
         sim->engine, is_rewritten ? TX_TEMPLATE : mode, source.data, source.length, &sim->error);
     if (program && is_rewritten) {

@@ -97,3 +97,11 @@ bool tx_find_innermost(tx_str text, size_t from, tx_span *span, tx_span *body)
         }
     }
 }
+
+bool tx_has_placeholder(tx_str text)
+{
+    for (size_t at = 1; at < text.length; at++)
+        if (text.data[at - 1] == '$' && (text.data[at] == '{' || tx_is_digit(text.data[at])))
+            return true;
+    return false;
+}

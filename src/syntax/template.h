@@ -34,6 +34,9 @@ bool tx_parse_template(tx_str source, size_t nesting_limit, tx_arena *arena, tx_
 /* Finds the next placeholder that holds no other, at or after `from`. */
 bool tx_find_innermost(tx_str text, size_t from, tx_span *span, tx_span *body);
 
+/* Whether the text has a `${`, or a `$` and a digit. */
+bool tx_has_placeholder(tx_str text);
+
 typedef enum tx_template_lexeme {
     TX_TEMPLATE_END,
     TX_TEMPLATE_TEXT,
