@@ -26,7 +26,7 @@ static bool reads_seat(const tx_pack *pack)
 }
 
 /* The ID is looked for in every pack, since a player may have chosen a repository's trigger. */
-static void fire_startup_triggers(tx_simulator *sim, const tx_configuration *configuration)
+void tx_fire_startup_triggers(tx_simulator *sim, const tx_configuration *configuration)
 {
     tx_str id = tx_str_given(configuration->startup_id, TX_STRLEN);
     for (tx_loaded_pack *pack = sim->packs; pack && id.length > 0; pack = pack->next) {
@@ -70,7 +70,7 @@ void tx_install_packs(tx_simulator *sim)
         if (!pack->reviewed)
             tx_fill_forms(sim, pack);
         if (!pack->has_started)
-            fire_startup_triggers(sim, &pack->model->configuration);
+            tx_fire_startup_triggers(sim, &pack->model->configuration);
         pack->has_started = true;
     }
     tx_update_seats(sim);

@@ -51,6 +51,9 @@ typedef struct tx_echoes {
 /* Takes in the packs that are new, before they see an event. */
 void tx_install_packs(tx_simulator *sim);
 
+/* Queues the triggers that a configuration file names for start-up. */
+void tx_fire_startup_triggers(tx_simulator *sim, const tx_configuration *configuration);
+
 /* Looks at a line once the world has applied it. False if the line is to make no events. */
 bool tx_admit_line(tx_simulator *sim, const tx_line *line);
 

@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "fight/world.h"
-#include "pack/model.h"
 
 enum { CHAT_LINE = 0, MEMORY_LINE = 261, LONGEST_WORD = 64 };
 enum { ALIAS_IDS = 0x10FF0000 }; /* as the stand-in party has them */
@@ -19,7 +18,7 @@ typedef struct private_word {
 void tx_start_disguise(tx_disguise *disguise, const tx_allocator *allocator)
 {
     *disguise =
-        (tx_disguise){TX_REAL_NAMES, tx_map_of(allocator, sizeof(uint32_t)),
+        (tx_disguise){TX_SEAT_NAMES, tx_map_of(allocator, sizeof(uint32_t)),
                       tx_map_of(allocator, sizeof(private_word)), .last_number = TX_PARTY_SIZE};
 }
 
@@ -29,14 +28,12 @@ void tx_free_disguise(tx_disguise *disguise)
     tx_map_free(&disguise->words);
 }
 
-/* ---- Fields ---- */
-
-bool tx_is_private_line(const tx_line *line)
+static bool is_lower_case(char c)
 {
-    enum { PLAYER_STATS = 12, DEBUG = 251, ERROR = 254 };
-    return line->type == PLAYER_STATS || (line->type >= DEBUG && line->type <= ERROR) ||
-           tx_str_find(line->network, TX_STR(":\\")) != TX_NOWHERE;
+    return c >= 'a' && c <= 'z';
 }
+
+/* ---- Fields ---- */
 
 /* tx_line_field_name(), but also for the pairs of line 261 and for the lines of a countdown. */
 static tx_str role_of_field(const tx_line *line, size_t index)
@@ -53,7 +50,7 @@ static tx_str role_of_field(const tx_line *line, size_t index)
 
 static bool has_role(tx_str role, const char *roles)
 {
-    return tx_position_in(roles, role) >= 0;
+    return tx_is_named(roles, role, true);
 }
 
 static uint32_t player_id_in(tx_str field)
@@ -67,6 +64,43 @@ static bool is_typed(const tx_line *line)
 {
     tx_str code = tx_field(line, 2);
     return tx_field(line, 3).length > 0 ? !has_role(code, "0044 003D") : has_role(code, "0038");
+}
+
+/* ---- What is left out ---- */
+
+bool tx_looks_secret(tx_str text)
+{
+    enum { SHORTEST_KEY = 16 };
+    tx_str signs = TX_STR(":/ \\ /home/ /users/ @ token secret passw webhook apikey api_key 密");
+    for (tx_str sign; tx_next_name(&signs, &sign);)
+        if (tx_str_has_nocase(text, sign))
+            return true;
+    size_t run = 0;
+    for (size_t at = 0; at < text.length && run < SHORTEST_KEY; at++)
+        run = tx_is_letter_or_digit(text.data[at]) ? run + 1 : 0;
+    return run == SHORTEST_KEY;
+}
+
+/* The low seven bits of a chat line's code are its channel. These are the closed ones: tells,
+ * linkshells, the free company and its notices, the novice network, and a PvP team. */
+static bool is_in_closed_channel(const tx_line *line)
+{
+    uint32_t code = 0;
+    tx_read_hex32(tx_field(line, 2), &code);
+    uint32_t channel = code & 0x7F;
+    return channel == 0x0C || channel == 0x0D || (channel >= 0x10 && channel <= 0x18) ||
+           channel == 0x1B || channel == 0x24 || channel == 0x25 || channel == 0x45 ||
+           channel == 0x46 || (channel >= 0x65 && channel <= 0x6B);
+}
+
+bool tx_is_private_line(const tx_line *line)
+{
+    enum { PLAYER_STATS = 12, DEBUG = 251, ERROR = 254 };
+    if (line->type == CHAT_LINE &&
+        (is_in_closed_channel(line) || (is_typed(line) && tx_looks_secret(tx_field(line, 4)))))
+        return true;
+    return line->type == PLAYER_STATS || (line->type >= DEBUG && line->type <= ERROR) ||
+           tx_str_contains(line->network, TX_STR(":\\"));
 }
 
 /* ---- Words ---- */
@@ -87,7 +121,7 @@ static tx_str in_lower_case(tx_str text, char room[LONGEST_WORD])
 
 static bool may_start_word(const tx_disguise *d, tx_str text)
 {
-    return d->naming != TX_REAL_NAMES && text.length >= 2 &&
+    return text.length >= 2 &&
            d->is_start[start_bit(text) / 8] >> start_bit(text) % 8 & 1;
 }
 
@@ -119,6 +153,13 @@ static void learn_name(tx_disguise *d, tx_str name, word_kind kind, uint32_t id)
         learn_word(d, tx_str_from(name, space + 1), PART_OF_NAME, id);
 }
 
+/* Most fields are numbers, which need no further look. */
+static bool is_number(tx_str field)
+{
+    return field.length == 0 || (tx_is_digit(field.data[field.data[0] == '-']) &&
+                                 strspn(field.data, "-.0123456789ABCDEF") >= field.length);
+}
+
 /* In a field of unknown meaning, whatever looks like a player's ID is taken for one, and the text
  * after it for the name. A name or a world belongs to the ID that came last. */
 void tx_learn_players(tx_disguise *d, const tx_line *line)
@@ -130,8 +171,10 @@ void tx_learn_players(tx_disguise *d, const tx_line *line)
         tx_str field = tx_field(line, i);
         uint32_t id = player_id_in(field), number;
         double decimal;
-        if (!id && !subject && !previous)
+        if (!id && ((!subject && !previous) || is_number(field))) {
+            previous = 0;
             continue;
+        }
         tx_str role = role_of_field(line, i);
         if (id && (role.length == 0 ? id >> 24 == 0x10
                                     : tx_str_ends(role, TX_STR("ID")) ||
@@ -179,13 +222,9 @@ void tx_add_alias(tx_disguise *d, uint32_t id, tx_builder *out)
                                            {"D1", "Alpha Dealer"}, {"D2", "Beta Dealer"},
                                            {"D3", "Delta Dealer"}, {"D4", "Gamma Dealer"}};
     char digits[TX_NUMBER_SIZE];
-    if (d->naming == TX_REAL_NAMES) {
-        tx_add(out, (tx_str){digits, tx_format_hex(id, 8, digits)});
-        return;
-    }
     bool is_full = d->naming == TX_FULL_NAMES;
     uint32_t number = number_of_player(d, id);
-    tx_add(out, tx_str_of(number <= TX_COUNT(names) ? names[number - 1][is_full] : "Player "));
+    tx_add_string(out, number <= TX_COUNT(names) ? names[number - 1][is_full] : "Player ");
     size_t length = number <= TX_COUNT(names) ? 0 : tx_format_integer(number, digits);
     for (size_t i = 0; i < length; i++)
         tx_add_char(out, (char)(is_full ? digits[i] - '0' + (i == 0 ? 'A' : 'a') : digits[i]));
@@ -209,11 +248,6 @@ static void add_stand_in_for(tx_disguise *d, const private_word *word, tx_builde
  * bytes from which a name or an ID counts for sure; two Chinese characters may be in any ability.
  */
 typedef enum author { BY_PLAYER = 0, IN_CHAT = 4, IN_FIELD = 7 } author;
-
-static bool is_lower_case(char c)
-{
-    return c >= 'a' && c <= 'z';
-}
 
 /* The longest word that starts the text. A world may follow a name with no space between, so only a
  * small letter shows that a word goes on. */
@@ -281,7 +315,7 @@ static void add_disguised_field(tx_disguise *d, const tx_line *line, size_t inde
 void tx_add_disguised_line(tx_disguise *d, const tx_line *line, tx_builder *out)
 {
     for (size_t i = 0; i < line->count; i++) {
-        if (i < 2 || d->naming == TX_REAL_NAMES)
+        if (i < 2)
             tx_add(out, tx_field(line, i));
         else
             add_disguised_field(d, line, i, out);

@@ -8,7 +8,6 @@
 #include "fight/line.h"
 
 typedef enum tx_naming {
-    TX_REAL_NAMES, /* nothing is disguised, and an alias is the real ID */
     TX_SEAT_NAMES, /* H1, Player 9 */
     TX_FULL_NAMES  /* First Healer, Player J: for regexes that take only what a name can be */
 } tx_naming;
@@ -25,7 +24,12 @@ typedef struct tx_disguise {
 void tx_start_disguise(tx_disguise *disguise, const tx_allocator *allocator);
 void tx_free_disguise(tx_disguise *disguise);
 
-/* Whether lines like this one are about the account or the computer, and are best left out. */
+/* Whether the text has an address, a path, a long run of letters and digits, or a word for a
+ * secret. */
+bool tx_looks_secret(tx_str text);
+
+/* Whether the line must be left out even if a trigger uses it: it is about the account or the
+ * computer, or is chat that was private or looks secret. */
 bool tx_is_private_line(const tx_line *line);
 
 void tx_learn_players(tx_disguise *disguise, const tx_line *line);

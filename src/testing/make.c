@@ -1,6 +1,8 @@
-/* Writing a test from a log. The lines up to the end of the pull are gathered, disguised, and made
- * the steps of a draft. reduce.c leaves out those that do not matter, and what is left is written
- * with the call-outs that it gives. That text is then read and run like any other test. */
+/* Writing a test from a log. The lines up to the end of the pull become the steps of a draft, and
+ * reduce.c leaves out those that do not matter. The rest are disguised, reduced once more, and
+ * written with the call-outs that they give. That text is then read and run like any other test. */
+#include <math.h>
+
 #include "base/number.h"
 #include "base/utf8.h"
 #include "fight/world.h"
@@ -10,13 +12,7 @@
 #include "testing/test.h"
 
 #define HEADING "# Made by trigex. It replaces this file only while it has the checksum "
-enum { CHECKSUM_LENGTH = 8, ZONE_LINE = 1 };
-
-/* A line of the log, or a variable of the plan's state as "v:name = value". */
-typedef struct kept_text {
-    tx_str text;
-    size_t line; /* 0 for a variable */
-} kept_text;
+enum { CHECKSUM_LENGTH = 8 };
 
 typedef struct added_pack {
     const tx_pack *pack;
@@ -33,12 +29,11 @@ struct tx_test_maker {
     tx_state *settings;  /* what configuration files have brought */
     tx_simulator *scout; /* without packs; it finds the pull, the party and the player */
     tx_disguise disguise;
-    kept_text *texts;
-    size_t text_count, text_capacity;
     added_pack *packs;
     size_t pack_count, pack_capacity;
-    size_t pull_line;   /* at which the wanted pull starts, or 0 */
-    const char *player; /* as the draft names the player, or NULL */
+    tx_test_goal goal;
+    const tx_test_step *real_steps; /* those that matter, before they are disguised */
+    size_t real_count;
     size_t lost;        /* call-outs that come only with the real names */
     bool has_enough, is_out_of_memory, has_written;
 };
@@ -64,38 +59,49 @@ static tx_status status_of(const tx_test_maker *maker, tx_error *error)
 
 /* ---- Gathering ---- */
 
-static void keep(tx_test_maker *maker, tx_builder *text, size_t line)
+/* Adds text so that a template gives it back: `¤{` stands for `${`, and `¤1` for `$1`. Those two
+ * signs have no escape of their own, so where the game's text has one, it gets a question mark. */
+static void add_as_template(tx_builder *out, tx_str text)
 {
-    kept_text *texts = tx_grow(&maker->draft->allocator, maker->texts, &maker->text_capacity,
-                               maker->text_count + 1, sizeof *texts);
-    maker->is_out_of_memory |= !texts;
-    if (texts) {
-        maker->texts = texts;
-        texts[maker->text_count++] = (kept_text){finished(maker, text), line};
+    while (text.length > 0) {
+        size_t length = tx_smaller(strcspn(text.data, "$\r\n\xC2\xE2"), text.length);
+        uint32_t c = length > 0 ? 'a' : tx_utf8_next(text, &length);
+        while (c == '$' && length < text.length && text.data[length] == '$')
+            length++;
+        tx_str piece = tx_str_slice(text, 0, length);
+        text = tx_str_from(text, length);
+        if (c == '$' && text.length > 0 && (text.data[0] == '{' || tx_is_digit(text.data[0])))
+            tx_add_replacing(out, piece, TX_STR("$"), TX_STR("¤"));
+        else if (c == U'¤' || c == U'⏎' || c == '\0')
+            tx_add_char(out, '?');
+        else if (c != '\r')
+            tx_add(out, c == '\n' ? TX_STR(TX_LINE_BREAK) : piece);
     }
 }
 
-static bool mentions_any(tx_str text, const char *words)
+static tx_builder new_scratch_text(tx_test_maker *maker)
 {
-    tx_str rest = tx_str_of(words);
-    for (tx_str word; tx_next_name(&rest, &word);)
-        if (tx_str_has_nocase(text, word))
-            return true;
-    return false;
+    tx_arena_reset(&maker->scratch);
+    return tx_builder_in(&maker->scratch, SIZE_MAX);
 }
 
-/* An address, a path, a long run of letters and digits, or what calls itself a secret. */
-static bool looks_secret(tx_str text)
+/* Adds a step for that line of the log, or for 0. Text that cannot be a step is left out. */
+static void add_step(tx_test_maker *maker, size_t line, tx_builder *text)
 {
-    enum { SHORTEST_KEY = 16 };
-    size_t run = 0;
-    for (size_t at = 0; at < text.length && run < SHORTEST_KEY; at++) {
-        char c = tx_ascii_lower(text.data[at]);
-        run = tx_is_digit(c) || (c >= 'a' && c <= 'z') ? run + 1 : 0;
-    }
-    return run == SHORTEST_KEY ||
-           mentions_any(text,
-                        ":/ \\ /home/ /users/ @ token secret passw webhook apikey api_key 密");
+    if (!tx_add_test_line(maker->draft, line, finished(maker, text)))
+        maker->is_out_of_memory |= maker->draft->error.code == TX_ERROR_MEMORY;
+}
+
+static void add_index(tx_builder *out, const char *key, size_t number)
+{
+    if (!key && number == 0)
+        return;
+    tx_add_char(out, '[');
+    if (key)
+        tx_add_string(out, key);
+    else
+        tx_add_integer(out, (int64_t)number);
+    tx_add_char(out, ']');
 }
 
 typedef struct variable_visit {
@@ -104,31 +110,35 @@ typedef struct variable_visit {
     const char *last_name;
 } variable_visit;
 
-static void add_typed_value(void *user, const char *text, size_t length)
-{
-    tx_add(user, (tx_str){text, length});
-}
-
-static void keep_variable(void *user, const tx_item *item)
+/* A dict gets a line for each key, so that only those which are read stay in the test. A settings
+ * form keeps the names of the computer and its user under "env". */
+static void add_variable(void *user, const tx_item *item)
 {
     variable_visit *visit = user;
     tx_test_maker *maker = visit->maker;
-    if (visit->last_name && strcmp(visit->last_name, item->name) == 0)
+    if (item->key ? tx_is_named("env", tx_str_of(item->key), false)
+                  : visit->last_name && strcmp(visit->last_name, item->name) == 0)
         return;
     visit->last_name = item->name;
-    bool is_single = tx_stores[visit->store].kind == TX_SINGLE_VALUE;
-    bool needs_quotes = strpbrk(item->name, " =") != NULL;
-    tx_builder text = new_text(maker);
-    tx_add(&text, needs_quotes ? TX_STR("\"") : TX_STR(""));
-    tx_add(&text, tx_str_of(tx_stores[visit->store].prefix));
-    tx_add(&text, tx_str_of(item->name));
-    tx_add(&text, needs_quotes ? TX_STR("\" = ") : TX_STR(" = "));
-    tx_add(&text, is_single ? TX_STR("\"") : TX_STR(""));
-    maker->is_out_of_memory |= tx_get_typed(maker->plan.state, visit->store, item->name,
-                                            add_typed_value, &text, NULL) != TX_OK;
-    tx_add(&text, is_single ? TX_STR("\"") : TX_STR(""));
-    if (text.status != TX_OK || !looks_secret((tx_str){text.data, text.length}))
-        keep(maker, &text, 0);
+    bool is_single = item->key || tx_stores[visit->store].kind == TX_SINGLE_VALUE;
+    bool needs_quotes = strpbrk(item->name, " =") || (item->key && strpbrk(item->key, " ="));
+    tx_builder text = new_scratch_text(maker), step = text;
+    tx_add_string(&text, needs_quotes ? "set \"" : "set ");
+    tx_add_string(&text, tx_stores[visit->store].prefix);
+    tx_add_string(&text, item->name);
+    add_index(&text, item->key, 0);
+    tx_add_string(&text, needs_quotes ? "\" = " : " = ");
+    if (is_single) {
+        tx_add_char(&text, '"');
+        tx_add_string(&text, item->marked_text);
+        tx_add_char(&text, '"');
+    } else if (tx_get_typed(maker->plan.state, visit->store, item->name, tx_add_written, &text, NULL) != TX_OK) {
+        maker->is_out_of_memory = true;
+    }
+    tx_str setting = finished(maker, &text);
+    add_as_template(&step, setting);
+    if (!tx_looks_secret(setting))
+        add_step(maker, 0, &step);
 }
 
 tx_test_maker *tx_test_maker_new(const tx_engine *engine, const tx_test_plan *plan)
@@ -144,8 +154,16 @@ tx_test_maker *tx_test_maker_new(const tx_engine *engine, const tx_test_plan *pl
     maker->draft = draft;
     tx_arena_init(&maker->scratch, &draft->allocator, NULL, 0);
     tx_start_disguise(&maker->disguise, &draft->allocator);
+    maker->goal = (tx_test_goal){maker->plan.trigger, maker->plan.log_line,
+                                 maker->plan.pull ? INFINITY : -INFINITY, .end = INFINITY};
+    if (maker->plan.seats && maker->plan.seats[0]) {
+        tx_builder seats = new_scratch_text(maker);
+        tx_add_string(&seats, "seats ");
+        add_as_template(&seats, tx_str_of(maker->plan.seats));
+        add_step(maker, 0, &seats);
+    }
     for (tx_store store = TX_SCALARS; maker->plan.state && tx_describe_store(store); store++)
-        tx_state_visit(maker->plan.state, store, keep_variable,
+        tx_state_visit(maker->plan.state, store, add_variable,
                        &(variable_visit){.maker = maker, .store = store});
     if (maker->is_out_of_memory || !(maker->log = tx_log_new(engine, NULL, NULL)) ||
         !(maker->state = tx_state_new(engine)) || !(maker->settings = tx_state_new(engine)) ||
@@ -164,7 +182,6 @@ void tx_test_maker_free(tx_test_maker *maker)
 {
     if (!maker)
         return;
-    tx_free(&maker->draft->allocator, maker->texts, maker->text_capacity * sizeof *maker->texts);
     tx_free_disguise(&maker->disguise);
     tx_simulator_free(maker->scout);
     tx_state_free(maker->state);
@@ -177,20 +194,31 @@ void tx_test_maker_free(tx_test_maker *maker)
 tx_status tx_test_maker_add_pack(tx_test_maker *maker, const tx_pack *pack, const char *path,
                                  tx_error *error)
 {
-    tx_builder copy = new_text(maker);
-    tx_add(&copy, tx_str_given(path, TX_STRLEN));
-    path = finished(maker, &copy).data;
-    added_pack *packs = tx_arena_grow(&maker->draft->arena, maker->packs, &maker->pack_capacity,
-                                      maker->pack_count + 1, sizeof *packs);
-    maker->is_out_of_memory |= !packs;
+    tx_arena *arena = &maker->draft->arena;
+    path = tx_arena_string(arena, tx_str_given(path, TX_STRLEN));
+    maker->is_out_of_memory |=
+        !path || !TX_RESERVE(arena, maker->packs, maker->pack_capacity, maker->pack_count + 1);
     if (maker->is_out_of_memory)
         return status_of(maker, error);
-    maker->packs = packs;
     tx_status status = tx_pack_seed(pack, maker->settings, false, error);
     status = status == TX_OK ? tx_test_add_pack(maker->draft, pack, error) : status;
     if (status == TX_OK)
-        packs[maker->pack_count++] = (added_pack){pack, path};
+        maker->packs[maker->pack_count++] = (added_pack){pack, path};
     return status;
+}
+
+/* The goal has the pull's times and not its number, which changes as lines are left out. */
+static void follow_pull(tx_test_maker *maker, const tx_line *line)
+{
+    const tx_pull *pull = tx_world_pull(maker->scout->world);
+    if (tx_world_changes(maker->scout->world) & TX_PULL_STARTED &&
+        (maker->plan.pull || line->number <= maker->plan.log_line))
+        maker->goal.pull_line = line->number;
+    if (!pull || pull->number != maker->plan.pull)
+        return;
+    maker->has_enough = pull->outcome != TX_PULL_RUNNING;
+    maker->goal.start = fmin(maker->goal.start, tx_world_time(maker->scout->world));
+    maker->goal.end = maker->has_enough ? tx_world_time(maker->scout->world) : INFINITY;
 }
 
 tx_status tx_test_maker_take_line(tx_test_maker *maker, const tx_line *line, tx_error *error)
@@ -200,17 +228,13 @@ tx_status tx_test_maker_take_line(tx_test_maker *maker, const tx_line *line, tx_
     tx_status status = tx_simulator_play(maker->scout, line, error);
     if (status != TX_OK)
         return status;
-    const tx_pull *pull = tx_world_pull(maker->scout->world);
-    maker->has_enough =
-        pull && pull->number == maker->plan.pull && pull->outcome != TX_PULL_RUNNING;
-    if (tx_world_changes(maker->scout->world) & TX_PULL_STARTED &&
-        (maker->plan.pull || line->number <= maker->plan.log_line))
-        maker->pull_line = line->number;
+    follow_pull(maker, line);
     tx_learn_players(&maker->disguise, line);
-    if (!tx_is_private_line(line) && !(maker->plan.any_zone && line->type == ZONE_LINE)) {
-        tx_builder text = new_text(maker);
-        tx_add(&text, line->network);
-        keep(maker, &text, line->number);
+    if (!tx_is_private_line(line) && !(maker->plan.any_zone && line->type == TX_ZONE_LINE)) {
+        tx_builder text = new_scratch_text(maker);
+        add_as_template(&text, tx_str_slice(line->network, 0, line->starts[line->count] - 1));
+        tx_add_char(&text, '|'); /* the hash is left out */
+        add_step(maker, line->number, &text);
     }
     return status_of(maker, error);
 }
@@ -232,103 +256,88 @@ bool tx_test_maker_has_enough(const tx_test_maker *maker)
 
 /* ---- The draft ---- */
 
-/* Adds text so that a template gives it back: `¤{` stands for `${`, and `¤1` for `$1`. Those two
- * signs have no escape of their own, so where the game's text has one, it gets a question mark. */
-static void add_as_template(tx_builder *out, tx_str text)
-{
-    for (size_t at = 0; at < text.length;) {
-        size_t start = at, after = at;
-        uint32_t c = tx_utf8_next(text, &at);
-        while (c == '$' && after < text.length && text.data[after] == '$')
-            after++;
-        bool opens = c == '$' && after < text.length &&
-                     (text.data[after] == '{' || tx_is_digit(text.data[after]));
-        for (; c == '$' && start < after; at = ++start)
-            tx_add(out, opens ? TX_STR("¤") : TX_STR("$"));
-        if (c == '\n' || c == '\r')
-            tx_add(out, c == '\n' ? TX_STR(TX_LINE_BREAK) : TX_STR(""));
-        else if (c == U'¤' || c == U'⏎' || c == '\0')
-            tx_add_char(out, '?');
-        else if (c != '$')
-            tx_add(out, tx_str_slice(text, start, at));
-    }
-}
-
-/* A light party gets the names of a tank, a healer and two of the others. */
-static bool give_out_seats(tx_test_maker *maker)
+/* Names the party for their seats, and lists them. A light party gets the names of a tank, a healer
+ * and two of the others. */
+static tx_str give_out_seats(tx_test_maker *maker)
 {
     static const size_t light_party[] = {0, 2, 4, 5};
     uint32_t ids[TX_PARTY_SIZE];
     size_t count = tx_simulator_seats(maker->scout, ids);
-    bool are_given = count > 0 && maker->plan.seats && maker->plan.seats[0];
     count = count > 0 ? count : tx_world_party(maker->scout->world, ids);
     tx_builder seats = new_text(maker);
     for (size_t i = 0; i < count; i++) {
         tx_give_seat(&maker->disguise, ids[i], count == TX_COUNT(light_party) ? light_party[i] : i);
-        tx_add(&seats, i == 0 ? TX_STR("seats ") : TX_STR(", "));
+        tx_add_string(&seats, i == 0 ? "seats " : ", ");
         tx_add_alias(&maker->disguise, ids[i], &seats);
     }
-    return !are_given || tx_add_test_line(maker->draft, 0, finished(maker, &seats));
+    return finished(maker, &seats);
 }
 
-static bool add_to_draft(tx_test_maker *maker, const kept_text *kept)
+static void add_disguised_step(tx_test_maker *maker, const tx_test_step *real, tx_str seats)
 {
-    tx_arena_reset(&maker->scratch);
-    tx_builder plain = tx_builder_in(&maker->scratch, SIZE_MAX), escaped = plain;
-    if (kept->line == 0) {
-        size_t name_length = strcspn(kept->text.data, "=");
-        tx_add(&plain, TX_STR("set "));
-        tx_add_disguised_text(&maker->disguise, tx_str_slice(kept->text, 0, name_length), false,
-                              &plain);
-        tx_add_disguised_text(&maker->disguise, tx_str_from(kept->text, name_length), true, &plain);
+    tx_str source = tx_str_of(real->source);
+    tx_builder text = new_scratch_text(maker);
+    if (real->verb == TX_TEST_SEATS) {
+        tx_add(&text, seats);
+    } else if (real->verb == TX_TEST_SET) {
+        size_t name_end = strcspn(source.data, "[=");
+        tx_add_disguised_text(&maker->disguise, tx_str_slice(source, 0, name_end), false, &text);
+        tx_add_disguised_text(&maker->disguise, tx_str_from(source, name_end), true, &text);
     } else {
-        const tx_line *line =
-            tx_log_read_line(maker->log, kept->text.data, kept->text.length, &maker->draft->error);
-        if (!line)
-            return maker->draft->error.code != TX_ERROR_MEMORY;
-        tx_add_disguised_line(&maker->disguise, line, &plain);
+        const tx_line *line = tx_log_read_line(maker->log, source.data, source.length, NULL);
+        maker->is_out_of_memory |= !line; /* it has been played, so nothing else can be wrong */
+        if (line)
+            tx_add_disguised_line(&maker->disguise, line, &text);
     }
-    add_as_template(&escaped, finished(maker, &plain));
-    return tx_add_test_line(maker->draft, kept->line, finished(maker, &escaped));
+    add_step(maker, real->line, &text);
 }
 
-/* Makes the draft anew, and counts its wanted call-outs. */
+/* Makes the draft anew from the real steps, and counts its wanted call-outs. */
 static bool draft_with(tx_test_maker *maker, tx_naming naming, size_t *call_outs)
 {
-    tx_test *draft = maker->draft;
-    while (draft->step_count > 0)
-        tx_program_free(draft->steps[--draft->step_count].program);
     maker->disguise.naming = naming;
-    bool ok = give_out_seats(maker);
+    tx_str seats = give_out_seats(maker);
     if (tx_player(maker->state)) {
         tx_builder alias = new_text(maker);
         tx_add_alias(&maker->disguise, tx_player(maker->state), &alias);
-        maker->player = finished(maker, &alias).data;
+        maker->goal.player = finished(maker, &alias).data;
     }
-    for (size_t i = 0; ok && i < maker->text_count; i++)
-        ok = add_to_draft(maker, &maker->texts[i]);
-    return ok && !maker->is_out_of_memory &&
-           tx_count_wanted(draft, &maker->plan, maker->player, call_outs);
+    maker->draft->step_count = 0;
+    for (size_t i = 0; i < maker->real_count; i++)
+        add_disguised_step(maker, &maker->real_steps[i], seats);
+    return !maker->is_out_of_memory && tx_count_wanted(maker->draft, &maker->goal, call_outs);
+}
+
+/* The player is chosen by name, so that a line which gives that name stays for the alias to use. */
+static bool find_real_steps(tx_test_maker *maker, size_t *call_outs)
+{
+    tx_test *draft = maker->draft;
+    const tx_entity *player = tx_entity_find(maker->state, tx_player(maker->state));
+    maker->goal.player = player && player->name.length > 0 ? player->name.data : maker->plan.player;
+    if (!tx_reduce_test(draft, &maker->goal, call_outs))
+        return false;
+    if (*call_outs == 0)
+        return tx_fail(&draft->error, TX_ERROR_VALUE,
+                       "there is no call-out, spoken or shown, for a test to expect");
+    maker->real_count = draft->step_count;
+    maker->real_steps =
+        tx_arena_copy(&draft->arena, draft->steps, draft->step_count * sizeof *draft->steps);
+    return maker->real_steps || tx_fail_memory(&draft->error);
 }
 
 /* A regex may refuse a name such as H1, so full names are used if they lose fewer call-outs. */
 static bool make_draft(tx_test_maker *maker)
 {
-    tx_error *error = &maker->draft->error;
     size_t real, kept, with_full = 0;
-    if (!draft_with(maker, TX_REAL_NAMES, &real))
-        return false;
-    if (real == 0)
-        return tx_fail(error, TX_ERROR_VALUE,
-                       "there is no call-out, spoken or shown, for a test to expect");
-    if (!draft_with(maker, TX_SEAT_NAMES, &kept))
+    if (!find_real_steps(maker, &real) || !draft_with(maker, TX_SEAT_NAMES, &kept))
         return false;
     if (kept < real && (!draft_with(maker, TX_FULL_NAMES, &with_full) ||
                         (with_full <= kept && !draft_with(maker, TX_SEAT_NAMES, &kept))))
         return false;
-    kept = tx_larger(kept, with_full);
+    if (!tx_reduce_test(maker->draft, &maker->goal, &kept))
+        return false;
     maker->lost = real - tx_smaller(real, kept);
-    return kept > 0 || tx_fail(error, TX_ERROR_VALUE,
+    return kept > 0 || tx_fail(&maker->draft->error, TX_ERROR_VALUE,
                                "the call-outs come only with a player's real name, ID or world");
 }
 
@@ -346,22 +355,10 @@ static void consider_setting(void *user, const tx_item *item)
     enum { SHORTEST_SECRET = 4 };
     setting_search *search = user;
     if (item->text && item->length >= SHORTEST_SECRET && item->length > search->found.length &&
-        tx_str_find(search->said, (tx_str){item->text, item->length}) != TX_NOWHERE) {
+        tx_str_contains(search->said, (tx_str){item->text, item->length})) {
         search->found = *item;
         search->found_store = search->store;
     }
-}
-
-static void add_index(tx_builder *out, const char *key, size_t number)
-{
-    if (!key && number == 0)
-        return;
-    tx_add_char(out, '[');
-    if (key)
-        tx_add(out, tx_str_of(key));
-    else
-        tx_add_integer(out, (int64_t)number);
-    tx_add_char(out, ']');
 }
 
 /* A configuration's values may be secret, so a `says` reads them and does not spell them out. */
@@ -381,8 +378,8 @@ static void add_said(tx_builder *out, tx_str said, const tx_state *settings)
         add_said(out, tx_str_slice(said, 0, at), settings);
         tx_store_kind kind = tx_stores[search.found_store].kind;
         tx_add(out, TX_STR("${"));
-        tx_add(out, tx_str_of(tx_stores[search.found_store].prefix));
-        tx_add(out, tx_str_of(item->name));
+        tx_add_string(out, tx_stores[search.found_store].prefix);
+        tx_add_string(out, item->name);
         add_index(out, NULL, kind == TX_TABLE ? item->column : 0);
         add_index(out, item->key, kind == TX_SINGLE_VALUE ? 0 : item->row);
         tx_add_char(out, '}');
@@ -390,10 +387,10 @@ static void add_said(tx_builder *out, tx_str said, const tx_state *settings)
     }
 }
 
-static void add_line_of_test(tx_builder *out, const char *keyword, tx_str text)
+static void add_line_of_test(tx_builder *out, const char *keyword, const char *text)
 {
-    tx_add(out, tx_str_of(keyword));
-    tx_add(out, text);
+    tx_add_string(out, keyword);
+    tx_add_string(out, text);
     tx_add_char(out, '\n');
 }
 
@@ -418,7 +415,7 @@ static void add_steps(tx_test_maker *maker, bool is_parsed, tx_builder *out)
         }
         if (step)
             add_line_of_test(
-                out, "", tx_str_of(line && is_parsed ? tx_line_parsed(line, NULL) : step->source));
+                out, "", line && is_parsed ? tx_line_parsed(line, NULL) : step->source);
     }
 }
 
@@ -428,9 +425,9 @@ static tx_str write_test(tx_test_maker *maker, bool is_parsed)
     tx_add(&out, TX_STR(HEADING "00000000\n"));
     for (size_t i = 0; i < maker->pack_count; i++)
         if (maker->packs[i].path[0])
-            add_line_of_test(&out, "pack ", tx_str_of(maker->packs[i].path));
-    if (maker->player)
-        add_line_of_test(&out, "vary _me = ", tx_str_of(maker->player));
+            add_line_of_test(&out, "pack ", maker->packs[i].path);
+    if (maker->goal.player)
+        add_line_of_test(&out, "vary _me = ", maker->goal.player);
     if (maker->lost > 0) {
         tx_add(&out,
                TX_STR("# Call-outs that are left out, as they need a real name, ID or world: "));
@@ -488,7 +485,7 @@ static const char *make_test(tx_test_maker *maker)
         return tx_fail(&draft->error, TX_ERROR_NAME, "no player has the name or ID '%s'",
                        maker->plan.player),
                NULL;
-    if (!make_draft(maker) || !tx_reduce_test(draft, &maker->plan, maker->player, maker->pull_line))
+    if (!make_draft(maker))
         return NULL;
     tx_str text = write_test(maker, true);
     if (passes(maker, text))

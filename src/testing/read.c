@@ -47,10 +47,10 @@ tx_test *tx_new_test(const tx_engine *engine)
     test->allocator = engine->allocator;
     test->latest_ms = TX_DEFAULT_DATE_MS;
     test->values = tx_map_of(&test->allocator, sizeof(tx_sweep_value));
+    test->programs = tx_map_of(&test->allocator, sizeof(tx_program *));
     tx_arena_init(&test->arena, &test->allocator, NULL, 0);
     tx_arena_init(&test->scratch, &test->allocator, NULL, 0);
-    test->steps = tx_grow(&test->allocator, NULL, &test->step_capacity, 1, sizeof *test->steps);
-    if (test->steps && equip(test, engine))
+    if (TX_RESERVE(&test->allocator, test->steps, test->step_capacity, 1) && equip(test, engine))
         return test;
     tx_test_free(test);
     return NULL;
@@ -61,8 +61,9 @@ void tx_test_free(tx_test *test)
     if (!test)
         return;
     tx_allocator allocator = test->allocator;
-    for (size_t i = 0; test->steps && i < test->step_count; i++)
-        tx_program_free(test->steps[i].program);
+    for (tx_program **program = NULL; (program = tx_map_next(&test->programs, program));)
+        tx_program_free(*program);
+    tx_map_free(&test->programs);
     tx_free(&allocator, test->steps, test->step_capacity * sizeof *test->steps);
     tx_free(&allocator, test->rows, test->row_capacity * sizeof(tx_sweep_value *));
     tx_log_free(test->log);
@@ -95,18 +96,12 @@ bool tx_blame_step(tx_test *test, const tx_test_step *step)
     return false;
 }
 
-tx_str tx_with_plain_spaces(tx_arena *arena, tx_str text)
+tx_str tx_keep_plain(tx_test *test, tx_arena *arena, tx_str text)
 {
-    char *copy = tx_arena_alloc(arena, text.length + 1);
-    size_t length = 0;
-    for (size_t at = 0; copy && at < text.length; at++) {
-        bool is_space = tx_str_starts(tx_str_from(text, at), TX_STR("\xC2\xA0"));
-        copy[length++] = (char)(is_space ? ' ' : text.data[at]);
-        at += is_space;
-    }
-    if (copy)
-        copy[length] = '\0';
-    return (tx_str){copy, length};
+    tx_builder copy = tx_builder_in(arena, text.length);
+    tx_add_replacing(&copy, text, TX_STR("\xC2\xA0"), TX_STR(" "));
+    test->pass.is_out_of_memory |= copy.status != TX_OK;
+    return tx_builder_finish(&copy);
 }
 
 /* Web pages put zero-width spaces into what is copied from them, and old tools end with Ctrl-Z. */
@@ -185,16 +180,12 @@ static bool refuse_line(tx_test *test, tx_str line)
 
 static bool add_wanted_pack(tx_test *test, const tx_test_step *step)
 {
-    tx_str path = tx_with_plain_spaces(&test->arena, tx_unquoted(step->text));
-    tx_test_pack *packs = tx_arena_grow(&test->arena, test->packs, &test->pack_capacity,
-                                        test->pack_count + 1, sizeof *packs);
-    if (!path.data || !packs)
-        return tx_fail_memory(&test->error);
+    tx_str path = tx_keep_plain(test, &test->arena, tx_unquoted(step->text));
     for (char *slash = (char *)path.data; (slash = strchr(slash, '\\'));)
         *slash = '/';
-    test->packs = packs;
-    packs[test->pack_count++] = (tx_test_pack){path.data, step->line};
-    return true;
+    return TX_PUSH(&test->arena, test->packs, test->pack_count, test->pack_capacity,
+                   (tx_test_pack){path.data, step->line}) ||
+           tx_fail_memory(&test->error);
 }
 
 /* Finds who reads the name of a `set` or a `vary`, from the part before any bracket if that is a
@@ -202,9 +193,7 @@ static bool add_wanted_pack(tx_test *test, const tx_test_step *step)
 static bool find_reader(tx_test *test, tx_test_step *step, tx_str name)
 {
     size_t bracket = tx_str_ends(name, TX_STR("]")) ? strcspn(name.data, "[") : name.length;
-    const char *dict = tx_with_plain_spaces(&test->arena, tx_str_slice(name, 0, bracket)).data;
-    if (!dict)
-        return tx_fail_memory(&test->error);
+    const char *dict = tx_keep_plain(test, &test->arena, tx_str_slice(name, 0, bracket)).data;
     tx_target target = {0};
     if (bracket < name.length && dict[0] != '_' &&
         tx_find_target(test->own_engine, dict, &target, NULL) == TX_OK &&
@@ -230,10 +219,9 @@ static bool read_assignment(tx_test *test, tx_test_step *step)
             : !tx_split_assignment(step->text, &name, &value) || tx_trim(value).length == 0)
         return tx_fail(&test->error, TX_ERROR_SYNTAX, "expected NAME = VALUE") ||
                tx_hint(&test->error, "as in 'vary spot = 0..7' or 'set v:phase = 2'");
-    name = tx_with_plain_spaces(&test->arena, tx_without_braces(name));
     step->axis = test->axis_count;
     test->axis_count += step->verb == TX_TEST_VARY;
-    return name.data ? find_reader(test, step, name) : tx_fail_memory(&test->error);
+    return find_reader(test, step, tx_keep_plain(test, &test->arena, tx_without_braces(name)));
 }
 
 static bool read_step(tx_test *test, tx_test_step *step)
@@ -256,6 +244,15 @@ static bool read_step(tx_test *test, tx_test_step *step)
     return step->verb != TX_TEST_PACK || add_wanted_pack(test, step);
 }
 
+static bool is_plain(const tx_test_step *step)
+{
+    if (step->verb == TX_TEST_PACK || step->verb == TX_TEST_VARY)
+        return true;
+    return step->verb != TX_TEST_HOLDS && step->verb != TX_TEST_WAIT &&
+           !tx_str_has(step->text, '$') && !tx_str_contains(step->text, TX_STR("¤")) &&
+           !tx_str_contains(step->text, TX_STR(TX_LINE_BREAK));
+}
+
 /* A forum turns spaces into no-break ones. A log line that still has plain ones was spared that, so
  * its no-break spaces are the game's own. */
 bool tx_add_test_line(tx_test *test, size_t number, tx_str line)
@@ -268,21 +265,18 @@ bool tx_add_test_line(tx_test *test, size_t number, tx_str line)
     line = without_invisible_edges(line);
     if (line.length == 0 || line.data[0] == '#' || tx_str_starts(line, TX_STR("＃")))
         return true;
-    tx_str kept = tx_with_plain_spaces(&test->arena, line);
-    if (kept.data && kept.length < line.length && is_log_line(kept) && tx_str_has(line, ' ')) {
-        tx_builder copy = tx_builder_in(&test->arena, SIZE_MAX);
-        tx_add(&copy, line);
-        kept = copy.status == TX_OK ? tx_builder_finish(&copy) : (tx_str){0};
-    }
-    tx_test_step *steps = kept.data ? tx_grow(&test->allocator, test->steps, &test->step_capacity,
-                                              test->step_count + 1, sizeof *steps)
-                                    : NULL;
-    if (!steps)
+    tx_str kept = tx_keep_plain(test, &test->arena, line);
+    if (kept.length < line.length && is_log_line(kept) && tx_str_has(line, ' '))
+        kept = (tx_str){tx_arena_string(&test->arena, line), line.length};
+    if (!kept.data)
         return tx_fail_memory(&test->error);
-    test->steps = steps;
-    tx_test_step *step = &steps[test->step_count++];
-    *step = (tx_test_step){TX_TEST_LOG, .line = number, kept.data, kept, .type = -1, -1};
-    return read_step(test, step) || tx_blame_step(test, step);
+    tx_test_step step = {TX_TEST_LOG, .line = number, kept.data, kept, .type = -1, -1};
+    bool is_sound = read_step(test, &step);
+    step.is_plain = is_plain(&step);
+    if (test->pass.is_out_of_memory ||
+        (is_sound && !TX_PUSH(&test->allocator, test->steps, test->step_count, test->step_capacity, step)))
+        return tx_fail_memory(&test->error);
+    return is_sound || tx_blame_step(test, &step);
 }
 
 static bool read_lines(tx_test *test, tx_str bytes)
@@ -322,13 +316,13 @@ static bool check_purpose(tx_test *test)
  * value that was set. A step that needs a varied value fails here, and is passed over. */
 static bool set_scene(tx_test *test)
 {
-    enum { PLAYER = 2, ADDED = 3, PARTY = 11 };
+    enum { ADDED = 3, PARTY = 11 };
     if (!tx_begin_pass(test, (tx_test_pass){0}, NULL))
         return false;
     for (tx_test_step *step = test->steps; step < test->steps + test->step_count; step++) {
         bool is_needed = step->verb == TX_TEST_SET
                              ? step->axis < test->axis_count || step->reader == TX_READ_BY_TEST
-                             : step->type == PLAYER || step->type == ADDED || step->type == PARTY;
+                             : step->type == TX_PLAYER_LINE || step->type == ADDED || step->type == PARTY;
         if (is_needed && !tx_take_step(test, step) && test->error.code == TX_ERROR_MEMORY)
             return false;
     }
@@ -347,7 +341,7 @@ static const tx_sweep_value *keep_value(tx_test *test, const tx_sweep_value *giv
     tx_builder key = tx_builder_in(&test->scratch, SIZE_MAX);
     tx_add(&key, (tx_str){typed.data, name_size});
     tx_add(&key, (tx_str){given->value, value_size});
-    tx_add(&key, tx_str_of(given->label));
+    tx_add_string(&key, given->label);
     tx_sweep_value *kept =
         key.status == TX_OK ? tx_map_put(&test->values, tx_builder_finish(&key)) : NULL;
     if (kept) {
@@ -378,20 +372,15 @@ static bool add_row(void *user, const tx_sweep_value *values, size_t count)
     size_t used = test->summary.run_count++ * count;
     if (used == 0 && !check_names(test, values))
         return false;
-    const tx_sweep_value **rows = tx_grow(&test->allocator, test->rows, &test->row_capacity,
-                                          used + count + 1, sizeof(tx_sweep_value *));
-    test->rows = rows ? rows : test->rows;
-    for (size_t i = 0; rows && i < count; i++)
-        if (!(rows[used + i] = keep_value(test, &values[i])))
-            rows = NULL;
-    return rows || tx_fail_memory(&test->error);
+    bool ok = TX_RESERVE(&test->allocator, test->rows, test->row_capacity, used + count + 1);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = (test->rows[used + i] = keep_value(test, &values[i])) != NULL;
+    return ok || tx_fail_memory(&test->error);
 }
 
 static bool skip_row(void *user, const tx_sweep_value *values, size_t count)
 {
-    (void)user;
-    (void)values;
-    (void)count;
+    (void)user, (void)values, (void)count;
     return true;
 }
 

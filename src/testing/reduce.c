@@ -3,7 +3,9 @@
  * All lines are played once, and each thing that a trigger does leaves a *trace*: what it was, when
  * it came, and which values were read for it. Then lines are left out, many at a time at first.
  * They stay out if all the wanted call-outs still come, and no trace is new. So a position is kept
- * whenever it was read, even if a missing one would by chance give the same call-out. */
+ * whenever it was read, even if a missing one would by chance give the same call-out.
+ *
+ * A try takes as long as the lines that it leaves in, so those that leave out the most come first. */
 #include "base/sort.h"
 #include "fight/line.h"
 #include "simulation/simulator.h"
@@ -17,12 +19,13 @@ typedef struct trace {
     uint32_t time[2];
 } trace;
 
+enum { MOST_SAYS = 100000 };
+
 typedef struct reducer {
     tx_test *test;
-    const tx_test_plan *plan;
-    const char *player;
-    size_t pull_line;
+    const tx_test_goal *goal;
     tx_map traces; /* with whether each is a wanted call-out */
+    tx_map causes; /* a set of the numbers of the lines that led to those */
     bool is_first_pass, has_failed;
     size_t wanted, found; /* call-outs */
 
@@ -54,18 +57,22 @@ static void note_pasted(void *user, tx_str value)
     r->values = r->values * 31 + tx_hash(value);
 }
 
-static bool is_wanted(const tx_test_plan *plan, const tx_report *report)
+static bool is_wanted(const reducer *r, const tx_report *report)
 {
-    return tx_said_in(report).length > 0 && (!plan->pull || report->pull == plan->pull) &&
-           (!plan->trigger || report->trigger == plan->trigger ||
-            report->origin == plan->trigger) &&
-           (!plan->log_line || report->log_line == plan->log_line);
+    const tx_test_goal *goal = r->goal;
+    double time = tx_world_time(r->test->simulator->world);
+    return tx_said_in(report).length > 0 && time >= goal->start && time < goal->end &&
+           (!goal->trigger || report->trigger == goal->trigger || report->origin == goal->trigger) &&
+           (!goal->log_line || report->log_line == goal->log_line);
 }
 
-/* A condition that fails leads to nothing, so it may as well fail for another reason. */
+/* A condition that fails leads to nothing, so it may as well fail for another reason. Nor does it
+ * matter what goes to a web address, a program or a file, which is where secrets are used. */
 static bool leaves_trace(const tx_report *report)
 {
-    return report->type == TX_REPORT_EFFECT || report->type == TX_REPORT_CHANGE ||
+    if (report->type == TX_REPORT_EFFECT)
+        return report->verb || tx_is_named("log callback error", tx_str_of(report->kind), true);
+    return report->type == TX_REPORT_CHANGE ||
            (report->type == TX_REPORT_CONDITION && strcmp(report->kind, "true") == 0);
 }
 
@@ -83,89 +90,94 @@ static void check_trace(void *user, const tx_report *report)
                                     : tx_map_get(&r->traces, TX_KEY(left));
     pass->is_out_of_memory |= !wanted && r->is_first_pass;
     pass->is_stopped |= !wanted;
-    if (wanted && r->is_first_pass)
-        *wanted |= is_wanted(r->plan, report);
+    if (wanted && r->is_first_pass && is_wanted(r, report)) {
+        *wanted = true;
+        pass->is_out_of_memory |= !tx_map_put(&r->causes, TX_KEY(report->log_line));
+    }
     r->found += wanted && *wanted;
 }
 
-static bool play_steps(reducer *r)
+static bool play_steps(reducer *r, tx_report_fn *report)
 {
+    tx_test *test = r->test;
+    tx_test_pass pass = {.report = report, .user = r, .most_call_outs = MOST_SAYS};
     r->found = 0;
-    tx_join_late_positions(r->test);
-    r->has_failed =
-        !tx_begin_pass(r->test, (tx_test_pass){.report = check_trace, .user = r}, r->player) ||
-        !tx_finish_pass(r->test);
-    return !r->has_failed && !r->test->pass.is_stopped;
+    tx_join_late_positions(test);
+    r->has_failed = !tx_begin_pass(test, pass, r->goal->player) || !tx_finish_pass(test);
+    test->pass.report = NULL;
+    return !r->has_failed && !test->pass.is_stopped;
 }
 
 static void count_wanted(void *user, const tx_report *report)
 {
     reducer *r = user;
-    r->found += is_wanted(r->plan, report);
+    r->found += is_wanted(r, report);
 }
 
-bool tx_count_wanted(tx_test *test, const tx_test_plan *plan, const char *player, size_t *count)
+bool tx_count_wanted(tx_test *test, const tx_test_goal *goal, size_t *count)
 {
-    reducer r = {.plan = plan};
-    tx_join_late_positions(test);
-    bool ok = tx_begin_pass(test, (tx_test_pass){.report = count_wanted, .user = &r}, player) &&
-              tx_finish_pass(test);
-    test->pass.report = NULL;
+    reducer r = {test, .goal = goal};
+    bool ok = play_steps(&r, count_wanted);
     *count = r.found;
     return ok;
 }
 
 /* ---- Leaving lines out ----
  *
- * Steps that have the same key are left out together, as are runs of neighbouring keys. */
+ * An *order* gives each step a key. Steps with the same key are left out together, and so are those
+ * with neighbouring keys. */
 
-typedef uint64_t key_fn(const reducer *r, const tx_test_step *step);
+#define STAYS UINT64_MAX
 
-static uint64_t by_type(const reducer *r, const tx_test_step *step)
+typedef uint64_t order_fn(const reducer *r, size_t place);
+
+static uint64_t by_type(const reducer *r, size_t place)
 {
-    (void)r;
-    return (uint64_t)(step->type + 1);
+    return (uint64_t)(r->kept[place].type + 1);
 }
 
 /* The subject is the first field after the time that is as long as an ID. */
-static uint64_t by_type_and_subject(const reducer *r, const tx_test_step *step)
+static uint64_t by_type_and_subject(const reducer *r, size_t place)
 {
-    tx_str rest = step->text;
     uint32_t id = 0;
-    for (size_t bar; (bar = tx_str_find_char(rest, '|')) != TX_NOWHERE;
-         rest = tx_str_from(rest, bar + 1))
-        if (bar == 8 && tx_read_hex32(tx_str_slice(rest, 0, bar), &id))
+    for (tx_str rest = r->kept[place].text; rest.length > 0;) {
+        tx_str field = tx_take_until(&rest, '|');
+        if (field.length == 8 && tx_read_hex32(field, &id))
             break;
-    return by_type(r, step) << 32 | id;
+    }
+    return by_type(r, place) << 32 | id;
 }
 
-static uint64_t by_place(const reducer *r, const tx_test_step *step)
+static uint64_t by_place(const reducer *r, size_t place)
 {
     (void)r;
-    return step->axis;
+    return place;
 }
 
-/* Where a line of the pull and one of an earlier pull give the same, the earlier should go. */
-static uint64_t by_place_before_pull(const reducer *r, const tx_test_step *step)
+static uint64_t by_place_before_pull(const reducer *r, size_t place)
 {
-    return step->line < r->pull_line ? step->axis + 1 : 0;
+    return r->kept[place].line < r->goal->pull_line ? place : STAYS;
 }
 
-static bool can_do_without(reducer *r, key_fn *key_of, uint64_t first, uint64_t last)
+static uint64_t key_of(const reducer *r, order_fn *order, size_t place)
+{
+    return r->kept[place].is_needed ? STAYS : order(r, place);
+}
+
+static void try_without(reducer *r, order_fn *order, uint64_t first, uint64_t last)
 {
     tx_test *test = r->test;
     test->step_count = 0;
     for (size_t i = 0; i < r->kept_count; i++) {
-        uint64_t key = key_of(r, &r->kept[i]);
+        uint64_t key = key_of(r, order, i);
         if (key < first || key > last)
             test->steps[test->step_count++] = r->kept[i];
     }
-    if (!play_steps(r) || r->found != r->wanted ||
-        (r->player && !tx_world_found_player(test->simulator->world)))
-        return false;
+    if (test->step_count == r->kept_count || !play_steps(r, check_trace) || r->found != r->wanted ||
+        (r->goal->player && !tx_world_found_player(test->simulator->world)))
+        return;
     r->kept_count = test->step_count;
     memcpy(r->kept, test->steps, r->kept_count * sizeof *r->kept);
-    return true;
 }
 
 static int compare_keys(void *user, const void *a, const void *b)
@@ -175,83 +187,75 @@ static int compare_keys(void *user, const void *a, const void *b)
            (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-/* It goes from the end, since a later line may need an earlier one but not the reverse. */
-static void thin_out(reducer *r, key_fn *key_of)
+/* Tries to do without each run of about `size` steps in that order. It goes from the end, since a
+ * later line may need an earlier one but not the reverse. */
+static void thin_out(reducer *r, order_fn *order, size_t size)
 {
     uint64_t *keys = r->keys;
-    for (size_t i = 0; i < r->kept_count; i++)
-        keys[i] = key_of(r, &r->kept[i]);
-    tx_sort(keys, r->kept_count, sizeof *keys, compare_keys, NULL);
     size_t count = 0;
     for (size_t i = 0; i < r->kept_count; i++)
-        if (count == 0 || keys[count - 1] != keys[i])
-            keys[count++] = keys[i];
-
-    for (size_t size = count; size > 1;) {
-        size = (tx_smaller(size, count) + 1) / 2;
-        for (size_t end = count, start; end > 0 && !r->has_failed; end = start) {
-            start = end > size ? end - size : 0;
-            if (can_do_without(r, key_of, keys[start], keys[end - 1])) {
-                memmove(keys + start, keys + end, (count - end) * sizeof *keys);
-                count -= end - start;
-            }
-        }
+        if ((keys[count] = key_of(r, order, i)) != STAYS)
+            count++;
+    tx_sort(keys, count, sizeof *keys, compare_keys, NULL);
+    for (size_t end = count, start; end > size / 2 && !r->has_failed; end = start) {
+        start = end > size ? end - size : 0;
+        while (start > 0 && keys[start - 1] == keys[start])
+            start--;
+        try_without(r, order, keys[start], keys[end - 1]);
     }
 }
 
+/* Goes through the orders with ever shorter runs, until no single step can go. */
+static void thin_out_by(reducer *r, order_fn *const *orders, size_t count)
+{
+    for (size_t size = r->kept_count, before = SIZE_MAX; size > 1 || r->kept_count < before;) {
+        before = r->kept_count;
+        size = (tx_smaller(size, before) + 1) / 2;
+        for (size_t i = 0; i < count; i++)
+            thin_out(r, orders[i], size);
+    }
+}
+
+/* Where a line of the pull and one of an earlier pull give the same, the earlier should go. So the
+ * last order, which tries single lines of the pull, waits until the others can do no more. */
 static bool reduce(reducer *r)
 {
-    static key_fn *const orders[] = {by_type, by_type_and_subject, by_place_before_pull, by_place};
-    if (!play_steps(r))
-        return false;
+    static order_fn *const orders[] = {by_place_before_pull, by_type, by_type_and_subject, by_place};
+    tx_test *test = r->test;
+    if (!play_steps(r, check_trace) || r->found == 0)
+        return !r->has_failed;
     r->is_first_pass = false;
     r->wanted = r->found;
-    for (size_t before = SIZE_MAX; r->kept_count < before;) {
-        before = r->kept_count;
-        for (size_t i = 0; i < TX_COUNT(orders); i++)
-            thin_out(r, orders[i]);
+    for (; r->kept_count < test->step_count; r->kept_count++) {
+        uint32_t line = (uint32_t)test->steps[r->kept_count].line;
+        r->kept[r->kept_count] = test->steps[r->kept_count];
+        r->kept[r->kept_count].is_needed = line > 0 && tx_map_get(&r->causes, TX_KEY(line));
     }
-    r->test->step_count = r->kept_count;
-    memcpy(r->test->steps, r->kept, r->kept_count * sizeof *r->kept);
-    return !r->has_failed && play_steps(r);
+    thin_out_by(r, orders, TX_COUNT(orders) - 1);
+    thin_out_by(r, orders + TX_COUNT(orders) - 1, 1);
+    test->step_count = r->kept_count;
+    memcpy(test->steps, r->kept, r->kept_count * sizeof *r->kept);
+    return !r->has_failed && play_steps(r, check_trace);
 }
 
-/* Each pass works on copies of the steps, so all are compiled first, and their programs are freed
- * here. A step's `axis`, which only a `vary` needs, holds its first place. */
-bool tx_reduce_test(tx_test *test, const tx_test_plan *plan, const char *player, size_t pull_line)
+bool tx_reduce_test(tx_test *test, const tx_test_goal *goal, size_t *count)
 {
-    size_t count = test->step_count;
-    tx_program **programs = tx_arena_zeroed(&test->arena, count + 1, sizeof(tx_program *));
     reducer r = {test,
-                 plan,
-                 player,
-                 pull_line,
+                 goal,
                  tx_map_of(&test->allocator, sizeof(bool)),
-                 true,
-                 .kept = tx_arena_array(&test->arena, count + 1, sizeof *r.kept),
-                 count,
-                 tx_arena_array(&test->arena, count + 1, sizeof *r.keys)};
-    if (!programs || !r.kept || !r.keys)
-        return tx_fail_memory(&test->error);
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = tx_compile_step(test, &test->steps[i]);
-        programs[i] = test->steps[i].program;
-        test->steps[i].axis = i;
-        r.kept[i] = test->steps[i];
-    }
+                 tx_map_of(&test->allocator, 0),
+                 .is_first_pass = true,
+                 .kept = tx_arena_array(&test->arena, test->step_count + 1, sizeof *r.kept),
+                 .keys = tx_arena_array(&test->arena, test->step_count + 1, sizeof *r.keys)};
     tx_vm *vm = test->simulator->vm;
     tx_simulator_set_option(test->simulator, TX_SIMULATOR_TRACE, true);
     tx_vm_set_option(vm, TX_OPTION_ALWAYS_PASTE, true);
     vm->on_paste = note_pasted;
     vm->paste_user = &r;
-    ok = ok && reduce(&r);
+    bool ok = r.kept && r.keys ? reduce(&r) : tx_fail_memory(&test->error);
     vm->on_paste = NULL;
-    test->pass.report = NULL;
-    for (size_t i = 0; i < count; i++) {
-        tx_program_free(programs[i]);
-        test->steps[i].program = NULL;
-    }
     tx_map_free(&r.traces);
+    tx_map_free(&r.causes);
+    *count = r.wanted;
     return ok;
 }

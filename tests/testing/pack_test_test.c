@@ -137,6 +137,44 @@ static void a_dict_that_is_set_keeps_the_defaults_that_it_lacks(void **state)
                         "2 passed");
 }
 
+#define CONFIGURATION(attributes, triggers, rest) \
+    "<Configuration " attributes "><Root Name='R' Enabled='true'><Triggers>" triggers \
+    "</Triggers></Root>" rest "</Configuration>"
+
+static void start_up_triggers_fire_in_each_run(void **state)
+{
+    (void)state;
+    static const char pack[] = CONFIGURATION("StartupTriggerId='1'",
+        "<Trigger Id='1'><Actions>" SAY("hello ${v:who}") "</Actions></Trigger>" SIDE, "");
+    assert_string_equal(verdict_of(pack, "vary v:who = a, b\nsays hello ${v:who}"), "2 passed");
+    assert_string_equal(verdict_of(pack, "set v:who = a\n" CAST "110:100\nsays hello a\nsays E"), "1 passed");
+    assert_contains(verdict_of(pack, "says"), "expected no more call-outs, but 'hello' came");
+}
+
+static void a_failure_names_a_missing_repository(void **state)
+{
+    (void)state;
+    static const char pack[] = CONFIGURATION("", ECHOER,
+        "<RepositoryRoot><Repository Name='Raids' Address='a'/></RepositoryRoot>");
+    assert_contains(verdict_of(pack, "says a"), "came; the repository 'Raids' is left out");
+    assert_contains(verdict_of(pack, "fire Cleave"), "; the repository 'Raids' is left out");
+}
+
+static void a_runaway_speaker_takes_little_memory(void **state)
+{
+    (void)state;
+    static const char pack[] = PACK(TRIGGER("T", "^go$",
+        "<Action ActionType='Loop' LoopDelayExpression='10' LoopIncrExpression='1'>"
+        "<LoopCondition Enabled='true'><ConditionSingle Enabled='true' ExpressionL='1' "
+        "ExpressionR='1'/></LoopCondition><LoopActions>" SAY("${_i}") "</LoopActions></Action>"));
+    heap memory = {0};
+    tx_engine *engine = heap_engine(&memory, NULL);
+    assert_contains(verdict_with(engine, pack, "send go\nwait 60\nsays 0", TX_STRLEN),
+                    "expected no more call-outs, but '1' came");
+    assert_in_range(memory.peak, 0, 4 << 20);
+    tx_engine_free(engine);
+}
+
 static void a_faulty_test_gets_its_line_and_a_hint(void **state)
 {
     (void)state;
@@ -263,7 +301,10 @@ static const char private_log[] =
     AT("35", "07", "40000001|Boss|1072ABCD|Oro Dask|0|0|0054")
     AT("33", "09", "8003|4000000F")
     AT("35", "30", "40000002|Add|1073ABCD|云间月|0|0|0054")
-    AT("25", "31", "1076ABCD|Pim Sool|40000002|Add");
+    AT("25", "31", "1076ABCD|Pim Sool|40000002|Add")
+    AT("00", "32", "0038||hook https://example.org/hunter2")
+    AT("00", "33", "0018|Far Friend|the company meets at Elm Street")
+    AT("00", "34", "0038||ready");
 /* clang-format on */
 
 static const char nosy[] = PACK(
@@ -320,7 +361,7 @@ static void namesakes_get_different_names(void **state)
 {
     (void)state;
     assert_contains(make(PACK(TRIGGER("T", " 19:.{8}:([^:]*)", SAY("$1"))), (tx_test_plan){0}),
-                    "\nsays Player 10\n");
+                    "\nsays Player 9\n");
 }
 
 static void a_made_test_keeps_just_what_was_read(void **state)
@@ -356,6 +397,30 @@ static void a_made_test_sets_variables_but_no_secrets(void **state)
                                    "<Item><Key><string>key</string></Key><Value><VariableScalar><Value>hunter2</Value></VariableScalar></Value>"
                                    "</Item></Scalar></PersistentVariables></Configuration>";
     assert_contains(make(configuration, (tx_test_plan){.pull = 1}), "\nsays key ${pv:key}!\n");
+}
+
+static void a_made_test_has_only_the_keys_that_call_outs_need(void **state)
+{
+    (void)state;
+    static const char pack[] = PACK(TRIGGER("T", " 23:",
+        SAY("${pd:cfg[a side]}${if: ${f:length:${pd:cfg[env]}} > 99 ? ! : }")
+        "<Action ActionType='DiscordWebhook' DiscordWebhookMessage='${pd:cfg[pin]}'/>"));
+    tx_engine *engine = tx_engine_new(NULL);
+    tx_state *start = tx_state_new(engine);
+    tx_set_typed(start, TX_PERSISTENT_DICTS, "cfg",
+                 "a side=in, pin=7391, friend=Far Away, token=1, env=PC Alice", TX_STRLEN, NULL);
+    const char *made = make_with(engine, pack, (tx_test_plan){.pull = 1, .state = start});
+    assert_contains(made, "\n\nset \"pd:cfg[a side]\" = \"in\"\n[");
+    assert_lacks(made, "Alice");
+    tx_state_free(start);
+    tx_engine_free(engine);
+}
+
+static void private_chat_stays_out_even_if_it_is_read_aloud(void **state)
+{
+    (void)state;
+    const char *made = make(PACK(TRIGGER("T", " 00:00(0D|18|38):[^:]*:(.*)", SAY("$2"))), (tx_test_plan){0});
+    assert_contains(made, "\n\n[20:00:34.000] ChatLog 00:0038::ready\nsays ready\n");
 }
 
 static void a_made_test_keeps_given_seats(void **state)
@@ -437,6 +502,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runs_pass_and_fail_by_the_rules),
         cmocka_unit_test(a_dict_that_is_set_keeps_the_defaults_that_it_lacks),
+        cmocka_unit_test(start_up_triggers_fire_in_each_run),
+        cmocka_unit_test(a_failure_names_a_missing_repository),
+        cmocka_unit_test(a_runaway_speaker_takes_little_memory),
         cmocka_unit_test(a_faulty_test_gets_its_line_and_a_hint),
         cmocka_unit_test(a_test_runs_as_people_save_it),
         cmocka_unit_test(a_host_can_group_and_reopen_runs),
@@ -444,6 +512,8 @@ int main(void)
         cmocka_unit_test(namesakes_get_different_names),
         cmocka_unit_test(a_made_test_keeps_just_what_was_read),
         cmocka_unit_test(a_made_test_sets_variables_but_no_secrets),
+        cmocka_unit_test(a_made_test_has_only_the_keys_that_call_outs_need),
+        cmocka_unit_test(private_chat_stays_out_even_if_it_is_read_aloud),
         cmocka_unit_test(a_made_test_keeps_given_seats),
         cmocka_unit_test(renaming_loses_no_call_out_in_silence),
         cmocka_unit_test(no_test_is_made_that_would_fail),
