@@ -164,7 +164,8 @@ static bool read_line_ends(advwm *a, const tx_str *marks)
 {
     tx_reader *r = a->r;
     if (a->count < 2 && !tx_is_masked(r, *marks))
-        return tx_fail_at(r, *marks, TX_ERROR_VALUE, "a line needs at least two places in Waymarks");
+        return tx_fail_at(r, *marks, TX_ERROR_VALUE,
+                          "a line needs at least two places in Waymarks");
     return tx_require(r, &a->keys, "Start") && tx_require(r, &a->keys, "End") &&
            tx_read_point(r, advwm_value(a, "Start"), &a->start) &&
            tx_read_point(r, advwm_value(a, "End"), &a->end);

@@ -105,7 +105,8 @@ static bool read_aim(picto *p)
     tx_aim *aim = &p->block.pose.aim;
     *aim = (tx_aim){.is_given = angle || target, .is_toward = target != NULL};
     if (angle && target && !p->keys.is_open && !tx_is_masked(p->r, *target))
-        return tx_fail_at(p->r, *target, TX_ERROR_ARGUMENTS, "a block cannot have both Angle and Target");
+        return tx_fail_at(p->r, *target, TX_ERROR_ARGUMENTS,
+                          "a block cannot have both Angle and Target");
     return tx_read_formula(p->r, angle, &aim->heading) && read_spot(p, target, &aim->spot);
 }
 
@@ -140,7 +141,8 @@ static bool read_frame_aim(picto *p)
         return tx_read_formula(p->r, theta, &aim->heading);
     if (p->block.pose.has_origin || may_lack_keys(p))
         return read_spot(p, theta, &aim->spot);
-    return tx_fail_at(p->r, *theta, TX_ERROR_ARGUMENTS, "θ can only face a point or an entity from O");
+    return tx_fail_at(p->r, *theta, TX_ERROR_ARGUMENTS,
+                      "θ can only face a point or an entity from O");
 }
 
 static bool read_mirror(picto *p, size_t axis)
@@ -175,7 +177,8 @@ static bool read_scale_item(picto *p, tx_str item, double *number, tx_str *late_
     if (!trial)
         return tx_read_formula(r, &item, number);
     if (!p->block.pose.aim.is_toward && !may_lack_keys(p))
-        return tx_fail_at(r, item, TX_ERROR_NAME, "_d is the distance to Target, which is not given");
+        return tx_fail_at(r, item, TX_ERROR_NAME,
+                          "_d is the distance to Target, which is not given");
     *late_formula = item;
     tx_str text = r->text;
     r->text = (tx_str){trial, item.length};
@@ -246,12 +249,13 @@ static bool read_series(picto *p)
         !tx_read_point(p->r, value_of(p, KEY_STEP), &block->step))
         return false;
     if (rint(count) > LONGEST_SERIES)
-        return tx_fail_at(p->r, *value_of(p, KEY_COUNT), TX_ERROR_LIMIT, "an ExaFlare is past the limit of %d shapes",
-                     LONGEST_SERIES);
+        return tx_fail_at(p->r, *value_of(p, KEY_COUNT), TX_ERROR_LIMIT,
+                          "an ExaFlare is past the limit of %d shapes", LONGEST_SERIES);
     block->count = (size_t)fmax(rint(count), 0);
     if (!block->pose.position.id)
         return true;
-    return tx_fail_at(p->r, *value_of(p, KEY_POSITION), TX_ERROR_VALUE, "an ExaFlare's Pos cannot be an entity");
+    return tx_fail_at(p->r, *value_of(p, KEY_POSITION), TX_ERROR_VALUE,
+                      "an ExaFlare's Pos cannot be an entity");
 }
 
 static bool read_corners(picto *p, tx_str points)
@@ -274,7 +278,7 @@ static bool read_corners(picto *p, tx_str points)
     if ((count >= 3 && count <= TX_MOST_CORNERS) || tx_is_masked(r, points))
         return true;
     return tx_fail_at(r, points, TX_ERROR_ARGUMENTS, "a polygon needs from 3 to %d points",
-                 TX_MOST_CORNERS);
+                      TX_MOST_CORNERS);
 }
 
 static bool read_polygon(picto *p)

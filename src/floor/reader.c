@@ -168,7 +168,7 @@ static bool add_key(tx_reader *r, tx_keys *keys, size_t first, struct tx_key key
     }
     if (keys->count == TX_MOST_KEYS)
         return tx_fail_at(r, key.name, TX_ERROR_LIMIT, "a block is past the limit of %d keys",
-                     TX_MOST_KEYS);
+                          TX_MOST_KEYS);
     keys->items[keys->count++] = key;
     return true;
 }
@@ -194,8 +194,7 @@ bool tx_read_keys(tx_reader *r, tx_str block, const char *const *known, size_t k
         }
         if (!r->floor)
             (has_colon ? doubt_key : doubt_colon)(r, name, known, known_count);
-        if (has_colon &&
-            !add_key(r, keys, first, (struct tx_key){name, tx_trim(value)}))
+        if (has_colon && !add_key(r, keys, first, (struct tx_key){name, tx_trim(value)}))
             return false;
     }
     return true;
@@ -215,7 +214,7 @@ bool tx_require(tx_reader *r, const tx_keys *keys, const char *names)
     if (tx_is_masked(r, keys->block) || tx_key_value(r, keys, names))
         return true;
     return tx_fail_at(r, keys->block, TX_ERROR_ARGUMENTS, "this block needs the key '%.*s'",
-                 TX_QUOTE(tx_first_name(names)));
+                      TX_QUOTE(tx_first_name(names)));
 }
 
 /* ---- Formulas ---- */

@@ -235,7 +235,8 @@ static bool reads_something(const tx_checker *c, tx_str body)
 {
     tx_str prefix, rest;
     if (tx_str_cut(body, TX_STR(":"), &prefix, &rest))
-        return tx_is_among("v var pv pvar l lvar pl plvar dvar pd tvar pt env func numeric", prefix);
+        return tx_is_among("v var pv pvar l lvar pl plvar dvar pd tvar pt env func numeric",
+                           prefix);
     return tx_names_group(&c->survey, c->trigger, body) ||
            tx_is_among("_me _ffxivplayer _idx _this _i", tx_parse_access(body).name);
 }

@@ -27,28 +27,32 @@ static bool add_subscription(tx_pack *pack, tx_element *element)
         .address = tx_field_named(element, "Address"),
         .new_behavior =
             (unsigned)tx_choice(element, "NewBehavior", "AsDefined AlwaysEnable AlwaysDisable")};
-    return TX_PUSH(&pack->arena, c->subscriptions, c->subscription_count, c->subscription_capacity, added);
+    return TX_PUSH(&pack->arena, c->subscriptions, c->subscription_count, c->subscription_capacity,
+                   added);
 }
 
 static bool add_flag(tx_pack *pack, const tx_element *element)
 {
     tx_configuration *c = &pack->configuration;
     tx_subscription *s = &c->subscriptions[c->subscription_count - 1];
-    tx_saved_flag added = {c->kind_of_flags, tx_flag(element, "Enabled", false), tx_text_named(element, "Id")};
+    tx_saved_flag added = {c->kind_of_flags, tx_flag(element, "Enabled", false),
+                           tx_text_named(element, "Id")};
     return TX_PUSH(&pack->arena, s->flags, s->flag_count, s->flag_capacity, added);
 }
 
 static bool add_substitution(tx_pack *pack, const tx_element *element)
 {
     tx_configuration *c = &pack->configuration;
-    tx_substitution added = {tx_text_named(element, "SearchFor"), tx_text_named(element, "ReplaceWith"), 0};
+    tx_substitution added = {tx_text_named(element, "SearchFor"),
+                             tx_text_named(element, "ReplaceWith"), 0};
     for (tx_str scopes = tx_text_named(element, "Scope"), name; tx_next_name(&scopes, &name);) {
         int scope =
             tx_position_in("CaptureGroup StringExpression NumericExpression TextToSpeech", name);
         added.scopes |= scope < 0 ? 0 : 1U << scope;
     }
     return added.search.length == 0 ||
-           TX_PUSH(&pack->arena, c->substitutions, c->substitution_count, c->substitution_capacity, added);
+           TX_PUSH(&pack->arena, c->substitutions, c->substitution_count, c->substitution_capacity,
+                   added);
 }
 
 bool tx_configure(tx_pack *pack, tx_element *element)

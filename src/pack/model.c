@@ -99,7 +99,8 @@ static bool read_env(tx_arena *arena, tx_folder *folder, tx_str definitions)
             !tx_next_field(&sides, &value))
             continue;
         if (!keep_unescaped(arena, &name.text) || !keep_unescaped(arena, &value.text) ||
-            !TX_PUSH(arena, env, folder->env_count, capacity, (tx_env_value){name.text, value.text}))
+            !TX_PUSH(arena, env, folder->env_count, capacity,
+                     (tx_env_value){name.text, value.text}))
             return false;
     }
     folder->env = env;
@@ -125,8 +126,7 @@ bool tx_resolve_folder(tx_arena *arena, tx_folder *folder)
     folder->filters_event = read_filter(element, "EventFilterEnabled",
                                         "EventFilterRegularExpression", TX_ROLE_EVENT_FILTER);
     folder->filters_job = tx_flag(element, "FFXIVJobFilterEnabled", false);
-    folder->jobs =
-        strtoull(tx_text_named(element, "FFXIVJobFilter").data, NULL, 10);
+    folder->jobs = strtoull(tx_text_named(element, "FFXIVJobFilter").data, NULL, 10);
     const tx_pack_field *env = tx_field_named(element, "RawEnvironmentVariables");
     return !env || read_env(arena, folder, tx_field_text(env));
 }

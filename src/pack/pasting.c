@@ -24,7 +24,8 @@ static void record_paste(paster *p, tx_span source, size_t start)
 {
     tx_prepared *result = &p->result;
     struct tx_paste paste = {source, {(uint32_t)start, (uint32_t)p->text.length}};
-    if (p->depth == 0 && !TX_PUSH(&p->survey->scratch, result->pastes, result->count, result->capacity, paste))
+    if (p->depth == 0 &&
+        !TX_PUSH(&p->survey->scratch, result->pastes, result->count, result->capacity, paste))
         p->survey->out_of_memory = true;
 }
 

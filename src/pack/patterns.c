@@ -119,7 +119,8 @@ static void outline_group(outline *out, tx_pattern_token opening, tx_str inside,
 static char outline_class(outline *out, tx_str members, size_t variant)
 {
     for (size_t i = 0; i < members.length; i++)
-        if (members.length > 4 || !(tx_is_letter_or_digit(members.data[i]) || members.data[i] == '|'))
+        if (members.length > 4 ||
+            !(tx_is_letter_or_digit(members.data[i]) || members.data[i] == '|'))
             return *MARK_ONE;
     if (members.length == 0)
         return *MARK_ONE;

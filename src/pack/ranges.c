@@ -76,10 +76,9 @@ static tx_range range_of_variable(range_query query, tx_str name)
         query.part = &action->element.part;
         tx_range one = any_value;
         if (action->op == TX_DO_SET_SCALAR || action->op == TX_DO_INCREMENT)
-            one = range_of_formula(
-                query, tx_field_is_blank(value)
-                           ? TX_STR("0")
-                           : tx_known_text(query.survey, query.part, value));
+            one = range_of_formula(query, tx_field_is_blank(value)
+                                              ? TX_STR("0")
+                                              : tx_known_text(query.survey, query.part, value));
         if (action->op == TX_DO_INCREMENT)
             one = one.low >= 0 ? not_negative : any_value;
         all = (tx_range){fmin(all.low, one.low), fmax(all.high, one.high),

@@ -256,7 +256,8 @@ static tx_part *condition_of(tx_arena *arena, tx_part *owner, size_t line)
     tx_condition *group = tx_arena_zeroed(arena, 1, sizeof *group);
     if (!group)
         return NULL;
-    group->element.part = (tx_part){TX_PART_GROUP, true, line, "Conditions", "", "", .parent = owner};
+    group->element.part =
+        (tx_part){TX_PART_GROUP, true, line, "Conditions", "", "", .parent = owner};
     group->element.part.next = owner->first_child;
     group->grouping = TX_GROUP_AND;
     owner->first_child = &group->element.part;

@@ -108,9 +108,9 @@ tx_status tx_review_set_codes(tx_review *review, const char *names, bool on, tx_
     for (tx_field name; tx_next_field(&list, &name);) {
         size_t index = find_code(name.text);
         bool all = tx_str_equal(name.text, TX_STR("all"));
-        if (index == TX_COUNT(codes) && !all) 
- return tx_fail_status(error, TX_ERROR_NAME, "no warning has the code '%.*s'",
-                         TX_QUOTE(name.text));
+        if (index == TX_COUNT(codes) && !all)
+            return tx_fail_status(error, TX_ERROR_NAME, "no warning has the code '%.*s'",
+                                  TX_QUOTE(name.text));
         for (size_t i = 0; i < TX_COUNT(codes); i++)
             if (all || i == index)
                 review->is_off[i] = !on;
@@ -126,7 +126,8 @@ static bool is_chosen_code(const tx_review *review, const tx_finding *finding)
 
 tx_status tx_review_add_folder(tx_review *review, const char *text, tx_error *error)
 {
-    return tx_map_put(&review->folders, tx_str_given(text, TX_STRLEN)) ? TX_OK : tx_memory_status(error);
+    return tx_map_put(&review->folders, tx_str_given(text, TX_STRLEN)) ? TX_OK
+                                                                       : tx_memory_status(error);
 }
 
 static bool is_chosen_folder(const tx_review *review, tx_str path)
@@ -295,7 +296,8 @@ static void extend_group(tx_review *review, finding_group *group, size_t line)
     group->first.others++;
     review->summary.repeats++;
     if (count == 0 || group->lines[count - 1] != line)
-        review->out_of_memory |= !TX_PUSH(&review->results, group->lines, group->first.other_line_count, group->capacity, line);
+        review->out_of_memory |= !TX_PUSH(&review->results, group->lines,
+                                          group->first.other_line_count, group->capacity, line);
     group->first.other_lines = group->lines;
 }
 

@@ -252,7 +252,8 @@ static choices read_choices(reader *r, size_t at)
 static void assign(reader *r, tx_str variable, choices value)
 {
     choices *stored = tx_map_get(&r->variables, variable);
-    if (stored || (value.count > 0 && got_memory(r, (stored = tx_map_put(&r->variables, variable)) != NULL)))
+    if (stored ||
+        (value.count > 0 && got_memory(r, (stored = tx_map_put(&r->variables, variable)) != NULL)))
         *stored = value;
 }
 
@@ -324,7 +325,8 @@ static void read_option(reader *r, tx_str type, const argument *arguments)
     const char *key = literal(r, arguments[1]);
     tx_form_option option = {key ? key : keep(r, type),
                              key ? default_of(r, type, arguments + 2) : NULL};
-    got_memory(r, TX_PUSH(r->arena, script->options, script->option_count, r->option_capacity, option));
+    got_memory(
+        r, TX_PUSH(r->arena, script->options, script->option_count, r->option_capacity, option));
 }
 
 static void read_new(reader *r, size_t type_at)
@@ -350,7 +352,8 @@ static void read_callback(reader *r, size_t bracket)
     argument rest = inside(r, bracket);
     const char *name = literal(r, next_argument(r, &rest));
     if (name)
-        got_memory(r, TX_PUSH(r->arena, script->callbacks, script->callback_count, r->callback_capacity, name));
+        got_memory(r, TX_PUSH(r->arena, script->callbacks, script->callback_count,
+                              r->callback_capacity, name));
 }
 
 bool tx_read_script(tx_arena *arena, tx_str text, tx_script *script)

@@ -373,8 +373,8 @@ void tx_survey_packs(tx_survey *survey, const tx_engine *engine, tx_pack *const 
 {
     const tx_allocator *allocator = &engine->allocator;
     *survey = (tx_survey){.engine = engine,
-.packs = packs,
-.pack_count = count,
+                          .packs = packs,
+                          .pack_count = count,
                           .env = tx_map_of(allocator, sizeof(void *)),
                           .computed_names = tx_map_of(allocator, 0),
                           .named_in_code = tx_map_of(allocator, 0),

@@ -121,8 +121,7 @@ static tx_str in_lower_case(tx_str text, char room[LONGEST_WORD])
 
 static bool may_start_word(const tx_disguise *d, tx_str text)
 {
-    return text.length >= 2 &&
-           d->is_start[start_bit(text) / 8] >> start_bit(text) % 8 & 1;
+    return text.length >= 2 && d->is_start[start_bit(text) / 8] >> start_bit(text) % 8 & 1;
 }
 
 static const private_word *find_word(const tx_disguise *d, tx_str text)

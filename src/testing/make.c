@@ -34,7 +34,7 @@ struct tx_test_maker {
     tx_test_goal goal;
     const tx_test_step *real_steps; /* those that matter, before they are disguised */
     size_t real_count;
-    size_t lost;        /* call-outs that come only with the real names */
+    size_t lost; /* call-outs that come only with the real names */
     bool has_enough, is_out_of_memory, has_written;
 };
 
@@ -132,7 +132,8 @@ static void add_variable(void *user, const tx_item *item)
         tx_add_char(&text, '"');
         tx_add_string(&text, item->marked_text);
         tx_add_char(&text, '"');
-    } else if (tx_get_typed(maker->plan.state, visit->store, item->name, tx_add_written, &text, NULL) != TX_OK) {
+    } else if (tx_get_typed(maker->plan.state, visit->store, item->name, tx_add_written, &text,
+                            NULL) != TX_OK) {
         maker->is_out_of_memory = true;
     }
     tx_str setting = finished(maker, &text);
@@ -414,8 +415,8 @@ static void add_steps(tx_test_maker *maker, bool is_parsed, tx_builder *out)
             tx_add_char(out, '\n');
         }
         if (step)
-            add_line_of_test(
-                out, "", line && is_parsed ? tx_line_parsed(line, NULL) : step->source);
+            add_line_of_test(out, "",
+                             line && is_parsed ? tx_line_parsed(line, NULL) : step->source);
     }
 }
 

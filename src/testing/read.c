@@ -274,7 +274,8 @@ bool tx_add_test_line(tx_test *test, size_t number, tx_str line)
     bool is_sound = read_step(test, &step);
     step.is_plain = is_plain(&step);
     if (test->pass.is_out_of_memory ||
-        (is_sound && !TX_PUSH(&test->allocator, test->steps, test->step_count, test->step_capacity, step)))
+        (is_sound &&
+         !TX_PUSH(&test->allocator, test->steps, test->step_count, test->step_capacity, step)))
         return tx_fail_memory(&test->error);
     return is_sound || tx_blame_step(test, &step);
 }
@@ -320,9 +321,10 @@ static bool set_scene(tx_test *test)
     if (!tx_begin_pass(test, (tx_test_pass){0}, NULL))
         return false;
     for (tx_test_step *step = test->steps; step < test->steps + test->step_count; step++) {
-        bool is_needed = step->verb == TX_TEST_SET
-                             ? step->axis < test->axis_count || step->reader == TX_READ_BY_TEST
-                             : step->type == TX_PLAYER_LINE || step->type == ADDED || step->type == PARTY;
+        bool is_needed =
+            step->verb == TX_TEST_SET
+                ? step->axis < test->axis_count || step->reader == TX_READ_BY_TEST
+                : step->type == TX_PLAYER_LINE || step->type == ADDED || step->type == PARTY;
         if (is_needed && !tx_take_step(test, step) && test->error.code == TX_ERROR_MEMORY)
             return false;
     }

@@ -5,7 +5,8 @@
  * They stay out if all the wanted call-outs still come, and no trace is new. So a position is kept
  * whenever it was read, even if a missing one would by chance give the same call-out.
  *
- * A try takes as long as the lines that it leaves in, so those that leave out the most come first. */
+ * A try takes as long as the lines that it leaves in, so those that leave out the most come first.
+ */
 #include "base/sort.h"
 #include "fight/line.h"
 #include "simulation/simulator.h"
@@ -62,7 +63,8 @@ static bool is_wanted(const reducer *r, const tx_report *report)
     const tx_test_goal *goal = r->goal;
     double time = tx_world_time(r->test->simulator->world);
     return tx_said_in(report).length > 0 && time >= goal->start && time < goal->end &&
-           (!goal->trigger || report->trigger == goal->trigger || report->origin == goal->trigger) &&
+           (!goal->trigger || report->trigger == goal->trigger ||
+            report->origin == goal->trigger) &&
            (!goal->log_line || report->log_line == goal->log_line);
 }
 
@@ -220,7 +222,8 @@ static void thin_out_by(reducer *r, order_fn *const *orders, size_t count)
  * last order, which tries single lines of the pull, waits until the others can do no more. */
 static bool reduce(reducer *r)
 {
-    static order_fn *const orders[] = {by_place_before_pull, by_type, by_type_and_subject, by_place};
+    static order_fn *const orders[] = {by_place_before_pull, by_type, by_type_and_subject,
+                                       by_place};
     tx_test *test = r->test;
     if (!play_steps(r, check_trace) || r->found == 0)
         return !r->has_failed;

@@ -71,7 +71,8 @@ bool tx_begin_pass(tx_test *test, tx_test_pass pass, const char *player)
     tx_state_clear(test->names);
     tx_vm_seed(test->vm, 0);
     return tx_simulator_set_seats(test->simulator, NULL, &test->error) == TX_OK &&
-           (!player || tx_world_set_player(test->simulator->world, player, &test->error) == TX_OK) &&
+           (!player ||
+            tx_world_set_player(test->simulator->world, player, &test->error) == TX_OK) &&
            (has_line(test, TX_PLAYER_LINE) || bring_stand_ins(test));
 }
 

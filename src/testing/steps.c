@@ -78,7 +78,8 @@ static const tx_program *program_of(tx_test *test, const tx_test_step *step)
 static bool expand(tx_test *test, const tx_test_step *step, tx_str *text)
 {
     tx_result result = {.text = step->text.data, .length = step->text.length};
-    bool ok = step->is_plain || tx_run(test->vm, test->pass.program, &result, &test->error) == TX_OK;
+    bool ok =
+        step->is_plain || tx_run(test->vm, test->pass.program, &result, &test->error) == TX_OK;
     *text = (tx_str){result.text, result.length};
     return ok;
 }
@@ -93,9 +94,8 @@ static bool set_key(tx_test *test, tx_store store, tx_str name, const char *valu
         return tx_fail(&test->error, TX_ERROR_SYNTAX, "expected NAME = VALUE");
     tx_str dict = tx_trim(tx_str_slice(name, colon + 1, open));
     tx_str key = tx_trim(tx_str_slice(name, open + 1, name.length - 1));
-    return tx_dict_set(test->state, store, keep_text(test, dict),
-                       keep_text(test, key), value, TX_STRLEN,
-                       &test->error) == TX_OK;
+    return tx_dict_set(test->state, store, keep_text(test, dict), keep_text(test, key), value,
+                       TX_STRLEN, &test->error) == TX_OK;
 }
 
 /* As after a state file, the settings that a new dict lacks get their defaults. */
@@ -152,8 +152,7 @@ static bool set(tx_test *test, const tx_test_step *step)
         return false;
     if (step->reader == TX_READ_BY_ALL || !tx_split_setting(line, &name, &value))
         return assign(test, step, NULL, keep_text(test, line));
-    return assign(test, step, keep_text(test, name),
-                  keep_text(test, tx_unquoted(value)));
+    return assign(test, step, keep_text(test, name), keep_text(test, tx_unquoted(value)));
 }
 
 static bool give_seats(tx_test *test, const tx_test_step *step)
@@ -219,7 +218,8 @@ static bool expect_call_out(tx_test *test, const tx_test_step *step)
     tx_str text;
     if (!expand(test, step, &text))
         return fail_to_expect(test, "says", step);
-    tx_add_call_out(test, &test->pass.expected, (tx_test_call_out){tx_trim(text), .line = step->line});
+    tx_add_call_out(test, &test->pass.expected,
+                    (tx_test_call_out){tx_trim(text), .line = step->line});
     return true;
 }
 
@@ -330,7 +330,8 @@ static bool carry_out(tx_test *test, tx_test_step *step)
 
 bool tx_take_step(tx_test *test, tx_test_step *step)
 {
-    bool ok = (step->is_plain || (test->pass.program = program_of(test, step))) && carry_out(test, step);
+    bool ok =
+        (step->is_plain || (test->pass.program = program_of(test, step))) && carry_out(test, step);
     if (test->pass.is_out_of_memory)
         return tx_fail_memory(&test->error);
     if (ok && step->verb != TX_TEST_LOG && step->verb != TX_TEST_SAYS)

@@ -1,6 +1,6 @@
 /* What the files for pack tests share. read.c turns a test's text into steps and lists its runs,
- * steps.c carries out one step, run.c plays a run, and verdict.c judges and counts it. make.c writes
- * a test from a log, with the help of reduce.c and disguise.c.
+ * steps.c carries out one step, run.c plays a run, and verdict.c judges and counts it. make.c
+ * writes a test from a log, with the help of reduce.c and disguise.c.
  *
  * A function here that returns false has filled test->error. */
 #ifndef TX_TESTING_TEST_H
@@ -72,14 +72,14 @@ typedef struct tx_test_pass {
     const tx_sweep_value *const *row;
     tx_report_fn *report;
     void *user;
-    bool ticks;      /* `report` gets TX_REPORT_TICKs */
-    bool is_stopped; /* the callback has heard enough */
+    bool ticks;            /* `report` gets TX_REPORT_TICKs */
+    bool is_stopped;       /* the callback has heard enough */
     size_t most_call_outs; /* any more are not kept, since a loop may give millions */
     bool has_started_up, has_had_line, is_out_of_memory;
     const tx_program *program; /* of the step at hand, unless that is plain */
-    size_t acting_line; /* of the latest `send` or `fire` */
-    size_t bad_line;    /* a log line that could not be read, or 0 */
-    const char *doubt;  /* a note that may explain a failure */
+    size_t acting_line;        /* of the latest `send` or `fire` */
+    size_t bad_line;           /* a log line that could not be read, or 0 */
+    const char *doubt;         /* a note that may explain a failure */
     tx_test_call_outs expected, came;
     tx_test_failure failure; /* its kind is NULL until there is one */
     tx_test_run run;

@@ -1,4 +1,5 @@
-/* What comes of a run: the call-outs that it gives, whether it passes, and which runs fail alike. */
+/* What comes of a run: the call-outs that it gives, whether it passes, and which runs fail alike.
+ */
 #include <stdio.h>
 
 #include "base/error.h"
@@ -20,7 +21,7 @@ static const char *source_at(const tx_test *test, size_t line)
 }
 
 void tx_fail_run(tx_test *test, const char *kind, size_t line, const tx_error *why,
-                     const tx_report *report)
+                 const tx_report *report)
 {
     tx_test_failure *failure = &test->pass.failure;
     if (failure->kind)
@@ -85,7 +86,7 @@ void tx_hear_test(void *user, const tx_report *report)
         tx_set_error(&why, report->error->code, "a trigger fails: %s", report->error->message);
         memcpy(why.hint, report->error->hint, sizeof why.hint);
         tx_fail_run(test, "trigger", report->log_line ? report->log_line : pass->acting_line, &why,
-                 report);
+                    report);
     } else if (report->type == TX_REPORT_NOTE) {
         hear_note(test, report);
     }

@@ -54,11 +54,12 @@ $(BUILD)/tests/fuzz/seeds: $(BUILD)/tests/fuzz/seeds.o $(BUILD)/libtrigex.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBS) $(LIB_LIBS)
 
 $(BUILD)/seeds/written: $(BUILD)/tests/fuzz/seeds $(FUZZ_CASES) $(FUZZ_EXAMPLES)
-	rm -rf $(@D) && mkdir -p $(@D)/test $(@D)/pack $(@D)/log $(@D)/script
+	rm -rf $(@D) && mkdir -p $(@D)/test $(@D)/maker $(@D)/pack $(@D)/log $(@D)/script
 	$< $(@D) $(FUZZ_CASES)
 	cp $(filter %.json,$^) $(@D)/state
 	cp $(filter %.xml,$^) $(@D)/pack
 	cp $(filter %.log,$^) $(@D)/log
 	sed 's/\\"/"/g' tests/pack/script_test.c | split -l 6 - $(@D)/script/
-	cp $(filter %.trigex %.log,$^) $(@D)/test
+	cp $(filter %.trigex,$^) $(@D)/test
+	cat $(filter %.log,$^) | sed 's/Alpha Tank/Nia Vell/g; s/10FF0001/1071ABCD/g' | split -l 2 - $(@D)/maker/
 	touch $@

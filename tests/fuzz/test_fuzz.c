@@ -1,11 +1,13 @@
-/* A pack's test: reading it, and its first runs on a small pack. The input is also taken as a log,
- * and a test that is made from that must be one as the maker wrote it. */
+/* A pack's test: reading it, and its first runs on a small pack. */
 #include <string.h>
 
 #include "fuzz/target.h"
+#include "support/heap.h"
 #include "trigex/pack_test.h"
 
-enum { MOST_PLAYED = 3 };
+/* A changed digit can ask for 100,000 runs, which take seconds to list under the sanitizers. So
+ * memory runs out after this many requests. */
+enum { MOST_REQUESTS = 5000, MOST_PLAYED = 2 };
 
 static const char xml[] =
     "<TriggernometryExport><ExportedTrigger Enabled='true' Name='By hand' "
@@ -44,32 +46,21 @@ static void play_runs(tx_test *test)
     }
 }
 
-static void make_test(const tx_engine *engine, const tx_pack *pack, const uint8_t *data,
-                      size_t size)
-{
-    tx_test_maker *maker = tx_test_maker_new(engine, NULL);
-    tx_test_maker_add_pack(maker, pack, "a.xml", NULL);
-    tx_test_maker_feed(maker, data, size, NULL);
-    tx_test_maker_feed(maker, "", 0, NULL);
-    const char *text = tx_test_maker_write(maker, NULL);
-    require(!text || (is_utf8_string(text) && tx_test_is_unedited(text, strlen(text))));
-    tx_test_maker_free(maker);
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const tx_engine *engine = shared_trial()->engine;
+    static tx_pack *pack;
+    if (!pack)
+        pack = tx_pack_read(shared_trial()->engine, xml, sizeof xml - 1, NULL, NULL, NULL);
+    heap memory = {.fail_at = MOST_REQUESTS, .keeps_failing = true};
+    tx_engine *engine = heap_engine(&memory, NULL);
     tx_error error;
-    tx_pack *pack = tx_pack_read(engine, xml, sizeof xml - 1, NULL, NULL, NULL);
     tx_test *test = tx_test_read(engine, (const char *)data, size, &error);
-    if (test) {
-        require(tx_test_add_pack(test, pack, NULL) == TX_OK);
+    if (test && tx_test_add_pack(test, pack, &error) == TX_OK)
         play_runs(test);
-    } else {
+    else
         check_error(&error);
-    }
     tx_test_free(test);
-    make_test(engine, pack, data, size);
-    tx_pack_free(pack);
+    tx_engine_free(engine);
+    require(memory.in_use == 0 && memory.misuses == 0);
     return 0;
 }

@@ -542,8 +542,10 @@ static void hints_count_letters_and_not_bytes(void **state)
 #define SUBSTITUTING(scope, from, to, actions) \
     "<Configuration><Root RawEnvironmentVariables='r = REACH'><Triggers>" TRIGGER( \
         "RegularExpression='(.)'", ACTIONS(actions)) "</Triggers></Root><Substitutions>" \
-    "<Substitution Scope='" scope "' SearchFor='" from "' ReplaceWith='" to "'/>" \
-    "</Substitutions></Configuration>"
+                                                     "<Substitution Scope='" scope \
+                                                     "' SearchFor='" from "' ReplaceWith='" to \
+                                                     "'/>" \
+                                                     "</Substitutions></Configuration>"
 #define IN_NUMBERS(from, to, actions) SUBSTITUTING("NumericExpression", from, to, actions)
 #define IN_TEXTS(from, to, actions) SUBSTITUTING("StringExpression", from, to, actions)
 
@@ -555,13 +557,18 @@ static void the_text_is_judged_with_its_substitutions_made(void **state)
         {IN_NUMBERS("REACH", "30", COMPUTE("REACH + ${n:REACH}")),
          "E unknown-name VariableExpression REACH;"},
         {IN_NUMBERS("1", "(", COMPUTE("$1 + ${1}")), ""},
-        {IN_NUMBERS("abs", "abz", COMPUTE("$1 + abs(2)")), "E unknown-name VariableExpression  + abs(2);"},
+        {IN_NUMBERS("abs", "abz", COMPUTE("$1 + abs(2)")),
+         "E unknown-name VariableExpression  + abs(2);"},
         {IN_TEXTS("n", "m", COMPUTE("1") SAY("${v:m}")), ""},
-        {IN_TEXTS("Size", "Omen", ACTION("NamedCallback", "NamedCallbackName='PictoACT' NamedCallbackParam='Size: Circle'")), ""},
+        {IN_TEXTS("Size", "Omen",
+                  ACTION("NamedCallback",
+                         "NamedCallbackName='PictoACT' NamedCallbackParam='Size: Circle'")),
+         ""},
     };
     (void)state;
     CHECK_EXAMPLES(examples);
-    assert_hints(IN_NUMBERS("2", "0", COMPUTE("1 / 2")), "with the substitutions made, it reads: 1 / 0;");
+    assert_hints(IN_NUMBERS("2", "0", COMPUTE("1 / 2")),
+                 "with the substitutions made, it reads: 1 / 0;");
 }
 
 int main(void)

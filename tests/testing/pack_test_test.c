@@ -144,18 +144,20 @@ static void a_dict_that_is_set_keeps_the_defaults_that_it_lacks(void **state)
 static void start_up_triggers_fire_in_each_run(void **state)
 {
     (void)state;
-    static const char pack[] = CONFIGURATION("StartupTriggerId='1'",
+    static const char pack[] = CONFIGURATION(
+        "StartupTriggerId='1'",
         "<Trigger Id='1'><Actions>" SAY("hello ${v:who}") "</Actions></Trigger>" SIDE, "");
     assert_string_equal(verdict_of(pack, "vary v:who = a, b\nsays hello ${v:who}"), "2 passed");
-    assert_string_equal(verdict_of(pack, "set v:who = a\n" CAST "110:100\nsays hello a\nsays E"), "1 passed");
+    assert_string_equal(verdict_of(pack, "set v:who = a\n" CAST "110:100\nsays hello a\nsays E"),
+                        "1 passed");
     assert_contains(verdict_of(pack, "says"), "expected no more call-outs, but 'hello' came");
 }
 
 static void a_failure_names_a_missing_repository(void **state)
 {
     (void)state;
-    static const char pack[] = CONFIGURATION("", ECHOER,
-        "<RepositoryRoot><Repository Name='Raids' Address='a'/></RepositoryRoot>");
+    static const char pack[] = CONFIGURATION(
+        "", ECHOER, "<RepositoryRoot><Repository Name='Raids' Address='a'/></RepositoryRoot>");
     assert_contains(verdict_of(pack, "says a"), "came; the repository 'Raids' is left out");
     assert_contains(verdict_of(pack, "fire Cleave"), "; the repository 'Raids' is left out");
 }
@@ -163,7 +165,8 @@ static void a_failure_names_a_missing_repository(void **state)
 static void a_runaway_speaker_takes_little_memory(void **state)
 {
     (void)state;
-    static const char pack[] = PACK(TRIGGER("T", "^go$",
+    static const char pack[] = PACK(TRIGGER(
+        "T", "^go$",
         "<Action ActionType='Loop' LoopDelayExpression='10' LoopIncrExpression='1'>"
         "<LoopCondition Enabled='true'><ConditionSingle Enabled='true' ExpressionL='1' "
         "ExpressionR='1'/></LoopCondition><LoopActions>" SAY("${_i}") "</LoopActions></Action>"));
@@ -402,9 +405,9 @@ static void a_made_test_sets_variables_but_no_secrets(void **state)
 static void a_made_test_has_only_the_keys_that_call_outs_need(void **state)
 {
     (void)state;
-    static const char pack[] = PACK(TRIGGER("T", " 23:",
-        SAY("${pd:cfg[a side]}${if: ${f:length:${pd:cfg[env]}} > 99 ? ! : }")
-        "<Action ActionType='DiscordWebhook' DiscordWebhookMessage='${pd:cfg[pin]}'/>"));
+    static const char pack[] = PACK(TRIGGER(
+        "T", " 23:",
+        SAY("${pd:cfg[a side]}${if: ${f:length:${pd:cfg[env]}} > 99 ? ! : }") "<Action ActionType='DiscordWebhook' DiscordWebhookMessage='${pd:cfg[pin]}'/>"));
     tx_engine *engine = tx_engine_new(NULL);
     tx_state *start = tx_state_new(engine);
     tx_set_typed(start, TX_PERSISTENT_DICTS, "cfg",
@@ -419,7 +422,8 @@ static void a_made_test_has_only_the_keys_that_call_outs_need(void **state)
 static void private_chat_stays_out_even_if_it_is_read_aloud(void **state)
 {
     (void)state;
-    const char *made = make(PACK(TRIGGER("T", " 00:00(0D|18|38):[^:]*:(.*)", SAY("$2"))), (tx_test_plan){0});
+    const char *made =
+        make(PACK(TRIGGER("T", " 00:00(0D|18|38):[^:]*:(.*)", SAY("$2"))), (tx_test_plan){0});
     assert_contains(made, "\n\n[20:00:34.000] ChatLog 00:0038::ready\nsays ready\n");
 }
 
