@@ -262,7 +262,7 @@ static tx_ref choose(tx_graph *graph, tx_ref condition, tx_ref yes, tx_ref no)
 
 /* An && or || keeps its own instruction only if the right side is a number that is there already,
  * so that nothing could be skipped or joined. */
-static tx_ref connect(tx_graph *graph, tx_op op, const tx_ref *sides)
+static tx_ref join_conditions(tx_graph *graph, tx_op op, const tx_ref *sides)
 {
     uint32_t source = graph->values[sides[1]].op;
     if ((source == TX_VALUE_INPUT || source == TX_VALUE_PASTED) &&
@@ -282,7 +282,7 @@ tx_ref tx_operate(tx_graph *graph, tx_op op, const tx_ref *operands)
         return opposite_of(graph, operands[0]);
     case TX_OP_AND:
     case TX_OP_OR:
-        return connect(graph, op, operands);
+        return join_conditions(graph, op, operands);
     default:
         return add_instruction(graph, op, operands);
     }
