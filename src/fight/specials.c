@@ -100,9 +100,13 @@ static waymark_text describe_waymark(const tx_waymark *waymark, const struct way
 /* A placed waymark is also kept among the state's specials, so that a saved state has it. */
 void tx_set_waymark(tx_world *world, size_t index, tx_waymark waymark)
 {
+    tx_waymark former = world->waymarks[index];
+    bool stays = waymark.active && former.active;
+    for (size_t axis = 0; axis < TX_COUNT(waymark.position); axis++)
+        stays &= waymark.position[axis] == former.position[axis];
     world->waymarks[index] = waymark;
     world->has_new_marks = true;
-    for (size_t i = 0; i < TX_COUNT(waymark_members); i++) {
+    for (size_t i = 0; !stays && i < TX_COUNT(waymark_members); i++) {
         char body[32];
         snprintf(body, sizeof body, "_wm[%s].%s", tx_waymark_names[index], waymark_members[i].name);
         waymark_text value = describe_waymark(&waymark, &waymark_members[i]);

@@ -4,19 +4,25 @@
  * the host lists the overlays or an expression reads one. Each keeps a copy of the firing that
  * showed it, for its captures; holding the firing itself would also hold that firing's mutex. */
 #include <math.h>
-#include <stdio.h>
 
 #include "base/number.h"
 #include "simulation/simulator.h"
 
 enum { MOST_AURAS = 1000, FULL_OPACITY = 100 };
 
-/* Indexed like an overlay's numbers. The letter X stands for the attributes TextAuraXIniExpression
- * and TextAuraXTickExpression, and ${_textaura[name].x} takes the letter or the word. */
+/* An attribute's name in an image's action and in a text's. */
+#define AURA_ATTRIBUTE(middle) \
+    ((const char *const[]){"Aura" middle "Expression", "TextAura" middle "Expression"})
+#define NUMBER(letter, word) \
+    { \
+        letter, word, AURA_ATTRIBUTE(letter "Ini"), AURA_ATTRIBUTE(letter "Tick") \
+    }
+
+/* Indexed like an overlay's numbers. ${_textaura[name].x} takes the letter or the word. */
 static const struct {
-    const char *letter, *word;
-} numbers[TX_AURA_NUMBERS] = {
-    {"X", "x"}, {"Y", "y"}, {"W", "width"}, {"H", "height"}, {"O", "opacity"}};
+    const char *letter, *word, *const *initial, *const *tick;
+} numbers[TX_AURA_NUMBERS] = {NUMBER("X", "x"), NUMBER("Y", "y"), NUMBER("W", "width"),
+                              NUMBER("H", "height"), NUMBER("O", "opacity")};
 
 /* Texts and images have their own names, so a key is the kind's first letter and then the name. */
 static tx_str key_of(tx_arena *arena, const char *kind, tx_str name)
@@ -28,11 +34,9 @@ static tx_str key_of(tx_arena *arena, const char *kind, tx_str name)
 }
 
 /* NULL if the attribute is absent or blank. */
-static const tx_pack_field *expression(const tx_action *action, const char *what, const char *when)
+static const tx_pack_field *expression(const tx_action *action, const char *const names[2])
 {
-    char name[sizeof "TextAuraTTLTickExpression"];
-    snprintf(name, sizeof name, "%s%s%sExpression",
-             action->operation->effect[0] == 't' ? "TextAura" : "Aura", what, when);
+    const char *name = names[action->operation->effect[0] == 't'];
     const tx_pack_field *field = tx_field_named(&action->element, name);
     return tx_field_is_blank(field) ? NULL : field;
 }
@@ -94,7 +98,7 @@ static bool refresh_text(tx_simulator *sim, tx_live_aura *aura)
 
 static void tick_number(tx_simulator *sim, tx_live_aura *aura, size_t which)
 {
-    const tx_pack_field *field = expression(aura->action, numbers[which].letter, "Tick");
+    const tx_pack_field *field = expression(aura->action, numbers[which].tick);
     double number = field ? trunc(number_of(sim, aura, field)) : NAN;
     aura->ticked[which] = isnan(number) ? aura->ticked[which] : number;
 }
@@ -157,12 +161,12 @@ bool tx_show_aura(tx_simulator *sim, const tx_action *action, tx_str name, tx_st
     }
     *aura = (tx_live_aura){.firing = firing,
                            .action = action,
-                           .life = expression(action, "TTL", "Tick"),
+                           .life = expression(action, AURA_ATTRIBUTE("TTLTick")),
                            .text = TX_NO_STORED_TEXT,
                            .time = sim->now,
                            .serial = ++sim->last_aura};
     for (size_t i = 0; i < TX_AURA_NUMBERS; i++) {
-        const tx_pack_field *field = expression(action, numbers[i].letter, "Ini");
+        const tx_pack_field *field = expression(action, numbers[i].initial);
         double usual = i == TX_AURA_OPACITY ? FULL_OPACITY : 0;
         aura->initial[i] = field ? trunc(number_of(sim, aura, field)) + 0.0 : usual;
         aura->ticked[i] = isnan(aura->initial[i]) ? usual : aura->initial[i];

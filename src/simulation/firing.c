@@ -24,7 +24,11 @@ void tx_sim_enter(tx_simulator *sim, tx_live_trigger *trigger, tx_firing *firing
 /* Sets _i to the counter of a loop, or to what it is outside all loops. */
 static bool show_counter(tx_simulator *sim, const tx_loop_run *run)
 {
-    return tx_sim_set_special(sim, "_i", run ? run->counter : sim->firing->counter);
+    tx_firing *firing = sim->firing;
+    int32_t counter = run ? run->counter : firing->counter;
+    if (!firing->shows_counter || firing->shown_counter != counter)
+        firing->shows_counter = tx_sim_set_special(sim, "_i", firing->shown_counter = counter);
+    return firing->shows_counter;
 }
 
 /* ---- Queuing ---- */

@@ -8,7 +8,8 @@ static const char generated_types[] =
 static bool has_generated_type(tx_str pattern)
 {
     tx_str type;
-    for (tx_str types = tx_str_of(generated_types); tx_next_name(&types, &type);)
+    for (tx_str types = tx_str_of(generated_types);
+         pattern.length > 0 && tx_next_name(&types, &type);)
         if (tx_has_line_type(pattern, type))
             return true;
     return false;

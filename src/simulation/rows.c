@@ -155,18 +155,14 @@ static double line_in_pack(const tx_report *report)
 static int compare_contents(const tx_row *left, const tx_row *right)
 {
     const tx_report *a = &left->report, *b = &right->report;
-    const int orders[] = {compare_numbers(a->time, b->time),
-                          compare_numbers(line_in_pack(a), line_in_pack(b)),
-                          compare_texts(left->trigger, right->trigger),
-                          compare_numbers(a->type, b->type),
-                          compare_texts(a->kind, b->kind),
-                          compare_texts(a->name, b->name),
-                          compare_texts(a->text, b->text),
-                          compare_numbers(left->change, right->change)};
-    for (size_t i = 0; i < TX_COUNT(orders); i++)
-        if (orders[i] != 0)
-            return orders[i];
-    return 0;
+    int order = compare_numbers(a->time, b->time);
+    order = order ? order : compare_numbers(line_in_pack(a), line_in_pack(b));
+    order = order ? order : compare_texts(left->trigger, right->trigger);
+    order = order ? order : compare_numbers(a->type, b->type);
+    order = order ? order : compare_texts(a->kind, b->kind);
+    order = order ? order : compare_texts(a->name, b->name);
+    order = order ? order : compare_texts(a->text, b->text);
+    return order ? order : compare_numbers(left->change, right->change);
 }
 
 static int by_contents(void *unused, const void *left, const void *right)

@@ -137,9 +137,10 @@ typedef struct tx_firing {
     uint32_t serial, log_line;
     unsigned force;
     int32_t counter;        /* _i outside any loop */
+    int32_t shown_counter;  /* _i as the context has it, if `shows_counter` */
     struct tx_mutex *mutex; /* its MutexToCapture, while it has that */
     size_t history_count;
-    bool last_ran;
+    bool last_ran, shows_counter;
     bool has_response;                      /* one of its requests has been answered */
     uint8_t history[TX_HISTORY_LENGTH / 8]; /* a bit for each action: whether it ran */
 } tx_firing;

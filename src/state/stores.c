@@ -1,6 +1,7 @@
 #include "state/stores.h"
 
 #include "base/error.h"
+#include "state/letter_case.h"
 #include "syntax/access.h"
 
 const tx_store_info tx_stores[TX_STORE_COUNT] = {
@@ -83,5 +84,6 @@ uint32_t tx_hash_special(tx_str body)
         return tx_hash(without_alias(body));
     tx_special special = tx_parse_special(body);
     return (special.is_prefix ? 0 : tx_hash(special.name)) +
-           (special.has_index ? 31 * tx_hash(special.index) : 0);
+           (special.has_index ? 31 * tx_hash(special.index) : 0) +
+           (special.has_member ? tx_hash_ignoring_case(NULL, special.member) : 0);
 }
