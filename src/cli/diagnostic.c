@@ -296,8 +296,9 @@ static void report_miss(void *common, const tx_read *read)
         diagnose(report, N_("found nothing for this %s"), noun);
 }
 
-void report_misses(const char *place, const tx_vm *vm, const char *source, size_t length)
+void report_misses(const char *place, const tx_vm *vm, const char *source)
 {
-    diagnostic common = {.level = SEVERITY_NOTE, .place = place, .source = {source, length, 0, 0}};
+    diagnostic common = {
+        .level = SEVERITY_NOTE, .place = place, .source = {source, strlen(source), 0, 0}};
     tx_vm_misses(vm, report_miss, &common);
 }

@@ -80,6 +80,6 @@ int report_error(const char *place, const tx_error *error, const char *source, s
 
 /* Notes on standard error each look-up of the last run that found nothing. A file or a pipe hears
  * only of those whose likely cause is known, such as an index of 0. */
-void report_misses(const char *place, const tx_vm *vm, const char *source, size_t length);
+void report_misses(const char *place, const tx_vm *vm, const char *source);
 
 #endif

@@ -88,7 +88,7 @@ static void print_row(const tx_finding *finding, size_t width)
     putchar('\n');
 }
 
-static void explain_print(json_t *findings, const char *source, size_t length)
+static void explain_print(json_t *findings, const char *source)
 {
     size_t width = step_width(findings);
     for (size_t i = 0; i < json_array_size(findings); i++) {
@@ -98,7 +98,7 @@ static void explain_print(json_t *findings, const char *source, size_t length)
     }
     for (size_t i = 0; i < json_array_size(findings); i++) {
         tx_finding finding = finding_at(findings, i);
-        diagnostic report = diagnostic_of_finding(&finding, source, length);
+        diagnostic report = diagnostic_of_finding(&finding, source, strlen(source));
         if (!kinds[finding.kind].label)
             diagnostic_print(stdout, &report);
     }
@@ -118,10 +118,11 @@ static void report_slip(void *user, const tx_finding *finding)
         diagnostic_print(stderr, &report);
 }
 
-static void report_slips(const workspace *space, tx_mode mode, tx_str source, const char *place)
+static void report_slips(const workspace *space, tx_mode mode, const char *source,
+                         const char *place)
 {
-    tx_lint(space->engine, mode, source.data, source.length, report_slip, NULL,
-            &(diagnostic){.place = place, .source = {source.data, source.length, 0, 0}});
+    tx_lint(space->engine, mode, source, TX_STRLEN, report_slip, NULL,
+            &(diagnostic){.place = place, .source = {source, strlen(source), 0, 0}});
 }
 
 /* ---- What Triggernometry lacks ---- */
@@ -241,7 +242,7 @@ static void note_fixed_name(void *user, const tx_read *read)
 
 void report_conversion(const workspace *space, tx_mode mode, const char *source, const char *place)
 {
-    report_slips(space, mode, tx_str_of(source), place);
+    report_slips(space, mode, source, place);
     tx_program *program = tx_compile(space->engine, mode, source, TX_STRLEN, NULL);
     if (program)
         tx_program_reads(program, note_fixed_name, &(fixed_names){space, place, {false}});
@@ -331,8 +332,8 @@ void print_gloss(const tx_result *result, tx_meaning meaning)
 void outcome_evaluate(outcome *out, workspace *space, tx_mode mode, const char *source,
                       bool explain)
 {
-    *out = (outcome){.mode = mode, .source = source, .length = strlen(source)};
-    tx_program *program = tx_vm_compile(space->vm, mode, source, out->length, &out->error);
+    *out = (outcome){.mode = mode, .source = source};
+    tx_program *program = tx_vm_compile(space->vm, mode, source, TX_STRLEN, &out->error);
     if (!program)
         return;
     out->findings = explain ? must_have(json_array()) : NULL;
@@ -355,11 +356,11 @@ void outcome_free(outcome *out)
 void outcome_report_steps(const outcome *out, const workspace *space, const char *place)
 {
     if (out->succeeded)
-        report_slips(space, out->mode, (tx_str){out->source, out->length}, place);
+        report_slips(space, out->mode, out->source, place);
     if (out->findings)
-        explain_print(out->findings, out->source, out->length);
+        explain_print(out->findings, out->source);
     else if (out->has_run)
-        report_misses(place, space->vm, out->source, out->length);
+        report_misses(place, space->vm, out->source);
 }
 
 json_t *outcome_to_json(const outcome *out)

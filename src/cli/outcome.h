@@ -10,7 +10,6 @@
 typedef struct outcome {
     tx_mode mode;
     const char *source;
-    size_t length;
     bool has_run, succeeded;
     tx_result result; /* its text lasts until the workspace is next used */
     tx_meaning meaning;

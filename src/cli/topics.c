@@ -73,14 +73,6 @@ static bool is_all(const char *extras)
     return extras && strcmp(extras, "*") == 0;
 }
 
-static void print_extras(FILE *stream, const char *extras)
-{
-    if (is_all(extras))
-        print_aside(stream, "  Only in trigex; convert rewrites it for Triggernometry.");
-    else if (extras)
-        print_aside(stream, "  Triggernometry lacks these spellings: %s", extras);
-}
-
 static void print_topic(FILE *stream, tx_topic_kind kind, const tx_topic *topic, const char *extras)
 {
     char *signature = topic_signature(kind, topic);
@@ -95,7 +87,10 @@ static void print_topic(FILE *stream, tx_topic_kind kind, const tx_topic *topic,
         print_paragraph(stream, line);
         free(line);
     }
-    print_extras(stream, extras);
+    if (is_all(extras))
+        print_aside(stream, "  Only in trigex; convert rewrites it for Triggernometry.");
+    else if (extras)
+        print_aside(stream, "  Triggernometry lacks these spellings: %s", extras);
     if (*topic->example) {
         fputs(_("  Example: "), stream);
         terminal_puts(stream, topic->example);

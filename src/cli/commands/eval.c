@@ -49,7 +49,7 @@ static int evaluate(workspace *space, const invocation *call, tx_mode mode)
             if (!out.findings)
                 mark_extras(space, mode, out.source, NULL);
         } else {
-            report_error(NULL, &out.error, out.source, out.length);
+            report_error(NULL, &out.error, out.source, strlen(out.source));
         }
     }
     outcome_free(&out);

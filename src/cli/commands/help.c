@@ -7,7 +7,6 @@
 #include "cli/options.h"
 #include "cli/repl/repl.h"
 #include "cli/topics.h"
-#include "cli/workspace.h"
 
 /* ---- The man page ---- */
 

@@ -179,8 +179,7 @@ static int read_packs(session *s)
 
 static int refuse_name(const tx_error *error)
 {
-    diagnostic details = diagnostic_of_error(error, NULL, 0);
-    diagnostic_print(stderr, &details);
+    report_error(NULL, error, NULL, 0);
     return STATUS_TROUBLE;
 }
 

@@ -84,11 +84,9 @@ static bool index_text(field *grid, const char *text, double *index, tx_error *e
     while (known < grid->text_count && strcmp(grid->texts[known], text) != 0)
         known++;
     if (known == MAX_REGIONS) {
-        *error = (tx_error){.code = TX_ERROR_LIMIT,
-                            .hint = N_("round its numbers, or plot one as a formula")};
-        snprintf(error->message, sizeof error->message,
-                 N_("the template gives more than %d different texts"), MAX_REGIONS);
-        return false;
+        tx_set_error(error, TX_ERROR_LIMIT, "the template gives more than %d different texts",
+                     MAX_REGIONS);
+        return tx_hint(error, "round its numbers, or plot one as a formula");
     }
     if (known == grid->text_count)
         grid->texts[grid->text_count++] = must_have(strdup(text));
@@ -216,7 +214,7 @@ bool field_sample(field *grid, workspace *space, tx_mode mode, const char *sourc
         (run.goes_by_point && !grid->reads_position ? sample_as_player(&run, space->state, error)
                                                     : sample_rows(&run, error));
     if (run.program)
-        report_misses(NULL, space->vm, source, strlen(source));
+        report_misses(NULL, space->vm, source);
 
     tx_program_free(run.program);
     workspace_bind(space, "x", own_x, NULL);

@@ -17,18 +17,18 @@
 
 typedef struct expression {
     tx_mode mode;
-    const char *source; /* without a template's quotes; NULL if there is no expression */
+    const char *source; /* without a template's quotes */
 } expression;
 
-/* Makes the text the last expression, unless it is empty, and gives the last expression. */
+/* Makes the text the last expression, unless it is empty, and gives the last expression. The
+ * caller has made sure that there is one. */
 static expression take_expression(repl *shell, const char *text)
 {
     if (*text) {
         free(shell->last_expression);
         shell->last_expression = must_have(strdup(text));
     }
-    if (!(text = shell->last_expression))
-        return (expression){0};
+    text = shell->last_expression;
     bool is_quoted = *text == '"';
     size_t length = strlen(text + is_quoted);
     length -= is_quoted && length > 0 && text[length] == '"';
@@ -86,11 +86,13 @@ static void add_hint(repl *shell, outcome *out)
         tx_set_hint(&out->error, "for a text template, put it in double quotes");
 }
 
-static void report_failure(const repl *shell, const outcome *out)
+/* Returns false. */
+static bool report_failure(const repl *shell, const outcome *out)
 {
     if (shell->prints_json)
         json_write_line(stdout, outcome_to_json(out));
     report_error(shell->place, &out->error, out->source, strlen(out->source));
+    return false;
 }
 
 /* Evaluates, and reports all but a successful result. */
@@ -109,8 +111,7 @@ static bool evaluate(repl *shell, const expression *typed, bool explain, outcome
         return true;
     if (typed->mode == TX_FORMULA)
         add_hint(shell, out);
-    report_failure(shell, out);
-    return false;
+    return report_failure(shell, out);
 }
 
 static bool bind_meaning(repl *shell, const char *name, tx_result value, tx_meaning meaning,
@@ -149,9 +150,9 @@ static bool answer(repl *shell, const char *text, bool explain)
     return out.succeeded;
 }
 
-static tx_result text_answer(const repl *shell)
+static tx_result text_result(const char *text)
 {
-    return (tx_result){TX_TEXT, 0, 0, shell->text_answer, strlen(shell->text_answer)};
+    return (tx_result){TX_TEXT, 0, 0, text, strlen(text)};
 }
 
 bool run_expression(repl *shell, const char *text)
@@ -160,15 +161,14 @@ bool run_expression(repl *shell, const char *text)
         return answer(shell, text, false);
     const tx_meaning *meaning = tx_map_get(&shell->meanings, TX_STR(ANSWER_NAME));
     show(shell, &(outcome){.succeeded = true,
-                           .result = text_answer(shell),
+                           .result = text_result(shell->text_answer),
                            .meaning = meaning ? *meaning : TX_MEANS_TEXT});
     return true;
 }
 
 bool run_explain(repl *shell, char *rest)
 {
-    return *rest || shell->last_expression ? answer(shell, rest, true)
-                                           : repl_fail(shell, ":explain needs an expression");
+    return answer(shell, rest, true);
 }
 
 static bool bind(repl *shell, const char *name, outcome *out)
@@ -202,11 +202,11 @@ static char *marked_as_game_text(tx_str text)
 }
 
 /* `let v:side = ...` and its like store the result as text, as a trigger's action does. */
-static bool store(repl *shell, const char *name, const tx_result *result)
+static bool store(repl *shell, const char *name, tx_result result)
 {
     tx_error error;
     tx_target where;
-    char *text = result_text(result), *marked = marked_as_game_text(tx_str_of(text));
+    char *text = result_text(&result), *marked = marked_as_game_text(tx_str_of(text));
     bool is_set = tx_find_target(shell->space.engine, name, &where, &error) == TX_OK &&
                   tx_assign(shell->space.vm, name, where.store >= TX_SCALARS ? marked : text,
                             &error) == TX_OK;
@@ -234,15 +234,13 @@ bool run_let(repl *shell, char *rest)
     if (strcmp(name, ANSWER_NAME) == 0)
         return repl_fail(shell, "%s is the last result; choose another name", ANSWER_NAME);
     bool is_stored = is_placeholder_name(name);
-    if (is_stored && shell->text_answer && strcmp(rest, ANSWER_NAME) == 0) {
-        tx_result result = text_answer(shell);
-        return store(shell, name, &result);
-    }
+    if (is_stored && shell->text_answer && strcmp(rest, ANSWER_NAME) == 0)
+        return store(shell, name, text_result(shell->text_answer));
 
     expression typed = take_expression(shell, rest);
     outcome out;
     bool succeeded = evaluate(shell, &typed, false, &out) &&
-                     (is_stored ? store(shell, name, &out.result) : bind(shell, name, &out));
+                     (is_stored ? store(shell, name, out.result) : bind(shell, name, &out));
     if (succeeded && !shell->prints_json)
         mark_extras(&shell->space, typed.mode, typed.source, &shell->mentioned);
     outcome_free(&out);
@@ -252,20 +250,14 @@ bool run_let(repl *shell, char *rest)
 bool run_convert(repl *shell, char *rest)
 {
     expression typed = take_expression(shell, rest);
-    if (!typed.source)
-        return repl_fail(shell, ":convert needs an expression");
     outcome out = {.source = typed.source};
     char *converted = convert_for_game(&shell->space, typed.mode, typed.source, &out.error);
-    out.succeeded = converted != NULL;
-    if (converted) {
-        out.result = (tx_result){TX_TEXT, 0, 0, converted, strlen(converted)};
-        show(shell, &out);
-        report_conversion(&shell->space, typed.mode, typed.source, shell->place);
-    } else {
-        report_failure(shell, &out);
-    }
+    if (!converted)
+        return report_failure(shell, &out);
+    show(shell, &(outcome){.succeeded = true, .result = text_result(converted)});
+    report_conversion(&shell->space, typed.mode, typed.source, shell->place);
     free(converted);
-    return out.succeeded;
+    return true;
 }
 
 /* The last "over" that is a word of its own, since a template may hold the word too. */
@@ -284,9 +276,9 @@ bool run_sweep(repl *shell, char *rest)
     char *over = find_over(rest);
     if (over)
         *over = '\0';
-    expression typed = over ? take_expression(shell, trim(rest)) : (expression){0};
-    if (!typed.source)
+    if (!over || !(*trim(rest) || shell->last_expression))
         return repl_fail(shell, "expected :sweep EXPR over NAME=VALUES; :help sweep has examples");
+    expression typed = take_expression(shell, rest);
     text_list given = {0};
     rest = over + strlen("over");
     for (const char *word; (word = take_word(&rest));)
@@ -311,8 +303,6 @@ static void print_line(void *stream, const char *line)
 bool run_bytecode(repl *shell, char *rest)
 {
     expression typed = take_expression(shell, rest);
-    if (!typed.source)
-        return repl_fail(shell, ":bytecode needs an expression");
     tx_error error;
     tx_program *program =
         tx_compile(shell->space.engine, typed.mode, typed.source, TX_STRLEN, &error);

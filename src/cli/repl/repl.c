@@ -50,14 +50,17 @@ static bool run_repl_command(repl *shell, char *entry)
             count++;
         }
     }
+    if (count != 1) {
+        entry[length] = '\0';
+        return count ? repl_fail(shell, "ambiguous command '%.60s'; :help lists them", entry)
+                     : repl_fail(shell, "unknown command '%.60s'; :help lists them", entry);
+    }
     char *rest = trim(entry + length);
-    if (count == 1 && *rest && !*found->operands)
+    if (*rest && !*found->operands)
         return repl_fail(shell, "unexpected '%.60s' after the command", rest);
-    if (count == 1)
-        return found->run(shell, rest);
-    entry[length] = '\0';
-    return count ? repl_fail(shell, "ambiguous command '%.60s'; :help lists them", entry)
-                 : repl_fail(shell, "unknown command '%.60s'; :help lists them", entry);
+    if (!*rest && !shell->last_expression && strcmp(found->operands, "[EXPR]") == 0)
+        return repl_fail(shell, "%s needs an expression", found->name);
+    return found->run(shell, rest);
 }
 
 /* Newcomers type "help" or "quit". A bare name of that spelling comes first. */
