@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "cli/input.h"
 #include "cli/terminal.h"
@@ -251,10 +250,9 @@ static void add_newest_log(text_list *logs, const char *folder)
     const char *newest = NULL;
     double latest = 0;
     for (size_t i = 0; i < files.count; i++) {
-        const char *path = files.items[i], *ending = strrchr(path, '.');
+        const char *path = files.items[i];
         file_facts facts;
-        if (ending && strcasecmp(ending, ".log") == 0 && facts_of_path(path, &facts) &&
-            facts.modified >= latest) {
+        if (has_ending(path, ".log") && facts_of_path(path, &facts) && facts.modified >= latest) {
             newest = path;
             latest = facts.modified;
         }

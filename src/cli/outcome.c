@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/builder.h"
-#include "base/error.h"
 #include "cli/diagnostic.h"
 #include "cli/json_text.h"
 #include "cli/terminal.h"
@@ -346,11 +345,6 @@ void outcome_evaluate(outcome *out, workspace *space, tx_mode mode, const char *
     tx_program_free(program);
     if (explain)
         explain_extras(out, space, mode);
-}
-
-void outcome_free(outcome *out)
-{
-    json_decref(out->findings);
 }
 
 void outcome_report_steps(const outcome *out, const workspace *space, const char *place)

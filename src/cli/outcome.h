@@ -14,12 +14,11 @@ typedef struct outcome {
     tx_result result; /* its text lasts until the workspace is next used */
     tx_meaning meaning;
     tx_error error;
-    json_t *findings; /* NULL unless it was explained */
+    json_t *findings; /* NULL unless it was explained; the owner releases it */
 } outcome;
 
 void outcome_evaluate(outcome *out, workspace *space, tx_mode mode, const char *source,
                       bool explain);
-void outcome_free(outcome *out);
 
 /* Prints what comes before the result or error: slips of typing, and the explanation or the
  * look-ups that found nothing. */

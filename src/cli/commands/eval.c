@@ -52,7 +52,7 @@ static int evaluate(workspace *space, const invocation *call, tx_mode mode)
             report_error(NULL, &out.error, out.source, strlen(out.source));
         }
     }
-    outcome_free(&out);
+    json_decref(out.findings);
     return out.succeeded ? STATUS_OK : STATUS_FAULT;
 }
 

@@ -1,7 +1,6 @@
 /* trigex replay */
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "cli/fight_log.h"
 #include "cli/json_text.h"
@@ -80,7 +79,7 @@ static void print_match(const session *s)
     }
 }
 
-/* The caller frees the outcome. */
+/* The caller releases the outcome's findings. */
 static bool evaluate(session *s, const tx_line *line, const expression *which, outcome *out)
 {
     out->findings = NULL;
@@ -108,7 +107,7 @@ static bool passes_condition(session *s, const tx_line *line)
         terminal_styled(stdout, STYLE_FAINT, "--when   ");
         puts(passes ? _("true") : _("false"));
     }
-    outcome_free(&out);
+    json_decref(out.findings);
     return passes;
 }
 
@@ -144,7 +143,7 @@ static void fire(session *s, const tx_line *line)
     outcome out;
     if (evaluate(s, line, &s->text, &out))
         print_text(s, line, &out);
-    outcome_free(&out);
+    json_decref(out.findings);
 }
 
 static bool take_line(void *user, const tx_line *line)
@@ -178,10 +177,9 @@ static bool is_whole_run(void *user, double time)
 /* A shell turns Network_*.log into several operands, and the second would pass for a template. */
 static bool looks_like_a_log(const char *operand)
 {
-    size_t length = strlen(operand);
     file_facts facts;
     return !strchr(operand, '$') &&
-           ((length > 4 && strcasecmp(operand + length - 4, ".log") == 0) ||
+           (has_ending(operand, ".log") ||
             (strchr(operand, '.') && facts_of_path(operand, &facts) && facts.is_regular));
 }
 

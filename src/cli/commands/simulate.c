@@ -335,8 +335,7 @@ static int read_operands(session *s)
     const invocation *call = s->call;
     bool fires = option_given(call, &fire_option);
     s->file_count = put_files_first(call);
-    const char *extension = strrchr(call->operands[0], '.');
-    bool starts_with_pack = extension && strcasecmp(extension, ".xml") == 0;
+    bool starts_with_pack = has_ending(call->operands[0], ".xml");
     s->has_log = !fires || (!starts_with_pack && s->file_count > 1);
     if (starts_with_pack && s->has_log)
         return usage_error(call,

@@ -1,7 +1,6 @@
 /* trigex test */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "cli/input.h"
 #include "cli/options.h"
@@ -196,10 +195,10 @@ static void run_folder(tester *t, const char *path, const open_folder *outer)
     text_list entries = {0};
     add_paths_starting(&entries, start);
     for (size_t i = 0; i < entries.count; i++) {
-        const char *entry = entries.items[i], *ending = strrchr(entry, '.');
+        const char *entry = entries.items[i];
         if (folder_length(entry) == strlen(entry))
             run_folder(t, entry, &folder);
-        else if (ending && strcasecmp(ending, ".trigex") == 0)
+        else if (has_ending(entry, ".trigex"))
             run_file(t, entry);
     }
     text_list_free(&entries);

@@ -72,9 +72,8 @@ static const file_format *format_of(const char *path)
         {".png", &png_file, NULL},
 #endif
     };
-    const char *ending = strrchr(path, '.');
-    for (size_t i = 0; ending && i < TX_COUNT(formats); i++)
-        if (strcasecmp(ending, formats[i].ending) == 0)
+    for (size_t i = 0; i < TX_COUNT(formats); i++)
+        if (has_ending(path, formats[i].ending))
             return &formats[i];
     return NULL;
 }

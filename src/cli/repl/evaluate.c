@@ -146,7 +146,7 @@ static bool answer(repl *shell, const char *text, bool explain)
         if (!is_repeat)
             set_answer(shell, &out.result, out.meaning);
     }
-    outcome_free(&out);
+    json_decref(out.findings);
     return out.succeeded;
 }
 
@@ -243,7 +243,7 @@ bool run_let(repl *shell, char *rest)
                      (is_stored ? store(shell, name, out.result) : bind(shell, name, &out));
     if (succeeded && !shell->prints_json)
         mark_extras(&shell->space, typed.mode, typed.source, &shell->mentioned);
-    outcome_free(&out);
+    json_decref(out.findings);
     return succeeded;
 }
 

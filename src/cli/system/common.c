@@ -84,6 +84,11 @@ size_t folder_length(const char *path)
     return length;
 }
 
+bool has_ending(const char *path, const char *ending)
+{
+    return tx_str_equal_nocase(tx_str_given(strrchr(path, '.'), TX_STRLEN), tx_str_of(ending));
+}
+
 static bool facts_of_operand(const char *path, file_facts *facts)
 {
     return strcmp(path, "-") == 0 ? facts_of_stream(stdin, facts) : facts_of_path(path, facts);

@@ -91,6 +91,9 @@ void outlive_closed_pipes(void);
 /* The length of a path up to and with the last of those. */
 size_t folder_length(const char *path);
 
+/* Whether a path has an ending such as ".log", in either ASCII case. */
+bool has_ending(const char *path, const char *ending);
+
 /* For reading bytes. Another program may go on writing the file, as ACT does. Returns NULL and sets
  * errno on failure. */
 FILE *open_file(const char *path);
