@@ -130,11 +130,6 @@ tx_allocator tx_arena_allocator(tx_arena *arena)
     return (tx_allocator){allocate_in_arena, arena};
 }
 
-void *tx_arena_grow(tx_arena *arena, void *items, size_t *capacity, size_t needed, size_t item_size)
-{
-    return tx_grow(&(tx_allocator){allocate_in_arena, arena}, items, capacity, needed, item_size);
-}
-
 bool tx_arena_reserve(tx_arena *arena, void *items, size_t *capacity, size_t needed,
                       size_t item_size)
 {

@@ -62,9 +62,7 @@ void *tx_arena_resize(tx_arena *arena, void *memory, size_t old_size, size_t new
 /* An allocator that takes from the arena, and gives nothing back. */
 tx_allocator tx_arena_allocator(tx_arena *arena);
 
-/* As tx_grow(), in an arena. */
-void *tx_arena_grow(tx_arena *arena, void *items, size_t *capacity, size_t needed,
-                    size_t item_size);
+/* As tx_reserve(), in an arena. */
 bool tx_arena_reserve(tx_arena *arena, void *items, size_t *capacity, size_t needed,
                       size_t item_size);
 

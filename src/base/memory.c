@@ -35,25 +35,20 @@ void tx_free(const tx_allocator *allocator, void *block, size_t size)
         allocator->allocate(allocator->user, block, size, 0);
 }
 
-void *tx_grow(const tx_allocator *allocator, void *items, size_t *capacity, size_t needed,
-              size_t item_size)
-{
-    if (items && needed <= *capacity)
-        return items;
-    if (needed > SIZE_MAX / 4 / item_size)
-        return NULL;
-    size_t wanted = tx_larger(needed, *capacity < 4 ? 4 : *capacity * 2);
-    items = allocator->allocate(allocator->user, items, *capacity * item_size, wanted * item_size);
-    if (items)
-        *capacity = wanted;
-    return items;
-}
-
 bool tx_reserve(const tx_allocator *allocator, void *items, size_t *capacity, size_t needed,
                 size_t item_size)
 {
     void *array;
     memcpy(&array, items, sizeof array);
-    array = tx_grow(allocator, array, capacity, needed, item_size);
-    return array && memcpy(items, &array, sizeof array);
+    if (array && needed <= *capacity)
+        return true;
+    if (needed > SIZE_MAX / 4 / item_size)
+        return false;
+    size_t wanted = tx_larger(needed, *capacity < 4 ? 4 : *capacity * 2);
+    array = allocator->allocate(allocator->user, array, *capacity * item_size, wanted * item_size);
+    if (!array)
+        return false;
+    memcpy(items, &array, sizeof array);
+    *capacity = wanted;
+    return true;
 }

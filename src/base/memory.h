@@ -42,12 +42,8 @@ void *tx_alloc(const tx_allocator *allocator, size_t size);
 void *tx_alloc_zeroed(const tx_allocator *allocator, size_t size);
 void tx_free(const tx_allocator *allocator, void *block, size_t size);
 
-/* Makes room for `needed` items and returns the array, which may have moved. On failure returns
- * NULL, and the array and *capacity are as they were. */
-void *tx_grow(const tx_allocator *allocator, void *items, size_t *capacity, size_t needed,
-              size_t item_size);
-
-/* What TX_RESERVE() of arena.h calls: tx_grow() on the pointer that is stored at `items`. */
+/* Grows an array whose pointer, of any type, is stored at `items`. Call it through TX_RESERVE() or
+ * TX_PUSH() of arena.h. */
 bool tx_reserve(const tx_allocator *allocator, void *items, size_t *capacity, size_t needed,
                 size_t item_size);
 

@@ -37,16 +37,30 @@ const tx_method *tx_method_at(tx_topic_kind kind, size_t index)
     return NULL;
 }
 
+/* Passes over the rows whose first name has another letter at `initial`, unless that is TX_NOWHERE.
+ * The bit is that of lower case. */
+static TX_INLINE const tx_method *find_row(tx_topic_kind kind, tx_str name, size_t initial)
+{
+    for (const tx_method_table *const *table = tables[kind]; *table; table++)
+        for (const tx_method *row = (*table)->rows, *end = row + (*table)->count; row < end; row++)
+            if ((initial == TX_NOWHERE ||
+                 (row->topic.names[initial] | 0x20) == (name.data[initial] | 0x20)) &&
+                tx_is_named(row->topic.names, name, kind == TX_TOPIC_SPECIAL_NAME))
+                return row;
+    return NULL;
+}
+
+/* Most rows are asked for by their first name, so its initial rules out nearly all the others. Only
+ * if that finds nothing is every alias read. A special name's initial follows its underscore. */
 const tx_method *tx_find_method(tx_topic_kind kind, tx_str name)
 {
     bool is_special = kind == TX_TOPIC_SPECIAL_NAME;
-    if ((size_t)kind >= TX_COUNT(tables) || (is_special && !tx_str_starts(name, TX_STR("_"))))
+    size_t initial = is_special;
+    if ((size_t)kind >= TX_COUNT(tables) || name.length <= initial ||
+        (is_special && name.data[0] != '_'))
         return NULL;
-    for (const tx_method_table *const *table = tables[kind]; *table; table++)
-        for (size_t i = 0; i < (*table)->count; i++)
-            if (tx_is_named((*table)->rows[i].topic.names, name, is_special))
-                return &(*table)->rows[i];
-    return NULL;
+    const tx_method *row = find_row(kind, name, initial);
+    return row ? row : find_row(kind, name, TX_NOWHERE);
 }
 
 enum { REAL_DECIMALS = 8, FREE_SCRATCH = 1024, SCRATCH_PER_CHARGED_BYTE = 4 };

@@ -12,22 +12,30 @@ enum { MOST_ITEMS_KEPT = 256 };
 
 enum { FEWEST_SLOTS = 8 };
 
-/* The slot that holds the key, or the free one where it belongs. */
-static uint32_t *slot_for(const tx_collection *dict, tx_str key)
+static uint32_t hash_of(const tx_collection *dict, tx_str key)
+{
+    return tx_hash_ignoring_case(dict->index.services, key);
+}
+
+/* The slot that holds the key, or NULL. */
+static tx_key_slot *find_slot(const tx_collection *dict, tx_str key, uint32_t hash)
 {
     const tx_key_index *index = &dict->index;
-    for (size_t at = tx_hash_ignoring_case(index->services, key);; at++) {
-        uint32_t *slot = &index->slots[at & (index->size - 1)];
-        if (*slot == 0 ||
-            tx_equal_ignoring_case(index->services, tx_value_text(&dict->keys[*slot - 1]), key))
+    for (size_t at = hash; dict->count > 0; at++) {
+        tx_key_slot *slot = &index->slots[at & (index->size - 1)];
+        if (slot->row == 0)
+            break;
+        if (slot->hash == hash &&
+            tx_equal_ignoring_case(index->services, tx_value_text(&dict->keys[slot->row - 1]), key))
             return slot;
     }
+    return NULL;
 }
 
 size_t tx_find_key(const tx_collection *dict, tx_str key)
 {
-    uint32_t found = dict->count == 0 ? 0 : *slot_for(dict, key);
-    return found == 0 ? TX_NOWHERE : found - 1;
+    const tx_key_slot *slot = find_slot(dict, key, hash_of(dict, key));
+    return slot ? slot->row - 1 : TX_NOWHERE;
 }
 
 size_t tx_key_index_size(size_t count)
@@ -38,22 +46,30 @@ size_t tx_key_index_size(size_t count)
     return size;
 }
 
+static void enter(tx_key_index *index, tx_key_slot entry)
+{
+    size_t mask = index->size - 1, at = entry.hash & mask;
+    while (index->slots[at].row != 0)
+        at = (at + 1) & mask;
+    index->slots[at] = entry;
+}
+
 void tx_index_key(tx_collection *dict, size_t position)
 {
-    *slot_for(dict, tx_value_text(&dict->keys[position])) = (uint32_t)position + 1;
+    enter(&dict->index, (tx_key_slot){(uint32_t)position + 1,
+                                      hash_of(dict, tx_value_text(&dict->keys[position]))});
 }
 
 /* The keys after it in the same run of slots may have probed past it, so they are entered anew. */
-static void unindex_key(tx_collection *dict, size_t position)
+static void free_slot(tx_key_index *index, tx_key_slot *freed)
 {
-    uint32_t *slots = dict->index.slots,
-             *freed = slot_for(dict, tx_value_text(&dict->keys[position]));
-    size_t mask = dict->index.size - 1;
-    *freed = 0;
-    for (size_t at = (size_t)(freed - slots + 1) & mask; slots[at] != 0; at = (at + 1) & mask) {
-        size_t displaced = slots[at] - 1;
-        slots[at] = 0;
-        tx_index_key(dict, displaced);
+    tx_key_slot *slots = index->slots;
+    size_t mask = index->size - 1;
+    freed->row = 0;
+    for (size_t at = (size_t)(freed - slots + 1) & mask; slots[at].row != 0; at = (at + 1) & mask) {
+        tx_key_slot displaced = slots[at];
+        slots[at].row = 0;
+        enter(index, displaced);
     }
 }
 
@@ -61,10 +77,10 @@ static void unindex_key(tx_collection *dict, size_t position)
 static void shift_index(tx_key_index *index, uint32_t position, int32_t distance)
 {
     /* An inner loop of a fixed length is one that compilers turn into vector instructions. */
-    for (uint32_t *slots = index->slots, *end = slots + index->size; slots < end;
+    for (tx_key_slot *slots = index->slots, *end = slots + index->size; slots < end;
          slots += FEWEST_SLOTS)
         for (size_t i = 0; i < FEWEST_SLOTS; i++)
-            slots[i] += slots[i] > position ? (uint32_t)distance : 0;
+            slots[i].row += slots[i].row > position ? (uint32_t)distance : 0;
 }
 
 /* ---- Lists and tables ---- */
@@ -249,15 +265,16 @@ static bool reserve_index(const tx_edit *edit, tx_collection *dict)
 {
     if (2 * (dict->count + 1) <= dict->index.size)
         return true;
-    size_t size = tx_key_index_size(dict->count + 1);
-    uint32_t *slots = tx_alloc_zeroed(edit->allocator, size * sizeof *slots);
-    if (!slots)
+    tx_key_index old = dict->index,
+                 grown = {NULL, tx_key_index_size(dict->count + 1), old.services};
+    grown.slots = tx_alloc_zeroed(edit->allocator, grown.size * sizeof *grown.slots);
+    if (!grown.slots)
         return tx_fail_memory(edit->error);
-    tx_free(edit->allocator, dict->index.slots, dict->index.size * sizeof *slots);
-    dict->index.slots = slots;
-    dict->index.size = size;
-    for (size_t i = 0; i < dict->count; i++)
-        tx_index_key(dict, i);
+    for (size_t i = 0; i < old.size; i++)
+        if (old.slots[i].row != 0)
+            enter(&grown, old.slots[i]);
+    tx_free(edit->allocator, old.slots, old.size * sizeof *old.slots);
+    dict->index = grown;
     return true;
 }
 
@@ -278,15 +295,19 @@ bool tx_edit_pair(const tx_edit *edit, const tx_value *key, const tx_value *valu
 {
     tx_stored_collection *dict = edit->collection;
     tx_collection *view = &dict->view;
-    size_t position = tx_find_key(view, tx_value_text(key)), last = view->count;
-    if (position != TX_NOWHERE)
-        return tx_store_both_forms(edit->allocator, &view->items[position], value, edit->error);
+    uint32_t hash = hash_of(view, tx_value_text(key));
+    const tx_key_slot *slot = find_slot(view, tx_value_text(key), hash);
+    if (slot)
+        return tx_store_both_forms(edit->allocator, &view->items[slot->row - 1], value,
+                                   edit->error);
+    size_t last = view->count;
     if (!reserve_index(edit, view) ||
         !reserve_values(edit, &view->keys, &dict->key_capacity, last + 1) ||
         !tx_store_both_forms(edit->allocator, &view->keys[last], key, edit->error) ||
         !tx_edit_cell(edit, 1, last + 1, value))
         return false;
-    tx_index_key(view, dict->vacancy_count > 0 ? fill_vacancy(dict) : last);
+    size_t position = dict->vacancy_count > 0 ? fill_vacancy(dict) : last;
+    enter(&view->index, (tx_key_slot){(uint32_t)position + 1, hash});
     return true;
 }
 
@@ -294,13 +315,14 @@ bool tx_edit_remove_key(const tx_edit *edit, tx_str key)
 {
     tx_stored_collection *dict = edit->collection;
     tx_collection *view = &dict->view;
-    size_t position = tx_find_key(view, key);
-    if (position == TX_NOWHERE)
+    tx_key_slot *slot = find_slot(view, key, hash_of(view, key));
+    if (!slot)
         return true;
+    size_t position = slot->row - 1;
     if (!TX_PUSH(edit->allocator, dict->vacancies, dict->vacancy_count, dict->vacancy_capacity,
                  (uint32_t)position))
         return tx_fail_memory(edit->error);
-    unindex_key(view, position);
+    free_slot(&view->index, slot);
     if (position < view->count - 1)
         shift_index(&view->index, (uint32_t)position, -1);
     move_value(view->keys, position, view->count - 1);

@@ -6,9 +6,15 @@
 #include "base/value.h"
 #include "state/stores.h"
 
+/* A key's hash is kept, so that it is computed once and spares most comparisons. */
+typedef struct tx_key_slot {
+    uint32_t row; /* the key's position plus 1, or 0 if the slot is free */
+    uint32_t hash;
+} tx_key_slot;
+
 /* Finds a dict's keys whatever their case. It is open-addressed and at most half full. */
 typedef struct tx_key_index {
-    uint32_t *slots;             /* a position plus 1, or 0 */
+    tx_key_slot *slots;
     size_t size;                 /* a power of two, or 0 in an empty dict */
     const tx_services *services; /* whose idea of letter case it follows */
 } tx_key_index;

@@ -65,7 +65,7 @@ static tx_collection *new_dict(tx_call *call, size_t room)
         return NULL;
     size_t size = tx_key_index_size(room);
     dict->keys = tx_scratch(call, room, sizeof *dict->keys);
-    uint32_t *slots = dict->keys ? tx_scratch(call, size, sizeof *slots) : NULL;
+    tx_key_slot *slots = dict->keys ? tx_scratch(call, size, sizeof *slots) : NULL;
     if (!slots)
         return NULL;
     dict->index = (tx_key_index){memset(slots, 0, size * sizeof *slots), size, call->services};
