@@ -1,6 +1,8 @@
 // Paints what lies and stands on the floor, for the workbench's arena and the overlay's radar.
 // Each page has its own view of the game's places, so lengths here are pixels.
 
+import { _ } from './i18n.js';
+
 /** @typedef {{ x: number, y: number }} Point */
 /** @typedef {(place: Point) => Point} ToPlot Gives the pixel of a place in the game. */
 
@@ -10,7 +12,7 @@
  *   outline?: ArrayLike<number>, hole?: ArrayLike<number> }} Painted
  */
 
-export const FONT = '"Segoe UI", system-ui, sans-serif';
+const FONT = '"Segoe UI", system-ui, sans-serif';
 /** Marks bring their own dark ground, so they look the same on any page and over any shape. */
 const DARK = '#0e121c';
 /** Shapes lie on one another, so even an opaque one lets the others show through. */
@@ -44,6 +46,19 @@ export function write(context, text, { x, y, width = Infinity }, font, colour) {
     shown = `${characters.join('')}…`;
   }
   context.fillText(shown, x, y);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {number} middle The x and the y of the centre.
+ * @param {number} reach
+ * @param {[font: string, colour: string]} look
+ */
+export function paintCompass(context, middle, reach, ...look) {
+  [_('N'), _('E'), _('S'), _('W')].forEach((letter, i) => {
+    const [x, y] = [Math.sin(i * Math.PI / 2), -Math.cos(i * Math.PI / 2)];
+    write(context, letter, { x: middle + reach * x, y: middle + reach * y }, ...look);
+  });
 }
 
 /**

@@ -1,7 +1,7 @@
-// The files in which Triggernometry caches the packs that a player subscribes to. A configuration
-// file only names them, and a page cannot look beside a file, so the user brings them.
+// How packs reach a page. Triggernometry caches those that a player subscribes to in files which a
+// configuration file only names. A page cannot look beside a file, so the user brings their folder.
 
-import { element } from './dom.js';
+import { byId, element } from './dom.js';
 
 /**
  * Whether a file is named as Triggernometry names a repository's.
@@ -9,6 +9,20 @@ import { element } from './dom.js';
  */
 export function isCacheName(name) {
   return /^[0-9a-f]{32}\.xml$/.test(name);
+}
+
+/**
+ * Passes on the files that are chosen in the page's `file-picker`.
+ * @param {HTMLElement} opener
+ * @param {(files: File[]) => void} receive
+ */
+export function listenToPicker(opener, receive) {
+  const picker = byId('file-picker', HTMLInputElement);
+  opener.onclick = () => picker.click();
+  picker.onchange = () => {
+    receive([...picker.files ?? []]);
+    picker.value = ''; // so that the same file can be chosen again after an edit
+  };
 }
 
 /**

@@ -40,14 +40,29 @@ test('a pack alone is enough to fire a trigger, for any seat', async (t) => {
   await eventually(texts, ['Tower 4 for H2']);
 });
 
-test('a trigger is fired beside a log, whose pulls stay in the menu', async (t) => {
-  const pack = write('both.xml', packOf(trigger('Swing', ' 14:', 'swing'), trigger('Try', '', 'tried')));
-  const { page, texts } = await openFightView(t, [pack, LOG]);
+test("a trigger is fired at the slider's moment of a pull, with typed captures", async (t) => {
+  const pack = write('both.xml', packOf(trigger('Swing', ' 14:', 'swing'),
+    trigger('Late', ' 1A:', 'late'),
+    trigger('Try', '^try (?&lt;side&gt;.) (.)', '${_me.Name} ${_entity[Warden].X} ${v:Swing} ${1}${side}')));
+  const { page, texts, timeline, details } = await openFightView(t, [pack, LOG]);
+  await page.fill('#scrubber', '3000');
   await pickTrigger(page, /^Try/);
   await page.getByRole('button', { name: 'Fire', exact: true }).click();
-  await eventually(texts, ['tried']);
-  await page.selectOption('#pull', '1');
-  await eventually(texts, ['swing']);
+  await eventually(texts, ['swing', "unknown capture 'side'"]);
+  assert.deepEqual(await page.locator('#captures label').allTextContents(), ['${1}', '${side}']);
+  await page.getByLabel('${1}').fill('7');
+  await page.keyboard.press('Tab');
+  await page.keyboard.type('N');
+  await page.keyboard.press('Enter');
+  await eventually(texts, ['swing', 'Alpha Tank 102 2 7N']);
+  assert.equal((await timeline())[1][0], 'PT3.25S');
+  await screenshot(page, 'fight-fired-in-pull');
+  await page.selectOption('#pull', '2');
+  await eventually(texts, ['swing', 'late']);
+  assert.equal(await page.isVisible('#captures'), false);
+  await page.click('#timeline .entry');
+  await eventually(details, /^swing.*Line \d+ of the log.*Variables/is);
+  assert.doesNotMatch(await details(), /side/);
 });
 
 test('the slider of a fired trigger lasts as long as its shapes', async (t) => {
@@ -145,4 +160,25 @@ test('the arena shows the floor, and a shape leads to its block, which is redraw
   await page.getByRole('button', { name: 'Put in the pack and rerun' }).click();
   await page.waitForSelector('#status:has-text("new: 1, gone: 1")');
   assert.deepEqual(await areRed(), [false, true]);
+});
+
+test('a block that is typed but not put in the pack outlasts a reload', async (t) => {
+  const block = (scale) => `Omen: Circle\nPos: 100, 110\nScale: ${scale}\nt: 3`;
+  const pack = write('typed.xml', packOf(acting('Puddle', ' 14:', draw(block(3)))));
+  const { page, open, texts } = await openFightView(t, [pack, LOG]);
+  const field = page.getByLabel('NamedCallbackParam');
+  await page.click('#timeline .entry');
+  await field.fill(block(9));
+  await page.waitForSelector('#edits:has-text("not in the pack yet")');
+  // The page asks before it is left, until the browser has stored the text.
+  await page.waitForFunction(() => dispatchEvent(new Event('beforeunload', { cancelable: true })));
+  await page.reload();
+  await pickTrigger(page, /^Puddle/);
+  assert.equal(await field.inputValue(), block(9));
+  await open(LOG);
+  await eventually(async () => (await texts()).join(), /^draws a circle of 3 [^,]*, 110, for 3 s$/);
+  assert.equal(await page.getByText('Save with my edits').count(), 0);
+  await page.getByText('Put it in').click();
+  await eventually(async () => (await texts()).at(-1), /circle of 9/);
+  assert.doesNotMatch(await page.textContent('#edits'), /not in the pack/);
 });

@@ -451,8 +451,8 @@ test('markup and very long names stay text, and within the page', async (t) => {
   const log = pullAt(15, 101).replace(/Tower|Alpha Tank|Warden|<script>.*<\/script>/g, () => markup);
   const { page, texts } = await openFightView(t,
     [write('<img src=x>.xml', pack.replace('Tower', () => escaped)), write('markup.log', log)], { viewport: PHONE });
-  assert.ok(markup.startsWith((await texts())[0]));
-  for (const next of ['#timeline .entry', '#details .bar button', '#show-tree', '#details button.expression']) {
+  assert.deepEqual(await texts(), [`${markup.slice(0, 200)}…`]);
+  for (const next of ['#timeline .entry', '#details .bar button[title]', '#show-tree', '#details button.expression']) {
     await page.locator(next).last().click();
     await page.waitForSelector('#details h2', { state: 'attached' });
     assert.equal(await page.locator('body img[src]').count(), 0);

@@ -1,6 +1,8 @@
 // OverlayPlugin knows things that the log told before the page was listening, or never tells. They
 // are written here as the log lines that would have told them, so the library reads all alike.
 
+import { hex } from '../game.js';
+
 /**
  * A log line's type and fields, without its time.
  * @typedef {[type: number, ...fields: unknown[]]} Fact
@@ -24,11 +26,6 @@ const FIELDS_BEFORE_STATUSES = 15;
 
 /** The fields to ask getCombatants for. */
 export const COMBATANT_FIELDS = ['ID', 'EffectiveDistance', ...PLACE, ...IN_HEX, ...AS_THEY_ARE];
-
-/** @param {number} id */
-function hex(id) {
-  return id.toString(16).toUpperCase();
-}
 
 /** @param {Fact} fact */
 export function lineOf([type, ...fields]) {

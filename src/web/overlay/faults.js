@@ -33,6 +33,25 @@ export function clearFault(cause) {
 }
 
 /**
+ * Runs a task, and reports its failure. Success shows that the fault is mended, unless the task
+ * gives null to say that it had nothing to do.
+ * @template T
+ * @param {unknown} cause
+ * @param {string} name
+ * @param {() => T} task
+ */
+export function attempt(cause, name, task) {
+  try {
+    const result = task();
+    if (result !== null) clearFault(cause);
+    return result;
+  } catch (error) {
+    reportFault(cause, `${name}: ${describe(error)}`);
+    return undefined;
+  }
+}
+
+/**
  * @param {string} id
  * @param {{ text: string, isNote?: boolean }[]} items
  */

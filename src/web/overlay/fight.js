@@ -1,10 +1,12 @@
 import { COMBATANT_FIELDS, describeCombatant, describeStatuses, FACTS, lineOf } from './catch-up.js';
 
-/** @typedef {import('./catch-up.js').Combatant} Combatant */
+/** @import { Engine, Pack, Report } from 'trigex' */
+/** @import { Combatant } from './catch-up.js' */
+/** @import { Call, Message } from './connection.js' */
 
 /**
  * @typedef {object} Listener
- * @property {(report: import('trigex').Report) => void} onReport
+ * @property {(report: Report) => void} onReport
  * @property {(logLine: number) => void} onCancel The cast that this line began will not land.
  * @property {() => void} onReset The pull is over, or the player is somewhere else.
  */
@@ -28,7 +30,6 @@ const GREETING_MS = 2000;
  */
 export class Fight {
   #state;
-  #simulator;
   #listener;
   /** What the simulator's clock reads, less `performance.now()`. */
   #lead = -performance.now();
@@ -48,42 +49,28 @@ export class Fight {
   #hasHadGap = false;
 
   /**
-   * @param {import('trigex').Engine} engine
+   * @param {Engine} engine
    * @param {Listener} listener
    */
   constructor(engine, listener) {
     this.#state = engine.state;
     this.#listener = listener;
-    this.#simulator = engine.simulator({ live: true, seed: Date.now() });
+    this.simulator = engine.simulator({ live: true, seed: Date.now() });
   }
 
   /**
    * Puts other packs in the place of those that are running. What is known of the fight stays.
-   * @param {import('trigex').Pack[]} old
-   * @param {import('trigex').Pack[]} packs
+   * @param {Pack[]} old
+   * @param {Pack[]} packs
    */
   changePacks(old, packs) {
-    for (const pack of old) this.#simulator.replace(pack, undefined);
-    for (const pack of packs) this.#tell(this.#simulator.add(pack));
-  }
-
-  /** The packs' texts that are on the screen now, oldest first. */
-  texts() {
-    return this.#simulator.auras().filter(({ kind }) => kind === 'text-aura');
-  }
-
-  floor() {
-    return this.#simulator.floor();
-  }
-
-  /** The IDs of the party by seat. It is empty unless a pack needs seats. */
-  get seats() {
-    return this.#simulator.seats;
+    for (const pack of old) this.simulator.replace(pack, undefined);
+    for (const pack of packs) this.#tell(this.simulator.add(pack));
   }
 
   /** In milliseconds. */
   get time() {
-    return this.#simulator.time;
+    return this.simulator.time;
   }
 
   get isFresh() {
@@ -108,11 +95,11 @@ export class Fight {
   // ---- The clock ----
 
   tick() {
-    this.#tell(this.#simulator.advance(Math.max(0, performance.now() + this.#lead - this.time)));
+    this.#tell(this.simulator.advance(Math.max(0, performance.now() + this.#lead - this.time)));
     this.#casts = this.#casts.filter(({ end }) => end > this.time);
   }
 
-  /** @param {import('trigex').Report[]} reports */
+  /** @param {Report[]} reports */
   #tell(reports) {
     for (const report of reports) this.#listener.onReport(report);
   }
@@ -141,9 +128,9 @@ export class Fight {
     this.#keepUpWithRecording(fields[1]);
     this.tick();
     this.#endWhatIsOver(type, fields);
-    const reports = this.#simulator.feed(line);
-    if (this.#simulator.changes.includes('arenaCleared')) this.#listener.onReset();
-    const number = this.#simulator.line?.number ?? 0;
+    const reports = this.simulator.feed(line);
+    if (this.simulator.changes.includes('arenaCleared')) this.#listener.onReset();
+    const number = this.simulator.line?.number ?? 0;
     this.#notePlace(type, fields);
     if (type === LINE.cast) this.#noteCast(fields, number);
     if ([LINE.gain, LINE.loss, LINE.statuses].includes(type)) this.#statusLines?.push(line);
@@ -223,7 +210,7 @@ export class Fight {
     this.#readAt = -Infinity;
     // The next reading of memory then removes all who have left meanwhile.
     this.#listed = new Set(this.#state.entities(['ID']).map(({ ID }) => parseInt(String(ID), 16)));
-    this.#simulator.clear();
+    this.simulator.clear();
     this.#listener.onReset();
   }
 
@@ -231,23 +218,23 @@ export class Fight {
    * Takes in an event. If it tells of a zone or a change of combat whose line was missed in a gap,
    * the packs get that line now, so that they set themselves up or reset.
    * @param {string} type A key of FACTS; any other is passed over.
-   * @param {import('./connection.js').Message} message
+   * @param {Message} message
    */
   learn(type, message) {
     const isGreeting = performance.now() < this.#greetingEnds;
     if (type === 'InCombat' && !(isGreeting && this.#changesCombat(message))) return;
     if (type === 'ChangeZone') {
-      if (message.zoneID === this.#simulator.zone.id) return;
+      if (message.zoneID === this.simulator.zone.id) return;
       this.#leaveZone();
     }
     const fact = FACTS[type]?.(message);
     if (!fact) return;
     const wasMissed = this.#hasHadGap && isGreeting && ['ChangeZone', 'InCombat'].includes(type);
-    if (wasMissed) this.#tell(this.#simulator.feed(lineOf(fact)));
-    else this.#simulator.observe(lineOf(fact));
+    if (wasMissed) this.#tell(this.simulator.feed(lineOf(fact)));
+    else this.simulator.observe(lineOf(fact));
   }
 
-  /** @param {import('./connection.js').Message} message */
+  /** @param {Message} message */
   #changesCombat({ inACTCombat, inGameCombat }) {
     const isOn = (/** @type {string} */ name) => this.#state.get('specials', name) === '1';
     return inACTCombat !== isOn('_incombat') || inGameCombat !== isOn('_ffxivincombat');
@@ -255,7 +242,7 @@ export class Fight {
 
   /**
    * Reads the entities from the game's memory. No line ever waits for this.
-   * @param {import('./connection.js').Call} call
+   * @param {Call} call
    */
   async readMemory(call) {
     const askedAt = performance.now();
@@ -274,7 +261,7 @@ export class Fight {
       return;
     }
     this.#takeCombatants(combatants);
-    this.#statusLines?.forEach((line) => this.#simulator.observe(line)); // they are newer
+    this.#statusLines?.forEach((line) => this.simulator.observe(line)); // they are newer
     if (performance.now() - askedAt < SLOWEST_READING_MS) this.#readAt = performance.now();
   }
 
@@ -286,8 +273,8 @@ export class Fight {
       const isOutdated = this.#placedByLog.has(combatant.ID);
       if (isOutdated && !this.#state.entity(combatant.ID, [])) continue; // a line has removed it
       const withPlace = !isOutdated || !this.isPlaced(combatant.ID);
-      this.#simulator.observe(lineOf(describeCombatant(combatant, me, withPlace)));
-      if (combatant.Effects) this.#simulator.observe(lineOf(describeStatuses(combatant)));
+      this.simulator.observe(lineOf(describeCombatant(combatant, me, withPlace)));
+      if (combatant.Effects) this.simulator.observe(lineOf(describeStatuses(combatant)));
     }
     for (const id of this.#listed) {
       // While the log knows better, a later reading has to decide whether it is gone.

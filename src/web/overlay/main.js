@@ -2,6 +2,7 @@ import { createEngine } from 'trigex';
 import wasm from 'trigex/trigex.wasm';
 
 import { byId } from '../dom.js';
+import { SEATS } from '../game.js';
 import { _, language, translatePage } from '../i18n.js';
 import { connect } from './connection.js';
 import { describe, reportFault, showFaults } from './faults.js';
@@ -15,7 +16,6 @@ const EVENTS = ['ChangeZone', 'ChangePrimaryPlayer', 'PartyChanged', 'InCombat',
 const TICK_MS = 40;
 const REFRESH_MS = 100;
 const SAVE_MS = 1000;
-const SEATS = ['MT', 'ST', 'H1', 'H2', 'D1', 'D2', 'D3', 'D4'];
 
 /**
  * @param {string} id
@@ -106,7 +106,7 @@ class Overlay {
         .filter(({ ID }) => fight.isListed(parseInt(String(ID), 16)));
       const me = entities.find(({ ID }) => ID === state.player);
       this.#radar.draw(me, entities.filter((other) => other !== me), callouts.areas,
-        fight.floor());
+        fight.simulator.floor());
     }
     this.#showSeat();
     showText('status', trouble);
@@ -116,7 +116,7 @@ class Overlay {
 
   /** A wrong seat gives wrong call-outs, so it is always in sight. */
   #showSeat() {
-    const { engine: { state }, fight: { seats } } = this.#session;
+    const { engine: { state }, fight: { simulator: { seats } } } = this.#session;
     const number = seats.length === SEATS.length ? Number(state.get('scalars', 'myIdx')) : 0;
     const seat = SEATS[number - 1] ?? '';
     showText('seat', seat);

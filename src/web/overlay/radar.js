@@ -1,8 +1,8 @@
 import { contextOf, element } from '../dom.js';
-import { _ } from '../i18n.js';
-import { circle, paintFigure, paintMarks, paintShapes, write } from '../painter.js';
+import { circle, paintCompass, paintFigure, paintMarks, paintShapes } from '../painter.js';
 
-/** @typedef {import('trigex').Entity} Entity */
+/** @import { Entity } from 'trigex' */
+/** @import { Painted, ToPlot } from '../painter.js' */
 /** @typedef {{ x: Float64Array, y: Float64Array }} Points */
 
 /**
@@ -74,7 +74,7 @@ export class Radar {
    * @param {Entity | undefined} me Without a player, the radar is empty.
    * @param {Entity[]} others
    * @param {Area[]} areas Those of the rules.
-   * @param {import('../painter.js').Painted[]} floor What the packs have drawn.
+   * @param {Painted[]} floor What the packs have drawn.
    */
   draw(me, others, areas, floor) {
     const context = this.#context;
@@ -96,11 +96,11 @@ export class Radar {
   /**
    * @param {Entity} me
    * @param {Entity[]} others
-   * @param {import('../painter.js').Painted[]} floor
+   * @param {Painted[]} floor
    */
   #drawFight(me, others, floor) {
     const [centre, scale] = [placeOf(me), this.#rim / RANGE];
-    /** @type {import('../painter.js').ToPlot} */
+    /** @type {ToPlot} */
     const toPlot = ({ x, y }) => ({ x: (x - centre.x) * scale, y: (y - centre.y) * scale });
     /** @type {(entity: Entity, mark: { colour: string, size: number } | undefined) => void} */
     const paint = (entity, mark) => mark && paintFigure(this.#context, toPlot(placeOf(entity)),
@@ -139,10 +139,6 @@ export class Radar {
     }
     context.textAlign = 'center';
     context.textBaseline = 'middle';
-    const reach = this.#rim - 9;
-    [_('N'), _('E'), _('S'), _('W')].forEach((letter, i) => {
-      const at = { x: reach * Math.sin(i * Math.PI / 2), y: -reach * Math.cos(i * Math.PI / 2) };
-      write(context, letter, at, '600 12px', '#d5dcea');
-    });
+    paintCompass(context, 0, this.#rim - 9, '600 12px', '#d5dcea');
   }
 }

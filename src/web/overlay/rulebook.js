@@ -3,7 +3,9 @@
 import { TrigexError } from 'trigex';
 
 import { _ } from '../i18n.js';
-import { clearFault, describe, reportFault } from './faults.js';
+import { attempt, describe, reportFault } from './faults.js';
+
+/** @import { Engine, Formula, Template } from 'trigex' */
 
 /**
  * @typedef {object} Rule See rules.js.
@@ -15,7 +17,7 @@ import { clearFault, describe, reportFault } from './faults.js';
  * @property {string} [seconds]
  */
 
-/** @typedef {{ engine: import('trigex').Engine, fight: import('./fight.js').Fight }} Context */
+/** @typedef {{ engine: Engine, fight: import('./fight.js').Fight }} Context */
 /** @typedef {Record<string, string>} Captures */
 
 const KEYS = ['name', 'regex', 'condition', 'callout', 'danger', 'seconds'];
@@ -36,7 +38,7 @@ function lookUpIn(placeholder) {
  * One expression of a rule. The language reads a missing entity as standing at (0, 0) and facing
  * south, which would send a player the wrong way, so here it is a fault unless the expression
  * itself asks for `Exist`.
- * @template {import('trigex').Formula | import('trigex').Template} Program
+ * @template {Formula | Template} Program
  */
 class Expression {
   #context;
@@ -93,7 +95,7 @@ function asSource(value) {
 /**
  * JavaScript drops the backslashes of a regex in plain quotes, and the bars between a line's fields
  * then mean "or". The signs are a bare bar after the type, or an alternative that fits anything.
- * @param {import('trigex').Engine} engine
+ * @param {Engine} engine
  * @param {string} pattern
  */
 function compileRegex(engine, pattern) {
@@ -153,32 +155,23 @@ class CompiledRule {
    * @param {string} line
    */
   apply(line) {
-    try {
+    return attempt(this, this.#name, () => {
       const captures = inKey('regex', () => this.#regex.match(line));
-      return captures ? this.#using(this, captures, () => this.#fire(captures)) : undefined;
-    } catch (error) {
-      reportFault(this, `${this.#name}: ${describe(error)}`);
-      return undefined;
-    }
+      return captures && this.#using(captures, () => this.#fire(captures));
+    });
   }
 
   /**
    * The packs' firings are laid over this state, so the captures must not stay in it.
    * @template T
-   * @param {unknown} cause Whose fault it is if the task fails. A result shows that it is mended.
    * @param {Captures} captures
    * @param {() => T} task
    */
-  #using(cause, captures, task) {
+  #using(captures, task) {
     const { state } = this.#context.engine;
     try {
       state.setCaptures(captures);
-      const result = task();
-      if (result) clearFault(cause);
-      return result;
-    } catch (error) {
-      reportFault(cause, `${this.#name}: ${describe(error)}`);
-      return undefined;
+      return task();
     } finally {
       state.unset('captures');
     }
@@ -187,20 +180,20 @@ class CompiledRule {
   /** @param {Captures} captures */
   #fire(captures) {
     const { fight } = this.#context;
-    if (inKey('condition', () => asNumber(this.#condition.checked.run())) === 0) return undefined;
+    if (inKey('condition', () => asNumber(this.#condition.checked.run())) === 0) return null;
     const text = inKey('callout', () => this.#callout.checked.run());
     const end = fight.time + 1000 * inKey('seconds', () => asNumber(this.#seconds.checked.run()));
     const danger = this.#danger;
     /** @type {import('./radar.js').Area | undefined} */
-    const area = danger && ((points) =>
-      this.#using(danger, captures, () => inKey('danger', () => dangerAt(danger.checked, points))));
+    const area = danger && ((points) => attempt(danger, this.#name, () =>
+      this.#using(captures, () => inKey('danger', () => dangerAt(danger.checked, points)))));
     const isDoubtful = !fight.isFresh && (this.#condition.needsPlaces || this.#callout.needsPlaces);
     return { text, area, isDoubtful, update: (/** @type {number} */ now) => now < end };
   }
 }
 
 /**
- * @param {import('trigex').Formula} formula
+ * @param {Formula} formula
  * @param {import('./radar.js').Points} points
  */
 function dangerAt(formula, points) {

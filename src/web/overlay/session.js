@@ -1,12 +1,12 @@
 import { _ } from '../i18n.js';
 import { isCacheName } from '../repositories.js';
 import { Callouts } from './callouts.js';
-import { clearFault, describe, reportFault } from './faults.js';
+import { attempt, clearFault, describe, reportFault } from './faults.js';
 import { Fight } from './fight.js';
 import { compileRules } from './rulebook.js';
 import { PERSISTENT, restoreVariables } from './storage.js';
 
-/** @typedef {import('trigex').Report} Report */
+/** @import { Aura, Engine, Pack, Report } from 'trigex' */
 
 /** How long spoken words are also shown. */
 const CAPTION_MS = 4000;
@@ -18,19 +18,19 @@ const NOTHING_TO_DO = ['text-aura', 'text-aura-off', 'log', 'image-aura-off'];
 /** The rules and the packs, running on one engine. */
 export class Session {
   callouts = new Callouts();
-  /** @type {Map<string, import('trigex').Pack>} By file name, in the order of loading. */
+  /** @type {Map<string, Pack>} By file name, in the order of loading. */
   packs = new Map();
   /** @type {Map<string, number>} How often each kind of effect was not carried out. */
   skipped = new Map();
   /** @type {(() => void) | undefined} Keeps the persistent variables for the next visit. */
   saveVariables;
-  /** @type {Map<number, import('trigex').Aura>} The packs' texts, by their serial numbers. */
+  /** @type {Map<number, Aura>} The packs' texts, by their serial numbers. */
   #texts = new Map();
   #rules;
   #speak;
 
   /**
-   * @param {import('trigex').Engine} engine
+   * @param {Engine} engine
    * @param {unknown[]} rules
    * @param {(text: string) => void} speak
    */
@@ -51,7 +51,7 @@ export class Session {
   setPacks(files) {
     const { engine } = this;
     const old = [...this.packs.values()];
-    this.#guard(restoreVariables, 'localStorage', () => this.saveVariables?.());
+    attempt(restoreVariables, 'localStorage', () => this.saveVariables?.());
     for (const store of PERSISTENT) engine.state.unset(store);
     for (const pack of old) pack.parts.forEach(clearFault);
     this.packs = new Map();
@@ -59,7 +59,7 @@ export class Session {
     this.fight.changePacks(old, [...this.packs.values()]);
     for (const pack of old) pack.dispose();
     this.saveVariables =
-      this.#guard(restoreVariables, 'localStorage', () => restoreVariables(engine.state));
+      attempt(restoreVariables, 'localStorage', () => restoreVariables(engine.state));
   }
 
   /**
@@ -68,11 +68,11 @@ export class Session {
    * @param {Map<string, ArrayBuffer>} files
    */
   #readPacks(files) {
-    /** @type {(name: string, read: (bytes: ArrayBuffer) => import('trigex').Pack) => void} */
+    /** @type {(name: string, read: (bytes: ArrayBuffer) => Pack) => void} */
     const load = (name, read) => {
       const bytes = files.get(name);
       if (!bytes || this.packs.has(name)) return;
-      this.#guard(name, name, () => this.packs.set(name, read(bytes)));
+      attempt(name, name, () => this.packs.set(name, read(bytes)));
     };
     const names = [...files.keys()].sort();
     for (const name of names.filter((each) => !isCacheName(each))) {
@@ -102,7 +102,7 @@ export class Session {
   handle(event) {
     const { type, rawLine } = event;
     if (type === 'LogLine') this.#play(String(rawLine));
-    else this.#guard(type, String(type), () => this.fight.learn(type, event));
+    else attempt(type, String(type), () => this.fight.learn(type, event));
     this.#readTexts();
     this.callouts.show();
   }
@@ -121,26 +121,9 @@ export class Session {
     this.callouts.show();
   }
 
-  /**
-   * @template T
-   * @param {unknown} cause
-   * @param {string} name
-   * @param {() => T} task
-   */
-  #guard(cause, name, task) {
-    try {
-      const result = task();
-      clearFault(cause);
-      return result;
-    } catch (error) {
-      reportFault(cause, `${name}: ${describe(error)}`);
-      return undefined;
-    }
-  }
-
   /** @param {string} line */
   #play(line) {
-    const logLine = this.#guard('LogLine', 'LogLine', () => this.fight.play(line)) ?? 0;
+    const logLine = attempt('LogLine', 'LogLine', () => this.fight.play(line)) ?? 0;
     for (const rule of this.#rules) {
       const shown = rule.apply(line);
       if (shown) this.callouts.add({ ...shown, logLine, isOwn: this.#namesPlayer(line) });
@@ -160,14 +143,11 @@ export class Session {
     else if (type !== 'effect' || NOTHING_TO_DO.includes(kind)) return;
     else if (report.isDrawing) return; // the radar shows it
     else if (kind === 'callback' && report.verb) this.#showBanner(report);
-    else if (kind !== 'tts') this.#skip(kind);
-    else if (report.verb) this.#say(report);
-  }
-
-  /** @param {Report} report */
-  #say(report) {
-    this.#speak(report.words ?? '');
-    this.#caption(report, CAPTION_MS);
+    else if (kind !== 'tts') this.skipped.set(kind, (this.skipped.get(kind) ?? 0) + 1);
+    else if (report.verb) {
+      this.#speak(report.words ?? '');
+      this.#caption(report, CAPTION_MS);
+    }
   }
 
   /** @param {Report} report Of the callback hint or warn, whose first line is its seconds. */
@@ -188,7 +168,8 @@ export class Session {
   /** Gives each new text of the packs a call-out, which follows it until it ends. */
   #readTexts() {
     const before = this.#texts;
-    this.#texts = new Map(this.fight.texts().map((aura) => [aura.serial, aura]));
+    this.#texts = new Map(this.fight.simulator.auras()
+      .filter(({ kind }) => kind === 'text-aura').map((aura) => [aura.serial, aura]));
     for (const { serial, logLine, event, timeToLive } of this.#texts.values()) {
       if (before.has(serial)) continue;
       /** @type {import('./callouts.js').Callout} */
@@ -204,11 +185,6 @@ export class Session {
       callout.update(this.fight.time);
       this.callouts.add(callout);
     }
-  }
-
-  /** @param {string} kind */
-  #skip(kind) {
-    this.skipped.set(kind, (this.skipped.get(kind) ?? 0) + 1);
   }
 
   /** @param {Report} report */

@@ -3,11 +3,12 @@
 import { button, byId, element } from '../dom.js';
 import { _, OTHER_LANGUAGE, switchLanguage } from '../i18n.js';
 import { PackStore } from '../pack-store.js';
-import { chooseRepositories, droppedFiles, isCacheName } from '../repositories.js';
+import { chooseRepositories, droppedFiles, isCacheName, listenToPicker } from '../repositories.js';
 import { readSetting, writeSetting } from '../settings.js';
 import { clearFault, describe, reportFault } from './faults.js';
 
-/** @typedef {import('./session.js').Session} Session */
+/** @import { PackFinding } from 'trigex' */
+/** @import { Session } from './session.js' */
 
 const MOST_FINDINGS = 50;
 /** @type {PackStore<{ name: string, bytes: ArrayBuffer }>} */
@@ -30,7 +31,7 @@ function preference(id, apply) {
   return box;
 }
 
-/** @param {import('trigex').PackFinding[]} errors */
+/** @param {PackFinding[]} errors */
 function listErrors(errors) {
   const items = errors.slice(0, MOST_FINDINGS).map(({ line, trigger, folder, text, detail }) =>
     element('li', { className: 'finding' },
@@ -54,16 +55,11 @@ export class Settings {
   /** @param {Session} session */
   constructor(session) {
     const panel = byId('settings');
-    const picker = byId('files', HTMLInputElement);
     this.#session = session;
     byId('open').onclick = () => (panel.hidden = false);
     byId('close').onclick = () => (panel.hidden = true);
     Object.assign(byId('language'), OTHER_LANGUAGE, { onclick: switchLanguage });
-    byId('add').onclick = () => picker.click();
-    picker.onchange = () => {
-      this.#add([...picker.files ?? []]);
-      picker.value = ''; // so that the same file can be chosen again after an edit
-    };
+    listenToPicker(byId('add'), (files) => this.#add(files));
     document.ondragover = (event) => event.preventDefault();
     document.ondrop = async (event) => {
       event.preventDefault();
@@ -175,7 +171,7 @@ export class Settings {
 
   /**
    * @param {string} file
-   * @param {import('trigex').PackFinding[]} findings
+   * @param {PackFinding[]} findings
    * @param {Node | string} control
    */
   #listPack(file, findings, control = '') {
@@ -190,7 +186,7 @@ export class Settings {
 
   /**
    * @param {Session['repositories']} repositories
-   * @param {import('trigex').PackFinding[]} findings
+   * @param {PackFinding[]} findings
    */
   #listRepositories(repositories, findings) {
     if (repositories.length === 0) return [];

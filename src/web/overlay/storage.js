@@ -3,13 +3,15 @@
 import { _ } from '../i18n.js';
 import { readSetting, writeSetting } from '../settings.js';
 
+/** @import { State } from 'trigex' */
+
 const SETTING = 'overlay-variables';
 export const PERSISTENT = /** @type {const} */ (
   ['persistent.scalars', 'persistent.lists', 'persistent.dicts', 'persistent.tables']);
 
 /**
  * Each as its store, name and value. A dict is a list of pairs, to keep its order.
- * @param {import('trigex').State} state
+ * @param {State} state
  * @returns {any[][]}
  */
 function listVariables(state) {
@@ -23,7 +25,7 @@ function listVariables(state) {
 /**
  * Leaves out the defaults of settings forms, as a state file does, so that a later version of the
  * pack gets its own.
- * @param {import('trigex').State} state
+ * @param {State} state
  */
 function listOwnVariables(state) {
   const dicts = new Map(Object.entries(JSON.parse(state.save()).persistent?.dicts ?? {}));
@@ -38,7 +40,7 @@ function listOwnVariables(state) {
 /**
  * Puts back the variables of last time, and gives a function that saves them. Those that are as a
  * configuration file has set them are left out, so that a newer file can change them.
- * @param {import('trigex').State} state
+ * @param {State} state
  */
 export function restoreVariables(state) {
   const configured = new Set(listVariables(state).map((each) => JSON.stringify(each)));

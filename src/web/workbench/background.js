@@ -8,11 +8,13 @@ import { language } from '../i18n.js';
 export class Cancelled extends Error {}
 
 /**
- * Lets a promise end quietly if it was cancelled.
+ * A handler for a call's failure. If the call was cancelled, nothing that was to follow it runs.
+ * Letting that rejection go unhandled would do the same, but Firefox logs it as an error.
  * @param {unknown} error
+ * @returns {Promise<never>}
  */
-export function ignoreCancelled(error) {
-  if (!(error instanceof Cancelled)) throw error;
+export function haltIfCancelled(error) {
+  return error instanceof Cancelled ? new Promise(() => {}) : Promise.reject(error);
 }
 
 /** How long a call that is interrupted may take to notice. */
@@ -26,17 +28,20 @@ let scriptUrl;
  * @template {Record<keyof Service, (...args: any[]) => unknown>} Service
  */
 export class Background {
-  /** Told how much of a long call is done, from 0 to 1. */
-  onProgress = /** @type {(fraction: number) => void} */ (() => {});
   #service;
+  #onProgress;
   /** @type {Worker | undefined} */
   #worker;
   /** @type {{ resolve: (value: any) => void, reject: (error: Error) => void }[]} Oldest first. */
   #calls = [];
 
-  /** @param {'evaluator' | 'session'} service */
-  constructor(service) {
+  /**
+   * @param {'evaluator' | 'session'} service
+   * @param {(fraction: number) => void} [onProgress] Told how much of a long call is done.
+   */
+  constructor(service, onProgress) {
     this.#service = service;
+    this.#onProgress = onProgress;
   }
 
   /**
@@ -78,7 +83,7 @@ export class Background {
     const worker = new Worker(scriptUrl, { name: `${this.#service} ${language}` });
     worker.onerror = ({ message }) => this.cancel(new Error(message));
     worker.onmessage = ({ data }) => {
-      if ('progress' in data) this.onProgress(data.progress);
+      if ('progress' in data) this.#onProgress?.(data.progress);
       else if ('error' in data) this.#calls.shift()?.reject(new Error(data.error));
       else this.#calls.shift()?.resolve(data.value);
     };

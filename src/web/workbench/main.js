@@ -1,29 +1,12 @@
 // The page's entry: the theme, the two views and the way from one to the other.
 
-import { Cancelled } from './background.js';
-import { byId, showNotice } from '../dom.js';
+import { byId } from '../dom.js';
+import { _, OTHER_LANGUAGE, switchLanguage, translatePage } from '../i18n.js';
+import { readSetting, writeSetting } from '../settings.js';
 import { FightView } from './fight/view.js';
 import { findFragment } from './formula/link.js';
 import { FormulaView } from './formula/view.js';
-import { _, OTHER_LANGUAGE, switchLanguage, translatePage } from '../i18n.js';
-import { readSetting, writeSetting } from '../settings.js';
-
-/** @param {'formula' | 'fight'} shown */
-function showView(shown) {
-  for (const view of ['formula', 'fight']) {
-    byId(`${view}-view`).hidden = view !== shown;
-    byId(`show-${view}`).ariaPressed = String(view === shown);
-  }
-}
-
-/**
- * Notes the view in the browser's history, so that Back and a reload return to it.
- * @param {'formula' | 'fight'} view
- */
-function chooseView(view) {
-  history.replaceState({ ...history.state, view }, '');
-  showView(view);
-}
+import { chooseView, showNotice, showView } from './widgets.js';
 
 /** A link holds an expression. Without one, the page waits for files. */
 function followAddress() {
@@ -74,18 +57,13 @@ async function changeLanguage() {
   switchLanguage();
 }
 
-addEventListener('unhandledrejection', (event) => {
-  if (event.reason instanceof Cancelled) event.preventDefault();
-  else showNotice(_('That did not work. %s', event.reason?.message));
-});
+addEventListener('unhandledrejection', ({ reason }) =>
+  showNotice(_('That did not work. %s', reason?.message)));
 
 translatePage();
 const formula = new FormulaView();
-const fight = new FightView(formula, {
-  fight: () => chooseView('fight'),
-  formula: () => showView('formula'),
-});
-addThemeSwitch(() => [formula, fight].forEach((view) => view.redraw()));
+const fight = new FightView(formula);
+addThemeSwitch(() => [formula, fight.replay].forEach((view) => view.redraw()));
 byId('show-formula').onclick = () => chooseView('formula');
 byId('show-fight').onclick = () => chooseView('fight');
 Object.assign(byId('language'), OTHER_LANGUAGE, { onclick: changeLanguage });

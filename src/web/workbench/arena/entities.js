@@ -1,6 +1,6 @@
 // From a state's entities to what the arena shows of them.
 
-/** @typedef {import('trigex').Entity} Entity */
+/** @import { Entity } from 'trigex' */
 /**
  * @typedef {import('../formula/scene.js').Actor & {
  *   kind: 'me' | 'boss' | 'player' | 'enemy', label: string, isToken?: boolean }} Figure
@@ -10,7 +10,7 @@ const USUAL_CENTRE = 100;
 const USUAL_RADIUS = 20;
 
 /** @param {Entity} entity */
-export function isPlayer({ ID }) {
+function isPlayer({ ID }) {
   return /^1.{7}$/.test(String(ID));
 }
 

@@ -2,9 +2,9 @@
 
 import { TrigexError } from 'trigex';
 
-/** @typedef {import('../formula/stage.js').Stage} Stage */
+/** @import { Arena, Scene } from '../formula/scene.js' */
+/** @import { Stage } from '../formula/stage.js' */
 /** @typedef {import('trigex').Formula | import('trigex').Template} Program */
-/** @typedef {import('../formula/scene.js').Scene} Scene */
 /**
  * @typedef {object} Field
  * @property {number} size Cells along a side. They go row by row, from the north-west corner.
@@ -18,7 +18,7 @@ const BUDGET_MS = 15; // for the even grid, and again for each sharpening
 
 /**
  * The middles of some cells of a grid over the arena.
- * @param {import('../formula/scene.js').Arena} arena
+ * @param {Arena} arena
  * @param {number} size
  * @param {number[]} cells
  */

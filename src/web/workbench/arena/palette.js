@@ -1,6 +1,9 @@
 // Turns a field into a picture: its colours, its legend and the labels of its regions.
 
 import { _ } from '../../i18n.js';
+import { shorten } from '../text.js';
+
+/** @import { Arena, Scene } from '../formula/scene.js' */
 
 /** @typedef {readonly number[]} Colour Red, green, blue and perhaps alpha. */
 /** @typedef {{ label: string, colours: Colour[], endLabel?: string }} LegendEntry */
@@ -41,8 +44,7 @@ export function labelOf(value) {
   if (typeof value === 'number') {
     return String(Number(Math.abs(value) < 10 ? value.toPrecision(4) : value.toFixed(2)));
   }
-  if (value === '') return _('(empty)');
-  return value.length > MAX_LABEL ? `${value.slice(0, MAX_LABEL)}…` : value;
+  return shorten(value, MAX_LABEL) || _('(empty)');
 }
 
 /**
@@ -108,7 +110,7 @@ function choosePalette(values, meaning) {
 /**
  * The cells of a grid that lie in the arena. Each has its middle in radii from the centre.
  * @param {number} size
- * @param {import('../formula/scene.js').Arena} arena
+ * @param {Arena} arena
  */
 function* cellsInside(size, { shape }) {
   for (let index = 0; index < size * size; index++) {
@@ -121,7 +123,7 @@ function* cellsInside(size, { shape }) {
 /**
  * Puts each value's label where there is most room: far from other regions, the rim and tokens.
  * @param {import('./field.js').Field} field
- * @param {import('../formula/scene.js').Scene} scene
+ * @param {Scene} scene
  * @returns {Picture['labels']}
  */
 function placeLabels({ size, values }, { arena, me, boss }) {
@@ -150,7 +152,7 @@ function placeLabels({ size, values }, { arena, me, boss }) {
 /**
  * @param {import('./field.js').Field} field
  * @param {import('trigex').Meaning} meaning
- * @param {import('../formula/scene.js').Scene} scene
+ * @param {Scene} scene
  * @returns {Picture}
  */
 export function paint(field, meaning, scene) {

@@ -1,20 +1,22 @@
 // Draws the arena of either view. Lengths are CSS pixels, so text stays legible on a small screen.
 
-import { contextOf, element, saveFile } from '../../dom.js';
-import { _ } from '../../i18n.js';
-import { circle, FONT, paintFigure, paintMarks, paintShapes, shapeAt, write } from '../../painter.js';
+import { contextOf, element } from '../../dom.js';
+import {
+  circle, paintCompass, paintFigure, paintMarks, paintShapes, shapeAt, write,
+} from '../../painter.js';
+import { saveFile } from '../widgets.js';
 import { labelOf } from './palette.js';
 
-/** @typedef {import('../formula/scene.js').Arena} Arena */
-/** @typedef {import('./entities.js').Figure} Figure */
-/** @typedef {import('./palette.js').LegendEntry} LegendEntry */
-/** @typedef {import('../../painter.js').Point} Point */
-/** @typedef {import('../fight/recorder.js').Shape} Shape */
+/** @import { Point } from '../../painter.js' */
+/** @import { Shape } from '../fight/recorder.js' */
+/** @import { Arena } from '../formula/scene.js' */
+/** @import { Figure } from './entities.js' */
+/** @import { Colour, LegendEntry, Picture } from './palette.js' */
 /**
  * @typedef {object} Drawing
  * @property {Arena} arena
  * @property {Figure[]} figures Later ones lie on top.
- * @property {import('./palette.js').Picture} [picture]
+ * @property {Picture} [picture]
  * @property {[from: Point, to: Point]} [path] A result that is a place, and the way to it.
  * @property {Shape[]} [floor] What packs have drawn.
  * @property {(shape: Shape) => boolean} [isChosen]
@@ -35,7 +37,7 @@ function themeColour(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 }
 
-/** @param {import('./palette.js').Colour} colour */
+/** @param {Colour} colour */
 function css([red, green, blue, alpha]) {
   return alpha === 0 ? themeColour('floor') : `rgb(${red} ${green} ${blue})`;
 }
@@ -117,13 +119,7 @@ function drawAxes(context, { arena, side }) {
     write(context, labelOf(arena.x + offset), { x: at, y: far }, '12px', themeColour('quiet'));
     write(context, labelOf(arena.y + offset), { x: near, y: at }, '12px', themeColour('quiet'));
   }
-  /** @type {[string, number, number][]} */
-  const compass = [
-    [_('N'), middle, near], [_('E'), far, middle], [_('S'), middle, far], [_('W'), near, middle],
-  ];
-  for (const [name, x, y] of compass) {
-    write(context, name, { x, y }, '600 14px', themeColour('text'));
-  }
+  paintCompass(context, middle, far - middle, '600 14px', themeColour('text'));
 }
 
 /**
@@ -258,9 +254,8 @@ export function savePicture(drawing, caption, legend) {
   context.scale(2, 2);
   context.fillStyle = themeColour('panel');
   context.fillRect(0, 0, SAVED_SIDE, height);
-  context.font = `600 15px ${FONT}`;
-  context.fillStyle = themeColour('text');
-  context.fillText(caption, MARGIN, SAVED_LINE, SAVED_SIDE - 2 * MARGIN);
+  const top = { x: MARGIN, y: SAVED_LINE, width: SAVED_SIDE - 2 * MARGIN };
+  write(context, caption, top, '600 15px', themeColour('text'));
   context.translate(0, 1.5 * SAVED_LINE);
   draw(context, SAVED_SIDE, drawing);
   context.textAlign = 'left';

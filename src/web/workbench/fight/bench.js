@@ -1,19 +1,23 @@
 // The open packs as the library holds them, with the user's edits in. It runs in the Worker.
 
-/** @typedef {import('trigex').Engine} Engine */
-/** @typedef {import('trigex').Pack} Pack */
-/** @typedef {import('trigex').Part} Part */
+/** @import { Engine, Pack, SimulatorOptions } from 'trigex' */
+/** @import { Keys } from './nodes.js' */
+/**
+ * A new value for an attribute. A draft has been typed, and is not yet put in the pack.
+ * @typedef {{ part: number, attribute: string, value: string, trigger: string,
+ *   isDraft?: boolean }} Edit
+ */
 /**
  * @typedef {object} PackFile
  * @property {number} id
  * @property {File} file
- * @property {{ part: number, attribute: string, value: string, trigger: string }[]} edits
+ * @property {Edit[]} edits
  * @property {{ name: string, file: string }[]} [repositories] Those of a configuration file.
  */
 
 /**
  * @param {Pack} pack
- * @param {PackFile['edits']} edits
+ * @param {Edit[]} edits
  */
 export function editedText(pack, edits) {
   const latest = new Map(edits.map((edit) => [`${edit.part} ${edit.attribute}`, edit]));
@@ -43,7 +47,7 @@ async function openPack(engine, { file, edits }, earlier) {
  * @template T
  * @param {Engine} engine
  * @param {PackFile[]} files
- * @param {(packs: Pack[]) => T} job
+ * @param {(packs: Pack[], keys: Keys) => T} job
  * @returns {Promise<Awaited<T>>}
  */
 export async function withPacks(engine, files, job) {
@@ -51,7 +55,7 @@ export async function withPacks(engine, files, job) {
   const packs = [];
   try {
     for (const file of files) packs.push(await openPack(engine, file, packs));
-    return await job(packs);
+    return await job(packs, keysOf(files, packs));
   } finally {
     for (const pack of packs) pack.dispose();
   }
@@ -60,7 +64,7 @@ export async function withPacks(engine, files, job) {
 /**
  * @param {PackFile[]} files
  * @param {Pack[]} packs
- * @returns {Map<Part | undefined, string>} The key of each part's node.
+ * @returns {Keys}
  */
 export function keysOf(files, packs) {
   return new Map(packs.flatMap(({ parts }, i) =>
@@ -68,7 +72,7 @@ export function keysOf(files, packs) {
 }
 
 /**
- * @param {ReturnType<typeof keysOf>} keys
+ * @param {Keys} keys
  * @param {string | undefined} key
  */
 export function partOf(keys, key) {
@@ -86,7 +90,7 @@ export class Bench {
 
   /**
    * @param {Engine} engine
-   * @param {import('trigex').SimulatorOptions} options
+   * @param {SimulatorOptions} options
    */
   constructor(engine, options) {
     this.engine = engine;

@@ -1,25 +1,28 @@
 // The menus that say what is played and for whom: a pull or a fired trigger, the player, the seats.
 
 import { byId, element } from '../../dom.js';
+import { hex, SEATS } from '../../game.js';
 import { _ } from '../../i18n.js';
-import { formatTime } from './timeline.js';
+import { formatTime, joinFacts } from '../text.js';
 
 /** @typedef {Awaited<ReturnType<import('./session.js').Session['scan']>>} Scan */
 /** @typedef {{ id: number, name: string }} Player */
 /**
- * What is played without the log: the key of a trigger to fire, or one run of a pack's test.
- * @typedef {{ label: string, fire?: string, test?: { text: string, index: number } }} Trial
+ * What is played in place of a pull: a fired trigger, or one run of a pack's test.
+ * @typedef {object} Trial
+ * @property {string} label
+ * @property {string} [fire] The trigger's key.
+ * @property {{ pull: number, time: number }} [moment] The log is played up to here before that.
+ * @property {{ text: string, index: number }} [test]
  */
 
 /** The value of a trial in the menu of pulls. */
 const TRIAL = 'trial';
-const SEATS = ['MT', 'ST', 'H1', 'H2', 'D1', 'D2', 'D3', 'D4'];
 const LIGHT_PARTY = 4;
 
 /** @param {Player} player */
 function optionFor({ id, name }) {
-  const hex = id.toString(16).toUpperCase();
-  return new Option(name || hex, hex);
+  return new Option(name || hex(id), hex(id));
 }
 
 export class Choices {
@@ -36,6 +39,8 @@ export class Choices {
   #standIns = [];
   /** @type {string[]} The IDs by seat, if the user has chosen them. */
   #seats = [];
+  /** @type {Map<string, string>} What was typed for the groups of the fired trigger's regex. */
+  #captures = new Map();
   #onChange;
 
   /** @param {(isOtherFight: boolean) => void} onChange */
@@ -60,8 +65,8 @@ export class Choices {
     const pulls = log?.pulls.map(({ pull, outcome }) => {
       const clock = new Date(pull.start + log.utcOffset).toISOString().slice(11, 16);
       const length = formatTime(pull.end - pull.start).slice(0, -2);
-      const facts = [clock, pull.zone, length, outcome].filter(Boolean);
-      return new Option(`${pull.number}. ${facts.join(' · ')}`, `${pull.number}`);
+      const facts = joinFacts(clock, pull.zone, length, outcome);
+      return new Option(`${pull.number}. ${facts}`, `${pull.number}`);
     });
     this.#pull.replaceChildren(...(pulls ? [new Option(_('The whole log'), '0'), ...pulls] : []));
     this.#pull.value = `${pulls?.length}`;
@@ -70,10 +75,27 @@ export class Choices {
 
   /** @param {Trial} trial It joins the pulls, in place of the last trial, and is chosen. */
   setTrial(trial) {
+    if (trial.fire !== this.#trial?.fire) this.#captures.clear();
     this.#trial = trial;
     this.#pull.querySelector(`[value=${TRIAL}]`)?.remove();
     this.#pull.add(new Option(trial.label, TRIAL, false, true));
     this.#update();
+  }
+
+  /**
+   * A trigger is fired into the pull on show. A trigger that was fired before has ended the log at
+   * its own moment, and a pull's last line has ended the fight, so the moment is not after those.
+   * @param {import('./nodes.js').Node} trigger
+   * @param {number} sliderTime
+   * @returns {Trial}
+   */
+  firingOf({ key: fire, name }, sliderTime) {
+    const label = _('Fired: %s', name);
+    if (!this.usesLog) return { label, fire };
+    const { pull, length } = this.plan;
+    const time = Math.max(0, Math.min(sliderTime, this.trial || pull === 0 ? length : length - 1));
+    const place = pull === 0 ? formatTime(time) : _('%s of pull %s', formatTime(time), pull);
+    return { label: joinFacts(label, place), fire, moment: { pull, time } };
   }
 
   dropTrial() {
@@ -84,6 +106,15 @@ export class Choices {
     return this.#pull.value === TRIAL ? this.#trial : undefined;
   }
 
+  get usesLog() {
+    return (this.trial ? this.trial.moment : this.#log) !== undefined;
+  }
+
+  /** 0 is the whole log, or none. */
+  get #pullNumber() {
+    return this.trial ? this.trial.moment?.pull ?? 0 : Number(this.#pull.value);
+  }
+
   /** The options of the simulator. */
   get options() {
     return { anyZone: this.#anyZone.checked, seats: this.#seats.join(',') };
@@ -91,20 +122,22 @@ export class Choices {
 
   /** The part of a plan that the menus decide. */
   get plan() {
-    const player = this.#player.value;
-    if (this.trial) return { pull: 0, player, start: 0, length: 0, fire: this.trial.fire };
     const { pulls = [], length = 0 } = this.#log ?? {};
-    const pull = Number(this.#pull.value);
+    const pull = this.#pullNumber;
     const { time = 0, pull: { start = 0, end = length } = {} } = pulls[pull - 1] ?? {};
-    return { pull, player, start: time, length: end - start };
+    const plan = { pull, player: this.#player.value, start: time, length: end - start };
+    if (!this.trial) return plan;
+    const captures = [...this.#captures].filter(([, text]) => text !== '');
+    return { ...plan, length: this.trial.moment?.time ?? 0, fire: this.trial.fire, captures };
   }
 
   /**
-   * Shows what only a run can tell: the party that stood in for a log's, and the seats.
-   * @param {{ players: Player[], seats: string[], lacksSeats: boolean }} run
+   * Shows what only a run can tell: the party that stood in for a log's, the seats and the groups.
+   * @param {import('./recorder.js').Run} run
    */
-  showRun({ players, seats, lacksSeats }) {
-    if (this.trial?.fire) this.#listPlayers(this.#standIns = players);
+  showRun({ players = [], seats = [], groups = [], lacksSeats }) {
+    if (this.trial?.fire && !this.usesLog) this.#listPlayers(this.#standIns = players);
+    this.#listCaptures(groups);
     byId('seating').hidden = seats.length === 0 && !lacksSeats;
     byId('no-seats').hidden = seats.length > 0;
     byId('reset-seats').hidden = this.#seats.length === 0;
@@ -116,12 +149,27 @@ export class Choices {
     const { trial } = this;
     byId('choices').hidden = this.#pull.length === 0;
     byId('seating').hidden = true;
+    byId('captures').replaceChildren();
     // A test chooses its own player, and without a log every zone filter passes.
     this.#player.disabled = trial?.test !== undefined;
-    this.#anyZone.disabled = trial !== undefined;
-    const { players = [] } = this.#log?.pulls[Number(this.#pull.value) - 1] ?? this.#log ?? {};
-    if (trial) this.#listPlayers(trial.fire ? this.#standIns : []);
-    else this.#listPlayers(players);
+    this.#anyZone.disabled = !this.usesLog;
+    const { players = [] } = this.#log?.pulls[this.#pullNumber - 1] ?? this.#log ?? {};
+    this.#listPlayers(this.usesLog ? players : trial?.fire ? this.#standIns : []);
+  }
+
+  /** @param {string[]} groups Their fields stay as they are during a rerun, and keep the focus. */
+  #listCaptures(groups) {
+    const labels = groups.map((group) => `\${${group}}`);
+    if (byId('captures').textContent === labels.join('')) return;
+    byId('captures').replaceChildren(...groups.map((group, index) => {
+      const value = this.#captures.get(group) ?? '';
+      const input = element('input', { type: 'text', spellcheck: false, value });
+      input.onchange = () => {
+        this.#captures.set(group, input.value);
+        this.#onChange(false);
+      };
+      return element('label', {}, labels[index], input);
+    }));
   }
 
   /** @param {Player[]} players A player or seats that were chosen stay, if they are among these. */
@@ -131,7 +179,7 @@ export class Choices {
     const isListed = (/** @type {string} */ id) => options.some(({ value }) => value === id);
     this.#players = players;
     this.#player.replaceChildren(
-      new Option(this.trial ? _('The default') : _('Whoever wrote the log'), ''), ...options);
+      new Option(this.usesLog ? _('Whoever wrote the log') : _('The default'), ''), ...options);
     this.#player.value = isListed(chosen) ? chosen : '';
     if (!this.#seats.every(isListed)) this.#seats = [];
   }

@@ -5,16 +5,15 @@ import { TrigexError } from 'trigex';
 import { _ } from '../../i18n.js';
 import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
 
-/** @typedef {import('trigex').Engine} Engine */
-/** @typedef {import('trigex').Part} Part */
-/** @typedef {import('trigex').Report} Report */
+/** @import { Drawing, Engine, Entity, Firing, PackTest, Part, Report, Row } from 'trigex' */
 /**
  * @typedef {object} Plan
  * @property {number} pull 0 for the whole log.
  * @property {string} player An ID, or '' for whoever wrote the log.
  * @property {number} start When the pull starts, in milliseconds since the log's first line.
  * @property {number} length
- * @property {string} [fire] The key of a trigger that is fired, in place of a log.
+ * @property {string} [fire] The key of a trigger that is fired when that length has been played.
+ * @property {[group: string, text: string][]} [captures] Those of the fired trigger.
  * @property {boolean} [allowsProvisional] Earlier pulls need not be played again for an edit.
  * @property {Entry[]} [earlier] Those of another run, to compare this one with.
  * @property {boolean} [isPreview] Only the floor and the errors are wanted.
@@ -39,7 +38,7 @@ import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
  * @property {string} event
  * @property {number} logLine
  * @property {{ part: string, holds: boolean, text: string }[]} conditions
- * @property {Blob[]} [state] State files, each laid over the one before.
+ * @property {string[]} [state] State files, each laid over the one before.
  * @property {'added' | 'removed'} [change] What the user's edits did to it.
  */
 /** @typedef {{ time: number, figures: import('../arena/entities.js').Figure[] }} Frame */
@@ -48,6 +47,19 @@ import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
  * action, and `start` and `end` are its block in that attribute.
  * @typedef {import('../../painter.js').Painted & { inside: string[], endTime: number,
  *   trigger: string, part: string, attribute: string, start: number, end: number }} Shape
+ */
+/**
+ * @typedef {ReturnType<Recorder['finish']> & Outcome} Run
+ * @typedef {object} Outcome
+ * @property {string} verdict
+ * @property {string[]} lastState It answers the plan's `stateAtTime`.
+ * @property {Entry[]} [why] It answers the plan's `whyTrigger`.
+ * @property {number} [failureTime] Only a test's run has this, and it has none of the rest.
+ * @property {boolean} [isProvisional]
+ * @property {{ id: number, name: string }[]} [players]
+ * @property {string[]} [seats]
+ * @property {string[]} [groups] Those of the fired trigger's regex.
+ * @property {Map<string, number>} [fired] How often each trigger fired, by its key.
  */
 
 const MAX_ENTRIES = 100_000;
@@ -95,9 +107,9 @@ export class Recorder {
   };
 
   /**
-   * @param {import('./bench.js').Bench | import('trigex').PackTest} stage
+   * @param {import('./bench.js').Bench | PackTest} stage
    * @param {Engine} reader It compiles and translates.
-   * @param {Map<Part | undefined, string>} keys
+   * @param {import('./nodes.js').Keys} keys
    * @param {Plan} plan
    */
   constructor(stage, reader, keys, plan) {
@@ -116,7 +128,7 @@ export class Recorder {
 
   /**
    * @param {Report} report
-   * @param {import('trigex').Firing} firing
+   * @param {Firing} firing
    */
   hear(report, firing) {
     const { type } = report;
@@ -128,7 +140,7 @@ export class Recorder {
     else if (type === 'floor') this.#addFloor(report.time);
   }
 
-  /** @param {import('trigex').Row[]} rows They put the effects in order, and mark the changes. */
+  /** @param {Row[]} rows They put the effects in order, and mark the changes. */
   takeRows(rows) {
     for (const { change, index } of rows.filter(({ type }) => type === 'effect')) {
       const entry = change === 'removed' ? this.#plan.earlier?.[index] : this.#heard[index];
@@ -169,20 +181,22 @@ export class Recorder {
     if (NOTES_SHOWN_ELSEWHERE.includes(kind) || notes.size >= MAX_NOTES) return;
     // The library's words for this name the command's arguments.
     const words = kind === 'no-captures'
-      ? _('it was fired without a line, so its captures are empty')
+      ? _('it was fired without a line; type its captures above')
       : text;
     notes.add([(trigger ?? part)?.name, words, error?.message].filter(Boolean).join(': '));
   }
 
   /**
    * @param {Report} report
-   * @param {import('trigex').Firing} firing
+   * @param {Firing} firing
    */
   #hearEffect(report, firing) {
     const { length } = this.#heard;
     if (length >= MAX_ENTRIES) return;
-    const isWanted = length === this.#plan.stateOfEntry;
-    this.#heard.push(this.entryOf(report, isWanted || this.#hasRoom ? firing : undefined));
+    // Writing states is most of a run's time, and most effects are messages that no one clicks.
+    const isWanted =
+      length === this.#plan.stateOfEntry || ((report.verb || report.error) && this.#hasRoom);
+    this.#heard.push(this.entryOf(report, isWanted ? firing : undefined));
     if (report.verb && ++this.#callOutCount <= MAX_FRAMES) this.#addFrame(report.time);
   }
 
@@ -195,7 +209,7 @@ export class Recorder {
 
   /**
    * @param {Report} report
-   * @param {import('trigex').Firing} firing
+   * @param {Firing} firing
    */
   #hearRefusal(report, firing) {
     const { refusals } = this.#run;
@@ -210,7 +224,7 @@ export class Recorder {
 
   /**
    * @param {Report} report
-   * @param {import('trigex').Firing} [firing] Given if its state is to be kept.
+   * @param {Firing} [firing] Given if its state is to be kept.
    * @returns {Entry}
    */
   entryOf(report, firing) {
@@ -234,7 +248,7 @@ export class Recorder {
 
   /**
    * Names such as _since are worked out when they are read, so a state file has to be told them.
-   * @param {import('trigex').Firing} firing
+   * @param {Firing} firing
    * @param {Part | undefined} trigger
    */
   #stateOf(firing, trigger) {
@@ -242,7 +256,7 @@ export class Recorder {
       .map((name) => [name, firing.expand(`\${${name}}`)]));
     const files = [...firing.save(), JSON.stringify({ specials })];
     for (const file of files) this.#stateSize += file.length;
-    return files.map((file) => new Blob([file]));
+    return files;
   }
 
   /**
@@ -293,8 +307,8 @@ export class Recorder {
   }
 
   /**
-   * @param {import('trigex').Drawing} drawing
-   * @param {import('trigex').Entity[]} players
+   * @param {Drawing} drawing
+   * @param {Entity[]} players
    * @returns {Shape}
    */
   #shapeOf(drawing, players) {

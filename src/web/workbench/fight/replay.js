@@ -1,21 +1,14 @@
 // The fight's arena, and the slider that moves it through time.
 
+import { button, byId, element } from '../../dom.js';
+import { _ } from '../../i18n.js';
 import { arenaAround } from '../arena/entities.js';
 import { drawPlot, savePicture, shapeUnder } from '../arena/plot.js';
-import { button, byId, element } from '../../dom.js';
-import { tableRows } from '../formula/view.js';
-import { _ } from '../../i18n.js';
-import { formatTime } from './timeline.js';
+import { formatTime, joinFacts } from '../text.js';
+import { tableRows } from '../widgets.js';
 
-/** @typedef {import('./recorder.js').Frame} Frame */
-/** @typedef {import('./recorder.js').Shape} Shape */
-/**
- * @typedef {object} Recording
- * @property {{ time: number, floor: Shape[] }[]} floors
- * @property {Frame[]} frames
- * @property {import('./recorder.js').Entry[]} entries
- * @property {import('../formula/scene.js').Arena} arena
- */
+/** @import { Run, Shape } from './recorder.js' */
+/** @typedef {Pick<Run, 'frames' | 'floors' | 'entries' | 'arena'>} Recording */
 
 const TICK_MS = 100;
 /** How long a call-out stays above the arena. */
@@ -81,7 +74,7 @@ export class Replay {
     this.#canvas.onclick = (event) => this.#pick(under(event));
     this.#canvas.onmousemove = (event) => this.#canvas.classList.toggle('over-shape', !!under(event));
     byId('save-replay').onclick = () => savePicture(this.#drawing,
-      [formatTime(this.time), byId('latest').textContent].filter(Boolean).join(' · '), []);
+      joinFacts(formatTime(this.time), byId('latest').textContent), []);
     this.#slider.oninput = () => {
       this.moveTo(this.#slider.valueAsNumber);
       onScrub(this.time);

@@ -6,28 +6,17 @@ import { TrigexError } from 'trigex';
 import { _ } from '../../i18n.js';
 import { Bench, editedText, keysOf, partOf, withPacks } from './bench.js';
 import { encodedLike } from './encoding.js';
+import { nodesOf } from './nodes.js';
 import { Recorder } from './recorder.js';
 
-/** @typedef {import('trigex').Engine} Engine */
-/** @typedef {import('trigex').Part} Part */
-/** @typedef {import('./bench.js').PackFile} PackFile */
-/** @typedef {import('./recorder.js').Plan} Plan */
+/** @import { Engine, PackTest, Part, Row, Timeline } from 'trigex' */
+/** @import { PackFile } from './bench.js' */
+/** @import { Plan, Run } from './recorder.js' */
 /**
  * @typedef {object} Setup
  * @property {PackFile[]} packs
- * @property {{ id: number, file: File }} log A fired trigger has an empty one.
+ * @property {{ id: number, file: File }} log It is empty if none is played.
  * @property {{ anyZone: boolean, seats: string }} options
- */
-/**
- * @typedef {object} Node A part of a pack, as the page shows it.
- * @property {string} key The pack's id and the part's index. Edits change neither.
- * @property {Part['kind']} kind
- * @property {string} name
- * @property {boolean} enabled
- * @property {Part['attributes']} attributes
- * @property {import('../formula/evaluator.js').Remark[]} findings
- * @property {Node | undefined} parent
- * @property {Node[]} children
  */
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -36,23 +25,9 @@ const MAX_WARNINGS = 5;
 const SLICE_MS = 100;
 
 /**
- * The sides that a comparison's XML leaves out. They count as empty, and can be filled in.
- * @param {Part} part
- * @returns {import('trigex').Attribute[]}
- */
-function absentSides({ kind, name, attributes, line }) {
-  if (kind !== 'comparison') return [];
-  const has = (/** @type {string} */ wanted) => attributes.some((it) => it.name === wanted);
-  const prefix = ['Op', 'L', 'R'].some(has) ? '' : 'Expression';
-  const sides = ['NumericTrue', 'NumericFalse'].includes(name) ? ['L'] : ['L', 'R'];
-  return sides.filter((side) => !has(prefix + side))
-    .map((side) => ({ name: prefix + side, value: '', line, use: 'template' }));
-}
-
-/**
  * The packs that a test names, each followed by its repositories. A page knows no folders, so they
  * go by the names of their files.
- * @param {import('trigex').PackTest} test
+ * @param {PackTest} test
  * @param {PackFile[]} files
  */
 function filesFor({ wantedPacks }, files) {
@@ -65,6 +40,24 @@ function filesFor({ wantedPacks }, files) {
     const message = _('%s is not open. Drop it on this page.', name);
     throw new TrigexError('usage', _('line %s: %s', line, message), { line });
   });
+}
+
+/**
+ * The name of each group of a trigger's regex, or its number if it has none.
+ * @param {Engine} engine
+ * @param {Part | undefined} trigger
+ */
+function groupsOf(engine, trigger) {
+  const pattern = trigger?.attributes.find(({ use }) => use === 'regex')?.value;
+  try {
+    // The empty choice matches at once, and gives every group by number and then by name.
+    const [, ...groups] = Object.keys(engine.regex(`|${pattern ?? ''}`).match('') ?? {});
+    const names = groups.filter((group) => !/^\d/.test(group));
+    return [...groups.slice(0, groups.length - 2 * names.length), ...names];
+  } catch (error) {
+    if (error instanceof TrigexError) return []; // the run has a note on that regex
+    throw error;
+  }
 }
 
 export class Session {
@@ -109,33 +102,8 @@ export class Session {
    * @param {PackFile[]} files
    */
   outline(files) {
-    return withPacks(this.#engine, files, (packs) => this.#nodesOf(packs, keysOf(files, packs)));
-  }
-
-  /**
-   * @param {import('trigex').Pack[]} packs
-   * @param {Map<Part | undefined, string>} keys
-   */
-  #nodesOf(packs, keys) {
-    /** @type {Map<Part | undefined, Node>} */
-    const nodes = new Map();
-    for (const part of packs.flatMap(({ parts }) => parts)) {
-      const { kind, name, enabled } = part;
-      const attributes = [...part.attributes, ...absentSides(part)];
-      const [key = '', parent] = [keys.get(part), nodes.get(part.parent)];
-      /** @type {Node} */
-      const node = { key, kind, name, enabled, attributes, findings: [], parent, children: [] };
-      parent?.children.push(node);
-      nodes.set(part, node);
-    }
-    for (const finding of this.#engine.check(...packs)) {
-      const { part, kind, text, detail, attribute, line, start, end } = finding;
-      const place = attribute ? _('%s, line %s', attribute.name, line) : _('line %s', line);
-      const severity = kind === 'error' || kind === 'warning' ? kind : 'note';
-      nodes.get(part)?.findings
-        .push({ kind: severity, text, details: [detail, place].filter(Boolean), start, end });
-    }
-    return [...nodes.values()];
+    return withPacks(this.#engine, files, (packs, keys) =>
+      nodesOf(keys, this.#engine.check(...packs)));
   }
 
   /**
@@ -157,13 +125,15 @@ export class Session {
     const { lines, pulls, players, utcOffset, length } = timeline.summary;
     if (lines === 0) throw new Error(_('It is no pack, and no line of it is from an ACT log.'));
     for (const pull of pulls) pull.outcome = this.#engine.translate(pull.outcome);
-    return { pulls, players, utcOffset, length, warnings, faultyLines };
+    if (faultyLines > MAX_WARNINGS) warnings.push(_('%s lines in all are faulty.', faultyLines));
+    return { pulls, players, utcOffset, length, warnings };
   }
 
   /**
    * Plays a pull as `trigex simulate --pull` does, or a trigger as `--fire` does.
    * @param {Setup} setup
    * @param {Plan} plan
+   * @returns {Promise<Run>}
    */
   async play({ packs: files, log, options }, plan) {
     const key = JSON.stringify([files.map(({ id }) => id), log.id, options]);
@@ -173,33 +143,35 @@ export class Session {
     const { bench, bench: { engine, simulator, timeline } } = this.#last;
     await bench.load(files);
     const keys = keysOf(files, bench.packs);
-    const { pull, player, start, allowsProvisional, earlier, stateAtTime } = plan;
+    const { pull, start, length, captures = [], allowsProvisional, earlier, stateAtTime } = plan;
     const recorder = bench.recorder = new Recorder(bench, this.#engine, keys, plan);
+    // A trigger is fired at the plan's end, and a time to stop then counts from the firing.
+    const fire = (stateAtTime ?? length) >= length ? partOf(keys, plan.fire) : undefined;
+    const stopTime = (stateAtTime ?? 0) + (fire ? -length : start);
     timeline.start({
-      pull,
-      player: player || undefined,
-      fire: partOf(keys, plan.fire),
+      pull, fire, allowsProvisional,
+      player: plan.player || undefined,
       tick: recorder.tick,
-      stopTime: stateAtTime === undefined ? 0 : Math.max(start + stateAtTime, 1),
-      keepsStates: true,
-      allowsProvisional,
+      fireTime: Math.max(start + length, 1),
+      stopTime: stateAtTime === undefined ? 0 : Math.max(stopTime, 1),
+      keepsStates: captures.length === 0, // or they would stay for later runs
     });
+    for (const [group, text] of captures) engine.state.set('captures', group, text);
     if (earlier) timeline.expect(earlier.map((it) => ({ ...it, time: start + it.time })));
     const watched = partOf(keys, plan.whyTrigger);
     if (watched) simulator.watch(watched);
     await this.#feed(timeline, log.file, (rows) => recorder.takeRows(rows));
     const { callOuts, errors, otherEffects, isProvisional, players } = timeline.summary;
-    /** @type {Map<string, number> | undefined} How often each trigger fired, by its key. */
-    const fired = new Map([...keys].flatMap(([part, it]) =>
-      (part?.kind === 'trigger' ? [[it, timeline.fireCount(part)]] : [])));
     return {
-      ...recorder.finish(), isProvisional, players, seats: simulator.seats,
-      failureTime: /** @type {number | undefined} */ (undefined),
+      ...recorder.finish(), isProvisional, players,
+      seats: simulator.seats,
       verdict: _('Call-outs: %s. Errors: %s. Messages and other effects: %s.',
         callOuts, errors, otherEffects),
-      fired: /** @type {typeof fired | undefined} */ (fired),
-      why: watched ? simulator.why(watched).map((it) => recorder.entryOf(it)) : [],
-      lastState: stateAtTime === undefined ? [] : [new Blob([engine.state.save()])],
+      fired: new Map([...keys].flatMap(([part, it]) =>
+        (part?.kind === 'trigger' ? [[it, timeline.fireCount(part)]] : []))),
+      groups: groupsOf(this.#engine, fire),
+      why: watched && simulator.why(watched).map((it) => recorder.entryOf(it)),
+      lastState: stateAtTime === undefined ? [] : [engine.state.save()],
     };
   }
 
@@ -215,11 +187,12 @@ export class Session {
     const subscribed = files.flatMap(({ repositories = [] }) => repositories.map((it) => it.file));
     const paths = files.map(({ file: { name } }) => (subscribed.includes(name) ? undefined : name));
     this.#isInterrupted = false;
-    return withPacks(this.#engine, files, (packs) => this.#engine.makeTest(this.#chunks(log.file), {
+    const chunks = this.#chunks(log.file);
+    return withPacks(this.#engine, files, (packs, keys) => this.#engine.makeTest(chunks, {
       ...options, pull, logLine,
       player: player || undefined,
       packs: new Map(packs.map((pack, i) => [pack, paths[i]])),
-      trigger: partOf(keysOf(files, packs), trigger),
+      trigger: partOf(keys, trigger),
     }));
   }
 
@@ -259,29 +232,29 @@ export class Session {
    * @param {PackFile[]} files
    * @param {{ text: string, index: number }} run
    * @param {Plan} plan
-   * @returns {ReturnType<Session['play']>}
+   * @returns {Promise<Run>}
    */
   playTest(files, { text, index }, plan) {
     return this.#withTest(files, text, (test, keys) => {
       const recorder = new Recorder(test, this.#engine, keys, plan);
       /** @type {string[]} */
-      let state = [];
+      let lastState = [];
       const { failure } = test.play(index, (report, firing) => {
         recorder.hear(report, firing);
         if (report.type !== 'tick') return;
         // Only a timeline tells when the floor changes.
         recorder.hear({ ...report, type: 'floor' }, firing);
-        if (report.time <= (plan.stateAtTime ?? -1)) state = firing.save();
+        if (report.time <= (plan.stateAtTime ?? -1)) lastState = firing.save();
       });
       recorder.takeAll();
       return {
         ...recorder.finish(),
-        isProvisional: false, players: [], seats: [], lacksSeats: false, fired: undefined, why: [],
+        lacksSeats: false,
         verdict: failure
           ? _('This run fails at line %s: %s', failure.line, failure.message)
           : _('This run passes.'),
         failureTime: failure?.time,
-        lastState: state.map((file) => new Blob([file])),
+        lastState,
       };
     });
   }
@@ -290,16 +263,15 @@ export class Session {
    * @template T
    * @param {PackFile[]} files
    * @param {string} text
-   * @param {(test: import('trigex').PackTest, keys: Map<Part | undefined, string>) => T} job
+   * @param {(test: PackTest, keys: import('./nodes.js').Keys) => T} job
    */
   async #withTest(files, text, job) {
     const test = this.#engine.test(text);
     try {
-      const wanted = filesFor(test, files);
-      return await withPacks(this.#engine, wanted, async (packs) => {
+      return await withPacks(this.#engine, filesFor(test, files), async (packs, keys) => {
         try {
           for (const pack of packs) test.add(pack);
-          return await job(test, keysOf(wanted, packs));
+          return await job(test, keys);
         } finally {
           test.dispose(); // before its packs
         }
@@ -313,9 +285,9 @@ export class Session {
 
   /**
    * Gives a timeline the bytes that it asks for.
-   * @param {import('trigex').Timeline} timeline
+   * @param {Timeline} timeline
    * @param {File} log
-   * @param {(rows: import('trigex').Row[]) => void} takeRows
+   * @param {(rows: Row[]) => void} takeRows
    */
   async #feed(timeline, log, takeRows) {
     this.#isInterrupted = false;

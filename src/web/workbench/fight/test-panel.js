@@ -1,9 +1,10 @@
 // A pack's test: its text, which the browser keeps, and its runs as a grid of values against seats.
 
-import { button, byId, element, moveWithArrows, saveFile, showNotice } from '../../dom.js';
-import { remarkItem } from '../formula/view.js';
+import { button, byId, element } from '../../dom.js';
 import { _ } from '../../i18n.js';
 import { readSetting, writeSetting } from '../../settings.js';
+import { joinFacts } from '../text.js';
+import { moveWithArrows, remarkItem, saveFile, showNotice } from '../widgets.js';
 
 /** @typedef {Awaited<ReturnType<import('./session.js').Session['runTest']>>} Results */
 /** @typedef {Extract<Results, { runs: unknown }>['runs'][number]} TestRun */
@@ -13,7 +14,7 @@ const MAX_GROUPS = 20;
 
 /** @param {TestRun} run */
 function nameOf({ seat, label }) {
-  return [label, seat].filter(Boolean).join(' · ') || _('the only run');
+  return joinFacts(label, seat) || _('the only run');
 }
 
 export class TestPanel {
@@ -107,9 +108,8 @@ export class TestPanel {
     const end = lines.slice(0, line).join('\n').length;
     if (line > 0) this.#field.setSelectionRange(end - (lines[line - 1]?.length ?? 0), end);
     this.#field.focus();
-    const details = [hint].filter(Boolean);
     return element('ul', { className: 'remarks' },
-      remarkItem({ kind: 'error', text: message, details, start: 0, end: 0 }));
+      remarkItem({ kind: 'error', text: message, details: [hint] }));
   }
 
   /**
@@ -117,28 +117,26 @@ export class TestPanel {
    * @param {string} text
    */
   #resultItems({ runs, passed, failed, groups }, text) {
-    const opener = (/** @type {TestRun} */ run) => () => this.#openRun(
-      { label: _('Test: %s', nameOf(run)), test: { text, index: run.index } });
     const failures = groups.slice(0, MAX_GROUPS).map(({ failure, count, shared, firstRun }) =>
       remarkItem({
-        kind: 'error', start: 0, end: 0,
+        kind: 'error',
         text: _('line %s: %s', failure.line, failure.message),
         details: [failure.hint, _('Runs that fail so: %s. The first: %s.', count, nameOf(runs[firstRun])),
-          shared && _('All have %s.', shared)].filter(Boolean),
+          shared && _('All have %s.', shared)],
       }));
     return [
       element('b', { className: failed > 0 ? 'error' : 'good' },
         _('Passed: %s. Failed: %s.', passed, failed)),
       element('ul', { className: 'remarks' }, ...failures),
-      ...this.#grid(runs, opener),
+      ...this.#grid(runs, text),
     ];
   }
 
   /**
    * @param {TestRun[]} runs
-   * @param {(run: TestRun) => () => void} opener
+   * @param {string} text
    */
-  #grid(runs, opener) {
+  #grid(runs, text) {
     /** @type {Map<string, TestRun[]>} */
     const byValues = new Map();
     for (const run of runs) byValues.set(run.label, [...byValues.get(run.label) ?? [], run]);
@@ -146,12 +144,14 @@ export class TestPanel {
     const passes = (/** @type {TestRun[]} */ row) => Number(row.every(({ failure }) => !failure));
     const isCut = rows.length > MAX_ROWS;
     if (isCut) rows.sort((a, b) => passes(a) - passes(b));
+    const open = (/** @type {TestRun} */ run) =>
+      this.#openRun({ label: _('Test: %s', nameOf(run)), test: { text, index: run.index } });
     const cellOf = (/** @type {TestRun} */ run) => element('td', {},
-      button(run.failure ? '✗' : '✓', opener(run), {
+      button(run.failure ? '✗' : '✓', () => open(run), {
         className: run.failure ? 'error' : 'good', tabIndex: -1, title: run.failure ?? '',
         ariaLabel: run.failure ? _('Failed: %s', nameOf(run)) : _('Passed: %s', nameOf(run)),
       }));
-    const heading = (/** @type {string} */ text) => element('th', {}, text);
+    const heading = (/** @type {string} */ label) => element('th', {}, label);
     return [
       isCut ? _('Only %s of %s rows are shown, those that fail first.', MAX_ROWS, rows.length) : '',
       element('table', {},

@@ -1,11 +1,13 @@
 // The list of call-outs, and what the user's edits changed in it.
 
-import { button, byId, element, moveWithArrows } from '../../dom.js';
+import { button, byId, element } from '../../dom.js';
 import { _ } from '../../i18n.js';
-import { pathOf } from './tree.js';
+import { formatTime, joinFacts, shorten } from '../text.js';
+import { moveWithArrows } from '../widgets.js';
+import { pathOf } from './nodes.js';
 
-/** @typedef {import('./recorder.js').Entry} Entry */
-/** @typedef {Map<string, import('./session.js').Node>} Nodes By key. */
+/** @import { Nodes } from './nodes.js' */
+/** @import { Entry } from './recorder.js' */
 
 /** A long timeline is shown this many rows at a time. */
 const PAGE_ROWS = 300;
@@ -17,16 +19,6 @@ const KINDS = {
   errors: ({ kind }) => kind === 'error',
   changes: ({ change }) => change !== undefined,
 };
-
-/**
- * As in 1:07.5.
- * @param {number} milliseconds
- */
-export function formatTime(milliseconds) {
-  const tenths = Math.floor(Math.abs(milliseconds) / 100);
-  const seconds = (tenths % 600 / 10).toFixed(1).padStart(4, '0');
-  return `${milliseconds < 0 ? '-' : ''}${Math.floor(tenths / 600)}:${seconds}`;
-}
 
 /**
  * What is no call-out goes by the name that `trigex simulate --all` gives it.
@@ -73,8 +65,8 @@ export class Timeline {
     const query = byId('timeline-filter', HTMLInputElement).value.trim().toLowerCase();
     const isOfKind = KINDS[byId('timeline-kind', HTMLSelectElement).value];
     this.#found = this.#entries.filter((entry) => isOfKind(entry)
-      && [entry.words, this.#folderOf(entry), this.#captionOf(entry)].join('\n').toLowerCase()
-        .includes(query));
+      && [entry.words, pathOf(this.#nodes.get(entry.origin)), this.#captionOf(entry)].join('\n')
+        .toLowerCase().includes(query));
     this.#showPage(0);
   }
 
@@ -98,13 +90,7 @@ export class Timeline {
   #captionOf(entry) {
     const trigger = this.#nodes.get(entry.origin);
     const place = [trigger?.parent?.name, trigger?.name].filter(Boolean).join(' / ');
-    return [place, verbOf(entry), entry.name].filter(Boolean).join(' · ');
-  }
-
-  /** @param {Entry} entry */
-  #folderOf({ origin }) {
-    const trigger = this.#nodes.get(origin);
-    return trigger ? pathOf(trigger) : '';
+    return joinFacts(place, verbOf(entry), entry.name);
   }
 
   get #whyEmpty() {
@@ -145,9 +131,9 @@ export class Timeline {
     row.append(
       element('time', { dateTime: `PT${time / 1000}S` }, formatTime(time)),
       element('span', { className: kind === 'error' ? 'error' : '' },
-        words.slice(0, MAX_ROW_TEXT) || _('(empty)')),
-      element('small', { title: this.#folderOf(entry) },
-        [mark, this.#captionOf(entry).slice(0, MAX_ROW_TEXT)].filter(Boolean).join(' · ')));
+        shorten(words, MAX_ROW_TEXT) || _('(empty)')),
+      element('small', { title: pathOf(this.#nodes.get(entry.origin)) },
+        joinFacts(mark, shorten(this.#captionOf(entry), MAX_ROW_TEXT))));
     return row;
   }
 

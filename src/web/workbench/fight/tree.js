@@ -1,28 +1,13 @@
 // The packs' folders and triggers, with what `check` found and how often each trigger fired.
 
-import { button, byId, element, moveWithArrows } from '../../dom.js';
-import { remarkItem } from '../formula/view.js';
+import { button, byId, element } from '../../dom.js';
 import { _ } from '../../i18n.js';
+import { moveWithArrows, remarkItem } from '../widgets.js';
+import { findingsIn, pathOf } from './nodes.js';
 
-/** @typedef {import('./session.js').Node} Node */
+/** @import { Node, Nodes } from './nodes.js' */
 
 const MAX_FOUND = 500;
-
-/**
- * @param {Node} node
- * @returns {Node['findings']} Its own, and those of all that is in it.
- */
-export function findingsIn({ findings, children }) {
-  return [...findings, ...children.flatMap(findingsIn)];
-}
-
-/**
- * @param {Node} node
- * @returns {string} The folders around it: "Raids / Floor 1".
- */
-export function pathOf({ parent }) {
-  return parent ? [pathOf(parent), parent.name].filter(Boolean).join(' / ') : '';
-}
 
 /**
  * Whether a text stands anywhere in a part: authors look for an ability's ID or a call-out's words.
@@ -53,11 +38,11 @@ export class Tree {
   }
 
   /**
-   * @param {Node[]} nodes
+   * @param {Nodes} nodes
    * @param {Map<string, number> | undefined} fired
    */
   show(nodes, fired) {
-    this.#nodes = nodes;
+    this.#nodes = [...nodes.values()];
     this.#fired = fired;
     this.filter();
   }

@@ -5,8 +5,8 @@ import { byId, element } from '../../dom.js';
 import { _ } from '../../i18n.js';
 import { isCoordinate } from './scene.js';
 
-/** @typedef {import('./scene.js').Scene} Scene */
-/** @typedef {import('../arena/plot.js').Point} Point */
+/** @import { Point } from '../../painter.js' */
+/** @import { Scene } from './scene.js' */
 /** @typedef {'me' | 'boss' | 'arena'} Part */
 
 const DEGREES_PER_KEY = 15;

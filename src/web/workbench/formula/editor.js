@@ -12,12 +12,12 @@ import { byId, element } from '../../dom.js';
 import { _ } from '../../i18n.js';
 import { aroundParams } from './reference.js';
 
-/** @typedef {import('trigex').Segment} Segment */
+/** @import { Completion, Segment, Signature } from 'trigex' */
 /**
  * @typedef {object} Listener
  * @property {(source: string) => void} edited
- * @property {(left: string) => Promise<import('trigex').Completion[] | void>} complete
- * @property {(left: string) => Promise<import('trigex').Signature | void>} signature
+ * @property {(left: string) => Promise<Completion[]>} complete
+ * @property {(left: string) => Promise<Signature | undefined>} signature
  */
 
 /** @type {import('@codemirror/state').StateEffectType<Segment[]>} */
@@ -62,7 +62,7 @@ const bracketMatching = EditorView.decorations.compute([colours, 'selection'], (
   return Decoration.set([near, partner].map(({ from, to }) => PAIR.range(from, to)), true);
 });
 
-/** @param {import('trigex').Signature | void} signature */
+/** @param {Signature | undefined} signature */
 function showSignature(signature) {
   if (!signature) return byId('signature').replaceChildren();
   const { topic, param: { start, end } } = signature;
@@ -133,14 +133,15 @@ export class Editor {
    * Colours and underlines the text, if it is still the one that was examined.
    * @param {string} source
    * @param {Segment[]} segments
-   * @param {import('./evaluator.js').Remark[]} remarks
+   * @param {import('../widgets.js').Remark[]} remarks
    */
   annotate(source, segments, remarks) {
     const { state } = this.#view;
     if (source !== state.doc.toString()) return;
     /** @type {import('@codemirror/lint').Diagnostic[]} */
-    const diagnostics = remarks.map(({ kind, text, details, start: from, end: to }) => ({
-      severity: kind === 'note' ? 'info' : kind, message: [text, ...details].join('\n'), from, to,
+    const diagnostics = remarks.map(({ kind, text, details = [], start = 0, end = 0 }) => ({
+      severity: kind === 'note' ? 'info' : kind,
+      message: [text, ...details].filter(Boolean).join('\n'), from: start, to: end,
     }));
     this.#view.dispatch(setDiagnostics(state, diagnostics), { effects: setSegments.of(segments) });
   }
@@ -159,7 +160,7 @@ export class Editor {
   /** @param {import('@codemirror/autocomplete').CompletionContext} context */
   async #complete({ state, pos, explicit }) {
     const left = state.sliceDoc(0, pos);
-    const found = await this.#listener.complete(left) ?? [];
+    const found = await this.#listener.complete(left);
     const from = found[0]?.start ?? pos;
     if (!explicit && from === pos && !/[{:.[]$/.test(left)) return null;
     // A name that is complete needs no list, which would take the next Enter or Tab.

@@ -6,19 +6,17 @@ import { pointsOf, sampleField } from '../arena/field.js';
 import { paint } from '../arena/palette.js';
 import { actorOf, arenaAround, likelyBoss } from '../arena/entities.js';
 import { _ } from '../../i18n.js';
+import { shorten } from '../text.js';
 import { leastState } from './privacy.js';
 import { emptyScene } from './scene.js';
 import { BOSS_ID, Stage } from './stage.js';
 
-/** @typedef {import('trigex').Mode} Mode */
-/** @typedef {import('./scene.js').Scene} Scene */
-/**
- * @typedef {import('trigex').Span & {
- *   kind: 'error' | 'warning' | 'note', text: string, details: string[] }} Remark
- */
+/** @import { Engine, Finding, Meaning, Mode, Read, Store, Vector } from 'trigex' */
+/** @import { Remark } from '../widgets.js' */
+/** @import { Actor, Scene, Variable } from './scene.js' */
 /**
  * @typedef {object} Answer
- * @property {number | string | import('trigex').Vector} [value]
+ * @property {number | string | Vector} [value]
  * @property {string} result The value, printed.
  * @property {string} gloss The value in other words.
  * @property {Remark[]} remarks
@@ -45,21 +43,18 @@ const COMPASS = [
 /** @type {Record<string, string | undefined>} */
 const STAGES = { pasted: _('after pasting'), bracketed: _('as it is read') };
 
-/** @type {[store: import('trigex').Store, prefix: string][]} */
+/** @type {[store: Store, prefix: string][]} */
 const VARIABLE_STORES = [
   ['scalars', 'v'], ['lists', 'l'], ['dicts', 'd'], ['tables', 't'], ['env', 'env'],
   ['persistent.scalars', 'pv'], ['persistent.lists', 'pl'], ['persistent.dicts', 'pd'],
   ['persistent.tables', 'pt'],
 ];
 
-/** @param {string} text */
-function shorten(text) {
-  return text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH)}…` : text;
-}
+const brief = (/** @type {string} */ text) => shorten(text, MAX_SHOWN_LENGTH);
 
 /**
  * @param {Answer['value']} value
- * @param {import('trigex').Meaning} meaning
+ * @param {Meaning} meaning
  */
 function glossOf(value, meaning) {
   if (value === '') return _('empty text');
@@ -77,38 +72,38 @@ function glossOf(value, meaning) {
 function remarkOn(error) {
   if (!(error instanceof TrigexError)) throw error;
   const { message, hint, pasted, start, end } = error;
-  const details = [hint, pasted ? _('after pasting: %s', pasted.text) : ''].filter(Boolean);
+  const details = [hint, pasted ? _('after pasting: %s', pasted.text) : ''];
   return { kind: 'error', text: message, details, start, end };
 }
 
 /**
  * A stage that changed nothing is left out, and so is one that the next step repeats.
- * @param {import('trigex').Finding[]} findings
+ * @param {Finding[]} findings
  * @param {string} source
  */
 function stepsOf(findings, source) {
   const rows = findings.filter(({ kind }) => kind === 'step' || STAGES[kind]).slice(0, MAX_ROWS);
   return rows.flatMap(({ kind, text, detail }, index) => {
-    if (kind === 'step') return [[text, detail || _('(empty)')].map(shorten)];
+    if (kind === 'step') return [[text, detail || _('(empty)')].map(brief)];
     const [before, after] = [rows[index - 1], rows.slice(index).find((it) => it.kind === 'step')];
     const isNews = ![source, before?.text, after?.text].includes(text);
-    return isNews ? [[shorten(text), `← ${STAGES[kind]}`]] : [];
+    return isNews ? [[brief(text), `← ${STAGES[kind]}`]] : [];
   });
 }
 
 /**
- * @param {import('trigex').Finding[]} findings
+ * @param {Finding[]} findings
  * @returns {Remark[]}
  */
 function warningsOf(findings) {
   return findings.filter(({ kind }) => kind === 'warning').slice(0, MAX_ROWS)
     .map(({ text, detail, start, end }) =>
-      ({ kind: 'warning', text, details: [detail].filter(Boolean), start, end }));
+      ({ kind: 'warning', text, details: [detail], start, end }));
 }
 
 /**
  * Runs an expression, and puts what happened into words. The caller disposes of the program.
- * @param {import('trigex').Engine} engine
+ * @param {Engine} engine
  * @param {Mode} mode
  * @param {string} source
  * @param {boolean} forGame Whether all that only trigex accepts is an error.
@@ -128,7 +123,7 @@ function explain(engine, mode, source, forGame = false) {
     warningsOf([...slips, ...findings.filter(({ code }) => !TYPING_SLIPS.includes(code))]);
   const answer = {
     value,
-    result: value === undefined ? '' : shorten(engine.format(value)),
+    result: value === undefined ? '' : brief(engine.format(value)),
     gloss: glossOf(value, program.meaning),
     remarks: [...(error ? [remarkOn(error)] : []), ...warnings],
     steps: stepsOf(findings, source),
@@ -155,8 +150,8 @@ export class Evaluator {
   #stage;
 
   /**
-   * @param {import('trigex').Engine} engine
-   * @param {() => Promise<import('trigex').Engine>} createForeignEngine For the other language.
+   * @param {Engine} engine
+   * @param {() => Promise<Engine>} createForeignEngine For the other language.
    */
   constructor(engine, createForeignEngine) {
     this.#engine = engine;
@@ -262,7 +257,7 @@ export class Evaluator {
     const hint = _('If it reads the boss, capture its ID in the regex and write ${_entity[${id}].X}.');
     const details = [converted, ...remarks[0]?.details ?? [],
       ...(/\bboss/.test(source) ? [hint] : [])];
-    return { kind: 'error', text, details, start: 0, end: 0 };
+    return { kind: 'error', text, details };
   }
 
   /**
@@ -273,7 +268,7 @@ export class Evaluator {
   shareable(scene) {
     const { moment, arena } = scene;
     if (!moment) return scene;
-    const isDrawn = (/** @type {import('./scene.js').Actor} */ { x, y }) =>
+    const isDrawn = (/** @type {Actor} */ { x, y }) =>
       Math.max(Math.abs(x - arena.x), Math.abs(y - arena.y)) <= PLOT_REACH * arena.radius;
     const drawn = this.#load(scene).others.filter((entity) => isDrawn(actorOf(entity)));
     const whole = [...this.#sights(scene)];
@@ -325,9 +320,9 @@ export class Evaluator {
   inspect(states, mode, source = '') {
     const { state } = this.#engine;
     state.load({}, ...states);
-    const rowsOf = (/** @type {import('trigex').Store} */ store, /** @type {string} */ prefix) =>
+    const rowsOf = (/** @type {Store} */ store, /** @type {string} */ prefix) =>
       state.keys(store).map((name) =>
-        [prefix + name, shorten(state.getTyped(store, name).replaceAll(GAME_MARK, ''))]);
+        [prefix + name, brief(state.getTyped(store, name).replaceAll(GAME_MARK, ''))]);
     const explained = mode && explain(this.#engine, mode, source);
     explained?.program?.dispose();
     return {
@@ -369,11 +364,11 @@ export class Evaluator {
   /**
    * The variables that are read, as far as a row can hold them. Text with a piece of a placeholder
    * stays in the state alone, since it may be a stranger's chat that a row would expand.
-   * @param {import('trigex').Read[]} reads
+   * @param {Read[]} reads
    */
   #rowsFor(reads) {
     const { state } = this.#engine;
-    /** @type {Map<string, import('./scene.js').Variable>} */
+    /** @type {Map<string, Variable>} */
     const variables = new Map();
     for (const { from: kind, name } of reads) {
       if (kind === 'entities' || kind === 'names' || name === undefined) continue;

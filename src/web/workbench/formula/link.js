@@ -8,7 +8,7 @@
 import { _ } from '../../i18n.js';
 import { isCoordinate, KINDS } from './scene.js';
 
-/** @typedef {import('./scene.js').Scene} Scene */
+/** @import { Scene, Variable } from './scene.js' */
 
 const VERSION = 3;
 /** A short link could otherwise unpack to gigabytes. */
@@ -65,7 +65,7 @@ function isScene({ mode, source, variables, me, boss, arena, moment, words = [] 
 
 /**
  * A variable of version 1 or 2, with quotes around each item that would now be read otherwise.
- * @param {import('./scene.js').Variable} variable
+ * @param {Variable} variable
  */
 function withQuotes({ kind, name, value }) {
   const quote = (/** @type {string} */ item) => {

@@ -1,5 +1,6 @@
-import { button, byId, element, moveWithArrows } from '../../dom.js';
+import { button, byId, element } from '../../dom.js';
 import { _ } from '../../i18n.js';
+import { moveWithArrows } from '../widgets.js';
 
 /** @typedef {import('trigex').Topic & { foreignHelp?: string }} Topic */
 

@@ -4,11 +4,10 @@ import { TrigexError } from 'trigex';
 
 import { _ } from '../../i18n.js';
 
-/** @typedef {import('trigex').Engine} Engine */
-/** @typedef {import('./scene.js').Scene} Scene */
-/** @typedef {import('./scene.js').Variable} Variable */
+/** @import { Engine, Formula, Read, Vector } from 'trigex' */
+/** @import { Scene, Variable } from './scene.js' */
 
-export const PLAYER_ID = '10000001';
+const PLAYER_ID = '10000001';
 export const BOSS_ID = '40000001';
 
 const STAND_INS = {
@@ -35,7 +34,7 @@ function wordsOf({ source, words }) {
 export class Stage {
   /** For each variable, what is wrong with it, or ''. */
   faults;
-  /** @type {Map<string, import('trigex').Formula>} The user's bare names, in order. */
+  /** @type {Map<string, Formula>} The user's bare names, in order. */
   names = new Map();
   /** The arena's names that are not set. */
   words;
@@ -119,7 +118,7 @@ export class Stage {
    * @param {import('../arena/field.js').Program} program
    */
   needsWholePlayer(program) {
-    const readsEntities = (/** @type {import('trigex').Read} */ { from }) => from === 'entities';
+    const readsEntities = (/** @type {Read} */ { from }) => from === 'entities';
     return program.reads().some(readsEntities)
       || [...this.names.values()].some((formula) => formula.reads().length > 0)
       || this.#scene.variables.some(({ value }) => /[$_]/.test(value));
@@ -145,7 +144,7 @@ export class Stage {
     for (const formula of this.names.values()) formula.dispose();
   }
 
-  /** @param {Record<string, number | import('trigex').Vector>} values By the arena's names. */
+  /** @param {Record<string, number | Vector>} values By the arena's names. */
   #bind(values) {
     for (const [name, value] of Object.entries(values)) {
       if (!this.words.includes(name)) this.#engine.state.setName(name, value);

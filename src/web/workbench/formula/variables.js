@@ -2,7 +2,7 @@ import { button, byId, element } from '../../dom.js';
 import { _ } from '../../i18n.js';
 import { KINDS } from './scene.js';
 
-/** @typedef {import('./scene.js').Variable} Variable */
+/** @import { Scene, Variable } from './scene.js' */
 
 /**
  * @param {Variable} variable
@@ -30,7 +30,7 @@ function rowFor(variable, onChange, onRemove) {
 }
 
 /**
- * @param {import('./scene.js').Scene} scene
+ * @param {Scene} scene
  * @param {() => void} onChange
  * @returns {() => void} Shows a scene that was replaced.
  */

@@ -1,10 +1,13 @@
 // The formula view: one expression, its result where the player stands, and a plot of the rest.
 
 import referenceState from '../../../../examples/state.json';
-import { drawPlot, PATH_COLOUR, savePicture, showLegend } from '../arena/plot.js';
-import { Background, ignoreCancelled } from '../background.js';
-import { button, byId, copyText, element, moveWithArrows, showNotice } from '../../dom.js';
+import { button, byId } from '../../dom.js';
 import { _ } from '../../i18n.js';
+import { drawPlot, PATH_COLOUR, savePicture, showLegend } from '../arena/plot.js';
+import { Background, Cancelled, haltIfCancelled } from '../background.js';
+import {
+  copyText, moveWithArrows, remarkItem, showNotice, showView, tableRows,
+} from '../widgets.js';
 import { ActorControls } from './actors.js';
 import { Editor } from './editor.js';
 import { fromFragment, LINK_START, toFragment } from './link.js';
@@ -13,9 +16,8 @@ import { SAMPLES } from './samples.js';
 import { emptyScene } from './scene.js';
 import { addVariableEditor, showVariableFaults } from './variables.js';
 
-/** @typedef {import('./scene.js').Scene} Scene */
-/** @typedef {import('./evaluator.js').Evaluator} Evaluator */
-/** @typedef {import('./evaluator.js').Answer} Answer */
+/** @import { Answer, Evaluator } from './evaluator.js' */
+/** @import { Scene } from './scene.js' */
 /** @typedef {(source: string) => void} Apply Puts an expression back into the pack it came from. */
 
 const SYMBOLS = 'θπ°√';
@@ -25,21 +27,12 @@ const PAUSE_MS = 250;
 const PATIENCE_AT_REST = 6;
 /** A run that takes longer offers to be cancelled, and gives way to the next edit. */
 const SLOW_MS = 1500;
-const MAX_CAPTION = 100;
-
-/** @param {import('./evaluator.js').Remark} remark */
-export function remarkItem({ kind, text, details }) {
-  return element('li', { className: kind }, text, ...details.map((it) => element('span', {}, it)));
-}
-
-/** @param {string[][]} rows */
-export function tableRows(rows) {
-  return rows.map((cells) => element('tr', {}, ...cells.map((cell) => element('td', {}, cell))));
-}
 
 export class FormulaView {
   /** @type {Background<Evaluator>} */
   #worker = new Background('evaluator');
+  /** @type {Background<Evaluator>['call']} */
+  #ask = (...call) => this.#worker.call(...call).catch(haltIfCancelled);
   #scene = emptyScene();
   /** @type {Apply | undefined} */
   #apply;
@@ -59,16 +52,15 @@ export class FormulaView {
   #modes = [...document.querySelectorAll('input')].filter(({ name }) => name === 'mode');
   #showVariables = addVariableEditor(this.#scene, () => this.#edited());
   #actors = new ActorControls(this.#scene, () => this.#edited(),
-    (source) => this.#worker.call('number', source));
+    (source) => this.#ask('number', source));
   #editor = new Editor({
     edited: (source) => {
       if (source === this.#scene.source) return;
       this.#scene.source = source;
       this.#edited();
     },
-    complete: (left) => this.#worker.call('complete', left, this.#scene).catch(ignoreCancelled),
-    signature: (left) =>
-      this.#worker.call('signature', left, this.#scene.mode).catch(ignoreCancelled),
+    complete: (left) => this.#worker.call('complete', left, this.#scene).catch(() => []),
+    signature: (left) => this.#ask('signature', left, this.#scene.mode),
   });
 
   constructor() {
@@ -82,14 +74,13 @@ export class FormulaView {
     byId('share').onclick = () => this.#share();
     byId('convert').onclick = () => this.#convert((text) => copyText(text, byId('convert')));
     byId('apply').onclick = () => this.#convert((text) => this.#apply?.(text));
-    byId('drop-moment').onclick = () =>
-      this.#visit({ ...this.#scene, moment: undefined });
+    byId('drop-moment').onclick = () => this.#visit({ ...this.#scene, moment: undefined });
     byId('stop').onclick = () => this.#stop();
     byId('save-picture').onclick = () =>
-      savePicture(this.#drawing, this.#scene.source.slice(0, MAX_CAPTION), this.#legend);
+      savePicture(this.#drawing, this.#scene.source, this.#legend);
     new ResizeObserver(() => this.redraw()).observe(byId('arena'));
     this.#addSamples();
-    this.#worker.call('reference').then((topics) => addReference(topics, (it) => this.#try(it)));
+    this.#ask('reference').then((topics) => addReference(topics, (it) => this.#try(it)));
   }
 
   /**
@@ -114,11 +105,10 @@ export class FormulaView {
    * Shows an expression in a state.
    * @param {Parameters<Evaluator['sceneOf']>[0]} request
    * @param {Apply} [apply]
-   * @param {() => void} [reveal] Brings the view to the front, once the scene is ready.
    */
-  async open(request, apply, reveal) {
-    const scene = await this.#worker.call('sceneOf', request, apply !== undefined);
-    reveal?.();
+  async open(request, apply) {
+    const scene = await this.#ask('sceneOf', request, apply !== undefined);
+    showView('formula');
     this.#visit(scene, apply);
   }
 
@@ -127,7 +117,7 @@ export class FormulaView {
    * @param {Parameters<Evaluator['inspect']>} request
    */
   inspect(...request) {
-    return this.#worker.call('inspect', ...request);
+    return this.#ask('inspect', ...request);
   }
 
   redraw() {
@@ -210,7 +200,7 @@ export class FormulaView {
       structuredClone({ mode, source, variables, me, boss, arena, moment, words }));
     this.#apply = apply;
     this.#outcome = undefined;
-    this.#showAnswer({ result: '', gloss: '', remarks: [], steps: [] });
+    this.#showAnswer({});
     for (const radio of this.#modes) {
       // The place in the pack decides how an expression from there is read.
       Object.assign(radio, { checked: radio.value === mode, disabled: apply !== undefined });
@@ -257,8 +247,8 @@ export class FormulaView {
       const call = this.#worker.call('evaluate', this.#scene, this.#wanted);
       const slow = setTimeout(() => byId('slow').removeAttribute('hidden'), SLOW_MS);
       this.#wanted = 0;
-      await call.then((outcome) => this.#showOutcome(source, outcome)).catch(ignoreCancelled)
-        .catch(({ message }) => this.#showFailure(message));
+      await call.then((outcome) => this.#showOutcome(source, outcome))
+        .catch((error) => error instanceof Cancelled || this.#showFailure(error.message));
       clearTimeout(slow);
       byId('slow').hidden = true;
     }
@@ -275,10 +265,8 @@ export class FormulaView {
 
   /** @param {string} text */
   #showFailure(text) {
-    /** @type {Answer['remarks']} */
-    const remarks = [{ kind: 'error', text, details: [], start: 0, end: 0 }];
     this.#outcome = undefined;
-    this.#showAnswer({ result: '', gloss: '', remarks, steps: [] });
+    this.#showAnswer({ remarks: [{ kind: 'error', text }] });
     this.redraw();
   }
 
@@ -297,8 +285,8 @@ export class FormulaView {
     this.redraw();
   }
 
-  /** @param {Answer} answer */
-  #showAnswer({ result, gloss, remarks, steps }) {
+  /** @param {Partial<Answer>} answer */
+  #showAnswer({ result = '', gloss = '', remarks = [], steps = [] }) {
     byId('result').textContent = byId('arena-result').textContent = result;
     byId('gloss').textContent = gloss;
     byId('messages').replaceChildren(...remarks.map(remarkItem));
@@ -331,7 +319,7 @@ export class FormulaView {
   async #convert(use) {
     this.#outdate();
     const version = this.#version;
-    const converted = await this.#worker.call('convert', this.#scene);
+    const converted = await this.#ask('convert', this.#scene);
     if (version !== this.#version) return;
     if (typeof converted === 'string') {
       byId('converted').textContent = converted;
@@ -342,7 +330,7 @@ export class FormulaView {
   }
 
   async #share() {
-    const fragment = await toFragment(await this.#worker.call('shareable', this.#scene));
+    const fragment = await toFragment(await this.#ask('shareable', this.#scene));
     await copyText(LINK_START + fragment, byId('share'));
     byId('converted').textContent = _('Whoever gets the link pastes it anywhere in their workbench.');
   }
