@@ -383,8 +383,9 @@ tx_status tx_check(const tx_engine *engine, tx_pack *const *packs, size_t count,
         c.lacks_a_pack |= !packs[i];
     for (size_t store = 0; store < TX_STORE_COUNT; store++)
         c.seen[store] = tx_map_of(&engine->allocator, 0);
+    const tx_allocator lasting = tx_arena_allocator(&c.survey.lasting);
     for (size_t kind = 0; kind < TX_COUNT(c.meant_names); kind++)
-        c.meant_names[kind] = tx_map_of(&engine->allocator, sizeof(tx_suggestion));
+        c.meant_names[kind] = tx_map_of(&lasting, sizeof(tx_suggestion));
     tx_survey_packs(&c.survey, engine, packs, count);
     for (; c.pack < count; c.pack++)
         check_repositories(&c, packs[c.pack]);
@@ -392,8 +393,6 @@ tx_status tx_check(const tx_engine *engine, tx_pack *const *packs, size_t count,
         if (packs[c.pack])
             check_pack(&c, packs[c.pack]);
     leave_trigger(&c);
-    for (size_t kind = 0; kind < TX_COUNT(c.meant_names); kind++)
-        tx_map_free(&c.meant_names[kind]);
     tx_survey_free(&c.survey);
     return c.survey.out_of_memory ? tx_memory_status(error) : TX_OK;
 }

@@ -356,8 +356,6 @@ void tx_pack_free(tx_pack *pack)
     if (!pack)
         return;
     tx_allocator allocator = pack->arena.allocator;
-    tx_map_free(&pack->folders_by_id);
-    tx_map_free(&pack->triggers_by_id);
     tx_arena_free(&pack->arena);
     tx_free(&allocator, pack, sizeof *pack);
 }

@@ -620,7 +620,8 @@ static tx_pack *read_pack(const tx_allocator *allocator, const char *bytes, size
         return NULL;
     }
     tx_arena_init(&pack->arena, allocator, NULL, 0);
-    pack->folders_by_id = pack->triggers_by_id = tx_map_of(allocator, sizeof(void *));
+    const tx_allocator in_arena = tx_arena_allocator(&pack->arena);
+    pack->folders_by_id = pack->triggers_by_id = tx_map_of(&in_arena, sizeof(void *));
 
     tx_decoder decoder = tx_decoder_of(allocator);
     tx_str given = tx_str_given(bytes, length), text;

@@ -211,12 +211,10 @@ static bool fits_computed_name(const tx_survey *survey, tx_store store, tx_str n
 /* What lies between two strings is taken too, so that a stray quote cannot put this out of step. */
 static void survey_quoted(tx_survey *survey, tx_str code)
 {
-    for (size_t at = tx_str_find_char(code, '"'); at != TX_NOWHERE;) {
-        code = tx_str_from(code, at + 1);
-        at = tx_str_find_char(code, '"');
-        if (at <= LONGEST_KEY)
-            put_in(survey, &survey->named_in_code, tx_str_slice(code, 0, at));
-    }
+    tx_take_until(&code, '"');
+    for (tx_str quoted; tx_str_cut(code, TX_STR("\""), &quoted, &code);)
+        if (quoted.length <= LONGEST_KEY)
+            put_in(survey, &survey->named_in_code, quoted);
 }
 
 /* A callback's parameter has no fixed syntax, so any word outside a placeholder may be a name. */
@@ -371,22 +369,22 @@ static void survey_pack(tx_survey *survey, const tx_pack *pack)
 void tx_survey_packs(tx_survey *survey, const tx_engine *engine, tx_pack *const *packs,
                      size_t count)
 {
-    const tx_allocator *allocator = &engine->allocator;
+    const tx_allocator lasting = tx_arena_allocator(&survey->lasting);
     *survey = (tx_survey){.engine = engine,
                           .packs = packs,
                           .pack_count = count,
-                          .env = tx_map_of(allocator, sizeof(void *)),
-                          .computed_names = tx_map_of(allocator, 0),
-                          .named_in_code = tx_map_of(allocator, 0),
-                          .groups = tx_map_of(allocator, 0),
-                          .sent_words = tx_map_of(allocator, 0),
-                          .awaited_words = tx_map_of(allocator, 0),
-                          .probed = tx_map_of(allocator, 0),
-                          .captures_read = tx_map_of(allocator, sizeof(tx_captures_read))};
-    tx_arena_init(&survey->scratch, allocator, NULL, 0);
-    tx_arena_init(&survey->lasting, allocator, NULL, 0);
+                          .env = tx_map_of(&lasting, sizeof(void *)),
+                          .computed_names = tx_map_of(&lasting, 0),
+                          .named_in_code = tx_map_of(&lasting, 0),
+                          .groups = tx_map_of(&lasting, 0),
+                          .sent_words = tx_map_of(&lasting, 0),
+                          .awaited_words = tx_map_of(&lasting, 0),
+                          .probed = tx_map_of(&lasting, 0),
+                          .captures_read = tx_map_of(&lasting, sizeof(tx_captures_read))};
+    tx_arena_init(&survey->scratch, &engine->allocator, NULL, 0);
+    tx_arena_init(&survey->lasting, &engine->allocator, NULL, 0);
     for (size_t store = 0; store < TX_STORE_COUNT; store++)
-        survey->variables[store] = tx_map_of(allocator, sizeof(void *));
+        survey->variables[store] = tx_map_of(&lasting, sizeof(void *));
     for (size_t i = 0; i < count; i++)
         survey->has_substitutions |= packs[i] && packs[i]->configuration.substitution_count > 0;
     for (size_t i = 0; i < count; i++)
@@ -396,16 +394,6 @@ void tx_survey_packs(tx_survey *survey, const tx_engine *engine, tx_pack *const 
 
 void tx_survey_free(tx_survey *survey)
 {
-    for (size_t store = 0; store < TX_STORE_COUNT; store++)
-        tx_map_free(&survey->variables[store]);
-    tx_map_free(&survey->env);
-    tx_map_free(&survey->computed_names);
-    tx_map_free(&survey->named_in_code);
-    tx_map_free(&survey->groups);
-    tx_map_free(&survey->probed);
-    tx_map_free(&survey->sent_words);
-    tx_map_free(&survey->awaited_words);
-    tx_map_free(&survey->captures_read);
     tx_arena_free(&survey->scratch);
     tx_arena_free(&survey->lasting);
 }

@@ -25,7 +25,7 @@ typedef struct tx_survey {
     size_t pack_count;
     bool has_substitutions;
     tx_arena scratch; /* for the attribute in hand; whoever takes up the next one resets it */
-    tx_arena lasting;
+    tx_arena lasting; /* holds the maps too */
     bool out_of_memory;
 
     tx_map env;    /* a folder and an upper-case name, to the tx_env_value */

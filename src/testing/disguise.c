@@ -15,17 +15,12 @@ typedef struct private_word {
     uint32_t id; /* 0 if it is not known whose it is */
 } private_word;
 
-void tx_start_disguise(tx_disguise *disguise, const tx_allocator *allocator)
+void tx_start_disguise(tx_disguise *disguise, tx_arena *arena)
 {
+    const tx_allocator allocator = tx_arena_allocator(arena);
     *disguise =
-        (tx_disguise){TX_SEAT_NAMES, tx_map_of(allocator, sizeof(uint32_t)),
-                      tx_map_of(allocator, sizeof(private_word)), .last_number = TX_PARTY_SIZE};
-}
-
-void tx_free_disguise(tx_disguise *disguise)
-{
-    tx_map_free(&disguise->players);
-    tx_map_free(&disguise->words);
+        (tx_disguise){TX_SEAT_NAMES, tx_map_of(&allocator, sizeof(uint32_t)),
+                      tx_map_of(&allocator, sizeof(private_word)), .last_number = TX_PARTY_SIZE};
 }
 
 static bool is_lower_case(char c)

@@ -21,8 +21,7 @@ typedef struct tx_disguise {
     bool is_out_of_memory;
 } tx_disguise;
 
-void tx_start_disguise(tx_disguise *disguise, const tx_allocator *allocator);
-void tx_free_disguise(tx_disguise *disguise);
+void tx_start_disguise(tx_disguise *disguise, tx_arena *arena);
 
 /* Whether the text has an address, a path, a long run of letters and digits, or a word for a
  * secret. */

@@ -154,7 +154,7 @@ tx_test_maker *tx_test_maker_new(const tx_engine *engine, const tx_test_plan *pl
     maker->plan = plan ? *plan : (tx_test_plan){0};
     maker->draft = draft;
     tx_arena_init(&maker->scratch, &draft->allocator, NULL, 0);
-    tx_start_disguise(&maker->disguise, &draft->allocator);
+    tx_start_disguise(&maker->disguise, &draft->arena);
     maker->goal = (tx_test_goal){maker->plan.trigger, maker->plan.log_line,
                                  maker->plan.pull ? INFINITY : -INFINITY, .end = INFINITY};
     if (maker->plan.seats && maker->plan.seats[0]) {
@@ -183,7 +183,6 @@ void tx_test_maker_free(tx_test_maker *maker)
 {
     if (!maker)
         return;
-    tx_free_disguise(&maker->disguise);
     tx_simulator_free(maker->scout);
     tx_state_free(maker->state);
     tx_state_free(maker->settings);
@@ -309,13 +308,15 @@ static bool draft_with(tx_test_maker *maker, tx_naming naming, size_t *call_outs
     return !maker->is_out_of_memory && tx_count_wanted(maker->draft, &maker->goal, call_outs);
 }
 
-/* The player is chosen by name, so that a line which gives that name stays for the alias to use. */
+/* The player is chosen by ID, since two may have one name. */
 static bool find_real_steps(tx_test_maker *maker, size_t *call_outs)
 {
     tx_test *draft = maker->draft;
-    const tx_entity *player = tx_entity_find(maker->state, tx_player(maker->state));
-    maker->goal.player = player && player->name.length > 0 ? player->name.data : maker->plan.player;
-    if (!tx_reduce_test(draft, &maker->goal, call_outs))
+    char id[TX_NUMBER_SIZE];
+    tx_format_hex(tx_player(maker->state), 8, id);
+    tx_test_goal goal = maker->goal;
+    goal.player = tx_player(maker->state) ? id : NULL;
+    if (!tx_reduce_test(draft, &goal, call_outs))
         return false;
     if (*call_outs == 0)
         return tx_fail(&draft->error, TX_ERROR_VALUE,

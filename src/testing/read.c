@@ -46,8 +46,9 @@ tx_test *tx_new_test(const tx_engine *engine)
         return NULL;
     test->allocator = engine->allocator;
     test->latest_ms = TX_DEFAULT_DATE_MS;
-    test->values = tx_map_of(&test->allocator, sizeof(tx_sweep_value));
-    test->programs = tx_map_of(&test->allocator, sizeof(tx_program *));
+    const tx_allocator in_arena = tx_arena_allocator(&test->arena);
+    test->values = tx_map_of(&in_arena, sizeof(tx_sweep_value));
+    test->programs = tx_map_of(&in_arena, sizeof(tx_program *));
     tx_arena_init(&test->arena, &test->allocator, NULL, 0);
     tx_arena_init(&test->scratch, &test->allocator, NULL, 0);
     if (TX_RESERVE(&test->allocator, test->steps, test->step_capacity, 1) && equip(test, engine))
@@ -63,7 +64,6 @@ void tx_test_free(tx_test *test)
     tx_allocator allocator = test->allocator;
     for (tx_program **program = NULL; (program = tx_map_next(&test->programs, program));)
         tx_program_free(*program);
-    tx_map_free(&test->programs);
     tx_free(&allocator, test->steps, test->step_capacity * sizeof *test->steps);
     tx_free(&allocator, test->rows, test->row_capacity * sizeof(tx_sweep_value *));
     tx_log_free(test->log);
@@ -73,7 +73,6 @@ void tx_test_free(tx_test *test)
     tx_state_free(test->names);
     tx_state_free(test->state);
     tx_engine_free(test->own_engine);
-    tx_map_free(&test->values);
     tx_arena_free(&test->arena);
     tx_arena_free(&test->scratch);
     tx_free(&allocator, test, sizeof *test);
@@ -143,16 +142,16 @@ static void peek_at_log_line(tx_test_step *step, int64_t previous_ms)
     unsigned type;
     int32_t decimal;
     uint32_t hex;
-    size_t bar = tx_str_find_char(text, '|'), time_end = tx_str_find(text, TX_STR("] "));
+    tx_str before, rest;
     if (tx_peek_at_line(text, &type, &previous_ms)) {
         step->type = type;
         step->local_ms = previous_ms;
-    } else if (bar != TX_NOWHERE && tx_read_strict_int(tx_str_slice(text, 0, bar), &decimal)) {
+    } else if (tx_str_cut(text, TX_STR("|"), &before, &rest) &&
+               tx_read_strict_int(before, &decimal)) {
         step->type = decimal;
-    } else if (time_end != TX_NOWHERE) {
-        tx_str rest = tx_str_from(text, time_end + 2);
+    } else if (tx_str_cut(text, TX_STR("] "), &before, &rest)) {
         rest = tx_trim(tx_str_from(rest, first_word(rest).length));
-        if (tx_read_hex32(tx_str_slice(rest, 0, strcspn(rest.data, ":")), &hex))
+        if (tx_read_hex32(tx_take_until(&rest, ':'), &hex))
             step->type = hex;
     }
 }

@@ -10,6 +10,7 @@
 #include "base/sort.h"
 #include "fight/line.h"
 #include "simulation/simulator.h"
+#include "state/entity.h"
 #include "testing/test.h"
 #include "vm/vm.h"
 
@@ -28,6 +29,7 @@ typedef struct reducer {
     tx_map traces; /* with whether each is a wanted call-out */
     tx_map causes; /* a set of the numbers of the lines that led to those */
     bool is_first_pass, has_failed;
+    bool needs_name;      /* of the player, by which the finished test is to choose them */
     size_t wanted, found; /* call-outs */
 
     /* The hash of the values that have been pasted since the last report, and for whom. */
@@ -166,6 +168,12 @@ static uint64_t key_of(const reducer *r, order_fn *order, size_t place)
     return r->kept[place].is_needed ? STAYS : order(r, place);
 }
 
+static bool has_named_player(const tx_test *test)
+{
+    const tx_entity *player = tx_entity_find(test->state, tx_player(test->state));
+    return tx_world_found_player(test->simulator->world) && player && player->name.length > 0;
+}
+
 static void try_without(reducer *r, order_fn *order, uint64_t first, uint64_t last)
 {
     tx_test *test = r->test;
@@ -176,7 +184,7 @@ static void try_without(reducer *r, order_fn *order, uint64_t first, uint64_t la
             test->steps[test->step_count++] = r->kept[i];
     }
     if (test->step_count == r->kept_count || !play_steps(r, check_trace) || r->found != r->wanted ||
-        (r->goal->player && !tx_world_found_player(test->simulator->world)))
+        (r->needs_name && !has_named_player(test)))
         return;
     r->kept_count = test->step_count;
     memcpy(r->kept, test->steps, r->kept_count * sizeof *r->kept);
@@ -228,6 +236,7 @@ static bool reduce(reducer *r)
     if (!play_steps(r, check_trace) || r->found == 0)
         return !r->has_failed;
     r->is_first_pass = false;
+    r->needs_name = r->goal->player && has_named_player(test);
     r->wanted = r->found;
     for (; r->kept_count < test->step_count; r->kept_count++) {
         uint32_t line = (uint32_t)test->steps[r->kept_count].line;

@@ -359,14 +359,18 @@ static void a_made_test_passes_and_gives_nobody_away(void **state)
     assert_false(tx_test_is_unedited(made, strlen(made) - 1));
 }
 
-/* Without its position the boss would be in the west too, but that position was read. */
 static void namesakes_get_different_names(void **state)
 {
     (void)state;
     assert_contains(make(PACK(TRIGGER("T", " 19:.{8}:([^:]*)", SAY("$1"))), (tx_test_plan){0}),
                     "\nsays Player 9\n");
+    assert_contains(
+        make(PACK(TRIGGER("T", " 19:(.{8})", SAY("${if: 0x$1 = 0x${_me.ID} ? you : }"))),
+             (tx_test_plan){.player = "1076ABCD"}),
+        "\nsays you\n");
 }
 
+/* Without its position the boss would be in the west too, but that position was read. */
 static void a_made_test_keeps_just_what_was_read(void **state)
 {
     (void)state;
