@@ -8,6 +8,7 @@
  * A try takes as long as the lines that it leaves in, so those that leave out the most come first.
  */
 #include "base/sort.h"
+#include "base/typing.h"
 #include "fight/line.h"
 #include "simulation/simulator.h"
 #include "state/entity.h"
@@ -174,6 +175,23 @@ static bool has_named_player(const tx_test *test)
     return tx_world_found_player(test->simulator->world) && player && player->name.length > 0;
 }
 
+/* Plays the test's steps, and keeps them in place of the last ones if they do as well. */
+static void try_steps(reducer *r)
+{
+    tx_test *test = r->test;
+    if (!play_steps(r, check_trace) || r->found != r->wanted ||
+        (r->needs_name && !has_named_player(test)))
+        return;
+    r->kept_count = test->step_count;
+    memcpy(r->kept, test->steps, r->kept_count * sizeof *r->kept);
+}
+
+static void return_to_kept(reducer *r)
+{
+    r->test->step_count = r->kept_count;
+    memcpy(r->test->steps, r->kept, r->kept_count * sizeof *r->kept);
+}
+
 static void try_without(reducer *r, order_fn *order, uint64_t first, uint64_t last)
 {
     tx_test *test = r->test;
@@ -183,11 +201,8 @@ static void try_without(reducer *r, order_fn *order, uint64_t first, uint64_t la
         if (key < first || key > last)
             test->steps[test->step_count++] = r->kept[i];
     }
-    if (test->step_count == r->kept_count || !play_steps(r, check_trace) || r->found != r->wanted ||
-        (r->needs_name && !has_named_player(test)))
-        return;
-    r->kept_count = test->step_count;
-    memcpy(r->kept, test->steps, r->kept_count * sizeof *r->kept);
+    if (test->step_count < r->kept_count)
+        try_steps(r);
 }
 
 static int compare_keys(void *user, const void *a, const void *b)
@@ -226,6 +241,29 @@ static void thin_out_by(reducer *r, order_fn *const *orders, size_t count)
     }
 }
 
+/* A pack that only counts a dict's keys needs them all, but has no use for their values. */
+static void try_blank_value(reducer *r, size_t place)
+{
+    tx_test_step *step = &r->test->steps[place];
+    tx_str name, value;
+    if (r->kept[place].reader != TX_READ_IN_DICT ||
+        !tx_split_setting(r->kept[place].text, &name, &value))
+        return;
+    return_to_kept(r);
+    tx_builder blank = tx_builder_in(&r->test->arena, SIZE_MAX);
+    tx_add(&blank, (tx_str){step->source, (size_t)(value.data - step->source)});
+    tx_add_string(&blank, "\"\"");
+    tx_str source = tx_builder_finish(&blank);
+    if (blank.status != TX_OK) {
+        tx_fail_memory(&r->test->error);
+        r->has_failed = true;
+        return;
+    }
+    step->text = tx_str_from(source, (size_t)(step->text.data - step->source));
+    step->source = source.data;
+    try_steps(r);
+}
+
 /* Where a line of the pull and one of an earlier pull give the same, the earlier should go. So the
  * last order, which tries single lines of the pull, waits until the others can do no more. */
 static bool reduce(reducer *r)
@@ -245,8 +283,9 @@ static bool reduce(reducer *r)
     }
     thin_out_by(r, orders, TX_COUNT(orders) - 1);
     thin_out_by(r, orders + TX_COUNT(orders) - 1, 1);
-    test->step_count = r->kept_count;
-    memcpy(test->steps, r->kept, r->kept_count * sizeof *r->kept);
+    for (size_t i = 0; i < r->kept_count && !r->has_failed; i++)
+        try_blank_value(r, i);
+    return_to_kept(r);
     return !r->has_failed && play_steps(r, check_trace);
 }
 

@@ -66,11 +66,12 @@ static void hear_note(tx_test *test, const tx_report *note)
     tx_str kind = tx_str_of(note->kind);
     if (!test->lack && tx_is_named("missing-repository missing-pack", kind, true))
         test->lack = keep_text(test, &test->arena, note->text);
-    if (test->pass.doubt || !tx_str_is(kind, "log-line") || (test->lack && !note->log_line))
+    bool is_about_line = note->log_line && !note->firing;
+    if (test->pass.doubt || !tx_str_is(kind, "log-line") || (test->lack && !is_about_line))
         return;
     char placed[sizeof test->error.hint];
     snprintf(placed, sizeof placed, N_("on line %u, %s"), (unsigned)note->log_line, note->text);
-    test->pass.doubt = keep_text(test, &test->scratch, note->log_line ? placed : note->text);
+    test->pass.doubt = keep_text(test, &test->scratch, is_about_line ? placed : note->text);
 }
 
 void tx_hear_test(void *user, const tx_report *report)

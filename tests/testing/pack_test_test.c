@@ -159,6 +159,8 @@ static void a_failure_names_a_missing_repository(void **state)
     static const char pack[] = CONFIGURATION(
         "", ECHOER, "<RepositoryRoot><Repository Name='Raids' Address='a'/></RepositoryRoot>");
     assert_contains(verdict_of(pack, "says a"), "came; the repository 'Raids' is left out");
+    assert_contains(verdict_of(pack, "send say ${_ffxivlanguage}\nsays a"), "; the repository");
+    assert_contains(verdict_of(pack, CAST "east:100\nsays a"), "; on line 1, field 9");
     assert_contains(verdict_of(pack, "fire Cleave"), "; the repository 'Raids' is left out");
 }
 
@@ -419,6 +421,9 @@ static void a_made_test_has_only_the_keys_that_call_outs_need(void **state)
     const char *made = make_with(engine, pack, (tx_test_plan){.pull = 1, .state = start});
     assert_contains(made, "\n\nset \"pd:cfg[a side]\" = \"in\"\n[");
     assert_lacks(made, "Alice");
+    made = make_with(engine, PACK(TRIGGER("T", " 23:", SAY("${pd:cfg.size}"))),
+                     (tx_test_plan){.pull = 1, .state = start});
+    assert_contains(made, "\nset pd:cfg[pin] = \"\"\n");
     tx_state_free(start);
     tx_engine_free(engine);
 }
