@@ -17,6 +17,8 @@ const TICK_MS = 40;
 const REFRESH_MS = 100;
 const SAVE_MS = 1000;
 
+const radar = new Radar(byId('radar', HTMLCanvasElement));
+
 /**
  * @param {string} id
  * @param {string} text
@@ -41,88 +43,35 @@ async function repeat(pauseMs, task) {
   }
 }
 
-class Overlay {
-  #session;
-  #settings;
-  #radar = new Radar(byId('radar', HTMLCanvasElement));
-  /** @type {import('./connection.js').Call} */
-  #call = async () => undefined;
-  /** Why no events come, or '' if they do. */
-  #silence = _('Waiting for OverlayPlugin…');
+/**
+ * Why the radar is empty although events come, or '' if it is not.
+ * @param {Session} session
+ */
+function troubleOf({ engine: { state }, fight }) {
+  if (!state.player) return _('OverlayPlugin has not said who you are. Log in, or change zone.');
+  if (!fight.isFresh) return _("Positions are out of date: the game's memory is slow or silent.");
+  return fight.isListed(parseInt(state.player, 16)) ? ''
+    : _("Your character is not in the game's memory.");
+}
 
-  /**
-   * @param {import('trigex').Engine} engine
-   * @param {unknown[]} rules
-   */
-  constructor(engine, rules) {
-    this.#session = new Session(engine, rules, (text) => {
-      if (this.#settings.speaks) this.#call({ call: 'say', text });
-    });
-    this.#settings = new Settings(this.#session);
-  }
+/**
+ * @param {Session} session
+ * @param {boolean} isEmpty
+ */
+function drawRadar({ engine: { state }, fight, callouts }, isEmpty) {
+  const entities = isEmpty ? [] : state.entities(RADAR_PROPERTIES)
+    .filter(({ ID }) => fight.isListed(parseInt(String(ID), 16)));
+  const me = entities.find(({ ID }) => ID === state.player);
+  radar.draw(me, entities.filter((other) => other !== me), callouts.areas, fight.simulator.floor());
+}
 
-  async start() {
-    await this.#settings.load();
-    this.#call = connect({
-      onOpen: () => {
-        this.#silence = '';
-        this.#subscribe();
-      },
-      onClose: () => {
-        this.#silence = _('No connection to OverlayPlugin. Trying again…');
-        this.#session.fight.suspend();
-      },
-      onEvent: (event) => this.#session.handle(event),
-    });
-    repeat(TICK_MS, () => this.#session.tick());
-    repeat(REFRESH_MS, () => this.#session.readMemory(this.#call));
-    repeat(REFRESH_MS, () => this.#draw());
-    repeat(SAVE_MS, () => this.#session.saveVariables?.());
-    addEventListener('pagehide', () => this.#session.saveVariables?.());
-  }
-
-  async #subscribe() {
-    this.#session.fight.resume();
-    this.#call({ call: 'subscribe', events: EVENTS });
-    const reply = await this.#call({ call: 'getLanguage' });
-    if (reply) this.#session.handle({ ...reply, type: 'getLanguage' });
-  }
-
-  /** Why the radar is empty, or '' if it is not. */
-  #trouble() {
-    const { engine: { state }, fight } = this.#session;
-    if (this.#silence) return this.#silence;
-    if (!state.player) return _('OverlayPlugin has not said who you are. Log in, or change zone.');
-    if (!fight.isFresh) return _("Positions are out of date: the game's memory is slow or silent.");
-    return fight.isListed(parseInt(state.player, 16)) ? ''
-      : _("Your character is not in the game's memory.");
-  }
-
-  #draw() {
-    const { engine: { state }, fight, callouts } = this.#session;
-    const trouble = this.#trouble();
-    if (this.#settings.hasRadar) {
-      const entities = trouble ? [] : state.entities(RADAR_PROPERTIES)
-        .filter(({ ID }) => fight.isListed(parseInt(String(ID), 16)));
-      const me = entities.find(({ ID }) => ID === state.player);
-      this.#radar.draw(me, entities.filter((other) => other !== me), callouts.areas,
-        fight.simulator.floor());
-    }
-    this.#showSeat();
-    showText('status', trouble);
-    showFaults();
-    this.#settings.show();
-  }
-
-  /** A wrong seat gives wrong call-outs, so it is always in sight. */
-  #showSeat() {
-    const { engine: { state }, fight: { simulator: { seats } } } = this.#session;
-    const number = seats.length === SEATS.length ? Number(state.get('scalars', 'myIdx')) : 0;
-    const seat = SEATS[number - 1] ?? '';
-    showText('seat', seat);
-    showText('seat-help',
-      seat && _('Your seat is %s. To take another, type /e mt, /e h1, /e d3 or the like.', seat));
-  }
+/** @param {Session} session A wrong seat gives wrong call-outs, so it is always in sight. */
+function showSeat({ engine: { state }, fight: { simulator: { seats } } }) {
+  const number = seats.length === SEATS.length ? Number(state.get('scalars', 'myIdx')) : 0;
+  const seat = SEATS[number - 1] ?? '';
+  showText('seat', seat);
+  showText('seat-help',
+    seat && _('Your seat is %s. To take another, type /e mt, /e h1, /e d3 or the like.', seat));
 }
 
 async function start() {
@@ -130,7 +79,41 @@ async function start() {
   const [{ rules, fault }, engine] =
     await Promise.all([loadRules(), createEngine({ wasm, language })]);
   if (fault) reportFault('rules.js', fault);
-  await new Overlay(engine, rules).start();
+  /** @type {import('./connection.js').Call} */
+  let call = async () => undefined;
+  /** Why no events come, or '' if they do. */
+  let silence = _('Waiting for OverlayPlugin…');
+  const session =
+    new Session(engine, rules, (text) => settings.speaks.checked && call({ call: 'say', text }));
+  const settings = new Settings(session);
+  await settings.load();
+
+  call = connect({
+    async onOpen() {
+      silence = '';
+      session.fight.resume();
+      call({ call: 'subscribe', events: EVENTS });
+      const reply = await call({ call: 'getLanguage' });
+      if (reply) session.handle({ ...reply, type: 'getLanguage' });
+    },
+    onClose() {
+      silence = _('No connection to OverlayPlugin. Trying again…');
+      session.fight.suspend();
+    },
+    onEvent: (event) => session.handle(event),
+  });
+  repeat(TICK_MS, () => session.tick());
+  repeat(REFRESH_MS, () => session.readMemory(call));
+  repeat(REFRESH_MS, () => {
+    const trouble = silence || troubleOf(session);
+    if (settings.hasRadar.checked) drawRadar(session, trouble !== '');
+    showSeat(session);
+    showText('status', trouble);
+    showFaults();
+    settings.show();
+  });
+  repeat(SAVE_MS, () => session.saveVariables?.());
+  addEventListener('pagehide', () => session.saveVariables?.());
 }
 
 start().catch((error) => showText('status', _('The overlay has stopped: %s', describe(error))));

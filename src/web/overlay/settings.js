@@ -43,8 +43,8 @@ function listErrors(errors) {
 export class Settings {
   /** @type {Map<string, ArrayBuffer>} The packs, by the names of their files. */
   files = new Map();
-  #speaks = preference('speaks');
-  #hasRadar =
+  speaks = preference('speaks');
+  hasRadar =
     preference('has-radar', (isOn) => document.body.classList.toggle('without-radar', !isOn));
   #session;
   /** @type {Session['packs'] | undefined} Those that the panel lists. */
@@ -73,14 +73,6 @@ export class Settings {
       document.body.classList.toggle('unlocked', !isLocked);
       panel.hidden ||= isLocked;
     });
-  }
-
-  get speaks() {
-    return this.#speaks.checked;
-  }
-
-  get hasRadar() {
-    return this.#hasRadar.checked;
   }
 
   /** Starts with the packs of last time. */
