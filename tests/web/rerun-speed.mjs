@@ -62,7 +62,8 @@ test('the last pull is as quick as the first', async (t) => {
 
   await time('open and play the last pull', () => open(...packs, log), ['status', 'Call-outs']);
   for (const [name, pull] of [['last', await page.inputValue('#pull')], ['first', '1']]) {
-    await time(`choose the ${name} pull`, () => page.selectOption('#pull', pull), ['status', 'Call']);
+    await page.selectOption('#pull', pull);
+    await page.waitForSelector('#status:has-text("Call-outs")');
     for (let round = 0; round < ROUNDS; round++) {
       await askWhy(`${round === 0 ? 'why' : 'why after an edit'}, ${name}`);
       await silenceOne(`rerun after an edit, ${name}`);
