@@ -15,14 +15,6 @@ static bool has_generated_type(tx_str pattern)
     return false;
 }
 
-/* The trigger that a part is or lies in; NULL for a folder. */
-static const tx_part *trigger_of(const tx_part *part)
-{
-    while (part && part->kind != TX_PART_TRIGGER)
-        part = part->parent;
-    return part;
-}
-
 static void note(tx_simulator *sim, const tx_loaded_pack *pack, const tx_part *part,
                  const char *kind, const char *text)
 {
@@ -52,7 +44,7 @@ static void note_fields(tx_simulator *sim, const tx_loaded_pack *pack, const tx_
                              .pack = pack->number,
                              .kind = fault ? "regex" : "unknown",
                              .text = fault ? N_("this regex will match nothing") : unknown.message,
-                             .trigger = trigger_of(&element->part),
+                             .trigger = tx_part_around(&element->part, TX_PART_TRIGGER),
                              .part = &element->part,
                              .attribute = &field->attribute,
                              .error = fault});
