@@ -12,6 +12,7 @@
 #include "fight/line.h"
 #include "simulation/simulator.h"
 #include "state/entity.h"
+#include "state/stores.h"
 #include "testing/test.h"
 #include "vm/vm.h"
 
@@ -175,15 +176,16 @@ static bool has_named_player(const tx_test *test)
     return tx_world_found_player(test->simulator->world) && player && player->name.length > 0;
 }
 
-/* Plays the test's steps, and keeps them in place of the last ones if they do as well. */
-static void try_steps(reducer *r)
+/* Plays the test's steps. If they do as well as the last ones, it keeps them and returns true. */
+static bool try_steps(reducer *r)
 {
     tx_test *test = r->test;
     if (!play_steps(r, check_trace) || r->found != r->wanted ||
         (r->needs_name && !has_named_player(test)))
-        return;
+        return false;
     r->kept_count = test->step_count;
     memcpy(r->kept, test->steps, r->kept_count * sizeof *r->kept);
+    return true;
 }
 
 static void return_to_kept(reducer *r)
@@ -241,28 +243,108 @@ static void thin_out_by(reducer *r, order_fn *const *orders, size_t count)
     }
 }
 
-/* A pack that only counts a dict's keys needs them all, but has no use for their values. */
-static void try_blank_value(reducer *r, size_t place)
+/* ---- Blanking values ----
+ *
+ * A pack may only ask whether a variable exists, count a list, or read one cell of a table. The
+ * `set` must then stay, but the values that nothing reads may be private. */
+
+/* The values in the line of one `set`. */
+typedef struct setting {
+    size_t place;
+    tx_test_step original;
+    struct set_value {
+        tx_str text; /* within the original's line */
+        bool is_blank;
+    } * values;
+    size_t count, capacity;
+} setting;
+
+static bool add_value(tx_arena *arena, setting *s, tx_str text)
 {
-    tx_test_step *step = &r->test->steps[place];
-    tx_str name, value;
-    if (r->kept[place].reader != TX_READ_IN_DICT ||
-        !tx_split_setting(r->kept[place].text, &name, &value))
-        return;
-    return_to_kept(r);
-    tx_builder blank = tx_builder_in(&r->test->arena, SIZE_MAX);
-    tx_add(&blank, (tx_str){step->source, (size_t)(value.data - step->source)});
-    tx_add_string(&blank, "\"\"");
-    tx_str source = tx_builder_finish(&blank);
-    if (blank.status != TX_OK) {
-        tx_fail_memory(&r->test->error);
-        r->has_failed = true;
-        return;
-    }
-    step->text = tx_str_from(source, (size_t)(step->text.data - step->source));
-    step->source = source.data;
-    try_steps(r);
+    return TX_PUSH(arena, s->values, s->count, s->capacity, (struct set_value){text, false});
 }
+
+static bool add_items(tx_arena *arena, setting *s, tx_str row)
+{
+    tx_fields items = tx_fields_of(row, ",", false);
+    for (tx_str item; tx_take_field(&items, &item);)
+        if (!add_value(arena, s, item))
+            return false;
+    return true;
+}
+
+/* A dict has a `set` for each key, and so has a single value too. False when out of memory. */
+static bool find_values(tx_arena *arena, setting *s, tx_str typed)
+{
+    tx_store_kind kind = tx_stores[s->original.store].kind;
+    if (kind != TX_TABLE)
+        return kind == TX_LIST ? add_items(arena, s, typed) : add_value(arena, s, typed);
+    tx_fields rows = tx_fields_of(typed, "|", false);
+    for (tx_str row; tx_take_field(&rows, &row);)
+        if (!add_items(arena, s, row))
+            return false;
+    return true;
+}
+
+static bool run_out_of_memory(reducer *r)
+{
+    r->has_failed = true;
+    return tx_fail_memory(&r->test->error);
+}
+
+static bool try_with_blanks(reducer *r, const setting *s)
+{
+    tx_builder line = tx_builder_in(&r->test->arena, SIZE_MAX);
+    const char *copied = s->original.source;
+    for (size_t i = 0; i < s->count; i++) {
+        tx_str value = s->values[i].text;
+        tx_add(&line, (tx_str){copied, (size_t)(value.data - copied)});
+        tx_add(&line, s->values[i].is_blank ? TX_STR("\"\"") : value);
+        copied = value.data + value.length;
+    }
+    tx_str source = tx_builder_finish(&line);
+    if (line.status != TX_OK)
+        return run_out_of_memory(r);
+    return_to_kept(r);
+    tx_test_step *step = &r->test->steps[s->place];
+    step->source = source.data;
+    step->text = tx_str_from(source, (size_t)(s->original.text.data - s->original.source));
+    return try_steps(r);
+}
+
+/* Blanks the values from `first` to before `end`, or else what it can of each half. Every try takes
+ * a copy of the line, so halving also stops when `bytes` has no room for two more. */
+// NOLINTNEXTLINE(misc-no-recursion): `bytes` bounds the depth
+static void blank_range(reducer *r, setting *s, size_t first, size_t end, size_t bytes)
+{
+    for (size_t i = first; i < end; i++)
+        s->values[i].is_blank = true;
+    if (r->has_failed || try_with_blanks(r, s))
+        return;
+    for (size_t i = first; i < end; i++)
+        s->values[i].is_blank = false;
+    size_t middle = first + (end - first) / 2;
+    if (middle > first && bytes / 2 >= s->original.text.length) {
+        blank_range(r, s, first, middle, bytes / 2);
+        blank_range(r, s, middle, end, bytes / 2);
+    }
+}
+
+static void blank_unread_values(reducer *r, size_t place)
+{
+    enum { MOST_BYTES_COPIED = 4 << 20 };
+    setting s = {place, .original = r->kept[place]};
+    tx_str name, typed;
+    if (s.original.verb != TX_TEST_SET || !tx_split_setting(s.original.text, &name, &typed) ||
+        typed.length == 0)
+        return;
+    if (find_values(&r->test->arena, &s, typed))
+        blank_range(r, &s, 0, s.count, MOST_BYTES_COPIED);
+    else
+        run_out_of_memory(r);
+}
+
+/* ---- The whole ---- */
 
 /* Where a line of the pull and one of an earlier pull give the same, the earlier should go. So the
  * last order, which tries single lines of the pull, waits until the others can do no more. */
@@ -284,7 +366,7 @@ static bool reduce(reducer *r)
     thin_out_by(r, orders, TX_COUNT(orders) - 1);
     thin_out_by(r, orders + TX_COUNT(orders) - 1, 1);
     for (size_t i = 0; i < r->kept_count && !r->has_failed; i++)
-        try_blank_value(r, i);
+        blank_unread_values(r, i);
     return_to_kept(r);
     return !r->has_failed && play_steps(r, check_trace);
 }

@@ -428,6 +428,27 @@ static void a_made_test_has_only_the_keys_that_call_outs_need(void **state)
     tx_engine_free(engine);
 }
 
+static void a_made_test_has_only_the_values_that_are_read(void **state)
+{
+    (void)state;
+    static const char pack[] = PACK(TRIGGER(
+        "T", " 23:", SAY("${ev:owner} ${l:friends.size} ${l:sides[2]} ${t:spots[2][1]}")));
+    tx_engine *engine = tx_engine_new(NULL);
+    tx_state *start = tx_state_new(engine);
+    tx_set_typed(start, TX_SCALARS, "owner", "Doe, \"Jane\"", TX_STRLEN, NULL);
+    tx_set_typed(start, TX_LISTS, "friends", "Ann|Lee, 'Ray, Bob'", TX_STRLEN, NULL);
+    tx_set_typed(start, TX_LISTS, "sides", "Cy, in, Di", TX_STRLEN, NULL);
+    tx_set_typed(start, TX_TABLES, "spots", "Ed, north | Flo, 'a|b'", TX_STRLEN, NULL);
+    const char *made = make_with(engine, pack, (tx_test_plan){.pull = 1, .state = start});
+    assert_contains(made, "\nset v:owner = \"\"\n"
+                          "set l:friends = \"\", \"\"\n"
+                          "set l:sides = \"\", in, \"\"\n"
+                          "set t:spots = \"\", north | \"\", \"\"\n");
+    assert_contains(made, "\nsays 1 2 in north\n");
+    tx_state_free(start);
+    tx_engine_free(engine);
+}
+
 static void private_chat_stays_out_even_if_it_is_read_aloud(void **state)
 {
     (void)state;
@@ -526,6 +547,7 @@ int main(void)
         cmocka_unit_test(a_made_test_keeps_just_what_was_read),
         cmocka_unit_test(a_made_test_sets_variables_but_no_secrets),
         cmocka_unit_test(a_made_test_has_only_the_keys_that_call_outs_need),
+        cmocka_unit_test(a_made_test_has_only_the_values_that_are_read),
         cmocka_unit_test(private_chat_stays_out_even_if_it_is_read_aloud),
         cmocka_unit_test(a_made_test_keeps_given_seats),
         cmocka_unit_test(renaming_loses_no_call_out_in_silence),
