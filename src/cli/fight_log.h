@@ -16,8 +16,8 @@ typedef struct fight_log {
     bool only_saves;        /* reading then stops once the state is saved */
     double run_on_ms;       /* how long the clock goes on after the last line */
 
-    /* `line` applies the line to the world. `advance` runs all that is due up
-     * to a time: that of --at, and the end of the run-on. Each returns whether to go on. */
+    /* `line` applies the line to the world. `advance` runs all that is due up to a time: that of
+     * --at, and the end of the run-on. Each returns whether to go on. */
     void *user;
     bool (*line)(void *user, const tx_line *line);
     bool (*advance)(void *user, double time);

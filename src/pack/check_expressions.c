@@ -1,7 +1,6 @@
-/* The part of tx_check() that looks at a formula or a template. It pastes in what is
- * known, hands the text to tx_lint(), and adds what only the whole pack can tell: whether the
- * captures, variables and env values that it reads exist, and which values a placeholder can have.
- */
+/* The part of tx_check() that looks at a formula or a template. It pastes in what is known, hands
+ * the text to tx_lint(), and adds what only the whole pack can tell: whether the captures,
+ * variables and env values that it reads exist, and which values a placeholder can have. */
 #include <stdio.h>
 
 #include "base/utf8.h"

@@ -11,6 +11,8 @@ static const tx_live_folder *disabled_folder(const tx_live_trigger *trigger)
     return folder;
 }
 
+/* Has the trigger's regex filed at the next event. The lead of a party has not tried it on the
+ * present line, so the members may not skip that. */
 static void want_regex(tx_shared *shared, const tx_live_trigger *trigger)
 {
     tx_compiled *regex = trigger->regex ? &trigger->pack->fields[trigger->regex->index] : NULL;
@@ -378,6 +380,7 @@ void tx_offer_event(tx_simulator *sim, const tx_event *event)
     for (const tx_chosen *chosen = shared->chosen; chosen < shared->chosen + count; chosen++)
         if (!tx_test_trigger(sim, chosen->trigger, event) && chosen->in_search)
             *chosen->in_search = RULED_OUT;
+    /* A candidate that is inactive in this run was not tried, and may match in a member's. */
     for (size_t i = 0; search && i < search->count; i++)
         shared->line_may_match |= search->numbers[i] != RULED_OUT;
     shared->line_may_match |= !search;

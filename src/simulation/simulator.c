@@ -432,8 +432,10 @@ static void play(tx_simulator *sim, const tx_line *line)
     tx_world_set_time(sim->world, sim->origin + sim->now); /* a line may be stamped too early */
     tx_start_period(sim);
     report_pull(sim);
+    /* A party's member skips a line on which the lead has tried every regex in vain. If the lead
+     * tries none, as with an echo that it has made itself, the members must look for themselves. */
     if (!tx_admit_line(sim, line) || !sim->packs || line->is_stand_in)
-        sim->shared->line_may_match = true; /* for all that this run can tell */
+        sim->shared->line_may_match = true;
     else if (!sim->lead || sim->shared->line_may_match)
         offer_line(sim, line);
 }

@@ -431,8 +431,8 @@ static void a_made_test_has_only_the_keys_that_call_outs_need(void **state)
 static void a_made_test_has_only_the_values_that_are_read(void **state)
 {
     (void)state;
-    static const char pack[] = PACK(TRIGGER(
-        "T", " 23:", SAY("${ev:owner} ${l:friends.size} ${l:sides[2]} ${t:spots[2][1]}")));
+    static const char pack[] = PACK(
+        TRIGGER("T", " 23:", SAY("${ev:owner} ${l:friends.size} ${l:sides[2]} ${t:spots[2][1]}")));
     tx_engine *engine = tx_engine_new(NULL);
     tx_state *start = tx_state_new(engine);
     tx_set_typed(start, TX_SCALARS, "owner", "Doe, \"Jane\"", TX_STRLEN, NULL);
