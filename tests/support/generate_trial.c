@@ -188,9 +188,14 @@ static bool answers_agree(trial *t, const answer *a, const answer *b)
     return false;
 }
 
-/* A variable's text is expanded as the source is, but the compiler never sees it. */
+/* A variable's text is expanded as the source is, but the compiler never sees it. The exception is
+ * a source with TX_GAME_MARK, which tells a setter that the `$` after it is not to be expanded. */
 static bool agrees_as_value(trial *t, tx_mode mode, const answer *direct, bool may_stay_open)
 {
+    tx_item stored;
+    tx_get(t->state, TX_SCALARS, "the source", 1, 1, &stored);
+    if (stored.marked_length > stored.length)
+        return true;
     tx_program *program = tx_compile(t->engine, mode, "${v:the source}", TX_STRLEN, NULL);
     tx_vm *vm = trial_vm(t);
     answer pasted = ask(t, "as a variable's value", vm, program, RUN);
