@@ -33,6 +33,10 @@ static const char start_mark = TX_SUBJECT_START;
 static const tx_str start = {&start_mark, 1};
 static const tx_literals only_start = {&start, 1, NULL};
 
+/* What a branch needs that has a ^ after other text, mostly from a lost bracket: no UTF-8 has it.
+ */
+static const tx_str impossible = {"\xFE\xFE\xFE\xFE\xFE\xFE\xFE\xFE", 8};
+
 static void advance(reader *r)
 {
     r->token = r->gave_up ? (tx_pattern_token){TX_PATTERN_END, nothing, nothing}
@@ -110,8 +114,11 @@ static tx_literals joined(reader *r, tx_literals a, tx_literals b)
     for (size_t i = 0; items && i < count; i++) {
         tx_str left = a.items[i / b.count], right = b.items[i % b.count];
         size_t length = left.length + right.length;
-        bool starts_again = left.length > 0 && tx_str_has(right, TX_SUBJECT_START);
-        char *text = length <= LONGEST_LITERAL && !starts_again ? take(r, length) : NULL;
+        if (left.length > 0 && tx_str_starts(right, start)) {
+            items[i] = tx_str_equal(left, start) ? right : impossible;
+            continue;
+        }
+        char *text = length <= LONGEST_LITERAL ? take(r, length) : NULL;
         if (!text)
             return (tx_literals){0};
         memcpy(text, left.data, left.length);

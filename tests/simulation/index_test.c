@@ -23,6 +23,8 @@ static void only_a_text_with_the_literals_is_a_candidate(void **unused)
         {"^(01|33\\|.*)", "01|", "21|01|33|"},
         {":1?D2:", ":D2:", ":2D2:"},
         {" 21:.*:40000001|.* 10C", " 21:8:40000001", " 22:8:40000001"},
+        {"^21\\|[^|]*\\|^|]*\\|9B4F", "21|a|9B4F", "21|a|9B50"},
+        {"^(^go|on)\\b", "go", "a go"},
         {"(?=.*wipe)(?!.*cactbot)", "a wipe", "a swap"},
     };
     tx_engine *engine = tx_engine_new(NULL);
