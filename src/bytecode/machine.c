@@ -38,7 +38,7 @@ static double call_with_effects(const tx_callee *callee, const double *args, siz
     return *logged;
 }
 
-void tx_execute_call(const uint32_t *at, double *frame, tx_effects *effects)
+TX_NOINLINE void tx_execute_call(const uint32_t *at, double *frame, tx_effects *effects)
 {
     const tx_callee *callee = tx_callee_at(at);
     double *args = frame + at[TX_CALL_SCRATCH];
@@ -58,31 +58,52 @@ void tx_execute_call(const uint32_t *at, double *frame, tx_effects *effects)
 }
 
 #define IN_FRAME(index) frame[at[2 + (index)]]
+#define EXECUTE(name, arity) \
+    double execute_##name(const uint32_t *at, const double *frame) \
+    { \
+        return op_##name(TX_OPERANDS_##arity(IN_FRAME)); \
+    }
+
+/* The slow opcodes stay out of the loop, or it would load all their constants before it starts. */
+#define AS_INLINE_FUNCTION(name, arity, value) static TX_INLINE EXECUTE(name, arity)
+#define AS_FUNCTION(name, arity, value) static TX_NOINLINE EXECUTE(name, arity)
+TX_PLAIN_OPCODES(AS_INLINE_FUNCTION)
+TX_SKIP_OPCODES(AS_INLINE_FUNCTION)
+TX_SLOW_OPCODES(AS_FUNCTION)
+
+static TX_NOINLINE void execute_FACING(const uint32_t *at, double *frame)
+{
+    execute_facing(at, frame);
+}
+
 #define AS_CASE(name, arity, value) \
     case TX_OP_##name: \
-        result = op_##name(TX_OPERANDS_##arity(IN_FRAME)); \
+        result = execute_##name(at, frame); \
         length = LENGTH_##name; \
         break;
+#define AS_SKIP_CASE(name, arity, value) \
+    case TX_OP_##name: \
+        length = takes_skips && execute_##name(at, frame) != 0 ? at[1] : LENGTH_##name; \
+        continue;
 
 /* Each case sets its own length. Looking that up would make every instruction wait for the one
  * before it. */
 double tx_execute(const uint32_t *instruction, double *frame, tx_effects *effects)
 {
+    bool takes_skips = !TX_HAVE_LINKS && !effects;
     size_t length;
     for (const uint32_t *at = instruction;; at += length) {
         double result;
         switch (tx_op_at(at)) {
             TX_OPCODES(AS_CASE)
         case TX_OP_FACING:
-            execute_facing(at, frame);
+            execute_FACING(at, frame);
             length = TX_FACING_LENGTH;
             continue;
-        case TX_OP_CALL:
+            TX_SKIP_OPCODES(AS_SKIP_CASE)
+        default: /* a call */
             tx_execute_call(at, frame, effects);
             length = TX_CALL_ARGS + at[TX_CALL_COUNT];
-            continue;
-        default: /* a skip */
-            length = 2 + tx_op_arity(tx_op_at(at));
             continue;
         }
         if (tx_returns(at))

@@ -8,6 +8,8 @@
 #ifndef TX_BYTECODE_MACHINE_H
 #define TX_BYTECODE_MACHINE_H
 
+#include <math.h>
+
 #include "bytecode/code.h"
 
 #ifndef TX_HAVE_X86_KERNELS
@@ -16,6 +18,14 @@
 #else
 #define TX_HAVE_X86_KERNELS 0
 #endif
+#endif
+
+/* WebAssembly checks every indirect call and cannot make it a jump, so there links are slower than
+ * the plain loop. That then runs quick code as well, and takes its skips. */
+#ifdef __wasm__
+#define TX_HAVE_LINKS 0
+#else
+#define TX_HAVE_LINKS 1
 #endif
 
 /* ---- The plain loop ---- */
@@ -71,8 +81,14 @@ struct tx_machine {
 static inline tx_status tx_run_quick(tx_machine *machine, const uint32_t *entry,
                                      const tx_program *program, double *number, tx_error *error)
 {
-    return machine->links[tx_link_at(entry)](machine, program, number, error, entry,
-                                             machine->frame[entry[2]]);
+    if (TX_HAVE_LINKS)
+        return machine->links[tx_link_at(entry)](machine, program, number, error, entry,
+                                                 machine->frame[entry[2]]);
+    double result = tx_execute(entry, machine->frame, NULL);
+    if (!isfinite(result))
+        return program ? machine->on_failure(machine, program, number, error) : TX_ERROR_MATH;
+    *number = result + 0.0; /* clears a negative zero */
+    return TX_OK;
 }
 
 /* Both sets give the same bits, but the second may give NaN for a rare hard case, which the plain

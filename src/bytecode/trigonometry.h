@@ -32,6 +32,15 @@ static TX_INLINE double if_greater(double a, double b, double then, double other
     return _mm_cvtsd_f64(
         _mm_or_pd(_mm_and_pd(mask, _mm_set_sd(then)), _mm_andnot_pd(mask, _mm_set_sd(otherwise))));
 }
+#elif defined(__wasm_simd128__) && !defined(TX_FOR_COLUMNS)
+#include <wasm_simd128.h>
+
+static TX_INLINE double if_greater(double a, double b, double then, double otherwise)
+{
+    v128_t mask = wasm_f64x2_gt(wasm_f64x2_splat(a), wasm_f64x2_splat(b));
+    return wasm_f64x2_extract_lane(
+        wasm_v128_bitselect(wasm_f64x2_splat(then), wasm_f64x2_splat(otherwise), mask), 0);
+}
 #else
 static TX_INLINE double if_greater(double a, double b, double then, double otherwise)
 {

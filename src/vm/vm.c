@@ -197,7 +197,8 @@ tx_status tx_vm_set_simd(tx_vm *vm, tx_simd simd)
     if (!tx_kernels_for(simd))
         return TX_ERROR_UNSUPPORTED;
     vm->simd = simd;
-    memcpy(vm->machine.links, tx_links_for(simd), sizeof vm->machine.links);
+    if (TX_HAVE_LINKS)
+        memcpy(vm->machine.links, tx_links_for(simd), sizeof vm->machine.links);
     return TX_OK;
 }
 
