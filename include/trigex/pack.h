@@ -36,7 +36,7 @@ TX_API tx_pack *tx_pack_read(const tx_engine *engine, const char *bytes, size_t 
                              tx_code_page_fn *convert, void *user, tx_error *error);
 TX_API void tx_pack_free(tx_pack *pack);
 
-/* The file as UTF-8. To try a change, read a copy of this with the change made. */
+/* The file as UTF-8. */
 TX_API const char *tx_pack_text(const tx_pack *pack, size_t *length);
 
 /* ---- Repositories ----
@@ -117,6 +117,17 @@ TX_API const tx_part *tx_pack_root(const tx_pack *pack);
 
 /* A part's attributes in the file's order, from index 0; NULL past the last. */
 TX_API const tx_attribute *tx_part_attribute(const tx_part *part, size_t index);
+
+/* A new value for a part's attribute, which is added if the part lacks it. */
+typedef struct tx_attribute_edit {
+    const tx_part *part;
+    const char *name, *value;
+} tx_attribute_edit;
+
+/* Calls `write` once, with the file as UTF-8 and all but the edits as it was. To try a change, read
+ * that. A part of another pack, or one that has no attribute at all, is TX_ERROR_USAGE. */
+TX_API tx_status tx_pack_edit(const tx_pack *pack, const tx_attribute_edit *edits, size_t count,
+                              tx_text_fn *write, void *user, tx_error *error);
 
 /* ---- Checking ---- */
 
