@@ -10,6 +10,8 @@ const [ROWS, ROUNDS] = [4096, 15];
 const between = (low, high) => low + (high - low) * Math.random();
 const rows = Array.from({ length: ROWS }, () =>
   ({ x: between(80, 120), y: between(80, 120), h: between(-3, 3), t: between(0, 30) }));
+const NAMES = Object.keys(rows[0]);
+const reads = (source, name) => new RegExp(`\\b${name}\\b`).test(source);
 const { sin, cos, exp } = Math;
 const engine = await createEngine();
 const { state } = engine;
@@ -26,7 +28,19 @@ const WAYS = {
   },
   set_name(source) {
     const formula = engine.formula(source);
-    const names = Object.keys(rows[0]).filter((name) => new RegExp(`\\b${name}\\b`).test(source));
+    const [hasX, hasY, hasH, hasT] = NAMES.map((name) => reads(source, name));
+    return ({ x, y, h, t }) => {
+      if (hasX) state.setName('x', x);
+      if (hasY) state.setName('y', y);
+      if (hasH) state.setName('h', h);
+      if (hasT) state.setName('t', t);
+      return formula.run();
+    };
+  },
+  // The loop and `row[name]` alone take a fifth of filtrex's time.
+  set_name_in_loop(source) {
+    const formula = engine.formula(source);
+    const names = NAMES.filter((name) => reads(source, name));
     return (row) => {
       for (const name of names) state.setName(name, row[name]);
       return formula.run();

@@ -47,11 +47,11 @@ static void a_part_with_no_place_is_refused(void **unused)
     tx_engine *engine = tx_engine_new(NULL);
     tx_pack *pack = tx_pack_read(engine, before, TX_STRLEN, NULL, NULL, NULL);
     tx_pack *other = tx_pack_read(engine, before, TX_STRLEN, NULL, NULL, NULL);
-    const tx_part *parts[] = {tx_pack_root(other), tx_pack_root(pack)->first_child, NULL};
-    for (size_t i = 0; i < COUNT(parts); i++)
-        assert_int_equal(
-            tx_pack_edit(pack, &(tx_attribute_edit){parts[i], "Name", ""}, 1, NULL, NULL, NULL),
-            TX_ERROR_USAGE);
+    tx_attribute_edit edits[] = {{tx_pack_root(other), "Name", ""},
+                                 {tx_pack_root(pack)->first_child, "Name", ""},
+                                 {NULL, "Name", ""}};
+    for (size_t i = 0; i < COUNT(edits); i++)
+        assert_int_equal(tx_pack_edit(pack, &edits[i], 1, NULL, NULL, NULL), TX_ERROR_USAGE);
     tx_pack_free(other);
     tx_pack_free(pack);
     tx_engine_free(engine);

@@ -35,9 +35,9 @@ public sealed unsafe class CompiledExpression : IDisposable
     public IReadOnlyList<Read> GetReads()
     {
         Handle.ThrowIfDisposed(nameof(CompiledExpression));
-        var reads = new Collector<NativeRead, Read>(item => new(item, Source));
+        var reads = new Collector<NativeRead, Read>(item => new(item, source: Source));
         using var use = new EngineUse(engine);
-        TrigexException.Check(Native.tx_program_reads(Handle, reads.Add, default));
+        TrigexException.Check(Native.tx_program_reads(Handle, reads.Add));
         return reads.Take();
     }
 

@@ -12,7 +12,7 @@ namespace Trigex;
 /// </summary>
 public sealed unsafe class Engine : IDisposable
 {
-    private static readonly NativeFunctionFn Function = OnFunction;
+    private static readonly NativeFunctionFn Function = Native.Guard(OnFunction);
 
     private readonly EngineHandle handle;
 
@@ -49,7 +49,7 @@ public sealed unsafe class Engine : IDisposable
     public void Unbind(string name)
     {
         using var change = new Change(Handle);
-        Native.tx_unbind(handle, Utf8.Name(name));
+        Native.tx_unbind(handle, name);
     }
 
     /// <summary>
@@ -64,11 +64,8 @@ public sealed unsafe class Engine : IDisposable
             throw new ArgumentOutOfRangeException(nameof(minArgs), "It must be 0 to maxArgs.");
         nuint most = maxArgs == int.MaxValue ? ~(nuint)0 : (nuint)maxArgs;
         using var change = new Change(Handle);
-        NativeError error;
-        ErrorCode status = Native.tx_bind_function(
-            handle, Utf8.Name(name), (nuint)minArgs, most, Function,
-            handle.PointTo(function), &error);
-        TrigexException.Check(status, &error);
+        Native.tx_bind_function(
+            handle, name, (nuint)minArgs, most, Function, handle.PointTo(function));
         functions.Add(function);
     }
 
@@ -100,45 +97,27 @@ public sealed unsafe class Engine : IDisposable
 
     private CompiledExpression Compile(string source, Mode mode, bool forGame)
     {
-        byte[] bytes = Encode(source, out nuint length);
         using var use = new EngineUse(Handle);
-        Callback.TakeException();
-        NativeError error;
         ProgramHandle program = forGame
-            ? Native.tx_compile_for_game(handle, mode, bytes, length, &error)
-            : Native.tx_compile(handle, mode, bytes, length, &error);
-        if (program.IsInvalid)
-            throw TrigexException.From(&error, source);
+            ? Native.tx_compile_for_game(handle, mode, source)
+            : Native.tx_compile(handle, mode, source);
         program.DependOn(handle);
         return new CompiledExpression(handle, program, source, mode);
     }
 
     /// <summary>Lists the faults and traps of an expression without evaluating it.</summary>
-    public IReadOnlyList<Finding> Lint(string source, Mode mode)
-    {
-        var findings = new Collector<NativeFinding, Finding>(item => new(item, source));
-        Inspect(source, (bytes, length) =>
-            Native.tx_lint(handle, mode, bytes, length, findings.Add, null, default));
-        return findings.Take();
-    }
+    public IReadOnlyList<Finding> Lint(string source, Mode mode) => Inspect<NativeFinding, Finding>(
+        item => new(item, source), all => Native.tx_lint(handle, mode, source, all.Add, null));
 
     /// <summary>Says what each piece of the source is, for colouring. It may be faulty.</summary>
-    public IReadOnlyList<Segment> Highlight(string source, Mode mode)
-    {
-        var segments = new Collector<NativeSegment, Segment>(item => new(item, source: source));
-        Inspect(source, (bytes, length) =>
-            Native.tx_highlight(handle, mode, bytes, length, segments.Add, default));
-        return segments.Take();
-    }
+    public IReadOnlyList<Segment> Highlight(string source, Mode mode) =>
+        Inspect<NativeSegment, Segment>(item => new(item, source: source),
+            all => Native.tx_highlight(handle, mode, source, all.Add));
 
     /// <summary>The innermost call that is open at the cursor, given what is left of it.</summary>
-    public Signature? GetSignature(string source, Mode mode)
-    {
-        var calls = new Collector<NativeSignature, Signature>(item => new(item));
-        Inspect(source, (bytes, length) =>
-            Native.tx_signature_help(handle, mode, bytes, length, calls.Add, default));
-        return calls.Take() is { Count: > 0 } found ? found[0] : null;
-    }
+    public Signature? GetSignature(string source, Mode mode) => Inspect<NativeSignature, Signature>(
+        item => new(item), all => Native.tx_signature_help(handle, mode, source, all.Add))
+        .SingleOrDefault();
 
     /// <summary>
     /// The same expression in Triggernometry's own language. A bare name becomes its formula in
@@ -148,15 +127,18 @@ public sealed unsafe class Engine : IDisposable
     public string Convert(
         string source, Mode mode, IReadOnlyDictionary<string, string>? spellings = null)
     {
-        byte[] bytes = Encode(source, out nuint length);
-        using var list = new TextList(
-            spellings?.SelectMany(pair => new[] { pair.Key, pair.Value }));
-        using var text = new TextCollector();
+        using var texts = new NativeTexts();
+        var list = new byte*[2 * (spellings?.Count ?? 0) + 1];
+        int count = 0;
+        foreach (KeyValuePair<string, string> pair in spellings?.ToArray() ?? [])
+        {
+            list[count++] = texts.Add(pair.Key);
+            list[count++] = texts.Add(pair.Value ?? "");
+        }
+        var text = new TextCollector();
         using var use = new EngineUse(Handle);
-        NativeError error;
-        ErrorCode status = Native.tx_convert(
-            handle, list.Pointers, mode, bytes, length, text.Add, default, &error);
-        TrigexException.Check(status, &error, source);
+        fixed (byte** first = list)
+            Native.tx_convert(handle, first, mode, source, text.Add);
         return text.ToString();
     }
 
@@ -166,14 +148,12 @@ public sealed unsafe class Engine : IDisposable
     /// <param name="state">Has the captures, variables and entities to offer.</param>
     public IReadOnlyList<Completion> Complete(string source, Mode mode, State? state = null)
     {
-        var offers = new Collector<NativeCompletion, Completion>(item => new(item, source: source));
-        lock (state?.SyncRoot ?? offers)
+        lock (state?.SyncRoot ?? new())
         {
             StateHandle values = state?.Handle ?? StateHandle.None;
-            Inspect(source, (bytes, length) =>
-                Native.tx_complete(handle, values, mode, bytes, length, offers.Add, default));
+            return Inspect<NativeCompletion, Completion>(item => new(item, source: source),
+                all => Native.tx_complete(handle, values, mode, source, all.Add));
         }
-        return offers.Take();
     }
 
     /// <summary>
@@ -196,41 +176,25 @@ public sealed unsafe class Engine : IDisposable
         return Native.tx_engine_new(&config);
     }
 
-    private static byte[] Encode(string source, out nuint length) =>
-        Utf8.EncodeArgument(source, nameof(source), out length);
-
-    /// <summary>Makes one of the calls that take a source, and give a status alone.</summary>
-    private void Inspect(string source, Func<byte[], nuint, ErrorCode> call)
+    /// <summary>Collects from one of the calls that give a status alone.</summary>
+    private IReadOnlyList<T> Inspect<TNative, T>(
+        Reader<TNative, T> read, Func<Collector<TNative, T>, ErrorCode> call)
+        where TNative : unmanaged
     {
+        var all = new Collector<TNative, T>(read);
         using var use = new EngineUse(Handle);
-        TrigexException.Check(call(Encode(source, out nuint length), length));
+        TrigexException.Check(call(all));
+        return all.Take();
     }
 
     private int Bind(string name, bool vector)
     {
         using var change = new Change(Handle);
-        NativeError error;
-        int slot = vector
-            ? Native.tx_bind_vector(handle, Utf8.Name(name), &error)
-            : Native.tx_bind_number(handle, Utf8.Name(name), &error);
-        return slot >= 0 ? slot : throw TrigexException.From(&error);
+        return vector ? Native.tx_bind_vector(handle, name) : Native.tx_bind_number(handle, name);
     }
 
-    private static double OnFunction(IntPtr user, double* args, nuint count)
-    {
-        try
-        {
-            double[] values = new double[count];
-            for (int i = 0; i < values.Length; i++)
-                values[i] = args[i];
-            return Callback.Target<Func<double[], double>>(user)(values);
-        }
-        catch (Exception exception)
-        {
-            Callback.Fail(exception);
-            return double.NaN;
-        }
-    }
+    private static double OnFunction(IntPtr user, double* args, nuint count) =>
+        Callback.Target<Func<double[], double>>(user)(Callback.Copy(args, (int)count, arg => *arg));
 
     /// <summary>Sole use of the engine.</summary>
     private readonly ref struct Change

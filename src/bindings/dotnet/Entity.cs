@@ -2,7 +2,6 @@ using System;
 using System.Collections.Concurrent;
 using System.Globalization;
 using System.Runtime.CompilerServices;
-using System.Text;
 using Trigex.Interop;
 
 namespace Trigex;
@@ -27,7 +26,7 @@ public readonly struct StatusEffect(ushort id, float timer, ushort stack = 0)
 /// </summary>
 public sealed unsafe class Entity(uint id)
 {
-    private const int ShortText = 256, FewStatuses = 64;
+    private const int FewStatuses = 64;
 
     private static readonly ConcurrentDictionary<string, int> Numbers = new();
     private static readonly ConcurrentDictionary<string, double> JobIds = new();
@@ -110,9 +109,7 @@ public sealed unsafe class Entity(uint id)
             NativeEffect* effects = onHeap == null ? onStack : onHeap;
             for (int i = 0; i < all.Length; i++)
                 effects[i] = new() { Id = all[i].Id, Stack = all[i].Stack, Timer = all[i].Timer };
-            NativeError error;
-            TrigexException.Check(
-                Native.tx_entity_set_effects(entity, effects, (nuint)all.Length, &error), &error);
+            Native.tx_entity_set_effects(entity, effects, (nuint)all.Length);
         }
     }
 
@@ -149,35 +146,21 @@ public sealed unsafe class Entity(uint id)
         if (Numbers.TryGetValue(property, out int number))
             return number;
         NativeLoader.EnsureLoaded();
-        number = NumberOf(Utf8.Name(IsJob(property) ? "JobID" : property));
+        number = NumberOf(IsJob(property) ? "JobID" : property);
         if (number < 0)
             throw new ArgumentException($"'{property}' is no stored property.", nameof(property));
         return Numbers[property] = number;
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    private static int NumberOf(byte[] name) => Native.tx_property(name);
+    private static int NumberOf(string name) => Native.tx_property(name);
 
     private static void Write(IntPtr entity, Value value)
     {
-        NativeError error;
-        ErrorCode status = value.Text is null
-            ? Native.tx_entity_set_number(entity, value.Property, value.Number, &error)
-            : WriteText(entity, value.Property, value.Text, &error);
-        TrigexException.Check(status, &error);
-    }
-
-    private static ErrorCode WriteText(IntPtr entity, int property, string text, NativeError* error)
-    {
-        byte* onStack = stackalloc byte[ShortText];
-        int length = Encoding.UTF8.GetByteCount(text);
-        fixed (char* chars = text)
-        fixed (byte* onHeap = length > ShortText ? new byte[length] : null)
-        {
-            byte* bytes = length > ShortText ? onHeap : onStack;
-            Encoding.UTF8.GetBytes(chars, text.Length, bytes, length);
-            return Native.tx_entity_set_text(entity, property, bytes, (nuint)length, error);
-        }
+        if (value.Text is null)
+            Native.tx_entity_set_number(entity, value.Property, value.Number);
+        else
+            Native.tx_entity_set_text(entity, value.Property, value.Text);
     }
 
     /// <summary>Gives the count if the property is not set.</summary>

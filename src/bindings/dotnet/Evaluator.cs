@@ -165,9 +165,7 @@ public sealed unsafe class Evaluator : IDisposable
         ProgramHandle program = ProgramOf(expression);
         using var turn = new Turn(this);
         double number;
-        NativeError error;
-        ErrorCode status = Native.tx_run_number(handle, program, &number, &error);
-        TrigexException.Check(status, &error, expression.Source);
+        Native.tx_run_number(handle, program, &number, expression.Source);
         return number;
     }
 
@@ -205,9 +203,7 @@ public sealed unsafe class Evaluator : IDisposable
     {
         using var turn = new Turn(this);
         NativeResult result;
-        NativeError error;
-        ErrorCode status = Native.tx_look_up(handle, Utf8.Name(body), &result, &error);
-        TrigexException.Check(status, &error, body);
+        Native.tx_look_up(handle, body, &result);
         return result.Text;
     }
 
@@ -215,7 +211,7 @@ public sealed unsafe class Evaluator : IDisposable
     public void Assign(string line)
     {
         using var turn = new Turn(this);
-        TrigexException.Check(error => Native.tx_assign_line(handle, Utf8.Name(line), error));
+        Native.tx_assign_line(handle, line);
     }
 
     /// <summary>Evaluates slowly, and tells each step. A fault is part of the answer.</summary>
@@ -239,9 +235,9 @@ public sealed unsafe class Evaluator : IDisposable
     public IReadOnlyList<Read> GetMisses(CompiledExpression expression)
     {
         string source = expression?.Source ?? throw new ArgumentNullException(nameof(expression));
-        var misses = new Collector<NativeRead, Read>(item => new(item, source));
+        var misses = new Collector<NativeRead, Read>(item => new(item, source: source));
         using var turn = new Turn(this);
-        Native.tx_vm_misses(handle, misses.Add, default);
+        Native.tx_vm_misses(handle, misses.Add);
         return misses.Take();
     }
 
@@ -271,13 +267,13 @@ public sealed unsafe class Evaluator : IDisposable
             }
             using var turn = new Turn(this);
             nuint failed = 0;
-            NativeError error;
             fixed (double* x = xs, y = ys)
             {
-                ErrorCode status = xs.Length == 0 ? ErrorCode.None : Native.tx_run_columns(
-                    handle, program, addresses, (nuint)count, (nuint)xs.Length, x, y, &failed,
-                    &error);
-                TrigexException.Check(status, &error, expression.Source);
+                if (xs.Length > 0)
+                {
+                    Native.tx_run_columns(handle, program, addresses, (nuint)count,
+                        (nuint)xs.Length, x, y, &failed, expression.Source);
+                }
             }
             return (int)failed;
         }
@@ -294,7 +290,7 @@ public sealed unsafe class Evaluator : IDisposable
     /// <param name="right">The right side; null for NumericTrue and NumericFalse.</param>
     public bool Compare(string comparison, CompiledExpression left, CompiledExpression? right)
     {
-        int kind = Native.tx_comparison(Utf8.Name(comparison));
+        int kind = Native.tx_comparison(comparison);
         if (kind < 0)
             throw new ArgumentException($"'{comparison}' is no comparison.", nameof(comparison));
         ProgramHandle first = ProgramOf(left), second = right?.Handle ?? ProgramHandle.None;
@@ -327,11 +323,10 @@ public sealed unsafe class Evaluator : IDisposable
         ProgramHandle program = ProgramOf(expression);
         using var turn = new Turn(this);
         NativeResult result;
-        NativeError error;
-        ErrorCode status = toStore
-            ? Native.tx_run_to_store(handle, program, &result, &error)
-            : Native.tx_run(handle, program, &result, &error);
-        TrigexException.Check(status, &error, expression.Source);
+        if (toStore)
+            Native.tx_run_to_store(handle, program, &result, expression.Source);
+        else
+            Native.tx_run(handle, program, &result, expression.Source);
         return new Result(result);
     }
 

@@ -113,33 +113,13 @@ public sealed class ExplainedStep
 }
 
 /// <summary>A place where an expression reads something.</summary>
-public sealed class Read
+public sealed partial class Read
 {
-    internal unsafe Read(NativeRead* read, string source)
-    {
-        Kind = read->Kind;
-        Store = Kind == ReadKind.Store ? (Store)read->Store : null;
-        (Name, Hint) = (read->Name, Messages.Translate(read->Hint));
-        (Start, Length) = Utf8.ToSpan(source, read->Start, read->End);
-    }
-
-    /// <summary>What sort of thing it reads.</summary>
-    public ReadKind Kind { get; }
-
     /// <summary>Null for an entity or a bare name.</summary>
-    public Store? Store { get; }
+    public Store? Store { get; private set; }
 
-    /// <summary>Null if the name is itself computed, as in <c>${v:a${i}}</c>.</summary>
-    public string? Name { get; }
-
-    /// <summary>For a look-up that found nothing: the likely cause, or "".</summary>
-    public string Hint { get; }
-
-    /// <summary>Where it begins in the source, as a string index.</summary>
-    public int Start { get; }
-
-    /// <summary>How many chars it covers.</summary>
-    public int Length { get; }
+    unsafe partial void Finish(NativeRead* native, List<Pack> packs, string source) =>
+        Store = Kind == ReadKind.Store ? (Store)native->Store : null;
 }
 
 /// <summary>A way to finish the name at the cursor.</summary>

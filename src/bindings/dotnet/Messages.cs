@@ -25,10 +25,10 @@ public static unsafe class Messages
     private static string InLanguage(string message)
     {
         string tag = Language ?? CultureInfo.CurrentUICulture.Name;
-        NativeLanguage language = Native.tx_language_of(Utf8.Encode(tag, out _));
+        NativeLanguage language = Native.tx_language_of(tag);
         if (language == NativeLanguage.English)
             return message;
-        byte[] english = Utf8.Encode(message, out _);
+        string english = message.Replace('\0', '\uFFFD');
         byte[] text = new byte[(int)Native.tx_translate(language, english, null, 0) + 1];
         fixed (byte* start = text)
             return Utf8.Decode(start, Native.tx_translate(language, english, start, (nuint)text.Length));

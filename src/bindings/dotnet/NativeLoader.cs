@@ -96,7 +96,8 @@ public static class NativeLoader
         string? path = Candidates(folder).FirstOrDefault(File.Exists);
         if (path is null)
             return false;
-        if ((IsWindows ? LoadLibraryW(path) : dlopen(Utf8.Name(path), BindNow)) != IntPtr.Zero)
+        byte[] bytes = System.Text.Encoding.UTF8.GetBytes(path + '\0');
+        if ((IsWindows ? LoadLibraryW(path) : dlopen(bytes, BindNow)) != IntPtr.Zero)
             return true;
         throw new DllNotFoundException(
             $"{path} cannot be loaded into this {RuntimeInformation.ProcessArchitecture} process.");

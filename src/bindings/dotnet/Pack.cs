@@ -3,7 +3,6 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Text;
-using System.Text.RegularExpressions;
 using Trigex.Interop;
 
 namespace Trigex;
@@ -23,15 +22,10 @@ public sealed unsafe class Pack : IDisposable
 
     internal Pack(EngineHandle engine, byte[] file, NativeRepository* repository)
     {
-        nuint length = (nuint)(file ?? throw new ArgumentNullException(nameof(file))).Length;
         using var use = new EngineUse(engine);
-        NativeError error;
         handle = repository == null
-            ? Native.tx_pack_read(engine, file, length, ConvertCodePage, default, &error)
-            : Native.tx_pack_read_repository(
-                repository, file, length, ConvertCodePage, default, &error);
-        if (handle.IsInvalid)
-            throw TrigexException.InFile(&error);
+            ? Native.tx_pack_read(engine, file, ConvertCodePage)
+            : Native.tx_pack_read_repository(repository, file, ConvertCodePage);
         Repositories = Callback.List<NativeRepository, Repository>(
             i => Native.tx_pack_repository(handle, i),
             each => new Repository(each) { Source = (engine, handle, (IntPtr)each) });
@@ -66,21 +60,19 @@ public sealed unsafe class Pack : IDisposable
     /// <summary>The file's text with new values for some attributes, or new attributes.</summary>
     public string Edit(IReadOnlyDictionary<(PackPart Part, string Attribute), string> values)
     {
-        using var lease = new Lease(Handle);
-        nuint length;
-        byte* text = Native.tx_pack_text(handle, &length);
-        var edited = new StringBuilder();
-        int done = 0;
-        var splices = values.Select(each => Splice(each.Key.Part, each.Key.Attribute, each.Value));
-        foreach ((int start, int end, string inserted) in splices.OrderBy(each => each.Start))
+        if (values.Keys.Any(key => key.Part.Pack != this || key.Attribute is null))
+            throw new ArgumentException("An attribute is none of this pack.", nameof(values));
+        using var texts = new NativeTexts();
+        NativeAttributeEdit[] edits = [.. values.Select(each => new NativeAttributeEdit
         {
-            edited.Append(Utf8.Decode(text + done, (nuint)(start - done))).Append(inserted);
-            done = end;
-        }
-        edited.Append(Utf8.Decode(text + done, length - (nuint)done));
-        // The text is no longer in whatever encoding the file's declaration names.
-        return Regex.Replace(
-            edited.ToString(), """^(<\?xml[^>]*?encoding\s*=\s*["'])[^"']*""", "${1}utf-8");
+            Part = (NativePart*)each.Key.Part.Address,
+            NameRaw = texts.Add(each.Key.Attribute),
+            ValueRaw = texts.Add(each.Value ?? ""),
+        })];
+        var text = new TextCollector();
+        fixed (NativeAttributeEdit* first = edits)
+            Native.tx_pack_edit(Handle, first, (nuint)edits.Length, text.Add);
+        return text.ToString();
     }
 
     /// <summary>A simulator that has the pack keeps working.</summary>
@@ -95,30 +87,6 @@ public sealed unsafe class Pack : IDisposable
         for (int i = 0; found is null && part != null && i < packs.Count; i++)
             found = packs[i].PartAt(part);
         return found;
-    }
-
-    /// <summary>As .NET writes it. A reader would turn a tab or line break into a space.</summary>
-    private static string Escape(string value, char quote) => new StringBuilder(value)
-        .Replace("&", "&amp;").Replace("<", "&lt;").Replace(">", "&gt;").Replace("\"", "&quot;")
-        .Replace("'", quote == '\'' ? "&apos;" : "'")
-        .Replace("\t", "&#x9;").Replace("\r", "&#xD;").Replace("\n", "&#xA;").ToString();
-
-    /// <summary>What to put in place of which bytes. A new attribute follows the last.</summary>
-    private (int Start, int End, string Text) Splice(PackPart part, string name, string value)
-    {
-        if (part.Pack != this || part.Attributes.Count == 0)
-            throw new ArgumentException($"The pack has no place for '{name}'.");
-        int end = 0;
-        byte* text = Native.tx_pack_text(handle, null);
-        var address = (NativePart*)part.Address;
-        NativeAttribute* each;
-        for (nuint i = 0; (each = Native.tx_part_attribute(address, i)) != null; i++)
-        {
-            end = each->End;
-            if (each->Name == name)
-                return (each->Start, end, Escape(value, quote: (char)text[end]));
-        }
-        return (end + 1, end + 1, $" {name}=\"{Escape(value, '"')}\"");
     }
 
     /// <summary>.NET has GB2312 and its kin, but unlike .NET Framework keeps them apart.</summary>

@@ -17,15 +17,11 @@ public sealed unsafe class PackTest : IDisposable
     /// <exception cref="TrigexException">It is faulty. The exception has the line.</exception>
     public PackTest(Engine engine, byte[] file)
     {
-        if (engine is null || file is null)
-            throw new ArgumentNullException(engine is null ? nameof(engine) : nameof(file));
-        using var use = new EngineUse(this.engine = engine.Handle);
-        NativeError error;
-        handle = Native.tx_test_read(use.Handle, file, (nuint)file.Length, &error);
-        if (handle.IsInvalid)
-            throw TrigexException.InFile(&error);
+        this.engine = engine?.Handle ?? throw new ArgumentNullException(nameof(engine));
+        using var use = new EngineUse(this.engine);
+        handle = Native.tx_test_read(use.Handle, file);
         handle.DependOn(use.Handle);
-        IsUnedited = Native.tx_test_is_unedited(file, (nuint)file.Length);
+        IsUnedited = Native.tx_test_is_unedited(file);
         WantedPacks = Callback.List<NativeTestPack, TestPack>(
             i => Native.tx_test_wanted_pack(handle, i), each => new(each));
     }
@@ -45,7 +41,8 @@ public sealed unsafe class PackTest : IDisposable
     {
         handle.DependOn((pack ?? throw new ArgumentNullException(nameof(pack))).Handle);
         packs.Add(pack);
-        return TrigexException.Check(error => Native.tx_test_add_pack(handle, pack.Handle, error));
+        Native.tx_test_add_pack(handle, pack.Handle);
+        return true;
     });
 
     /// <summary>Plays one run, from 0. At each tick a listener may look at the floor.</summary>
@@ -56,18 +53,17 @@ public sealed unsafe class PackTest : IDisposable
             onReport!(new Report(report, packs));
             return true;
         });
-        NativeError error;
-        NativeTestRun* run = Native.tx_test_play(
-            handle, (nuint)index, onReport is null ? null : listener.Add, default, &error);
+        NativeTestRun* run =
+            Native.tx_test_play(handle, (nuint)index, onReport is null ? null : listener.Add);
         listener.Take(); // which throws what the listener threw
-        return run != null ? new TestRun(run, packs) : throw TrigexException.InFile(&error);
+        return new TestRun(run, packs);
     });
 
     /// <summary>The floor of the latest run, as far as that has come.</summary>
     public IReadOnlyList<Drawing> GetFloor() => Use(() =>
     {
         using var simulator = Handle.Borrow<SimulatorHandle>(Native.tx_test_simulator(handle));
-        return Drawing.Collect(packs, visit => Native.tx_simulator_floor(simulator, visit, default));
+        return Drawing.Collect(packs, visit => Native.tx_simulator_floor(simulator, visit));
     });
 
     /// <summary>Its packs stay usable.</summary>
@@ -85,41 +81,19 @@ public sealed unsafe class PackTest : IDisposable
         {
             using var use = new EngineUse(engine.Handle);
             using var state = new Lease(plan.State?.Handle ?? StateHandle.None);
-            fixed (byte* player = Utf8.NameOrNull(plan.Player), seats = Utf8.NameOrNull(plan.Seats))
+            using var texts = new NativeTexts();
+            NativeTestPlan native = plan.ToNative(texts);
+            using var maker = Handle.Made(Native.tx_test_maker_new(use.Handle, &native));
+            foreach ((Pack pack, string? path) in plan.Packs)
             {
-                var native = new NativeTestPlan
-                {
-                    Pull = checked((uint)plan.Pull),
-                    PlayerRaw = player,
-                    SeatsRaw = seats,
-                    Trigger = (NativePart*)(plan.Trigger?.Address ?? default),
-                    LogLine = checked((uint)plan.LogLine),
-                    State = plan.State?.Handle.DangerousGetHandle() ?? default,
-                    AnyZone = plan.AnyZone,
-                };
-                using var maker = Handle.Made(Native.tx_test_maker_new(use.Handle, &native));
-                return Write(maker, log, plan);
+                maker.DependOn(pack.Handle);
+                Native.tx_test_maker_add_pack(maker, pack.Handle, path);
             }
+            byte[] block = new byte[LogReader.BlockSize];
+            while (!Native.tx_test_maker_has_enough(maker))
+                Native.tx_test_maker_feed(maker, new(block, log.Read(block, 0, block.Length)));
+            return Utf8.Decode(Native.tx_test_maker_write(maker));
         }
-    }
-
-    private static string Write(TestMakerHandle maker, Stream log, TestPlan plan)
-    {
-        NativeError error;
-        foreach ((Pack pack, string? path) in plan.Packs)
-        {
-            maker.DependOn(pack.Handle);
-            TrigexException.Check(
-                Native.tx_test_maker_add_pack(maker, pack.Handle, Utf8.NameOrNull(path), &error),
-                &error);
-        }
-        for (byte[] block = new byte[LogReader.BlockSize]; !Native.tx_test_maker_has_enough(maker);)
-        {
-            nuint length = (nuint)log.Read(block, 0, block.Length);
-            TrigexException.Check(Native.tx_test_maker_feed(maker, block, length, &error), &error);
-        }
-        return Utf8.DecodeOrNull(Native.tx_test_maker_write(maker, &error))
-            ?? throw TrigexException.From(&error);
     }
 
     private T Use<T>(Func<T> work)
@@ -134,29 +108,8 @@ public sealed unsafe class PackTest : IDisposable
 }
 
 /// <summary>What <see cref="PackTest.Make"/> covers.</summary>
-public sealed class TestPlan
+public sealed partial class TestPlan
 {
     /// <summary>Each with the path for its "pack" line. A repository needs none.</summary>
     public IReadOnlyList<(Pack Pack, string? Path)> Packs { get; set; } = [];
-
-    /// <summary>From 1; 0 is the whole log.</summary>
-    public int Pull { get; set; }
-
-    /// <summary>A name or a hex ID, in place of whoever wrote the log.</summary>
-    public string? Player { get; set; }
-
-    /// <summary>As for <see cref="Simulator.SetSeats"/>.</summary>
-    public string? Seats { get; set; }
-
-    /// <summary>Only this trigger's call-outs.</summary>
-    public PackPart? Trigger { get; set; }
-
-    /// <summary>Unless it is 0, only the call-outs that this line of the log led to.</summary>
-    public int LogLine { get; set; }
-
-    /// <summary>The variables as the log begins.</summary>
-    public State? State { get; set; }
-
-    /// <summary>Whether every zone filter passes.</summary>
-    public bool AnyZone { get; set; }
 }

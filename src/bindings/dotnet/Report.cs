@@ -6,89 +6,16 @@ using Trigex.Interop;
 namespace Trigex;
 
 /// <summary>Something that a <see cref="Simulator"/> saw happen.</summary>
-public sealed class Report
+public sealed partial class Report
 {
-    internal unsafe Report(NativeReport* report, List<Pack> packs)
+    unsafe partial void Finish(NativeReport* native, List<Pack> packs, string source)
     {
-        (Type, Time) = (report->Type, Span(report->Time));
-        (Pull, PullTime) = ((int)report->Pull, Span(report->PullTime));
-        (Firing, LogLine) = ((int)report->Firing, (int)report->LogLine);
-        Kind = report->Kind ?? "";
-        Name = report->Name;
-        Text = report->Text;
+        Kind ??= "";
         if (Text is not null && Type is ReportType.Note or ReportType.Refusal or ReportType.Condition)
             Text = Messages.Translate(Text);
-        (Event, Verb, Player) = (report->Event, report->Verb, report->Player);
-        (IsDrawing, Words) = (report->IsDrawing, report->Words);
         if (IsDrawing)
             Words = string.Join("\n", Words.Split('\n').Select(Messages.Translate));
-        (Trigger, Part) = (Pack.PartAt(packs, report->Trigger), Pack.PartAt(packs, report->Part));
-        (Origin, Folder) = (Pack.PartAt(packs, report->Origin), report->Folder);
-        NativeAttribute* attribute = report->Attribute;
-        Attribute = attribute == null ? null : attribute->Name;
-        string source = attribute == null ? "" : attribute->Value;
-        Error = report->Error == null ? null : new TrigexException(report->Error, source, null);
     }
-
-    /// <summary>Skip a type that you do not know.</summary>
-    public ReportType Type { get; }
-
-    /// <summary>"tts", "text-aura", "log", "error" and so on; or a note's code.</summary>
-    public string Kind { get; }
-
-    /// <summary>The aura, callback, capture or variable that it is about.</summary>
-    public string? Name { get; }
-
-    /// <summary>What is said, shown or stored; or a message.</summary>
-    public string? Text { get; }
-
-    /// <summary>Only a call-out has one: "says", "shows", "plays" and so on.</summary>
-    public string? Verb { get; }
-
-    /// <summary>What to show after the verb. It is mostly the text.</summary>
-    public string? Words { get; }
-
-    /// <summary>Whether it is a call-out on the floor, which is neither heard nor read.</summary>
-    public bool IsDrawing { get; }
-
-    /// <summary>Whose report it is, in a timeline for the whole party.</summary>
-    public string? Player { get; }
-
-    /// <summary>Since the first line.</summary>
-    public TimeSpan Time { get; }
-
-    /// <summary>The number of the running pull, or 0.</summary>
-    public int Pull { get; }
-
-    /// <summary>Since that pull began.</summary>
-    public TimeSpan PullTime { get; }
-
-    /// <summary>All that one match leads to has the same number, from 1.</summary>
-    public int Firing { get; }
-
-    /// <summary>The number of the line that led to the firing.</summary>
-    public int LogLine { get; }
-
-    /// <summary>The text that fired the trigger.</summary>
-    public string? Event { get; }
-
-    /// <summary>The trigger that fired.</summary>
-    public PackPart? Trigger { get; }
-
-    /// <summary>The trigger to credit: for a relay's call-out, the one that sent it.</summary>
-    public PackPart? Origin { get; }
-
-    /// <summary>For an effect, the path of the folder that has its trigger.</summary>
-    public string? Folder { get; }
-
-    /// <summary>The action or comparison, or else the trigger or folder.</summary>
-    public PackPart? Part { get; }
-
-    /// <summary>The name of the part's attribute that gave the text, or failed.</summary>
-    public string? Attribute { get; }
-
-    /// <summary>The fault of an "error", with its place in the expression.</summary>
-    public TrigexException? Error { get; }
 
     /// <inheritdoc/>
     public override string ToString() => $"{Time} {Kind} {Text}";
@@ -114,13 +41,14 @@ public sealed unsafe class Firing
     /// <summary>Expands a template as the trigger would. Null if it fails.</summary>
     public string? Expand(string source)
     {
-        byte[] bytes = Utf8.EncodeArgument(source, nameof(source), out nuint length);
+        using Lent text = Lent.Text(source, null, nameof(source));
         using VmHandle vm = Handle.Borrow<VmHandle>(Native.tx_simulator_vm(Simulator));
-        using ProgramHandle program = Native.tx_compile(engine, Mode.Template, bytes, length, null);
+        using ProgramHandle program =
+            Native.tx_compile(engine, Mode.Template, text.Start, text.Length, null);
         NativeResult result = default;
-        return !program.IsInvalid && Native.tx_run(vm, program, &result, null) == ErrorCode.None
-            ? result.Text
-            : null;
+        bool isDone = !program.IsInvalid
+            && Native.tx_run(vm, program, &result, error: null) == ErrorCode.None;
+        return isDone ? result.Text : null;
     }
 
     /// <summary>State files: the variables and entities, then the env and the captures.</summary>

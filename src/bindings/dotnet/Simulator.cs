@@ -97,118 +97,93 @@ public sealed unsafe class Simulator : IDisposable
     internal Timeline? Timeline { get; set; }
 
     /// <summary>Adds a pack's triggers. Notes about it come with the next reports.</summary>
-    public void AddPack(Pack pack) => World.Change(error =>
-    {
-        Hold(pack ?? throw new ArgumentNullException(nameof(pack)));
-        ErrorCode status = Native.tx_simulator_add_pack(handle, pack.Handle, error);
-        LetGo(status == ErrorCode.None ? null : pack);
-        return status;
-    });
+    public void AddPack(Pack pack) => World.Use(() =>
+        Hold(pack ?? throw new ArgumentNullException(nameof(pack)),
+            () => Native.tx_simulator_add_pack(handle, pack.Handle)));
 
     /// <summary>
     /// Puts a pack in another's place, or with null removes that. The old pack's waiting actions
     /// and overlays end. Variables stay.
     /// </summary>
-    public void ReplacePack(Pack old, Pack? next) => World.Change(error =>
+    public void ReplacePack(Pack old, Pack? next) => World.Use(() =>
     {
         if (!packs.Contains(old))
             throw new ArgumentException("It is no pack of this simulator.", nameof(old));
-        if (next is not null)
-            Hold(next);
-        ErrorCode status = Native.tx_simulator_replace_pack(
-            handle, old.OpenHandle, next?.Handle ?? PackHandle.None, error);
-        LetGo(status == ErrorCode.None ? old : next);
-        return status;
+        Hold(next, () => Native.tx_simulator_replace_pack(
+            handle, old.OpenHandle, next?.Handle ?? PackHandle.None));
+        LetGo(old);
     });
 
     /// <summary>Seats 4 or 8 names or IDs, as in "A,B,C,D", in the order MT to D4.</summary>
     public void SetSeats(string players) =>
-        World.Change(error => Native.tx_simulator_set_seats(handle, Utf8.Name(players), error));
+        World.Use(() => Native.tx_simulator_set_seats(handle, players));
 
     /// <summary>Finds a trigger or folder by its ID, its name or the end of its path.</summary>
     /// <exception cref="TrigexException">None fits, or several do.</exception>
-    public PackPart Find(string name, PartKind kind = PartKind.Trigger) => World.Use(() =>
-    {
-        NativeError error;
-        NativePart* part =
-            Native.tx_simulator_find(handle, kind, Utf8.Name(name), null, default, &error);
-        return Pack.PartAt(packs, part) ?? throw TrigexException.From(&error);
-    });
+    public PackPart Find(string name, PartKind kind = PartKind.Trigger) =>
+        World.Use(() => Pack.PartAt(packs, Native.tx_simulator_find(handle, kind, name, null))!);
 
     /// <summary>Offers a message to the triggers of the parsed log, or of the network log.</summary>
-    public IReadOnlyList<Report> Send(string message, bool network = false) => Act(error =>
-    {
-        byte[] bytes = Utf8.EncodeArgument(message, nameof(message), out nuint length);
-        return Native.tx_simulator_send(handle, bytes, length, network, error);
-    });
+    public IReadOnlyList<Report> Send(string message, bool network = false) =>
+        Act(() => Native.tx_simulator_send(handle, message, network));
 
     /// <summary>Fires a trigger whatever its regex and flags say. Its condition counts.</summary>
     public IReadOnlyList<Report> Fire(PackPart trigger) =>
-        Act(error => Native.tx_simulator_fire(handle, AddressOf(trigger), error));
+        Act(() => Native.tx_simulator_fire(handle, AddressOf(trigger)));
 
     /// <summary>Switches a trigger or a folder on or off.</summary>
     public IReadOnlyList<Report> Enable(PackPart part, bool on = true) =>
-        Act(error => Native.tx_simulator_enable(handle, AddressOf(part), on, error));
+        Act(() => Native.tx_simulator_enable(handle, AddressOf(part), on));
 
     /// <summary>For running without a log: brings in a party of eight, named MT to D4.</summary>
     public IReadOnlyList<Report> StandIn(DateTimeOffset time, bool inCombat = true) =>
-        Change(error =>
-            Native.tx_simulator_stand_in(handle, time.ToUnixTimeMilliseconds(), inCombat, error));
+        Change(() => Native.tx_simulator_stand_in(handle, time.ToUnixTimeMilliseconds(), inCombat));
 
     /// <summary>Runs until nothing is queued, for at most twenty minutes.</summary>
     public IReadOnlyList<Report> RunUntilIdle() =>
-        Change(error => Native.tx_simulator_run_until_idle(handle, error));
+        Change(() => Native.tx_simulator_run_until_idle(handle));
 
     /// <summary>What is on the floor now, in the order to paint it.</summary>
     public IReadOnlyList<Drawing> GetFloor() => World.Use(() =>
-        Drawing.Collect(packs, visit => Native.tx_simulator_floor(handle, visit, default)));
+        Drawing.Collect(packs, visit => Native.tx_simulator_floor(handle, visit)));
 
     /// <summary>The shapes that cover a point, edges included.</summary>
-    public IReadOnlyList<Drawing> GetCovering(double x, double y) => World.Use(() => Drawing
-        .Collect(packs, visit => Native.tx_simulator_covering(handle, x, y, visit, default)));
+    public IReadOnlyList<Drawing> GetCovering(double x, double y) => World.Use(() =>
+        Drawing.Collect(packs, visit => Native.tx_simulator_covering(handle, x, y, visit)));
 
     /// <summary>The overlays on the screen, oldest first, with their present texts.</summary>
     public IReadOnlyList<Aura> GetAuras() => World.Use(() =>
     {
         var auras = new Collector<NativeAura, Aura>(aura => new(aura, packs));
-        TrigexException.Check(Native.tx_simulator_auras(handle, auras.Add, default));
+        TrigexException.Check(Native.tx_simulator_auras(handle, auras.Add));
         return auras.Take();
     });
 
     /// <summary>Ends all overlays and shapes, and if asked all waiting actions.</summary>
-    public void Clear(bool cancelActions = false) => World.Change(_ =>
-    {
-        TrigexException.Check(Native.tx_simulator_clear(handle, cancelActions));
-        return ErrorCode.None;
-    });
+    public void Clear(bool cancelActions = false) =>
+        World.Use(() => TrigexException.Check(Native.tx_simulator_clear(handle, cancelActions)));
 
     /// <summary>Sets the seed of <c>random()</c> and <c>randjoin</c>; at first 0.</summary>
-    public void Seed(ulong seed) => World.Change(_ =>
-    {
-        Native.tx_simulator_seed(handle, seed);
-        return ErrorCode.None;
-    });
+    public void Seed(ulong seed) => World.Use(() => Native.tx_simulator_seed(handle, seed));
 
     /// <summary>Runs all that is due up to one line, network or parsed, and that line.</summary>
     /// <exception cref="TrigexException">It is no log line.</exception>
     public IReadOnlyList<Report> Feed(string line) =>
-        Run(() => PlayLine(World.Reader.ReadLine(line)) ?? []);
+        Change(() => Native.tx_simulator_play(handle, World.Reader.ReadLine(line)));
 
     /// <summary>
     /// Applies a line to the fight, but shows it to no trigger and leaves the clock alone. That is
     /// how a plugin which starts in the middle of a zone catches up.
     /// </summary>
-    public void Observe(string line) => Run(() =>
+    public void Observe(string line) => World.Use(() =>
     {
-        IntPtr read = World.Reader.ReadLine(line);
-        TrigexException.Check(error => Native.tx_simulator_observe(handle, read, error));
-        return true;
+        RefuseIfReporting();
+        Native.tx_simulator_observe(handle, World.Reader.ReadLine(line));
     });
 
     /// <summary>Moves the clock on without a line, and runs what falls due.</summary>
-    public IReadOnlyList<Report> Advance(TimeSpan by) => Change(error =>
-        Native.tx_simulator_run_until(
-            handle, Native.tx_simulator_time(handle) + by.TotalMilliseconds, error));
+    public IReadOnlyList<Report> Advance(TimeSpan by) => Change(() => Native.tx_simulator_run_until(
+        handle, Native.tx_simulator_time(handle) + by.TotalMilliseconds));
 
     /// <summary>
     /// Runs a whole log file and then <see cref="RunOn"/>, as the reports are asked for. Lines that
@@ -226,7 +201,7 @@ public sealed unsafe class Simulator : IDisposable
     public IReadOnlyList<Report> Why(PackPart trigger) => World.Use(() =>
     {
         var reasons = new Collector<NativeReport, Report>(Read);
-        RequireTrigger(Native.tx_simulator_why(handle, AddressOf(trigger), reasons.Add, default));
+        RequireTrigger(Native.tx_simulator_why(handle, AddressOf(trigger), reasons.Add));
         return reasons.Take();
     });
 
@@ -238,23 +213,36 @@ public sealed unsafe class Simulator : IDisposable
     }
 
     /// <summary>Moves the simulator on, and gives the reports that came of that.</summary>
-    internal IReadOnlyList<Report> Change(FallibleCall call) => Run(() =>
+    internal IReadOnlyList<Report> Change(Action call) => Run(() =>
     {
-        TrigexException.Check(call);
+        call();
         return reports.Take();
     });
 
     /// <summary>From a listener the deed takes its turn, and reports with the running call.</summary>
-    private IReadOnlyList<Report> Act(FallibleCall call) => World.Use(() =>
+    private IReadOnlyList<Report> Act(Action call) => World.Use(() =>
     {
-        TrigexException.Check(call);
+        call();
         return isReporting ? [] : reports.Take();
     });
 
-    private void Hold(Pack pack)
+    /// <summary>Keeps a pack open, unless the call that hands it to the simulator fails.</summary>
+    private void Hold(Pack? pack, Action call)
     {
-        handle.DependOn(pack.Handle);
-        packs.Add(pack);
+        if (pack is not null)
+        {
+            handle.DependOn(pack.Handle);
+            packs.Add(pack);
+        }
+        try
+        {
+            call();
+        }
+        catch (TrigexException)
+        {
+            LetGo(pack);
+            throw;
+        }
     }
 
     private void LetGo(Pack? pack)
@@ -263,11 +251,11 @@ public sealed unsafe class Simulator : IDisposable
             handle.StopDependingOn(pack.OpenHandle);
     }
 
-    private static bool RequireTrigger(ErrorCode status)
-    {
+    private static void RequireTrigger(ErrorCode status) =>
         TrigexException.Check(status, "the part is no trigger, or is not being watched");
-        return true;
-    }
+
+    private void RefuseIfReporting() =>
+        TrigexException.Check(isReporting ? ErrorCode.Busy : ErrorCode.None);
 
     internal NativePart* AddressOf(PackPart trigger) =>
         trigger is not null && packs.Contains(trigger.Pack)
@@ -301,14 +289,13 @@ public sealed unsafe class Simulator : IDisposable
     /// <summary>Runs what moves the simulator on, which a listener must not.</summary>
     internal T Run<T>(Func<T> work) => World.Use(() =>
     {
-        TrigexException.Check(isReporting ? ErrorCode.Busy : ErrorCode.None);
+        RefuseIfReporting();
         return work();
     });
 
     private IReadOnlyList<Report>? PlayLine(IntPtr line)
     {
-        NativeError error;
-        TrigexException.Check(Native.tx_simulator_play(handle, line, &error), &error);
+        Native.tx_simulator_play(handle, line);
         return reports.IsEmpty ? null : reports.Take();
     }
 
@@ -325,8 +312,7 @@ public sealed partial class Drawing
     internal static unsafe IReadOnlyList<Drawing> Collect(
         List<Pack> packs, Action<NativeDrawingFn> list)
     {
-        var drawings = new Collector<NativeDrawing, Drawing>(each =>
-            new(each, packs, each->Attribute == null ? "" : each->Attribute->Value));
+        var drawings = new Collector<NativeDrawing, Drawing>(each => new(each, packs));
         list(drawings.Add);
         return drawings.Take();
     }

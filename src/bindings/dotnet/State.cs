@@ -104,19 +104,22 @@ public sealed unsafe class State : IDisposable
     /// <summary>Sets a capture, an env value, a special or a scalar.</summary>
     public void Set(Store store, string name, string text)
     {
-        byte[] bytes = Encode(text, out nuint length);
-        Use(error => Native.tx_set(Handle, store, Utf8.Name(name), bytes, length, error));
+        lock (SyncRoot)
+            Native.tx_set(Handle, store, name, text);
     }
 
     /// <summary>Makes an empty list, dict or table, in place of any that has the name.</summary>
-    public void SetEmpty(Store store, string name) =>
-        Use(error => Native.tx_set_empty(Handle, store, Utf8.Name(name), error));
+    public void SetEmpty(Store store, string name)
+    {
+        lock (SyncRoot)
+            Native.tx_set_empty(Handle, store, name);
+    }
 
     /// <summary>Sets a variable as people type it: "a, b", "a=1, b=2" or "a, b | c, d".</summary>
     public void SetTyped(Store store, string name, string text)
     {
-        byte[] bytes = Encode(text, out nuint length);
-        Use(error => Native.tx_set_typed(Handle, store, Utf8.Name(name), bytes, length, error));
+        lock (SyncRoot)
+            Native.tx_set_typed(Handle, store, name, text);
     }
 
     /// <summary>Replaces a list.</summary>
@@ -137,16 +140,15 @@ public sealed unsafe class State : IDisposable
     /// <summary>Adds to the end of a list, which is made if it is missing.</summary>
     public void Push(Store store, string name, string text)
     {
-        byte[] bytes = Encode(text, out nuint length);
-        Use(error => Native.tx_list_push(Handle, store, Utf8.Name(name), bytes, length, error));
+        lock (SyncRoot)
+            Native.tx_list_push(Handle, store, name, text);
     }
 
     /// <summary>Sets a key of a dict, which is made if it is missing.</summary>
     public void SetKey(Store store, string name, string key, string text)
     {
-        byte[] bytes = Encode(text, out nuint length);
-        Use(error => Native.tx_dict_set(
-            Handle, store, Utf8.Name(name), Utf8.Name(key), bytes, length, error));
+        lock (SyncRoot)
+            Native.tx_dict_set(Handle, store, name, key, text);
     }
 
     /// <summary>Sets a cell of a table, which grows to hold it. Both counts start at 1.</summary>
@@ -154,16 +156,15 @@ public sealed unsafe class State : IDisposable
     {
         if (column < 1 || row < 1)
             throw new ArgumentOutOfRangeException(column < 1 ? nameof(column) : nameof(row));
-        byte[] bytes = Encode(text, out nuint length);
-        Use(error => Native.tx_table_set(
-            Handle, store, Utf8.Name(name), (nuint)column, (nuint)row, bytes, length, error));
+        lock (SyncRoot)
+            Native.tx_table_set(Handle, store, name, (nuint)column, (nuint)row, text);
     }
 
     /// <summary>Removes a name, which need not exist.</summary>
     public void Remove(Store store, string name)
     {
         lock (SyncRoot)
-            TrigexException.Check(Native.tx_unset(Handle, store, Utf8.Name(name)));
+            TrigexException.Check(Native.tx_unset(Handle, store, name));
     }
 
     /// <summary>Removes all the names of one store.</summary>
@@ -248,7 +249,7 @@ public sealed unsafe class State : IDisposable
     {
         var names = new Collector<NativeItem, string>(item => item->Name);
         lock (SyncRoot)
-            Native.tx_state_visit(Handle, store, names.Add, default);
+            Native.tx_state_visit(Handle, store, names.Add);
         return [.. names.Take().Distinct()];
     }
 
@@ -259,8 +260,9 @@ public sealed unsafe class State : IDisposable
     /// <summary>A variable as the one line of text that <see cref="SetTyped"/> reads.</summary>
     public string GetTyped(Store store, string name)
     {
-        using var text = new TextCollector();
-        Use(error => Native.tx_get_typed(Handle, store, Utf8.Name(name), text.Add, default, error));
+        var text = new TextCollector();
+        lock (SyncRoot)
+            Native.tx_get_typed(Handle, store, name, text.Add);
         return text.ToString();
     }
 
@@ -316,8 +318,6 @@ public sealed unsafe class State : IDisposable
     /// <returns>The file's bare names, for the caller to bind.</returns>
     public IReadOnlyDictionary<string, Result> Load(byte[] file)
     {
-        if (file is null)
-            throw new ArgumentNullException(nameof(file));
         lock (SyncRoot)
         {
             handle.ThrowIfDisposed(nameof(State));
@@ -352,7 +352,7 @@ public sealed unsafe class State : IDisposable
     internal static string WriteFile(
         StateHandle state, KeyValuePair<string, Result>[] names, SimulatorHandle? simulator = null)
     {
-        using var spellings = new TextList(names.Select(pair => pair.Key));
+        using var texts = new NativeTexts();
         var rows = new NativeBareName[names.Length];
         for (int i = 0; i < rows.Length; i++)
         {
@@ -360,18 +360,15 @@ public sealed unsafe class State : IDisposable
             if (value.Kind == ResultKind.Text)
                 throw new ArgumentException("A bare name cannot hold text.", nameof(names));
             rows[i] = new() { Type = value.Kind, X = value.X, Y = value.Y };
-            rows[i].NameRaw = spellings.Pointers[i];
+            rows[i].NameRaw = texts.Add(names[i].Key);
         }
-        using var text = new TextCollector();
-        NativeError error;
+        var text = new TextCollector();
         fixed (NativeBareName* table = rows)
         {
-            nuint count = (nuint)rows.Length;
-            ErrorCode status = simulator is null
-                ? Native.tx_state_write(state, table, count, text.TryAdd, default, &error)
-                : Native.tx_simulator_write_state(
-                    simulator, table, count, text.TryAdd, default, &error);
-            TrigexException.Check(status, &error);
+            if (simulator is null)
+                Native.tx_state_write(state, table, (nuint)rows.Length, text.TryAdd);
+            else
+                Native.tx_simulator_write_state(simulator, table, (nuint)rows.Length, text.TryAdd);
         }
         return text.ToString();
     }
@@ -383,30 +380,17 @@ public sealed unsafe class State : IDisposable
             throw new ArgumentException($"{store} holds no {kind}.", nameof(store));
     }
 
-    private void Use(FallibleCall call)
-    {
-        lock (SyncRoot)
-            TrigexException.Check(call);
-    }
-
     private static void Write(StateHandle state, Entity entity)
     {
         using var lease = new Lease(state);
-        NativeError error;
-        IntPtr stored = Native.tx_entity_add(state, entity.Id, &error);
-        if (stored == IntPtr.Zero)
-            throw TrigexException.From(&error);
-        entity.WriteProperties(stored);
+        entity.WriteProperties(Native.tx_entity_add(state, entity.Id));
     }
 
     private static Dictionary<string, Result> ReadFile(StateHandle state, byte[] file)
     {
         var names = new Collector<NativeBareName, KeyValuePair<string, Result>>(name => new(
             name->Name, name->Type == ResultKind.Vector ? new(name->X, name->Y) : new(name->X)));
-        NativeError error;
-        TrigexException.Check(
-            Native.tx_state_read(state, file, (nuint)file.Length, names.Add, default, &error),
-            &error);
+        Native.tx_state_read(state, file, names.Add);
         return names.Take().ToDictionary(pair => pair.Key, pair => pair.Value);
     }
 
@@ -430,12 +414,11 @@ public sealed unsafe class State : IDisposable
         Store store, NativeStoreKind kind, string name)
     {
         Require(store, kind);
-        byte[] bytes = Utf8.Name(name);
         lock (SyncRoot)
         {
             using var lease = new Lease(Handle);
             nuint width, height;
-            if (!Native.tx_size(handle, store, bytes, &width, &height))
+            if (!Native.tx_size(handle, store, name, &width, &height))
                 return null;
             var rows = new KeyValuePair<string?, string>[height][];
             for (nuint y = 0; y < height; y++)
@@ -444,7 +427,7 @@ public sealed unsafe class State : IDisposable
                 for (nuint x = 0; x < width; x++)
                 {
                     NativeItem item;
-                    Native.tx_get(handle, store, bytes, x + 1, y + 1, &item);
+                    Native.tx_get(handle, store, name, x + 1, y + 1, &item);
                     rows[y][x] = new(item.Key, item.Text);
                 }
             }
@@ -459,7 +442,4 @@ public sealed unsafe class State : IDisposable
         if (name.Length > 0 && name[0] is < '0' or > '9')
             Set(Store.Captures, name, text);
     }
-
-    private static byte[] Encode(string text, out nuint length) =>
-        Utf8.EncodeArgument(text, nameof(text), out length);
 }

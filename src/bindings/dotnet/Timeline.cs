@@ -35,23 +35,13 @@ public sealed unsafe class Timeline : IDisposable
         simulator.World.Use(() => new TimelineSummary(Native.tx_timeline_summarize(handle)));
 
     /// <summary>Begins a run. Without a plan it is of the whole log.</summary>
-    public void Start(TimelinePlan? plan = null) => simulator.Change(error =>
+    public void Start(TimelinePlan? plan = null) => simulator.Change(() =>
     {
-        plan ??= new();
-        fixed (byte* player = Utf8.NameOrNull(plan.Player))
-        {
-            var native = new NativeTimelinePlan
-            {
-                StopTime = plan.StopTime.TotalMilliseconds,
-                Tick = plan.Tick.TotalMilliseconds,
-                PlayerRaw = player,
-                Pull = checked((uint)plan.Pull),
-                KeepsStates = plan.KeepsStates,
-                AllowsProvisional = plan.AllowsProvisional,
-                Fire = plan.Fire is null ? null : simulator.AddressOf(plan.Fire),
-            };
-            return Native.tx_timeline_start(handle, &native, error);
-        }
+        if (plan?.Fire is { } trigger)
+            simulator.AddressOf(trigger); // which refuses a stranger
+        using var texts = new NativeTexts();
+        NativeTimelinePlan native = (plan ?? new()).ToNative(texts);
+        Native.tx_timeline_start(handle, &native);
     });
 
     /// <summary>Compares this run with an earlier one. Call it before playing.</summary>
@@ -103,47 +93,20 @@ public sealed unsafe class Timeline : IDisposable
         }
     }
 
-    private static byte[]? Encode(string? text) => text is null ? null : Utf8.Encode(text, out _);
-
     private void Expect(
         double time, string? trigger, string? kind, string? name, string? text, string? player)
     {
-        ErrorCode status = Native.tx_timeline_expect(handle, time,
-            Encode(trigger), Encode(kind), Encode(name), Encode(text), Encode(player));
+        ErrorCode status =
+            Native.tx_timeline_expect(handle, time, trigger, kind, name, text, player);
         TrigexException.Check(status, "call Expect after Start and before Play");
     }
 
     private Row[] Feed(byte[] block, int length) => simulator.Run(() =>
     {
         using var lease = new Lease(handle);
-        simulator.Change(error => Native.tx_timeline_feed(handle, block, (nuint)length, error));
+        simulator.Change(() => Native.tx_timeline_feed(handle, new Bytes(block, length)));
         nuint count;
         NativeRow* rows = Native.tx_timeline_take_rows(handle, &count);
         return Callback.Copy(rows, (int)count, row => new Row(row, simulator.Packs));
     });
-}
-
-/// <summary>What a run of a <see cref="Timeline"/> covers.</summary>
-public sealed class TimelinePlan
-{
-    /// <summary>Unless it is 0, only this pull is shown, and the run ends with it.</summary>
-    public int Pull { get; set; }
-
-    /// <summary>A name, a hex ID, or "all" for each member of the party.</summary>
-    public string? Player { get; set; }
-
-    /// <summary>Unless it is zero, the run ends this long after the first line.</summary>
-    public TimeSpan StopTime { get; set; }
-
-    /// <summary>Unless it is zero, the listener gets a tick at most this often.</summary>
-    public TimeSpan Tick { get; set; }
-
-    /// <summary>Keeps the state before each pull, so that later runs can start there.</summary>
-    public bool KeepsStates { get; set; }
-
-    /// <summary>Uses a kept state even though the packs have changed since.</summary>
-    public bool AllowsProvisional { get; set; }
-
-    /// <summary>A trigger to fire when the log ends, which may be empty.</summary>
-    public PackPart? Fire { get; set; }
 }

@@ -9,7 +9,7 @@ public sealed unsafe class TrigexException : Exception
     internal TrigexException(ErrorCode code, string message)
         : base(Messages.Translate(message)) => Code = code;
 
-    internal TrigexException(NativeError* error, string expression, Exception? cause)
+    internal TrigexException(NativeError* error, string expression, Exception? cause = null)
         : base(Messages.Translate(error->Message), cause)
     {
         Code = error->Code;
@@ -50,21 +50,6 @@ public sealed unsafe class TrigexException : Exception
 
     /// <summary>From a comparison: whether <see cref="Expression"/> is its right side.</summary>
     public bool IsOnRightSide { get; }
-
-    internal static void Check(ErrorCode status, NativeError* error, string expression = "")
-    {
-        if (status != ErrorCode.None)
-            throw From(error, expression);
-    }
-
-    /// <summary>Gives true, so that it can be the body of a function.</summary>
-    internal static bool Check(FallibleCall call)
-    {
-        NativeError error;
-        Callback.TakeException();
-        Check(call(&error), &error);
-        return true;
-    }
 
     internal static TrigexException From(NativeError* error, string expression = "") =>
         new(error, expression, Callback.TakeException());

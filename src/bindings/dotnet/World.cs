@@ -67,18 +67,15 @@ public sealed unsafe class World : IDisposable
 
     /// <summary>Makes <c>${_me}</c> the player with this name or hex ID.</summary>
     public void SetPlayer(string nameOrId) =>
-        Change(error => Native.tx_world_set_player(world, Utf8.Name(nameOrId), error));
+        Use(() => Native.tx_world_set_player(world, nameOrId));
 
     /// <summary>Sets the zone until a line names another, for a plugin that starts late.</summary>
     public void SetZone(string name, uint id) =>
-        Change(error => Native.tx_world_set_zone(world, Utf8.Name(name), id, error));
+        Use(() => Native.tx_world_set_zone(world, name, id));
 
     /// <summary>Moves the clock between lines. Status timers and cast times follow it.</summary>
-    public void SetTime(DateTimeOffset time) => Change(_ =>
-    {
-        Native.tx_world_set_time(world, time.ToUnixTimeMilliseconds());
-        return ErrorCode.None;
-    });
+    public void SetTime(DateTimeOffset time) =>
+        Use(() => Native.tx_world_set_time(world, time.ToUnixTimeMilliseconds()));
 
     /// <summary>Applies one line, in the network or the parsed form.</summary>
     /// <exception cref="TrigexException">It is no log line.</exception>
@@ -132,7 +129,11 @@ public sealed unsafe class World : IDisposable
         }
     }
 
-    internal void Change(FallibleCall call) => Use(() => TrigexException.Check(call));
+    internal void Use(Action work) => Use(() =>
+    {
+        work();
+        return true;
+    });
 
     internal uint[] GetPlayers(PlayerLister list) => Use(() =>
     {
@@ -144,7 +145,7 @@ public sealed unsafe class World : IDisposable
     {
         if (owner is not WorldHandle)
             throw new InvalidOperationException("Give the lines to the simulator.");
-        TrigexException.Check(error => Native.tx_world_apply(world, line, error));
+        Native.tx_world_apply(world, line);
         return new LogLine(line);
     }
 }

@@ -17,6 +17,11 @@ Node = dict[str, Any]
 HEADERS = sorted(Path("include/trigex").glob("*.h"))
 INCLUDES = "".join(f'#include "trigex/{header.name}"\n' for header in HEADERS)
 
+# The structs that a host fills in, and the library only reads.
+INPUTS = {"tx_config", "tx_host", "tx_services", "tx_test_plan", "tx_timeline_plan"}
+# The functions to which a host may give NULL for a text. For any other that is a mistake.
+TAKE_NULL_TEXTS = {"tx_test_maker_add_pack", "tx_timeline_expect"}
+
 
 @dataclass
 class Type:
@@ -28,6 +33,10 @@ class Type:
     @property
     def is_text(self) -> bool:
         return self.spelling == "const char *"
+
+    @property
+    def is_text_list(self) -> bool:
+        return self.spelling == "const char *const *"
 
     @property
     def pointee(self) -> "Type":
@@ -45,8 +54,8 @@ class Member:
     name: str
     type: Type
     comment: str = ""
-    length: str = ""  # the field that has the length of this one's text
-    count: str = ""  # the field that has the number of items that this one points to
+    length: str = ""  # the next member, if that has the length of this one's text or bytes
+    count: str = ""  # the next member, if that has the number of items that this one points to
 
 
 @dataclass
@@ -73,10 +82,26 @@ class Api:
     comments: dict[str, str] = field(default_factory=dict)
 
 
-def shown_fields(members: list[Member]) -> list[Member]:
-    """The length of a text and the count of an array are no fields of a plain object."""
+def pair_with_sizes(members: list[Member]) -> list[Member]:
+    """Notes which texts and arrays are followed by their size."""
+    for member, after in zip(members, members[1:]):
+        if member.type.is_input_bytes:
+            is_length = after.name.endswith("length") and not after.type.pointers
+            member.length = after.name if is_length else ""
+        elif member.type.pointers and "const" in member.type.spelling and not after.type.pointers:
+            member.count = after.name if after.name.endswith("count") else ""
+    return members
+
+
+def shown(members: list[Member]) -> list[Member]:
+    """A binding's texts and arrays know their own size, so it needs no member for that."""
     hidden = {member.length or member.count for member in members}
     return [member for member in members if member.name not in hidden]
+
+
+def keeps_callback(function: str) -> bool:
+    """Whether it calls its callback after it has returned, and so needs a lasting `user`."""
+    return function.endswith("_new") or function.startswith("tx_bind")
 
 
 def camel_case(name: str) -> str:
@@ -139,12 +164,8 @@ def read_struct(api: Api, node: Node) -> list[Member]:
         if "(*)" in spelling:
             api.callbacks[f"{node['name']}_{name}"] = parse_signature(spelling)
             spelling = f"{node['name']}_{name} *"
-        if members and members[-1].type.is_text:
-            members[-1].length = name if name.endswith("length") else ""
-        elif members and members[-1].type.pointers and name.endswith("_count"):
-            members[-1].count = name
         members.append(Member(name, parse_type(spelling), comment_of(each)))
-    return members
+    return pair_with_sizes(members)
 
 
 def read_declaration(api: Api, node: Node) -> None:
@@ -160,6 +181,7 @@ def read_declaration(api: Api, node: Node) -> None:
         api.functions[name] = parse_signature(node["type"]["qualType"])
         for parameter, each in zip(api.functions[name].parameters, children(node, "ParmVarDecl")):
             parameter.name = each.get("name", parameter.name)
+        pair_with_sizes(api.functions[name].parameters)
 
 
 def run_clang(*options: str) -> str:

@@ -18,22 +18,25 @@ WASM_LIBRARIES := pcre2 expat jansson
 WASM_LICENCES = $(call third_party_licences,$(WASM_LIBRARIES))
 
 WASM_CC ?= clang
-# -Oz runs a log a tenth slower. -O2 is a fifth larger, and no faster once it has been compiled.
-WASM_CFLAGS ?= -Os -flto
+# -Oz runs a log a tenth slower. -O2 is a fifth larger, and neither it nor -flto is any faster.
+WASM_CFLAGS ?= -Os
 WASM_OBJECTS := $(patsubst %.c,$(JS_BUILD)/objects/%.o,$(LIB_SOURCES) $(JS_SOURCE)/environment.c) \
     $(JS_BUILD)/objects/glue.o \
     $(GENERATED_SOURCES:$(GENERATED)/%.c=$(JS_BUILD)/objects/grammar/%.o) \
     $(call third_party_objects,$(JS_BUILD)/objects/third-party,$(WASM_LIBRARIES))
-WASM_COMPILE = $(WASM_CC) --target=wasm32-wasi -std=c11 $(MATH_FLAGS) $(INCLUDES) -mbulk-memory \
+# SIMD is for loops. In straight code, V8 takes longer to build the vectors than they save.
+WASM_TARGET := --target=wasm32-wasi -msimd128 -msign-ext -mnontrapping-fptoint -fno-slp-vectorize
+WASM_COMPILE = $(WASM_CC) $(WASM_TARGET) -std=c11 $(MATH_FLAGS) $(INCLUDES) \
     -DTX_HAVE_PCRE2=1 -DTX_HAVE_UTF8PROC=0 -DTX_HAVE_SLEEF=0 -DTX_HAVE_EXPAT=1 \
     -DTX_HAVE_JANSSON=1 $(THIRD_PARTY_CFLAGS) $(WASM_CFLAGS) $(FILE_CFLAGS) -MMD -MP -c
 # The module exports the functions that the TypeScript calls; the linker drops the rest.
-WASM_EXPORTS = malloc strdup free $(shell grep ^tx_ $(JS_STAGE)/src/exports.txt)
+WASM_EXPORTS = malloc free strlen $(shell grep ^tx_ $(JS_STAGE)/src/exports.txt)
 # With the stack first, an overflow traps and corrupts nothing. Below 2 GiB, no pointer reaches
 # JavaScript as a negative number.
 WASM_LDFLAGS = -mexec-model=reactor -Wl,--stack-first,-z,stack-size=524288 \
-    -Wl,--max-memory=2147483648,--strip-all,--compress-relocations \
-    $(WASM_EXPORTS:%=-Wl,--export=%)
+    -Wl,--max-memory=2147483648 $(WASM_STRIP) $(WASM_EXPORTS:%=-Wl,--export=%)
+# WASM_STRIP= keeps the functions' names, for a profiler.
+WASM_STRIP ?= -Wl,--strip-all,--compress-relocations
 
 .PHONY: js test-js test-vite lint-js wasm-toolchain node-toolchain
 
@@ -48,8 +51,11 @@ $(JS_TOOLS): $(JS_SOURCE)/tools/package.json $(JS_SOURCE)/tools/package-lock.jso
 	cp $^ $(JS_BUILD)/tools
 	cd $(JS_BUILD)/tools && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
-# Its loops ask to be vectorised and stay scalar. The linker could not be told to keep quiet.
-$(JS_BUILD)/objects/src/bytecode/kernels.o: FILE_CFLAGS = -fno-lto -Wno-pass-failed
+# Some of its loops ask to be vectorised and stay scalar.
+$(JS_BUILD)/objects/src/bytecode/kernels.o: FILE_CFLAGS = -O2 -Wno-pass-failed
+$(JS_BUILD)/objects/src/bytecode/machine.o $(JS_BUILD)/objects/src/vm/formulas.o: FILE_CFLAGS = -O2
+$(JS_BUILD)/objects/$(JS_SOURCE)/environment.o: FILE_CFLAGS = -D_DEFAULT_SOURCE \
+    -fno-builtin -mbulk-memory
 
 $(JS_BUILD)/objects/grammar/%.o: $(GENERATED)/%.c | wasm-toolchain $(GENERATED_SOURCES)
 	@mkdir -p $(@D)
@@ -72,15 +78,21 @@ $(JS_BUILD)/objects/%.o: %.c \
 	@mkdir -p $(@D)
 	$(call step,WASM)$(WASM_COMPILE) $(WARNINGS) -o $@ $<
 
-$(call third_party_rule,$(JS_BUILD)/objects/third-party,$$(WASM_CC) --target=wasm32-wasi $$(WASM_CFLAGS))
+$(call third_party_rule,$(JS_BUILD)/objects/third-party,$$(WASM_CC) $$(WASM_TARGET) $$(WASM_CFLAGS))
 $(call third_party_objects,$(JS_BUILD)/objects/third-party,$(WASM_LIBRARIES)): | wasm-toolchain
 
 $(JS_PACKAGE)/trigex.wasm: $(WASM_OBJECTS) $(JS_STAGE)/src/exports.txt
 	@mkdir -p $(@D)
 	$(call step,LINK)$(WASM_CC) --target=wasm32-wasi $(WASM_LDFLAGS) -o $@ $(WASM_OBJECTS)
 
+# The three entries share one file, which loads in a fraction of the time that thirty would.
 $(JS_PACKAGE)/index.js: $(JS_STAGE)/tsconfig.json $(JS_TOOLS)
-	$(JS_BIN)/tsc -p $(JS_STAGE) --typeRoots $(JS_BUILD)/tools/node_modules/@types --outDir $(@D)
+	@rm -f $(@D)/*.d.ts $(filter-out %/embedded.js,$(wildcard $(@D)/*.js))
+	$(JS_BIN)/tsc -p $(JS_STAGE) --typeRoots $(JS_BUILD)/tools/node_modules/@types \
+	    --emitDeclarationOnly --outDir $(@D)
+	$(JS_BIN)/esbuild $(addprefix $(JS_STAGE)/src/,index.ts node.ts development.ts) --bundle \
+	    --splitting --chunk-names=shared --format=esm --target=es2022 --log-level=warning \
+	    --external:./embedded.js '--external:node:*' --outdir=$(@D)
 
 $(JS_PACKAGE)/package.json: $(JS_SOURCE)/package.json include/trigex/trigex.h LICENSE \
     docs/javascript.md $(call third_party_sources,$(WASM_LIBRARIES))

@@ -52,6 +52,19 @@ test('a program follows names that change, appear, change type and go', async ()
   assert.equal(engine.evaluate('other'), 5);
 });
 
+test('a choice or a pasted value may make a vector, and a twentieth name is set too', async () => {
+  const engine = await createEngine();
+  const names = Array.from({ length: 20 }, (_, at) => `n${at}`);
+  names.forEach((name) => engine.state.setName(name, 0));
+  engine.state.unsetName('n3');
+  names.forEach((name, at) => engine.state.setName(name, at));
+  assert.equal(engine.evaluate(names.map((name) => `${name} * ${name}`).join('+')), 2470);
+  engine.state.setCaptures({ 1: 'vec(1, 2)' });
+  for (const source of ['n1 ? vec(2, 4) : vec(0, 0)', '2 * $1', '2 * ${1}', '-vec(-2, -4)']) {
+    assert.deepEqual([engine.evaluate(source), engine.formula(source).tryRun()], [[2, 4], [2, 4]]);
+  }
+});
+
 test('columns take any typed array, and a failed row is NaN', async () => {
   const engine = await createEngine();
   engine.state.load({ names: { k: 6, x: 0, y: 0 }, captures: { c: '1' } });

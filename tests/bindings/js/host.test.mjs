@@ -78,6 +78,20 @@ test('the error says what was thrown, and where', async () => {
   assert.match('北 ${_since}'.slice(start, end), /^(\$\{)?_since\}?$/);
 });
 
+test("a host's function cannot use its engine, even from a formula without placeholders", async () => {
+  const engine = await createEngine();
+  let task;
+  engine.defineFunction('f', () => task());
+  engine.state.setName('x', 1);
+  const [outer, inner] = [engine.formula('x + f()'), engine.formula('x')];
+  inner.run();
+  for (task of [() => inner.run(), () => outer.dispose(), () => engine.state.setName('x', 2)]) {
+    assert.equal(failure('host', () => outer.run()).cause.code, 'busy');
+  }
+  task = () => 2;
+  assert.equal(outer.run(), 3);
+});
+
 test('a promise is not an answer', async () => {
   const engine = await engineThatCalls(async () => 1);
   for (const use of USES) assert.match(failure('host', () => engine.expand(use)).message, /promise/);

@@ -120,6 +120,24 @@ test('check points into an attribute, and an edit mends it', async () => {
   assert.deepEqual([enabled, attributes.at(-2).value], [false, 'x']);
 });
 
+test('a part is one object however it is met, and outlasts its pack', async () => {
+  const { pack, simulator } = await start();
+  const cast = simulator.find('Cast');
+  assert.deepEqual([cast.parent.name, cast.parent.children[0] === cast], ['Tower', true]);
+  simulator.dispose();
+  pack.dispose();
+  assert.deepEqual([pack.parts[1] === cast, cast.children[1].attributes[1].value], [true, 'UseTTS']);
+});
+
+test('a listener that throws loses none of the bytes that were fed', async () => {
+  let isFirst = true;
+  const onReport = () => isFirst && !(isFirst = false) && assert.fail('once');
+  const { simulator } = await start({ onReport });
+  const chat = Array(5000).fill(`00|${at(9)}|0038||filler|0\n`).join('');
+  failure('host', () => simulator.feedBytes(Buffer.from(`${LINES.join('\n')}\n${chat}${LINES[5].replace(at(2), at(9))}`)));
+  assert.equal(effectsOf([...simulator.feedBytes(null), ...simulator.advance()]).length, 2);
+});
+
 test('a pack is read in its code page, and a damaged one names the line', async () => {
   const engine = await createEngine();
   const north = '\xB1\xB1';

@@ -1,60 +1,55 @@
 using System;
 using System.Collections.Generic;
-using System.IO;
 using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
+using System.Text;
 
 namespace Trigex.Interop;
 
 /// <summary>
-/// An exception must not unwind through C. Each callback catches it and leaves it here, and the
-/// call that then fails takes it as its inner exception.
+/// An exception must not unwind through C. Each callback's guard catches it and leaves it here,
+/// and the call that then fails takes it as its inner exception.
 /// </summary>
 internal static class Callback
 {
-    private static readonly Dictionary<Delegate, IntPtr> Rooted = [];
+    private static readonly Dictionary<Delegate, Delegate> Guarded = [];
 
     [ThreadStatic]
     private static Exception? caught;
 
-    /// <summary>A function pointer that lasts for the process.</summary>
-    public static IntPtr Pointer(Delegate? function)
+    /// <summary>A pointer to the guarded function, which lasts for the process.</summary>
+    public static IntPtr Pointer<T>(T? function, Func<T, T> guard) where T : Delegate
     {
         if (function is null)
             return default;
-        lock (Rooted)
+        lock (Guarded)
         {
-            return Rooted.TryGetValue(function, out IntPtr pointer)
-                ? pointer
-                : Rooted[function] = Marshal.GetFunctionPointerForDelegate(function);
+            if (!Guarded.TryGetValue(function, out Delegate guarded))
+                Guarded[function] = guarded = guard(function);
+            return Marshal.GetFunctionPointerForDelegate(guarded);
         }
     }
 
     public static T Target<T>(IntPtr user) => (T)GCHandle.FromIntPtr(user).Target;
 
-    public static NativeAnswer Fail(Exception exception)
-    {
-        caught = exception;
-        return NativeAnswer.Failed;
-    }
-
-    public static NativeAnswer Fail(Exception exception, IntPtr reply)
+    public static void Fail(Exception exception, IntPtr reply = default)
     {
         try
         {
-            Native.tx_reply_error(reply, Utf8.Encode(exception.Message, out _));
+            if (reply != default)
+                Native.tx_reply_error(reply, exception.Message.Replace('\0', ' '));
         }
         catch (Exception)
         {
             // Message is the host's code too. The library then words the error itself.
         }
-        return Fail(exception);
+        caught = exception;
     }
 
-    public static NativeAnswer Reply(IntPtr reply, string text) =>
-        Native.tx_reply_text(reply, Utf8.Encode(text, out nuint length), length) == ErrorCode.None
-            ? NativeAnswer.Found
-            : NativeAnswer.Failed;
+    public static NativeAnswer Reply(IntPtr reply, string? text) =>
+        text is null ? NativeAnswer.NotFound
+        : Native.tx_reply_text(reply, text) == ErrorCode.None ? NativeAnswer.Found
+        : NativeAnswer.Failed;
 
     /// <summary>Copies an array of structs.</summary>
     public static unsafe T[] Copy<TNative, T>(TNative* first, int count, Reader<TNative, T> read)
@@ -83,8 +78,6 @@ internal static class Callback
         return exception;
     }
 }
-
-internal unsafe delegate ErrorCode FallibleCall(NativeError* error);
 
 internal unsafe delegate T Reader<TNative, T>(TNative* item) where TNative : unmanaged;
 
@@ -120,17 +113,18 @@ internal sealed class Collector<TNative, T>(Reader<TNative, T> read) where TNati
     }
 }
 
-/// <summary>Gathers the text that one native call writes.</summary>
-internal sealed unsafe class TextCollector : MemoryStream
+/// <summary>Gathers the text that one native call writes, in pieces of whole characters.</summary>
+internal sealed unsafe class TextCollector
 {
-    public void Add(IntPtr user, byte* text, nuint length) => TryAdd(user, text, length);
+    private readonly StringBuilder text = new();
 
-    public bool TryAdd(IntPtr user, byte* text, nuint length)
+    public void Add(IntPtr user, byte* piece, nuint length) => TryAdd(user, piece, length);
+
+    public bool TryAdd(IntPtr user, byte* piece, nuint length)
     {
         try
         {
-            for (nuint i = 0; i < length; i++)
-                WriteByte(text[i]);
+            text.Append(Utf8.Decode(piece, length));
             return true;
         }
         catch (Exception exception)
@@ -140,5 +134,5 @@ internal sealed unsafe class TextCollector : MemoryStream
         }
     }
 
-    public override string ToString() => System.Text.Encoding.UTF8.GetString(ToArray());
+    public override string ToString() => text.ToString();
 }

@@ -54,55 +54,18 @@ internal sealed unsafe class HostCallbacks
         return NativeAnswer.Found;
     }
 
-    private static NativeAnswer OnSpecial(IntPtr user, byte* body, nuint length, IntPtr reply)
-    {
-        try
-        {
-            HostCallbacks host = Callback.Target<HostCallbacks>(user);
-            string? text = host.Special?.Invoke(Utf8.Decode(body, length));
-            return text is null ? NativeAnswer.NotFound : Callback.Reply(reply, text);
-        }
-        catch (Exception exception)
-        {
-            return Callback.Fail(exception, reply);
-        }
-    }
+    private static HostCallbacks Of(IntPtr user) => Callback.Target<HostCallbacks>(user);
+
+    private static NativeAnswer OnSpecial(IntPtr user, byte* body, nuint length, IntPtr reply) =>
+        Callback.Reply(reply, Of(user).Special?.Invoke(Utf8.Decode(body, length)));
 
     private static NativeAnswer OnWorld(
-        IntPtr user, byte* name, byte* index, byte* member, IntPtr reply)
-    {
-        try
-        {
-            return Callback.Target<HostCallbacks>(user).World!.Ask(name, index, member, reply);
-        }
-        catch (Exception exception)
-        {
-            return Callback.Fail(exception, reply);
-        }
-    }
+        IntPtr user, byte* name, byte* index, byte* member, IntPtr reply) =>
+        Of(user).World!.Ask(name, index, member, reply);
 
-    private static NativeAnswer OnEntityById(IntPtr user, uint id, IntPtr entity)
-    {
-        try
-        {
-            return Fill(entity, Callback.Target<HostCallbacks>(user).Find(id));
-        }
-        catch (Exception exception)
-        {
-            return Callback.Fail(exception);
-        }
-    }
+    private static NativeAnswer OnEntityById(IntPtr user, uint id, IntPtr entity) =>
+        Fill(entity, Of(user).Find(id));
 
-    private static NativeAnswer OnEntityAt(IntPtr user, nuint index, IntPtr entity)
-    {
-        try
-        {
-            List<Entity> all = Callback.Target<HostCallbacks>(user).Listed;
-            return Fill(entity, index < (nuint)all.Count ? all[(int)index] : null);
-        }
-        catch (Exception exception)
-        {
-            return Callback.Fail(exception);
-        }
-    }
+    private static NativeAnswer OnEntityAt(IntPtr user, nuint index, IntPtr entity) =>
+        Fill(entity, Of(user).Listed.ElementAtOrDefault((int)index));
 }

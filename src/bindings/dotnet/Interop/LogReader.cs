@@ -10,7 +10,7 @@ internal sealed class LogReader
     public const int BlockSize = 1 << 16;
     private const int MostWarnings = 1000;
 
-    public static readonly unsafe NativeWarningFn Warn = OnWarning;
+    public static readonly unsafe NativeWarningFn Warn = Native.Guard(OnWarning);
 
     private readonly List<string> warnings = [];
 
@@ -29,13 +29,7 @@ internal sealed class LogReader
     /// <summary>The `user` of <see cref="Warn"/>.</summary>
     public IntPtr Self { get; }
 
-    public unsafe IntPtr ReadLine(string line)
-    {
-        byte[] bytes = Utf8.EncodeArgument(line, nameof(line), out nuint length);
-        NativeError error;
-        IntPtr read = Native.tx_log_read_line(Handle, bytes, length, &error);
-        return read != default ? read : throw TrigexException.From(&error);
-    }
+    public IntPtr ReadLine(string line) => Native.tx_log_read_line(Handle, line);
 
     /// <summary>A line for which `take` gives null is followed by the next at once.</summary>
     public IEnumerable<T> Each<T>(Stream file, World world, Func<IntPtr, T?> take) where T : class
@@ -52,7 +46,7 @@ internal sealed class LogReader
         for (int length = 1; length > 0;)
         {
             length = file.Read(block, 0, block.Length);
-            Feed(world, log, block, length);
+            world.Use(() => Native.tx_log_feed(log, new Bytes(block, length)));
             while (world.Use(next) is { } result)
                 yield return result;
         }
@@ -65,21 +59,11 @@ internal sealed class LogReader
         return taken;
     }
 
-    private static unsafe void Feed(World world, LogHandle log, byte[] block, int length) =>
-        world.Change(error => Native.tx_log_feed(log, block, (nuint)length, error));
-
     private static unsafe void OnWarning(IntPtr user, nuint line, byte* message)
     {
-        try
-        {
-            List<string> warnings = Callback.Target<LogReader>(user).warnings;
-            if (warnings.Count < MostWarnings)
-                warnings.Add(Messages.Translate($"line {line}: {Utf8.Decode(message)}"));
-        }
-        catch (Exception)
-        {
-            // Only a warning is lost, and only for want of memory.
-        }
+        List<string> warnings = Callback.Target<LogReader>(user).warnings;
+        if (warnings.Count < MostWarnings)
+            warnings.Add(Messages.Translate($"line {line}: {Utf8.Decode(message)}"));
     }
 
     private LogHandle Open(NativeWarningFn? warn, IntPtr user)

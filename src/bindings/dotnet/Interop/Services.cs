@@ -12,12 +12,7 @@ internal static unsafe class Services
 
     private static NativeServices Create()
     {
-        var services = new NativeServices
-        {
-            MapCase = MapCase,
-            Now = Now,
-            UtcOffset = UtcOffset,
-        };
+        var services = new NativeServices { MapCase = MapCase, Now = Now, UtcOffset = UtcOffset };
         if (RuntimeInformation.IsOSPlatform(OSPlatform.Windows))
             services.ConvertChinese = ConvertChinese;
         RegexService.AddTo(ref services);
@@ -26,41 +21,27 @@ internal static unsafe class Services
 
     private static uint MapCase(IntPtr user, uint codePoint, NativeConversion conversion)
     {
-        try
-        {
-            string text = char.ConvertFromUtf32((int)codePoint);
-            text = conversion == NativeConversion.Upper
-                ? text.ToUpperInvariant()
-                : text.ToLowerInvariant();
-            return (uint)char.ConvertToUtf32(text, 0);
-        }
-        catch (Exception)
-        {
-            return codePoint;
-        }
+        string text = char.ConvertFromUtf32((int)codePoint);
+        text = conversion == NativeConversion.Upper
+            ? text.ToUpperInvariant()
+            : text.ToLowerInvariant();
+        return (uint)char.ConvertToUtf32(text, 0);
     }
 
     private static NativeAnswer ConvertChinese(
         IntPtr user, byte* text, nuint length, NativeConversion conversion, IntPtr reply)
     {
         const uint Simplified = 0x02000000, Traditional = 0x04000000;
-        try
-        {
-            string source = Utf8.Decode(text, length);
-            if (source.Length == 0)
-                return NativeAnswer.Found;
-            char[] converted = new char[2 * source.Length];
-            int count = LCMapStringEx(
-                "zh-CN", conversion == NativeConversion.Simplified ? Simplified : Traditional,
-                source, source.Length, converted, converted.Length, default, default, default);
-            return count == 0
-                ? throw Marshal.GetExceptionForHR(Marshal.GetHRForLastWin32Error())
-                : Callback.Reply(reply, new string(converted, 0, count));
-        }
-        catch (Exception exception)
-        {
-            return Callback.Fail(exception, reply);
-        }
+        string source = Utf8.Decode(text, length);
+        if (source.Length == 0)
+            return NativeAnswer.Found;
+        char[] converted = new char[2 * source.Length];
+        int count = LCMapStringEx(
+            "zh-CN", conversion == NativeConversion.Simplified ? Simplified : Traditional,
+            source, source.Length, converted, converted.Length, default, default, default);
+        return count == 0
+            ? throw Marshal.GetExceptionForHR(Marshal.GetHRForLastWin32Error())
+            : Callback.Reply(reply, new string(converted, 0, count));
     }
 
     private static double Now(IntPtr user) => DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -9,28 +8,6 @@ namespace Trigex.Interop;
 /// <summary>Text across the boundary. Half a surrogate pair becomes U+FFFD.</summary>
 internal static unsafe class Utf8
 {
-    /// <summary>The bytes and a NUL, which also keeps empty text from being NULL.</summary>
-    public static byte[] Encode(string text, out nuint length)
-    {
-        byte[] bytes = new byte[Encoding.UTF8.GetByteCount(text) + 1];
-        length = (nuint)Encoding.UTF8.GetBytes(text, 0, text.Length, bytes, 0);
-        return bytes;
-    }
-
-    public static byte[] EncodeArgument(string text, string parameter, out nuint length) =>
-        Encode(text ?? throw new ArgumentNullException(parameter), out length);
-
-    public static byte[] Name(string name)
-    {
-        if (name is null)
-            throw new ArgumentNullException(nameof(name));
-        if (name.IndexOf('\0') >= 0)
-            throw new ArgumentException("A name or key cannot hold U+0000.", nameof(name));
-        return Encode(name, out _);
-    }
-
-    public static byte[]? NameOrNull(string? name) => name is null ? null : Name(name);
-
     public static string Decode(byte* text, nuint length) =>
         length == 0 ? "" : Encoding.UTF8.GetString(text, checked((int)length));
 
@@ -48,8 +25,8 @@ internal static unsafe class Utf8
     {
         if (Encoding.UTF8.GetByteCount(text) == text.Length)
             return Math.Min(byteOffset, text.Length);
-        byte[] bytes = Encode(text, out nuint length);
-        return Encoding.UTF8.GetCharCount(bytes, 0, (int)Math.Min((nuint)byteOffset, length));
+        byte[] bytes = Encoding.UTF8.GetBytes(text);
+        return Encoding.UTF8.GetCharCount(bytes, 0, Math.Min(byteOffset, bytes.Length));
     }
 
     /// <summary>The bytes from start to end, as a string index and a count of chars.</summary>
@@ -69,21 +46,62 @@ internal static unsafe class Utf8
     }
 }
 
-/// <summary>Texts in native memory, with an array of pointers to them that ends in NULL.</summary>
-internal readonly unsafe ref struct TextList
+/// <summary>A text with a NUL, for one call. A short one lies on the caller's stack.</summary>
+internal readonly unsafe struct Lent : IDisposable
 {
-    public TextList(IEnumerable<string>? texts)
+    public const int Room = 1024;
+
+    private readonly IntPtr block;
+
+    private Lent(string text, byte* room)
     {
-        byte[][] all = texts?.Select(Utf8.Name).ToArray() ?? [];
-        int tableSize = (all.Length + 1) * sizeof(byte*);
-        Pointers = (byte**)Marshal.AllocHGlobal(tableSize + all.Sum(text => text.Length));
-        byte* next = (byte*)Pointers + tableSize;
-        for (int i = 0; i < all.Length; next += all[i++].Length)
-            Marshal.Copy(all[i], 0, (IntPtr)(Pointers[i] = next), all[i].Length);
-        Pointers[all.Length] = null;
+        int most = text.Length < Room / 3 ? Room - 1 : Encoding.UTF8.GetByteCount(text);
+        block = room != null && most < Room ? default : Marshal.AllocHGlobal(most + 1);
+        Start = block == default ? room : (byte*)block;
+        fixed (char* chars = text)
+            Length = (nuint)Encoding.UTF8.GetBytes(chars, text.Length, Start, most);
+        Start[Length] = 0;
     }
 
-    public byte** Pointers { get; }
+    public byte* Start { get; }
+    public nuint Length { get; }
 
-    public void Dispose() => Marshal.FreeHGlobal((IntPtr)Pointers);
+    public static Lent Text(string text, byte* room, string parameter) =>
+        new(text ?? throw new ArgumentNullException(parameter), room);
+
+    /// <summary>For text that C takes without a length, and that a NUL would cut short.</summary>
+    public static Lent Name(string name, byte* room, string parameter) => name?.IndexOf('\0') >= 0
+        ? throw new ArgumentException("A name or key cannot hold U+0000.", parameter)
+        : Text(name!, room, parameter);
+
+    public static Lent NameOrNull(string? name, byte* room, string parameter) =>
+        name is null ? default : Name(name, room, parameter);
+
+    public void Dispose()
+    {
+        if (block != default)
+            Marshal.FreeHGlobal(block);
+    }
+}
+
+/// <summary>Texts for structs and arrays to point to, which last until it is disposed.</summary>
+internal sealed unsafe class NativeTexts : List<Lent>, IDisposable
+{
+    public byte* Add(string? text)
+    {
+        Add(Lent.NameOrNull(text, null, nameof(text)));
+        return this[Count - 1].Start;
+    }
+
+    public void Dispose() => ForEach(text => text.Dispose());
+}
+
+/// <summary>A file, or the first bytes of a block.</summary>
+internal readonly struct Bytes(byte[] array, int length)
+{
+    public byte[] Array { get; } = array;
+    public int Length { get; } = length;
+
+    public static implicit operator Bytes(byte[] file) =>
+        new(file ?? throw new ArgumentNullException(nameof(file)), file.Length);
 }

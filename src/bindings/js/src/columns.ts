@@ -44,28 +44,26 @@ export function runColumns(
   if (rows === undefined || inputs.some(([, column]) => column.length !== rows)) {
     throw new TrigexError('usage', 'give one or more columns, all of one length');
   }
-  const slotCount = Math.max(...inputs.map(([slot]) => slot + 1));
   const columnSize = 8 * rows;
 
-  // One block holds the results' x and y, the inputs, and last the table of pointers to those.
-  return library.withBlock((2 + inputs.length) * columnSize + 4 * slotCount, (xs) => {
-    const ys = xs + columnSize;
-    const table = xs + (2 + inputs.length) * columnSize;
-    library.bytes.fill(0, table, table + 4 * slotCount);
-    inputs.forEach(([slot, column], index) => {
-      const place = xs + (2 + index) * columnSize;
-      library.doubles(place, rows).set(column);
-      library.setWord(table + 4 * slot, place);
-    });
+  // One block holds the results' x and y, and then the inputs.
+  const xs = library.allocate((2 + inputs.length) * columnSize);
+  const ys = xs + columnSize;
+  try {
+    const places: Pointer[] = [];
+    inputs.forEach(([slot, column], index) =>
+      library.doubles(places[slot] = xs + (2 + index) * columnSize, rows).set(column));
     // No result is infinite, so this stays unless the formula gives a vector.
     library.doubles(ys, rows).fill(Infinity, 0, 1);
-    machine.call(source, () => library.c.tx_run_columns(
-      machine.vm, program, table, slotCount, rows, xs, ys, library.output, library.error));
+    machine.call(source, () =>
+      library.c.tx_run_columns(machine.vm, program, places, rows, xs, ys, library.output));
     const isVector = rows > 0 && library.doubles(ys, rows)[0] !== Infinity;
     return {
       x: library.doubles(xs, rows).slice(),
       y: isVector ? library.doubles(ys, rows).slice() : undefined,
       failed: library.word(library.output),
     };
-  });
+  } finally {
+    library.release(xs);
+  }
 }

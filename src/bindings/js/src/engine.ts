@@ -1,13 +1,14 @@
+import { check, type PackFinding, review, type Review, type ReviewOptions } from './check.js';
 import { TrigexError } from './error.js';
 import { functionHandler } from './host.js';
 import {
   type Completion, type Finding, readTopics, type Segment, type Signature, SourceReader, type Topic,
 } from './inspect.js';
-import { Library, SIZE_MAX } from './library.js';
+import { Library, SIZE_MAX, type Visitor } from './library.js';
 import { Machine } from './machine.js';
 import type { Spellings } from './names.js';
-import { type Pointer, TxLimit, TxMode, type TxStatus } from './native.js';
-import { check, Pack, type PackFinding, review, type Review, type ReviewOptions } from './pack.js';
+import { type Structs, TxLimit, TxMode, type TxStatus } from './native.js';
+import { Pack } from './pack.js';
 import { type LogChunks, makeTest, PackTest, type TestPlan } from './pack-test.js';
 import { type CompileOptions, Formula, type Mode, Program, type Template } from './program.js';
 import { Regex } from './regex.js';
@@ -21,6 +22,10 @@ export interface Arity {
   minArgs?: number;
   /** May be Infinity. */
   maxArgs?: number;
+}
+
+function modeOf(mode: Mode): TxMode {
+  return enumValue(TxMode, mode, 'mode');
 }
 
 function runOnce<Value>(program: Program<Value>): Value {
@@ -50,8 +55,7 @@ export class Engine {
   }
 
   get version(): string {
-    const { library } = this.#machine;
-    return library.text(library.c.tx_version());
+    return this.#machine.library.c.tx_version();
   }
 
   /** The present value of one of the `limits`. */
@@ -84,16 +88,14 @@ export class Engine {
   /** The value of one placeholder, given what would stand between `${` and `}`. It stays text. */
   lookUp(body: string): string {
     const { library, vm } = this.#machine;
-    library.withName(body, (text) => this.#machine.call(body, () =>
-      library.c.tx_look_up(vm, text, library.output, library.error)));
+    this.#machine.call(body, () => library.c.tx_look_up(vm, body, library.output));
     return library.read('tx_result', library.output).text;
   }
 
   /** Changes the state as the command's `:set` does: 'l:order = MT, ST' or '_me.XY = 100, 95'. */
   assign(line: string): void {
     const { library, vm } = this.#machine;
-    library.withName(line, (text) =>
-      this.#machine.call('', () => library.c.tx_assign_line(vm, text, library.error)));
+    this.#machine.call('', () => library.c.tx_assign_line(vm, line));
   }
 
   formula(source: string, options?: CompileOptions): Formula {
@@ -117,11 +119,11 @@ export class Engine {
   compare(type: string, left: Formula | Template, right?: Formula | Template): boolean {
     const machine = this.#machine;
     const { library } = machine;
-    const comparison = library.withName(type, library.c.tx_comparison);
+    const comparison = library.c.tx_comparison(type);
     if (comparison < 0) throw new TrigexError('unknown-name', `unknown comparison '${type}'`);
     const sides = [left.pointerIn(machine), right?.pointerIn(machine) ?? 0] as const;
     machine.call((side) => [undefined, left, right][side]?.source ?? '', () =>
-      library.c.tx_compare(machine.vm, comparison, ...sides, library.output, library.error));
+      library.c.tx_compare(machine.vm, comparison, ...sides, library.output));
     return library.bytes[library.output] !== 0;
   }
 
@@ -135,52 +137,48 @@ export class Engine {
     const least = asInteger(minArgs, 0, SIZE_MAX);
     const most = asInteger(Math.min(maxArgs, SIZE_MAX), 0, SIZE_MAX);
     const { library, engine, names } = this.#machine;
-    const { c, dispatcher, error } = library;
-    const user = dispatcher.add({ tx_function_fn: functionHandler(library, body) });
-    library.check(library.withName(name, (text) =>
-      c.tx_bind_function(engine, text, least, most, c.tx_function_fn(), user, error)));
+    const guarded = (...args: number[]) => this.#machine.answer(() => body(...args));
+    const user = library.addHandlers({ tx_function_fn: functionHandler(library, guarded) });
+    const call = library.raw.tx_function_fn();
+    library.check(library.c.tx_bind_function(engine, name, least, most, call, user));
     names.version++;
   }
 
   /** Finds faults and traps without running anything. */
   lint(source: string, mode: Mode = 'formula'): Finding[] {
-    const { library } = this.#machine;
-    const { finding } = new SourceReader(library, source);
-    return library.collect('tx_finding', finding, (visit, user) =>
-      this.#inspect(source, mode, (...args) => library.c.tx_lint(...args, visit, 0, user)));
+    const { library, engine } = this.#machine;
+    return this.#inspect('tx_finding', new SourceReader(library, source).finding, (visit) =>
+      library.c.tx_lint(engine, modeOf(mode), source, visit, undefined));
   }
 
   /** Says what each piece of the source is, for colouring. The source may be faulty. */
   highlight(source: string, mode: Mode = 'formula'): Segment[] {
-    const { library } = this.#machine;
-    return library.collect('tx_segment', new SourceReader(library, source).segment, (...visit) =>
-      this.#inspect(source, mode, (...args) => library.c.tx_highlight(...args, ...visit)));
+    const { library, engine } = this.#machine;
+    return this.#inspect('tx_segment', new SourceReader(library, source).segment, (visit) =>
+      library.c.tx_highlight(engine, modeOf(mode), source, visit));
   }
 
   /** The ways to finish the name at the cursor, given what stands left of it. */
   complete(left: string, mode: Mode = 'formula'): Completion[] {
-    const { library, state } = this.#machine;
-    const { completion } = new SourceReader(library, left);
-    return library.collect('tx_completion', completion, (...visit) => this.#inspect(
-      left, mode, (engine, ...args) => library.c.tx_complete(engine, state, ...args, ...visit)));
+    const { library, engine, state } = this.#machine;
+    return this.#inspect('tx_completion', new SourceReader(library, left).completion, (visit) =>
+      library.c.tx_complete(engine, state, modeOf(mode), left, visit));
   }
 
   /** The innermost call that is open at the cursor, given what stands left of it. */
   signature(left: string, mode: Mode = 'formula'): Signature | undefined {
-    const { library } = this.#machine;
-    return library.collect('tx_signature', new SourceReader(library, left).signature, (...visit) =>
-      this.#inspect(left, mode, (...args) => library.c.tx_signature_help(...args, ...visit))).at(0);
+    const { library, engine } = this.#machine;
+    return this.#inspect('tx_signature', new SourceReader(library, left).signature, (visit) =>
+      library.c.tx_signature_help(engine, modeOf(mode), left, visit)).at(0);
   }
 
-  /** Makes one of the calls that take a source, and that fail only for want of memory. */
-  #inspect(
-    source: string, mode: Mode,
-    task: (engine: Pointer<'tx_engine'>, mode: TxMode, text: Pointer, size: number) => TxStatus,
-  ): void {
-    const { library, engine } = this.#machine;
+  /** Collects from one of the calls that fail only for want of memory. */
+  #inspect<S extends keyof Structs, T>(
+    name: S, make: (struct: Structs[S]) => T, call: (visit: Visitor) => TxStatus,
+  ): T[] {
+    const { library } = this.#machine;
     this.#machine.refuseIfRunning();
-    library.checkStatus(library.withText(source, (text, size) =>
-      task(engine, enumValue(TxMode, mode, 'mode'), text, size)));
+    return library.collect(name, make, (visit) => library.checkStatus(call(visit)));
   }
 
   /**
@@ -190,11 +188,8 @@ export class Engine {
   convert(source: string, mode: Mode = 'formula', spellings: Spellings = {}): string {
     const machine = this.#machine;
     const { library, engine, names } = machine;
-    const modeNumber = enumValue(TxMode, mode, 'mode');
-    return names.withSpellings(spellings, (list) =>
-      library.withText(source, (text, size) => library.collectText((...write) =>
-        machine.call(source, () => library.c.tx_convert(
-          engine, list, modeNumber, text, size, ...write, library.error))))) ?? '';
+    return library.collectText((write) => machine.call(source, () =>
+      library.c.tx_convert(engine, names.spell(spellings), modeOf(mode), source, write)));
   }
 
   /** Reads an export of Triggernometry, or its configuration file. */
@@ -243,6 +238,9 @@ export class Engine {
   /** Prints a result as `${n:}` does. */
   format(value: number | Vector | string): string {
     if (typeof value === 'string') return value;
-    return [value].flat().map((number) => this.#machine.library.formatNumber(number)).join(', ');
+    if (Array.isArray(value)) return value.map((number) => this.format(number)).join(', ');
+    const { library } = this.#machine;
+    const { c, output } = library;
+    return library.text(output, c.tx_format_number(value as number, output));
   }
 }

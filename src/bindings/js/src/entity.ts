@@ -2,7 +2,6 @@ import { TrigexError, within } from './error.js';
 import { type Library, listed } from './library.js';
 import { type Pointer, type Structs, TxPropertyType } from './native.js';
 import { asArray, asEntityId, asEntries, asInteger, asText, unexpected } from './shapes.js';
-import { readStructs, withStructs } from './structs.js';
 import type { Entity, StatusEffect } from './types.js';
 
 // Property numbers never change, and entities are written many times a second.
@@ -12,7 +11,7 @@ function findProperty(library: Library, name: string): number {
   let property = propertyNumbers.get(name);
   if (property === undefined) {
     // JobID also takes a job's name, so `Job: 'WHM'` is that property under another key.
-    property = library.withName(/^job$/i.test(name) ? 'JobID' : name, library.c.tx_property);
+    property = library.c.tx_property(/^job$/i.test(name) ? 'JobID' : name);
     if (property < 0) throw new TrigexError('unknown-name', 'no such entity property');
     propertyNumbers.set(name, property);
   }
@@ -20,15 +19,15 @@ function findProperty(library: Library, name: string): number {
 }
 
 function writeProperty(library: Library, entity: Pointer, name: string, value: unknown): void {
-  const { c, error } = library;
+  const { c } = library;
+  if (name === 'Statuses') {
+    return library.check(c.tx_entity_set_effects(entity, asArray(value).map(asEffect)));
+  }
   const property = findProperty(library, name);
   const isNumeric = typeof value === 'number' || typeof value === 'boolean';
-  if (isNumeric && c.tx_property_type_of(property) !== TxPropertyType.text) {
-    library.check(c.tx_entity_set_number(entity, property, Number(value), error));
-  } else {
-    library.withText(asText(value), (text, size) =>
-      library.check(c.tx_entity_set_text(entity, property, text, size, error)));
-  }
+  library.check(isNumeric && c.tx_property_type_of(property) !== TxPropertyType.text
+    ? c.tx_entity_set_number(entity, property, Number(value))
+    : c.tx_entity_set_text(entity, property, asText(value)));
 }
 
 function asEffect(status: unknown): Structs['tx_effect'] {
@@ -39,25 +38,17 @@ function asEffect(status: unknown): Structs['tx_effect'] {
   return { id: asInteger(ID, 0, 0xffff), stack: asInteger(Stack, 0, 0xffff), timer: Timer };
 }
 
-function writeStatuses(library: Library, entity: Pointer, statuses: unknown[]): void {
-  library.check(withStructs(library, 'tx_effect', statuses.map(asEffect), (effects) =>
-    library.c.tx_entity_set_effects(entity, effects, statuses.length, library.error)));
-}
-
 /** Null and undefined values are left out, as if the key were absent. */
 export function writeEntity(library: Library, entity: Pointer, properties: unknown): void {
   for (const [name, value] of asEntries(properties)) {
     if (value === undefined || value === null) continue;
-    within(name, () => {
-      if (name === 'Statuses') writeStatuses(library, entity, asArray(value));
-      else writeProperty(library, entity, name, value);
-    });
+    within(name, () => writeProperty(library, entity, name, value));
   }
 }
 
 /** Whether a state file has to give this property as a number. False for an unknown one. */
 export function holdsANumber(library: Library, name: string): boolean {
-  const property = library.withName(name, library.c.tx_property);
+  const property = library.c.tx_property(name);
   return property >= 0 && library.c.tx_property_type_of(property) > TxPropertyType.id;
 }
 
@@ -66,8 +57,7 @@ export function formatId(id: number): string {
 }
 
 function readStatuses(library: Library, entity: Pointer): StatusEffect[] {
-  const effects = library.c.tx_entity_effects(entity, library.output);
-  return readStructs(library, 'tx_effect', effects, library.word(library.output))
+  return library.readAll('tx_effect', library.c.tx_entity_effects(entity, library.output))
     .map(({ id, stack, timer }) => ({ ID: id, Stack: stack, Timer: timer }));
 }
 
@@ -76,7 +66,7 @@ function readProperty(library: Library, entity: Pointer, name: string): Entity[s
   const { c } = library;
   const property = findProperty(library, name);
   const type = c.tx_property_type_of(property);
-  if (type === TxPropertyType.text) return library.text(c.tx_entity_text(entity, property));
+  if (type === TxPropertyType.text) return c.tx_entity_text(entity, property);
   const number = c.tx_entity_number(entity, property);
   if (type === TxPropertyType.id) return formatId(number);
   return type === TxPropertyType.flag ? number !== 0 : number;
@@ -102,11 +92,11 @@ export function listEntities(
 
 /** The IDs that `list` writes and counts. */
 export function listPlayers(library: Library, list: (ids: Pointer) => number): string[] {
-  return library.words(library.output, list(library.output)).map(formatId);
+  return library.list(library.output, list(library.output), 4, (at) => formatId(library.word(at)));
 }
 
 export function propertyNames(library: Library): string[] {
-  return [...listed(library.c.tx_property_name).map((name) => library.text(name)), 'Statuses'];
+  return [...listed((index) => library.c.tx_property_name(index)), 'Statuses'];
 }
 
 function idOf(properties: unknown): number {
@@ -116,7 +106,7 @@ function idOf(properties: unknown): number {
 
 /** Adds the entity to a state, or updates the one that has its ID. */
 export function putEntity(library: Library, state: Pointer, properties: unknown): void {
-  const entity = library.c.tx_entity_add(state, idOf(properties), library.error);
+  const entity = library.c.tx_entity_add(state, idOf(properties));
   if (entity === 0) throw library.lastError();
   writeEntity(library, entity, properties);
 }

@@ -1,10 +1,11 @@
 // The shapes, waymarks and head markers that packs draw.
 
 import { formatId } from './entity.js';
-import type { Library } from './library.js';
-import type { Pointer, Structs } from './native.js';
+import type { Library, Visitor } from './library.js';
+import type { Structs } from './native.js';
 import { toStringOffset } from './offsets.js';
-import { locate, type Located, type Pack } from './pack.js';
+import type { Pack } from './pack.js';
+import { locate, type Located } from './part.js';
 
 /**
  * Its `kind` is 'shape', 'waymark' or 'marker'. `outline` and `hole` are x, y, x, y and so on, and
@@ -19,11 +20,10 @@ export interface Drawing extends Located<Omit<Structs['tx_drawing'], 'bearer' | 
 
 /** @internal Gives what `list` shows to its callback. */
 export function collectDrawings(
-  library: Library, packs: readonly Pack[],
-  list: (visit: Pointer<'tx_drawing_fn'>, user: Pointer) => void,
+  library: Library, packs: readonly Pack[], list: (visit: Visitor) => unknown,
 ): Drawing[] {
   return library.collect('tx_drawing', (struct) => {
-    const drawing = locate(packs, struct);
+    const drawing = locate(library, packs, struct);
     const source = drawing.attribute?.value ?? '';
     return {
       ...drawing,

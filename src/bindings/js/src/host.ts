@@ -1,8 +1,7 @@
 // What the library asks of JavaScript: the services that libc lacks, and the host's own answers.
 
-import type { Handlers } from './callbacks.js';
 import { writeEntity } from './entity.js';
-import { type Library, SIZE_MAX } from './library.js';
+import { type Handlers, type Library, SIZE_MAX } from './library.js';
 import { type Callbacks, type Pointer, TxAnswer, TxConversion } from './native.js';
 import { asText, unexpected } from './shapes.js';
 import type { Host } from './types.js';
@@ -20,7 +19,7 @@ function mapCase(codePoint: number, to: TxConversion): number {
 
 function reply(library: Library, to: Pointer<'tx_reply'>, answer: unknown): TxAnswer {
   if (answer === undefined || answer === null) return TxAnswer.notFound;
-  library.withText(asText(answer), (text, size) => library.c.tx_reply_text(to, text, size));
+  library.c.tx_reply_text(to, asText(answer));
   return TxAnswer.found;
 }
 

@@ -4,6 +4,7 @@ import { Engine } from './engine.js';
 import { download, loadModule } from './module.js';
 import type { EngineOptions } from './types.js';
 
+export type { PackFinding, Review, ReviewOptions } from './check.js';
 export type { Column, ColumnResults, Columns } from './columns.js';
 export type { Arity, Engine } from './engine.js';
 export { type ErrorCode, type PastedText, type Span, TrigexError } from './error.js';
@@ -11,10 +12,9 @@ export type { Drawing } from './floor.js';
 export type {
   Completion, Finding, Meaning, Read, Segment, Signature, Syntax, Topic,
 } from './inspect.js';
-export type {
-  Attribute, Pack, PackFinding, Part, Repository, Review, ReviewOptions,
-} from './pack.js';
+export type { Pack, Repository } from './pack.js';
 export type { PackTest, TestFailure, TestPlan, TestRun, TestSummary } from './pack-test.js';
+export type { Attribute, Part } from './part.js';
 export type { CompileOptions, Explanation, Formula, Mode, Program, Template } from './program.js';
 export type { Regex } from './regex.js';
 export type { Firing, Report } from './report.js';

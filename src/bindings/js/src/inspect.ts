@@ -1,7 +1,7 @@
 // What editors and checkers ask for. Every span is in the offsets that `slice` takes.
 
 import type { Span } from './error.js';
-import type { Library } from './library.js';
+import { type Library, listed } from './library.js';
 import { type Pointer, type Structs, type TxMeaning, type TxSyntax, TxTopicKind } from './native.js';
 import { stringOffsets } from './offsets.js';
 import { enumNames } from './shapes.js';
@@ -21,26 +21,13 @@ export interface Read extends Span {
 }
 
 /** A fault or a trap in an expression, or one stage of a run that is being explained. */
-export interface Finding extends Span {
-  kind: Structs['tx_finding']['kind'];
-  /** An error's code, or a warning's, such as 'pasted-sign'. */
-  code: string;
-  /** The message; or the formula after pasting, with its brackets, or one step of it. */
-  text: string;
-  /** A hint, or a step's value. */
-  detail: string;
-}
+export type Finding = Structs['tx_finding'];
 
 /** One builtin in the reference. */
-export interface Topic {
+export interface Topic extends Omit<Structs['tx_topic'], 'names'> {
   kind: keyof typeof TxTopicKind;
   /** The usual name, then its aliases. */
   names: string[];
-  params: string;
-  help: string;
-  /** A formula for functions and constants, otherwise a template. */
-  example: string;
-  result: string;
   /** In the reference: those of the names that Triggernometry lacks. */
   trigexOnlyNames?: string[];
 }
@@ -50,11 +37,7 @@ export type Syntax = keyof typeof TxSyntax;
 
 export type Segment = Structs['tx_segment'];
 
-export interface Completion {
-  /** Replaces the source from `start` to the cursor: 'roundir('. */
-  text: string;
-  start: number;
-  syntax: Syntax;
+export interface Completion extends Omit<Structs['tx_completion'], 'topic'> {
   /** Present if it is a builtin. */
   topic: Omit<Topic, 'kind'> | undefined;
 }
@@ -117,14 +100,11 @@ function readTopic(library: Library, pointer: Pointer<'tx_topic'>): Omit<Topic, 
 
 /** @internal */
 export function readTopics(library: Library): Topic[] {
-  return enumNames(TxTopicKind).flatMap((kind) => {
-    const topics: Topic[] = [];
-    for (let topic; (topic = library.c.tx_topic_at(TxTopicKind[kind], topics.length)) !== 0;) {
+  const { c } = library;
+  return enumNames(TxTopicKind).flatMap((kind) =>
+    listed((index) => c.tx_topic_at(TxTopicKind[kind], index)).map((topic, index) => {
       const row = readTopic(library, topic);
-      const extras = library.c.tx_topic_extras(TxTopicKind[kind], topics.length);
-      const names = extras === 0 ? [] : library.text(extras).split(' ');
-      topics.push({ kind, ...row, trigexOnlyNames: names[0] === '*' ? row.names : names });
-    }
-    return topics;
-  });
+      const extras = c.tx_topic_extras(TxTopicKind[kind], index)?.split(' ') ?? [];
+      return { kind, ...row, trigexOnlyNames: extras[0] === '*' ? row.names : extras };
+    }));
 }

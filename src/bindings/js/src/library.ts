@@ -1,28 +1,34 @@
-import { Dispatcher } from './callbacks.js';
 import { type ErrorCode, N_, TrigexError, within } from './error.js';
 import {
-  type Callbacks, type Functions, LAYOUTS, type Pointer, type Structs, TxLanguage, TxStatus,
+  CALLBACK_RESULTS, type Callbacks, type Exports, Functions, LAYOUTS, type Pointer, READERS,
+  type Structs, TxAnswer, TxLanguage, TxStatus,
 } from './native.js';
 import { toStringOffset } from './offsets.js';
 import { asBytes } from './shapes.js';
-import { readStruct, type StructName } from './structs.js';
 import type { FileContent } from './types.js';
 
 export const SIZE_MAX = 0xffffffff;
+
 const OUTPUT_SIZE = 256;
 const WASI_NOT_SUPPORTED = 52;
+/** Up to these lengths, a loop copies ASCII sooner than TextEncoder and TextDecoder start. */
+const [SHORT_TO_WRITE, SHORT_TO_READ] = [48, 12];
+/** What a callback returns to say that it failed, by its C type. For the other types it is 0. */
+const FAILURES: Record<string, number> = { tx_answer: TxAnswer.failed, double: NaN };
 
-/** Under the name of each callback type is a function that gives the pointer to pass for it. */
-type Exports = Functions & { [Type in keyof Callbacks]: () => Pointer<Type> } & {
+interface Runtime {
   memory: WebAssembly.Memory;
   _initialize(): void;
   malloc(size: number): Pointer;
-  strdup(text: Pointer): Pointer;
   free(block: Pointer): void;
-};
+  strlen(text: Pointer): number;
+}
 
-/** A struct tx_x that the API shows to callbacks of the type tx_x_fn. */
-type Visited = { [S in StructName]: `${S}_fn` extends keyof Callbacks ? S : never }[StructName];
+/** The functions that stand behind one `user` pointer, each under the name of its C type. */
+export type Handlers = Partial<Callbacks>;
+
+/** The argument of a C function that shows it one struct after another. */
+export type Visitor = (struct: Pointer) => void;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -32,198 +38,239 @@ export const collector = new FinalizationRegistry((free: () => void) => free());
 
 /** One instance of the WebAssembly module, and the passing of data and errors across its edge. */
 export class Library {
-  readonly c: Exports;
-  /** `c.tx_run`. To find it among all the others would take as long as a formula does. */
-  readonly run: Functions['tx_run'];
-  readonly dispatcher: Dispatcher;
+  /** The C functions as they are, and as the generated native.ts wraps them. */
+  readonly raw: Exports & Runtime;
+  readonly c = new Functions(this);
   /** The tx_error of every call. */
   readonly error: Pointer<'tx_error'>;
   /** Room for what a call gives back: a tx_result, a count, a printed number. */
   readonly output: Pointer;
-  readonly #language: TxLanguage;
-  #bytes: Uint8Array;
-  #view: DataView;
-  #numbers: Float64Array;
+  // Any call may grow the memory, which replaces these views. Never keep one across a call.
+  bytes: Uint8Array;
+  view: DataView;
+  /** The memory as doubles, so an index is an address divided by 8. */
+  numbers: Float64Array;
+  /** The bytes in the text or file that was lent last. */
+  lentSize = 0;
+  /** What a handler threw. It must not unwind through C, so it waits for whoever called into C. */
+  thrown: { cause: unknown } | undefined;
+  readonly #loans: Pointer[] = [];
+  readonly #handlers = new Map<Pointer, Handlers>();
+  #language = TxLanguage.english;
 
-  private constructor(instance: WebAssembly.Instance, dispatcher: Dispatcher, language: string) {
-    this.c = instance.exports as unknown as Exports;
-    this.c._initialize();
-    this.run = this.c.tx_run;
-    this.dispatcher = dispatcher;
-    this.#bytes = new Uint8Array(this.c.memory.buffer);
-    this.#view = new DataView(this.c.memory.buffer);
-    this.#numbers = new Float64Array(this.c.memory.buffer);
-    this.error = allocated(this.c.malloc(LAYOUTS.tx_error.size));
-    this.output = allocated(this.c.malloc(OUTPUT_SIZE));
-    this.#language = within('language', () => this.withName(language, this.c.tx_language_of));
+  private constructor(instance: WebAssembly.Instance) {
+    // V8 finds a prototype's functions at once, but searches the exports for each call.
+    this.raw = Object.create({ ...instance.exports });
+    this.raw._initialize();
+    this.error = this.allocate(LAYOUTS.tx_error.size);
+    this.output = this.allocate(OUTPUT_SIZE);
+    [this.bytes, this.view, this.numbers] = this.#views();
   }
 
   static async start(module: WebAssembly.Module, language = 'en'): Promise<Library> {
-    const dispatcher = new Dispatcher();
+    let library: Library | undefined = undefined;
+    const renewViews = () => {
+      if (library) [library.bytes, library.view, library.numbers] = library.#views();
+    };
+    const callbacks = Object.entries(CALLBACK_RESULTS).map(([type, result]) => [
+      type, (user: Pointer, ...args: number[]) =>
+        (library && library.#handle(user, type as keyof Callbacks, args)) ?? FAILURES[result] ?? 0,
+    ]);
     // The C library links to a few system calls. Only Expat needs one, to salt its hash tables.
     const fillRandomly = (block: Pointer, size: number) => {
-      for (let at = block; at < block + size; at++) library.bytes[at] = 256 * Math.random();
+      library?.bytes.set(Array.from({ length: size }, () => 256 * Math.random()), block);
       return 0;
     };
     const system = new Proxy({}, {
       get: (_, name) => (name === 'random_get' ? fillRandomly : () => WASI_NOT_SUPPORTED),
     });
-    const imports = { host: dispatcher.imports, wasi_snapshot_preview1: system };
-    const instance = await WebAssembly.instantiate(module, imports);
-    const library: Library = new Library(instance, dispatcher, language);
+    const host = { renewViews, ...Object.fromEntries(callbacks) };
+    const imports = { host, wasi_snapshot_preview1: system };
+    const { c } = library = new Library(await WebAssembly.instantiate(module, imports));
+    library.#language = within('language', () => c.tx_language_of(language));
     return library;
   }
 
-  // Any call may grow the memory, which empties every view of it. Never keep one across a call.
-  // V8 reads a view's first item sooner than its length.
-
-  get bytes(): Uint8Array {
-    if (this.#bytes[0] === undefined) this.#renewViews();
-    return this.#bytes;
+  #views(): [Uint8Array, DataView, Float64Array] {
+    const { buffer } = this.raw.memory;
+    return [new Uint8Array(buffer), new DataView(buffer), new Float64Array(buffer)];
   }
 
-  get view(): DataView {
-    if (this.#bytes[0] === undefined) this.#renewViews();
-    return this.#view;
-  }
+  // ---- Reading the memory ----
 
-  /** The memory as doubles, so an index is an address divided by 8. */
-  get numbers(): Float64Array {
-    if (this.#numbers[0] === undefined) this.#renewViews();
-    return this.#numbers;
-  }
-
-  #renewViews(): void {
-    this.#bytes = new Uint8Array(this.c.memory.buffer);
-    this.#view = new DataView(this.c.memory.buffer);
-    this.#numbers = new Float64Array(this.c.memory.buffer);
-  }
-
-  doubles(pointer: Pointer, count: number): Float64Array {
-    return new Float64Array(this.c.memory.buffer, pointer, count);
-  }
-
-  /** Reads a pointer, a size or an enum. */
+  /** A pointer, a size or an enum. */
   word(pointer: Pointer): number {
     return this.view.getUint32(pointer, true);
   }
 
-  /** Reads an array of those. */
-  words(first: Pointer, count: number): number[] {
-    return [...new Uint32Array(this.c.memory.buffer, first, count)];
+  doubles(first: Pointer, count: number): Float64Array {
+    return this.numbers.subarray(first >> 3, (first >> 3) + count);
+  }
+
+  /** Without a size, the text ends at its NUL. NULL gives undefined. */
+  text(pointer: Pointer, size?: number): string {
+    if (pointer === 0) return undefined as unknown as string;
+    const { bytes } = this;
+    const end = pointer + (size ?? this.raw.strlen(pointer));
+    let [text, at] = ['', pointer];
+    while (end - pointer <= SHORT_TO_READ && at < end && bytes[at] < 0x80) {
+      text += String.fromCharCode(bytes[at++]);
+    }
+    return at === end ? text : decoder.decode(bytes.subarray(pointer, end));
+  }
+
+  read<S extends keyof Structs>(name: S, struct: Pointer<S>): Structs[S] {
+    return READERS[name](this, struct);
+  }
+
+  list<T>(first: Pointer, count: number, step: number, read: (item: Pointer) => T): T[] {
+    const items = [];
+    while (items.length < count) items.push(read(first + items.length * step));
+    return items;
+  }
+
+  /** An array of structs from a call that has left their count in `output`. */
+  readAll<S extends keyof Structs>(name: S, first: Pointer<S>): Structs[S][] {
+    const count = this.word(this.output);
+    return this.list(first, count, LAYOUTS[name].size, (at) => this.read(name, at));
+  }
+
+  // ---- Lending to C. The wrapper of a function ends the loans that it has made. ----
+
+  allocate(size: number): Pointer {
+    // A larger size would wrap round on its way into C.
+    return allocated(size < 2 ** 31 ? this.raw.malloc(size || 1) : 0);
+  }
+
+  get loanCount(): number {
+    return this.#loans.length;
+  }
+
+  endLoans(countBefore: number): void {
+    while (this.#loans.length > countBefore) this.release(this.#loans.pop() as Pointer);
+  }
+
+  release(block: Pointer): void {
+    this.#handlers.delete(block);
+    this.raw.free(block);
+  }
+
+  #lend(block: Pointer): Pointer {
+    this.#loans.push(block);
+    return block;
   }
 
   setWord(pointer: Pointer, value: number): void {
     this.view.setUint32(pointer, value, true);
   }
 
-  /** Without a size, the text ends at its NUL. */
-  text(pointer: Pointer, size?: number): string {
-    const end = size === undefined ? this.bytes.indexOf(0, pointer) : pointer + size;
-    return decoder.decode(this.bytes.subarray(pointer, end));
-  }
-
-  read<S extends StructName>(name: S, struct: Pointer<S>): Structs[S] {
-    return readStruct(this, name, struct);
-  }
-
-  /** One of the library's messages, in the engine's language. */
-  translate(message: string): string {
-    if (this.#language === TxLanguage.english) return message;
-    return this.withText(message, (english) => {
-      const size = this.c.tx_translate(this.#language, english, 0, 0) + 1;
-      return this.withBlock(size, (text) =>
-        this.text(text, this.c.tx_translate(this.#language, english, text, size)));
-    });
-  }
-
-  withBlock<T>(size: number, use: (block: Pointer) => T): T {
-    // A larger size would wrap round on its way into C.
-    const block = allocated(size < 2 ** 31 ? this.c.malloc(Math.max(size, 1)) : 0);
-    try {
-      return use(block);
-    } finally {
-      this.c.free(block);
+  /** A copy with a NUL, which the caller releases. */
+  copyText(text: string): Pointer {
+    const { length } = checkText(text);
+    const block = this.allocate(3 * length + 1);
+    const { bytes } = this;
+    let size = 0;
+    while (length <= SHORT_TO_WRITE && size < length && text.charCodeAt(size) < 0x80) {
+      bytes[block + size] = text.charCodeAt(size++);
     }
+    if (size < length) {
+      size = encoder.encodeInto(text, bytes.subarray(block, block + 3 * length)).written;
+    }
+    bytes[block + size] = 0;
+    this.lentSize = size;
+    return block;
   }
 
-  withText<T>(text: string, use: (pointer: Pointer, size: number) => T): T {
-    const room = 3 * checkText(text).length;
-    return this.withBlock(room + 1, (block) => {
-      const { written } = encoder.encodeInto(text, this.bytes.subarray(block, block + room));
-      this.bytes[block + written] = 0;
-      return use(block, written);
-    });
-  }
-
-  /** For a file's content. */
-  withBytes<T>(content: FileContent, use: (pointer: Pointer, size: number) => T): T {
-    if (typeof content === 'string') return this.withText(content, use);
-    const bytes = asBytes(content);
-    return this.withBlock(bytes.length, (block) => {
-      this.bytes.set(bytes, block);
-      return use(block, bytes.length);
-    });
+  lendText(text: string): Pointer {
+    return this.#lend(this.copyText(text));
   }
 
   /** For text that C takes without a size, and that a NUL would silently cut short. */
-  withName<T>(name: string, use: (pointer: Pointer) => T): T {
-    return this.withText(checkName(name), use);
+  lendName(name: string): Pointer {
+    const block = this.lendText(name);
+    if (this.raw.strlen(block) === this.lentSize) return block;
+    throw new TrigexError('value', 'a name cannot hold U+0000');
   }
 
-  /** A copy that the caller frees. Undefined becomes NULL. */
-  keepName(name: string | undefined): Pointer {
-    return name === undefined ? 0 : allocated(this.withName(name, this.c.strdup));
+  /** A struct's text may also be NULL, or a copy that is to last longer than the call. */
+  lendField(name: string | Pointer): Pointer {
+    return typeof name === 'number' ? name : this.lendName(name);
   }
 
-  /** Lends an array of pointers, sizes or IDs to `use`. */
-  withWords<T>(words: readonly number[], use: (first: Pointer) => T): T {
-    return this.withBytes(Uint32Array.from(words), use);
+  lendFile(content: FileContent): Pointer {
+    if (typeof content === 'string') return this.lendText(content);
+    const bytes = asBytes(content);
+    const block = this.#lend(this.allocate(this.lentSize = bytes.length));
+    this.bytes.set(bytes, block);
+    return block;
   }
 
-  /** Lends a pointer to each name. Undefined becomes NULL. */
-  withNames<T>(names: readonly (string | undefined)[], use: (pointers: Pointer[]) => T): T {
-    names.forEach((name) => name === undefined || checkName(name));
-    return this.withText(names.join('\0'), (first) => {
-      let next = first;
-      return use(names.map((name) => {
-        const pointer = next;
-        next = this.bytes.indexOf(0, pointer) + 1;
-        return name === undefined ? 0 : pointer;
-      }));
-    });
+  lendArray<T>(items: readonly T[], step: number, write: (at: Pointer, item: T) => void): Pointer {
+    const first = this.#lend(this.allocate(items.length * step));
+    this.bytes.fill(0, first, first + items.length * step);
+    items.forEach((item, index) => write(first + index * step, item));
+    return first;
   }
 
-  /** Lends `use` the two arguments by which C calls a handler. */
-  withCallback<Type extends keyof Callbacks, T>(
-    type: Type, handler: Callbacks[Type], use: (callback: Pointer<Type>, user: Pointer) => T,
-  ): T {
-    const user = this.dispatcher.add({ [type]: handler });
+  // ---- Calls from C. The `user` pointer that it hands back says whose handler is meant. ----
+
+  /** Gives the `user` pointer for these handlers, which lasts until it is released. */
+  addHandlers(handlers: Handlers): Pointer {
+    const user = this.allocate(1);
+    this.#handlers.set(user, handlers);
+    return user;
+  }
+
+  lendHandlers(handlers: Handlers): Pointer {
+    return this.#lend(this.addHandlers(handlers));
+  }
+
+  /** After one exception the call into C is lost, so no handler is asked again. */
+  #handle(user: Pointer, type: keyof Callbacks, args: number[]): unknown {
+    if (this.thrown) return undefined;
     try {
-      return use(this.c[type]() as Pointer, user);
-    } finally {
-      this.dispatcher.remove(user);
+      return (this.#handlers.get(user)?.[type] as (...args: number[]) => unknown)(...args);
+    } catch (cause) {
+      this.thrown = { cause };
+      return undefined;
     }
   }
 
+  takeThrown(): { cause: unknown } | undefined {
+    const { thrown } = this;
+    this.thrown = undefined;
+    return thrown;
+  }
+
   /** Makes a call that shows structs to a callback, and gives what `make` makes of each. */
-  collect<S extends Visited, T>(
-    name: S, make: (struct: Structs[S]) => T,
-    call: (visit: Pointer<`${S}_fn`>, user: Pointer) => void,
+  collect<S extends keyof Structs, T>(
+    name: S, make: (struct: Structs[S]) => T, call: (visit: Visitor) => unknown,
   ): T[] {
     const items: T[] = [];
-    const visit = (struct: Pointer) => void items.push(make(this.read(name, struct)));
-    this.withCallback(`${name}_fn` as 'tx_item_fn', visit, call as (...args: Pointer[]) => void);
-    const thrown = this.dispatcher.takeThrown();
+    call((struct) => void items.push(make(this.read(name, struct))));
+    const thrown = this.takeThrown();
     if (thrown) throw thrown.cause;
     return items;
   }
 
   /** Makes a call that shows one text to a callback, and gives that. */
-  collectText(call: (write: Pointer<'tx_text_fn'>, user: Pointer) => void): string | undefined {
-    let written;
-    this.withCallback('tx_text_fn', (text, size) => (written = this.text(text, size)), call);
+  collectText(call: (write: Callbacks['tx_text_fn']) => unknown): string {
+    let written = '';
+    call((text, size) => (written = this.text(text, size) ?? ''));
     return written;
+  }
+
+  // ---- Messages and errors ----
+
+  /** One of the library's messages, in the engine's language. */
+  translate(message: string): string {
+    if (this.#language === TxLanguage.english) return message;
+    const english = message.replaceAll('\0', '\uFFFD');
+    const size = this.c.tx_translate(this.#language, english, 0, 0) + 1;
+    const block = this.allocate(size);
+    const text = this.text(block, this.c.tx_translate(this.#language, english, block, size));
+    this.release(block);
+    return text;
   }
 
   /** The failure that the last call left in `error`, with its span as offsets into `source`. */
@@ -248,7 +295,7 @@ export class Library {
     return new TrigexError(code, place + message, { hint, line });
   }
 
-  /** Throws if a call that was given `error` failed. */
+  /** Throws if a call that fills the error failed. */
   check(status: TxStatus): void {
     if (status !== 0) throw this.lastError();
   }
@@ -259,11 +306,7 @@ export class Library {
   }
 
   #codeOf(status: TxStatus): ErrorCode {
-    return this.text(this.c.tx_status_name(status)) as ErrorCode;
-  }
-
-  formatNumber(value: number): string {
-    return this.text(this.output, this.c.tx_format_number(value, this.output));
+    return this.c.tx_status_name(status) as ErrorCode;
   }
 }
 
@@ -272,19 +315,20 @@ function checkText(text: unknown): string {
   throw new TrigexError('usage', `expected a string, not ${typeof text}`);
 }
 
-function checkName(name: string): string {
-  if (checkText(name).includes('\0')) throw new TrigexError('value', 'a name cannot hold U+0000');
-  return name;
-}
-
 export function allocated<P extends Pointer>(pointer: P): P {
   if (pointer === 0) throw new TrigexError('memory', 'out of memory');
   return pointer;
 }
 
+/** An object's pointer is 0 once it has been disposed of. */
+export function undisposed<P extends Pointer>(pointer: P, noun: string): P {
+  if (pointer === 0) throw new TrigexError('usage', `the ${noun} has been disposed of`);
+  return pointer;
+}
+
 /** All that a function gives from index 0 on, until it gives NULL. */
-export function listed<P extends Pointer>(at: (index: number) => P): P[] {
-  const pointers = [];
-  for (let pointer; (pointer = at(pointers.length)) !== 0;) pointers.push(pointer);
-  return pointers;
+export function listed<T extends Pointer | string>(at: (index: number) => T): T[] {
+  const items: T[] = [];
+  for (let item; (item = at(items.length));) items.push(item);
+  return items;
 }

@@ -2,14 +2,17 @@ import { describeThrown, TrigexError, within } from './error.js';
 import { hostHandlers } from './host.js';
 import { allocated, type Library } from './library.js';
 import { BareNames } from './names.js';
-import { type Pointer, TxLimit, TxOption, type TxStatus } from './native.js';
+import { type Exports, type Pointer, TxLimit, TxOption, type TxStatus } from './native.js';
 import { asArray, asEntries, asInteger, enumNames, enumValue } from './shapes.js';
-import { withStructs } from './structs.js';
 import type { EngineOptions, Host } from './types.js';
 
 interface Follower {
   simulator: Pointer<'tx_simulator'>;
   world: Pointer<'tx_world'>;
+}
+
+function refuseCallback(): never {
+  throw new TrigexError('busy', 'a callback cannot use the engine that called it');
 }
 
 /** Owns the C objects behind an Engine, and keeps a callback from using them again. */
@@ -28,6 +31,7 @@ export class Machine {
   /** The packs of each simulator and test. Holding them here keeps them alive. */
   readonly packsInUse = new Set<unknown[]>();
   readonly #host: Host;
+  readonly #runNumber: Exports['tx_run_number'];
   /** The `user` of the services and of the host's callbacks. */
   readonly #user: Pointer;
   /** What `host.entities` has given during the present call. */
@@ -38,13 +42,14 @@ export class Machine {
   #heldFailure: { cause: unknown } | undefined;
 
   constructor(library: Library, options: EngineOptions) {
-    const { c } = library;
+    const { c, raw } = library;
     const host = options.host ?? {};
     this.library = library;
     this.#host = host;
-    this.#user = library.dispatcher.add({
+    this.#runNumber = raw.tx_run_number;
+    this.#user = library.addHandlers({
       ...hostHandlers(library, host, () => (this.#entities ??= asArray(host.entities?.()))),
-      tx_host_parsed_special: (...args) => c.tx_world_answer(this.follower?.world ?? 0, ...args),
+      tx_host_parsed_special: (...args) => raw.tx_world_answer(this.follower?.world ?? 0, ...args),
     });
     this.engine = this.#createEngine(options.limits);
     this.plainEngine = this.#createEngine(options.limits);
@@ -62,43 +67,54 @@ export class Machine {
   // ---- Calls that may reach the host ----
 
   refuseIfRunning(): void {
-    if (this.#isRunning) {
-      throw new TrigexError('busy', 'a callback cannot use the engine that called it');
+    if (this.#isRunning) refuseCallback();
+  }
+
+  /** The engine is busy for as long as the task runs. */
+  attempt<T>(task: () => T): T {
+    this.refuseIfRunning();
+    this.#isRunning = true;
+    try {
+      return task();
+    } finally {
+      this.#isRunning = false;
+      this.#entities = undefined;
     }
   }
 
   /** Makes a call that fills the library's error if it fails, with spans in `source`. */
   call(source: string | ((side: number) => string), task: () => TxStatus): void {
-    let status;
-    this.enter();
-    try {
-      status = task();
-    } finally {
-      this.leave();
-    }
-    this.check(status, source);
+    const status = this.attempt(task);
+    if (status !== 0 || this.library.thrown) throw this.#failure(status, source);
   }
 
-  // These three are `call` in steps, for a run of a formula, which should make no closure.
-
-  enter(): void {
-    this.refuseIfRunning();
-    this.#isRunning = true;
+  /** The same for a call that gives NULL if it fails. */
+  make<P extends Pointer>(source: string, task: () => P): P {
+    let made = 0 as P;
+    this.call(source, () => Number((made = task()) === 0));
+    return made;
   }
 
-  leave(): void {
-    this.#isRunning = false;
-    this.#entities = undefined;
+  /**
+   * Runs a formula that gives a number. This takes no longer than `attempt` would, so it does
+   * without that, which only a formula with placeholders needs. Any other calls back only to the
+   * host's functions, and those go through `answer`.
+   */
+  runPlain(program: Pointer<'tx_program'>, source: string): number {
+    const { library } = this;
+    const status = this.#runNumber(this.vm, program, library.output, library.error);
+    if (status !== 0 || library.thrown) throw this.#failure(status, source);
+    return library.numbers[library.output >> 3];
   }
 
-  check(status: TxStatus, source: string | ((side: number) => string)): void {
-    if (status !== 0 || this.library.dispatcher.thrown) throw this.#failure(status, source);
+  answer<T>(callback: () => T): T {
+    return this.#isRunning ? callback() : this.attempt(callback);
   }
 
   /** C knows where a callback failed, and the callback's exception knows why. */
   #failure(status: TxStatus, source: string | ((side: number) => string)): TrigexError {
     const { library } = this;
-    const thrown = library.dispatcher.takeThrown();
+    const thrown = library.takeThrown();
     const { side } = library.read('tx_error', library.error);
     const error = status === 0
       ? new TrigexError('host', 'a callback failed')
@@ -153,31 +169,18 @@ export class Machine {
 
   /** Lets the engine's programs read the special names that only a log knows. */
   follow(follower: Follower | undefined): void {
-    const { c } = this.library;
-    const { special, entityById, entities } = this.#host;
-    const host = {
-      user: this.#user,
-      special: special && c.tx_host_special(),
-      entityById: entityById && c.tx_host_entity_by_id(),
-      entityAt: entities && c.tx_host_entity_at(),
-      parsedSpecial: follower && c.tx_host_parsed_special(),
-    };
+    const { special, entityById, entities: entityAt } = this.#host;
+    const host = { user: this.#user, special, entityById, entityAt, parsedSpecial: follower };
     this.follower = follower;
-    withStructs(this.library, 'tx_host', [host], (struct) => c.tx_vm_set_host(this.vm, struct));
+    this.library.c.tx_vm_set_host(this.vm, host);
   }
 
   #createEngine(limits: EngineOptions['limits']): Pointer<'tx_engine'> {
-    const { library } = this;
-    const { c } = library;
-    const table = {
-      user: this.#user,
-      mapCase: c.tx_services_map_case(),
-      convertChinese: this.#host.convertChinese && c.tx_services_convert_chinese(),
-      now: c.tx_services_now(),
-      utcOffset: c.tx_services_utc_offset(),
-    };
-    const engine = allocated(withStructs(library, 'tx_services', [table], (services) =>
-      withStructs(library, 'tx_config', [{ services }], c.tx_engine_new)));
+    const { c } = this.library;
+    const { convertChinese } = this.#host;
+    const engine = allocated(c.tx_engine_new({
+      services: { user: this.#user, mapCase: true, convertChinese, now: true, utcOffset: true },
+    }));
     for (const [name, value] of asEntries(limits ?? {})) {
       if (value === undefined) continue;
       const limit = enumValue(TxLimit, name, 'limit');

@@ -16,6 +16,9 @@ interface Input {
   isVector: boolean;
 }
 
+/** Comparing a name with so many others takes less time than one look-up in a Map. */
+const FEW_NAMES = 8;
+
 /** An engine's bare names, with their values in its VM. */
 export class BareNames {
   /** Rises when a name or function comes or goes, so that programs know to compile again. */
@@ -25,6 +28,9 @@ export class BareNames {
   readonly #firstIndex: number;
   /** The engine knows these too, but asking it would take longer than a formula does. */
   readonly #inputs = new Map<string, Input>();
+  /** The first few of those that are numbers, and their indices. */
+  readonly #few: string[] = [];
+  readonly #fewIndices: number[] = [];
 
   constructor(library: Library, engine: Pointer<'tx_engine'>, vm: Pointer<'tx_vm'>) {
     this.#library = library;
@@ -45,6 +51,17 @@ export class BareNames {
       [name, isVector ? [numbers[index], numbers[index + 1]] : numbers[index]]));
   }
 
+  /** Does what `set` does, sooner, unless the name is none of the first few that are numbers. */
+  setQuickly(name: string, value: number): boolean {
+    const few = this.#few;
+    for (let at = 0; at < few.length; at++) {
+      if (few[at] !== name) continue;
+      this.#library.numbers[this.#fewIndices[at]] = value;
+      return true;
+    }
+    return false;
+  }
+
   set(name: string, value: number | Vector): void {
     const isVector = typeof value !== 'number';
     if (isVector) asNameValue(value);
@@ -55,20 +72,25 @@ export class BareNames {
   }
 
   #bind(name: string, isVector: boolean): Input {
-    const library = this.#library;
-    const bind = isVector ? library.c.tx_bind_vector : library.c.tx_bind_number;
+    const { c } = this.#library;
     this.unset(name);
-    const slot = library.withName(name, (text) => bind(this.#engine, text, library.error));
-    if (slot < 0) throw library.lastError();
+    const slot = c[isVector ? 'tx_bind_vector' : 'tx_bind_number'](this.#engine, name);
+    if (slot < 0) throw this.#library.lastError();
     const input = { slot, index: this.#firstIndex + slot, isVector };
     this.#inputs.set(name, input);
+    if (!isVector && this.#few.length < FEW_NAMES) {
+      this.#few.push(name);
+      this.#fewIndices.push(input.index);
+    }
     this.version++;
     return input;
   }
 
   unset(name: string): void {
     if (!this.#inputs.delete(name)) return;
-    this.#library.withName(name, (text) => this.#library.c.tx_unbind(this.#engine, text));
+    const at = this.#few.indexOf(name);
+    if (at >= 0) [this.#few, this.#fewIndices].forEach((list) => list.splice(at, 1));
+    this.#library.c.tx_unbind(this.#engine, name);
     this.version++;
   }
 
@@ -88,14 +110,12 @@ export class BareNames {
     names.forEach((value, name) => this.set(name, value));
   }
 
-  /** Lends the list that tx_convert() takes. A name without a spelling stands for its value. */
-  withSpellings<T>(spellings: Spellings, use: (list: Pointer) => T): T {
-    const texts = [...this.values()].flatMap(([name, value]) => {
+  /** The list that tx_convert() takes. A name without a spelling stands for its value. */
+  spell(spellings: Spellings): string[] {
+    return [...this.values()].flatMap(([name, value]) => {
       if (Object.hasOwn(spellings, name)) return [name, spellings[name]];
       if (![value].flat().every(Number.isFinite)) return [];
       return [name, typeof value === 'number' ? String(value) : `vec(${value.join(', ')})`];
     });
-    const library = this.#library;
-    return library.withNames(texts, (pointers) => library.withWords([...pointers, 0], use));
   }
 }

@@ -1,16 +1,15 @@
 // Tests for packs: running one, and making one from a log.
 
 import { formatId, listEntities, listPlayers } from './entity.js';
-import { TrigexError } from './error.js';
 import { collectDrawings, type Drawing } from './floor.js';
-import { allocated, listed } from './library.js';
+import { allocated, listed, undisposed } from './library.js';
 import type { Machine } from './machine.js';
 import { type Pointer, type Structs, TxSimulatorOption } from './native.js';
-import { locate, type Located, type Pack, type Part, pointerOf, pointerOfPart } from './pack.js';
-import { describeReport, type Listener, tell } from './report.js';
-import { asBytes, asInteger } from './shapes.js';
-import { withStructs } from './structs.js';
-import type { Entity, FileContent } from './types.js';
+import { type Pack, pointerOf } from './pack.js';
+import { locate, type Located, type Part, pointerOfPart } from './part.js';
+import { hear, type Listener } from './report.js';
+import { asInteger, asPieces } from './shapes.js';
+import type { Entity, FileContent, LogChunk } from './types.js';
 
 export type TestFailure = Located<Structs['tx_test_failure']>;
 
@@ -35,21 +34,19 @@ export class PackTest {
   /** @internal */
   constructor(machine: Machine, file: FileContent) {
     const { library, plainEngine } = machine;
-    const { c, error } = library;
+    const { c } = library;
     machine.refuseIfRunning();
     this.#machine = machine;
-    this.#pointer =
-      library.withBytes(file, (...bytes) => c.tx_test_read(plainEngine, ...bytes, error));
+    this.#pointer = c.tx_test_read(plainEngine, file);
     if (this.#pointer === 0) throw library.lastFileError();
-    this.isUnedited = library.withBytes(file, c.tx_test_is_unedited) !== 0;
+    this.isUnedited = c.tx_test_is_unedited(file) !== 0;
     this.wantedPacks = listed((index) => c.tx_test_wanted_pack(this.#pointer, index))
       .map((pack) => library.read('tx_test_pack', pack));
     machine.packsInUse.add(this.#packs);
   }
 
   get #self(): Pointer<'tx_test'> {
-    if (this.#pointer === 0) throw new TrigexError('usage', 'the test has been disposed of');
-    return this.#pointer;
+    return undisposed(this.#pointer, 'test');
   }
 
   get #simulator(): Pointer<'tx_simulator'> {
@@ -59,8 +56,7 @@ export class PackTest {
   /** Add all packs before the first run. */
   add(pack: Pack): void {
     const machine = this.#machine;
-    const { c, error } = machine.library;
-    machine.play(() => c.tx_test_add_pack(this.#self, pointerOf(machine, pack), error));
+    machine.play(() => machine.library.c.tx_test_add_pack(this.#self, pointerOf(machine, pack)));
     this.#packs.push(pack);
   }
 
@@ -71,21 +67,15 @@ export class PackTest {
   play(index: number, onReport?: Listener): TestRun {
     const machine = this.#machine;
     const { library } = machine;
-    const hear = (pointer: Pointer) => {
-      const struct = library.read('tx_report', pointer);
-      const { context } = struct;
-      const report = describeReport(library, this.#packs, struct);
-      tell(machine, onReport, report, this.#simulator, context);
-    };
-    machine.refuseIfBusy();
-    library.c.tx_simulator_set_option(this.#simulator, TxSimulatorOption.trace, Boolean(onReport));
+    const report = onReport && ((at: Pointer) =>
+      hear(machine, this.#packs, this.#simulator, library.read('tx_report', at), onReport));
     let played = 0;
-    library.withCallback('tx_report_fn', hear, (report, user) => machine.play(() => {
-      played = library.c.tx_test_play(
-        this.#self, asInteger(index, 0, 2 ** 31), onReport ? report : 0, user, library.error);
+    machine.play(() => {
+      library.c.tx_simulator_set_option(this.#simulator, TxSimulatorOption.trace, Boolean(report));
+      played = library.c.tx_test_play(this.#self, asInteger(index, 0, 2 ** 31), report);
       if (played === 0) throw library.lastFileError();
       return 0;
-    }));
+    });
     const { failure, ...run } = library.read('tx_test_run', played);
     return failure === 0
       ? run
@@ -107,8 +97,8 @@ export class PackTest {
 
   floor(): Drawing[] {
     const { library } = this.#machine;
-    return collectDrawings(library, this.#packs, (...visit) =>
-      library.c.tx_simulator_floor(this.#simulator, ...visit));
+    return collectDrawings(library, this.#packs, (visit) =>
+      library.c.tx_simulator_floor(this.#simulator, visit));
   }
 
   entities(properties?: readonly string[]): Entity[] {
@@ -136,7 +126,7 @@ export class PackTest {
   #describe(failure: Structs['tx_test_failure']): TestFailure {
     const { library } = this.#machine;
     const [message, hint] = [failure.message, failure.hint].map((text) => library.translate(text));
-    return locate(this.#packs, { ...failure, message, hint });
+    return locate(library, this.#packs, { ...failure, message, hint });
   }
 }
 
@@ -154,33 +144,33 @@ export type LogChunks = AsyncIterable<ArrayBufferView> | Iterable<ArrayBuffer | 
 
 /** @internal */
 export async function makeTest(machine: Machine, log: LogChunks, plan: TestPlan): Promise<string> {
-  const { library } = machine;
-  const { c, error } = library;
+  const { library, plainEngine } = machine;
+  const { c } = library;
   const packs = [...plan.packs.keys()];
   const trigger = plan.trigger && pointerOfPart(packs, plan.trigger);
   const state = plan.withState ? machine.state : 0;
   // The maker keeps these pointers between the chunks.
-  const [player, seats] = [plan.player, plan.seats].map((name) => library.keepName(name));
-  const maker = withStructs(library, 'tx_test_plan', [{ ...plan, player, seats, trigger, state }],
-    (struct) => c.tx_test_maker_new(machine.plainEngine, struct));
-  const feed = (bytes: Uint8Array) => library.withBytes(bytes, (...chunk) =>
-    machine.play(() => c.tx_test_maker_feed(maker, ...chunk, error)));
+  const [player, seats] = [plan.player, plan.seats].map((name) =>
+    (name === undefined ? 0 : library.copyText(name)));
+  const maker = c.tx_test_maker_new(plainEngine, { ...plan, player, seats, trigger, state });
+  const feed = (chunk: LogChunk) =>
+    asPieces(chunk).forEach((bytes) => machine.play(() => c.tx_test_maker_feed(maker, bytes)));
   machine.packsInUse.add(packs);
   try {
     allocated(maker);
-    plan.packs.forEach((path, pack) => library.withNames([path], ([text]) =>
-      machine.play(() => c.tx_test_maker_add_pack(maker, pointerOf(machine, pack), text, error))));
+    plan.packs.forEach((path, pack) => machine.play(() =>
+      c.tx_test_maker_add_pack(maker, pointerOf(machine, pack), path)));
     for await (const chunk of log) {
-      if (chunk.byteLength !== 0) feed(asBytes(chunk));
+      feed(chunk);
       if (c.tx_test_maker_has_enough(maker)) break;
     }
-    if (!c.tx_test_maker_has_enough(maker)) feed(new Uint8Array());
-    let text = 0;
-    machine.play(() => Number((text = c.tx_test_maker_write(maker, error)) === 0));
-    return library.text(text);
+    if (!c.tx_test_maker_has_enough(maker)) feed(null);
+    let text = '';
+    machine.play(() => Number((text = c.tx_test_maker_write(maker)) === undefined));
+    return text;
   } finally {
     c.tx_test_maker_free(maker);
-    [player, seats].forEach(c.free);
+    [player, seats].forEach((copy) => library.release(copy));
     machine.packsInUse.delete(packs);
   }
 }

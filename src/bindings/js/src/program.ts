@@ -1,9 +1,9 @@
 import { type ColumnResults, type Columns, runColumns } from './columns.js';
 import { TrigexError } from './error.js';
 import { type Finding, type Meaning, type Read, SourceReader } from './inspect.js';
-import { collector, type Library } from './library.js';
+import { collector, type Library, undisposed } from './library.js';
 import type { Machine } from './machine.js';
-import { LAYOUTS, type Pointer, TxMeaning, TxMode, type TxStatus, TxType } from './native.js';
+import { LAYOUTS, type Pointer, TxMeaning, TxMode, TxType } from './native.js';
 import type { Vector } from './types.js';
 
 export type Mode = keyof typeof TxMode;
@@ -13,16 +13,16 @@ export interface CompileOptions {
   forGame?: boolean;
 }
 
-const { type: TYPE, x: X, y: Y, text: TEXT } = LAYOUTS.tx_result.fields;
+const RESULT = LAYOUTS.tx_result.offsets;
 
 /** @internal Only the fields that the result's type has are read, as this runs in frame loops. */
 export function readResult(library: Library): number | Vector | string {
   const { bytes, numbers, output } = library;
-  const type = bytes[output + TYPE.offset];
-  const x = numbers[(output + X.offset) >> 3];
+  const type = bytes[output + RESULT.type];
+  const x = numbers[(output + RESULT.x) >> 3];
   if (type === TxType.number) return x;
-  if (type === TxType.vector) return [x, numbers[(output + Y.offset) >> 3]];
-  return library.text(library.word(output + TEXT.offset), library.word(output + TEXT.length));
+  if (type === TxType.vector) return [x, numbers[(output + RESULT.y) >> 3]];
+  return library.text(library.word(output + RESULT.text), library.word(output + RESULT.length));
 }
 
 /** How a run went: its value or its error, and what happened on the way. */
@@ -43,6 +43,8 @@ export class Program<Value> {
   #pointer: Pointer<'tx_program'> = 0;
   /** The `version` of the bare names and functions that it was compiled with. */
   #version = -1;
+  /** The same for a formula that `machine.runPlain` can run, and otherwise -1. */
+  #plainVersion = -1;
 
   /** @internal */
   constructor(machine: Machine, mode: Mode, source: string, { forGame }: CompileOptions = {}) {
@@ -55,62 +57,64 @@ export class Program<Value> {
 
   #compile(): void {
     const { machine, source } = this;
-    const { c, error } = machine.library;
-    let pointer = 0;
-    machine.library.withText(source, (text, size) => machine.call(source, () => {
-      pointer = this.#isForGame
-        ? c.tx_compile_for_game(machine.engine, this.#mode, text, size, error)
-        : c.tx_vm_compile(machine.vm, this.#mode, text, size, error);
-      return Number(pointer === 0);
-    }));
+    const { c, raw } = machine.library;
+    const pointer = machine.make(source, () => (this.#isForGame
+      ? c.tx_compile_for_game(machine.engine, this.#mode, source)
+      : c.tx_vm_compile(machine.vm, this.#mode, source)));
     this.dispose();
     this.#pointer = pointer;
     this.#version = machine.names.version;
-    collector.register(this, c.tx_program_free.bind(undefined, pointer), this);
+    const isPlain = !/[$¤]/.test(source) && !['vector', 'text'].includes(this.meaning);
+    this.#plainVersion = isPlain ? this.#version : -1;
+    collector.register(this, raw.tx_program_free.bind(undefined, pointer), this);
   }
 
   /** @internal The tx_program, compiled again if the bare names or functions have changed. */
   pointerIn(machine: Machine): Pointer<'tx_program'> {
     if (machine !== this.machine) throw new TrigexError('usage', 'the program has another engine');
-    if (this.#pointer === 0) throw new TrigexError('usage', 'the program has been disposed of');
+    undisposed(this.#pointer, 'program');
     if (this.#version !== machine.names.version) this.#compile();
     return this.#pointer;
   }
 
-  #execute(error: Pointer<'tx_error'>): TxStatus {
-    const { machine } = this;
-    const { library } = machine;
-    const program = this.pointerIn(machine);
-    machine.enter();
-    try {
-      return library.run(machine.vm, program, library.output, error);
-    } finally {
-      machine.leave();
-    }
-  }
-
   run(): Value {
-    const { library } = this.machine;
-    this.machine.check(this.#execute(library.error), this.source);
-    return readResult(library) as Value;
-  }
-
-  /** Gives undefined where `run` would throw. For frame loops, where exceptions are slow. */
-  tryRun(): Value | undefined {
-    const { library } = this.machine;
-    const status = this.#execute(0);
-    const isLost = library.dispatcher.takeThrown() !== undefined || status !== 0;
-    return isLost ? undefined : readResult(library) as Value;
+    const { machine } = this;
+    if (this.#plainVersion !== machine.names.version) return this.#runInFull('tx_run');
+    return machine.runPlain(this.#pointer, this.source) as Value;
   }
 
   /** As `run`, for a text that goes into a variable: a stranger's `${...}` in it stays text. */
   runToStore(): Value {
+    return this.#runInFull('tx_run_to_store');
+  }
+
+  #runInFull(run: 'tx_run' | 'tx_run_to_store'): Value {
     const { machine } = this;
     const { library } = machine;
     const program = this.pointerIn(machine);
-    machine.call(this.source, () =>
-      library.c.tx_run_to_store(machine.vm, program, library.output, library.error));
+    machine.call(this.source, () => library.c[run](machine.vm, program, library.output));
     return readResult(library) as Value;
+  }
+
+  /** @internal Any other result is an error. */
+  runNumber(): number {
+    const { machine } = this;
+    if (this.#plainVersion !== machine.names.version) return this.#runNumberInFull();
+    return machine.runPlain(this.#pointer, this.source);
+  }
+
+  #runNumberInFull(): number {
+    const program = this.pointerIn(this.machine);
+    return this.machine.attempt(() => this.machine.runPlain(program, this.source));
+  }
+
+  /** Gives undefined where `run` would throw. For frame loops, where exceptions are slow. */
+  tryRun(): Value | undefined {
+    const { machine } = this;
+    const { library, vm } = machine;
+    const program = this.pointerIn(machine);
+    const status = machine.attempt(() => library.raw.tx_run(vm, program, library.output, 0));
+    return library.takeThrown() || status !== 0 ? undefined : readResult(library) as Value;
   }
 
   /** Runs slowly, and reports each step and each trap that changed a value, even if it fails. */
@@ -121,9 +125,8 @@ export class Program<Value> {
     const { finding } = new SourceReader(library, this.source);
     const findings: Finding[] = [];
     try {
-      library.collect('tx_finding', (each) => findings.push(finding(each)), (visit, user) =>
-        machine.call(this.source, () => library.c.tx_explain(
-          machine.vm, program, visit, user, library.output, library.error)));
+      library.collect('tx_finding', (each) => findings.push(finding(each)), (visit) => machine.call(
+        this.source, () => library.c.tx_explain(machine.vm, program, visit, library.output)));
       return { value: readResult(library) as Value, error: undefined, findings };
     } catch (error) {
       if (!(error instanceof TrigexError)) throw error;
@@ -141,15 +144,15 @@ export class Program<Value> {
     const { machine } = this;
     const { library } = machine;
     const program = this.pointerIn(machine);
-    return library.collect('tx_read', new SourceReader(library, this.source).read, (visit, user) =>
-      library.checkStatus(library.c.tx_program_reads(program, visit, user)));
+    return library.collect('tx_read', new SourceReader(library, this.source).read, (visit) =>
+      library.checkStatus(library.c.tx_program_reads(program, visit)));
   }
 
   /** The first 16 look-ups that found nothing. Ask straight after a run of this program. */
   misses(): Read[] {
     const { library, vm } = this.machine;
-    return library.collect('tx_read', new SourceReader(library, this.source).read, (...visit) =>
-      library.c.tx_vm_misses(vm, ...visit));
+    return library.collect('tx_read', new SourceReader(library, this.source).read, (visit) =>
+      library.c.tx_vm_misses(vm, visit));
   }
 
   /** Frees the program now. Disposing of it again does nothing. */
@@ -157,7 +160,7 @@ export class Program<Value> {
     this.machine.refuseIfRunning();
     collector.unregister(this);
     this.machine.library.c.tx_program_free(this.#pointer);
-    this.#pointer = 0;
+    [this.#pointer, this.#plainVersion] = [0, -1];
   }
 }
 
@@ -181,9 +184,8 @@ export class Formula extends Program<number | Vector> {
    * a number.
    */
   asFunction(...parameters: string[]): (...values: number[]) => number {
-    const { machine, source } = this;
-    const { library, names, vm } = machine;
-    const { c: { tx_run_number: runNumber }, output, error } = library;
+    const { machine } = this;
+    const { library, names } = machine;
     const indexOf = (name: string) => {
       const { index, isVector } = names.find(name);
       if (isVector) throw new TrigexError('type', `'${name}' is a vector`);
@@ -191,25 +193,22 @@ export class Formula extends Program<number | Vector> {
     };
     // V8 passes named arguments far sooner than a rest array. Any of the four that the formula does
     // not take goes where the result is about to be written.
-    const findIndices = () => Object.assign(Array(4).fill(output >> 3), parameters.map(indexOf));
-    let [indices, version] = [findIndices(), names.version];
+    const prepare = () => {
+      const spare = library.output >> 3;
+      const [a = spare, b = spare, c = spare, d = spare] = parameters.map(indexOf);
+      return { machine, formula: this, version: names.version, a, b, c, d };
+    };
+    let call = prepare();
     const withFour: (...values: number[]) => number = (first, second, third, fourth) => {
-      if (version !== names.version) [indices, version] = [findIndices(), names.version];
-      const program = this.pointerIn(machine);
-      const { numbers } = library;
-      let status;
-      machine.enter();
-      try {
-        numbers[indices[0]] = first;
-        numbers[indices[1]] = second;
-        numbers[indices[2]] = third;
-        numbers[indices[3]] = fourth;
-        status = runNumber(vm, program, output, error);
-      } finally {
-        machine.leave();
-      }
-      machine.check(status, source);
-      return library.numbers[output >> 3];
+      if (call.version !== call.machine.names.version) call = prepare();
+      const { machine, formula, a, b, c, d } = call;
+      const { numbers } = machine.library;
+      machine.refuseIfRunning();
+      numbers[a] = first;
+      numbers[b] = second;
+      numbers[c] = third;
+      numbers[d] = fourth;
+      return formula.runNumber();
     };
     return parameters.length <= 4 ? withFour : (...values) => {
       machine.refuseIfRunning();

@@ -1,6 +1,8 @@
 import { collector } from './library.js';
 import type { Machine } from './machine.js';
-import { type Pointer, TxStore } from './native.js';
+import { LAYOUTS, type Pointer, TxStore } from './native.js';
+
+const ITEM = LAYOUTS.tx_item.offsets;
 
 /** A trigger's regex, which is written for .NET. The garbage collector frees it. */
 export class Regex {
@@ -13,10 +15,9 @@ export class Regex {
     const { library, plainEngine } = machine;
     this.pattern = pattern;
     this.#machine = machine;
-    this.#pointer = library.withText(pattern, (text, size) =>
-      library.c.tx_regex_new(plainEngine, text, size, library.error));
+    this.#pointer = library.c.tx_regex_new(plainEngine, pattern);
     if (this.#pointer === 0) throw library.lastError(pattern);
-    collector.register(this, library.c.tx_regex_free.bind(undefined, this.#pointer));
+    collector.register(this, library.raw.tx_regex_free.bind(undefined, this.#pointer));
   }
 
   /**
@@ -25,11 +26,14 @@ export class Regex {
    */
   match(subject: string): Record<string, string> | null {
     const { library, scratch } = this.#machine;
-    const { c, output, error } = library;
-    library.check(library.withText(subject, (text, size) =>
-      c.tx_regex_match(this.#pointer, text, size, scratch, output, error)));
+    const { c, output } = library;
+    library.check(c.tx_regex_match(this.#pointer, subject, scratch, output));
     if (library.bytes[output] === 0) return null;
-    return Object.fromEntries(library.collect('tx_item', ({ name, text }) => [name, text],
-      (...visit) => c.tx_state_visit(scratch, TxStore.captures, ...visit)));
+    const captures: [string, string][] = [];
+    c.tx_state_visit(scratch, TxStore.captures, (item) => captures.push([
+      library.text(library.word(item + ITEM.name)),
+      library.text(library.word(item + ITEM.text), library.word(item + ITEM.length)),
+    ]));
+    return Object.fromEntries(captures);
   }
 }

@@ -4,7 +4,8 @@ import { TrigexError } from './error.js';
 import type { Library } from './library.js';
 import type { Machine } from './machine.js';
 import { type Pointer, type Structs, TxMode } from './native.js';
-import { locate, type Located, type Pack } from './pack.js';
+import type { Pack } from './pack.js';
+import { locate, type Located } from './part.js';
 import { readResult } from './program.js';
 import { writeStateFile } from './state-file.js';
 
@@ -26,7 +27,7 @@ export type Report = { error: TrigexError | undefined } & {
 export function describeReport(
   library: Library, packs: readonly Pack[], struct: Structs['tx_report'],
 ): Report {
-  const report = locate(packs, struct);
+  const report = locate(library, packs, struct);
   const { error } = report;
   if (report.text && (error !== 0 || MESSAGES.includes(report.type))) {
     report.text = library.translate(report.text);
@@ -40,15 +41,18 @@ export function describeReport(
 
 export type Listener = (report: Report, firing: Firing) => unknown;
 
-/** @internal */
-export function tell(
-  machine: Machine, listener: Listener | undefined, report: Report,
-  simulator: Pointer<'tx_simulator'>, context: Pointer<'tx_state'>,
-): void {
-  if (!listener) return;
+/** @internal Describes a tx_report, and lets any listener hear it. */
+export function hear(
+  machine: Machine, packs: readonly Pack[], simulator: Pointer<'tx_simulator'>,
+  struct: Structs['tx_report'], listener: Listener | undefined,
+): Report {
+  const { context } = struct;
+  const report = describeReport(machine.library, packs, struct);
+  if (!listener) return report;
   const firing = new Firing(machine, simulator, context);
   machine.tell(() => listener(report, firing));
   firing.end();
+  return report;
 }
 
 /** What a trigger sees at the moment of a report. It lasts for that call of `onReport`. */
@@ -73,10 +77,9 @@ export class Firing {
   readonly expand = (source: string): string | undefined => {
     const { library, plainEngine } = this.#use();
     const { c, output } = library;
-    const program = library.withText(source, (text, size) =>
-      c.tx_compile(plainEngine, TxMode.template, text, size, 0));
+    const program = c.tx_compile(plainEngine, TxMode.template, source);
     const vm = c.tx_simulator_vm(this.#simulator);
-    const isDone = program !== 0 && c.tx_run(vm, program, output, 0) === 0;
+    const isDone = program !== 0 && c.tx_run(vm, program, output) === 0;
     const text = isDone ? String(readResult(library)) : undefined;
     c.tx_program_free(program);
     return text;

@@ -1,7 +1,7 @@
 // Checks on a host's data, which may come from a file or from code that no type checker saw.
 
 import { TrigexError } from './error.js';
-import type { Vector } from './types.js';
+import type { LogChunk, Vector } from './types.js';
 
 export function unexpected(wanted: string, value: unknown): TrigexError {
   return new TrigexError('value', `expected ${wanted}, not ${describe(value)}`);
@@ -38,6 +38,14 @@ export function asBytes(value: unknown): Uint8Array {
   if (value instanceof ArrayBuffer) return new Uint8Array(value);
   if (!ArrayBuffer.isView(value)) throw unexpected('text or bytes', value);
   return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+}
+
+/** C ends a log at an empty piece, so only `null` gives that one. */
+export function asPieces(chunk: LogChunk, largest = Infinity): Uint8Array[] {
+  if (chunk === null) return [new Uint8Array()];
+  const [bytes, pieces] = [asBytes(chunk), [] as Uint8Array[]];
+  for (let at = 0; at < bytes.length; at += largest) pieces.push(bytes.subarray(at, at + largest));
+  return pieces;
 }
 
 export function asInteger(value: unknown, min: number, max: number): number {

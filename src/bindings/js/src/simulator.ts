@@ -3,15 +3,21 @@
 import { listPlayers } from './entity.js';
 import { TrigexError, within } from './error.js';
 import { collectDrawings, type Drawing } from './floor.js';
-import { allocated } from './library.js';
+import { allocated, type Library, undisposed } from './library.js';
 import type { Machine } from './machine.js';
 import {
-  type Pointer, type Structs, TX_RUN_ON, TxPartKind, TxSimulatorOption, TxStatus, TxWorldChange,
+  type Functions, type Pointer, type Structs, TX_RUN_ON, TxPartKind, TxSimulatorOption, TxStatus,
+  TxWorldChange,
 } from './native.js';
-import { locate, type Located, type Pack, type Part, pointerOf, pointerOfPart } from './pack.js';
-import { describeReport, type Listener, type Report, tell } from './report.js';
-import { asBytes, asInteger, enumNames, enumValue, unexpected } from './shapes.js';
+import { type Pack, pointerOf } from './pack.js';
+import { findPart, locate, type Located, type Part, pointerOfPart } from './part.js';
+import { describeReport, hear, type Listener, type Report } from './report.js';
+import { asInteger, asPieces, enumNames, enumValue, unexpected } from './shapes.js';
 import { Timeline } from './timeline.js';
+import type { LogChunk } from './types.js';
+
+/** A chunk is played piece by piece, so that its lines are still in the processor's cache. */
+const LARGEST_PIECE = 1 << 16;
 
 export interface SimulatorOptions {
   packs?: readonly Pack[];
@@ -59,7 +65,8 @@ export interface Line {
  */
 export class Simulator {
   readonly #machine: Machine;
-  readonly #onReport: SimulatorOptions['onReport'];
+  readonly #library: Library;
+  readonly #c: Functions;
   readonly #packs: Pack[] = [];
   #pointer: Pointer;
   readonly #log: Pointer;
@@ -73,26 +80,29 @@ export class Simulator {
 
   /** @internal */
   constructor(machine: Machine, options: SimulatorOptions) {
-    const { c, dispatcher } = machine.library;
+    const { library, plainEngine } = machine;
+    const { c, raw } = library;
+    const { onReport } = options;
     machine.refuseIfBusy();
     if (machine.follower) {
       const hint = 'dispose of that one, or make another engine';
       throw new TrigexError('usage', 'this engine already has a simulator', { hint });
     }
     this.#machine = machine;
-    this.#onReport = options.onReport;
-    this.#user = dispatcher.add({
-      tx_report_fn: (pointer) => {
-        if (!this.#reports && !this.#onReport) return;
-        const report = machine.library.read('tx_report', pointer);
-        const { context } = report;
-        this.#tell(this.#describe(report), context);
-      },
-      tx_warning_fn: (line, message) => this.#warn(line, machine.library.text(message)),
+    [this.#library, this.#c] = [library, c];
+    const tell = (struct: Structs['tx_report']) => {
+      // A listener's deeds may be reported before it returns, and go after this report.
+      const place = this.#reports?.length ?? 0;
+      const report = hear(machine, this.#packs, this.#self, struct, onReport);
+      this.#reports?.splice(place, 0, report);
+    };
+    this.#user = library.addHandlers({
+      tx_report_fn: (at) => (this.#reports || onReport) && tell(library.read('tx_report', at)),
+      tx_warning_fn: (logLine, message) => tell(this.#noteOnLine(logLine, library.text(message))),
     });
-    this.#log = allocated(c.tx_log_new(machine.plainEngine, c.tx_warning_fn(), this.#user));
+    this.#log = allocated(c.tx_log_new(plainEngine, raw.tx_warning_fn(), this.#user));
     this.#pointer = allocated(
-      c.tx_simulator_new(machine.plainEngine, machine.state, 0, c.tx_report_fn(), this.#user));
+      c.tx_simulator_new(plainEngine, machine.state, 0, raw.tx_report_fn(), this.#user));
     machine.follow({ simulator: this.#pointer, world: this.#world });
     machine.packsInUse.add(this.#packs);
     try {
@@ -105,7 +115,7 @@ export class Simulator {
 
   #configure(options: SimulatorOptions): void {
     const { packs = [], player, seats, zone, seed = 0 } = options;
-    const { c } = this.#machine.library;
+    const c = this.#c;
     for (const name of ['anyZone', 'allowAdditions', 'live', 'trace'] as const) {
       c.tx_simulator_set_option(this.#self, TxSimulatorOption[name], Boolean(options[name]));
     }
@@ -118,25 +128,22 @@ export class Simulator {
   }
 
   get #self(): Pointer {
-    if (this.#pointer === 0) throw new TrigexError('usage', 'the simulator has been disposed of');
-    return this.#pointer;
+    return undisposed(this.#pointer, 'simulator');
   }
 
   get #world(): Pointer {
-    return this.#machine.library.c.tx_simulator_world(this.#self);
+    return this.#c.tx_simulator_world(this.#self);
   }
 
   // ---- Setting up ----
 
   /** Adds a pack's triggers after those that are there. */
   add(pack: Pack): Report[] {
-    const machine = this.#machine;
-    const { c, error } = machine.library;
-    const [self, pointer] = [this.#self, pointerOf(machine, pack)];
-    machine.refuseIfBusy();
-    this.#packs.push(pack);
-    this.#run(() => c.tx_simulator_add_pack(self, pointer, error));
-    return this.#takeReports();
+    const [self, pointer] = [this.#self, pointerOf(this.#machine, pack)];
+    return this.#play(() => {
+      this.#packs.push(pack);
+      return this.#c.tx_simulator_add_pack(self, pointer);
+    });
   }
 
   /**
@@ -144,53 +151,41 @@ export class Simulator {
    * and overlays end. Variables stay.
    */
   replace(old: Pack, next?: Pack): Report[] {
-    const machine = this.#machine;
-    const { c, error } = machine.library;
-    const [from, to] = [pointerOf(machine, old), next ? pointerOf(machine, next) : 0];
-    machine.refuseIfBusy();
-    if (next) this.#packs.push(next);
-    this.#run(() => c.tx_simulator_replace_pack(this.#self, from, to, error));
-    this.#packs.splice(this.#packs.indexOf(old), 1);
-    return this.#takeReports();
+    const [from, to] = [pointerOf(this.#machine, old), next ? pointerOf(this.#machine, next) : 0];
+    return this.#play(() => {
+      if (next) this.#packs.push(next);
+      const status = this.#c.tx_simulator_replace_pack(this.#self, from, to);
+      const unused = status === TxStatus.ok ? old : next;
+      if (unused) this.#packs.splice(this.#packs.indexOf(unused), 1);
+      return status;
+    });
   }
 
   setPlayer(nameOrId: string): void {
-    const { library } = this.#machine;
-    library.withName(nameOrId, (text) =>
-      this.#run(() => library.c.tx_world_set_player(this.#world, text, library.error)));
+    this.#machine.play(() => this.#c.tx_world_set_player(this.#world, nameOrId));
   }
 
   /** Seats 4 or 8 names or IDs, as in 'A,B,C,D', in the order MT, ST, H1, H2, D1 to D4. */
   setSeats(players: string): void {
-    const { library } = this.#machine;
-    library.withName(players, (text) =>
-      this.#run(() => library.c.tx_simulator_set_seats(this.#self, text, library.error)));
+    this.#machine.play(() => this.#c.tx_simulator_set_seats(this.#self, players));
   }
 
   /** For a host that starts in the middle of a zone. */
   setZone(name: string, id: number): void {
-    const { library } = this.#machine;
     const zoneId = asInteger(id, 0, 0xffffffff);
-    library.withName(name, (text) =>
-      this.#run(() => library.c.tx_world_set_zone(this.#world, text, zoneId, library.error)));
+    this.#machine.play(() => this.#c.tx_world_set_zone(this.#world, name, zoneId));
   }
 
   setTrace(isOn: boolean): void {
-    this.#machine.library.c.tx_simulator_set_option(this.#self, TxSimulatorOption.trace, isOn);
+    this.#c.tx_simulator_set_option(this.#self, TxSimulatorOption.trace, isOn);
   }
 
   // ---- Running ----
 
   /** Plays one line, in the network form or ACT's parsed form. Any other text is an error. */
   feed(line: string): Report[] {
-    const { library } = this.#machine;
-    const { c, error } = library;
     const self = this.#self;
-    library.withText(line, (text, size) => this.#run(() => {
-      this.#line = c.tx_log_read_line(this.#log, text, size, error);
-      return this.#line === 0 ? 1 : c.tx_simulator_play(self, this.#line, error);
-    }));
-    return this.#takeReports();
+    return this.#play(() => this.#read(line) || this.#c.tx_simulator_play(self, this.#line));
   }
 
   /**
@@ -198,86 +193,71 @@ export class Simulator {
    * a host which starts in the middle of a zone catches up.
    */
   observe(line: string): void {
-    const { library } = this.#machine;
-    const { c, error } = library;
     const self = this.#self;
-    library.withText(line, (text, size) => this.#run(() => {
-      this.#line = c.tx_log_read_line(this.#log, text, size, error);
-      return this.#line === 0 ? 1 : c.tx_simulator_observe(self, this.#line, error);
-    }));
+    this.#machine.play(() => this.#read(line) || this.#c.tx_simulator_observe(self, this.#line));
   }
 
-  /**
-   * Plays the next bytes of a log file, cut anywhere; `null` ends the file. A faulty line is a
-   * note. `afterLine` is called after each line, and may return false to leave the rest unplayed.
-   */
-  feedBytes(bytes: ArrayBuffer | ArrayBufferView | null, afterLine?: () => unknown): Report[] {
-    const { library } = this.#machine;
-    const { c, error } = library;
-    const chunk = bytes === null ? new Uint8Array() : asBytes(bytes);
-    this.#machine.refuseIfBusy();
-    if (this.#self && (bytes === null || chunk.length > 0)) {
-      this.#line = 0;
-      library.withBytes(chunk, (block, size) =>
-        this.#run(() => c.tx_log_feed(this.#log, block, size, error)));
-    }
-    this.#playFedLines(afterLine);
-    this.#holdsLines = this.#line === 0;
-    return this.#takeReports();
+  #read(line: string): TxStatus {
+    this.#line = this.#c.tx_log_read_line(this.#log, line);
+    return this.#line === 0 ? TxStatus.errorSyntax : TxStatus.ok;
   }
 
-  #playFedLines(afterLine?: () => unknown): void {
-    const { c, error } = this.#machine.library;
-    // Without `afterLine`, all of the lines are played in one call.
-    const play = () => {
-      const self = this.#self;
+  /** Plays the next bytes of a log file; `null` ends the file. A faulty line is a note. */
+  feedBytes(chunk: LogChunk): Report[] {
+    const self = this.#self;
+    return this.#play(() => {
       let status = TxStatus.ok;
-      while (status === TxStatus.ok && (this.#line = c.tx_log_next(this.#log)) !== 0) {
-        status = c.tx_simulator_play(self, this.#line, error);
-        if (afterLine || this.#machine.hasListenerFailed) break;
+      for (const bytes of asPieces(chunk, LARGEST_PIECE)) {
+        [this.#line, this.#holdsLines] = [0, true];
+        status ||= this.#c.tx_log_feed(this.#log, bytes) || this.#playFedLines(self);
       }
       return status;
-    };
-    do this.#run(play);
-    while (this.#line !== 0 && afterLine?.() !== false);
+    });
+  }
+
+  /** Once a listener has failed, the remaining lines wait for the next call. */
+  #playFedLines(self: Pointer): TxStatus {
+    const { raw, error } = this.#library;
+    let status = TxStatus.ok;
+    while (status === TxStatus.ok && !this.#machine.hasListenerFailed) {
+      if ((this.#line = raw.tx_log_next(this.#log)) === 0) break;
+      status = raw.tx_simulator_play(self, this.#line, error);
+    }
+    return status;
   }
 
   /** Moves the clock on by that many milliseconds: by default, the wait after a log's last line. */
   advance(milliseconds = TX_RUN_ON): Report[] {
-    const { c, error } = this.#machine.library;
     if (!Number.isFinite(milliseconds)) throw unexpected('milliseconds', milliseconds);
-    if (this.#self && this.#holdsLines) {
-      this.#machine.refuseIfBusy();
-      c.tx_log_flush(this.#log);
-      this.#playFedLines();
+    const self = this.#self;
+    if (this.#holdsLines) {
+      this.#machine.play(() => {
+        this.#c.tx_log_flush(this.#log);
+        return this.#playFedLines(self);
+      });
     }
     this.#holdsLines = false;
-    this.#run(() => c.tx_simulator_run_until(this.#self, this.time + milliseconds, error));
-    return this.#takeReports();
+    return this.#play(() => this.#c.tx_simulator_run_until(self, this.time + milliseconds));
   }
 
   /** Runs until nothing is queued, for at most twenty minutes. */
   runUntilIdle(): Report[] {
-    const { c, error } = this.#machine.library;
-    this.#run(() => c.tx_simulator_run_until_idle(this.#self, error));
-    return this.#takeReports();
+    return this.#play(() => this.#c.tx_simulator_run_until_idle(this.#self));
   }
 
   /** For running without a log: brings in a party of eight, named MT, ST, H1, H2 and D1 to D4. */
   standIn({ time = Date.now(), inCombat = true } = {}): Report[] {
-    const { c, error } = this.#machine.library;
-    this.#run(() => c.tx_simulator_stand_in(this.#self, time, inCombat, error));
-    return this.#takeReports();
+    return this.#play(() => this.#c.tx_simulator_stand_in(this.#self, time, inCombat));
   }
 
   /** Milliseconds since the first line. */
   get time(): number {
-    return this.#machine.library.c.tx_simulator_time(this.#self);
+    return this.#c.tx_simulator_time(this.#self);
   }
 
   /** The time of the next action, so that a live host can sleep until then. */
   get nextDue(): number | undefined {
-    const due = this.#machine.library.c.tx_simulator_next_due(this.#self);
+    const due = this.#c.tx_simulator_next_due(this.#self);
     return due < 0 ? undefined : due;
   }
 
@@ -302,143 +282,123 @@ export class Simulator {
 
   /** Finds a trigger or folder by its ID, its name or the end of its path. Just one must fit. */
   find(name: string, kind: 'trigger' | 'folder' = 'trigger'): Part {
-    const { library } = this.#machine;
-    const part = library.withName(name, (text) => library.c.tx_simulator_find(
-      this.#self, enumValue(TxPartKind, kind, 'kind'), text, 0, 0, library.error));
-    if (part === 0) throw library.lastError();
-    return locate(this.#packs, { part }).part as Part;
+    const wanted = enumValue(TxPartKind, kind, 'kind');
+    const part = this.#c.tx_simulator_find(this.#self, wanted, name, undefined);
+    if (part === 0) throw this.#library.lastError();
+    return findPart(this.#library, this.#packs, part) as Part;
   }
 
   /** Offers a message to the triggers of the parsed log, or to those of the network log. */
   send(message: string, { network = false } = {}): Report[] {
-    const { library } = this.#machine;
-    return library.withText(message, (text, size) => this.#act(() =>
-      library.c.tx_simulator_send(this.#self, text, size, network, library.error)));
+    return this.#act(() => this.#c.tx_simulator_send(this.#self, message, network));
   }
 
   /** Fires a trigger whatever its regex, its folders and its own flag say. Its condition counts. */
   fire(trigger: Part): Report[] {
-    const { c, error } = this.#machine.library;
-    return this.#act(() => c.tx_simulator_fire(this.#self, this.#pointerOf(trigger), error));
+    return this.#act(() => this.#c.tx_simulator_fire(this.#self, this.#pointerOf(trigger)));
   }
 
   /** Switches a trigger or a folder on or off. */
   enable(part: Part, isOn = true): Report[] {
-    const { c, error } = this.#machine.library;
-    return this.#act(() => c.tx_simulator_enable(this.#self, this.#pointerOf(part), isOn, error));
+    return this.#act(() => this.#c.tx_simulator_enable(this.#self, this.#pointerOf(part), isOn));
   }
 
   /** From `onReport` the deed takes its turn, so its reports come with the running call's. */
   #act(task: () => TxStatus): Report[] {
-    if (this.#machine.isReporting) {
-      this.#machine.call('', task);
-      return [];
-    }
-    this.#run(task);
-    return this.#takeReports();
+    if (!this.#machine.isReporting) return this.#play(task);
+    this.#machine.call('', task);
+    return [];
   }
 
   // ---- The floor and the screen ----
 
   /** What is on the floor now, in the order to paint it. */
   floor(): Drawing[] {
-    const { library } = this.#machine;
-    return collectDrawings(library, this.#packs, (...visit) =>
-      library.c.tx_simulator_floor(this.#self, ...visit));
+    return collectDrawings(this.#library, this.#packs, (visit) =>
+      this.#c.tx_simulator_floor(this.#self, visit));
   }
 
   /** The shapes that cover a point, edges included. */
   covering(x: number, y: number): Drawing[] {
-    const { library } = this.#machine;
-    return collectDrawings(library, this.#packs, (...visit) =>
-      library.c.tx_simulator_covering(this.#self, x, y, ...visit));
+    return collectDrawings(this.#library, this.#packs, (visit) =>
+      this.#c.tx_simulator_covering(this.#self, x, y, visit));
   }
 
   /** The overlays that are on the screen now, oldest first, with their texts evaluated anew. */
   auras(): Aura[] {
-    const { library } = this.#machine;
-    const describe = (aura: Structs['tx_aura']) => locate(this.#packs, aura) as Aura;
-    return library.collect('tx_aura', describe, (...visit) => this.#run(() => {
-      library.checkStatus(library.c.tx_simulator_auras(this.#self, ...visit));
+    const library = this.#library;
+    const describe = (aura: Structs['tx_aura']) => locate(library, this.#packs, aura) as Aura;
+    return library.collect('tx_aura', describe, (visit) => this.#machine.play(() => {
+      library.checkStatus(this.#c.tx_simulator_auras(this.#self, visit));
       return TxStatus.ok;
     }));
   }
 
   /** Ends all overlays and shapes, as after a wipe. With `cancels`, waiting actions go too. */
   clear(cancels = false): void {
-    const { library } = this.#machine;
     this.#machine.refuseIfBusy();
-    library.checkStatus(library.c.tx_simulator_clear(this.#self, cancels));
+    this.#library.checkStatus(this.#c.tx_simulator_clear(this.#self, cancels));
   }
 
   // ---- The fight ----
 
-  /** The line of the last `feed`, or the one that `afterLine` is called for. */
+  /** The line of the last `feed`, or the one that `onReport` is called during. */
   get line(): Line | undefined {
-    const { library } = this.#machine;
-    const { c } = library;
-    const line = this.#line;
+    const [c, line] = [this.#c, this.#line];
     return line === 0 ? undefined : {
       number: c.tx_line_number(line),
       type: c.tx_line_type(line),
       time: c.tx_line_time(line),
       utcOffset: c.tx_line_utc_offset(line),
-      network: library.text(c.tx_line_network(line, 0)),
-      parsed: library.text(c.tx_line_parsed(line, 0)),
+      network: c.tx_line_network(line, 0),
+      parsed: c.tx_line_parsed(line, 0),
     };
   }
 
   /** The running pull, or else the last one. */
   get pull(): Pull | undefined {
-    const { library } = this.#machine;
-    const pull = library.c.tx_world_pull(this.#world);
-    return pull === 0 ? undefined : library.read('tx_pull', pull);
+    const pull = this.#c.tx_world_pull(this.#world);
+    return pull === 0 ? undefined : this.#library.read('tx_pull', pull);
   }
 
   /** What the last line did, such as 'pullEnded' or 'arenaCleared'. */
   get changes(): (keyof typeof TxWorldChange)[] {
-    const changes = this.#machine.library.c.tx_world_changes(this.#world);
+    const changes = this.#c.tx_world_changes(this.#world);
     return enumNames(TxWorldChange).filter((name) => changes & TxWorldChange[name]);
   }
 
   get zone(): { name: string; id: number } {
-    const { library } = this.#machine;
-    const name = library.text(library.c.tx_world_zone(this.#world));
-    return { name, id: library.c.tx_world_zone_id(this.#world) };
+    return { name: this.#c.tx_world_zone(this.#world), id: this.#c.tx_world_zone_id(this.#world) };
   }
 
   /** The IDs of the party, in the log's order. */
   get party(): string[] {
-    const { library } = this.#machine;
-    return listPlayers(library, (ids) => library.c.tx_world_party(this.#world, ids));
+    return listPlayers(this.#library, (ids) => this.#c.tx_world_party(this.#world, ids));
   }
 
   /** The IDs by seat, from MT to D4, or none if no pack has asked for seats. */
   get seats(): string[] {
-    const { library } = this.#machine;
-    return listPlayers(library, (ids) => library.c.tx_simulator_seats(this.#self, ids));
+    return listPlayers(this.#library, (ids) => this.#c.tx_simulator_seats(this.#self, ids));
   }
 
   // ---- Why a trigger stayed silent ----
 
   /** From now on, notes what stops this trigger. Watching it again starts afresh. */
   watch(trigger: Part): void {
-    const { library } = this.#machine;
     this.#machine.refuseIfBusy();
-    library.checkStatus(
-      library.c.tx_simulator_watch(this.#self, this.#pointerOf(trigger)), 'cannot watch that part');
+    const status = this.#c.tx_simulator_watch(this.#self, this.#pointerOf(trigger));
+    this.#library.checkStatus(status, 'cannot watch that part');
   }
 
   /** A 'refusal' for each kind of thing that has stopped a watched trigger. */
   why(trigger: Part): Report[] {
-    const pointer = this.#pointerOf(trigger);
-    const { library } = this.#machine;
-    return library.collect('tx_report', (report) => this.#describe(report), (...visit) =>
-      this.#machine.call('', () => {
-        const status = library.c.tx_simulator_why(this.#self, pointer, ...visit);
-        library.checkStatus(status, 'that trigger is not being watched');
-        return status;
-      }));
+    const library = this.#library;
+    const describe = (report: Structs['tx_report']) => describeReport(library, this.#packs, report);
+    return library.collect('tx_report', describe, (visit) => this.#machine.call('', () => {
+      const status = this.#c.tx_simulator_why(this.#self, this.#pointerOf(trigger), visit);
+      library.checkStatus(status, 'that trigger is not being watched');
+      return status;
+    }));
   }
 
   #pointerOf(part: Part): Pointer {
@@ -448,49 +408,36 @@ export class Simulator {
   /** Stops following. The state keeps its variables and entities. */
   dispose(): void {
     if (this.#pointer === 0) return;
-    const { c } = this.#machine.library;
     this.#machine.refuseIfBusy();
     this.#timeline?.dispose();
     this.#machine.follow(undefined);
     this.#machine.packsInUse.delete(this.#packs);
-    c.tx_simulator_free(this.#pointer);
-    c.tx_log_free(this.#log);
-    this.#machine.library.dispatcher.remove(this.#user);
+    this.#c.tx_simulator_free(this.#pointer);
+    this.#c.tx_log_free(this.#log);
+    this.#library.release(this.#user);
     this.#pointer = this.#line = 0;
   }
 
   // ---- Reports ----
 
-  #run(task: () => TxStatus): void {
+  /** Moves the simulator on, and gives the reports that have come since that was last done. */
+  #play(task: () => TxStatus): Report[] {
     this.#machine.play(task);
+    return this.#reports?.length ? this.#reports.splice(0) : [];
   }
 
   #runUnrecorded(task: () => TxStatus): void {
     const reports = this.#reports;
     this.#reports = undefined;
     try {
-      this.#run(task);
+      this.#machine.play(task);
     } finally {
       this.#reports = reports;
     }
   }
 
-  #takeReports(): Report[] {
-    return this.#reports?.splice(0) ?? [];
-  }
-
-  #warn(logLine: number, message: string): void {
-    const text = this.#machine.library.translate(message);
-    const note = { type: 'note', kind: 'log-line', text, time: this.time, logLine } as const;
-    this.#tell({ ...note, pull: 0, pullTime: 0, firing: 0 } as Report, 0);
-  }
-
-  #tell(report: Report, context: Pointer): void {
-    this.#reports?.push(report);
-    tell(this.#machine, this.#onReport, report, this.#self, context);
-  }
-
-  #describe(report: Structs['tx_report']): Report {
-    return describeReport(this.#machine.library, this.#packs, report);
+  #noteOnLine(logLine: number, text: string): Structs['tx_report'] {
+    const note = { type: 'note', kind: 'log-line', text, time: this.time, logLine };
+    return { ...note, pull: 0, pullTime: 0, firing: 0, error: 0 } as Structs['tx_report'];
   }
 }

@@ -7,7 +7,6 @@ import type { Machine } from './machine.js';
 import type { Names } from './names.js';
 import type { Pointer } from './native.js';
 import { asEntries, asNameValue } from './shapes.js';
-import { withStructs } from './structs.js';
 import type { FileContent, Vector } from './types.js';
 
 type Name = [name: string, value: number | Vector];
@@ -44,10 +43,9 @@ function prepare(library: Library, file: unknown): [content: FileContent, names:
 
 function read(machine: Machine, state: Pointer, content: FileContent): Name[] {
   const { library } = machine;
-  return library.withBytes(content, (bytes, size) => library.collect(
+  return library.collect(
     'tx_bare_name', ({ name, type, x, y }): Name => [name, type === 'vector' ? [x, y] : x],
-    (...visit) => library.check(
-      library.c.tx_state_read(state, bytes, size, ...visit, library.error))));
+    (visit) => library.check(library.c.tx_state_read(state, content, visit)));
 }
 
 /** The files go into the scratch state first, since a failure may leave a part of one behind. */
@@ -67,27 +65,16 @@ export function loadStateFiles(machine: Machine, files: unknown[]): void {
 export function writeStateFile(
   library: Library, state: Pointer, names: Names = new Map(), simulator: Pointer = 0,
 ): string {
-  const writeState = simulator ? library.c.tx_simulator_write_state : library.c.tx_state_write;
-  // The pieces are small and many, so they are gathered as bytes and decoded once.
-  let file = new Uint8Array(4096);
-  let length = 0;
+  const rows = [...names].map(([name, value]) => (typeof value === 'number'
+    ? { name, x: value }
+    : { name, type: 'vector' as const, x: value[0], y: value[1] }));
+  let file = '';
   const gather = (piece: Pointer, size: number) => {
-    if (length + size > file.length) {
-      const larger = new Uint8Array(2 * (length + size));
-      larger.set(file);
-      file = larger;
-    }
-    const { bytes } = library;
-    for (let at = piece; at < piece + size; at++) file[length++] = bytes[at];
+    file += library.text(piece, size);
     return true;
   };
-  library.withNames([...names.keys()], (spellings) => {
-    const rows = [...names.values()].map((value, index) => (typeof value === 'number'
-      ? { name: spellings[index], x: value }
-      : { name: spellings[index], type: 'vector' as const, x: value[0], y: value[1] }));
-    withStructs(library, 'tx_bare_name', rows, (array) =>
-      library.withCallback('tx_write_fn', gather, (...write) => library.check(
-        writeState(simulator || state, array, names.size, ...write, library.error))));
-  });
-  return new TextDecoder().decode(file.subarray(0, length));
+  library.check(simulator
+    ? library.c.tx_simulator_write_state(simulator, rows, gather)
+    : library.c.tx_state_write(state, rows, gather));
+  return file;
 }

@@ -1,12 +1,12 @@
 // A whole log played to packs, as `trigex simulate` and the workbench show it.
 
-import { TrigexError } from './error.js';
-import { allocated, type Library } from './library.js';
+import { allocated, type Library, undisposed } from './library.js';
 import type { Pointer, Structs, TxStatus } from './native.js';
-import { type Pack, type Part, pointerOfPart } from './pack.js';
+import type { Pack } from './pack.js';
+import { type Part, pointerOfPart } from './part.js';
 import { describeReport, type Report } from './report.js';
-import { asBytes } from './shapes.js';
-import { readStructs, withStructs } from './structs.js';
+import { asPieces } from './shapes.js';
+import type { LogChunk } from './types.js';
 
 export type TimelinePlan = Partial<Omit<Structs['tx_timeline_plan'], 'fire'> & { fire: Part }>;
 export type TimelineSummary = Structs['tx_timeline_summary'];
@@ -50,17 +50,13 @@ export class Timeline {
   }
 
   get #self(): Pointer<'tx_timeline'> {
-    if (this.#pointer === 0) throw new TrigexError('usage', 'the timeline has been disposed of');
-    return this.#pointer;
+    return undisposed(this.#pointer, 'timeline');
   }
 
   /** Begins a run. Without a plan it is of the whole log, as the simulator's own player. */
   start(plan: TimelinePlan = {}): void {
-    const library = this.#library;
     const fire = plan.fire && pointerOfPart(this.#stage.packs, plan.fire);
-    library.withNames([plan.player], ([player]) =>
-      withStructs(library, 'tx_timeline_plan', [{ ...plan, player, fire }], (struct) =>
-        this.#stage.run(() => library.c.tx_timeline_start(this.#self, struct, library.error))));
+    this.#stage.run(() => this.#library.c.tx_timeline_start(this.#self, { ...plan, fire }));
   }
 
   /** Compares this run with an earlier one. Call it after `start` and before `feed`. */
@@ -69,9 +65,8 @@ export class Timeline {
     // An effect without a kind adds none, and stands for a run that had no effects.
     const all: Partial<ExpectedEffect>[] = [{}, ...effects];
     for (const { time = 0, trigger, kind, name, text, player } of all) {
-      const texts = [trigger, kind, name, text, player];
-      const status = library.withNames(texts, (pointers) => library.c.tx_timeline_expect(
-        this.#self, time, ...pointers as [Pointer, Pointer, Pointer, Pointer, Pointer]));
+      const status =
+        library.c.tx_timeline_expect(this.#self, time, trigger, kind, name, text, player);
       library.checkStatus(status, 'effects are expected after the start and before the first line');
     }
   }
@@ -80,15 +75,13 @@ export class Timeline {
    * Plays the log's next bytes, from `summary.position` on and cut anywhere, and gives the rows
    * that came of them. `null` ends the log.
    */
-  feed(bytes: ArrayBuffer | ArrayBufferView | null): Row[] {
+  feed(chunk: LogChunk): Row[] {
     const library = this.#library;
-    const { c, output, error } = library;
-    const chunk = bytes === null ? new Uint8Array() : asBytes(bytes);
-    if (bytes !== null && chunk.length === 0) return [];
-    library.withBytes(chunk, (block, size) =>
-      this.#stage.run(() => c.tx_timeline_feed(this.#self, block, size, error)));
-    const rows = c.tx_timeline_take_rows(this.#self, output);
-    return readStructs(library, 'tx_row', rows, library.word(output)).map(
+    const { c, output } = library;
+    for (const bytes of asPieces(chunk)) {
+      this.#stage.run(() => c.tx_timeline_feed(this.#self, bytes));
+    }
+    return library.readAll('tx_row', c.tx_timeline_take_rows(this.#self, output)).map(
       ({ report, trigger: triggerName, ...row }) =>
         Object.assign(describeReport(library, this.#stage.packs, report), row, { triggerName }));
   }

@@ -11,6 +11,9 @@ export type Keyed<T> = Readonly<Record<string, T>> | ReadonlyMap<string, T>;
 /** A file as text, or its bytes in the encoding that it was saved in. */
 export type FileContent = string | ArrayBuffer | ArrayBufferView;
 
+/** The next bytes of a log, cut anywhere. `null` ends the log. */
+export type LogChunk = ArrayBuffer | ArrayBufferView | null;
+
 /** Hex digits, as in the log, or the number itself. */
 export type EntityId = string | number;
 
