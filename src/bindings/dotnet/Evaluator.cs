@@ -132,8 +132,9 @@ public sealed unsafe class Evaluator : IDisposable
     {
         if (slot is < 0 or >= InputSlots)
             throw new ArgumentOutOfRangeException(nameof(slot));
-        using var turn = new Turn(this);
-        inputs[slot] = number;
+        lock (gate)
+            Inputs[slot] = number;
+        GC.KeepAlive(this);
     }
 
     /// <summary>Sets a name that <see cref="Engine.BindVector"/> bound.</summary>
@@ -141,9 +142,9 @@ public sealed unsafe class Evaluator : IDisposable
     {
         if (slot is < 0 or >= InputSlots - 1)
             throw new ArgumentOutOfRangeException(nameof(slot));
-        using var turn = new Turn(this);
-        inputs[slot] = x;
-        inputs[slot + 1] = y;
+        lock (gate)
+            (Inputs[slot], Inputs[slot + 1]) = (x, y);
+        GC.KeepAlive(this);
     }
 
     /// <summary>Gives a formula's number or vector, or a template's text.</summary>
@@ -304,7 +305,22 @@ public sealed unsafe class Evaluator : IDisposable
     }
 
     /// <inheritdoc/>
-    public void Dispose() => handle.Dispose();
+    public void Dispose()
+    {
+        lock (gate)
+            handle.Dispose();
+    }
+
+    /// <summary>To be written under the lock alone, which is quicker than a whole turn.</summary>
+    private double* Inputs
+    {
+        get
+        {
+            handle.ThrowIfDisposed(nameof(Evaluator));
+            TrigexException.Check(running ? ErrorCode.Busy : ErrorCode.None);
+            return inputs;
+        }
+    }
 
     private static ProgramHandle ProgramOf(CompiledExpression expression) =>
         expression?.Handle ?? throw new ArgumentNullException(nameof(expression));

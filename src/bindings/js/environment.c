@@ -34,7 +34,7 @@ void *sbrk(intptr_t increment)
 {
     static size_t used;
     size_t pages = __builtin_wasm_memory_size(0), start = used ? used : pages * WASM_PAGE;
-    size_t needed = (start + (size_t)increment + WASM_PAGE - 1) / WASM_PAGE;
+    size_t needed = (size_t)(((uint64_t)start + (size_t)increment + WASM_PAGE - 1) / WASM_PAGE);
     if (increment < 0 ||
         (needed > pages && !grow_memory(needed > 2 * pages ? needed - pages : pages) &&
          !grow_memory(needed - pages)))

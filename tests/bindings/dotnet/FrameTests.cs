@@ -85,6 +85,32 @@ internal static class FrameTests
         Check.Throws<ArgumentException>(() => new Entity(1)["X"] = new object());
     }
 
+    public static void ARegexGivesTheSameOnceItHasRunLongEnoughToBeCompiled()
+    {
+        using var rig = new Rig();
+        using CompiledExpression capture =
+            rig.Engine.CompileTemplate(@"${f:capture(${v:line}, 1):\w+ (\w+)=$}");
+        string filler = string.Concat(Enumerable.Repeat("北北北 abc ", 200));
+        for (int i = 0; i < 2000; i++)
+        {
+            rig.State.Set(Store.Scalars, "line", $"{filler}南{i}=");
+            Check.Equal($"南{i}", rig.Evaluator.EvaluateText(capture));
+        }
+    }
+
+    public static void AnInputIsRefusedDuringARunAndAfterDisposal()
+    {
+        using var rig = new Rig();
+        rig.Evaluator.Special = _ =>
+        {
+            Check.Fails(ErrorCode.Busy, () => rig.Evaluator.SetInput(0, 1));
+            return "refused";
+        };
+        Check.Equal("refused", rig.Text("${_since}"));
+        rig.Evaluator.Dispose();
+        Check.Throws<ObjectDisposedException>(() => rig.Evaluator.SetInput(0, 1, 2));
+    }
+
     public static void NamesMayBeBoundWhileOtherThreadsEvaluate()
     {
         using var rig = new Rig(engine => engine.BindNumber("first"));

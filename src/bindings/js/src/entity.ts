@@ -39,8 +39,8 @@ function asEffect(status: unknown): Structs['tx_effect'] {
 }
 
 /** Null and undefined values are left out, as if the key were absent. */
-export function writeEntity(library: Library, entity: Pointer, properties: unknown): void {
-  for (const [name, value] of asEntries(properties)) {
+export function writeEntity(library: Library, entity: Pointer, entries: [string, unknown][]): void {
+  for (const [name, value] of entries) {
     if (value === undefined || value === null) continue;
     within(name, () => writeProperty(library, entity, name, value));
   }
@@ -99,14 +99,11 @@ export function propertyNames(library: Library): string[] {
   return [...listed((index) => library.c.tx_property_name(index)), 'Statuses'];
 }
 
-function idOf(properties: unknown): number {
-  const id = asEntries(properties).find(([name]) => name.toUpperCase() === 'ID')?.[1] ?? 0;
-  return within('ID', () => asEntityId(id));
-}
-
 /** Adds the entity to a state, or updates the one that has its ID. */
 export function putEntity(library: Library, state: Pointer, properties: unknown): void {
-  const entity = library.c.tx_entity_add(state, idOf(properties));
+  const entries = asEntries(properties);
+  const id = entries.find(([name]) => /^id$/i.test(name))?.[1] ?? 0;
+  const entity = library.c.tx_entity_add(state, within('ID', () => asEntityId(id)));
   if (entity === 0) throw library.lastError();
-  writeEntity(library, entity, properties);
+  writeEntity(library, entity, entries);
 }

@@ -3,7 +3,7 @@
 import { writeEntity } from './entity.js';
 import { type Handlers, type Library, SIZE_MAX } from './library.js';
 import { type Callbacks, type Pointer, TxAnswer, TxConversion } from './native.js';
-import { asText, unexpected } from './shapes.js';
+import { asEntries, asText, unexpected } from './shapes.js';
 import type { Host } from './types.js';
 
 const DOTLESS_I = 0x131;
@@ -25,7 +25,7 @@ function reply(library: Library, to: Pointer<'tx_reply'>, answer: unknown): TxAn
 
 function fill(library: Library, entity: Pointer<'tx_entity'>, properties: unknown): TxAnswer {
   if (properties === undefined || properties === null) return TxAnswer.notFound;
-  writeEntity(library, entity, properties);
+  writeEntity(library, entity, asEntries(properties));
   return TxAnswer.found;
 }
 

@@ -16,6 +16,12 @@ interface Input {
   isVector: boolean;
 }
 
+interface Link {
+  name: string;
+  index: number;
+  next: Link | undefined;
+}
+
 /** Comparing a name with so many others takes less time than one look-up in a Map. */
 const FEW_NAMES = 8;
 
@@ -23,14 +29,13 @@ const FEW_NAMES = 8;
 export class BareNames {
   /** Rises when a name or function comes or goes, so that programs know to compile again. */
   version = 0;
+  /** The first few names that are numbers. */
+  few: Link | undefined;
   readonly #library: Library;
   readonly #engine: Pointer<'tx_engine'>;
   readonly #firstIndex: number;
   /** The engine knows these too, but asking it would take longer than a formula does. */
   readonly #inputs = new Map<string, Input>();
-  /** The first few of those that are numbers, and their indices. */
-  readonly #few: string[] = [];
-  readonly #fewIndices: number[] = [];
 
   constructor(library: Library, engine: Pointer<'tx_engine'>, vm: Pointer<'tx_vm'>) {
     this.#library = library;
@@ -51,17 +56,6 @@ export class BareNames {
       [name, isVector ? [numbers[index], numbers[index + 1]] : numbers[index]]));
   }
 
-  /** Does what `set` does, sooner, unless the name is none of the first few that are numbers. */
-  setQuickly(name: string, value: number): boolean {
-    const few = this.#few;
-    for (let at = 0; at < few.length; at++) {
-      if (few[at] !== name) continue;
-      this.#library.numbers[this.#fewIndices[at]] = value;
-      return true;
-    }
-    return false;
-  }
-
   set(name: string, value: number | Vector): void {
     const isVector = typeof value !== 'number';
     if (isVector) asNameValue(value);
@@ -78,20 +72,22 @@ export class BareNames {
     if (slot < 0) throw this.#library.lastError();
     const input = { slot, index: this.#firstIndex + slot, isVector };
     this.#inputs.set(name, input);
-    if (!isVector && this.#few.length < FEW_NAMES) {
-      this.#few.push(name);
-      this.#fewIndices.push(input.index);
-    }
+    this.#chainFew();
     this.version++;
     return input;
   }
 
   unset(name: string): void {
     if (!this.#inputs.delete(name)) return;
-    const at = this.#few.indexOf(name);
-    if (at >= 0) [this.#few, this.#fewIndices].forEach((list) => list.splice(at, 1));
+    this.#chainFew();
     this.#library.c.tx_unbind(this.#engine, name);
     this.version++;
+  }
+
+  #chainFew(): void {
+    const numbers = [...this.#inputs].filter(([, input]) => !input.isVector).slice(0, FEW_NAMES);
+    this.few = undefined;
+    for (const [name, { index }] of numbers.reverse()) this.few = { name, index, next: this.few };
   }
 
   /** Changes nothing if it fails. */

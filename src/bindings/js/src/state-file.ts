@@ -68,13 +68,19 @@ export function writeStateFile(
   const rows = [...names].map(([name, value]) => (typeof value === 'number'
     ? { name, x: value }
     : { name, type: 'vector' as const, x: value[0], y: value[1] }));
-  let file = '';
+  // The pieces are small and many, so they are gathered as bytes and decoded once.
+  let [file, length] = [new Uint8Array(4096), 0];
   const gather = (piece: Pointer, size: number) => {
-    file += library.text(piece, size);
+    if (length + size > file.length) {
+      const larger = new Uint8Array(2 * (length + size));
+      larger.set(file);
+      file = larger;
+    }
+    for (let at = piece; at < piece + size; at++) file[length++] = library.bytes[at];
     return true;
   };
   library.check(simulator
     ? library.c.tx_simulator_write_state(simulator, rows, gather)
     : library.c.tx_state_write(state, rows, gather));
-  return file;
+  return new TextDecoder().decode(file.subarray(0, length));
 }

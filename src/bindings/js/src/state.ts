@@ -96,9 +96,11 @@ export class State {
   setName(name: string, value: number | Vector): void {
     const machine = this.#machine;
     machine.refuseIfRunning();
-    if (typeof value !== 'number' || !machine.names.setQuickly(name, value)) {
-      machine.names.set(name, value);
-    }
+    // V8 inlines only so much code into a host's loop, so the usual case is kept short, and here.
+    let link = machine.names.few;
+    while (link !== undefined && link.name !== name) link = link.next;
+    if (link === undefined || typeof value !== 'number') machine.names.set(name, value);
+    else machine.library.numbers[link.index] = value;
   }
 
   unsetName(name: string): void {
