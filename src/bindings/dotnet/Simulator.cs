@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Runtime.CompilerServices;
 using Trigex.Interop;
 
 namespace Trigex;
@@ -168,8 +169,13 @@ public sealed unsafe class Simulator : IDisposable
 
     /// <summary>Runs all that is due up to one line, network or parsed, and that line.</summary>
     /// <exception cref="TrigexException">It is no log line.</exception>
-    public IReadOnlyList<Report> Feed(string line) =>
-        Change(() => Native.tx_simulator_play(handle, World.Reader.ReadLine(line)));
+    [MethodImpl(Hot.Path)]
+    public IReadOnlyList<Report> Feed(string line)
+    {
+        using var turn = new World.Turn(World);
+        RefuseIfReporting();
+        return PlayLine(World.Reader.ReadLine(line)) ?? [];
+    }
 
     /// <summary>
     /// Applies a line to the fight, but shows it to no trigger and leaves the clock alone. That is
@@ -293,6 +299,7 @@ public sealed unsafe class Simulator : IDisposable
         return work();
     });
 
+    [MethodImpl(Hot.Path)]
     private IReadOnlyList<Report>? PlayLine(IntPtr line)
     {
         Native.tx_simulator_play(handle, line);

@@ -1,6 +1,8 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
+using System.Runtime.CompilerServices;
+using System.Threading;
 using Trigex.Interop;
 
 namespace Trigex;
@@ -120,20 +122,15 @@ public sealed unsafe class World : IDisposable
     /// <summary>Runs native calls with sole use of the world and its state.</summary>
     internal T Use<T>(Func<T> work)
     {
-        lock (state.SyncRoot)
-        {
-            owner.ThrowIfDisposed(owner is WorldHandle ? nameof(World) : nameof(Simulator));
-            using var lease = new Lease(owner);
-            using var use = new EngineUse(Reader.Engine);
-            return work();
-        }
+        using var turn = new Turn(this);
+        return work();
     }
 
-    internal void Use(Action work) => Use(() =>
+    internal void Use(Action work)
     {
+        using var turn = new Turn(this);
         work();
-        return true;
-    });
+    }
 
     internal uint[] GetPlayers(PlayerLister list) => Use(() =>
     {
@@ -147,6 +144,39 @@ public sealed unsafe class World : IDisposable
             throw new InvalidOperationException("Give the lines to the simulator.");
         Native.tx_world_apply(world, line);
         return new LogLine(line);
+    }
+
+    /// <summary>What <see cref="Use(Action)"/> holds, for a call that should make no closure.</summary>
+    internal readonly ref struct Turn
+    {
+        private readonly World world;
+        private readonly Lease lease;
+
+        [MethodImpl(Hot.Path)]
+        public Turn(World world)
+        {
+            this.world = world;
+            Monitor.Enter(world.SyncRoot);
+            try
+            {
+                world.owner.ThrowIfDisposed(
+                    world.Simulator is null ? nameof(World) : nameof(Simulator));
+                lease = new Lease(world.owner);
+            }
+            catch
+            {
+                Monitor.Exit(world.SyncRoot);
+                throw;
+            }
+            world.Reader.Engine.BeginUse();
+        }
+
+        public void Dispose()
+        {
+            world.Reader.Engine.EndUse();
+            lease.Dispose();
+            Monitor.Exit(world.SyncRoot);
+        }
     }
 }
 

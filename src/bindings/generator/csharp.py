@@ -331,6 +331,7 @@ def define_overload(api: Api, name: str) -> Iterator[str]:
         taken.append("string @source")
     source = "".join(f", {each}" for each in ("@source", "@body") if f"string {each}" in taken)
     given = "void" if throws and result == "ErrorCode" else result
+    yield "    [System.Runtime.CompilerServices.MethodImpl(Hot.Path)]"
     yield f"    public static {given} {name}({', '.join(taken)}) {{"
     yield from (f"        {each}" for each in preparations)
     yield f"        {'var outcome = ' * (result != 'void')}{name}({', '.join(arguments)});"

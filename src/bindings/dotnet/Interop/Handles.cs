@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Threading;
 
@@ -166,4 +167,13 @@ internal readonly ref struct Lease
     }
 
     public void Dispose() => handle.DangerousRelease();
+}
+
+internal static class Hot
+{
+    /// <summary>
+    /// AggressiveOptimization, which netstandard2.0 lacks and older runtimes ignore. .NET 8 first
+    /// profiles other hot methods, which would cost a tenth of the time of a log fed line by line.
+    /// </summary>
+    public const MethodImplOptions Path = (MethodImplOptions)512;
 }

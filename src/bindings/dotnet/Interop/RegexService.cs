@@ -1,5 +1,6 @@
 using System;
 using System.Diagnostics;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text.RegularExpressions;
 using Box = System.Runtime.CompilerServices.StrongBox<
@@ -62,6 +63,7 @@ internal static unsafe class RegexService
             : box.Value.Regex = new Regex(regex.ToString(), options, timeout);
     }
 
+    [MethodImpl(Hot.Path)]
     private static NativeAnswer Match(
         IntPtr user, IntPtr regex, byte* subject, nuint length, nuint steps, nuint first,
         NativeGroup* groups, nuint count)

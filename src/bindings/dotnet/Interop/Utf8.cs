@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -53,6 +54,7 @@ internal readonly unsafe struct Lent : IDisposable
 
     private readonly IntPtr block;
 
+    [MethodImpl(Hot.Path)]
     private Lent(string text, byte* room)
     {
         int most = text.Length < Room / 3 ? Room - 1 : Encoding.UTF8.GetByteCount(text);
