@@ -13,7 +13,7 @@ public sealed partial class Report
         Kind ??= "";
         if (Text is not null && Type is ReportType.Note or ReportType.Refusal or ReportType.Condition)
             Text = Messages.Translate(Text);
-        if (IsDrawing)
+        if (IsDrawing && Words is not null)
             Words = string.Join("\n", Words.Split('\n').Select(Messages.Translate));
     }
 

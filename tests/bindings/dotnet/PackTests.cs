@@ -228,7 +228,7 @@ internal static class PackTests
         Check.Equal("draws", simulator.Fire(simulator.Find("Ring")).Single(r => r.IsDrawing).Verb);
         Drawing ring = simulator.GetFloor().Single();
         Check.Equal(("circle", 5.0, 8), (ring.Shape, ring.Radius, ring.Inside.Count));
-        Check.Equal("Ring", simulator.GetCovering(100, 108).Single().Trigger.Name);
+        Check.Equal("Ring", simulator.GetCovering(100, 108).Single().Trigger!.Name);
         Check.Equal(0, simulator.GetCovering(100, 108.1).Count);
         simulator.Advance(TimeSpan.FromSeconds(3));
         Check.Equal(0, simulator.GetFloor().Count);
@@ -244,7 +244,7 @@ internal static class PackTests
         var runs = Enumerable.Range(0, test.Summary.RunCount).Select(index => test.Play(index));
         Check.Equal("H1", runs.Single(run => run.Failure is null).Seat);
         TestGroup group = test.Summary.Groups.Single();
-        Check.Equal((7, 5, "Answer"), (group.Count, group.Failure.Line, group.Failure.Trigger.Name));
+        Check.Equal((7, 5, "Answer"), (group.Count, group.Failure.Line, group.Failure.Trigger!.Name));
 
         int mostShapes = 0;
         test.Play(0, _ => mostShapes = Math.Max(mostShapes, test.GetFloor().Count));
