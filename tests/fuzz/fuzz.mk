@@ -61,5 +61,5 @@ $(BUILD)/seeds/written: $(BUILD)/tests/fuzz/seeds $(FUZZ_CASES) $(FUZZ_EXAMPLES)
 	cp $(filter %.log,$^) $(@D)/log
 	sed 's/\\"/"/g' tests/pack/script_test.c | split -l 6 - $(@D)/script/
 	cp $(filter %.trigex,$^) $(@D)/test
-	cat $(filter %.log,$^) | sed 's/Alpha Tank/Nia Vell/g; s/10FF0001/1071ABCD/g' | split -l 2 - $(@D)/maker/
+	cat $(filter %.log,$^) | sed 's/Alpha Tank/Nia Vell/g; s/10FF0001/1071ABC7/g' | split -l 2 - $(@D)/maker/
 	touch $@

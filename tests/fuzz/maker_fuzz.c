@@ -2,6 +2,7 @@
  * them aloud. Wherever they have that player's name or ID, the test must not. */
 #include <string.h>
 
+#include "base/str.h"
 #include "fuzz/target.h"
 #include "trigex/pack_test.h"
 
@@ -10,7 +11,16 @@ static const char xml[] =
     "RegularExpression=' (?!02)[0-9A-F]+:(.*)'><Actions><Action ActionType='UseTTS' "
     "UseTTSTextExpression='${_me.Name} ${1}'/></Actions></ExportedTrigger></TriggernometryExport>";
 
-static const char player[] = "02|2025-03-01T20:15:00.0000000+01:00|1071ABCD|Nia Vell|\n";
+static const char player[] = "02|2025-03-01T20:15:00.0000000+01:00|1071ABC7|Nia Vell|\n";
+
+/* An alias such as 10FF0001 may end as the ID begins, and so complete a mere end of it. */
+static bool has_end_of_id(tx_str input)
+{
+    for (tx_str before; tx_str_cut(input, TX_STR("71ABC7"), &before, &input);)
+        if (!tx_str_ends(before, TX_STR("10")))
+            return true;
+    return false;
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -26,7 +36,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const char *text = tx_test_maker_write(maker, NULL);
     if (text) {
         require(is_utf8_string(text) && tx_test_is_unedited(text, strlen(text)));
-        require(!strstr(text, "Nia Vell") && !strstr(text, "1071ABCD"));
+        require(!strstr(text, "Nia Vell"));
+        require(!strstr(text, "1071ABC7") || has_end_of_id((tx_str){(const char *)data, size}));
     }
     tx_test_maker_free(maker);
     return 0;

@@ -176,7 +176,7 @@ static void add_file_formats(void)
               "pack vary set seats wait send fire says holds _me party directions .. drawn( "
               "v: l: pd:a[b] _me.XY ${ ${n: ¤{ ⏎ ＝ ， |10FF0001| 271 02:");
     add_words("maker",
-              "Nia Vell 1071ABCD |1071ABCD| |1072ABCD| |000E| |0038| |Name| ${ $1 ¤ ⏎ \xC2\xA0");
+              "Nia Vell 1071ABC7 |1071ABC7| |1072ABCD| |000E| |0038| |Name| ${ $1 ¤ ⏎ \xC2\xA0");
     add_words("log", "|2025-03-01T20:15:07.1230000+01:00| |10FF0001| |40000001| |E0000000| |Add| "
                      "|Change| |Remove| |NaN| |1e39| |FFFFFFFF| \r\n \xEF\xBB\xBF \xFF\xFE");
 }
