@@ -27,6 +27,7 @@ static inline void tx_add(tx_builder *builder, tx_str text)
 {
     if (text.length < builder->capacity - builder->length ||
         tx_builder_reserve(builder, text.length)) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): there is room, so there is data
         memcpy(builder->data + builder->length, text.data, text.length);
         builder->length += text.length;
     }
