@@ -542,13 +542,14 @@ static TX_NOINLINE const tx_value *property_of(tx_call *call, const tx_method *m
 }
 
 /* Whether an == is sure to be false. Against a number, only a number is judged here, since a word
- * such as `pi` turns into one. */
+ * such as `pi` turns into one. A number with a sign in it is not, since the game rejects 1E+20. */
 static inline bool is_other_text(tx_call *call, const precheck *check, const tx_entity *entity)
 {
     const tx_value *value =
         check->form == TX_MEMBER_NAME ? &entity->name : property_of(call, check->member, entity);
     if (!value || value->traits & (TX_IS_UNPRINTED | TX_HAS_LINE_BREAK | TX_HAS_RAW_LINE_BREAK) ||
-        (check->is_word_a_number && !(value->traits & TX_IS_NUMBER)))
+        (value->traits & TX_IS_NUMBER ? tx_length_before(tx_value_text(value), "+-") < value->length
+                                      : check->is_word_a_number))
         return false;
     return value->length > check->word.length
                ? differs_without_spaces(call, tx_value_text(value), check->word)

@@ -77,6 +77,15 @@ static void a_constant_is_no_hex_digit(void **state)
     assert_int_equal(run_for_game(host, "hex2dec(${digit})", &number), TX_ERROR_NOT_IN_GAME);
 }
 
+static void a_filter_fails_on_a_name_that_the_game_cannot_paste(void **state)
+{
+    plugin *host = with_values(state);
+    double number;
+    tx_entity_set_text(tx_entity_find(host->state, 1), tx_property("Name"), "1E+20", 5, NULL);
+    assert_int_equal(run_for_game(host, "${_entity[Name == Boss].Exist}", &number),
+                     TX_ERROR_NOT_IN_GAME);
+}
+
 static void what_the_game_accepts_runs(void **state)
 {
     static const struct {
@@ -124,6 +133,7 @@ int main(void)
         plugin_test(each_refusal_has_text_that_works),
         plugin_test(a_number_before_pi_gets_both_readings),
         plugin_test(a_constant_is_no_hex_digit),
+        plugin_test(a_filter_fails_on_a_name_that_the_game_cannot_paste),
         plugin_test(what_the_game_accepts_runs),
         plugin_test(a_pack_is_held_to_the_game_unless_additions_are_allowed),
     };
