@@ -166,10 +166,27 @@ static bool has_comparable_cause(const answer *a)
            !strstr(a->error.message, "is not a bracket");
 }
 
+/* A message that quotes a line break may show it as it is, or as TX_LINE_BREAK. */
+static char next_in_message(const char **message)
+{
+    bool is_mark = strncmp(*message, TX_LINE_BREAK, strlen(TX_LINE_BREAK)) == 0;
+    char next = (char)(is_mark ? '\n' : **message);
+    *message += is_mark ? strlen(TX_LINE_BREAK) : 1;
+    return next;
+}
+
+static bool same_message(const char *a, const char *b)
+{
+    while (*a && *b)
+        if (next_in_message(&a) != next_in_message(&b))
+            return false;
+    return *a == *b;
+}
+
 static bool same_error(const answer *a, const answer *b)
 {
     return !has_comparable_cause(a) || !has_comparable_cause(b) ||
-           (a->status == b->status && strcmp(a->error.message, b->error.message) == 0);
+           (a->status == b->status && same_message(a->error.message, b->error.message));
 }
 
 static bool answers_agree(trial *t, const answer *a, const answer *b)
